@@ -1,0 +1,69 @@
+// Writes dist/: the extension, the preview, the server, its two child processes and the command line.
+import { chmodSync, cpSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { build, type Plugin } from 'esbuild';
+import { writeNotices } from './notices';
+
+const RUNTIME_BINARIES = 'node_modules/onnxruntime-node/bin/napi-v6';
+
+/**
+ * ONNX Runtime travels inside dist/. As a dependency, its install script would download CUDA libraries on users' machines,
+ * and fail the install where it can't.
+ */
+const ownRuntime: Plugin = {
+  name: 'own-runtime',
+  setup(builder) {
+    builder.onLoad({ filter: /onnxruntime-node[\\/]dist[\\/]binding\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace('require(`../bin/napi-v6/', 'require(__dirname + `/onnxruntime/'),
+    }));
+  },
+};
+
+/** Native sharp can crash under Electron on Linux. The WebAssembly build runs everywhere, so the tested code is the shipped code. */
+const webAssemblySharp: Plugin = {
+  name: 'webassembly-sharp',
+  setup(builder) {
+    builder.onResolve({ filter: /^sharp$/ }, () => ({ path: require.resolve('sharp') }));
+    builder.onLoad({ filter: /sharp[\\/]dist[\\/]sharp\.cjs$/ }, () => ({ contents: "module.exports = require('@img/sharp-wasm32/sharp.node');" }));
+  },
+};
+
+function copyRuntime(): void {
+  cpSync(RUNTIME_BINARIES, 'dist/onnxruntime', {
+    recursive: true,
+    filter: (from, to) => {
+      if (/providers_(cuda|tensorrt|shared)/.test(from)) return false;
+      return statSync(from).isDirectory() || !existsSync(to) || statSync(to).mtimeMs < statSync(from).ctimeMs;
+    },
+  });
+}
+
+async function main(): Promise<void> {
+  const shared = { bundle: true, sourcemap: true, logLevel: 'warning', outdir: 'dist' } as const;
+  const [{ metafile }] = await Promise.all([
+    build({
+      ...shared,
+      entryPoints: {
+        extension: 'src/extension.ts',
+        server: 'server/lsp/main.ts',
+        cli: 'server/cli/main.ts',
+        inputProcess: 'server/pipeline/processes/inputProcess.ts',
+        modelProcess: 'server/pipeline/processes/modelProcess.ts',
+      },
+      platform: 'node',
+      target: 'node20',
+      banner: { js: '#!/usr/bin/env node' },
+      external: ['vscode', 'pdfjs-dist', '@img/sharp-*'],
+      plugins: [ownRuntime, webAssemblySharp],
+      metafile: true,
+    }),
+    build({ ...shared, entryPoints: ['media/preview.ts', 'media/preview.css'], outdir: 'dist/media', target: 'chrome120' }),
+  ]);
+  chmodSync('dist/cli.js', 0o755);
+  copyRuntime();
+  writeNotices(Object.keys(metafile.inputs), 'dist/LICENSES.txt');
+}
+
+main().catch((error: unknown) => {
+  console.error(error);
+  process.exitCode = 1;
+});

@@ -1,0 +1,21 @@
+// Installs what is missing, and builds. It is plain JavaScript because it runs before anything is installed.
+import { spawnSync } from 'node:child_process';
+import { existsSync, statSync } from 'node:fs';
+import process from 'node:process';
+
+const INSTALLED = 'node_modules/.package-lock.json';
+
+/**
+ * Its output goes to standard error, which leaves standard output to the command that follows.
+ * @param {string} command
+ * @returns {void}
+ */
+function run(command) {
+  const env = { ...process.env, ONNXRUNTIME_NODE_INSTALL: 'skip' };
+  const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2], env });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const isInstalled = existsSync(INSTALLED) && statSync(INSTALLED).mtimeMs >= statSync('package-lock.json').mtimeMs;
+if (!isInstalled) run('npm ci --include=dev --ignore-scripts');
+run('npm run --silent build');
