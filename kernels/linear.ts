@@ -1,0 +1,44 @@
+import type { Graph, Value } from './graph';
+import type { Weights } from './safetensors';
+
+/** y = weight · x + bias, with `weight` as [outputs, inputs]. */
+export interface Linear {
+  weight: Float32Array;
+  outputs: number;
+  inputs: number;
+  bias?: Float32Array;
+}
+
+export type LinearKernel = (graph: Graph, x: Value, layer: Linear) => Value;
+
+/** Reads layers that share an input, and stacks them so that one product serves them all. */
+export function readLinear(weights: Weights, names: readonly string[], { bias = false } = {}): Linear {
+  const join = (suffix: string): Float32Array => concatenate(names.map((name) => weights.floats(`${name}.${suffix}`)));
+  const weight = join('weight');
+  const outputs = names.reduce((sum, name) => sum + weights.shape(`${name}.weight`)[0], 0);
+  return { weight, outputs, inputs: weight.length / outputs, bias: bias ? join('bias') : undefined };
+}
+
+export const floatLinear: LinearKernel = (graph, x, layer) => {
+  const { weight, outputs, inputs } = layer;
+  const transposed = new Float32Array(weight.length);
+  for (let output = 0; output < outputs; output++) {
+    for (let input = 0; input < inputs; input++) transposed[input * outputs + output] = weight[output * inputs + input];
+  }
+  return addBias(graph, graph.op('MatMul', [x, graph.constant(transposed, [inputs, outputs])]), layer);
+};
+
+export function addBias(graph: Graph, x: Value, { bias }: Linear): Value {
+  return bias ? graph.op('Add', [x, graph.constant(bias)]) : x;
+}
+
+function concatenate(parts: Float32Array[]): Float32Array {
+  if (parts.length === 1) return parts[0];
+  const whole = new Float32Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(part, offset);
+    offset += part.length;
+  }
+  return whole;
+}

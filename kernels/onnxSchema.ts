@@ -1,0 +1,43 @@
+import protobuf from 'protobufjs';
+
+// The fields of onnx.proto that the graphs use, with their published numbers.
+const SCHEMA = `
+syntax = "proto2";
+message Model { optional int64 irVersion = 1; optional Graph graph = 7; repeated Opset opsetImport = 8; }
+message Opset { optional string domain = 1; optional int64 version = 2; }
+message Graph {
+  repeated Node node = 1; optional string name = 2; repeated Tensor initializer = 5;
+  repeated Value input = 11; repeated Value output = 12;
+}
+message Node {
+  repeated string input = 1; repeated string output = 2; optional string name = 3; optional string opType = 4;
+  repeated Attribute attribute = 5; optional string domain = 7;
+}
+message Attribute {
+  optional string name = 1; optional float f = 2; optional int64 i = 3; repeated int64 ints = 8; optional int32 type = 20;
+}
+message Tensor {
+  repeated int64 dims = 1; optional int32 dataType = 2; optional string name = 8; optional bytes rawData = 9;
+  repeated Entry externalData = 13; optional int32 dataLocation = 14;
+}
+message Entry { optional string key = 1; optional string value = 2; }
+message Value { optional string name = 1; optional Type type = 2; }
+message Type { optional TensorType tensorType = 1; }
+message TensorType { optional int32 elemType = 1; optional Shape shape = 2; }
+message Shape { repeated Dimension dim = 1; }
+message Dimension { optional int64 dimValue = 1; optional string dimParam = 2; }
+`;
+
+export const ELEMENT_TYPES = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7 } as const;
+export const ATTRIBUTE_TYPES = { float: 1, int: 2, ints: 7 } as const;
+export const EXTERNAL_DATA = 1;
+
+export type ElementType = keyof typeof ELEMENT_TYPES;
+
+export function encodeModel(graph: object): Uint8Array {
+  const opsetImport = [
+    { domain: '', version: 21 },
+    { domain: 'com.microsoft', version: 1 },
+  ];
+  return protobuf.parse(SCHEMA).root.lookupType('Model').encode({ irVersion: 10, graph, opsetImport }).finish();
+}

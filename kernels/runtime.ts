@@ -1,0 +1,27 @@
+import type * as Ort from 'onnxruntime-node';
+
+export type Runtime = typeof Ort;
+export type Session = Ort.InferenceSession;
+export type Tensor = Ort.Tensor;
+
+/** The only way in to ONNX Runtime, whose library reads its telemetry switch as it loads. */
+export async function loadRuntime(): Promise<Runtime> {
+  process.env.ORT_DISABLE_TELEMETRY = '1';
+  const loaded = await import('onnxruntime-node');
+  return (loaded as { default?: Runtime }).default ?? loaded;
+}
+
+/** `model` is a path, or the file's bytes. */
+export function openSession(runtime: Runtime, model: string | Uint8Array, threads: number): Promise<Session> {
+  return runtime.InferenceSession.create(model as string, {
+    executionProviders: ['cpu'],
+    intraOpNumThreads: threads,
+    logSeverityLevel: 4,
+    // Row counts change from pass to pass, so a recorded allocation plan is never reused.
+    enableMemPattern: false,
+    // The graphs are fused by hand, and the optimiser would take seconds at each start to find nothing.
+    graphOptimizationLevel: 'disabled',
+    // An idle session must not spin on the cores that another one needs.
+    extra: { session: { force_spinning_stop: '1' } },
+  });
+}
