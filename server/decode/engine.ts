@@ -1,0 +1,117 @@
+import { Acceptance } from './acceptance';
+import { Branch, type BranchRequest, type Ending } from './branch';
+import { DraftTree, type DraftNode } from './draftTree';
+import { KvCache, type Row, type Target } from './kvCache';
+
+// Bounds the memory of a pass, and the wait for a cancel.
+const MAX_PASS_ROWS = 192;
+const MAX_DRAFT_ROWS = Number(process.env.MAXR ?? 32);
+
+export interface Decoding {
+  branches: { tokens: number[]; ending: Ending }[];
+  passes: number;
+  drafters: Record<string, { proposed: number; accepted: number }>;
+}
+
+/** One branch's share of a pass. */
+interface Share {
+  branch: Branch;
+  tree: DraftTree;
+  pendingRows: number[];
+  draftRows: Map<DraftNode, number>;
+}
+
+/** Greedy decoding of branches on one prefix. Its loop: choose rows, run one pass, accept tokens. */
+export class Engine {
+  readonly #target: Target;
+  readonly #cache: KvCache;
+  #prefixLength = 0;
+
+  constructor(target: Target) {
+    this.#target = target;
+    this.#cache = new KvCache(target);
+  }
+
+  /** Replaces the prefix. */
+  async prefill(embeddings: readonly Float32Array[], signal?: AbortSignal): Promise<void> {
+    this.#cache.truncate((this.#prefixLength = 0));
+    while (this.#prefixLength < embeddings.length) {
+      signal?.throwIfAborted();
+      const history = { prefixLength: this.#prefixLength, slots: [] };
+      const rows = embeddings
+        .slice(this.#prefixLength, this.#prefixLength + MAX_PASS_ROWS)
+        .map((embedding, index) => ({ embedding, history, parent: index - 1, wantsLogits: false }));
+      await this.#cache.run(rows);
+      this.#cache.keep(rows, [...rows.keys()]);
+      this.#prefixLength = this.#cache.length;
+    }
+  }
+
+  /** Runs the branches to their ends, in shared passes. The prefix stays open for the next call. */
+  async decode(requests: readonly BranchRequest[], signal?: AbortSignal, onPass?: (tokens: number) => void): Promise<Decoding> {
+    this.#cache.truncate(this.#prefixLength);
+    const branches = requests.map((request) => new Branch(request, this.#prefixLength, this.#target.maxPositions));
+    const acceptance = new Acceptance();
+    const drafters: Decoding['drafters'] = {};
+    for (const { name } of requests.flatMap((request) => request.drafters)) drafters[name] = { proposed: 0, accepted: 0 };
+
+    let passes = 0;
+    for (; branches.some((branch) => !branch.ending); passes++) {
+      signal?.throwIfAborted();
+      const rows: Row[] = [];
+      const shares: Share[] = [];
+      for (const branch of branches) {
+        if (!branch.ending && rows.length < MAX_PASS_ROWS) shares.push(this.#addRows(rows, branch, acceptance));
+      }
+      const logits = await this.#cache.run(rows);
+      this.#cache.keep(rows, shares.flatMap((share) => verify(share, logits, drafters)));
+      onPass?.(branches.reduce((count, branch) => count + branch.tokens.length, 0));
+    }
+    return { branches: branches.map(({ tokens, ending = 'complete' }) => ({ tokens, ending })), passes, drafters };
+  }
+
+  #addRows(rows: Row[], branch: Branch, acceptance: Acceptance): Share {
+    const add = (token: number, parent: number, wantsLogits: boolean): number =>
+      rows.push({ embedding: this.#target.embed(token), history: branch.history, parent, wantsLogits }) - 1;
+
+    const { pending } = branch;
+    const pendingRows = pending.map((token, index) => add(token, index > 0 ? rows.length - 1 : -1, index === pending.length - 1));
+    const tree = new DraftTree(branch.tokens, branch.drafters, acceptance, Math.min(MAX_DRAFT_ROWS, branch.room - 1));
+    const draftRows = new Map<DraftNode, number>();
+    const addNodes = (nodes: DraftNode[], parent: number): void => {
+      for (const node of nodes) {
+        const row = add(node.token, parent, true);
+        draftRows.set(node, row);
+        addNodes(node.children, row);
+      }
+    };
+    addNodes(tree.roots, rows.length - 1);
+    return { branch, tree, pendingRows, draftRows };
+  }
+}
+
+/** Follows the tree for as long as it holds the model's own choice. Returns the rows to keep. */
+function verify(share: Share, logits: Map<number, Float32Array>, counts: Decoding['drafters']): number[] {
+  const { branch, tree, pendingRows, draftRows } = share;
+  for (const node of draftRows.keys()) counts[node.drafter].proposed++;
+  const kept = [...pendingRows];
+  const chosen: number[] = [];
+  for (let candidates = tree.roots; !branch.ending; ) {
+    const token = argmax(logits.get(kept[kept.length - 1])!);
+    chosen.push(token);
+    branch.append(token);
+    const node = candidates.find((candidate) => candidate.token === token);
+    if (!node) break;
+    counts[node.drafter].accepted++;
+    kept.push(draftRows.get(node)!);
+    candidates = node.children;
+  }
+  tree.settle(chosen);
+  return kept;
+}
+
+export function argmax(values: Float32Array): number {
+  let best = 0;
+  for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index;
+  return best;
+}
