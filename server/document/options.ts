@@ -1,0 +1,60 @@
+export const DRAFTER_NAMES = ['grammar', 'text', 'ngram'] as const;
+
+export type DrafterName = (typeof DRAFTER_NAMES)[number];
+
+/** How to reach the hub. What is left out comes from the environment. */
+export interface HubOptions {
+  offline?: boolean;
+  endpoint?: string;
+  proxy?: string;
+  proxyAuthorization?: string;
+  noProxy?: string;
+  /** A PEM file of more certificate authorities to trust. */
+  certificates?: string;
+}
+
+/** What decides which model process runs. */
+export interface ModelOptions {
+  /** A hub name, or a folder. */
+  model: string;
+  precision: 'auto' | 'f32';
+  /** 0 is one for each core. */
+  threads: number;
+  hub: HubOptions;
+}
+
+export interface ReadOptions {
+  decode: 'auto' | 'serial' | 'speculative';
+  drafters: readonly DrafterName[];
+  /** Whether tiles that were encoded before may be reused. */
+  cache: boolean;
+}
+
+export interface ComposeOptions {
+  keepFurniture: boolean;
+  tables: 'auto' | 'html';
+  figures: 'files' | 'none';
+}
+
+export interface ParseOptions extends ModelOptions, ReadOptions, ComposeOptions {
+  /** Inclusive ranges, counted from 1. Absent means every page. */
+  pages?: readonly (readonly [first: number, last: number])[];
+  password?: string;
+  ocr: 'auto' | 'always';
+}
+
+export const DEFAULT_MODEL = 'ibm-granite/granite-docling-258M';
+
+export const DEFAULT_OPTIONS: ParseOptions = {
+  model: DEFAULT_MODEL,
+  precision: 'auto',
+  threads: 0,
+  hub: {},
+  decode: 'auto',
+  drafters: DRAFTER_NAMES,
+  cache: true,
+  keepFurniture: false,
+  tables: 'auto',
+  figures: 'files',
+  ocr: 'auto',
+};

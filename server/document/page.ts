@@ -1,0 +1,63 @@
+import type { Box } from './geometry';
+
+export const FORMAT_VERSION = 1;
+
+export type RegionKind =
+  | 'title' | 'heading' | 'text' | 'list' | 'table' | 'formula' | 'code' | 'figure'
+  | 'caption' | 'footnote' | 'header' | 'footer' | 'checkbox';
+
+export type FlagCode =
+  | 'invented' | 'omitted' | 'disagreement' | 'uncertain' | 'repetition' | 'truncated' | 'malformed'
+  | 'untrusted-text-layer' | 'unsupported-script';
+
+export interface Flag {
+  code: FlagCode;
+  message: string;
+}
+
+export interface Region {
+  id: string;
+  kind: RegionKind;
+  box: Box;
+  markdown: string;
+  reader: 'text-layer' | 'line-reader' | 'model' | 'user';
+  flags: Flag[];
+}
+
+/** Draft tokens that took a row in a pass, and those of them that the model agreed with. */
+export interface DraftCounts {
+  proposed: number;
+  accepted: number;
+}
+
+export interface PageStats {
+  seconds: { total: number; survey: number; vision: number; prefill: number; decode: number };
+  device: 'cpu';
+  tiles: number;
+  tokens: number;
+  passes: number;
+  branches: number;
+  drafters: Record<string, DraftCounts>;
+}
+
+export interface Page {
+  number: number;
+  /** As displayed, after rotation: points for a PDF, pixels for an image. */
+  width: number;
+  height: number;
+  /** In reading order. */
+  regions: Region[];
+  stats: PageStats;
+}
+
+export interface ParsedDocument {
+  version: typeof FORMAT_VERSION;
+  /** The source's file name, without its folder. */
+  source: string;
+  pages: Page[];
+}
+
+export function emptyStats(): PageStats {
+  const seconds = { total: 0, survey: 0, vision: 0, prefill: 0, decode: 0 };
+  return { seconds, device: 'cpu', tiles: 0, tokens: 0, passes: 0, branches: 0, drafters: {} };
+}

@@ -1,0 +1,47 @@
+import type { Content } from '../../document/block';
+
+/** DocTags places things on 0..500. */
+export const GRID = 500;
+
+export type ElementKind = Content['kind'];
+
+const HEADING_LEVELS = [1, 2, 3, 4, 5, 6];
+
+/** The elements that have a box, by tag name. The first of each kind is the one that a fork opens with. */
+export const ELEMENTS = new Map<string, ElementKind>([
+  ['text', 'text'],
+  ['paragraph', 'text'],
+  ['references', 'text'],
+  ['smiles', 'text'],
+  ['form', 'text'],
+  ['key_value_region', 'text'],
+  ['title', 'title'],
+  ...HEADING_LEVELS.map((level): [string, ElementKind] => [`section_header_level_${level}`, 'heading']),
+  ['list_item', 'list'],
+  ['otsl', 'table'],
+  ['formula', 'formula'],
+  ['code', 'code'],
+  ['picture', 'figure'],
+  ['chart', 'figure'],
+  ['caption', 'caption'],
+  ['footnote', 'footnote'],
+  ['page_header', 'header'],
+  ['page_footer', 'footer'],
+  ['checkbox_unselected', 'checkbox'],
+  ['checkbox_selected', 'checkbox'],
+]);
+
+export const LISTS = new Set(['ordered_list', 'unordered_list']);
+
+/** Left, top, right and bottom. They are plain text, not tags. */
+export const LOCATIONS = /^<loc_(\d+)><loc_(\d+)><loc_(\d+)><loc_(\d+)>/;
+
+/** `</text>` has the name `text`, and closes. */
+export function readTag(tag: string): { name: string; closes: boolean } {
+  return { name: tag.replace(/^<\/?|>$/g, ''), closes: tag.startsWith('</') };
+}
+
+/** A header up to its last number. The last `>` shares a token with the content, so the model writes it. */
+export function openLocations(numbers: readonly number[]): string {
+  return numbers.map((number) => `<loc_${number}`).join('>');
+}

@@ -1,0 +1,109 @@
+import type { Stop } from '../../decode/branch';
+import type { Draft, Drafter } from '../../decode/drafter';
+import type { Vocabulary } from '../vocabulary';
+import { ELEMENTS, LISTS, LOCATIONS, openLocations, readTag } from './elements';
+
+// Tokens that always hold a whole header.
+const HEADER_TOKENS = 18;
+const OPEN_HEADER = /^((?:<loc_\d+>){0,3})<loc_(\d+)$/;
+const MAX_SAME_HEADERS = 2;
+
+/** The element that a branch is writing. */
+export interface OpenElement {
+  name: string;
+  /** The index of its opening tag. */
+  start: number;
+}
+
+/** What DocTags' structure says about a branch's tokens. */
+export class Grammar {
+  readonly #vocabulary: Vocabulary;
+
+  constructor(vocabulary: Vocabulary) {
+    this.#vocabulary = vocabulary;
+  }
+
+  /** The last element, if it is not closed yet. */
+  openElement(tokens: readonly number[]): OpenElement | undefined {
+    for (let start = tokens.length - 1; start >= 0; start--) {
+      const { name, closes } = this.#tagAt(tokens, start);
+      if (ELEMENTS.has(name)) return closes ? undefined : { name, start };
+    }
+    return undefined;
+  }
+
+  /** A page ends at its closing tag. It has looped when it opens the same element on the same box a third time. */
+  readonly stopPage = (tokens: readonly number[]): Stop | undefined => {
+    const { name } = this.#tagAt(tokens, tokens.length - 1);
+    if (name === 'doctag') return { ending: 'complete', drop: 0 };
+    if (name === '|end_of_text|') return { ending: 'complete', drop: 1 };
+    const open = this.openElement(tokens);
+    if (!open || tokens.length - open.start !== HEADER_TOKENS - 1) return undefined;
+    const header = tokens.slice(open.start);
+    const places = [...tokens.keys()].filter((at) => header.every((token, offset) => tokens[at + offset] === token));
+    return places.length > MAX_SAME_HEADERS ? { ending: 'repetition', drop: tokens.length - places[1] } : undefined;
+  };
+
+  /** A fork ends where its element does, and never goes on to a caption or another region. */
+  readonly stopFork = (tokens: readonly number[]): Stop | undefined => {
+    const { name, closes } = this.#tagAt(tokens, tokens.length - 1);
+    if (ELEMENTS.has(name) && closes) return { ending: 'complete', drop: 0 };
+    const leaves = ELEMENTS.has(name) || LISTS.has(name) || name === 'doctag' || name === '|end_of_text|';
+    return leaves ? { ending: 'complete', drop: 1 } : undefined;
+  };
+
+  /** Proposes the fixed parts of headers, and guesses that an element is of the last one's kind and as wide. */
+  readonly drafter: Drafter = {
+    name: 'grammar',
+    propose: (tokens) => {
+      const open = this.openElement(tokens);
+      return open ? this.#draftHeader(tokens, open) : this.#draftNextElement(tokens);
+    },
+  };
+
+  #draftNextElement(tokens: readonly number[]): Draft[] {
+    const vocabulary = this.#vocabulary;
+    const last = this.#tagAt(tokens, tokens.length - 1);
+    const opening = (name: string): Draft => ({ tokens: [vocabulary.tag(`<${name}>`)], sort: `open.${name}` });
+    if (last.name === 'caption') return ['picture', 'otsl'].map((name) => ({ tokens: [vocabulary.tag(`</${name}>`)], sort: `close.${name}` }));
+    if (last.closes) return [{ tokens: vocabulary.encode('\n'), sort: 'line' }];
+    const before = LISTS.has(last.name) ? 'list_item' : this.#tagAt(tokens, tokens.length - 2).name;
+    return [opening(before === 'list_item' || before === 'footnote' || before === 'page_footer' ? before : 'text')];
+  }
+
+  #draftHeader(tokens: readonly number[], { start }: OpenElement): Draft[] {
+    if (tokens.length - start >= HEADER_TOKENS - 1) return [];
+    const written = this.#vocabulary.decode(tokens.slice(start + 1));
+    const encode = (text: string, sort: string): Draft[] => [{ tokens: this.#vocabulary.encode(text), sort }];
+    if (written === '') return encode('<loc_', 'header');
+    if (OPEN_HEADER.test(written)) return encode('><loc_', 'header');
+    if (!written.endsWith('_')) return [];
+    const side = written.split('_').length - 2;
+    const earlier = side % 2 === 0 ? this.#earlierLocations(tokens, start) : undefined;
+    return earlier ? encode(earlier[side], `side.${side}`) : [];
+  }
+
+  /** The box of the latest element with the same tag as the one at `start`, or else of the latest element. */
+  #earlierLocations(tokens: readonly number[], start: number): string[] | undefined {
+    const same = tokens.lastIndexOf(tokens[start], Math.max(0, start - 1));
+    const at = same >= 0 ? same : tokens.findLastIndex((_, index) => index < start && this.#opensElement(tokens, index));
+    return LOCATIONS.exec(this.#vocabulary.decode(tokens.slice(at + 1, at + HEADER_TOKENS).filter((token) => !this.#vocabulary.spelling(token))))?.slice(1);
+  }
+
+  #opensElement(tokens: readonly number[], index: number): boolean {
+    const { name, closes } = this.#tagAt(tokens, index);
+    return ELEMENTS.has(name) && !closes;
+  }
+
+  #tagAt(tokens: readonly number[], index: number): { name: string; closes: boolean } {
+    const spelling = this.#vocabulary.spelling(tokens[index]);
+    return spelling === undefined ? { name: '', closes: false } : readTag(spelling);
+  }
+
+  /** The forced start of a branch that reads one box, on 0..500. It is shown no other header, or it would copy their pattern. */
+  forkOpening(name: string, locations: readonly number[]): number[] {
+    const vocabulary = this.#vocabulary;
+    const list = name === 'list_item' ? [vocabulary.tag('<unordered_list>')] : [];
+    return [vocabulary.tag('<doctag>'), ...list, vocabulary.tag(`<${name}>`), ...vocabulary.encode(openLocations(locations))];
+  }
+}

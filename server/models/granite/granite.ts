@@ -1,0 +1,38 @@
+import type { Runtime } from '../../../kernels/runtime';
+import { Engine } from '../../decode/engine';
+import type { ModelOptions } from '../../document/options';
+import type { Watch } from '../../document/progress';
+import { stopwatch } from '../../stopwatch';
+import type { PageModel } from '../pageModel';
+import type { ModelPaths } from '../store/catalogue';
+import { loadVocabulary } from '../vocabulary';
+import { openNetwork } from './network';
+import { pageReader } from './pageReader';
+import { promptRows } from './prompt';
+import { cutTiles, LONGEST_SIDE } from './tiles';
+
+export async function loadGranite(
+  runtime: Runtime,
+  paths: ModelPaths,
+  options: Pick<ModelOptions, 'precision' | 'threads'>,
+  report: Watch['report'],
+): Promise<PageModel> {
+  const network = await openNetwork(runtime, paths['model.safetensors'], options, report);
+  const vocabulary = await loadVocabulary(paths['tokenizer.json']);
+  const engine = new Engine(network.target);
+  return {
+    longestSide: LONGEST_SIDE,
+    async open(page, readOptions, watch) {
+      const visionTime = stopwatch();
+      const { tiles, filled, ...grid } = cutTiles(page.raster);
+      const { features, encoded } = await network.encode(tiles, readOptions.cache, watch);
+      const vision = visionTime();
+
+      const prefillTime = stopwatch();
+      watch.report({ stage: 'prefill' });
+      await engine.prefill(promptRows(vocabulary, grid, features, network.target), watch.signal);
+      const reader = pageReader(engine, vocabulary, { text: page.text, filled }, readOptions);
+      return { tiles: encoded, seconds: { vision, prefill: prefillTime() }, ...reader };
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { CHANNELS, type Raster } from '../../document/pageImage';
+import { resample } from '../resample';
+
+export const TILE = 512;
+export const PATCH = 16;
+/** Pixels. A coarser grid costs much accuracy. */
+export const LONGEST_SIDE = 2048;
+
+// Letters stretched more than this along one axis make the model loop.
+const MAX_STRETCH = 1.5;
+
+export interface Tiling {
+  rows: number;
+  columns: number;
+  /** By rows, and last the whole page squeezed into one tile. */
+  tiles: Raster[];
+  /** The share of the grid's width and height that the page fills, from the top left. The rest is padding. */
+  filled: readonly [x: number, y: number];
+}
+
+export function cutTiles(page: Raster): Tiling {
+  const scaled = resample(page, scaledSide(page.width, page.height), scaledSide(page.height, page.width));
+  const [columns, rows] = [Math.ceil(scaled.width / TILE), Math.ceil(scaled.height / TILE)];
+  const [width, height] = [columns * TILE, rows * TILE];
+  const isStrip = width / scaled.width > MAX_STRETCH || height / scaled.height > MAX_STRETCH;
+  const grid = isStrip ? pad(scaled, width, height) : resample(scaled, width, height);
+  const tiles = Array.from({ length: rows * columns }, (_, index) =>
+    cut(grid, (index % columns) * TILE, Math.floor(index / columns) * TILE),
+  );
+  tiles.push(resample(grid, TILE, TILE));
+  return { rows, columns, tiles, filled: isStrip ? [scaled.width / width, scaled.height / height] : [1, 1] };
+}
+
+/** The vision graph's input: patches by rows, each laid out channel, y, x, on -1..1. */
+export function toPatches({ pixels }: Raster): Float32Array {
+  const patches = new Float32Array(pixels.length);
+  let written = 0;
+  for (let top = 0; top < TILE; top += PATCH) {
+    for (let left = 0; left < TILE; left += PATCH) {
+      for (let channel = 0; channel < CHANNELS; channel++) {
+        for (let y = top; y < top + PATCH; y++) {
+          for (let x = left; x < left + PATCH; x++) patches[written++] = pixels[(y * TILE + x) * CHANNELS + channel] / 127.5 - 1;
+        }
+      }
+    }
+  }
+  return patches;
+}
+
+/** The shorter side is rounded up to an even number, as in the publisher's processor. */
+function scaledSide(side: number, other: number): number {
+  const length = Math.floor((LONGEST_SIDE * side) / Math.max(side, other));
+  return Math.max(2, length + (length % 2));
+}
+
+function cut(grid: Raster, left: number, top: number): Raster {
+  const pixels = new Uint8Array(TILE * TILE * CHANNELS);
+  for (let y = 0; y < TILE; y++) {
+    const start = ((top + y) * grid.width + left) * CHANNELS;
+    pixels.set(grid.pixels.subarray(start, start + TILE * CHANNELS), y * TILE * CHANNELS);
+  }
+  return { width: TILE, height: TILE, pixels };
+}
+
+function pad(page: Raster, width: number, height: number): Raster {
+  const pixels = Buffer.alloc(width * height * CHANNELS, background(page));
+  const rowBytes = page.width * CHANNELS;
+  for (let y = 0; y < page.height; y++) pixels.set(page.pixels.subarray(y * rowBytes, (y + 1) * rowBytes), y * width * CHANNELS);
+  return { width, height, pixels };
+}
+
+/** The commonest value of each channel. */
+function background({ pixels }: Raster): Uint8Array {
+  return new Uint8Array(CHANNELS).map((_, channel) => {
+    const counts = new Uint32Array(256);
+    for (let index = channel; index < pixels.length; index += CHANNELS) counts[pixels[index]]++;
+    return counts.indexOf(Math.max(...counts));
+  });
+}

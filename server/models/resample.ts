@@ -1,0 +1,66 @@
+import { CHANNELS, type Raster } from '../document/pageImage';
+
+// Fixed point, as in Pillow.
+const FRACTION_BITS = 22;
+const HALF = 1 << (FRACTION_BITS - 1);
+const LOBES = 3;
+
+/** Lanczos, with the pixels that Pillow gives, since the models were trained on those. sharp enlarges with another filter. */
+export function resample(source: Raster, width: number, height: number): Raster {
+  const stretched = width === source.width ? source : resampleAcross(source, width);
+  return height === source.height ? stretched : resampleDown(stretched, height);
+}
+
+function resampleAcross({ pixels, width: from, height }: Raster, width: number): Raster {
+  const filters = Array.from({ length: width }, (_, x) => filterAt(x, from, width));
+  const target = new Uint8ClampedArray(width * height * CHANNELS);
+  for (let y = 0, written = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      const { first, taps } = filters[x];
+      let red = HALF;
+      let green = HALF;
+      let blue = HALF;
+      for (let tap = 0, at = (y * from + first) * CHANNELS; tap < taps.length; tap++, at += CHANNELS) {
+        red = (red + Math.imul(pixels[at], taps[tap])) | 0;
+        green = (green + Math.imul(pixels[at + 1], taps[tap])) | 0;
+        blue = (blue + Math.imul(pixels[at + 2], taps[tap])) | 0;
+      }
+      target[written++] = red >> FRACTION_BITS;
+      target[written++] = green >> FRACTION_BITS;
+      target[written++] = blue >> FRACTION_BITS;
+    }
+  }
+  return { width, height, pixels: new Uint8Array(target.buffer) };
+}
+
+function resampleDown({ pixels, width, height: from }: Raster, height: number): Raster {
+  const rowBytes = width * CHANNELS;
+  const target = new Uint8ClampedArray(rowBytes * height);
+  const sums = new Int32Array(rowBytes);
+  for (let y = 0; y < height; y++) {
+    const { first, taps } = filterAt(y, from, height);
+    sums.fill(HALF);
+    for (let tap = 0; tap < taps.length; tap++) {
+      const start = (first + tap) * rowBytes;
+      const weight = taps[tap];
+      for (let at = 0; at < rowBytes; at++) sums[at] += Math.imul(pixels[start + at], weight);
+    }
+    for (let at = 0; at < rowBytes; at++) target[y * rowBytes + at] = sums[at] >> FRACTION_BITS;
+  }
+  return { width, height, pixels: new Uint8Array(target.buffer) };
+}
+
+function filterAt(index: number, from: number, to: number): { first: number; taps: Int32Array } {
+  const centre = ((index + 0.5) * from) / to;
+  const spread = Math.max(1, from / to);
+  const first = Math.max(0, Math.trunc(centre - LOBES * spread + 0.5));
+  const end = Math.min(from, Math.trunc(centre + LOBES * spread + 0.5));
+  const weights = Array.from({ length: end - first }, (_, tap) => lanczos((first + tap - centre + 0.5) / spread));
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return { first, taps: Int32Array.from(weights, (weight) => Math.round((weight / total) * 2 ** FRACTION_BITS)) };
+}
+
+function lanczos(x: number): number {
+  const sinc = (value: number): number => (value === 0 ? 1 : Math.sin(Math.PI * value) / (Math.PI * value));
+  return Math.abs(x) < LOBES ? sinc(x) * sinc(x / LOBES) : 0;
+}

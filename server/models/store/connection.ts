@@ -1,0 +1,59 @@
+import { existsSync, readFileSync } from 'node:fs';
+import tls from 'node:tls';
+import { EnvHttpProxyAgent, type Dispatcher } from 'undici';
+import { causeOf, Failure } from '../../document/failure';
+import type { HubOptions } from '../../document/options';
+
+const CERTIFICATE_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE'];
+const LINUX_BUNDLES = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt'];
+// A mirror may fetch a whole file before it answers.
+const SILENCE_MS = 300_000;
+
+export function hubEndpoint({ endpoint }: HubOptions): string {
+  const url = (endpoint || process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) throw new Failure('setup', `the mirror "${url}" is not an http or https address`);
+  return url;
+}
+
+export function isOffline({ offline }: HubOptions): boolean {
+  return offline === true || /^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? '');
+}
+
+/** Connections that go through the user's proxy and trust the user's certificates. */
+export function hubDispatcher(options: HubOptions): Dispatcher {
+  const trust = { ca: trustedCertificates(options.certificates) };
+  const proxyFor = (scheme: string): string | undefined => {
+    const proxy = options.proxy || variable(`${scheme}_proxy`) || variable('all_proxy');
+    return proxy && !proxy.includes('://') ? `http://${proxy}` : proxy;
+  };
+  try {
+    return new EnvHttpProxyAgent({
+      httpProxy: proxyFor('http'),
+      httpsProxy: proxyFor('https'),
+      noProxy: options.noProxy || undefined,
+      token: options.proxyAuthorization || undefined,
+      // Many proxies tunnel only to port 443.
+      proxyTunnel: false,
+      connect: trust,
+      requestTls: trust,
+      proxyTls: trust,
+      headersTimeout: SILENCE_MS,
+      bodyTimeout: SILENCE_MS,
+    });
+  } catch (error) {
+    throw new Failure('setup', `the proxy's address can't be used (${causeOf(error)})`);
+  }
+}
+
+function variable(name: string): string | undefined {
+  return process.env[name] || process.env[name.toUpperCase()];
+}
+
+function trustedCertificates(chosenFile: string | undefined): string[] {
+  if (chosenFile && !existsSync(chosenFile)) throw new Failure('setup', `the certificate file ${chosenFile} is missing`);
+  const files = [chosenFile, ...CERTIFICATE_VARIABLES.map((name) => process.env[name]), ...LINUX_BUNDLES];
+  const present = [...new Set(files)].filter((file): file is string => file !== undefined && existsSync(file));
+  // Node can read the system's own store from version 22.15 on.
+  const system = (tls as { getCACertificates?: (store: string) => string[] }).getCACertificates?.('system') ?? [];
+  return [...tls.rootCertificates, ...system, ...present.map((file) => readFileSync(file, 'utf8'))];
+}

@@ -1,0 +1,97 @@
+import { open, rename, rm, stat } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fetch, type Dispatcher, type Response } from 'undici';
+import { causeOf, errorCode, Failure } from '../../document/failure';
+import { unlessMissing } from '../../files';
+import type { ModelFile } from './catalogue';
+import { hashOf } from './verify';
+
+// Tries in a row that bring no new bytes.
+const MAX_STALLS = 3;
+const RETRY_MS = 500;
+const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/;
+
+export interface Transfer {
+  url: string;
+  file: ModelFile;
+  path: string;
+  dispatcher: Dispatcher;
+  signal: AbortSignal;
+  /** The bytes of this file that are on disk. */
+  onBytes: (bytes: number) => void;
+}
+
+/** Goes on from `path.part`. Nothing appears at `path` until its hash is right. */
+export async function download(transfer: Transfer): Promise<void> {
+  const { file, path, url } = transfer;
+  const part = `${path}.part`;
+  // What an earlier run left may be the damaged piece, so that case gets one more go from the start.
+  for (let tries = (await sizeOf(part)) > 0 ? 2 : 1; tries > 0; tries--) {
+    await complete(transfer, part);
+    if ((await hashOf(part)) === file.sha256) return rename(part, path);
+    await rm(part);
+  }
+  throw new Failure('setup', `${file.name} from ${new URL(url).host} does not have the expected hash, and was discarded`);
+}
+
+async function complete(transfer: Transfer, part: string): Promise<void> {
+  const { file, signal, url } = transfer;
+  let [have, most, stalls] = [await sizeOf(part), 0, 0];
+  while (have < file.bytes) {
+    most = Math.max(most, have);
+    let cause = 'the reply was cut short';
+    try {
+      await append(transfer, part, have);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof Failure) throw error;
+      cause = describe(error);
+    }
+    have = await sizeOf(part);
+    stalls = have > most ? 0 : stalls + 1;
+    if (stalls === MAX_STALLS) throw new Failure('setup', `could not download ${file.name} from ${new URL(url).host}: ${cause}`);
+    await sleep(stalls * RETRY_MS);
+  }
+}
+
+async function append({ url, file, dispatcher, signal, onBytes }: Transfer, part: string, have: number): Promise<void> {
+  const headers: Record<string, string> = { 'accept-encoding': 'identity', 'user-agent': 'pagefork' };
+  if (have > 0) headers.range = `bytes=${have}-`;
+  // fetch drops this header on a redirect to another origin.
+  if (process.env.HF_TOKEN) headers.authorization = `Bearer ${process.env.HF_TOKEN.trim()}`;
+  const response = await fetch(url, { headers, dispatcher, signal });
+  if (!response.ok || !response.body) throw refusal(response, url, file);
+
+  // A server that ignores the range sends the whole file.
+  let bytes = response.status === 206 ? have : 0;
+  const output = await open(part, bytes > 0 ? 'a' : 'w');
+  try {
+    for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
+      await output.writeFile(chunk);
+      bytes += chunk.length;
+      if (bytes > file.bytes) break;
+      onBytes(bytes);
+    }
+  } finally {
+    await output.close();
+  }
+}
+
+/** A Failure is final. Any other error is tried again. */
+function refusal({ status }: Response, url: string, file: ModelFile): Error {
+  if (status >= 500 || status === 429 || status === 408) return new Error(`HTTP ${status}`);
+  const advice = status === 401 || status === 403 ? '; check HF_TOKEN' : '';
+  return new Failure('setup', `${new URL(url).host} answered HTTP ${status} for ${file.name}${advice}`);
+}
+
+/** fetch wraps the real cause. */
+function describe(error: unknown): string {
+  const { cause } = error as Error;
+  if (cause instanceof Error) return describe(cause);
+  const advice = UNTRUSTED.test(errorCode(error) ?? '') ? "; name your company's certificate file in NODE_EXTRA_CA_CERTS" : '';
+  return causeOf(error) + advice;
+}
+
+async function sizeOf(path: string): Promise<number> {
+  return (await unlessMissing(stat(path)))?.size ?? 0;
+}
