@@ -1,0 +1,50 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { cancelled, causeOf, errorCode, hasCode } from '../document/failure';
+import { modelsCommand } from './models';
+import { runParse } from './parse';
+import { parseCommand } from './parseArguments';
+import { Terminal } from './terminal';
+
+const EXIT = { parsed: 0, failed: 1, wrongCall: 2, interrupted: 130 };
+
+async function main(): Promise<number> {
+  const terminal = new Terminal();
+  const interrupt = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupt.abort(cancelled()));
+  process.stdout.on('error', (error) => {
+    // A reader such as `head` has what it wanted.
+    if (errorCode(error) === 'EPIPE') process.exit(EXIT.parsed);
+    terminal.say(`pagefork: cannot write the output: ${causeOf(error)}`);
+    process.exit(EXIT.failed);
+  });
+
+  let status = EXIT.parsed;
+  const program = new Command('pagefork')
+    .description('PDFs and images to Markdown, on this machine')
+    .version(version)
+    .addCommand(
+      parseCommand(async (call) => {
+        if (!(await runParse(call, terminal, interrupt.signal))) status = EXIT.failed;
+      }),
+    )
+    .addCommand(modelsCommand(terminal, interrupt.signal));
+  throwInsteadOfExiting(program);
+
+  try {
+    await program.parseAsync();
+    return status;
+  } catch (error) {
+    // Commander has printed its own message.
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.parsed : EXIT.wrongCall;
+    terminal.say(`pagefork: ${causeOf(error)}`);
+    if (hasCode(error, 'cancelled')) return EXIT.interrupted;
+    return hasCode(error, 'usage') ? EXIT.wrongCall : EXIT.failed;
+  }
+}
+
+function throwInsteadOfExiting(command: Command): void {
+  command.exitOverride().commands.forEach(throwInsteadOfExiting);
+}
+
+void main().then((status) => (process.exitCode = status));

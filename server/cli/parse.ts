@@ -1,0 +1,68 @@
+import { cancelled, causeOf, Failure, hasCode } from '../document/failure';
+import { isFolder, planBatch } from '../pipeline/batch';
+import { convert } from '../pipeline/convert';
+import { choosePlace } from '../pipeline/outputs/place';
+import { formatRecord } from '../pipeline/outputs/record';
+import { Transcript } from '../pipeline/outputs/transcript';
+import { Pipeline, type Job } from '../pipeline/pipeline';
+import type { ParseCall } from './parseArguments';
+import type { Terminal } from './terminal';
+
+const ADVICE: Partial<Record<Failure['code'], string>> = { password: '; give it with --password', edited: '; --overwrite replaces it' };
+
+/** Returns whether every input was parsed. */
+export async function runParse(call: ParseCall, terminal: Terminal, signal: AbortSignal): Promise<boolean> {
+  const { inputs, out, format, overwrite, options } = call;
+  if (out === undefined && (inputs.length > 1 || (await isFolder(inputs[0])))) {
+    throw new Failure('usage', 'a folder or several files need --out DIR');
+  }
+  if ((process.env.PAGEFORK_LINE_READER || 'none') !== 'none') {
+    terminal.say('pagefork: PAGEFORK_LINE_READER is ignored, because the line reader is not built yet');
+  }
+  const pipeline = new Pipeline(__dirname);
+  let allParsed = true;
+
+  /** A fault of one file is reported, and the rest go on. */
+  async function attempt(path: string, work: (job: Job) => Promise<Transcript>): Promise<void> {
+    const fail = (cause: string): void => {
+      terminal.say(`pagefork: ${path}: ${cause}`);
+      allParsed = false;
+    };
+    try {
+      const { failures, doubts } = await work({ path, options, signal, onProgress: (progress) => terminal.progress(progress, path) });
+      for (const failure of failures) fail(failure);
+      for (const doubt of doubts) terminal.say(`${path}: ${doubt}`);
+    } catch (error) {
+      if (hasCode(error, 'cancelled', 'setup', 'usage')) throw error;
+      fail(causeOf(error) + (error instanceof Failure ? (ADVICE[error.code] ?? '') : ''));
+    }
+  }
+
+  async function print(job: Job): Promise<Transcript> {
+    const transcript = new Transcript(job.path, options);
+    for await (const result of pipeline.parse(job)) {
+      const added = transcript.add(result);
+      terminal.clear();
+      if (format !== 'json') process.stdout.write(added[format]);
+    }
+    if (format === 'json') process.stdout.write(formatRecord(transcript.record()));
+    return transcript;
+  }
+
+  try {
+    if (out === undefined) await attempt(inputs[0], print);
+    for (const { path, folder, stemIsShared, problem } of out === undefined ? [] : await planBatch(inputs, out)) {
+      await attempt(path, async (job) => {
+        if (problem) throw new Failure('input', problem);
+        const place = await choosePlace(path, folder, stemIsShared);
+        const result = await convert(pipeline, { ...job, place, overwrite, withRaw: format === 'raw' });
+        terminal.say(`Wrote ${place.markdown}`);
+        if (result.cancelled) throw cancelled();
+        return result.transcript;
+      });
+    }
+  } finally {
+    pipeline.close();
+  }
+  return allParsed;
+}

@@ -1,0 +1,71 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { Failure } from '../document/failure';
+import { DEFAULT_OPTIONS, DRAFTER_NAMES, type ParseOptions } from '../document/options';
+import { parsePageRanges } from '../pipeline/pageRanges';
+
+export interface ParseCall {
+  inputs: string[];
+  out?: string;
+  format: 'md' | 'json' | 'raw';
+  overwrite: boolean;
+  options: ParseOptions;
+}
+
+type Flags = Omit<ParseCall, 'inputs' | 'options'> & Omit<ParseOptions, 'hub'> & { offline: boolean };
+
+const MAX_THREADS = 1024;
+
+/** The `parse` command's options. Values whose part is not built are refused by name. */
+export function parseCommand(run: (call: ParseCall) => Promise<void>): Command {
+  const defaults = DEFAULT_OPTIONS;
+  return new Command('parse')
+    .description('turn PDFs and images into Markdown')
+    .argument('<file or folder...>')
+    .option('--out <DIR>', 'write files here; without it, one file goes to standard output')
+    .addOption(choice('format', 'what to print', ['md', 'json', 'raw']))
+    .option('--pages <LIST>', 'such as 2,5-7', parsePageRanges)
+    .option('--password <TEXT>', 'for an encrypted PDF')
+    .option('--overwrite', 'replace outputs that were edited by hand', false)
+    .addOption(choice('effort', 'both have the model read all of every page', ['balanced', 'thorough'], ['fast']))
+    .addOption(choice('ocr', "always ignores a PDF's own text", ['auto', 'always']))
+    .option('--keep-furniture', 'keep running headers, footers and page numbers', defaults.keepFurniture)
+    .addOption(choice('tables', 'auto gives pipes, or HTML where cells span', ['auto', 'html']))
+    .addOption(choice('figures', 'whether --out gets figures as images', ['files', 'none']))
+    .option('--model <NAME|DIR>', 'a model, or a folder that holds one', defaults.model)
+    .option('--line-reader <NAME|DIR|none>', 'only none', (value) => (value === 'none' ? value : notBuilt('line-reader', value, ['none'])))
+    .option('--offline', 'make no connection', false)
+    .option('--no-cache', 'neither reuse nor store encoded tiles')
+    .addOption(choice('device', 'where the model runs', ['auto', 'cpu'], ['gpu']))
+    .addOption(choice('precision', 'auto is int8', ['auto', 'f32']))
+    .addOption(new Option('--threads <N>', 'for the model').default(defaults.threads, 'one for each core').argParser(parseThreads))
+    .addOption(choice('decode', 'auto is speculative', ['auto', 'serial', 'speculative'], ['forked', 'hierarchical']))
+    .addOption(new Option('--drafters <LIST>', 'for speculative decoding').default(defaults.drafters, defaults.drafters.join()).argParser(parseDrafters))
+    .action((inputs: string[], { out, format, overwrite, offline, ...options }: Flags) =>
+      run({ inputs, out, format, overwrite, options: { ...options, hub: { offline } } }),
+    );
+}
+
+/** The first of `built` is the default. */
+function choice(name: string, description: string, built: string[], planned: string[] = []): Option {
+  return new Option(`--${name} <${built.join('|')}>`, description).default(built[0]).argParser((value) => checked(name, value, built, planned));
+}
+
+function checked<T extends string>(name: string, value: string, built: readonly T[], planned: string[]): T {
+  if (planned.includes(value)) notBuilt(name, value, built);
+  const known = built.find((candidate) => candidate === value);
+  if (!known) throw new InvalidArgumentError(`Choose from: ${built.join(', ')}.`);
+  return known;
+}
+
+function notBuilt(name: string, value: string, built: readonly string[]): never {
+  throw new Failure('usage', `--${name} ${value} is not built yet; this version has: ${built.join(', ')}`);
+}
+
+function parseDrafters(list: string): ParseOptions['drafters'] {
+  return list.split(',').map((name) => checked('drafters', name.trim(), DRAFTER_NAMES, ['dflash', 'mtp']));
+}
+
+function parseThreads(value: string): number {
+  if (!/^[1-9]\d*$/.test(value) || Number(value) > MAX_THREADS) throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_THREADS}.`);
+  return Number(value);
+}

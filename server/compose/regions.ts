@@ -1,0 +1,61 @@
+import type { Block } from '../document/block';
+import type { ComposeOptions } from '../document/options';
+import type { Region } from '../document/page';
+import { escapeHeading, escapeLatex, escapeLink, escapeParagraph, fenceCode } from './escape';
+import { tableMarkdown } from './table';
+
+const MAX_HEADING_LEVEL = 6;
+const PRINTED_BULLET = /^[·•▪■●○◦‣∙*–-]\s+/;
+const PRINTED_NUMBER = /^(\d{1,9}[.)])\s+/;
+
+export interface Composing {
+  page: number;
+  tables: ComposeOptions['tables'];
+  /** The relative path of a figure's file. Without it, figures get no link. */
+  figurePath?: (regionId: string) => string;
+}
+
+/** Gives each block of a page its id and its Markdown. */
+export function composeRegions(blocks: readonly Block[], { page, tables, figurePath }: Composing): Region[] {
+  // The width of the marker of each list item that is still open, outermost first.
+  const openItems: number[] = [];
+
+  function listItem({ text, depth, number }: Block & { kind: 'list' }): string {
+    const bare = text.replace(PRINTED_BULLET, '');
+    const marker = `${PRINTED_NUMBER.exec(bare)?.[1] ?? (number === undefined || bare !== text ? '-' : `${number}.`)} `;
+    openItems.splice(depth);
+    const indent = ' '.repeat(openItems.reduce((sum, width) => sum + width, 0));
+    openItems.push(marker.length);
+    return indent + marker + escapeParagraph(bare.replace(PRINTED_NUMBER, ''));
+  }
+
+  function markdownOf(block: Block, id: string): string {
+    if (block.kind !== 'list') openItems.length = 0;
+    if (block.kind === 'table') return tableMarkdown(block.rows, tables);
+    if (block.kind === 'checkbox') return `- [${block.checked ? 'x' : ' '}] ${escapeParagraph(block.text)}`.trimEnd();
+    if (block.kind === 'figure') {
+      const link = figurePath ? `![Figure](${escapeLink(figurePath(id))})` : '';
+      return [link, escapeParagraph(block.text), tableMarkdown(block.rows, tables)].filter(Boolean).join('\n\n');
+    }
+    if (block.text === '') return '';
+    switch (block.kind) {
+      case 'title':
+        return `# ${escapeHeading(block.text)}`;
+      case 'heading':
+        return `${'#'.repeat(Math.min(MAX_HEADING_LEVEL, block.level + 1))} ${escapeHeading(block.text)}`;
+      case 'list':
+        return listItem(block);
+      case 'formula':
+        return `$$${escapeLatex(block.text)}$$`;
+      case 'code':
+        return fenceCode(block.text, block.language);
+      default:
+        return escapeParagraph(block.text);
+    }
+  }
+
+  return blocks.map((block, index) => {
+    const id = `p${page}r${index + 1}`;
+    return { id, kind: block.kind, box: block.box, markdown: markdownOf(block, id), reader: 'model', flags: block.flags };
+  });
+}

@@ -1,0 +1,27 @@
+import type { Cell } from '../document/block';
+import type { ComposeOptions } from '../document/options';
+import { escapeHtml, escapeInline } from './escape';
+
+export function tableMarkdown(rows: readonly Cell[][], style: ComposeOptions['tables']): string {
+  if (rows.length === 0) return '';
+  const hasSpans = rows.flat().some(({ rowSpan, columnSpan }) => rowSpan > 1 || columnSpan > 1);
+  return style === 'html' || hasSpans ? htmlTable(rows) : pipeTable(rows);
+}
+
+function pipeTable([head, ...body]: readonly Cell[][]): string {
+  const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
+  const row = (cells: Cell[]): string => line(cells.map(({ text }) => escapeInline(text).replaceAll('|', '\\|')));
+  return [row(head), line(head.map(() => '---')), ...body.map(row)].join('\n');
+}
+
+/** With no blank line, so that Markdown takes it as one block of HTML. */
+function htmlTable(rows: readonly Cell[][]): string {
+  const lines = rows.flatMap((cells) => ['  <tr>', ...cells.map((cell) => `    ${htmlCell(cell)}`), '  </tr>']);
+  return ['<table>', ...lines, '</table>'].join('\n');
+}
+
+function htmlCell({ text, header, rowSpan, columnSpan }: Cell): string {
+  const tag = header ? 'th' : 'td';
+  const spans = (columnSpan > 1 ? ` colspan="${columnSpan}"` : '') + (rowSpan > 1 ? ` rowspan="${rowSpan}"` : '');
+  return `<${tag}${spans}>${escapeHtml(text)}</${tag}>`;
+}

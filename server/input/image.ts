@@ -1,0 +1,50 @@
+import type { Sharp, SharpOptions } from 'sharp';
+import { causeOf, Failure } from '../document/failure';
+import type { Box } from '../document/geometry';
+import { CHANNELS, type Raster } from '../document/pageImage';
+import type { FileType } from './fileType';
+import type { Source } from './source';
+
+// Up to this many times the size asked for, the model's own filter does all the shrinking.
+const OVERSIZE = 2;
+
+/** sharp loads on first use, since a PDF without figures never needs it. */
+async function load(input: Uint8Array, options: SharpOptions): Promise<Sharp> {
+  const { default: sharp } = await import('sharp');
+  sharp.cache(false);
+  return sharp(input, options);
+}
+
+export async function openImage(bytes: Uint8Array, type: FileType): Promise<Source> {
+  const damaged = (error: unknown): never => {
+    const cause = causeOf(error);
+    throw new Failure('input', cause.includes('pixel limit') ? 'the image has too many pixels' : `the ${type} image is damaged (${cause})`);
+  };
+  const frame = (page: number): Promise<Sharp> => load(bytes, { page: page - 1, autoOrient: true, failOn: 'error' });
+  const { pages = 1 } = await (await frame(1)).metadata().catch(damaged);
+  return {
+    // The frames of an animation are not pages.
+    pageCount: type === 'TIFF' ? pages : 1,
+    async render({ page, longestSide }) {
+      const image = await frame(page);
+      const { autoOrient: size } = await image.metadata().catch(damaged);
+      const { data, info } = await image
+        .flatten({ background: 'white' })
+        .resize(OVERSIZE * longestSide, OVERSIZE * longestSide, { fit: 'inside', withoutEnlargement: true })
+        .toColourspace('srgb')
+        .raw({ depth: 'uchar' })
+        .toBuffer({ resolveWithObject: true })
+        .catch(damaged);
+      return { ...size, raster: { width: info.width, height: info.height, pixels: data }, text: [] };
+    },
+    close: () => Promise.resolve(),
+  };
+}
+
+/** The part of a page inside `box`, at least one pixel of it. */
+export async function cropToPng({ width, height, pixels }: Raster, box: Box): Promise<Uint8Array> {
+  const left = Math.min(width - 1, Math.floor(box[0] * width));
+  const top = Math.min(height - 1, Math.floor(box[1] * height));
+  const area = { left, top, width: Math.max(1, Math.ceil(box[2] * width) - left), height: Math.max(1, Math.ceil(box[3] * height) - top) };
+  return (await load(pixels, { raw: { width, height, channels: CHANNELS } })).extract(area).png().toBuffer();
+}

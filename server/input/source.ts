@@ -1,0 +1,22 @@
+import type { PageImage } from '../document/pageImage';
+
+export interface RenderedPage extends PageImage {
+  /** As displayed, after rotation: points for a PDF, pixels for an image. */
+  width: number;
+  height: number;
+}
+
+export interface RenderRequest {
+  /** From 1. */
+  page: number;
+  /** Pixels. A PDF is drawn at this size. An image keeps its own, unless that is far larger. */
+  longestSide: number;
+  withText: boolean;
+}
+
+/** An open PDF or image. */
+export interface Source {
+  pageCount: number;
+  render(request: RenderRequest): Promise<RenderedPage>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { join, parse, resolve } from 'node:path';
+import { causeOf } from '../document/failure';
+import { hasReadableExtension } from '../input/fileType';
+import { ASSETS_SUFFIX, RECORD_SUFFIX } from './outputs/place';
+
+export interface BatchItem {
+  path: string;
+  /** Where its outputs go. */
+  folder: string;
+  stemIsShared: boolean;
+  /** Why it can't be tried. */
+  problem?: string;
+}
+
+type Found = Omit<BatchItem, 'stemIsShared'>;
+
+export async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
+}
+
+/** Lists the files of a call, each once. A folder's tree is repeated under `out`. */
+export async function planBatch(inputs: readonly string[], out: string): Promise<BatchItem[]> {
+  const found: Found[] = [];
+  for (const path of inputs) {
+    const files = (await isFolder(path)) ? await walk(path, out, []) : [{ path, folder: out }];
+    for (const file of files) found.push(file);
+    if (files.length === 0) found.push({ path, folder: out, problem: 'the folder has no PDF or image' });
+  }
+  const unique = [...new Map(found.map((item) => [`${resolve(item.path)}\n${item.folder}`, item])).values()];
+
+  // Names that differ only in case are one name on Windows and macOS.
+  const key = (item: Found, part: 'name' | 'base'): string => join(item.folder, parse(item.path)[part]).toLowerCase();
+  const stems = new Map<string, number>();
+  for (const item of unique) stems.set(key(item, 'name'), (stems.get(key(item, 'name')) ?? 0) + 1);
+  const owners = new Map<string, string>();
+  return unique.map((item) => {
+    const owner = owners.get(key(item, 'base'));
+    owners.set(key(item, 'base'), owner ?? item.path);
+    const problem = item.problem ?? (owner && `its output would replace that of ${owner}; parse it with another --out`);
+    return { ...item, stemIsShared: stems.get(key(item, 'name'))! > 1, problem };
+  });
+}
+
+/** `ancestors` are real paths, so that a loop of links ends. */
+async function walk(path: string, folder: string, ancestors: readonly string[]): Promise<Found[]> {
+  try {
+    const real = await realpath(path);
+    if (ancestors.includes(real)) return [];
+    const found: Found[][] = [];
+    for (const name of (await readdir(path)).sort()) {
+      const child = join(path, name);
+      if (name.startsWith('.') || isOwnAssets(child)) continue;
+      if (await isFolder(child)) found.push(await walk(child, join(folder, name), [...ancestors, real]));
+      else if (hasReadableExtension(name)) found.push([{ path: child, folder }]);
+    }
+    return found.flat();
+  } catch (error) {
+    return [{ path, folder, problem: causeOf(error) }];
+  }
+}
+
+function isOwnAssets(path: string): boolean {
+  return path.endsWith(ASSETS_SUFFIX) && existsSync(path.slice(0, -ASSETS_SUFFIX.length) + RECORD_SUFFIX);
+}

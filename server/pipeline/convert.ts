@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs';
+import { access, constants, mkdir, mkdtemp, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { causeOf, Failure, hasCode } from '../document/failure';
+import { writeAtomically } from '../files';
+import { figureNames, refuseEdited } from './outputs/edits';
+import { figurePath, type Place } from './outputs/place';
+import { formatRecord } from './outputs/record';
+import { Transcript } from './outputs/transcript';
+import type { Job, Pipeline } from './pipeline';
+
+export interface Conversion extends Omit<Job, 'figurePath'> {
+  place: Place;
+  overwrite: boolean;
+  withRaw?: boolean;
+}
+
+/**
+ * Parses a file into its outputs. Earlier outputs stay as they are until the last page is read.
+ * A cancel keeps the finished pages where there is nothing to replace, and throws otherwise.
+ */
+export async function convert(pipeline: Pipeline, job: Conversion): Promise<{ transcript: Transcript; cancelled: boolean }> {
+  const { place, options } = job;
+  const cannotWrite = (error: unknown): never => {
+    throw error instanceof Failure ? error : new Failure('input', `cannot write ${place.markdown}: ${causeOf(error)}`);
+  };
+  await checkPlace(job).catch(cannotWrite);
+
+  const transcript = new Transcript(job.path, options);
+  const staging = await mkdtemp(join(tmpdir(), 'pagefork-figures-'));
+  let cancelled = false;
+  try {
+    try {
+      const pages = pipeline.parse({ ...job, figurePath: options.figures === 'files' ? (id) => figurePath(place, id) : undefined });
+      for await (const result of pages) {
+        transcript.add(result);
+        for (const { path, png } of result.figures) await writeFile(join(staging, basename(path)), png);
+      }
+    } catch (error) {
+      if (!hasCode(error, 'cancelled') || transcript.pages.length === 0 || existsSync(place.markdown)) throw error;
+      cancelled = true;
+      transcript.markdown += `\n<!-- Parsing was cancelled after page ${transcript.pages.at(-1)?.number}. -->\n`;
+    }
+    if (transcript.failures.length === transcript.pages.length) throw new Failure('input', transcript.failures[0]);
+    await commit(job, transcript, staging).catch(cannotWrite);
+    return { transcript, cancelled };
+  } finally {
+    await rm(staging, { recursive: true, force: true });
+  }
+}
+
+/** Fails before the work, and not after it. */
+async function checkPlace({ place, overwrite }: Conversion): Promise<void> {
+  await mkdir(dirname(place.markdown), { recursive: true });
+  await access(dirname(place.markdown), constants.W_OK);
+  if (!overwrite) await refuseEdited(place);
+}
+
+async function commit(job: Conversion, transcript: Transcript, staging: string): Promise<void> {
+  const { place, withRaw } = job;
+  // Again, since someone may have typed during the parse.
+  await checkPlace(job);
+  const figures = await readdir(staging);
+  for (const name of figures) await writeAtomically(join(place.assets, name), await readFile(join(staging, name)));
+  await writeAtomically(place.markdown, transcript.markdown);
+  await (withRaw ? writeAtomically(place.raw, transcript.raw) : rm(place.raw, { force: true }));
+  await writeAtomically(place.record, formatRecord(transcript.record({ withRaw })));
+
+  for (const name of await figureNames(place)) if (!figures.includes(name)) await rm(join(place.assets, name));
+  // This succeeds only on an empty folder.
+  await rmdir(place.assets).catch(() => {});
+}

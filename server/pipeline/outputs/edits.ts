@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Failure } from '../../document/failure';
+import { sha256, unlessMissing } from '../../files';
+import { isFigureName, type Place } from './place';
+import { pagesChecksum, readRecord, textChecksum } from './record';
+
+/** Throws if writing to `place` would lose anything that Pagefork did not write itself. */
+export async function refuseEdited(place: Place): Promise<void> {
+  const edited = await findEdited(place);
+  if (edited) throw new Failure('edited', `${edited} has changes that Pagefork did not write`);
+}
+
+export async function figureNames({ assets }: Place): Promise<string[]> {
+  return ((await unlessMissing(readdir(assets))) ?? []).filter(isFigureName);
+}
+
+async function findEdited(place: Place): Promise<string | undefined> {
+  const record = await readRecord(place.record);
+  for (const part of ['markdown', 'raw'] as const) {
+    const text = await unlessMissing(readFile(place[part], 'utf8'));
+    if (text !== undefined && textChecksum(text) !== record?.checksums[part]) return place[part];
+  }
+  if (record ? pagesChecksum(record) !== record.checksums.pages : existsSync(place.record)) return place.record;
+  for (const name of await figureNames(place)) {
+    const path = join(place.assets, name);
+    if (sha256(await readFile(path)) !== record?.checksums.figures[name]) return path;
+  }
+  return undefined;
+}

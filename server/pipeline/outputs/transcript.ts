@@ -1,0 +1,43 @@
+import { basename } from 'node:path';
+import { MarkdownJoiner } from '../../compose/markdown';
+import type { ComposeOptions } from '../../document/options';
+import { FORMAT_VERSION, type Page } from '../../document/page';
+import { sha256 } from '../../files';
+import type { PageResult } from '../pipeline';
+import { makeRecord, type OutputRecord } from './record';
+
+/** The text of a job's pages so far, in each format. */
+export class Transcript {
+  readonly pages: Page[] = [];
+  /** One line for each page that could not be read. */
+  readonly failures: string[] = [];
+  /** One line for each flag on the pages that were read. */
+  readonly doubts: string[] = [];
+  markdown = '';
+  raw = '';
+  readonly #source: string;
+  readonly #joiner: MarkdownJoiner;
+  readonly #figures: Record<string, string> = {};
+
+  constructor(path: string, options: ComposeOptions) {
+    this.#source = basename(path);
+    this.#joiner = new MarkdownJoiner(options);
+  }
+
+  /** Returns what the page added. */
+  add({ page, raw, figures, failure }: PageResult): { md: string; raw: string } {
+    const added = { md: this.#joiner.add(page), raw: `${raw}\n` };
+    this.pages.push(page);
+    this.markdown += added.md;
+    this.raw += added.raw;
+    if (failure) this.failures.push(`page ${page.number}: ${failure}`);
+    else this.doubts.push(...page.regions.flatMap(({ id, flags }) => flags.map(({ code, message }) => `${id}: ${code}: ${message}`)));
+    for (const { path, png } of figures) this.#figures[basename(path)] = sha256(png);
+    return added;
+  }
+
+  record({ withRaw = false } = {}): OutputRecord {
+    const document = { version: FORMAT_VERSION, source: this.#source, pages: this.pages } as const;
+    return makeRecord(document, this.markdown, this.#figures, withRaw ? this.raw : undefined);
+  }
+}

@@ -1,0 +1,91 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { Failure } from '../../document/failure';
+import type { Watch } from '../../document/progress';
+import type { FromChild, Service } from './messages';
+
+export interface ChildSettings {
+  script: string;
+  /** How an error names the process, such as "the renderer". */
+  role: string;
+  /** A busy child that says nothing for this long is killed. */
+  silenceMs: number;
+  /** Gets what libraries print. */
+  log: (text: string) => void;
+}
+
+interface Call {
+  resolve: (result: never) => void;
+  reject: (error: unknown) => void;
+  report: Watch['report'];
+}
+
+/** A service in another process. It starts on the first call, and again after a crash. */
+export class Child<S extends Service> {
+  readonly #settings: ChildSettings;
+  readonly #calls = new Map<number, Call>();
+  #process: ChildProcess | undefined;
+  #watchdog: NodeJS.Timeout | undefined;
+  #nextId = 0;
+
+  constructor(settings: ChildSettings) {
+    this.#settings = settings;
+  }
+
+  /** A cancel rejects at once. The child follows at its next pass or tile. */
+  async call<M extends keyof S & string>(method: M, input: Parameters<S[M]>[0], { signal, report }: Watch): Promise<Awaited<ReturnType<S[M]>>> {
+    signal.throwIfAborted();
+    const child = (this.#process ??= this.#start());
+    const id = this.#nextId++;
+    const cancel = (): void => {
+      this.#calls.get(id)?.reject(signal.reason);
+      child.send({ id, cancel: true }, () => {});
+    };
+    signal.addEventListener('abort', cancel);
+    try {
+      return await new Promise<never>((resolve, reject) => {
+        this.#calls.set(id, { resolve, reject, report: (step) => signal.aborted || report(step) });
+        if (this.#calls.size === 1) this.#resetWatchdog();
+        child.send({ id, method, input }, () => {});
+      });
+    } finally {
+      signal.removeEventListener('abort', cancel);
+    }
+  }
+
+  stop(cause = 'was stopped'): void {
+    this.#process?.kill('SIGKILL');
+    this.#process = undefined;
+    for (const call of this.#calls.values()) call.reject(new Error(`${this.#settings.role} ${cause}`));
+    this.#calls.clear();
+    this.#resetWatchdog();
+  }
+
+  #start(): ChildProcess {
+    const child = fork(this.#settings.script, { serialization: 'advanced', stdio: ['ignore', 'pipe', 'pipe', 'ipc'], execArgv: [] });
+    const lost = (cause: string): void => void (this.#process === child && this.stop(cause));
+    for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', this.#settings.log);
+    child.on('message', (message: FromChild) => this.#receive(message));
+    child.on('error', (error) => lost(`could not start (${error.message})`));
+    child.on('exit', (code, signal) => lost(`crashed (${signal ?? `exit code ${code}`})`));
+    return child;
+  }
+
+  #receive(message: FromChild): void {
+    const call = this.#calls.get(message.id);
+    if (!call) return;
+    if ('step' in message) {
+      call.report(message.step);
+    } else {
+      this.#calls.delete(message.id);
+      if (!('error' in message)) call.resolve(message.result as never);
+      else call.reject(message.error.code ? new Failure(message.error.code, message.error.message) : new Error(message.error.message));
+    }
+    this.#resetWatchdog();
+  }
+
+  #resetWatchdog(): void {
+    const { silenceMs } = this.#settings;
+    clearTimeout(this.#watchdog);
+    if (this.#calls.size > 0) this.#watchdog = setTimeout(() => this.stop(`did not answer in ${silenceMs / 1000} s`), silenceMs);
+  }
+}
