@@ -1,0 +1,27 @@
+import * as vscode from 'vscode';
+import { cancelled, causeOf } from '../server/document/failure';
+import { nameOf } from './messages';
+import { failureCode } from './server';
+
+/** Asks for a PDF's password when it is needed, and keeps it in memory until the window closes. */
+export class Passwords {
+  readonly #known = new Map<string, Promise<string | undefined>>();
+
+  async use<T>(path: string, work: (password: string | undefined) => Promise<T>): Promise<T> {
+    for (;;) {
+      const tried = this.#known.get(path);
+      try {
+        return await work(await tried);
+      } catch (error) {
+        if (failureCode(error) !== 'password') throw error;
+        // Several pages may fail at once. They share one prompt.
+        if (this.#known.get(path) === tried) this.#known.set(path, ask(path, error));
+        if ((await this.#known.get(path)) === undefined) throw cancelled();
+      }
+    }
+  }
+}
+
+async function ask(path: string, error: unknown): Promise<string | undefined> {
+  return vscode.window.showInputBox({ prompt: `${nameOf(path)}: ${causeOf(error)}`, password: true, ignoreFocusOut: true });
+}
