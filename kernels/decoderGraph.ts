@@ -75,7 +75,10 @@ export function decoderGraph(graph: Graph, weights: Weights, spec: DecoderSpec, 
   graph.output(graph.op('Concat', fresh, { axis: -1 }, 'fresh'), [1, 'rows', fresh.length * kvHeads * headWidth]);
 }
 
-function rotaryTable({ maxPositions, headWidth, ropeTheta }: DecoderSpec, wave: (angle: number) => number): Float32Array {
+function rotaryTable(
+  { maxPositions, headWidth, ropeTheta }: DecoderSpec,
+  wave: (angle: number) => number,
+): Float32Array {
   const pairs = headWidth / 2;
   return new Float32Array(maxPositions * pairs).map((_, index) =>
     wave(Math.floor(index / pairs) * ropeTheta ** (-(index % pairs) / pairs)),

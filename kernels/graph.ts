@@ -40,7 +40,10 @@ export function writeGraph(path: string, build: (graph: Graph) => void): void {
     writeFileSync(dataFile, bytes);
     writeFileSync(dataFile, padding);
     offset += bytes.length + padding.length;
-    return { dataLocation: EXTERNAL_DATA, externalData: Object.entries(place).map(([key, value]) => ({ key, value: String(value) })) };
+    return {
+      dataLocation: EXTERNAL_DATA,
+      externalData: Object.entries(place).map(([key, value]) => ({ key, value: String(value) })),
+    };
   });
   try {
     build(graph);

@@ -23,10 +23,16 @@ export function tensorInt8Linear(storage: Int8Storage): LinearKernel {
 export function rowInt8Linear(storage: Int8Storage): LinearKernel {
   return (graph, x, layer) => {
     const rotation = graph.shared('rotation', () => {
-      const identity = new Float32Array(ROTATED_CHANNELS ** 2).map((_, index) => Number(index % (ROTATED_CHANNELS + 1) === 0));
+      const identity = new Float32Array(ROTATED_CHANNELS ** 2).map((_, index) =>
+        Number(index % (ROTATED_CHANNELS + 1) === 0),
+      );
       return graph.constant(hadamard(identity), [ROTATED_CHANNELS, ROTATED_CHANNELS]);
     });
-    const rotated = graph.reshape(graph.op('MatMul', [graph.reshape(x, [-1, ROTATED_CHANNELS]), rotation]), [1, -1, layer.inputs]);
+    const rotated = graph.reshape(graph.op('MatMul', [graph.reshape(x, [-1, ROTATED_CHANNELS]), rotation]), [
+      1,
+      -1,
+      layer.inputs,
+    ]);
     const peak = graph.op('ReduceMax', [graph.op('Abs', [rotated]), graph.integers([-1])]);
     const step = graph.shared('step', () => graph.constant(Float32Array.of(1 / INT8_MAX), []));
     const quantised = graph.op('QuantizeLinear', [graph.op('Div', [rotated, peak]), step, unsignedZero(graph)]);
@@ -68,7 +74,8 @@ function quantise(graph: Graph, layer: Linear, storage: Int8Storage): { weight: 
     let peak = 0;
     for (let input = 0; input < inputs; input++) peak = Math.max(peak, Math.abs(row[input]));
     const scale = (scales[output] = Math.fround(peak / INT8_MAX) || 1);
-    for (let input = 0; input < inputs; input++) quantised[input * outputs + output] = Math.round(row[input] / scale) + offset;
+    for (let input = 0; input < inputs; input++)
+      quantised[input * outputs + output] = Math.round(row[input] / scale) + offset;
   }
   const zero = storage === 'signed' ? '' : unsignedZero(graph);
   return { weight: graph.constant(quantised, [inputs, outputs]), scales: graph.constant(scales), zero };

@@ -41,7 +41,11 @@ export class Safetensors implements Weights {
   }
 
   floats(name: string): Float32Array {
-    return this.#elements(name, 0, this.shape(name).reduce((count, side) => count * side, 1));
+    return this.#elements(
+      name,
+      0,
+      this.shape(name).reduce((count, side) => count * side, 1),
+    );
   }
 
   row(name: string, index: number): Float32Array {
@@ -74,7 +78,7 @@ export class Safetensors implements Weights {
 
   #read(position: number, length: number): Buffer<ArrayBuffer> {
     const bytes = Buffer.from(new ArrayBuffer(length));
-    for (let done = 0; done < length; ) {
+    for (let done = 0; done < length;) {
       const count = readSync(this.#file, bytes, done, length - done, position + done);
       if (count === 0) throw new Error(`${this.#path} is cut short`);
       done += count;

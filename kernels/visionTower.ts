@@ -16,12 +16,17 @@ export interface TowerSpec {
 export type ActivationPeaks = Record<string, number[]>;
 
 /** `calibrate` is `f32` with one more output for each entry of ActivationPeaks. */
-export type TowerMode = { kind: 'f32' } | { kind: 'calibrate' } | { kind: 'int8'; storage: Int8Storage; peaks: ActivationPeaks };
+export type TowerMode =
+  { kind: 'f32' } | { kind: 'calibrate' } | { kind: 'int8'; storage: Int8Storage; peaks: ActivationPeaks };
 
 /** Takes flattened patches [1, patches, channel·y·x] to features [1, patches, width]. */
 export function visionTower(graph: Graph, patches: Value, weights: Weights, spec: TowerSpec, mode: TowerMode): Value {
   const read = (...names: string[]): Linear =>
-    readLinear(weights, names.map((name) => `${spec.prefix}.${name}`), { bias: true });
+    readLinear(
+      weights,
+      names.map((name) => `${spec.prefix}.${name}`),
+      { bias: true },
+    );
 
   const norm = (x: Value, name: string, factors?: Float32Array): Value => {
     const [gain, bias] = ['weight', 'bias'].map((part) =>
@@ -32,7 +37,9 @@ export function visionTower(graph: Graph, patches: Value, weights: Weights, spec
 
   const linear = (x: Value, layer: Linear, site: string): Value => {
     if (mode.kind === 'calibrate') {
-      graph.output(graph.op('ReduceMax', [graph.op('Abs', [x]), graph.integers([0, 1])], { keepdims: 0 }, site), [layer.inputs]);
+      graph.output(graph.op('ReduceMax', [graph.op('Abs', [x]), graph.integers([0, 1])], { keepdims: 0 }, site), [
+        layer.inputs,
+      ]);
     }
     return (mode.kind === 'int8' ? tensorInt8Linear(mode.storage) : floatLinear)(graph, x, layer);
   };

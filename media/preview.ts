@@ -28,7 +28,11 @@ const nearView = new IntersectionObserver(
 );
 
 /** Text from a document only ever becomes a text node or an attribute's value. */
-function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, ...children: (Node | string)[]): HTMLElementTagNameMap[Tag] {
+function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
   const node = document.createElement(tag);
   node.className = className;
   node.append(...children);
@@ -37,9 +41,18 @@ function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: s
 
 function regionBox({ id, kind, box: [left, top, right, bottom], markdown, flags }: Region): HTMLElement {
   const codes = flags.map(({ code }) => code).join(', ');
-  const box = element('button', codes ? 'region flagged' : 'region', element('span', 'label', codes ? `⚠ ${kind}: ${codes}` : kind));
+  const box = element(
+    'button',
+    codes ? 'region flagged' : 'region',
+    element('span', 'label', codes ? `⚠ ${kind}: ${codes}` : kind),
+  );
   const percent = (share: number): string => `${share * 100}%`;
-  Object.assign(box.style, { left: percent(left), top: percent(top), width: percent(right - left), height: percent(bottom - top) });
+  Object.assign(box.style, {
+    left: percent(left),
+    top: percent(top),
+    width: percent(right - left),
+    height: percent(bottom - top),
+  });
   Object.assign(box.dataset, { id, kind });
   box.title = [...flags.map(({ message }) => message), markdown.slice(0, TOOLTIP_CHARACTERS)].join('\n');
   box.ariaLabel = `${kind}: ${box.title}`;

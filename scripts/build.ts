@@ -23,7 +23,9 @@ const webAssemblySharp: Plugin = {
   name: 'webassembly-sharp',
   setup(builder) {
     builder.onResolve({ filter: /^sharp$/ }, () => ({ path: require.resolve('sharp') }));
-    builder.onLoad({ filter: /sharp[\\/]dist[\\/]sharp\.cjs$/ }, () => ({ contents: "module.exports = require('@img/sharp-wasm32/sharp.node');" }));
+    builder.onLoad({ filter: /sharp[\\/]dist[\\/]sharp\.cjs$/ }, () => ({
+      contents: "module.exports = require('@img/sharp-wasm32/sharp.node');",
+    }));
   },
 };
 
@@ -56,7 +58,12 @@ async function main(): Promise<void> {
       plugins: [ownRuntime, webAssemblySharp],
       metafile: true,
     }),
-    build({ ...shared, entryPoints: ['media/preview.ts', 'media/preview.css'], outdir: 'dist/media', target: 'chrome120' }),
+    build({
+      ...shared,
+      entryPoints: ['media/preview.ts', 'media/preview.css'],
+      outdir: 'dist/media',
+      target: 'chrome120',
+    }),
   ]);
   chmodSync('dist/cli.js', 0o755);
   copyRuntime();

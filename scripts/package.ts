@@ -9,7 +9,10 @@ async function main(): Promise<void> {
   const target = `${process.platform}-${process.arch}`;
   const folder = mkdtempSync(join(tmpdir(), 'pagefork-package-'));
   const ignoreFile = join(folder, 'ignore');
-  writeFileSync(ignoreFile, `${readFileSync('.vscodeignore', 'utf8')}\n!dist/onnxruntime/${process.platform}/${process.arch}/**\n`);
+  writeFileSync(
+    ignoreFile,
+    `${readFileSync('.vscodeignore', 'utf8')}\n!dist/onnxruntime/${process.platform}/${process.arch}/**\n`,
+  );
   try {
     const packagePath = `${name}-${target}-${version}.vsix`;
     await createVSIX({ target, packagePath, ignoreFile, allowMissingRepository: true, rewriteRelativeLinks: false });

@@ -12,7 +12,9 @@ export const parseProgress = new ProgressType<Progress>();
 /** Finds the stored result that belongs to a source, to its Markdown or to its JSON. */
 export const resultRequest = new RequestType<{ path: string }, StoredResult | null, FailureData>('pagefork/result');
 
-export const pageImageRequest = new RequestType<PageImageParams, { base64Png: string }, FailureData>('pagefork/pageImage');
+export const pageImageRequest = new RequestType<PageImageParams, { base64Png: string }, FailureData>(
+  'pagefork/pageImage',
+);
 
 /** The data of an error response. */
 export interface FailureData {
@@ -55,4 +57,5 @@ export type ToPreview =
   | { type: 'image'; page: number; base64Png: string }
   | { type: 'imageFailed'; page: number; message: string };
 
-export type FromPreview = { type: 'ready' } | { type: 'wantImage'; page: number } | { type: 'reveal'; regionId: string };
+export type FromPreview =
+  { type: 'ready' } | { type: 'wantImage'; page: number } | { type: 'reveal'; regionId: string };

@@ -18,12 +18,14 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     // The Explorer also passes its whole selection. A tab passes something else there, and the palette nothing.
     vscode.commands.registerCommand('pagefork.parse', async (clicked?: vscode.Uri, selection?: unknown) => {
-      const chosen = Array.isArray(selection) && selection.length > 0 ? (selection as vscode.Uri[]).filter(isSource) : [];
+      const chosen =
+        Array.isArray(selection) && selection.length > 0 ? (selection as vscode.Uri[]).filter(isSource) : [];
       const single = chosen.length > 0 ? undefined : (clicked ?? (await activeOrPicked(isSource)));
       await Promise.all((single ? [single] : chosen).map((uri) => onDisk(uri, (path) => parse.run(path))));
     }),
     vscode.commands.registerCommand('pagefork.showPreview', async (clicked?: vscode.Uri) => {
-      const uri = clicked ?? (await activeOrPicked((active) => isSource(active) || /\.(md|pagefork\.json)$/.test(active.path)));
+      const uri =
+        clicked ?? (await activeOrPicked((active) => isSource(active) || /\.(md|pagefork\.json)$/.test(active.path)));
       if (uri) await onDisk(uri, (path) => previews.show(path));
     }),
   );

@@ -4,7 +4,10 @@ import type { Region } from '../server/document/page';
 /** Opens the Markdown where it is already on screen, or else in the first column, so that it never covers the preview. */
 export async function showMarkdown(path: string): Promise<vscode.TextEditor> {
   const shown = vscode.window.visibleTextEditors.find(({ document }) => document.uri.fsPath === path);
-  return vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false, viewColumn: shown?.viewColumn ?? vscode.ViewColumn.One });
+  return vscode.window.showTextDocument(vscode.Uri.file(path), {
+    preview: false,
+    viewColumn: shown?.viewColumn ?? vscode.ViewColumn.One,
+  });
 }
 
 /** Selects a region's text, if the file has it. `regions` are all of the document's, in order. */

@@ -40,7 +40,10 @@ export class ParseCommand {
 
   async #parseUnlessEdited(path: string): Promise<ParseResult | undefined> {
     const stored = await (await this.#server.client()).sendRequest(resultRequest, { path });
-    if (stored && vscode.workspace.textDocuments.some(({ isDirty, uri }) => isDirty && uri.fsPath === stored.markdownPath)) {
+    if (
+      stored &&
+      vscode.workspace.textDocuments.some(({ isDirty, uri }) => isDirty && uri.fsPath === stored.markdownPath)
+    ) {
       throw new Error(`${nameOf(stored.markdownPath)} has unsaved changes; save or discard them first`);
     }
     try {
@@ -48,14 +51,22 @@ export class ParseCommand {
     } catch (error) {
       if (failureCode(error) !== 'edited') throw error;
       const question = `Replace the edited result of ${nameOf(path)}?`;
-      const answer = await vscode.window.showWarningMessage(question, { modal: true, detail: `${causeOf(error)}.` }, 'Replace');
+      const answer = await vscode.window.showWarningMessage(
+        question,
+        { modal: true, detail: `${causeOf(error)}.` },
+        'Replace',
+      );
       return answer && this.#parse({ path, overwrite: true });
     }
   }
 
   #parse(params: ParseParams): Promise<ParseResult> {
     return this.#passwords.use(params.path, async (password) => {
-      const notification = { location: vscode.ProgressLocation.Notification, title: nameOf(params.path), cancellable: true };
+      const notification = {
+        location: vscode.ProgressLocation.Notification,
+        title: nameOf(params.path),
+        cancellable: true,
+      };
       return vscode.window.withProgress(notification, async (bar, token) => {
         const client = await this.#server.client();
         const progressToken = randomUUID();
@@ -66,7 +77,11 @@ export class ParseCommand {
           bar.report({ message: describeProgress(progress), increment: increment || undefined });
         });
         try {
-          return await client.sendRequest(parseRequest, { ...params, options: { ...parseOptions(), password }, progressToken }, token);
+          return await client.sendRequest(
+            parseRequest,
+            { ...params, options: { ...parseOptions(), password }, progressToken },
+            token,
+          );
         } finally {
           listener.dispose();
         }

@@ -23,5 +23,9 @@ export class Passwords {
 }
 
 async function ask(path: string, error: unknown): Promise<string | undefined> {
-  return vscode.window.showInputBox({ prompt: `${nameOf(path)}: ${causeOf(error)}`, password: true, ignoreFocusOut: true });
+  return vscode.window.showInputBox({
+    prompt: `${nameOf(path)}: ${causeOf(error)}`,
+    password: true,
+    ignoreFocusOut: true,
+  });
 }

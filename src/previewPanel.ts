@@ -15,7 +15,13 @@ export class PreviewPanel {
   readonly #passwords: Passwords;
   #result: StoredResult;
 
-  constructor(panel: vscode.WebviewPanel, media: vscode.Uri, result: StoredResult, server: Server, passwords: Passwords) {
+  constructor(
+    panel: vscode.WebviewPanel,
+    media: vscode.Uri,
+    result: StoredResult,
+    server: Server,
+    passwords: Passwords,
+  ) {
     this.#panel = panel;
     this.#webview = panel.webview;
     this.#result = result;
@@ -46,7 +52,9 @@ export class PreviewPanel {
     const path = this.#result.sourcePath;
     try {
       const client = await this.#server.client();
-      const image = await this.#passwords.use(path, (password) => client.sendRequest(pageImageRequest, { path, page, password }));
+      const image = await this.#passwords.use(path, (password) =>
+        client.sendRequest(pageImageRequest, { path, page, password }),
+      );
       this.#send({ type: 'image', page, ...image });
     } catch (error) {
       this.#send({ type: 'imageFailed', page, message: `${nameOf(path)}: ${causeOf(error)}` });

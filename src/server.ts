@@ -28,7 +28,12 @@ export class Server {
   async #start(): Promise<LanguageClient> {
     const runtime = vscode.workspace.getConfiguration('pagefork').get<string>('runtime') || undefined;
     // IPC, because a library's stray output would corrupt stdio.
-    const client = new LanguageClient('pagefork', 'Pagefork', { module: this.#module, runtime, transport: TransportKind.ipc }, {});
+    const client = new LanguageClient(
+      'pagefork',
+      'Pagefork',
+      { module: this.#module, runtime, transport: TransportKind.ipc },
+      {},
+    );
     await client.start();
     return client;
   }

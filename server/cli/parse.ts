@@ -8,7 +8,10 @@ import { Pipeline, type Job } from '../pipeline/pipeline';
 import type { ParseCall } from './parseArguments';
 import type { Terminal } from './terminal';
 
-const ADVICE: Partial<Record<Failure['code'], string>> = { password: '; give it with --password', edited: '; --overwrite replaces it' };
+const ADVICE: Partial<Record<Failure['code'], string>> = {
+  password: '; give it with --password',
+  edited: '; --overwrite replaces it',
+};
 
 /** Returns whether every input was parsed. */
 export async function runParse(call: ParseCall, terminal: Terminal, signal: AbortSignal): Promise<boolean> {
@@ -29,7 +32,12 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
       allParsed = false;
     };
     try {
-      const { failures, doubts } = await work({ path, options, signal, onProgress: (progress) => terminal.progress(progress, path) });
+      const { failures, doubts } = await work({
+        path,
+        options,
+        signal,
+        onProgress: (progress) => terminal.progress(progress, path),
+      });
       for (const failure of failures) fail(failure);
       for (const doubt of doubts) terminal.say(`${path}: ${doubt}`);
     } catch (error) {

@@ -32,14 +32,24 @@ export function parseCommand(run: (call: ParseCall) => Promise<void>): Command {
     .addOption(choice('tables', 'auto gives pipes, or HTML where cells span', ['auto', 'html']))
     .addOption(choice('figures', 'whether --out gets figures as images', ['files', 'none']))
     .option('--model <NAME|DIR>', 'a model, or a folder that holds one', defaults.model)
-    .option('--line-reader <NAME|DIR|none>', 'only none', (value) => (value === 'none' ? value : notBuilt('line-reader', value, ['none'])))
+    .option('--line-reader <NAME|DIR|none>', 'only none', (value) =>
+      value === 'none' ? value : notBuilt('line-reader', value, ['none']),
+    )
     .option('--offline', 'make no connection', false)
     .option('--no-cache', 'neither reuse nor store encoded tiles')
     .addOption(choice('device', 'where the model runs', ['auto', 'cpu'], ['gpu']))
     .addOption(choice('precision', 'auto is int8', ['auto', 'f32']))
-    .addOption(new Option('--threads <N>', 'for the model').default(defaults.threads, 'one for each core').argParser(parseThreads))
+    .addOption(
+      new Option('--threads <N>', 'for the model')
+        .default(defaults.threads, 'one for each core')
+        .argParser(parseThreads),
+    )
     .addOption(choice('decode', 'auto is speculative', ['auto', 'serial', 'speculative'], ['forked', 'hierarchical']))
-    .addOption(new Option('--drafters <LIST>', 'for speculative decoding').default(defaults.drafters, defaults.drafters.join()).argParser(parseDrafters))
+    .addOption(
+      new Option('--drafters <LIST>', 'for speculative decoding')
+        .default(defaults.drafters, defaults.drafters.join())
+        .argParser(parseDrafters),
+    )
     .action((inputs: string[], { out, format, overwrite, offline, ...options }: Flags) =>
       run({ inputs, out, format, overwrite, options: { ...options, hub: { offline } } }),
     );
@@ -47,7 +57,9 @@ export function parseCommand(run: (call: ParseCall) => Promise<void>): Command {
 
 /** The first of `built` is the default. */
 function choice(name: string, description: string, built: string[], planned: string[] = []): Option {
-  return new Option(`--${name} <${built.join('|')}>`, description).default(built[0]).argParser((value) => checked(name, value, built, planned));
+  return new Option(`--${name} <${built.join('|')}>`, description)
+    .default(built[0])
+    .argParser((value) => checked(name, value, built, planned));
 }
 
 function checked<T extends string>(name: string, value: string, built: readonly T[], planned: string[]): T {
@@ -66,6 +78,7 @@ function parseDrafters(list: string): ParseOptions['drafters'] {
 }
 
 function parseThreads(value: string): number {
-  if (!/^[1-9]\d*$/.test(value) || Number(value) > MAX_THREADS) throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_THREADS}.`);
+  if (!/^[1-9]\d*$/.test(value) || Number(value) > MAX_THREADS)
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_THREADS}.`);
   return Number(value);
 }

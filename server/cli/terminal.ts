@@ -14,7 +14,8 @@ export class Terminal {
 
   progress(progress: Progress, subject?: string): void {
     const { step } = progress;
-    const milestone = step.stage === 'download' ? `download ${Math.floor((DOWNLOAD_LINES * step.done) / step.total)}` : step.stage;
+    const milestone =
+      step.stage === 'download' ? `download ${Math.floor((DOWNLOAD_LINES * step.done) / step.total)}` : step.stage;
     const isNew = milestone !== this.#shown.milestone;
     if (!isNew && performance.now() - this.#shown.at < REDRAW_MS) return;
     this.#shown = { milestone, at: performance.now() };

@@ -24,7 +24,10 @@ const backslashEach = (marks: string): string => marks.replace(/./g, '\\$&');
 /** Text for the inside of a line, where it can't open a block. */
 export function escapeInline(text: string): string {
   const line = text.replace(/\s+/g, ' ').trim().replace(INLINE_MARKUP, backslashEach);
-  return PAIRED.reduce((result, mark) => ((result.match(mark)?.length ?? 0) > 1 ? result.replace(mark, backslashEach) : result), line);
+  return PAIRED.reduce(
+    (result, mark) => ((result.match(mark)?.length ?? 0) > 1 ? result.replace(mark, backslashEach) : result),
+    line,
+  );
 }
 
 /** Text that starts a line or a list item. */
@@ -57,5 +60,7 @@ export function fenceCode(code: string, language: string): string {
 
 /** A relative path, with `/` between its parts, as a link's target. */
 export function escapeLink(path: string): string {
-  return path.replace(/[^\p{L}\p{N}/._-]/gu, (character) => Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&'));
+  return path.replace(/[^\p{L}\p{N}/._-]/gu, (character) =>
+    Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&'),
+  );
 }

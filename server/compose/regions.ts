@@ -56,6 +56,13 @@ export function composeRegions(blocks: readonly Block[], { page, tables, figureP
 
   return blocks.map((block, index) => {
     const id = `p${page}r${index + 1}`;
-    return { id, kind: block.kind, box: block.box, markdown: markdownOf(block, id), reader: 'model', flags: block.flags };
+    return {
+      id,
+      kind: block.kind,
+      box: block.box,
+      markdown: markdownOf(block, id),
+      reader: 'model',
+      flags: block.flags,
+    };
   });
 }

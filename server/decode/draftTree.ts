@@ -62,7 +62,8 @@ export class DraftTree {
   /** Learns from the tokens that the pass gave. */
   settle(actual: readonly number[]): void {
     for (const { path, tokens, sort } of this.#proposals) {
-      if (path.every((token, index) => token === actual[index])) this.#acceptance.record(sort, tokens, actual.slice(path.length));
+      if (path.every((token, index) => token === actual[index]))
+        this.#acceptance.record(sort, tokens, actual.slice(path.length));
     }
   }
 }

@@ -48,12 +48,17 @@ export class Engine {
   }
 
   /** Runs the branches to their ends, in shared passes. The prefix stays open for the next call. */
-  async decode(requests: readonly BranchRequest[], signal?: AbortSignal, onPass?: (tokens: number) => void): Promise<Decoding> {
+  async decode(
+    requests: readonly BranchRequest[],
+    signal?: AbortSignal,
+    onPass?: (tokens: number) => void,
+  ): Promise<Decoding> {
     this.#cache.truncate(this.#prefixLength);
     const branches = requests.map((request) => new Branch(request, this.#prefixLength, this.#target.maxPositions));
     const acceptance = new Acceptance();
     const drafters: Decoding['drafters'] = {};
-    for (const { name } of requests.flatMap((request) => request.drafters)) drafters[name] = { proposed: 0, accepted: 0 };
+    for (const { name } of requests.flatMap((request) => request.drafters))
+      drafters[name] = { proposed: 0, accepted: 0 };
 
     let passes = 0;
     for (; branches.some((branch) => !branch.ending); passes++) {
@@ -64,7 +69,10 @@ export class Engine {
         if (!branch.ending && rows.length < MAX_PASS_ROWS) shares.push(this.#addRows(rows, branch, acceptance));
       }
       const logits = await this.#cache.run(rows);
-      this.#cache.keep(rows, shares.flatMap((share) => verify(share, logits, drafters)));
+      this.#cache.keep(
+        rows,
+        shares.flatMap((share) => verify(share, logits, drafters)),
+      );
       onPass?.(branches.reduce((count, branch) => count + branch.tokens.length, 0));
     }
     return { branches: branches.map(({ tokens, ending = 'complete' }) => ({ tokens, ending })), passes, drafters };
@@ -75,7 +83,9 @@ export class Engine {
       rows.push({ embedding: this.#target.embed(token), history: branch.history, parent, wantsLogits }) - 1;
 
     const { pending } = branch;
-    const pendingRows = pending.map((token, index) => add(token, index > 0 ? rows.length - 1 : -1, index === pending.length - 1));
+    const pendingRows = pending.map((token, index) =>
+      add(token, index > 0 ? rows.length - 1 : -1, index === pending.length - 1),
+    );
     const tree = new DraftTree(branch.tokens, branch.drafters, acceptance, Math.min(MAX_DRAFT_ROWS, branch.room - 1));
     const draftRows = new Map<DraftNode, number>();
     const addNodes = (nodes: DraftNode[], parent: number): void => {
@@ -96,7 +106,7 @@ function verify(share: Share, logits: Map<number, Float32Array>, counts: Decodin
   for (const node of draftRows.keys()) counts[node.drafter].proposed++;
   const kept = [...pendingRows];
   const chosen: number[] = [];
-  for (let candidates = tree.roots; !branch.ending; ) {
+  for (let candidates = tree.roots; !branch.ending;) {
     const token = argmax(logits.get(kept[kept.length - 1])!);
     chosen.push(token);
     branch.append(token);

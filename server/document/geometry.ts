@@ -2,7 +2,12 @@
 export type Box = readonly [left: number, top: number, right: number, bottom: number];
 
 export function union(boxes: readonly Box[]): Box {
-  return boxes.reduce((a, b) => [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])]);
+  return boxes.reduce((a, b) => [
+    Math.min(a[0], b[0]),
+    Math.min(a[1], b[1]),
+    Math.max(a[2], b[2]),
+    Math.max(a[3], b[3]),
+  ]);
 }
 
 export function holdsCentreOf([left, top, right, bottom]: Box, inner: Box): boolean {

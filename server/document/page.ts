@@ -3,12 +3,30 @@ import type { Box } from './geometry';
 export const FORMAT_VERSION = 1;
 
 export type RegionKind =
-  | 'title' | 'heading' | 'text' | 'list' | 'table' | 'formula' | 'code' | 'figure'
-  | 'caption' | 'footnote' | 'header' | 'footer' | 'checkbox';
+  | 'title'
+  | 'heading'
+  | 'text'
+  | 'list'
+  | 'table'
+  | 'formula'
+  | 'code'
+  | 'figure'
+  | 'caption'
+  | 'footnote'
+  | 'header'
+  | 'footer'
+  | 'checkbox';
 
 export type FlagCode =
-  | 'invented' | 'omitted' | 'disagreement' | 'uncertain' | 'repetition' | 'truncated' | 'malformed'
-  | 'untrusted-text-layer' | 'unsupported-script';
+  | 'invented'
+  | 'omitted'
+  | 'disagreement'
+  | 'uncertain'
+  | 'repetition'
+  | 'truncated'
+  | 'malformed'
+  | 'untrusted-text-layer'
+  | 'unsupported-script';
 
 export interface Flag {
   code: FlagCode;

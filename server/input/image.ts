@@ -18,7 +18,10 @@ async function load(input: Uint8Array, options: SharpOptions): Promise<Sharp> {
 export async function openImage(bytes: Uint8Array, type: FileType): Promise<Source> {
   const damaged = (error: unknown): never => {
     const cause = causeOf(error);
-    throw new Failure('input', cause.includes('pixel limit') ? 'the image has too many pixels' : `the ${type} image is damaged (${cause})`);
+    throw new Failure(
+      'input',
+      cause.includes('pixel limit') ? 'the image has too many pixels' : `the ${type} image is damaged (${cause})`,
+    );
   };
   const frame = (page: number): Promise<Sharp> => load(bytes, { page: page - 1, autoOrient: true, failOn: 'error' });
   const { pages = 1 } = await (await frame(1)).metadata().catch(damaged);
@@ -45,6 +48,11 @@ export async function openImage(bytes: Uint8Array, type: FileType): Promise<Sour
 export async function cropToPng({ width, height, pixels }: Raster, box: Box): Promise<Uint8Array> {
   const left = Math.min(width - 1, Math.floor(box[0] * width));
   const top = Math.min(height - 1, Math.floor(box[1] * height));
-  const area = { left, top, width: Math.max(1, Math.ceil(box[2] * width) - left), height: Math.max(1, Math.ceil(box[3] * height) - top) };
+  const area = {
+    left,
+    top,
+    width: Math.max(1, Math.ceil(box[2] * width) - left),
+    height: Math.max(1, Math.ceil(box[3] * height) - top),
+  };
   return (await load(pixels, { raw: { width, height, channels: CHANNELS } })).extract(area).png().toBuffer();
 }

@@ -32,7 +32,8 @@ export async function openPdf(bytes: Uint8Array, password: string | undefined): 
     return { pageCount: pdf.numPages, render: (request) => render(pdf, request), close: () => task.destroy() };
   } catch (error) {
     await task.destroy();
-    if ((error as Error).name !== 'PasswordException') throw new Failure('input', `the PDF is damaged (${causeOf(error)})`);
+    if ((error as Error).name !== 'PasswordException')
+      throw new Failure('input', `the PDF is damaged (${causeOf(error)})`);
     throw new Failure('password', password ? 'the password is wrong' : 'the PDF needs a password');
   }
 }

@@ -9,7 +9,15 @@ import { JobQueue } from '../pipeline/jobQueue';
 import { findResult } from '../pipeline/outputs/findResult';
 import { choosePlace } from '../pipeline/outputs/place';
 import { Pipeline } from '../pipeline/pipeline';
-import { pageImageRequest, parseProgress, parseRequest, resultRequest, type FailureData, type ParseParams, type ParseResult } from '../protocol';
+import {
+  pageImageRequest,
+  parseProgress,
+  parseRequest,
+  resultRequest,
+  type FailureData,
+  type ParseParams,
+  type ParseResult,
+} from '../protocol';
 
 // Pixels: sharp in half a window on a dense screen.
 const PREVIEW_SIDE = 1800;
@@ -18,7 +26,10 @@ const connection = createConnection();
 const pipeline = new Pipeline(__dirname, (text) => connection.console.log(text.trimEnd()));
 const queue = new JobQueue();
 
-async function parse({ path, options, overwrite = false, progressToken }: ParseParams, signal: AbortSignal): Promise<ParseResult> {
+async function parse(
+  { path, options, overwrite = false, progressToken }: ParseParams,
+  signal: AbortSignal,
+): Promise<ParseResult> {
   const onProgress = (progress: Progress): void => {
     if (progressToken !== undefined) void connection.sendProgress(parseProgress, progressToken, progress);
   };
@@ -41,7 +52,11 @@ function handle<Params, Result>(work: (params: Params, signal: AbortSignal) => P
       return await work(params, controller.signal);
     } catch (error) {
       const code = error instanceof Failure ? error.code : undefined;
-      return new ResponseError(code === 'cancelled' ? LSPErrorCodes.RequestCancelled : LSPErrorCodes.RequestFailed, causeOf(error), { code });
+      return new ResponseError(
+        code === 'cancelled' ? LSPErrorCodes.RequestCancelled : LSPErrorCodes.RequestFailed,
+        causeOf(error),
+        { code },
+      );
     }
   };
 }

@@ -30,7 +30,8 @@ export function parseOtsl(pieces: readonly Piece[]): { rows: Cell[][]; ragged: b
       let [columnSpan, rowSpan] = [1, 1];
       while (joins(JOINS_LEFT, y, x + columnSpan)) columnSpan++;
       const columns = Array.from({ length: columnSpan }, (_, offset) => x + offset);
-      while (joins(JOINS_UP, y + rowSpan, x) && columns.slice(1).every((column) => isJoin(y + rowSpan, column))) rowSpan++;
+      while (joins(JOINS_UP, y + rowSpan, x) && columns.slice(1).every((column) => isJoin(y + rowSpan, column)))
+        rowSpan++;
       for (const flags of covered.slice(y, y + rowSpan)) flags.fill(true, x, x + columnSpan);
       cells.push({ text, header: tag === '<ched>' || tag === '<rhed>', rowSpan, columnSpan });
     }

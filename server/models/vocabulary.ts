@@ -22,7 +22,8 @@ export async function loadVocabulary(path: string): Promise<Vocabulary> {
   const tokenizer = new Tokenizer({ ...file, added_tokens: [] }, {});
   return {
     encode: (text) => tokenizer.encode(text, { add_special_tokens: false }).ids,
-    decode: (tokens) => (tokens.length > 0 ? tokenizer.decode([...tokens], { clean_up_tokenization_spaces: false }) : ''),
+    decode: (tokens) =>
+      tokens.length > 0 ? tokenizer.decode([...tokens], { clean_up_tokenization_spaces: false }) : '',
     spelling: (token) => spellings.get(token),
     tag(spelling) {
       const token = tags.get(spelling);
@@ -34,7 +35,9 @@ export async function loadVocabulary(path: string): Promise<Vocabulary> {
 
 /** Text and tags as the model wrote them. */
 export function spellOut(vocabulary: Vocabulary, tokens: readonly number[]): string {
-  return splitAtTags(vocabulary, tokens).map(({ tag, text }) => tag + text).join('');
+  return splitAtTags(vocabulary, tokens)
+    .map(({ tag, text }) => tag + text)
+    .join('');
 }
 
 /** A tag and the text that follows it. Text before any tag has the empty tag. */

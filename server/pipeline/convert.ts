@@ -20,7 +20,10 @@ export interface Conversion extends Omit<Job, 'figurePath'> {
  * Parses a file into its outputs. Earlier outputs stay as they are until the last page is read.
  * A cancel keeps the finished pages where there is nothing to replace, and throws otherwise.
  */
-export async function convert(pipeline: Pipeline, job: Conversion): Promise<{ transcript: Transcript; cancelled: boolean }> {
+export async function convert(
+  pipeline: Pipeline,
+  job: Conversion,
+): Promise<{ transcript: Transcript; cancelled: boolean }> {
   const { place, options } = job;
   const cannotWrite = (error: unknown): never => {
     throw error instanceof Failure ? error : new Failure('input', `cannot write ${place.markdown}: ${causeOf(error)}`);
@@ -32,7 +35,10 @@ export async function convert(pipeline: Pipeline, job: Conversion): Promise<{ tr
   let cancelled = false;
   try {
     try {
-      const pages = pipeline.parse({ ...job, figurePath: options.figures === 'files' ? (id) => figurePath(place, id) : undefined });
+      const pages = pipeline.parse({
+        ...job,
+        figurePath: options.figures === 'files' ? (id) => figurePath(place, id) : undefined,
+      });
       for await (const result of pages) {
         transcript.add(result);
         for (const { path, png } of result.figures) await writeFile(join(staging, basename(path)), png);

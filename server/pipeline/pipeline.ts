@@ -41,15 +41,28 @@ export class Pipeline {
 
   /** `scripts` is the folder of the built child processes. */
   constructor(scripts: string, log: (text: string) => void = () => {}) {
-    this.#input = new Child({ script: join(scripts, 'inputProcess.js'), role: 'the renderer', silenceMs: RENDER_SILENCE_MS, log });
-    this.#model = new Child({ script: join(scripts, 'modelProcess.js'), role: 'the model process', silenceMs: MODEL_SILENCE_MS, log });
+    this.#input = new Child({
+      script: join(scripts, 'inputProcess.js'),
+      role: 'the renderer',
+      silenceMs: RENDER_SILENCE_MS,
+      log,
+    });
+    this.#model = new Child({
+      script: join(scripts, 'modelProcess.js'),
+      role: 'the model process',
+      silenceMs: MODEL_SILENCE_MS,
+      log,
+    });
   }
 
   /** Gives each page as it is finished. A bad file is refused before the model is fetched. */
   async *parse(job: Job): AsyncGenerator<PageResult> {
     const { path, options, signal, onProgress } = job;
     const watchAt = (page?: Progress['page']): Watch => ({ signal, report: (step) => onProgress({ step, page }) });
-    const numbers = selectPages(options.pages, await this.#input.call('countPages', { path, password: options.password }, watchAt()));
+    const numbers = selectPages(
+      options.pages,
+      await this.#input.call('countPages', { path, password: options.password }, watchAt()),
+    );
     const model = await this.#locateModel(options, watchAt());
     for (const [index, number] of numbers.entries()) {
       // Nothing to do, unless the last page crashed the process.
@@ -86,7 +99,12 @@ export class Pipeline {
     return this.#model.call('load', request, watch).catch(failSetup);
   }
 
-  async #parsePage({ path, options, figurePath }: Job, number: number, longestSide: number, watch: Watch): Promise<PageResult> {
+  async #parsePage(
+    { path, options, figurePath }: Job,
+    number: number,
+    longestSide: number,
+    watch: Watch,
+  ): Promise<PageResult> {
     const time = stopwatch();
     const page: Page = { number, width: 0, height: 0, regions: [], stats: emptyStats() };
     const result: PageResult = { page, raw: '', figures: [] };
@@ -101,16 +119,29 @@ export class Pipeline {
       // On a page with no marks, the model invents one.
       if (!isOneColour(image.raster)) {
         const { decode, drafters, cache } = options;
-        const { tiles, seconds } = await this.#model.call('open', { image, options: { decode, drafters, cache } }, watch);
+        const { tiles, seconds } = await this.#model.call(
+          'open',
+          { image, options: { decode, drafters, cache } },
+          watch,
+        );
         const { blocks, raw, seconds: decoding, ...counts } = await this.#model.call('read', null, watch);
-        page.stats = { ...page.stats, tiles, ...counts, seconds: { ...page.stats.seconds, ...seconds, decode: decoding } };
+        page.stats = {
+          ...page.stats,
+          tiles,
+          ...counts,
+          seconds: { ...page.stats.seconds, ...seconds, decode: decoding },
+        };
         page.regions = composeRegions(blocks, composing);
         result.raw = raw;
       }
 
       const figures = page.regions.filter(({ kind }) => kind === 'figure');
       if (figurePath && figures.length > 0) {
-        const pngs = await this.#input.call('crop', { raster: image.raster, boxes: figures.map(({ box }) => box) }, watch);
+        const pngs = await this.#input.call(
+          'crop',
+          { raster: image.raster, boxes: figures.map(({ box }) => box) },
+          watch,
+        );
         result.figures = figures.map(({ id }, index) => ({ path: figurePath(id), png: pngs[index] }));
       }
     } catch (error) {
@@ -124,9 +155,16 @@ export class Pipeline {
 }
 
 function unreadPage(cause: string): Block {
-  return { kind: 'text', text: '', box: [0, 0, 1, 1], flags: [{ code: 'omitted', message: `This page could not be read: ${cause}.` }] };
+  return {
+    kind: 'text',
+    text: '',
+    box: [0, 0, 1, 1],
+    flags: [{ code: 'omitted', message: `This page could not be read: ${cause}.` }],
+  };
 }
 
 function failSetup(error: unknown): never {
-  throw error instanceof Failure ? error : new Failure('setup', `the model could not be prepared: ${(error as Error).message.split('\n')[0]}`);
+  throw error instanceof Failure
+    ? error
+    : new Failure('setup', `the model could not be prepared: ${(error as Error).message.split('\n')[0]}`);
 }

@@ -38,10 +38,13 @@ export function textDrafter(findField: FieldFinder, encode: (text: string) => nu
     const origin = origins.at(opener === undefined ? Math.max(0, place - 1) : place);
     if (!origin) return [];
     const { text, closing } = passages[origin.passage];
-    let rest = opener === undefined ? text.slice(place > 0 ? origin.offset + 1 : 0) : opener + text.slice(origin.offset);
+    let rest =
+      opener === undefined ? text.slice(place > 0 ? origin.offset + 1 : 0) : opener + text.slice(origin.offset);
     if (opener === undefined && /\s$/.test(written)) rest = rest.replace(/^\s/, '');
     // A cut may fall inside the last token.
-    return rest.length > DRAFT_CHARACTERS ? encode(rest.slice(0, DRAFT_CHARACTERS)).slice(0, -1) : [...encode(rest), ...closing];
+    return rest.length > DRAFT_CHARACTERS
+      ? encode(rest.slice(0, DRAFT_CHARACTERS)).slice(0, -1)
+      : [...encode(rest), ...closing];
   }
 
   return {
@@ -61,7 +64,9 @@ export function textDrafter(findField: FieldFinder, encode: (text: string) => nu
 }
 
 function indexPassages(passages: readonly Passage[]): Index {
-  const origins = passages.flatMap(({ text }, passage) => [...text.matchAll(/\S/g)].map(({ index }) => ({ passage, offset: index })));
+  const origins = passages.flatMap(({ text }, passage) =>
+    [...text.matchAll(/\S/g)].map(({ index }) => ({ passage, offset: index })),
+  );
   return { characters: passages.map(({ text }) => text.replace(/\s/g, '')).join(''), origins };
 }
 
@@ -87,7 +92,8 @@ function longestMatches(expected: string, written: string): { places: number[]; 
   let places: number[] = [];
   for (let place = 1; place <= expected.length; place++) {
     let length = 0;
-    while (length < limit && length < place && expected[place - 1 - length] === written[written.length - 1 - length]) length++;
+    while (length < limit && length < place && expected[place - 1 - length] === written[written.length - 1 - length])
+      length++;
     if (length > longest) [longest, places] = [length, []];
     if (length === longest) places.push(place);
   }

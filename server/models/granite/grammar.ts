@@ -65,7 +65,8 @@ export class Grammar {
     const vocabulary = this.#vocabulary;
     const last = this.#tagAt(tokens, tokens.length - 1);
     const opening = (name: string): Draft => ({ tokens: [vocabulary.tag(`<${name}>`)], sort: `open.${name}` });
-    if (last.name === 'caption') return ['picture', 'otsl'].map((name) => ({ tokens: [vocabulary.tag(`</${name}>`)], sort: `close.${name}` }));
+    if (last.name === 'caption')
+      return ['picture', 'otsl'].map((name) => ({ tokens: [vocabulary.tag(`</${name}>`)], sort: `close.${name}` }));
     if (last.closes) return [{ tokens: vocabulary.encode('\n'), sort: 'line' }];
     const before = LISTS.has(last.name) ? 'list_item' : this.#tagAt(tokens, tokens.length - 2).name;
     return [opening(before === 'list_item' || before === 'footnote' || before === 'page_footer' ? before : 'text')];
@@ -86,8 +87,13 @@ export class Grammar {
   /** The box of the latest element with the same tag as the one at `start`, or else of the latest element. */
   #earlierLocations(tokens: readonly number[], start: number): string[] | undefined {
     const same = tokens.lastIndexOf(tokens[start], Math.max(0, start - 1));
-    const at = same >= 0 ? same : tokens.findLastIndex((_, index) => index < start && this.#opensElement(tokens, index));
-    return LOCATIONS.exec(this.#vocabulary.decode(tokens.slice(at + 1, at + HEADER_TOKENS).filter((token) => !this.#vocabulary.spelling(token))))?.slice(1);
+    const at =
+      same >= 0 ? same : tokens.findLastIndex((_, index) => index < start && this.#opensElement(tokens, index));
+    return LOCATIONS.exec(
+      this.#vocabulary.decode(
+        tokens.slice(at + 1, at + HEADER_TOKENS).filter((token) => !this.#vocabulary.spelling(token)),
+      ),
+    )?.slice(1);
   }
 
   #opensElement(tokens: readonly number[], index: number): boolean {
@@ -104,6 +110,11 @@ export class Grammar {
   forkOpening(name: string, locations: readonly number[]): number[] {
     const vocabulary = this.#vocabulary;
     const list = name === 'list_item' ? [vocabulary.tag('<unordered_list>')] : [];
-    return [vocabulary.tag('<doctag>'), ...list, vocabulary.tag(`<${name}>`), ...vocabulary.encode(openLocations(locations))];
+    return [
+      vocabulary.tag('<doctag>'),
+      ...list,
+      vocabulary.tag(`<${name}>`),
+      ...vocabulary.encode(openLocations(locations)),
+    ];
   }
 }

@@ -27,7 +27,11 @@ const FILES = { vision: 'vision.onnx', decoder: 'decoder.onnx', whiteTile: 'whit
 export interface Network {
   target: Target;
   /** Each tile's rows of the prompt, and how many tiles had to be encoded. */
-  encode(tiles: readonly Raster[], cache: boolean, watch: Watch): Promise<{ features: Float32Array[]; encoded: number }>;
+  encode(
+    tiles: readonly Raster[],
+    cache: boolean,
+    watch: Watch,
+  ): Promise<{ features: Float32Array[]; encoded: number }>;
 }
 
 export async function openNetwork(

@@ -20,7 +20,12 @@ import type { Tiling } from './tiles';
 
 const ENDING_FLAGS: Record<Ending, Flag[]> = {
   complete: [],
-  repetition: [{ code: 'repetition', message: 'The model began to repeat itself here and was stopped. What follows may be missing.' }],
+  repetition: [
+    {
+      code: 'repetition',
+      message: 'The model began to repeat itself here and was stopped. What follows may be missing.',
+    },
+  ],
   truncated: [{ code: 'truncated', message: 'The model reached its length limit here. What follows is missing.' }],
 };
 
@@ -38,20 +43,37 @@ export function pageReader(
     text: textDrafter(fieldFinder(vocabulary, grammar, runs), vocabulary.encode),
     ngram: ngramDrafter,
   };
-  const drafters = DRAFTER_NAMES.filter((name) => options.decode !== 'serial' && options.drafters.includes(name)).map((name) => available[name]);
+  const drafters = DRAFTER_NAMES.filter((name) => options.decode !== 'serial' && options.drafters.includes(name)).map(
+    (name) => available[name],
+  );
 
   function toBlocks(tokens: number[], ending: Ending): Block[] {
-    const blocks = parseDocTags(splitAtTags(vocabulary, tokens)).map((block) => ({ ...block, box: scaleBox(block.box, 1 / x, 1 / y) }));
+    const blocks = parseDocTags(splitAtTags(vocabulary, tokens)).map((block) => ({
+      ...block,
+      box: scaleBox(block.box, 1 / x, 1 / y),
+    }));
     if (blocks.length === 0) {
-      blocks.push({ kind: 'text', text: '', box: [0, 0, 1, 1], flags: [{ code: 'omitted', message: 'The model read nothing here.' }] });
+      blocks.push({
+        kind: 'text',
+        text: '',
+        box: [0, 0, 1, 1],
+        flags: [{ code: 'omitted', message: 'The model read nothing here.' }],
+      });
     }
     blocks[blocks.length - 1].flags.push(...ENDING_FLAGS[ending]);
     return blocks;
   }
 
-  async function decode(requests: BranchRequest[], watch: Watch): Promise<Omit<Reading, 'blocks'> & { byBranch: Block[][] }> {
+  async function decode(
+    requests: BranchRequest[],
+    watch: Watch,
+  ): Promise<Omit<Reading, 'blocks'> & { byBranch: Block[][] }> {
     const time = stopwatch();
-    const { branches, passes, drafters: counts } = await engine.decode(requests, watch.signal, (done) => watch.report({ stage: 'decode', done }));
+    const {
+      branches,
+      passes,
+      drafters: counts,
+    } = await engine.decode(requests, watch.signal, (done) => watch.report({ stage: 'decode', done }));
     return {
       byBranch: branches.map(({ tokens, ending }) => toBlocks(tokens, ending)),
       raw: branches.map(({ tokens }) => spellOut(vocabulary, tokens)).join('\n'),
@@ -65,7 +87,10 @@ export function pageReader(
 
   return {
     async read(watch) {
-      const { byBranch, ...reading } = await decode([{ opening: [vocabulary.tag('<doctag>')], stop: grammar.stopPage, drafters }], watch);
+      const { byBranch, ...reading } = await decode(
+        [{ opening: [vocabulary.tag('<doctag>')], stop: grammar.stopPage, drafters }],
+        watch,
+      );
       return { ...reading, blocks: byBranch[0] };
     },
     async readBoxes(boxes, watch) {
@@ -74,7 +99,11 @@ export function pageReader(
         return { opening: grammar.forkOpening(elementName(kind), locations), stop: grammar.stopFork, drafters };
       });
       const { byBranch, ...reading } = await decode(requests, watch);
-      const blocks = byBranch.map((found, index) => ({ ...found[0], box: boxes[index].box, flags: found.flatMap(({ flags }) => flags) }));
+      const blocks = byBranch.map((found, index) => ({
+        ...found[0],
+        box: boxes[index].box,
+        flags: found.flatMap(({ flags }) => flags),
+      }));
       return { ...reading, blocks };
     },
   };

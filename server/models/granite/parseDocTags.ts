@@ -46,7 +46,13 @@ function gather(pieces: readonly Piece[]): Element[] {
     const list = kind === 'list' ? lists.at(-1) : undefined;
     const number = list?.ordered ? ++list.count : undefined;
     const owner = kind === 'caption' ? open : undefined;
-    elements.push({ name, kind, pieces: [{ tag: '', text }], list: { depth: Math.max(0, lists.length - 1), number }, owner });
+    elements.push({
+      name,
+      kind,
+      pieces: [{ tag: '', text }],
+      list: { depth: Math.max(0, lists.length - 1), number },
+      owner,
+    });
     return elements[elements.length - 1];
   };
 
@@ -79,10 +85,13 @@ function toBlock(element: Element): Block | undefined {
   const [{ text: head }, ...cells] = element.pieces;
   const header = LOCATIONS.exec(head);
   if (!header && cells.length === 0 && CUT_HEADER.test(head)) return undefined;
-  const flags: Flag[] = header ? [] : [{ code: 'malformed', message: 'The model gave this text no place on the page.' }];
+  const flags: Flag[] = header
+    ? []
+    : [{ code: 'malformed', message: 'The model gave this text no place on the page.' }];
   const body = head.slice(header?.[0].length ?? 0);
   const content = readContent(element, body, cells, flags);
-  const isEmpty = content.kind === 'table' ? content.rows.flat().every((cell) => cell.text === '') : content.text === '';
+  const isEmpty =
+    content.kind === 'table' ? content.rows.flat().every((cell) => cell.text === '') : content.text === '';
   // A form only groups other elements, and a checkbox or a figure says something without text.
   if (isEmpty && (element.name === 'form' || element.name === 'key_value_region')) return undefined;
   if (isEmpty && content.kind !== 'figure' && content.kind !== 'checkbox') {
@@ -92,20 +101,42 @@ function toBlock(element: Element): Block | undefined {
 }
 
 function readContent({ name, kind, list }: Element, body: string, cells: Piece[], flags: Flag[]): Content {
-  const clean = (text: string): string => text.replace(SPELT_TAGS, '').replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  const clean = (text: string): string =>
+    text
+      .replace(SPELT_TAGS, '')
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim();
   const readTable = (pieces: Piece[]): ReturnType<typeof parseOtsl>['rows'] => {
     const { rows, ragged } = parseOtsl(pieces.map(({ tag, text }) => ({ tag, text: clean(text) })));
-    if (ragged) flags.push({ code: 'malformed', message: "The table's rows do not line up, so cells may be in the wrong column." });
+    if (ragged)
+      flags.push({
+        code: 'malformed',
+        message: "The table's rows do not line up, so cells may be in the wrong column.",
+      });
     return rows;
   };
   switch (kind) {
     case 'table':
-      return { kind, rows: readTable(clean(body) === '' ? cells : [...splitSectionRows({ tag: '<fcel>', text: body }).filter(({ text }) => text !== ''), ...cells]) };
+      return {
+        kind,
+        rows: readTable(
+          clean(body) === ''
+            ? cells
+            : [...splitSectionRows({ tag: '<fcel>', text: body }).filter(({ text }) => text !== ''), ...cells],
+        ),
+      };
     case 'figure':
       return { kind, text: clean(body.replace(PICTURE_CLASSES, '')), rows: readTable(cells) };
     case 'code': {
       const language = LANGUAGE.exec(body)?.[1].toLowerCase() ?? '';
-      return { kind, language: language === 'unknown' ? '' : language, text: body.replace(LANGUAGE, '').replace(/(?![\n\t])\p{Cc}/gu, '').trimEnd() };
+      return {
+        kind,
+        language: language === 'unknown' ? '' : language,
+        text: body
+          .replace(LANGUAGE, '')
+          .replace(/(?![\n\t])\p{Cc}/gu, '')
+          .trimEnd(),
+      };
     }
     case 'heading':
       return { kind, text: clean(body), level: Number(name.at(-1)) };

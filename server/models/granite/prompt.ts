@@ -10,7 +10,12 @@ interface Grid {
 }
 
 /** The prompt's embeddings, with the tiles' features in the places of its `<image>` tokens. */
-export function promptRows(vocabulary: Vocabulary, grid: Grid, features: readonly Float32Array[], target: Target): Float32Array[] {
+export function promptRows(
+  vocabulary: Vocabulary,
+  grid: Grid,
+  features: readonly Float32Array[],
+  target: Target,
+): Float32Array[] {
   const image = vocabulary.tag(IMAGE_TAG);
   const imageRows = features.flatMap((tile) =>
     Array.from({ length: ROWS_A_TILE }, (_, row) => tile.subarray(row * target.width, (row + 1) * target.width)),

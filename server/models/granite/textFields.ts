@@ -30,7 +30,10 @@ export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, runs: read
     const key = `${open.name} ${header.slice(1, 5).join()}`;
     const passages = known.get(key) ?? passagesOf(open.name, runsInside(header.slice(1, 5).map(Number)));
     known.set(key, passages);
-    const written = pieces.map(({ text }) => text).join('').slice(header[0].length);
+    const written = pieces
+      .map(({ text }) => text)
+      .join('')
+      .slice(header[0].length);
     if (kind !== 'table') return { passages, written, opener: header[5] ? undefined : '>' };
     const cell = pieces[pieces.length - 1];
     const startsCell = cell.text === '' && ['<fcel>', '<ched>', '<rhed>'].includes(cell.tag);
@@ -48,7 +51,11 @@ export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, runs: read
   function passagesOf(name: string, inside: TextRun[]): Passage[] {
     const closing = vocabulary.tag(`</${name}>`);
     if (name === 'otsl') return cellsOf(inside, closing);
-    const text = inside.map((run) => run.text).join('\n').replace(/(?<=\p{Ll})-\n(?=\p{Ll})/gu, '').replaceAll('\n', ' ');
+    const text = inside
+      .map((run) => run.text)
+      .join('\n')
+      .replace(/(?<=\p{Ll})-\n(?=\p{Ll})/gu, '')
+      .replaceAll('\n', ' ');
     return [{ text: name === 'list_item' ? text.replace(BULLET, '') : text, closing: [closing] }];
   }
 
@@ -60,7 +67,13 @@ export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, runs: read
     inside.forEach((run, index) => {
       const next = inside.at(index + 1);
       text += run.text;
-      if (next && !onOneLine(run.box, next.box) && next.box[1] > run.box[1] && next.box[0] < run.box[2] && next.box[2] > run.box[0]) {
+      if (
+        next &&
+        !onOneLine(run.box, next.box) &&
+        next.box[1] > run.box[1] &&
+        next.box[0] < run.box[2] &&
+        next.box[2] > run.box[0]
+      ) {
         text += ' ';
         return;
       }

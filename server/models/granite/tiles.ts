@@ -39,7 +39,8 @@ export function toPatches({ pixels }: Raster): Float32Array {
     for (let left = 0; left < TILE; left += PATCH) {
       for (let channel = 0; channel < CHANNELS; channel++) {
         for (let y = top; y < top + PATCH; y++) {
-          for (let x = left; x < left + PATCH; x++) patches[written++] = pixels[(y * TILE + x) * CHANNELS + channel] / 127.5 - 1;
+          for (let x = left; x < left + PATCH; x++)
+            patches[written++] = pixels[(y * TILE + x) * CHANNELS + channel] / 127.5 - 1;
         }
       }
     }
@@ -65,7 +66,8 @@ function cut(grid: Raster, left: number, top: number): Raster {
 function pad(page: Raster, width: number, height: number): Raster {
   const pixels = Buffer.alloc(width * height * CHANNELS, background(page));
   const rowBytes = page.width * CHANNELS;
-  for (let y = 0; y < page.height; y++) pixels.set(page.pixels.subarray(y * rowBytes, (y + 1) * rowBytes), y * width * CHANNELS);
+  for (let y = 0; y < page.height; y++)
+    pixels.set(page.pixels.subarray(y * rowBytes, (y + 1) * rowBytes), y * width * CHANNELS);
   return { width, height, pixels };
 }
 

@@ -11,7 +11,8 @@ const SILENCE_MS = 300_000;
 
 export function hubEndpoint({ endpoint }: HubOptions): string {
   const url = (endpoint || process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) throw new Failure('setup', `the mirror "${url}" is not an http or https address`);
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw new Failure('setup', `the mirror "${url}" is not an http or https address`);
   return url;
 }
 
@@ -50,7 +51,8 @@ function variable(name: string): string | undefined {
 }
 
 function trustedCertificates(chosenFile: string | undefined): string[] {
-  if (chosenFile && !existsSync(chosenFile)) throw new Failure('setup', `the certificate file ${chosenFile} is missing`);
+  if (chosenFile && !existsSync(chosenFile))
+    throw new Failure('setup', `the certificate file ${chosenFile} is missing`);
   const files = [chosenFile, ...CERTIFICATE_VARIABLES.map((name) => process.env[name]), ...LINUX_BUNDLES];
   const present = [...new Set(files)].filter((file): file is string => file !== undefined && existsSync(file));
   // Node can read the system's own store from version 22.15 on.

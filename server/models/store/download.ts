@@ -31,7 +31,10 @@ export async function download(transfer: Transfer): Promise<void> {
     if ((await hashOf(part)) === file.sha256) return rename(part, path);
     await rm(part);
   }
-  throw new Failure('setup', `${file.name} from ${new URL(url).host} does not have the expected hash, and was discarded`);
+  throw new Failure(
+    'setup',
+    `${file.name} from ${new URL(url).host} does not have the expected hash, and was discarded`,
+  );
 }
 
 async function complete(transfer: Transfer, part: string): Promise<void> {
@@ -49,7 +52,8 @@ async function complete(transfer: Transfer, part: string): Promise<void> {
     }
     have = await sizeOf(part);
     stalls = have > most ? 0 : stalls + 1;
-    if (stalls === MAX_STALLS) throw new Failure('setup', `could not download ${file.name} from ${new URL(url).host}: ${cause}`);
+    if (stalls === MAX_STALLS)
+      throw new Failure('setup', `could not download ${file.name} from ${new URL(url).host}: ${cause}`);
     await sleep(stalls * RETRY_MS);
   }
 }
@@ -88,7 +92,9 @@ function refusal({ status }: Response, url: string, file: ModelFile): Error {
 function describe(error: unknown): string {
   const { cause } = error as Error;
   if (cause instanceof Error) return describe(cause);
-  const advice = UNTRUSTED.test(errorCode(error) ?? '') ? "; name your company's certificate file in NODE_EXTRA_CA_CERTS" : '';
+  const advice = UNTRUSTED.test(errorCode(error) ?? '')
+    ? "; name your company's certificate file in NODE_EXTRA_CA_CERTS"
+    : '';
   return causeOf(error) + advice;
 }
 

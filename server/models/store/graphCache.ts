@@ -41,6 +41,7 @@ export async function openGraphs<T>(
 async function removeAbandoned(parent: string): Promise<void> {
   for (const name of await readdir(parent)) {
     const draft = name.startsWith(TEMPORARY_PREFIX) ? await unlessMissing(stat(join(parent, name))) : undefined;
-    if (draft && Date.now() - draft.mtimeMs > ABANDONED_AFTER_MS) await rm(join(parent, name), { recursive: true, force: true });
+    if (draft && Date.now() - draft.mtimeMs > ABANDONED_AFTER_MS)
+      await rm(join(parent, name), { recursive: true, force: true });
   }
 }

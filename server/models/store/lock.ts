@@ -12,7 +12,8 @@ const POLL_MS = 250;
 export async function withLock<T>(folder: string, watch: Watch, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   await mkdir(folder, { recursive: true });
   const lost = new AbortController();
-  const onCompromised = (): void => lost.abort(new Failure('setup', 'the download was interrupted; try again, and it goes on from there'));
+  const onCompromised = (): void =>
+    lost.abort(new Failure('setup', 'the download was interrupted; try again, and it goes on from there'));
   for (;;) {
     watch.signal.throwIfAborted();
     const release = await lock(folder, { stale: STALE_MS, realpath: false, onCompromised }).catch((error: unknown) => {

@@ -14,7 +14,8 @@ import { isIntact } from './verify';
 export async function obtainModel(model: string, hub: HubOptions, watch: Watch): Promise<ModelPaths> {
   const entry = CATALOGUE.find(({ name }) => name === model);
   if (entry) return pullModel(entry, hub, watch);
-  if (!existsSync(model)) throw new Failure('usage', `the model "${model}" is neither a folder nor one of: ${knownNames()}`);
+  if (!existsSync(model))
+    throw new Failure('usage', `the model "${model}" is neither a folder nor one of: ${knownNames()}`);
   return checkFolder(GRANITE, model);
 }
 
@@ -40,9 +41,15 @@ export async function pullModel(entry: ModelEntry, hub: HubOptions, watch: Watch
   const found = await findFiles(entry);
   if (entry.files.every(({ name }) => name in found)) return found;
   // Loaded here, so that an ordinary start does not pay for an HTTP client.
-  const [{ hubDispatcher, hubEndpoint, isOffline }, { download }] = await Promise.all([import('./connection'), import('./download')]);
+  const [{ hubDispatcher, hubEndpoint, isOffline }, { download }] = await Promise.all([
+    import('./connection'),
+    import('./download'),
+  ]);
   if (isOffline(hub)) {
-    throw new Failure('setup', `${entry.name} is not downloaded, and Pagefork is offline; go online once, or choose a folder that holds the model`);
+    throw new Failure(
+      'setup',
+      `${entry.name} is not downloaded, and Pagefork is offline; go online once, or choose a folder that holds the model`,
+    );
   }
   const base = `${hubEndpoint(hub)}/${entry.name}/resolve/${entry.revision}`;
   const folder = storeFolder(entry);
@@ -55,7 +62,8 @@ export async function pullModel(entry: ModelEntry, hub: HubOptions, watch: Watch
     try {
       for (const [index, file] of missing.entries()) {
         const before = totalBytes(missing.slice(0, index));
-        const onBytes = (bytes: number): void => watch.report({ stage: 'download', done: before + bytes, total: totalBytes(missing) });
+        const onBytes = (bytes: number): void =>
+          watch.report({ stage: 'download', done: before + bytes, total: totalBytes(missing) });
         paths[file.name] = join(folder, file.name);
         await download({ url: `${base}/${file.name}`, file, path: paths[file.name], dispatcher, signal, onBytes });
       }
@@ -68,9 +76,15 @@ export async function pullModel(entry: ModelEntry, hub: HubOptions, watch: Watch
 
 /** Removes the download and all that was made from it. Returns whether there was anything. */
 export async function removeModel(entry: ModelEntry, watch: Watch): Promise<boolean> {
-  const folders = [storeFolder(entry), inHome('graphs', folderName(entry.name)), inHome('tiles', folderName(entry.name))];
+  const folders = [
+    storeFolder(entry),
+    inHome('graphs', folderName(entry.name)),
+    inHome('tiles', folderName(entry.name)),
+  ];
   if (!folders.some((folder) => existsSync(folder))) return false;
-  await withLock(storeFolder(entry), watch, () => Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true }))));
+  await withLock(storeFolder(entry), watch, () =>
+    Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true }))),
+  );
   return true;
 }
 
@@ -80,7 +94,10 @@ export async function checkFolder(entry: ModelEntry, folder: string): Promise<Mo
     const path = (paths[file.name] = join(folder, file.name));
     if (!existsSync(path)) throw new Failure('setup', `the model folder ${dirname(path)} has no ${file.name}`);
     if (!(await isIntact(path, file))) {
-      throw new Failure('setup', `${path} is damaged or from another model; copy it from ${entry.name} at revision ${entry.revision}`);
+      throw new Failure(
+        'setup',
+        `${path} is damaged or from another model; copy it from ${entry.name} at revision ${entry.revision}`,
+      );
     }
   }
   return paths;

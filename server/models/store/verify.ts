@@ -9,7 +9,10 @@ import { inHome } from './home';
 export async function isIntact(path: string, file: ModelFile): Promise<boolean> {
   const stats = await unlessMissing(stat(path));
   if (!stats?.isFile() || stats.size !== file.bytes) return false;
-  const receipt = inHome('checked', sha256([await realpath(path), stats.mtimeMs, stats.ctimeMs, file.sha256].join('\n')));
+  const receipt = inHome(
+    'checked',
+    sha256([await realpath(path), stats.mtimeMs, stats.ctimeMs, file.sha256].join('\n')),
+  );
   if (existsSync(receipt)) return true;
   if ((await hashOf(path)) !== file.sha256) return false;
   await writeAtomically(receipt, '');

@@ -9,5 +9,11 @@ export async function findResult(path: string): Promise<StoredResult | undefined
   const place = suffix ? placeAt(path.slice(0, -suffix.length)) : await choosePlace(path, dirname(path));
   const record = await readRecord(place.record);
   // The record may come from anyone, so its source can't lead out of the folder.
-  return record && { sourcePath: join(dirname(path), basename(record.source)), markdownPath: place.markdown, pages: record.pages };
+  return (
+    record && {
+      sourcePath: join(dirname(path), basename(record.source)),
+      markdownPath: place.markdown,
+      pages: record.pages,
+    }
+  );
 }

@@ -19,7 +19,9 @@ const region = z.looseObject({
 const schema = z.looseObject({
   version: z.literal(FORMAT_VERSION),
   source: z.string(),
-  pages: z.array(z.looseObject({ number: z.number(), width: z.number(), height: z.number(), regions: z.array(region) })),
+  pages: z.array(
+    z.looseObject({ number: z.number(), width: z.number(), height: z.number(), regions: z.array(region) }),
+  ),
   checksums: z.looseObject({ pages: z.string(), markdown: z.string(), figures: z.record(z.string(), z.string()) }),
 });
 
@@ -34,8 +36,18 @@ export async function readRecord(path: string): Promise<OutputRecord | undefined
   }
 }
 
-export function makeRecord(document: ParsedDocument, markdown: string, figures: Record<string, string>, raw?: string): OutputRecord {
-  const checksums = { pages: pagesChecksum(document), markdown: textChecksum(markdown), raw: raw === undefined ? undefined : textChecksum(raw), figures };
+export function makeRecord(
+  document: ParsedDocument,
+  markdown: string,
+  figures: Record<string, string>,
+  raw?: string,
+): OutputRecord {
+  const checksums = {
+    pages: pagesChecksum(document),
+    markdown: textChecksum(markdown),
+    raw: raw === undefined ? undefined : textChecksum(raw),
+    figures,
+  };
   return { ...document, checksums };
 }
 

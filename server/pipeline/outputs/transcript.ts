@@ -31,7 +31,10 @@ export class Transcript {
     this.markdown += added.md;
     this.raw += added.raw;
     if (failure) this.failures.push(`page ${page.number}: ${failure}`);
-    else this.doubts.push(...page.regions.flatMap(({ id, flags }) => flags.map(({ code, message }) => `${id}: ${code}: ${message}`)));
+    else
+      this.doubts.push(
+        ...page.regions.flatMap(({ id, flags }) => flags.map(({ code, message }) => `${id}: ${code}: ${message}`)),
+      );
     for (const { path, png } of figures) this.#figures[basename(path)] = sha256(png);
     return added;
   }

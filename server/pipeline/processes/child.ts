@@ -32,7 +32,11 @@ export class Child<S extends Service> {
   }
 
   /** A cancel rejects at once. The child follows at its next pass or tile. */
-  async call<M extends keyof S & string>(method: M, input: Parameters<S[M]>[0], { signal, report }: Watch): Promise<Awaited<ReturnType<S[M]>>> {
+  async call<M extends keyof S & string>(
+    method: M,
+    input: Parameters<S[M]>[0],
+    { signal, report }: Watch,
+  ): Promise<Awaited<ReturnType<S[M]>>> {
     signal.throwIfAborted();
     const child = (this.#process ??= this.#start());
     const id = this.#nextId++;
@@ -61,7 +65,11 @@ export class Child<S extends Service> {
   }
 
   #start(): ChildProcess {
-    const child = fork(this.#settings.script, { serialization: 'advanced', stdio: ['ignore', 'pipe', 'pipe', 'ipc'], execArgv: [] });
+    const child = fork(this.#settings.script, {
+      serialization: 'advanced',
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      execArgv: [],
+    });
     const lost = (cause: string): void => void (this.#process === child && this.stop(cause));
     for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', this.#settings.log);
     child.on('message', (message: FromChild) => this.#receive(message));
@@ -78,7 +86,12 @@ export class Child<S extends Service> {
     } else {
       this.#calls.delete(message.id);
       if (!('error' in message)) call.resolve(message.result as never);
-      else call.reject(message.error.code ? new Failure(message.error.code, message.error.message) : new Error(message.error.message));
+      else
+        call.reject(
+          message.error.code
+            ? new Failure(message.error.code, message.error.message)
+            : new Error(message.error.message),
+        );
     }
     this.#resetWatchdog();
   }
@@ -86,6 +99,7 @@ export class Child<S extends Service> {
   #resetWatchdog(): void {
     const { silenceMs } = this.#settings;
     clearTimeout(this.#watchdog);
-    if (this.#calls.size > 0) this.#watchdog = setTimeout(() => this.stop(`did not answer in ${silenceMs / 1000} s`), silenceMs);
+    if (this.#calls.size > 0)
+      this.#watchdog = setTimeout(() => this.stop(`did not answer in ${silenceMs / 1000} s`), silenceMs);
   }
 }

@@ -27,8 +27,10 @@ async function sourceFor({ path, password }: SourceFile): Promise<Source> {
 
 const service = {
   countPages: async (file: SourceFile): Promise<number> => (await sourceFor(file)).pageCount,
-  render: async (request: SourceFile & RenderRequest): Promise<RenderedPage> => (await sourceFor(request)).render(request),
-  crop: ({ raster, boxes }: { raster: Raster; boxes: Box[] }): Promise<Uint8Array[]> => Promise.all(boxes.map((box) => cropToPng(raster, box))),
+  render: async (request: SourceFile & RenderRequest): Promise<RenderedPage> =>
+    (await sourceFor(request)).render(request),
+  crop: ({ raster, boxes }: { raster: Raster; boxes: Box[] }): Promise<Uint8Array[]> =>
+    Promise.all(boxes.map((box) => cropToPng(raster, box))),
 };
 
 export type InputService = typeof service;

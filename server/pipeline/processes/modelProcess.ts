@@ -35,7 +35,10 @@ const service = {
     model ??= await load(request, watch);
     return { longestSide: model.longestSide };
   },
-  async open(request: { image: PageImage; options: ReadOptions }, watch: Watch): Promise<Pick<OpenPage, 'tiles' | 'seconds'>> {
+  async open(
+    request: { image: PageImage; options: ReadOptions },
+    watch: Watch,
+  ): Promise<Pick<OpenPage, 'tiles' | 'seconds'>> {
     page = undefined;
     page = await required(model).open(request.image, request.options, watch);
     return { tiles: page.tiles, seconds: page.seconds };

@@ -1,0 +1,41 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+/** For each folder, the folders and modules of the project that it may import, besides itself. */
+const MAY_IMPORT = {
+  kernels: [],
+  'server/document': [],
+  'server/decode': ['kernels'],
+  'server/input': ['document'],
+  'server/compose': ['document'],
+  'server/models': ['kernels', 'document', 'decode'],
+  'server/pipeline': ['kernels', 'document', 'input', 'models', 'compose', 'protocol'],
+  'server/lsp': ['document', 'pipeline', 'protocol'],
+  'server/cli': ['document', 'pipeline', 'models'],
+  src: ['document', 'protocol'],
+  media: ['document', 'protocol'],
+};
+const UNSHIPPED = ['bench', 'scripts', 'test', 'training'];
+const PARTS = [...Object.keys(MAY_IMPORT).map((folder) => folder.replace('server/', '')), 'protocol', ...UNSHIPPED];
+
+const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
+  const banned = PARTS.filter((part) => !allowed.includes(part) && !folder.endsWith(part));
+  const patterns = [{ regex: `^(\\.\\./)+(server/)?(${banned.join('|')})(/|$)`, message: 'Imports run one way.' }];
+  if (folder === 'server/document') patterns.push({ regex: '^(?!\\./)', message: 'document/ imports nothing else.' });
+  return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+});
+
+export default defineConfig(
+  globalIgnores(['dist', 'scratch']),
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    files: ['**/*.ts'],
+    ignores: ['test/**'],
+    extends: [typescript.configs.recommendedTypeCheckedOnly],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  layers,
+);
