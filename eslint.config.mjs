@@ -27,7 +27,7 @@ const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
 });
 
 export default defineConfig(
-  globalIgnores(['dist', 'scratch']),
+  globalIgnores(['.tools', 'dist', 'scratch']),
   js.configs.recommended,
   typescript.configs.recommended,
   {

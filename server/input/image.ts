@@ -7,6 +7,7 @@ import type { Source } from './source';
 
 // Up to this many times the size asked for, the model's own filter does all the shrinking.
 const OVERSIZE = 2;
+const PROBE_SIDE = 64;
 
 /** sharp loads on first use, since a PDF without figures never needs it. */
 async function load(input: Uint8Array, options: SharpOptions): Promise<Sharp> {
@@ -25,9 +26,13 @@ export async function openImage(bytes: Uint8Array, type: FileType): Promise<Sour
   };
   const frame = (page: number): Promise<Sharp> => load(bytes, { page: page - 1, autoOrient: true, failOn: 'error' });
   const { pages = 1 } = await (await frame(1)).metadata().catch(damaged);
+  // The frames of an animation are not pages.
+  const pageCount = type === 'TIFF' ? pages : 1;
+  // A file that is cut short has a good header. Decoding it now spares its owner a model download.
+  if (pageCount === 1)
+    await (await frame(1)).resize(PROBE_SIDE, PROBE_SIDE, { fit: 'fill' }).raw().toBuffer().catch(damaged);
   return {
-    // The frames of an animation are not pages.
-    pageCount: type === 'TIFF' ? pages : 1,
+    pageCount,
     async render({ page, longestSide }) {
       const image = await frame(page);
       const { autoOrient: size } = await image.metadata().catch(damaged);

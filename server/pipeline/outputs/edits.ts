@@ -18,11 +18,11 @@ export async function figureNames({ assets }: Place): Promise<string[]> {
 
 async function findEdited(place: Place): Promise<string | undefined> {
   const record = await readRecord(place.record);
+  if (record ? pagesChecksum(record) !== record.checksums.pages : existsSync(place.record)) return place.record;
   for (const part of ['markdown', 'raw'] as const) {
     const text = await unlessMissing(readFile(place[part], 'utf8'));
     if (text !== undefined && textChecksum(text) !== record?.checksums[part]) return place[part];
   }
-  if (record ? pagesChecksum(record) !== record.checksums.pages : existsSync(place.record)) return place.record;
   for (const name of await figureNames(place)) {
     const path = join(place.assets, name);
     if (sha256(await readFile(path)) !== record?.checksums.figures[name]) return path;

@@ -1,0 +1,52 @@
+// The editor and the browser that the tests drive.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { findChromium, findProgram } from './chromium';
+
+const CODE_SERVER = 'code-server=4.114.0';
+const CONDA_PROGRAMS = ['micromamba', 'mamba', 'conda'];
+const DEBIAN_PACKAGES = ['chromium', 'fonts-dejavu-core'];
+
+/** Returns the program and the first argument that start code-server, which is VS Code served to a browser. */
+export function ensureEditor(): [node: string, entry: string] {
+  const folder = resolve(process.env.CODE_SERVER_PREFIX ?? '.tools/code-server');
+  const entry = join(folder, 'share/code-server/out/node/entry.js');
+  if (!existsSync(entry)) {
+    const conda = findProgram(...CONDA_PROGRAMS);
+    if (!conda) {
+      throw new Error(
+        `The editor tests need conda-forge's ${CODE_SERVER}. Put one of ${CONDA_PROGRAMS.join(', ')} on PATH to install it.`,
+      );
+    }
+    run(
+      conda,
+      'create',
+      '--yes',
+      '--quiet',
+      '--prefix',
+      folder,
+      '--channel',
+      'conda-forge',
+      '--override-channels',
+      CODE_SERVER,
+    );
+  }
+  return [join(folder, 'bin/node'), entry];
+}
+
+export function ensureChromium(): void {
+  if (findChromium()) return;
+  if (!findProgram('apt-get') || process.getuid?.() !== 0) {
+    throw new Error('The editor tests need Chromium or Chrome. Install one, or set CHROMIUM to its program.');
+  }
+  run('apt-get', 'update', '-qq');
+  run('apt-get', 'install', '-qq', '--yes', '--no-install-recommends', ...DEBIAN_PACKAGES);
+}
+
+function run(program: string, ...args: string[]): void {
+  execFileSync(program, args, {
+    stdio: ['ignore', 'ignore', 'inherit'],
+    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+  });
+}

@@ -1,0 +1,77 @@
+import fc from 'fast-check';
+import MarkdownIt from 'markdown-it';
+import { parseFragment } from 'parse5';
+import { expect, test } from 'vitest';
+import { composeRegions } from '../../server/compose/regions';
+
+const MARKS = [
+  ...'\\`*_~$#>-+|[]()!<&;:=@^. \n"',
+  '**',
+  '1.',
+  '2)',
+  'a',
+  'é',
+  'amp',
+  'x',
+  '<script>',
+  '](http://a)',
+  '<!--',
+  '---',
+  '```',
+  '😀',
+];
+const hostile = fc
+  .array(fc.constantFrom(...MARKS), { minLength: 1, maxLength: 12 })
+  .map((marks) => marks.join(''))
+  .filter((text) => text.trim() !== '');
+const collapse = (text) => text.replace(/\s+/g, ' ').trim();
+const cell = (text) => ({ text, header: false, rowSpan: 1, columnSpan: 1 });
+const markdownOf = (content, tables = 'auto') =>
+  composeRegions([{ ...content, box: [0, 0, 1, 1], flags: [] }], { page: 1, tables })[0].markdown;
+
+/** The elements and the text that a reader would see. */
+function render(markdown) {
+  const seen = { tags: [], text: '' };
+  const visit = (node) => {
+    if (node.nodeName === '#text') seen.text += node.value;
+    else seen.tags.push(node.nodeName);
+    node.childNodes?.forEach(visit);
+  };
+  parseFragment(new MarkdownIt({ html: true }).render(markdown)).childNodes.forEach(visit);
+  return { ...seen, text: collapse(seen.text) };
+}
+
+test.each([
+  ['a paragraph', (text) => markdownOf({ kind: 'text', text }), ['p']],
+  ['a heading', (text) => markdownOf({ kind: 'heading', level: 1, text }), ['h2']],
+  ['a list item', (text) => markdownOf({ kind: 'list', depth: 0, text: `• 1. ${text}` }), ['ol', 'li']],
+  ['code', (text) => markdownOf({ kind: 'code', language: text, text }), ['pre', 'code']],
+  ['a pipe table', (text) => markdownOf({ kind: 'table', rows: [[cell(text)]] }), ['table', 'thead', 'tr', 'th']],
+  [
+    'an HTML table',
+    (text) => markdownOf({ kind: 'table', rows: [[cell(text)]] }, 'html'),
+    ['table', 'tbody', 'tr', 'td'],
+  ],
+])('printed text stays text in %s', (_, write, tags) =>
+  fc.assert(
+    fc.property(hostile, (text) => {
+      expect(render(write(text))).toEqual({ tags, text: collapse(text) });
+    }),
+    { numRuns: 3000 },
+  ),
+);
+
+test('a formula can neither leave its dollars nor become a tag or a link', () =>
+  fc.assert(
+    fc.property(hostile, (text) => {
+      const markdown = markdownOf({ kind: 'formula', text });
+      expect(markdown.replace(/\\./g, '')).toMatch(/^\$\$[^$\n]*\$\$$/);
+      expect(render(markdown).tags.filter((tag) => !['p', 'em', 'strong', 's', 'code'].includes(tag))).toEqual([]);
+    }),
+    { numRuns: 3000 },
+  ));
+
+test('ordinary prose is left as it is', () => {
+  const text = 'In 2024, R&D cost $5 (see [3]) for snake_case; a < b, 2 * 3 and C:\\temp.';
+  expect(markdownOf({ kind: 'text', text })).toBe(text);
+});

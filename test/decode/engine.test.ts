@@ -1,0 +1,150 @@
+import fc from 'fast-check';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { ngramDrafter } from '../../server/decode/drafters/ngram';
+import { argmax, Engine } from '../../server/decode/engine';
+import { KvCache } from '../../server/decode/kvCache';
+import { TINY, tinyTarget } from '../support/tinyModel';
+
+const END = 0;
+const token = fc.integer({ min: 0, max: TINY.vocabulary - 1 });
+const tokens = (maxLength) => fc.array(token, { minLength: 1, maxLength });
+const branch = fc.record({ opening: tokens(5), maxTokens: fc.integer({ min: 6, max: 30 }) });
+// Each draft follows the true continuation for a while, and then goes its own way.
+const drafts = fc.array(fc.array(fc.tuple(fc.nat(8), fc.array(token, { maxLength: 4 })), { maxLength: 4 }), {
+  minLength: 1,
+});
+const stop = (written) => (written.at(-1) === END ? { ending: 'complete', drop: 0 } : undefined);
+
+let target;
+beforeAll(async () => {
+  target = await tinyTarget();
+});
+
+async function engineOn(prefix) {
+  const engine = new Engine(target);
+  await engine.prefill(prefix.map(target.embed));
+  return engine;
+}
+
+function drafterOf(truth, plans) {
+  const propose = ({ length }) =>
+    plans[length % plans.length].map(([right, wrong], rank) => ({
+      tokens: [...truth.slice(length, length + right), ...wrong],
+      sort: String(rank),
+    }));
+  return { name: 'test', propose };
+}
+
+/** Greedy decoding with no cache: each token comes from one causal pass over all before it. */
+async function recompute(prefix, { opening, maxTokens }) {
+  const written = [...opening];
+  do {
+    const history = { prefixLength: 0, slots: [] };
+    const rows = [...prefix, ...written].map((id, at) => ({
+      embedding: target.embed(id),
+      history,
+      parent: at - 1,
+      wantsLogits: true,
+    }));
+    written.push(argmax((await new KvCache(target).run(rows)).get(rows.length - 1)));
+  } while (written.at(-1) !== END && written.length < maxTokens);
+  return written;
+}
+
+describe('on a tiny random model', () => {
+  test('serial decoding equals decoding with no cache', () =>
+    fc.assert(
+      fc.asyncProperty(tokens(20), branch, async (prefix, request) => {
+        const expected = await recompute(prefix, request);
+        const { branches, passes } = await (await engineOn(prefix)).decode([{ ...request, stop, drafters: [] }]);
+        expect(branches[0].tokens).toEqual(expected);
+        expect(passes).toBe(expected.length - request.opening.length);
+      }),
+      { numRuns: 40 },
+    ));
+
+  test('any drafts give the tokens of serial decoding', async () => {
+    const seen = { proposed: 0, accepted: 0 };
+    await fc.assert(
+      fc.asyncProperty(tokens(20), branch, drafts, async (prefix, request, plans) => {
+        const engine = await engineOn(prefix);
+        const serial = await engine.decode([{ ...request, stop, drafters: [] }]);
+        const drafters = [drafterOf(serial.branches[0].tokens, plans), ngramDrafter];
+        const speculative = await engine.decode([{ ...request, stop, drafters }]);
+        expect(speculative.branches).toEqual(serial.branches);
+        expect(speculative.passes).toBeLessThanOrEqual(serial.passes);
+        for (const count in seen) seen[count] += speculative.drafters.test[count];
+      }),
+      { numRuns: 150 },
+    );
+    expect(seen.accepted).toBeGreaterThan(300);
+    expect(seen.proposed - seen.accepted).toBeGreaterThan(300);
+  });
+
+  test('packed branches, with any drafts, equal branches run alone', () =>
+    fc.assert(
+      fc.asyncProperty(
+        tokens(20),
+        fc.array(branch, { minLength: 2, maxLength: 6 }),
+        drafts,
+        async (prefix, requests, plans) => {
+          const alone = [];
+          for (const request of requests)
+            alone.push(await (await engineOn(prefix)).decode([{ ...request, stop, drafters: [] }]));
+          const packed = await (
+            await engineOn(prefix)
+          ).decode(
+            requests.map((request, at) => ({
+              ...request,
+              stop,
+              drafters: [drafterOf(alone[at].branches[0].tokens, plans)],
+            })),
+          );
+          expect(packed.branches).toEqual(alone.map(({ branches }) => branches[0]));
+          expect(packed.passes).toBeLessThanOrEqual(Math.max(...alone.map(({ passes }) => passes)));
+        },
+      ),
+      { numRuns: 60 },
+    ));
+
+  test('a prefix longer than a pass, and more branches than a pass holds', async () => {
+    const [prefix] = fc.sample(fc.array(token, { minLength: 450, maxLength: 450 }), 1);
+    const requests = fc.sample(fc.record({ opening: tokens(5), maxTokens: fc.constant(8) }), 250);
+    const { branches } = await (
+      await engineOn(prefix)
+    ).decode(requests.map((request) => ({ ...request, stop, drafters: [] })));
+    for (const at of [0, 130, 249]) expect(branches[at].tokens).toEqual(await recompute(prefix, requests[at]));
+  });
+
+  test("a branch is truncated at the model's last position", async () => {
+    const engine = await engineOn(Array(TINY.maxPositions - 10).fill(3));
+    const drafters = [{ name: 'long', propose: () => [{ tokens: Array(30).fill(3), sort: '' }] }];
+    const { branches } = await engine.decode([{ opening: [1], stop: () => undefined, drafters }]);
+    expect(branches[0]).toMatchObject({ ending: 'truncated', tokens: { length: 10 } });
+  });
+
+  test('a cancel acts before the next pass, and leaves the prefix usable', async () => {
+    const engine = await engineOn([1, 2, 3]);
+    const request = { opening: [4], stop: () => undefined, drafters: [], maxTokens: 20 };
+    const whole = await engine.decode([request]);
+    const controller = new AbortController();
+    let passes = 0;
+    const cancel = () => ++passes === 3 && controller.abort(new Error('enough'));
+    await expect(engine.decode([request], controller.signal, cancel)).rejects.toThrow('enough');
+    expect(passes).toBe(3);
+    expect(await engine.decode([request])).toEqual(whole);
+  });
+
+  test('a drafter that is always wrong soon gets no rows', async () => {
+    const engine = await engineOn([1, 2, 3]);
+    const request = { opening: [4], stop: () => undefined, drafters: [], maxTokens: 100 };
+    const truth = (await engine.decode([request])).branches[0].tokens;
+    const wrong = {
+      name: 'wrong',
+      propose: ({ length }) => [{ tokens: [((truth[length] ?? 0) + 1) % TINY.vocabulary], sort: '' }],
+    };
+    const { drafters } = await engine.decode([{ ...request, drafters: [wrong] }]);
+    expect(drafters.wrong.accepted).toBe(0);
+    expect(drafters.wrong.proposed).toBeLessThan(30);
+  });
+});

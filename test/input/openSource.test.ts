@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { describe, expect, test } from 'vitest';
+import { openSource } from '../../server/input/openSource';
+import { folderWith, makePdf, pageSaying } from '../support/files';
+
+async function render(bytes, page = 1) {
+  // No extension: the type comes from the content.
+  const source = await openSource(join(folderWith({ page: bytes }), 'page'));
+  const rendered = await source.render({ page, longestSide: 800, withText: true });
+  await source.close();
+  return { ...rendered, pageCount: source.pageCount };
+}
+
+/** The box around all dark pixels, on 0..1. */
+function inkBox({ width, height, pixels }) {
+  const dark = [...Array(width * height).keys()].filter((at) => pixels[3 * at] < 128);
+  const [xs, ys] = [dark.map((at) => (at % width) / width), dark.map((at) => Math.floor(at / width) / height)];
+  return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
+}
+
+const near = (box) => box.map((side) => expect.closeTo(side, 1));
+const picture = () =>
+  sharp(
+    Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="80" height="40"><rect width="20" height="20"/></svg>'),
+  );
+
+describe('PDFs', () => {
+  test.each([
+    ['', [400, 100]],
+    ['/Rotate 90', [100, 400]],
+    ['/CropBox [20 30 220 90]', [200, 60]],
+  ])('text lies on its ink, with "%s"', async (extra, size) => {
+    const { width, height, raster, text } = await render(makePdf([{}, { ...pageSaying('Harbour Ferry'), extra }]), 2);
+    expect([width, height]).toEqual(size);
+    expect(Math.max(raster.width, raster.height)).toBe(800);
+    expect(text).toEqual([{ text: 'Harbour Ferry', box: near(inkBox(raster)) }]);
+  });
+
+  test('cells on one line are separate runs', async () => {
+    const { text } = await render(makePdf([{ content: 'BT /F 9 Tf 40 60 Td (Ridge) Tj 90 0 Td (112) Tj ET' }]));
+    expect(text.map((run) => run.text)).toEqual(['Ridge', '112']);
+  });
+});
+
+describe('images', () => {
+  test.each(['png', 'jpeg', 'webp', 'tiff'])('%s', async (format) => {
+    const { width, height, raster } = await render(
+      await picture().flatten({ background: 'white' }).toFormat(format).toBuffer(),
+    );
+    expect([width, height, inkBox(raster)]).toEqual([80, 40, near([0, 0, 0.25, 0.5])]);
+  });
+
+  test.each([
+    ['transparency', (image) => image.png()],
+    ['16 bits', (image) => image.toColourspace('rgb16').png()],
+    ['grey', (image) => image.toColourspace('b-w').png()],
+    ['CMYK', (image) => image.flatten({ background: 'white' }).toColourspace('cmyk').jpeg()],
+  ])('%s becomes RGB on white', async (_, encode) => {
+    const { raster } = await render(await encode(picture()).toBuffer());
+    expect([raster.pixels.length, inkBox(raster)]).toEqual([80 * 40 * 3, near([0, 0, 0.25, 0.5])]);
+  });
+
+  test("a photo's orientation tag is applied", async () => {
+    const photo = await picture().flatten({ background: 'white' }).withMetadata({ orientation: 6 }).jpeg().toBuffer();
+    const { width, height, raster } = await render(photo);
+    expect([width, height, inkBox(raster)]).toEqual([40, 80, near([0.5, 0, 1, 0.25])]);
+  });
+
+  test('a TIFF has pages', async () => {
+    const frames = [await picture().png().toBuffer(), await picture().flop().png().toBuffer()];
+    const { pageCount, raster } = await render(
+      await sharp(frames, { join: { animated: true } })
+        .tiff({ compression: 'lzw' })
+        .toBuffer(),
+      2,
+    );
+    expect([pageCount, inkBox(raster)]).toEqual([2, near([0.75, 0, 1, 0.5])]);
+  });
+});

@@ -1,0 +1,97 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { loadRuntime } from '../../../kernels/runtime';
+import { argmax, Engine } from '../../../server/decode/engine';
+import { DEFAULT_OPTIONS } from '../../../server/document/options';
+import { openSource } from '../../../server/input/openSource';
+import { loadGranite } from '../../../server/models/granite/granite';
+import { openNetwork } from '../../../server/models/granite/network';
+import { pageReader } from '../../../server/models/granite/pageReader';
+import { promptRows, promptTokens } from '../../../server/models/granite/prompt';
+import { cutTiles, LONGEST_SIDE } from '../../../server/models/granite/tiles';
+import { GRANITE } from '../../../server/models/store/catalogue';
+import { findFiles } from '../../../server/models/store/store';
+import { loadVocabulary } from '../../../server/models/vocabulary';
+import reference from '../../fixtures/reference.json';
+import { sample } from '../../support/files';
+import { watching } from '../../support/watch';
+
+async function render(name) {
+  const source = await openSource(sample(name));
+  return source.render({ page: 1, longestSide: LONGEST_SIDE, withText: true }).finally(source.close);
+}
+
+describe('at f32', () => {
+  let vocabulary, tiling, engine, onLogits;
+
+  beforeAll(async () => {
+    const paths = await findFiles(GRANITE);
+    const { target, encode } = await openNetwork(
+      await loadRuntime(),
+      paths['model.safetensors'],
+      { precision: 'f32', threads: 0 },
+      () => {},
+    );
+    vocabulary = await loadVocabulary(paths['tokenizer.json']);
+    tiling = cutTiles((await render('report.png')).raster);
+    const run = async (pass) => {
+      const logits = await target.run(pass);
+      onLogits?.(logits);
+      return logits;
+    };
+    engine = new Engine({ ...target, run });
+    const { features } = await encode(tiling.tiles, false, watching());
+    await engine.prefill(promptRows(vocabulary, tiling, features, target));
+  });
+
+  test('the prompt is that of transformers', () => {
+    expect(promptTokens(vocabulary, tiling)).toEqual(reference.prompt);
+  });
+
+  test('serial decoding has the logits of transformers at every step, and speculative decoding its tokens', async () => {
+    const { text } = await render('report.pdf');
+    const read = (decode) =>
+      pageReader(engine, vocabulary, { text, filled: tiling.filled }, { ...DEFAULT_OPTIONS, decode }).read(watching());
+    // The first token, <doctag>, is forced.
+    const chosen = [reference.tokens[0]];
+    const errors = [];
+    onLogits = ([logits]) => {
+      errors.push(...reference.top[chosen.length].map(([token, logit]) => Math.abs(logits[token] - logit)));
+      chosen.push(argmax(logits));
+    };
+    const serial = await read('serial').finally(() => (onLogits = undefined));
+    expect(chosen).toEqual(reference.tokens.slice(0, -1));
+    expect(Math.max(...errors)).toBeLessThan(0.01);
+
+    const speculative = await read('speculative');
+    expect([speculative.raw, speculative.tokens]).toEqual([serial.raw, serial.tokens]);
+    expect(speculative.passes).toBeLessThan(serial.passes / 3);
+    for (const name of ['grammar', 'text', 'ngram']) expect(speculative.drafters[name].accepted).toBeGreaterThan(0);
+  });
+});
+
+test('at int8, forks read several boxes in the same passes', async () => {
+  const model = await loadGranite(await loadRuntime(), await findFiles(GRANITE), DEFAULT_OPTIONS, () => {});
+  const page = await model.open(await render('report.pdf'), DEFAULT_OPTIONS, watching());
+  const boxes = [
+    { kind: 'table', box: [0.294, 0.452, 0.706, 0.548] },
+    { kind: 'heading', box: [0.1, 0.084, 0.522, 0.108] },
+    { kind: 'list', box: [0.132, 0.264, 0.432, 0.276] },
+    { kind: 'formula', box: [0.466, 0.342, 0.534, 0.382] },
+    { kind: 'code', box: [0.1, 0.756, 0.898, 0.844] },
+  ];
+  const together = await page.readBoxes(boxes, watching());
+  expect(together.blocks).toMatchObject(boxes.map((box) => ({ ...box, flags: [] })));
+  const [table, heading, item, formula, code] = together.blocks;
+  expect(table.rows[2].map(({ text }) => text)).toEqual(['Orchard', '87', '71', '58']);
+  expect([heading.text, item.text]).toEqual([
+    'Rainfall in the Upper Valley',
+    'Read the level to the nearest millimetre.',
+  ]);
+  expect(formula.text).toContain('\\frac { V }');
+  expect(code.text).toContain('millimetres += reading.depth');
+
+  const alone = [];
+  for (const box of boxes) alone.push(await page.readBoxes([box], watching()));
+  expect(together.branches).toBe(boxes.length);
+  expect(together.passes).toBeLessThan(alone.reduce((sum, { passes }) => sum + passes, 0));
+});

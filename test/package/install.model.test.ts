@@ -1,0 +1,47 @@
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { run } from '../support/cli';
+import { folderWith, ROOT, sample } from '../support/files';
+
+// npm hands its own settings to the scripts that it runs, and a user's shell has none of them.
+const env = Object.fromEntries(
+  Object.keys(process.env)
+    .filter((name) => /^(npm_(package|lifecycle|config_(local_prefix|allow_scripts))|ONNXRUNTIME|NODE_ENV)/.test(name))
+    .map((name) => [name, undefined]),
+);
+
+async function expectToRead(program, ...names) {
+  for (const name of names)
+    expect(await run(program, ['parse', sample(name)], { cwd: folderWith() })).toContain('Bicycles travel free');
+}
+
+test('installed from npm pack, the command reads a PDF and an image', async () => {
+  const folder = folderWith();
+  await run('npm', ['pack', '--pack-destination', folder], { cwd: ROOT, env });
+  await run('npm', ['install', '--global', '--prefix', folder, join(folder, readdirSync(folder)[0])], {
+    cwd: folder,
+    env,
+  });
+  await expectToRead(join(folder, 'bin/pagefork'), 'note.pdf', 'note.png');
+});
+
+test('installed from a git URL, the command reads a page', async () => {
+  // A repository of the working tree, so that changes are tested before they are committed.
+  const repository = folderWith();
+  const files = (
+    await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: ROOT })
+  ).split('\0');
+  for (const file of files) if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(repository, file));
+  for (const command of [
+    'init',
+    'add .',
+    '-c user.name=test -c user.email=test@localhost commit --no-gpg-sign -m test',
+  ]) {
+    await run('git', command.split(' '), { cwd: repository });
+  }
+  const project = folderWith({ 'package.json': '{}' });
+  await run('npm', ['install', `git+${pathToFileURL(repository)}`], { cwd: project, env });
+  await expectToRead(join(project, 'node_modules/.bin/pagefork'), 'note.png');
+});

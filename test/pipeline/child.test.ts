@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
+import { expect, onTestFinished, test } from 'vitest';
+import { Child } from '../../server/pipeline/processes/child';
+import { folderWith, ROOT } from '../support/files';
+import { watching } from '../support/watch';
+
+const SERVICE = `
+  import { serve } from './server/pipeline/processes/serve';
+  serve({
+    pid: async () => process.pid,
+    crash: async () => process.exit(3),
+    hang: async () => { for (;;); },
+    async work(_, { signal, report }) {
+      report({ stage: 'load' });
+      await new Promise((resolve) => signal.addEventListener('abort', resolve));
+    },
+  });`;
+
+function childWith(silenceMs = 60_000) {
+  const script = join(folderWith(), 'service.js');
+  buildSync({ stdin: { contents: SERVICE, resolveDir: ROOT }, bundle: true, platform: 'node', outfile: script });
+  const child = new Child({ script, role: 'the worker', silenceMs, log: () => {} });
+  onTestFinished(() => child.stop());
+  return child;
+}
+
+test('a crash costs one call', async () => {
+  const child = childWith();
+  await expect(child.call('crash', null, watching())).rejects.toThrow('the worker crashed (exit code 3)');
+  expect(await child.call('pid', null, watching())).toBeGreaterThan(0);
+});
+
+test('a child that hangs is killed', async () => {
+  await expect(childWith(500).call('hang', null, watching())).rejects.toThrow('the worker did not answer');
+});
+
+test('a cancel reaches the child and leaves it running', async () => {
+  const child = childWith();
+  const pid = await child.call('pid', null, watching());
+  const controller = new AbortController();
+  const watch = { signal: controller.signal, report: () => controller.abort(new Error('enough')) };
+  await expect(child.call('work', null, watch)).rejects.toThrow('enough');
+  expect(await child.call('pid', null, watching())).toBe(pid);
+});

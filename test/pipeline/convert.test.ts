@@ -1,0 +1,118 @@
+import { appendFileSync, readFileSync, symlinkSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { cancelled } from '../../server/document/failure';
+import { DEFAULT_OPTIONS } from '../../server/document/options';
+import { planBatch } from '../../server/pipeline/batch';
+import { convert } from '../../server/pipeline/convert';
+import { findResult } from '../../server/pipeline/outputs/findResult';
+import { choosePlace, placeAt } from '../../server/pipeline/outputs/place';
+import { filesIn, folderWith } from '../support/files';
+
+/** Each step is a page's text, `figure`, or something that happens between pages. */
+async function convertWith(folder, steps, { name = 'a.pdf', overwrite = false } = {}) {
+  async function* parse({ figurePath }) {
+    let number = 0;
+    for (const step of steps) {
+      if (typeof step === 'function') {
+        step();
+        continue;
+      }
+      const id = `p${++number}r1`;
+      const regions = [{ id, kind: 'text', box: [0, 0, 1, 1], markdown: step, reader: 'model', flags: [] }];
+      const figures = step === 'figure' ? [{ path: figurePath(id), png: Buffer.from('pixels') }] : [];
+      yield { page: { number, width: 1, height: 1, regions }, raw: step, figures };
+    }
+  }
+  const path = join(folder, name);
+  return convert({ parse }, { path, options: DEFAULT_OPTIONS, place: await choosePlace(path, folder), overwrite });
+}
+
+const read = (folder, name) => readFileSync(join(folder, name), 'utf8');
+const cancel = () => {
+  throw cancelled();
+};
+
+describe('outputs', () => {
+  test('parsing again replaces what Pagefork wrote, and drops old figures', async () => {
+    const folder = folderWith();
+    await convertWith(folder, ['One', 'figure']);
+    expect(filesIn(folder)).toEqual(['a.assets/p2r1.png', 'a.md', 'a.pagefork.json']);
+    await convertWith(folder, ['Two', 'Three']);
+    expect(filesIn(folder)).toEqual(['a.md', 'a.pagefork.json']);
+    expect(read(folder, 'a.md')).toBe('Two\n\nThree\n');
+  });
+
+  test.each(['a.md', 'a.pagefork.json', 'a.assets/p1r1.png'])(
+    'an edit of %s is replaced only on request',
+    async (name) => {
+      const folder = folderWith();
+      await convertWith(folder, ['figure']);
+      appendFileSync(join(folder, name), 'mine');
+      await expect(convertWith(folder, ['New'])).rejects.toMatchObject({
+        code: 'edited',
+        message: expect.stringContaining(name.slice(-4)),
+      });
+      expect(read(folder, name)).toContain('mine');
+      await convertWith(folder, ['New'], { overwrite: true });
+      expect(read(folder, 'a.md')).toBe('New\n');
+    },
+  );
+
+  test("someone's own file of that name, and an edit made during the parse, are kept", async () => {
+    await expect(convertWith(folderWith({ 'a.md': 'My notes' }), ['New'])).rejects.toMatchObject({ code: 'edited' });
+    const folder = folderWith();
+    await convertWith(folder, ['Old']);
+    await expect(
+      convertWith(folder, ['New', () => appendFileSync(join(folder, 'a.md'), 'mine')]),
+    ).rejects.toMatchObject({ code: 'edited' });
+    expect(read(folder, 'a.md')).toBe('Old\nmine');
+  });
+
+  test('a cancel keeps finished pages, but never in place of an earlier result', async () => {
+    const folder = folderWith();
+    expect(await convertWith(folder, ['One', cancel])).toMatchObject({ cancelled: true });
+    expect(read(folder, 'a.md')).toBe('One\n\n<!-- Parsing was cancelled after page 1. -->\n');
+    await convertWith(folder, ['One', 'Two']);
+    await expect(convertWith(folder, ['New', cancel])).rejects.toMatchObject({ code: 'cancelled' });
+    expect(read(folder, 'a.md')).toBe('One\n\nTwo\n');
+  });
+
+  test('a later source with the same stem keeps its extension, and each finds its own result', async () => {
+    const folder = folderWith();
+    await convertWith(folder, ['PDF']);
+    await convertWith(folder, ['PNG'], { name: 'a.png' });
+    expect([read(folder, 'a.md'), read(folder, 'a.png.md')]).toEqual(['PDF\n', 'PNG\n']);
+    for (const name of ['a.png', 'a.png.md', 'a.png.pagefork.json']) {
+      expect(await findResult(join(folder, name))).toMatchObject({ sourcePath: join(folder, 'a.png') });
+    }
+  });
+
+  test("a record's source can't lead out of its folder", async () => {
+    const checksums = { pages: '', markdown: '', figures: {} };
+    const folder = folderWith({
+      'a.pagefork.json': JSON.stringify({ version: 1, source: '../../b.pdf', pages: [], checksums }),
+    });
+    expect((await findResult(placeAt(join(folder, 'a')).markdown)).sourcePath).toBe(join(folder, 'b.pdf'));
+  });
+});
+
+describe('batches', () => {
+  test('a folder keeps its tree, and skips figures, other files and link loops', async () => {
+    const names = ['a.pdf', 'a.PNG', 'notes.txt', 'deep/b.tif', 'deep/b.pagefork.json', 'deep/b.assets/p1r1.png'];
+    const folder = folderWith(Object.fromEntries(names.map((name) => [name, ''])));
+    symlinkSync(folder, join(folder, 'deep/loop'), 'junction');
+    const plan = await planBatch([folder, join(folder, 'a.pdf')], 'out');
+    expect(plan.map((item) => [relative(folder, item.path), item.folder, item.stemIsShared])).toEqual([
+      ['a.PNG', 'out', true],
+      ['a.pdf', 'out', true],
+      [join('deep', 'b.tif'), join('out', 'deep'), false],
+    ]);
+  });
+
+  test('two files of one name never share an output', async () => {
+    const folder = folderWith({ 'x/a.pdf': '', 'y/a.pdf': '' });
+    const plan = await planBatch([join(folder, 'x'), join(folder, 'y')], 'out');
+    expect(plan.map(({ problem }) => problem)).toEqual([undefined, expect.stringContaining('would replace')]);
+  });
+});
