@@ -19,15 +19,21 @@ const PAIRED = [/\$/g, /~/g];
 const BLOCK_MARK = /^(?:>|#{1,6}(?= |$)|[-+](?= |$)|-(?=[- ]*$)|\[(?=[ xX]\]))/;
 const LIST_NUMBER = /^(\d{1,9})([.)])(?= |$)/;
 
+// A subscript or a superscript. Nothing inside it can be markup.
+const SCRIPT_TEXT = /\{([\p{L}\p{N} ,.+−=()/'-]+)\}/u.source;
+const SCRIPT = new RegExp(String.raw`\$([_^])${SCRIPT_TEXT}\$`, 'gu');
+const ESCAPED_SCRIPT = new RegExp(String.raw`\\\$(\\_|\^)${SCRIPT_TEXT}\\\$`, 'gu');
+
 const backslashEach = (marks: string): string => marks.replace(/./g, '\\$&');
 
 /** Text for the inside of a line, where it can't open a block. */
 export function escapeInline(text: string): string {
   const line = text.replace(/\s+/g, ' ').trim().replace(INLINE_MARKUP, backslashEach);
-  return PAIRED.reduce(
+  const escaped = PAIRED.reduce(
     (result, mark) => ((result.match(mark)?.length ?? 0) > 1 ? result.replace(mark, backslashEach) : result),
     line,
   );
+  return escaped.replace(ESCAPED_SCRIPT, scriptTags);
 }
 
 /** Text that starts a line or a list item. */
@@ -40,7 +46,17 @@ export function escapeHeading(text: string): string {
 }
 
 export function escapeHtml(text: string): string {
-  return text.replace(/\s+/g, ' ').replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  return text
+    .replace(/\s+/g, ' ')
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replace(SCRIPT, scriptTags);
+}
+
+/** Tags, because viewers don't take a dollar that follows a letter as maths. */
+function scriptTags(_: string, mark: string, text: string): string {
+  return mark === '^' ? `<sup>${text}</sup>` : `<sub>${text}</sub>`;
 }
 
 /** LaTeX that can't close its `$$`, or become a tag or a link in a viewer without maths. Maths ignores the added spaces. */

@@ -2,7 +2,7 @@ import type { Acceptance } from './acceptance';
 import type { Drafter } from './drafter';
 
 /** A row pays where its chance exceeds the cost of a row over the mean cost of a token. */
-const MIN_CHANCE = Number(process.env.MINC ?? 0.35);
+const MIN_CHANCE = 0.35;
 
 export interface DraftNode {
   token: number;

@@ -5,7 +5,7 @@ import { KvCache, type Row, type Target } from './kvCache';
 
 // Bounds the memory of a pass, and the wait for a cancel.
 const MAX_PASS_ROWS = 192;
-const MAX_DRAFT_ROWS = Number(process.env.MAXR ?? 32);
+const MAX_DRAFT_ROWS = 32;
 
 export interface Decoding {
   branches: { tokens: number[]; ending: Ending }[];

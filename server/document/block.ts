@@ -9,7 +9,10 @@ export interface Cell {
   columnSpan: number;
 }
 
-/** What a reader found. Every string is plain text, or LaTeX in a formula; none is Markdown. */
+/**
+ * What a reader found. Every string is plain text, or LaTeX in a formula; none is Markdown.
+ * Outside code, `$_{x}$` is a subscript and `$^{x}$` a superscript.
+ */
 export type Content =
   | { kind: 'title' | 'text' | 'caption' | 'footnote' | 'header' | 'footer' | 'formula'; text: string }
   | { kind: 'heading'; text: string; level: number }

@@ -75,3 +75,11 @@ test('ordinary prose is left as it is', () => {
   const text = 'In 2024, R&D cost $5 (see [3]) for snake_case; a < b, 2 * 3 and C:\\temp.';
   expect(markdownOf({ kind: 'text', text })).toBe(text);
 });
+
+test('subscripts and superscripts become tags, unless they hold marks', () => {
+  const text = 'C$_{v}$ in m$^{2}$ and $^{<b>}$';
+  expect(markdownOf({ kind: 'text', text })).toBe('C<sub>v</sub> in m<sup>2</sup> and \\$^{\\<b>}\\$');
+  expect(markdownOf({ kind: 'table', rows: [[cell(text)]] }, 'html')).toContain(
+    'C<sub>v</sub> in m<sup>2</sup> and $^{&lt;b&gt;}$',
+  );
+});

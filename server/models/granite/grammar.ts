@@ -36,7 +36,7 @@ export class Grammar {
   readonly stopPage = (tokens: readonly number[]): Stop | undefined => {
     const { name } = this.#tagAt(tokens, tokens.length - 1);
     if (name === 'doctag') return { ending: 'complete', drop: 0 };
-    if (name === '|end_of_text|') return { ending: 'complete', drop: 1 };
+    if (name === '|end_of_text|') return { ending: 'truncated', drop: 1 };
     const open = this.openElement(tokens);
     if (!open || tokens.length - open.start !== HEADER_TOKENS - 1) return undefined;
     const header = tokens.slice(open.start);

@@ -26,7 +26,9 @@ const ENDING_FLAGS: Record<Ending, Flag[]> = {
       message: 'The model began to repeat itself here and was stopped. What follows may be missing.',
     },
   ],
-  truncated: [{ code: 'truncated', message: 'The model reached its length limit here. What follows is missing.' }],
+  truncated: [
+    { code: 'truncated', message: 'The model stopped here before it had finished. What follows may be missing.' },
+  ],
 };
 
 /** Reads the page whose prefix `engine` holds. */
