@@ -20,8 +20,8 @@ const nearView = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {
       const page = Number((target as HTMLElement).dataset.page);
-      if (isIntersecting) host.postMessage({ type: 'wantImage', page });
-      else sheets.get(page)?.image.removeAttribute('src');
+      host.postMessage({ type: isIntersecting ? 'wantImage' : 'dropImage', page });
+      if (!isIntersecting) sheets.get(page)?.image.removeAttribute('src');
     }
   },
   { root: document, rootMargin: '100% 0px' },

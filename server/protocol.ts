@@ -33,6 +33,7 @@ export interface ParseParams {
 export interface ParseResult {
   markdownPath: string;
   pages: number;
+  regions: number;
   flags: number;
   /** One line for each page that could not be read. */
   failures: string[];
@@ -58,4 +59,4 @@ export type ToPreview =
   | { type: 'imageFailed'; page: number; message: string };
 
 export type FromPreview =
-  { type: 'ready' } | { type: 'wantImage'; page: number } | { type: 'reveal'; regionId: string };
+  { type: 'ready' } | { type: 'wantImage' | 'dropImage'; page: number } | { type: 'reveal'; regionId: string };

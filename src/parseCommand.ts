@@ -50,7 +50,7 @@ export class ParseCommand {
       return await this.#parse({ path });
     } catch (error) {
       if (failureCode(error) !== 'edited') throw error;
-      const question = `Replace the edited result of ${nameOf(path)}?`;
+      const question = `Replace the existing output with a new parse of ${nameOf(path)}?`;
       const answer = await vscode.window.showWarningMessage(
         question,
         { modal: true, detail: `${causeOf(error)}.` },
@@ -97,9 +97,10 @@ function shareDone({ step, page }: Progress): number {
   return (page.index + inVision + inDecode) / page.count;
 }
 
-function announce(path: string, { pages, flags, failures, cancelled }: ParseResult): void {
+function announce(path: string, { pages, regions, flags, failures, cancelled }: ParseResult): void {
   const notes = [
     cancelled && `Cancelled after ${counted(pages, 'page')}.`,
+    regions === 0 && 'Every page is blank.',
     failures.length > 0 && `${counted(failures.length, 'page')} could not be read (${plain(failures[0])}).`,
     flags > 0 && `${counted(flags, 'doubt')} to check, marked in the preview.`,
   ].filter(Boolean);

@@ -13,6 +13,8 @@ export class PreviewPanel {
   readonly #webview: vscode.Webview;
   readonly #server: Server;
   readonly #passwords: Passwords;
+  /** By page. Renders share a process with the parse, so one that is no longer wanted is cancelled. */
+  readonly #renders = new Map<number, vscode.CancellationTokenSource>();
   #result: StoredResult;
 
   constructor(
@@ -28,6 +30,7 @@ export class PreviewPanel {
     this.#server = server;
     this.#passwords = passwords;
     this.#webview.onDidReceiveMessage((message: FromPreview) => this.#receive(message));
+    panel.onDidDispose(() => this.#renders.forEach((render) => render.cancel()));
     this.#webview.html = pageHtml(this.#webview, media);
   }
 
@@ -41,6 +44,7 @@ export class PreviewPanel {
     const { pages, markdownPath } = this.#result;
     // A hidden webview is destroyed, and says `ready` again when it returns.
     if (message.type === 'ready') this.#send({ type: 'pages', pages });
+    if ('page' in message) this.#renders.get(message.page)?.cancel();
     if (message.type === 'wantImage') void this.#sendImage(message.page);
     if (message.type === 'reveal') {
       const regions = pages.flatMap((page) => page.regions);
@@ -50,13 +54,17 @@ export class PreviewPanel {
 
   async #sendImage(page: number): Promise<void> {
     const path = this.#result.sourcePath;
+    const render = new vscode.CancellationTokenSource();
+    const { token } = render;
+    this.#renders.set(page, render);
     try {
       const client = await this.#server.client();
       const image = await this.#passwords.use(path, (password) =>
-        client.sendRequest(pageImageRequest, { path, page, password }),
+        client.sendRequest(pageImageRequest, { path, page, password }, token),
       );
-      this.#send({ type: 'image', page, ...image });
+      if (!token.isCancellationRequested) this.#send({ type: 'image', page, ...image });
     } catch (error) {
+      if (token.isCancellationRequested) return;
       this.#send({ type: 'imageFailed', page, message: `${nameOf(path)}: ${causeOf(error)}` });
     }
   }

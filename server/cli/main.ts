@@ -12,6 +12,8 @@ async function main(): Promise<number> {
   const terminal = new Terminal();
   const interrupt = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupt.abort(cancelled()));
+  // The work goes on when nobody reads the messages.
+  process.stderr.on('error', () => {});
   process.stdout.on('error', (error) => {
     // A reader such as `head` has what it wanted.
     if (errorCode(error) === 'EPIPE') process.exit(EXIT.parsed);

@@ -32,12 +32,9 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
       allParsed = false;
     };
     try {
-      const { failures, doubts } = await work({
-        path,
-        options,
-        signal,
-        onProgress: (progress) => terminal.progress(progress, path),
-      });
+      const onProgress: Job['onProgress'] = (progress) => terminal.progress(progress, path);
+      const { failures, doubts, isBlank } = await work({ path, options, signal, onProgress });
+      if (isBlank) terminal.say(`${path}: every page is blank`);
       for (const failure of failures) fail(failure);
       for (const doubt of doubts) terminal.say(`${path}: ${doubt}`);
     } catch (error) {

@@ -2,11 +2,10 @@ import type { Block } from '../document/block';
 import type { ComposeOptions } from '../document/options';
 import type { Region } from '../document/page';
 import { escapeHeading, escapeLatex, escapeLink, escapeParagraph, fenceCode } from './escape';
+import { ListWriter } from './list';
 import { tableMarkdown } from './table';
 
 const MAX_HEADING_LEVEL = 6;
-const PRINTED_BULLET = /^[·•▪■●○◦‣∙*–-]\s+/;
-const PRINTED_NUMBER = /^(\d{1,9}[.)])\s+/;
 
 export interface Composing {
   page: number;
@@ -17,20 +16,10 @@ export interface Composing {
 
 /** Gives each block of a page its id and its Markdown. */
 export function composeRegions(blocks: readonly Block[], { page, tables, figurePath }: Composing): Region[] {
-  // The width of the marker of each list item that is still open, outermost first.
-  const openItems: number[] = [];
-
-  function listItem({ text, depth, number }: Block & { kind: 'list' }): string {
-    const bare = text.replace(PRINTED_BULLET, '');
-    const marker = `${PRINTED_NUMBER.exec(bare)?.[1] ?? (number === undefined || bare !== text ? '-' : `${number}.`)} `;
-    openItems.splice(depth);
-    const indent = ' '.repeat(openItems.reduce((sum, width) => sum + width, 0));
-    openItems.push(marker.length);
-    return indent + marker + escapeParagraph(bare.replace(PRINTED_NUMBER, ''));
-  }
+  let list = new ListWriter();
 
   function markdownOf(block: Block, id: string): string {
-    if (block.kind !== 'list') openItems.length = 0;
+    if (block.kind !== 'list') list = new ListWriter();
     if (block.kind === 'table') return tableMarkdown(block.rows, tables);
     if (block.kind === 'checkbox') return `- [${block.checked ? 'x' : ' '}] ${escapeParagraph(block.text)}`.trimEnd();
     if (block.kind === 'figure') {
@@ -44,7 +33,7 @@ export function composeRegions(blocks: readonly Block[], { page, tables, figureP
       case 'heading':
         return `${'#'.repeat(Math.min(MAX_HEADING_LEVEL, block.level + 1))} ${escapeHeading(block.text)}`;
       case 'list':
-        return listItem(block);
+        return list.item(block);
       case 'formula':
         return `$$${escapeLatex(block.text)}$$`;
       case 'code':

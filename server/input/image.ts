@@ -8,6 +8,7 @@ import type { Source } from './source';
 // Up to this many times the size asked for, the model's own filter does all the shrinking.
 const OVERSIZE = 2;
 const PROBE_SIDE = 64;
+const MID_GREY = 128;
 
 /** sharp loads on first use, since a PDF without figures never needs it. */
 async function load(input: Uint8Array, options: SharpOptions): Promise<Sharp> {
@@ -29,24 +30,29 @@ export async function openImage(bytes: Uint8Array, type: FileType): Promise<Sour
   // The frames of an animation are not pages.
   const pageCount = type === 'TIFF' ? pages : 1;
   // A file that is cut short has a good header. Decoding it now spares its owner a model download.
-  if (pageCount === 1)
-    await (await frame(1)).resize(PROBE_SIDE, PROBE_SIDE, { fit: 'fill' }).raw().toBuffer().catch(damaged);
+  if (pageCount === 1) await toRaster(await frame(1), PROBE_SIDE).catch(damaged);
   return {
     pageCount,
     async render({ page, longestSide }) {
-      const image = await frame(page);
-      const { autoOrient: size } = await image.metadata().catch(damaged);
-      const { data, info } = await image
-        .flatten({ background: 'white' })
-        .resize(OVERSIZE * longestSide, OVERSIZE * longestSide, { fit: 'inside', withoutEnlargement: true })
-        .toColourspace('srgb')
-        .raw({ depth: 'uchar' })
-        .toBuffer({ resolveWithObject: true })
-        .catch(damaged);
-      return { ...size, raster: { width: info.width, height: info.height, pixels: data }, text: [] };
+      const { autoOrient: size, hasAlpha } = await (await frame(page)).metadata().catch(damaged);
+      const drawOn = async (background: string): Promise<Raster> =>
+        toRaster((await frame(page)).flatten({ background }), OVERSIZE * longestSide).catch(damaged);
+      const onWhite = await drawOn('white');
+      // Light text on a clear background was made for a dark theme.
+      const isLight = hasAlpha && onWhite.pixels.every((value) => value >= MID_GREY);
+      return { ...size, raster: isLight ? await drawOn('black') : onWhite, text: [], lostPicture: false };
     },
     close: () => Promise.resolve(),
   };
+}
+
+async function toRaster(image: Sharp, maxSide: number): Promise<Raster> {
+  const { data, info } = await image
+    .resize(maxSide, maxSide, { fit: 'inside', withoutEnlargement: true })
+    .toColourspace('srgb')
+    .raw({ depth: 'uchar' })
+    .toBuffer({ resolveWithObject: true });
+  return { width: info.width, height: info.height, pixels: data };
 }
 
 /** The part of a page inside `box`, at least one pixel of it. */

@@ -50,7 +50,9 @@ async function render(pdf: PDFDocumentProxy, request: RenderRequest): Promise<Re
     const transform = [width / viewport.width, 0, 0, height / viewport.height, 0, 0];
     await page.render({ canvas: holder.canvas as never, viewport, transform }).promise;
     const text = request.withText ? textRuns((await page.getTextContent()).items, points) : [];
-    return { width: points.width, height: points.height, raster: toRaster(holder.canvas), text };
+    // pdf.js stores null for a picture that it could not decode, and draws the rest.
+    const lostPicture = [...(page.objs as Iterable<[string, unknown]>)].some(([, picture]) => picture === null);
+    return { width: points.width, height: points.height, raster: toRaster(holder.canvas), text, lostPicture };
   } finally {
     factory.destroy(holder);
     await pdf.cleanup();

@@ -4,6 +4,8 @@ export interface RenderedPage extends PageImage {
   /** As displayed, after rotation: points for a PDF, pixels for an image. */
   width: number;
   height: number;
+  /** A picture in a PDF could not be decoded, and was left out. */
+  lostPicture: boolean;
 }
 
 export interface RenderRequest {

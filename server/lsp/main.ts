@@ -38,7 +38,8 @@ async function parse(
     const job = { path, options: { ...DEFAULT_OPTIONS, ...options }, signal, onProgress, place, overwrite };
     const { transcript, ...outcome } = await convert(pipeline, job);
     const { pages, doubts, failures } = transcript;
-    return { markdownPath: place.markdown, pages: pages.length, flags: doubts.length, failures, ...outcome };
+    const regions = pages.reduce((count, page) => count + page.regions.length, 0);
+    return { markdownPath: place.markdown, pages: pages.length, regions, flags: doubts.length, failures, ...outcome };
   });
 }
 

@@ -6,9 +6,9 @@ import { causeOf, Failure, hasCode } from '../document/failure';
 import { writeAtomically } from '../files';
 import { figureNames, refuseEdited } from './outputs/edits';
 import { figurePath, type Place } from './outputs/place';
-import { formatRecord } from './outputs/record';
+import { formatRecord, readRecord } from './outputs/record';
 import { Transcript } from './outputs/transcript';
-import type { Job, Pipeline } from './pipeline';
+import type { Job, PageResult, Pipeline } from './pipeline';
 
 export interface Conversion extends Omit<Job, 'figurePath'> {
   place: Place;
@@ -40,13 +40,14 @@ export async function convert(
         figurePath: options.figures === 'files' ? (id) => figurePath(place, id) : undefined,
       });
       for await (const result of pages) {
+        if (result.failure && !job.overwrite) await refuseLoss(place, result);
         transcript.add(result);
         for (const { path, png } of result.figures) await writeFile(join(staging, basename(path)), png);
       }
     } catch (error) {
       if (!hasCode(error, 'cancelled') || transcript.pages.length === 0 || existsSync(place.markdown)) throw error;
       cancelled = true;
-      transcript.markdown += `\n<!-- Parsing was cancelled after page ${transcript.pages.at(-1)?.number}. -->\n`;
+      transcript.markCancelled();
     }
     if (transcript.failures.length === transcript.pages.length) throw new Failure('input', transcript.failures[0]);
     await commit(job, transcript, staging).catch(cannotWrite);
@@ -57,10 +58,18 @@ export async function convert(
 }
 
 /** Fails before the work, and not after it. */
-async function checkPlace({ place, overwrite }: Conversion): Promise<void> {
+async function checkPlace({ path, place, overwrite }: Conversion): Promise<void> {
   await mkdir(dirname(place.markdown), { recursive: true });
   await access(dirname(place.markdown), constants.W_OK);
-  if (!overwrite) await refuseEdited(place);
+  if (!overwrite) await refuseEdited(place, basename(path));
+}
+
+/** A page that fails now must not wipe out an earlier reading of it. */
+async function refuseLoss(place: Place, { page, failure }: PageResult): Promise<void> {
+  const earlier = (await readRecord(place.record))?.pages.find(({ number }) => number === page.number);
+  if (earlier?.regions.some(({ markdown }) => markdown !== '')) {
+    throw new Failure('input', `page ${page.number}: ${failure}; the earlier result is kept`);
+  }
 }
 
 async function commit(job: Conversion, transcript: Transcript, staging: string): Promise<void> {

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
+import { checkBlankBoxes } from '../check/blankBoxes';
 import { composeRegions } from '../compose/regions';
 import type { Block } from '../document/block';
 import { causeOf, Failure, hasCode } from '../document/failure';
-import type { ModelOptions, ParseOptions } from '../document/options';
+import type { ModelOptions, ParseOptions, ReadOptions } from '../document/options';
 import { emptyStats, type Page } from '../document/page';
-import { isOneColour } from '../document/pageImage';
+import { isOneColour, type PageImage } from '../document/pageImage';
 import type { Progress, Watch } from '../document/progress';
 import { obtainModel } from '../models/store/store';
 import { stopwatch } from '../stopwatch';
@@ -112,28 +113,16 @@ export class Pipeline {
     try {
       watch.report({ stage: 'render' });
       const request = { path, password: options.password, page: number, longestSide, withText: options.ocr === 'auto' };
-      const { width, height, ...image } = await this.#input.call('render', request, watch);
+      const { width, height, lostPicture, ...image } = await this.#input.call('render', request, watch);
       Object.assign(page, { width, height });
       page.stats.seconds.survey = time();
 
       // On a page with no marks, the model invents one.
-      if (!isOneColour(image.raster)) {
-        const { decode, drafters, cache } = options;
-        const { tiles, seconds } = await this.#model.call(
-          'open',
-          { image, options: { decode, drafters, cache } },
-          watch,
-        );
-        const { blocks, raw, seconds: decoding, ...counts } = await this.#model.call('read', null, watch);
-        page.stats = {
-          ...page.stats,
-          tiles,
-          ...counts,
-          seconds: { ...page.stats.seconds, ...seconds, decode: decoding },
-        };
-        page.regions = composeRegions(blocks, composing);
-        result.raw = raw;
-      }
+      const isEmpty = isOneColour(image.raster);
+      if (isEmpty && lostPicture) throw new Failure('input', 'its picture is damaged');
+      const blocks = isEmpty ? [] : await this.#read(image, options, result, watch);
+      if (lostPicture) blocks.push(omission('A picture on this page is damaged, and could not be read.'));
+      page.regions = composeRegions(blocks, composing);
 
       const figures = page.regions.filter(({ kind }) => kind === 'figure');
       if (figurePath && figures.length > 0) {
@@ -147,20 +136,32 @@ export class Pipeline {
     } catch (error) {
       if (hasCode(error, 'cancelled')) throw error;
       result.failure = causeOf(error);
-      page.regions = composeRegions([unreadPage(result.failure)], composing);
+      page.regions = composeRegions([omission(`This page could not be read: ${result.failure}.`)], composing);
     }
     page.stats.seconds.total = time();
     return result;
   }
+
+  /** Returns the checked blocks, and puts the model's words and counts in `result`. */
+  async #read(
+    image: PageImage,
+    { decode, drafters, cache }: ReadOptions,
+    result: PageResult,
+    watch: Watch,
+  ): Promise<Block[]> {
+    const opened = await this.#model.call('open', { image, options: { decode, drafters, cache } }, watch);
+    const { blocks, raw, seconds, ...counts } = await this.#model.call('read', null, watch);
+    const { stats } = result.page;
+    Object.assign(stats, counts, { tiles: opened.tiles });
+    Object.assign(stats.seconds, opened.seconds, { decode: seconds });
+    result.raw = raw;
+    return checkBlankBoxes(blocks, image.raster);
+  }
 }
 
-function unreadPage(cause: string): Block {
-  return {
-    kind: 'text',
-    text: '',
-    box: [0, 0, 1, 1],
-    flags: [{ code: 'omitted', message: `This page could not be read: ${cause}.` }],
-  };
+/** A flag for the whole page. */
+function omission(message: string): Block {
+  return { kind: 'text', text: '', box: [0, 0, 1, 1], flags: [{ code: 'omitted', message }] };
 }
 
 function failSetup(error: unknown): never {

@@ -25,7 +25,7 @@ const QUIET_SETTINGS = {
 };
 const SERVE =
   '--bind-addr 127.0.0.1:0 --auth none --disable-proxy --disable-workspace-trust --disable-getting-started-override --ignore-last-opened';
-const WAIT_MS = 240_000;
+const WAIT_MS = 180_000;
 
 /** Packages the extension, and installs it in a real VS Code with a new profile. */
 export async function startEditor() {
@@ -40,7 +40,6 @@ export async function startEditor() {
     writeFileSync(join(profile, path), content);
   };
   write('config.yaml', 'auth: none\n');
-  write('user/User/settings.json', JSON.stringify(QUIET_SETTINGS));
   const args = [
     entry,
     ...'--config config.yaml --user-data-dir user --extensions-dir extensions --disable-telemetry --disable-update-check'.split(
@@ -60,7 +59,7 @@ export async function startEditor() {
     cwd: profile,
     env,
     detached: true,
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', 'ignore'],
   });
   let log = '';
   server.stdout.on('data', (text) => (log += text));
@@ -70,7 +69,9 @@ export async function startEditor() {
   return {
     /** A new window on `folder`. */
     async open(folder, { settings = {}, home = process.env.PAGEFORK_HOME } = {}) {
-      write('user/Machine/settings.json', JSON.stringify(settings));
+      // A remote window takes each setting from one of the two, by its scope.
+      for (const scope of ['User', 'Machine'])
+        write(`user/${scope}/settings.json`, JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
       rmSync(homeLink, { force: true });
       symlinkSync(home, homeLink);
       const page = await browser.newPage({ viewport: { width: 1500, height: 950 } });
@@ -102,9 +103,8 @@ function workbench(page) {
       await vi.waitFor(async () => {
         await page.keyboard.press('Escape');
         await target.click({ button: 'right' });
-        await item.waitFor({ timeout: 2000 });
+        await item.click({ delay: 150, timeout: 3000 });
       }, WAIT_MS);
-      await item.click({ delay: 150 });
     },
   };
 }

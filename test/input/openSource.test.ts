@@ -37,6 +37,13 @@ describe('PDFs', () => {
     expect(text).toEqual([{ text: 'Harbour Ferry', box: near(inkBox(raster)) }]);
   });
 
+  test('a picture that cannot be decoded is reported', async () => {
+    const picture =
+      '<< /Subtype /Image /Width 9 /Height 9 /ColorSpace /DeviceGray /BitsPerComponent 8 /Filter /DCTDecode /Length 4 >>\nstream\njunk\nendstream';
+    const pdf = makePdf([{ content: '400 0 0 100 0 0 cm /P Do' }, pageSaying('Whole')], picture);
+    expect([(await render(pdf, 1)).lostPicture, (await render(pdf, 2)).lostPicture]).toEqual([true, false]);
+  });
+
   test('cells on one line are separate runs', async () => {
     const { text } = await render(makePdf([{ content: 'BT /F 9 Tf 40 60 Td (Ridge) Tj 90 0 Td (112) Tj ET' }]));
     expect(text.map((run) => run.text)).toEqual(['Ridge', '112']);
@@ -65,6 +72,14 @@ describe('images', () => {
     const photo = await picture().flatten({ background: 'white' }).withMetadata({ orientation: 6 }).jpeg().toBuffer();
     const { width, height, raster } = await render(photo);
     expect([width, height, inkBox(raster)]).toEqual([40, 80, near([0.5, 0, 1, 0.25])]);
+  });
+
+  test('light marks on a clear background are drawn on black', async () => {
+    const light = await sharp(await picture().png().toBuffer())
+      .negate({ alpha: false })
+      .toBuffer();
+    const { pixels } = (await render(light)).raster;
+    expect([pixels[0], pixels.at(-1)]).toEqual([255, 0]);
   });
 
   test('a TIFF has pages', async () => {

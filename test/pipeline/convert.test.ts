@@ -9,7 +9,7 @@ import { findResult } from '../../server/pipeline/outputs/findResult';
 import { choosePlace, placeAt } from '../../server/pipeline/outputs/place';
 import { filesIn, folderWith } from '../support/files';
 
-/** Each step is a page's text, `figure`, or something that happens between pages. */
+/** Each step is a page's text, `figure`, nothing for a page that fails, or something that happens between pages. */
 async function convertWith(folder, steps, { name = 'a.pdf', overwrite = false } = {}) {
   async function* parse({ figurePath }) {
     let number = 0;
@@ -18,10 +18,11 @@ async function convertWith(folder, steps, { name = 'a.pdf', overwrite = false } 
         step();
         continue;
       }
+      const failure = step === '' ? 'the model process crashed' : undefined;
       const id = `p${++number}r1`;
       const regions = [{ id, kind: 'text', box: [0, 0, 1, 1], markdown: step, reader: 'model', flags: [] }];
       const figures = step === 'figure' ? [{ path: figurePath(id), png: Buffer.from('pixels') }] : [];
-      yield { page: { number, width: 1, height: 1, regions }, raw: step, figures };
+      yield { page: { number, width: 1, height: 1, regions }, raw: step, figures, failure };
     }
   }
   const path = join(folder, name);
@@ -76,6 +77,23 @@ describe('outputs', () => {
     await convertWith(folder, ['One', 'Two']);
     await expect(convertWith(folder, ['New', cancel])).rejects.toMatchObject({ code: 'cancelled' });
     expect(read(folder, 'a.md')).toBe('One\n\nTwo\n');
+  });
+
+  test('a page that fails leaves a mark, and never replaces an earlier reading of it', async () => {
+    const folder = folderWith();
+    await convertWith(folder, ['One', '', 'Three']);
+    expect(read(folder, 'a.md')).toBe('One\n\n<!-- Page 2 could not be read. -->\n\nThree\n');
+    await convertWith(folder, ['One', 'Two']);
+    await expect(convertWith(folder, ['New', ''])).rejects.toThrow('the earlier result is kept');
+    expect(read(folder, 'a.md')).toBe('One\n\nTwo\n');
+  });
+
+  test("one source never takes another's outputs", async () => {
+    const folder = folderWith();
+    await convertWith(folder, ['PDF'], { name: 'a.jpg.pdf' });
+    await convertWith(folder, ['PNG'], { name: 'a.png' });
+    await expect(convertWith(folder, ['JPEG'], { name: 'a.jpg' })).rejects.toThrow('holds the result of a.jpg.pdf');
+    expect(await findResult(join(folder, 'a.jpg'))).toBeUndefined();
   });
 
   test('a later source with the same stem keeps its extension, and each finds its own result', async () => {

@@ -23,13 +23,14 @@ export function filesIn(folder) {
 }
 
 /** A PDF of 400 by 100 points. Each page is `{ content, extra }`: its drawing operators, and more of its dictionary. */
-export function makePdf(pages) {
+export function makePdf(pages, picture = 'null') {
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
-    `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${4 + 2 * index} 0 R`).join(' ')}] >>`,
+    `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${5 + 2 * index} 0 R`).join(' ')}] >>`,
     '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>',
+    picture,
     ...pages.flatMap(({ content = '', extra = '' }, index) => [
-      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 400 100] /Resources << /Font << /F 3 0 R >> >> /Contents ${5 + 2 * index} 0 R ${extra} >>`,
+      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 400 100] /Resources << /Font << /F 3 0 R >> /XObject << /P 4 0 R >> >> /Contents ${6 + 2 * index} 0 R ${extra} >>`,
       `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
     ]),
   ];

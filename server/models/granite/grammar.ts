@@ -109,12 +109,6 @@ export class Grammar {
   /** The forced start of a branch that reads one box, on 0..500. It is shown no other header, or it would copy their pattern. */
   forkOpening(name: string, locations: readonly number[]): number[] {
     const vocabulary = this.#vocabulary;
-    const list = name === 'list_item' ? [vocabulary.tag('<unordered_list>')] : [];
-    return [
-      vocabulary.tag('<doctag>'),
-      ...list,
-      vocabulary.tag(`<${name}>`),
-      ...vocabulary.encode(openLocations(locations)),
-    ];
+    return [vocabulary.tag('<doctag>'), vocabulary.tag(`<${name}>`), ...vocabulary.encode(openLocations(locations))];
   }
 }

@@ -11,6 +11,9 @@ const CUT_HEADER = /^(<loc_\d+>)*(<(loc(_\d*)?)?)?$/;
 const SPELT_TAGS = /<loc_\d+>|<\/?(srow|inline)>|<\/group>/g;
 const FORM_TAG = /^<\/?(key|value|link)_$/;
 const PICTURE_CLASSES = /^(<[a-z_]+>)+/;
+// The model learnt some bullets by their codes in symbol fonts, where a disc is the letter l.
+const SYMBOL_BULLET = /^(l(?= \p{Lu})|\p{Co}(?= ))/u;
+const ENDS_CODE = new Set(['</code>', '</doctag>']);
 const LANGUAGE = /^<_([^<>\n]*)_>/;
 
 interface Element {
@@ -59,7 +62,11 @@ function gather(pieces: readonly Piece[]): Element[] {
   for (const piece of pieces) {
     const { name, closes } = readTag(piece.tag);
     const kind = ELEMENTS.get(name);
-    if (kind && !closes) {
+    const startsRegion = kind && !closes && LOCATIONS.test(piece.text);
+    if (open?.kind === 'code' && !startsRegion && !ENDS_CODE.has(piece.tag)) {
+      // A listing of HTML holds tags such as <title>.
+      open.pieces[0].text += piece.tag + piece.text;
+    } else if (kind && !closes) {
       open = start(name, kind, piece.text);
     } else if (isTableTag(piece.tag)) {
       if (open?.kind !== 'table' && open?.kind !== 'figure') open = start('otsl', 'table', '');
@@ -141,7 +148,7 @@ function readContent({ name, kind, list }: Element, body: string, cells: Piece[]
     case 'heading':
       return { kind, text: clean(body), level: Number(name.at(-1)) };
     case 'list':
-      return { kind, text: clean(body), ...list };
+      return { kind, text: clean(body).replace(SYMBOL_BULLET, '•'), ...list };
     case 'checkbox':
       return { kind, text: clean(body), checked: name === 'checkbox_selected' };
     default:

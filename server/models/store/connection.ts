@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import tls from 'node:tls';
 import { EnvHttpProxyAgent, type Dispatcher } from 'undici';
 import { causeOf, Failure } from '../../document/failure';
@@ -11,6 +11,8 @@ const SILENCE_MS = 300_000;
 
 export function hubEndpoint({ endpoint }: HubOptions): string {
   const url = (endpoint || process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+  if (url.includes('@'))
+    throw new Failure('setup', "the mirror's address can't hold a name or a password; use HF_TOKEN");
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     throw new Failure('setup', `the mirror "${url}" is not an http or https address`);
   return url;
@@ -51,10 +53,10 @@ function variable(name: string): string | undefined {
 }
 
 function trustedCertificates(chosenFile: string | undefined): string[] {
-  if (chosenFile && !existsSync(chosenFile))
-    throw new Failure('setup', `the certificate file ${chosenFile} is missing`);
+  const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+  if (chosenFile && !isFile(chosenFile)) throw new Failure('setup', `there is no certificate file at ${chosenFile}`);
   const files = [chosenFile, ...CERTIFICATE_VARIABLES.map((name) => process.env[name]), ...LINUX_BUNDLES];
-  const present = [...new Set(files)].filter((file): file is string => file !== undefined && existsSync(file));
+  const present = [...new Set(files)].filter((file) => file !== undefined).filter(isFile);
   // Node can read the system's own store from version 22.15 on.
   const system = (tls as { getCACertificates?: (store: string) => string[] }).getCACertificates?.('system') ?? [];
   return [...tls.rootCertificates, ...system, ...present.map((file) => readFileSync(file, 'utf8'))];

@@ -65,6 +65,14 @@ async function append({ url, file, dispatcher, signal, onBytes }: Transfer, part
   if (process.env.HF_TOKEN) headers.authorization = `Bearer ${process.env.HF_TOKEN.trim()}`;
   const response = await fetch(url, { headers, dispatcher, signal });
   if (!response.ok || !response.body) throw refusal(response, url, file);
+  const length = Number(response.headers.get('content-length') ?? file.bytes);
+  // Checked before the file is opened, since a sign-in page would otherwise replace what was fetched so far.
+  if (response.status !== 206 && (length !== file.bytes || response.headers.get('content-type')?.includes('html'))) {
+    throw new Failure(
+      'setup',
+      `${new URL(url).host} sent something other than ${file.name}; the network may need a sign-in`,
+    );
+  }
 
   // A server that ignores the range sends the whole file.
   let bytes = response.status === 206 ? have : 0;

@@ -31,7 +31,8 @@ export async function findFiles(entry: ModelEntry): Promise<ModelPaths> {
   const paths: ModelPaths = {};
   for (const file of entry.files) {
     for (const path of folders.map((folder) => join(folder, file.name))) {
-      if (!(file.name in paths) && (await isIntact(path, file))) paths[file.name] = path;
+      // A shared cache may hold files that only their owner can read.
+      if (!(file.name in paths) && (await isIntact(path, file).catch(() => false))) paths[file.name] = path;
     }
   }
   return paths;

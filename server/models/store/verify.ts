@@ -15,7 +15,8 @@ export async function isIntact(path: string, file: ModelFile): Promise<boolean> 
   );
   if (existsSync(receipt)) return true;
   if ((await hashOf(path)) !== file.sha256) return false;
-  await writeAtomically(receipt, '');
+  // Without a receipt, the file is only hashed again.
+  await writeAtomically(receipt, '').catch(() => {});
   return true;
 }
 

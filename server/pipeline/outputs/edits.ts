@@ -4,11 +4,14 @@ import { join } from 'node:path';
 import { Failure } from '../../document/failure';
 import { sha256, unlessMissing } from '../../files';
 import { isFigureName, type Place } from './place';
-import { pagesChecksum, readRecord, textChecksum } from './record';
+import { pagesChecksum, readRecord, textChecksum, type OutputRecord } from './record';
 
-/** Throws if writing to `place` would lose anything that Pagefork did not write itself. */
-export async function refuseEdited(place: Place): Promise<void> {
-  const edited = await findEdited(place);
+/** Throws if writing to `place` would lose anything but Pagefork's own result for the file named `source`. */
+export async function refuseEdited(place: Place, source: string): Promise<void> {
+  const record = await readRecord(place.record);
+  if (record && record.source !== source)
+    throw new Failure('edited', `${place.markdown} holds the result of ${record.source}`);
+  const edited = await findEdited(place, record);
   if (edited) throw new Failure('edited', `${edited} has changes that Pagefork did not write`);
 }
 
@@ -16,8 +19,7 @@ export async function figureNames({ assets }: Place): Promise<string[]> {
   return ((await unlessMissing(readdir(assets))) ?? []).filter(isFigureName);
 }
 
-async function findEdited(place: Place): Promise<string | undefined> {
-  const record = await readRecord(place.record);
+async function findEdited(place: Place, record: OutputRecord | undefined): Promise<string | undefined> {
   if (record ? pagesChecksum(record) !== record.checksums.pages : existsSync(place.record)) return place.record;
   for (const part of ['markdown', 'raw'] as const) {
     const text = await unlessMissing(readFile(place[part], 'utf8'));

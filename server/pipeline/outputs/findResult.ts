@@ -8,6 +8,7 @@ export async function findResult(path: string): Promise<StoredResult | undefined
   const suffix = ['.md', RECORD_SUFFIX].find((ending) => path.endsWith(ending));
   const place = suffix ? placeAt(path.slice(0, -suffix.length)) : await choosePlace(path, dirname(path));
   const record = await readRecord(place.record);
+  if (!suffix && record?.source !== basename(path)) return undefined;
   // The record may come from anyone, so its source can't lead out of the folder.
   return (
     record && {

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
 import { readRecord } from './record';
 
@@ -22,7 +21,7 @@ export function placeAt(stem: string): Place {
 export async function choosePlace(source: string, folder: string, stemIsShared = false): Promise<Place> {
   const { name, base } = parse(source);
   const [short, long] = [placeAt(join(folder, name)), placeAt(join(folder, base))];
-  if (stemIsShared || existsSync(long.record)) return long;
+  if (stemIsShared || (await readRecord(long.record))?.source === base) return long;
   const owner = (await readRecord(short.record))?.source;
   return owner === undefined || owner === base ? short : long;
 }

@@ -26,7 +26,8 @@ export class Transcript {
 
   /** Returns what the page added. */
   add({ page, raw, figures, failure }: PageResult): { md: string; raw: string } {
-    const added = { md: this.#joiner.add(page), raw: `${raw}\n` };
+    const md = failure ? this.#joiner.note(`Page ${page.number} could not be read.`) : this.#joiner.add(page);
+    const added = { md, raw: `${raw}\n` };
     this.pages.push(page);
     this.markdown += added.md;
     this.raw += added.raw;
@@ -37,6 +38,15 @@ export class Transcript {
       );
     for (const { path, png } of figures) this.#figures[basename(path)] = sha256(png);
     return added;
+  }
+
+  markCancelled(): void {
+    this.markdown += this.#joiner.note(`Parsing was cancelled after page ${this.pages.at(-1)?.number}.`);
+  }
+
+  /** Whether every page was read, and none held anything. */
+  get isBlank(): boolean {
+    return this.pages.every(({ regions }) => regions.length === 0);
   }
 
   record({ withRaw = false } = {}): OutputRecord {

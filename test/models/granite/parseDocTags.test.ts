@@ -28,6 +28,11 @@ describe('DocTags to Markdown', () => {
     ['<title>@Rain</title><section_header_level_2>@Sites</section_header_level_2>', '# Rain\n\n### Sites\n'],
     ['<page_header>@Notes</page_header><text>@Body</text><page_footer>@3</page_footer>', 'Body\n'],
     ['<text>@Ask <Name 225-386> first</text>', 'Ask \\<Name 225-386> first\n'],
+    ['<list_item>@l One</list_item><list_item>@l is the length</list_item>', '- One\n- l is the length\n'],
+    ['<ordered_list><list_item>@(a) A</list_item><list_item>@[12] B</list_item>', '- (a) A\n- [12] B\n'],
+    ['<list_item>@1. A</list_item><list_item>@5. B</list_item><list_item>@6. C</list_item>', '1. A\n5) B\n6) C\n'],
+    ['<unordered_list><list_item>@A</list_item><ordered_list><list_item>@3. B</list_item>', '- A\n\n  3. B\n'],
+    ['<code>@<_HTML_><title>Hi</title></code><text>@After</text>', '```html\n<title>Hi</title>\n```\n\nAfter\n'],
     ['<formula>@a _ { 1 } < b</formula>', '$$a _ { 1 } < b$$\n'],
     ['<code>@<_Python_>if a:\n    b("```")\n</code>', '````python\nif a:\n    b("```")\n````\n'],
     [

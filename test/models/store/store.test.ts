@@ -42,6 +42,11 @@ describe('a download', () => {
     expect(hub.requests).toMatchObject([{ url: '/maker/tiny/resolve/abc123/model.bin' }]);
   });
 
+  test('refuses a mirror with a password, and does not print it', async () => {
+    const endpoint = (await serve(sending(BYTES))).url.replace('//', '//name:secret@');
+    await expect(pull({ endpoint })).rejects.toThrow(/^(?!.*secret).*use HF_TOKEN/);
+  });
+
   test('prefers the mirror of the setting', async () => {
     const [general, chosen] = [await serve(sending(BYTES)), await serve(sending(BYTES))];
     vi.stubEnv('HF_ENDPOINT', general.url);
@@ -75,6 +80,13 @@ describe('a download', () => {
   ])('starts again if %s', async (_, part, answer) => {
     leavePart(part);
     expect(await pull({ endpoint: (await serve(answer)).url })).toEqual(BYTES);
+  });
+
+  test('that meets a sign-in page keeps its part', async () => {
+    leavePart(BYTES.subarray(0, 500));
+    const portal = await serve((_, response) => response.end('Sign in'));
+    await expect(pull({ endpoint: portal.url })).rejects.toThrow('may need a sign-in');
+    expect(readFileSync(join(home, `${STORED}.part`))).toHaveLength(500);
   });
 
   test('with the wrong hash is discarded', async () => {
