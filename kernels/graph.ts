@@ -69,6 +69,7 @@ export class Graph {
     initializer: [] as object[],
     input: [] as object[],
     output: [] as object[],
+    valueInfo: [] as object[],
   };
   readonly #shared = new Map<string, Value>();
   #valueCount = 0;
@@ -117,8 +118,20 @@ export class Graph {
     this.#proto.node.push({ name: output[0], opType, input, output, attribute, domain });
   }
 
-  reshape(value: Value, shape: readonly number[]): Value {
-    return this.op('Reshape', [value, this.integers(shape)]);
+  /**
+   * States a float tensor's shape, where ONNX Runtime can't infer it. One name must always mean one size.
+   * Its memory planner compares each tensor of unknown size with all the others, which takes seconds at each start.
+   */
+  sized(value: Value, shape: Shape): Value {
+    this.#proto.valueInfo.push(describeValue(value, 'float32', shape));
+    return value;
+  }
+
+  /** One side may be a name, or -1, and takes what is left. A side of 0 stays as it is. */
+  reshape(value: Value, shape: Shape): Value {
+    const sides = shape.map((side) => (typeof side === 'number' ? side : -1));
+    const reshaped = this.op('Reshape', [value, this.integers(sides)]);
+    return shape.some((side) => typeof side === 'string') ? this.sized(reshaped, shape) : reshaped;
   }
 
   /** Cuts the last axis into pieces of these widths. */

@@ -28,11 +28,8 @@ export function rowInt8Linear(storage: Int8Storage): LinearKernel {
       );
       return graph.constant(hadamard(identity), [ROTATED_CHANNELS, ROTATED_CHANNELS]);
     });
-    const rotated = graph.reshape(graph.op('MatMul', [graph.reshape(x, [-1, ROTATED_CHANNELS]), rotation]), [
-      1,
-      -1,
-      layer.inputs,
-    ]);
+    const runs = graph.reshape(x, [0, 0, layer.inputs / ROTATED_CHANNELS, ROTATED_CHANNELS]);
+    const rotated = graph.reshape(graph.op('MatMul', [runs, rotation]), [0, 0, layer.inputs]);
     const peak = graph.op('ReduceMax', [graph.op('Abs', [rotated]), graph.integers([-1])]);
     const step = graph.shared('step', () => graph.constant(Float32Array.of(1 / INT8_MAX), []));
     const quantised = graph.op('QuantizeLinear', [graph.op('Div', [rotated, peak]), step, unsignedZero(graph)]);

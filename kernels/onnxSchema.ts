@@ -7,7 +7,7 @@ message Model { optional int64 irVersion = 1; optional Graph graph = 7; repeated
 message Opset { optional string domain = 1; optional int64 version = 2; }
 message Graph {
   repeated Node node = 1; optional string name = 2; repeated Tensor initializer = 5;
-  repeated Value input = 11; repeated Value output = 12;
+  repeated Value input = 11; repeated Value output = 12; repeated Value valueInfo = 13;
 }
 message Node {
   repeated string input = 1; repeated string output = 2; optional string name = 3; optional string opType = 4;

@@ -21,27 +21,23 @@ export function treeAttention(
   const rowCount = graph.op('Shape', [mask], { end: 1 });
   const slotCount = graph.op('Sub', [graph.op('Shape', [mask], { start: 1 }), rowCount]);
   // The query heads that share a KV head are stacked as rows, so that one product reads that head's cache once.
-  const stackedMask = graph.op('Tile', [mask, graph.integers([heads / kvHeads, 1])]);
+  const stackedMask = graph.sized(graph.op('Tile', [mask, graph.integers([heads / kvHeads, 1])]), ['stacked', 'seen']);
   const swap = { perm: [1, 0, 2] };
-  const byHead = (rows: Value): Value => graph.reshape(rows, [-1, kvHeads, headWidth]);
+  const byHead = (rows: Value): Value => graph.reshape(rows, ['rows', kvHeads, headWidth]);
   const score = (queries: Value, keys: Value): Value =>
     graph.op('FusedMatMul', [queries, keys], { transB: 1, transBatchB: 1, alpha: { float: headWidth ** -0.5 } });
   const mix = (shares: Value, values: Value): Value => graph.op('FusedMatMul', [shares, values], { transBatchB: 1 });
 
+  const over = (keys: string, value: Value): Value => graph.sized(value, [kvHeads, 'stacked', keys]);
+
   return (query, own, cached) => {
-    const queries = graph.reshape(graph.op('Transpose', [graph.reshape(query, [-1, heads, headWidth])], swap), [
-      kvHeads,
-      -1,
-      headWidth,
-    ]);
+    const queryHeads = graph.op('Transpose', [graph.reshape(query, ['rows', heads, headWidth])], swap);
+    const queries = graph.reshape(queryHeads, [kvHeads, 'stacked', headWidth]);
     const scores = graph.op('Concat', [score(queries, cached.keys), score(queries, byHead(own.keys))], { axis: -1 });
-    const shares = graph.op('Softmax', [graph.op('Add', [scores, stackedMask])], { axis: -1 });
+    const shares = graph.op('Softmax', [graph.op('Add', [over('seen', scores), stackedMask])], { axis: -1 });
     const [cachedShares, ownShares] = graph.split(shares, [slotCount, rowCount]);
-    const mixed = graph.op('Add', [mix(cachedShares, cached.values), mix(ownShares, byHead(own.values))]);
-    return graph.reshape(graph.op('Transpose', [graph.reshape(mixed, [heads, -1, headWidth])], swap), [
-      1,
-      -1,
-      heads * headWidth,
-    ]);
+    const parts = [mix(over('slots', cachedShares), cached.values), mix(over('rows', ownShares), byHead(own.values))];
+    const mixedHeads = graph.reshape(graph.op('Add', parts), [heads, 'rows', headWidth]);
+    return graph.reshape(graph.op('Transpose', [mixedHeads], swap), [1, 'rows', heads * headWidth]);
   };
 }
