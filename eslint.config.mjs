@@ -28,7 +28,7 @@ const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
 });
 
 export default defineConfig(
-  globalIgnores(['.tools', 'dist', 'scratch']),
+  globalIgnores(['.tools', 'dist']),
   js.configs.recommended,
   typescript.configs.recommended,
   {

@@ -53,6 +53,10 @@ async function render(pdf: PDFDocumentProxy, request: RenderRequest): Promise<Re
     // pdf.js stores null for a picture that it could not decode, and draws the rest.
     const lostPicture = [...(page.objs as Iterable<[string, unknown]>)].some(([, picture]) => picture === null);
     return { width: points.width, height: points.height, raster: toRaster(holder.canvas), text, lostPicture };
+  } catch (error) {
+    throw causeOf(error).includes('skia surface')
+      ? new Failure('input', 'a picture on it is too large to draw')
+      : error;
   } finally {
     factory.destroy(holder);
     await pdf.cleanup();

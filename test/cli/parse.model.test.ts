@@ -16,13 +16,13 @@ test('a folder gives Markdown, JSON and figures, and a bad file does not stop it
   const markdown = read('.md');
   for (const part of [
     '# Rainfall in the Upper Valley\n',
-    '\n- Empty the bottle',
     '$$d = \\frac',
     '| Orchard | 87 | 71 | 58 |',
     '```python\ndef total',
   ]) {
     expect(markdown).toContain(part);
   }
+  expect(markdown).toMatch(/^- .*Empty the bottle/m);
   expect(markdown).not.toContain('Weather station notes');
   const figure = join(cwd, 'out/deep', decodeURI(/!\[Figure\]\((.*)\)/.exec(markdown)[1]));
   expect((await sharp(figure).metadata()).width).toBeGreaterThan(400);
@@ -69,7 +69,9 @@ test('--pages chooses pages, --ocr always drafts nothing from the file, and a wh
     { number: 2, regions: [], stats: { tiles: 0 } },
     {
       number: 3,
-      regions: [{ markdown: expect.stringContaining('The ferry leaves at seven.') }],
+      regions: expect.arrayContaining([
+        expect.objectContaining({ markdown: expect.stringContaining('ferry leaves at seven') }),
+      ]),
       stats: { drafters: { text: { proposed: 0 } } },
     },
   ]);

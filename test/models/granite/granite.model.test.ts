@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { loadRuntime } from '../../../kernels/runtime';
 import { argmax, Engine } from '../../../server/decode/engine';
+import { KvCache } from '../../../server/decode/kvCache';
 import { DEFAULT_OPTIONS } from '../../../server/document/options';
 import { openSource } from '../../../server/input/openSource';
-import { loadGranite } from '../../../server/models/granite/granite';
 import { openNetwork } from '../../../server/models/granite/network';
 import { pageReader } from '../../../server/models/granite/pageReader';
 import { promptRows, promptTokens } from '../../../server/models/granite/prompt';
@@ -20,27 +20,33 @@ async function render(name) {
   return source.render({ page: 1, longestSide: LONGEST_SIDE, withText: true }).finally(source.close);
 }
 
+async function openReport(precision) {
+  const paths = await findFiles(GRANITE);
+  const { target, encode } = await openNetwork(
+    await loadRuntime(),
+    paths['model.safetensors'],
+    { precision, threads: 0 },
+    () => {},
+  );
+  const vocabulary = await loadVocabulary(paths['tokenizer.json']);
+  const tiling = cutTiles((await render('report.png')).raster);
+  const { features } = await encode(tiling.tiles, false, watching());
+  return { target, vocabulary, tiling, prompt: promptRows(vocabulary, tiling, features, target) };
+}
+
 describe('at f32', () => {
   let vocabulary, tiling, engine, onLogits;
 
   beforeAll(async () => {
-    const paths = await findFiles(GRANITE);
-    const { target, encode } = await openNetwork(
-      await loadRuntime(),
-      paths['model.safetensors'],
-      { precision: 'f32', threads: 0 },
-      () => {},
-    );
-    vocabulary = await loadVocabulary(paths['tokenizer.json']);
-    tiling = cutTiles((await render('report.png')).raster);
+    const { target, prompt, ...opened } = await openReport('f32');
+    ({ vocabulary, tiling } = opened);
     const run = async (pass) => {
       const logits = await target.run(pass);
       onLogits?.(logits);
       return logits;
     };
     engine = new Engine({ ...target, run });
-    const { features } = await encode(tiling.tiles, false, watching());
-    await engine.prefill(promptRows(vocabulary, tiling, features, target));
+    await engine.prefill(prompt);
   });
 
   test('the prompt is that of transformers', () => {
@@ -67,31 +73,54 @@ describe('at f32', () => {
     expect(speculative.passes).toBeLessThan(serial.passes / 3);
     for (const name of ['grammar', 'text', 'ngram']) expect(speculative.drafters[name].accepted).toBeGreaterThan(0);
   });
+
+  test('forks read several boxes in the same passes, each as it would be read alone', async () => {
+    const page = pageReader(
+      engine,
+      vocabulary,
+      { text: (await render('report.pdf')).text, filled: tiling.filled },
+      DEFAULT_OPTIONS,
+    );
+    const boxes = [
+      { kind: 'table', box: [0.294, 0.452, 0.706, 0.548] },
+      { kind: 'heading', box: [0.1, 0.084, 0.522, 0.108] },
+      { kind: 'list', box: [0.132, 0.264, 0.432, 0.276] },
+      { kind: 'formula', box: [0.466, 0.342, 0.534, 0.382] },
+      { kind: 'code', box: [0.1, 0.756, 0.898, 0.844] },
+    ];
+    const together = await page.readBoxes(boxes, watching());
+    expect(together.blocks).toMatchObject(boxes.map((box) => ({ ...box, flags: [] })));
+    const [table, heading, item, formula, code] = together.blocks;
+    expect(table.rows[2].map(({ text }) => text)).toEqual(['Orchard', '87', '71', '58']);
+    expect([heading.text, item.text]).toEqual([
+      'Rainfall in the Upper Valley',
+      'Read the level to the nearest millimetre.',
+    ]);
+    expect(formula.text).toContain('\\frac { V }');
+    expect(code.text).toContain('millimetres += reading.depth');
+
+    const alone = [];
+    for (const box of boxes) alone.push(await page.readBoxes([box], watching()));
+    expect(together.blocks).toEqual(alone.flatMap(({ blocks }) => blocks));
+    expect(together.branches).toBe(boxes.length);
+    expect(together.passes).toBeLessThan(alone.reduce((sum, { passes }) => sum + passes, 0));
+  });
 });
 
-test('at int8, forks read several boxes in the same passes', async () => {
-  const model = await loadGranite(await loadRuntime(), await findFiles(GRANITE), DEFAULT_OPTIONS, () => {});
-  const page = await model.open(await render('report.pdf'), DEFAULT_OPTIONS, watching());
-  const boxes = [
-    { kind: 'table', box: [0.294, 0.452, 0.706, 0.548] },
-    { kind: 'heading', box: [0.1, 0.084, 0.522, 0.108] },
-    { kind: 'list', box: [0.132, 0.264, 0.432, 0.276] },
-    { kind: 'formula', box: [0.466, 0.342, 0.534, 0.382] },
-    { kind: 'code', box: [0.1, 0.756, 0.898, 0.844] },
-  ];
-  const together = await page.readBoxes(boxes, watching());
-  expect(together.blocks).toMatchObject(boxes.map((box) => ({ ...box, flags: [] })));
-  const [table, heading, item, formula, code] = together.blocks;
-  expect(table.rows[2].map(({ text }) => text)).toEqual(['Orchard', '87', '71', '58']);
-  expect([heading.text, item.text]).toEqual([
-    'Rainfall in the Upper Valley',
-    'Read the level to the nearest millimetre.',
-  ]);
-  expect(formula.text).toContain('\\frac { V }');
-  expect(code.text).toContain('millimetres += reading.depth');
-
-  const alone = [];
-  for (const box of boxes) alone.push(await page.readBoxes([box], watching()));
-  expect(together.branches).toBe(boxes.length);
-  expect(together.passes).toBeLessThan(alone.reduce((sum, { passes }) => sum + passes, 0));
+test('at int8, nearly every token is the one that transformers chooses at f32', async () => {
+  const { vocabulary, target, prompt } = await openReport('auto');
+  const inputs = [...prompt, ...reference.tokens.slice(0, -1).map(target.embed)];
+  const history = { prefixLength: 0, slots: [] };
+  const rows = inputs.map((embedding, at) => ({
+    embedding,
+    history,
+    parent: at - 1,
+    wantsLogits: at >= prompt.length - 1,
+  }));
+  const chosen = [...(await new KvCache(target).run(rows)).values()].map(argmax);
+  const differing = reference.tokens.filter((token, at) => token !== chosen[at]);
+  // Coordinates are near ties, so they move by a step or two.
+  const words = differing.filter((token) => !/^\d+$/.test(vocabulary.decode([token])));
+  expect(differing.length).toBeLessThan(0.05 * reference.tokens.length);
+  expect(words.length).toBeLessThan(0.02 * reference.tokens.length);
 });
