@@ -16,6 +16,10 @@ function run(command) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-const isInstalled = existsSync(INSTALLED) && statSync(INSTALLED).mtimeMs >= statSync('package-lock.json').mtimeMs;
-if (!isInstalled) run('npm ci --include=dev --ignore-scripts');
-run('npm run --silent build');
+// As `prepare`, it follows npm's own install. That leaves the build tools out only in a global install from git.
+const isInstalled =
+  process.env.npm_lifecycle_event === 'prepare'
+    ? existsSync('node_modules/tsx')
+    : existsSync(INSTALLED) && statSync(INSTALLED).mtimeMs >= statSync('package-lock.json').mtimeMs;
+if (!isInstalled) run('npm ci --global=false --include=dev --ignore-scripts');
+run('npm run --global=false --silent build');

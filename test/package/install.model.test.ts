@@ -41,7 +41,8 @@ test('installed from a git URL, the command reads a page', async () => {
   ]) {
     await run('git', command.split(' '), { cwd: repository });
   }
-  const project = folderWith({ 'package.json': '{}' });
-  await run('npm', ['install', `git+${pathToFileURL(repository)}`], { cwd: project, env });
-  await expectToRead(join(project, 'node_modules/.bin/pagefork'), 'note.png');
+  const prefix = folderWith();
+  const url = `git+${pathToFileURL(repository)}`;
+  await run('npm', ['install', '--global', '--install-links', '--prefix', prefix, url], { cwd: prefix, env });
+  await expectToRead(join(prefix, 'bin/pagefork'), 'note.png');
 });
