@@ -63,10 +63,6 @@ export class DecoderSession {
     for (const { data } of this.#caches) data.copyWithin(to * size, from * size, (from + count) * size);
   }
 
-  release(): Promise<void> {
-    return this.#session.release();
-  }
-
   #write(fresh: Float32Array, firstSlot: number, rows: number): void {
     const size = this.#slotSize;
     this.#caches.forEach((cache, index) => {

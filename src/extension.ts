@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
+import { hasReadableExtension, SOURCE_EXTENSIONS } from '../server/document/sourceNames';
 import { showFailure } from './messages';
 import { ParseCommand } from './parseCommand';
 import { Passwords } from './passwords';
 import { Previews } from './previews';
 import { Server } from './server';
 
-const SOURCE_FILTER = { 'PDFs and images': ['pdf', 'png', 'jpg', 'jpeg', 'webp', 'tif', 'tiff'] };
+const SOURCE_FILTER = { 'PDFs and images': SOURCE_EXTENSIONS };
 
 let server: Server | undefined;
 
@@ -36,7 +37,7 @@ export async function deactivate(): Promise<void> {
 }
 
 function isSource({ path }: vscode.Uri): boolean {
-  return SOURCE_FILTER['PDFs and images'].some((extension) => path.toLowerCase().endsWith(`.${extension}`));
+  return hasReadableExtension(path);
 }
 
 async function activeOrPicked(suits: (uri: vscode.Uri) => boolean): Promise<vscode.Uri | undefined> {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Region } from '../server/document/page';
+import { isFurniture, type Region } from '../server/document/page';
 
 /** Opens the Markdown where it is already on screen, or else in the first column, so that it never covers the preview. */
 export async function showMarkdown(path: string): Promise<vscode.TextEditor> {
@@ -26,6 +26,6 @@ export async function revealRegion(path: string, regions: readonly Region[], id:
       editor.selection = new vscode.Selection(document.positionAt(start), document.positionAt(start + lines.length));
       return editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
     }
-    if (start >= 0 && region.kind !== 'header' && region.kind !== 'footer') from = start + lines.length;
+    if (start >= 0 && !isFurniture(region)) from = start + lines.length;
   }
 }

@@ -1,4 +1,4 @@
-import type { Block } from '../document/block';
+import { textOf, type Block } from '../document/block';
 import type { Box } from '../document/geometry';
 import type { Flag } from '../document/page';
 import { CHANNELS, type Raster } from '../document/pageImage';
@@ -20,15 +20,6 @@ export function checkBlankBoxes(blocks: readonly Block[], page: Raster): Block[]
     // A block with a flag stays, or its flag would go with it.
     return onInk.has(textOf(block)) && block.flags.length === 0 ? [] : { ...block, flags: [...block.flags, INVENTED] };
   });
-}
-
-function textOf(block: Block): string {
-  return block.kind === 'table'
-    ? block.rows
-        .flat()
-        .map(({ text }) => text)
-        .join('')
-    : block.text;
 }
 
 function isBlank({ width, height, pixels }: Raster, box: Box): boolean {

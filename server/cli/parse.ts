@@ -33,8 +33,8 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     };
     try {
       const onProgress: Job['onProgress'] = (progress) => terminal.progress(progress, path);
-      const { failures, doubts, isBlank } = await work({ path, options, signal, onProgress });
-      if (isBlank) terminal.say(`${path}: every page is blank`);
+      const { failures, doubts, regionCount } = await work({ path, options, signal, onProgress });
+      if (regionCount === 0) terminal.say(`${path}: every page is blank`);
       for (const failure of failures) fail(failure);
       for (const doubt of doubts) terminal.say(`${path}: ${doubt}`);
     } catch (error) {

@@ -1,9 +1,8 @@
 import type { ComposeOptions } from '../document/options';
-import type { Page, Region } from '../document/page';
+import { isFurniture, type Page, type Region } from '../document/page';
 
 type Written = Pick<Region, 'kind' | 'markdown'>;
 
-const isFurniture = ({ kind }: Written): boolean => kind === 'header' || kind === 'footer';
 const isItem = ({ kind }: Written): boolean => kind === 'list' || kind === 'checkbox';
 
 /** List items need no blank line between them, unless an inner list starts at a number other than 1. */
@@ -22,20 +21,20 @@ export class MarkdownJoiner {
   }
 
   add(page: Page): string {
-    let text = '';
-    for (const region of page.regions) {
-      if (region.markdown === '' || (isFurniture(region) && !this.#keepFurniture)) continue;
-      if (this.#last && !isTight(this.#last, region)) text += '\n';
-      text += `${region.markdown}\n`;
-      this.#last = region;
-    }
-    return text;
+    const shown = page.regions.filter(
+      (region) => region.markdown !== '' && (this.#keepFurniture || !isFurniture(region)),
+    );
+    return shown.map((region) => this.#write(region)).join('');
   }
 
   /** A comment of Pagefork's own. It never holds text from the document. */
   note(text: string): string {
-    const gap = this.#last ? '\n' : '';
-    this.#last = { kind: 'text', markdown: text };
-    return `${gap}<!-- ${text} -->\n`;
+    return this.#write({ kind: 'text', markdown: `<!-- ${text} -->` });
+  }
+
+  #write(next: Written): string {
+    const gap = this.#last && !isTight(this.#last, next) ? '\n' : '';
+    this.#last = next;
+    return `${gap}${next.markdown}\n`;
   }
 }

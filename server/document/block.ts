@@ -1,4 +1,4 @@
-import type { Box } from './geometry';
+import { WHOLE_PAGE, type Box } from './geometry';
 import type { Flag } from './page';
 
 /** A cell at its top-left place. Places that a span covers have no cell of their own. */
@@ -24,3 +24,18 @@ export type Content =
 
 /** A region before it is written as Markdown. */
 export type Block = Content & { box: Box; flags: Flag[] };
+
+/** For a table, the text of all its cells. */
+export function textOf(content: Content): string {
+  return content.kind === 'table'
+    ? content.rows
+        .flat()
+        .map(({ text }) => text)
+        .join('')
+    : content.text;
+}
+
+/** An `omitted` flag for the whole page. */
+export function omission(message: string): Block {
+  return { kind: 'text', text: '', box: WHOLE_PAGE, flags: [{ code: 'omitted', message }] };
+}

@@ -1,6 +1,8 @@
 /** Left, top, right, bottom, on 0..1 of the page as displayed. */
 export type Box = readonly [left: number, top: number, right: number, bottom: number];
 
+export const WHOLE_PAGE: Box = [0, 0, 1, 1];
+
 export function union(boxes: readonly Box[]): Box {
   return boxes.reduce((a, b) => [
     Math.min(a[0], b[0]),

@@ -75,6 +75,11 @@ export interface ParsedDocument {
   pages: Page[];
 }
 
+/** Running headers, footers and page numbers. */
+export function isFurniture({ kind }: Region): boolean {
+  return kind === 'header' || kind === 'footer';
+}
+
 export function emptyStats(): PageStats {
   const seconds = { total: 0, survey: 0, vision: 0, prefill: 0, decode: 0 };
   return { seconds, device: 'cpu', tiles: 0, tokens: 0, passes: 0, branches: 0, drafters: {} };

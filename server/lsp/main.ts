@@ -37,8 +37,7 @@ async function parse(
     const place = await choosePlace(path, dirname(path));
     const job = { path, options: { ...DEFAULT_OPTIONS, ...options }, signal, onProgress, place, overwrite };
     const { transcript, ...outcome } = await convert(pipeline, job);
-    const { pages, doubts, failures } = transcript;
-    const regions = pages.reduce((count, page) => count + page.regions.length, 0);
+    const { pages, regionCount: regions, doubts, failures } = transcript;
     return { markdownPath: place.markdown, pages: pages.length, regions, flags: doubts.length, failures, ...outcome };
   });
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join, parse, resolve } from 'node:path';
 import { causeOf } from '../document/failure';
-import { hasReadableExtension } from '../input/fileType';
+import { hasReadableExtension } from '../document/sourceNames';
 import { ASSETS_SUFFIX, RECORD_SUFFIX } from './outputs/place';
 
 export interface BatchItem {

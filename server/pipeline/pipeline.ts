@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { checkBlankBoxes } from '../check/blankBoxes';
 import { composeRegions } from '../compose/regions';
-import type { Block } from '../document/block';
+import { omission, type Block } from '../document/block';
 import { causeOf, Failure, hasCode } from '../document/failure';
+import { WHOLE_PAGE } from '../document/geometry';
 import type { ModelOptions, ParseOptions, ReadOptions } from '../document/options';
 import { emptyStats, type Page } from '../document/page';
 import { isOneColour, type PageImage } from '../document/pageImage';
@@ -81,7 +82,7 @@ export class Pipeline {
   async picture(file: SourceFile, page: number, longestSide: number, signal: AbortSignal): Promise<Uint8Array> {
     const watch = { signal, report: () => {} };
     const { raster } = await this.#input.call('render', { ...file, page, longestSide, withText: false }, watch);
-    const [png] = await this.#input.call('crop', { raster, boxes: [[0, 0, 1, 1]] }, watch);
+    const [png] = await this.#input.call('crop', { raster, boxes: [WHOLE_PAGE] }, watch);
     return png;
   }
 
@@ -157,11 +158,6 @@ export class Pipeline {
     result.raw = raw;
     return checkBlankBoxes(blocks, image.raster);
   }
-}
-
-/** A flag for the whole page. */
-function omission(message: string): Block {
-  return { kind: 'text', text: '', box: [0, 0, 1, 1], flags: [{ code: 'omitted', message }] };
 }
 
 function failSetup(error: unknown): never {

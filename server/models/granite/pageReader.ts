@@ -3,7 +3,7 @@ import type { Drafter } from '../../decode/drafter';
 import { ngramDrafter } from '../../decode/drafters/ngram';
 import { textDrafter } from '../../decode/drafters/text';
 import type { Engine } from '../../decode/engine';
-import type { Block } from '../../document/block';
+import { omission, type Block } from '../../document/block';
 import { scaleBox } from '../../document/geometry';
 import { DRAFTER_NAMES, type DrafterName, type ReadOptions } from '../../document/options';
 import type { Flag, RegionKind } from '../../document/page';
@@ -54,14 +54,7 @@ export function pageReader(
       ...block,
       box: scaleBox(block.box, 1 / x, 1 / y),
     }));
-    if (blocks.length === 0) {
-      blocks.push({
-        kind: 'text',
-        text: '',
-        box: [0, 0, 1, 1],
-        flags: [{ code: 'omitted', message: 'The model read nothing here.' }],
-      });
-    }
+    if (blocks.length === 0) blocks.push(omission('The model read nothing here.'));
     blocks[blocks.length - 1].flags.push(...ENDING_FLAGS[ending]);
     return blocks;
   }

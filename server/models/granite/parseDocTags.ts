@@ -1,11 +1,10 @@
-import type { Block, Content } from '../../document/block';
-import type { Box } from '../../document/geometry';
+import { textOf, type Block, type Content } from '../../document/block';
+import { WHOLE_PAGE, type Box } from '../../document/geometry';
 import type { Flag } from '../../document/page';
 import { isTableTag, parseOtsl } from '../otsl';
 import type { Piece } from '../vocabulary';
 import { ELEMENTS, GRID, LISTS, LOCATIONS, readTag, type ElementKind } from './elements';
 
-const WHOLE_PAGE: Box = [0, 0, 1, 1];
 const CUT_HEADER = /^(<loc_\d+>)*(<(loc(_\d*)?)?)?$/;
 // Markup that the model spells as text: a section row's cell, and the numbered keys of a form.
 const SPELT_TAGS = /<loc_\d+>|<\/?(srow|inline)>|<\/group>/g;
@@ -97,8 +96,7 @@ function toBlock(element: Element): Block | undefined {
     : [{ code: 'malformed', message: 'The model gave this text no place on the page.' }];
   const body = head.slice(header?.[0].length ?? 0);
   const content = readContent(element, body, cells, flags);
-  const isEmpty =
-    content.kind === 'table' ? content.rows.flat().every((cell) => cell.text === '') : content.text === '';
+  const isEmpty = textOf(content) === '';
   // A form only groups other elements, and a checkbox or a figure says something without text.
   if (isEmpty && (element.name === 'form' || element.name === 'key_value_region')) return undefined;
   if (isEmpty && content.kind !== 'figure' && content.kind !== 'checkbox') {

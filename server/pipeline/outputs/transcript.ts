@@ -44,9 +44,9 @@ export class Transcript {
     this.markdown += this.#joiner.note(`Parsing was cancelled after page ${this.pages.at(-1)?.number}.`);
   }
 
-  /** Whether every page was read, and none held anything. */
-  get isBlank(): boolean {
-    return this.pages.every(({ regions }) => regions.length === 0);
+  /** A page that failed has one, so 0 means that every page is blank. */
+  get regionCount(): number {
+    return this.pages.reduce((count, { regions }) => count + regions.length, 0);
   }
 
   record({ withRaw = false } = {}): OutputRecord {
