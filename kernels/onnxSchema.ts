@@ -4,6 +4,7 @@ import protobuf from 'protobufjs';
 const SCHEMA = `
 syntax = "proto2";
 message Model { optional int64 irVersion = 1; optional Graph graph = 7; repeated Opset opsetImport = 8; }
+message Metadata { repeated Entry entries = 14; }
 message Opset { optional string domain = 1; optional int64 version = 2; }
 message Graph {
   repeated Node node = 1; optional string name = 2; repeated Tensor initializer = 5;
@@ -40,4 +41,11 @@ export function encodeModel(graph: object): Uint8Array {
     { domain: 'com.microsoft', version: 1 },
   ];
   return protobuf.parse(SCHEMA).root.lookupType('Model').encode({ irVersion: 10, graph, opsetImport }).finish();
+}
+
+/** A model file's `metadata_props`, which onnxruntime-node does not give. */
+export function readMetadata(model: Uint8Array): Map<string, string> {
+  const decoded = protobuf.parse(SCHEMA).root.lookupType('Metadata').decode(model);
+  const { entries } = decoded as unknown as { entries: { key: string; value: string }[] };
+  return new Map(entries.map(({ key, value }) => [key, value]));
 }

@@ -37,6 +37,8 @@ export interface ParseResult {
   flags: number;
   /** One line for each page that could not be read. */
   failures: string[];
+  /** What the user should know about the set-up, such as that there is no line reader. */
+  notices: string[];
   /** The outputs hold only the pages that were finished. */
   cancelled: boolean;
 }

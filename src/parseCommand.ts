@@ -97,12 +97,13 @@ function shareDone({ step, page }: Progress): number {
   return (page.index + inVision + inDecode) / page.count;
 }
 
-function announce(path: string, { pages, regions, flags, failures, cancelled }: ParseResult): void {
+function announce(path: string, { pages, regions, flags, failures, notices, cancelled }: ParseResult): void {
   const notes = [
     cancelled && `Cancelled after ${counted(pages, 'page')}.`,
     regions === 0 && 'Every page is blank.',
     failures.length > 0 && `${counted(failures.length, 'page')} could not be read (${plain(failures[0])}).`,
     flags > 0 && `${counted(flags, 'doubt')} to check, marked in the preview.`,
+    ...notices.map(plain),
   ].filter(Boolean);
   if (notes.length > 0) void vscode.window.showWarningMessage(`${nameOf(path)}: ${notes.join(' ')}`);
 }

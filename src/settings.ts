@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { DEFAULT_MODEL, type ParseOptions } from '../server/document/options';
+import { DEFAULT_MODEL, DEFAULT_OPTIONS, type ParseOptions } from '../server/document/options';
 
 /** Read for each job, so a change needs no restart. */
 export function parseOptions(): Partial<ParseOptions> {
@@ -7,6 +7,10 @@ export function parseOptions(): Partial<ParseOptions> {
   const http = vscode.workspace.getConfiguration('http');
   return {
     model: own.get<string>('model') || DEFAULT_MODEL,
+    effort: own.get<ParseOptions['effort']>('effort') ?? DEFAULT_OPTIONS.effort,
+    lineReader: own.get<string>('lineReader') ?? DEFAULT_OPTIONS.lineReader,
+    decode: own.get<ParseOptions['decode']>('decode') ?? DEFAULT_OPTIONS.decode,
+    tolerance: own.get<number>('tolerance') ?? DEFAULT_OPTIONS.tolerance,
     hub: {
       offline: own.get<boolean>('offline'),
       endpoint: own.get<string>('download.mirror'),

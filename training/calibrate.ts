@@ -9,7 +9,7 @@ import { loadRuntime, openSession } from '../kernels/runtime';
 import { Safetensors } from '../kernels/safetensors';
 import type { ActivationPeaks } from '../kernels/visionTower';
 import { launchChromium } from '../scripts/chromium';
-import type { Raster } from '../server/document/pageImage';
+import type { Raster } from '../server/document/raster';
 import { PATCHES_SHAPE, visionGraph } from '../server/models/granite/graphs';
 import { cutTiles, toPatches } from '../server/models/granite/tiles';
 import { openPage } from './renderPage';

@@ -19,9 +19,6 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
   if (out === undefined && (inputs.length > 1 || (await isFolder(inputs[0])))) {
     throw new Failure('usage', 'a folder or several files need --out DIR');
   }
-  if ((process.env.PAGEFORK_LINE_READER || 'none') !== 'none') {
-    terminal.say('pagefork: PAGEFORK_LINE_READER is ignored, because the line reader is not built yet');
-  }
   const pipeline = new Pipeline(__dirname);
   let allParsed = true;
 
@@ -33,7 +30,8 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     };
     try {
       const onProgress: Job['onProgress'] = (progress) => terminal.progress(progress, path);
-      const { failures, doubts, regionCount } = await work({ path, options, signal, onProgress });
+      const { failures, doubts, notices, regionCount } = await work({ path, options, signal, onProgress });
+      for (const notice of notices) terminal.say(`pagefork: ${notice}`);
       if (regionCount === 0) terminal.say(`${path}: every page is blank`);
       for (const failure of failures) fail(failure);
       for (const doubt of doubts) terminal.say(`${path}: ${doubt}`);

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { Failure } from '../document/failure';
-import { DEFAULT_OPTIONS, DRAFTER_NAMES, type ParseOptions } from '../document/options';
+import { DEFAULT_LINE_READER, DEFAULT_OPTIONS, DRAFTER_NAMES, type ParseOptions } from '../document/options';
 import { parsePageRanges } from '../pipeline/pageRanges';
 
 export interface ParseCall {
@@ -26,25 +26,36 @@ export function parseCommand(run: (call: ParseCall) => Promise<void>): Command {
     .option('--pages <LIST>', 'such as 2,5-7', parsePageRanges)
     .option('--password <TEXT>', 'for an encrypted PDF')
     .option('--overwrite', 'replace outputs that were edited by hand', false)
-    .addOption(choice('effort', 'both have the model read all of every page', ['balanced', 'thorough'], ['fast']))
+    .addOption(
+      choice('effort', 'what the model reads: what needs it, nothing, or everything', ['balanced', 'fast', 'thorough']),
+    )
     .addOption(choice('ocr', "always ignores a PDF's own text", ['auto', 'always']))
     .option('--keep-furniture', 'keep running headers, footers and page numbers', defaults.keepFurniture)
     .addOption(choice('tables', 'auto gives pipes, or HTML where cells span', ['auto', 'html']))
     .addOption(choice('figures', 'whether --out gets figures as images', ['files', 'none']))
     .option('--model <NAME|DIR>', 'a model, or a folder that holds one', defaults.model)
-    .option('--line-reader <NAME|DIR|none>', 'only none', (value) =>
-      value === 'none' ? value : notBuilt('line-reader', value, ['none']),
+    .addOption(
+      new Option('--line-reader <NAME|DIR|none>', 'a second reader for scans and pictures').default(
+        defaults.lineReader,
+        `PAGEFORK_LINE_READER, or ${DEFAULT_LINE_READER}`,
+      ),
     )
     .option('--offline', 'make no connection', false)
     .option('--no-cache', 'neither reuse nor store encoded tiles')
     .addOption(choice('device', 'where the model runs', ['auto', 'cpu'], ['gpu']))
     .addOption(choice('precision', 'auto is int8', ['auto', 'f32']))
     .addOption(
-      new Option('--threads <N>', 'for the model')
+      new Option('--threads <N>', 'for the models')
         .default(defaults.threads, 'one for each core')
         .argParser(parseThreads),
     )
-    .addOption(choice('decode', 'auto is speculative', ['auto', 'serial', 'speculative'], ['forked', 'hierarchical']))
+    .addOption(choice('decode', 'auto is speculative', ['auto', 'serial', 'speculative', 'hierarchical'], ['forked']))
+    .option(
+      '--tolerance <SHARE>',
+      "take a draft that has this share of the best token's probability",
+      parseTolerance,
+      defaults.tolerance,
+    )
     .addOption(
       new Option('--drafters <LIST>', 'for speculative decoding')
         .default(defaults.drafters, defaults.drafters.join())
@@ -75,6 +86,11 @@ function notBuilt(name: string, value: string, built: readonly string[]): never 
 
 function parseDrafters(list: string): ParseOptions['drafters'] {
   return list.split(',').map((name) => checked('drafters', name.trim(), DRAFTER_NAMES, ['dflash', 'mtp']));
+}
+
+function parseTolerance(value: string): number {
+  if (!(Number(value) > 0 && Number(value) <= 1)) throw new InvalidArgumentError('Give a number above 0, up to 1.');
+  return Number(value);
 }
 
 function parseThreads(value: string): number {

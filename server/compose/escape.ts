@@ -1,3 +1,5 @@
+import { INLINE_MATHS, stripMarks } from '../document/text';
+
 // Only what could act as markup is escaped, since people and language models also read the source.
 const INLINE_MARKUP = new RegExp(
   [
@@ -24,16 +26,48 @@ const SCRIPT_TEXT = /\{([\p{L}\p{N} ,.+−=()/'-]+)\}/u.source;
 const SCRIPT = new RegExp(String.raw`\$([_^])${SCRIPT_TEXT}\$`, 'gu');
 const ESCAPED_SCRIPT = new RegExp(String.raw`\\\$(\\_|\^)${SCRIPT_TEXT}\\\$`, 'gu');
 
+const HOLE = '\uFDD2';
+const RAISED_DIGITS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
+
 const backslashEach = (marks: string): string => marks.replace(/./g, '\\$&');
 
 /** Text for the inside of a line, where it can't open a block. */
 export function escapeInline(text: string): string {
-  const line = text.replace(/\s+/g, ' ').trim().replace(INLINE_MARKUP, backslashEach);
-  const escaped = PAIRED.reduce(
-    (result, mark) => ((result.match(mark)?.length ?? 0) > 1 ? result.replace(mark, backslashEach) : result),
-    line,
-  );
-  return escaped.replace(ESCAPED_SCRIPT, scriptTags);
+  return withMaths(text, (prose) => {
+    const line = prose.replace(/\s+/g, ' ').trim().replace(INLINE_MARKUP, backslashEach);
+    const isPaired = (mark: RegExp): boolean =>
+      (line.match(mark)?.length ?? 0) > (line.includes(HOLE) && mark.source === '\\$' ? 0 : 1);
+    const escaped = PAIRED.reduce(
+      (result, mark) => (isPaired(mark) ? result.replace(mark, backslashEach) : result),
+      line,
+    );
+    return escaped.replace(ESCAPED_SCRIPT, scriptTags);
+  });
+}
+
+/** Escapes the prose with a hole in place of each inline formula, and then fills the holes. */
+function withMaths(text: string, escape: (prose: string) => string): string {
+  const formulas = [...text.matchAll(INLINE_MATHS)].map(([, latex]) => escapeInlineLatex(latex));
+  const prose = stripMarks(text.replaceAll(HOLE, '').replace(INLINE_MATHS, HOLE));
+  return escape(prose).replace(new RegExp(`(\\\\*)${HOLE}`, 'g'), (_, slashes: string) => {
+    const latex = formulas.shift();
+    return (slashes.length % 2 === 1 ? `${slashes}\\` : slashes) + (latex ? `$${latex}$` : '');
+  });
+}
+
+/** It also holds nothing that would end a table's cell, or be markup in HTML. */
+function escapeInlineLatex(latex: string): string {
+  const NAMES: Record<string, string> = {
+    '\\|': '\\Vert ',
+    '|': '\\vert ',
+    '<': '\\lt ',
+    '>': '\\gt ',
+    '*': '\\ast ',
+    '`': "'",
+  };
+  return escapeLatex(latex.replace(/\\.|[|<>*`]/g, (mark) => NAMES[mark] ?? mark))
+    .replace(/&(?=\S)/g, '& ')
+    .replace(/\\$/, '\\\\');
 }
 
 /** Text that starts a line or a list item. */
@@ -46,16 +80,19 @@ export function escapeHeading(text: string): string {
 }
 
 export function escapeHtml(text: string): string {
-  return text
-    .replace(/\s+/g, ' ')
-    .replaceAll('&', '&amp;')
-    .replaceAll('<', '&lt;')
-    .replaceAll('>', '&gt;')
-    .replace(SCRIPT, scriptTags);
+  return withMaths(text, (prose) =>
+    prose
+      .replace(/\s+/g, ' ')
+      .replaceAll('&', '&amp;')
+      .replaceAll('<', '&lt;')
+      .replaceAll('>', '&gt;')
+      .replace(SCRIPT, scriptTags),
+  );
 }
 
-/** Tags, because viewers don't take a dollar that follows a letter as maths. */
+/** Not maths, because viewers don't take a dollar that follows a letter as that. A raised number needs no tag. */
 function scriptTags(_: string, mark: string, text: string): string {
+  if (mark === '^' && /^\d+$/.test(text)) return text.replace(/\d/g, (digit) => RAISED_DIGITS[Number(digit)]);
   return mark === '^' ? `<sup>${text}</sup>` : `<sub>${text}</sub>`;
 }
 

@@ -1,8 +1,9 @@
-import type { Block } from '../document/block';
+import { textOf, type Block } from '../document/block';
 import type { ComposeOptions } from '../document/options';
 import type { Region } from '../document/page';
 import { escapeHeading, escapeLatex, escapeLink, escapeParagraph, fenceCode } from './escape';
 import { ListWriter } from './list';
+import { placeSpan } from './spans';
 import { tableMarkdown } from './table';
 
 const MAX_HEADING_LEVEL = 6;
@@ -45,13 +46,14 @@ export function composeRegions(blocks: readonly Block[], { page, tables, figureP
 
   return blocks.map((block, index) => {
     const id = `p${page}r${index + 1}`;
+    const markdown = markdownOf(block, id);
     return {
       id,
       kind: block.kind,
       box: block.box,
-      markdown: markdownOf(block, id),
-      reader: 'model',
-      flags: block.flags,
+      markdown,
+      reader: block.reader,
+      flags: block.flags.map((flag) => placeSpan(flag, textOf(block), markdown)),
     };
   });
 }

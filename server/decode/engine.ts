@@ -9,6 +9,8 @@ const MAX_DRAFT_ROWS = 32;
 
 export interface Decoding {
   branches: { tokens: number[]; ending: Ending }[];
+  /** For each branch, the model's probability of each token. */
+  confidences: number[][];
   passes: number;
   drafters: Record<string, { proposed: number; accepted: number }>;
 }
@@ -75,7 +77,12 @@ export class Engine {
       );
       onPass?.(branches.reduce((count, branch) => count + branch.tokens.length, 0));
     }
-    return { branches: branches.map(({ tokens, ending = 'complete' }) => ({ tokens, ending })), passes, drafters };
+    return {
+      branches: branches.map(({ tokens, ending = 'complete' }) => ({ tokens, ending })),
+      confidences: branches.map(({ confidences }) => confidences),
+      passes,
+      drafters,
+    };
   }
 
   #addRows(rows: Row[], branch: Branch, acceptance: Acceptance): Share {
@@ -107,9 +114,11 @@ function verify(share: Share, logits: Map<number, Float32Array>, counts: Decodin
   const kept = [...pendingRows];
   const chosen: number[] = [];
   for (let candidates = tree.roots; !branch.ending;) {
-    const token = argmax(logits.get(kept[kept.length - 1])!);
+    const token = branch.advance(
+      logits.get(kept[kept.length - 1])!,
+      candidates.map((candidate) => candidate.token),
+    );
     chosen.push(token);
-    branch.append(token);
     const node = candidates.find((candidate) => candidate.token === token);
     if (!node) break;
     counts[node.drafter].accepted++;
@@ -118,10 +127,4 @@ function verify(share: Share, logits: Map<number, Float32Array>, counts: Decodin
   }
   tree.settle(chosen);
   return kept;
-}
-
-export function argmax(values: Float32Array): number {
-  let best = 0;
-  for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index;
-  return best;
 }

@@ -1,5 +1,5 @@
-import { WHOLE_PAGE, type Box } from './geometry';
-import type { Flag } from './page';
+import type { Box } from './geometry';
+import type { Flag, Reader } from './page';
 
 /** A cell at its top-left place. Places that a span covers have no cell of their own. */
 export interface Cell {
@@ -11,7 +11,7 @@ export interface Cell {
 
 /**
  * What a reader found. Every string is plain text, or LaTeX in a formula; none is Markdown.
- * Outside code, `$_{x}$` is a subscript and `$^{x}$` a superscript.
+ * Outside code, `$_{x}$` is a subscript and `$^{x}$` a superscript, and inline maths is marked as in text.ts.
  */
 export type Content =
   | { kind: 'title' | 'text' | 'caption' | 'footnote' | 'header' | 'footer' | 'formula'; text: string }
@@ -23,7 +23,13 @@ export type Content =
   | { kind: 'figure'; text: string; rows: Cell[][] };
 
 /** A region before it is written as Markdown. */
-export type Block = Content & { box: Box; flags: Flag[] };
+export type Block = Content & {
+  box: Box;
+  flags: Flag[];
+  reader: Reader;
+  /** The words that the model was not sure of, each with the probability of its least likely token. */
+  unsure?: { text: string; confidence: number }[];
+};
 
 /** For a table, the text of all its cells. */
 export function textOf(content: Content): string {
@@ -31,11 +37,11 @@ export function textOf(content: Content): string {
     ? content.rows
         .flat()
         .map(({ text }) => text)
-        .join('')
+        .join(' ')
+        .trimEnd()
     : content.text;
 }
 
-/** An `omitted` flag for the whole page. */
-export function omission(message: string): Block {
-  return { kind: 'text', text: '', box: WHOLE_PAGE, flags: [{ code: 'omitted', message }] };
+export function omission(message: string, box: Box): Block {
+  return { kind: 'text', text: '', box, reader: 'model', flags: [{ code: 'omitted', message }] };
 }

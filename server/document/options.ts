@@ -2,6 +2,8 @@ export const DRAFTER_NAMES = ['grammar', 'text', 'ngram'] as const;
 
 export type DrafterName = (typeof DRAFTER_NAMES)[number];
 
+export type Effort = 'fast' | 'balanced' | 'thorough';
+
 /** How to reach the hub. What is left out comes from the environment. */
 export interface HubOptions {
   offline?: boolean;
@@ -24,7 +26,9 @@ export interface ModelOptions {
 }
 
 export interface ReadOptions {
-  decode: 'auto' | 'serial' | 'speculative';
+  decode: 'auto' | 'serial' | 'speculative' | 'hierarchical';
+  /** A drafted token is taken if its probability is at least this share of the best token's. 1 is exact. */
+  tolerance: number;
   drafters: readonly DrafterName[];
   /** Whether tiles that were encoded before may be reused. */
   cache: boolean;
@@ -41,9 +45,13 @@ export interface ParseOptions extends ModelOptions, ReadOptions, ComposeOptions 
   pages?: readonly (readonly [first: number, last: number])[];
   password?: string;
   ocr: 'auto' | 'always';
+  effort: Effort;
+  /** A hub name, a folder, or `none`. Empty means PAGEFORK_LINE_READER, or else the default. */
+  lineReader: string;
 }
 
 export const DEFAULT_MODEL = 'ibm-granite/granite-docling-258M';
+export const DEFAULT_LINE_READER = 'PaddlePaddle/PP-OCRv6_small';
 
 export const DEFAULT_OPTIONS: ParseOptions = {
   model: DEFAULT_MODEL,
@@ -51,10 +59,13 @@ export const DEFAULT_OPTIONS: ParseOptions = {
   threads: 0,
   hub: {},
   decode: 'auto',
+  tolerance: 1,
   drafters: DRAFTER_NAMES,
   cache: true,
   keepFurniture: false,
   tables: 'auto',
   figures: 'files',
   ocr: 'auto',
+  effort: 'balanced',
+  lineReader: '',
 };

@@ -31,14 +31,26 @@ export type FlagCode =
 export interface Flag {
   code: FlagCode;
   message: string;
+  /** The doubtful text, and its place in the region's Markdown in UTF-16 units. Without it, the whole region is meant. */
+  span?: Span;
+  /** What another reader has in place of the span, as plain text. */
+  other?: { text: string; reader: Reader };
 }
+
+export interface Span {
+  text: string;
+  start: number;
+  end: number;
+}
+
+export type Reader = 'text-layer' | 'line-reader' | 'model' | 'user';
 
 export interface Region {
   id: string;
   kind: RegionKind;
   box: Box;
   markdown: string;
-  reader: 'text-layer' | 'line-reader' | 'model' | 'user';
+  reader: Reader;
   flags: Flag[];
 }
 
@@ -78,6 +90,17 @@ export interface ParsedDocument {
 /** Running headers, footers and page numbers. */
 export function isFurniture({ kind }: Region): boolean {
   return kind === 'header' || kind === 'footer';
+}
+
+export type DecodeCounts = Pick<PageStats, 'tokens' | 'passes' | 'branches' | 'drafters'>;
+
+export function addCounts(a: DecodeCounts, b: DecodeCounts): DecodeCounts {
+  const drafters = { ...a.drafters };
+  for (const [name, { proposed, accepted }] of Object.entries(b.drafters)) {
+    const earlier: DraftCounts | undefined = a.drafters[name];
+    drafters[name] = { proposed: proposed + (earlier?.proposed ?? 0), accepted: accepted + (earlier?.accepted ?? 0) };
+  }
+  return { tokens: a.tokens + b.tokens, passes: a.passes + b.passes, branches: a.branches + b.branches, drafters };
 }
 
 export function emptyStats(): PageStats {

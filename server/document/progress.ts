@@ -3,7 +3,7 @@ export type Step =
   | { stage: 'download'; done: number; total: number }
   | { stage: 'vision'; done: number; total: number }
   | { stage: 'decode'; done: number }
-  | { stage: 'queued' | 'lock' | 'build' | 'load' | 'render' | 'prefill' };
+  | { stage: 'queued' | 'lock' | 'build' | 'load' | 'render' | 'survey' | 'prefill' };
 
 export interface Progress {
   step: Step;
@@ -38,6 +38,8 @@ function describeStep(step: Step): string {
       return 'Loading the model';
     case 'render':
       return 'rendering';
+    case 'survey':
+      return 'reading its lines';
     case 'vision':
       return `looking at tile ${step.done + 1} of ${step.total}`;
     case 'prefill':

@@ -1,7 +1,7 @@
 import type { Sharp, SharpOptions } from 'sharp';
 import { causeOf, Failure } from '../document/failure';
 import type { Box } from '../document/geometry';
-import { CHANNELS, type Raster } from '../document/pageImage';
+import { CHANNELS, type Raster } from '../document/raster';
 import type { FileType } from './fileType';
 import type { Source } from './source';
 
@@ -40,7 +40,7 @@ export async function openImage(bytes: Uint8Array, type: FileType): Promise<Sour
       const onWhite = await drawOn('white');
       // Light text on a clear background was made for a dark theme.
       const isLight = hasAlpha && onWhite.pixels.every((value) => value >= MID_GREY);
-      return { ...size, raster: isLight ? await drawOn('black') : onWhite, text: [], lostPicture: false };
+      return { ...size, raster: isLight ? await drawOn('black') : onWhite, lostPicture: false };
     },
     close: () => Promise.resolve(),
   };

@@ -1,15 +1,23 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type { Canvas } from '@napi-rs/canvas';
-import type { PDFDocumentProxy } from 'pdfjs-dist';
+import type { OPS, PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
+import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
+import type { Drawing } from '../document/drawing';
 import { causeOf, Failure } from '../document/failure';
-import { CHANNELS, type Raster } from '../document/pageImage';
+import { multiply, transformBox, type Box, type Matrix } from '../document/geometry';
+import { CHANNELS, type Raster } from '../document/raster';
+import { readDrawing } from './pdfDrawing';
 import type { RenderedPage, RenderRequest, Source } from './source';
-import { textRuns } from './textRuns';
 
 interface CanvasFactory {
   create(width: number, height: number): { canvas: Canvas };
   destroy(holder: { canvas: Canvas }): void;
+}
+
+/** The public getOperatorList would parse the page and decode its pictures a second time. */
+interface RenderInternals {
+  _internalRenderTask: { operatorList: PDFOperatorList };
 }
 
 export async function openPdf(bytes: Uint8Array, password: string | undefined): Promise<Source> {
@@ -29,7 +37,11 @@ export async function openPdf(bytes: Uint8Array, password: string | undefined): 
   try {
     const pdf = await task.promise;
     if (pdf.numPages === 0) throw new Error('it has no pages');
-    return { pageCount: pdf.numPages, render: (request) => render(pdf, request), close: () => task.destroy() };
+    return {
+      pageCount: pdf.numPages,
+      render: (request) => render(pdf, pdfjs.OPS, request),
+      close: () => task.destroy(),
+    };
   } catch (error) {
     await task.destroy();
     if ((error as Error).name !== 'PasswordException')
@@ -38,7 +50,7 @@ export async function openPdf(bytes: Uint8Array, password: string | undefined): 
   }
 }
 
-async function render(pdf: PDFDocumentProxy, request: RenderRequest): Promise<RenderedPage> {
+async function render(pdf: PDFDocumentProxy, codes: typeof OPS, request: RenderRequest): Promise<RenderedPage> {
   const page = await pdf.getPage(request.page);
   const points = page.getViewport({ scale: 1 });
   const viewport = page.getViewport({ scale: request.longestSide / Math.max(points.width, points.height) });
@@ -47,12 +59,20 @@ async function render(pdf: PDFDocumentProxy, request: RenderRequest): Promise<Re
   const factory = pdf.canvasFactory as CanvasFactory;
   const holder = factory.create(width, height);
   try {
-    const transform = [width / viewport.width, 0, 0, height / viewport.height, 0, 0];
-    await page.render({ canvas: holder.canvas as never, viewport, transform }).promise;
-    const text = request.withText ? textRuns((await page.getTextContent()).items, points) : [];
+    const transform: Matrix = [width / viewport.width, 0, 0, height / viewport.height, 0, 0];
+    const task = page.render({ canvas: holder.canvas as never, viewport, transform: [...transform] });
+    await task.promise;
+    const { operatorList } = (task as unknown as RenderInternals)._internalRenderTask;
+    const toPixels = multiply(transform, viewport.transform as unknown as Matrix);
+    const drawing = request.withText
+      ? {
+          ...readDrawing(page, operatorList, codes, { toPixels, whole: [0, 0, width, height] }),
+          links: await readLinks(page, toPixels),
+        }
+      : undefined;
     // pdf.js stores null for a picture that it could not decode, and draws the rest.
     const lostPicture = [...(page.objs as Iterable<[string, unknown]>)].some(([, picture]) => picture === null);
-    return { width: points.width, height: points.height, raster: toRaster(holder.canvas), text, lostPicture };
+    return { width: points.width, height: points.height, raster: toRaster(holder.canvas), drawing, lostPicture };
   } catch (error) {
     throw causeOf(error).includes('skia surface')
       ? new Failure('input', 'a picture on it is too large to draw')
@@ -61,6 +81,11 @@ async function render(pdf: PDFDocumentProxy, request: RenderRequest): Promise<Re
     factory.destroy(holder);
     await pdf.cleanup();
   }
+}
+
+async function readLinks(page: PDFPageProxy, toPixels: Matrix): Promise<Drawing['links']> {
+  const annotations = (await page.getAnnotations()) as { url?: string; rect: Box }[];
+  return annotations.flatMap(({ url, rect }) => (url ? { url, box: transformBox(toPixels, rect) } : []));
 }
 
 function toRaster(canvas: Canvas): Raster {

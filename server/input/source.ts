@@ -1,6 +1,10 @@
-import type { PageImage } from '../document/pageImage';
+import type { Drawing } from '../document/drawing';
+import type { Raster } from '../document/raster';
 
-export interface RenderedPage extends PageImage {
+export interface RenderedPage {
+  raster: Raster;
+  /** Only for a PDF, and only when its text is asked for. */
+  drawing?: Drawing;
   /** As displayed, after rotation: points for a PDF, pixels for an image. */
   width: number;
   height: number;

@@ -37,8 +37,16 @@ async function parse(
     const place = await choosePlace(path, dirname(path));
     const job = { path, options: { ...DEFAULT_OPTIONS, ...options }, signal, onProgress, place, overwrite };
     const { transcript, ...outcome } = await convert(pipeline, job);
-    const { pages, regionCount: regions, doubts, failures } = transcript;
-    return { markdownPath: place.markdown, pages: pages.length, regions, flags: doubts.length, failures, ...outcome };
+    const { pages, regionCount: regions, doubts, failures, notices } = transcript;
+    return {
+      markdownPath: place.markdown,
+      pages: pages.length,
+      regions,
+      flags: doubts.length,
+      failures,
+      notices,
+      ...outcome,
+    };
   });
 }
 

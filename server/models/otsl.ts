@@ -52,3 +52,20 @@ function splitRows(pieces: readonly Piece[]): Piece[][] {
   }
   return rows.filter((row) => row.length > 0);
 }
+
+/** The inverse of parseOtsl. */
+export function toOtsl(rows: readonly Cell[][]): Piece[] {
+  const grid = rows.map((): Piece[] => []);
+  rows.forEach((cells, y) => {
+    let x = 0;
+    for (const { text, header, rowSpan, columnSpan } of cells) {
+      while (grid[y][x]) x++;
+      grid.slice(y, y + rowSpan).forEach((row, down) => {
+        for (let across = 0; across < columnSpan; across++)
+          row[x + across] = { tag: down === 0 ? '<lcel>' : across === 0 ? '<ucel>' : '<xcel>', text: '' };
+      });
+      grid[y][x] = { tag: text === '' ? '<ecel>' : header ? '<ched>' : '<fcel>', text };
+    }
+  });
+  return grid.flatMap((row) => [...row, { tag: NEW_ROW, text: '' }].filter(Boolean));
+}

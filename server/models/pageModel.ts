@@ -1,16 +1,23 @@
 import type { Block } from '../document/block';
 import type { Box } from '../document/geometry';
+import type { Guide } from '../document/guide';
 import type { ReadOptions } from '../document/options';
-import type { PageStats, RegionKind } from '../document/page';
-import type { PageImage } from '../document/pageImage';
+import type { DecodeCounts, RegionKind } from '../document/page';
+import type { Raster } from '../document/raster';
 import type { Watch } from '../document/progress';
 
 /** A family's model, loaded. It holds one open page at a time. */
 export interface PageModel {
-  /** Pixels. A larger page would only be scaled down. */
-  readonly longestSide: number;
   /** Encodes and prefills a page, which ends the page before it. */
-  open(page: PageImage, options: ReadOptions, watch: Watch): Promise<OpenPage>;
+  open(page: PageInput, options: ReadOptions, watch: Watch): Promise<OpenPage>;
+}
+
+/** Boxes, also those that come back, are in the raster's pixels. */
+export interface PageInput {
+  raster: Raster;
+  guide: Guide;
+  /** Where only these will be read, the rest of the page need not be encoded. */
+  only?: readonly Box[];
 }
 
 /** A page whose prefix is in the cache. It can be read any number of times. */
@@ -28,7 +35,7 @@ export interface BoxRequest {
   box: Box;
 }
 
-export interface Reading extends Pick<PageStats, 'tokens' | 'passes' | 'branches' | 'drafters'> {
+export interface Reading extends DecodeCounts {
   blocks: Block[];
   /** The model's own words. */
   raw: string;

@@ -1,4 +1,4 @@
-import { CHANNELS, type Raster } from '../document/pageImage';
+import { CHANNELS, type Raster } from '../document/raster';
 
 // Fixed point, as in Pillow.
 const FRACTION_BITS = 22;

@@ -1,19 +1,21 @@
 import { join } from 'node:path';
-import { checkBlankBoxes } from '../check/blankBoxes';
 import { composeRegions } from '../compose/regions';
-import { omission, type Block } from '../document/block';
+import { omission } from '../document/block';
 import { causeOf, Failure, hasCode } from '../document/failure';
-import { WHOLE_PAGE } from '../document/geometry';
-import type { ModelOptions, ParseOptions, ReadOptions } from '../document/options';
+import { toDisplayedBox, WHOLE_PAGE } from '../document/geometry';
+import { guideOf } from '../document/guide';
+import type { ModelOptions, ParseOptions } from '../document/options';
 import { emptyStats, type Page } from '../document/page';
-import { isOneColour, type PageImage } from '../document/pageImage';
 import type { Progress, Watch } from '../document/progress';
-import { obtainModel } from '../models/store/store';
+import type { Survey } from '../document/survey';
+import { chooseLineReader } from '../models/lineReader/files';
+import { obtainModel, refuseUnknownModel } from '../models/store/store';
 import { stopwatch } from '../stopwatch';
 import { selectPages } from './pageRanges';
 import { Child } from './processes/child';
 import type { InputService, SourceFile } from './processes/inputProcess';
-import type { LoadRequest, ModelService } from './processes/modelProcess';
+import type { ModelService } from './processes/modelProcess';
+import { readPage, type ModelOnPage } from './readPage';
 
 const RENDER_SILENCE_MS = 120_000;
 const MODEL_SILENCE_MS = 600_000;
@@ -33,12 +35,15 @@ export interface PageResult {
   figures: { path: string; png: Uint8Array }[];
   /** Why the page could not be read. It is then one flagged region. */
   failure?: string;
+  /** Something about the set-up that the user should know. A pipeline gives each notice once. */
+  notice?: string;
 }
 
-/** The stages in order, over one process that renders and one that holds the model. It runs one job at a time. */
+/** The stages in order, over one process that renders and surveys, and one that holds the model. It runs one job at a time. */
 export class Pipeline {
   readonly #input: Child<InputService>;
   readonly #model: Child<ModelService>;
+  readonly #noticed = new Set<string>();
   #loaded: string | undefined;
 
   /** `scripts` is the folder of the built child processes. */
@@ -57,32 +62,33 @@ export class Pipeline {
     });
   }
 
-  /** Gives each page as it is finished. A bad file is refused before the model is fetched. */
+  /** Gives each page as it is finished. A model is fetched only when a page needs it. */
   async *parse(job: Job): AsyncGenerator<PageResult> {
-    const { path, options, signal, onProgress } = job;
+    const { path, signal, onProgress } = job;
     const watchAt = (page?: Progress['page']): Watch => ({ signal, report: (step) => onProgress({ step, page }) });
-    const numbers = selectPages(
-      options.pages,
-      await this.#input.call('countPages', { path, password: options.password }, watchAt()),
-    );
-    const model = await this.#locateModel(options, watchAt());
-    for (const [index, number] of numbers.entries()) {
-      // Nothing to do, unless the last page crashed the process.
-      const { longestSide } = await this.#load(model, watchAt());
-      yield await this.#parsePage(job, number, longestSide, watchAt({ number, index, count: numbers.length }));
-    }
+    refuseUnknownModel(job.options.model);
+    const options = { ...job.options, lineReader: await chooseLineReader(job.options.lineReader) };
+    const count = await this.#input.call('countPages', { path, password: options.password }, watchAt());
+    const numbers = selectPages(options.pages, count);
+    for (const [index, number] of numbers.entries())
+      yield await this.#parsePage({ ...job, options }, number, watchAt({ number, index, count: numbers.length }));
   }
 
-  /** Fetches, builds and loads the model ahead of a job. */
-  async prepare(options: ModelOptions, watch: Watch): Promise<void> {
-    await this.#load(await this.#locateModel(options, watch), watch);
+  /** Fetches, builds and loads the model. There is little to do unless the options changed, or the process crashed. */
+  async prepare({ model, hub, precision, threads }: ModelOptions, watch: Watch): Promise<void> {
+    const request = { paths: await obtainModel(model, hub, watch).catch(failSetup), precision, threads };
+    if (this.#loaded !== JSON.stringify(request)) this.#model.stop();
+    this.#loaded = JSON.stringify(request);
+    await this.#model.call('load', request, watch).catch(failSetup);
   }
 
   /** A whole page as a PNG. It may be called during a job. */
   async picture(file: SourceFile, page: number, longestSide: number, signal: AbortSignal): Promise<Uint8Array> {
-    const watch = { signal, report: () => {} };
-    const { raster } = await this.#input.call('render', { ...file, page, longestSide, withText: false }, watch);
-    const [png] = await this.#input.call('crop', { raster, boxes: [WHOLE_PAGE] }, watch);
+    const [png] = await this.#input.call(
+      'crop',
+      { ...file, page, longestSide, boxes: [WHOLE_PAGE] },
+      { signal, report: () => {} },
+    );
     return png;
   }
 
@@ -91,72 +97,69 @@ export class Pipeline {
     this.#model.stop();
   }
 
-  async #locateModel({ model, hub, precision, threads }: ModelOptions, watch: Watch): Promise<LoadRequest> {
-    return { paths: await obtainModel(model, hub, watch).catch(failSetup), precision, threads };
-  }
-
-  #load(request: LoadRequest, watch: Watch): Promise<{ longestSide: number }> {
-    if (this.#loaded !== JSON.stringify(request)) this.#model.stop();
-    this.#loaded = JSON.stringify(request);
-    return this.#model.call('load', request, watch).catch(failSetup);
-  }
-
-  async #parsePage(
-    { path, options, figurePath }: Job,
-    number: number,
-    longestSide: number,
-    watch: Watch,
-  ): Promise<PageResult> {
+  async #parsePage({ path, options, figurePath }: Job, number: number, watch: Watch): Promise<PageResult> {
     const time = stopwatch();
     const page: Page = { number, width: 0, height: 0, regions: [], stats: emptyStats() };
     const result: PageResult = { page, raw: '', figures: [] };
     const composing = { page: number, tables: options.tables, figurePath };
+    const setUp = { seconds: 0 };
     try {
       watch.report({ stage: 'render' });
-      const request = { path, password: options.password, page: number, longestSide, withText: options.ocr === 'auto' };
-      const { width, height, lostPicture, ...image } = await this.#input.call('render', request, watch);
+      const { width, height, lostPicture, survey, lackOfReader } = await this.#input.call(
+        'survey',
+        { ...options, path, page: number },
+        watch,
+      );
       Object.assign(page, { width, height });
       page.stats.seconds.survey = time();
+      if (lostPicture && survey.blocks.length === 0) throw new Failure('input', 'its picture is damaged');
 
-      // On a page with no marks, the model invents one.
-      const isEmpty = isOneColour(image.raster);
-      if (isEmpty && lostPicture) throw new Failure('input', 'its picture is damaged');
-      const blocks = isEmpty ? [] : await this.#read(image, options, result, watch);
-      if (lostPicture) blocks.push(omission('A picture on this page is damaged, and could not be read.'));
-      page.regions = composeRegions(blocks, composing);
+      const { blocks, raw } = await readPage(
+        survey,
+        options.effort,
+        this.#modelOn(survey, options, setUp, watch),
+        page.stats,
+      );
+      const placed = blocks.map((block) => ({ ...block, box: toDisplayedBox(survey.toDisplayed, block.box) }));
+      if (lostPicture) placed.push(omission('A picture on this page is damaged, and could not be read.', WHOLE_PAGE));
+      page.regions = composeRegions(placed, composing);
+      result.raw = raw;
 
       const figures = page.regions.filter(({ kind }) => kind === 'figure');
       if (figurePath && figures.length > 0) {
-        const pngs = await this.#input.call(
-          'crop',
-          { raster: image.raster, boxes: figures.map(({ box }) => box) },
-          watch,
-        );
+        const request = { path, password: options.password, page: number, boxes: figures.map(({ box }) => box) };
+        const pngs = await this.#input.call('crop', request, watch);
         result.figures = figures.map(({ id }, index) => ({ path: figurePath(id), png: pngs[index] }));
       }
+      if (lackOfReader && !this.#noticed.has(lackOfReader)) {
+        this.#noticed.add(lackOfReader);
+        result.notice = `There is no line reader (${lackOfReader}), so text in pixels ${options.effort === 'fast' ? 'is not read' : 'is checked less well'}.`;
+      }
     } catch (error) {
-      if (hasCode(error, 'cancelled')) throw error;
+      if (hasCode(error, 'cancelled', 'setup', 'usage')) throw error;
       result.failure = causeOf(error);
-      page.regions = composeRegions([omission(`This page could not be read: ${result.failure}.`)], composing);
+      page.regions = composeRegions(
+        [omission(`This page could not be read: ${result.failure}.`, WHOLE_PAGE)],
+        composing,
+      );
     }
-    page.stats.seconds.total = time();
+    page.stats.seconds.total = time() - setUp.seconds;
     return result;
   }
 
-  /** Returns the checked blocks, and puts the model's words and counts in `result`. */
-  async #read(
-    image: PageImage,
-    { decode, drafters, cache }: ReadOptions,
-    result: PageResult,
-    watch: Watch,
-  ): Promise<Block[]> {
-    const opened = await this.#model.call('open', { image, options: { decode, drafters, cache } }, watch);
-    const { blocks, raw, seconds, ...counts } = await this.#model.call('read', null, watch);
-    const { stats } = result.page;
-    Object.assign(stats, counts, { tiles: opened.tiles });
-    Object.assign(stats.seconds, opened.seconds, { decode: seconds });
-    result.raw = raw;
-    return checkBlankBoxes(blocks, image.raster);
+  /** The time to fetch and load the model goes to `setUp`, since it is not the page's. */
+  #modelOn(survey: Survey, options: ParseOptions, setUp: { seconds: number }, watch: Watch): ModelOnPage {
+    return {
+      open: async (only) => {
+        const time = stopwatch();
+        await this.prepare(options, watch);
+        setUp.seconds = time();
+        const page = { raster: await this.#input.call('raster', undefined, watch), guide: guideOf(survey), only };
+        return this.#model.call('open', { page, options }, watch);
+      },
+      read: () => this.#model.call('read', null, watch),
+      readBoxes: (boxes) => this.#model.call('readBoxes', boxes, watch),
+    };
   }
 }
 

@@ -9,7 +9,7 @@ import { loadVocabulary } from '../vocabulary';
 import { openNetwork } from './network';
 import { pageReader } from './pageReader';
 import { promptRows } from './prompt';
-import { cutTiles, LONGEST_SIDE } from './tiles';
+import { cutTiles } from './tiles';
 
 export async function loadGranite(
   runtime: Runtime,
@@ -21,17 +21,17 @@ export async function loadGranite(
   const vocabulary = await loadVocabulary(paths['tokenizer.json']);
   const engine = new Engine(network.target);
   return {
-    longestSide: LONGEST_SIDE,
-    async open(page, readOptions, watch) {
+    async open({ raster, guide, only }, readOptions, watch) {
       const visionTime = stopwatch();
-      const { tiles, filled, ...grid } = cutTiles(page.raster);
+      const { tiles, filled, ...grid } = cutTiles(raster, only);
       const { features, encoded } = await network.encode(tiles, readOptions.cache, watch);
       const vision = visionTime();
 
       const prefillTime = stopwatch();
       watch.report({ stage: 'prefill' });
       await engine.prefill(promptRows(vocabulary, grid, features, network.target), watch.signal);
-      const reader = pageReader(engine, vocabulary, { text: page.text, filled }, readOptions);
+      const extent = [raster.width / filled[0], raster.height / filled[1]] as const;
+      const reader = pageReader(engine, vocabulary, { guide, extent }, readOptions);
       return { tiles: encoded, seconds: { vision, prefill: prefillTime() }, ...reader };
     },
   };

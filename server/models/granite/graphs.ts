@@ -4,7 +4,7 @@ import { rowInt8Linear } from '../../../kernels/int8Linear';
 import { floatLinear, readLinear } from '../../../kernels/linear';
 import type { Weights } from '../../../kernels/safetensors';
 import { visionTower, type TowerMode, type TowerSpec } from '../../../kernels/visionTower';
-import { CHANNELS } from '../../document/pageImage';
+import { CHANNELS } from '../../document/raster';
 import { PATCH, TILE } from './tiles';
 
 export const EMBEDDINGS = 'model.text_model.embed_tokens';

@@ -10,14 +10,14 @@ import { openSession, type Runtime, type Session } from '../../../kernels/runtim
 import { Safetensors } from '../../../kernels/safetensors';
 import type { Target } from '../../decode/kvCache';
 import type { ModelOptions } from '../../document/options';
-import { CHANNELS, WHITE, type Raster } from '../../document/pageImage';
+import { WHITE, type Raster } from '../../document/raster';
 import type { Watch } from '../../document/progress';
 import { GRANITE } from '../store/catalogue';
 import { openGraphs } from '../store/graphCache';
 import { TileCache, toBytes, toFloats } from '../store/tileCache';
 import peaks from './activationPeaks.json';
 import { DECODER, EMBEDDINGS, PATCHES_SHAPE, ROWS_A_TILE, visionGraph } from './graphs';
-import { TILE, toPatches } from './tiles';
+import { toPatches, WHITE_TILE } from './tiles';
 
 // Raise this with any change to the graphs or the calibration. It retires built graphs and encoded tiles.
 const GRAPH_VERSION = 1;
@@ -49,8 +49,9 @@ export async function openNetwork(
     report({ stage: 'build' });
     writeGraphs(folder, weights, storage);
     const vision = await openSession(runtime, join(folder, FILES.vision), threads);
-    const white = { width: TILE, height: TILE, pixels: new Uint8Array(TILE * TILE * CHANNELS).fill(WHITE) };
-    await writeFile(join(folder, FILES.whiteTile), toBytes(await encodeTile(runtime, vision, white)), { flush: true });
+    await writeFile(join(folder, FILES.whiteTile), toBytes(await encodeTile(runtime, vision, WHITE_TILE)), {
+      flush: true,
+    });
     await vision.release();
   };
   const { vision, decoder, whiteTile } = await openGraphs(GRANITE.name, key, build, async (folder) => ({

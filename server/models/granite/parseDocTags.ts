@@ -1,6 +1,7 @@
 import { textOf, type Block, type Content } from '../../document/block';
 import { WHOLE_PAGE, type Box } from '../../document/geometry';
 import type { Flag } from '../../document/page';
+import { stripMarks } from '../../document/text';
 import { isTableTag, parseOtsl } from '../otsl';
 import type { Piece } from '../vocabulary';
 import { ELEMENTS, GRID, LISTS, LOCATIONS, readTag, type ElementKind } from './elements';
@@ -25,7 +26,7 @@ interface Element {
   owner?: Element;
 }
 
-/** Returns all the text that it can, in reading order, with a `malformed` flag on what was broken. It never throws. */
+/** Boxes are on 0..1 of the grid. Returns all the text that it can, in reading order, with a `malformed` flag on what was broken. It never throws. */
 export function parseDocTags(pieces: readonly Piece[]): Block[] {
   const blocks = new Map<Element, Block>();
   const ordered: Block[] = [];
@@ -58,7 +59,7 @@ function gather(pieces: readonly Piece[]): Element[] {
     return elements[elements.length - 1];
   };
 
-  for (const piece of pieces) {
+  for (const piece of pieces.map(({ tag, text }) => ({ tag, text: stripMarks(text) }))) {
     const { name, closes } = readTag(piece.tag);
     const kind = ELEMENTS.get(name);
     const startsRegion = kind && !closes && LOCATIONS.test(piece.text);
@@ -102,7 +103,7 @@ function toBlock(element: Element): Block | undefined {
   if (isEmpty && content.kind !== 'figure' && content.kind !== 'checkbox') {
     flags.push({ code: 'omitted', message: 'The model found this region, and read nothing in it.' });
   }
-  return { ...content, box: header ? toBox(header.slice(1).map(Number)) : WHOLE_PAGE, flags };
+  return { ...content, box: header ? toBox(header.slice(1).map(Number)) : WHOLE_PAGE, flags, reader: 'model' };
 }
 
 function readContent({ name, kind, list }: Element, body: string, cells: Piece[], flags: Flag[]): Content {

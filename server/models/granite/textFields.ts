@@ -1,13 +1,18 @@
 import type { FieldFinder, Passage } from '../../decode/drafters/text';
-import { holdsCentreOf, onOneLine, type Box } from '../../document/geometry';
-import type { TextRun } from '../../document/pageImage';
+import type { Cell } from '../../document/block';
+import { minBy } from '../../document/collections';
+import { grow, holdsCentreOf, scaleBox, shareInside, type Box } from '../../document/geometry';
+import type { Guide } from '../../document/guide';
+import { joinWords, stripMarks } from '../../document/text';
+import { toOtsl } from '../otsl';
 import { splitAtTags, type Vocabulary } from '../vocabulary';
-import { ELEMENTS, GRID } from './elements';
+import { ELEMENTS } from './elements';
 import type { Grammar } from './grammar';
 
 const HEADER = /^<loc_(\d+)><loc_(\d+)><loc_(\d+)><loc_(\d+)(>?)/;
 // Steps of the model's grid by which its boxes miss.
 const SLACK = 2;
+const SAME_BOX = 0.7;
 const BULLET = /^[^\p{L}\p{N}\s("'[]\s+/u;
 // The model writes these in ASCII.
 const RESPELLINGS: [RegExp, string][] = [
@@ -16,19 +21,29 @@ const RESPELLINGS: [RegExp, string][] = [
   [/•/g, '·'],
 ];
 
-/** Finds the box that a branch is writing in, and the PDF's own text inside it. The runs' boxes are on 0..1 of the tile grid. */
-export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, runs: readonly TextRun[]): FieldFinder {
+export interface Drafts {
+  guide: Guide;
+  /** What the model itself read in the survey's boxes. It goes before the survey's text. */
+  readings: Guide['blocks'];
+  /** One step of the grid, in pixels. */
+  step: readonly [x: number, y: number];
+}
+
+/** Finds the box that a branch is writing in, and the text that is expected there. */
+export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, { guide, readings, step }: Drafts): FieldFinder {
   const known = new Map<string, Passage[]>();
   return (tokens) => {
     const open = grammar.openElement(tokens);
     const kind = open && ELEMENTS.get(open.name);
-    if (!open || kind === 'figure' || kind === 'formula') return undefined;
+    if (!open || kind === 'figure') return undefined;
     const pieces = splitAtTags(vocabulary, tokens.slice(open.start));
     const header = HEADER.exec(pieces[0].text);
     if (!header) return undefined;
 
-    const key = `${open.name} ${header.slice(1, 5).join()}`;
-    const passages = known.get(key) ?? passagesOf(open.name, runsInside(header.slice(1, 5).map(Number)));
+    const [left, top, right, bottom] = header.slice(1, 5).map(Number);
+    const key = `${open.name} ${[left, top, right, bottom].join()}`;
+    const passages =
+      known.get(key) ?? passagesOf(open.name, scaleBox(grow([left, top, right, bottom], SLACK), ...step));
     known.set(key, passages);
     const written = pieces
       .map(({ text }) => text)
@@ -41,45 +56,45 @@ export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, runs: read
     return pieces.length > 1 && cell.text !== '' ? { passages, written } : undefined;
   };
 
-  function runsInside([left, top, right, bottom]: number[]): TextRun[] {
-    const box: Box = [(left - SLACK) / GRID, (top - SLACK) / GRID, (right + SLACK) / GRID, (bottom + SLACK) / GRID];
-    return runs
-      .filter((run) => holdsCentreOf(box, run.box))
-      .map((run) => ({ ...run, text: RESPELLINGS.reduce((text, [from, to]) => text.replace(from, to), run.text) }));
-  }
-
-  function passagesOf(name: string, inside: TextRun[]): Passage[] {
+  function passagesOf(name: string, box: Box): Passage[] {
     const closing = vocabulary.tag(`</${name}>`);
-    if (name === 'otsl') return cellsOf(inside, closing);
-    const text = inside
-      .map((run) => run.text)
+    const lines = guide.lines
+      .map((words) => respell(joinWords(words.filter((word) => holdsCentreOf(box, word.box)).map(({ text }) => text))))
+      .filter(Boolean);
+    const isThere = (other: Box): boolean =>
+      shareInside(box, other) > SAME_BOX &&
+      shareInside(grow(other, 2 * SLACK * step[0], 2 * SLACK * step[1]), box) > SAME_BOX;
+    const [own, surveyed] = [readings, guide.blocks].map((blocks) =>
+      minBy(
+        blocks.filter((block) => isThere(block.box) && (block.kind === 'table') === (name === 'otsl')),
+        (block) => -shareInside(box, block.box),
+      ),
+    );
+    if (own?.kind === 'table') return cellsOf(own.rows, closing, (text) => text);
+    if (own) return [{ text: own.text, closing: [closing] }];
+    if (surveyed?.kind === 'table') return cellsOf(surveyed.rows, closing, respell);
+    if (name === 'otsl') return lines.map((text) => ({ text, closing: [vocabulary.tag('<fcel>')] }));
+    if (name === 'formula') return [];
+    if (name === 'code' && surveyed?.kind === 'code') return [{ text: surveyed.text, closing: [closing] }];
+    const text = lines
       .join('\n')
       .replace(/(?<=\p{Ll})-\n(?=\p{Ll})/gu, '')
       .replaceAll('\n', ' ');
     return [{ text: name === 'list_item' ? text.replace(BULLET, '') : text, closing: [closing] }];
   }
 
-  /** Most files give a table's text cell by cell, so a run that lies under the last one goes on with its cell. */
-  function cellsOf(inside: TextRun[], closing: number): Passage[] {
-    const [cell, newRow] = [vocabulary.tag('<fcel>'), vocabulary.tag('<nl>')];
-    const passages: Passage[] = [];
-    let text = '';
-    inside.forEach((run, index) => {
-      const next = inside.at(index + 1);
-      text += run.text;
-      if (
-        next &&
-        !onOneLine(run.box, next.box) &&
-        next.box[1] > run.box[1] &&
-        next.box[0] < run.box[2] &&
-        next.box[2] > run.box[0]
-      ) {
-        text += ' ';
-        return;
-      }
-      passages.push({ text, closing: !next ? [newRow, closing] : next.box[0] < run.box[0] ? [newRow, cell] : [cell] });
-      text = '';
-    });
+  /** A passage for each cell with text. It closes with all the tags up to the next such cell. */
+  function cellsOf(rows: readonly Cell[][], closing: number, spell: (text: string) => string): Passage[] {
+    const passages: { text: string; closing: number[] }[] = [];
+    for (const { tag, text } of toOtsl(rows)) {
+      passages.at(-1)?.closing.push(vocabulary.tag(tag));
+      if (text !== '') passages.push({ text: spell(text), closing: [] });
+    }
+    passages.at(-1)?.closing.push(closing);
     return passages;
   }
+}
+
+function respell(text: string): string {
+  return RESPELLINGS.reduce((result, [from, to]) => result.replace(from, to), stripMarks(text));
 }

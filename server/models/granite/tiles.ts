@@ -1,4 +1,5 @@
-import { CHANNELS, type Raster } from '../../document/pageImage';
+import { intersects, scaleBox, type Box } from '../../document/geometry';
+import { CHANNELS, WHITE, type Raster } from '../../document/raster';
 import { resample } from '../resample';
 
 export const TILE = 512;
@@ -18,15 +19,26 @@ export interface Tiling {
   filled: readonly [x: number, y: number];
 }
 
-export function cutTiles(page: Raster): Tiling {
+export const WHITE_TILE: Raster = {
+  width: TILE,
+  height: TILE,
+  pixels: new Uint8Array(TILE * TILE * CHANNELS).fill(WHITE),
+};
+
+/** With `only`, boxes in the page's pixels, the tiles that none of them touches are left white. */
+export function cutTiles(page: Raster, only?: readonly Box[]): Tiling {
   const scaled = resample(page, scaledSide(page.width, page.height), scaledSide(page.height, page.width));
   const [columns, rows] = [Math.ceil(scaled.width / TILE), Math.ceil(scaled.height / TILE)];
   const [width, height] = [columns * TILE, rows * TILE];
   const isStrip = width / scaled.width > MAX_STRETCH || height / scaled.height > MAX_STRETCH;
   const grid = isStrip ? pad(scaled, width, height) : resample(scaled, width, height);
-  const tiles = Array.from({ length: rows * columns }, (_, index) =>
-    cut(grid, (index % columns) * TILE, Math.floor(index / columns) * TILE),
-  );
+  const covered = isStrip ? scaled : grid;
+  const wanted = only?.map((box) => scaleBox(box, covered.width / page.width, covered.height / page.height));
+  const tiles = Array.from({ length: rows * columns }, (_, index) => {
+    const [left, top] = [(index % columns) * TILE, Math.floor(index / columns) * TILE];
+    const isWanted = wanted?.some((box) => intersects(box, [left, top, left + TILE, top + TILE])) ?? true;
+    return isWanted ? cut(grid, left, top) : WHITE_TILE;
+  });
   tiles.push(resample(grid, TILE, TILE));
   return { rows, columns, tiles, filled: isStrip ? [scaled.width / width, scaled.height / height] : [1, 1] };
 }

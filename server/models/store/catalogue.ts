@@ -34,7 +34,38 @@ export const GRANITE: ModelEntry = {
   ],
 };
 
-export const CATALOGUE: readonly ModelEntry[] = [GRANITE];
+export const LINE_DETECTOR: ModelEntry = {
+  name: 'PaddlePaddle/PP-OCRv6_small_det_onnx',
+  revision: '28fe5895c24fd108c19eb3e8479f4ab385fbfc62',
+  licence: 'Apache-2.0',
+  files: [
+    {
+      name: 'inference.onnx',
+      bytes: 9_880_512,
+      sha256: 'd73e0058b7a8086bbd57f3d10b8bcd4ff95363f67e06e2762b5e814fe9c9410e',
+    },
+  ],
+};
+
+export const LINE_RECOGNISER: ModelEntry = {
+  name: 'PaddlePaddle/PP-OCRv6_small_rec_onnx',
+  revision: 'b8f84f0b80c529de40b4fbb3544b84fa7233a513',
+  licence: 'Apache-2.0',
+  files: [
+    {
+      name: 'inference.onnx',
+      bytes: 21_159_378,
+      sha256: '5435fd747c9e0efe15a96d0b378d5bd157e9492ed8fd80edf08f30d02fa24634',
+    },
+    {
+      name: 'inference.yml',
+      bytes: 150_579,
+      sha256: 'ab078671bb49f06228eadccd34f1bb501e157f7a047095ffb943ba81512c77d1',
+    },
+  ],
+};
+
+export const CATALOGUE: readonly ModelEntry[] = [GRANITE, LINE_DETECTOR, LINE_RECOGNISER];
 
 export function totalBytes(files: readonly ModelFile[]): number {
   return files.reduce((sum, file) => sum + file.bytes, 0);

@@ -12,11 +12,13 @@ import { isIntact } from './verify';
 
 /** The checked files of a hub name or a folder. What is missing of a named model is downloaded. */
 export async function obtainModel(model: string, hub: HubOptions, watch: Watch): Promise<ModelPaths> {
-  const entry = CATALOGUE.find(({ name }) => name === model);
-  if (entry) return pullModel(entry, hub, watch);
-  if (!existsSync(model))
-    throw new Failure('usage', `the model "${model}" is neither a folder nor one of: ${knownNames()}`);
-  return checkFolder(GRANITE, model);
+  refuseUnknownModel(model);
+  return model === GRANITE.name ? pullModel(GRANITE, hub, watch) : checkFolder(GRANITE, model);
+}
+
+export function refuseUnknownModel(model: string): void {
+  if (model !== GRANITE.name && !existsSync(model))
+    throw new Failure('usage', `the model "${model}" is neither a folder nor one of: ${GRANITE.name}`);
 }
 
 export function entryNamed(model: string): ModelEntry {

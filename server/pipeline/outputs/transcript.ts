@@ -13,6 +13,7 @@ export class Transcript {
   readonly failures: string[] = [];
   /** One line for each flag on the pages that were read. */
   readonly doubts: string[] = [];
+  readonly notices: string[] = [];
   markdown = '';
   raw = '';
   readonly #source: string;
@@ -25,10 +26,11 @@ export class Transcript {
   }
 
   /** Returns what the page added. */
-  add({ page, raw, figures, failure }: PageResult): { md: string; raw: string } {
+  add({ page, raw, figures, failure, notice }: PageResult): { md: string; raw: string } {
     const md = failure ? this.#joiner.note(`Page ${page.number} could not be read.`) : this.#joiner.add(page);
     const added = { md, raw: `${raw}\n` };
     this.pages.push(page);
+    if (notice) this.notices.push(notice);
     this.markdown += added.md;
     this.raw += added.raw;
     if (failure) this.failures.push(`page ${page.number}: ${failure}`);

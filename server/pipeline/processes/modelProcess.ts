@@ -1,12 +1,9 @@
-import { availableParallelism, cpus } from 'node:os';
-import { loadRuntime } from '../../../kernels/runtime';
-import { causeOf, Failure } from '../../document/failure';
 import type { ModelOptions, ReadOptions } from '../../document/options';
-import type { PageImage } from '../../document/pageImage';
 import type { Watch } from '../../document/progress';
 import { loadGranite } from '../../models/granite/granite';
-import type { BoxRequest, OpenPage, PageModel, Reading } from '../../models/pageModel';
+import type { BoxRequest, OpenPage, PageInput, PageModel, Reading } from '../../models/pageModel';
 import type { ModelPaths } from '../../models/store/catalogue';
+import { runtimeWith } from './runtime';
 import { serve } from './serve';
 
 export type LoadRequest = Pick<ModelOptions, 'precision' | 'threads'> & { paths: ModelPaths };
@@ -15,14 +12,10 @@ export type LoadRequest = Pick<ModelOptions, 'precision' | 'threads'> & { paths:
 let model: PageModel | undefined;
 let page: OpenPage | undefined;
 
-async function load({ paths, precision, threads }: LoadRequest, watch: Watch): Promise<PageModel> {
+async function load({ paths, precision, threads: wanted }: LoadRequest, watch: Watch): Promise<PageModel> {
   watch.report({ stage: 'load' });
-  const runtime = await loadRuntime().catch((error: unknown) => {
-    throw new Failure('setup', `ONNX Runtime does not load on ${process.platform}-${process.arch} (${causeOf(error)})`);
-  });
-  // At 0, ONNX Runtime takes a thread for each physical core of the machine, even where this process may not use them all.
-  const allowed = availableParallelism() < cpus().length ? availableParallelism() : 0;
-  return loadGranite(runtime, paths, { precision, threads: threads || allowed }, watch.report);
+  const { runtime, threads } = await runtimeWith(wanted);
+  return loadGranite(runtime, paths, { precision, threads }, watch.report);
 }
 
 function required<T>(value: T | undefined): T {
@@ -31,16 +24,15 @@ function required<T>(value: T | undefined): T {
 }
 
 const service = {
-  async load(request: LoadRequest, watch: Watch): Promise<{ longestSide: number }> {
+  async load(request: LoadRequest, watch: Watch): Promise<void> {
     model ??= await load(request, watch);
-    return { longestSide: model.longestSide };
   },
   async open(
-    request: { image: PageImage; options: ReadOptions },
+    request: { page: PageInput; options: ReadOptions },
     watch: Watch,
   ): Promise<Pick<OpenPage, 'tiles' | 'seconds'>> {
     page = undefined;
-    page = await required(model).open(request.image, request.options, watch);
+    page = await required(model).open(request.page, request.options, watch);
     return { tiles: page.tiles, seconds: page.seconds };
   },
   read: (_: null, watch: Watch): Promise<Reading> => required(page).read(watch),

@@ -1,5 +1,3 @@
-import type { Box } from './geometry';
-
 /** Rows of 8-bit red, green and blue, from the top left. */
 export interface Raster {
   width: number;
@@ -7,21 +5,12 @@ export interface Raster {
   pixels: Uint8Array;
 }
 
-/** A stretch of a PDF's own text on one line, with no gap wide enough to part two table cells. */
-export interface TextRun {
-  text: string;
-  box: Box;
-}
-
-/** What a reader is given. */
-export interface PageImage {
-  raster: Raster;
-  /** In the file's order. */
-  text: TextRun[];
-}
-
 export const CHANNELS = 3;
 export const WHITE = 255;
+
+export function greyOf(red: number, green: number, blue: number): number {
+  return (red + 2 * green + blue) >> 2;
+}
 
 export function isOneColour({ pixels }: Raster): boolean {
   for (let index = CHANNELS; index < pixels.length; index++) {

@@ -1,0 +1,45 @@
+import { isUnread, lineOf, wordsOf, type Line, type Word } from '../document/lines';
+import type { Span } from '../document/page';
+import { stripMarks } from '../document/text';
+import { HOLE, spanOf } from './differences';
+
+/** A text that was made from words, with each word's place in it. */
+export class Evidence {
+  readonly text: string;
+  readonly words: { word: Word; span: Span }[] = [];
+
+  constructor(text: string, words: readonly Word[]) {
+    this.text = text;
+    let cursor = 0;
+    for (const word of words) {
+      // A hyphen at the end of a line may have been taken out.
+      const spelt = word.text.replace(/(?<=.)[-‐]$/, '');
+      const start = spelt === '' ? -1 : text.indexOf(spelt, cursor);
+      if (start < 0) continue;
+      this.words.push({ word, span: spanOf(text, start, start + spelt.length) });
+      if (stripMarks(text.slice(cursor, start)).trim().length < 3 || spelt.length > 3) cursor = start + spelt.length;
+    }
+  }
+
+  wordsIn({ start, end }: Span): Word[] {
+    return this.words
+      .filter(
+        ({ span }) =>
+          span.start < end &&
+          span.end > start &&
+          /[^\p{P}]/u.test(this.text.slice(Math.max(start, span.start), Math.min(end, span.end))),
+      )
+      .map(({ word }) => word);
+  }
+}
+
+/** The lines with a mark in the place of each unread word. */
+export function withHoles(lines: readonly Line[]): Line[] {
+  if (!wordsOf(lines).some(isUnread)) return [...lines];
+  return lines.map(({ words, angle }) =>
+    lineOf(
+      words.map((word) => (isUnread(word) ? { ...word, text: HOLE } : word)),
+      angle,
+    ),
+  );
+}

@@ -1,0 +1,99 @@
+import { textOf, type Block } from '../document/block';
+import { minBy } from '../document/collections';
+import { isUnread, lineText, witnessOf, wordsOf } from '../document/lines';
+import type { Flag } from '../document/page';
+import { commonPlaces } from '../document/similarity';
+import type { DraftBlock } from '../document/survey';
+import { disagreement, unreadFlag } from './flags';
+import { symbolsIn, symbolsOf } from './latex';
+import { checkByInk } from './oneReader';
+
+const SURE_SYMBOL = 0.9;
+const MALFORMED: Flag = { code: 'malformed', message: 'This formula does not render.' };
+
+/** How many of `wanted` are not among `found`, in any order. */
+function countLacking(wanted: readonly string[], found: readonly string[]): number {
+  return wanted.length - commonPlaces(wanted.toSorted(), found.toSorted()).length;
+}
+
+/** Compares the model's LaTeX with the evidence by the symbols that it draws. */
+export function checkFormula(draft: DraftBlock, all: readonly Block[]): Block {
+  const words = wordsOf(draft.lines);
+  const readings = all
+    .filter((reading) => textOf(reading) !== '')
+    .map((reading): Block => {
+      const text = withAlignment(textOf(reading));
+      return {
+        ...reading,
+        kind: 'formula',
+        text,
+        flags: symbolsOf(text) ? reading.flags : [...reading.flags, MALFORMED],
+      };
+    });
+  if (textOf(draft) !== '') return checkRebuilt(draft, readings);
+  if (readings.length === 0) {
+    const text = draft.lines.map(lineText).join(' ').trim();
+    return {
+      ...draft,
+      kind: 'text',
+      text,
+      flags: [text === '' ? unreadFlag(words) : { code: 'uncertain', message: 'This formula was read as plain text.' }],
+    };
+  }
+
+  // The line reader knows few symbols and no levels, but its digits hold.
+  const seen = words
+    .filter(({ confidence }) => confidence >= SURE_SYMBOL)
+    .flatMap(({ text }) => symbolsIn(text).filter((symbol) => /\d/.test(symbol)));
+  const lacking = (reading: Block): number => countLacking(seen, symbolsOf(textOf(reading)) ?? []);
+  const best = minBy(readings, (reading) => reading.flags.length + lacking(reading))!;
+  if (best.flags.length > 0) return best;
+  if (lacking(best) > 0)
+    return {
+      ...best,
+      flags: [
+        disagreement(
+          undefined,
+          draft.lines.map(lineText).join(' '),
+          witnessOf(draft.lines) === 'text-layer' ? 'text-layer' : 'line-reader',
+        ),
+      ],
+    };
+  const other = readings.find((reading) => reading !== best && reading.flags.length === 0);
+  if (!other) return checkByInk([best], []);
+  const isSame = symbolsOf(textOf(best))?.join('') === symbolsOf(textOf(other))?.join('');
+  return isSame ? best : { ...best, flags: [disagreement(undefined, textOf(other), 'model')] };
+}
+
+/** The file gives the symbols. Where their arrangement is a guess, the model's stands if it has the same ones. */
+function checkRebuilt(draft: DraftBlock, readings: readonly Block[]): Block {
+  const own = symbolsOf(textOf(draft));
+  if (own && !draft.needsModel) return draft;
+  const unread = wordsOf(draft.lines).filter(isUnread);
+  const fits = (reading: Block): boolean => {
+    const symbols = symbolsOf(textOf(reading)) ?? [];
+    return (
+      reading.flags.length === 0 &&
+      countLacking(own ?? [], symbols) === 0 &&
+      (unread.length > 0 || !own || symbols.length === own.length)
+    );
+  };
+  const confirmed = readings.find(fits);
+  if (confirmed) return confirmed;
+  if (!own) return { ...draft, flags: [MALFORMED] };
+  if (readings.length > 0) return { ...draft, flags: [disagreement(undefined, textOf(readings[0]), 'model')] };
+  return {
+    ...draft,
+    flags: [
+      unread.length > 0
+        ? unreadFlag(unread)
+        : { code: 'uncertain', message: 'The symbols of this formula may be arranged wrongly.' },
+    ],
+  };
+}
+
+/** The model writes the rows of an aligned formula without their environment. */
+function withAlignment(latex: string): string {
+  const wrapped = `\\begin{aligned} ${latex} \\end{aligned}`;
+  return !symbolsOf(latex) && symbolsOf(wrapped) ? wrapped : latex;
+}

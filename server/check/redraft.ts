@@ -1,0 +1,73 @@
+import type { Block } from '../document/block';
+import { shareOf } from '../document/collections';
+import { boxAround, grow, union } from '../document/geometry';
+import { witnessOf, wordsOf, type Line } from '../document/lines';
+import type { DraftBlock, Survey } from '../document/survey';
+import { draftBlock, formulaBlock, tableBlock, textContent } from '../survey/layout/layOut';
+import { countWords } from '../survey/layout/patterns';
+import { inRowOrder, proseOf, vocabularyOf } from '../survey/layout/prose';
+import { toFragments } from '../survey/layout/rows';
+import { bodyOf } from '../survey/layout/style';
+import { tableIn } from '../survey/tables/findTables';
+import { rulingOf } from '../survey/tables/ruling';
+
+// A share of the page's height. Furniture is left out of the Markdown, so the model's word alone is not enough.
+const MARGIN = 0.13;
+const MAX_FURNITURE_WORDS = 25;
+
+/** What the survey would have made of these lines, had it known their kind and their box. */
+export function redraft(block: Block, lines: Line[], survey: Survey): DraftBlock {
+  const { scene } = survey;
+  const words = new Set(wordsOf(lines));
+  const same = survey.blocks.find(
+    (other) =>
+      other.lines.length > 0 &&
+      wordsOf(other.lines).length === words.size &&
+      wordsOf(other.lines).every((word) => words.has(word)),
+  );
+  const isLoose =
+    block.kind === 'table' || block.kind === 'figure' || block.kind === 'formula' || witnessOf(lines) === 'ink';
+  const box = lines.length === 0 ? block.box : isLoose ? union([block.box, boxAround(lines)]) : boxAround(lines);
+  const vocabulary = vocabularyOf(scene.lines);
+
+  if (block.kind === 'table') {
+    if (same?.kind === 'table') return same;
+    const { size } = bodyOf(scene.lines);
+    const ruling = rulingOf(scene, size);
+    return {
+      ...tableBlock(tableIn(grow(box, 2), toFragments(lines, ruling.down), ruling, size)),
+      lines,
+      needsModel: true,
+    };
+  }
+  if (block.kind === 'figure')
+    return draftBlock(
+      { kind: 'figure', text: proseOf(inRowOrder(lines), vocabulary), rows: [] },
+      inRowOrder(lines),
+      box,
+    );
+  if (block.kind === 'formula') {
+    if (same?.kind === 'formula') return same;
+    const isRebuildable = shareOf([...words], ({ glyphs }) => glyphs !== undefined) > 0.9;
+    return isRebuildable
+      ? { ...formulaBlock(lines, scene.bars), box, needsModel: true }
+      : draftBlock({ kind: 'formula', text: '' }, lines, box, true);
+  }
+
+  const isInMargin =
+    box[3] < MARGIN * scene.height ||
+    box[1] > (1 - MARGIN) * scene.height ||
+    lines.every(({ angle }) => angle !== undefined);
+  const isFurniture =
+    same?.kind === block.kind ||
+    (isInMargin &&
+      countWords({ words: [...words] }) <= MAX_FURNITURE_WORDS &&
+      survey.blocks.length >= 3 &&
+      same?.kind !== 'title');
+  const labelled =
+    (block.kind === 'header' || block.kind === 'footer') && !isFurniture
+      ? ({ kind: 'text', text: '' } as const)
+      : block;
+  const spelt = textContent(labelled.kind === 'title' ? 'text' : labelled.kind, lines, vocabulary);
+  return draftBlock({ ...labelled, text: 'text' in spelt ? spelt.text : '' }, lines, box);
+}

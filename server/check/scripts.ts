@@ -1,0 +1,30 @@
+import { shareOf } from '../document/collections';
+import type { Flag } from '../document/page';
+
+const LINE_READER_LACKS = /(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Common}])\p{L}/u;
+// Both readers drop or swap the accents of these, and may agree on the wrong one.
+const LOSES_ACCENTS = /[ơưƠƯ\u1EA0-\u1EF9]|đ\p{Ll}*[âêôă]|\p{sc=Greek}{4}/u;
+const MODEL_LACKS = /(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Common}])\p{L}/u;
+const MIN_SHARE = 0.3;
+
+export const UNSUPPORTED_SCRIPT: Flag = {
+  code: 'unsupported-script',
+  message: 'No available model is made for this writing, so letters and accents may be wrong.',
+};
+
+const shareMatching = (text: string, script: RegExp): number =>
+  shareOf(text.match(/\p{L}/gu) ?? [], (letter) => script.test(letter));
+
+/** The line reader takes such letters for others that it knows, so its text is no evidence. */
+export function isBeyondLineReader(text: string): boolean {
+  return shareMatching(text, LINE_READER_LACKS) > MIN_SHARE;
+}
+
+export function losesAccents(text: string): boolean {
+  return LOSES_ACCENTS.test(text);
+}
+
+/** The page model is mainly English. */
+export function isBeyondModel(text: string): boolean {
+  return shareMatching(text, MODEL_LACKS) > MIN_SHARE / 3;
+}

@@ -1,0 +1,110 @@
+import { textOf, type Block } from '../document/block';
+import { minBy, shareOf } from '../document/collections';
+import { holdsCentreOf } from '../document/geometry';
+import { isUnread, wordsOf, type Word } from '../document/lines';
+import type { Flag } from '../document/page';
+import { essence, similarity } from '../document/similarity';
+import type { DraftBlock, Scene } from '../document/survey';
+import { textContent } from '../survey/layout/layOut';
+import { vocabularyOf } from '../survey/layout/prose';
+import { differences, HOLE, spanOf } from './differences';
+import { Evidence, withHoles } from './evidence';
+import { invented, tidy, uncertain } from './flags';
+import { checkFormula } from './formula';
+import { checkByInk, doubtEvidence } from './oneReader';
+import { reconcile } from './reconcile';
+import { isBeyondLineReader, isBeyondModel, losesAccents, UNSUPPORTED_SCRIPT } from './scripts';
+import { checkTable } from './table';
+
+// Of the model's letters and the evidence's. Under this, the model was reading something else.
+export const MIN_AGREEMENT = 0.6;
+
+/** One region to be: what the survey has there, and the model's readings of it so far. */
+export interface Subject {
+  draft: DraftBlock;
+  readings: Block[];
+}
+
+/** The region's best text, with a flag on each doubt that is left. */
+export function settle(subject: Subject, scene: Scene): Block {
+  const { draft } = subject;
+  const chosen = choose(subject, scene);
+  const words = wordsOf(draft.lines);
+  const text = textOf(chosen);
+  const isFromPixels = words.some(({ witness }) => witness !== 'text-layer') && chosen.kind !== 'formula';
+  const hasLineReader = words.some(({ witness }) => witness === 'line-reader');
+  const isUnsupported =
+    isFromPixels &&
+    (losesAccents(text) ||
+      (hasLineReader ? isBeyondLineReader(text) : chosen.reader === 'model' && isBeyondModel(text)));
+  const flags = tidy([...chosen.flags, ...doubtBlurred(text, words), ...(isUnsupported ? [UNSUPPORTED_SCRIPT] : [])]);
+  return { ...chosen, box: draft.box, flags };
+}
+
+function choose({ draft, readings }: Subject, scene: Scene): Block {
+  const words = wordsOf(draft.lines);
+  if (draft.kind === 'formula') return checkFormula(draft, readings);
+  if (draft.kind === 'figure') return { ...draft, flags: doubtEvidence(new Evidence(draft.text, words), draft.lines) };
+  const inKind = (reading: Block): Block =>
+    draft.kind === 'table' || draft.kind === 'code' || reading.kind === 'table'
+      ? reading
+      : { ...reading, ...draft, text: textOf(reading), reader: 'model', flags: reading.flags };
+
+  if (readings.length > 0 && words.length === 0)
+    return { ...inKind(readings[0]), flags: [invented('No writing was found in this box')] };
+  const isForeign =
+    draft.reader !== 'text-layer' &&
+    readings.some((reading) => isBeyondLineReader(textOf(reading))) &&
+    !(isBeyondModel(textOf(draft)) && shareOf(words, ({ confidence }) => confidence > 0.9) > 0.7);
+  if (readings.length > 0 && (shareOf(words, isUnread) > 0.7 || isForeign))
+    return inKind(checkByInk(readings, draft.lines));
+  if (draft.kind === 'table')
+    return checkTable(
+      draft,
+      readings.filter((reading) => reading.kind === 'table'),
+      words,
+    );
+
+  const own = { ...draft, flags: doubtEvidence(new Evidence(draft.text, words), draft.lines) };
+  const reading = minBy(readings, (candidate) => -agreement(candidate, draft));
+  const isExact = words.every(({ witness }) => witness === 'text-layer');
+  if (!reading || isExact || agreement(reading, draft) < MIN_AGREEMENT * (1 - shareOf(words, isUnread))) return own;
+
+  const lines = withHoles(draft.lines);
+  const seen = words.some(isUnread)
+    ? textOf(textContent(draft.kind === 'title' ? 'text' : draft.kind, lines, vocabularyOf(scene.lines)))
+    : draft.text;
+  const evidence = new Evidence(seen, wordsOf(lines));
+  const read = textOf(reading);
+  const leader = draft.reader === 'text-layer' || isBeyondModel(seen) ? 'evidence' : 'model';
+  const hasLooseInk = scene.graphics.some((mark) => holdsCentreOf(draft.box, mark));
+  const { text, flags } = reconcile(differences(read, seen), {
+    read,
+    unsure: reading.unsure,
+    evidence,
+    leader,
+    hasLooseInk,
+  });
+  return {
+    ...draft,
+    text: text.replaceAll(HOLE, '').trimEnd(),
+    flags,
+    reader: leader === 'model' ? 'model' : draft.reader,
+  };
+}
+
+export function agreement(reading: Block, draft: DraftBlock): number {
+  return similarity(essence(textOf(reading)).toLowerCase(), essence(textOf(draft)).toLowerCase());
+}
+
+/** Two readers can make the same guess at a smudge. */
+function doubtBlurred(text: string, words: readonly Word[]): Flag[] {
+  return words
+    .filter(({ blurred }) => blurred)
+    .map((word): Flag => {
+      const start = word.text === '' ? -1 : text.indexOf(word.text);
+      return start >= 0
+        ? uncertain(spanOf(text, start, start + word.text.length), 'is blurred')
+        : { code: 'uncertain', message: 'Part of this is blurred.' };
+    });
+}

@@ -1,0 +1,81 @@
+// Which of two readers to believe where they differ, and whether a person should look.
+import type { Block } from '../document/block';
+import { isUnread, type Word } from '../document/lines';
+import { essence } from '../document/similarity';
+import { fingerprint } from './differences';
+
+// Confidences. The line reader has no language model, so where it is sure, it has what is printed.
+const READER = { certain: 0.99, sure: 0.9, weak: 0.7 };
+const MODEL_SURE = 0.9;
+// Characters. The line reader misses marks this short, such as the number of a footnote.
+const MAX_MISSED = 3;
+
+export interface Verdict {
+  takes: 'model' | 'evidence';
+  settled: boolean;
+}
+
+/** Of the model's least sure word in this part of its text. */
+export function modelConfidence(text: string, { unsure = [] }: Pick<Block, 'unsure'>): number {
+  const parts = text.split(/\s+/).map(essence).filter(Boolean);
+  const overlaps = (word: string): boolean =>
+    parts.some((part) => word === part || (part.length > 2 && word.includes(part)));
+  return Math.min(1, ...unsure.filter((word) => overlaps(essence(word.text))).map(({ confidence }) => confidence));
+}
+
+/** `words` are the evidence for `seen`. `hasLooseInk`: the region has ink that no word accounts for. */
+export function judge(
+  read: string,
+  confidence: number,
+  seen: string,
+  words: readonly Word[],
+  hasLooseInk: boolean,
+): Verdict {
+  const [ours, theirs] = [fingerprint(read), fingerprint(seen)];
+  if (words.some(isUnread)) return { takes: ours === '' ? 'evidence' : 'model', settled: false };
+  if (theirs === '') {
+    if (ours.length <= MAX_MISSED) return { takes: 'model', settled: confidence >= MODEL_SURE && !/\d{2}/.test(ours) };
+    return hasLooseInk ? { takes: 'model', settled: false } : { takes: 'evidence', settled: true };
+  }
+  if (words.every(({ witness }) => witness === 'text-layer')) return { takes: 'evidence', settled: true };
+
+  const seenConfidence = Math.min(...words.map((word) => word.confidence));
+  if (ours === '') return { takes: 'evidence', settled: seenConfidence >= READER.weak };
+  const byShape = settleLookalikes(read, seen);
+  if (byShape) return byShape;
+  const numbersDiffer = digitsOf(ours) !== digitsOf(theirs);
+  if (seenConfidence >= READER.sure)
+    return { takes: 'evidence', settled: !numbersDiffer || seenConfidence >= READER.certain };
+  const modelLeads = confidence > seenConfidence;
+  return {
+    takes: modelLeads ? 'model' : 'evidence',
+    settled: !numbersDiffer && seenConfidence < READER.weak && confidence >= MODEL_SURE,
+  };
+}
+
+const digitsOf = (text: string): string => text.replace(/[^\d.,-]/g, '');
+const accentsOf = (text: string): number => text.normalize('NFD').replace(/\P{M}/gu, '').length;
+const mixesDigits = (text: string): boolean => /\d\p{L}|\p{L}\d/u.test(text);
+
+function shapeOf(text: string): string {
+  return fingerprint(text)
+    .normalize('NFD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/0/g, 'o')
+    .replace(/[1i]/g, 'l');
+}
+
+/** Shapes alone can't tell o from 0, I from l, or a small capital from a small letter. */
+function settleLookalikes(read: string, seen: string): Verdict | undefined {
+  if (shapeOf(read) !== shapeOf(seen)) return undefined;
+  if (accentsOf(read) !== accentsOf(seen))
+    return { takes: accentsOf(read) > accentsOf(seen) ? 'model' : 'evidence', settled: true };
+  if (digitsOf(read) === digitsOf(seen))
+    return accentsOf(read) > 0 && read.toLowerCase() !== seen.toLowerCase()
+      ? undefined
+      : { takes: 'model', settled: true };
+  // In a serial number, either may be right.
+  if (mixesDigits(read) && mixesDigits(seen)) return { takes: 'evidence', settled: false };
+  return { takes: mixesDigits(read) ? 'evidence' : 'model', settled: true };
+}

@@ -1,0 +1,27 @@
+import type { Content } from './block';
+import type { Box, Boxed } from './geometry';
+import type { Word } from './lines';
+import type { Survey } from './survey';
+
+/** What the page model is told of a survey. Its geometry grounds the model's boxes, and its text is only a draft. */
+export interface Guide {
+  /** In reading order. */
+  lines: Pick<Word, 'text' | 'box' | 'size'>[][];
+  /** Ink that is not known to be writing. */
+  graphics: Box[];
+  blocks: (Content & Boxed)[];
+}
+
+export function guideOf({ blocks, scene }: Survey): Guide {
+  return {
+    lines: blocks.flatMap(({ lines }) =>
+      lines.map(({ words }) => words.map(({ text, box, size }) => ({ text, box, size }))),
+    ),
+    graphics: [
+      ...scene.graphics,
+      ...scene.pictures,
+      ...blocks.filter(({ kind }) => kind === 'figure').map(({ box }) => box),
+    ],
+    blocks: blocks.map((block) => ({ ...block, lines: undefined })),
+  };
+}

@@ -1,0 +1,43 @@
+// Inline maths lies between two non-characters. Readers strip them from what they read, so a document can't forge one.
+const [OPEN, CLOSE] = ['\uFDD0', '\uFDD1'];
+
+/** Its group is the LaTeX. */
+export const INLINE_MATHS = /\uFDD0([^\uFDD0\uFDD1]*)\uFDD1/g;
+/** Writing with no spaces between its words, and its punctuation. */
+export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303F\u30FC\uFF01-\uFF60]/u;
+
+const SCRIPT = /\$[_^]\{([^{}$]*)\}\$/g;
+const LEADER = /(?: ?[.·…_]){6,}/g;
+
+export function inlineMaths(latex: string): string {
+  return OPEN + latex + CLOSE;
+}
+
+export function isInlineMaths(text: string): boolean {
+  return text.includes(OPEN);
+}
+
+export function stripMarks(text: string): string {
+  return text.replace(/[\uFDD0\uFDD1]/g, '');
+}
+
+/** Subscripts and superscripts as ordinary characters. */
+export function flattenScripts(text: string): string {
+  return text.replace(SCRIPT, '$1');
+}
+
+export function hasLeader(text: string): boolean {
+  return text.search(LEADER) >= 0;
+}
+
+export function joinWords(words: readonly string[]): string {
+  let text = '';
+  let last = '';
+  for (const word of words) {
+    if (word === '') continue;
+    if (last === CLOSE && word.startsWith(OPEN)) text = `${text.slice(0, -1)} ${word.slice(1)}`;
+    else text += (last === '' || (UNSPACED.test(last) && UNSPACED.test(word[0])) ? '' : ' ') + word;
+    last = word[word.length - 1];
+  }
+  return text;
+}

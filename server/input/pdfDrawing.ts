@@ -1,0 +1,154 @@
+// pdf.js's text API gives neither a glyph's place nor whether it can be seen. Its drawing operators give both.
+import type { Path2D } from '@napi-rs/canvas';
+import type { OPS, PDFPageProxy } from 'pdfjs-dist';
+import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
+import { glyphBox, type Drawing, type Glyph } from '../document/drawing';
+import { areaOf, grow, holdsCentreOf, IDENTITY, intersection, multiply, transformBox } from '../document/geometry';
+import type { Box, Matrix } from '../document/geometry';
+import { greyOf } from '../document/raster';
+import { moveLine, NO_TEXT, placeGlyphs, type PdfFont, type Shown, type TextState } from './pdfText';
+
+type Operator = keyof typeof OPS;
+type Handlers = Partial<Record<Operator, (...args: never[]) => unknown>>;
+
+interface State extends TextState {
+  toPixels: Matrix;
+  clip: Box;
+  /** False once the clip is a shape that its box only bounds. */
+  clipIsBox: boolean;
+  grey?: number;
+  alpha: number;
+  /** Whether what is below may show through. */
+  blends: boolean;
+  inGroup: boolean;
+  textMode: number;
+}
+
+const UNIT_SQUARE: Box = [0, 0, 1, 1];
+const [STROKED, UNPAINTED, MODE_MASK] = [1, 3, 3];
+const RGBA_PICTURE = 3;
+const RECTANGLE = /^M[^A-Z]+(L[^A-Z]+){3,4}Z?$/;
+// Each costs a walk over the glyphs so far, and a map has a million fills.
+const MAX_COVERS = 2000;
+
+/** `page` has been rendered from `operators`, into `whole`, which `toPixels` leads to. */
+export function readDrawing(
+  page: PDFPageProxy,
+  operators: PDFOperatorList,
+  codes: typeof OPS,
+  { toPixels, whole }: { toPixels: Matrix; whole: Box },
+): Omit<Drawing, 'links'> {
+  const start = { toPixels, clip: whole, clipIsBox: true, grey: 0, alpha: 1, blends: false, inGroup: false };
+  const fresh = (): State => ({ ...NO_TEXT, ...start, textMode: 0 });
+  const glyphs: Glyph[] = [];
+  const pictures: Box[] = [];
+  const stack: State[] = [];
+  let state = fresh();
+  let clipsNext = false;
+  let covers = 0;
+
+  const save = (): number => stack.push({ ...state });
+  const restore = (): State => (state = stack.pop() ?? state);
+  const transform = (matrix?: Matrix): Matrix => (state.toPixels = multiply(state.toPixels, matrix ?? IDENTITY));
+  const visible = (box: Box): Box => intersection(state.clip, transformBox(state.toPixels, box));
+  const setFont = (name: string, fontSize: number): void => {
+    Object.assign(state, {
+      fontSize,
+      font: page.commonObjs.has(name) ? (page.commonObjs.get(name) as PdfFont) : undefined,
+    });
+  };
+  const cover = (box: Box, isOpaque: () => boolean): void => {
+    const isUpright = state.toPixels[0] * state.toPixels[1] === 0;
+    if (state.alpha < 1 || state.blends || state.inGroup || !state.clipIsBox || !isUpright) return;
+    if (box[3] - box[1] < (glyphs.at(-1)?.size ?? Infinity) / 2 || covers++ > MAX_COVERS) return;
+    const under = glyphs.filter(
+      (glyph) => !glyph.hidden && holdsCentreOf(grow(box, 0, -glyph.size / 4), glyphBox(glyph)),
+    );
+    if (under.length > 0 && isOpaque()) for (const glyph of under) glyph.hidden = true;
+  };
+  const paintPicture = (id?: unknown): void => {
+    const box = visible(UNIT_SQUARE);
+    if (areaOf(box) > 0) pictures.push(box);
+    if (typeof id !== 'string') return;
+    const store = id.startsWith('g_') ? page.commonObjs : page.objs;
+    const kind = store.has(id) ? (store.get(id) as { kind?: number } | null)?.kind : undefined;
+    cover(box, () => kind !== undefined && kind !== RGBA_PICTURE);
+  };
+
+  const handlers: Handlers = {
+    save,
+    restore,
+    transform: (...matrix: [number, number, number, number, number, number]) => transform(matrix),
+    paintFormXObjectBegin(matrix?: Matrix, bounds?: Box) {
+      save();
+      transform(matrix);
+      if (bounds) state.clip = visible(bounds);
+    },
+    paintFormXObjectEnd: restore,
+    beginGroup() {
+      save();
+      state.inGroup ||= state.alpha < 1 || state.blends;
+    },
+    endGroup: restore,
+    beginAnnotation(_id: string, _place: Box, outer: Matrix, inner: Matrix) {
+      state = fresh();
+      transform(multiply(outer, inner));
+    },
+    clip: () => (clipsNext = true),
+    eoClip: () => (clipsNext = true),
+    constructPath(paint: number, [path]: [Partial<Path2D> | undefined], bounds?: Box) {
+      const isBox = (): boolean => RECTANGLE.test(path?.toSVGString?.() ?? '');
+      const fills = [codes.fill, codes.eoFill, codes.fillStroke, codes.eoFillStroke].includes(paint);
+      if (bounds && fills && state.grey !== undefined) cover(visible(bounds), isBox);
+      if (bounds && clipsNext) Object.assign(state, { clip: visible(bounds), clipIsBox: state.clipIsBox && isBox() });
+      clipsNext = false;
+    },
+    setFillRGBColor(colour: string) {
+      const [red, green, blue] = Buffer.from(colour.slice(1), 'hex');
+      state.grey = greyOf(red, green, blue);
+    },
+    setFillColorN: () => (state.grey = undefined),
+    setFillTransparent: () => (state.grey = undefined),
+    setGState(entries: [string, unknown][]) {
+      for (const [key, value] of entries) {
+        if (key === 'ca') state.alpha = value as number;
+        if (key === 'Font') setFont(...(value as [string, number]));
+        if ((key === 'BM' && value !== 'source-over') || (key === 'SMask' && value)) state.blends = true;
+      }
+    },
+    paintImageXObject: paintPicture,
+    paintInlineImageXObject: paintPicture,
+    paintImageMaskXObject: paintPicture,
+    beginText: () => (state.matrix = state.lineMatrix = IDENTITY),
+    setTextMatrix: (matrix: Matrix) => (state.matrix = state.lineMatrix = matrix),
+    setFont,
+    setCharSpacing: (value: number) => (state.characterSpacing = value),
+    setWordSpacing: (value: number) => (state.wordSpacing = value),
+    setHScale: (percent: number) => (state.stretch = percent / 100),
+    setLeading: (value: number) => (state.leading = value),
+    setTextRise: (value: number) => (state.rise = value),
+    setTextRenderingMode: (mode: number) => (state.textMode = mode & MODE_MASK),
+    moveText: (x: number, y: number) => moveLine(state, x, y),
+    setLeadingMoveText(x: number, y: number) {
+      state.leading = -y;
+      moveLine(state, x, y);
+    },
+    nextLine: () => moveLine(state, 0, -state.leading),
+    showText(shown: Shown[]) {
+      const { textMode, alpha } = state;
+      const isPlain = textMode === 0 && alpha === 1 && !state.blends && !state.inGroup && !state.font?.isType3Font;
+      const hidden = textMode === UNPAINTED || (alpha === 0 && textMode !== STROKED);
+      for (const glyph of placeGlyphs(state, shown, state.toPixels, {
+        grey: isPlain ? state.grey : undefined,
+        hidden,
+      })) {
+        glyph.hidden ||= !holdsCentreOf(grow(state.clip, glyph.size / 4), glyphBox(glyph));
+        glyphs.push(glyph);
+      }
+    },
+  };
+
+  const byCode = new Map(Object.entries(handlers).map(([name, handler]) => [codes[name as Operator], handler]));
+  operators.fnArray.forEach((code, index) => byCode.get(code)?.(...((operators.argsArray[index] ?? []) as never[])));
+  return { glyphs, pictures };
+}

@@ -1,0 +1,121 @@
+import type { Font, Glyph } from '../document/drawing';
+import { IDENTITY, multiply, transformPoint, type Matrix } from '../document/geometry';
+
+/** pdf.js's font object. */
+export interface PdfFont {
+  loadedName: string;
+  name?: string;
+  bold?: boolean;
+  black?: boolean;
+  italic?: boolean;
+  vertical?: boolean;
+  missingFile?: boolean;
+  isType3Font?: boolean;
+  fontMatrix?: Matrix;
+}
+
+/** A number moves the pen back, in thousandths of the font size. */
+export type Shown = number | { unicode: string; width: number; isSpace: boolean; vmetric?: number[] };
+
+/** The text state of the PDF specification, section 9.3. */
+export interface TextState {
+  font?: PdfFont;
+  fontSize: number;
+  characterSpacing: number;
+  wordSpacing: number;
+  stretch: number;
+  leading: number;
+  rise: number;
+  matrix: Matrix;
+  lineMatrix: Matrix;
+}
+
+export const NO_TEXT: TextState = {
+  fontSize: 0,
+  characterSpacing: 0,
+  wordSpacing: 0,
+  stretch: 1,
+  leading: 0,
+  rise: 0,
+  matrix: IDENTITY,
+  lineMatrix: IDENTITY,
+};
+
+const BOLD = /bold|black|heavy|demi|(?<!a)medi(?!um)|[-,]bd|^(cm|sf|ec)(ss)?bx|^cm(mi)?b(sy)?\d|^Lin\w+[TO][BZ]I?$/i;
+const ITALIC = /ital|oblique|slant|[-,](\w*It|i)$|^(cm|sf|ec)(bx)?(ti|sl|mi)|^Lin\w+[TO][BZ]?I$/i;
+const MONOSPACE = /mono(?!type)|courier|consol|menlo|typewriter|^(cm|sf|ec|tx)tt|^NimbusMon|code/i;
+// Radians. Less than this is rounding.
+const LEVEL = 0.002;
+const MEAN_ADVANCE = 0.5;
+
+const fonts = new WeakMap<PdfFont, Font>();
+
+export function moveLine(state: TextState, x: number, y: number): void {
+  state.matrix = state.lineMatrix = multiply(state.lineMatrix, [1, 0, 0, 1, x, y]);
+}
+
+/** Places each glyph in the pixels that `toPixels` leads to, and moves the pen on. */
+export function placeGlyphs(
+  state: TextState,
+  shown: readonly Shown[],
+  toPixels: Matrix,
+  { grey, hidden }: Pick<Glyph, 'grey' | 'hidden'>,
+): Glyph[] {
+  const { font: source, fontSize, stretch } = state;
+  if (!source || fontSize === 0) return [];
+  const font = describeFont(source);
+  const matrix = multiply(toPixels, state.matrix);
+  const unit = fontSize * (source.fontMatrix?.[0] ?? 0.001);
+  const [alongX, alongY] = source.vertical ? [0, -1] : [stretch, 0];
+  const [dx, dy] = [matrix[0] * alongX + matrix[2] * alongY, matrix[1] * alongX + matrix[3] * alongY];
+  const scale = Math.hypot(dx, dy);
+  const direction = Math.atan2(dy * fontSize, dx * fontSize);
+  const angle = Math.abs(direction) < LEVEL ? 0 : direction;
+  // The height across the baseline, so that a slant does not add to it.
+  const size = Math.abs(
+    (fontSize * (matrix[0] * matrix[3] - matrix[1] * matrix[2])) / Math.hypot(matrix[0], matrix[1]),
+  );
+
+  const glyphs: Glyph[] = [];
+  let pen = 0;
+  for (const item of shown) {
+    if (typeof item === 'number') {
+      pen += ((source.vertical ? item : -item) * fontSize) / 1000;
+      continue;
+    }
+    const width = source.vertical ? -(item.vmetric?.[0] ?? -1000) * unit : item.width * unit;
+    // A column is centred on its pen, where a row stands on it.
+    const [x, y] = transformPoint(
+      matrix,
+      source.vertical ? -0.28 * fontSize : pen * stretch,
+      state.rise + pen * alongY,
+    );
+    glyphs.push({ text: item.unicode, font, x, y, angle, advance: Math.abs(width) * scale, size, grey, hidden });
+    pen += width + (source.vertical ? -1 : 1) * (state.characterSpacing + (item.isSpace ? state.wordSpacing : 0));
+  }
+  state.matrix = multiply(state.matrix, [1, 0, 0, 1, pen * alongX, pen * alongY]);
+  return source.isType3Font ? sizeByAdvance(glyphs) : glyphs;
+}
+
+/** A Type 3 font has its own units, so its stated size may mean nothing. */
+function sizeByAdvance(glyphs: Glyph[]): Glyph[] {
+  const size = glyphs.reduce((total, { advance }) => total + advance, 0) / glyphs.length / MEAN_ADVANCE;
+  return glyphs.map((glyph) => (glyph.size < size / 3 || glyph.size > size * 3 ? { ...glyph, size } : glyph));
+}
+
+function describeFont(source: PdfFont): Font {
+  let font = fonts.get(source);
+  if (!font) {
+    const name = (source.name ?? '').replace(/^[A-Z]{6}\+/, '');
+    font = {
+      id: source.loadedName,
+      name,
+      bold: Boolean(source.bold || source.black) || BOLD.test(name),
+      italic: Boolean(source.italic) || ITALIC.test(name),
+      monospace: MONOSPACE.test(name.replace(/unicode/i, '')),
+      embedded: !source.missingFile,
+    };
+    fonts.set(source, font);
+  }
+  return font;
+}

@@ -1,0 +1,157 @@
+import type { Content } from '../../document/block';
+import { partition } from '../../document/collections';
+import { boxAround, grow, holdsCentreOf, overlapX, type Box } from '../../document/geometry';
+import { isUnread, witnessOf, wordsOf, type Line } from '../../document/lines';
+import type { DraftBlock, Scene } from '../../document/survey';
+import { findDisplayFormulas } from '../maths/display';
+import { rebuildLatex } from '../maths/rebuild';
+import { findRuledTables, findUnruledTables, type Table } from '../tables/findTables';
+import { rulingOf } from '../tables/ruling';
+import { findDrawnFormulas, withDrawnBullets } from './drawnText';
+import { claimLabels, findFigures } from './figures';
+import { headingLevel, kindOf, type TextKind } from './kinds';
+import { inReadingOrder } from './order';
+import { findParagraphs } from './paragraphs';
+import { inRowOrder, listingOf, proseOf, vocabularyOf } from './prose';
+import { joinFragments, toFragments } from './rows';
+import { bodyOf } from './style';
+
+// A word that its reader was less sure of than this is worth the page model's time.
+export const SURE_WORD = 0.8;
+
+/** Turns a page's lines into blocks, in reading order. Every word ends up in one. */
+export function layOut(scene: Scene): DraftBlock[] {
+  const body = bodyOf(scene.lines);
+  const size = scene.lines.length > 0 ? body.size : Math.sqrt(scene.width * scene.height) / 70;
+  const ruling = rulingOf(scene, size);
+  const vocabulary = vocabularyOf(scene.lines);
+  let free = toFragments(scene.lines, ruling.down);
+  const take = (taken: readonly Line[]): void => {
+    const gone = new Set(taken);
+    free = free.filter((line) => !gone.has(line));
+  };
+
+  const tables = findRuledTables(scene, free, ruling, size);
+  take(tables.flatMap(({ lines }) => lines));
+  const drawn = findFigures(
+    scene,
+    { ...body, size },
+    tables.map(({ box }) => box),
+  );
+  const isOutside = (inner: Box, reach: number): boolean =>
+    !drawn.some((box) => holdsCentreOf(grow(box, reach), inner));
+  const outside = (reach: number): Line[] => free.filter(({ box }) => isOutside(box, reach));
+  tables.push(...findUnruledTables(outside(2 * size), ruling, size));
+  take(tables.flatMap(({ lines }) => lines));
+  const formulas = findDisplayFormulas(outside(0), size, scene.bars);
+  take(formulas.flat());
+  const loose = scene.graphics.filter(
+    (mark) =>
+      isOutside(mark, 0) &&
+      ![...tables.map(({ box }) => box), ...formulas.map(boxAround)].some((box) =>
+        holdsCentreOf(grow(box, size), mark),
+      ),
+  );
+  const [clear, labels] = partition(free, ({ box }) => isOutside(box, 3 * size));
+  const curves = findDrawnFormulas(
+    clear,
+    loose.filter((mark) => isOutside(mark, 3 * size)),
+    size,
+  );
+  const joined = joinFragments(toFragments([...curves.lines, ...labels], ruling.down), ruling.down);
+
+  const [level, turned] = partition(withDrawnBullets(joined, loose), ({ angle }) => angle === undefined);
+  const all = [...findParagraphs(level, body, ruling.across), ...turned.map((line) => [line])];
+  const figures = claimLabels(drawn, all, body);
+  const paragraphs = all.filter((lines) => !figures.some(({ labels }) => labels.includes(lines)));
+  const others = [...tables, ...figures, ...curves.formulas].map(({ box }) => box).concat(formulas.map(boxAround));
+  const kinds = paragraphs.map((lines) => kindOf(lines, { scene, body, paragraphs, others }));
+  const headings = paragraphs.filter((_, index) => kinds[index] === 'heading');
+
+  const blocks = [
+    ...tables.map(tableBlock),
+    ...formulas.map((lines) => formulaBlock(lines, scene.bars)),
+    ...curves.formulas.map(({ box, lines }) => draftBlock({ kind: 'formula', text: '' }, lines, box, true)),
+    ...figures.map(({ box, labels: own }) => {
+      const lines = inRowOrder(own.flat());
+      return draftBlock({ kind: 'figure', text: proseOf(lines, vocabulary), rows: [] }, lines, box);
+    }),
+    ...paragraphs.map((lines, index) =>
+      draftBlock(textContent(kinds[index], lines, vocabulary, headingLevel(lines, headings)), lines),
+    ),
+  ];
+  return nestLists(markTitle(inReadingOrder(blocks, size), body.size));
+}
+
+export function textContent(
+  kind: TextKind,
+  lines: readonly Line[],
+  vocabulary: ReadonlySet<string>,
+  level = 1,
+): Content {
+  if (kind === 'code') return { kind, text: listingOf(lines), language: '' };
+  const text = proseOf(lines, vocabulary);
+  if (kind === 'heading') return { kind, text, level };
+  if (kind === 'list') return { kind, text: text.replace(/^([•·▪■□●○◦‣∙⁃➢➤►▶❖◆◇]|o(?= ))\s*/, '• '), depth: 0 };
+  if (kind === 'checkbox') return { kind, text: text.slice(1).trim(), checked: !text.startsWith('☐') };
+  return { kind, text };
+}
+
+export function draftBlock(
+  content: Content,
+  lines: Line[],
+  box: Box = boxAround(lines),
+  isDoubtful = false,
+): DraftBlock {
+  const words = wordsOf(lines);
+  const witness = witnessOf(lines);
+  const isWeak =
+    content.kind !== 'figure' && words.some((word) => word.confidence < SURE_WORD && word.witness !== 'text-layer');
+  return {
+    ...content,
+    box,
+    lines,
+    flags: [],
+    reader: witness === 'ink' ? 'line-reader' : witness,
+    needsModel: isDoubtful || isWeak,
+  };
+}
+
+export function tableBlock({ rows, lines, box, sure }: Table): DraftBlock {
+  return draftBlock({ kind: 'table', rows }, lines, box, !sure);
+}
+
+export function formulaBlock(lines: Line[], bars: readonly Box[]): DraftBlock {
+  const { latex, sure } = rebuildLatex(
+    wordsOf(lines).flatMap((word) => (isUnread(word) ? [] : (word.glyphs ?? []))),
+    bars,
+  );
+  return draftBlock({ kind: 'formula', text: latex }, lines, boxAround(lines), !sure || wordsOf(lines).some(isUnread));
+}
+
+/** The first heading is the title if it is much the largest. */
+function markTitle(blocks: DraftBlock[], bodySize: number): DraftBlock[] {
+  const [first, ...rest] = blocks.filter((block) => block.kind === 'heading');
+  const sizeOf = ({ lines }: DraftBlock): number => lines[0].size;
+  if (!first || sizeOf(first) < 1.35 * bodySize || rest.some((other) => 1.12 * sizeOf(other) > sizeOf(first)))
+    return blocks;
+  return blocks.map((block) => {
+    if (block === first) return { ...first, kind: 'title' };
+    return block.kind === 'heading' && !/^\w{1,2}\.\d/.test(block.text)
+      ? { ...block, level: Math.max(1, block.level - 1) }
+      : block;
+  });
+}
+
+/** An item that is set further in than the one before it is one level deeper. */
+function nestLists(blocks: DraftBlock[]): DraftBlock[] {
+  let open: Box[] = [];
+  return blocks.map((block) => {
+    const slack = 0.9 * (block.lines[0]?.size ?? 0);
+    open =
+      block.kind === 'list'
+        ? open.filter((outer) => outer[0] < block.box[0] - slack && overlapX(grow(outer, 3 * slack), block.box) > 0)
+        : [];
+    return block.kind === 'list' ? { ...block, depth: open.push(block.box) - 1 } : block;
+  });
+}

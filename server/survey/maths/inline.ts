@@ -1,0 +1,103 @@
+import { runsOf, shareOf } from '../../document/collections';
+import type { Glyph } from '../../document/drawing';
+import { FUNCTION_NAME, isMathsGlyph } from './symbols';
+
+/** A line's main size and baseline. */
+export interface Level {
+  size: number;
+  baseline: number;
+}
+
+/** Glyphs that become one word. The maths is `glyphs.slice(...maths)`; the rest is punctuation or prose beside it. */
+export interface Group {
+  glyphs: Glyph[];
+  maths?: [start: number, end: number];
+}
+
+type Sort = 'maths' | 'maybe' | 'prose';
+
+const OPERATOR = /[\p{Sm}\-–/·*∗]/u;
+const RELATION = /[=<>≤≥≈≠≡∈⊂→∝∼]/;
+
+export function isScript({ size, y }: Glyph, level: Level): boolean {
+  return size < 0.87 * level.size && Math.abs(y - level.baseline) > 0.07 * level.size;
+}
+
+/** Joins the words of a line that make up one formula. */
+export function groupMaths(words: readonly Glyph[][], level: Level): Group[] {
+  const letters = words.flat().filter((glyph) => /\p{L}/u.test(glyph.text) && !isMathsGlyph(glyph));
+  const prose = words
+    .filter((word) => /\p{L}{3}/u.test(textOf(word)))
+    .flat()
+    .filter((glyph) => letters.includes(glyph));
+  const [inItalic, inBold] = (['italic', 'bold'] as const).map(
+    (style) => shareOf(prose, ({ font }) => font[style]) > 0.5,
+  );
+  const isVariable = (glyph: Glyph): boolean =>
+    /\p{L}/u.test(glyph.text) && (isMathsGlyph(glyph) || (glyph.font.italic && !inItalic));
+
+  function sortOf(word: Glyph[]): Sort {
+    const main = word.filter((glyph) => !isScript(glyph, level));
+    const runs =
+      textOf(
+        main.filter((glyph) => !isMathsGlyph(glyph)),
+        word,
+      ).match(/\p{L}+/gu) ?? [];
+    const hasScript = main.length < word.length;
+    if (word.some((glyph) => isMathsGlyph(glyph) && /[\p{L}∑∏∫√∂∇∞]/u.test(glyph.text))) return 'maths';
+    const isStyled = main.some((glyph) => isVariable(glyph) || (glyph.font.bold && !inBold));
+    const longest = Math.max(0, ...runs.filter((run) => !FUNCTION_NAME.test(run)).map((run) => run.length));
+    const hasSymbol = word.some((glyph) => isMathsGlyph(glyph) && !/[•†‡§¶∗*]/.test(glyph.text));
+    if (longest > (isStyled && (hasScript || hasSymbol) ? 3 : isStyled ? 2 : 1) || /^[•†‡§¶]$/.test(textOf(word)))
+      return 'prose';
+    if (
+      isStyled &&
+      longest > 0 &&
+      word.some((glyph) => isScript(glyph, level) && (longest === 1 || glyph.y > level.baseline))
+    )
+      return 'maths';
+    return longest > 0 && !isStyled && !hasScript && !hasSymbol ? 'prose' : 'maybe';
+  }
+
+  const sorted = words.map((glyphs) => ({ glyphs, sort: sortOf(glyphs) }));
+  const joins = (run: typeof sorted, next: (typeof sorted)[number]): boolean => {
+    const last = run[run.length - 1];
+    const [end, start] = [last.glyphs[last.glyphs.length - 1], next.glyphs[0]];
+    const isBound = [end, start].some(({ text }) => OPERATOR.test(text)) || isOpen(run.flatMap(({ glyphs }) => glyphs));
+    const isTight = start.x - end.x - end.advance < 0.2 * level.size;
+    // A name such as mod, between operators or inside brackets, is part of the formula.
+    if (last.sort === 'prose' || next.sort === 'prose') return false;
+    return (
+      isBound || isTight || (last.sort === 'maths' && next.sort === 'maths') || (end.text === ',' && isMathsGlyph(end))
+    );
+  };
+  return runsOf(sorted, joins).flatMap((run): Group[] => {
+    const glyphs = run.flatMap((word) => word.glyphs);
+    const isStatement =
+      RELATION.test(textOf(glyphs)) && glyphs.some((glyph) => isVariable(glyph) || isScript(glyph, level));
+    const isMaths = run[0].sort !== 'prose' && (isStatement || run.some(({ sort }) => sort === 'maths'));
+    return isMaths ? [{ glyphs, maths: trimProse(glyphs, level) }] : run.map((word) => ({ glyphs: word.glyphs }));
+  });
+}
+
+/** The text of `glyphs`, with a space in place of each glyph of `whole` that is not among them. */
+function textOf(glyphs: readonly Glyph[], whole = glyphs): string {
+  return whole.map((glyph) => (whole === glyphs || glyphs.includes(glyph) ? glyph.text : ' ')).join('');
+}
+
+function isOpen(glyphs: readonly Glyph[]): boolean {
+  return textOf(glyphs).replace(/[^([{⟨]/g, '').length > textOf(glyphs).replace(/[^)\]}⟩]/g, '').length;
+}
+
+/** Leaves out a sentence's own punctuation, and endings such as the "-th" of "n-th". */
+function trimProse(glyphs: readonly Glyph[], level: Level): [number, number] {
+  const isProse = (glyph: Glyph): boolean => !isMathsGlyph(glyph) && !isScript(glyph, level);
+  const marks = glyphs
+    .map((glyph) =>
+      isProse(glyph) ? (/\p{L}/u.test(glyph.text) && !glyph.font.italic ? 'a' : glyph.text[0] || '?') : '?',
+    )
+    .join('');
+  const start = /^[“‘"]*(\(?a{2,}-)?/.exec(marks)![0].length;
+  const end = marks.length - /(-a{2,}|[’']a)?[.,;:”’"]*$/.exec(marks)![0].length;
+  return start < end ? [start, end] : [0, glyphs.length];
+}

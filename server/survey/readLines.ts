@@ -1,0 +1,131 @@
+import { median, minBy, runsOf, sum } from '../document/collections';
+import { ASCENT, DESCENT } from '../document/drawing';
+import { centreX, centreY, grow, heightOf, rotation, transformBox, widthOf, type Box } from '../document/geometry';
+import type { LineReader, ReadCharacter, Strip } from '../document/lineReader';
+import { lineOf, PLAIN, type Line, type Word } from '../document/lines';
+import type { Watch } from '../document/progress';
+import { CHANNELS, type Raster } from '../document/raster';
+import { stripMarks, UNSPACED } from '../document/text';
+import type { Ink } from './ink/ink';
+
+// Radians. A line that slopes less is level, on a page that curls.
+const MAX_SLOPE = 0.12;
+const SURE = 0.9;
+// The reader's mean confidence on texture and icons is below this.
+const MIN_MEAN_CONFIDENCE = 0.6;
+// The line reader works on 48 pixels, and gains nothing from stretching that over more than this many heights.
+const MAX_ASPECT = 70;
+
+/** What the line reader needs to read a page. */
+export interface Reading {
+  reader: LineReader;
+  raster: Raster;
+  ink: Ink;
+  watch: Watch;
+}
+
+export function stripAround(box: Box): Strip {
+  const padded = grow(box, 0.25 * heightOf(box), 0.15 * heightOf(box));
+  return { x: centreX(box), y: centreY(box), length: widthOf(padded), height: heightOf(padded), angle: 0 };
+}
+
+export function boxOfStrip({ x, y, length, height, angle }: Strip, from = 0, to = 1): Box {
+  const [a, b, c, d] = rotation(angle);
+  return transformBox([a, b, c, d, x, y], [(from - 0.5) * length, -height / 2, (to - 0.5) * length, height / 2]);
+}
+
+export function meanConfidence(characters: readonly ReadCharacter[]): number {
+  const marks = characters.filter(({ text }) => text !== ' ');
+  return sum(marks, ({ confidence }) => confidence) / (marks.length || 1);
+}
+
+/** Nothing, where the strip holds no writing that the reader knows. */
+export async function readStrip(found: Strip, { reader, raster, ink, watch }: Reading): Promise<Line | undefined> {
+  watch.signal.throwIfAborted();
+  watch.report({ stage: 'survey' });
+  const strips = [{ ...found, height: Math.max(found.height, found.length / MAX_ASPECT) }];
+  // A steep line may run either way, and a narrow digit looks like a steep line.
+  if (Math.abs(found.angle) > 1.2) strips.push({ ...strips[0], angle: found.angle - Math.sign(found.angle) * Math.PI });
+  if (Math.abs(found.angle) > 1.2 && found.length < 3 * found.height)
+    strips.unshift({ ...found, length: found.height, height: found.length, angle: 0 });
+
+  const readings = [];
+  for (const strip of strips) {
+    const characters = await reader.read(raster, strip);
+    readings.push({ strip, characters });
+    if (characters.every(({ confidence }) => confidence > SURE) && characters.length > 0) break;
+    if (hasColourOnBlack(raster, boxOfStrip(strip)))
+      readings.push({ strip, characters: await reader.read(raster, strip, true) });
+  }
+  const { strip, characters } = minBy(
+    readings,
+    (reading) => -sum(reading.characters, ({ confidence }) => confidence - 0.75) - meanConfidence(reading.characters),
+  )!;
+  if (meanConfidence(characters) < MIN_MEAN_CONFIDENCE) return undefined;
+  const words = toWords(characters, strip, ink);
+  return words.length > 0 ? lineOf(words, Math.abs(strip.angle) > MAX_SLOPE ? strip.angle : undefined) : undefined;
+}
+
+function hasColourOnBlack({ width, height, pixels }: Raster, box: Box): boolean {
+  let [coloured, black] = [0, 0];
+  for (let y = Math.max(0, Math.round(box[1])); y < Math.min(height, box[3]); y++) {
+    for (let x = Math.max(0, Math.round(box[0])); x < Math.min(width, box[2]); x++) {
+      const at = (y * width + x) * CHANNELS;
+      const most = Math.max(pixels[at], pixels[at + 1], pixels[at + 2]);
+      if (most - Math.min(pixels[at], pixels[at + 1], pixels[at + 2]) > 60) coloured++;
+      else if (most < 128) black++;
+    }
+  }
+  return Math.min(coloured, black) > 0.01 * widthOf(box) * heightOf(box);
+}
+
+function toWords(characters: ReadCharacter[], strip: Strip, ink: Ink): Word[] {
+  const em = strip.height / strip.length;
+  const isBreak = (last: ReadCharacter, next: ReadCharacter): boolean =>
+    last.text === ' ' ||
+    next.text === ' ' ||
+    next.place - last.place > 1.7 * em ||
+    // In writing without spaces, a weak character is a word of its own, so that a flag can point to it.
+    (UNSPACED.test(last.text) && UNSPACED.test(next.text) && last.confidence < SURE !== next.confidence < SURE);
+  const groups = runsOf(characters, (run, next) => !isBreak(run[run.length - 1], next)).filter(
+    ([{ text }]) => text.trim() !== '',
+  );
+  const isLevel = Math.abs(strip.angle) <= MAX_SLOPE;
+  const measured = groups.flatMap((group, index) => {
+    // The reader places a character only roughly, so words part half way, and the ink gives their edges.
+    const [first, last] = [group[0].place, group[group.length - 1].place];
+    const from = Math.max(0, first - 0.65 * em, ((groups[index - 1]?.at(-1)?.place ?? -1) + first) / 2);
+    const to = Math.min(1, last + 0.65 * em, ((groups[index + 1]?.[0].place ?? 2) + last) / 2);
+    const loose = boxOfStrip(strip, from, to);
+    const text = stripMarks(group.map((character) => character.text).join(''));
+    if (ink.peak(loose) <= ink.ground.noise) return [];
+    const box = (isLevel && ink.lettersIn(loose)) || loose;
+    return { text, box, confidence: Math.min(...group.map(({ confidence }) => confidence)), ...metricsOf(text, box) };
+  });
+  const telling = measured.filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
+  const size = isLevel && telling.length > 0 ? median(telling.map((word) => word.size)) : 0.8 * strip.height;
+  const drop = (word: { box: Box }): number => Math.tan(strip.angle) * (centreX(word.box) - strip.x);
+  const baseline =
+    isLevel && telling.length > 0 ? median(telling.map((word) => word.baseline - drop(word))) : strip.y + 0.28 * size;
+  return measured.map(({ text, box, confidence }) => ({
+    ...PLAIN,
+    text,
+    box: isLevel
+      ? [box[0], baseline + drop({ box }) - ASCENT * size, box[2], baseline + drop({ box }) + DESCENT * size]
+      : box,
+    baseline,
+    size,
+    witness: 'line-reader',
+    confidence,
+    weight: ink.strokes(box).width / size,
+  }));
+}
+
+/** The font's size and baseline, from how far these letters reach in most fonts. */
+function metricsOf(text: string, inked: Box): { size: number; baseline: number } {
+  const isUnspaced = UNSPACED.test(text);
+  const rise = isUnspaced ? 0.83 : /[^acegmnopqrsuvwxyz.,:;-]/.test(text) ? 0.71 : 0.49;
+  const depth = isUnspaced ? 0.1 : /[gjpqy()[\]{}]/.test(text) ? 0.21 : /[,;Q]/.test(text) ? 0.13 : 0;
+  const size = heightOf(inked) / (rise + depth);
+  return { size, baseline: inked[3] - depth * size };
+}

@@ -1,0 +1,156 @@
+import { sum } from '../document/collections';
+import { NO_DRAWING, type Drawing, type Font, type Glyph } from '../document/drawing';
+import { areaOf, grow, heightOf, intersection, multiply, shareInside, widthOf, type Box } from '../document/geometry';
+import type { LineReader } from '../document/lineReader';
+import { isUnread, wordsOf, type Line } from '../document/lines';
+import type { Watch } from '../document/progress';
+import type { Raster } from '../document/raster';
+import type { DraftBlock, Scene, Survey } from '../document/survey';
+import { confirmFonts, readAreas, readsUpsideDown, rereadUntrusted } from './fromPixels';
+import { markBlurred } from './ink/blur';
+import { couldBeLetter } from './ink/chains';
+import { inkLines, unexplainedMarks } from './ink/inkLines';
+import { findOrientation } from './ink/orientation';
+import { mergeNear } from './layout/figures';
+import { layOut } from './layout/layOut';
+import type { Reading } from './readLines';
+import { cleanGlyphs } from './textLayer/clean';
+import { textLayerLines } from './textLayer/lines';
+import { judgeFonts, type Verdict } from './textLayer/trust';
+import { sheetOf, turnSheet, type Sheet } from './upright';
+
+// Fewer glyphs of a doubtful font than this are not worth loading the line reader for.
+const MIN_DOUBTFUL_GLYPHS = 20;
+
+export interface SurveyOptions {
+  /** Whether pictures on a digital page are read. */
+  readPictures: boolean;
+  /** Called at most once, and only if the page needs it. It gives nothing where there is no line reader. */
+  lineReader: () => Promise<LineReader | undefined>;
+  watch: Watch;
+}
+
+/** Drafts a page from its own text, its ink and the line reader. The raster that comes back is upright. */
+export async function surveyPage(
+  rendered: Raster,
+  drawing: Drawing = NO_DRAWING,
+  { readPictures, lineReader, watch }: SurveyOptions,
+): Promise<{ survey: Survey; raster: Raster }> {
+  let loading: Promise<LineReader | undefined> | undefined;
+  const readingOf = async ({ raster, ink }: Sheet): Promise<Reading | undefined> => {
+    const reader = await (loading ??= lineReader());
+    return reader && { reader, raster, ink, watch };
+  };
+
+  let sheet = sheetOf(rendered, drawing);
+  let lines = await readTextLayer(sheet, readingOf);
+  let unread = inkLines(unexplainedMarks(sheet.ink.marks, lines), sheet.ink);
+  const isScan = isMostlyPixels(sheet, lines, unread);
+  if (isScan) {
+    const upright = await turnUpright(sheet, readingOf);
+    if (upright !== sheet) {
+      sheet = upright;
+      lines = await readTextLayer(sheet, readingOf);
+      unread = inkLines(unexplainedMarks(sheet.ink.marks, lines), sheet.ink);
+    }
+  }
+
+  const areas = isScan ? [wholeOf(sheet)] : readPictures ? areasToRead(sheet, lines, unread) : [];
+  const reading = areas.length > 0 && sheet.ink.marks.length > 0 ? await readingOf(sheet) : undefined;
+  // Beside trusted text, a mark or two is an icon or a bullet.
+  lines.push(
+    ...(reading
+      ? await readAreas(areas, lines, reading)
+      : unread.filter(({ box, size }) => isScan || widthOf(box) > 2 * size)),
+  );
+
+  const scene = sceneOf(sheet, markBlurred(lines, sheet.ink), isScan);
+  const blocks = layOut(scene);
+  const toDisplayed = multiply([1 / rendered.width, 0, 0, 1 / rendered.height, 0, 0], sheet.toRendered);
+  const sort = isScan ? 'scan' : isTangled(blocks) ? 'doubtful' : 'digital';
+  return { survey: { scene, blocks, sort, toDisplayed }, raster: sheet.raster };
+}
+
+type ReadingOf = (sheet: Sheet) => Promise<Reading | undefined>;
+
+const wholeOf = ({ raster }: Sheet): Box => [0, 0, raster.width, raster.height];
+
+async function readTextLayer(sheet: Sheet, readingOf: ReadingOf): Promise<Line[]> {
+  const { ink, drawing } = sheet;
+  const glyphs = cleanGlyphs(drawing.glyphs, ink);
+  const verdicts = judgeFonts(glyphs, ink);
+  const linesBy = (by: ReadonlyMap<Font, Verdict>): Line[] =>
+    textLayerLines(glyphs, { ink, links: drawing.links, verdicts: by, bars: barsOf(sheet) });
+  const isDoubtful = ({ font, text }: Glyph): boolean =>
+    verdicts.get(font) === 'differs' || (verdicts.get(font) === 'unknown' && /[^\0-\u024F\p{sc=Common}]/u.test(text));
+
+  const confirming = glyphs.filter(isDoubtful).length >= MIN_DOUBTFUL_GLYPHS && (await readingOf(sheet));
+  if (confirming) await confirmFonts(linesBy(new Map()), verdicts, confirming);
+  const lines = linesBy(verdicts);
+  const reading = wordsOf(lines).some(isUnread) && (await readingOf(sheet));
+  return reading ? rereadUntrusted(lines, reading) : lines;
+}
+
+function barsOf({ ink }: Sheet): Box[] {
+  const isFlat = (box: Box): boolean =>
+    heightOf(box) <= Math.max(2, ink.side / 500) && widthOf(box) >= 2.5 * heightOf(box);
+  return [...ink.rules.across, ...ink.marks.map(({ box }) => box).filter(isFlat)];
+}
+
+function isMostlyPixels(sheet: Sheet, lines: readonly Line[], unread: readonly Line[]): boolean {
+  const lengthOf = (some: readonly Line[]): number =>
+    sum(some, ({ box, size }) => Math.max(widthOf(box), heightOf(box)) / size);
+  // A scan that lies on its side shows no lines yet, and may have a stamped page number.
+  const isUnderScan =
+    lines.length <= 3 &&
+    sheet.drawing.pictures.some((box) => areaOf(box) > 0.8 * areaOf(wholeOf(sheet))) &&
+    unexplainedMarks(sheet.ink.marks, lines).length > sheet.ink.marks.length * 0.8;
+  return lines.length === 0 || isUnderScan || lengthOf(unread) > 4 * lengthOf(lines);
+}
+
+async function turnUpright(sheet: Sheet, readingOf: ReadingOf): Promise<Sheet> {
+  const { angle, sure } = findOrientation(sheet.ink);
+  const turned = angle === 0 ? sheet : turnSheet(sheet, angle);
+  const reading = !sure && (await readingOf(turned));
+  if (!reading || !(await readsUpsideDown(reading))) return turned;
+  return turnSheet(sheet, angle + Math.PI);
+}
+
+/** Pictures that hold marks of a letter's size, and writing that is drawn as curves. */
+function areasToRead(sheet: Sheet, lines: readonly Line[], unread: readonly Line[]): Box[] {
+  const { ink, drawing } = sheet;
+  const letters = unexplainedMarks(ink.marks, lines).filter((mark) => couldBeLetter(mark, ink.side));
+  const pictures = drawing.pictures.filter(
+    (box) => letters.filter((mark) => shareInside(box, mark.box) > 0.5).length >= 3,
+  );
+  const drawn = unread.filter(({ box, size }) => widthOf(box) > 2 * size).map(({ box, size }) => grow(box, 4 * size));
+  return mergeNear([...pictures, ...drawn], ink.side / 100).map((box) => intersection(grow(box, 8), wholeOf(sheet)));
+}
+
+function sceneOf(sheet: Sheet, lines: Line[], isScan: boolean): Scene {
+  const { ink, drawing } = sheet;
+  const speck = ink.side / 250;
+  const graphics = unexplainedMarks(ink.marks, lines)
+    .map(({ box }) => box)
+    .filter((box) => Math.max(widthOf(box), heightOf(box)) > speck);
+  const pictures = isScan && lines.length > 0 ? [] : drawing.pictures.filter((box) => ink.peak(box) > ink.ground.noise);
+  return {
+    width: ink.width,
+    height: ink.height,
+    lines,
+    rules: ink.rules,
+    fills: ink.ground.fills,
+    graphics,
+    pictures,
+    bars: barsOf(sheet),
+  };
+}
+
+/** Blocks of text that lie on one another are a layout that the rules did not understand. */
+function isTangled(blocks: readonly DraftBlock[]): boolean {
+  const text = blocks.filter(({ kind, lines }) => kind !== 'figure' && lines.every(({ angle }) => angle === undefined));
+  const tangled = text.filter((block) =>
+    text.some((other) => other !== block && shareInside(other.box, block.box) > 0.5),
+  );
+  return tangled.length >= 4 && tangled.length > text.length / 4;
+}

@@ -1,0 +1,138 @@
+import { median, runsOf, shareOf } from '../../document/collections';
+import { boxAround, centreY, overlapY, widthOf, type Box } from '../../document/geometry';
+import type { Line } from '../../document/lines';
+import { isNumeric, plainText } from '../layout/patterns';
+import { rowsOf } from '../layout/rows';
+
+/** One line of a cell's text, and the columns that it lies in. */
+export interface Entry {
+  line: Line;
+  box: Box;
+  first: number;
+  last: number;
+}
+
+export interface Row {
+  top: number;
+  bottom: number;
+  entries: Entry[];
+  /** Rows between the same two rules share it. */
+  band: number;
+  isRuledAbove: boolean;
+}
+
+const isValue = ({ line }: Entry): boolean => isNumeric(plainText(line)) && !/^\(.*\)$/.test(plainText(line));
+const shareColumn = (a: Entry, b: Entry): boolean => a.first <= b.last && b.first <= a.last;
+
+/** `isRuled`: a rule parts every row from the next. */
+export function findRows(
+  box: Box,
+  entries: readonly Entry[],
+  rules: readonly Box[],
+  size: number,
+  hasRuledColumns: boolean,
+): { rows: Row[]; isRuled: boolean } {
+  const heights = rules
+    .filter((rule) => widthOf(rule) > 1.5 * size)
+    .map(centreY)
+    .filter((y) => y > box[1] + size / 2 && y < box[3] - size / 2)
+    .sort((a, b) => a - b);
+  const cuts = [
+    box[1] - size,
+    ...runsOf(heights, (run, y) => y - run[0] < 0.7 * size).map((run) => run[0]),
+    box[3] + size,
+  ];
+  const bands = cuts.slice(1).map((bottom, index) => {
+    const own = entries.filter((entry) => centreY(entry.box) >= cuts[index] && centreY(entry.box) < bottom);
+    return { top: Math.max(box[1], cuts[index]), bottom: Math.min(box[3], bottom), lines: rowsOf(own) };
+  });
+
+  const counts = bands.map(({ lines }) => lines.length);
+  const hasValueRows = (lines: Entry[][]): boolean => {
+    const valued = lines.filter((line) => line.some(isValue));
+    return (
+      valued.length >= 2 &&
+      valued.filter(
+        (line) =>
+          line.length >= 2 &&
+          line.some(
+            (entry) => isValue(entry) && valued[0].some((other) => isValue(other) && shareColumn(entry, other)),
+          ),
+      ).length >= 2
+    );
+  };
+  // With three rules or so, most rows lie between two of them. With more, a tall band is one row of wrapped text.
+  const rulesEveryRow =
+    bands.length >= 4 ||
+    (bands.length === 3 && Math.max(...counts) <= 2 * median(counts)) ||
+    (hasRuledColumns &&
+      bands.length > 1 &&
+      entries.every(({ first }) => first < 2) &&
+      shareOf(entries, isValue) < 0.15);
+  const rows = bands.flatMap(({ top, bottom, lines }, band): Row[] => {
+    const isHead = band === 0 && bands.length > 1 && lines.length <= 4;
+    const isOneRow =
+      (rulesEveryRow || isHead) &&
+      !hasValueRows(lines) &&
+      !(isHead && hasSpanOverHeadings(lines)) &&
+      !(band > 0 && isList(lines));
+    const groups = isOneRow ? [lines.flat()] : groupLines(lines, size);
+    if (lines.length === 0 && bottom - top < 1.1 * size) return [];
+    const parting = (index: number): number => (boxAround(groups[index - 1])[3] + boxAround(groups[index])[1]) / 2;
+    return (groups.length > 0 ? groups : [[]]).map((own, index) => ({
+      top: index === 0 ? top : parting(index),
+      bottom: index >= groups.length - 1 ? bottom : parting(index + 1),
+      entries: own,
+      band,
+      isRuledAbove: index === 0,
+    }));
+  });
+  return { rows, isRuled: rows.every(({ isRuledAbove }) => isRuledAbove) };
+}
+
+function hasSpanOverHeadings(lines: Entry[][]): boolean {
+  return (
+    lines.some((line, index) =>
+      line.some((entry) => (lines[index + 1] ?? []).filter((under) => shareColumn(entry, under)).length > 1),
+    ) ||
+    (lines.length > 1 && lines[0].some(({ first, last }) => last > first))
+  );
+}
+
+/** Lines that each fill the same columns with a short text of their own. */
+function isList(lines: Entry[][]): boolean {
+  const isWrapped = ({ line }: Entry): boolean => /^\p{Ll}/u.test(plainText(line)) && line.words.length > 1;
+  return (
+    lines.length >= 3 &&
+    lines[0].length >= 3 &&
+    lines.every((line) => line.length >= lines[0].length - 1) &&
+    shareOf(lines.slice(1).flat(), isWrapped) < 0.15
+  );
+}
+
+/** With no rule to go by, a line belongs to the row above if it only goes on with some of that row's text. */
+function groupLines(lines: Entry[][], size: number): Entry[][] {
+  const gaps = lines.slice(1).map((line, index) => -overlapY(boxAround(lines[index]), boxAround(line)));
+  const widest = Math.max(...gaps.filter((gap) => gap < 2 * size));
+  const fullest = Math.max(...lines.map((line) => line.length));
+  return runsOf(lines, (run, next) => {
+    const row = run.flat();
+    const gap = -overlapY(boxAround(row), boxAround(next));
+    const clashes = next.filter((entry) => row.some((other) => shareColumn(entry, other)));
+    // Cells that are centred in their row stand at different heights.
+    if (
+      gap < -0.2 * size &&
+      !clashes.some((entry) => isValue(entry) && row.some((other) => shareColumn(entry, other) && isValue(other)))
+    )
+      return true;
+    if (clashes.length < next.length || next.some(isValue) || gap > 0.7 * size) return false;
+    if (hasSpanOverHeadings([row, next])) return false;
+    const startsSmall = next.every(({ line }) => /^[\p{Ll}(]/u.test(plainText(line)));
+    const wasCapital = row.some(({ line }) => /^\p{Lu}/u.test(plainText(line)));
+    return (
+      (gap < widest - 0.25 * size && next.length < fullest) ||
+      (fullest > 1 && startsSmall && wasCapital && next.length < fullest) ||
+      (next.length < fullest && next[0].first > 0 && row[0].first === 0 && next.length <= fullest / 2)
+    );
+  }).map((run) => run.flat());
+}

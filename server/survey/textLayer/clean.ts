@@ -1,0 +1,99 @@
+import { minBy } from '../../document/collections';
+import { glyphBox, type Glyph } from '../../document/drawing';
+import { centreY, overlapX, widthOf } from '../../document/geometry';
+import type { Ink } from '../ink/ink';
+import { AXIS } from '../maths/rebuild';
+import { isStretched, mendSymbol } from '../maths/symbols';
+
+/** Stands for a glyph whose meaning the file does not give. */
+export const UNKNOWN = '\uFFFD';
+
+const COMBINING = new Map(
+  [...'´`ˆ^˜~¯¨˙ˇ˘˚˝¸˛'].map((accent, index) => [
+    accent,
+    '\u0301\u0300\u0302\u0302\u0303\u0303\u0304\u0308\u0307\u030C\u0306\u030A\u030B\u0327\u0328'[index],
+  ]),
+);
+const DINGBATS = /wingding|webding|dingbat|awesome/i;
+
+export const isSpace = ({ text }: Glyph): boolean => text === ' ';
+
+/** The visible glyphs, each once, with accents on their letters. */
+export function cleanGlyphs(glyphs: readonly Glyph[], ink: Ink): Glyph[] {
+  const visible = glyphs.filter(({ hidden, size }) => !hidden && size > 0 && Number.isFinite(size));
+  const spelt = visible
+    .map((glyph) => ({ ...glyph, text: spell(glyph) }))
+    .map((glyph) => (isStretched(glyph) ? centre(glyph, ink) : glyph));
+  return joinAccents(dropOverprints(spelt));
+}
+
+function spell(glyph: Glyph): string {
+  if (glyph.text.length === 1 && isStretched(glyph)) return mendSymbol(glyph).replace(/\p{Co}/u, '');
+  if (/^\s+$/.test(glyph.text)) return ' ';
+  // Symbol fonts keep their bullets at private codes, or at those of letters.
+  if (
+    /^[\uF0B7\uF0A7\uF0D8\uF076]$/.test(glyph.text) ||
+    (DINGBATS.test(glyph.font.name) && !/\p{So}/u.test(glyph.text))
+  )
+    return '•';
+  return (
+    (glyph.text || UNKNOWN)
+      .replace(/[\uFB00-\uFB06\u2F00-\u2FD5\uFB50-\uFDCF\uFE70-\uFEFC]/g, (form) => form.normalize('NFKC'))
+      // Adobe's private codes for old-style digits and small capitals.
+      .replace(/[\uF730-\uF739\uF761-\uF77A]/g, (code) => String.fromCharCode(code.charCodeAt(0) & 0xff).toUpperCase())
+      .replace(/\u00AD/g, '-')
+      .replace(/[\u200B\uFEFF\u202A-\u202E]/g, '')
+      .replace(/[\p{Cc}\p{Co}\p{Cs}\uFDD0-\uFDEF]/gu, UNKNOWN)
+  );
+}
+
+/** Puts a large bracket or operator on the baseline of the row that it is centred on. */
+function centre(glyph: Glyph, ink: Ink): Glyph {
+  if (glyph.angle !== 0 || COMBINING.has(glyph.text)) return glyph;
+  const box = glyphBox(glyph);
+  const near = ink.marks.filter((mark) => overlapX(mark.box, box) > Math.min(widthOf(box), widthOf(mark.box)) / 2);
+  const reaching = near.filter(
+    ({ box }) => box[1] < glyph.y + 0.25 * glyph.size && box[3] > glyph.y + 0.1 * glyph.size,
+  );
+  const mark = minBy(reaching, ({ box }) => box[1] - box[3]);
+  return mark ? { ...glyph, y: centreY(mark.box) + AXIS * glyph.size } : glyph;
+}
+
+/** Shadows and home-made bold draw a word twice. */
+function dropOverprints(glyphs: readonly Glyph[]): Glyph[] {
+  const CELL = 64;
+  const seen = new Map<string, Glyph[]>();
+  return glyphs.filter((glyph) => {
+    const key = `${glyph.text}${Math.round(glyph.x / CELL)}`;
+    const alike = seen.get(key) ?? [];
+    const isCopy = ({ x, y }: Glyph): boolean =>
+      Math.hypot(x - glyph.x, y - glyph.y) < Math.min(0.4 * glyph.advance, 0.15 * glyph.size);
+    if (alike.some(isCopy)) return false;
+    alike.push(glyph);
+    seen.set(key, alike);
+    return true;
+  });
+}
+
+/** TeX draws an accent as a glyph of its own, over the next one. */
+function joinAccents(glyphs: Glyph[]): Glyph[] {
+  return glyphs.filter((glyph, index) => {
+    const isCombining = /^\p{M}+$/u.test(glyph.text);
+    const mark = isCombining ? glyph.text : COMBINING.get(glyph.text);
+    if (!mark) return true;
+    const middle = glyph.x + glyph.advance / 2;
+    const isUnder = (other?: Glyph): boolean =>
+      other !== undefined &&
+      !isSpace(other) &&
+      middle > other.x &&
+      middle < other.x + 1.1 * other.advance &&
+      Math.abs(other.y - glyph.y) < glyph.size;
+    const [before, after] = [glyphs[index - 1], glyphs[index + 1]];
+    const precedes = /[\u0338\u20D7]/.test(mark);
+    const base = precedes ? after : isCombining ? before : [after, before].find(isUnder);
+    if (!base || isSpace(base) || (isCombining && !precedes && glyph.advance > 0.1 * glyph.size && !isUnder(base)))
+      return true;
+    base.text = (base.text.replace('ı', 'i') + mark).normalize('NFC');
+    return false;
+  });
+}
