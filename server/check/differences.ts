@@ -14,6 +14,9 @@ const UNIT = new RegExp(
   'gu',
 );
 const MIN_LIKENESS = 0.5;
+// How many gaps may cancel out, and within how many characters.
+const MAX_OFF = 4;
+const NEAR = 60;
 
 /** One side may be empty, and then both spans reach to the words on either side. */
 export interface Difference {
@@ -45,7 +48,7 @@ export function spanOf(text: string, start: number, end: number): Span {
 function gapsBetween(ours: string, theirs: string): Gap[] {
   const [a, b] = [unitsOf(ours), unitsOf(theirs)];
   const matches = [[-1, -1], ...commonPlaces(a.map(keyOf), b.map(keyOf)), [a.length, b.length]];
-  return matches.slice(1).flatMap(([endA, endB], index) => {
+  const gaps = matches.slice(1).flatMap(([endA, endB], index) => {
     const [startA, startB] = matches[index];
     const between = {
       ours: spanOf(ours, a[startA]?.end ?? 0, a[endA]?.start ?? ours.length),
@@ -54,6 +57,21 @@ function gapsBetween(ours: string, theirs: string): Gap[] {
     const gap = { ours: a.slice(startA + 1, endA), theirs: b.slice(startB + 1, endB), between };
     const isAlike = gap.ours.map(keyOf).join('') === gap.theirs.map(keyOf).join('') && !/\d/.test(between.ours.text);
     return isAlike || fingerprint(between.ours.text) === fingerprint(between.theirs.text) ? [] : gap;
+  });
+  // Where spacing differs, short words may be matched one off, which makes several gaps out of none.
+  return gaps.filter((_, index) => {
+    for (let first = Math.max(0, index - MAX_OFF + 1); first <= index; first++) {
+      for (let last = Math.max(index, first + 1); last < Math.min(gaps.length, first + MAX_OFF); last++) {
+        const [from, to] = [gaps[first].between, gaps[last].between];
+        if (to.ours.start - from.ours.end > NEAR) break;
+        if (
+          fingerprint(ours.slice(from.ours.start, to.ours.end)) ===
+          fingerprint(theirs.slice(from.theirs.start, to.theirs.end))
+        )
+          return false;
+      }
+    }
+    return true;
   });
 }
 

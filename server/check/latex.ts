@@ -1,6 +1,6 @@
 import katex from 'katex';
 
-const TOKEN = /<(?:mi|mn|mo|mtext)\b[^>]*>([^<]*)</g;
+const TOKEN = /<(?:mi|mn|mo|mtext)\b[^>]*>([^<]*)(?=<)/g;
 const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&', '&quot;': '"', '&#x27;': "'" };
 // One drawn symbol has several codes.
 const ALIKE: [RegExp, string][] = [
@@ -12,6 +12,7 @@ const ALIKE: [RegExp, string][] = [
   [/[′’]/g, "'"],
   [/⋯/g, '···'],
   [/∆/g, 'Δ'],
+  [/∶/g, ':'],
 ];
 
 /** The symbols of plain text, without spaces and accents. */
@@ -20,7 +21,7 @@ export function symbolsIn(text: string): string[] {
     (result, [from, to]) => result.replace(from, to),
     text.replace(/[\^~ˆ˜ˉ¯‾˙¨ˇ]/g, '').normalize('NFKD'),
   );
-  return [...plain.replace(/[\s\p{M}\p{Cf}]/gu, '')];
+  return [...plain.replace(/[\s\p{Cf}]|(?!\u0338)\p{M}/gu, '')];
 }
 
 /** The symbols that a formula draws, in order, or nothing if it does not render. */
@@ -32,7 +33,9 @@ export function symbolsOf(latex: string): string[] | undefined {
       strict: 'ignore',
       maxExpand: 2000,
     });
-    const text = [...mathMl.matchAll(TOKEN)].map(([, token]) => token).join('');
+    const text = [...mathMl.replace(/<mphantom>.*?<\/mphantom>/g, '').matchAll(TOKEN)]
+      .map(([, token]) => token)
+      .join('');
     return symbolsIn(text.replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? ''));
   } catch {
     return undefined;

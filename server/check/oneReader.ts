@@ -25,7 +25,7 @@ export function doubtEvidence({ words }: Evidence, lines: readonly Line[]): Flag
   const weak = words.flatMap(({ word, span }): Flag | Flag[] => {
     if (isUnread(word) || word.confidence >= (/\d/.test(word.text) ? SURE_NUMBER : SURE_WORD)) return [];
     if (word.witness !== 'text-layer') return fingerprint(span.text) === '' ? [] : uncertain(span);
-    if (isInlineMaths(word.text)) return uncertain(span, 'has the right symbols, but they may be arranged wrongly');
+    if (isInlineMaths(word.text)) return uncertain(span, 'may have a symbol wrong, or in the wrong place');
     return { code: 'uncertain', message: "The font is missing, so the PDF's own text could not be checked." };
   });
   return unread.length > 0 ? [unreadFlag(unread), ...weak] : weak;

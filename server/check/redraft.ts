@@ -68,6 +68,6 @@ export function redraft(block: Block, lines: Line[], survey: Survey): DraftBlock
     (block.kind === 'header' || block.kind === 'footer') && !isFurniture
       ? ({ kind: 'text', text: '' } as const)
       : block;
-  const spelt = textContent(labelled.kind === 'title' ? 'text' : labelled.kind, lines, vocabulary);
-  return draftBlock({ ...labelled, text: 'text' in spelt ? spelt.text : '' }, lines, box);
+  const spelt = textContent(labelled.kind, lines, vocabulary);
+  return draftBlock({ ...labelled, text: spelt.text }, lines, box);
 }

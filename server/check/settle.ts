@@ -71,9 +71,7 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
   if (!reading || isExact || agreement(reading, draft) < MIN_AGREEMENT * (1 - shareOf(words, isUnread))) return own;
 
   const lines = withHoles(draft.lines);
-  const seen = words.some(isUnread)
-    ? textOf(textContent(draft.kind === 'title' ? 'text' : draft.kind, lines, vocabularyOf(scene.lines)))
-    : draft.text;
+  const seen = words.some(isUnread) ? textContent(draft.kind, lines, vocabularyOf(scene.lines)).text : draft.text;
   const evidence = new Evidence(seen, wordsOf(lines));
   const read = textOf(reading);
   const leader = draft.reader === 'text-layer' || isBeyondModel(seen) ? 'evidence' : 'model';

@@ -75,6 +75,8 @@ function settleLookalikes(read: string, seen: string): Verdict | undefined {
     return accentsOf(read) > 0 && read.toLowerCase() !== seen.toLowerCase()
       ? undefined
       : { takes: 'model', settled: true };
+  // An old-style zero looks like a small o.
+  if (/\do|o\d/.test(seen) && !/\do|o\d/i.test(read)) return { takes: 'model', settled: true };
   // In a serial number, either may be right.
   if (mixesDigits(read) && mixesDigits(seen)) return { takes: 'evidence', settled: false };
   return { takes: mixesDigits(read) ? 'evidence' : 'model', settled: true };

@@ -28,6 +28,8 @@ export interface Glyph {
   grey?: number;
   /** Drawn without paint, clipped away, or under something opaque. */
   hidden: boolean;
+  /** Its place in the file's order, once its page's glyphs are cleaned. */
+  order?: number;
 }
 
 /** What a PDF says is on a page, in the file's order. None of it is trusted yet. */

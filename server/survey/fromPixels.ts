@@ -55,7 +55,10 @@ export async function readAreas(areas: readonly Box[], known: readonly Line[], r
 /** An icon or a scrap of a photo, read as a character or two. */
 function isNoise(words: readonly Word[]): boolean {
   const text = words.map((word) => word.text).join('');
-  return text.length <= 2 && words.some(({ confidence }) => confidence < (/^\d+$/.test(text) ? 0.6 : 0.85));
+  return (
+    text.length <= 2 &&
+    words.some(({ confidence }) => confidence < (/^\d+$/.test(text) ? 0.6 : text.length === 1 ? 0.95 : 0.85))
+  );
 }
 
 /** Reads again, from their pixels, the words that the text layer could not be trusted with. */

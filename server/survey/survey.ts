@@ -67,7 +67,7 @@ export async function surveyPage(
   const scene = sceneOf(sheet, markBlurred(lines, sheet.ink), isScan);
   const blocks = layOut(scene);
   const toDisplayed = multiply([1 / rendered.width, 0, 0, 1 / rendered.height, 0, 0], sheet.toRendered);
-  const sort = isScan ? 'scan' : isTangled(blocks) ? 'doubtful' : 'digital';
+  const sort = isScan ? 'scan' : isTangled(blocks) || lacksItsTable(blocks) ? 'doubtful' : 'digital';
   return { survey: { scene, blocks, sort, toDisplayed }, raster: sheet.raster };
 }
 
@@ -144,6 +144,16 @@ function sceneOf(sheet: Sheet, lines: Line[], isScan: boolean): Scene {
     pictures,
     bars: barsOf(sheet),
   };
+}
+
+/** A table's caption, with text after it and no table. */
+function lacksItsTable(blocks: readonly DraftBlock[]): boolean {
+  return blocks.some((block, at) => {
+    const isCaption = block.kind === 'caption' && /^(tab|表)/i.test(block.text) && at < blocks.length - 3;
+    return (
+      isCaption && !blocks.slice(Math.max(0, at - 3), at + 4).some(({ kind }) => kind === 'table' || kind === 'figure')
+    );
+  });
 }
 
 /** Blocks of text that lie on one another are a layout that the rules did not understand. */

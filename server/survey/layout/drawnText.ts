@@ -1,10 +1,12 @@
 // Some files draw bullets and formulas as curves, among text that is otherwise their own.
-import { shareOf } from '../../document/collections';
+import { clusters, shareOf } from '../../document/collections';
 import { ASCENT, DESCENT } from '../../document/drawing';
 import {
+  boxAround,
   grow,
   heightOf,
   holdsCentreOf,
+  intersects,
   onOneLine,
   overlapX,
   scaleBox,
@@ -13,6 +15,7 @@ import {
 } from '../../document/geometry';
 import { isUnread, lineOf, wordsOf, type Line, type Word } from '../../document/lines';
 import { mergeNear } from './figures';
+import { isProse } from './patterns';
 import { isExact } from './style';
 
 // In font sizes.
@@ -32,7 +35,7 @@ export interface DrawnText {
 /** `graphics` and `lines` are those outside figures and tables. */
 export function findDrawnFormulas(lines: readonly Line[], graphics: readonly Box[], size: number): DrawnText {
   const own = lines.filter(isExact);
-  if (own.length === 0) return { lines: [...lines], formulas: [] };
+  if (own.length <= lines.length / 5) return { lines: [...lines], formulas: [] };
   const isWordy = ({ words }: Line): boolean =>
     shareOf(words, (word) => /^\P{L}?\p{L}{3,}\P{L}?$|\p{sc=Han}/u.test(word.text) || word.text.length > 12) > 0.7;
   const scraps = lines.filter((line) => !isExact(line) && line.angle === undefined && !isWordy(line));
@@ -69,7 +72,24 @@ export function findDrawnFormulas(lines: readonly Line[], graphics: readonly Box
     if (isInline) result.lines.push(lineOf([wordAt(beside[0], box, { text: '', witness: 'ink', confidence: 0 })]));
     else result.formulas.push({ box: grow(box, 0.1 * size), lines: inside });
   }
-  return result;
+  // A formula's wordier parts, and the parts beyond a wide space, are still that formula.
+  const reach = (box: Box): Box => grow(box, 1.5 * size, -0.3 * size);
+  const parts = [
+    ...result.formulas,
+    ...result.lines
+      .filter(
+        (line) =>
+          !isExact(line) && !isProse(line) && result.formulas.some(({ box }) => intersects(reach(box), line.box)),
+      )
+      .map((line) => ({ box: line.box, lines: [line] })),
+  ];
+  return {
+    lines: result.lines.filter((line) => !parts.some((part) => part.lines.includes(line))),
+    formulas: clusters(parts, (a, b) => intersects(reach(a.box), b.box)).map((group) => ({
+      box: boxAround(group),
+      lines: group.flatMap((part) => part.lines),
+    })),
+  };
 }
 
 /** Puts a bullet at the start of each line that has a lone dot or square before it. */

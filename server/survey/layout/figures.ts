@@ -19,6 +19,8 @@ import { isBold, type Body } from './style';
 const NEAR = 1.2;
 const LABEL_REACH = 1.6;
 const MIN_SIDE = 2.5;
+// A share of the page's height, where running headers and page numbers are.
+const MARGIN = 0.08;
 // A frame or a backdrop has more of its area under running text than this.
 const MAX_PROSE = 0.16;
 
@@ -86,6 +88,7 @@ export function claimLabels(
   figures: readonly Box[],
   paragraphs: readonly Line[][],
   body: Body,
+  pageHeight: number,
 ): { box: Box; labels: Line[][] }[] {
   const free = new Set(
     paragraphs.filter((lines) => ![CAPTION, SOURCE_NOTE].some((mark) => mark.test(plainText(lines[0])))),
@@ -104,8 +107,9 @@ export function claimLabels(
           lines[0].size < 0.93 * body.size ||
           (lines[0].size < 1.1 * body.size && countWords(lines[0]) < 3 && !isBold(lines, body)) ||
           lines[0].angle !== undefined;
+        const isInMargin = place[3] < MARGIN * pageHeight || place[1] > (1 - MARGIN) * pageHeight;
         const isNear =
-          intersects(grow(box, LABEL_REACH * body.size), place) &&
+          intersects(grow(box, (isInMargin ? 0.3 : 1) * LABEL_REACH * body.size), place) &&
           shareInside(grow(drawn, 9 * body.size, 5 * body.size), place) > 0.9;
         const isTitle =
           lines[0].size > 1.5 * body.size && countWords(lines[0]) >= 2 && lines[0].words[0].glyphs !== undefined;

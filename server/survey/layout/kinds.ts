@@ -5,7 +5,7 @@ import type { Line } from '../../document/lines';
 import type { Scene } from '../../document/survey';
 import { hasLeader, isInlineMaths } from '../../document/text';
 import { gapBeforeLast, isListing, startsItem } from './paragraphs';
-import { BULLET, CAPTION, countWords, PAGE_NUMBER, plainText, SECTION_NUMBER, SOURCE_NOTE } from './patterns';
+import { BULLET, CAPTION, countWords, isProse, PAGE_NUMBER, plainText, SECTION_NUMBER, SOURCE_NOTE } from './patterns';
 import { isBold, isExact, tellingWords, type Body } from './style';
 
 // Shares of the page's height.
@@ -14,7 +14,7 @@ const FOOTNOTE_ZONE = 0.55;
 const MAX_HEADING_WORDS = 22;
 const CHECKBOX = /^[☐☑☒]/;
 
-export type TextKind = Exclude<Content['kind'], 'table' | 'figure' | 'formula' | 'title'>;
+type TextKind = Exclude<Content['kind'], 'table' | 'figure' | 'formula' | 'title'>;
 
 /** What a paragraph is judged against. */
 export interface Surroundings {
@@ -111,7 +111,17 @@ function isFootnote(lines: Line[], { scene, body, paragraphs }: Surroundings): b
   const isLast = paragraphs.every(
     (other) => other[0].box[1] < box[3] || overlapX(boxAround(other), box) < 0 || isSmall(other) || other.length === 1,
   );
-  return isSmall(lines) && isFootnoteMark(lines[0]) && box[1] > FOOTNOTE_ZONE * scene.height && isLast;
+  // A note that goes on from the page before has no mark. It stands under the short rule, above a marked one.
+  const isUnderRule = scene.rules.across.some(
+    (rule) =>
+      widthOf(rule) < 0.4 * scene.width &&
+      rule[3] < box[1] &&
+      box[1] - rule[3] < 1.5 * body.size &&
+      overlapX(rule, box) > 0,
+  );
+  const goesOn =
+    isUnderRule && paragraphs.some((other) => other[0].box[1] > box[1] && isSmall(other) && isFootnoteMark(other[0]));
+  return isSmall(lines) && (isFootnoteMark(lines[0]) || goesOn) && box[1] > FOOTNOTE_ZONE * scene.height && isLast;
 }
 
 function isHeading(text: string, lines: Line[], { body, paragraphs, others }: Surroundings): boolean {
@@ -131,12 +141,23 @@ function isHeading(text: string, lines: Line[], { body, paragraphs, others }: Su
 
   const box = boxAround(lines);
   const telling = tellingWords(lines);
-  const isSentence = /[.。!]["”)]?$/.test(text) && words > 5;
-  const isLarge = ratio > (isExact(lines[0]) ? 1.13 : 1.25);
-  if (isLarge) return !isSentence || ratio > 1.5;
+  const isSentence = /[.。!]["”)]?$|[.?]\d+$/.test(text) && words > 5;
+  const isLikeProse = (other: Line[]): boolean =>
+    other !== lines &&
+    other.filter(isProse).length > 2 &&
+    isExact(other[0]) &&
+    Math.abs(other[0].size / lines[0].size - 1) < 0.03 &&
+    tellingWords(other)[0].face === telling[0].face;
+  const isLarge = ratio > (isExact(lines[0]) ? 1.13 : 1.25) && !paragraphs.some(isLikeProse);
   const hasTextBelow = [...paragraphs.map(boxAround), ...others].some(
     (other) => other[1] > box[1] + 1 && overlapX(other, box) > 0 && other[1] - box[3] < 10 * body.size,
   );
+  // What stands alone under a larger title, such as a date, heads nothing.
+  if (isLarge)
+    return (
+      (!isSentence || ratio > 1.5) &&
+      (hasTextBelow || !paragraphs.some((other) => other[0].size > 1.2 * lines[0].size && other[0].box[1] < box[1]))
+    );
   if (isSentence || !hasTextBelow || (words > 10 && /:$/.test(text))) return false;
   if (isBold(lines, body)) return ratio > 0.92 || words < 8;
 

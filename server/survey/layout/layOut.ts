@@ -9,7 +9,8 @@ import { findRuledTables, findUnruledTables, type Table } from '../tables/findTa
 import { rulingOf } from '../tables/ruling';
 import { findDrawnFormulas, withDrawnBullets } from './drawnText';
 import { claimLabels, findFigures } from './figures';
-import { headingLevel, kindOf, type TextKind } from './kinds';
+import { joinJustified } from './justified';
+import { headingLevel, kindOf } from './kinds';
 import { inReadingOrder } from './order';
 import { findParagraphs } from './paragraphs';
 import { inRowOrder, listingOf, proseOf, vocabularyOf } from './prose';
@@ -33,6 +34,7 @@ export function layOut(scene: Scene): DraftBlock[] {
 
   const tables = findRuledTables(scene, free, ruling, size);
   take(tables.flatMap(({ lines }) => lines));
+  free = joinJustified(free);
   const drawn = findFigures(
     scene,
     { ...body, size },
@@ -62,7 +64,7 @@ export function layOut(scene: Scene): DraftBlock[] {
 
   const [level, turned] = partition(withDrawnBullets(joined, loose), ({ angle }) => angle === undefined);
   const all = [...findParagraphs(level, body, ruling.across), ...turned.map((line) => [line])];
-  const figures = claimLabels(drawn, all, body);
+  const figures = claimLabels(drawn, all, body, scene.height);
   const paragraphs = all.filter((lines) => !figures.some(({ labels }) => labels.includes(lines)));
   const others = [...tables, ...figures, ...curves.formulas].map(({ box }) => box).concat(formulas.map(boxAround));
   const kinds = paragraphs.map((lines) => kindOf(lines, { scene, body, paragraphs, others }));
@@ -84,11 +86,11 @@ export function layOut(scene: Scene): DraftBlock[] {
 }
 
 export function textContent(
-  kind: TextKind,
+  kind: Exclude<Content['kind'], 'table' | 'figure'>,
   lines: readonly Line[],
   vocabulary: ReadonlySet<string>,
   level = 1,
-): Content {
+): Content & { text: string } {
   if (kind === 'code') return { kind, text: listingOf(lines), language: '' };
   const text = proseOf(lines, vocabulary);
   if (kind === 'heading') return { kind, text, level };

@@ -58,10 +58,16 @@ export function inReadingOrder<T extends Placed>(blocks: readonly T[], size: num
   }
 
   const isFurniture = ({ kind }: T): boolean => kind === 'header' || kind === 'footer';
+  const body = blocks.filter((block) => !isFurniture(block));
   const furniture = (kind: string): T[] =>
     cut(
       blocks.filter((block) => block.kind === kind),
       1,
     ).flatMap((row) => row.sort(leftToRight));
-  return [...furniture('header'), ...order(blocks.filter((block) => !isFurniture(block))), ...furniture('footer')];
+  return [
+    ...furniture('header'),
+    ...order(body.filter(({ kind }) => kind !== 'footnote')),
+    ...order(body.filter(({ kind }) => kind === 'footnote')),
+    ...furniture('footer'),
+  ];
 }

@@ -59,17 +59,16 @@ export function toFragments(lines: readonly Line[], rules: readonly Box[]): Line
 /** Joins what is one line of text in spite of a gap: a marker and its item, loose justified words, an entry and its page. */
 export function joinFragments(fragments: readonly Line[], rules: readonly Box[]): Line[] {
   const numbers = fragments.filter((line) => PAGE_NUMBER.test(plainText(line).replace(/^[. ]+/, '')));
+  const isFollowed = ({ box, size }: Line): boolean =>
+    fragments.some(
+      (other) => other.box[0] > box[2] && other.box[0] < box[2] + MARKER_GAP * size && onOneLine(other.box, box),
+    );
   const isPageOfEntry = (left: Line, right: Line): boolean =>
     numbers.includes(right) &&
     (hasLeader(plainText(left)) ||
       (/\p{L}{2}/u.test(plainText(left)) &&
         numbers.filter(({ box }) => Math.abs(box[2] - right.box[2]) < right.size).length >= MIN_CONTENTS_ENTRIES &&
-        !fragments.some(
-          (other) =>
-            other.box[0] > right.box[2] &&
-            other.box[0] < right.box[2] + MARKER_GAP * right.size &&
-            onOneLine(other.box, right.box),
-        )));
+        !isFollowed(right)));
 
   let lines = [...fragments];
   for (let count = Infinity; lines.length < count;) {
@@ -79,7 +78,7 @@ export function joinFragments(fragments: readonly Line[], rules: readonly Box[])
       if (isPartedBy(rules, left.box, right.box)) return false;
       if (isMarker(left) && gap < MARKER_GAP && left.size < 1.6 * right.size) return !isMarker(right) || gap < 1.5;
       if (isPageOfEntry(left, right)) return true;
-      if (gap > LOOSE_GAP || !isAlike(left, right)) return false;
+      if (gap > LOOSE_GAP || !isAlike(left, right) || (isMarker(right) && isFollowed(right))) return false;
       const touching = known.filter(
         ({ box }) => !onOneLine(box, left.box) && overlapY(box, left.box) > -NEXT_LINE * left.size,
       );

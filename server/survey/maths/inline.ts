@@ -16,7 +16,7 @@ export interface Group {
 
 type Sort = 'maths' | 'maybe' | 'prose';
 
-const OPERATOR = /[\p{Sm}\-–/·*∗]/u;
+const OPERATOR = /[\p{Sm}\-–/·*∗◦\uFFFD]/u;
 const RELATION = /[=<>≤≥≈≠≡∈⊂→∝∼]/;
 
 export function isScript({ size, y }: Glyph, level: Level): boolean {
@@ -27,7 +27,7 @@ export function isScript({ size, y }: Glyph, level: Level): boolean {
 export function groupMaths(words: readonly Glyph[][], level: Level): Group[] {
   const letters = words.flat().filter((glyph) => /\p{L}/u.test(glyph.text) && !isMathsGlyph(glyph));
   const prose = words
-    .filter((word) => /\p{L}{3}/u.test(textOf(word)))
+    .filter((word) => /\p{L}{3}/u.test(textOf(word.filter((glyph) => !isScript(glyph, level)))))
     .flat()
     .filter((glyph) => letters.includes(glyph));
   const [inItalic, inBold] = (['italic', 'bold'] as const).map(
@@ -48,6 +48,22 @@ export function groupMaths(words: readonly Glyph[][], level: Level): Group[] {
     const isStyled = main.some((glyph) => isVariable(glyph) || (glyph.font.bold && !inBold));
     const longest = Math.max(0, ...runs.filter((run) => !FUNCTION_NAME.test(run)).map((run) => run.length));
     const hasSymbol = word.some((glyph) => isMathsGlyph(glyph) && !/[•†‡§¶∗*]/.test(glyph.text));
+    // A fraction, or a name with a script and an argument.
+    const scripts = word.filter((glyph) => isScript(glyph, level));
+    if (
+      scripts.some(
+        (up) =>
+          up.y < level.baseline && scripts.some((down) => down.y > level.baseline && Math.abs(down.x - up.x) < up.size),
+      )
+    )
+      return 'maths';
+    if (
+      longest > 3 &&
+      main.some(isVariable) &&
+      /\p{L}\(/u.test(textOf(word)) &&
+      main.some((glyph) => /\p{L}/u.test(glyph.text) && !isVariable(glyph))
+    )
+      return 'maybe';
     if (longest > (isStyled && (hasScript || hasSymbol) ? 3 : isStyled ? 2 : 1) || /^[•†‡§¶]$/.test(textOf(word)))
       return 'prose';
     if (
@@ -60,21 +76,49 @@ export function groupMaths(words: readonly Glyph[][], level: Level): Group[] {
   }
 
   const sorted = words.map((glyphs) => ({ glyphs, sort: sortOf(glyphs) }));
+  // A short or slanted name beside an operator of a maths font is an operand.
+  const isOperator = (glyph?: Glyph): boolean =>
+    glyph !== undefined && (RELATION.test(glyph.text) || (isMathsGlyph(glyph) && /[\p{Sm}·◦]/u.test(glyph.text)));
+  sorted.forEach((word, at) => {
+    const main = word.glyphs.filter((glyph) => !isScript(glyph, level) && /\p{L}/u.test(glyph.text));
+    const isName =
+      main.length > 0 &&
+      (main.every(isVariable) ||
+        main.length === 1 ||
+        main.length < word.glyphs.filter((glyph) => /\p{L}/u.test(glyph.text)).length ||
+        /\p{L}\(/u.test(textOf(word.glyphs)));
+    const isOperand =
+      isOperator(sorted[at - 1]?.glyphs.at(-1)) ||
+      isOperator(sorted[at + 1]?.glyphs[0]) ||
+      word.glyphs.some((glyph) => isMathsGlyph(glyph) && isOperator(glyph));
+    if (word.sort === 'prose' && isName && isOperand) word.sort = 'maybe';
+  });
   const joins = (run: typeof sorted, next: (typeof sorted)[number]): boolean => {
     const last = run[run.length - 1];
     const [end, start] = [last.glyphs[last.glyphs.length - 1], next.glyphs[0]];
-    const isBound = [end, start].some(({ text }) => OPERATOR.test(text)) || isOpen(run.flatMap(({ glyphs }) => glyphs));
+    const isBound =
+      [end, start].some(({ text }) => OPERATOR.test(text)) ||
+      /^\(?mod/.test(textOf(next.glyphs)) ||
+      isOpen(run.flatMap(({ glyphs }) => glyphs));
+    const isColon = (word: Glyph[]): boolean => textOf(word) === ':';
     const isTight = start.x - end.x - end.advance < 0.2 * level.size;
-    // A name such as mod, between operators or inside brackets, is part of the formula.
     if (last.sort === 'prose' || next.sort === 'prose') return false;
     return (
-      isBound || isTight || (last.sort === 'maths' && next.sort === 'maths') || (end.text === ',' && isMathsGlyph(end))
+      isBound ||
+      isTight ||
+      isColon(last.glyphs) ||
+      isColon(next.glyphs) ||
+      (last.sort === 'maths' && next.sort === 'maths') ||
+      (end.text === ',' && isMathsGlyph(end))
     );
   };
   return runsOf(sorted, joins).flatMap((run): Group[] => {
     const glyphs = run.flatMap((word) => word.glyphs);
-    const isStatement =
-      RELATION.test(textOf(glyphs)) && glyphs.some((glyph) => isVariable(glyph) || isScript(glyph, level));
+    const symbols = glyphs.filter((glyph) => isMathsGlyph(glyph) && isOperator(glyph)).length;
+    const hasVariable = glyphs.some((glyph) => isVariable(glyph) || isScript(glyph, level));
+    const isStatement = RELATION.test(textOf(glyphs))
+      ? hasVariable || symbols > 1
+      : symbols > 0 && glyphs.some(isVariable);
     const isMaths = run[0].sort !== 'prose' && (isStatement || run.some(({ sort }) => sort === 'maths'));
     return isMaths ? [{ glyphs, maths: trimProse(glyphs, level) }] : run.map((word) => ({ glyphs: word.glyphs }));
   });

@@ -31,17 +31,23 @@ export interface Rebuilt {
 export function rebuildLatex(glyphs: readonly Glyph[], bars: readonly Box[]): Rebuilt {
   let sure = glyphs.every(({ text }) => text !== '' && !text.includes('\uFFFD'));
   const atoms = glyphs
-    .filter(({ text }) => text !== '' && !text.includes('\uFFFD'))
+    .filter(({ text }) => text !== '')
+    .toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0))
     .map((glyph): Atom => ({ ...latexOf(glyph), box: glyphBox(glyph), baseline: glyph.y, size: glyph.size, glyph }));
   if (atoms.length === 0) return { latex: '', sure: false };
   const fullSize = Math.max(...atoms.map(({ size }) => size));
   const area = grow(boxAround(atoms), fullSize / 3);
 
   const isOwnBar = (bar: Box): boolean =>
-    intersects(area, bar) && bar[0] >= area[0] && bar[2] <= area[2] && !atoms.some((atom) => draws(atom, bar));
+    intersects(area, bar) &&
+    bar[0] >= area[0] - fullSize / 3 &&
+    bar[2] <= area[2] + fullSize / 3 &&
+    !atoms.some((atom) => draws(atom, bar));
   for (const bar of bars.filter(isOwnBar).sort((a, b) => widthOf(a) - widthOf(b))) applyBar(bar);
   const rows = splitRows(moveUpperLimits(atoms));
   const latex = rows.map(writeRow).join(' \\\\ ');
+  // A root with no roof, or a denominator with no numerator.
+  if (/\\surd|_\{\\overline/.test(latex)) sure = false;
   return rows.length > 1 ? { latex: `\\begin{gathered} ${latex} \\end{gathered}`, sure: false } : { latex, sure };
 
   /** Folds the atoms that a bar binds into one. Narrow bars go first, since they lie inside the wide ones. */
@@ -51,9 +57,18 @@ export function rebuildLatex(glyphs: readonly Glyph[], bars: readonly Box[]): Re
       atom !== undefined && centreX(atom.box) > bar[0] && centreX(atom.box) < bar[2];
     const isBelow = (atom?: Atom): boolean => inReach(atom) && atom.baseline > y && atom.box[1] - y < 1.2 * fullSize;
     const isAbove = (atom?: Atom): boolean => inReach(atom) && atom.baseline < y && y - atom.box[3] < 1.2 * fullSize;
-    const split = atoms.findIndex(isBelow);
+    // A root's sign stands beside its roof, which may lie over another bar.
+    const root = atoms.findIndex(
+      (atom) =>
+        atom.glyph?.text === '√' &&
+        Math.abs(atom.box[2] - bar[0]) < atom.size / 3 &&
+        atom.baseline > y &&
+        atom.baseline - y < 2.5 * atom.size,
+    );
+    const split = root >= 0 && inReach(atoms[root + 1]) ? root + 1 : atoms.findIndex(isBelow);
     if (split < 0) return;
     let [start, end] = [split, split];
+    if (!isBelow(atoms[split])) return;
     while (isBelow(atoms[end])) end++;
     while (isAbove(atoms[start - 1])) start--;
     const below = atoms.slice(split, end);
@@ -101,7 +116,11 @@ export function rebuildLatex(glyphs: readonly Glyph[], bars: readonly Box[]): Re
       const gap = last ? (run[0].box[0] - boxAround(last)[2]) / size : 0;
       if (!isMain(run[0])) {
         if (size === fullSize && run.some(isFull)) sure = false;
-        latex += (latex === '' ? '{}' : '') + writeScripts(run, baseline);
+        const scripts = writeScripts(run, baseline);
+        // A small fraction's bar may touch its letters, and then it is not found. Nothing else stacks after an operator.
+        const isFraction = scripts.length === 2 && /(^|[=+\-(,<>])$/.test(latex);
+        if (isFraction) latex += `\\frac{${scripts[1].latex}}{${scripts[0].latex}}`;
+        else latex += (latex === '' ? '{}' : '') + scripts.map((script) => `${script.mark}{${script.latex}}`).join('');
       } else {
         const partsWords = gap > WORD_GAP && [run, last].some((side) => side && isWord(side)) && /[\w}]$/.test(latex);
         const piece =
@@ -117,7 +136,7 @@ export function rebuildLatex(glyphs: readonly Glyph[], bars: readonly Box[]): Re
       .trim();
   }
 
-  function writeScripts(run: Atom[], baseline: number): string {
+  function writeScripts(run: Atom[], baseline: number): { mark: string; latex: string }[] {
     const size = Math.max(...run.map((atom) => atom.size));
     const sides: Record<'_' | '^', Atom[]> = { _: [], '^': [] };
     let side: keyof typeof sides | undefined;
@@ -128,8 +147,7 @@ export function rebuildLatex(glyphs: readonly Glyph[], bars: readonly Box[]): Re
     }
     return Object.entries(sides)
       .filter(([, script]) => script.length > 0)
-      .map(([mark, script]) => `${mark}{${writeRow(script)}}`)
-      .join('');
+      .map(([mark, script]) => ({ mark, latex: writeRow(script) }));
   }
 }
 
@@ -147,11 +165,12 @@ function isWord(run: readonly Atom[]): boolean {
 function writeRun(run: readonly Atom[]): string {
   const { alphabet } = run[0];
   const letters = run.map(({ latex }) => latex).join('');
+  if (alphabet === 'mathrm' && letters === 'mod') return '\\bmod';
   if (alphabet === 'mathrm' && FUNCTION_NAME.test(letters) && !/^a(sin|cos|tan)/.test(letters)) return `\\${letters}`;
   return alphabet === '' ? letters : `\\${alphabet}{${letters}}`;
 }
 
-/** A limit above a sum is drawn before it, and written after it. */
+/** A limit above a sum, or a note above a relation, is drawn before it, and written after it. */
 function moveUpperLimits(atoms: readonly Atom[]): Atom[] {
   const moved: Atom[] = [];
   for (const atom of atoms) {
@@ -162,6 +181,11 @@ function moveUpperLimits(atoms: readonly Atom[]): Atom[] {
       while (start > 0 && isLimit(moved[start - 1])) start--;
       if (start < moved.length && boxAround(moved.slice(start))[2] < centreX(atom.box)) start = moved.length;
     }
+    const isOver = (other: Atom): boolean =>
+      other.size < SCRIPT_SIZE * atom.size &&
+      other.baseline < atom.baseline - 0.3 * atom.size &&
+      other.box[2] > atom.box[0] + 1;
+    if (/[=→≈∼≤≥]/.test(atom.glyph?.text ?? '')) while (start > 0 && isOver(moved[start - 1])) start--;
     moved.splice(start, 0, atom);
   }
   return moved;

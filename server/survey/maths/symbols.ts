@@ -11,7 +11,13 @@ const STYLES: [font: RegExp, letters: RegExp, command: string][] = [
 // TeX's fonts of large symbols often have no Unicode map. This is their encoding, OMX, from code 0; a ? is a mere piece.
 const OMX =
   '()[]⌊⌋⌈⌉{}⟨⟩|‖/\\()()[]⌊⌋⌈⌉{}⟨⟩/\\()[]⌊⌋⌈⌉{}⟨⟩/\\/\\(' +
-  ')[]????{}???????????⟨⟩⨆⨆∮∮⨀⨀⨁⨁⨂⨂∑∏∫⋃⋂⨄⋀⋁∑∏∫⋃⋂⨄⋀⋁∐∐ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}√√√√√??‖↑↓????⇑⇓';
+  ')[]????{}??????????⟨⟩⨆⨆∮∮⨀⨀⨁⨁⨂⨂∑∏∫⋃⋂⨄⋀⋁∑∏∫⋃⋂⨄⋀⋁∐∐ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}√√√√√??‖↑↓????⇑⇓';
+
+// Other symbols that such fonts leave at the codes of ASCII, by the font's sort. Any other code of the last sort is unknown.
+const UNMAPPED: [font: RegExp, symbols: Record<string, string | undefined>][] = [
+  [/^(CMB?SY\d|[tp]xb?sy$|n[tp]xb?sy$)|-Sy-|MathSymbols/i, { '6': '\u0338', '7': '↦' }],
+  [/^n?[tp]xb?syc|-Syc-/i, { ',': '≠', '\x1b': '≅', '<': '∉', B: ':=' }],
+];
 
 function table(pairs: string): Map<string, string> {
   return new Map(
@@ -32,7 +38,7 @@ const COMMANDS = table(String.raw`
   ⇌rightleftharpoons ⇋leftrightharpoons ∞infty ∂partial ∇nabla ∀forall ∃exists ¬neg ∅emptyset ℓell ℏhbar ℜRe ℑIm ℵaleph ℘wp
   †dagger ∠angle △triangle …ldots ⋯cdots ⋮vdots ⋱ddots ∑sum ∏prod ∐coprod ∫int ∬iint ∮oint ⋃bigcup ⋂bigcap ⋀bigwedge
   ⋁bigvee ⨁bigoplus ⨂bigotimes ⨀bigodot ⨆bigsqcup ⨄biguplus √surd ⟨langle ⟩rangle ${'\u2329'}langle ${'\u232A'}rangle ⌊lfloor ⌋rfloor
-  ⌈lceil ⌉rceil ′prime ıimath {{ }} %% ## && $$ __ ^wedge`);
+  ⌈lceil ⌉rceil ′prime ıimath {{ }} %% ## && $$ __ ^wedge ${'\uFFFD'}square`);
 const ACCENTS = table(
   '\u0302hat \u0303tilde \u0304bar \u0307dot \u0308ddot \u030Ccheck \u0306breve \u0301acute \u0300grave \u20D7vec \u0338not',
 );
@@ -41,6 +47,7 @@ const RESPELT: Record<string, string | undefined> = {
   '–': '-',
   '∗': '*',
   '∣': '|',
+  '∶': ':',
   '’': "'",
   '°': '^\\circ',
 };
@@ -56,7 +63,7 @@ const ALPHABETS: [start: number, command: string][] = [
 ];
 
 export const FUNCTION_NAME =
-  /^(a(rc)?(sin|cos|tan)|(sin|cos|tan|cot)h?|sec|csc|log|ln|lg|exp|lim|min|max|sup|inf|det|dim|ker|deg|gcd|arg|Pr)$/;
+  /^(a(rc)?(sin|cos|tan)|(sin|cos|tan|cot)h?|sec|csc|log|ln|lg|exp|lim|min|max|sup|inf|det|dim|ker|deg|gcd|arg|Pr|b?mod)$/;
 export const LARGE_OPERATOR = /[∑∏∐∫∬∮⋃⋂⋀⋁⨁⨂⨀⨆⨄]/;
 
 export function isMathsGlyph({ font, text }: Glyph): boolean {
@@ -68,8 +75,10 @@ export function isStretched({ font, text }: Glyph): boolean {
   return EXTENSION_FONT.test(font.name) || text === '√';
 }
 
-/** What the glyph means, or nothing for a piece of a tall bracket. */
+/** What the glyph means, or nothing for a piece of a tall bracket, or where that is unknown. */
 export function mendSymbol({ font, text }: Glyph): string {
+  const own = UNMAPPED.find(([name]) => name.test(font.name));
+  if (own) return own[1][text] ?? (own === UNMAPPED[1] && text < '\x80' ? '' : text);
   // A file that has a map gives brackets as themselves, and those codes are of rare sizes in OMX.
   if (!EXTENSION_FONT.test(font.name) || /^[()[\]{}|]$/.test(text) || text.charCodeAt(0) >= OMX.length) return text;
   return OMX[text.charCodeAt(0)].replace('?', '');

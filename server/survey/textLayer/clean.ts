@@ -22,7 +22,7 @@ export const isSpace = ({ text }: Glyph): boolean => text === ' ';
 export function cleanGlyphs(glyphs: readonly Glyph[], ink: Ink): Glyph[] {
   const visible = glyphs.filter(({ hidden, size }) => !hidden && size > 0 && Number.isFinite(size));
   const spelt = visible
-    .map((glyph) => ({ ...glyph, text: spell(glyph) }))
+    .map((glyph, order) => ({ ...glyph, order, text: spell(glyph) }))
     .map((glyph) => (isStretched(glyph) ? centre(glyph, ink) : glyph));
   return joinAccents(dropOverprints(spelt));
 }
@@ -37,7 +37,7 @@ function spell(glyph: Glyph): string {
   )
     return '•';
   return (
-    (glyph.text || UNKNOWN)
+    (mendSymbol(glyph) || UNKNOWN)
       .replace(/[\uFB00-\uFB06\u2F00-\u2FD5\uFB50-\uFDCF\uFE70-\uFEFC]/g, (form) => form.normalize('NFKC'))
       // Adobe's private codes for old-style digits and small capitals.
       .replace(/[\uF730-\uF739\uF761-\uF77A]/g, (code) => String.fromCharCode(code.charCodeAt(0) & 0xff).toUpperCase())
@@ -78,6 +78,8 @@ function dropOverprints(glyphs: readonly Glyph[]): Glyph[] {
 /** TeX draws an accent as a glyph of its own, over the next one. */
 function joinAccents(glyphs: Glyph[]): Glyph[] {
   return glyphs.filter((glyph, index) => {
+    // TeX draws ↦ as a stub with no width, and an arrow.
+    if (glyph.text === '→' && glyphs[index - 1]?.text === '↦') return !(glyphs[index - 1].advance = glyph.advance);
     const isCombining = /^\p{M}+$/u.test(glyph.text);
     const mark = isCombining ? glyph.text : COMBINING.get(glyph.text);
     if (!mark) return true;

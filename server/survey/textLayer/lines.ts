@@ -148,7 +148,10 @@ function toWord({ glyphs, maths }: Group, level: Level, { ink, links, verdicts, 
   const main = glyphs.filter((glyph) => !isScript(glyph, level));
   const font = commonest(main.map((glyph) => glyph.font)) ?? glyphs[0].font;
   const size = main.length > 0 && !maths ? Math.max(...main.map((glyph) => glyph.size)) : level.size;
-  const untrusted = glyphs.some((glyph) => glyph.text.includes(UNKNOWN) || verdicts.get(glyph.font) === 'differs');
+  const untrusted = glyphs.some(
+    (glyph) =>
+      (glyph.text.includes(UNKNOWN) && !(maths && isMathsGlyph(glyph))) || verdicts.get(glyph.font) === 'differs',
+  );
   const formula = maths && rebuildLatex(glyphs.slice(...maths), bars);
   const spell = (part: Glyph[]): string =>
     glyphs[0].angle === 0 ? spellScripts(part, level) : part.map(({ text }) => text).join('');

@@ -1,0 +1,41 @@
+import { shareOf } from '../../document/collections';
+import { boxAround, overlapY, widthOf } from '../../document/geometry';
+import { lineOf, wordsOf, type Line } from '../../document/lines';
+import { countWords, isNumeric, plainText } from './patterns';
+import { rowsOf } from './rows';
+
+// In font sizes.
+const EDGE = 0.3;
+const INDENT = 2;
+const MAX_GAP = 5;
+const MIN_WIDTH = 12;
+
+/** Joins the words of a loosely justified line, which would look like a row of a table. They fill the width of the line next to them. */
+export function joinJustified(fragments: readonly Line[]): Line[] {
+  let lines = [...fragments];
+  const full = lines.filter(
+    (line) => line.angle === undefined && countWords(line) >= 4 && widthOf(line.box) > MIN_WIDTH * line.size,
+  );
+  for (const { box, size } of full) {
+    const near = lines.filter(
+      (line) =>
+        line.angle === undefined &&
+        line.box[0] > box[0] - INDENT * size &&
+        line.box[2] < box[2] + EDGE * size &&
+        overlapY(line.box, box) > -0.7 * size &&
+        Math.abs(line.size - size) < 0.15 * size,
+    );
+    for (const row of rowsOf(near)) {
+      const [left, , right] = boxAround(row);
+      const isFull = Math.abs(left - box[0]) < INDENT * size && box[2] - right < EDGE * size;
+      const isLoose =
+        row.length > 1 &&
+        row.slice(1).every((line, at) => line.box[0] - row[at].box[2] < MAX_GAP * size && line.box[0] > row[at].box[2]);
+      if (!isFull || !isLoose || shareOf(row, (line) => isNumeric(plainText(line))) > 0.5) continue;
+      const joined = lineOf(wordsOf(row));
+      lines = [...lines.filter((line) => !row.includes(line)), joined];
+      full.push(joined);
+    }
+  }
+  return lines;
+}
