@@ -1,39 +1,39 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Page } from '../server/document/page';
-import { placeAt } from '../server/pipeline/outputs/place';
-import { readRecord } from '../server/pipeline/outputs/record';
+import { basename, dirname, join } from 'node:path';
 import type { LabelledPage } from './labelledPages';
-import { describeScores, describeStats } from './report';
-import { runCli } from './runCli';
-import { meanScores, scorePage, type Scores } from './score/dpBench';
+import { describeScores, describeStats, PARTS } from './report';
+import { readOutput } from './runCli';
+import { meanScores, scorePage } from './score/dpBench';
+import { describeFlags, flagCounts, labelOf, type LabelledElement } from './score/flags';
 
-/** From pixels alone, and in the form of dp-bench's labels. */
-const SCORED_OPTIONS = '--ocr always --effort thorough --keep-furniture --tables html --figures none'.split(' ');
-
-/** Later `options` win over the scored ones. */
-export async function parsePages(
-  pages: readonly LabelledPage[],
-  out: string,
-  options: readonly string[],
-): Promise<void> {
-  const call = ['parse', ...pages.map(({ path }) => path), '--out', out, ...SCORED_OPTIONS, ...options];
-  const { status } = await runCli(call);
-  // At 1 some page failed, and it scores as empty.
-  if (status !== 0 && status !== 1) throw new Error(`pagefork ended with status ${status}`);
-}
-
-/** Scores any parser's `NAME.md` files in `out`. Pagefork's JSON beside them adds the time of each stage. */
+/** Scores any parser's `NAME.md` files in `out`. Pagefork's JSON beside them adds its flags, and the time of each stage. */
 export async function reportAccuracy(pages: readonly LabelledPage[], out: string): Promise<void> {
-  const scores: Scores[] = [];
-  const parsed: Page[] = [];
-  for (const { name, label } of pages) {
-    const { markdown, record } = placeAt(join(out, name));
-    const isWritten = existsSync(markdown);
-    scores.push(scorePage(readFileSync(label, 'utf8'), isWritten ? readFileSync(markdown, 'utf8') : ''));
-    parsed.push(...((await readRecord(record))?.pages ?? []));
-    console.log(`${name}  ${describeScores(scores[scores.length - 1])}${isWritten ? '' : '  (no output)'}`);
+  const regionsPath = join(dirname(pages[0].label), '..', 'regions.json');
+  const labelled = (existsSync(regionsPath) ? JSON.parse(readFileSync(regionsPath, 'utf8')) : {}) as Record<
+    string,
+    { elements: LabelledElement[] } | undefined
+  >;
+  const results = [];
+  for (const { name, path, label, index } of pages) {
+    const { markdown, regions, stats } = await readOutput(path, out);
+    const truth = readFileSync(label, 'utf8');
+    const elements = labelled[basename(path)]?.elements;
+    const scores = scorePage(truth, markdown);
+    results.push({
+      index,
+      scores,
+      stats,
+      flags: elements && stats.length > 0 ? [flagCounts(regions, labelOf(truth, elements))] : [],
+    });
+    console.log(`${name}  ${describeScores(scores)}${markdown === '' ? '  (no output)' : ''}`);
   }
-  console.log(`${pages.length} pages: ${describeScores(meanScores(scores))}`);
-  if (parsed.length > 0) console.log(`A page: ${describeStats(parsed.map(({ stats }) => stats))}`);
+  for (const [part, isIn] of PARTS) {
+    const own = results.filter(({ index }) => isIn(index));
+    if (own.length > 0)
+      console.log(`${part}, ${own.length} pages: ${describeScores(meanScores(own.map(({ scores }) => scores)))}`);
+    const flags = own.flatMap((result) => result.flags);
+    if (flags.length > 0) console.log(`  ${describeFlags(flags)}`);
+  }
+  const stats = results.flatMap((result) => result.stats);
+  if (stats.length > 0) console.log(`A page: ${describeStats(stats)}`);
 }

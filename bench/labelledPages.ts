@@ -7,6 +7,8 @@ export interface LabelledPage {
   name: string;
   path: string;
   label: string;
+  /** Its place among all the folder's pages. */
+  index: number;
 }
 
 /** Pages lie in `folder`, or in its `pdfs/` or `images/`; labels in its `markdown/`. A PDF goes before an image of its name. */
@@ -18,7 +20,7 @@ export function labelledPages(folder: string, every: number): LabelledPage[] {
       const name = file.replace(/\.[^.]+$/, '');
       const label = join(folder, 'markdown', `${name}.md`);
       if (existsSync(label) && (!pages.has(name) || file.endsWith('.pdf')))
-        pages.set(name, { name, path: join(place, file), label });
+        pages.set(name, { name, path: join(place, file), label, index: pages.get(name)?.index ?? pages.size });
     }
   }
   const chosen = [...pages.values()].filter((_, index) => index % every === Math.floor(every / 2));

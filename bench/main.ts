@@ -1,12 +1,16 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdirSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { causeOf } from '../server/document/failure';
-import { parsePages, reportAccuracy } from './accuracy';
+import { reportAccuracy } from './accuracy';
+import { reportDrafts } from './drafts';
+import { reportInvoices, reportShuffle } from './generated';
 import { labelledPages } from './labelledPages';
+import { reportOmniDocBench, reportPdfParseBench } from './otherSets';
 import { describeMachine } from './report';
-import { reportFootprint, reportSpeed } from './speed';
+import { parseFiles } from './runCli';
+import { reportEfforts, reportFootprint, reportSpeed } from './speed';
 
 interface Flags {
   every: number;
@@ -15,30 +19,74 @@ interface Flags {
 
 const program = new Command('npm run bench --').hook('preAction', () => console.log(describeMachine()));
 
+const command = (name: string, description: string): Command =>
+  program.command(name, { isDefault: name === 'accuracy' }).description(description);
+
 function overPages(name: string, description: string): Command {
-  return program
-    .command(name, { isDefault: name === 'accuracy' })
-    .description(description)
+  return command(name, description)
     .argument('[folder]', 'pages, with their labels in markdown/', 'samples')
     .option('--every <N>', 'take one page in N', Number, 1);
 }
 
-overPages('accuracy', 'parse and score the pages, and time each stage (the default)')
-  .argument('[options...]', 'more options for pagefork parse')
-  .option('--out <DIR>', 'where the outputs go; by default, a new temporary folder')
-  .allowUnknownOption()
-  .action(async (folder: string, options: string[], { every, out }: Flags) => {
-    const pages = labelledPages(folder, every);
-    out ??= mkdtempSync(join(tmpdir(), 'pagefork-bench-'));
-    await parsePages(pages, out, options);
+/** For a command that runs `pagefork parse`. */
+function parsing(parent: Command): Command {
+  return parent
+    .argument('[options...]', 'more options for pagefork parse')
+    .option('--out <DIR>', 'where the outputs go; by default, a new temporary folder')
+    .allowUnknownOption();
+}
+
+function outFolder({ out = mkdtempSync(join(tmpdir(), 'pagefork-bench-')) }: Flags): string {
+  mkdirSync(out, { recursive: true });
+  return out;
+}
+
+parsing(overPages('accuracy', 'parse and score the pages, and time each stage (the default)')).action(
+  async (folder: string, options: string[], flags: Flags) => {
+    const [pages, out] = [labelledPages(folder, flags.every), outFolder(flags)];
+    await parseFiles(
+      pages.map(({ path }) => path),
+      out,
+      options,
+    );
     await reportAccuracy(pages, out);
-  });
+  },
+);
 
 overPages('score', "score Markdown that is already written, Pagefork's or another parser's")
   .requiredOption('--out <DIR>', 'holds NAME.md for each page')
   .action((folder: string, { every, out }: Required<Flags>) => reportAccuracy(labelledPages(folder, every), out));
 
-overPages('speed', 'compare the defaults with --precision f32 --decode serial').action(
+parsing(command('omnidocbench', 'text edit distance').argument('<folder>', 'holds images/ and regions.json')).action(
+  (folder: string, options: string[], flags: Flags) => reportOmniDocBench(folder, outFolder(flags), options),
+);
+
+parsing(command('pdf-parse-bench', 'tables or formulas').argument('<folder>', 'holds pdfs/ and ground_truth/')).action(
+  (folder: string, options: string[], flags: Flags) => reportPdfParseBench(folder, outFolder(flags), options),
+);
+
+parsing(command('invoices', 'amounts, dates and numbers on generated, damaged invoices'))
+  .option('--count <N>', 'how many', Number, 12)
+  .option('--seed <N>', "the first one's", Number, 100)
+  .action((options: string[], flags: Flags & { count: number; seed: number }) =>
+    reportInvoices(flags.count, flags.seed, outFolder(flags), options),
+  );
+
+parsing(command('shuffle', 'word accuracy on generated prose, in order and shuffled')).action(
+  (options: string[], flags: Flags) => reportShuffle(outFolder(flags), options),
+);
+
+overPages('drafts', 'compare corrupted drafts and hierarchical decoding with the default')
+  .option('--f32', 'in place of int8')
+  .action((folder: string, { every, f32 }: Flags & { f32?: true }) =>
+    reportDrafts(labelledPages(folder, every), f32 ? 'f32' : 'auto'),
+  );
+
+overPages('efforts', 'compare the time of the three efforts').action((folder: string, { every }: Flags) =>
+  reportEfforts(labelledPages(folder, every)),
+);
+
+overPages('speed', 'compare --effort thorough with and without --precision f32 --decode serial').action(
   (folder: string, { every }: Flags) => reportSpeed(labelledPages(folder, every)),
 );
 

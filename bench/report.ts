@@ -1,11 +1,21 @@
 import { cpus } from 'node:os';
+import { sum } from '../server/document/collections';
 import type { PageStats } from '../server/document/page';
 import { SCORE_NAMES, type Scores } from './score/dpBench';
 
 const STAGES = ['total', 'survey', 'vision', 'prefill', 'decode'] as const;
 
-export function total<T>(items: readonly T[], value: (item: T) => number): number {
-  return items.reduce((sum, item) => sum + value(item), 0);
+/** By a page's place among its folder's names. Every third page is held out: no rule is tuned on it. */
+export const PARTS: [name: string, isIn: (index: number) => boolean][] = [
+  ['All', () => true],
+  ['Tuned on', (index) => index % 3 !== 2],
+  ['Held out', (index) => index % 3 === 2],
+];
+
+export const UNWATCHED = { signal: new AbortController().signal, report: (): void => {} };
+
+export function percent(some: number, all: number): string {
+  return `${((100 * some) / (all || 1)).toFixed(1)}% (${some} of ${all})`;
 }
 
 export function describeMachine(): string {
@@ -20,9 +30,9 @@ export function describeScores(scores: Scores): string {
 
 /** Means for one page. */
 export function describeStats(pages: readonly PageStats[]): string {
-  const mean = (value: (page: PageStats) => number): number => total(pages, value) / pages.length;
+  const mean = (value: (page: PageStats) => number): number => sum(pages, value) / pages.length;
   return [
-    ...STAGES.map((stage) => `${stage} ${mean(({ seconds }) => seconds[stage]).toFixed(1)} s`),
+    ...STAGES.map((stage) => `${stage} ${mean(({ seconds }) => seconds[stage]).toFixed(2)} s`),
     `${mean(({ tiles }) => tiles).toFixed(1)} tiles`,
     `${mean(({ tokens }) => tokens).toFixed(0)} tokens`,
     `${(mean(({ tokens }) => tokens) / (mean(({ passes }) => passes) || 1)).toFixed(2)} tokens a pass`,

@@ -1,53 +1,59 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { sum } from '../server/document/collections';
 import { DEFAULT_OPTIONS, type ParseOptions } from '../server/document/options';
 import type { PageStats } from '../server/document/page';
 import { Pipeline } from '../server/pipeline/pipeline';
 import { stopwatch } from '../server/stopwatch';
 import type { LabelledPage } from './labelledPages';
-import { describeStats, total } from './report';
+import { describeStats, UNWATCHED } from './report';
 import { DIST, runCli } from './runCli';
 
-const TUNED: ParseOptions = { ...DEFAULT_OPTIONS, cache: false };
-const BASELINE: ParseOptions = { ...TUNED, precision: 'f32', decode: 'serial' };
+const UNCACHED: ParseOptions = { ...DEFAULT_OPTIONS, cache: false };
+const THOROUGH: ParseOptions = { ...UNCACHED, effort: 'thorough' };
 const STARTS = 5;
 
-const unwatched = { signal: new AbortController().signal, report: (): void => {} };
+export function reportSpeed(pages: readonly LabelledPage[]): Promise<void> {
+  return compare(pages, {
+    'f32, serial': { ...THOROUGH, precision: 'f32', decode: 'serial' },
+    'int8, speculative': THOROUGH,
+  });
+}
 
-/** Each page is read both ways in turn, so that a noisy machine slows both alike. */
-export async function reportSpeed(pages: readonly LabelledPage[]): Promise<void> {
-  const [tuned, baseline] = [TUNED, BASELINE].map((options) => ({
+export function reportEfforts(pages: readonly LabelledPage[]): Promise<void> {
+  return compare(pages, { thorough: THOROUGH, balanced: UNCACHED, fast: { ...UNCACHED, effort: 'fast' } });
+}
+
+/** Each page is read in every way in turn, so that a noisy machine slows all alike. The first way is the baseline. */
+async function compare(pages: readonly LabelledPage[], ways: Record<string, ParseOptions>): Promise<void> {
+  const runs = Object.entries(ways).map(([name, options]) => ({
+    name,
     options,
     pipeline: new Pipeline(DIST),
     stats: [] as PageStats[],
   }));
-  const ratio = (from: number): string => {
-    const [fast, slow] = [tuned, baseline].map(({ stats }) => total(stats.slice(from), ({ seconds }) => seconds.total));
-    return `${(slow / fast).toFixed(2)} times as fast`;
-  };
   try {
-    for (const { name, path } of pages) {
-      const from = tuned.stats.length;
-      for (const { options, pipeline, stats } of [tuned, baseline]) {
+    for (const { path } of pages) {
+      for (const { options, pipeline, stats } of runs) {
         for await (const { page, failure } of pipeline.parse({
           path,
           options,
-          signal: unwatched.signal,
+          signal: UNWATCHED.signal,
           onProgress: () => {},
         })) {
           if (failure) throw new Error(`${path}: ${failure}`);
           stats.push(page.stats);
         }
       }
-      console.log(`${name}  ${ratio(from)}  ${describeStats(tuned.stats.slice(from))}`);
     }
   } finally {
-    for (const { pipeline } of [tuned, baseline]) pipeline.close();
+    for (const { pipeline } of runs) pipeline.close();
   }
-  console.log(`f32, serial: ${describeStats(baseline.stats)}`);
-  console.log(`Default:     ${describeStats(tuned.stats)}`);
-  console.log(`${pages.length} pages: the default is ${ratio(0)}`);
+  const seconds = runs.map(({ stats }) => sum(stats, (page) => page.seconds.total));
+  runs.forEach(({ name, stats }, at) =>
+    console.log(`${name}: ${(seconds[0] / seconds[at]).toFixed(2)} times as fast  ${describeStats(stats)}`),
+  );
 }
 
 /** The time from no process to a loaded model, and the memory of a whole run. Both are with built graphs. */
@@ -61,7 +67,15 @@ export async function reportFootprint(pages: readonly LabelledPage[]): Promise<v
   );
 
   const out = mkdtempSync(join(tmpdir(), 'pagefork-bench-'));
-  const { status, peakBytes } = await runCli(['parse', ...pages.map(({ path }) => path), '--out', out, '--no-cache']);
+  const { status, peakBytes } = await runCli([
+    'parse',
+    ...pages.map(({ path }) => path),
+    '--out',
+    out,
+    '--no-cache',
+    '--effort',
+    'thorough',
+  ]);
   rmSync(out, { recursive: true });
   if (status !== 0) throw new Error(`pagefork ended with status ${status}`);
   console.log(
@@ -74,6 +88,6 @@ export async function reportFootprint(pages: readonly LabelledPage[]): Promise<v
 async function secondsToReady(): Promise<number> {
   const time = stopwatch();
   const pipeline = new Pipeline(DIST);
-  await pipeline.prepare(TUNED, unwatched).finally(() => pipeline.close());
+  await pipeline.prepare(UNCACHED, UNWATCHED).finally(() => pipeline.close());
   return time();
 }

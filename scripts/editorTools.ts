@@ -6,7 +6,7 @@ import { findChromium, findProgram } from './chromium';
 
 const CODE_SERVER = 'code-server=4.114.0';
 const CONDA_PROGRAMS = ['micromamba', 'mamba', 'conda'];
-const DEBIAN_PACKAGES = ['chromium', 'fonts-dejavu-core'];
+const DEBIAN_PACKAGES = ['chromium', 'fonts-dejavu-core', 'fonts-wqy-microhei', 'fonts-lohit-deva'];
 
 /** Returns the program and the first argument that start code-server, which is VS Code served to a browser. */
 export function ensureEditor(): [node: string, entry: string] {

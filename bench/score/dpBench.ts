@@ -24,6 +24,11 @@ export function scorePage(labelMarkdown: string, predictedMarkdown: string): Sco
   return { overall: mean(Object.values(parts)), ...parts };
 }
 
+/** TEDS of two HTML tables. */
+export function tableSimilarity(label: string, prediction: string): number {
+  return treeSimilarity(tableTree(label), tableTree(prediction)) ?? 0;
+}
+
 export function meanScores(pages: readonly Scores[]): Scores {
   return Object.fromEntries(SCORE_NAMES.map((name) => [name, mean(pages.map((page) => page[name]))]));
 }

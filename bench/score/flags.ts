@@ -2,6 +2,7 @@
 import { sum } from '../../server/document/collections';
 import { intersects, shareInside, type Box } from '../../server/document/geometry';
 import type { Region } from '../../server/document/page';
+import { percent } from '../report';
 
 // A region with fewer of its words in the label than this is bad.
 const SOUND = 0.9;
@@ -92,7 +93,7 @@ export function flagCounts(regions: readonly Region[], label: Label): FlagCounts
 export function describeFlags(pages: readonly FlagCounts[]): string {
   const share = (part: Exclude<keyof FlagCounts, 'lost'>, whole: typeof part): string => {
     const [some, all] = [part, whole].map((name) => sum(pages, (page) => page[name]));
-    return `${((100 * some) / (all || 1)).toFixed(1)}% (${some} of ${all})`;
+    return percent(some, all);
   };
   return `bad and unflagged ${share('badUnflagged', 'regions')}, sound and flagged ${share('soundFlagged', 'sound')}, words lost in silence ${share('lostWords', 'words')}`;
 }

@@ -1,14 +1,12 @@
 import { textOf, type Block } from '../document/block';
 import { grow } from '../document/geometry';
-import type { FlagCode } from '../document/page';
-import type { Scene } from '../document/survey';
+import type { Scene, Survey } from '../document/survey';
 import { isBeyondModel } from './scripts';
 import { settle, type Subject } from './settle';
 
 const MAX_READINGS = 2;
 // In font sizes. The same box would give the same reading.
 const SECOND_MARGIN = 0.35;
-const BEYOND_THE_MODEL: FlagCode[] = ['unsupported-script'];
 
 /** The box in which a fresh reading by the model could settle a doubt, if there is one. */
 export function boxToRead(subject: Subject, scene: Scene): Pick<Block, 'kind' | 'box'> | undefined {
@@ -17,15 +15,16 @@ export function boxToRead(subject: Subject, scene: Scene): Pick<Block, 'kind' | 
   if (draft.lines.some(({ angle }) => angle !== undefined)) return undefined;
   if (readings.length === 0) return draft.needsModel ? { kind: draft.kind, box: draft.box } : undefined;
   const isExact = draft.reader === 'text-layer' && draft.kind !== 'formula';
-  if (isExact || settle(subject, scene).flags.every(({ code }) => BEYOND_THE_MODEL.includes(code))) return undefined;
+  if (isExact || settle(subject, scene).flags.every(({ code }) => code === 'unsupported-script')) return undefined;
   return { kind: draft.kind, box: grow(draft.box, SECOND_MARGIN * (draft.lines[0]?.size ?? 12)) };
 }
 
 /** The page's regions. One that has neither text nor a flag is left out, unless it says something without text. */
-export function checkedBlocks(subjects: readonly Subject[], scene: Scene): Block[] {
+export function checkedBlocks(subjects: readonly Subject[], { scene, stamps }: Survey): Block[] {
   return subjects
     .map((subject) => settle(subject, scene))
     .filter(
       (block) => textOf(block) !== '' || block.flags.length > 0 || block.kind === 'figure' || block.kind === 'checkbox',
-    );
+    )
+    .concat(stamps);
 }

@@ -62,7 +62,6 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
     return checkTable(
       draft,
       readings.filter((reading) => reading.kind === 'table'),
-      words,
     );
 
   const own = { ...draft, flags: doubtEvidence(new Evidence(draft.text, words), draft.lines) };

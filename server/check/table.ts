@@ -1,8 +1,9 @@
-import { textOf, type Block, type Cell } from '../document/block';
+import type { Block, Cell } from '../document/block';
 import { minBy } from '../document/collections';
 import { wordsOf, type Word } from '../document/lines';
 import type { Flag } from '../document/page';
 import type { DraftBlock } from '../document/survey';
+import { inRowOrder } from '../survey/layout/prose';
 import { differencesInAnyOrder, unitsOf } from './differences';
 import { Evidence } from './evidence';
 import { disagreement } from './flags';
@@ -14,54 +15,82 @@ import { isBeyondModel } from './scripts';
 const CELL_BREAK = '\u001F';
 // The share of a table's words that the model may lose or add before its grid is distrusted too.
 const MAX_STRAY = 0.03;
+// More words than this that only the model has are a misreading of its own.
+const MAX_UNSEEN = 3;
+const UNCONFIRMED: Flag = {
+  code: 'uncertain',
+  message: 'The model did not confirm the rows and columns of this table.',
+};
 
 type Table<T> = T & { kind: 'table' };
 
-/** Takes the model's grid if it holds the words that are on the page, with those words put right. Otherwise the survey's. */
-export function checkTable(
-  draft: Table<DraftBlock>,
-  readings: readonly Table<Block>[],
-  cellWords: readonly Word[],
-): Block {
-  const evidence = new Evidence(textOf(draft), cellWords);
-  const own = { ...draft, flags: doubtEvidence(evidence, draft.lines) };
-  const isExact = draft.reader === 'text-layer';
-  if (readings.length === 0 || (isExact && !draft.needsModel) || isBeyondModel(evidence.text)) return own;
+/** Takes the model's grid if it holds the words that are on the page, and otherwise the survey's. Either is put right by the other's words. */
+export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Block>[]): Block {
+  const evidence = new Evidence(spell(draft.rows), inCellOrder(draft));
+  const doubts = doubtEvidence(evidence, draft.lines);
+  const compared = readings.map((reading) => ({
+    reading,
+    ...differencesInAnyOrder(spell(reading.rows), evidence.text),
+  }));
+  const best = minBy(
+    compared,
+    ({ reading, extra, missing }) => extra.length + missing.length + 1e6 * reading.flags.length,
+  );
+  if (!best || (draft.reader === 'text-layer' && !draft.needsModel)) return { ...draft, flags: doubts };
 
-  const checked = readings.map((reading) => {
-    const read = reading.rows
-      .flat()
-      .map(({ text }) => text)
-      .join(CELL_BREAK);
-    const { pairs, extra, missing } = differencesInAnyOrder(read, evidence.text);
-    const { text, flags } = reconcile(pairs, {
-      read,
-      unsure: reading.unsure,
-      evidence,
-      leader: 'model',
-      hasLooseInk: false,
-    });
-    const texts = text.split(CELL_BREAK);
-    const rows = reading.rows.map((row) => row.map((cell): Cell => ({ ...cell, text: texts.shift() ?? '' })));
-    const strays: Flag[] = [
-      ...extra.map((span) => disagreement(span, '', draft.reader)),
-      ...missing.map(({ text: lost }) => disagreement(undefined, lost, draft.reader)),
-    ];
-    return {
-      block: { ...reading, rows, flags: [...flags, ...strays] },
-      strays: strays.length,
-      isBroken: reading.flags.length > 0,
-    };
-  });
-  const best = minBy(checked, ({ strays, isBroken }) => strays + (isBroken ? 1e6 : 0))!;
+  const { reading, pairs, extra, missing } = best;
+  const comparison = { read: spell(reading.rows), unsure: reading.unsure, evidence, hasLooseInk: false };
   const allowed = draft.needsModel ? MAX_STRAY * unitsOf(evidence.text).length : 0;
-  if (!best.isBroken && best.strays <= allowed && wordsOf(draft.lines).length > 0) return best.block;
-  if (!draft.needsModel) return own;
-  return {
-    ...own,
-    flags: [
-      ...own.flags,
-      { code: 'uncertain', message: 'The model did not confirm the rows and columns of this table.' },
-    ],
-  };
+  const isChinese = isBeyondModel(evidence.text);
+  if (!isChinese && reading.flags.length === 0 && extra.length + missing.length <= allowed) {
+    const { text, flags } = reconcile(pairs, { ...comparison, leader: 'model' });
+    const strays = [
+      ...extra.map((span) => disagreement(span, '', draft.reader)),
+      ...missing.map((span) => disagreement(undefined, span.text, draft.reader)),
+    ];
+    return { ...reading, rows: refill(reading.rows, text), flags: [...flags, ...strays] };
+  }
+
+  const { text, flags } = reconcile(
+    pairs.toSorted((a, b) => a.theirs.start - b.theirs.start),
+    { ...comparison, leader: 'evidence' },
+  );
+  const isUnconfirmed = ({ span }: Flag): boolean =>
+    !span || missing.some(({ start, end }) => start < span.end && end > span.start);
+  // The model may have seen a number that the line reader missed.
+  const unseen =
+    draft.reader === 'text-layer' || extra.length > MAX_UNSEEN ? [] : extra.filter((span) => /\d/.test(span.text));
+  flags.push(...doubts.filter(isUnconfirmed), ...unseen.map((span) => disagreement(undefined, span.text, 'model')));
+  if (draft.needsModel && !isChinese && !haveOneShape(draft.rows, reading.rows)) flags.push(UNCONFIRMED);
+  return { ...draft, rows: refill(draft.rows, text), flags };
+}
+
+function spell(rows: readonly Cell[][]): string {
+  return rows
+    .flat()
+    .map(({ text }) => text)
+    .join(CELL_BREAK);
+}
+
+function refill(rows: readonly Cell[][], spelt: string): Cell[][] {
+  const texts = spelt.split(CELL_BREAK);
+  return rows.map((row) => row.map((cell) => ({ ...cell, text: texts.shift() ?? '' })));
+}
+
+function haveOneShape(a: readonly Cell[][], b: readonly Cell[][]): boolean {
+  return a.length === b.length && a.every((row, at) => row.length === b[at].length);
+}
+
+/** The table's words in the order of its text, which is cell by cell. */
+function inCellOrder({ rows, lines }: Table<DraftBlock>): Word[] {
+  const free = wordsOf(inRowOrder(lines)).filter(({ text }) => text !== '');
+  return rows.flat().flatMap(({ text }) => {
+    const own: Word[] = [];
+    for (let rest = text, at = 0; rest !== ''; rest = rest.slice(free.splice(at, 1)[0].text.length).trimStart()) {
+      at = free.findIndex((word) => rest.startsWith(word.text) && !/^[\dA-Za-z.,]/.test(rest.slice(word.text.length)));
+      if (at < 0) break;
+      own.push(free[at]);
+    }
+    return own;
+  });
 }

@@ -3,6 +3,7 @@ import type { Block } from '../document/block';
 import { isUnread, type Word } from '../document/lines';
 import { essence } from '../document/similarity';
 import { fingerprint } from './differences';
+import { isBeyondModel } from './scripts';
 
 // Confidences. The line reader has no language model, so where it is sure, it has what is printed.
 const READER = { certain: 0.99, sure: 0.9, weak: 0.7 };
@@ -40,7 +41,13 @@ export function judge(
   if (words.every(({ witness }) => witness === 'text-layer')) return { takes: 'evidence', settled: true };
 
   const seenConfidence = Math.min(...words.map((word) => word.confidence));
-  if (ours === '') return { takes: 'evidence', settled: seenConfidence >= READER.weak };
+  // The model has no reading to set against it.
+  if (
+    ours === '' ||
+    isBeyondModel(seen) ||
+    (ours.length > 2 * theirs.length + MAX_MISSED && seenConfidence >= READER.sure)
+  )
+    return { takes: 'evidence', settled: seenConfidence >= (/\d/.test(theirs) ? READER.sure : READER.weak) };
   const byShape = settleLookalikes(read, seen);
   if (byShape) return byShape;
   const numbersDiffer = digitsOf(ours) !== digitsOf(theirs);

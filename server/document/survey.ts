@@ -30,6 +30,8 @@ export interface Survey {
   scene: Scene;
   /** In reading order. */
   blocks: DraftBlock[];
+  /** They lie over the blocks, and are no part of the layout. */
+  stamps: Block[];
   /** `scan`: most writing is known only from pixels. `doubtful`: the text is sure, and the layout is not. */
   sort: 'digital' | 'doubtful' | 'scan';
   /** From the upright raster's pixels to 0..1 of the page as displayed. */

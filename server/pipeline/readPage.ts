@@ -25,7 +25,7 @@ export async function readPage(
   let subjects = surveyedSubjects(survey);
   // Where there is no writing, the model makes some up.
   const hasWriting = scene.lines.length > 0 || survey.blocks.some(({ needsModel }) => needsModel);
-  if (effort === 'fast' || !hasWriting) return { blocks: checkedBlocks(subjects, scene), raw: '' };
+  if (effort === 'fast' || !hasWriting) return { blocks: checkedBlocks(subjects, survey), raw: '' };
 
   let raw: string | undefined;
   const open = async (only?: Box[]): Promise<void> => {
@@ -49,7 +49,7 @@ export async function readPage(
       const request = boxToRead(subject, scene);
       return request ? { subject, request } : [];
     });
-    if (asked.length === 0) return { blocks: checkedBlocks(subjects, scene), raw: raw ?? '' };
+    if (asked.length === 0) return { blocks: checkedBlocks(subjects, survey), raw: raw ?? '' };
     if (raw === undefined) await open(asked.map(({ request }) => request.box));
     const blocks = counted(await model.readBoxes(asked.map(({ request }) => request)));
     doubted = asked.map(({ subject }, index) => (subject.readings.push(blocks[index]), subject));

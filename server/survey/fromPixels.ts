@@ -1,8 +1,20 @@
 // Reads with the line reader what the file's own text does not give.
+import type { Block } from '../document/block';
 import { groupBy, median, partition, runsOf, shareOf, sum } from '../document/collections';
 import type { Font } from '../document/drawing';
-import { areaOf, boxAround, grow, heightOf, intersection, shareInside, widthOf, type Box } from '../document/geometry';
+import {
+  areaOf,
+  boxAround,
+  grow,
+  heightOf,
+  intersection,
+  shareInside,
+  topToBottom,
+  widthOf,
+  type Box,
+} from '../document/geometry';
 import { isUnread, lineOf, lineText, wordsOf, type Line, type Word } from '../document/lines';
+import type { Flag } from '../document/page';
 import { essence, similarity } from '../document/similarity';
 import { couldBeLetter } from './ink/chains';
 import { inkLines, unexplainedMarks } from './ink/inkLines';
@@ -14,6 +26,7 @@ const LETTER_HEIGHT = 10;
 const DETECTOR_PIXELS = { least: 0.5e6, most: 3.2e6 };
 const MAX_ENLARGEMENT = 2.5;
 const SAMPLE_LINES = 4;
+const SURE_STAMP = 0.9;
 
 /** Finds and reads the writing in `areas` that `known` does not cover. What can't be read comes back as unread lines. */
 export async function readAreas(areas: readonly Box[], known: readonly Line[], reading: Reading): Promise<Line[]> {
@@ -50,6 +63,24 @@ export async function readAreas(areas: readonly Box[], known: readonly Line[], r
     else if (isLong) fresh.push(line);
   }
   return fresh;
+}
+
+/** Each stamp as a figure with its text. `reading` sees the stamps alone. */
+export async function readStamps(boxes: readonly Box[], reading: Reading | undefined): Promise<Block[]> {
+  const stamps: Block[] = [];
+  for (const box of boxes) {
+    const lines: Line[] = [];
+    for (const strip of (await reading?.reader.detect(reading.raster, box, 1)) ?? [])
+      lines.push(...[(await readStrip(strip, reading!)) ?? []].flat());
+    const text = lines.sort(topToBottom).map(lineText).join(' ');
+    const isSure = text !== '' && wordsOf(lines).every(({ confidence }) => confidence > SURE_STAMP);
+    const flag: Flag =
+      text === ''
+        ? { code: 'omitted', message: 'This stamp was not read.' }
+        : { code: 'uncertain', message: 'This stamp was hard to read.' };
+    stamps.push({ kind: 'figure', text, rows: [], box, reader: 'line-reader', flags: isSure ? [] : [flag] });
+  }
+  return stamps;
 }
 
 /** An icon or a scrap of a photo, read as a character or two. */

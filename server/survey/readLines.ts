@@ -79,7 +79,22 @@ function hasColourOnBlack({ width, height, pixels }: Raster, box: Box): boolean 
   return Math.min(coloured, black) > 0.01 * widthOf(box) * heightOf(box);
 }
 
-function toWords(characters: ReadCharacter[], strip: Strip, ink: Ink): Word[] {
+/** The reader wavers between forms of one punctuation mark, so only those inside a number count. */
+function confidenceOf(word: readonly ReadCharacter[]): number {
+  const telling = word.filter(
+    ({ text }, at) => !/\p{P}/u.test(text) || (/[.,-]/.test(text) && /\d/.test(word[at + 1]?.text ?? '')),
+  );
+  return Math.min(...(telling.length > 0 ? telling : word).map(({ confidence }) => confidence));
+}
+
+function toWords(read: ReadCharacter[], strip: Strip, ink: Ink): Word[] {
+  // A point in a monospaced number stands clear of the digit before it.
+  const around = (at: number): string =>
+    read
+      .slice(Math.max(0, at - 1), at + 3)
+      .map(({ text }) => text)
+      .join('');
+  const characters = read.filter((_, at) => !/^\d [.,]\d$/.test(around(at)));
   const em = strip.height / strip.length;
   const isBreak = (last: ReadCharacter, next: ReadCharacter): boolean =>
     last.text === ' ' ||
@@ -100,7 +115,7 @@ function toWords(characters: ReadCharacter[], strip: Strip, ink: Ink): Word[] {
     const text = stripMarks(group.map((character) => character.text).join(''));
     if (ink.peak(loose) <= ink.ground.noise) return [];
     const box = (isLevel && ink.lettersIn(loose)) || loose;
-    return { text, box, confidence: Math.min(...group.map(({ confidence }) => confidence)), ...metricsOf(text, box) };
+    return { text, box, confidence: confidenceOf(group), ...metricsOf(text, box) };
   });
   const telling = measured.filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
   const size = isLevel && telling.length > 0 ? median(telling.map((word) => word.size)) : 0.8 * strip.height;

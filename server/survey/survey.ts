@@ -1,3 +1,4 @@
+import type { Block } from '../document/block';
 import { sum } from '../document/collections';
 import { NO_DRAWING, type Drawing, type Font, type Glyph } from '../document/drawing';
 import { areaOf, grow, heightOf, intersection, multiply, shareInside, widthOf, type Box } from '../document/geometry';
@@ -6,11 +7,13 @@ import { isUnread, wordsOf, type Line } from '../document/lines';
 import type { Watch } from '../document/progress';
 import type { Raster } from '../document/raster';
 import type { DraftBlock, Scene, Survey } from '../document/survey';
-import { confirmFonts, readAreas, readsUpsideDown, rereadUntrusted } from './fromPixels';
-import { markBlurred } from './ink/blur';
+import { confirmFonts, readAreas, readStamps, readsUpsideDown, rereadUntrusted } from './fromPixels';
 import { couldBeLetter } from './ink/chains';
+import { doubtCutNumbers, markBlurred } from './ink/damage';
+import { Ink } from './ink/ink';
 import { inkLines, unexplainedMarks } from './ink/inkLines';
 import { findOrientation } from './ink/orientation';
+import { liftStamps } from './ink/stamps';
 import { mergeNear } from './layout/figures';
 import { layOut } from './layout/layOut';
 import type { Reading } from './readLines';
@@ -46,8 +49,17 @@ export async function surveyPage(
   let lines = await readTextLayer(sheet, readingOf);
   let unread = inkLines(unexplainedMarks(sheet.ink.marks, lines), sheet.ink);
   const isScan = isMostlyPixels(sheet, lines, unread);
+  let stamps: Block[] = [];
   if (isScan) {
-    const upright = await turnUpright(sheet, readingOf);
+    let upright = await turnUpright(sheet, readingOf);
+    const lifted = liftStamps(upright.raster);
+    if (lifted) {
+      stamps = await readStamps(
+        lifted.boxes,
+        await readingOf({ ...upright, raster: lifted.stamps, ink: new Ink(lifted.stamps) }),
+      );
+      upright = { ...upright, raster: lifted.page, ink: new Ink(lifted.page) };
+    }
     if (upright !== sheet) {
       sheet = upright;
       lines = await readTextLayer(sheet, readingOf);
@@ -64,11 +76,11 @@ export async function surveyPage(
       : unread.filter(({ box, size }) => isScan || widthOf(box) > 2 * size)),
   );
 
-  const scene = sceneOf(sheet, markBlurred(lines, sheet.ink), isScan);
+  const scene = sceneOf(sheet, markBlurred(doubtCutNumbers(lines, sheet.ink), sheet.ink), isScan);
   const blocks = layOut(scene);
   const toDisplayed = multiply([1 / rendered.width, 0, 0, 1 / rendered.height, 0, 0], sheet.toRendered);
   const sort = isScan ? 'scan' : isTangled(blocks) || lacksItsTable(blocks) ? 'doubtful' : 'digital';
-  return { survey: { scene, blocks, sort, toDisplayed }, raster: sheet.raster };
+  return { survey: { scene, blocks, stamps, sort, toDisplayed }, raster: sheet.raster };
 }
 
 type ReadingOf = (sheet: Sheet) => Promise<Reading | undefined>;

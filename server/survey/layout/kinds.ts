@@ -47,7 +47,8 @@ function furnitureKind(
   if (angle !== undefined) {
     const isInMargin = box[2] < 0.1 * scene.width || box[0] > 0.9 * scene.width;
     const isWatermark = size > 2 * body.size && Math.abs(Math.sin(2 * angle)) > 0.5;
-    return isInMargin || isWatermark ? 'header' : undefined;
+    const hasBody = paragraphs.filter(([line]) => line.angle === undefined).length > paragraphs.length / 2;
+    return hasBody && (isInMargin || isWatermark) ? 'header' : undefined;
   }
   const isTop = box[3] < MARGIN * scene.height;
   if ((!isTop && box[1] < (1 - MARGIN) * scene.height) || lines.length > 2 || paragraphs.length + others.length < 3)

@@ -18,6 +18,8 @@ import { isBold, isExact, isMonospace, tellingWords, type Body } from './style';
 const MAX_LEADING = 2.4;
 const USUAL_LEADING = 1.45;
 const INDENT = 0.7;
+// A form's label, such as "Due date:".
+const FIELD = /^[\p{Lu}\p{Lo}][\p{L} .]{1,22}[:：]/u;
 
 /** Groups lines into paragraphs, headings, list items and listings, in no order. */
 export function findParagraphs(lines: readonly Line[], body: Body, rules: readonly Box[]): Line[][] {
@@ -108,6 +110,7 @@ function splitStack(stack: Line[], body: Body): Line[][] {
 
     if (BULLET.test(text) && (!/^[*–—-]/.test(text) || isEnded || endsShort || startsItem(paragraph[0]))) return false;
     if (startsItem(next) && (isEnded || endsShort || startsItem(paragraph[0]))) return false;
+    if (FIELD.test(before) && FIELD.test(text)) return false;
     if (hasLeader(before) || (/ \d{1,4}$/.test(before) && last.words.length > 1 && gapBeforeLast(last) > 2 * size))
       return false;
     if ((CAPTION.test(text) || SOURCE_NOTE.test(text) || /^\$\^/.test(next.words[0].text)) && (isEnded || endsShort))

@@ -12,6 +12,7 @@ const TALL = /^[A-Zbdfhkl?!&%#¼½þðÞ]$/;
 const DESCENDS = /^[gjpqyþ]$/;
 const STANDS = /^[A-IK-PR-Za-ehik-or-x!Þð]$/;
 const SPECK = /^[.,'`\-_]$/;
+const FLOATS = /^["'`^~-]$/;
 const NARROW = /^[ijl.,:;!]$/;
 const WIDE = /^[mwMW]$/;
 
@@ -26,6 +27,8 @@ interface Shape {
   text: string;
   top: number;
   depth: number;
+  /** How far above the baseline its ink ends. */
+  lift: number;
   advance: number;
 }
 
@@ -47,7 +50,7 @@ function judge(glyphs: Glyph[], ink: Ink): Verdict {
 
   const measurable = glyphs.filter(
     ({ angle, size, text }) =>
-      angle === 0 && size >= MIN_SIZE && [SHORT, TALL, SPECK, NARROW].some((sort) => sort.test(text)),
+      angle === 0 && size >= MIN_SIZE && [SHORT, TALL, SPECK, FLOATS, NARROW].some((sort) => sort.test(text)),
   );
   const shapes = [...groupBy(measurable, ({ text }) => text)].flatMap(
     ([text, alike]) => shapeOf(text, alike, ink) ?? [],
@@ -67,17 +70,22 @@ function shapeOf(text: string, glyphs: Glyph[], ink: Ink): Shape | undefined {
       const above = ink.extent([x + inset + lean, y - 0.78 * size, x + advance - inset + lean, y], 0.35);
       const below = ink.extent([x + inset - lean, y - 0.1 * size, x + advance - inset - lean, y + 0.22 * size], 0.35);
       return above
-        ? { top: (y - above[1]) / size, depth: below ? (below[3] - y) / size : 0, advance: advance / size }
+        ? {
+            top: (y - above[1]) / size,
+            lift: (y - above[3]) / size,
+            depth: below ? (below[3] - y) / size : 0,
+            advance: advance / size,
+          }
         : [];
     });
-  const middle = (part: 'top' | 'depth' | 'advance'): number => median(measured.map((shape) => shape[part]));
+  const middle = (part: 'top' | 'depth' | 'lift' | 'advance'): number => median(measured.map((shape) => shape[part]));
   return measured.length > 0
-    ? { text, top: middle('top'), depth: middle('depth'), advance: middle('advance') }
+    ? { text, top: middle('top'), lift: middle('lift'), depth: middle('depth'), advance: middle('advance') }
     : undefined;
 }
 
 function countMisfits(shapes: readonly Shape[]): number {
-  const letters = shapes.filter(({ text }) => !SPECK.test(text));
+  const letters = shapes.filter(({ text }) => !SPECK.test(text) && !FLOATS.test(text));
   const tallest = Math.max(0, ...letters.map(({ top }) => top));
   // Some fonts draw every letter as a capital, large or small, and underlining gives every letter depth.
   const small = letters.filter(({ text }) => /[a-z]/.test(text));
@@ -88,8 +96,9 @@ function countMisfits(shapes: readonly Shape[]): number {
   const isUnderlined = shareOf(letters, ({ depth }) => depth > 0.09) > 0.7 && letters.length > 2;
   const isEven = shapes.every(({ advance }) => Math.abs(advance - shapes[0].advance) < 0.02);
 
-  return shapes.filter(({ text, top, depth, advance }) => {
+  return shapes.filter(({ text, top, depth, lift, advance }) => {
     if (!isEven && ((NARROW.test(text) && advance > 0.55) || (WIDE.test(text) && advance < 0.42))) return true;
+    if (FLOATS.test(text)) return lift < 0.04 && top > 0.42;
     if (SPECK.test(text)) return /[.,_]/.test(text) && top > 0.42;
     if (isCapitals && /[a-z]/.test(text)) return false;
     if (TALL.test(text) && top < Math.max(0.52, 0.78 * tallest)) return true;

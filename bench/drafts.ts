@@ -1,0 +1,51 @@
+import { loadRuntime } from '../kernels/runtime';
+import { sum } from '../server/document/collections';
+import { guideOf, type Guide } from '../server/document/guide';
+import { DEFAULT_OPTIONS, type ReadOptions } from '../server/document/options';
+import { openSource } from '../server/input/openSource';
+import { loadGranite } from '../server/models/granite/granite';
+import { LONGEST_SIDE } from '../server/models/granite/tiles';
+import type { Reading } from '../server/models/pageModel';
+import { obtainModel } from '../server/models/store/store';
+import { surveyPage } from '../server/survey/survey';
+import type { LabelledPage } from './labelledPages';
+import { corrupted } from './pages/corrupt';
+import { UNWATCHED } from './report';
+
+const WAYS: Record<string, { options?: Partial<ReadOptions>; spoil?: (guide: Guide) => Guide }> = {
+  speculative: {},
+  'a tenth of the draft corrupted': { spoil: (guide) => corrupted(guide, 0.1) },
+  hierarchical: { options: { decode: 'hierarchical' } },
+  'hierarchical, tolerance 0.75': { options: { decode: 'hierarchical', tolerance: 0.75 } },
+};
+
+/** Reads each digital page in each way, with its own text as the draft. */
+export async function reportDrafts(pages: readonly LabelledPage[], precision: 'auto' | 'f32'): Promise<void> {
+  const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNWATCHED);
+  const model = await loadGranite(await loadRuntime(), paths, { precision, threads: 0 }, UNWATCHED.report);
+  const readings = Object.values(WAYS).map((): Reading[] => []);
+  for (const { path } of pages) {
+    const source = await openSource(path, undefined);
+    const rendered = await source
+      .render({ page: 1, longestSide: LONGEST_SIDE, withText: true })
+      .finally(() => source.close());
+    const surveying = { readPictures: false, lineReader: () => Promise.resolve(undefined), watch: UNWATCHED };
+    const { survey, raster } = await surveyPage(rendered.raster, rendered.drawing, surveying);
+    for (const [at, { options, spoil }] of Object.values(WAYS).entries()) {
+      const guide = spoil?.(guideOf(survey)) ?? guideOf(survey);
+      readings[at].push(
+        await (await model.open({ raster, guide }, { ...DEFAULT_OPTIONS, ...options }, UNWATCHED)).read(UNWATCHED),
+      );
+    }
+  }
+  Object.keys(WAYS).forEach((way, at) => {
+    const same = readings[at].filter(({ raw }, page) => raw === readings[0][page].raw).length;
+    const [tokens, passes, seconds] = (['tokens', 'passes', 'seconds'] as const).map((count) =>
+      sum(readings[at], (reading) => reading[count]),
+    );
+    const ratio = seconds / sum(readings[0], (reading) => reading.seconds);
+    console.log(
+      `${way}: the same output on ${same} of ${pages.length} pages, ${tokens} tokens in ${passes} passes, ${ratio.toFixed(2)} times the time`,
+    );
+  });
+}

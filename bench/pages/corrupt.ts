@@ -1,0 +1,22 @@
+import type { Guide } from '../../server/document/guide';
+import { seeded } from './random';
+
+const WRONG = 'abcdefghijklmnopqrstuvwxyz0123456789';
+
+/** The guide with this share of its characters changed, and the same geometry. */
+export function corrupted({ lines, graphics, blocks }: Guide, share: number): Guide {
+  const random = seeded(1);
+  const spoil = <T extends { text: string }>(item: T): T => ({
+    ...item,
+    text: item.text.replace(/\S/gu, (own) =>
+      random() < share ? WRONG.replace(own, '')[Math.floor(random() * (WRONG.length - 1))] : own,
+    ),
+  });
+  return {
+    graphics,
+    lines: lines.map((words) => words.map(spoil)),
+    blocks: blocks.map((block) =>
+      block.kind === 'table' ? { ...block, rows: block.rows.map((row) => row.map(spoil)) } : spoil(block),
+    ),
+  };
+}

@@ -1,0 +1,12 @@
+/** Ordinary English, in which a language model can guess the next word. */
+export const PASSAGES = [
+  `The harbour was built at the mouth of the river, where the water is deep enough for large ships even at low tide. For more than a hundred years it was the centre of life in the town, and almost every family had someone who worked on the boats or in the warehouses along the quay.
+When the railway came, much of the trade moved inland, and the old buildings stood empty for a long time. The council has now agreed to repair the sea wall and to open the customs house as a museum. Work will begin in the spring and should be finished before the end of next year.
+Visitors will be able to walk along the whole length of the wall, from the lighthouse to the fish market. There will be a small charge for the museum, but children and local residents can enter free of charge on the first Sunday of each month.`,
+  `Bread needs only flour, water, salt and time. Mix the flour with warm water until no dry lumps remain, cover the bowl with a damp cloth, and leave it to rest for about half an hour. Then add the salt and the yeast, and knead the dough on a clean table until it feels smooth and elastic.
+A slow rise in a cool room gives a better flavour than a quick one near the stove. The dough is ready when it has doubled in size and springs back slowly after you press it with a finger. Shape it gently, so that you do not lose the air that it holds.
+Bake the loaf in a very hot oven, with a tray of boiling water on the lowest shelf. The steam keeps the crust soft while the bread is still growing. Let it cool completely before you cut the first slice, however good it may smell.`,
+  `We measured the growth of young trees on both sides of the valley over a period of twelve years. The results show that those on the northern slope grew more slowly, but were less likely to die during a dry summer. This difference was largest where the soil was thin and the wind was strong.
+Earlier studies suggested that temperature is the most important factor, and our data do not support that view. Rainfall in late spring explained more of the variation than any other measure that we tested. It is possible that deeper roots allow older trees to escape this limit.
+Further research is needed to find out whether the same pattern holds in other regions. In the meantime, we recommend that new forests be planted with a mixture of species, and that managers keep careful records of the weather at each site.`,
+];
