@@ -6,7 +6,8 @@ import { findChromium, findProgram } from './chromium';
 
 const CODE_SERVER = 'code-server=4.114.0';
 const CONDA_PROGRAMS = ['micromamba', 'mamba', 'conda'];
-const DEBIAN_PACKAGES = ['chromium', 'fonts-dejavu-core', 'fonts-wqy-microhei', 'fonts-lohit-deva'];
+// The tests draw pages in Latin, Greek, Cyrillic, Chinese, Japanese and Hindi.
+const FONTS = ['fonts-dejavu-core', 'fonts-wqy-microhei', 'fonts-lohit-deva'];
 
 /** Returns the program and the first argument that start code-server, which is VS Code served to a browser. */
 export function ensureEditor(): [node: string, entry: string] {
@@ -36,12 +37,22 @@ export function ensureEditor(): [node: string, entry: string] {
 }
 
 export function ensureChromium(): void {
-  if (findChromium()) return;
-  if (!findProgram('apt-get') || process.getuid?.() !== 0) {
+  const canInstall = findProgram('apt-get') !== undefined && process.getuid?.() === 0;
+  const hasFonts = FONTS.every((name) => existsSync(`/var/lib/dpkg/info/${name}.list`));
+  if (findChromium() && (hasFonts || !canInstall)) return;
+  if (!canInstall) {
     throw new Error('The editor tests need Chromium or Chrome. Install one, or set CHROMIUM to its program.');
   }
   run('apt-get', 'update', '-qq');
-  run('apt-get', 'install', '-qq', '--yes', '--no-install-recommends', ...DEBIAN_PACKAGES);
+  run(
+    'apt-get',
+    'install',
+    '-qq',
+    '--yes',
+    '--no-install-recommends',
+    ...(findChromium() ? [] : ['chromium']),
+    ...FONTS,
+  );
 }
 
 function run(program: string, ...args: string[]): void {

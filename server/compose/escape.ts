@@ -67,7 +67,7 @@ function escapeInlineLatex(latex: string): string {
   };
   return escapeLatex(latex.replace(/\\.|[|<>*`]/g, (mark) => NAMES[mark] ?? mark))
     .replace(/&(?=\S)/g, '& ')
-    .replace(/\\$/, '\\\\');
+    ;
 }
 
 /** Text that starts a line or a list item. */

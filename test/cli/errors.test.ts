@@ -5,7 +5,10 @@ import { filesIn, folderWith, sample } from '../support/files';
 
 /** With no model, and no way to get one. */
 function call(args, cwd = folderWith()) {
-  return pagefork(args, { cwd, env: { PAGEFORK_HOME: folderWith(), HF_HUB_CACHE: folderWith(), HF_HUB_OFFLINE: '1' } });
+  return pagefork(args, {
+    cwd,
+    env: { PAGEFORK_HOME: folderWith(), HF_HUB_CACHE: folderWith(), HF_HUB_OFFLINE: '1', PAGEFORK_LINE_READER: '' },
+  });
 }
 
 const oneLine = (pattern) => expect.stringMatching(new RegExp(`^[^\n]*${pattern}[^\n]*\n$`));
@@ -32,12 +35,11 @@ test.each([
 });
 
 test.each([
-  ['--effort fast', '--effort fast is not built yet'],
   ['--decode forked', '--decode forked is not built yet'],
-  ['--decode hierarchical', '--decode hierarchical is not built yet'],
+  ['--tolerance 0', 'above 0, up to 1'],
   ['--drafters text,dflash', '--drafters dflash is not built yet'],
   ['--device gpu', '--device gpu is not built yet'],
-  ['--line-reader folder', '--line-reader folder is not built yet'],
+  ['--line-reader folder', '"folder" is not a folder'],
   ['--format docx', 'md, json, raw'],
   ['--pages 5-2', 'runs backwards'],
   ['--threads 0', 'whole number'],
@@ -53,14 +55,22 @@ test.each([
 });
 
 test('a missing model is named once for a whole batch', async () => {
-  const args = ['parse', sample('note.pdf'), sample('report.pdf'), '--out', 'out', '--offline'];
+  const args = ['parse', sample('note.pdf'), sample('report.pdf'), '--out', 'out', '--offline', '--effort', 'thorough'];
   expect(await call(args)).toMatchObject({ status: 1, stderr: oneLine('granite-docling-258M is not downloaded') });
+});
+
+test('a plain digital page needs no model', async () => {
+  expect(await call(['parse', sample('note.pdf')])).toEqual({
+    status: 0,
+    stdout: expect.stringMatching(/^# Harbour Ferry Notice\n.*Bicycles travel free/s),
+    stderr: '',
+  });
 });
 
 test('the model commands work with an empty store', async () => {
   expect(await call(['models', 'list'])).toMatchObject({
     status: 0,
-    stdout: oneLine('granite-docling-258M.*Apache-2.0.*not downloaded'),
+    stdout: expect.stringMatching(/granite-docling-258M.*Apache-2.0.*not downloaded\n.*PP-OCRv6/),
   });
   expect(await call(['models', 'remove'])).toMatchObject({ status: 0, stderr: oneLine('holds no copy') });
   expect(await call(['models', 'pull', 'nobody/nothing'])).toMatchObject({

@@ -3,6 +3,7 @@ import MarkdownIt from 'markdown-it';
 import { parseFragment } from 'parse5';
 import { expect, test } from 'vitest';
 import { composeRegions } from '../../server/compose/regions';
+import { inlineMaths } from '../../server/document/text';
 
 const MARKS = [
   ...'\\`*_~$#>-+|[]()!<&;:=@^. \n"',
@@ -76,10 +77,40 @@ test('ordinary prose is left as it is', () => {
   expect(markdownOf({ kind: 'text', text })).toBe(text);
 });
 
-test('subscripts and superscripts become tags, unless they hold marks', () => {
+test('subscripts and superscripts become tags or raised digits, unless they hold marks', () => {
   const text = 'C$_{v}$ in m$^{2}$ and $^{<b>}$';
-  expect(markdownOf({ kind: 'text', text })).toBe('C<sub>v</sub> in m<sup>2</sup> and \\$^{\\<b>}\\$');
+  expect(markdownOf({ kind: 'text', text })).toBe('C<sub>v</sub> in m² and \\$^{\\<b>}\\$');
   expect(markdownOf({ kind: 'table', rows: [[cell(text)]] }, 'html')).toContain(
-    'C<sub>v</sub> in m<sup>2</sup> and $^{&lt;b&gt;}$',
+    'C<sub>v</sub> in m² and $^{&lt;b&gt;}$',
   );
+});
+
+test('an inline formula can leave neither its dollars nor its cell, and become no tag or link', () =>
+  fc.assert(
+    fc.property(hostile, hostile, (prose, latex) => {
+      const text = `a ${prose}${inlineMaths(latex)}${prose}`;
+      const allowed = ['p', 'em', 'strong', 's', 'table', 'thead', 'tbody', 'tr', 'th', 'td'];
+      expect(markdownOf({ kind: 'text', text }).replace(/\\./g, '').match(/\$/g)).toHaveLength(2);
+      for (const markdown of [
+        markdownOf({ kind: 'text', text }),
+        ...['auto', 'html'].map((style) => markdownOf({ kind: 'table', rows: [[cell(text)]] }, style)),
+      ])
+        expect(
+          render(markdown).tags.filter((tag) => !allowed.includes(tag)),
+          markdown,
+        ).toEqual([]);
+    }),
+    { numRuns: 3000 },
+  ));
+
+test("a flag's span points at its own words in the Markdown", () => {
+  const flags = [{ code: 'uncertain', message: '', span: { text: '2', start: 6, end: 7 } }];
+  const rows = [[{ ...cell('2 <b>'), columnSpan: 2 }], [cell('2'), cell('2')]];
+  const [
+    {
+      markdown,
+      flags: [{ span }],
+    },
+  ] = composeRegions([{ kind: 'table', rows, box: [0, 0, 1, 1], flags }], { page: 1, tables: 'auto' });
+  expect(markdown.slice(0, span.end)).toMatch(/<tr>\s*<td>2$/);
 });

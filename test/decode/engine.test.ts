@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { ngramDrafter } from '../../server/decode/drafters/ngram';
-import { argmax, Engine } from '../../server/decode/engine';
+import { Engine } from '../../server/decode/engine';
 import { KvCache } from '../../server/decode/kvCache';
+import { argmax } from '../../server/decode/logits';
 import { TINY, tinyTarget } from '../support/tinyModel';
 
 const END = 0;
@@ -106,6 +107,43 @@ describe('on a tiny random model', () => {
       ),
       { numRuns: 60 },
     ));
+
+  test('a steered branch gives the same tokens with any drafts', () =>
+    fc.assert(
+      fc.asyncProperty(tokens(20), branch, drafts, token, async (prefix, request, plans, banned) => {
+        const engine = await engineOn(prefix);
+        const steer = (_, choice) => (choice === banned ? (banned + 1) % TINY.vocabulary : choice);
+        const serial = await engine.decode([{ ...request, stop, steer, drafters: [] }]);
+        const [{ tokens: written }] = serial.branches;
+        expect(written.slice(request.opening.length)).not.toContain(banned);
+        expect(
+          (await engine.decode([{ ...request, stop, steer, drafters: [drafterOf(written, plans)] }])).branches,
+        ).toEqual(serial.branches);
+      }),
+      { numRuns: 60 },
+    ));
+
+  test('a tolerance takes a draft just where it has that share of the best probability', async () => {
+    const engine = await engineOn([1, 2, 3]);
+    const request = { opening: [4], stop: () => undefined, drafters: [], maxTokens: 3 };
+    const {
+      branches: [
+        {
+          tokens: [, best],
+        },
+      ],
+      confidences: [[, bestChance]],
+    } = await engine.decode([request]);
+    const other = (best + 1) % TINY.vocabulary;
+    const chance = (await engine.decode([{ ...request, steer: () => other }])).confidences[0][1];
+    const drafters = [{ name: 'other', propose: () => [{ tokens: [other], sort: '' }] }];
+    const firstWith = async (tolerance) =>
+      (await engine.decode([{ ...request, drafters, tolerance }])).branches[0].tokens[1];
+    expect([await firstWith((0.9 * chance) / bestChance), await firstWith((1.1 * chance) / bestChance)]).toEqual([
+      other,
+      best,
+    ]);
+  });
 
   test('a prefix longer than a pass, and more branches than a pass holds', async () => {
     const [prefix] = fc.sample(fc.array(token, { minLength: 450, maxLength: 450 }), 1);

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { vi } from 'vitest';
 import { name, version } from '../../package.json';
 import { launchChromium } from '../../scripts/chromium';
-import { ensureChromium, ensureEditor } from '../../scripts/editorTools';
+import { ensureEditor } from '../../scripts/editorTools';
 import { run } from '../support/cli';
 import { ROOT } from '../support/files';
 
@@ -29,7 +29,6 @@ const WAIT_MS = 180_000;
 
 /** Packages the extension, and installs it in a real VS Code with a new profile. */
 export async function startEditor() {
-  ensureChromium();
   const [node, entry] = ensureEditor();
   await run('npm', ['run', 'package'], { cwd: ROOT });
 

@@ -83,7 +83,9 @@ test('Cancel stops a parse, and a bad file gets a message', async () => {
     pageSaying(`Sheet ${index + 1} of a notice that is never finished.`),
   );
   const files = { 'long.pdf': makePdf(pages), 'empty.png': '' };
-  const { folder, file, choose, notification, screenshot } = await windowOn(files);
+  const { folder, file, choose, notification, screenshot } = await windowOn(files, {
+    settings: { 'pagefork.effort': 'thorough' },
+  });
   await choose(file('long.pdf'), PARSE);
   await notification('looking at tile').getByRole('button', { name: 'Cancel' }).click();
   // Files are parsed in turn, so this answer shows that the first one has stopped.
@@ -99,8 +101,11 @@ test('Cancel stops a parse, and a bad file gets a message', async () => {
 test("first use asks the mirror of the settings, through the editor's proxy", async () => {
   const hub = await serve((_, response) => response.writeHead(404).end());
   const proxy = await proxyTo(hub);
-  const settings = { 'pagefork.download.mirror': hub.url, 'http.proxy': proxy.url };
-  const { file, choose, notification } = await windowOn({ 'a.pdf': makePdf([{}]) }, { settings, home: folderWith() });
+  const settings = { 'pagefork.download.mirror': hub.url, 'http.proxy': proxy.url, 'pagefork.effort': 'thorough' };
+  const { file, choose, notification } = await windowOn(
+    { 'a.pdf': makePdf([pageSaying('Read me')]) },
+    { settings, home: folderWith() },
+  );
   await choose(file('a.pdf'), PARSE);
   await notification('answered HTTP 404').waitFor();
   const asked = `${hub.url}/ibm-granite/granite-docling-258M/resolve/`;

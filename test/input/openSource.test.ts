@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
+import { glyphBox } from '../../server/document/drawing';
+import { scaleBox, union } from '../../server/document/geometry';
 import { openSource } from '../../server/input/openSource';
 import { folderWith, makePdf, pageSaying } from '../support/files';
 
@@ -31,10 +33,16 @@ describe('PDFs', () => {
     ['/Rotate 90', [100, 400]],
     ['/CropBox [20 30 220 90]', [200, 60]],
   ])('text lies on its ink, with "%s"', async (extra, size) => {
-    const { width, height, raster, text } = await render(makePdf([{}, { ...pageSaying('Harbour Ferry'), extra }]), 2);
+    const { width, height, raster, drawing } = await render(
+      makePdf([{}, { ...pageSaying('Harbour Ferry'), extra }]),
+      2,
+    );
     expect([width, height]).toEqual(size);
     expect(Math.max(raster.width, raster.height)).toBe(800);
-    expect(text).toEqual([{ text: 'Harbour Ferry', box: near(inkBox(raster)) }]);
+    expect(drawing.glyphs.map(({ text }) => text).join('')).toBe('Harbour Ferry');
+    expect(scaleBox(union(drawing.glyphs.map(glyphBox)), 1 / raster.width, 1 / raster.height)).toEqual(
+      near(inkBox(raster)),
+    );
   });
 
   test('a picture that cannot be decoded is reported', async () => {
@@ -42,11 +50,6 @@ describe('PDFs', () => {
       '<< /Subtype /Image /Width 9 /Height 9 /ColorSpace /DeviceGray /BitsPerComponent 8 /Filter /DCTDecode /Length 4 >>\nstream\njunk\nendstream';
     const pdf = makePdf([{ content: '400 0 0 100 0 0 cm /P Do' }, pageSaying('Whole')], picture);
     expect([(await render(pdf, 1)).lostPicture, (await render(pdf, 2)).lostPicture]).toEqual([true, false]);
-  });
-
-  test('cells on one line are separate runs', async () => {
-    const { text } = await render(makePdf([{ content: 'BT /F 9 Tf 40 60 Td (Ridge) Tj 90 0 Td (112) Tj ET' }]));
-    expect(text.map((run) => run.text)).toEqual(['Ridge', '112']);
   });
 });
 

@@ -31,7 +31,11 @@ test('the server reports progress, takes a cancel, and goes on to the next file'
     if (step.stage === 'vision') source.cancel();
   });
   await expect(
-    connection.sendRequest('pagefork/parse', { path, progressToken: 'job' }, source.token),
+    connection.sendRequest(
+      'pagefork/parse',
+      { path, options: { effort: 'thorough' }, progressToken: 'job' },
+      source.token,
+    ),
   ).rejects.toMatchObject({ code: -32800 });
   expect([stages.has('load'), stages.has('decode'), filesIn(folder)]).toEqual([true, false, ['a.pdf', 'empty.png']]);
   expect(await connection.sendRequest('pagefork/result', { path })).toBeNull();

@@ -22,7 +22,13 @@ export function filesIn(folder) {
   return files.map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll('\\', '/')).sort();
 }
 
-/** A PDF of 400 by 100 points. Each page is `{ content, extra }`: its drawing operators, and more of its dictionary. */
+const SHIFTED =
+  'begincmap 1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfrange <21> <7A> <0024> endbfrange endcmap';
+
+/**
+ * A PDF of 400 by 100 points. Each page is `{ content, extra }`: its drawing operators, and more of its dictionary.
+ * The font /Shifted draws the right letters, and says that each is the third after it.
+ */
 export function makePdf(pages, picture = 'null') {
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
@@ -30,9 +36,11 @@ export function makePdf(pages, picture = 'null') {
     '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>',
     picture,
     ...pages.flatMap(({ content = '', extra = '' }, index) => [
-      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 400 100] /Resources << /Font << /F 3 0 R >> /XObject << /P 4 0 R >> >> /Contents ${6 + 2 * index} 0 R ${extra} >>`,
+      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 400 100] /Resources << /Font << /F 3 0 R /Shifted ${5 + 2 * pages.length} 0 R >> /XObject << /P 4 0 R >> >> /Contents ${6 + 2 * index} 0 R ${extra} >>`,
       `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
     ]),
+    `<< /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /ToUnicode ${6 + 2 * pages.length} 0 R >>`,
+    `<< /Length ${SHIFTED.length} >>\nstream\n${SHIFTED}\nendstream`,
   ];
   let pdf = '%PDF-1.4\n';
   const offsets = objects.map((object, index) => {

@@ -21,3 +21,8 @@ test('a strip is padded with its background, and not stretched', () => {
   expect({ rows, columns, filled }).toEqual({ rows: 1, columns: 4, filled: [1, 40 / 512] });
   expect(new Set(tiles[0].pixels)).toEqual(new Set([40]));
 });
+
+test('tiles that no wanted box touches are white, and the whole page is kept', () => {
+  const { tiles } = cutTiles(grey(1536, 2048), [[100, 600, 700, 900]]);
+  expect([...tiles.keys()].filter((at) => tiles[at].pixels[0] === 40)).toEqual([3, 4, 12]);
+});

@@ -1,0 +1,218 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { composeRegions } from '../../server/compose/regions';
+import { textOf } from '../../server/document/block';
+import { emptyStats } from '../../server/document/page';
+import { readPage } from '../../server/pipeline/readPage';
+import { lineAt, surveyWith } from '../support/survey';
+
+const row = (y) => [95, y - 2, 900, y + 22];
+const said = (text, y, rest = {}) => ({ kind: 'text', text, box: row(y), flags: [], reader: 'model', ...rest });
+const codes = ({ flags }) => flags.map(({ code }) => code);
+
+/** `page` is the model's reading of the page, and `fork` its reading of one box. */
+async function check(survey, page, { fork = () => '', effort = 'balanced' } = {}) {
+  const calls = [];
+  const reading = (blocks) => ({ blocks, raw: 'raw', seconds: 0, tokens: 1, passes: 1, branches: 1, drafters: {} });
+  const model = {
+    open: async (only) => (calls.push(['open', only]), { tiles: 1, seconds: {} }),
+    read: async () => (calls.push(['read']), reading(page)),
+    async readBoxes(boxes) {
+      calls.push(['fork', boxes.length]);
+      return reading(boxes.map((request) => ({ ...said(fork(request), 0), ...request })));
+    },
+  };
+  const { blocks } = await readPage(survey, effort, model, emptyStats());
+  return { calls, regions: composeRegions(blocks, { page: 1, tables: 'auto' }) };
+}
+
+const one = async (seen, read, rest) =>
+  (await check(surveyWith([lineAt(100, 300, seen)]), [said(read, 300, rest)])).regions[0];
+
+describe('against the line reader', () => {
+  test.each([
+    [
+      'a typo stays as printed',
+      'We recieve the goods on Monday',
+      'We receive the goods on Monday',
+      'We recieve the goods on Monday',
+    ],
+    [
+      'skipped words come back',
+      'The red ferry leaves at seven',
+      'The ferry leaves at seven',
+      'The red ferry leaves at seven',
+    ],
+    [
+      'words with no ink go',
+      'The ferry leaves at seven sharp',
+      'The ferry never ever leaves at seven sharp',
+      'The ferry leaves at seven sharp',
+    ],
+    [
+      'a zero is not an o',
+      'Printed in 2oo9 in the north',
+      'Printed in 2009 in the north',
+      'Printed in 2009 in the north',
+    ],
+    [
+      'spacing and quotes are no doubt',
+      'He said “ten , or more” twice',
+      "He said 'ten, or more' twice",
+      "He said 'ten, or more' twice",
+    ],
+  ])('%s', async (_, seen, read, markdown) => expect(await one(seen, read)).toMatchObject({ markdown, flags: [] }));
+
+  test.each([
+    ['1,250.00@0.95', '1,260.00'],
+    ['1,250.00@0.95', '1.250.00'],
+    ['-125@0.95', '125'],
+  ])('%s against %s is flagged, with its span and the other reading', async (seen, read) => {
+    const { markdown, flags } = await one(`* Total due now ${seen} in euros`, `* Total due now ${read} in euros`);
+    expect(flags).toMatchObject([{ code: 'disagreement', other: { text: read, reader: 'model' } }]);
+    expect(markdown.slice(flags[0].span.start, flags[0].span.end)).toBe(seen.split('@')[0]);
+  });
+
+  test('a fresh reading that agrees settles the doubt', async () => {
+    const survey = surveyWith([lineAt(100, 300, 'The total is 1250@0.95 euros')]);
+    const { regions, calls } = await check(survey, [said('The total is 1260 euros', 300)], {
+      fork: () => 'The total is 1250 euros',
+    });
+    expect(regions).toMatchObject([{ markdown: 'The total is 1250 euros', flags: [] }]);
+    expect(calls.map(([name]) => name)).toEqual(['open', 'read', 'fork']);
+  });
+
+  test('a skipped paragraph is put in its place, and an invented one is dropped', async () => {
+    const texts = ['The first paragraph is here.', 'The model skips this one.', 'The last paragraph follows it.'];
+    const survey = surveyWith(texts.map((text, at) => lineAt(100, 300 + 100 * at, text)));
+    const { regions } = await check(survey, [
+      said(texts[0], 300),
+      said(texts[2], 500),
+      said('I was born in a small town.', 700),
+    ]);
+    expect(regions.map(({ markdown, reader }) => [markdown, reader])).toEqual(
+      texts.map((text, at) => [text, at === 1 ? 'line-reader' : 'model']),
+    );
+  });
+
+  test('text in the middle of the page is never furniture', async () => {
+    expect(await one('Keep this line', 'Keep this line', { kind: 'footer' })).toMatchObject({ kind: 'text' });
+  });
+
+  test("a table keeps the model's grid and takes the printed digits", async () => {
+    const cells = [
+      ['Site', 'May', 'June'],
+      ['Ridge', '112', '96'],
+      ['Mill', '87', '71'],
+    ];
+    const survey = surveyWith(
+      cells.flatMap((texts, y) => texts.map((text, x) => lineAt(100 + 200 * x, 300 + 30 * y, text))),
+    );
+    const rows = cells.map((texts) =>
+      texts.map((text) => ({ text: text.replace('112', '172'), rowSpan: 1, columnSpan: 1 })),
+    );
+    const { regions } = await check(survey, [{ ...said('', 0), kind: 'table', rows, box: [90, 290, 600, 390] }]);
+    expect(regions).toMatchObject([{ markdown: expect.stringContaining('| Ridge | 112 | 96 |'), flags: [] }]);
+  });
+
+  test.each([
+    ['x = \\frac { 12 } { y }', []],
+    ['x = \\frac { 17 } { y }', ['disagreement']],
+    ['x = \\frac { 12 } { y', ['malformed']],
+  ])('the formula %s gets %j', async (latex, expected) =>
+    expect(codes(await one('x = 12 y', latex, { kind: 'formula' }))).toEqual(expected),
+  );
+
+  test('whatever the model says, each sure word is in the output once', () => {
+    const word = fc.stringMatching(/^[bcdfghkmnp]{4,8}$/);
+    const block = fc.record({
+      y: fc.integer({ min: 250, max: 620 }),
+      words: fc.array(fc.oneof(word, fc.nat(23)), { maxLength: 8 }),
+      kind: fc.constantFrom('text', 'list', 'caption', 'figure'),
+    });
+    return fc.assert(
+      fc.asyncProperty(
+        fc.uniqueArray(word, { minLength: 24, maxLength: 24 }),
+        fc.array(block, { maxLength: 6 }),
+        async (words, blocks) => {
+          const survey = surveyWith(
+            [0, 1, 2, 3].map((at) => lineAt(100, 300 + 80 * at, words.slice(6 * at, 6 * at + 6).join(' '))),
+          );
+          const page = blocks.map(({ y, kind, words: own }) =>
+            said(own.map((pick) => words[pick] ?? pick).join(' '), y, { kind, rows: [], depth: 0 }),
+          );
+          const written = (await check(survey, page)).regions.flatMap(
+            ({ markdown }) => markdown.match(/[a-z]+/g) ?? [],
+          );
+          expect(written.sort()).toEqual(words.toSorted());
+        },
+      ),
+    );
+  });
+});
+
+describe('against ink alone', () => {
+  const PRINTED = 'Ferries sail hourly from 0700 onwards';
+  const survey = surveyWith([lineAt(100, 300, PRINTED, 'ink')]);
+  const regionFor = async (first, second, rest) =>
+    (await check(survey, [said(first, 300, rest)], { fork: () => second })).regions[0];
+
+  test('a sure reading of the right length has no flag', async () => {
+    expect(await regionFor(PRINTED, '')).toMatchObject({ markdown: PRINTED, flags: [] });
+  });
+
+  test('an unsure number is read again, and flagged where the two differ', async () => {
+    const { flags } = await regionFor(PRINTED, PRINTED.replace('0700', '0100'), {
+      unsure: [{ text: '0700', confidence: 0.55 }],
+    });
+    expect(flags).toMatchObject([{ code: 'disagreement', span: { text: '0700' }, other: { text: '0100' } }]);
+  });
+
+  test('a reading that is too long or too short for its ink is flagged', async () => {
+    const long = `${PRINTED} and all through the long winter nights`;
+    expect([codes(await regionFor(long, long)), codes(await regionFor('Ferries sail', 'Ferries sail'))]).toEqual([
+      ['invented'],
+      ['omitted'],
+    ]);
+  });
+
+  test('ink that the model skipped is forked, and flagged if that reads nothing', async () => {
+    expect((await check(survey, [], { fork: () => PRINTED })).regions).toMatchObject([
+      { markdown: PRINTED, flags: [] },
+    ]);
+    expect((await check(survey, [])).regions).toMatchObject([{ markdown: '', flags: [{ code: 'omitted' }] }]);
+  });
+});
+
+describe('what the model is asked', () => {
+  const own = lineAt(100, 300, 'The file gives this text itself.', 'text-layer');
+
+  test('nothing for a plain digital page, a page with no writing, or at fast', async () => {
+    expect((await check(surveyWith([own], { sort: 'digital' }), [])).calls).toEqual([]);
+    expect(await check(surveyWith([]), [said('Once upon a time', 300)])).toEqual({ calls: [], regions: [] });
+    expect((await check(surveyWith([lineAt(100, 300, 'Unread ink', 'ink')]), [], { effort: 'fast' })).calls).toEqual(
+      [],
+    );
+  });
+
+  test('only the box of a doubtful region on a digital page', async () => {
+    const survey = surveyWith([own, lineAt(100, 600, 'Words drawn as curves', 'ink')], { sort: 'digital' });
+    const { calls } = await check(survey, [], { fork: () => 'Words drawn as curves' });
+    expect(calls).toEqual([
+      ['open', [survey.blocks[1].box]],
+      ['fork', 1],
+    ]);
+  });
+
+  test("everything at thorough, where the file's own text still wins", async () => {
+    const { regions, calls } = await check(
+      surveyWith([own], { sort: 'digital' }),
+      [said('The file gives that text itself.', 300, { kind: 'heading', level: 1 })],
+      { effort: 'thorough' },
+    );
+    expect([calls, regions]).toMatchObject([
+      [['open', undefined], ['read']],
+      [{ markdown: `## ${textOf(surveyWith([own]).blocks[0])}`, reader: 'text-layer', flags: [] }],
+    ]);
+  });
+});

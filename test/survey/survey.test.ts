@@ -1,0 +1,113 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import sharp from 'sharp';
+import { describe, expect, test } from 'vitest';
+import { textOf } from '../../server/document/block';
+import { toDisplayedBox } from '../../server/document/geometry';
+import { lineText, wordsOf } from '../../server/document/lines';
+import { makePdf, sample } from '../support/files';
+import { lineAt, surveyOf, surveyWith } from '../support/survey';
+
+const SENTENCE = 'The quick brown fox jumps over the lazy dog';
+const shown = (text, y, before = '') => `q ${before} BT /F 9 Tf 40 ${y} Td (${text}) Tj ET Q `;
+const textsOf = async (content) => (await surveyOf(makePdf([{ content }]))).blocks.map(textOf);
+
+describe("a PDF's own text", () => {
+  test.each([
+    ['with no paint', shown('Secret order', 30, '3 Tr')],
+    ['in the colour of the paper', shown('Secret order', 30, '1 g')],
+    ['under a patch', `${shown('Secret order', 30)} 1 g 30 20 200 25 re f`],
+    ['clipped away', shown('Secret order', 30, '0 0 10 10 re W n')],
+    ['off the page', shown('Secret order', -40)],
+  ])('is left out where it is %s', async (_, hidden) =>
+    expect(await textsOf(shown(SENTENCE, 70) + hidden)).toEqual([SENTENCE]),
+  );
+
+  test('is distrusted font by font', async () => {
+    const { blocks } = await surveyOf(
+      makePdf([{ content: shown(SENTENCE, 70) + shown(SENTENCE, 30).replace('/F', '/Shifted') }]),
+    );
+    expect(blocks).toMatchObject([
+      { text: SENTENCE, needsModel: false },
+      { text: '', needsModel: true },
+    ]);
+  });
+
+  test('parts cells on one line', async () => {
+    const { scene } = await surveyOf(makePdf([{ content: 'BT /F 9 Tf 40 60 Td (Ridge) Tj 90 0 Td (112) Tj ET' }]));
+    expect(scene.lines.map(lineText)).toEqual(['Ridge', '112']);
+  });
+
+  test('has its look and its links', async () => {
+    const extra = '/Annots [<< /Subtype /Link /Rect [38 65 56 80] /A << /S /URI /URI (https://example.org/) >> >>]';
+    const [first, second] = wordsOf((await surveyOf(makePdf([{ content: shown(SENTENCE, 70), extra }]))).scene.lines);
+    expect([first, second]).toMatchObject([
+      { text: 'The', link: 'https://example.org/', size: expect.closeTo(31.5, 0), bold: false },
+      { link: undefined },
+    ]);
+  });
+
+  test('gives the sample its kinds, its table and its code', async () => {
+    const { blocks, sort } = await surveyOf(readFileSync(sample('report.pdf')));
+    expect(sort).toBe('digital');
+    expect(blocks.map(({ kind }) => kind)).toEqual(
+      expect.arrayContaining(['header', 'title', 'heading', 'list', 'formula', 'table', 'caption', 'figure', 'code']),
+    );
+    expect(blocks.find(({ kind }) => kind === 'table').rows[2].map(({ text }) => text)).toEqual([
+      'Orchard',
+      '87',
+      '71',
+      '58',
+    ]);
+    expect(blocks.find(({ kind }) => kind === 'code').text).toMatch(/^def total.*\n {4}\S/);
+  });
+});
+
+describe('ink', () => {
+  const page = () => sharp(sample('report.png')).removeAlpha();
+  const firstBox = ({ blocks, toDisplayed }) =>
+    toDisplayedBox(toDisplayed, blocks.find(({ kind }) => kind === 'title').box);
+
+  test.each([0, 90, 180, 270, 3, -4])('a page turned by %i degrees is set upright', async (degrees) => {
+    const { toDisplayed, scene } = await surveyOf(
+      await page().rotate(degrees, { background: 'white' }).png().toBuffer(),
+    );
+    const { width, height } = await page()
+      .rotate(degrees)
+      .toBuffer({ resolveWithObject: true })
+      .then(({ info }) => info);
+    const found = (Math.atan2(toDisplayed[1] * height, toDisplayed[0] * width) * 180) / Math.PI;
+    expect(Math.abs(((found - degrees + 540) % 360) - 180)).toBeLessThan(0.3);
+    expect(scene.lines.length).toBeGreaterThan(20);
+  });
+
+  test('light text on dark has the same lines', async () => {
+    const [dark, light] = [
+      await surveyOf(await page().negate().png().toBuffer()),
+      await surveyOf(await page().png().toBuffer()),
+    ];
+    expect(firstBox(dark)).toEqual(firstBox(light).map((side) => expect.closeTo(side, 2)));
+  });
+});
+
+test('the layout puts every word in exactly one block', () => {
+  const line = fc.tuple(
+    fc.nat(800),
+    fc.nat(48),
+    fc.array(fc.constantFrom('Word', 'longer', 'text.', '12', '3.5', '•', '1.', 'Table'), {
+      minLength: 1,
+      maxLength: 9,
+    }),
+  );
+  const rule = fc.tuple(fc.nat(4), fc.nat(48)).map(([x, y]) => [100 * x, 20 * y - 1, 900, 20 * y + 1]);
+  fc.assert(
+    fc.property(fc.array(line, { maxLength: 40 }), fc.array(rule, { maxLength: 6 }), (lines, across) => {
+      const { scene, blocks } = surveyWith(
+        lines.map(([x, y, words]) => lineAt(x, 20 * y, words.join(' '))),
+        { rules: { across, down: [] } },
+      );
+      const letters = (texts) => [...texts.join('').replace(/\s/g, '')].sort().join('');
+      expect(letters(blocks.map(textOf))).toBe(letters(wordsOf(scene.lines).map(({ text }) => text)));
+    }),
+  );
+});
