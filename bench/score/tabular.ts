@@ -34,6 +34,7 @@ export function tabularToHtml(latex: string): string {
       /^[^]*?\\begin\{tabular\*?\}(\[\w\])?\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|\\end\{tabular\*?\}(?![^]*\\end\{tabular)[^]*$/g,
       '',
     )
+    .replace(/\\(tabularnewline|cr)\b/g, '\\\\')
     .replace(RULES, '')
     .replace(LOOKS, '');
   const coveredUntil: number[] = [];

@@ -13,7 +13,8 @@ import { invented, tidy, uncertain } from './flags';
 import { checkFormula } from './formula';
 import { checkByInk, doubtEvidence } from './oneReader';
 import { reconcile } from './reconcile';
-import { isBeyondLineReader, isBeyondModel, losesAccents, UNSUPPORTED_SCRIPT } from './scripts';
+import { isBeyondLineReader, isBeyondModel, losesAccents, mayBeOutOfOrder, UNSUPPORTED_SCRIPT } from './scripts';
+import { mendSplitWords } from './splitWords';
 import { checkTable } from './table';
 
 // Of the model's letters and the evidence's. Under this, the model was reading something else.
@@ -35,9 +36,13 @@ export function settle(subject: Subject, scene: Scene): Block {
   const hasLineReader = words.some(({ witness }) => witness === 'line-reader');
   const isUnsupported =
     isFromPixels &&
-    (losesAccents(text) ||
+    (losesAccents([chosen, ...subject.readings].map(textOf).join(' ')) ||
       (hasLineReader ? isBeyondLineReader(text) : chosen.reader === 'model' && isBeyondModel(text)));
-  const flags = tidy([...chosen.flags, ...doubtBlurred(text, words), ...(isUnsupported ? [UNSUPPORTED_SCRIPT] : [])]);
+  const flags = tidy([
+    ...chosen.flags,
+    ...doubtBlurred(text, words),
+    ...(isUnsupported || mayBeOutOfOrder(text) ? [UNSUPPORTED_SCRIPT] : []),
+  ]);
   return { ...chosen, box: draft.box, flags };
 }
 
@@ -72,7 +77,7 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
   const lines = withHoles(draft.lines);
   const seen = words.some(isUnread) ? textContent(draft.kind, lines, vocabularyOf(scene.lines)).text : draft.text;
   const evidence = new Evidence(seen, wordsOf(lines));
-  const read = textOf(reading);
+  const read = mendSplitWords(textOf(reading), seen);
   const leader = draft.reader === 'text-layer' || isBeyondModel(seen) ? 'evidence' : 'model';
   const hasLooseInk = scene.graphics.some((mark) => holdsCentreOf(draft.box, mark));
   const { text, flags } = reconcile(differences(read, seen), {

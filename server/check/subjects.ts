@@ -5,7 +5,7 @@ import { areaOf, boxAround, grow, holdsCentreOf, intersects, shareInside, union 
 import { isUnread, lineOf, lineText, wordsOf, type Line, type Word } from '../document/lines';
 import { essence } from '../document/similarity';
 import type { DraftBlock, Survey } from '../document/survey';
-import { isProse } from '../survey/layout/patterns';
+import { isNumeric, isProse } from '../survey/layout/patterns';
 import { fitOf } from './oneReader';
 import { redraft } from './redraft';
 import { isBeyondLineReader, isBeyondModel } from './scripts';
@@ -23,7 +23,9 @@ export function surveyedSubjects({ blocks }: Survey): Subject[] {
 
 /** The model's layout where its reading holds, and the survey's for all other words. */
 export function modelSubjects(survey: Survey, read: readonly Block[]): Subject[] {
-  let standing = read.filter((block) => block.kind !== 'figure' || isPicture(block, survey));
+  let standing = read.filter(
+    (block) => (block.kind !== 'figure' || isPicture(block, survey)) && !isInMissedTable(block, read, survey),
+  );
   let subjects: Subject[];
   for (;;) {
     const claims = claimLines(survey, standing);
@@ -40,6 +42,18 @@ function isPicture({ box }: Block, { blocks }: Survey): boolean {
   const written = blocks.filter((block) => block.kind !== 'figure' && holdsCentreOf(box, block.box));
   const isDrawn = blocks.some((block) => block.kind === 'figure' && intersects(block.box, box));
   return sum(written, (block) => areaOf(block.box)) < (isDrawn ? 0.3 : 0.15) * areaOf(box);
+}
+
+/** The model reads some tables of numbers column by column, as text. */
+function isInMissedTable({ kind, box }: Block, read: readonly Block[], { blocks }: Survey): boolean {
+  const table = blocks.find((block) => block.kind === 'table' && holdsCentreOf(block.box, box));
+  if (
+    !table ||
+    kind === 'caption' ||
+    read.some((other) => /table|figure|formula|code/.test(other.kind) && intersects(other.box, table.box))
+  )
+    return false;
+  return !table.needsModel || shareOf(table.lines, (line) => isNumeric(lineText(line))) > 0.3;
 }
 
 function claimLines({ blocks, scene }: Survey, read: readonly Block[]): Map<Block | undefined, Line[]> {

@@ -10,6 +10,7 @@ import { disagreement } from './flags';
 import { doubtEvidence } from './oneReader';
 import { reconcile } from './reconcile';
 import { isBeyondModel } from './scripts';
+import { mendSplitWords } from './splitWords';
 
 // One character, as is the space that textOf puts between cells, so spans keep their places.
 const CELL_BREAK = '\u001F';
@@ -28,10 +29,9 @@ type Table<T> = T & { kind: 'table' };
 export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Block>[]): Block {
   const evidence = new Evidence(spell(draft.rows), inCellOrder(draft));
   const doubts = doubtEvidence(evidence, draft.lines);
-  const compared = readings.map((reading) => ({
-    reading,
-    ...differencesInAnyOrder(spell(reading.rows), evidence.text),
-  }));
+  const mend = (cell: Cell): Cell => ({ ...cell, text: mendSplitWords(cell.text, evidence.text) });
+  const mended = readings.map((reading) => ({ ...reading, rows: reading.rows.map((row) => row.map(mend)) }));
+  const compared = mended.map((reading) => ({ reading, ...differencesInAnyOrder(spell(reading.rows), evidence.text) }));
   const best = minBy(
     compared,
     ({ reading, extra, missing }) => extra.length + missing.length + 1e6 * reading.flags.length,

@@ -1,9 +1,9 @@
 // Which of two readers to believe where they differ, and whether a person should look.
 import type { Block } from '../document/block';
 import { isUnread, type Word } from '../document/lines';
-import { essence } from '../document/similarity';
+import { commonPlaces, essence } from '../document/similarity';
 import { fingerprint } from './differences';
-import { isBeyondModel } from './scripts';
+import { isBeyondModel, losesAccents } from './scripts';
 
 // Confidences. The line reader has no language model, so where it is sure, it has what is printed.
 const READER = { certain: 0.99, sure: 0.9, weak: 0.7 };
@@ -48,9 +48,19 @@ export function judge(
     (ours.length > 2 * theirs.length + MAX_MISSED && seenConfidence >= READER.sure)
   )
     return { takes: 'evidence', settled: seenConfidence >= (/\d/.test(theirs) ? READER.sure : READER.weak) };
+  if (losesAccents(read)) return { takes: 'model', settled: true };
   const byShape = settleLookalikes(read, seen);
   if (byShape) return byShape;
   const numbersDiffer = digitsOf(ours) !== digitsOf(theirs);
+  // A watermark or a stroke hides single letters from the line reader.
+  if (
+    hasLooseInk &&
+    !numbersDiffer &&
+    confidence >= MODEL_SURE &&
+    ours.length === theirs.length + 1 &&
+    commonPlaces(ours, theirs).length === theirs.length
+  )
+    return { takes: 'model', settled: true };
   if (seenConfidence >= READER.sure)
     return { takes: 'evidence', settled: !numbersDiffer || seenConfidence >= READER.certain };
   const modelLeads = confidence > seenConfidence;

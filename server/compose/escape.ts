@@ -65,9 +65,7 @@ function escapeInlineLatex(latex: string): string {
     '*': '\\ast ',
     '`': "'",
   };
-  return escapeLatex(latex.replace(/\\.|[|<>*`]/g, (mark) => NAMES[mark] ?? mark))
-    .replace(/&(?=\S)/g, '& ')
-    ;
+  return escapeLatex(latex.replace(/\\.|[|<>*`]/g, (mark) => NAMES[mark] ?? mark)).replace(/&(?=\S)/g, '& ');
 }
 
 /** Text that starts a line or a list item. */

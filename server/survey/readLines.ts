@@ -1,6 +1,17 @@
-import { median, minBy, runsOf, sum } from '../document/collections';
+import { median, minBy, runsOf, shareOf, sum } from '../document/collections';
 import { ASCENT, DESCENT } from '../document/drawing';
-import { centreX, centreY, grow, heightOf, rotation, transformBox, widthOf, type Box } from '../document/geometry';
+import {
+  centreX,
+  centreY,
+  grow,
+  heightOf,
+  holdsCentreOf,
+  rotation,
+  transformBox,
+  widthOf,
+  type Box,
+  type Boxed,
+} from '../document/geometry';
 import type { LineReader, ReadCharacter, Strip } from '../document/lineReader';
 import { lineOf, PLAIN, type Line, type Word } from '../document/lines';
 import type { Watch } from '../document/progress';
@@ -11,6 +22,8 @@ import type { Ink } from './ink/ink';
 // Radians. A line that slopes less is level, on a page that curls.
 const MAX_SLOPE = 0.12;
 const SURE = 0.9;
+const MIN_SHARE_READ = 0.65;
+const MIN_LETTERS = 8;
 // The reader's mean confidence on texture and icons is below this.
 const MIN_MEAN_CONFIDENCE = 0.6;
 // The line reader works on 48 pixels, and gains nothing from stretching that over more than this many heights.
@@ -63,7 +76,20 @@ export async function readStrip(found: Strip, { reader, raster, ink, watch }: Re
   )!;
   if (meanConfidence(characters) < MIN_MEAN_CONFIDENCE) return undefined;
   const words = toWords(characters, strip, ink);
+  if (Math.abs(strip.angle) <= MAX_SLOPE && shareRead(words, strip, ink) < MIN_SHARE_READ) return undefined;
   return words.length > 0 ? lineOf(words, Math.abs(strip.angle) > MAX_SLOPE ? strip.angle : undefined) : undefined;
+}
+
+/** Of the letters' ink in a strip. The reader passes over letters that it does not know, and is sure of the rest. */
+function shareRead(words: readonly Word[], strip: Strip, ink: Ink): number {
+  const area = boxOfStrip(strip);
+  const letters = ink.marks.filter(
+    ({ box }) => holdsCentreOf(area, box) && heightOf(box) > 0.25 * strip.height && heightOf(box) < 1.2 * strip.height,
+  );
+  const isRead = ({ box }: Boxed): boolean =>
+    words.some((word) => centreX(box) > word.box[0] && centreX(box) < word.box[2]);
+  const characters = sum(words, ({ text }) => text.length * (UNSPACED.test(text) ? 4 : 1.2));
+  return letters.length < MIN_LETTERS ? 1 : Math.min(shareOf(letters, isRead), characters / letters.length);
 }
 
 function hasColourOnBlack({ width, height, pixels }: Raster, box: Box): boolean {

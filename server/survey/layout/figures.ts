@@ -3,7 +3,7 @@ import {
   areaOf,
   grow,
   heightOf,
-  holdsCentreOf,
+  intersection,
   intersects,
   shareInside,
   union,
@@ -28,10 +28,7 @@ const MAX_PROSE = 0.16;
 export function findFigures(scene: Scene, body: Body, taken: readonly Box[]): Box[] {
   const prose = scene.lines.filter((line) => isProse(line) && !CAPTION.test(plainText(line)));
   const textShare = (box: Box, lines: readonly Line[]): number =>
-    sum(
-      lines.filter((line) => holdsCentreOf(box, line.box)),
-      (line) => areaOf(line.box),
-    ) / (areaOf(box) || 1);
+    sum(lines, (line) => areaOf(intersection(box, line.box))) / (areaOf(box) || 1);
   const isFree = (box: Box): boolean => !taken.some((table) => shareInside(grow(table, body.size), box) > 0.6);
   const isBackdrop = (box: Box): boolean =>
     textShare(box, prose) > MAX_PROSE ||

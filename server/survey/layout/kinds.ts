@@ -47,7 +47,8 @@ function furnitureKind(
   if (angle !== undefined) {
     const isInMargin = box[2] < 0.1 * scene.width || box[0] > 0.9 * scene.width;
     const isWatermark = size > 2 * body.size && Math.abs(Math.sin(2 * angle)) > 0.5;
-    const hasBody = paragraphs.filter(([line]) => line.angle === undefined).length > paragraphs.length / 2;
+
+    const hasBody = sum(scene.lines, (line) => (line.angle === undefined ? 1 : -1) * countWords(line)) > 0;
     return hasBody && (isInMargin || isWatermark) ? 'header' : undefined;
   }
   const isTop = box[3] < MARGIN * scene.height;
@@ -60,6 +61,8 @@ function furnitureKind(
   const rest = paragraphs.filter((other) => other !== lines && other[0].angle === undefined);
   const beyond = rest.filter((other) => inner(boxAround(other)) < outer(box));
   const [text, kind] = [lines.map(plainText).join(' '), isTop ? 'header' : 'footer'] as const;
+  // The number of an equation.
+  if (/^\(.*\)$/.test(text) && others.some((other) => onOneLine(other, box))) return undefined;
   if (PAGE_NUMBER.test(text) && size < 2 * body.size && beyond.length <= 2) return kind;
   if (beyond.some((other) => !PAGE_NUMBER.test(plainText(other[0]))) || CAPTION.test(text) || SOURCE_NOTE.test(text))
     return undefined;

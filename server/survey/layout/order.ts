@@ -1,4 +1,4 @@
-import { runsOf } from '../../document/collections';
+import { partition, runsOf } from '../../document/collections';
 import { boxAround, heightOf, leftToRight, topToBottom, widthOf, type Boxed } from '../../document/geometry';
 
 // In sizes of the body's font.
@@ -64,10 +64,12 @@ export function inReadingOrder<T extends Placed>(blocks: readonly T[], size: num
       blocks.filter((block) => block.kind === kind),
       1,
     ).flatMap((row) => row.sort(leftToRight));
-  return [
-    ...furniture('header'),
-    ...order(body.filter(({ kind }) => kind !== 'footnote')),
-    ...order(body.filter(({ kind }) => kind === 'footnote')),
-    ...furniture('footer'),
-  ];
+  return [...furniture('header'), ...footnotesLast(order(body)), ...furniture('footer')];
+}
+
+/** The notes of one column would cut the sentence that goes on in the next. */
+function footnotesLast<T extends Placed>(blocks: readonly T[]): T[] {
+  const [notes, rest] = partition(blocks, ({ kind }) => kind === 'footnote');
+  const [under, above] = partition(rest, ({ box }) => notes.length > 0 && box[1] > boxAround(notes)[3]);
+  return [...above, ...notes, ...under];
 }

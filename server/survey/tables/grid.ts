@@ -136,6 +136,8 @@ function mergeCells(
     if (above.column !== cell.column || above.columnSpan !== cell.columnSpan || hasRuleAbove(cell.row, cell.column))
       return false;
     const row = rows[cell.row];
+    if (above.rowSpan === 1 && cell.entries.length === 0 && above.entries.some(({ straddles }) => straddles))
+      return true;
     if (row.isRuledAbove) return isRuled || above.entries.length === 0 || cell.entries.length === 0;
     // One label, centred on the rows between two rules.
     const band = rows.filter((other) => other.band === row.band);

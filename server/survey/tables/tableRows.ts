@@ -1,4 +1,4 @@
-import { median, runsOf, shareOf } from '../../document/collections';
+import { median, partition, runsOf, shareOf } from '../../document/collections';
 import { boxAround, centreY, overlapY, widthOf, type Box } from '../../document/geometry';
 import type { Line } from '../../document/lines';
 import { isNumeric, plainText } from '../layout/patterns';
@@ -10,6 +10,8 @@ export interface Entry {
   box: Box;
   first: number;
   last: number;
+  /** It stands between two rows, and belongs to both. */
+  straddles?: boolean;
 }
 
 export interface Row {
@@ -44,7 +46,7 @@ export function findRows(
   ];
   const bands = cuts.slice(1).map((bottom, index) => {
     const own = entries.filter((entry) => centreY(entry.box) >= cuts[index] && centreY(entry.box) < bottom);
-    return { top: Math.max(box[1], cuts[index]), bottom: Math.min(box[3], bottom), lines: rowsOf(own) };
+    return { top: Math.max(box[1], cuts[index]), bottom: Math.min(box[3], bottom), lines: linesOf(own) };
   });
 
   const counts = bands.map(({ lines }) => lines.length);
@@ -88,6 +90,32 @@ export function findRows(
     }));
   });
   return { rows, isRuled: rows.every(({ isRuledAbove }) => isRuledAbove) };
+}
+
+/** Lines of entries from the top. A label that is centred on two rows goes with the upper one. */
+function linesOf(entries: readonly Entry[]): Entry[][] {
+  const straddles = (entry: Entry): boolean => {
+    const near = entries.filter((other) => overlapY(other.box, entry.box) > -0.35 * entry.line.size && other !== entry);
+    const [above, below] = [-1, 1].map((side) =>
+      near.filter(({ box }) => side * (centreY(box) - centreY(entry.box)) > 0.3 * entry.line.size),
+    );
+    const areTwoRows =
+      hasSpanOverHeadings([above, below]) || [above, below].every((row) => row.filter(isValue).length >= 2);
+    return above.length > 0 && below.length > 0 && areTwoRows && !near.some((other) => shareColumn(entry, other));
+  };
+  const [labels, rest] = partition(entries, straddles);
+  const lines = rowsOf(rest);
+  for (const label of labels) {
+    const line = lines.findLast(([{ box }]) => centreY(box) < centreY(label.box));
+    const placed = { ...label, straddles: true };
+    if (!line) lines.unshift([placed]);
+    else
+      line.splice(line.filter(({ first }) => first < label.first).length, 0, {
+        ...placed,
+        box: [label.box[0], line[0].box[1], label.box[2], line[0].box[3]],
+      });
+  }
+  return lines;
 }
 
 function hasSpanOverHeadings(lines: Entry[][]): boolean {

@@ -1,0 +1,22 @@
+/** The model puts spaces inside words, as after a ligature. They go where the evidence has the word whole, and never its parts. */
+export function mendSplitWords(read: string, seen: string): string {
+  const words = new Set(seen.match(/\p{L}+/gu));
+  const isStray = (part: string): boolean =>
+    !words.has(part) && !/^(a|I|of|to|in|the|and|is|on|at|by|as|or|an|it|be)$/.test(part);
+  return read.replace(/\p{sc=Latin}+(?: \p{sc=Latin}+)+/gu, (run) => {
+    const parts = run.split(' ');
+    for (let at = 0; at < parts.length; at++) {
+      const count = [3, 2].find((length) => {
+        const own = parts.slice(at, at + length);
+        return (
+          own.length === length &&
+          words.has(own.join('')) &&
+          own.slice(1).every((part) => /^\p{Ll}/u.test(part)) &&
+          own.filter(isStray).length >= 2
+        );
+      });
+      if (count) parts.splice(at, count, parts.slice(at, at + count).join(''));
+    }
+    return parts.join(' ');
+  });
+}
