@@ -1,22 +1,26 @@
 // Where two readings of one region differ. Readers spell spaces, quotes and dashes in their own ways, so only words and numbers count.
-import { minBy } from '../document/collections';
+import { groupBy, minBy } from '../document/collections';
 import type { Span } from '../document/page';
 import { commonPlaces, similarity } from '../document/similarity';
-import { flattenScripts } from '../document/text';
 
 /** Stands in a text for ink that nothing has read. */
 export const HOLE = '\uFFFC';
 
 const UNSPACED_LETTER = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]`;
+// Beside a number, these change what it says. A dollar may also mark a superscript.
+const SIGN = String.raw`[-−–](?=\p{Sc}\d)|(?<!\})[\p{Sc}<>≤≥±](?= ?\.?\d)|(?<=\d ?)(?:[%‰]|(?!\$)\p{Sc})`;
 // A number keeps its sign and its separators.
 const UNIT = new RegExp(
-  String.raw`${HOLE}|${UNSPACED_LETTER}|(?:(?<![\p{L}\p{N}])[-−–](?=\d))?(?:(?!${UNSPACED_LETTER})[\p{L}\p{N}\p{M}]|(?<=\d)[-−–.,:/，．：](?=\d))+`,
+  String.raw`${HOLE}|${UNSPACED_LETTER}|${SIGN}|(?:(?<![\p{L}\p{N}.)\]”’"])[-−–.](?=\d))?(?:(?!${UNSPACED_LETTER})[\p{L}\p{N}\p{M}]|(?<=\d)[-−–.,:/，．：](?=\d))+`,
   'gu',
 );
+const UNIT_OR_SIGN = new RegExp(String.raw`${UNIT.source}|[\p{Sc}%‰<>≤≥±]`, 'gu');
 const MIN_LIKENESS = 0.5;
 // How many gaps may cancel out, and within how many characters.
 const MAX_OFF = 4;
 const NEAR = 60;
+// With more words astray than this, a word's partner is sought only where it stood.
+const MAX_CANDIDATES = 100;
 
 /** One side may be empty, and then both spans reach to the words on either side. */
 export interface Difference {
@@ -34,11 +38,13 @@ export function unitsOf(text: string): Span[] {
   return [...text.matchAll(UNIT)].map(({ 0: unit, index }) => ({ text: unit, start: index, end: index + unit.length }));
 }
 
-const keyOf = ({ text }: Span): string => text.normalize('NFKC').replace(/[−–]/g, '-');
+const keyOf = ({ text }: Pick<Span, 'text'>): string => text.normalize('NFKC').replace(/[−–]/g, '-');
 
 /** Equal for two spellings of the same words and numbers. */
 export function fingerprint(text: string): string {
-  return unitsOf(flattenScripts(text).replace(/\s/g, '')).map(keyOf).join('');
+  // The text may be a piece that ends inside a superscript, or before the number that its sign belongs to.
+  const parts = text.replace(/\$[_^]\{|\}\$|\s/g, '').match(UNIT_OR_SIGN) ?? [];
+  return parts.map((part) => keyOf({ text: part })).join('');
 }
 
 export function spanOf(text: string, start: number, end: number): Span {
@@ -95,9 +101,10 @@ export function differencesInAnyOrder(
 ): { pairs: Difference[]; extra: Span[]; missing: Span[] } {
   const gaps = gapsBetween(ours, theirs);
   const missing = new Set(gaps.flatMap((gap) => gap.theirs));
+  const byKey = groupBy(missing, keyOf);
   const unmatched = gaps.flatMap((gap) =>
     gap.ours.flatMap((unit) => {
-      const same = [...missing].find((other) => keyOf(other) === keyOf(unit));
+      const same = byKey.get(keyOf(unit))?.shift();
       return same && missing.delete(same) ? [] : { unit, gap };
     }),
   );
@@ -107,9 +114,22 @@ export function differencesInAnyOrder(
     const likeness = (other: Span): number =>
       similarity(unit.text, other.text) +
       (gap.theirs.length === gap.ours.length && other === gap.theirs[gap.ours.indexOf(unit)] ? MIN_LIKENESS : -0.2);
-    const other = minBy(missing, (candidate) => -likeness(candidate));
+    const other = minBy(
+      missing.size > MAX_CANDIDATES ? gap.theirs.slice(0, MAX_CANDIDATES) : missing,
+      (candidate) => -likeness(candidate),
+    );
     if (other && likeness(other) >= MIN_LIKENESS && missing.delete(other)) pairs.push({ ours: unit, theirs: other });
     else extra.push(unit);
   }
   return { pairs, extra, missing: [...missing] };
+}
+
+/** Our numbers that they have too, but in another order. */
+export function movedNumbers(ours: string, theirs: string): Span[] {
+  const numbers = (text: string): Span[] => unitsOf(text).filter((unit) => /\d/.test(unit.text));
+  const [a, b] = [numbers(ours), numbers(theirs)];
+  const matched = commonPlaces(a.map(keyOf), b.map(keyOf));
+  const [inA, inB] = [0, 1].map((side) => new Set(matched.map((pair) => pair[side])));
+  const left = new Set(b.filter((_, at) => !inB.has(at)).map(keyOf));
+  return a.filter((unit, at) => !inA.has(at) && left.has(keyOf(unit)));
 }

@@ -27,7 +27,7 @@ export class Evidence {
         ({ span }) =>
           span.start < end &&
           span.end > start &&
-          /[^\p{P}]/u.test(this.text.slice(Math.max(start, span.start), Math.min(end, span.end))),
+          /[^\p{P}]|[%‰-]/u.test(this.text.slice(Math.max(start, span.start), Math.min(end, span.end))),
       )
       .map(({ word }) => word);
   }

@@ -1,9 +1,11 @@
 import { textOf, type Block } from '../document/block';
 import { minBy } from '../document/collections';
+import { leftToRight } from '../document/geometry';
 import { isUnread, lineText, witnessOf, wordsOf } from '../document/lines';
 import type { Flag } from '../document/page';
 import { commonPlaces } from '../document/similarity';
 import type { DraftBlock } from '../document/survey';
+import { EQUATION_NUMBER } from '../survey/maths/display';
 import { disagreement, unreadFlag } from './flags';
 import { symbolsIn, symbolsOf } from './latex';
 import { checkByInk } from './oneReader';
@@ -22,7 +24,7 @@ export function checkFormula(draft: DraftBlock, all: readonly Block[]): Block {
   const readings = all
     .filter((reading) => textOf(reading) !== '')
     .map((reading): Block => {
-      const text = withAlignment(textOf(reading));
+      const text = withNumber(withAlignment(compact(textOf(reading))), draft);
       return {
         ...reading,
         kind: 'formula',
@@ -45,7 +47,13 @@ export function checkFormula(draft: DraftBlock, all: readonly Block[]): Block {
   const seen = words
     .filter(({ confidence }) => confidence >= SURE_SYMBOL)
     .flatMap(({ text }) => symbolsIn(text).filter((symbol) => /\d/.test(symbol)));
-  const lacking = (reading: Block): number => countLacking(seen, symbolsOf(textOf(reading)) ?? []);
+  const digitsOf = (reading: Block): string[] =>
+    (symbolsOf(textOf(reading)) ?? []).filter((symbol) => /\d/.test(symbol));
+  // It may miss the small digit of a script, and seldom more.
+  const isAllSeen = words.length > 0 && words.every(({ confidence }) => confidence >= SURE_SYMBOL);
+  const surplus = (reading: Block): number =>
+    isAllSeen ? Math.max(0, countLacking(digitsOf(reading), seen) - (textOf(reading).match(/[_^]/g)?.length ?? 0)) : 0;
+  const lacking = (reading: Block): number => countLacking(seen, digitsOf(reading)) + surplus(reading);
   const best = minBy(readings, (reading) => reading.flags.length + lacking(reading))!;
   if (best.flags.length > 0) return best;
   if (lacking(best) > 0)
@@ -90,6 +98,23 @@ function checkRebuilt(draft: DraftBlock, readings: readonly Block[]): Block {
         : { code: 'uncertain', message: 'The symbols of this formula may be arranged wrongly.' },
     ],
   };
+}
+
+/** The model puts a space after every token, which also parts the digits of a number. */
+function compact(latex: string): string {
+  return latex.replace(
+    /(\\(?:text|mbox)\w*) *(\{[^{}]*\})|\\[A-Za-z]+ (?=[A-Za-z])|\\.| /g,
+    (match, command?: string, text?: string) => (command ? command + text : match === ' ' ? '' : match),
+  );
+}
+
+/** The model may leave out the number of an equation that is inside its box. */
+function withNumber(latex: string, { lines }: DraftBlock): string {
+  const words = wordsOf(lines).sort(leftToRight);
+  const number = [words.at(-1), words.at(0)].find(
+    (word) => word && EQUATION_NUMBER.test(word.text) && /\d/.test(word.text),
+  )?.text;
+  return number && !symbolsOf(latex)?.join('').includes(number) ? `${latex}\\quad${number}` : latex;
 }
 
 /** The model writes the rows of an aligned formula without their environment. */

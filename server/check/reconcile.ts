@@ -61,7 +61,7 @@ function balanced(replacement: string, replaced: string): string {
 }
 
 function trimmed({ text, start }: Span): Span | undefined {
-  const inner = /[\p{L}\p{N}](.*[\p{L}\p{N}])?/su.exec(text);
+  const inner = /[\p{L}\p{N}\p{Sc}<>≤≥±%](.*[\p{L}\p{N}%])?/su.exec(text);
   if (!inner) return undefined;
   const from = inner.index - Number(/[-−–]/.test(text[inner.index - 1] ?? '') && /^\d/.test(inner[0]));
   return {

@@ -21,7 +21,7 @@ export function redraft(block: Block, lines: Line[], survey: Survey): DraftBlock
   const words = new Set(wordsOf(lines));
   const same = survey.blocks.find(
     (other) =>
-      other.lines.length > 0 &&
+      words.has(other.lines[0]?.words[0]) &&
       wordsOf(other.lines).length === words.size &&
       wordsOf(other.lines).every((word) => words.has(word)),
   );
@@ -34,11 +34,7 @@ export function redraft(block: Block, lines: Line[], survey: Survey): DraftBlock
     if (same?.kind === 'table') return same;
     const { size } = bodyOf(scene.lines);
     const ruling = rulingOf(scene, size);
-    return {
-      ...tableBlock(tableIn(grow(box, 2), toFragments(lines, ruling.down), ruling, size)),
-      lines,
-      needsModel: true,
-    };
+    return { ...tableBlock(tableIn(grow(box, 2), toFragments(lines, ruling.down), ruling, size)), lines };
   }
   if (block.kind === 'figure')
     return draftBlock(
@@ -63,10 +59,13 @@ export function redraft(block: Block, lines: Line[], survey: Survey): DraftBlock
     (isInMargin &&
       countWords({ words: [...words] }) <= MAX_FURNITURE_WORDS &&
       survey.blocks.length >= 3 &&
-      same?.kind !== 'title');
+      !/title|footnote|caption/.test(same?.kind ?? ''));
+  // The model misses more headings and footnotes than the survey makes up.
+  if (same && /heading|title|footnote/.test(same.kind) && (block.kind === 'text' || block.kind === 'list')) return same;
+
   const labelled =
     (block.kind === 'header' || block.kind === 'footer') && !isFurniture
-      ? ({ kind: 'text', text: '' } as const)
+      ? ({ kind: same?.kind === 'footnote' ? 'footnote' : 'text', text: '' } as const)
       : block;
   const spelt = textContent(labelled.kind, lines, vocabulary);
   return draftBlock({ ...labelled, text: spelt.text }, lines, box);

@@ -6,10 +6,10 @@ import type { Flag } from '../document/page';
 import { essence, similarity } from '../document/similarity';
 import type { DraftBlock, Scene } from '../document/survey';
 import { textContent } from '../survey/layout/layOut';
-import { vocabularyOf } from '../survey/layout/prose';
-import { differences, HOLE, spanOf } from './differences';
+import { inRowOrder, vocabularyOf } from '../survey/layout/prose';
+import { differences, fingerprint, HOLE } from './differences';
 import { Evidence, withHoles } from './evidence';
-import { invented, tidy, uncertain } from './flags';
+import { disagreement, invented, tidy, uncertain } from './flags';
 import { checkFormula } from './formula';
 import { checkByInk, doubtEvidence } from './oneReader';
 import { reconcile } from './reconcile';
@@ -40,7 +40,7 @@ export function settle(subject: Subject, scene: Scene): Block {
       (hasLineReader ? isBeyondLineReader(text) : chosen.reader === 'model' && isBeyondModel(text)));
   const flags = tidy([
     ...chosen.flags,
-    ...doubtBlurred(text, words),
+    ...doubtBlurred(text, draft.kind === 'table' ? wordsOf(inRowOrder(draft.lines)) : words),
     ...(isUnsupported || mayBeOutOfOrder(text) ? [UNSUPPORTED_SCRIPT] : []),
   ]);
   return { ...chosen, box: draft.box, flags };
@@ -61,8 +61,17 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
     draft.reader !== 'text-layer' &&
     readings.some((reading) => isBeyondLineReader(textOf(reading))) &&
     !(isBeyondModel(textOf(draft)) && shareOf(words, ({ confidence }) => confidence > 0.9) > 0.7);
-  if (readings.length > 0 && (shareOf(words, isUnread) > 0.7 || isForeign))
-    return inKind(checkByInk(readings, draft.lines));
+  if (readings.length > 0 && (shareOf(words, isUnread) > 0.7 || isForeign)) {
+    const best = checkByInk(readings, draft.lines);
+    const all = fingerprint(textOf(best));
+    const lost = isForeign
+      ? []
+      : words.filter(({ text, confidence }) => confidence > 0.9 && !all.includes(fingerprint(text)));
+    return inKind({
+      ...best,
+      flags: [...best.flags, ...lost.map(({ text }) => disagreement(undefined, text, draft.reader))],
+    });
+  }
   if (draft.kind === 'table')
     return checkTable(
       draft,
@@ -102,11 +111,9 @@ export function agreement(reading: Block, draft: DraftBlock): number {
 /** Two readers can make the same guess at a smudge. */
 function doubtBlurred(text: string, words: readonly Word[]): Flag[] {
   return words
-    .filter(({ blurred }) => blurred)
+    .filter(({ blurred, text: own, confidence }) => blurred && (/\d/.test(own) || confidence < 0.97))
     .map((word): Flag => {
-      const start = word.text === '' ? -1 : text.indexOf(word.text);
-      return start >= 0
-        ? uncertain(spanOf(text, start, start + word.text.length), 'is blurred')
-        : { code: 'uncertain', message: 'Part of this is blurred.' };
+      const span = new Evidence(text, words).words.find((placed) => placed.word === word)?.span;
+      return span ? uncertain(span, 'is blurred') : { code: 'uncertain', message: 'Part of this is blurred.' };
     });
 }

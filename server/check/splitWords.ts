@@ -3,7 +3,14 @@ export function mendSplitWords(read: string, seen: string): string {
   const words = new Set(seen.match(/\p{L}+/gu));
   const isStray = (part: string): boolean =>
     !words.has(part) && !/^(a|I|of|to|in|the|and|is|on|at|by|as|or|an|it|be)$/.test(part);
-  return read.replace(/\p{sc=Latin}+(?: \p{sc=Latin}+)+/gu, (run) => {
+  // It also runs words together.
+  const apart = new Map(
+    [...seen.matchAll(/(?<!\p{L})(?=(\p{L}{2,} \p{L}{2,}(?!\p{L}))( \p{L}{2,})?)/gu)]
+      .flatMap(([, two, third = '']) => [two, two + third])
+      .map((run) => [run.replaceAll(' ', ''), run]),
+  );
+  const parted = read.replace(/\p{L}{7,}/gu, (word) => (words.has(word) ? word : (apart.get(word) ?? word)));
+  return parted.replace(/\p{sc=Latin}+(?: \p{sc=Latin}+)+/gu, (run) => {
     const parts = run.split(' ');
     for (let at = 0; at < parts.length; at++) {
       const count = [3, 2].find((length) => {

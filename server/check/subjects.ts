@@ -1,10 +1,11 @@
 // Lays the model's reading of a whole page over the survey's words, so that each word is in exactly one region.
-import { textOf, type Block } from '../document/block';
-import { commonest, groupBy, minBy, runsOf, shareOf, sum } from '../document/collections';
+import { textOf, type Block, type Cell } from '../document/block';
+import { commonest, groupBy, minBy, partition, runsOf, shareOf, sum } from '../document/collections';
 import { areaOf, boxAround, grow, holdsCentreOf, intersects, shareInside, union } from '../document/geometry';
 import { isUnread, lineOf, lineText, wordsOf, type Line, type Word } from '../document/lines';
 import { essence } from '../document/similarity';
 import type { DraftBlock, Survey } from '../document/survey';
+import { footnotesLast } from '../survey/layout/order';
 import { isNumeric, isProse } from '../survey/layout/patterns';
 import { fitOf } from './oneReader';
 import { redraft } from './redraft';
@@ -34,7 +35,18 @@ export function modelSubjects(survey: Survey, read: readonly Block[]): Subject[]
     if (sound.length === standing.length) break;
     standing = sound;
   }
-  return withLeftovers(subjects, survey);
+  const words = wordsOf(survey.blocks.flatMap(({ lines }) => lines));
+  const isLost = sum(subjects, ({ draft }) => wordsOf(draft.lines).length) < words.length / 2;
+  // The few regions of a reading that went astray say little about the order.
+  const isWhole = ({ draft }: Subject): boolean =>
+    draft.kind !== 'figure' && survey.blocks.some(({ lines }) => lines[0]?.words[0] === draft.lines[0]?.words[0]);
+  const place = ({ draft }: Subject): number => words.indexOf(draft.lines[0]?.words[0]);
+  const all = withLeftovers(isLost ? subjects.filter(isWhole).sort((a, b) => place(a) - place(b)) : subjects, survey);
+  const [headers, rest] = partition(
+    all.map((subject) => ({ subject, kind: subject.draft.kind, box: subject.draft.box })),
+    ({ kind }) => kind === 'header',
+  );
+  return [...headers, ...footnotesLast(rest)].map(({ subject }) => subject);
 }
 
 /** The model calls a screenshot a picture, and skips its text. */
@@ -54,6 +66,10 @@ function isInMissedTable({ kind, box }: Block, read: readonly Block[], { blocks 
   )
     return false;
   return !table.needsModel || shareOf(table.lines, (line) => isNumeric(lineText(line))) > 0.3;
+}
+
+function isWordy({ words }: Line): boolean {
+  return words.filter(({ text }) => /^\p{Ll}{3,}\P{L}?$/u.test(text)).length >= 4;
 }
 
 function claimLines({ blocks, scene }: Survey, read: readonly Block[]): Map<Block | undefined, Line[]> {
@@ -83,6 +99,8 @@ function claimLines({ blocks, scene }: Survey, read: readonly Block[]): Map<Bloc
             )
           : [];
       if (quoting.length === 1 && (!main || main.kind !== 'table')) owners = owners.map(() => quoting[0]);
+      // A formula's box may reach over the sentence after it.
+      if (main?.kind === 'formula' && isWordy(line) && !texts.get(main)!.includes(quote.slice(0, MIN_QUOTE))) return [];
       const runs = runsOf([...owners.keys()], (run, at) => (owners[run[0]] ?? main) === (owners[at] ?? main));
       return runs.map((run) => ({
         owner: owners[run[0]] ?? main,
@@ -111,7 +129,12 @@ function holds({ draft, readings: [reading] }: Subject, { scene, blocks }: Surve
     const isTaken = wordsOf(scene.lines).some(({ box }) => holdsCentreOf(reading.box, box));
     return text !== '' && !isInFigure && !isTaken && loose.length > 0 && essence(text).length < 4 * loose.length + 4;
   }
-  if (reading.kind === 'table') return draft.kind === 'table' && draft.rows.length > 0;
+  if (reading.kind === 'table')
+    return (
+      draft.kind === 'table' &&
+      draft.rows.length > 0 &&
+      (!isContents(reading.rows) || blocks.some(({ kind, box }) => kind === 'table' && intersects(box, draft.box)))
+    );
   if (reading.kind === 'formula') return true;
   if (text === '') return false;
   // The model is a poor guide to a page that it can't read.
@@ -126,6 +149,13 @@ function holds({ draft, readings: [reading] }: Subject, { scene, blocks }: Surve
   if (shareOf(words, isUnread) > 0.3 || isBeyondLineReader(text))
     return Math.abs(Math.log(fitOf(text, draft.lines))) < Math.log(2);
   return agreement(reading, draft) >= MIN_AGREEMENT;
+}
+
+/** The model takes a table of contents for a table. */
+function isContents(rows: readonly Cell[][]): boolean {
+  const pages = rows.map((row) => Number(/^\d{1,4}$/.exec(row.at(-1)?.text ?? '')?.[0])).filter((page) => page > 0);
+  const isRising = pages.every((page, at) => at === 0 || page >= pages[at - 1]);
+  return rows.every((row) => row.length <= 3) && pages.length >= Math.max(4, 0.7 * rows.length) && isRising;
 }
 
 /** Puts each survey block that still has words after the region that holds the words before it. */

@@ -1,12 +1,12 @@
 import type { Block, Cell } from '../document/block';
-import { minBy } from '../document/collections';
-import { wordsOf, type Word } from '../document/lines';
+import { groupBy, minBy } from '../document/collections';
+import { lineText, wordsOf, type Word } from '../document/lines';
 import type { Flag } from '../document/page';
 import type { DraftBlock } from '../document/survey';
 import { inRowOrder } from '../survey/layout/prose';
-import { differencesInAnyOrder, unitsOf } from './differences';
+import { differencesInAnyOrder, fingerprint, movedNumbers, unitsOf } from './differences';
 import { Evidence } from './evidence';
-import { disagreement } from './flags';
+import { disagreement, uncertain } from './flags';
 import { doubtEvidence } from './oneReader';
 import { reconcile } from './reconcile';
 import { isBeyondModel } from './scripts';
@@ -40,29 +40,51 @@ export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Bl
 
   const { reading, pairs, extra, missing } = best;
   const comparison = { read: spell(reading.rows), unsure: reading.unsure, evidence, hasLooseInk: false };
-  const allowed = draft.needsModel ? MAX_STRAY * unitsOf(evidence.text).length : 0;
   const isChinese = isBeyondModel(evidence.text);
-  if (!isChinese && reading.flags.length === 0 && extra.length + missing.length <= allowed) {
+  const isConfirmed = haveOneShape(draft.rows, reading.rows);
+  const isWhole =
+    reading.flags.length === 0 && extra.length + missing.length <= MAX_STRAY * unitsOf(evidence.text).length;
+  // The survey places words by where they are, so the model's grid is taken only where it adds something.
+  if (draft.needsModel && !isChinese && !isConfirmed && isWhole) {
     const { text, flags } = reconcile(pairs, { ...comparison, leader: 'model' });
-    const strays = [
+    const [moved] = [evidence.text, inRowOrder(draft.lines).map(lineText).join(' ')]
+      .map((order) => movedNumbers(text, order))
+      .sort((a, b) => a.length - b.length);
+    flags.push(
       ...extra.map((span) => disagreement(span, '', draft.reader)),
       ...missing.map((span) => disagreement(undefined, span.text, draft.reader)),
-    ];
-    return { ...reading, rows: refill(reading.rows, text), flags: [...flags, ...strays] };
+      ...moved.map((span) => uncertain(span, 'may be in the wrong cell')),
+      ...doubts.filter(({ span }) => !span),
+    );
+    const rows = refill(reading.rows, text);
+    return { ...reading, rows: draft.reader === 'text-layer' ? respelt(rows, draft.rows) : rows, flags };
   }
 
   const { text, flags } = reconcile(
     pairs.toSorted((a, b) => a.theirs.start - b.theirs.start),
     { ...comparison, leader: 'evidence' },
   );
-  const isUnconfirmed = ({ span }: Flag): boolean =>
+  const isUnread = ({ span }: Flag): boolean =>
     !span || missing.some(({ start, end }) => start < span.end && end > span.start);
   // The model may have seen a number that the line reader missed.
   const unseen =
     draft.reader === 'text-layer' || extra.length > MAX_UNSEEN ? [] : extra.filter((span) => /\d/.test(span.text));
-  flags.push(...doubts.filter(isUnconfirmed), ...unseen.map((span) => disagreement(undefined, span.text, 'model')));
-  if (draft.needsModel && !isChinese && !haveOneShape(draft.rows, reading.rows)) flags.push(UNCONFIRMED);
+  flags.push(...doubts.filter(isUnread), ...unseen.map((span) => disagreement(undefined, span.text, 'model')));
+  if (draft.needsModel && !isChinese && !isConfirmed) flags.push(UNCONFIRMED);
   return { ...draft, rows: refill(draft.rows, text), flags };
+}
+
+/** Each cell as the file spells it, with its brackets, signs and formulas. */
+function respelt(rows: readonly Cell[][], own: readonly Cell[][]): Cell[][] {
+  const spellings = groupBy(own.flat(), ({ text }) => fingerprint(text));
+  return rows.map((row) =>
+    row.map((cell) => ({
+      ...cell,
+      text:
+        (cell.text !== '' && fingerprint(cell.text) !== '' && spellings.get(fingerprint(cell.text))?.shift()?.text) ||
+        cell.text,
+    })),
+  );
 }
 
 function spell(rows: readonly Cell[][]): string {
@@ -78,7 +100,9 @@ function refill(rows: readonly Cell[][], spelt: string): Cell[][] {
 }
 
 function haveOneShape(a: readonly Cell[][], b: readonly Cell[][]): boolean {
-  return a.length === b.length && a.every((row, at) => row.length === b[at].length);
+  const shapeOf = (rows: readonly Cell[][]): string =>
+    rows.map((row) => row.map(({ rowSpan, columnSpan }) => `${rowSpan}x${columnSpan}`).join()).join('\n');
+  return shapeOf(a) === shapeOf(b);
 }
 
 /** The table's words in the order of its text, which is cell by cell. */
@@ -86,10 +110,14 @@ function inCellOrder({ rows, lines }: Table<DraftBlock>): Word[] {
   const free = wordsOf(inRowOrder(lines)).filter(({ text }) => text !== '');
   return rows.flat().flatMap(({ text }) => {
     const own: Word[] = [];
-    for (let rest = text, at = 0; rest !== ''; rest = rest.slice(free.splice(at, 1)[0].text.length).trimStart()) {
-      at = free.findIndex((word) => rest.startsWith(word.text) && !/^[\dA-Za-z.,]/.test(rest.slice(word.text.length)));
-      if (at < 0) break;
-      own.push(free[at]);
+    for (let rest = text; rest !== ''; rest = rest.trimStart()) {
+      const at = free.findIndex(
+        (word) =>
+          rest.startsWith(word.text) &&
+          (/[-/]$/.test(word.text) || !/^[\dA-Za-z.,]/.test(rest.slice(word.text.length))),
+      );
+      if (at >= 0) own.push(...free.splice(at, 1));
+      rest = at >= 0 ? rest.slice(own[own.length - 1].text.length) : rest.replace(/^\S+/, '');
     }
     return own;
   });

@@ -35,9 +35,14 @@ export function judge(
   const [ours, theirs] = [fingerprint(read), fingerprint(seen)];
   if (words.some(isUnread)) return { takes: ours === '' ? 'evidence' : 'model', settled: false };
   if (theirs === '') {
-    if (ours.length <= MAX_MISSED) return { takes: 'model', settled: confidence >= MODEL_SURE && !/\d{2}/.test(ours) };
-    return hasLooseInk ? { takes: 'model', settled: false } : { takes: 'evidence', settled: true };
+    const isMark = ours.length === 1 || (ours.length <= MAX_MISSED && read.includes('$^{'));
+    if (isMark)
+      return { takes: 'model', settled: confidence >= MODEL_SURE && (/\p{L}/u.test(ours) || read.includes('$^{')) };
+    return hasLooseInk
+      ? { takes: 'model', settled: false }
+      : { takes: 'evidence', settled: ours.length > MAX_MISSED || !/\d/.test(ours) };
   }
+  if (words.length === 0) return { takes: 'evidence', settled: false };
   if (words.every(({ witness }) => witness === 'text-layer')) return { takes: 'evidence', settled: true };
 
   const seenConfidence = Math.min(...words.map((word) => word.confidence));
@@ -70,7 +75,7 @@ export function judge(
   };
 }
 
-const digitsOf = (text: string): string => text.replace(/[^\d.,-]/g, '');
+const digitsOf = (text: string): string => text.replace(/[^\d.,\p{Sc}%‰<>≤≥±-]/gu, '');
 const accentsOf = (text: string): number => text.normalize('NFD').replace(/\P{M}/gu, '').length;
 const mixesDigits = (text: string): boolean => /\d\p{L}|\p{L}\d/u.test(text);
 
@@ -93,7 +98,7 @@ function settleLookalikes(read: string, seen: string): Verdict | undefined {
       ? undefined
       : { takes: 'model', settled: true };
   // An old-style zero looks like a small o.
-  if (/\do|o\d/.test(seen) && !/\do|o\d/i.test(read)) return { takes: 'model', settled: true };
+  if (/\d[.,]?o|o\d/.test(seen) && !/\do|o\d/i.test(read)) return { takes: 'model', settled: true };
   // In a serial number, either may be right.
   if (mixesDigits(read) && mixesDigits(seen)) return { takes: 'evidence', settled: false };
   return { takes: mixesDigits(read) ? 'evidence' : 'model', settled: true };

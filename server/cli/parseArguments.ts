@@ -61,9 +61,12 @@ export function parseCommand(run: (call: ParseCall) => Promise<void>): Command {
         .default(defaults.drafters, defaults.drafters.join())
         .argParser(parseDrafters),
     )
-    .action((inputs: string[], { out, format, overwrite, offline, ...options }: Flags) =>
-      run({ inputs, out, format, overwrite, options: { ...options, hub: { offline } } }),
-    );
+    .action((inputs: string[], { out, format, overwrite, offline, ...options }: Flags, command: Command) => {
+      // At the default effort, the model might read nothing.
+      const effort =
+        format === 'raw' && command.getOptionValueSource('effort') === 'default' ? 'thorough' : options.effort;
+      return run({ inputs, out, format, overwrite, options: { ...options, effort, hub: { offline } } });
+    });
 }
 
 /** The first of `built` is the default. */

@@ -3,7 +3,7 @@ import type { ComposeOptions } from '../document/options';
 import type { Region } from '../document/page';
 import { escapeHeading, escapeLatex, escapeLink, escapeParagraph, fenceCode } from './escape';
 import { ListWriter } from './list';
-import { placeSpan } from './spans';
+import { placeSpans } from './spans';
 import { tableMarkdown } from './table';
 
 const MAX_HEADING_LEVEL = 6;
@@ -53,7 +53,7 @@ export function composeRegions(blocks: readonly Block[], { page, tables, figureP
       box: block.box,
       markdown,
       reader: block.reader,
-      flags: block.flags.map((flag) => placeSpan(flag, textOf(block), markdown)),
+      flags: placeSpans(block.flags, textOf(block), markdown),
     };
   });
 }

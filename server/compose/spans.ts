@@ -1,24 +1,34 @@
 import type { Flag } from '../document/page';
-import { escapeHtml, escapeInline } from './escape';
+import { commonPlaces } from '../document/similarity';
+import { flattenScripts, stripMarks } from '../document/text';
 
-/** Moves a flag's span from a block's plain text to its Markdown. A span that can't be found there leaves the whole region flagged. */
-export function placeSpan({ span, ...flag }: Flag, plain: string, markdown: string): Flag {
-  if (!span) return flag;
-  // Tags and links are Pagefork's own, and may hold the same digits.
-  const searched = markdown.replace(/<\/?(table|tr|t[dh])\b[^>]*>|^!\[Figure\]\(\S*\)/g, (markup) =>
-    '\0'.repeat(markup.length),
+// Pagefork's own, which may hold the same digits as the text: tags, entities, a figure's link, and a fence's language.
+const MARKUP = /(?<!\\)<\/?(table|tr|t[dh]|su[bp])\b[^>]*>|&(lt|gt|amp);|^!\[Figure\]\(\S*\)|^`{3,}.*/g;
+
+/** Moves the flags' spans from a block's plain text to its Markdown. A span that has no place there leaves the whole region flagged. */
+export function placeSpans(flags: readonly Flag[], plain: string, markdown: string): Flag[] {
+  if (!flags.some(({ span }) => span)) return [...flags];
+  // From the end, so that the number of a list's item is not taken for one in its text.
+  const backwards = (text: string): string[] =>
+    text
+      .split('')
+      .map((unit) => unit.normalize('NFKC'))
+      .reverse();
+  const masked = markdown.replace(MARKUP, (markup) => '\0'.repeat(markup.length));
+  const places = new Map(
+    commonPlaces(backwards(plain), backwards(masked)).map(([from, to]) => [
+      plain.length - 1 - from,
+      markdown.length - 1 - to,
+    ]),
   );
-  const earlier = placesOf(span.text, plain).filter((place) => place < span.start).length;
-  for (const text of [span.text, escapeInline(span.text), escapeHtml(span.text)]) {
-    const places = placesOf(text, searched);
-    const start = places.at(earlier) ?? places.at(-1);
-    if (start !== undefined) return { ...flag, span: { text, start, end: start + text.length } };
-  }
-  return flag;
-}
-
-function placesOf(part: string, text: string): number[] {
-  const places: number[] = [];
-  for (let at = part === '' ? -1 : text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) places.push(at);
-  return places;
+  return flags.map(({ span, ...flag }) => {
+    if (!span) return flag;
+    const found = Array.from(span.text.split(''), (_, at) => places.get(span.start + at) ?? []).flat();
+    const [start, end] = [found[0], found[found.length - 1] + 1];
+    // A span that lies apart was not found, but matched by chance.
+    const isWhole =
+      found.length > 0 &&
+      masked.slice(start, end).replace(/[\0\s]/g, '').length <= 2 * stripMarks(flattenScripts(span.text)).length + 8;
+    return isWhole ? { ...flag, span: { text: markdown.slice(start, end), start, end } } : flag;
+  });
 }

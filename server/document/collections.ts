@@ -97,3 +97,9 @@ export function clusters<T>(items: readonly T[], linked: (a: T, b: T) => boolean
   }
   return sets.group(items);
 }
+
+/** Works it out once for each object, which must not change afterwards. */
+export function remembered<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => known.get(key) ?? known.set(key, make(key)).get(key)!;
+}

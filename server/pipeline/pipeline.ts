@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { composeRegions } from '../compose/regions';
 import { omission } from '../document/block';
 import { causeOf, Failure, hasCode } from '../document/failure';
-import { toDisplayedBox, WHOLE_PAGE } from '../document/geometry';
+import { boxAround, toDisplayedBox, WHOLE_PAGE } from '../document/geometry';
 import { guideOf } from '../document/guide';
 import type { ModelOptions, ParseOptions } from '../document/options';
 import { emptyStats, type Page } from '../document/page';
@@ -128,8 +128,14 @@ export class Pipeline {
       const figures = page.regions.filter(({ kind }) => kind === 'figure');
       if (figurePath && figures.length > 0) {
         const request = { path, password: options.password, page: number, boxes: figures.map(({ box }) => box) };
-        const pngs = await this.#input.call('crop', request, watch);
-        result.figures = figures.map(({ id }, index) => ({ path: figurePath(id), png: pngs[index] }));
+        try {
+          const pngs = await this.#input.call('crop', request, watch);
+          result.figures = figures.map(({ id }, index) => ({ path: figurePath(id), png: pngs[index] }));
+        } catch (error) {
+          if (hasCode(error, 'cancelled')) throw error;
+          placed.push(omission(`The figures could not be cut out: ${causeOf(error)}.`, boxAround(figures)));
+          page.regions = composeRegions(placed, { ...composing, figurePath: undefined });
+        }
       }
       if (lackOfReader && !this.#noticed.has(lackOfReader)) {
         this.#noticed.add(lackOfReader);

@@ -50,6 +50,18 @@ describe('against the line reader', () => {
       'The ferry leaves at seven sharp',
     ],
     [
+      'so does a short one',
+      'The tenant is liable for it',
+      'The tenant is not liable for it',
+      'The tenant is liable for it',
+    ],
+    [
+      'signs are compared',
+      'Pay -€500 if the dose is < .5 mg',
+      'Pay $500 if the dose is > 5 mg',
+      'Pay -€500 if the dose is < .5 mg',
+    ],
+    [
       'a zero is not an o',
       'Printed in 2oo9 in the north',
       'Printed in 2009 in the north',
@@ -99,7 +111,7 @@ describe('against the line reader', () => {
     expect(await one('Keep this line', 'Keep this line', { kind: 'footer' })).toMatchObject({ kind: 'text' });
   });
 
-  test("a table keeps the model's grid and takes the printed digits", async () => {
+  test('a table has the printed digits, each in its own cell', async () => {
     const cells = [
       ['Site', 'May', 'June'],
       ['Ridge', '112', '96'],
@@ -109,15 +121,18 @@ describe('against the line reader', () => {
       cells.flatMap((texts, y) => texts.map((text, x) => lineAt(100 + 200 * x, 300 + 30 * y, text))),
     );
     const rows = cells.map((texts) =>
-      texts.map((text) => ({ text: text.replace('112', '172'), rowSpan: 1, columnSpan: 1 })),
+      texts.map((text) => ({ text: { 112: '172', 87: '71', 71: '87' }[text] ?? text, rowSpan: 1, columnSpan: 1 })),
     );
     const { regions } = await check(survey, [{ ...said('', 0), kind: 'table', rows, box: [90, 290, 600, 390] }]);
-    expect(regions).toMatchObject([{ markdown: expect.stringContaining('| Ridge | 112 | 96 |'), flags: [] }]);
+    expect(regions).toMatchObject([
+      { markdown: expect.stringContaining('| Ridge | 112 | 96 |\n| Mill | 87 | 71 |'), flags: [] },
+    ]);
   });
 
   test.each([
     ['x = \\frac { 12 } { y }', []],
     ['x = \\frac { 17 } { y }', ['disagreement']],
+    ['x = \\frac { 1200 } { y }', ['disagreement']],
     ['x = \\frac { 12 } { y', ['malformed']],
   ])('the formula %s gets %j', async (latex, expected) =>
     expect(codes(await one('x = 12 y', latex, { kind: 'formula' }))).toEqual(expected),
@@ -128,7 +143,7 @@ describe('against the line reader', () => {
     const block = fc.record({
       y: fc.integer({ min: 250, max: 620 }),
       words: fc.array(fc.oneof(word, fc.nat(23)), { maxLength: 8 }),
-      kind: fc.constantFrom('text', 'list', 'caption', 'figure'),
+      kind: fc.constantFrom('text', 'list', 'caption', 'figure', 'code', 'checkbox', 'table', 'heading', 'footer'),
     });
     return fc.assert(
       fc.asyncProperty(
@@ -139,7 +154,14 @@ describe('against the line reader', () => {
             [0, 1, 2, 3].map((at) => lineAt(100, 300 + 80 * at, words.slice(6 * at, 6 * at + 6).join(' '))),
           );
           const page = blocks.map(({ y, kind, words: own }) =>
-            said(own.map((pick) => words[pick] ?? pick).join(' '), y, { kind, rows: [], depth: 0 }),
+            said(own.map((pick) => words[pick] ?? pick).join(' '), y, {
+              kind,
+              rows: [],
+              depth: 0,
+              level: 1,
+              language: '',
+              checked: false,
+            }),
           );
           const written = (await check(survey, page)).regions.flatMap(
             ({ markdown }) => markdown.match(/[a-z]+/g) ?? [],

@@ -113,4 +113,12 @@ test("a flag's span points at its own words in the Markdown", () => {
     },
   ] = composeRegions([{ kind: 'table', rows, box: [0, 0, 1, 1], flags }], { page: 1, tables: 'auto' });
   expect(markdown.slice(0, span.end)).toMatch(/<tr>\s*<td>2$/);
+
+  const spanIn = (block, start) =>
+    composeRegions(
+      [{ ...block, box: [0, 0, 1, 1], flags: [{ span: { text: block.text[start], start, end: start + 1 } }] }],
+      { page: 1 },
+    )[0].flags[0].span.start;
+  expect(spanIn({ kind: 'list', depth: 0, number: 1, text: 'Take 1 tablet' }, 5)).toBe('1. Take '.length);
+  expect(spanIn({ kind: 'text', text: 'm$^{2}$ is 2 of 120' }, 11)).toBe('m² is '.length);
 });

@@ -26,6 +26,7 @@ const LATEX_FACTOR = 4;
 const SPARE_CHARACTERS = 48;
 // Tokens. An overfull box is closed as soon as this much of it is a repeat, and otherwise at twice its room.
 const REPEAT = 24;
+const MAX_STRAY_TOKENS = 200;
 const NUMBER_NEXT = /^((?:<loc_\d+>){0,3})<loc_$/;
 const HEADER = /^<loc_(\d+)><loc_(\d+)><loc_(\d+)><loc_(\d+)/;
 const HEADER_TOKENS = 17;
@@ -41,6 +42,7 @@ export class Grounding {
   readonly #numbers: number[];
   /** Ink that no box has taken, on the grid. */
   #free: { box: Box; isWord: boolean }[];
+  #strayTokens = 0;
   #open: { start: number; box: Box; room: number; written: number } | undefined;
 
   /** `step` is the size of one step of the grid, in pixels. */
@@ -73,6 +75,10 @@ export class Grounding {
         : choice;
     }
     if (element && this.#open?.start !== element.start) this.#enter(element.name, element.start, tokens);
+
+    // A model that writes on and on outside any box has lost its way.
+    this.#strayTokens = element ? 0 : this.#strayTokens + 1;
+    if (this.#strayTokens > MAX_STRAY_TOKENS) return vocabulary.tag('</doctag>');
 
     const { name, closes } = readTag(vocabulary.spelling(choice) ?? '');
     if (ELEMENTS.has(name) && !closes && element?.name !== 'code' && this.#free.length === 0)

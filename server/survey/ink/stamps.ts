@@ -40,7 +40,7 @@ export function liftStamps(raster: Raster): Unstamped | undefined {
         Math.min(widthOf(box), heightOf(box)) > SIDES.least * side &&
         Math.max(widthOf(box), heightOf(box)) < SIDES.most * side,
     )
-    .filter((box) => isClosed(colour, box) && isOverprint(colour, lightest, box))
+    .filter((box) => isClosed(colour, box) && !hasInnerRules(colour, box) && isOverprint(colour, lightest, box))
     .map((box) => intersection(grow(box, 3), [0, 0, width, height]));
   if (boxes.length === 0) return undefined;
 
@@ -81,6 +81,17 @@ function isClosed({ width, values }: Plane, box: Box): boolean {
     }
   }
   return hits >= 0.85 * RAYS;
+}
+
+/** A form's coloured grid is no stamp. A stamp's frame may have one line across it. */
+function hasInnerRules({ width, values }: Plane, box: Box): boolean {
+  const isRule = (y: number): boolean =>
+    values.subarray(y * width + box[0], y * width + box[2]).filter((value) => value > MIN_CHROMA).length >
+    0.9 * widthOf(box);
+  const margin = Math.round(0.12 * heightOf(box));
+  let rules = 0;
+  for (let y = box[1] + margin; y < box[3] - margin; y++) if (isRule(y) && !isRule(y - 1)) rules++;
+  return rules > 1;
 }
 
 function isOverprint({ width, values }: Plane, lightest: Uint8Array, box: Box): boolean {

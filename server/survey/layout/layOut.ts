@@ -95,7 +95,7 @@ export function textContent(
   const text = proseOf(lines, vocabulary);
   if (kind === 'heading') return { kind, text, level };
   if (kind === 'list') return { kind, text: text.replace(/^([•·▪■□●○◦‣∙⁃➢➤►▶❖◆◇]|o(?= ))\s*/, '• '), depth: 0 };
-  if (kind === 'checkbox') return { kind, text: text.slice(1).trim(), checked: !text.startsWith('☐') };
+  if (kind === 'checkbox') return { kind, text: text.replace(/^[☐☑☒]\s*/, ''), checked: !text.startsWith('☐') };
   return { kind, text };
 }
 

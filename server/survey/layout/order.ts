@@ -68,7 +68,7 @@ export function inReadingOrder<T extends Placed>(blocks: readonly T[], size: num
 }
 
 /** The notes of one column would cut the sentence that goes on in the next. */
-function footnotesLast<T extends Placed>(blocks: readonly T[]): T[] {
+export function footnotesLast<T extends Placed>(blocks: readonly T[]): T[] {
   const [notes, rest] = partition(blocks, ({ kind }) => kind === 'footnote');
   const [under, above] = partition(rest, ({ box }) => notes.length > 0 && box[1] > boxAround(notes)[3]);
   return [...above, ...notes, ...under];

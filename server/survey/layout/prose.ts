@@ -1,4 +1,4 @@
-import { median } from '../../document/collections';
+import { median, remembered } from '../../document/collections';
 import { boxAround, widthOf } from '../../document/geometry';
 import { lineText, wordsOf, type Line } from '../../document/lines';
 import { joinWords } from '../../document/text';
@@ -23,10 +23,10 @@ export function proseOf(lines: readonly Line[], vocabulary: ReadonlySet<string>)
 }
 
 /** Whole words only: not the halves of one that is broken at the end of a line. */
-export function vocabularyOf(lines: readonly Line[]): Set<string> {
+export const vocabularyOf = remembered((lines: readonly Line[]): Set<string> => {
   const inner = lines.flatMap(({ words }) => words.slice(1).filter(({ text }) => !/[-‐]$/.test(text)));
   return new Set(inner.flatMap(({ text }) => text.toLowerCase().match(/\p{L}+(-\p{L}+)*/gu) ?? []));
-}
+});
 
 /** Lines that have no order of their own, such as a chart's labels, from the top. */
 export function inRowOrder(lines: readonly Line[]): Line[] {
@@ -35,6 +35,7 @@ export function inRowOrder(lines: readonly Line[]): Line[] {
 
 /** Monospaced lines, with their indentation, inner spaces and blank lines. */
 export function listingOf(lines: readonly Line[]): string {
+  if (lines.length === 0) return '';
   const spelt = (word: Line['words'][number]): string => word.glyphs?.map(({ text }) => text).join('') ?? word.text;
   const pitch = median(wordsOf(lines).map((word) => widthOf(word.box) / (spelt(word).length || 1))) || 1;
   const left = boxAround(lines)[0];

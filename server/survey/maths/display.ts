@@ -5,7 +5,7 @@ import { isInlineMaths } from '../../document/text';
 import { CAPTION, countWords, isProse, plainText } from '../layout/patterns';
 import { isMathsGlyph } from './symbols';
 
-const EQUATION_NUMBER = /^\(\w{1,3}(\.\d+)*\w?\)$/;
+export const EQUATION_NUMBER = /^\(\w{1,3}(\.\d+)*\w?\)$/;
 
 /** Groups the lines that make up formulas set on their own. Each keeps the order of `lines`, which is the file's. */
 export function findDisplayFormulas(lines: readonly Line[], size: number, bars: readonly Box[]): Line[][] {

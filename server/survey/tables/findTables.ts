@@ -16,7 +16,7 @@ import {
   widthOf,
   type Box,
 } from '../../document/geometry';
-import type { Line } from '../../document/lines';
+import { isUnread, wordsOf, type Line } from '../../document/lines';
 import type { Scene } from '../../document/survey';
 import { hasLeader, isInlineMaths } from '../../document/text';
 import { mergeNear } from '../layout/figures';
@@ -83,6 +83,9 @@ export function findRuledTables(scene: Scene, lines: readonly Line[], ruling: Ru
     const tops = [band[1], ...rows.map((row) => boxAround(row)[3])];
     if ([...rows.map((row) => boxAround(row)[1]), band[3]].some((y, index) => y - tops[index] > 3.5 * size))
       return false;
+    // Blank paper on one side only lies between two tables.
+    const margins = [boxAround(inside)[1] - band[1], band[3] - boxAround(inside)[3]];
+    if (posts.length === 0 && Math.max(...margins) > Math.max(2.2 * size, 3 * Math.min(...margins))) return false;
     const wide = inside.filter((line) => isProse(line) && widthOf(line.box) > 0.75 * widthOf(band));
     if (rows.length <= 1) return wide.length === 0 || posts.length > 0 || heightOf(band) < 2.2 * size;
     return (
@@ -129,6 +132,8 @@ export function findRuledTables(scene: Scene, lines: readonly Line[], ruling: Ru
     if (columnCount === 1)
       return rows.length >= 4 && rules >= 3 && filled > 0.9 && table.lines.length < 2 * rows.length;
     const pairs = rowsOf(table.lines).filter((row) => row.length > 1).length;
+    if (!rows.some((row) => row.filter(({ text }) => text !== '').length > 1) && !wordsOf(table.lines).some(isUnread))
+      return false;
     if (
       pairs <
         (scene.rules.across.some((rule) => intersects(grow(box, 2), rule) && widthOf(rule) > widthOf(box) / 2)

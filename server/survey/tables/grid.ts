@@ -2,6 +2,7 @@ import type { Cell } from '../../document/block';
 import { centreX, centreY, type Box } from '../../document/geometry';
 import { lineOf, type Line } from '../../document/lines';
 import { runsOf, sum } from '../../document/collections';
+import { isNumeric, plainText } from '../layout/patterns';
 import { inRowOrder, proseOf } from '../layout/prose';
 import { columnAt, findColumns, type Columns } from './columns';
 import type { Ruling } from './ruling';
@@ -71,7 +72,11 @@ export function buildGrid(box: Box, lines: readonly Line[], page: Ruling, size: 
     ),
     columnCount: count,
     filled,
-    sure: isPlain || (isRuled && columns.ruled.every(Boolean)),
+    sure:
+      isPlain ||
+      (isRuled &&
+        columns.ruled.every(Boolean) &&
+        !cells.some(({ entries: own }) => own.length > 1 && own.every(({ line }) => isNumeric(plainText(line))))),
   };
 }
 
@@ -138,6 +143,19 @@ function mergeCells(
     const row = rows[cell.row];
     if (above.rowSpan === 1 && cell.entries.length === 0 && above.entries.some(({ straddles }) => straddles))
       return true;
+    const isOwnValue = (entry: Entry): boolean =>
+      !/^\p{Ll}/u.test(plainText(entry.line)) &&
+      row.entries.some(
+        (other) => other.first !== entry.first && Math.abs(other.line.baseline - entry.line.baseline) < 1,
+      );
+    if (
+      above.entries.length > 0 &&
+      cell.entries.length > 0 &&
+      above.entries.length >= above.rowSpan &&
+      cell.entries.every(isOwnValue) &&
+      !ruled.every(Boolean)
+    )
+      return false;
     if (row.isRuledAbove) return isRuled || above.entries.length === 0 || cell.entries.length === 0;
     // One label, centred on the rows between two rules.
     const band = rows.filter((other) => other.band === row.band);
@@ -147,8 +165,8 @@ function mergeCells(
     const [top, bottom] = [band[0].top, band[band.length - 1].bottom];
     const isCentred =
       labels.length === 1 &&
-      Math.abs(centreY(labels[0].box) - (top + bottom) / 2) < (0.3 * (bottom - top)) / band.length;
-    return isCentred && (cell.column < 2 || row.band === 0);
+      Math.abs(centreY(labels[0].line.box) - (top + bottom) / 2) < (0.3 * (bottom - top)) / band.length;
+    return isCentred && (cell.column < 2 || row.band === 0 || band.length <= 4);
   }
 
   const cells: Merged[] = [];

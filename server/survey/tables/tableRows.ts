@@ -1,4 +1,4 @@
-import { median, partition, runsOf, shareOf } from '../../document/collections';
+import { median, runsOf, shareOf } from '../../document/collections';
 import { boxAround, centreY, overlapY, widthOf, type Box } from '../../document/geometry';
 import type { Line } from '../../document/lines';
 import { isNumeric, plainText } from '../layout/patterns';
@@ -44,9 +44,10 @@ export function findRows(
     ...runsOf(heights, (run, y) => y - run[0] < 0.7 * size).map((run) => run[0]),
     box[3] + size,
   ];
+  const placed = liftStraddlers(entries);
   const bands = cuts.slice(1).map((bottom, index) => {
-    const own = entries.filter((entry) => centreY(entry.box) >= cuts[index] && centreY(entry.box) < bottom);
-    return { top: Math.max(box[1], cuts[index]), bottom: Math.min(box[3], bottom), lines: linesOf(own) };
+    const own = placed.filter((entry) => centreY(entry.box) >= cuts[index] && centreY(entry.box) < bottom);
+    return { top: Math.max(box[1], cuts[index]), bottom: Math.min(box[3], bottom), lines: rowsOf(own) };
   });
 
   const counts = bands.map(({ lines }) => lines.length);
@@ -92,30 +93,23 @@ export function findRows(
   return { rows, isRuled: rows.every(({ isRuledAbove }) => isRuledAbove) };
 }
 
-/** Lines of entries from the top. A label that is centred on two rows goes with the upper one. */
-function linesOf(entries: readonly Entry[]): Entry[][] {
-  const straddles = (entry: Entry): boolean => {
-    const near = entries.filter((other) => overlapY(other.box, entry.box) > -0.35 * entry.line.size && other !== entry);
-    const [above, below] = [-1, 1].map((side) =>
-      near.filter(({ box }) => side * (centreY(box) - centreY(entry.box)) > 0.3 * entry.line.size),
+/** Moves each label that is centred on two rows into the upper one. */
+function liftStraddlers(entries: readonly Entry[]): Entry[] {
+  return entries.map((entry) => {
+    const { box, line } = entry;
+    const drop = (other: Entry): number => (centreY(other.box) - centreY(box)) / line.size;
+    const near = entries.filter((other) => other !== entry && Math.abs(drop(other)) < 1.25);
+    const [above, below] = [-1, 1].map((side) => near.filter((other) => side * drop(other) > 0.3));
+    if (above.length === 0 || below.length === 0 || near.some((other) => shareColumn(entry, other))) return entry;
+    const isLevelWithRow = near.some(
+      (other) => Math.abs(drop(other)) <= 0.3 && [...above, ...below].some((cell) => shareColumn(cell, other)),
     );
     const areTwoRows =
       hasSpanOverHeadings([above, below]) || [above, below].every((row) => row.filter(isValue).length >= 2);
-    return above.length > 0 && below.length > 0 && areTwoRows && !near.some((other) => shareColumn(entry, other));
-  };
-  const [labels, rest] = partition(entries, straddles);
-  const lines = rowsOf(rest);
-  for (const label of labels) {
-    const line = lines.findLast(([{ box }]) => centreY(box) < centreY(label.box));
-    const placed = { ...label, straddles: true };
-    if (!line) lines.unshift([placed]);
-    else
-      line.splice(line.filter(({ first }) => first < label.first).length, 0, {
-        ...placed,
-        box: [label.box[0], line[0].box[1], label.box[2], line[0].box[3]],
-      });
-  }
-  return lines;
+    return areTwoRows && !isLevelWithRow
+      ? { ...entry, straddles: true, box: [box[0], above[0].box[1], box[2], above[0].box[3]] }
+      : entry;
+  });
 }
 
 function hasSpanOverHeadings(lines: Entry[][]): boolean {
