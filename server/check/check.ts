@@ -16,7 +16,10 @@ export function boxToRead(subject: Subject, scene: Scene): Pick<Block, 'kind' | 
   if (readings.length === 0) return draft.needsModel ? { kind: draft.kind, box: draft.box } : undefined;
   const isExact = draft.reader === 'text-layer' && draft.kind !== 'formula';
   if (isExact || settle(subject, scene).flags.every(({ code }) => code === 'unsupported-script')) return undefined;
-  return { kind: draft.kind, box: grow(draft.box, SECOND_MARGIN * (draft.lines[0]?.size ?? 12)) };
+  // The model leaves some tables empty, and their words are better than nothing.
+  const kind =
+    draft.kind === 'table' && textOf(readings[0]) === '' && textOf(draft).trim() === '' ? 'text' : draft.kind;
+  return { kind, box: grow(draft.box, SECOND_MARGIN * (draft.lines[0]?.size ?? 12)) };
 }
 
 /** The page's regions. One that has neither text nor a flag is left out, unless it says something without text. */

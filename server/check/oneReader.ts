@@ -13,11 +13,12 @@ import { modelConfidence } from './verdict';
 
 // A number has no context to lean on, so it needs more than a word.
 const SURE_NUMBER = 0.9;
-const MODEL = { sureWord: 0.5, sureNumber: 0.8, guess: 0.3 };
+// Confidences under which the model's word is doubted, by whether a second reading has it too.
+const MODEL = { once: { word: 0.3, number: 0.6 }, twice: { word: 0.12, number: 0.3 }, lead: 0.2 };
 // In font sizes: the usual width of a letter, and the least difference from the ink's length that is not chance.
 const LETTER_WIDTH = 0.5;
 const MIN_MISFIT = 3;
-const FIT = { least: 0.7, most: 1.45 };
+const FIT = { least: 0.8, most: 1.45 };
 
 /** For the survey's own text. */
 export function doubtEvidence({ words }: Evidence, lines: readonly Line[]): Flag[] {
@@ -47,26 +48,28 @@ export function fitOf(text: string, lines: readonly Line[]): number {
   return Math.abs(written - inked) < MIN_MISFIT ? 1 : written / (inked || 1);
 }
 
-export function fitsInk(text: string, lines: readonly Line[]): boolean {
-  const fit = fitOf(text, lines);
-  return fit >= FIT.least && fit <= FIT.most;
-}
-
 /** Takes the best of the model's readings of unread ink, and checks it by its length, its confidence and the other reading. */
-export function checkByInk(readings: readonly Block[], lines: readonly Line[]): Block {
+export function checkByInk(readings: readonly Block[], lines: readonly Line[], looseMarks = 0): Block {
+  // Marks that make no line, such as underlined letters, may be writing too.
+  const fitsInk = (text: string): boolean => {
+    const fit = fitOf(text, lines);
+    return fit >= FIT.least && fit * Math.max(0, 1 - (2 * looseMarks) / (text.length || 1)) <= FIT.most;
+  };
   const isMeasurable = lines.length > 0 && readings[0].kind !== 'formula';
   const fault = (reading: Block): number =>
     reading.flags.length +
     (textOf(reading) === '' ? 9 : 0) +
-    (isMeasurable && !fitsInk(textOf(reading), lines)
-      ? 1 + Math.abs(Math.log(fitOf(textOf(reading), lines) + 0.01))
-      : 0);
-  const best = minBy(readings, fault)!;
-  const other = readings.find((reading) => reading !== best && fault(reading) <= fault(best));
+    (isMeasurable && !fitsInk(textOf(reading)) ? 1 + Math.abs(Math.log(fitOf(textOf(reading), lines) + 0.01)) : 0);
+  const doubt = ({ unsure = [] }: Block): number => sum(unsure, ({ confidence }) => 1 - confidence);
+  const best = minBy(readings, (reading) => fault(reading) + doubt(reading) / 1000)!;
+  // A second reading that is far less sure went astray, and says nothing of the first.
+  const other = readings.find(
+    (reading) => reading !== best && fault(reading) <= fault(best) && doubt(reading) < 2 * doubt(best) + 2,
+  );
   const text = textOf(best);
   const flags = [...best.flags];
   if (text === '') return { ...best, flags: [unreadFlag(wordsOf(lines))] };
-  if (isMeasurable && !fitsInk(text, lines)) {
+  if (isMeasurable && !fitsInk(text)) {
     flags.push(
       fitOf(text, lines) > 1
         ? invented('The text is longer than the writing under it')
@@ -75,7 +78,10 @@ export function checkByInk(readings: readonly Block[], lines: readonly Line[]): 
   }
 
   for (const { ours, theirs } of other ? differences(text, textOf(other)) : []) {
-    const isOutvoted = modelConfidence(ours.text, best) > 0.9 && modelConfidence(theirs.text, other!) < MODEL.sureWord;
+    const isOutvoted =
+      modelConfidence(ours.text, best) >
+        modelConfidence(theirs.text, other!) + (/\d/.test(ours.text + theirs.text) ? 2 : 1) * MODEL.lead &&
+      fingerprint(ours.text) !== '';
     if (!isOutvoted)
       flags.push(disagreement(fingerprint(ours.text) === '' ? undefined : ours, theirs.text.trim(), 'model'));
   }
@@ -84,8 +90,7 @@ export function checkByInk(readings: readonly Block[], lines: readonly Line[]): 
     const start = text.indexOf(word, cursor);
     if (start < 0) continue;
     cursor = start + word.length;
-    // A word that both readings have needs less.
-    const sure = /\d/.test(word) ? (other ? MODEL.sureWord : MODEL.sureNumber) : other ? MODEL.guess : MODEL.sureWord;
+    const sure = MODEL[other ? 'twice' : 'once'][/\d/.test(word) ? 'number' : 'word'];
     const isFlagged = flags.some(({ span }) => span && span.start < cursor && span.end > start);
     if (confidence < sure && fingerprint(word) !== '' && !isFlagged) flags.push(uncertain(spanOf(text, start, cursor)));
   }

@@ -50,19 +50,25 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
   const words = wordsOf(draft.lines);
   if (draft.kind === 'formula') return checkFormula(draft, readings);
   if (draft.kind === 'figure') return { ...draft, flags: doubtEvidence(new Evidence(draft.text, words), draft.lines) };
+  const looseMarks = scene.graphics.filter((mark) => holdsCentreOf(draft.box, mark)).length;
   const inKind = (reading: Block): Block =>
     draft.kind === 'table' || draft.kind === 'code' || reading.kind === 'table'
       ? reading
       : { ...reading, ...draft, text: textOf(reading), reader: 'model', flags: reading.flags };
 
-  if (readings.length > 0 && words.length === 0)
-    return { ...inKind(readings[0]), flags: [invented('No writing was found in this box')] };
+  if (readings.length > 0 && words.length === 0) {
+    // A page number is too little ink to be known as writing.
+    const isNumber = /^\d{1,3}$/.test(textOf(readings[0])) && textOf(readings[0]).length === looseMarks;
+    return inKind(
+      isNumber ? checkByInk(readings, []) : { ...readings[0], flags: [invented('No writing was found in this box')] },
+    );
+  }
   const isForeign =
     draft.reader !== 'text-layer' &&
     readings.some((reading) => isBeyondLineReader(textOf(reading))) &&
     !(isBeyondModel(textOf(draft)) && shareOf(words, ({ confidence }) => confidence > 0.9) > 0.7);
   if (readings.length > 0 && (shareOf(words, isUnread) > 0.7 || isForeign)) {
-    const best = checkByInk(readings, draft.lines);
+    const best = checkByInk(readings, draft.lines, looseMarks);
     const all = fingerprint(textOf(best));
     const lost = isForeign
       ? []
@@ -88,13 +94,12 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
   const evidence = new Evidence(seen, wordsOf(lines));
   const read = mendSplitWords(textOf(reading), seen);
   const leader = draft.reader === 'text-layer' || isBeyondModel(seen) ? 'evidence' : 'model';
-  const hasLooseInk = scene.graphics.some((mark) => holdsCentreOf(draft.box, mark));
   const { text, flags } = reconcile(differences(read, seen), {
     read,
     unsure: reading.unsure,
     evidence,
     leader,
-    hasLooseInk,
+    hasLooseInk: looseMarks > 0,
   });
   return {
     ...draft,
