@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { causeOf } from '../server/document/failure';
+import { stopwatch } from '../server/stopwatch';
 import { reportAccuracy } from './accuracy';
 import { reportDrafts } from './drafts';
 import { reportInvoices, reportShuffle } from './generated';
@@ -44,12 +45,15 @@ function outFolder({ out = mkdtempSync(join(tmpdir(), 'pagefork-bench-')) }: Fla
 parsing(overPages('accuracy', 'parse and score the pages, and time each stage (the default)')).action(
   async (folder: string, options: string[], flags: Flags) => {
     const [pages, out] = [labelledPages(folder, flags.every), outFolder(flags)];
+    const time = stopwatch();
     await parseFiles(
       pages.map(({ path }) => path),
       out,
       options,
     );
+    const seconds = time();
     await reportAccuracy(pages, out);
+    console.log(`Wall time, with start-up: ${(seconds / pages.length).toFixed(2)} s a page`);
   },
 );
 

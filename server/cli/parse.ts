@@ -1,5 +1,6 @@
+import { availableParallelism } from 'node:os';
 import { cancelled, causeOf, Failure, hasCode } from '../document/failure';
-import { isFolder, planBatch } from '../pipeline/batch';
+import { isFolder, planBatch, type BatchItem } from '../pipeline/batch';
 import { convert } from '../pipeline/convert';
 import { choosePlace } from '../pipeline/outputs/place';
 import { formatRecord } from '../pipeline/outputs/record';
@@ -7,6 +8,10 @@ import { Transcript } from '../pipeline/outputs/transcript';
 import { Pipeline, type Job } from '../pipeline/pipeline';
 import type { ParseCall } from './parseArguments';
 import type { Terminal } from './terminal';
+
+// Files that are parsed side by side at `fast`. Each lane is a process, which takes a second to start.
+const MAX_LANES = 4;
+const FILES_A_LANE = 8;
 
 const ADVICE: Partial<Record<Failure['code'], string>> = {
   password: '; give it with --password',
@@ -19,7 +24,9 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
   if (out === undefined && (inputs.length > 1 || (await isFolder(inputs[0])))) {
     throw new Failure('usage', 'a folder or several files need --out DIR');
   }
-  const pipeline = new Pipeline(__dirname);
+  const pipelines: Pipeline[] = [];
+  const startPipeline = (): Pipeline => pipelines[pipelines.push(new Pipeline(__dirname)) - 1];
+  const noticed = new Set<string>();
   let allParsed = true;
 
   /** A fault of one file is reported, and the rest go on. */
@@ -31,7 +38,8 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     try {
       const onProgress: Job['onProgress'] = (progress) => terminal.progress(progress, path);
       const { failures, doubts, notices, regionCount } = await work({ path, options, signal, onProgress });
-      for (const notice of notices) terminal.say(`pagefork: ${notice}`);
+      for (const notice of notices.filter((text) => !noticed.has(text) && noticed.add(text)))
+        terminal.say(`pagefork: ${notice}`);
       if (regionCount === 0) terminal.say(`${path}: every page is blank`);
       for (const failure of failures) fail(failure);
       for (const doubt of doubts) terminal.say(`${path}: ${doubt}`);
@@ -43,7 +51,7 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
 
   async function print(job: Job): Promise<Transcript> {
     const transcript = new Transcript(job.path, options);
-    for await (const result of pipeline.parse(job)) {
+    for await (const result of startPipeline().parse(job)) {
       const added = transcript.add(result);
       terminal.clear();
       if (format !== 'json') process.stdout.write(added[format]);
@@ -52,9 +60,11 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     return transcript;
   }
 
-  try {
-    if (out === undefined) await attempt(inputs[0], print);
-    for (const { path, folder, stemIsShared, problem } of out === undefined ? [] : await planBatch(inputs, out)) {
+  /** Takes files from `waiting` until none is left. */
+  async function convertAll(waiting: BatchItem[]): Promise<void> {
+    const pipeline = startPipeline();
+    for (let item = waiting.shift(); item; item = waiting.shift()) {
+      const { path, folder, stemIsShared, problem } = item;
       await attempt(path, async (job) => {
         if (problem) throw new Failure('input', problem);
         const place = await choosePlace(path, folder, stemIsShared);
@@ -62,10 +72,25 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
         terminal.say(`Wrote ${place.markdown}`);
         if (result.cancelled) throw cancelled();
         return result.transcript;
+      }).catch((error: unknown) => {
+        waiting.length = 0;
+        throw error;
       });
     }
+  }
+
+  try {
+    if (out === undefined) await attempt(inputs[0], print);
+    else {
+      const waiting = await planBatch(inputs, out);
+      // A survey keeps one core busy, where the model takes them all.
+      const cores = options.effort === 'fast' ? options.threads || availableParallelism() : 1;
+      const lanes = Math.min(cores, MAX_LANES, Math.ceil(waiting.length / FILES_A_LANE));
+      for (const lane of await Promise.allSettled(Array.from({ length: lanes }, () => convertAll(waiting))))
+        if (lane.status === 'rejected') throw lane.reason;
+    }
   } finally {
-    pipeline.close();
+    for (const pipeline of pipelines) pipeline.close();
   }
   return allParsed;
 }

@@ -48,7 +48,9 @@ export const PLAIN = { bold: false, italic: false, monospace: false } as const;
 
 export function lineOf(words: Word[], angle?: number): Line {
   const typical = (value: (word: Word) => number): number =>
-    median(words.flatMap((word) => Array<number>(Math.min(8, word.text.length || 1)).fill(value(word))));
+    words.every((word) => value(word) === value(words[0]))
+      ? value(words[0])
+      : median(words.flatMap((word) => Array<number>(Math.min(8, word.text.length || 1)).fill(value(word))));
   return {
     words,
     box: boxAround(words),

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pagefork } from '../support/cli';
-import { filesIn, folderWith, sample } from '../support/files';
+import { filesIn, folderWith, makePdf, pageSaying, sample } from '../support/files';
 
 /** With no model, and no way to get one. */
 function call(args, cwd = folderWith()) {
@@ -65,6 +66,16 @@ test('a plain digital page needs no model', async () => {
     stdout: expect.stringMatching(/^# Harbour Ferry Notice\n.*Bicycles travel free/s),
     stderr: '',
   });
+});
+
+test('at fast, a large batch is shared between processes, and a bad file stops none', async () => {
+  const names = Array.from({ length: 18 }, (_, at) => `sheet${at}`);
+  const folder = folderWith({
+    'in/bad.pdf': 'words',
+    ...Object.fromEntries(names.map((name) => [`in/${name}.pdf`, makePdf([pageSaying(`This is ${name}.`)])])),
+  });
+  expect((await call('parse in --out out --effort fast --threads 3'.split(' '), folder)).status).toBe(1);
+  for (const name of names) expect(readFileSync(join(folder, 'out', `${name}.md`), 'utf8')).toBe(`This is ${name}.\n`);
 });
 
 test('the model commands work with an empty store', async () => {

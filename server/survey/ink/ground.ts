@@ -4,6 +4,8 @@ import { CHANNELS, greyOf, type Raster } from '../../document/raster';
 
 // Cells along the side of a square page of the same area.
 const CELLS_ACROSS = 450;
+// Pixels. Smaller cells cost time, and fit inside the strokes of letters.
+const MIN_CELL = 3;
 // Greys on 0..255: the least spread that one cell of plain paper may have, and the step between two such cells.
 const MIN_NOISE = 10;
 const MAX_NOISE = 64;
@@ -63,7 +65,7 @@ function toGrey({ width, height, pixels }: Raster): Uint8Array {
 }
 
 function measureCells(grey: Uint8Array, width: number, height: number): Cells {
-  const side = Math.max(2, Math.round(Math.sqrt(width * height) / CELLS_ACROSS));
+  const side = Math.max(MIN_CELL, Math.round(Math.sqrt(width * height) / CELLS_ACROSS));
   const columns = Math.ceil(width / side);
   const mean = new Uint8Array(columns * Math.ceil(height / side));
   const spread = new Uint8Array(mean.length);

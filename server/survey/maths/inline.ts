@@ -25,6 +25,8 @@ export function isScript({ size, y }: Glyph, level: Level): boolean {
 
 /** Joins the words of a line that make up one formula. */
 export function groupMaths(words: readonly Glyph[][], level: Level): Group[] {
+  const isPlain = (glyph: Glyph): boolean => !glyph.font.italic && !isMathsGlyph(glyph) && !isScript(glyph, level);
+  if (words.every((word) => word.every(isPlain))) return words.map((glyphs) => ({ glyphs }));
   const letters = words.flat().filter((glyph) => /\p{L}/u.test(glyph.text) && !isMathsGlyph(glyph));
   const prose = words
     .filter((word) => /\p{L}{3}/u.test(textOf(word.filter((glyph) => !isScript(glyph, level)))))

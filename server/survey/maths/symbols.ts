@@ -1,4 +1,5 @@
-import type { Glyph } from '../../document/drawing';
+import { remembered } from '../../document/collections';
+import type { Font, Glyph } from '../../document/drawing';
 
 const MATHS_FONT =
   /^(CM(MI|SY|EX|BSY)|MS[AB]M|EU[RFSE]|rsfs|stmary|wasy|r?[tp]xb?(mi|sy|ex)|n[tp]xb?(mi|sy|ex)|MT(MI|SY|EX|2)|MT-?Extra|Kp--M|dsrom|bbm)|Math/i;
@@ -66,21 +67,27 @@ export const FUNCTION_NAME =
   /^(a(rc)?(sin|cos|tan)|(sin|cos|tan|cot)h?|sec|csc|log|ln|lg|exp|lim|min|max|sup|inf|det|dim|ker|deg|gcd|arg|Pr|b?mod)$/;
 export const LARGE_OPERATOR = /[∑∏∐∫∬∮⋃⋂⋀⋁⨁⨂⨀⨆⨄]/;
 
+const sortOf = remembered(({ name }: Font) => ({
+  isMaths: MATHS_FONT.test(name),
+  isExtension: EXTENSION_FONT.test(name),
+  unmapped: UNMAPPED.find(([pattern]) => pattern.test(name)),
+}));
+
 export function isMathsGlyph({ font, text }: Glyph): boolean {
-  return MATHS_FONT.test(font.name) || /[\u{1D400}-\u{1D7FF}ℎ]/u.test(text);
+  return sortOf(font).isMaths || (text > '\u2100' && /[\u{1D400}-\u{1D7FF}ℎ]/u.test(text));
 }
 
 /** Such a glyph hangs from its origin, where a letter stands on it. */
 export function isStretched({ font, text }: Glyph): boolean {
-  return EXTENSION_FONT.test(font.name) || text === '√';
+  return sortOf(font).isExtension || text === '√';
 }
 
 /** What the glyph means, or nothing for a piece of a tall bracket, or where that is unknown. */
 export function mendSymbol({ font, text }: Glyph): string {
-  const own = UNMAPPED.find(([name]) => name.test(font.name));
+  const own = sortOf(font).unmapped;
   if (own) return own[1][text] ?? (own === UNMAPPED[1] && text < '\x80' ? '' : text);
   // A file that has a map gives brackets as themselves, and those codes are of rare sizes in OMX.
-  if (!EXTENSION_FONT.test(font.name) || /^[()[\]{}|]$/.test(text) || text.charCodeAt(0) >= OMX.length) return text;
+  if (!sortOf(font).isExtension || /^[()[\]{}|]$/.test(text) || text.charCodeAt(0) >= OMX.length) return text;
   return OMX[text.charCodeAt(0)].replace('?', '');
 }
 

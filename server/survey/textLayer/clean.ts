@@ -1,9 +1,9 @@
-import { minBy } from '../../document/collections';
-import { glyphBox, type Glyph } from '../../document/drawing';
+import { minBy, remembered } from '../../document/collections';
+import { glyphBox, type Font, type Glyph } from '../../document/drawing';
 import { centreY, overlapX, widthOf } from '../../document/geometry';
 import type { Ink } from '../ink/ink';
 import { AXIS } from '../maths/rebuild';
-import { isStretched, mendSymbol } from '../maths/symbols';
+import { isMathsGlyph, isStretched, mendSymbol } from '../maths/symbols';
 
 /** Stands for a glyph whose meaning the file does not give. */
 export const UNKNOWN = '\uFFFD';
@@ -14,7 +14,7 @@ const COMBINING = new Map(
     '\u0301\u0300\u0302\u0302\u0303\u0303\u0304\u0308\u0307\u030C\u0306\u030A\u030B\u0327\u0328'[index],
   ]),
 );
-const DINGBATS = /wingding|webding|dingbat|awesome/i;
+const isDingbats = remembered(({ name }: Font) => /wingding|webding|dingbat|awesome/i.test(name));
 
 export const isSpace = ({ text }: Glyph): boolean => text === ' ';
 
@@ -28,13 +28,11 @@ export function cleanGlyphs(glyphs: readonly Glyph[], ink: Ink): Glyph[] {
 }
 
 function spell(glyph: Glyph): string {
+  if (/^[ -~]$/.test(glyph.text) && !isMathsGlyph(glyph) && !isDingbats(glyph.font)) return glyph.text;
   if (glyph.text.length === 1 && isStretched(glyph)) return mendSymbol(glyph).replace(/\p{Co}/u, '');
   if (/^\s+$/.test(glyph.text)) return ' ';
   // Symbol fonts keep their bullets at private codes, or at those of letters.
-  if (
-    /^[\uF0B7\uF0A7\uF0D8\uF076]$/.test(glyph.text) ||
-    (DINGBATS.test(glyph.font.name) && !/\p{So}/u.test(glyph.text))
-  )
+  if (/^[\uF0B7\uF0A7\uF0D8\uF076]$/.test(glyph.text) || (isDingbats(glyph.font) && !/\p{So}/u.test(glyph.text)))
     return '•';
   return (
     (mendSymbol(glyph) || UNKNOWN)
@@ -61,13 +59,14 @@ function centre(glyph: Glyph, ink: Ink): Glyph {
 
 /** Shadows and home-made bold draw a word twice. */
 function dropOverprints(glyphs: readonly Glyph[]): Glyph[] {
-  const CELL = 64;
-  const seen = new Map<string, Glyph[]>();
+  const CELL = 128;
+  const seen = new Map<number, Glyph[]>();
   return glyphs.filter((glyph) => {
-    const key = `${glyph.text}${Math.round(glyph.x / CELL)}`;
+    const key =
+      (Math.round(glyph.x / CELL) * 512 + Math.round(glyph.y / CELL)) * 128 + (glyph.text.charCodeAt(0) & 127);
     const alike = seen.get(key) ?? [];
-    const isCopy = ({ x, y }: Glyph): boolean =>
-      Math.hypot(x - glyph.x, y - glyph.y) < Math.min(0.4 * glyph.advance, 0.15 * glyph.size);
+    const isCopy = ({ x, y, text }: Glyph): boolean =>
+      text === glyph.text && Math.hypot(x - glyph.x, y - glyph.y) < Math.min(0.4 * glyph.advance, 0.15 * glyph.size);
     if (alike.some(isCopy)) return false;
     alike.push(glyph);
     seen.set(key, alike);
