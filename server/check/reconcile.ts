@@ -19,13 +19,13 @@ export interface Comparison {
   evidence: Evidence;
   /** Whose spelling is kept where the two agree. */
   leader: 'model' | 'evidence';
-  hasLooseInk: boolean;
+  looseMarks: number;
 }
 
 /** One text from two. `found` are their differences, with the model's side as `ours`, in the order of the leader's text. */
 export function reconcile(
   found: readonly Difference[],
-  { read, unsure, evidence, leader, hasLooseInk }: Comparison,
+  { read, unsure, evidence, leader, looseMarks }: Comparison,
 ): Checked {
   const base = leader === 'model' ? read : evidence.text;
   const result: Checked = { text: '', flags: [] };
@@ -35,7 +35,7 @@ export function reconcile(
     const isOnlyRead = leader === 'evidence' && fingerprint(theirs.text) === '';
     const { takes, settled } = isOnlyRead
       ? { takes: leader, settled: true }
-      : judge(ours.text, modelConfidence(ours.text, { unsure }), theirs.text, words, hasLooseInk);
+      : judge(ours.text, modelConfidence(ours.text, { unsure }), theirs.text, words, looseMarks);
     const own = leader === 'model' ? ours : theirs;
     const [chosen, other] = takes === 'model' ? [ours.text, theirs.text] : [theirs.text, ours.text];
     result.text += base.slice(cursor, own.start);

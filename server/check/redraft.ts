@@ -67,6 +67,8 @@ export function redraft(block: Block, lines: Line[], survey: Survey): DraftBlock
     (block.kind === 'header' || block.kind === 'footer') && !isFurniture
       ? ({ kind: same?.kind === 'footnote' ? 'footnote' : 'text', text: '' } as const)
       : block;
-  const spelt = textContent(labelled.kind, lines, vocabulary);
-  return draftBlock({ ...labelled, text: spelt.text }, lines, box);
+  // The survey may have cut the lines into several blocks, in an order of its own.
+  const ordered = same || lines.some(({ angle }) => angle !== undefined) ? lines : inRowOrder(lines);
+  const spelt = textContent(labelled.kind, ordered, vocabulary);
+  return draftBlock({ ...labelled, text: spelt.text }, ordered, box);
 }

@@ -14,7 +14,7 @@ import { checkFormula } from './formula';
 import { checkByInk, doubtEvidence } from './oneReader';
 import { reconcile } from './reconcile';
 import { isBeyondLineReader, isBeyondModel, losesAccents, mayBeOutOfOrder, UNSUPPORTED_SCRIPT } from './scripts';
-import { mendSplitWords } from './splitWords';
+import { mendLigatures, mendSplitWords } from './splitWords';
 import { checkTable } from './table';
 
 // Of the model's letters and the evidence's. Under this, the model was reading something else.
@@ -68,7 +68,12 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
     readings.some((reading) => isBeyondLineReader(textOf(reading))) &&
     !(isBeyondModel(textOf(draft)) && shareOf(words, ({ confidence }) => confidence > 0.9) > 0.7);
   if (readings.length > 0 && (shareOf(words, isUnread) > 0.7 || isForeign)) {
-    const best = checkByInk(readings, draft.lines, looseMarks);
+    const mended = readings.map((reading) =>
+      reading.kind === 'table' || reading.kind === 'code'
+        ? reading
+        : { ...reading, text: mendLigatures(reading.text, words.length) },
+    );
+    const best = checkByInk(mended, draft.lines, looseMarks);
     const all = fingerprint(textOf(best));
     const lost = isForeign
       ? []
@@ -99,7 +104,7 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
     unsure: reading.unsure,
     evidence,
     leader,
-    hasLooseInk: looseMarks > 0,
+    looseMarks,
   });
   return {
     ...draft,

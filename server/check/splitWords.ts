@@ -27,3 +27,11 @@ export function mendSplitWords(read: string, seen: string): string {
     return parts.join(' ');
   });
 }
+
+/** With no text to go by, only the space after a ligature is taken out, and only while there are more words than the ink shows. */
+export function mendLigatures(read: string, inkWords: number): string {
+  let surplus = read.split(/\s+/).length - inkWords;
+  return read.replace(/(?<!-)(f[il]|(?<!\p{L})fil) (?=\p{Ll}{2})/gu, (split, ligature: string) =>
+    surplus-- > 0 ? ligature : split,
+  );
+}

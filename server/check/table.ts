@@ -39,7 +39,7 @@ export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Bl
   if (!best || (draft.reader === 'text-layer' && !draft.needsModel)) return { ...draft, flags: doubts };
 
   const { reading, pairs, extra, missing } = best;
-  const comparison = { read: spell(reading.rows), unsure: reading.unsure, evidence, hasLooseInk: false };
+  const comparison = { read: spell(reading.rows), unsure: reading.unsure, evidence, looseMarks: 0 };
   const isChinese = isBeyondModel(evidence.text);
   const isConfirmed = haveOneShape(draft.rows, reading.rows);
   const isWhole =

@@ -10,6 +10,8 @@ const READER = { certain: 0.99, sure: 0.9, weak: 0.7 };
 const MODEL_SURE = 0.9;
 // Characters. The line reader misses marks this short, such as the number of a footnote.
 const MAX_MISSED = 3;
+// Letters that may have run together in one mark.
+const MARK_LETTERS = 3;
 
 export interface Verdict {
   takes: 'model' | 'evidence';
@@ -24,13 +26,13 @@ export function modelConfidence(text: string, { unsure = [] }: Pick<Block, 'unsu
   return Math.min(1, ...unsure.filter((word) => overlaps(essence(word.text))).map(({ confidence }) => confidence));
 }
 
-/** `words` are the evidence for `seen`. `hasLooseInk`: the region has ink that no word accounts for. */
+/** `words` are the evidence for `seen`. `looseMarks` counts the region's marks that no word accounts for. */
 export function judge(
   read: string,
   confidence: number,
   seen: string,
   words: readonly Word[],
-  hasLooseInk: boolean,
+  looseMarks: number,
 ): Verdict {
   const [ours, theirs] = [fingerprint(read), fingerprint(seen)];
   if (words.some(isUnread)) return { takes: ours === '' ? 'evidence' : 'model', settled: false };
@@ -38,7 +40,7 @@ export function judge(
     const isMark = ours.length === 1 || (ours.length <= MAX_MISSED && read.includes('$^{'));
     if (isMark)
       return { takes: 'model', settled: confidence >= MODEL_SURE && (/\p{L}/u.test(ours) || read.includes('$^{')) };
-    return hasLooseInk
+    return ours.length <= MARK_LETTERS * looseMarks
       ? { takes: 'model', settled: false }
       : { takes: 'evidence', settled: ours.length > MAX_MISSED || !/\d/.test(ours) };
   }
@@ -59,7 +61,7 @@ export function judge(
   const numbersDiffer = digitsOf(ours) !== digitsOf(theirs);
   // A watermark or a stroke hides single letters from the line reader.
   if (
-    hasLooseInk &&
+    looseMarks > 0 &&
     !numbersDiffer &&
     confidence >= MODEL_SURE &&
     ours.length === theirs.length + 1 &&
