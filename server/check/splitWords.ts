@@ -9,7 +9,11 @@ export function mendSplitWords(read: string, seen: string): string {
       .flatMap(([, two, third = '']) => [two, two + third])
       .map((run) => [run.replaceAll(' ', ''), run]),
   );
-  const parted = read.replace(/\p{L}{7,}/gu, (word) => (words.has(word) ? word : (apart.get(word) ?? word)));
+  // It writes a rule as underscores, and a space where the font changes.
+  const tight = read
+    .replace(/^_{4,} ?/, (rule) => (seen.startsWith('_') ? rule : ''))
+    .replace(/(?<=[\p{L})]) ([,.;)](?= |$))/gu, (spaced, mark: string) => (seen.includes(spaced) ? spaced : mark));
+  const parted = tight.replace(/\p{L}{7,}/gu, (word) => (words.has(word) ? word : (apart.get(word) ?? word)));
   return parted.replace(/\p{sc=Latin}+(?: \p{sc=Latin}+)+/gu, (run) => {
     const parts = run.split(' ');
     for (let at = 0; at < parts.length; at++) {

@@ -43,7 +43,7 @@ export function modelSubjects(survey: Survey, read: readonly Block[]): Subject[]
   const place = ({ draft }: Subject): number => words.indexOf(draft.lines[0]?.words[0]);
   const all = withLeftovers(isLost ? subjects.filter(isWhole).sort((a, b) => place(a) - place(b)) : subjects, survey);
   const [headers, rest] = partition(
-    all.map((subject) => ({ subject, kind: subject.draft.kind, box: subject.draft.box })),
+    all.map((subject) => ({ subject, ...subject.draft })),
     ({ kind }) => kind === 'header',
   );
   return [...headers, ...footnotesLast(rest)].map(({ subject }) => subject);

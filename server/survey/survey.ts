@@ -16,6 +16,7 @@ import { findOrientation } from './ink/orientation';
 import { liftStamps } from './ink/stamps';
 import { mergeNear } from './layout/figures';
 import { layOut } from './layout/layOut';
+import { TABLE_CAPTION } from './layout/patterns';
 import type { Reading } from './readLines';
 import { cleanGlyphs } from './textLayer/clean';
 import { textLayerLines } from './textLayer/lines';
@@ -161,7 +162,7 @@ function sceneOf(sheet: Sheet, lines: Line[], isScan: boolean): Scene {
 /** A table's caption, with text after it and no table. */
 function lacksItsTable(blocks: readonly DraftBlock[]): boolean {
   return blocks.some((block, at) => {
-    const isCaption = block.kind === 'caption' && /^(tab|表)/i.test(block.text) && at < blocks.length - 3;
+    const isCaption = block.kind === 'caption' && TABLE_CAPTION.test(block.text) && at < blocks.length - 3;
     return (
       isCaption && !blocks.slice(Math.max(0, at - 3), at + 4).some(({ kind }) => kind === 'table' || kind === 'figure')
     );

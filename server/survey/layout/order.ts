@@ -8,6 +8,7 @@ const SECTION_GAP = 2.2;
 
 export interface Placed extends Boxed {
   kind: string;
+  lines: readonly { size: number }[];
 }
 
 /** Cuts the page into columns where it can and into bands where it can't, again and again. */
@@ -69,7 +70,13 @@ export function inReadingOrder<T extends Placed>(blocks: readonly T[], size: num
 
 /** The notes of one column would cut the sentence that goes on in the next. */
 export function footnotesLast<T extends Placed>(blocks: readonly T[]): T[] {
-  const [notes, rest] = partition(blocks, ({ kind }) => kind === 'footnote');
-  const [under, above] = partition(rest, ({ box }) => notes.length > 0 && box[1] > boxAround(notes)[3]);
-  return [...above, ...notes, ...under];
+  const notes = blocks.filter(({ kind }) => kind === 'footnote');
+  if (notes.length === 0) return [...blocks];
+  const [, top, , bottom] = boxAround(notes);
+  const sizeOf = ({ lines }: T): number => lines.at(0)?.size ?? Infinity;
+  // A note that was not known as one is as small as the others.
+  const isLow = (block: T): boolean =>
+    block.box[1] > bottom || (block.box[1] >= top && sizeOf(block) < 1.08 * Math.max(...notes.map(sizeOf)));
+  const [low, high] = partition(blocks, isLow);
+  return [...high, ...low];
 }

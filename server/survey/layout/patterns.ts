@@ -10,6 +10,7 @@ export const ITEM_LABEL =
 export const SECTION_NUMBER = /^((\d{1,2}|[A-Z])(\.\d{1,2})+\.?|\d{1,2}\.?|[IVX]{1,4}\.|[A-Z]\.)(?= |$)/;
 export const CAPTION =
   /^(fig(ure|ura)?s?\.?|tab(le|leau|la|elle)?\.?|chart|diagram|graph|exhibit|plate|map|listing|scheme|abb(ildung)?\.?|图表?|表|図) ?([A-Z]?[.-]?\d[\w.–-]*|[IVX]+\b\.?|:)/i;
+export const TABLE_CAPTION = /^(tab(le|leau|la|elle)?\.?|表) ?[A-Z]?\d/i;
 export const SOURCE_NOTE = /^(sources?|notes?|(资料|数据)?来源|注) ?[:：]/i;
 export const PAGE_NUMBER = /^[-–—|[( ]*((page|p\.) ?)?(\d{1,4}|[ivxl]{1,6})( ?(of|\/) ?\d{1,4})?[-–—|\]) ]*$/i;
 export const SENTENCE_END = /[.!?:;。！？：；]["”’')\]]*[\d,]*$/;

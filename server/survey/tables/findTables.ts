@@ -20,7 +20,7 @@ import { isUnread, wordsOf, type Line } from '../../document/lines';
 import type { Scene } from '../../document/survey';
 import { hasLeader, isInlineMaths } from '../../document/text';
 import { mergeNear } from '../layout/figures';
-import { CAPTION, countWords, isMarker, isNumeric, isProse, plainText } from '../layout/patterns';
+import { CAPTION, TABLE_CAPTION, countWords, isMarker, isNumeric, isProse, plainText } from '../layout/patterns';
 import { rowsOf } from '../layout/rows';
 import { buildGrid, type Grid } from './grid';
 import type { Ruling } from './ruling';
@@ -130,7 +130,13 @@ export function findRuledTables(scene: Scene, lines: readonly Line[], ruling: Ru
     if (rows.length < 2 || table.lines.length < 3 || isChart(table)) return false;
     const rules = long.filter((rule) => shareInside(grow(box, size), rule) > 0.9).length;
     if (columnCount === 1)
-      return rows.length >= 4 && rules >= 3 && filled > 0.9 && table.lines.length < 2 * rows.length;
+      return (
+        rows.length >= 4 &&
+        (rules >= 3 ||
+          lines.some((line) => TABLE_CAPTION.test(plainText(line)) && Math.abs(box[1] - line.box[3]) < 3 * size)) &&
+        filled > 0.9 &&
+        table.lines.length < 2 * rows.length
+      );
     const pairs = rowsOf(table.lines).filter((row) => row.length > 1).length;
     if (!rows.some((row) => row.filter(({ text }) => text !== '').length > 1) && !wordsOf(table.lines).some(isUnread))
       return false;

@@ -58,7 +58,9 @@ export function buildGrid(box: Box, lines: readonly Line[], page: Ruling, size: 
   const filled =
     sum(cells, (cell) => (cell.entries.length > 0 ? cell.rowSpan * cell.columnSpan : 0)) / (rows.length * count || 1);
   const isPlain =
-    cells.every((cell) => cell.rowSpan * cell.columnSpan === 1 && cell.entries.length <= 1) && filled > 0.9;
+    count > 1 &&
+    cells.every((cell) => cell.rowSpan * cell.columnSpan === 1 && cell.entries.length <= 1) &&
+    filled > 0.9;
   return {
     rows: rows.map((_, index) =>
       cells
