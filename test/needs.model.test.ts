@@ -2,8 +2,9 @@
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { makeInvoice } from '../bench/pages/invoice';
 import { seeded } from '../bench/pages/random';
-import { renderSheet } from '../bench/pages/render';
+import { damage, renderSheet } from '../bench/pages/render';
 import { launchChromium } from '../scripts/chromium';
 import { DEFAULT_OPTIONS } from '../server/document/options';
 import { Pipeline } from '../server/pipeline/pipeline';
@@ -55,12 +56,12 @@ const TABLE = `<table style="border-spacing: 30px 4px; font-size: 14px; margin-t
   <tr><td>Mill</td><td>64</td><td>2</td><td></td><td>9</td></tr>
   <tr><td>Weir</td><td>58</td><td>5</td><td>40</td><td>1</td></tr></table>`;
 
-test('1: a borderless table keeps its spans, its empty cells and its two-line cell', async () => {
+test('a borderless table keeps its spans, its empty cells and its two-line cell', async () => {
   for (const page of [scan(TABLE), digital(TABLE, STRIP)])
     expect(cellsOf((await parse(page)).text)).toEqual(cellsOf(TABLE));
 });
 
-test('1: one table costs only the tiles that it touches', async () => {
+test('one table costs only the tiles that it touches', async () => {
   const { stats } = await parse(
     digital(`<p style="margin: 0 0 60px">The gauges were read each morning, and the totals are below.</p>${TABLE}`),
     { cache: false },
@@ -68,7 +69,7 @@ test('1: one table costs only the tiles that it touches', async () => {
   expect([stats.tiles > 0, stats.tiles <= 5, stats.branches]).toEqual([true, true, 1]);
 });
 
-test('2: no word vanishes, from a tinted call-out or near the top edge', async () => {
+test('no word vanishes, from a tinted call-out or near the top edge', async () => {
   const lines = [
     'Unplug first',
     'Open the rear cover and lift the filter out by its handle.',
@@ -83,7 +84,7 @@ test('2: no word vanishes, from a tinted call-out or near the top edge', async (
   }
 });
 
-test('5: dot leaders do not loop, and ten equal rows survive', async () => {
+test('dot leaders do not loop, and ten equal rows survive', async () => {
   const entries = ['Getting started', 'Daily care', 'Spare parts'].map(
     (title, at) => `${title} ${'.'.repeat(70)} ${7 * at + 3}`,
   );
@@ -97,7 +98,7 @@ test('5: dot leaders do not loop, and ten equal rows survive', async () => {
   }
 });
 
-test('7: inline formulas are LaTeX, and an equation keeps its number', async () => {
+test('inline formulas are LaTeX, and an equation keeps its number', async () => {
   const { text } = await parse(
     digital(`<style>body { font-family: 'DejaVu Serif' }</style>
     <p>The energy <i>E</i> = <i>mc</i><sup>2</sup> of a body at rest grows as <i>x</i><sub><i>i</i></sub> + <i>y</i><sub><i>i</i></sub> does in the second trial.</p>
@@ -111,7 +112,7 @@ test('7: inline formulas are LaTeX, and an equation keeps its number', async () 
   expect(text).toContain('(3)');
 });
 
-test('9: two columns are read in order, under an abstract and around a wide figure', async () => {
+test('two columns are read in order, under an abstract and around a wide figure', async () => {
   const paragraph = (name) =>
     `<p style="flex: 1">${name} ${'tells how the river rose through the night and covered the lower fields. '.repeat(3)}</p>`;
   const columns = (left, right) => `<div style="display: flex; gap: 36px">${paragraph(left)}${paragraph(right)}</div>`;
@@ -131,7 +132,7 @@ test('9: two columns are read in order, under an abstract and around a wide figu
   expect(stats).toMatchObject({ tiles: 0, passes: 0, seconds: { vision: 0, prefill: 0, decode: 0 } });
 });
 
-test('10: a font with shifted codes is read from its pixels', async () => {
+test('a font with shifted codes is read from its pixels', async () => {
   const [sound, shifted] = ['The harbour opens at seven each morning.', 'Visitors must keep behind the yellow line.'];
   const pdf = makePdf([{ content: `BT /F 9 Tf 40 70 Td (${sound}) Tj /Shifted 9 Tf 0 -40 Td (${shifted}) Tj ET` }]);
   for (const lineReader of ['', 'none']) expect((await parse(pdf, { lineReader })).text).toBe(`${sound}\n${shifted}`);
@@ -141,7 +142,7 @@ test('10: a font with shifted codes is read from its pixels', async () => {
   });
 });
 
-test('17: a table reads the same at 0, 90, 180 and 270 degrees', async () => {
+test('a table reads the same at 0, 90, 180 and 270 degrees', async () => {
   const rows = [
     ['Station', 'Morning', 'Evening'],
     ['Harbour light', '112', '96'],
@@ -157,7 +158,7 @@ test('17: a table reads the same at 0, 90, 180 and 270 degrees', async () => {
   }
 });
 
-test('18: a dark screenshot is read, alone or as a picture on a digital page', async () => {
+test('a dark screenshot is read, alone or as a picture on a digital page', async () => {
   const lines = [
     'Save changes before closing?',
     'Your edits to report.txt will be lost if you do not save them.',
@@ -176,7 +177,7 @@ test('18: a dark screenshot is read, alone or as a picture on a digital page', a
   }
 });
 
-test('19: a white page, a lone rule, show-through and a photo give no text', async () => {
+test('a white page, a lone rule, show-through and a photo give no text', async () => {
   const random = seeded(1);
   const blobs = await sharp(
     Uint8Array.from({ length: 40 * 30 * 3 }, () => 255 * random()),
@@ -191,7 +192,7 @@ test('19: a white page, a lone rule, show-through and a photo give no text', asy
   }
 });
 
-test('20: of an invoice, only the blurred amount is flagged', async () => {
+test('of an invoice, only the blurred amount is flagged', async () => {
   const row = (item, amount, style = '') =>
     `<tr><td width="400">${item}</td><td align="right" style="${style}">${amount}</td></tr>`;
   const { regions, flags } = await parse(
@@ -204,7 +205,7 @@ test('20: of an invoice, only the blurred amount is flagged', async () => {
   for (const { span } of flags) expect(markdown.slice(0, span.end)).toMatch(/Desk lamp[ |]+[^ |]+$/);
 });
 
-test('21: each script is right, or flagged', async () => {
+test('each script is right, or flagged', async () => {
   const lines = [
     'Tiếng Việt được viết bằng chữ Quốc ngữ.',
     'Zażółć gęślą jaźń, proszę pana.',
@@ -228,7 +229,7 @@ test('21: each script is right, or flagged', async () => {
   for (const line of lines.filter((_, at) => at !== 4)) expect(text).toContain(line);
 });
 
-test('30: a diagonal DRAFT neither hides the text nor enters it', async () => {
+test('a diagonal DRAFT neither hides the text nor enters it', async () => {
   const prose =
     'The committee met on Tuesday to review the plans for the new bridge. Members agreed that the eastern route is cheaper, and asked the engineers to report on the state of the river bank before the next meeting in March. '
       .repeat(2)
@@ -238,13 +239,20 @@ test('30: a diagonal DRAFT neither hides the text nor enters it', async () => {
     expect((await parse(page)).regions.map(({ markdown }) => markdown)).toContain(prose);
 });
 
-test('33: typos and a serial number stay as printed', async () => {
+test('a stamp is lifted off the amounts under it', async () => {
+  const { values, ...sheet } = makeInvoice('chinese', true, seeded(8));
+  const { text } = await parse(damage(await renderSheet(browser, sheet, 'png'), seeded(8)), { effort: 'fast' });
+  for (const value of values) expect(text).toContain(value);
+  expect(text).toMatch(/\n发票专用章$/);
+});
+
+test('typos and a serial number stay as printed', async () => {
   const prose =
     'We will recieve the goverment grant in Febuary, and the pump with serial number KX7Q-94TZ-38MW will then be replaced.';
   expect((await parse(scan(`<p>${prose}</p>`))).text).toBe(prose);
 });
 
-test('35: a slide gives its one line, and no chatter', async () => {
+test('a slide gives its one line, and no chatter', async () => {
   const page = await scan(
     '<svg width="300" height="110"><circle cx="60" cy="55" r="50" fill="#e90"/><path d="M120 110 200 10 290 110Z" fill="#396"/></svg><hr><p>Thank you for listening</p>',
   );

@@ -1,13 +1,17 @@
 import { blobsOf, rowRuns, type Plane } from '../../document/blobs';
+import { sum } from '../../document/collections';
 import { centreX, centreY, grow, heightOf, intersection, widthOf, type Box } from '../../document/geometry';
 import { CHANNELS, type Raster } from '../../document/raster';
 import { mergeNear } from '../layout/figures';
 
-// On 0..255: how far apart a coloured pixel's channels are, and how dark black ink is in all of them.
+// On 0..255: how far apart a coloured pixel's channels are, how dark black ink is in all of them, and how light paper is.
 const MIN_CHROMA = 45;
 const BLACK = 140;
+const PAPER = 175;
 // Shares of the page's side.
 const SIDES = { least: 0.04, most: 0.5 };
+// Shares of a stamp's box, and of its coloured pixels.
+const MIN_PAPER = 0.55;
 const MAX_COVER = 0.35;
 const MIN_CROSSING = 0.004;
 const RAYS = 24;
@@ -40,7 +44,13 @@ export function liftStamps(raster: Raster): Unstamped | undefined {
         Math.min(widthOf(box), heightOf(box)) > SIDES.least * side &&
         Math.max(widthOf(box), heightOf(box)) < SIDES.most * side,
     )
-    .filter((box) => isClosed(colour, box) && !hasInnerRules(colour, box) && isOverprint(colour, lightest, box))
+    .filter(
+      (box) =>
+        isClosed(colour, box) &&
+        !hasInnerRules(colour, box) &&
+        isOverprint(colour, lightest, box) &&
+        isOneInkOnPaper(raster, colour, lightest, box),
+    )
     .map((box) => intersection(grow(box, 3), [0, 0, width, height]));
   if (boxes.length === 0) return undefined;
 
@@ -92,6 +102,20 @@ function hasInnerRules({ width, values }: Plane, box: Box): boolean {
   let rules = 0;
   for (let y = box[1] + margin; y < box[3] - margin; y++) if (isRule(y) && !isRule(y - 1)) rules++;
   return rules > 1;
+}
+
+/** A picture has several colours, and little bare paper. */
+function isOneInkOnPaper({ width, pixels }: Raster, { values }: Plane, lightest: Uint8Array, box: Box): boolean {
+  const byChannel = [0, 0, 0];
+  let paper = 0;
+  for (let y = box[1]; y < box[3]; y++) {
+    for (let at = y * width + box[0]; at < y * width + box[2]; at++) {
+      if (values[at] > MIN_CHROMA)
+        byChannel[pixels.subarray(at * CHANNELS, (at + 1) * CHANNELS).indexOf(lightest[at])]++;
+      else if (lightest[at] > PAPER && values[at] < MIN_CHROMA / 2) paper++;
+    }
+  }
+  return paper > MIN_PAPER * widthOf(box) * heightOf(box) && Math.max(...byChannel) > 0.85 * sum(byChannel, Number);
 }
 
 function isOverprint({ width, values }: Plane, lightest: Uint8Array, box: Box): boolean {
