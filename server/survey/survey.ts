@@ -6,7 +6,7 @@ import type { LineReader } from '../document/lineReader';
 import { isUnread, wordsOf, type Line } from '../document/lines';
 import type { Watch } from '../document/progress';
 import type { Raster } from '../document/raster';
-import type { DraftBlock, Scene, Survey } from '../document/survey';
+import type { Scene, Survey } from '../document/survey';
 import { confirmFonts, readAreas, readStamps, readsUpsideDown, rereadUntrusted } from './fromPixels';
 import { couldBeLetter } from './ink/chains';
 import { doubtCutNumbers, markBlurred } from './ink/damage';
@@ -14,9 +14,9 @@ import { Ink } from './ink/ink';
 import { inkLines, unexplainedMarks } from './ink/inkLines';
 import { findOrientation } from './ink/orientation';
 import { liftStamps } from './ink/stamps';
+import { isInDoubt } from './layout/doubts';
 import { mergeNear } from './layout/figures';
 import { layOut } from './layout/layOut';
-import { TABLE_CAPTION } from './layout/patterns';
 import type { Reading } from './readLines';
 import { cleanGlyphs } from './textLayer/clean';
 import { textLayerLines } from './textLayer/lines';
@@ -80,7 +80,7 @@ export async function surveyPage(
   const scene = sceneOf(sheet, markBlurred(doubtCutNumbers(lines, sheet.ink), sheet.ink), isScan);
   const blocks = layOut(scene);
   const toDisplayed = multiply([1 / rendered.width, 0, 0, 1 / rendered.height, 0, 0], sheet.toRendered);
-  const sort = isScan ? 'scan' : isTangled(blocks) || lacksItsTable(blocks) ? 'doubtful' : 'digital';
+  const sort = isScan ? 'scan' : isInDoubt(blocks) ? 'doubtful' : 'digital';
   return { survey: { scene, blocks, stamps, sort, toDisplayed }, raster: sheet.raster };
 }
 
@@ -157,23 +157,4 @@ function sceneOf(sheet: Sheet, lines: Line[], isScan: boolean): Scene {
     pictures,
     bars: barsOf(sheet),
   };
-}
-
-/** A table's caption, with text after it and no table. */
-function lacksItsTable(blocks: readonly DraftBlock[]): boolean {
-  return blocks.some((block, at) => {
-    const isCaption = block.kind === 'caption' && TABLE_CAPTION.test(block.text) && at < blocks.length - 3;
-    return (
-      isCaption && !blocks.slice(Math.max(0, at - 3), at + 4).some(({ kind }) => kind === 'table' || kind === 'figure')
-    );
-  });
-}
-
-/** Blocks of text that lie on one another are a layout that the rules did not understand. */
-function isTangled(blocks: readonly DraftBlock[]): boolean {
-  const text = blocks.filter(({ kind, lines }) => kind !== 'figure' && lines.every(({ angle }) => angle === undefined));
-  const tangled = text.filter((block) =>
-    text.some((other) => other !== block && shareInside(other.box, block.box) > 0.5),
-  );
-  return tangled.length >= 4 && tangled.length > text.length / 4;
 }

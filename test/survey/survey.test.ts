@@ -81,12 +81,53 @@ describe('ink', () => {
     expect(scene.lines.length).toBeGreaterThan(20);
   });
 
+  test('in a small screenshot, the stems of letters are no rules', async () => {
+    const { scene } = await surveyOf(
+      makePdf([{ content: shown('Error 404: file not found in lib', 60), extra: '/CropBox [35 54 180 72]' }]),
+      { withText: false, longestSide: 260 },
+    );
+    expect([scene.rules, scene.lines.length]).toEqual([{ across: [], down: [] }, 1]);
+  });
+
   test('light text on dark has the same lines', async () => {
     const [dark, light] = [
       await surveyOf(await page().negate().png().toBuffer()),
       await surveyOf(await page().png().toBuffer()),
     ];
     expect(firstBox(dark)).toEqual(firstBox(light).map((side) => expect.closeTo(side, 2)));
+  });
+});
+
+describe('tables', () => {
+  const cellsAt = (rows, step) =>
+    rows.flatMap((row, y) => row.map((text, x) => lineAt(100 + step * x, 300 + 34 * y, text)));
+  const across = (...heights) => ({ rules: { across: heights.map((y) => [90, y, 100 + 2 * 200, y + 1]), down: [] } });
+  const tablesOf = ({ blocks }) => blocks.map(({ rows }) => rows?.map((row) => row.map(({ text }) => text)));
+
+  test('words under a ruled head are a table', () => {
+    const rows = [
+      ['Name', 'Role'],
+      ['Anna Berg', 'Chair of the board'],
+      ['Tom Lund', 'Treasurer'],
+    ];
+    expect(tablesOf(surveyWith(cellsAt(rows, 200), across(327)))).toEqual([rows]);
+  });
+
+  test('two of one width, one above the other, stay two', () => {
+    const [upper, lower] = [
+      [
+        ['Site', 'Rain'],
+        ['Ridge', '112'],
+      ],
+      [
+        ['Month', 'Snow'],
+        ['May', '14'],
+      ],
+    ];
+    expect(tablesOf(surveyWith(cellsAt([...upper, [], ...lower], 200), across(292, 327, 362, 394, 429, 464)))).toEqual([
+      upper,
+      lower,
+    ]);
   });
 });
 

@@ -11,10 +11,14 @@ import {
 } from '../../document/geometry';
 import type { Raster } from '../../document/raster';
 import { blobsOf, columnRuns, rowRuns, transpose, type Blob, type Plane } from '../../document/blobs';
+import { median } from '../../document/collections';
 import { findGround, type Ground } from './ground';
 
 // On 0..255. Above show-through from the other side of the paper, and below the palest print.
 const MIN_CONTRAST = 44;
+// Pixels. A smaller picture may be a few lines of a screen, and is measured as the page that such letters would be on.
+const MAX_CROP_SIDE = 1000;
+const LETTERS_A_SIDE = 100;
 // Shares of the page's side.
 const MIN_RULE_LENGTH = 0.022;
 const MAX_RULE_THICKNESS = 0.004;
@@ -37,11 +41,14 @@ export class Ink {
 
   constructor(raster: Raster) {
     const { width, height } = raster;
-    [this.width, this.height, this.side] = [width, height, Math.sqrt(width * height)];
+    [this.width, this.height] = [width, height];
     this.ground = findGround(raster);
     const { contrast, noise } = this.ground;
     this.#contrast = { width, height, values: contrast };
     this.#threshold = Math.max(MIN_CONTRAST, noise);
+    this.side = Math.sqrt(width * height);
+    if (this.side < MAX_CROP_SIDE)
+      this.side = Math.max(this.side, Math.min(2 * MAX_CROP_SIDE, LETTERS_A_SIDE * this.#letterHeight()));
 
     // Rules are often paler than text. In a strip, a letter's stem must not count as one.
     const length = MIN_RULE_LENGTH * Math.max(this.side, 0.8 * Math.max(width, height));
@@ -125,6 +132,13 @@ export class Ink {
     return edges > 0
       ? { width: (2 * mass) / edges, sharpness: squares / edges / this.peak(box) }
       : { width: 0, sharpness: 0 };
+  }
+
+  #letterHeight(): number {
+    const heights = blobsOf(rowRuns(this.#contrast, this.#threshold))
+      .filter(({ box }) => widthOf(box) < 4 * heightOf(box))
+      .map(({ box }) => heightOf(box));
+    return median(heights.filter((height) => height > 3));
   }
 
   /** `toPage` leads from the blobs' space, where rules run across, to the page's. */

@@ -16,12 +16,13 @@ import {
   widthOf,
   type Box,
 } from '../../document/geometry';
-import { isUnread, wordsOf, type Line } from '../../document/lines';
+import { isUnread, lineOf, wordsOf, type Line, type Word } from '../../document/lines';
 import type { Scene } from '../../document/survey';
 import { hasLeader, isInlineMaths } from '../../document/text';
 import { mergeNear } from '../layout/figures';
 import { CAPTION, TABLE_CAPTION, countWords, isMarker, isNumeric, isProse, plainText } from '../layout/patterns';
 import { rowsOf } from '../layout/rows';
+import { isExact } from '../layout/style';
 import { buildGrid, type Grid } from './grid';
 import type { Ruling } from './ruling';
 
@@ -32,16 +33,31 @@ export interface Table extends Grid {
 
 const linesIn = (box: Box, lines: readonly Line[]): Line[] => lines.filter((line) => holdsCentreOf(box, line.box));
 
+/** Columns may be set closer than the words of two fragments are. */
+function splitCells(line: Line): Line[] {
+  const isApart = (last: Word, next: Word): boolean => {
+    const gap = (next.box[0] - last.box[2]) / line.size;
+    return (
+      !next.monospace &&
+      isExact(line) &&
+      gap > ([last, next].every(({ text }) => isNumeric(text) || text.length === 1) ? 0.5 : 0.75)
+    );
+  };
+  return line.angle === undefined && !isProse(line)
+    ? runsOf(line.words, (run, next) => !isApart(run[run.length - 1], next)).map((words) => lineOf(words))
+    : [line];
+}
+
 export function tableIn(box: Box, all: readonly Line[], ruling: Ruling, size: number): Table {
   const lines = linesIn(box, all);
   const own = lines.length > 0 ? Math.min(size, ...lines.map((line) => Math.max(0.6 * size, line.size))) : size;
-  return { box, lines, ...buildGrid(box, lines, ruling, own) };
+  return { box, lines, ...buildGrid(box, lines.flatMap(splitCells), ruling, own) };
 }
 
 /** Tables that rules or shaded rows mark out. */
 export function findRuledTables(scene: Scene, lines: readonly Line[], ruling: Ruling, size: number): Table[] {
   const long = ruling.across.filter((rule) => widthOf(rule) > 5 * size);
-  const stacks = clusters(long, (a, b) => Math.abs(a[0] - b[0]) < size && Math.abs(a[2] - b[2]) < size);
+  const stacks = clusters(long, (a, b) => Math.abs(a[0] - b[0]) < 0.6 * size && Math.abs(a[2] - b[2]) < 0.6 * size);
   const boxes = stacks.flatMap((stack) =>
     runsOf(
       stack.sort((a, b) => a[1] - b[1]),
@@ -50,10 +66,11 @@ export function findRuledTables(scene: Scene, lines: readonly Line[], ruling: Ru
       .filter((run) => run.length >= 2)
       .map(union),
   );
-  return mergeNear(
+  const ruled = mergeNear(
     boxes.filter((box) => !boxes.some((other) => other !== box && isFrameOf(box, other))),
     0.3 * size,
-  )
+  );
+  return ruled
     .map(withOpenRows)
     .map((box) => tableIn(box, lines, ruling, size))
     .filter(isTable);
@@ -73,7 +90,7 @@ export function findRuledTables(scene: Scene, lines: readonly Line[], ruling: Ru
     );
     const innerPosts = posts.filter((rule) => centreX(rule) > band[0] + size && centreX(rule) < band[2] - size);
     const rows = rowsOf(inside);
-    if (inside.length === 0) return posts.length > 0 || heightOf(band) < 1.2 * size;
+    if (inside.length === 0) return posts.length > 0 || heightOf(band) < 0.8 * size;
     if (innerPosts.length > 0 && (innerPosts.length > 1 || posts.length > 2 || rows.length < 25)) return true;
     if (
       inside.some(({ box }) => box[0] < band[0] - size || box[2] > band[2] + size) ||
@@ -88,6 +105,8 @@ export function findRuledTables(scene: Scene, lines: readonly Line[], ruling: Ru
     if (posts.length === 0 && Math.max(...margins) > Math.max(2.2 * size, 3 * Math.min(...margins))) return false;
     const wide = inside.filter((line) => isProse(line) && widthOf(line.box) > 0.75 * widthOf(band));
     if (rows.length <= 1) return wide.length === 0 || posts.length > 0 || heightOf(band) < 2.2 * size;
+    const labelled = rows.filter((row) => row.length > 1 && countWords(row[0]) <= 3 && !isMarker(row[0]));
+    if (isOneOfMany && labelled.length >= Math.max(2, 0.4 * rows.length)) return true;
     return (
       wide.length < 2 &&
       (shareOf(inside, isProse) < 0.4 || (isOneOfMany && rows.length <= 8 && rows.some((row) => row.length > 1)))
@@ -95,11 +114,11 @@ export function findRuledTables(scene: Scene, lines: readonly Line[], ruling: Ru
   }
 
   /** The first or last row may have no rule on its outer side. */
-  function withOpenRows(ruled: Box): Box {
+  function withOpenRows(inner: Box): Box {
     const posts = ruling.down.filter(
-      (rule) => intersects(grow(ruled, -size), rule) && heightOf(rule) < 2.5 * heightOf(ruled),
+      (rule) => intersects(grow(inner, -size), rule) && heightOf(rule) < 2.5 * heightOf(inner),
     );
-    let box = union([ruled, ...posts]);
+    let box = union([inner, ...posts]);
     const cells = linesIn(box, lines);
     const fits = (row: Line[]): boolean =>
       row.length >= 2 &&
@@ -118,7 +137,12 @@ export function findRuledTables(scene: Scene, lines: readonly Line[], ruling: Ru
     ];
     for (const side of [above, below]) {
       for (const row of side) {
-        if (overlapY(boxAround(row), box) < -1.1 * size || !fits(row)) break;
+        if (
+          overlapY(boxAround(row), box) < -1.1 * size ||
+          !fits(row) ||
+          ruled.some((other) => other !== inner && holdsCentreOf(other, row[0].box))
+        )
+          break;
         box = union([box, boxAround(row)]);
       }
     }
@@ -248,8 +272,20 @@ export function findUnruledTables(lines: readonly Line[], ruling: Ruling, size: 
     .map((box) => tableIn(grow(box, 2), lines, ruling, size))
     .filter(
       ({ rows: cells, columnCount, filled, lines: own }) =>
-        cells.length >= 3 && columnCount >= 2 && filled > 0.55 && shareOf(own, isProse) < 0.25,
+        cells.length >= (hasHeadRule(own) ? 2 : 3) && columnCount >= 2 && filled > 0.55 && shareOf(own, isProse) < 0.25,
     );
+
+  /** A rule under the first row, about as wide as the rows. */
+  function hasHeadRule(cells: readonly Line[]): boolean {
+    const [head, ...body] = rowsOf(cells).map(boxAround);
+    const box = boxAround(cells);
+    const isAsWide = (rule: Box): boolean =>
+      overlapX(rule, box) > 0.9 * widthOf(box) && widthOf(rule) < widthOf(box) + 4 * size;
+    return (
+      body.length > 0 &&
+      ruling.across.some((rule) => isAsWide(rule) && centreY(rule) > centreY(head) && centreY(rule) < centreY(body[0]))
+    );
+  }
 
   function looksTabular(group: Line[][]): boolean {
     const cells = group.flat();
@@ -264,6 +300,7 @@ export function findUnruledTables(lines: readonly Line[], ruling: Ruling, size: 
         (row) => row.filter((cell) => !isMarker(cell) && !isNumeric(plainText(cell))).length <= 2 && row.length <= 3,
       ) &&
       shareOf(group, (row) => row.some((cell) => countWords(cell) >= 1)) > 0.8;
+    if (hasHeadRule(group.flat()) && !isContents && !isMarkedList(cells)) return true;
     if (group.length < 3 || isContents || shareOf(cells, (cell) => isInlineMaths(plainText(cell))) > 0.5) return false;
     const width = shareOf(
       group,
