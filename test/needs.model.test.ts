@@ -177,6 +177,16 @@ test('a dark screenshot is read, alone or as a picture on a digital page', async
   }
 });
 
+test('a small screenshot of code keeps its lines and its indentation', async () => {
+  const code =
+    'def total(rows):\n    result = 0\n    for row in rows:\n        if row.depth > 0:\n            result += row.depth\n    return result';
+  const png = await scan(
+    `<style>body { background: #111; color: #ddd; padding: 0 12px }</style><pre style="font: 13px 'DejaVu Sans Mono'">${code}</pre>`,
+    { width: 420, height: 130 },
+  );
+  expect((await parse(sharp(png).resize(420).toBuffer())).text.replace(/^```\w*\n|\n```$/g, '')).toBe(code);
+});
+
 test('a white page, a lone rule, show-through and a photo give no text', async () => {
   const random = seeded(1);
   const blobs = await sharp(

@@ -98,7 +98,8 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
   const seen = words.some(isUnread) ? textContent(draft.kind, lines, vocabularyOf(scene.lines)).text : draft.text;
   const evidence = new Evidence(seen, wordsOf(lines));
   const read = mendSplitWords(textOf(reading), seen);
-  const leader = draft.reader === 'text-layer' || isBeyondModel(seen) ? 'evidence' : 'model';
+  // Where the words stand tells the indentation of code.
+  const leader = draft.reader === 'text-layer' || draft.kind === 'code' || isBeyondModel(seen) ? 'evidence' : 'model';
   const { text, flags } = reconcile(differences(read, seen), {
     read,
     unsure: reading.unsure,

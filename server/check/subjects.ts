@@ -25,7 +25,10 @@ export function surveyedSubjects({ blocks }: Survey): Subject[] {
 /** The model's layout where its reading holds, and the survey's for all other words. */
 export function modelSubjects(survey: Survey, read: readonly Block[]): Subject[] {
   let standing = read.filter(
-    (block) => (block.kind !== 'figure' || isPicture(block, survey)) && !isInMissedTable(block, read, survey),
+    (block) =>
+      (block.kind !== 'figure' || isPicture(block, survey)) &&
+      !isInMissedTable(block, read, survey) &&
+      !isInMissedListing(block, survey),
   );
   let subjects: Subject[];
   for (;;) {
@@ -66,6 +69,15 @@ function isInMissedTable({ kind, box }: Block, read: readonly Block[], { blocks 
   )
     return false;
   return !table.needsModel || shareOf(table.lines, (line) => isNumeric(lineText(line))) > 0.3;
+}
+
+/** The model reads some code as prose, which loses its lines. */
+function isInMissedListing({ kind, box }: Block, { blocks }: Survey): boolean {
+  return (
+    kind !== 'code' &&
+    kind !== 'table' &&
+    blocks.some((block) => block.kind === 'code' && block.lines.length > 2 && holdsCentreOf(block.box, box))
+  );
 }
 
 function isWordy({ words }: Line): boolean {
@@ -146,8 +158,14 @@ function holds({ draft, readings: [reading] }: Subject, { scene, blocks }: Surve
         lines.length > 1 && lines.some((line) => line.words.includes(words[0]) && line.words.length > words.length + 2),
     );
   if (cutsSentence) return false;
-  if (shareOf(words, isUnread) > 0.3 || isBeyondLineReader(text))
-    return Math.abs(Math.log(fitOf(text, draft.lines))) < Math.log(2);
+  if (shareOf(words, isUnread) > 0.3 || isBeyondLineReader(text)) {
+    // With no text to compare, a box that fits its ink badly is the sign of a guess.
+    const [inked, { size }] = [boxAround(words), words[0]];
+    const isOnInk =
+      shareInside(grow(reading.box, size, size / 4), inked) > 0.7 &&
+      shareInside(grow(inked, 2 * size, size / 2), reading.box) > 0.6;
+    return isOnInk && Math.abs(Math.log(fitOf(text, draft.lines))) < Math.log(2);
+  }
   return agreement(reading, draft) >= MIN_AGREEMENT;
 }
 

@@ -18,6 +18,7 @@ import type { Flag } from '../document/page';
 import { essence, similarity } from '../document/similarity';
 import { couldBeLetter } from './ink/chains';
 import { inkLines, unexplainedMarks } from './ink/inkLines';
+import { settlePitch } from './pitch';
 import { boxOfStrip, meanConfidence, readStrip, stripAround, type Reading } from './readLines';
 import type { Verdict } from './textLayer/trust';
 
@@ -62,7 +63,7 @@ export async function readAreas(areas: readonly Box[], known: readonly Line[], r
     if (read && (isSure || (isLong && !isNoise(read.words)))) fresh.push(read);
     else if (isLong) fresh.push(line);
   }
-  return fresh;
+  return settlePitch(fresh);
 }
 
 /** Each stamp as a figure with its text. `reading` sees the stamps alone. */

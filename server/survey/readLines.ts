@@ -18,6 +18,7 @@ import type { Watch } from '../document/progress';
 import { CHANNELS, type Raster } from '../document/raster';
 import { stripMarks, UNSPACED } from '../document/text';
 import type { Ink } from './ink/ink';
+import { isEvenlySpaced } from './pitch';
 
 // Radians. A line that slopes less is level, on a page that curls.
 const MAX_SLOPE = 0.12;
@@ -148,8 +149,10 @@ function toWords(read: ReadCharacter[], strip: Strip, ink: Ink): Word[] {
   const drop = (word: { box: Box }): number => Math.tan(strip.angle) * (centreX(word.box) - strip.x);
   const baseline =
     isLevel && telling.length > 0 ? median(telling.map((word) => word.baseline - drop(word))) : strip.y + 0.28 * size;
+  const monospace = isEvenlySpaced(read);
   return measured.map(({ text, box, confidence }) => ({
     ...PLAIN,
+    monospace,
     text,
     box: isLevel
       ? [box[0], baseline + drop({ box }) - ASCENT * size, box[2], baseline + drop({ box }) + DESCENT * size]

@@ -1,5 +1,6 @@
 import type { Runtime } from '../../../kernels/runtime';
 import { Engine } from '../../decode/engine';
+import { median } from '../../document/collections';
 import type { ModelOptions } from '../../document/options';
 import type { Watch } from '../../document/progress';
 import { stopwatch } from '../../stopwatch';
@@ -23,7 +24,7 @@ export async function loadGranite(
   return {
     async open({ raster, guide, only }, readOptions, watch) {
       const visionTime = stopwatch();
-      const { tiles, filled, ...grid } = cutTiles(raster, only);
+      const { tiles, filled, ...grid } = cutTiles(raster, only, median(guide.lines.flat().map(({ size }) => size)));
       const { features, encoded } = await network.encode(tiles, readOptions.cache, watch);
       const vision = visionTime();
 

@@ -9,6 +9,8 @@ export const LONGEST_SIDE = 2048;
 
 // Letters stretched more than this along one axis make the model loop.
 const MAX_STRETCH = 1.5;
+// Pixels. The model misplaces its boxes on much larger letters than a page has.
+const FONT_SIZES = { usual: 32, most: 56 };
 
 export interface Tiling {
   rows: number;
@@ -25,12 +27,21 @@ export const WHITE_TILE: Raster = {
   pixels: new Uint8Array(TILE * TILE * CHANNELS).fill(WHITE),
 };
 
-/** With `only`, boxes in the page's pixels, the tiles that none of them touches are left white. */
-export function cutTiles(page: Raster, only?: readonly Box[]): Tiling {
-  const scaled = resample(page, scaledSide(page.width, page.height), scaledSide(page.height, page.width));
-  const [columns, rows] = [Math.ceil(scaled.width / TILE), Math.ceil(scaled.height / TILE)];
+/**
+ * With `only`, boxes in the page's pixels, the tiles that none of them touches are left white.
+ * With `fontSize`, in the same pixels, a small picture is enlarged only until its letters are as large as a page's.
+ */
+export function cutTiles(page: Raster, only?: readonly Box[], fontSize = 0): Tiling {
+  const full = [scaledSide(page.width, page.height), scaledSide(page.height, page.width)];
+  const enlargement = LONGEST_SIDE / Math.max(page.width, page.height);
+  const share =
+    fontSize * enlargement > FONT_SIZES.most ? Math.min(1, Math.max(1, FONT_SIZES.usual / fontSize) / enlargement) : 1;
+  const scaled = resample(page, Math.ceil(full[0] * share), Math.ceil(full[1] * share));
+  const [columns, rows] = [scaled.width, scaled.height].map((side, axis) =>
+    Math.ceil((full[axis] === LONGEST_SIDE ? LONGEST_SIDE : side) / TILE),
+  );
   const [width, height] = [columns * TILE, rows * TILE];
-  const isStrip = width / scaled.width > MAX_STRETCH || height / scaled.height > MAX_STRETCH;
+  const isStrip = share < 1 || width / scaled.width > MAX_STRETCH || height / scaled.height > MAX_STRETCH;
   const grid = isStrip ? pad(scaled, width, height) : resample(scaled, width, height);
   const covered = isStrip ? scaled : grid;
   const wanted = only?.map((box) => scaleBox(box, covered.width / page.width, covered.height / page.height));

@@ -3,6 +3,7 @@ import { boxAround, widthOf } from '../../document/geometry';
 import { lineText, wordsOf, type Line } from '../../document/lines';
 import { joinWords } from '../../document/text';
 import { rowsOf } from './rows';
+import { isExact } from './style';
 
 /** Lines as one paragraph. `vocabulary` is the page's words, in lower case. */
 export function proseOf(lines: readonly Line[], vocabulary: ReadonlySet<string>): string {
@@ -37,7 +38,12 @@ export function inRowOrder(lines: readonly Line[]): Line[] {
 export function listingOf(lines: readonly Line[]): string {
   if (lines.length === 0) return '';
   const spelt = (word: Line['words'][number]): string => word.glyphs?.map(({ text }) => text).join('') ?? word.text;
-  const pitch = median(wordsOf(lines).map((word) => widthOf(word.box) / (spelt(word).length || 1))) || 1;
+  // A word's ink is narrower than its letters' places, so the step to the next word is the better measure.
+  const strides = lines.flatMap(({ words }) =>
+    words.slice(1).map((next, at) => (next.box[0] - words[at].box[0]) / (spelt(words[at]).length + 1)),
+  );
+  const widths = wordsOf(lines).map((word) => widthOf(word.box) / (spelt(word).length || 1));
+  const pitch = median(isExact(lines[0]) || strides.length === 0 ? widths : strides) || 1;
   const left = boxAround(lines)[0];
   const rows = rowsOf(lines);
   const steps = rows.slice(1).map((row, index) => row[0].baseline - rows[index][0].baseline);

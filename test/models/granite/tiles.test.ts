@@ -26,3 +26,11 @@ test('tiles that no wanted box touches are white, and the whole page is kept', (
   const { tiles } = cutTiles(grey(1536, 2048), [[100, 600, 700, 900]]);
   expect([...tiles.keys()].filter((at) => tiles[at].pixels[0] === 40)).toEqual([3, 4, 12]);
 });
+
+test("a small picture is enlarged only to a page's size of letters", () => {
+  expect(cutTiles(grey(400, 128), undefined, 16)).toMatchObject({
+    rows: 1,
+    columns: 4,
+    filled: [expect.closeTo(800 / 2048), expect.closeTo(0.5, 1)],
+  });
+});
