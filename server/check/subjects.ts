@@ -145,7 +145,9 @@ function holds({ draft, readings: [reading] }: Subject, { scene, blocks }: Surve
     return (
       draft.kind === 'table' &&
       draft.rows.length > 0 &&
-      (!isContents(reading.rows) || blocks.some(({ kind, box }) => kind === 'table' && intersects(box, draft.box)))
+      (!isContents(reading.rows) ||
+        words.some(isUnread) ||
+        blocks.some(({ kind, box }) => kind === 'table' && intersects(box, draft.box)))
     );
   if (reading.kind === 'formula') return true;
   if (text === '') return false;

@@ -26,6 +26,9 @@ const SCRIPT_TEXT = /\{([\p{L}\p{N} ,.+−=()/'-]+)\}/u.source;
 const SCRIPT = new RegExp(String.raw`\$([_^])${SCRIPT_TEXT}\$`, 'gu');
 const ESCAPED_SCRIPT = new RegExp(String.raw`\\\$(\\_|\^)${SCRIPT_TEXT}\\\$`, 'gu');
 
+// The marks of footnotes look raised as they are.
+const RAISED_MARKS = /\$\^\{([*∗†‡§¶][*∗†‡§¶, ]*)\}\$/g;
+
 const HOLE = '\uFDD2';
 const RAISED_DIGITS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 
@@ -48,7 +51,7 @@ export function escapeInline(text: string): string {
 /** Escapes the prose with a hole in place of each inline formula, and then fills the holes. */
 function withMaths(text: string, escape: (prose: string) => string): string {
   const formulas = [...text.matchAll(INLINE_MATHS)].map(([, latex]) => escapeInlineLatex(latex));
-  const prose = stripMarks(text.replaceAll(HOLE, '').replace(INLINE_MATHS, HOLE));
+  const prose = stripMarks(text.replaceAll(HOLE, '').replace(INLINE_MATHS, HOLE)).replace(RAISED_MARKS, '$1');
   return escape(prose).replace(new RegExp(`(\\\\*)${HOLE}`, 'g'), (_, slashes: string) => {
     const latex = formulas.shift();
     return (slashes.length % 2 === 1 ? `${slashes}\\` : slashes) + (latex ? `$${latex}$` : '');

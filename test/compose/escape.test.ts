@@ -78,6 +78,7 @@ test('ordinary prose is left as it is', () => {
 });
 
 test('subscripts and superscripts become tags or raised digits, unless they hold marks', () => {
+  expect(markdownOf({ kind: 'text', text: 'Lund$^{†}$' })).toBe('Lund†');
   const text = 'C$_{v}$ in m$^{2}$ and $^{<b>}$';
   expect(markdownOf({ kind: 'text', text })).toBe('C<sub>v</sub> in m² and \\$^{\\<b>}\\$');
   expect(markdownOf({ kind: 'table', rows: [[cell(text)]] }, 'html')).toContain(

@@ -111,7 +111,10 @@ function splitStack(stack: Line[], body: Body): Line[][] {
     if (BULLET.test(text) && (!/^[*–—-]/.test(text) || isEnded || endsShort || startsItem(paragraph[0]))) return false;
     if (startsItem(next) && (isEnded || endsShort || startsItem(paragraph[0]))) return false;
     if (FIELD.test(before) && FIELD.test(text)) return false;
-    if (hasLeader(before) || (/ \d{1,4}$/.test(before) && last.words.length > 1 && gapBeforeLast(last) > 2 * size))
+    if (
+      hasLeader(before) ||
+      (/ (\d{1,4}|[ivxl]{1,6})$/i.test(before) && last.words.length > 1 && gapBeforeLast(last) > 2 * size)
+    )
       return false;
     if ((CAPTION.test(text) || SOURCE_NOTE.test(text) || /^\$\^/.test(next.words[0].text)) && (isEnded || endsShort))
       return false;
