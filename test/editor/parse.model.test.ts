@@ -78,6 +78,18 @@ test("a right-click on a PDF's tab parses it, and a closed preview comes back", 
   await preview.locator('.region[data-kind=figure]').waitFor();
 });
 
+test('with no line reader the editor says so, and boxes what was not read', async () => {
+  const settings = { 'pagefork.effort': 'fast', 'pagefork.lineReader': 'none' };
+  const { file, choose, notification, preview, screenshot } = await windowOn(
+    { 'note.png': readFileSync(sample('note.png')) },
+    { settings },
+  );
+  await choose(file('note.png'), PARSE);
+  await notification('There is no line reader').waitFor();
+  await expect.poll(() => preview.locator('.region[title*="was not read"]').count(), SOON).toBe(3);
+  await screenshot('flags');
+});
+
 test('Cancel stops a parse, and a bad file gets a message', async () => {
   const pages = Array.from({ length: 40 }, (_, index) =>
     pageSaying(`Sheet ${index + 1} of a notice that is never finished.`),
