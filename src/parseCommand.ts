@@ -103,7 +103,7 @@ function announce(path: string, { pages, regions, flags, failures, notices, canc
     regions === 0 && 'Every page is blank.',
     failures.length > 0 && `${counted(failures.length, 'page')} could not be read (${plain(failures[0])}).`,
     flags > 0 && `${counted(flags, 'doubt')} to check, marked in the preview.`,
-    ...notices.map(plain),
   ].filter(Boolean);
+  for (const notice of notices) void vscode.window.showWarningMessage(plain(notice));
   if (notes.length > 0) void vscode.window.showWarningMessage(`${nameOf(path)}: ${notes.join(' ')}`);
 }

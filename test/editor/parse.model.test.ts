@@ -87,6 +87,7 @@ test('with no line reader the editor says so, and boxes what was not read', asyn
   await choose(file('note.png'), PARSE);
   await notification('There is no line reader').waitFor();
   await expect.poll(() => preview.locator('.region[title*="was not read"]').count(), SOON).toBe(3);
+  await expect.poll(() => hasPixels(preview), SOON).toBe(true);
   await screenshot('flags');
 });
 

@@ -53,6 +53,7 @@ describe("a PDF's own text", () => {
     expect(blocks.map(({ kind }) => kind)).toEqual(
       expect.arrayContaining(['header', 'title', 'heading', 'list', 'formula', 'table', 'caption', 'figure', 'code']),
     );
+    expect(blocks.filter(({ kind }) => kind === 'heading').map(textOf)).toEqual(['1. Method', '2. Results']);
     expect(blocks.find(({ kind }) => kind === 'table').rows[2].map(({ text }) => text)).toEqual([
       'Orchard',
       '87',

@@ -153,14 +153,15 @@ function isHeading(text: string, lines: Line[], { body, paragraphs, others }: Su
     Math.abs(other[0].size / lines[0].size - 1) < 0.03 &&
     tellingWords(other)[0].face === telling[0].face;
   const isLarge = ratio > (isExact(lines[0]) ? 1.13 : 1.25) && !paragraphs.some(isLikeProse);
-  const hasTextBelow = [...paragraphs.map(boxAround), ...others].some(
-    (other) => other[1] > box[1] + 1 && overlapX(other, box) > 0 && other[1] - box[3] < 10 * body.size,
+  const below = [...paragraphs.map(boxAround), ...others].filter(
+    (other) => other[1] > box[1] + 1 && other[1] - box[3] < 10 * body.size,
   );
+  const hasTextBelow = below.some((other) => overlapX(other, box) > 0);
   // What stands alone under a larger title, such as a date, heads nothing.
   if (isLarge)
     return (
       (!isSentence || ratio > 1.5) &&
-      (hasTextBelow || !paragraphs.some((other) => other[0].size > 1.2 * lines[0].size && other[0].box[1] < box[1]))
+      (below.length > 0 || !paragraphs.some((other) => other[0].size > 1.2 * lines[0].size && other[0].box[1] < box[1]))
     );
   if (isSentence || !hasTextBelow || (words > 10 && /:$/.test(text))) return false;
   if (isBold(lines, body)) return ratio > 0.92 || words < 8;
