@@ -63,20 +63,24 @@ export class Branch {
     return this.#maxTokens - this.tokens.length;
   }
 
-  /** Chooses and adds the next token. Every rule for stopping looks at one token at a time, so drafts can't move the end. */
+  /** Chooses and adds the next token. `drafted` are the tokens that have a row after this one. */
   advance(logits: Float32Array, drafted: readonly number[]): number {
     const best = argmax(logits);
     const near = drafted.filter((token) => logits[best] - logits[token] < this.#margin);
     const choice = near.reduce((a, b) => (logits[b] > logits[a] ? b : a), near.at(0) ?? best);
     const token = this.#steer?.(this.tokens, choice, logits) ?? choice;
-    this.tokens.push(token);
-    this.confidences.push(probability(logits, token, best));
-    const stop = this.#stop(this.tokens) ?? this.#limit();
-    if (stop) {
-      this.ending = stop.ending;
-      this.confidences.length = this.tokens.length -= stop.drop;
-    }
+    this.append(token, probability(logits, token, best));
     return token;
+  }
+
+  /** Every rule for stopping looks at one token at a time, so drafts can't move the end. */
+  append(token: number, confidence = 1): void {
+    this.tokens.push(token);
+    this.confidences.push(confidence);
+    const stop = this.#stop(this.tokens) ?? this.#limit();
+    if (!stop) return;
+    this.ending = stop.ending;
+    this.confidences.length = this.tokens.length -= stop.drop;
   }
 
   #limit(): Stop | undefined {

@@ -177,7 +177,8 @@ describe('against ink alone', () => {
   const PRINTED = 'Ferries sail hourly from 0700 onwards';
   const survey = surveyWith([lineAt(100, 300, PRINTED, 'ink')]);
   const regionFor = async (first, second, rest) =>
-    (await check(survey, [said(first, 300, rest)], { fork: () => second })).regions[0];
+    (await check(survey, [said(first, 300, { box: survey.blocks[0].box, ...rest })], { fork: () => second }))
+      .regions[0];
 
   test('a sure reading of the right length has no flag', async () => {
     expect(await regionFor(PRINTED, '')).toMatchObject({ markdown: PRINTED, flags: [] });
