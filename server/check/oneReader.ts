@@ -18,6 +18,8 @@ const MODEL = { once: { word: 0.3, number: 0.6 }, twice: { word: 0.12, number: 0
 // In font sizes: the usual width of a letter, and the least difference from the ink's length that is not chance.
 const LETTER_WIDTH = 0.5;
 const MIN_MISFIT = 3;
+// Characters by which a row is known when it comes again.
+const ROW_START = 12;
 const FIT = { least: 0.8, most: 1.45 };
 
 /** For the survey's own text. */
@@ -46,6 +48,16 @@ export function fitOf(text: string, lines: readonly Line[]): number {
           : LETTER_WIDTH,
   );
   return Math.abs(written - inked) < MIN_MISFIT ? 1 : written / (inked || 1);
+}
+
+/** The model loses count of equal rows. Where its text is one row over and over, and every line is as long as that, the lines tell. */
+export function countRows(text: string, lines: readonly Line[]): string {
+  const length = `${text} `.indexOf(text.slice(0, ROW_START), 1);
+  const row = text.slice(0, Math.max(0, length));
+  const isRepeated =
+    text.length > 2 * length && length > 0 && row.repeat(Math.ceil(text.length / length)).startsWith(text);
+  const isRowLong = (line: Line): boolean => fitOf(row, [line]) >= FIT.least && fitOf(row, [line]) <= FIT.most;
+  return isRepeated && lines.length > 1 && lines.every(isRowLong) ? row.repeat(lines.length).trimEnd() : text;
 }
 
 /** Takes the best of the model's readings of unread ink, and checks it by its length, its confidence and the other reading. */
@@ -79,8 +91,8 @@ export function checkByInk(readings: readonly Block[], lines: readonly Line[], l
 
   for (const { ours, theirs } of other ? differences(text, textOf(other)) : []) {
     const isOutvoted =
-      modelConfidence(ours.text, best) >
-        modelConfidence(theirs.text, other!) + (/\d/.test(ours.text + theirs.text) ? 2 : 1) * MODEL.lead &&
+      modelConfidence(ours.text, best) > modelConfidence(theirs.text, other!) + MODEL.lead &&
+      !/\d/.test(ours.text + theirs.text) &&
       fingerprint(ours.text) !== '';
     if (!isOutvoted)
       flags.push(disagreement(fingerprint(ours.text) === '' ? undefined : ours, theirs.text.trim(), 'model'));

@@ -11,7 +11,7 @@ import { differences, fingerprint, HOLE } from './differences';
 import { Evidence, withHoles } from './evidence';
 import { disagreement, invented, tidy, uncertain } from './flags';
 import { checkFormula } from './formula';
-import { checkByInk, doubtEvidence } from './oneReader';
+import { checkByInk, countRows, doubtEvidence } from './oneReader';
 import { reconcile } from './reconcile';
 import { isBeyondLineReader, isBeyondModel, losesAccents, mayBeOutOfOrder, UNSUPPORTED_SCRIPT } from './scripts';
 import { mendLigatures, mendSplitWords } from './splitWords';
@@ -71,7 +71,7 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
     const mended = readings.map((reading) =>
       reading.kind === 'table' || reading.kind === 'code'
         ? reading
-        : { ...reading, text: mendLigatures(reading.text, words.length) },
+        : { ...reading, text: countRows(mendLigatures(reading.text, words.length), draft.lines) },
     );
     const best = checkByInk(mended, draft.lines, looseMarks);
     const all = fingerprint(textOf(best));

@@ -39,6 +39,9 @@ export function modelSubjects(survey: Survey, read: readonly Block[]): Subject[]
     standing = sound;
   }
   const words = wordsOf(survey.blocks.flatMap(({ lines }) => lines));
+  // With no text to compare, the regions that seem sound can't be told from the many that are not.
+  const isUnchecked = shareOf(words, isUnread) > 0.7 && subjects.length < 0.6 * read.length;
+  if (isUnchecked) return surveyedSubjects(survey);
   const isLost = sum(subjects, ({ draft }) => wordsOf(draft.lines).length) < words.length / 2;
   // The few regions of a reading that went astray say little about the order.
   const isWhole = ({ draft }: Subject): boolean =>
@@ -71,12 +74,15 @@ function isInMissedTable({ kind, box }: Block, read: readonly Block[], { blocks 
   return !table.needsModel || shareOf(table.lines, (line) => isNumeric(lineText(line))) > 0.3;
 }
 
-/** The model reads some code as prose, which loses its lines. */
+/** The model reads some code as prose, or in pieces, which loses its lines and its indentation. */
 function isInMissedListing({ kind, box }: Block, { blocks }: Survey): boolean {
+  const listing = blocks.find(
+    (block) => block.kind === 'code' && block.lines.length > 2 && holdsCentreOf(block.box, box),
+  );
   return (
-    kind !== 'code' &&
+    listing !== undefined &&
     kind !== 'table' &&
-    blocks.some((block) => block.kind === 'code' && block.lines.length > 2 && holdsCentreOf(block.box, box))
+    (kind !== 'code' || !listing.lines.every((line) => holdsCentreOf(grow(box, line.size / 2), line.box)))
   );
 }
 

@@ -184,11 +184,11 @@ describe('against ink alone', () => {
     expect(await regionFor(PRINTED, '')).toMatchObject({ markdown: PRINTED, flags: [] });
   });
 
-  test('an unsure number is read again, and flagged where the two differ', async () => {
+  test('an unsure number is read again, and the surer reading is flagged where the two differ', async () => {
     const { flags } = await regionFor(PRINTED, PRINTED.replace('0700', '0100'), {
       unsure: [{ text: '0700', confidence: 0.55 }],
     });
-    expect(flags).toMatchObject([{ code: 'disagreement', span: { text: '0700' }, other: { text: '0100' } }]);
+    expect(flags).toMatchObject([{ code: 'disagreement', span: { text: '0100' }, other: { text: '0700' } }]);
   });
 
   test('a reading that is too long or too short for its ink is flagged', async () => {
@@ -197,6 +197,12 @@ describe('against ink alone', () => {
       ['invented'],
       ['omitted'],
     ]);
+  });
+
+  test('equal rows are counted by their lines', async () => {
+    const rows = surveyWith([0, 1, 2, 3].map((at) => lineAt(100, 300 + 24 * at, PRINTED, 'ink')));
+    const { regions } = await check(rows, [], { fork: () => Array(9).fill(PRINTED).join(' ') });
+    expect(regions).toMatchObject([{ markdown: Array(4).fill(PRINTED).join(' ') }]);
   });
 
   test('ink that the model skipped is forked, and flagged if that reads nothing', async () => {

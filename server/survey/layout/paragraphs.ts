@@ -37,6 +37,10 @@ export function findParagraphs(lines: readonly Line[], body: Body, rules: readon
     return alike.length >= 3 ? Math.max(1.15, quantile(alike, 0.35)) : USUAL_LEADING;
   };
 
+  const hasCode = isListing(
+    sorted.filter((line) => isMonospace([line])),
+    body,
+  );
   const stacks: Line[][] = [];
   const stackOf = new Map<Line, Line[]>();
   for (const line of sorted) {
@@ -49,7 +53,7 @@ export function findParagraphs(lines: readonly Line[], body: Body, rules: readon
 
   function follows(above: Line, line: Line): boolean {
     const step = (line.baseline - above.baseline) / Math.max(above.size, line.size);
-    if (isListing([above], body) && isListing([line], body)) return step < 2.2 * USUAL_LEADING;
+    if (hasCode && isMonospace([above]) && isMonospace([line])) return step < 2.2 * USUAL_LEADING;
     const isRuledOff = rules.some(
       (rule) =>
         rule[1] > above.box[3] &&
