@@ -28,7 +28,7 @@ const textOf = async (locator) => (await locator.allInnerTexts()).join(' ').repl
 const hasPixels = (preview) => preview.locator('.sheet img').evaluate((image) => image.naturalWidth > 0);
 
 test('a right-click on an image gives its Markdown, beside the page with its boxes', async () => {
-  const { folder, page, file, choose, notification, preview, screenshot } = await windowOn({
+  const { folder, page, file, tab, choose, notification, preview, screenshot } = await windowOn({
     'note.png': readFileSync(sample('note.png')),
   });
   await choose(file('note.png'), PARSE);
@@ -57,6 +57,9 @@ test('a right-click on an image gives its Markdown, beside the page with its box
   );
 
   await boxes.last().click();
+  // The status bar counts the selection only while the editor has the focus, and the click may leave that in the preview.
+  await page.locator('.selected-text').first().waitFor();
+  await tab('note.md').click();
   await page.getByText(`(${regions[2].markdown.length} selected)`).waitFor();
   await screenshot('image');
 });
