@@ -11,10 +11,3 @@ export const WHITE = 255;
 export function greyOf(red: number, green: number, blue: number): number {
   return (red + 2 * green + blue) >> 2;
 }
-
-export function isOneColour({ pixels }: Raster): boolean {
-  for (let index = CHANNELS; index < pixels.length; index++) {
-    if (pixels[index] !== pixels[index - CHANNELS]) return false;
-  }
-  return true;
-}

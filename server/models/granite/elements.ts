@@ -36,6 +36,9 @@ export const LISTS = new Set(['ordered_list', 'unordered_list']);
 /** Left, top, right and bottom. They are plain text, not tags. */
 export const LOCATIONS = /^<loc_(\d+)><loc_(\d+)><loc_(\d+)><loc_(\d+)>/;
 
+/** An element's opening tag, and its header up to the last number. */
+export const OPEN_HEADER_TOKENS = 17;
+
 /** `</text>` has the name `text`, and closes. */
 export function readTag(tag: string): { name: string; closes: boolean } {
   return { name: tag.replace(/^<\/?|>$/g, ''), closes: tag.startsWith('</') };

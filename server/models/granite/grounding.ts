@@ -14,7 +14,7 @@ import {
 } from '../../document/geometry';
 import type { Guide } from '../../document/guide';
 import type { Vocabulary } from '../vocabulary';
-import { ELEMENTS, GRID, readTag } from './elements';
+import { ELEMENTS, GRID, OPEN_HEADER_TOKENS, readTag } from './elements';
 import type { Grammar } from './grammar';
 
 // Steps of the model's grid: how far its boxes miss, and how much blank paper a box of text may start with.
@@ -29,7 +29,6 @@ const REPEAT = 24;
 const MAX_STRAY_TOKENS = 200;
 const NUMBER_NEXT = /^((?:<loc_\d+>){0,3})<loc_$/;
 const HEADER = /^<loc_(\d+)><loc_(\d+)><loc_(\d+)><loc_(\d+)/;
-const HEADER_TOKENS = 17;
 
 /** Keeps one branch on the page's ink. It leaves alone a branch that is on it. */
 export class Grounding {
@@ -68,7 +67,7 @@ export class Grounding {
     const vocabulary = this.#vocabulary;
     const element = this.#grammar.openElement(tokens);
     const length = element ? tokens.length - element.start : 0;
-    if (element && length < HEADER_TOKENS) {
+    if (element && length < OPEN_HEADER_TOKENS) {
       const written = NUMBER_NEXT.exec(vocabulary.decode(tokens.slice(element.start + 1)));
       return written
         ? this.#chooseNumber(element.name, (written[1].match(/\d+/g) ?? []).map(Number), choice, logits)
@@ -111,7 +110,7 @@ export class Grounding {
   }
 
   #enter(name: string, start: number, tokens: readonly number[]): void {
-    const numbers = HEADER.exec(this.#vocabulary.decode(tokens.slice(start + 1, start + HEADER_TOKENS)))
+    const numbers = HEADER.exec(this.#vocabulary.decode(tokens.slice(start + 1, start + OPEN_HEADER_TOKENS)))
       ?.slice(1)
       .map(Number);
     const box: Box = numbers ? [numbers[0], numbers[1], numbers[2], numbers[3]] : [0, 0, GRID, GRID];

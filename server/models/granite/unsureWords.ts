@@ -1,10 +1,9 @@
 import type { Block } from '../../document/block';
 import { runsOf } from '../../document/collections';
 import type { Vocabulary } from '../vocabulary';
-import { ELEMENTS, LOCATIONS, readTag } from './elements';
+import { ELEMENTS, LOCATIONS, OPEN_HEADER_TOKENS, readTag } from './elements';
 
 const SURE = 0.95;
-const HEADER_TOKENS = 17;
 
 /** For each element, by its four numbers joined with commas, the words with a token that the model was not sure of. */
 export function unsureWords(
@@ -17,10 +16,10 @@ export function unsureWords(
   const spell = (places: readonly number[]): string => vocabulary.decode(places.map((at) => tokens[at]));
   const found = new Map<string, Block['unsure']>();
   for (const element of runsOf([...tokens.keys()], (_, at) => !startsElement(at))) {
-    const header = LOCATIONS.exec(`${spell(element.slice(1, HEADER_TOKENS))}>`);
+    const header = LOCATIONS.exec(`${spell(element.slice(1, OPEN_HEADER_TOKENS))}>`);
     if (!header) continue;
     const runs = runsOf(
-      element.slice(HEADER_TOKENS),
+      element.slice(OPEN_HEADER_TOKENS),
       (run, at) => !isTag(at) && !isTag(run[0]) && !/^\s/.test(spell([at])),
     );
     const words = runs
