@@ -22,12 +22,19 @@ export const MIN_AGREEMENT = 0.6;
 
 /** One region to be: what the survey has there, and the model's readings of it so far. */
 export interface Subject {
-  draft: DraftBlock;
-  readings: Block[];
+  readonly draft: DraftBlock;
+  readonly readings: readonly Block[];
 }
+
+const settled = new WeakMap<Subject, Block>();
 
 /** The region's best text, with a flag on each doubt that is left. */
 export function settle(subject: Subject, scene: Scene): Block {
+  if (!settled.has(subject)) settled.set(subject, chooseAndFlag(subject, scene));
+  return settled.get(subject)!;
+}
+
+function chooseAndFlag(subject: Subject, scene: Scene): Block {
   const { draft } = subject;
   const chosen = choose(subject, scene);
   const words = wordsOf(draft.lines);
@@ -90,9 +97,13 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
     );
 
   const own = { ...draft, flags: doubtEvidence(new Evidence(draft.text, words), draft.lines) };
-  const reading = minBy(readings, (candidate) => -agreement(candidate, draft));
-  const isExact = words.every(({ witness }) => witness === 'text-layer');
-  if (!reading || isExact || agreement(reading, draft) < MIN_AGREEMENT * (1 - shareOf(words, isUnread))) return own;
+  if (words.every(({ witness }) => witness === 'text-layer')) return own;
+  const closest = minBy(
+    readings.map((reading) => ({ reading, agrees: agreement(reading, draft) })),
+    ({ agrees }) => -agrees,
+  );
+  if (!closest || closest.agrees < MIN_AGREEMENT * (1 - shareOf(words, isUnread))) return own;
+  const { reading } = closest;
 
   const lines = withHoles(draft.lines);
   const seen = words.some(isUnread) ? textContent(draft.kind, lines, vocabularyOf(scene.lines)).text : draft.text;

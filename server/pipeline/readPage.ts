@@ -52,6 +52,7 @@ export async function readPage(
     if (asked.length === 0) return { blocks: checkedBlocks(subjects, survey), raw: raw ?? '' };
     if (raw === undefined) await open(asked.map(({ request }) => request.box));
     const blocks = counted(await model.readBoxes(asked.map(({ request }) => request)));
-    doubted = asked.map(({ subject }, index) => (subject.readings.push(blocks[index]), subject));
+    doubted = asked.map(({ subject }, index) => ({ ...subject, readings: [...subject.readings, blocks[index]] }));
+    subjects = subjects.map((subject) => doubted.find(({ draft }) => draft === subject.draft) ?? subject);
   }
 }

@@ -36,6 +36,9 @@ export const LISTS = new Set(['ordered_list', 'unordered_list']);
 /** Left, top, right and bottom. They are plain text, not tags. */
 export const LOCATIONS = /^<loc_(\d+)><loc_(\d+)><loc_(\d+)><loc_(\d+)>/;
 
+/** The same while it is being written, when the last `>` may still be to come. */
+export const OPEN_LOCATIONS = /^<loc_(\d+)><loc_(\d+)><loc_(\d+)><loc_(\d+)(>?)/;
+
 /** An element's opening tag, and its header up to the last number. */
 export const OPEN_HEADER_TOKENS = 17;
 

@@ -1,10 +1,8 @@
 import type { Stop } from '../../decode/branch';
 import type { Draft, Drafter } from '../../decode/drafter';
 import type { Vocabulary } from '../vocabulary';
-import { ELEMENTS, LISTS, LOCATIONS, openLocations, readTag } from './elements';
+import { ELEMENTS, LISTS, LOCATIONS, OPEN_HEADER_TOKENS, openLocations, readTag } from './elements';
 
-// Tokens that always hold a whole header.
-const HEADER_TOKENS = 18;
 const OPEN_HEADER = /^((?:<loc_\d+>){0,3})<loc_(\d+)$/;
 const MAX_SAME_HEADERS = 2;
 
@@ -38,7 +36,7 @@ export class Grammar {
     if (name === 'doctag') return { ending: 'complete', drop: 0 };
     if (name === '|end_of_text|') return { ending: 'truncated', drop: 1 };
     const open = this.openElement(tokens);
-    if (!open || tokens.length - open.start !== HEADER_TOKENS - 1) return undefined;
+    if (!open || tokens.length - open.start !== OPEN_HEADER_TOKENS) return undefined;
     const header = tokens.slice(open.start);
     const places = [...tokens.keys()].filter((at) => header.every((token, offset) => tokens[at + offset] === token));
     return places.length > MAX_SAME_HEADERS ? { ending: 'repetition', drop: tokens.length - places[1] } : undefined;
@@ -73,7 +71,7 @@ export class Grammar {
   }
 
   #draftHeader(tokens: readonly number[], { start }: OpenElement): Draft[] {
-    if (tokens.length - start >= HEADER_TOKENS - 1) return [];
+    if (tokens.length - start >= OPEN_HEADER_TOKENS) return [];
     const written = this.#vocabulary.decode(tokens.slice(start + 1));
     const encode = (text: string, sort: string): Draft[] => [{ tokens: this.#vocabulary.encode(text), sort }];
     if (written === '') return encode('<loc_', 'header');
@@ -91,7 +89,7 @@ export class Grammar {
       same >= 0 ? same : tokens.findLastIndex((_, index) => index < start && this.#opensElement(tokens, index));
     return LOCATIONS.exec(
       this.#vocabulary.decode(
-        tokens.slice(at + 1, at + HEADER_TOKENS).filter((token) => !this.#vocabulary.spelling(token)),
+        tokens.slice(at + 1, at + OPEN_HEADER_TOKENS + 1).filter((token) => !this.#vocabulary.spelling(token)),
       ),
     )?.slice(1);
   }

@@ -14,7 +14,7 @@ import {
 } from '../../document/geometry';
 import type { Guide } from '../../document/guide';
 import type { Vocabulary } from '../vocabulary';
-import { ELEMENTS, GRID, OPEN_HEADER_TOKENS, readTag } from './elements';
+import { ELEMENTS, GRID, OPEN_HEADER_TOKENS, OPEN_LOCATIONS, readTag } from './elements';
 import type { Grammar } from './grammar';
 
 // Steps of the model's grid: how far its boxes miss, and how much blank paper a box of text may start with.
@@ -28,7 +28,6 @@ const SPARE_CHARACTERS = 48;
 const REPEAT = 24;
 const MAX_STRAY_TOKENS = 200;
 const NUMBER_NEXT = /^((?:<loc_\d+>){0,3})<loc_$/;
-const HEADER = /^<loc_(\d+)><loc_(\d+)><loc_(\d+)><loc_(\d+)/;
 
 /** Keeps one branch on the page's ink. It leaves alone a branch that is on it. */
 export class Grounding {
@@ -110,8 +109,8 @@ export class Grounding {
   }
 
   #enter(name: string, start: number, tokens: readonly number[]): void {
-    const numbers = HEADER.exec(this.#vocabulary.decode(tokens.slice(start + 1, start + OPEN_HEADER_TOKENS)))
-      ?.slice(1)
+    const numbers = OPEN_LOCATIONS.exec(this.#vocabulary.decode(tokens.slice(start + 1, start + OPEN_HEADER_TOKENS)))
+      ?.slice(1, 5)
       .map(Number);
     const box: Box = numbers ? [numbers[0], numbers[1], numbers[2], numbers[3]] : [0, 0, GRID, GRID];
     const kind = ELEMENTS.get(name);

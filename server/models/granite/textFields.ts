@@ -6,10 +6,9 @@ import type { Guide } from '../../document/guide';
 import { joinWords, stripMarks } from '../../document/text';
 import { toOtsl } from '../otsl';
 import { splitAtTags, type Vocabulary } from '../vocabulary';
-import { ELEMENTS } from './elements';
+import { ELEMENTS, OPEN_LOCATIONS } from './elements';
 import type { Grammar } from './grammar';
 
-const HEADER = /^<loc_(\d+)><loc_(\d+)><loc_(\d+)><loc_(\d+)(>?)/;
 // Steps of the model's grid by which its boxes miss.
 const SLACK = 2;
 const SAME_BOX = 0.7;
@@ -37,7 +36,7 @@ export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, { guide, r
     const kind = open && ELEMENTS.get(open.name);
     if (!open || kind === 'figure') return undefined;
     const pieces = splitAtTags(vocabulary, tokens.slice(open.start));
-    const header = HEADER.exec(pieces[0].text);
+    const header = OPEN_LOCATIONS.exec(pieces[0].text);
     if (!header) return undefined;
 
     const [left, top, right, bottom] = header.slice(1, 5).map(Number);

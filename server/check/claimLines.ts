@@ -1,0 +1,59 @@
+import { textOf, type Block } from '../document/block';
+import { commonest, groupBy, minBy, runsOf } from '../document/collections';
+import { areaOf, grow, holdsCentreOf, intersects } from '../document/geometry';
+import { lineOf, lineText, type Line, type Word } from '../document/lines';
+import { essence } from '../document/similarity';
+import type { Survey } from '../document/survey';
+import { isProse } from '../survey/layout/patterns';
+
+// A share of the page's side by which the model's boxes miss.
+const SLACK = 0.003;
+// Letters. A shorter line could be part of any text.
+const MIN_QUOTE = 10;
+
+function isWordy({ words }: Line): boolean {
+  return words.filter(({ text }) => /^\p{Ll}{3,}\P{L}?$/u.test(text)).length >= 4;
+}
+
+/** Gives each of the survey's words to the block that the model read there, if there is one. */
+export function claimLines({ blocks, scene }: Survey, read: readonly Block[]): Map<Block | undefined, Line[]> {
+  const slack = SLACK * Math.sqrt(scene.width * scene.height);
+  const texts = new Map(read.map((block) => [block, essence(textOf(block))]));
+  const ownerOf = (word: Word, mayBeLabel: boolean): Block | undefined =>
+    minBy(
+      read.filter(({ kind, box }) => holdsCentreOf(grow(box, slack), word.box) && (kind !== 'figure' || mayBeLabel)),
+      ({ kind, box }) =>
+        (kind === 'figure' ? 2 : 0) +
+        (holdsCentreOf(box, word.box) ? 0 : 1) +
+        areaOf(box) / (scene.width * scene.height),
+    );
+
+  const parts = blocks.flatMap(({ kind, lines }) => {
+    const mayBeLabel =
+      kind === 'figure' || (kind !== 'table' && kind !== 'caption' && lines.filter(isProse).length < 2);
+    return lines.flatMap((line) => {
+      let owners = line.words.map((word) => ownerOf(word, mayBeLabel));
+      const main = commonest(owners.filter(Boolean));
+      // A box may be a line short of the text that the model wrote in it.
+      const quote = essence(lineText(line));
+      const quoting =
+        quote.length >= MIN_QUOTE && !(main && texts.get(main)!.includes(quote))
+          ? read.filter(
+              (block) => texts.get(block)!.includes(quote) && intersects(grow(block.box, 2 * line.size), line.box),
+            )
+          : [];
+      if (quoting.length === 1 && (!main || main.kind !== 'table')) owners = owners.map(() => quoting[0]);
+      // A formula's box may reach over the sentence after it.
+      if (main?.kind === 'formula' && isWordy(line) && !texts.get(main)!.includes(quote.slice(0, MIN_QUOTE))) return [];
+      const runs = runsOf([...owners.keys()], (run, at) => (owners[run[0]] ?? main) === (owners[at] ?? main));
+      return runs.map((run) => ({
+        owner: owners[run[0]] ?? main,
+        line: lineOf(
+          run.map((at) => line.words[at]),
+          line.angle,
+        ),
+      }));
+    });
+  });
+  return new Map([...groupBy(parts, ({ owner }) => owner)].map(([owner, own]) => [owner, own.map(({ line }) => line)]));
+}
