@@ -36,13 +36,13 @@ async function compare(pages: readonly LabelledPage[], ways: Record<string, Pars
   try {
     for (const { path } of pages) {
       for (const { options, pipeline, stats } of runs) {
-        for await (const { page, failure } of pipeline.parse({
+        for await (const { page } of pipeline.parse({
           path,
           options,
           signal: UNWATCHED.signal,
           onProgress: () => {},
         })) {
-          if (failure) throw new Error(`${path}: ${failure}`);
+          if (page.failure) throw new Error(`${path}: ${page.failure}`);
           stats.push(page.stats);
         }
       }

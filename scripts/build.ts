@@ -41,7 +41,7 @@ function copyRuntime(): void {
 
 async function main(): Promise<void> {
   const shared = { bundle: true, sourcemap: true, logLevel: 'warning', outdir: 'dist' } as const;
-  const [{ metafile }] = await Promise.all([
+  const bundles = await Promise.all([
     build({
       ...shared,
       entryPoints: {
@@ -63,11 +63,22 @@ async function main(): Promise<void> {
       entryPoints: ['media/preview.ts', 'media/preview.css'],
       outdir: 'dist/media',
       target: 'chrome120',
+      minify: true,
+      // The maths plugin would bring an older KaTeX of its own.
+      alias: { katex: 'katex' },
+      // KaTeX lists each font in three formats, and Chromium takes the first. The icons have only TrueType.
+      external: ['*.woff', 'fonts/*.ttf'],
+      loader: { '.woff2': 'file', '.ttf': 'file' },
+      assetNames: '[name]',
+      metafile: true,
     }),
   ]);
   chmodSync('dist/cli.js', 0o755);
   copyRuntime();
-  writeNotices(Object.keys(metafile.inputs), 'dist/LICENSES.txt');
+  writeNotices(
+    bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+    'dist/LICENSES.txt',
+  );
 }
 
 main().catch((error: unknown) => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 
 /** Gathers the licence of every package that has code in the bundles. */
 export function writeNotices(inputs: readonly string[], path: string): void {
-  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  const folders = new Set(inputs.flatMap((input) => /^(?!.*:).*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Record<
       string,

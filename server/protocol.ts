@@ -1,33 +1,93 @@
 // The messages between the extension, the language server and the preview. Paths are absolute.
-import { ProgressType, RequestType } from 'vscode-languageserver-protocol';
+import { NotificationType, ProgressType, RequestType, type Position, type Range } from 'vscode-languageserver-protocol';
+import type { AgentCall, AgentReply } from './document/agentTool';
 import type { FailureCode } from './document/failure';
-import type { ParseOptions } from './document/options';
+import type { ExportFormat, ParseOptions } from './document/options';
 import type { Page } from './document/page';
 import type { Progress } from './document/progress';
+import type { Correction, ViewUpdate } from './document/view';
+
+const request = <Params, Result>(name: string): RequestType<Params, Result, FailureData> =>
+  new RequestType(`pagefork/${name}`);
+const notification = <Params>(name: string): NotificationType<Params> => new NotificationType(`pagefork/${name}`);
 
 /** Parses a file, and writes its outputs beside it. */
-export const parseRequest = new RequestType<ParseParams, ParseResult, FailureData>('pagefork/parse');
+export const parseRequest = request<ParseParams, ParseResult>('parse');
 export const parseProgress = new ProgressType<Progress>();
+/** Lists the sources in these files and folders. */
+export const planRequest = request<{ paths: string[] }, PlannedFile[]>('plan');
+/** Downloads and loads the models. */
+export const prepareRequest = request<Work, { notices: string[] }>('prepare');
+/** The text of a picture that is in no file, or whose file gets no outputs. */
+export const readImageRequest = request<ReadImageParams, ImageText>('readImage');
+export const agentRequest = request<Work & { call: AgentCall }, AgentReply>('agent');
 
 /** Finds the stored result that belongs to a source, to its Markdown or to its JSON. */
-export const resultRequest = new RequestType<{ path: string }, StoredResult | null, FailureData>('pagefork/result');
+export const resultRequest = request<{ path: string }, StoredResult | null>('result');
+export const pageImageRequest = request<PageImageParams, { base64Png: string }>('pageImage');
+export const pageJpegRequest = request<PageImageParams & { longestSide: number }, { base64Jpeg: string }>('pageJpeg');
 
-export const pageImageRequest = new RequestType<PageImageParams, { base64Png: string }, FailureData>(
-  'pagefork/pageImage',
-);
+/** Starts `view` notifications for a source, the first with everything. They end with `unwatch`. */
+export const watchRequest = request<{ path: string; password?: string }, null>('watch');
+export const unwatchNotification = notification<{ path: string }>('unwatch');
+/** These pages are drafted and parsed first. */
+export const inViewNotification = notification<{ path: string; pages: number[] }>('inView');
+export const viewNotification = notification<ViewUpdate & { path: string }>('view');
+
+/** The region at a place in a Markdown file, or the last one before it. */
+export const regionAtRequest = request<{ markdownPath: string; position: Position }, RegionAt | null>('regionAt');
+export const rangeOfRequest = request<RegionName, { markdownPath: string; range: Range } | null>('rangeOf');
+/** `changed` is whether the text did. */
+export const correctRequest = request<
+  Work & { path: string; correction: Correction },
+  { regionId?: string; changed: boolean }
+>('correct');
+export const exportRequest = request<RegionName & { format: ExportFormat }, { text: string }>('export');
+
+/** From the server: it has edited an open Markdown file and written the JSON, so the two should be saved together. */
+export const saveRequest = request<{ markdownPath: string }, null>('save');
+export const statusNotification = notification<Status>('status');
+/** From the server: whether a Markdown file's last correction is one that the editor's own Undo knows nothing of. */
+export const silentUndoNotification = notification<{ markdownPath: string; isSilent: boolean }>('silentUndo');
+export const configureNotification = notification<ServerSettings>('configure');
 
 /** The data of an error response. */
 export interface FailureData {
   code?: FailureCode;
 }
 
-export interface ParseParams {
-  path: string;
+/** They are also the initialization options, with `messages`. */
+export interface ServerSettings {
+  /** 0 keeps the model loaded. */
+  unloadAfterSeconds?: number;
+  /** Translations, by the English message. */
+  messages?: Record<string, string>;
+}
+
+export interface Status {
+  busy: boolean;
+  loaded: boolean;
+  device: Page['stats']['device'];
+}
+
+export interface Work {
   options?: Partial<ParseOptions>;
-  /** Replace outputs that were edited by hand. */
-  overwrite?: boolean;
   /** `$/progress` carries a Progress under this token. */
   progressToken?: string;
+}
+
+export interface ParseParams extends Work {
+  path: string;
+  /** Replace outputs that were edited by hand. */
+  overwrite?: boolean;
+  /** Put each page into the earlier result as it is finished. Edited regions and other pages stay. */
+  keepEdits?: boolean;
+  /** With `keepEdits`: skip the pages that the result already has from this very file. */
+  resume?: boolean;
+  /** Let other jobs go first. */
+  background?: boolean;
+  /** As `plan` gave it. */
+  stemIsShared?: boolean;
 }
 
 export interface ParseResult {
@@ -41,6 +101,29 @@ export interface ParseResult {
   notices: string[];
   /** The outputs hold only the pages that were finished. */
   cancelled: boolean;
+  /** The regions that stay as the user made them. `text` is how each starts. */
+  kept: { regionId: string; page: number; text: string }[];
+}
+
+export interface PlannedFile {
+  path: string;
+  stemIsShared: boolean;
+  /** Why it can't be tried. */
+  problem?: string;
+}
+
+export interface ReadImageParams extends Work {
+  base64: string;
+  /** From the survey alone. */
+  draft: boolean;
+  /** Without Markdown's marks. */
+  plain: boolean;
+}
+
+export interface ImageText {
+  text: string;
+  /** The messages of its flags. A draft has none. */
+  doubts: string[];
 }
 
 export interface StoredResult {
@@ -55,10 +138,41 @@ export interface PageImageParams {
   password?: string;
 }
 
+/** `path` is the source's. */
+export interface RegionName {
+  path: string;
+  regionId: string;
+}
+
+export interface RegionAt extends RegionName {
+  page: number;
+  isInside: boolean;
+}
+
+/** How a region is pointed at: `scroll` only brings it to the top. */
+export type Pointing = 'hover' | 'select' | 'scroll';
+
 export type ToPreview =
-  | { type: 'pages'; pages: Page[] }
-  | { type: 'image'; page: number; base64Png: string }
-  | { type: 'imageFailed'; page: number; message: string };
+  | ({ type: 'view' } & ViewUpdate)
+  | { type: 'image'; page: number; base64Jpeg: string }
+  | { type: 'imageFailed'; page: number; message: string }
+  | { type: 'point'; how: Pointing; regionId?: string }
+  | { type: 'draw' };
 
 export type FromPreview =
-  { type: 'ready' } | { type: 'wantImage' | 'dropImage'; page: number } | { type: 'reveal'; regionId: string };
+  | { type: 'ready' }
+  | { type: 'wantImage'; page: number; longestSide: number }
+  | { type: 'dropImage'; page: number }
+  | { type: 'inView'; pages: number[] }
+  /** `open` also moves the focus to the Markdown. */
+  | { type: 'point'; how: Pointing | 'open'; regionId?: string }
+  | { type: 'correct'; correction: Correction }
+  | { type: 'run'; action: 'parse' | 'resume' | 'cancel' | 'openMarkdown' };
+
+/** What a preview's page is built with. */
+export interface PreviewSetup {
+  path: string;
+  /** The address of the source's folder, for figures. */
+  folder: string;
+  messages: Record<string, string>;
+}

@@ -1,6 +1,10 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { causeOf } from '../server/document/failure';
+import { causeOf, hasCode } from '../server/document/failure';
+import type { Translate } from '../server/document/words';
+import { failureCode } from './server';
+
+export const t: Translate = (message, ...args) => vscode.l10n.t(message, ...args);
 
 /** A notification turns `[a](command:b)` into a link, and a file can have such a name. */
 export function plain(text: string): string {
@@ -11,10 +15,33 @@ export function nameOf(path: string): string {
   return plain(basename(path));
 }
 
-export function showFailure(path: string, error: unknown): void {
-  void vscode.window.showErrorMessage(`${nameOf(path)}: ${plain(causeOf(error))}`);
+/** The server's causes are English. Those that never vary have translations. */
+export function causeText(error: unknown): string {
+  const cause = causeOf(error);
+  return plain(vscode.l10n.bundle?.[cause]?.toString() ?? cause);
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+export function isCancel(error: unknown): boolean {
+  return failureCode(error) === 'cancelled' || hasCode(error, 'cancelled') || error instanceof vscode.CancellationError;
+}
+
+/** A cancel is no failure. `subject` is a path or a name. */
+export function showFailure(subject: string, error: unknown): void {
+  if (!isCancel(error)) void vscode.window.showErrorMessage(`${nameOf(subject)}: ${causeText(error)}`);
+}
+
+const noticed = new Set<string>();
+
+/** Each once in a window's life. */
+export function showNotices(notices: readonly string[]): void {
+  for (const notice of notices.filter((text) => !noticed.has(text) && noticed.add(text)))
+    void vscode.window.showWarningMessage(plain(notice));
+}
+
+export function flagCount(count: number): string {
+  return count === 1 ? t('1 flag') : t('{0} flags', count);
+}
+
+export function pageCount(count: number): string {
+  return count === 1 ? t('1 page') : t('{0} pages', count);
 }

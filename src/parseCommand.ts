@@ -1,24 +1,22 @@
-import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { causeOf, hasCode } from '../server/document/failure';
-import { describeProgress, type Progress } from '../server/document/progress';
-import { parseProgress, parseRequest, resultRequest, type ParseParams, type ParseResult } from '../server/protocol';
+import { causeOf } from '../server/document/failure';
+import type { ParseOptions } from '../server/document/options';
+import { parsePageRanges } from '../server/document/pageRanges';
+import { parseRequest, type ParseParams, type ParseResult } from '../server/protocol';
 import { showMarkdown } from './markdownEditor';
-import { counted, nameOf, plain, showFailure } from './messages';
+import { causeText, flagCount, nameOf, pageCount, plain, showNotices, t } from './messages';
 import type { Passwords } from './passwords';
-import type { Previews } from './previews';
+import type { Previews } from './preview/previews';
 import { failureCode, type Server } from './server';
-import { parseOptions } from './settings';
 
-// Rough shares of a page's time, and a typical page's length. They only move the bar.
-const VISION_SHARE = 0.7;
-const TYPICAL_TOKENS = 700;
+const MAX_KEPT_NAMED = 3;
 
-/** "Parse to Markdown". */
+/** "Parse to Markdown", for one file that the user is looking at. */
 export class ParseCommand {
   readonly #server: Server;
   readonly #passwords: Passwords;
   readonly #previews: Previews;
+  readonly #running = new Set<string>();
 
   constructor(server: Server, passwords: Passwords, previews: Previews) {
     this.#server = server;
@@ -26,84 +24,92 @@ export class ParseCommand {
     this.#previews = previews;
   }
 
-  async run(path: string): Promise<void> {
+  async run(
+    path: string,
+    { pages, resume }: Pick<ParseOptions, 'pages'> & Pick<ParseParams, 'resume'> = {},
+  ): Promise<void> {
+    const showing = this.#previews.show(path);
+    const key = JSON.stringify([path, pages]);
+    if (this.#running.has(key)) return showing;
+    this.#running.add(key);
+    // The Markdown opens with its first page, and only once, since the user may close it.
+    let opening: Promise<unknown> | undefined;
+    const open = (markdownPath: string): Promise<unknown> =>
+      (opening ??= showing.then(() => showMarkdown(markdownPath)));
+    const listener = this.#previews.updated.event(({ path: updated, summary }) => {
+      if (updated === path && summary.parsed > 0) void open(summary.markdownPath);
+    });
     try {
-      const result = await this.#parseUnlessEdited(path);
+      const result = await this.#parseUnlessForeign({ path, options: { pages }, keepEdits: true, resume });
       if (!result) return;
-      await showMarkdown(result.markdownPath);
-      await this.#previews.show(path);
-      announce(path, result);
-    } catch (error) {
-      if (failureCode(error) !== 'cancelled' && !hasCode(error, 'cancelled')) showFailure(path, error);
+      await open(result.markdownPath);
+      this.#announce(path, result);
+    } finally {
+      listener.dispose();
+      this.#running.delete(key);
     }
   }
 
-  async #parseUnlessEdited(path: string): Promise<ParseResult | undefined> {
-    const stored = await (await this.#server.client()).sendRequest(resultRequest, { path });
-    if (
-      stored &&
-      vscode.workspace.textDocuments.some(({ isDirty, uri }) => isDirty && uri.fsPath === stored.markdownPath)
-    ) {
-      throw new Error(`${nameOf(stored.markdownPath)} has unsaved changes; save or discard them first`);
-    }
+  async runOnPages(path: string): Promise<void> {
+    const problemWith = (text: string): string | undefined => {
+      try {
+        return void parsePageRanges(text);
+      } catch (error) {
+        return text.trim() === '' ? t('Give pages such as 2,5-7') : causeText(error);
+      }
+    };
+    const text = await vscode.window.showInputBox({
+      prompt: t('Which pages of {0}? Pages that are already parsed stay in the Markdown.', nameOf(path)),
+      placeHolder: '2,5-7',
+      validateInput: problemWith,
+    });
+    if (text) await this.run(path, { pages: parsePageRanges(text) });
+  }
+
+  async #parseUnlessForeign(params: ParseParams): Promise<ParseResult | undefined> {
     try {
-      return await this.#parse({ path });
+      return await this.#parse(params);
     } catch (error) {
       if (failureCode(error) !== 'edited') throw error;
-      const question = `Replace the existing output with a new parse of ${nameOf(path)}?`;
-      const answer = await vscode.window.showWarningMessage(
-        question,
-        { modal: true, detail: `${causeOf(error)}.` },
-        'Replace',
-      );
-      return answer && this.#parse({ path, overwrite: true });
+      const question = t('Replace the existing output with a new parse of {0}?', nameOf(params.path));
+      const detail = `${causeOf(error)}. ${t('All edits of the output will be lost.')}`;
+      const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, t('Replace'));
+      return answer ? this.#parse({ ...params, overwrite: true }) : undefined;
     }
   }
 
   #parse(params: ParseParams): Promise<ParseResult> {
-    return this.#passwords.use(params.path, async (password) => {
-      const notification = {
-        location: vscode.ProgressLocation.Notification,
-        title: nameOf(params.path),
-        cancellable: true,
-      };
-      return vscode.window.withProgress(notification, async (bar, token) => {
-        const client = await this.#server.client();
-        const progressToken = randomUUID();
-        let percent = 0;
-        const listener = client.onProgress(parseProgress, progressToken, (progress) => {
-          const increment = Math.max(0, 100 * shareDone(progress) - percent);
-          percent += increment;
-          bar.report({ message: describeProgress(progress), increment: increment || undefined });
-        });
-        try {
-          return await client.sendRequest(
-            parseRequest,
-            { ...params, options: { ...parseOptions(), password }, progressToken },
-            token,
-          );
-        } finally {
-          listener.dispose();
-        }
-      });
+    const { path } = params;
+    return this.#passwords.use(path, (password) => {
+      // The preview may have been refused its password.
+      if (password !== undefined && this.#previews.summaryOf(path)?.problem) void this.#previews.watch(path);
+      return this.#server.work(parseRequest, { ...params, options: { ...params.options, password } }, { path });
     });
   }
-}
 
-function shareDone({ step, page }: Progress): number {
-  if (!page) return 0;
-  const inVision = step.stage === 'vision' ? (VISION_SHARE * step.done) / step.total : 0;
-  const inDecode = step.stage === 'decode' ? 1 - (1 - VISION_SHARE) * Math.exp(-step.done / TYPICAL_TOKENS) : 0;
-  return (page.index + inVision + inDecode) / page.count;
-}
+  /** Flags need no notification: they are in the preview and in Problems. */
+  #announce(path: string, { pages, regions, flags, failures, notices, cancelled, kept }: ParseResult): void {
+    const { log } = this.#server;
+    log.info(`${path}: ${pageCount(pages)}, ${flagCount(flags)}`);
+    for (const failure of failures) log.error(`${path}: ${failure}`);
+    const names = kept.map(({ page, text }) =>
+      text ? t('"{0}" on page {1}', text, page) : t('a deletion on page {0}', page),
+    );
+    for (const name of names) log.info(`${path}: ${t('Kept as you had it: {0}.', name)}`);
+    showNotices(notices);
 
-function announce(path: string, { pages, regions, flags, failures, notices, cancelled }: ParseResult): void {
-  const notes = [
-    cancelled && `Cancelled after ${counted(pages, 'page')}.`,
-    regions === 0 && 'Every page is blank.',
-    failures.length > 0 && `${counted(failures.length, 'page')} could not be read (${plain(failures[0])}).`,
-    flags > 0 && `${counted(flags, 'doubt')} to check, marked in the preview.`,
-  ].filter(Boolean);
-  for (const notice of notices) void vscode.window.showWarningMessage(plain(notice));
-  if (notes.length > 0) void vscode.window.showWarningMessage(`${nameOf(path)}: ${notes.join(' ')}`);
+    const listed = names.slice(0, MAX_KEPT_NAMED).join('; ');
+    const notes = [
+      cancelled && t('Cancelled. The finished pages are kept.'),
+      regions === 0 && t('Every page is blank.'),
+      failures.length > 0 && t('{0} could not be read ({1}).', pageCount(failures.length), failures[0]),
+      names.length > 0 && t('Kept as you had it: {0}.', listed),
+      names.length > MAX_KEPT_NAMED && t('The log lists {0} more.', names.length - MAX_KEPT_NAMED),
+    ].filter(Boolean);
+    if (notes.length === 0) return;
+    const show =
+      failures.length > 0 || regions === 0 ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+    const actions = names.length > MAX_KEPT_NAMED || failures.length > 1 ? [t('Show Log')] : [];
+    void show(plain(`${nameOf(path)}: ${notes.join(' ')}`), ...actions).then((answer) => answer && log.show());
+  }
 }

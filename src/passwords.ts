@@ -1,11 +1,16 @@
 import * as vscode from 'vscode';
-import { cancelled, causeOf } from '../server/document/failure';
-import { nameOf } from './messages';
+import { cancelled } from '../server/document/failure';
+import { causeText, nameOf } from './messages';
 import { failureCode } from './server';
 
 /** Asks for a PDF's password when it is needed, and keeps it in memory until the window closes. */
 export class Passwords {
   readonly #known = new Map<string, Promise<string | undefined>>();
+
+  /** Without asking. */
+  known(path: string): Promise<string | undefined> {
+    return this.#known.get(path) ?? Promise.resolve(undefined);
+  }
 
   async use<T>(path: string, work: (password: string | undefined) => Promise<T>): Promise<T> {
     for (;;) {
@@ -24,7 +29,7 @@ export class Passwords {
 
 async function ask(path: string, error: unknown): Promise<string | undefined> {
   return vscode.window.showInputBox({
-    prompt: `${nameOf(path)}: ${causeOf(error)}`,
+    prompt: `${nameOf(path)}: ${causeText(error)}`,
     password: true,
     ignoreFocusOut: true,
   });

@@ -1,14 +1,39 @@
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { LanguageClient, ResponseError, TransportKind } from 'vscode-languageclient/node';
-import type { FailureData } from '../server/protocol';
+import { LanguageClient, ResponseError, State, TransportKind, type RequestType } from 'vscode-languageclient/node';
+import type { Progress } from '../server/document/progress';
+import * as protocol from '../server/protocol';
+import { parseOptions, serverSettings, translations } from './settings';
+
+type Request<Params, Result> = RequestType<Params, Result, protocol.FailureData>;
+
+export interface Watching {
+  /** The source that the work is on. */
+  path?: string;
+  token?: vscode.CancellationToken;
+  onProgress?: (progress: Progress) => void;
+}
 
 /** The language server, started on first use. */
 export class Server {
+  readonly log = vscode.window.createOutputChannel('Pagefork', { log: true });
+  /** Fires at each start, also after a crash, so that whatever the server must know can be sent again. */
+  readonly started = new vscode.EventEmitter<LanguageClient>();
+  /** The pointer rests on a place in a Markdown file. */
+  readonly hovered = new vscode.EventEmitter<{ document: vscode.TextDocument; position: vscode.Position }>();
   readonly #module: string;
+  readonly #work = new Map<vscode.CancellationTokenSource, string | undefined>();
   #client: Promise<LanguageClient> | undefined;
 
   constructor(context: vscode.ExtensionContext) {
     this.#module = context.asAbsolutePath('dist/server.js');
+    context.subscriptions.push(
+      this.log,
+      vscode.workspace.onDidChangeConfiguration(async (change) => {
+        if (change.affectsConfiguration('pagefork'))
+          await (await this.#client)?.sendNotification(protocol.configureNotification, serverSettings());
+      }),
+    );
   }
 
   async client(): Promise<LanguageClient> {
@@ -21,24 +46,79 @@ export class Server {
     }
   }
 
+  async ask<Params, Result>(
+    type: Request<Params, Result>,
+    params: Params,
+    token?: vscode.CancellationToken,
+  ): Promise<Result> {
+    return (await this.client()).sendRequest(type, params as never, token);
+  }
+
+  /** Long work, with the user's settings. `cancel` stops it. */
+  async work<Params extends protocol.Work, Result>(
+    type: Request<Params, Result>,
+    params: Params,
+    { path, token, onProgress }: Watching = {},
+  ): Promise<Result> {
+    const source = new vscode.CancellationTokenSource();
+    const listeners = [token?.onCancellationRequested(() => source.cancel())];
+    if (token?.isCancellationRequested) source.cancel();
+    this.#work.set(source, path);
+    try {
+      const progressToken = onProgress && randomUUID();
+      if (onProgress)
+        listeners.push((await this.client()).onProgress(protocol.parseProgress, progressToken!, onProgress));
+      return await this.ask(
+        type,
+        { ...params, options: { ...parseOptions(path), ...params.options }, progressToken },
+        source.token,
+      );
+    } finally {
+      this.#work.delete(source);
+      for (const listener of listeners) listener?.dispose();
+    }
+  }
+
+  /** Without `path`, all work. */
+  cancel(path?: string): void {
+    for (const [source, subject] of this.#work) if (path === undefined || path === subject) source.cancel();
+  }
+
   async stop(): Promise<void> {
     await (await this.#client)?.dispose();
   }
 
   async #start(): Promise<LanguageClient> {
     const runtime = vscode.workspace.getConfiguration('pagefork').get<string>('runtime') || undefined;
-    // IPC, because a library's stray output would corrupt stdio.
     const client = new LanguageClient(
       'pagefork',
       'Pagefork',
+      // IPC, because a library's stray output would corrupt stdio.
       { module: this.#module, runtime, transport: TransportKind.ipc },
-      {},
+      {
+        documentSelector: [{ scheme: 'file', pattern: '**/*.md' }],
+        outputChannel: this.log,
+        initializationOptions: (): protocol.ServerSettings => ({ ...serverSettings(), messages: translations() }),
+        middleware: {
+          provideHover: (document, position, token, next) => {
+            this.hovered.fire({ document, position });
+            return next(document, position, token);
+          },
+        },
+      },
     );
+    client.onRequest(protocol.saveRequest, async ({ markdownPath }) => {
+      await vscode.workspace.textDocuments
+        .find(({ uri }) => uri.scheme === 'file' && uri.fsPath === markdownPath)
+        ?.save();
+      return null;
+    });
+    client.onDidChangeState(({ newState }) => newState === State.Running && this.started.fire(client));
     await client.start();
     return client;
   }
 }
 
-export function failureCode(error: unknown): FailureData['code'] {
-  return error instanceof ResponseError ? (error.data as FailureData | undefined)?.code : undefined;
+export function failureCode(error: unknown): protocol.FailureData['code'] {
+  return error instanceof ResponseError ? (error.data as protocol.FailureData | undefined)?.code : undefined;
 }

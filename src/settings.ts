@@ -1,16 +1,31 @@
 import * as vscode from 'vscode';
-import { DEFAULT_MODEL, DEFAULT_OPTIONS, type ParseOptions } from '../server/document/options';
+import { DEFAULT_MODEL, type ParseOptions } from '../server/document/options';
+import type { ServerSettings } from '../server/protocol';
 
-/** Read for each job, so a change needs no restart. */
-export function parseOptions(): Partial<ParseOptions> {
-  const own = vscode.workspace.getConfiguration('pagefork');
+/** Each of these settings has the name and the values of its option. */
+const SAME_AS_OPTIONS = [
+  'effort',
+  'ocr',
+  'keepFurniture',
+  'tables',
+  'figures',
+  'lineReader',
+  'cache',
+  'device',
+  'precision',
+  'threads',
+  'decode',
+  'tolerance',
+  'drafters',
+] as const satisfies (keyof ParseOptions)[];
+
+/** Read for each job, so a change needs no restart. `path` chooses a workspace folder's settings. */
+export function parseOptions(path?: string): Partial<ParseOptions> & Pick<ParseOptions, 'model' | 'hub'> {
+  const own = vscode.workspace.getConfiguration('pagefork', path === undefined ? null : vscode.Uri.file(path));
   const http = vscode.workspace.getConfiguration('http');
   return {
+    ...Object.fromEntries(SAME_AS_OPTIONS.map((name) => [name, own.get(name)])),
     model: own.get<string>('model') || DEFAULT_MODEL,
-    effort: own.get<ParseOptions['effort']>('effort') ?? DEFAULT_OPTIONS.effort,
-    lineReader: own.get<string>('lineReader') ?? DEFAULT_OPTIONS.lineReader,
-    decode: own.get<ParseOptions['decode']>('decode') ?? DEFAULT_OPTIONS.decode,
-    tolerance: own.get<number>('tolerance') ?? DEFAULT_OPTIONS.tolerance,
     hub: {
       offline: own.get<boolean>('offline'),
       endpoint: own.get<string>('download.mirror'),
@@ -20,4 +35,12 @@ export function parseOptions(): Partial<ParseOptions> {
       noProxy: http.get<string[]>('noProxy')?.join(','),
     },
   };
+}
+
+export function serverSettings(): ServerSettings {
+  return { unloadAfterSeconds: vscode.workspace.getConfiguration('pagefork').get<number>('unloadAfterSeconds') };
+}
+
+export function translations(): Record<string, string> {
+  return (vscode.l10n.bundle ?? {}) as Record<string, string>;
 }

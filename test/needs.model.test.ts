@@ -25,12 +25,12 @@ const digital = (html, size = { width: 794, height: 1123 }) => renderSheet(brows
 async function parse(bytes, options = {}) {
   const job = { path: join(folderWith({ page: await bytes }), 'page'), options: { ...DEFAULT_OPTIONS, ...options } };
   const pages = [];
-  for await (const { page, failure } of pipeline.parse({
+  for await (const { page } of pipeline.parse({
     ...job,
     signal: new AbortController().signal,
     onProgress() {},
   })) {
-    expect(failure).toBeUndefined();
+    expect(page.failure).toBeUndefined();
     const shown = page.regions.filter(({ kind }) => kind !== 'header' && kind !== 'footer');
     pages.push({
       ...page,

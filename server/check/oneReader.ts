@@ -14,7 +14,9 @@ import { modelConfidence } from './verdict';
 // A number has no context to lean on, so it needs more than a word.
 const SURE_NUMBER = 0.9;
 // Confidences under which the model's word is doubted, by whether a second reading has it too.
-const MODEL = { once: { word: 0.3, number: 0.6 }, twice: { word: 0.12, number: 0.3 }, lead: 0.2 };
+const MODEL = { once: { word: 0.2, number: 0.6 }, twice: { word: 0.12, number: 0.3 }, lead: 0.2 };
+// A number with a letter that looks like a digit. The model is sure of a slashed zero, and takes it for an Ø.
+const LOOKALIKE = /(?<![\p{L}\d])(Ø\d+|\d+([ØOlI]\d+)+|\d+[ØO]+)(?![\p{L}\d])/gu;
 // In font sizes: the usual width of a letter, and the least difference from the ink's length that is not chance.
 const LETTER_WIDTH = 0.5;
 const MIN_MISFIT = 3;
@@ -97,6 +99,8 @@ export function checkByInk(readings: readonly Block[], lines: readonly Line[], l
     if (!isOutvoted)
       flags.push(disagreement(fingerprint(ours.text) === '' ? undefined : ours, theirs.text.trim(), 'model'));
   }
+  for (const { 0: number, index } of text.matchAll(LOOKALIKE))
+    flags.push(uncertain(spanOf(text, index, index + number.length), 'may have a letter in place of a digit'));
   let cursor = 0;
   for (const { text: word, confidence } of best.unsure ?? []) {
     const start = text.indexOf(word, cursor);

@@ -3,7 +3,7 @@ import { version } from '../../package.json';
 import { cancelled, causeOf, errorCode, hasCode } from '../document/failure';
 import { modelsCommand } from './models';
 import { runParse } from './parse';
-import { parseCommand } from './parseArguments';
+import { mcpCommand, parseCommand } from './parseArguments';
 import { Terminal } from './terminal';
 
 const EXIT = { parsed: 0, failed: 1, wrongCall: 2, interrupted: 130 };
@@ -30,11 +30,18 @@ async function main(): Promise<number> {
         if (!(await runParse(call, terminal, interrupt.signal))) status = EXIT.failed;
       }),
     )
+    .addCommand(
+      mcpCommand(async (options) => {
+        const { serveMcp } = await import('../mcp/server');
+        await serveMcp(options, interrupt.signal);
+      }),
+    )
     .addCommand(modelsCommand(terminal, interrupt.signal));
   throwInsteadOfExiting(program);
 
   try {
-    await program.parseAsync();
+    // Under Electron, commander would take the script's path for an argument.
+    await program.parseAsync(process.argv, { from: 'node' });
     return status;
   } catch (error) {
     // Commander has printed its own message.

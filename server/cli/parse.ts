@@ -26,6 +26,7 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
   }
   const pipelines: Pipeline[] = [];
   const startPipeline = (): Pipeline => pipelines[pipelines.push(new Pipeline(__dirname)) - 1];
+  // Every page that lacks something says so, and it is told once.
   const noticed = new Set<string>();
   let allParsed = true;
 

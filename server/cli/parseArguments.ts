@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { Failure } from '../document/failure';
 import { DEFAULT_LINE_READER, DEFAULT_OPTIONS, DRAFTER_NAMES, type ParseOptions } from '../document/options';
-import { parsePageRanges } from '../pipeline/pageRanges';
+import { parsePageRanges } from '../document/pageRanges';
 
 export interface ParseCall {
   inputs: string[];
@@ -15,17 +15,35 @@ type Flags = Omit<ParseCall, 'inputs' | 'options'> & Omit<ParseOptions, 'hub'> &
 
 const MAX_THREADS = 1024;
 
-/** The `parse` command's options. Values whose part is not built are refused by name. */
 export function parseCommand(run: (call: ParseCall) => Promise<void>): Command {
-  const defaults = DEFAULT_OPTIONS;
-  return new Command('parse')
+  const command = new Command('parse')
     .description('turn PDFs and images into Markdown')
     .argument('<file or folder...>')
     .option('--out <DIR>', 'write files here; without it, one file goes to standard output')
     .addOption(choice('format', 'what to print', ['md', 'json', 'raw']))
     .option('--pages <LIST>', 'such as 2,5-7', parsePageRanges)
     .option('--password <TEXT>', 'for an encrypted PDF')
-    .option('--overwrite', 'replace outputs that were edited by hand', false)
+    .option('--overwrite', 'replace outputs that were edited by hand', false);
+  return withReadingOptions(command).action(
+    (inputs: string[], { out, format, overwrite, offline, ...options }: Flags) => {
+      // At the default effort, the model might read nothing.
+      const effort =
+        format === 'raw' && command.getOptionValueSource('effort') === 'default' ? 'thorough' : options.effort;
+      return run({ inputs, out, format, overwrite, options: { ...options, effort, hub: { offline } } });
+    },
+  );
+}
+
+export function mcpCommand(run: (options: ParseOptions) => Promise<void>): Command {
+  return withReadingOptions(new Command('mcp').description('serve agents over standard input and output')).action(
+    ({ offline, ...options }: Omit<Flags, keyof ParseCall>) => run({ ...options, hub: { offline } }),
+  );
+}
+
+/** Values whose part is not built are refused by name. */
+function withReadingOptions(command: Command): Command {
+  const defaults = DEFAULT_OPTIONS;
+  return command
     .addOption(
       choice('effort', 'what the model reads: what needs it, nothing, or everything', ['balanced', 'fast', 'thorough']),
     )
@@ -60,13 +78,7 @@ export function parseCommand(run: (call: ParseCall) => Promise<void>): Command {
       new Option('--drafters <LIST>', 'for speculative decoding')
         .default(defaults.drafters, defaults.drafters.join())
         .argParser(parseDrafters),
-    )
-    .action((inputs: string[], { out, format, overwrite, offline, ...options }: Flags, command: Command) => {
-      // At the default effort, the model might read nothing.
-      const effort =
-        format === 'raw' && command.getOptionValueSource('effort') === 'default' ? 'thorough' : options.effort;
-      return run({ inputs, out, format, overwrite, options: { ...options, effort, hub: { offline } } });
-    });
+    );
 }
 
 /** The first of `built` is the default. */

@@ -1,17 +1,32 @@
 import type { ComposeOptions } from '../document/options';
 import { isFurniture, type Page, type Region } from '../document/page';
 
-type Written = Pick<Region, 'kind' | 'markdown'>;
+export type Written = Pick<Region, 'kind' | 'markdown'>;
 
-const isItem = ({ kind }: Written): boolean => kind === 'list' || kind === 'checkbox';
+/** A line of Pagefork's own. Its groups are the page that failed, and the pages that are unread. */
+export const OWN_NOTE =
+  /^<!-- (?:Page (\d+) could not be read|Parsing was cancelled after page \d+|Not read yet: pages? ([\d,-]+))\. -->$/;
+
+/** They never hold text from the document. */
+export const NOTES = {
+  failed: (page: number): Written => note(`Page ${page} could not be read`),
+  cancelled: (lastPage: number): Written => note(`Parsing was cancelled after page ${lastPage}`),
+  unread: (pages: string): Written => note(`Not read yet: ${/[,-]/.test(pages) ? 'pages' : 'page'} ${pages}`),
+};
+
+function note(text: string): Written {
+  return { kind: 'text', markdown: `<!-- ${text}. -->` };
+}
+
+export const isItem = ({ kind }: Written): boolean => kind === 'list' || kind === 'checkbox';
 
 /** List items need no blank line between them, unless an inner list starts at a number other than 1. */
-function isTight(last: Written, next: Written): boolean {
+export function isTight(last: Written, next: Written): boolean {
   const opensInnerList = next.markdown.search(/\S/) > last.markdown.search(/\S/);
   return isItem(last) && isItem(next) && !(opensInnerList && /^ +(?!1[.)])\d/.test(next.markdown));
 }
 
-/** Joins pages as they come. The pieces that `add` returns make up the file, which ends in one newline. */
+/** Joins pages as they come. The pieces that it returns make up the file, which ends in one newline. */
 export class MarkdownJoiner {
   readonly #keepFurniture: boolean;
   #last: Written | undefined;
@@ -24,15 +39,10 @@ export class MarkdownJoiner {
     const shown = page.regions.filter(
       (region) => region.markdown !== '' && (this.#keepFurniture || !isFurniture(region)),
     );
-    return shown.map((region) => this.#write(region)).join('');
+    return shown.map((region) => this.write(region)).join('');
   }
 
-  /** A comment of Pagefork's own. It never holds text from the document. */
-  note(text: string): string {
-    return this.#write({ kind: 'text', markdown: `<!-- ${text} -->` });
-  }
-
-  #write(next: Written): string {
+  write(next: Written): string {
     const gap = this.#last && !isTight(this.#last, next) ? '\n' : '';
     this.#last = next;
     return `${gap}${next.markdown}\n`;

@@ -53,7 +53,7 @@ export class Engine {
   async decode(
     requests: readonly BranchRequest[],
     signal?: AbortSignal,
-    onPass?: (tokens: number) => void,
+    onPass?: (branches: readonly { tokens: readonly number[]; ending?: Ending }[]) => void,
   ): Promise<Decoding> {
     this.#cache.truncate(this.#prefixLength);
     const branches = requests.map((request) => new Branch(request, this.#prefixLength, this.#target.maxPositions));
@@ -75,7 +75,7 @@ export class Engine {
         rows,
         shares.flatMap((share) => verify(share, logits, drafters)),
       );
-      onPass?.(branches.reduce((count, branch) => count + branch.tokens.length, 0));
+      onPass?.(branches);
     }
     return {
       branches: branches.map(({ tokens, ending = 'complete' }) => ({ tokens, ending })),

@@ -4,6 +4,8 @@ export type DrafterName = (typeof DRAFTER_NAMES)[number];
 
 export type Effort = 'fast' | 'balanced' | 'thorough';
 
+export type ExportFormat = 'markdown' | 'latex' | 'csv';
+
 /** How to reach the hub. What is left out comes from the environment. */
 export interface HubOptions {
   offline?: boolean;
@@ -19,6 +21,7 @@ export interface HubOptions {
 export interface ModelOptions {
   /** A hub name, or a folder. */
   model: string;
+  device: 'auto' | 'cpu';
   precision: 'auto' | 'f32';
   /** 0 is one for each core. */
   threads: number;
@@ -55,6 +58,7 @@ export const DEFAULT_LINE_READER = 'PaddlePaddle/PP-OCRv6_small';
 
 export const DEFAULT_OPTIONS: ParseOptions = {
   model: DEFAULT_MODEL,
+  device: 'auto',
   precision: 'auto',
   threads: 0,
   hub: {},

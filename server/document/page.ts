@@ -52,7 +52,14 @@ export interface Region {
   markdown: string;
   reader: Reader;
   flags: Flag[];
+  /** Where the reader is `user`: the Markdown as it was read. */
+  original?: string;
+  /** The user drew it, moved it, had it read again or checked it. */
+  corrected?: true;
 }
+
+/** What a region of a page that is still being read is waiting for. */
+export type ReadingState = 'draft' | 'reading' | 'read';
 
 /** Draft tokens that took a row in a pass, and those of them that the model agreed with. */
 export interface DraftCounts {
@@ -78,6 +85,15 @@ export interface Page {
   /** In reading order. */
   regions: Region[];
   stats: PageStats;
+  /** Of the file that it was read from. */
+  sourceHash?: string;
+  /** Why it could not be read. It is then one flagged region. */
+  failure?: string;
+}
+
+/** A page before it is finished. */
+export interface PageDraft extends Pick<Page, 'number' | 'width' | 'height'> {
+  regions: (Region & { state: ReadingState })[];
 }
 
 export interface ParsedDocument {
@@ -85,6 +101,18 @@ export interface ParsedDocument {
   /** The source's file name, without its folder. */
   source: string;
   pages: Page[];
+}
+
+/** With no span, only the model's second reading of a formula is known to stand for all of it. */
+export function canTakeOther({ kind }: Region, { span, other }: Flag): boolean {
+  return (
+    other !== undefined && (span !== undefined || (kind === 'formula' && other.reader === 'model' && other.text !== ''))
+  );
+}
+
+/** A person has worked on it, so parsing again keeps it. */
+export function isTouched({ reader, corrected }: Region): boolean {
+  return reader === 'user' || corrected === true;
 }
 
 /** Running headers, footers and page numbers. */

@@ -1,8 +1,12 @@
+import type { Block } from './block';
+import { english, type Translate } from './words';
+
 /** `download` counts bytes, `vision` tiles and `decode` tokens. */
 export type Step =
   | { stage: 'download'; done: number; total: number }
   | { stage: 'vision'; done: number; total: number }
-  | { stage: 'decode'; done: number }
+  /** `finished` comes from the model whenever it has closed another region, and goes no further than the pipeline. */
+  | { stage: 'decode'; done: number; finished?: Block[] }
   | { stage: 'queued' | 'lock' | 'build' | 'load' | 'render' | 'survey' | 'prefill' };
 
 export interface Progress {
@@ -18,33 +22,51 @@ export interface Watch {
 }
 
 const MEGABYTE = 1e6;
+// Rough shares of a page's time, and a typical page's length. They only move a bar.
+const VISION_SHARE = 0.7;
+const TYPICAL_TOKENS = 700;
 
-export function describeProgress({ step, page }: Progress): string {
-  if (!page) return describeStep(step);
-  return `Page ${page.number}${page.count > 1 ? ` (${page.index + 1} of ${page.count})` : ''}: ${describeStep(step)}`;
+export function shareDone({ step, page }: Progress): number {
+  if (!page) return 0;
+  const inVision = step.stage === 'vision' ? (VISION_SHARE * step.done) / step.total : 0;
+  const inPrefill = step.stage === 'prefill' ? VISION_SHARE : 0;
+  const inDecode = step.stage === 'decode' ? 1 - (1 - VISION_SHARE) * Math.exp(-step.done / TYPICAL_TOKENS) : 0;
+  return (page.index + inVision + inPrefill + inDecode) / page.count;
 }
 
-function describeStep(step: Step): string {
+export function describeProgress({ step, page }: Progress, t: Translate = english): string {
+  const doing = describeStep(step, t);
+  if (!page) return doing;
+  return page.count > 1
+    ? t('Page {0} ({1} of {2}): {3}', page.number, page.index + 1, page.count, doing)
+    : t('Page {0}: {1}', page.number, doing);
+}
+
+function describeStep(step: Step, t: Translate): string {
   switch (step.stage) {
     case 'queued':
-      return 'Waiting for an earlier file';
+      return t('Waiting for another file');
     case 'lock':
-      return 'Waiting for another download of the model';
+      return t('Waiting for another download of the model');
     case 'download':
-      return `Downloading the model, ${Math.floor(step.done / MEGABYTE)} of ${Math.floor(step.total / MEGABYTE)} MB`;
+      return t(
+        'Downloading the model, {0} of {1} MB',
+        Math.floor(step.done / MEGABYTE),
+        Math.floor(step.total / MEGABYTE),
+      );
     case 'build':
-      return 'Preparing the model for its first use';
+      return t('Preparing the model for its first use');
     case 'load':
-      return 'Loading the model';
+      return t('Loading the model');
     case 'render':
-      return 'rendering';
+      return t('rendering');
     case 'survey':
-      return 'reading its lines';
+      return t('reading its lines');
     case 'vision':
-      return `looking at tile ${step.done + 1} of ${step.total}`;
+      return t('looking at tile {0} of {1}', step.done + 1, step.total);
     case 'prefill':
-      return 'reading';
+      return t('reading');
     case 'decode':
-      return `reading, ${step.done} tokens`;
+      return t('reading, {0} tokens', step.done);
   }
 }

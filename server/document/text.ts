@@ -41,3 +41,6 @@ export function joinWords(words: readonly string[]): string {
   }
   return text;
 }
+
+/** A formula with its dollars, by the rules of VS Code's own preview. Prices such as `$5 to $6` are none. */
+export const MATHS_IN_MARKDOWN = /\$\$(?:\\[^]|[^\\$])+\$\$|(?<![\w\\$])\$(?![\s$])(?:\\.|[^\\$\n])+\$(?![\w$])/g;

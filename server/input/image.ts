@@ -33,6 +33,7 @@ export async function openImage(bytes: Uint8Array, type: FileType): Promise<Sour
   if (pageCount === 1) await toRaster(await frame(1), PROBE_SIDE).catch(damaged);
   return {
     pageCount,
+    sizeOf: async (page) => (await (await frame(page)).metadata().catch(damaged)).autoOrient,
     async render({ page, longestSide }) {
       const { autoOrient: size, hasAlpha } = await (await frame(page)).metadata().catch(damaged);
       const drawOn = async (background: string): Promise<Raster> =>
@@ -55,8 +56,20 @@ async function toRaster(image: Sharp, maxSide: number): Promise<Raster> {
   return { width: info.width, height: info.height, pixels: data };
 }
 
+export async function cropToPng(raster: Raster, box: Box): Promise<Uint8Array> {
+  return (await crop(raster, box)).png().toBuffer();
+}
+
+/** For the screen, where time and size count more than exact pixels. It is shrunk to fit `longestSide`. */
+export async function cropToJpeg(raster: Raster, box: Box, longestSide: number, quality: number): Promise<Uint8Array> {
+  return (await crop(raster, box))
+    .resize(longestSide, longestSide, { fit: 'inside', withoutEnlargement: true })
+    .jpeg({ quality, optimiseCoding: false })
+    .toBuffer();
+}
+
 /** The part of a page inside `box`, at least one pixel of it. */
-export async function cropToPng({ width, height, pixels }: Raster, box: Box): Promise<Uint8Array> {
+async function crop({ width, height, pixels }: Raster, box: Box): Promise<Sharp> {
   const left = Math.min(width - 1, Math.floor(box[0] * width));
   const top = Math.min(height - 1, Math.floor(box[1] * height));
   const area = {
@@ -65,5 +78,5 @@ export async function cropToPng({ width, height, pixels }: Raster, box: Box): Pr
     width: Math.max(1, Math.ceil(box[2] * width) - left),
     height: Math.max(1, Math.ceil(box[3] * height) - top),
   };
-  return (await load(pixels, { raw: { width, height, channels: CHANNELS } })).extract(area).png().toBuffer();
+  return (await load(pixels, { raw: { width, height, channels: CHANNELS } })).extract(area);
 }

@@ -7,6 +7,7 @@ import type { Drawing } from '../document/drawing';
 import { causeOf, Failure } from '../document/failure';
 import { multiply, transformBox, type Box, type Matrix } from '../document/geometry';
 import { CHANNELS, type Raster } from '../document/raster';
+import { nativeFailure } from '../nativeFailure';
 import { readDrawing } from './pdfDrawing';
 import type { RenderedPage, RenderRequest, Source } from './source';
 
@@ -21,7 +22,9 @@ interface RenderInternals {
 }
 
 export async function openPdf(bytes: Uint8Array, password: string | undefined): Promise<Source> {
-  const pdfjs = await import('pdfjs-dist/legacy/build/pdf.mjs');
+  const pdfjs = await import('pdfjs-dist/legacy/build/pdf.mjs').catch((error: unknown) => {
+    throw nativeFailure('The PDF renderer', error);
+  });
   const assets = dirname(createRequire(__filename).resolve('pdfjs-dist/package.json'));
   const task = pdfjs.getDocument({
     // It refuses a Buffer.
@@ -39,6 +42,10 @@ export async function openPdf(bytes: Uint8Array, password: string | undefined): 
     if (pdf.numPages === 0) throw new Error('it has no pages');
     return {
       pageCount: pdf.numPages,
+      async sizeOf(page) {
+        const { width, height } = (await pdf.getPage(page)).getViewport({ scale: 1 });
+        return { width, height };
+      },
       render: (request) => render(pdf, pdfjs.OPS, request),
       close: () => task.destroy(),
     };

@@ -23,6 +23,8 @@ export interface RenderRequest {
 /** An open PDF or image. */
 export interface Source {
   pageCount: number;
+  /** As displayed. */
+  sizeOf(page: number): Promise<Pick<RenderedPage, 'width' | 'height'>>;
   render(request: RenderRequest): Promise<RenderedPage>;
   close(): Promise<void>;
 }

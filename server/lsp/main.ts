@@ -1,85 +1,152 @@
 import { dirname } from 'node:path';
-import { createConnection, LSPErrorCodes, ResponseError, type CancellationToken } from 'vscode-languageserver/node';
+import * as l10n from '@vscode/l10n';
+import { CodeActionKind, createConnection, TextDocumentSyncKind } from 'vscode-languageserver/node';
 import { version } from '../../package.json';
-import { cancelled, causeOf, Failure } from '../document/failure';
 import { DEFAULT_OPTIONS } from '../document/options';
-import type { Progress } from '../document/progress';
+import { planBeside } from '../pipeline/batch';
 import { convert } from '../pipeline/convert';
-import { JobQueue } from '../pipeline/jobQueue';
 import { findResult } from '../pipeline/outputs/findResult';
 import { choosePlace } from '../pipeline/outputs/place';
-import { Pipeline } from '../pipeline/pipeline';
-import {
-  pageImageRequest,
-  parseProgress,
-  parseRequest,
-  resultRequest,
-  type FailureData,
-  type ParseParams,
-  type ParseResult,
-} from '../protocol';
-
-// Pixels: sharp in half a window on a dense screen.
-const PREVIEW_SIDE = 1800;
+import { Pipeline, type Job } from '../pipeline/pipeline';
+import { Viewer } from '../pipeline/viewer';
+import * as protocol from '../protocol';
+import { regionOf } from '../revise/corrections';
+import { exportRegion } from '../revise/export';
+import { Agents } from '../session/agents';
+import { readImage } from '../session/readImage';
+import { Sessions } from '../session/sessions';
+import { handle } from './handle';
+import { serveMarkdown } from './markdown';
+import { ClientFiles } from './openFiles';
+import { Publisher } from './publisher';
 
 const connection = createConnection();
-const pipeline = new Pipeline(__dirname, (text) => connection.console.log(text.trimEnd()));
-const queue = new JobQueue();
+const log = (text: string): void => connection.console.info(text.trimEnd());
+const pipeline = new Pipeline(
+  __dirname,
+  log,
+  (status) => void connection.sendNotification(protocol.statusNotification, status),
+);
+const viewer = new Viewer(__dirname, log);
+const files = new ClientFiles(connection);
+const sessions: Sessions = new Sessions({ pipeline, viewer, openFiles: files }, (session) =>
+  publisher.changed(session),
+);
+const publisher = new Publisher(connection, files, sessions);
+const agents = new Agents(sessions);
 
-async function parse(
-  { path, options, overwrite = false, progressToken }: ParseParams,
-  signal: AbortSignal,
-): Promise<ParseResult> {
-  const onProgress = (progress: Progress): void => {
-    if (progressToken !== undefined) void connection.sendProgress(parseProgress, progressToken, progress);
-  };
-  return queue.run({ signal, report: (step) => onProgress({ step }) }, async () => {
-    const place = await choosePlace(path, dirname(path));
-    const job = { path, options: { ...DEFAULT_OPTIONS, ...options }, signal, onProgress, place, overwrite };
-    const { transcript, ...outcome } = await convert(pipeline, job);
-    const { pages, regionCount: regions, doubts, failures, notices } = transcript;
-    return {
-      markdownPath: place.markdown,
-      pages: pages.length,
-      regions,
-      flags: doubts.length,
-      failures,
-      notices,
-      ...outcome,
-    };
-  });
-}
+const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
 
-/** Gives a handler an AbortSignal, and turns what it throws into a one-line response. */
-function handle<Params, Result>(work: (params: Params, signal: AbortSignal) => Promise<Result>) {
-  return async (params: Params, token: CancellationToken): Promise<Result | ResponseError<FailureData>> => {
-    const controller = new AbortController();
-    if (token.isCancellationRequested) controller.abort(cancelled());
-    token.onCancellationRequested(() => controller.abort(cancelled()));
-    try {
-      return await work(params, controller.signal);
-    } catch (error) {
-      const code = error instanceof Failure ? error.code : undefined;
-      return new ResponseError(
-        code === 'cancelled' ? LSPErrorCodes.RequestCancelled : LSPErrorCodes.RequestFailed,
-        causeOf(error),
-        { code },
-      );
-    }
+function jobOf({ options, progressToken }: protocol.Work, signal: AbortSignal): Omit<Job, 'path'> {
+  return {
+    options: { ...DEFAULT_OPTIONS, ...options },
+    signal,
+    onProgress(progress) {
+      if (progressToken !== undefined) void connection.sendProgress(protocol.parseProgress, progressToken, progress);
+    },
   };
 }
 
-connection.onInitialize(() => ({ capabilities: {}, serverInfo: { name: 'pagefork', version } }));
-connection.onRequest(parseRequest, handle(parse));
+async function parse(params: protocol.ParseParams, signal: AbortSignal): Promise<protocol.ParseResult> {
+  const { path, overwrite = false, keepEdits, resume, background, stemIsShared } = params;
+  const job = { ...jobOf(params, signal), overwrite, rank: background ? 'batch' : 'hand' } as const;
+  if (keepEdits)
+    return sessions.use(path, (session) => session.parse({ ...job, resume }, { firstPageIsInView: !background }), {
+      stemIsShared,
+    });
+
+  const place = await choosePlace(path, dirname(path), stemIsShared);
+  const { transcript, cancelled } = await convert(pipeline, { ...job, path, place });
+  const { pages, regionCount: regions, doubts, failures, notices } = transcript;
+  return {
+    markdownPath: place.markdown,
+    pages: pages.length,
+    regions,
+    flags: doubts.length,
+    failures,
+    notices,
+    cancelled,
+    kept: [],
+  };
+}
+
+function configure({ unloadAfterSeconds, messages }: protocol.ServerSettings): void {
+  if (unloadAfterSeconds !== undefined) pipeline.idleMs = 1000 * unloadAfterSeconds;
+  if (messages) l10n.config({ contents: messages });
+}
+
+connection.onInitialize(({ initializationOptions }) => {
+  configure((initializationOptions as protocol.ServerSettings | null) ?? {});
+  return {
+    capabilities: {
+      textDocumentSync: TextDocumentSyncKind.Incremental,
+      hoverProvider: true,
+      codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite] },
+    },
+    serverInfo: { name: 'pagefork', version },
+  };
+});
+connection.onNotification(protocol.configureNotification, configure);
+
+connection.onRequest(protocol.parseRequest, handle(parse));
 connection.onRequest(
-  resultRequest,
+  protocol.planRequest,
+  handle(({ paths }) => planBeside(paths)),
+);
+connection.onRequest(
+  protocol.prepareRequest,
+  handle(async (work, signal) => ({ notices: await pipeline.fetchAll(jobOf(work, signal)) })),
+);
+connection.onRequest(
+  protocol.readImageRequest,
+  handle((params, signal) => readImage(pipeline, params, jobOf(params, signal), l10n.t)),
+);
+connection.onRequest(
+  protocol.agentRequest,
+  handle((params, signal) => agents.call(params.call, jobOf(params, signal).options, signal)),
+);
+connection.onRequest(
+  protocol.resultRequest,
   handle(async ({ path }) => (await findResult(path)) ?? null),
 );
+
 connection.onRequest(
-  pageImageRequest,
-  handle(async ({ page, ...file }, signal) => ({
-    base64Png: Buffer.from(await pipeline.picture(file, page, PREVIEW_SIDE, signal)).toString('base64'),
-  })),
+  protocol.pageImageRequest,
+  handle(async (page, signal) => ({ base64Png: base64(await viewer.png(page, signal)) })),
 );
-connection.onShutdown(() => pipeline.close());
+connection.onRequest(
+  protocol.pageJpegRequest,
+  handle(async (page, signal) => ({ base64Jpeg: base64(await viewer.jpeg(page, page.longestSide, signal)) })),
+);
+connection.onRequest(
+  protocol.watchRequest,
+  handle(({ path, password }) => publisher.watch(path, password).then(() => null)),
+);
+connection.onNotification(protocol.unwatchNotification, ({ path }) => publisher.unwatch(path));
+connection.onNotification(protocol.inViewNotification, ({ path, pages }) =>
+  publisher.sessionOf(path)?.setInView(pages),
+);
+
+connection.onRequest(
+  protocol.correctRequest,
+  handle((params, signal) =>
+    sessions.use(params.path, (session) => session.correct(jobOf(params, signal), params.correction)),
+  ),
+);
+connection.onRequest(
+  protocol.exportRequest,
+  handle(({ path, regionId, format }) =>
+    sessions.use(path, async ({ file }) => {
+      const map = await file.current();
+      return { text: exportRegion(map.current(regionOf(map, regionId).region).markdown, format) };
+    }),
+  ),
+);
+serveMarkdown(connection, { files, sessions, publisher, viewer });
+
+connection.onShutdown(async () => {
+  await agents.stop();
+  pipeline.close();
+  viewer.close();
+});
 connection.listen();

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { join, parse, resolve } from 'node:path';
+import { dirname, join, parse, resolve } from 'node:path';
 import { causeOf } from '../document/failure';
 import { hasReadableExtension } from '../document/sourceNames';
 import { ASSETS_SUFFIX, RECORD_SUFFIX } from './outputs/place';
@@ -21,10 +21,24 @@ export async function isFolder(path: string): Promise<boolean> {
 }
 
 /** Lists the files of a call, each once. A folder's tree is repeated under `out`. */
-export async function planBatch(inputs: readonly string[], out: string): Promise<BatchItem[]> {
+export function planBatch(inputs: readonly string[], out: string): Promise<BatchItem[]> {
+  return plan(inputs, () => out);
+}
+
+/** The same, with each file's outputs beside it. */
+export function planBeside(inputs: readonly string[]): Promise<BatchItem[]> {
+  return plan(inputs, (path, isTree) => (isTree ? path : dirname(path)));
+}
+
+async function plan(
+  inputs: readonly string[],
+  outFor: (path: string, isTree: boolean) => string,
+): Promise<BatchItem[]> {
   const found: Found[] = [];
   for (const path of inputs) {
-    const files = (await isFolder(path)) ? await walk(path, out, []) : [{ path, folder: out }];
+    const isTree = await isFolder(path);
+    const out = outFor(path, isTree);
+    const files = isTree ? await walk(path, out, []) : [{ path, folder: out }];
     for (const file of files) found.push(file);
     if (files.length === 0) found.push({ path, folder: out, problem: 'the folder has no PDF or image' });
   }

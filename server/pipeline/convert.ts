@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
-import { access, constants, mkdir, mkdtemp, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
-import { causeOf, Failure, hasCode } from '../document/failure';
+import { basename, join } from 'node:path';
+import { Failure, hasCode } from '../document/failure';
 import { writeAtomically } from '../files';
-import { figureNames, refuseEdited } from './outputs/edits';
+import { refuseEdited } from './outputs/edits';
+import { cannotWrite, makeWritable, pruneFigures } from './outputs/folder';
 import { figurePath, type Place } from './outputs/place';
 import { formatRecord, readRecord } from './outputs/record';
 import { Transcript } from './outputs/transcript';
-import type { Job, PageResult, Pipeline } from './pipeline';
+import type { Job, Pipeline } from './pipeline';
+import type { PageResult } from './stages';
 
 export interface Conversion extends Omit<Job, 'figurePath'> {
   place: Place;
@@ -25,10 +27,7 @@ export async function convert(
   job: Conversion,
 ): Promise<{ transcript: Transcript; cancelled: boolean }> {
   const { place, options } = job;
-  const cannotWrite = (error: unknown): never => {
-    throw error instanceof Failure ? error : new Failure('input', `cannot write ${place.markdown}: ${causeOf(error)}`);
-  };
-  await checkPlace(job).catch(cannotWrite);
+  await checkPlace(job).catch(cannotWrite(place));
 
   const transcript = new Transcript(job.path, options);
   const staging = await mkdtemp(join(tmpdir(), 'pagefork-figures-'));
@@ -40,7 +39,7 @@ export async function convert(
         figurePath: options.figures === 'files' ? (id) => figurePath(place, id) : undefined,
       });
       for await (const result of pages) {
-        if (result.failure && !job.overwrite) await refuseLoss(place, result);
+        if (result.page.failure && !job.overwrite) await refuseLoss(place, result);
         transcript.add(result);
         for (const { path, png } of result.figures) await writeFile(join(staging, basename(path)), png);
       }
@@ -50,7 +49,7 @@ export async function convert(
       transcript.markCancelled();
     }
     if (transcript.failures.length === transcript.pages.length) throw new Failure('input', transcript.failures[0]);
-    await commit(job, transcript, staging).catch(cannotWrite);
+    await commit(job, transcript, staging).catch(cannotWrite(place));
     return { transcript, cancelled };
   } finally {
     await rm(staging, { recursive: true, force: true });
@@ -59,16 +58,15 @@ export async function convert(
 
 /** Fails before the work, and not after it. */
 async function checkPlace({ path, place, overwrite }: Conversion): Promise<void> {
-  await mkdir(dirname(place.markdown), { recursive: true });
-  await access(dirname(place.markdown), constants.W_OK);
+  await makeWritable(place);
   if (!overwrite) await refuseEdited(place, basename(path));
 }
 
 /** A page that fails now must not wipe out an earlier reading of it. */
-async function refuseLoss(place: Place, { page, failure }: PageResult): Promise<void> {
+async function refuseLoss(place: Place, { page }: PageResult): Promise<void> {
   const earlier = (await readRecord(place.record))?.pages.find(({ number }) => number === page.number);
   if (earlier?.regions.some(({ markdown }) => markdown !== '')) {
-    throw new Failure('input', `page ${page.number}: ${failure}; the earlier result is kept`);
+    throw new Failure('input', `page ${page.number}: ${page.failure}; the earlier result is kept`);
   }
 }
 
@@ -82,7 +80,5 @@ async function commit(job: Conversion, transcript: Transcript, staging: string):
   await (withRaw ? writeAtomically(place.raw, transcript.raw) : rm(place.raw, { force: true }));
   await writeAtomically(place.record, formatRecord(transcript.record({ withRaw })));
 
-  for (const name of await figureNames(place)) if (!figures.includes(name)) await rm(join(place.assets, name));
-  // This succeeds only on an empty folder.
-  await rmdir(place.assets).catch(() => {});
+  await pruneFigures(place, (name) => figures.includes(name));
 }

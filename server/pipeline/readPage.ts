@@ -1,25 +1,38 @@
 import { boxToRead, checkedBlocks } from '../check/check';
+import { settle, type Subject } from '../check/settle';
 import { modelSubjects, surveyedSubjects } from '../check/subjects';
 import type { Block } from '../document/block';
-import type { Box } from '../document/geometry';
+import { holdsCentreOf, type Box } from '../document/geometry';
+import { wordsOf } from '../document/lines';
 import type { Effort } from '../document/options';
-import { addCounts, type PageStats } from '../document/page';
-import type { Survey } from '../document/survey';
+import { addCounts, type PageStats, type ReadingState } from '../document/page';
+import type { Scene, Survey } from '../document/survey';
 import type { BoxRequest, OpenPage, Reading } from '../models/pageModel';
+
+/** Gets all the blocks that the model has closed so far, whenever there is another. */
+export type OnFinished = (blocks: Block[]) => void;
 
 /** The page model, on this page. Nothing is fetched or loaded before `open`. */
 export interface ModelOnPage {
   open(only?: Box[]): Promise<Pick<OpenPage, 'tiles' | 'seconds'>>;
-  read(): Promise<Reading>;
-  readBoxes(boxes: BoxRequest[]): Promise<Reading>;
+  read(onFinished?: OnFinished): Promise<Reading>;
+  readBoxes(boxes: BoxRequest[], onFinished?: OnFinished): Promise<Reading>;
 }
 
-/** Has the model read what the effort asks for, and again what the check doubts. It fills in the model's part of `stats`. */
+export type StatedBlock = Block & { state: ReadingState };
+
+type Fork = { subject: Subject; request: BoxRequest };
+
+/**
+ * Has the model read what the effort asks for, and again what the check doubts. It fills in the model's part of `stats`.
+ * `show` gets the whole page as it stands, first from the survey and then after each region.
+ */
 export async function readPage(
   survey: Survey,
   effort: Effort,
   model: ModelOnPage,
   stats: PageStats,
+  show?: (blocks: StatedBlock[]) => void,
 ): Promise<{ blocks: Block[]; raw: string }> {
   const { scene } = survey;
   let subjects = surveyedSubjects(survey);
@@ -41,18 +54,74 @@ export async function readPage(
   };
 
   if (effort === 'thorough' || survey.sort !== 'digital') {
+    show?.(draftOf(survey));
     await open();
-    subjects = modelSubjects(survey, counted(await model.read()));
+    const showPart: OnFinished | undefined = show && ((finished) => show(partlyRead(survey, finished)));
+    subjects = modelSubjects(survey, counted(await model.read(showPart)));
   }
-  for (let doubted = subjects; ;) {
-    const asked = doubted.flatMap((subject) => {
-      const request = boxToRead(subject, scene);
-      return request ? { subject, request } : [];
-    });
-    if (asked.length === 0) return { blocks: checkedBlocks(subjects, survey), raw: raw ?? '' };
-    if (raw === undefined) await open(asked.map(({ request }) => request.box));
-    const blocks = counted(await model.readBoxes(asked.map(({ request }) => request)));
-    doubted = asked.map(({ subject }, index) => ({ ...subject, readings: [...subject.readings, blocks[index]] }));
-    subjects = subjects.map((subject) => doubted.find(({ draft }) => draft === subject.draft) ?? subject);
+  for (let forks = forksOf(subjects, scene); forks.length > 0;) {
+    const showPart: OnFinished | undefined =
+      show && ((finished) => show(partlyForked(subjects, forks, finished, scene)));
+    showPart?.([]);
+    const requests = forks.map(({ request }) => request);
+    if (raw === undefined) await open(requests.map(({ box }) => box));
+    const blocks = counted(await model.readBoxes(requests, showPart));
+    const reread = forks.map(({ subject }, index) => withReading(subject, blocks[index]));
+    subjects = subjects.map((subject) => reread.find(({ draft }) => draft === subject.draft) ?? subject);
+    forks = forksOf(reread, scene);
   }
+  return { blocks: checkedBlocks(subjects, survey), raw: raw ?? '' };
+}
+
+/** Reads one region as a fork, with only the tiles that it touches, and again if the check doubts it. */
+export async function readSubject(subject: Subject, scene: Scene, model: ModelOnPage): Promise<Block> {
+  const { kind, box, lines } = subject.draft;
+  const isExact = lines.length > 0 && wordsOf(lines).every(({ witness }) => witness === 'text-layer');
+  if (kind === 'figure' || (isExact && kind !== 'table' && kind !== 'formula')) return settle(subject, scene);
+  await model.open([box]);
+  for (let request: BoxRequest | undefined = { kind, box }; request; request = boxToRead(subject, scene))
+    subject = withReading(subject, (await model.readBoxes([request])).blocks[0]);
+  return settle(subject, scene);
+}
+
+/** The page as the survey alone has it. */
+export function draftOf(survey: Survey): StatedBlock[] {
+  return surveyedSubjects(survey).map((subject) => stated(subject, survey.scene, 'draft'));
+}
+
+function forksOf(subjects: readonly Subject[], scene: Scene): Fork[] {
+  return subjects.flatMap((subject) => {
+    const request = boxToRead(subject, scene);
+    return request ? { subject, request } : [];
+  });
+}
+
+function withReading(subject: Subject, reading: Block): Subject {
+  return { ...subject, readings: [...subject.readings, reading] };
+}
+
+function stated(subject: Subject, scene: Scene, state: ReadingState): StatedBlock {
+  return { ...settle(subject, scene), state };
+}
+
+function partlyRead(survey: Survey, finished: readonly Block[]): StatedBlock[] {
+  const subjects = modelSubjects(survey, finished);
+  const isRead = ({ draft }: Subject): boolean => finished.some(({ box }) => holdsCentreOf(box, draft.box));
+  const next = subjects.findLastIndex(isRead) + 1;
+  return subjects.map((subject, at) =>
+    stated(subject, survey.scene, isRead(subject) ? 'read' : at === next ? 'reading' : 'draft'),
+  );
+}
+
+function partlyForked(
+  subjects: readonly Subject[],
+  forks: readonly Fork[],
+  finished: readonly Block[],
+  scene: Scene,
+): StatedBlock[] {
+  return subjects.map((subject) => {
+    const request = forks.find((fork) => fork.subject === subject)?.request;
+    const reading = request && finished.find(({ box }) => box.join() === request.box.join());
+    return stated(reading ? withReading(subject, reading) : subject, scene, request && !reading ? 'reading' : 'read');
+  });
 }

@@ -7,6 +7,7 @@ import {
   boxAround,
   grow,
   heightOf,
+  holdsCentreOf,
   intersection,
   shareInside,
   topToBottom,
@@ -30,7 +31,12 @@ const SAMPLE_LINES = 4;
 const SURE_STAMP = 0.9;
 
 /** Finds and reads the writing in `areas` that `known` does not cover. What can't be read comes back as unread lines. */
-export async function readAreas(areas: readonly Box[], known: readonly Line[], reading: Reading): Promise<Line[]> {
+export async function readAreas(
+  areas: readonly Box[],
+  known: readonly Line[],
+  reading: Reading,
+  only?: Box,
+): Promise<Line[]> {
   const { reader, raster, ink } = reading;
   const loose = unexplainedMarks(ink.marks, known);
   const knownWords = wordsOf(known);
@@ -57,7 +63,7 @@ export async function readAreas(areas: readonly Box[], known: readonly Line[], r
 
   // The detector misses lone digits, and lines under a stamp.
   for (const line of inkLines(unexplainedMarks(loose, fresh), ink)) {
-    const read = await readStrip(stripAround(line.box), reading);
+    const read = !only || holdsCentreOf(only, line.box) ? await readStrip(stripAround(line.box), reading) : undefined;
     const isLong = widthOf(line.box) > 4 * line.size;
     const isSure = read?.words.every(({ confidence }) => confidence > 0.9) && /[\p{L}\p{N}]/u.test(lineText(read));
     if (read && (isSure || (isLong && !isNoise(read.words)))) fresh.push(read);

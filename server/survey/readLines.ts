@@ -22,6 +22,8 @@ import { isEvenlySpaced } from './pitch';
 
 // Radians. A line that slopes less is level, on a page that curls.
 const MAX_SLOPE = 0.12;
+// Of a strip's height. No two letters of a word stand this far apart.
+const SPACE_WIDTH = 0.14;
 const SURE = 0.9;
 const MIN_SHARE_READ = 0.65;
 const MIN_LETTERS = 8;
@@ -123,16 +125,24 @@ function toWords(read: ReadCharacter[], strip: Strip, ink: Ink): Word[] {
       .join('');
   const characters = read.filter((_, at) => !/^\d [.,]\d$/.test(around(at)));
   const em = strip.height / strip.length;
+  const monospace = isEvenlySpaced(read);
+  const isLevel = Math.abs(strip.angle) <= MAX_SLOPE;
+  // The reader often leaves out the space between a word and a number.
+  const isSpaceLost = (last: ReadCharacter, next: ReadCharacter): boolean =>
+    isLevel &&
+    !monospace &&
+    /^(\p{Ll}\d|\d\p{Ll})$/u.test(last.text + next.text) &&
+    hasSpace(boxOfStrip(strip, last.place, next.place), ink);
   const isBreak = (last: ReadCharacter, next: ReadCharacter): boolean =>
     last.text === ' ' ||
     next.text === ' ' ||
     next.place - last.place > 1.7 * em ||
+    isSpaceLost(last, next) ||
     // In writing without spaces, a weak character is a word of its own, so that a flag can point to it.
     (UNSPACED.test(last.text) && UNSPACED.test(next.text) && last.confidence < SURE !== next.confidence < SURE);
   const groups = runsOf(characters, (run, next) => !isBreak(run[run.length - 1], next)).filter(
     ([{ text }]) => text.trim() !== '',
   );
-  const isLevel = Math.abs(strip.angle) <= MAX_SLOPE;
   const measured = groups.flatMap((group, index) => {
     // The reader places a character only roughly, so words part half way, and the ink gives their edges.
     const [first, last] = [group[0].place, group[group.length - 1].place];
@@ -149,7 +159,6 @@ function toWords(read: ReadCharacter[], strip: Strip, ink: Ink): Word[] {
   const drop = (word: { box: Box }): number => Math.tan(strip.angle) * (centreX(word.box) - strip.x);
   const baseline =
     isLevel && telling.length > 0 ? median(telling.map((word) => word.baseline - drop(word))) : strip.y + 0.28 * size;
-  const monospace = isEvenlySpaced(read);
   return measured.map(({ text, box, confidence }) => ({
     ...PLAIN,
     monospace,
@@ -163,6 +172,12 @@ function toWords(read: ReadCharacter[], strip: Strip, ink: Ink): Word[] {
     confidence,
     weight: ink.strokes(box).width / size,
   }));
+}
+
+function hasSpace([left, top, right, bottom]: Box, ink: Ink): boolean {
+  const width = SPACE_WIDTH * (bottom - top);
+  for (let x = left; x + width <= right; x++) if (ink.density([x, top, x + width, bottom]) === 0) return true;
+  return false;
 }
 
 /** The font's size and baseline, from how far these letters reach in most fonts. */

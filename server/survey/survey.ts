@@ -1,7 +1,19 @@
 import type { Block } from '../document/block';
 import { sum } from '../document/collections';
 import { NO_DRAWING, type Drawing, type Font, type Glyph } from '../document/drawing';
-import { areaOf, grow, heightOf, intersection, multiply, shareInside, widthOf, type Box } from '../document/geometry';
+import {
+  areaOf,
+  grow,
+  heightOf,
+  intersection,
+  intersects,
+  invert,
+  multiply,
+  shareInside,
+  transformBox,
+  widthOf,
+  type Box,
+} from '../document/geometry';
 import type { LineReader } from '../document/lineReader';
 import { isUnread, wordsOf, type Line } from '../document/lines';
 import type { Watch } from '../document/progress';
@@ -31,6 +43,8 @@ export interface SurveyOptions {
   readPictures: boolean;
   /** Called at most once, and only if the page needs it. It gives nothing where there is no line reader. */
   lineReader: () => Promise<LineReader | undefined>;
+  /** On 0..1 of the page as displayed. The line reader then reads this alone. */
+  only?: Box;
   watch: Watch;
 }
 
@@ -38,7 +52,7 @@ export interface SurveyOptions {
 export async function surveyPage(
   rendered: Raster,
   drawing: Drawing = NO_DRAWING,
-  { readPictures, lineReader, watch }: SurveyOptions,
+  { readPictures, lineReader, only, watch }: SurveyOptions,
 ): Promise<{ survey: Survey; raster: Raster }> {
   let loading: Promise<LineReader | undefined> | undefined;
   const readingOf = async ({ raster, ink }: Sheet): Promise<Reading | undefined> => {
@@ -68,18 +82,21 @@ export async function surveyPage(
     }
   }
 
-  const areas = isScan ? [wholeOf(sheet)] : readPictures ? areasToRead(sheet, lines, unread) : [];
+  const toDisplayed = multiply([1 / rendered.width, 0, 0, 1 / rendered.height, 0, 0], sheet.toRendered);
+  const wanted = only && grow(transformBox(invert(toDisplayed), only), sheet.ink.side / 100);
+  const areas = (isScan ? [wholeOf(sheet)] : readPictures ? areasToRead(sheet, lines, unread) : [])
+    .filter((area) => !wanted || intersects(area, wanted))
+    .map((area) => (wanted ? intersection(area, wanted) : area));
   const reading = areas.length > 0 && sheet.ink.marks.length > 0 ? await readingOf(sheet) : undefined;
   // Beside trusted text, a mark or two is an icon or a bullet.
   lines.push(
     ...(reading
-      ? await readAreas(areas, lines, reading)
+      ? await readAreas(areas, lines, reading, wanted)
       : unread.filter(({ box, size }) => isScan || widthOf(box) > 2 * size)),
   );
 
   const scene = sceneOf(sheet, markBlurred(doubtCutNumbers(lines, sheet.ink), sheet.ink), isScan);
   const blocks = layOut(scene);
-  const toDisplayed = multiply([1 / rendered.width, 0, 0, 1 / rendered.height, 0, 0], sheet.toRendered);
   const sort = isScan ? 'scan' : isInDoubt(blocks) ? 'doubtful' : 'digital';
   return { survey: { scene, blocks, stamps, sort, toDisplayed }, raster: sheet.raster };
 }

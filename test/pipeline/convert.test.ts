@@ -22,7 +22,7 @@ async function convertWith(folder, steps, { name = 'a.pdf', overwrite = false } 
       const id = `p${++number}r1`;
       const regions = [{ id, kind: 'text', box: [0, 0, 1, 1], markdown: step, reader: 'model', flags: [] }];
       const figures = step === 'figure' ? [{ path: figurePath(id), png: Buffer.from('pixels') }] : [];
-      yield { page: { number, width: 1, height: 1, regions }, raw: step, figures, failure };
+      yield { page: { number, width: 1, height: 1, regions, failure }, raw: step, figures };
     }
   }
   const path = join(folder, name);

@@ -30,6 +30,17 @@ export class Grammar {
     return undefined;
   }
 
+  /** The number of tokens up to the end of the last element that is closed. */
+  closedLength(tokens: readonly number[]): number {
+    return (
+      1 +
+      tokens.findLastIndex((_, index) => {
+        const { name, closes } = this.#tagAt(tokens, index);
+        return closes && ELEMENTS.has(name);
+      })
+    );
+  }
+
   /** A page ends at its closing tag. It has looped when it opens the same element on the same box a third time. */
   readonly stopPage = (tokens: readonly number[]): Stop | undefined => {
     const { name } = this.#tagAt(tokens, tokens.length - 1);

@@ -78,10 +78,26 @@ export function pageReader(
     requests: Pick<BranchRequest, 'opening' | 'stop'>[],
     readings: Block[],
     watch: Watch,
+    boxes?: readonly BoxRequest[],
   ): Promise<Omit<Reading, 'blocks'> & { byBranch: Block[][] }> {
     const time = stopwatch();
     const drafters = draftersWith(readings);
     const groundings = requests.map(() => guide && new Grounding(vocabulary, grammar, guide, step));
+    let closed = 0;
+    const report: Parameters<Engine['decode']>[2] = (live) => {
+      const done = sum(live, ({ tokens }) => tokens.length);
+      const lengths = live.map(({ tokens, ending }) => (ending ? tokens.length : grammar.closedLength(tokens)));
+      const before = closed;
+      closed = sum(lengths, (length) => length);
+      if (closed === before) return watch.report({ stage: 'decode', done });
+      const finished = live.flatMap(({ tokens }, index) =>
+        toBlocks(tokens.slice(0, lengths[index]), [], 'complete', []).map((block) => ({
+          ...block,
+          box: boxes?.[index].box ?? block.box,
+        })),
+      );
+      watch.report({ stage: 'decode', done, finished });
+    };
     const { branches, confidences, ...counts } = await engine.decode(
       requests.map((request, index) => ({
         ...request,
@@ -90,7 +106,7 @@ export function pageReader(
         steer: groundings[index]?.steer,
       })),
       watch.signal,
-      (done) => watch.report({ stage: 'decode', done }),
+      report,
     );
     return {
       ...counts,
@@ -111,7 +127,7 @@ export function pageReader(
       );
       return { opening: grammar.forkOpening(elementName(kind), locations), stop: grammar.stopFork };
     });
-    const { byBranch, ...reading } = await decode(requests, [], watch);
+    const { byBranch, ...reading } = await decode(requests, [], watch, boxes);
     const blocks = byBranch.map((found, index): Block => ({
       ...(found.at(0) ?? { kind: 'text', text: '', reader: 'model' }),
       box: boxes[index].box,

@@ -1,27 +1,34 @@
 import { existsSync } from 'node:fs';
-import { readdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '../../document/failure';
+import { isTouched } from '../../document/page';
 import { sha256, unlessMissing } from '../../files';
-import { isFigureName, type Place } from './place';
+import { figureNames } from './folder';
+import type { Place } from './place';
 import { pagesChecksum, readRecord, textChecksum, type OutputRecord } from './record';
 
-/** Throws if writing to `place` would lose anything but Pagefork's own result for the file named `source`. */
-export async function refuseEdited(place: Place, source: string): Promise<void> {
+/**
+ * Throws if writing to `place` would lose anything but Pagefork's own result for the file named `source`.
+ * With `keepsEdits`, the writer keeps edits of its own Markdown and corrections, so those are no hindrance.
+ */
+export async function refuseEdited(place: Place, source: string, keepsEdits = false): Promise<void> {
   const record = await readRecord(place.record);
   if (record && record.source !== source)
     throw new Failure('edited', `${place.markdown} holds the result of ${record.source}`);
-  const edited = await findEdited(place, record);
+  const edited = await findEdited(place, record, keepsEdits);
   if (edited) throw new Failure('edited', `${edited} has changes that Pagefork did not write`);
+  if (!keepsEdits && existsSync(place.markdown) && record?.pages.some(({ regions }) => regions.some(isTouched)))
+    throw new Failure('edited', `${place.markdown} has corrections that were made in the editor`);
 }
 
-export async function figureNames({ assets }: Place): Promise<string[]> {
-  return ((await unlessMissing(readdir(assets))) ?? []).filter(isFigureName);
-}
-
-async function findEdited(place: Place, record: OutputRecord | undefined): Promise<string | undefined> {
+async function findEdited(
+  place: Place,
+  record: OutputRecord | undefined,
+  keepsEdits: boolean,
+): Promise<string | undefined> {
   if (record ? pagesChecksum(record) !== record.checksums.pages : existsSync(place.record)) return place.record;
-  for (const part of ['markdown', 'raw'] as const) {
+  for (const part of keepsEdits && record ? [] : (['markdown', 'raw'] as const)) {
     const text = await unlessMissing(readFile(place[part], 'utf8'));
     if (text !== undefined && textChecksum(text) !== record?.checksums[part]) return place[part];
   }

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { MarkdownJoiner } from '../../compose/markdown';
+import { MarkdownJoiner, NOTES } from '../../compose/markdown';
 import type { ComposeOptions } from '../../document/options';
 import { FORMAT_VERSION, type Page } from '../../document/page';
 import { sha256 } from '../../files';
-import type { PageResult } from '../pipeline';
+import type { PageResult } from '../stages';
 import { makeRecord, type OutputRecord } from './record';
 
 /** The text of a job's pages so far, in each format. */
@@ -26,11 +26,12 @@ export class Transcript {
   }
 
   /** Returns what the page added. */
-  add({ page, raw, figures, failure, notice }: PageResult): { md: string; raw: string } {
-    const md = failure ? this.#joiner.note(`Page ${page.number} could not be read.`) : this.#joiner.add(page);
+  add({ page, raw, figures, notice }: PageResult): { md: string; raw: string } {
+    const { failure } = page;
+    const md = failure ? this.#joiner.write(NOTES.failed(page.number)) : this.#joiner.add(page);
     const added = { md, raw: `${raw}\n` };
     this.pages.push(page);
-    if (notice) this.notices.push(notice);
+    if (notice && !this.notices.includes(notice)) this.notices.push(notice);
     this.markdown += added.md;
     this.raw += added.raw;
     if (failure) this.failures.push(`page ${page.number}: ${failure}`);
@@ -43,7 +44,7 @@ export class Transcript {
   }
 
   markCancelled(): void {
-    this.markdown += this.#joiner.note(`Parsing was cancelled after page ${this.pages.at(-1)?.number}.`);
+    this.markdown += this.#joiner.write(NOTES.cancelled(this.pages[this.pages.length - 1].number));
   }
 
   /** A page that failed has one, so 0 means that every page is blank. */

@@ -26,9 +26,15 @@ export class Child<S extends Service> {
   #process: ChildProcess | undefined;
   #watchdog: NodeJS.Timeout | undefined;
   #nextId = 0;
+  /** How often the process has ended by itself, or was killed from outside. */
+  crashes = 0;
 
   constructor(settings: ChildSettings) {
     this.#settings = settings;
+  }
+
+  get isRunning(): boolean {
+    return this.#process !== undefined;
   }
 
   /** A cancel rejects at once. The child follows at its next pass or tile. */
@@ -70,7 +76,12 @@ export class Child<S extends Service> {
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       execArgv: [],
     });
-    const lost = (cause: string): void => void (this.#process === child && this.stop(cause));
+    const lost = (cause: string): void => {
+      if (this.#process !== child) return;
+      this.crashes++;
+      this.#settings.log(`${this.#settings.role} ${cause}`);
+      this.stop(cause);
+    };
     for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', this.#settings.log);
     child.on('message', (message: FromChild) => this.#receive(message));
     child.on('error', (error) => lost(`could not start (${error.message})`));

@@ -1,13 +1,13 @@
-import { stat } from 'node:fs/promises';
 import type { Box } from '../../document/geometry';
 import type { LineReader } from '../../document/lineReader';
 import type { ParseOptions } from '../../document/options';
 import type { Watch } from '../../document/progress';
 import type { Raster } from '../../document/raster';
 import type { Survey } from '../../document/survey';
-import { cropToPng } from '../../input/image';
+import { fileStamp } from '../../files';
+import { cropToJpeg, cropToPng } from '../../input/image';
 import { openSource } from '../../input/openSource';
-import type { RenderedPage, Source } from '../../input/source';
+import type { RenderedPage, RenderRequest, Source } from '../../input/source';
 import { LONGEST_SIDE } from '../../models/granite/tiles';
 import { surveyPage } from '../../survey/survey';
 import { obtainLineReader, type LineReaderRequest } from './lineReaders';
@@ -21,7 +21,15 @@ export interface SourceFile {
   password?: string;
 }
 
-export type SurveyRequest = SourceFile & LineReaderRequest & Pick<ParseOptions, 'effort' | 'ocr'> & { page: number };
+/** `page` counts from 1. */
+export type SourcePage = SourceFile & { page: number };
+
+export interface SurveyRequest extends SourcePage, LineReaderRequest, Pick<ParseOptions, 'effort' | 'ocr'> {
+  /** The model may read this page next, so its pixels are held for `raster`. */
+  forModel: boolean;
+  /** On 0..1 of the page: the only part that the line reader need read. */
+  only?: Box;
+}
 
 export interface SurveyedPage extends Pick<RenderedPage, 'width' | 'height' | 'lostPicture'> {
   survey: Survey;
@@ -29,13 +37,12 @@ export interface SurveyedPage extends Pick<RenderedPage, 'width' | 'height' | 'l
   lackOfReader?: string;
 }
 
-let last: { key: string; source: Source } | undefined;
+let last: { key: string; source: Source; drawn?: { page: number; longestSide: number; raster: Raster } } | undefined;
 let upright: Raster | undefined;
 
 /** Every call names its file, so a new process can take over from one that crashed. */
 async function sourceFor({ path, password }: SourceFile): Promise<Source> {
-  const stats = await stat(path).catch(() => undefined);
-  const key = JSON.stringify([path, password, stats?.mtimeMs, stats?.size]);
+  const key = JSON.stringify([path, password, await fileStamp(path)]);
   if (last?.key !== key) {
     await last?.source.close();
     last = undefined;
@@ -44,44 +51,74 @@ async function sourceFor({ path, password }: SourceFile): Promise<Source> {
   return last.source;
 }
 
+async function render(file: SourceFile, request: RenderRequest): Promise<RenderedPage> {
+  const rendered = await (await sourceFor(file)).render(request);
+  last!.drawn = { ...request, raster: rendered.raster };
+  return rendered;
+}
+
+/** A page is often cut up just after it was drawn. */
+async function pixelsOf({ page, ...file }: SourcePage, longestSide: number): Promise<Raster> {
+  await sourceFor(file);
+  const { drawn } = last!;
+  if (drawn?.page === page && drawn.longestSide === longestSide) return drawn.raster;
+  return (await render(file, { page, longestSide, withText: false })).raster;
+}
+
+async function surveyAt(
+  request: SourcePage & Partial<SurveyRequest>,
+  longestSide: number,
+  lineReader: () => Promise<LineReader | undefined>,
+  watch: Watch,
+): Promise<SurveyedPage> {
+  const { page, ocr, effort = 'fast', only, forModel } = request;
+  const { raster, drawing, ...rendered } = await render(request, { page, longestSide, withText: ocr !== 'always' });
+  const surveyed = await surveyPage(raster, drawing, { readPictures: effort !== 'fast', lineReader, only, watch });
+  if (forModel) upright = surveyed.raster;
+  return { ...rendered, survey: surveyed.survey };
+}
+
+/** From the page's own text and its ink alone. */
+async function glance(request: SourcePage, watch: Watch): Promise<SurveyedPage & { needsPixels: boolean }> {
+  let needsPixels = false;
+  const surveyed = await surveyAt(request, QUICK_SIDE, () => Promise.resolve(void (needsPixels = true)), watch);
+  return { ...surveyed, needsPixels };
+}
+
 async function survey(request: SurveyRequest, watch: Watch): Promise<SurveyedPage> {
-  const { page, effort, ocr } = request;
-  const source = await sourceFor(request);
+  if (request.effort === 'fast' && request.ocr === 'auto') {
+    const quick = await glance(request, watch);
+    if (!quick.needsPixels) return quick;
+  }
   let lackOfReader: string | undefined;
-
-  async function attempt(
-    longestSide: number,
-    lineReader: () => Promise<LineReader | undefined>,
-  ): Promise<SurveyedPage> {
-    const { raster, drawing, ...rendered } = await source.render({ page, longestSide, withText: ocr === 'auto' });
-    const surveyed = await surveyPage(raster, drawing, { readPictures: effort !== 'fast', lineReader, watch });
-    upright = surveyed.raster;
-    return { ...rendered, survey: surveyed.survey, lackOfReader };
-  }
-
-  if (effort === 'fast' && ocr === 'auto') {
-    let needsPixels = false;
-    const quick = await attempt(QUICK_SIDE, () => Promise.resolve(void (needsPixels = true)));
-    if (!needsPixels) return quick;
-  }
-  return attempt(LONGEST_SIDE, async () => {
+  const lineReader = async (): Promise<LineReader | undefined> => {
     const { reader, lack } = await obtainLineReader(request, watch);
     lackOfReader = lack;
     return reader;
-  });
+  };
+  return { ...(await surveyAt(request, LONGEST_SIDE, lineReader, watch)), lackOfReader };
 }
 
 const service = {
   countPages: async (file: SourceFile): Promise<number> => (await sourceFor(file)).pageCount,
+  sizeOf: async (request: SourcePage) => (await sourceFor(request)).sizeOf(request.page),
+  /** Returns why there is none, if so. */
+  loadLineReader: async (request: LineReaderRequest, watch: Watch) => (await obtainLineReader(request, watch)).lack,
+  glance,
   survey,
-  /** The pixels of the page that was surveyed last. They are large, and most pages never need them. */
+  /** The pixels of the page that was last surveyed for the model. They are large, and most pages never need them. */
   raster: (): Promise<Raster> =>
     upright ? Promise.resolve(upright) : Promise.reject(new Error('the renderer was restarted')),
   /** A PNG for each box, which is on 0..1 of the page as displayed. */
-  async crop(request: SourceFile & { page: number; boxes: Box[]; longestSide?: number }): Promise<Uint8Array[]> {
-    const { page, boxes, longestSide = LONGEST_SIDE } = request;
-    const { raster } = await (await sourceFor(request)).render({ page, longestSide, withText: false });
-    return Promise.all(boxes.map((box) => cropToPng(raster, box)));
+  async crop(request: SourcePage & { boxes: Box[]; longestSide?: number }): Promise<Uint8Array[]> {
+    const raster = await pixelsOf(request, request.longestSide ?? LONGEST_SIDE);
+    return Promise.all(request.boxes.map((box) => cropToPng(raster, box)));
+  },
+  /** A JPEG of at most `side` pixels, from the page drawn at `pageSide`. */
+  async snapshot(
+    request: SourcePage & { box: Box; pageSide: number; side: number; quality: number },
+  ): Promise<Uint8Array> {
+    return cropToJpeg(await pixelsOf(request, request.pageSide), request.box, request.side, request.quality);
   },
 };
 

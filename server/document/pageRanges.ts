@@ -1,5 +1,6 @@
-import { Failure } from '../document/failure';
-import type { ParseOptions } from '../document/options';
+import { runsOf } from './collections';
+import { Failure } from './failure';
+import type { ParseOptions } from './options';
 
 type Ranges = NonNullable<ParseOptions['pages']>;
 
@@ -21,4 +22,11 @@ export function selectPages(ranges: Ranges | undefined, pageCount: number): numb
   if (beyond) throw new Failure('input', `there is no page ${beyond[0]}; the last is ${pageCount}`);
   const all = Array.from({ length: pageCount }, (_, index) => index + 1);
   return all.filter((page) => ranges?.some(([first, last]) => page >= first && page <= last) ?? true);
+}
+
+/** Writes rising page numbers as `2,5-7`. */
+export function formatPages(pages: readonly number[]): string {
+  return runsOf(pages, (run, next) => next === run[run.length - 1] + 1)
+    .map((run) => (run.length > 1 ? `${run[0]}-${run.at(-1)}` : run[0]))
+    .join();
 }

@@ -1,0 +1,39 @@
+// The preview's link to the extension.
+import * as l10n from '@vscode/l10n';
+import type { Translate } from '../server/document/words';
+import type { FromPreview, PreviewSetup } from '../server/protocol';
+
+/** Screen pixels for each of the page's own units, or a way to fit it. */
+export type Zoom = number | 'width' | 'page';
+
+/** It outlasts a hidden tab and a reload. */
+export interface Saved {
+  /** A page's number, plus the share of it that is scrolled past. */
+  place: number;
+  zoom: Zoom;
+  showsOrder: boolean;
+  panes: 'both' | 'pages' | 'text';
+}
+
+declare function acquireVsCodeApi(): {
+  postMessage(message: FromPreview): void;
+  getState(): Partial<Saved> | undefined;
+  setState(state: Saved): void;
+};
+
+const api = acquireVsCodeApi();
+
+export const setup = JSON.parse(decodeURIComponent(document.body.dataset.setup!)) as PreviewSetup;
+l10n.config({ contents: setup.messages });
+
+export const t: Translate = (message, ...args) => l10n.t(message, ...args);
+
+export const saved: Saved = { place: 1, zoom: 'width', showsOrder: false, panes: 'both', ...api.getState() };
+
+export function save(changes: Partial<Saved>): void {
+  api.setState(Object.assign(saved, changes));
+}
+
+export function post(message: FromPreview): void {
+  api.postMessage(message);
+}

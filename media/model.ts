@@ -1,0 +1,82 @@
+import { canTakeOther } from '../server/document/page';
+import type { PageView, RegionView, ViewSummary, ViewUpdate } from '../server/document/view';
+import { describeFlag, flagName, kindName } from '../server/document/words';
+import { setup, t } from './host';
+
+/** What the server has told this preview, and what is pointed at. */
+export const model = {
+  summary: undefined as ViewSummary | undefined,
+  pages: new Map<number, PageView>(),
+  selected: undefined as string | undefined,
+  hovered: undefined as string | undefined,
+};
+
+/** Returns the numbers of the pages that changed. */
+export function applyUpdate({ summary, pages, dropped, isWhole }: ViewUpdate): number[] {
+  const gone = isWhole ? [...model.pages.keys()] : dropped;
+  model.summary = summary;
+  for (const number of gone) model.pages.delete(number);
+  for (const page of pages) model.pages.set(page.number, page);
+  return [...new Set([...gone, ...pages.map(({ number }) => number)])];
+}
+
+export function findRegion(id: string | undefined): { page: PageView; region: RegionView } | undefined {
+  const page = model.pages.get(Number(/^p(\d+)/.exec(id ?? '')?.[1]));
+  const region = page?.regions.find((candidate) => candidate.id === id);
+  return page && region && { page, region };
+}
+
+export function allRegions(): RegionView[] {
+  return [...model.pages.values()].sort((a, b) => a.number - b.number).flatMap(({ regions }) => regions);
+}
+
+export function isEditable(page: PageView, { state }: RegionView): boolean {
+  return !page.isDraft && state === undefined;
+}
+
+/** In words: its flags, or else what else there is to say of it. */
+export function standing({ flags, state, reader, markdown, leftOut, corrected }: RegionView): string | undefined {
+  if (state === 'draft') return t('draft');
+  if (state === 'reading') return t('reading');
+  if (flags.length > 0) return [...new Set(flags.map(({ code }) => flagName(code, t)))].join(', ');
+  if (reader === 'user') return markdown === '' ? t('deleted') : t('edited');
+  if (leftOut) return t('left out');
+  return corrected && t('corrected');
+}
+
+/** Gives a box or a rendered block what the two have in common: their marks, their tooltip and their menu. */
+export function markRegion(node: HTMLElement, page: PageView, region: RegionView): void {
+  const { id, kind, flags, state = 'done', reader, markdown } = region;
+  const context = {
+    preventDefaultContextMenuItems: node.tagName === 'BUTTON',
+    webviewSection: isEditable(page, region) ? 'region' : 'draft',
+    path: setup.path,
+    regionId: id,
+    pageforkKind: kind,
+    pageforkFlagged: flags.length > 0,
+    pageforkHasOther: flags.some((flag) => canTakeOther(region, flag)),
+  };
+  Object.assign(node.dataset, { id, kind, state, vscodeContext: JSON.stringify(context) });
+  const classes = {
+    flagged: flags.length > 0,
+    deleted: reader === 'user' && markdown === '',
+    selected: id === model.selected,
+    hovered: id === model.hovered,
+  };
+  for (const [name, isOn] of Object.entries(classes)) node.classList.toggle(name, isOn);
+  node.title = flags.map((flag) => describeFlag(flag, t)).join('\n');
+}
+
+export function regionName(region: RegionView): string {
+  return [kindName(region.kind, t), standing(region)].filter(Boolean).join(' · ');
+}
+
+/** Replaces a node's children, and gives the focus back to the region that had it. */
+export function replaceRegions(parent: HTMLElement, children: readonly Node[]): void {
+  const focused =
+    document.hasFocus() && parent.contains(document.activeElement)
+      ? (document.activeElement as HTMLElement).dataset.id
+      : undefined;
+  parent.replaceChildren(...children);
+  if (focused) parent.querySelector<HTMLElement>(`[data-id="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+}

@@ -1,0 +1,173 @@
+import { element } from './dom';
+
+// A scroll that comes this soon after our own is its echo.
+const ECHO_MS = 250;
+// Pages within this many heights of the view hold their content.
+const REACH = 1;
+
+/** A place in the document, and how far down the view it is. */
+export interface Place {
+  /** A page's number, plus a share of it. */
+  at: number;
+  down: number;
+}
+
+export interface Filler {
+  /** Sizes a section that has no content. */
+  reserve(section: HTMLElement, page: number): void;
+  fill(section: HTMLElement, page: number): void;
+  empty(section: HTMLElement, page: number): void;
+}
+
+/** A scrolling column with a section for each page. Only those near the view have content, so its cost does not grow with the file. */
+export class Pane {
+  readonly element: HTMLElement;
+  onScroll: (isByUser: boolean) => void = () => {};
+  readonly #filler: Filler;
+  readonly #sections: HTMLElement[] = [];
+  readonly #filled = new Set<number>();
+  #quietUntil = 0;
+
+  constructor(className: string, label: string, filler: Filler) {
+    this.element = Object.assign(element('div', `pane ${className}`), {
+      role: 'region',
+      ariaLabel: label,
+      tabIndex: 0,
+    });
+    this.#filler = filler;
+    for (const name of ['wheel', 'keydown', 'pointerdown'])
+      this.element.addEventListener(name, () => (this.#quietUntil = 0), { passive: true });
+    this.element.addEventListener('scroll', () => {
+      const isByUser = performance.now() > this.#quietUntil;
+      if (!isByUser) this.#hush();
+      this.#fillNear();
+      this.onScroll(isByUser);
+    });
+  }
+
+  get isShown(): boolean {
+    return this.element.clientHeight > 0 && this.#sections.length > 0;
+  }
+
+  /** The mark runs down the view as the pane scrolls, so that two panes reach their ends together. */
+  get place(): Place {
+    const { scrollTop, scrollHeight, clientHeight } = this.element;
+    return this.placeAt(scrollHeight > clientHeight ? scrollTop / (scrollHeight - clientHeight) : 0);
+  }
+
+  /** The pages on screen, the one that shows most first. */
+  get visible(): number[] {
+    const { scrollTop, clientHeight } = this.element;
+    const shown = (page: number): number => {
+      const { offsetTop, offsetHeight } = this.#sections[page - 1];
+      return Math.min(offsetTop + offsetHeight, scrollTop + clientHeight) - Math.max(offsetTop, scrollTop);
+    };
+    return this.#pagesBetween(0, 1).sort((a, b) => shown(b) - shown(a));
+  }
+
+  sectionOf(page: number): HTMLElement | undefined {
+    return this.#sections[page - 1];
+  }
+
+  placeAt(down: number): Place {
+    const y = this.element.scrollTop + down * this.element.clientHeight;
+    const page = this.#pageAt(y);
+    const { offsetTop = 0, offsetHeight = 0 } = this.sectionOf(page) ?? {};
+    return { at: page + Math.min(0.9999, Math.max(0, (y - offsetTop) / (offsetHeight || 1))), down };
+  }
+
+  setPageCount(count: number): void {
+    for (const section of this.#sections.splice(count)) section.remove();
+    for (const page of this.#filled) if (page > count) this.#filled.delete(page);
+    while (this.#sections.length < count) {
+      const section = this.element.appendChild(element('section', ''));
+      section.dataset.page = String(this.#sections.push(section));
+      this.#filler.reserve(section, this.#sections.length);
+    }
+  }
+
+  /** Without `pages`, all. */
+  refresh(pages: Iterable<number> = this.#sections.map((_, at) => at + 1)): void {
+    for (const page of pages) {
+      const section = this.sectionOf(page);
+      if (section) this.#filler[this.#filled.has(page) ? 'fill' : 'reserve'](section, page);
+    }
+    this.#fillNear();
+  }
+
+  scrollTo({ at, down }: Place): void {
+    const page = Math.min(this.#sections.length, Math.floor(at));
+    this.#scroll(
+      page,
+      ({ offsetTop, offsetHeight }) => offsetTop + (at % 1) * offsetHeight - down * this.element.clientHeight,
+    );
+  }
+
+  /** Brings a region to the top, or else into view if it is not. */
+  reveal(page: number, id: string, toTop: boolean): void {
+    this.#scroll(page, (section) => {
+      const { scrollTop, clientHeight } = this.element;
+      const { top, height } = (
+        section.querySelector(`[data-id="${CSS.escape(id)}"]`) ?? section
+      ).getBoundingClientRect();
+      const y = top - this.element.getBoundingClientRect().top;
+      if (toTop) return scrollTop + y - 32;
+      return y >= 0 && y + Math.min(height, clientHeight / 2) <= clientHeight
+        ? scrollTop
+        : scrollTop + y - Math.max(16, (clientHeight - height) / 2);
+    });
+  }
+
+  /** Twice, since the pages that come into reach take their real heights. */
+  #scroll(page: number, target: (section: HTMLElement) => number): void {
+    const section = this.sectionOf(page);
+    if (!section || !this.isShown) return;
+    for (let round = 0; round < 2; round++) {
+      this.#fill(page);
+      const before = this.element.scrollTop;
+      this.element.scrollTop = target(section);
+      if (this.element.scrollTop !== before) this.#hush();
+      this.#fillNear();
+    }
+  }
+
+  #hush(): void {
+    this.#quietUntil = performance.now() + ECHO_MS;
+  }
+
+  #fill(page: number): void {
+    if (this.#filled.has(page)) return;
+    this.#filled.add(page);
+    this.#filler.fill(this.#sections[page - 1], page);
+  }
+
+  #fillNear(): void {
+    const near = this.#pagesBetween(-REACH, 1 + REACH);
+    for (const page of this.#filled) {
+      const section = this.#sections[page - 1];
+      if (near.includes(page) || section.contains(document.activeElement)) continue;
+      this.#filled.delete(page);
+      this.#filler.empty(section, page);
+    }
+    for (const page of [...this.visible, ...near]) this.#fill(page);
+  }
+
+  /** In heights of the view, from its top. */
+  #pagesBetween(from: number, to: number): number[] {
+    if (!this.isShown) return [];
+    const [first, last] = [from, to].map((down) =>
+      this.#pageAt(this.element.scrollTop + down * this.element.clientHeight),
+    );
+    return Array.from({ length: last - first + 1 }, (_, at) => first + at);
+  }
+
+  #pageAt(y: number): number {
+    let [low, high] = [1, this.#sections.length];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.#sections[middle - 1].offsetTop <= y + 1) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+}

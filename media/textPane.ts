@@ -1,0 +1,87 @@
+import { sum } from '../server/document/collections';
+import type { Span } from '../server/document/page';
+import type { PageView, RegionView } from '../server/document/view';
+import { element, icon } from './dom';
+import { t } from './host';
+import { markRegion, model, regionName, replaceRegions, standing } from './model';
+import { pageTitle } from './pagesPane';
+import { Pane } from './pane';
+import { renderMarkdown } from './render';
+
+// Pixels, to guess the height of a page that has not been drawn.
+const GUESS = { page: 60, region: 14, character: 0.4 };
+
+/** What each block was drawn from. One that has not changed is kept, with its selection and its pictures. */
+const drawnFrom = new WeakMap<Element, string>();
+
+/** The Markdown, rendered. */
+export const textPane = new Pane('text', t('Rendered Markdown'), {
+  reserve(section, number) {
+    const regions = model.pages.get(number)?.regions ?? [];
+    section.style.height = `${GUESS.page + sum(regions, ({ markdown }) => GUESS.region + GUESS.character * markdown.length)}px`;
+  },
+  fill(section, number) {
+    const page = model.pages.get(number);
+    const old = new Map([...section.children].map((block) => [drawnFrom.get(block), block]));
+    const reused = (facts: unknown, draw: () => HTMLElement): Element => {
+      const key = JSON.stringify([facts, page?.isDraft, page?.sourceHash]);
+      const block = old.get(key) ?? draw();
+      drawnFrom.set(block, key);
+      return block;
+    };
+    const added = (text: string | undefined, after?: string): Element[] =>
+      text ? [reused([text, after], () => element('div', 'added', renderMarkdown(text, '')))] : [];
+    const blocks = (page?.regions ?? []).flatMap((region) => [
+      ...(isShown(region) ? [reused({ ...region, added: undefined }, () => blockOf(page!, region))] : []),
+      ...added(region.added, region.id),
+    ]);
+    replaceRegions(section, [element('h2', 'page-title', pageTitle(number)), ...added(page?.added), ...blocks]);
+    section.style.height = '';
+  },
+  empty(section) {
+    section.style.height = `${section.offsetHeight}px`;
+    section.replaceChildren();
+  },
+});
+
+function isShown({ markdown, flags, state, leftOut, kind }: RegionView): boolean {
+  if (leftOut || (state && (kind === 'header' || kind === 'footer'))) return false;
+  return markdown !== '' || flags.length > 0 || state === 'draft' || state === 'reading';
+}
+
+function blockOf(page: PageView, region: RegionView): HTMLElement {
+  const { kind, markdown, flags, box } = region;
+  // Alone, an inner list's item would be taken for code.
+  const indent = kind === 'list' ? markdown.search(/\S/) : 0;
+  const text = markdown.trimStart().replace(/^- \[([ xX])\]/, (_, mark) => (mark === ' ' ? '☐' : '☑'));
+  const content = text
+    ? renderMarkdown(text, page.isDraft ? undefined : `${page.sourceHash}-${box.join()}`)
+    : element('p', 'placeholder', regionName(region));
+  const block = Object.assign(element('div', 'block', content), { tabIndex: 0 });
+  if (indent > 0) block.style.marginInlineStart = `${indent * 0.7}em`;
+  for (const { span } of flags) if (span) underline(block, markdown, span);
+  if (flags.length > 0 && text) block.append(element('div', 'doubt', icon('warning'), standing(region)!));
+  markRegion(block, page, region);
+  return block;
+}
+
+/** Finds a span again by its text, and by how often that comes before it. */
+function underline(block: HTMLElement, markdown: string, { text, start }: Span): void {
+  if (text === '') return;
+  const plain = (source: string): string =>
+    source.replace(/(?<!\\)<[^>]*>|^!\[.*/g, '').replace(/\\(\p{P}|\p{S})/gu, '$1');
+  const wanted = plain(text);
+  let earlier = plain(markdown.slice(0, start)).split(wanted).length - 1;
+  const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
+  while (wanted && walker.nextNode()) {
+    const node = walker.currentNode as Text;
+    if (node.parentElement?.closest('.maths')) continue;
+    for (let at = node.data.indexOf(wanted); at >= 0; at = node.data.indexOf(wanted, at + wanted.length)) {
+      if (earlier-- > 0) continue;
+      const range = new Range();
+      range.setStart(node, at);
+      range.setEnd(node, at + wanted.length);
+      return range.surroundContents(element('mark', ''));
+    }
+  }
+}

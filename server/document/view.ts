@@ -1,0 +1,56 @@
+// What a preview shows.
+import type { Box } from './geometry';
+import type { Page, ReadingState, Region, RegionKind } from './page';
+import type { Progress } from './progress';
+
+/** With its text as the user has it, and the flags that are left. */
+export interface RegionView extends Region {
+  /** Absent once it is in the Markdown and at rest. */
+  state?: ReadingState;
+  /** A running header or footer that is in the JSON alone. */
+  leftOut?: boolean;
+  /** Text that the user added after it. */
+  added?: string;
+}
+
+export interface PageView extends Pick<Page, 'number' | 'width' | 'height' | 'sourceHash' | 'failure'> {
+  regions: RegionView[];
+  /** Text that the user added before its first region. */
+  added?: string;
+  /** It is not in the Markdown yet, so it can't be corrected. */
+  isDraft?: boolean;
+}
+
+export interface ViewSummary {
+  markdownPath: string;
+  pageCount: number;
+  /** The first page's size, which stands for pages that are not parsed. */
+  width: number;
+  height: number;
+  /** How many pages the Markdown holds. */
+  parsed: number;
+  sourceChanged: boolean;
+  /** Changes whenever the source file does. */
+  sourceStamp?: string;
+  /** Why the source can't be shown. */
+  problem?: string;
+  /** Present while a parse or a correction runs. */
+  progress?: Progress;
+  /** The last correction can be undone. One that left the text as it was is `silent`, and unknown to the editor's own Undo. */
+  undo?: 'edit' | 'silent';
+}
+
+/** `pages` are those that changed, or with `isWhole`, all. A page that is in `dropped` has nothing to show any more. */
+export interface ViewUpdate {
+  summary: ViewSummary;
+  pages: PageView[];
+  dropped: number[];
+  isWhole: boolean;
+}
+
+/** `flag` counts among the region's current flags. Boxes are on 0..1 of the page. */
+export type Correction =
+  | { action: 'takeOther' | 'check'; regionId: string; flag?: number }
+  | { action: 'read'; regionId: string; kind?: RegionKind; box?: Box }
+  | { action: 'draw'; page: number; box: Box; kind?: RegionKind }
+  | { action: 'undo' };

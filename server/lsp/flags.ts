@@ -1,0 +1,128 @@
+// Flags as the editor knows them: diagnostics, quick fixes, and the part of the page to show in a hover.
+import { t } from '@vscode/l10n';
+import {
+  CodeActionKind,
+  DiagnosticSeverity,
+  type CodeAction,
+  type Diagnostic,
+  type Range,
+} from 'vscode-languageserver/node';
+import { remembered } from '../document/collections';
+import { grow, heightOf, intersection, WHOLE_PAGE, widthOf, type Box } from '../document/geometry';
+import { canTakeOther, type Flag, type Page, type Region } from '../document/page';
+import { describeFlag } from '../document/words';
+import type { Extent, SourceMap } from '../revise/sourceMap';
+import { linesOf, rangeIn } from './openFiles';
+
+const SOURCE = 'Pagefork';
+const MAX_QUOTE = 40;
+// A hover's picture: its margin as a share of the page, and its greatest height over its width.
+const CROP = { margin: 0.008, ratio: 0.4 };
+
+export interface PlacedFlag extends Extent {
+  page: Page;
+  /** As the user has it. */
+  region: Region;
+  flag: Flag;
+  index: number;
+}
+
+const placedFlags = remembered((map: SourceMap): PlacedFlag[] =>
+  map.pages.flatMap((page) =>
+    page.regions
+      .filter((stored) => stored.flags.length > 0 && !map.isLeftOut(stored))
+      .flatMap((stored) => {
+        const [region, whole] = [map.current(stored), map.extentOf(stored)];
+        return region.flags.map((flag, index) => {
+          const extent = flag.span ? { start: whole.start + flag.span.start, end: whole.start + flag.span.end } : whole;
+          return { ...extent, page, region, flag, index };
+        });
+      }),
+  ),
+);
+
+export function flagsIn(map: SourceMap, { start, end }: Range): PlacedFlag[] {
+  const [from, to] = [start, end].map((position) => linesOf(map).offsetAt(position));
+  return placedFlags(map).filter((flag) => flag.start <= to && flag.end >= from);
+}
+
+function diagnosticOf(map: SourceMap, placed: PlacedFlag): Diagnostic {
+  const { flag } = placed;
+  return {
+    range: rangeIn(map, placed),
+    severity: DiagnosticSeverity.Warning,
+    source: SOURCE,
+    code: flag.code,
+    message: describeFlag(flag, t),
+  };
+}
+
+function staleDiagnostic(): Diagnostic {
+  const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
+  const message = t('The source file has changed since it was parsed.');
+  return { range, severity: DiagnosticSeverity.Information, source: SOURCE, code: 'source-changed', message };
+}
+
+export function diagnosticsOf(map: SourceMap, isSourceChanged: boolean): Diagnostic[] {
+  return [
+    ...(isSourceChanged ? [staleDiagnostic()] : []),
+    ...placedFlags(map).map((placed) => diagnosticOf(map, placed)),
+  ];
+}
+
+/** The commands are the extension's, which adds its settings and sends `pagefork/correct`. */
+export function codeActionsOf(path: string, map: SourceMap, range: Range, isSourceChanged: boolean): CodeAction[] {
+  const action = (title: string, command: string, target: object, diagnostics: Diagnostic[]): CodeAction => ({
+    title,
+    kind: diagnostics.length > 0 ? CodeActionKind.QuickFix : CodeActionKind.RefactorRewrite,
+    diagnostics,
+    command: { title, command: `pagefork.${command}`, arguments: [{ path, ...target }] },
+  });
+  const flags = flagsIn(map, range);
+  const diagnostics = flags.map((placed) => diagnosticOf(map, placed));
+  const actions = flags.flatMap(({ region, flag, index }, at) => {
+    const target = { regionId: region.id, flag: index };
+    const check =
+      flags.length > 1 && flag.span ? t('Mark "{0}" as checked', quote(flag.span.text)) : t('Mark as checked');
+    const take = flag.other?.text
+      ? t('Take the other reading: "{0}"', quote(flag.other.text))
+      : t('Take the other reading: nothing');
+    return [
+      ...(canTakeOther(region, flag)
+        ? [{ ...action(take, 'takeOther', target, [diagnostics[at]]), isPreferred: true }]
+        : []),
+      action(check, 'markChecked', target, [diagnostics[at]]),
+    ];
+  });
+
+  const under = map.regionAt(linesOf(map).offsetAt(range.start));
+  const region = flags.at(0)?.region ?? (under?.isInside ? under.region : undefined);
+  if (region) {
+    const readings = [
+      ['', 'readAgain', t('Read this region again')],
+      ['table', 'readAsTable', t('Read as a table')],
+      ['formula', 'readAsFormula', t('Read as a formula')],
+      ['code', 'readAsCode', t('Read as code')],
+      ['text', 'readAsText', t('Read as text')],
+    ].filter(([kind]) => kind !== region.kind);
+    actions.push(...readings.map(([, command, title]) => action(title, command, { regionId: region.id }, diagnostics)));
+  }
+  if (isSourceChanged && range.start.line === 0)
+    actions.push(action(t('Parse again'), 'parse', {}, [staleDiagnostic()]));
+  return actions;
+}
+
+function quote(text: string): string {
+  const characters = [...text.replace(/\s+/g, ' ').replaceAll('$(', '$ (')];
+  return characters.slice(0, MAX_QUOTE).join('') + (characters.length > MAX_QUOTE ? '…' : '');
+}
+
+/** Of a tall region, a band that lies as far down the box as the span does in the text. */
+export function cropOf({ page, region, flag }: PlacedFlag): Box {
+  const box = intersection(grow(region.box, CROP.margin), WHOLE_PAGE);
+  const height = (CROP.ratio * widthOf(box) * page.width) / (page.height || 1);
+  if (!flag.span || heightOf(box) <= height) return box;
+  const middle = box[1] + (heightOf(box) * flag.span.start) / region.markdown.length;
+  const top = Math.min(box[3] - height, Math.max(box[1], middle - height / 2));
+  return [box[0], top, box[2], top + height];
+}

@@ -1,0 +1,78 @@
+// What the server does for an open Markdown file.
+import { t } from '@vscode/l10n';
+import { MarkupKind, type Connection } from 'vscode-languageserver/node';
+import type { Viewer } from '../pipeline/viewer';
+import { rangeOfRequest, regionAtRequest } from '../protocol';
+import type { Session } from '../session/session';
+import type { Sessions } from '../session/sessions';
+import { codeActionsOf, cropOf, flagsIn } from './flags';
+import { handle } from './handle';
+import { linesOf, pathOf, rangeIn, type ClientFiles } from './openFiles';
+import type { Publisher } from './publisher';
+
+export function serveMarkdown(
+  connection: Connection,
+  {
+    files,
+    sessions,
+    publisher,
+    viewer,
+  }: { files: ClientFiles; sessions: Sessions; publisher: Publisher; viewer: Viewer },
+): void {
+  const sessionOf = (uri: string): Promise<Session | undefined> => publisher.sessionOfMarkdown(pathOf(uri) ?? '');
+  const changed = async (session: Session | undefined): Promise<void> => {
+    // At once, so that no step of Undo is missed. A fault comes up again when the change is published.
+    await session?.file.sync().catch(() => {});
+    if (session) publisher.changed(session);
+  };
+
+  files.documents.onDidChangeContent(({ document }) => void sessionOf(document.uri).then(changed));
+  files.documents.onDidClose(({ document: { uri } }) => {
+    const session = publisher.knownMarkdown(pathOf(uri) ?? '');
+    if (session) void connection.sendDiagnostics({ uri, diagnostics: [] });
+    void changed(session);
+  });
+
+  connection.onCodeAction(async ({ textDocument, range }) => {
+    const session = await sessionOf(textDocument.uri);
+    return session
+      ? codeActionsOf(session.path, await session.file.current(), range, await session.isSourceChanged())
+      : [];
+  });
+
+  connection.onHover(async ({ textDocument, position }) => {
+    const session = await sessionOf(textDocument.uri);
+    const map = await session?.file.current();
+    const placed = map && flagsIn(map, { start: position, end: position }).at(0);
+    if (!session || !placed) return null;
+    const page = { path: session.path, password: session.password, page: placed.page.number };
+    // Without the source, the diagnostic still says what is in doubt.
+    const jpeg = await viewer.crop(page, cropOf(placed), new AbortController().signal).catch(() => undefined);
+    const value =
+      jpeg && `![${t('Page {0}', page.page)}](data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')})`;
+    return value ? { contents: { kind: MarkupKind.Markdown, value }, range: rangeIn(map, placed) } : null;
+  });
+
+  connection.onRequest(
+    regionAtRequest,
+    handle(async ({ markdownPath, position }) => {
+      const session = await publisher.sessionOfMarkdown(markdownPath);
+      const map = await session?.file.current();
+      const found = map?.regionAt(linesOf(map).offsetAt(position));
+      return session && found
+        ? { path: session.path, regionId: found.region.id, page: found.page, isInside: found.isInside }
+        : null;
+    }),
+  );
+
+  connection.onRequest(
+    rangeOfRequest,
+    handle(({ path, regionId }) =>
+      sessions.use(path, async ({ file }) => {
+        const map = await file.current();
+        const region = map.find(regionId)?.region;
+        return region ? { markdownPath: file.place.markdown, range: rangeIn(map, map.extentOf(region)) } : null;
+      }),
+    ),
+  );
+}

@@ -1,0 +1,26 @@
+import { access, constants, mkdir, readdir, rm, rmdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { causeOf, Failure } from '../../document/failure';
+import { unlessMissing } from '../../files';
+import { isFigureName, type Place } from './place';
+
+export async function makeWritable({ markdown }: Place): Promise<void> {
+  await mkdir(dirname(markdown), { recursive: true });
+  await access(dirname(markdown), constants.W_OK);
+}
+
+export function cannotWrite({ markdown }: Place): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof Failure ? error : new Failure('input', `cannot write ${markdown}: ${causeOf(error)}`);
+  };
+}
+
+export async function figureNames({ assets }: Place): Promise<string[]> {
+  return ((await unlessMissing(readdir(assets))) ?? []).filter(isFigureName);
+}
+
+export async function pruneFigures(place: Place, isUsed: (name: string) => boolean): Promise<void> {
+  for (const name of await figureNames(place)) if (!isUsed(name)) await rm(join(place.assets, name));
+  // This succeeds only on an empty folder.
+  await rmdir(place.assets).catch(() => {});
+}

@@ -1,0 +1,123 @@
+import { OWN_NOTE } from '../compose/markdown';
+import { isFurniture, type Flag, type Page, type Region } from '../document/page';
+import { LineOwners } from './lineOwners';
+import { matchTokens, tokensOf } from './tokens';
+
+/** A result as it stands: the regions as Pagefork wrote them, and the Markdown as the user has it, with LF line ends. */
+export interface Edition {
+  pages: Page[];
+  text: string;
+}
+
+/** In UTF-16 units of the Markdown. */
+export interface Extent {
+  start: number;
+  end: number;
+}
+
+/** A region's text, a note of Pagefork's, or with neither, text that the user added. */
+export interface Piece extends Extent {
+  region?: Region;
+  isNote?: boolean;
+  /** For a region, and for the note on a page that failed. */
+  page?: number;
+}
+
+/** Links each region to its text. */
+export class SourceMap implements Edition {
+  readonly pages: Page[];
+  readonly text: string;
+  /** In the order of the text. They hold all of it but the blank lines between them. */
+  readonly pieces: Piece[] = [];
+  readonly hasFurniture: boolean | undefined;
+  readonly #extents = new Map<Region, Extent>();
+  readonly #byId = new Map<string, { page: Page; region: Region }>();
+
+  constructor({ pages, text }: Edition) {
+    this.pages = pages;
+    this.text = text;
+    const placed = pages.flatMap((page) => page.regions.map((region) => ({ page, region })));
+    const lines = text.split('\n');
+    const owners = new LineOwners(
+      placed.map(({ region }) => region),
+      lines,
+    );
+    this.hasFurniture = owners.hasFurniture;
+    const starts = [0];
+    for (const line of lines) starts.push(starts[starts.length - 1] + line.length + 1);
+    const extentOf = (first: number, last: number): Extent => ({ start: starts[first], end: starts[last + 1] - 1 });
+
+    const opening = new Map<number, { piece: Piece; last: number }>();
+    let end = 0;
+    for (const { page, region } of placed) {
+      const range = owners.ranges.get(region);
+      const extent = range ? extentOf(...range) : { start: end, end };
+      if (range) opening.set(range[0], { piece: { ...extent, region, page: page.number }, last: range[1] });
+      this.#extents.set(region, extent);
+      this.#byId.set(region.id, { page, region });
+      end = extent.end;
+    }
+    for (let line = 0; line < lines.length; line++) {
+      const [owned, note, before] = [opening.get(line), OWN_NOTE.exec(lines[line]), this.pieces.at(-1)];
+      if (owned) this.pieces.push(owned.piece);
+      else if (note) this.pieces.push({ ...extentOf(line, line), isNote: true, page: Number(note[1]) || undefined });
+      else if (!owners.isFree(line)) continue;
+      else if (before && isAdded(before)) before.end = extentOf(line, line).end;
+      else this.pieces.push(extentOf(line, line));
+      line = owned?.last ?? line;
+    }
+  }
+
+  find(id: string): { page: Page; region: Region } | undefined {
+    return this.#byId.get(id);
+  }
+
+  /** For a region with no text in the file, it is empty, and lies at the end of the region before. */
+  extentOf(region: Region): Extent {
+    return this.#extents.get(region)!;
+  }
+
+  /** Running headers and footers may be in the JSON alone. */
+  isLeftOut(region: Region): boolean {
+    return isFurniture(region) && !this.hasFurniture;
+  }
+
+  slice({ start, end }: Extent): string {
+    return this.text.slice(start, end);
+  }
+
+  /** The region at a place in the text, or else the last one before it. */
+  regionAt(offset: number): { region: Region; page: number; isInside: boolean } | undefined {
+    const piece = this.pieces.findLast(({ start, region }) => region && start <= offset);
+    return piece && { region: piece.region!, page: piece.page!, isInside: offset <= piece.end };
+  }
+
+  /** The region with the user's text, and the flags that the user's edits have left. It is itself if there are none. */
+  current(region: Region): Region {
+    const markdown = this.isLeftOut(region) ? region.markdown : this.slice(this.extentOf(region));
+    return markdown === region.markdown ? region : withText(region, markdown);
+  }
+}
+
+export function isAdded({ region, isNote }: Piece): boolean {
+  return !region && !isNote;
+}
+
+/** A flag goes when its span is changed. One about the whole region goes only when the region is emptied or filled. */
+export function withText(region: Region, markdown: string): Region {
+  const edited = { ...region, markdown, reader: 'user', original: region.original ?? region.markdown } as const;
+  if (markdown === '' || region.markdown === '' || region.flags.length === 0) return { ...edited, flags: [] };
+  const [before, after] = [tokensOf(region.markdown), tokensOf(markdown)];
+  const moves = new Map(matchTokens(before, after).map(([from, to]) => [from, after[to].start - before[from].start]));
+  const flags = region.flags.flatMap(({ span, ...flag }): Flag | Flag[] => {
+    if (!span) return flag;
+    const [move, ...others] = before.flatMap(({ start, text }, at) =>
+      start < span.end && start + text.length > span.start ? [moves.get(at)] : [],
+    );
+    const isWhole = move !== undefined && others.every((other) => other === move);
+    return isWhole && markdown.startsWith(span.text, span.start + move)
+      ? { ...flag, span: { ...span, start: span.start + move, end: span.end + move } }
+      : [];
+  });
+  return { ...edited, flags };
+}

@@ -1,0 +1,93 @@
+import type { Page, PageDraft } from '../document/page';
+import type { Progress } from '../document/progress';
+import type { PageView } from '../document/view';
+import type { Job, Pipeline } from '../pipeline/pipeline';
+import type { Viewer } from '../pipeline/viewer';
+
+/** A later stage's draft is never replaced by an earlier one's that arrives late. */
+const STAGES = ['glance', 'survey', 'reading'] as const;
+
+type Stage = (typeof STAGES)[number];
+
+/** The pages of a running parse that are not in the Markdown yet. Those in view are drafted without waiting for their turn. */
+export class Drafts {
+  readonly #pages = new Map<number, { view: PageView; stage: Stage }>();
+  readonly #asked = { glance: new Set<number>(), survey: new Set<number>() };
+  readonly #busy = { glance: false, survey: false };
+  readonly #needPixels = new Set<number>();
+  readonly #tools: { pipeline: Pipeline; viewer: Viewer };
+  readonly #job: Job;
+  readonly #inView: () => number[];
+  readonly #onChange: () => void;
+  progress: Progress = { step: { stage: 'render' } };
+
+  /** `inView` gives the pages on screen that have nothing stored. The job's signal must end with the job. */
+  constructor(tools: { pipeline: Pipeline; viewer: Viewer }, job: Job, inView: () => number[], onChange: () => void) {
+    this.#tools = tools;
+    this.#job = job;
+    this.#inView = inView;
+    this.#onChange = onChange;
+  }
+
+  get views(): PageView[] {
+    return [...this.#pages.values()].map(({ view }) => view);
+  }
+
+  set(draft: PageDraft, stage: Stage = 'reading'): void {
+    const old = this.#pages.get(draft.number);
+    if (old && STAGES.indexOf(old.stage) > STAGES.indexOf(stage)) return;
+    this.#pages.set(draft.number, { view: { ...draft, isDraft: true }, stage });
+    this.#onChange();
+  }
+
+  finish({ number, width, height, regions }: Page): void {
+    this.set({ number, width, height, regions: regions.map((region) => ({ ...region, state: 'read' })) });
+  }
+
+  forget(isStored: (page: number) => boolean): void {
+    for (const number of this.#pages.keys()) if (isStored(number)) this.#pages.delete(number);
+  }
+
+  /** Starts whichever drafts the view lacks. */
+  lookAhead(): void {
+    const { path, options, signal } = this.#job;
+    const { pipeline, viewer } = this.#tools;
+    const wanted = this.#inView().filter(
+      (page) => options.pages?.some(([first, last]) => page >= first && page <= last) ?? true,
+    );
+    this.#start(
+      'glance',
+      wanted.filter((page) => !this.#pages.has(page)),
+      async (page) => {
+        const { draft, needsPixels } = await viewer.glance({ path, password: options.password, page }, signal);
+        if (needsPixels) this.#needPixels.add(page);
+        return draft;
+      },
+    );
+    // The renderer is free while the model is fetched or at work. Otherwise the parse gets to these pages as soon.
+    const { step, page: current } = this.progress;
+    if (step.stage === 'render' || step.stage === 'survey') return;
+    const lacksText = (page: number): boolean =>
+      this.#needPixels.has(page) && this.#pages.get(page)?.stage === 'glance' && page !== current?.number;
+    this.#start('survey', wanted.filter(lacksText), (page) =>
+      pipeline.draft({ ...this.#job, onProgress: () => {} }, page),
+    );
+  }
+
+  #start(stage: 'glance' | 'survey', pages: number[], make: (page: number) => Promise<PageDraft>): void {
+    const page = pages.find((number) => !this.#asked[stage].has(number));
+    if (page === undefined || this.#busy[stage] || this.#job.signal.aborted) return;
+    this.#asked[stage].add(page);
+    this.#busy[stage] = true;
+    void make(page)
+      // A page that can't be drafted is reported by the parse itself.
+      .then(
+        (draft) => this.set(draft, stage),
+        () => {},
+      )
+      .finally(() => {
+        this.#busy[stage] = false;
+        this.lookAhead();
+      });
+  }
+}

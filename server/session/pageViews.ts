@@ -1,0 +1,47 @@
+import { remembered } from '../document/collections';
+import type { Region } from '../document/page';
+import type { PageView } from '../document/view';
+import { isAdded, type SourceMap } from '../revise/sourceMap';
+
+/** The stored pages, with the user's text. */
+export const pageViewsOf = remembered((map: SourceMap): PageView[] => {
+  const added = new Map<Region | undefined, string>();
+  let last: Region | undefined;
+  for (const piece of map.pieces) {
+    last = piece.region ?? last;
+    if (isAdded(piece)) added.set(last, [added.get(last), map.slice(piece)].filter(Boolean).join('\n\n'));
+  }
+  return map.pages.map(({ number, width, height, sourceHash, failure, regions }, at) => ({
+    number,
+    width,
+    height,
+    sourceHash,
+    failure,
+    added: at === 0 ? added.get(undefined) : undefined,
+    regions: regions.map((region) => ({
+      ...map.current(region),
+      original: undefined,
+      leftOut: map.isLeftOut(region) || undefined,
+      added: added.get(region),
+    })),
+  }));
+});
+
+/** Remembers what a client has, so that it is sent only the pages that changed. */
+export class SentPages {
+  #sent = new Map<number, { page: PageView; json: string }>();
+
+  changes(pages: readonly PageView[]): { pages: PageView[]; dropped: number[] } {
+    const before = this.#sent;
+    this.#sent = new Map(
+      pages.map((page) => {
+        const old = before.get(page.number);
+        return [page.number, old?.page === page ? old : { page, json: JSON.stringify(page) }];
+      }),
+    );
+    return {
+      pages: pages.filter(({ number }) => before.get(number)?.json !== this.#sent.get(number)!.json),
+      dropped: [...before.keys()].filter((number) => !this.#sent.has(number)),
+    };
+  }
+}

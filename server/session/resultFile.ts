@@ -1,0 +1,189 @@
+import { readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { Failure } from '../document/failure';
+import { FORMAT_VERSION } from '../document/page';
+import type { ViewSummary } from '../document/view';
+import { fileStamp, sha256, unlessMissing, writeAtomically } from '../files';
+import { cannotWrite } from '../pipeline/outputs/folder';
+import type { Place } from '../pipeline/outputs/place';
+import { formatRecord, makeRecord, readRecord, textChecksum, type OutputRecord } from '../pipeline/outputs/record';
+import type { Figure } from '../pipeline/stages';
+import { isAdded, SourceMap, type Edition } from '../revise/sourceMap';
+import { History } from './history';
+
+// Each try fails only if a key is pressed in the moment that it takes.
+const MAX_TRIES = 20;
+
+/** The Markdown files that an editor has open. Their text is newer than the disk's. It has LF line ends. */
+export interface OpenFiles {
+  read(path: string): string | undefined;
+  /** False if the text is no longer `before`. */
+  write(path: string, before: string, after: string): Promise<boolean>;
+}
+
+export const NO_OPEN_FILES: OpenFiles = { read: () => undefined, write: () => Promise.resolve(false) };
+
+export type Revision = Edition & { figures?: readonly Figure[] };
+
+const NOTHING: Edition = { pages: [], text: '' };
+
+/** One source's Markdown and JSON, kept in step with each other, with the disk and with the editor. */
+export class ResultFile {
+  readonly place: Place;
+  readonly #source: string;
+  readonly #open: OpenFiles;
+  readonly #history = new History();
+  /** Checksums of texts that were replaced on the disk. An editor that opened the file just then has yet to reload it. */
+  readonly #outdated = new Set<string>();
+  #record: OutputRecord | undefined;
+  #recordStamp: string | undefined;
+  #disk: { stamp?: string; text: string; hasCrlf: boolean } = { text: '', hasCrlf: false };
+  #text = '';
+  #isInEditor = false;
+  #map: { record?: OutputRecord; text: string; map: SourceMap } | undefined;
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(sourcePath: string, place: Place, open: OpenFiles) {
+    this.place = place;
+    this.#source = basename(sourcePath);
+    this.#open = open;
+  }
+
+  get undo(): ViewSummary['undo'] {
+    const change = this.#history.undoable(this.#text);
+    return change && (change.before.text === change.after.text ? 'silent' : 'edit');
+  }
+
+  /** Catches up with the disk and the editor. It is cheap enough for each key press. */
+  sync(): Promise<void> {
+    return this.#alone(() => Promise.resolve());
+  }
+
+  /** The same object for as long as nothing changes. */
+  current(): Promise<SourceMap> {
+    return this.#alone(() => Promise.resolve(this.#currentMap()));
+  }
+
+  /** `change` is called again if the user types meanwhile. With `afresh`, it starts from nothing, and what is there is replaced. */
+  revise<T extends Revision>(change: (map: SourceMap) => T, { isCorrection = false, afresh = false } = {}): Promise<T> {
+    return this.#alone(async () => {
+      for (let tries = 0; tries < MAX_TRIES; tries++, await this.#sync()) {
+        const [before, text] = [this.#record, this.#text];
+        if (!afresh && !before && text.trim() !== '')
+          throw new Failure('edited', `${this.place.markdown} has changes that Pagefork did not write`);
+        const map = afresh ? new SourceMap(NOTHING) : this.#currentMap();
+        const revision = change(map);
+        const record = this.#recordOf(revision, map);
+        for (const { path, png } of revision.figures ?? [])
+          await writeAtomically(join(this.place.assets, basename(path)), png);
+        // The text goes first. After a crash between the two, it passes for the user's, and so is kept.
+        if (!(await this.#writeText(revision.text))) continue;
+        await this.#writeRecord(record);
+        if (before)
+          this.#history.add({ before: { record: before, text }, after: { record, text: revision.text }, isCorrection });
+        return revision;
+      }
+      throw new Failure('input', `the editor did not take the change to ${this.place.markdown}`);
+    }).catch(cannotWrite(this.place));
+  }
+
+  /** Returns whether the text changed. */
+  undoCorrection(): Promise<boolean> {
+    return this.#alone(async () => {
+      const change = this.#history.undoable(this.#text);
+      if (!change || !(await this.#writeText(change.before.text)))
+        throw new Failure('usage', 'there is no correction to undo; after typing, use Undo in the Markdown');
+      this.#history.undoLast();
+      await this.#restore(change.before.record);
+      return change.before.text !== change.after.text;
+    }).catch(cannotWrite(this.place));
+  }
+
+  #alone<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#last.then(() => this.#sync()).then(work);
+    this.#last = result.catch(() => {});
+    return result;
+  }
+
+  async #sync(): Promise<void> {
+    const { record, markdown } = this.place;
+    const [recordStamp, stamp] = await Promise.all([fileStamp(record), fileStamp(markdown)]);
+    if (recordStamp !== this.#recordStamp) {
+      const found = await readRecord(record);
+      if (found?.checksums.pages !== this.#record?.checksums.pages) this.#history.clear();
+      [this.#record, this.#recordStamp] = [
+        found && basename(found.source) === this.#source ? found : undefined,
+        recordStamp,
+      ];
+    }
+    if (stamp !== this.#disk.stamp) {
+      const text = (await unlessMissing(readFile(markdown, 'utf8'))) ?? '';
+      this.#disk = {
+        stamp,
+        text: text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'),
+        hasCrlf: text.includes('\r\n'),
+      };
+    }
+    const open = this.#open.read(markdown);
+    this.#isInEditor =
+      open !== undefined && !(this.#outdated.size > 0 && open !== this.#disk.text && this.#outdated.has(sha256(open)));
+    if (this.#isInEditor) this.#outdated.clear();
+    const text = this.#isInEditor ? open! : this.#disk.text;
+    if (text === this.#text) return;
+    this.#text = text;
+    const earlier = this.#history.follow(text);
+    if (earlier) await this.#restore(earlier);
+  }
+
+  #currentMap(): SourceMap {
+    const [record, text] = [this.#record, this.#text];
+    if (!this.#map || this.#map.record !== record || this.#map.text !== text) {
+      // Whoever deletes or empties the Markdown wants to start again. Blank pages give an empty one too.
+      const isCleared = text.trim() === '' && record?.checksums.markdown !== textChecksum(text);
+      this.#map = { record, text, map: new SourceMap(record && !isCleared ? { pages: record.pages, text } : NOTHING) };
+    }
+    return this.#map.map;
+  }
+
+  /** The checksum vouches for the Markdown only if it holds nothing of the user's that the JSON does not show. */
+  #recordOf({ pages, text, figures = [] }: Revision, from: SourceMap): OutputRecord {
+    const sums = Object.fromEntries(figures.map(({ path, png }) => [basename(path), sha256(png)]));
+    const document = { ...this.#record, version: FORMAT_VERSION, source: this.#source, pages } as const;
+    const record = makeRecord(document, text, { ...this.#record?.checksums.figures, ...sums });
+    const isPristine =
+      from.pages.length === 0 ||
+      (!from.pieces.some(isAdded) && textChecksum(from.text) === this.#record?.checksums.markdown);
+    const { raw, markdown = '' } = this.#record?.checksums ?? {};
+    return {
+      ...record,
+      checksums: { ...record.checksums, raw, markdown: isPristine ? record.checksums.markdown : markdown },
+    };
+  }
+
+  async #writeText(text: string): Promise<boolean> {
+    const { markdown } = this.place;
+    if (text === this.#text && (this.#isInEditor || this.#disk.stamp)) return true;
+    if (this.#isInEditor) {
+      if (!(await this.#open.write(markdown, this.#text, text))) return false;
+    } else {
+      if ((await fileStamp(markdown)) !== this.#disk.stamp) return false;
+      await writeAtomically(markdown, this.#disk.hasCrlf ? text.replaceAll('\n', '\r\n') : text);
+      this.#outdated.add(sha256(this.#text));
+    }
+    this.#text = text;
+    return true;
+  }
+
+  /** Figures of the other version are still on the disk, and still Pagefork's own. */
+  #restore(record: OutputRecord): Promise<void> {
+    return this.#writeRecord({
+      ...record,
+      checksums: { ...record.checksums, figures: this.#record?.checksums.figures ?? {} },
+    });
+  }
+
+  async #writeRecord(record: OutputRecord): Promise<void> {
+    await writeAtomically(this.place.record, formatRecord(record));
+    [this.#record, this.#recordStamp] = [record, await fileStamp(this.place.record)];
+  }
+}

@@ -1,0 +1,185 @@
+import { cancelled, causeOf, Failure, hasCode } from '../document/failure';
+import type { Progress } from '../document/progress';
+import type { Correction, PageView, ViewSummary } from '../document/view';
+import { fileStamp, shortHash } from '../files';
+import type { Place } from '../pipeline/outputs/place';
+import type { Job, Pipeline } from '../pipeline/pipeline';
+import type { BoxChoice } from '../pipeline/stages';
+import type { Viewer } from '../pipeline/viewer';
+import type { ParseResult } from '../protocol';
+import type { SourceMap } from '../revise/sourceMap';
+import { correct, type Corrected } from './correct';
+import { Drafts } from './drafts';
+import { pageViewsOf } from './pageViews';
+import { parseInto, type Update } from './parseInto';
+import { ResultFile, type OpenFiles } from './resultFile';
+
+export interface Tools {
+  pipeline: Pipeline;
+  viewer: Viewer;
+  openFiles: OpenFiles;
+}
+
+type Description = Pick<ViewSummary, 'pageCount' | 'width' | 'height' | 'problem' | 'sourceStamp'>;
+
+/** One source: its result, and the work that is going on on it. */
+export class Session {
+  readonly path: string;
+  readonly file: ResultFile;
+  /** The last that was given for this file. */
+  password: string | undefined;
+  readonly #tools: Tools;
+  readonly #onChange: () => void;
+  readonly #parses = new Set<Drafts>();
+  readonly #boxes = new Set<{ choice?: BoxChoice; oldId?: string; progress?: Progress }>();
+  #inView: number[] = [];
+  #stored = new Set<number>();
+  #hashed: { stamp: string; hash: Promise<string | undefined> } | undefined;
+  #described: { key: string; description: Promise<Description> } | undefined;
+
+  constructor(path: string, place: Place, tools: Tools, onChange: () => void) {
+    this.path = path;
+    this.file = new ResultFile(path, place, tools.openFiles);
+    this.#tools = tools;
+    this.#onChange = onChange;
+  }
+
+  setInView(pages: number[]): void {
+    this.#inView = pages;
+    for (const drafts of this.#parses) drafts.lookAhead();
+  }
+
+  async parse(asked: Omit<Update, 'path'>, { firstPageIsInView = false } = {}): Promise<ParseResult> {
+    const ended = new AbortController();
+    const job = { ...asked, path: this.path };
+    this.password = job.options.password ?? this.password;
+    await this.#currentMap();
+    const first = job.options.pages?.[0][0] ?? 1;
+    const inView = (): number[] => (this.#inView.length === 0 && firstPageIsInView ? [first] : this.#inView);
+    const lacking = (): number[] => inView().filter((page) => !this.#stored.has(page));
+    const drafts = new Drafts(this.#tools, { ...job, signal: ended.signal }, lacking, this.#onChange);
+    this.#parses.add(drafts);
+    drafts.lookAhead();
+    this.#onChange();
+    try {
+      return await parseInto(this.file, this.#tools.pipeline, {
+        ...job,
+        urgent: inView,
+        onProgress: (progress) => {
+          drafts.progress = progress;
+          drafts.lookAhead();
+          job.onProgress(progress);
+          this.#onChange();
+        },
+        onDraft: (draft) => drafts.set(draft),
+        onPage: (page) => drafts.finish(page),
+        onWritten: () => void this.#currentMap().then(this.#onChange, () => {}),
+      });
+    } finally {
+      ended.abort(cancelled());
+      this.#parses.delete(drafts);
+      this.#onChange();
+    }
+  }
+
+  async correct(job: Omit<Job, 'path'>, correction: Correction): Promise<Corrected> {
+    const isReading = correction.action === 'read' || correction.action === 'draw';
+    if (isReading && (await this.isSourceChanged()))
+      throw new Failure(
+        'input',
+        'the source has changed, so its boxes may be in the wrong places; parse it again first',
+      );
+    const work: { choice?: BoxChoice; oldId?: string; progress?: Progress } = {};
+    const update = (facts: typeof work): void => {
+      Object.assign(work, facts);
+      this.#onChange();
+    };
+    this.#boxes.add(work);
+    try {
+      const onProgress = (progress: Progress): void => {
+        update({ progress });
+        job.onProgress(progress);
+      };
+      return await correct(
+        this.file,
+        this.#tools.pipeline,
+        { ...job, path: this.path, onProgress },
+        correction,
+        (choice, oldId) => update({ choice, oldId, progress: { step: { stage: 'render' } } }),
+      );
+    } finally {
+      this.#boxes.delete(work);
+      this.#onChange();
+    }
+  }
+
+  async isSourceChanged(): Promise<boolean> {
+    const [stamp, { pages }] = await Promise.all([fileStamp(this.path), this.file.current()]);
+    if (!stamp || pages.length === 0) return false;
+    if (this.#hashed?.stamp !== stamp) this.#hashed = { stamp, hash: shortHash(this.path).catch(() => undefined) };
+    const hash = await this.#hashed.hash;
+    return hash !== undefined && pages.some(({ sourceHash = hash }) => sourceHash !== hash);
+  }
+
+  /** Throws only for want of the right password. Any other fault is the `problem`. */
+  async describe(): Promise<Description> {
+    const sourceStamp = await fileStamp(this.path);
+    const key = JSON.stringify([sourceStamp, this.password]);
+    if (this.#described?.key !== key) {
+      const describing = this.#tools.viewer.describe(
+        { path: this.path, password: this.password },
+        new AbortController().signal,
+      );
+      const description = describing.catch((error: unknown) => {
+        if (hasCode(error, 'password')) throw error;
+        return unknownSource(error);
+      });
+      this.#described = { key, description };
+    }
+    return { ...(await this.#described.description), sourceStamp };
+  }
+
+  async view(): Promise<{ summary: ViewSummary; pages: PageView[] }> {
+    const [description, sourceChanged] = await Promise.all([
+      this.describe().catch(unknownSource),
+      this.isSourceChanged(),
+    ]);
+    // Taken before the result, since a draft is dropped once its page is stored.
+    const drafted = [...this.#parses].flatMap(({ views }) => views);
+    const map = await this.#currentMap();
+    const pages = new Map([...drafted, ...pageViewsOf(map)].map((page) => [page.number, page]));
+    for (const { choice, oldId } of this.#boxes) {
+      const page = choice && pages.get(choice.page);
+      if (page) pages.set(page.number, withBoxBeingRead(page, choice, oldId));
+    }
+    const summary = {
+      ...description,
+      pageCount: Math.max(description.pageCount, map.pages.at(-1)?.number ?? 0),
+      markdownPath: this.file.place.markdown,
+      parsed: map.pages.length,
+      sourceChanged,
+      progress: [...this.#boxes, ...this.#parses].find(({ progress }) => progress)?.progress,
+      undo: this.file.undo,
+    };
+    return { summary, pages: [...pages.values()] };
+  }
+
+  async #currentMap(): Promise<SourceMap> {
+    const map = await this.file.current();
+    this.#stored = new Set(map.pages.map(({ number }) => number));
+    for (const drafts of this.#parses) drafts.forget((page) => this.#stored.has(page));
+    return map;
+  }
+}
+
+function unknownSource(error: unknown): Description {
+  return { pageCount: 0, width: 0, height: 0, problem: causeOf(error) };
+}
+
+function withBoxBeingRead(page: PageView, { id, box, kind = 'text' }: BoxChoice, oldId: string | undefined): PageView {
+  const regions = page.regions.map((region) =>
+    region.id === oldId ? { ...region, box, state: 'reading' as const } : region,
+  );
+  if (oldId === undefined) regions.push({ id, kind, box, markdown: '', reader: 'model', flags: [], state: 'reading' });
+  return { ...page, regions };
+}

@@ -1,0 +1,94 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import * as vscode from 'vscode';
+import { agentTexts, type AgentCall, type AgentReply } from '../server/document/agentTool';
+import { causeOf } from '../server/document/failure';
+import { DEFAULT_OPTIONS } from '../server/document/options';
+import { agentRequest } from '../server/protocol';
+import { showFailure, t } from './messages';
+import type { Passwords } from './passwords';
+import type { Server } from './server';
+import { parseOptions } from './settings';
+
+// What the command line reads from its environment, other than secrets.
+const PASSED_ON = ['PAGEFORK_HOME', 'PAGEFORK_LINE_READER', 'HF_ENDPOINT', 'HF_HOME', 'XDG_CACHE_HOME'];
+
+/** The tool for VS Code's own agents, and the way to the same tool for others. */
+export function registerAgents(
+  context: vscode.ExtensionContext,
+  server: Server,
+  passwords: Passwords,
+): vscode.Disposable {
+  // The extension's folder changes with each version, so configurations point at a file that does not.
+  const launcher = join(context.globalStorageUri.fsPath, 'pagefork.cjs');
+  async function writeLauncher(): Promise<void> {
+    await mkdir(dirname(launcher), { recursive: true });
+    await writeFile(launcher, `require(${JSON.stringify(context.asAbsolutePath('dist/cli.js'))});\n`);
+  }
+  if (existsSync(launcher))
+    writeLauncher().catch((error: unknown) => server.log.error(`${launcher}: ${causeOf(error)}`));
+
+  return vscode.Disposable.from(
+    vscode.lm.registerTool<AgentCall>('pagefork_parseDocument', {
+      prepareInvocation: ({ input: { path } }) => ({
+        invocationMessage: new vscode.MarkdownString().appendText(t('Parsing {0}', path)),
+        confirmationMessages: {
+          title: t('Parse to Markdown'),
+          message: new vscode.MarkdownString().appendText(
+            t('Read {0} on this machine, and write its Markdown beside it?', path),
+          ),
+        },
+      }),
+      async invoke({ input }, token) {
+        const { path } = input;
+        const ask = (password: string | undefined): Promise<AgentReply> =>
+          server.work(agentRequest, { call: { ...input, password: password ?? input.password } }, { path, token });
+        const reply = await passwords.use(path, ask).catch((error: unknown) => {
+          throw new Error(`${path}: ${causeOf(error)}`);
+        });
+        return new vscode.LanguageModelToolResult(
+          agentTexts(reply).map((text) => new vscode.LanguageModelTextPart(text)),
+        );
+      },
+    }),
+    vscode.commands.registerCommand('pagefork.copyMcpConfiguration', async () => {
+      try {
+        await writeLauncher();
+        await vscode.env.clipboard.writeText(
+          JSON.stringify({ mcpServers: { pagefork: mcpServer(launcher) } }, null, 2),
+        );
+        void vscode.window.showInformationMessage(
+          t("The MCP configuration is on the clipboard. Paste it into your agent's settings."),
+        );
+      } catch (error) {
+        showFailure('MCP', error);
+      }
+    }),
+  );
+}
+
+/** It runs on the editor's own Node.js, with today's settings. */
+function mcpServer(launcher: string): { command: string; args: string[]; env: Record<string, string | undefined> } {
+  const { hub, cache, keepFurniture, ...options } = parseOptions();
+  const changed = Object.entries(options).filter(
+    ([name, value]) => String(value) !== String(DEFAULT_OPTIONS[name as keyof typeof options] as unknown),
+  );
+  const args = [
+    ...changed.flatMap(([name, value]) => [
+      `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
+      String(value),
+    ]),
+    ...(keepFurniture ? ['--keep-furniture'] : []),
+    ...(cache ? [] : ['--no-cache']),
+    ...(hub.offline ? ['--offline'] : []),
+  ];
+  const env = {
+    ELECTRON_RUN_AS_NODE: '1',
+    ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])),
+    ...(hub.endpoint && { HF_ENDPOINT: hub.endpoint }),
+    ...(hub.certificates && { NODE_EXTRA_CA_CERTS: hub.certificates }),
+  };
+  const command = vscode.workspace.getConfiguration('pagefork').get<string>('runtime') || process.execPath;
+  return { command, args: [launcher, 'mcp', ...args], env };
+}

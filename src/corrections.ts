@@ -1,0 +1,114 @@
+import * as vscode from 'vscode';
+import type { ExportFormat } from '../server/document/options';
+import type { RegionKind } from '../server/document/page';
+import type { Correction } from '../server/document/view';
+import {
+  correctRequest,
+  exportRequest,
+  regionAtRequest,
+  resultRequest,
+  silentUndoNotification,
+  type RegionName,
+} from '../server/protocol';
+import { editorsOf, showMarkdown } from './markdownEditor';
+import { showFailure, t } from './messages';
+import type { Passwords } from './passwords';
+import type { Previews } from './preview/previews';
+import type { Server } from './server';
+
+const STATUS_MS = 5000;
+
+/** What a quick fix or a box's menu passes. From the palette there is nothing. */
+type Target = RegionName & { flag?: number };
+
+/** The commands that act on one region. */
+export function registerCorrections(server: Server, passwords: Passwords, previews: Previews): vscode.Disposable {
+  const activeMarkdown = (): vscode.TextEditor | undefined => {
+    const editor = vscode.window.activeTextEditor;
+    return editor?.document.uri.scheme === 'file' && editor.document.uri.path.endsWith('.md') ? editor : undefined;
+  };
+
+  async function targetOf(given: Partial<Target> | undefined): Promise<Target | undefined> {
+    if (typeof given?.path === 'string' && typeof given.regionId === 'string') return given as Target;
+    const panel = previews.active;
+    if (panel?.selected) return { path: panel.path, regionId: panel.selected };
+    const editor = activeMarkdown();
+    const { line = 0, character = 0 } = editor?.selection.start ?? {};
+    const found =
+      editor &&
+      (await server.ask(regionAtRequest, { markdownPath: editor.document.uri.fsPath, position: { line, character } }));
+    if (found?.isInside) return found;
+    void vscode.window.showInformationMessage(t('Select a box in the preview, or put the cursor in parsed text.'));
+    return undefined;
+  }
+
+  async function correct(path: string, correction: Correction): Promise<void> {
+    // In an editor, the change can be seen and undone.
+    const markdownPath = previews.summaryOf(path)?.markdownPath;
+    if (markdownPath && editorsOf(markdownPath).length === 0) await showMarkdown(markdownPath);
+    const { regionId, changed } = await passwords.use(path, (password) =>
+      server.work(correctRequest, { path, correction, options: { password } }, { path }),
+    );
+    if (correction.action === 'read' && !changed)
+      vscode.window.setStatusBarMessage(t('The new reading is the same.'), STATUS_MS);
+    if (correction.action !== 'draw' && correction.action !== 'read') return;
+    for (const panel of previews.of(path)) panel.selected = regionId;
+    previews.send(path, { type: 'point', how: 'select', regionId });
+  }
+
+  const onRegion = (name: string, work: (target: Target) => Promise<void>): vscode.Disposable =>
+    vscode.commands.registerCommand(`pagefork.${name}`, async (given?: Partial<Target>) => {
+      const target = await targetOf(given);
+      if (target) await work(target).catch((error: unknown) => showFailure(target.path, error));
+    });
+  const readAs = (name: string, kind?: RegionKind): vscode.Disposable =>
+    onRegion(name, ({ path, regionId }) => correct(path, { action: 'read', regionId, kind }));
+  const copyAs = (name: string, format: ExportFormat): vscode.Disposable =>
+    onRegion(name, async ({ path, regionId }) => {
+      await vscode.env.clipboard.writeText((await server.ask(exportRequest, { path, regionId, format })).text);
+      vscode.window.setStatusBarMessage(t('Copied.'), STATUS_MS);
+    });
+
+  /** Markdown files in which Undo must go to Pagefork, since their last correction changed no text. */
+  const silent = new Set<string>();
+  const updateUndoKey = (): void =>
+    void vscode.commands.executeCommand(
+      'setContext',
+      'pagefork.undoIsSilent',
+      silent.has(activeMarkdown()?.document.uri.fsPath ?? ''),
+    );
+
+  return vscode.Disposable.from(
+    onRegion('takeOther', ({ path, regionId, flag }) => correct(path, { action: 'takeOther', regionId, flag })),
+    onRegion('markChecked', ({ path, regionId, flag }) => correct(path, { action: 'check', regionId, flag })),
+    readAs('readAgain'),
+    readAs('readAsTable', 'table'),
+    readAs('readAsFormula', 'formula'),
+    readAs('readAsCode', 'code'),
+    readAs('readAsText', 'text'),
+    copyAs('copyMarkdown', 'markdown'),
+    copyAs('copyLatex', 'latex'),
+    copyAs('copyCsv', 'csv'),
+    vscode.commands.registerCommand('pagefork.drawBox', () => previews.active?.send({ type: 'draw' })),
+    vscode.commands.registerCommand('pagefork.undo', async () => {
+      const markdown = activeMarkdown()?.document.uri.fsPath;
+      const path =
+        previews.active?.path ?? (markdown && (await server.ask(resultRequest, { path: markdown }))?.sourcePath);
+      if (path) await correct(path, { action: 'undo' }).catch((error: unknown) => showFailure(path, error));
+    }),
+    previews.asked.event(({ panel: { path }, message }) => {
+      if (message.type === 'correct')
+        correct(path, message.correction).catch((error: unknown) => showFailure(path, error));
+    }),
+    server.started.event((client) =>
+      client.onNotification(silentUndoNotification, ({ markdownPath, isSilent }) => {
+        silent[isSilent ? 'add' : 'delete'](markdownPath);
+        updateUndoKey();
+      }),
+    ),
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (contentChanges.length > 0 && silent.delete(document.uri.fsPath)) updateUndoKey();
+    }),
+    vscode.window.onDidChangeActiveTextEditor(updateUndoKey),
+  );
+}

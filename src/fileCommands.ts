@@ -1,0 +1,129 @@
+import * as vscode from 'vscode';
+import { hasReadableExtension, SOURCE_EXTENSIONS } from '../server/document/sourceNames';
+import { resultRequest } from '../server/protocol';
+import type { Batch } from './batch/batch';
+import { BATCH_VIEW } from './batch/view';
+import { showMarkdown } from './markdownEditor';
+import { nameOf, showFailure, t } from './messages';
+import { hasRecord } from './results';
+import type { ParseCommand } from './parseCommand';
+import type { Previews } from './preview/previews';
+import type { Server } from './server';
+
+/** A menu passes a Uri. A quick fix and the batch's rows pass a path, and the palette nothing. */
+type Given = vscode.Uri | { path: string; resume?: boolean } | undefined;
+
+const isSource = ({ path }: vscode.Uri): boolean => hasReadableExtension(path);
+const isOutput = ({ path }: vscode.Uri): boolean => /\.(md|pagefork\.json)$/.test(path);
+
+/** The commands that take files and folders. */
+export function registerFileCommands(
+  server: Server,
+  previews: Previews,
+  parse: ParseCommand,
+  batch: Batch,
+): vscode.Disposable {
+  /** An output stands for its source. */
+  async function onSource(given: Given, work: (path: string) => Promise<void>): Promise<void> {
+    const uri =
+      given instanceof vscode.Uri ? given : given?.path ? vscode.Uri.file(given.path) : await activeOrPicked();
+    if (!uri) return;
+    try {
+      const path = diskPath(uri);
+      const source = isOutput(uri) ? (await server.ask(resultRequest, { path }))?.sourcePath : path;
+      if (source) await work(source);
+      else void vscode.window.showInformationMessage(t('Pagefork has no result for {0}.', nameOf(path)));
+    } catch (error) {
+      showFailure(uri.fsPath, error);
+    }
+  }
+
+  async function convert(uris: readonly vscode.Uri[]): Promise<void> {
+    try {
+      await batch.add(uris.map(diskPath));
+      await vscode.commands.executeCommand('setContext', 'pagefork.hasBatch', true);
+      await vscode.commands.executeCommand(`${BATCH_VIEW}.focus`);
+    } catch (error) {
+      showFailure(uris[0].fsPath, error);
+    }
+  }
+
+  return vscode.Disposable.from(
+    vscode.commands.registerCommand('pagefork.parse', async (given: Given, selection?: unknown) => {
+      const sources = selected(selection).filter(isSource);
+      await (sources.length > 1 ? convert(sources) : onSource(given, (path) => parse.run(path)));
+    }),
+    vscode.commands.registerCommand('pagefork.parsePages', (given: Given) =>
+      onSource(given, (path) => parse.runOnPages(path)),
+    ),
+    vscode.commands.registerCommand('pagefork.showPreview', (given: Given) =>
+      onSource(given, (path) => previews.show(path, { preserveFocus: false })),
+    ),
+    vscode.commands.registerCommand('pagefork.openFile', (given: { path: string; resume?: boolean }) =>
+      onSource(given, async (path) => {
+        if (given.resume) return parse.run(path, { resume: true });
+        const result = await server.ask(resultRequest, { path });
+        await previews.show(path);
+        if (result) await showMarkdown(result.markdownPath);
+      }),
+    ),
+    vscode.commands.registerCommand('pagefork.convertFolder', async (clicked?: unknown, selection?: unknown) => {
+      const given =
+        selected(selection).length > 1
+          ? await sourcesAndFolders(selected(selection))
+          : clicked instanceof vscode.Uri
+            ? [clicked]
+            : undefined;
+      const uris =
+        given ??
+        (await vscode.window.showOpenDialog({
+          canSelectFiles: false,
+          canSelectFolders: true,
+          canSelectMany: true,
+          openLabel: t('Convert'),
+        }));
+      if (uris?.length === 0)
+        void vscode.window.showInformationMessage(t('The selection has no PDF, image or folder.'));
+      else if (uris) await convert(uris);
+    }),
+    previews.asked.event(({ panel: { path }, message }) => {
+      if (message.type !== 'run') return;
+      const markdownPath = previews.summaryOf(path)?.markdownPath;
+      if (message.action === 'cancel') server.cancel(path);
+      else if (message.action !== 'openMarkdown')
+        void onSource({ path }, () => parse.run(path, { resume: message.action === 'resume' }));
+      else if (markdownPath)
+        showMarkdown(markdownPath, { preserveFocus: false }).catch((error: unknown) =>
+          showFailure(markdownPath, error),
+        );
+    }),
+  );
+}
+
+/** The Explorer passes its whole selection. A tab passes something else there. */
+function selected(selection: unknown): vscode.Uri[] {
+  return Array.isArray(selection) ? selection.filter((item) => item instanceof vscode.Uri) : [];
+}
+
+async function sourcesAndFolders(uris: readonly vscode.Uri[]): Promise<vscode.Uri[]> {
+  const stats = await Promise.all(
+    uris.map((uri) =>
+      vscode.workspace.fs.stat(uri).then(
+        ({ type }) => type,
+        () => 0,
+      ),
+    ),
+  );
+  return uris.filter((uri, at) => isSource(uri) || (stats[at] & vscode.FileType.Directory) !== 0);
+}
+
+function diskPath(uri: vscode.Uri): string {
+  if (uri.scheme !== 'file') throw new Error(t('Pagefork reads only files on disk'));
+  return uri.fsPath;
+}
+
+async function activeOrPicked(): Promise<vscode.Uri | undefined> {
+  const active = (vscode.window.tabGroups.activeTabGroup.activeTab?.input as { uri?: vscode.Uri } | undefined)?.uri;
+  if (active && (isSource(active) || (isOutput(active) && hasRecord(active)))) return active;
+  return (await vscode.window.showOpenDialog({ filters: { [t('PDFs and images')]: SOURCE_EXTENSIONS } }))?.[0];
+}

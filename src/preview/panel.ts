@@ -1,0 +1,67 @@
+import { parse } from 'node:path';
+import * as vscode from 'vscode';
+import { pageJpegRequest, type FromPreview, type ToPreview } from '../../server/protocol';
+import { causeText } from '../messages';
+import type { Passwords } from '../passwords';
+import type { Server } from '../server';
+import { previewHtml } from './html';
+
+/** One view of a source. It fetches its own pictures, and passes every other message on. */
+export class Panel {
+  readonly path: string;
+  readonly view: vscode.WebviewPanel;
+  inView: number[] = [];
+  /** The region that was last clicked or focused. */
+  selected: string | undefined;
+  readonly #server: Server;
+  readonly #passwords: Passwords;
+  /** By page. One that is no longer wanted is cancelled, so that fast scrolling leaves no backlog. */
+  readonly #renders = new Map<number, vscode.CancellationTokenSource>();
+  #isDisposed = false;
+
+  constructor(
+    view: vscode.WebviewPanel,
+    source: vscode.Uri,
+    media: vscode.Uri,
+    server: Server,
+    passwords: Passwords,
+    receive: (message: FromPreview) => void,
+  ) {
+    this.path = source.fsPath;
+    this.view = view;
+    this.#server = server;
+    this.#passwords = passwords;
+    const { name, base } = parse(this.path);
+    const figures = [name, base].map((stem) => vscode.Uri.joinPath(source, '..', `${stem}.assets`));
+    view.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [media, ...figures] };
+    view.webview.onDidReceiveMessage((message: FromPreview) => {
+      if (message.type !== 'wantImage' && message.type !== 'dropImage') return receive(message);
+      this.#renders.get(message.page)?.cancel();
+      this.#renders.delete(message.page);
+      if (message.type === 'wantImage') void this.#sendImage(message.page, message.longestSide);
+    });
+    view.onDidDispose(() => {
+      this.#isDisposed = true;
+      this.#renders.forEach((render) => render.cancel());
+    });
+    view.webview.html = previewHtml(view.webview, media, source);
+  }
+
+  send(message: ToPreview): void {
+    if (!this.#isDisposed) void this.view.webview.postMessage(message);
+  }
+
+  async #sendImage(page: number, longestSide: number): Promise<void> {
+    const { path } = this;
+    const render = new vscode.CancellationTokenSource();
+    const { token } = render;
+    this.#renders.set(page, render);
+    try {
+      const password = await this.#passwords.known(path);
+      const image = await this.#server.ask(pageJpegRequest, { path, page, longestSide, password }, token);
+      if (!token.isCancellationRequested) this.send({ type: 'image', page, ...image });
+    } catch (error) {
+      if (!token.isCancellationRequested) this.send({ type: 'imageFailed', page, message: causeText(error) });
+    }
+  }
+}

@@ -1,0 +1,117 @@
+import * as vscode from 'vscode';
+import type { ViewSummary } from '../../server/document/view';
+import {
+  inViewNotification,
+  unwatchNotification,
+  viewNotification,
+  watchRequest,
+  type FromPreview,
+  type ToPreview,
+} from '../../server/protocol';
+import { showFailure } from '../messages';
+import type { Passwords } from '../passwords';
+import type { Server } from '../server';
+import { Panel } from './panel';
+
+const VIEW_TYPE = 'pagefork.preview';
+
+/** The open previews. As custom editors, VS Code brings them back after a reload. */
+export class Previews implements vscode.CustomReadonlyEditorProvider {
+  /** What a preview asks for that is not about showing it. */
+  readonly asked = new vscode.EventEmitter<{ panel: Panel; message: FromPreview }>();
+  readonly updated = new vscode.EventEmitter<{ path: string; summary: ViewSummary }>();
+  readonly #panels = new Set<Panel>();
+  readonly #summaries = new Map<string, ViewSummary>();
+  readonly #media: vscode.Uri;
+  readonly #server: Server;
+  readonly #passwords: Passwords;
+
+  constructor(context: vscode.ExtensionContext, server: Server, passwords: Passwords) {
+    this.#media = vscode.Uri.joinPath(context.extensionUri, 'dist', 'media');
+    this.#server = server;
+    this.#passwords = passwords;
+    let hasStarted = false;
+    context.subscriptions.push(
+      vscode.window.registerCustomEditorProvider(VIEW_TYPE, this, { supportsMultipleEditorsPerDocument: true }),
+      server.started.event((client) => {
+        client.onNotification(viewNotification, ({ path, ...update }) => {
+          if (this.of(path).length === 0) return;
+          this.#summaries.set(path, update.summary);
+          this.send(path, { type: 'view', ...update });
+          this.updated.fire({ path, summary: update.summary });
+        });
+        if (hasStarted) for (const path of new Set([...this.#panels].map(({ path }) => path))) void this.watch(path);
+        hasStarted = true;
+      }),
+    );
+  }
+
+  get active(): Panel | undefined {
+    return [...this.#panels].find(({ view }) => view.active);
+  }
+
+  of(path: string): Panel[] {
+    return [...this.#panels].filter((panel) => panel.path === path);
+  }
+
+  summaryOf(path: string): ViewSummary | undefined {
+    return this.#summaries.get(path);
+  }
+
+  /** The source of a Markdown file, if its preview is open. */
+  sourceOf(markdownPath: string): string | undefined {
+    return [...this.#summaries].find(([, summary]) => summary.markdownPath === markdownPath)?.[0];
+  }
+
+  send(path: string, message: ToPreview): void {
+    for (const panel of this.of(path)) panel.send(message);
+  }
+
+  /** The first column is left for the Markdown. */
+  async show(path: string, { preserveFocus = true } = {}): Promise<void> {
+    const open = this.of(path).at(0);
+    if (open) return open.view.reveal(undefined, preserveFocus);
+    const options = { viewColumn: vscode.ViewColumn.Two, preview: false, preserveFocus };
+    await vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(path), VIEW_TYPE, options);
+  }
+
+  /** Has the server send all that there is to show. */
+  async watch(path: string): Promise<void> {
+    try {
+      await this.#passwords.use(path, (password) => this.#server.ask(watchRequest, { path, password }));
+    } catch (error) {
+      showFailure(path, error);
+    }
+    await this.#tellInView(path);
+  }
+
+  openCustomDocument(uri: vscode.Uri): vscode.CustomDocument {
+    if (uri.scheme !== 'file') throw new Error(vscode.l10n.t('Pagefork reads only files on disk'));
+    return { uri, dispose: () => {} };
+  }
+
+  resolveCustomEditor({ uri }: vscode.CustomDocument, view: vscode.WebviewPanel): void {
+    const panel: Panel = new Panel(view, uri, this.#media, this.#server, this.#passwords, (message) => {
+      // A hidden webview is destroyed, and says `ready` again when it returns.
+      if (message.type === 'ready') return void this.watch(panel.path);
+      if (message.type !== 'inView') return this.asked.fire({ panel, message });
+      panel.inView = message.pages;
+      void this.#tellInView(panel.path);
+    });
+    this.#panels.add(panel);
+    view.onDidDispose(() => {
+      this.#panels.delete(panel);
+      if (this.of(panel.path).length === 0) this.#summaries.delete(panel.path);
+      void this.#tellInView(panel.path);
+    });
+  }
+
+  async #tellInView(path: string): Promise<void> {
+    // A server that does not start has been reported already.
+    const client = await this.#server.client().catch(() => undefined);
+    const panels = this.of(path);
+    await (panels.length > 0
+      ? client?.sendNotification(inViewNotification, { path, pages: panels.flatMap(({ inView }) => inView) })
+      : client?.sendNotification(unwatchNotification, { path }));
+  }
+}

@@ -1,0 +1,412 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { formatRecord, makeRecord } from '../../server/pipeline/outputs/record';
+import { run } from '../support/cli';
+import { filesIn, folderWith, lockedPdf, makePdf, pageSaying, ROOT, sample } from '../support/files';
+import { proxyTo, serve } from '../support/loopback';
+import { packageCaller } from './caller';
+import { startEditor } from './editor';
+
+const PARSE = 'Parse to Markdown';
+const soon = (value) => expect.poll(value, { timeout: Number(process.env.EDITOR_WAIT_MS ?? 90_000) });
+const sheets = (count, name = 'Sheet') =>
+  makePdf(Array.from({ length: count }, (_, at) => pageSaying(`${name} ${at + 1} of a long notice.`)));
+
+let editor;
+beforeAll(async () => {
+  await run('npm', ['run', 'package'], { cwd: ROOT });
+  const caller = await packageCaller();
+  editor = await startEditor([caller]);
+  rmSync(dirname(caller), { recursive: true });
+});
+afterAll(() => editor?.stop());
+
+async function windowOn(files, options) {
+  const folder = folderWith(files);
+  const window = await editor.open(folder, options);
+  onTestFinished(async ({ task }) => {
+    if (task.result.state === 'fail') await window.screenshot(`failed-${task.name.replace(/\W+/g, '-').slice(0, 20)}`);
+    await window.page.close();
+  });
+  const read = (name) => (filesIn(folder).includes(name) ? readFileSync(join(folder, name), 'utf8') : '');
+  const regions = (stem) => JSON.parse(read(`${stem}.pagefork.json`)).pages.flatMap((page) => page.regions);
+  const atRest = () => window.preview.getByRole('button', { name: 'Cancel' }).waitFor({ state: 'hidden' });
+  return { folder, read, regions, atRest, ...window };
+}
+
+/** Corners are on 0..1 of the first page. */
+async function dragOnPage({ page, preview }, from, to) {
+  const { x, y, width, height } = await preview.locator('.sheet').first().boundingBox();
+  await page.mouse.move(x + from[0] * width, y + from[1] * height);
+  await page.mouse.down();
+  await page.mouse.move(x + to[0] * width, y + to[1] * height, { steps: 5 });
+  await page.mouse.up();
+}
+
+/** Holds the pointer over some text of the Markdown. */
+async function pointAt({ page, line }, text) {
+  const [x, y] = await line(text).evaluate((node, wanted) => {
+    const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode() && !walker.currentNode.data.includes(wanted));
+    const [range, at] = [new Range(), walker.currentNode.data.indexOf(wanted)];
+    range.setStart(walker.currentNode, at);
+    range.setEnd(walker.currentNode, at + wanted.length);
+    const { left, top, width, height } = range.getBoundingClientRect();
+    return [left + width / 2, top + height / 2];
+  }, text);
+  await page.mouse.move(x, y, { steps: 3 });
+  return [x, y];
+}
+
+async function quickFix({ page }, title) {
+  await page.keyboard.press('Control+.');
+  // The list ignores a click that no movement came before.
+  const row = page.locator('.action-widget .monaco-list-row', { hasText: title });
+  const { x, y } = await row.boundingBox();
+  await page.mouse.move(x + 40, y + 8, { steps: 4 });
+  await row.click();
+}
+
+test('a scan: right-click, live update, box to source and back, a flag, a drawn box, a hand edit, a reload', async () => {
+  const window = await windowOn({ 'delivery.png': readFileSync(sample('delivery.png')) });
+  const {
+    page,
+    preview,
+    folder,
+    file,
+    tab,
+    line,
+    box,
+    block,
+    choose,
+    command,
+    notification,
+    source,
+    read,
+    regions,
+    atRest,
+    hasPixels,
+    screenshot,
+  } = window;
+  await choose(file('delivery.png'), PARSE);
+
+  await preview.locator('.block[data-state=draft]', { hasText: 'Twelve crates' }).waitFor();
+  expect(read('delivery.md')).toBe('');
+  const states = await preview.locator('.pages').evaluateHandle((pane) => {
+    const seen = [];
+    const look = () => seen.push([...pane.querySelectorAll('.region')].map(({ dataset }) => dataset.state).join());
+    new MutationObserver(look).observe(pane, { childList: true, subtree: true });
+    return seen;
+  });
+  await page.locator('.statusbar-item', { hasText: 'granite-docling-258M · CPU' }).locator('.codicon-sync').waitFor();
+  await screenshot('draft');
+  await soon(source).toMatch(/# Delivery Note.*within thirty days/);
+  await atRest();
+  expect(await states.jsonValue()).toEqual(
+    expect.arrayContaining([expect.stringMatching(/^read,.*(reading|draft)$/), 'done,done,done']),
+  );
+  expect(filesIn(folder)).toEqual(['delivery.md', 'delivery.pagefork.json', 'delivery.png']);
+  await soon(hasPixels).toBe(true);
+
+  const parsed = regions('delivery');
+  const [image, drawn] = [await preview.locator('.sheet img').boundingBox(), await box('p1r2').boundingBox()];
+  const corners = [
+    drawn.x - image.x,
+    drawn.y - image.y,
+    drawn.x + drawn.width - image.x,
+    drawn.y + drawn.height - image.y,
+  ];
+  expect(corners.map((side, at) => side / (at % 2 ? image.height : image.width))).toEqual(
+    parsed[1].box.map((side) => expect.closeTo(side, 1)),
+  );
+
+  await box('p1r2').click();
+  await soon(() => block('p1r2').getAttribute('class')).toContain('selected');
+  await page.locator('.selected-text').first().waitFor();
+  await tab('delivery.md').click();
+  await page.getByText(`(${parsed[1].markdown.length} selected)`).waitFor();
+  await line('Delivery Note').click();
+  await soon(() => box('p1r1').getAttribute('class')).toContain('selected');
+
+  expect(await box('p1r3').innerText()).toContain('uncertain');
+  await pointAt(window, '1,386.50');
+  await soon(() => page.locator('.monaco-hover img').evaluate((crop) => crop.naturalWidth)).toBeGreaterThan(100);
+  await soon(() => box('p1r3').getAttribute('class')).toContain('hovered');
+  await screenshot('hover');
+  await page.keyboard.press('F8');
+  await page.locator('.marker-widget', { hasText: 'is blurred' }).waitFor();
+  await page.keyboard.press('Escape');
+  await quickFix(window, 'Mark as checked');
+  await preview.locator('.flagged').first().waitFor({ state: 'detached' });
+  expect(regions('delivery')[2].flags).toEqual([]);
+  await page.keyboard.press('Control+z');
+  await preview.locator('.region.flagged').waitFor();
+
+  await preview.getByRole('button', { name: 'Draw a box' }).click();
+  const [left, top, , bottom] = parsed[1].box;
+  await dragOnPage(window, [left - 0.01, (top + bottom) / 2], [0.25, bottom + 0.01]);
+  await soon(() => read('delivery.md')).toMatch(/\n\nunder the awning,?( and)?\n/);
+  expect(regions('delivery')).toContainEqual(expect.objectContaining({ id: 'p1r4', corrected: true }));
+  await line('Delivery Note').click();
+  await page.keyboard.press('Control+z');
+  await box('p1r4').waitFor({ state: 'detached' });
+
+  await line('Delivery Note').click();
+  await page.keyboard.press('End');
+  await page.keyboard.type(' 42');
+  await soon(() => block('p1r1').innerText()).toBe('Delivery Note 42');
+  await choose(file('delivery.png'), PARSE);
+  await notification('Kept as you had it').filter({ hasText: 'Delivery Note 42' }).waitFor();
+  expect(read('delivery.md')).toMatch(/^#+ Delivery Note 42\n\nTwelve crates[^\n]*\n\nThe amount[^\n]*\n$/);
+  expect(regions('delivery').map(({ reader }) => reader === 'user')).toEqual([true, false, false]);
+
+  const stored = read('delivery.pagefork.json');
+  await page.reload();
+  await preview.locator('.region.flagged').waitFor();
+  await page.locator('.squiggly-warning').waitFor();
+  expect([await block('p1r1').innerText(), read('delivery.pagefork.json')]).toEqual(['Delivery Note 42', stored]);
+
+  writeFileSync(join(folder, 'delivery.png'), readFileSync(sample('note.png')));
+  await preview.getByRole('button', { name: 'Parse again' }).waitFor();
+  await screenshot('changed');
+
+  await command('File: New Untitled Text File');
+  await window.copyImage(readFileSync(sample('note.png')));
+  await page.keyboard.press('Control+v');
+  await soon(source).toMatch(/^Harbour Ferry Notice The morning ferry/);
+});
+
+test("a digital PDF: a tab's menu, the other reading, copying, a moved box, the three themes", async () => {
+  const window = await windowOn({ 'report.pdf': readFileSync(sample('report.pdf')) });
+  const {
+    page,
+    preview,
+    folder,
+    file,
+    tab,
+    box,
+    choose,
+    command,
+    source,
+    read,
+    regions,
+    atRest,
+    hasPixels,
+    clipboard,
+    configure,
+    screenshot,
+  } = window;
+  await file('report.pdf').dblclick();
+  await choose(tab('report.pdf'), PARSE);
+  await preview.locator('.region[data-kind=table][data-state=done]').waitFor();
+  await atRest();
+  await soon(hasPixels).toBe(true);
+  await soon(() => preview.locator('.block img').evaluate((figure) => figure.naturalWidth)).toBeGreaterThan(0);
+  expect(await preview.locator('.block td').allInnerTexts()).toContain('Orchard');
+
+  await choose(preview.locator('.region[data-kind=table]'), 'Copy as CSV');
+  await soon(clipboard).toContain('Orchard,87,71,58');
+
+  // No reader doubts this page, so it is given a doubt.
+  const record = JSON.parse(read('report.pagefork.json'));
+  const table = record.pages[0].regions.find(({ kind }) => kind === 'table');
+  const start = table.markdown.indexOf('87');
+  const doubt = {
+    message: 'For "87", the model has "81".',
+    span: { text: '87', start, end: start + 2 },
+    other: { text: '81', reader: 'model' },
+  };
+  table.flags.push({ code: 'disagreement', ...doubt });
+  writeFileSync(
+    join(folder, 'report.pagefork.json'),
+    formatRecord(makeRecord(record, read('report.md'), record.checksums.figures)),
+  );
+  await preview.locator('.region.flagged').waitFor();
+
+  await command('View: Toggle Primary Side Bar Visibility');
+  await preview.getByRole('button', { name: 'Show the reading order' }).click();
+  await box('p1r3').click();
+  for (const [name, theme, mark] of [
+    ['light', 'Light Modern', 'light'],
+    ['contrast', 'Default High Contrast', 'high-contrast'],
+    ['dark', 'Dark Modern', 'dark'],
+  ]) {
+    configure({ 'workbench.colorTheme': theme });
+    await preview.locator(`body.vscode-${mark}`).waitFor();
+    await screenshot(name);
+  }
+
+  await tab('report.md').click();
+  await page.keyboard.press('F8');
+  await page.locator('.marker-widget').waitFor();
+  await page.keyboard.press('Escape');
+  await quickFix(window, 'Take the other reading: "81"');
+  await soon(() => read('report.md')).toContain('| Orchard | 81 | 71 | 58 |');
+  await preview.locator('.region.flagged').waitFor({ state: 'detached' });
+  await page.keyboard.press('Control+z');
+  await preview.locator('.region.flagged').waitFor();
+  expect(await source()).toContain('| Orchard | 87 | 71 | 58 |');
+
+  // By the keys alone: the title's box is cut to its left half.
+  const [title] = regions('report');
+  await box('p1r1').focus();
+  await page.keyboard.press('F2');
+  for (let step = 0; step < (title.box[2] - title.box[0]) / 0.01; step++) await page.keyboard.press('Shift+ArrowLeft');
+  await page.keyboard.press('Enter');
+  await soon(() => regions('report')[0].markdown.length).toBeLessThan(0.7 * title.markdown.length);
+  expect(title.markdown).toContain(read('report.md').split('\n')[0]);
+  await preview.getByRole('button', { name: 'Undo the last correction' }).click();
+  await soon(() => regions('report')[0]).toEqual(title);
+
+  await tab('report.pdf').last().click({ button: 'middle' });
+  await page.locator('iframe.webview').waitFor({ state: 'detached' });
+  await tab('report.md').click();
+  await page.getByRole('button', { name: 'Show Page Preview' }).click();
+  await preview.locator('.region[data-kind=figure]').waitFor();
+});
+
+test('a batch is cancelled and resumed, and a file by hand goes first', async () => {
+  const files = {
+    'in/a.pdf': sheets(80),
+    'in/deep/b.pdf': sheets(2),
+    'in/empty.png': '',
+    'in/locked.pdf': lockedPdf(),
+    'hand.pdf': sheets(1, 'Urgent'),
+  };
+  const { page, palette, file, choose, read, screenshot } = await windowOn(files);
+  const view = page.locator('.pane', { hasText: 'Pagefork Conversion' });
+  const row = (hasText) => view.locator('.monaco-list-row', { hasText });
+  const press = async (place, name) => {
+    await place.hover();
+    await place.getByRole('button', { name }).click();
+  };
+  await choose(file('in'), 'Convert Folder to Markdown');
+  await row('a.pdf')
+    .filter({ hasText: /left · Page/ })
+    .waitFor();
+  await choose(file('hand.pdf'), PARSE);
+  await soon(() => read('hand.md')).toContain('Urgent 1');
+  await press(view, 'Cancel Conversion');
+  await row('a.pdf').filter({ hasText: 'cancelled after' }).waitFor();
+  expect(read('in/a.md')).toMatch(/^Sheet 1 of[^]*<!-- Not read yet: pages \d+-80\. -->\n$/);
+  expect(read('in/deep/b.md')).toBe('');
+  const finished = JSON.parse(read('in/a.pagefork.json')).pages;
+
+  await press(view, 'Resume Conversion');
+  await view.getByText('2 of 4 converted · 2 failed').waitFor();
+  expect(read('in/a.md').match(/\d+/g).map(Number)).toEqual(Array.from({ length: 80 }, (_, at) => at + 1));
+  // With their timings, so they were not read again.
+  expect(JSON.parse(read('in/a.pagefork.json')).pages.slice(0, finished.length)).toEqual(finished);
+  expect(await row('empty.png').innerText()).toContain('the file is empty');
+  await screenshot('batch');
+
+  await press(row('locked.pdf'), 'Retry');
+  await palette.getByText('the PDF needs a password').first().waitFor();
+  await page.keyboard.type('secret\n');
+  await soon(() => read('in/locked.md')).toContain('Behind a lock');
+});
+
+test('a long file: a page range, only the pages in view, printed markup, and agents', async () => {
+  const printed = '<script>alert\\(1\\)</script> [run]\\(command:workbench.action.quit\\)';
+  const pages = Array.from({ length: 1000 }, (_, at) =>
+    pageSaying(at === 0 ? printed : `Sheet ${at + 1} of a long notice.`),
+  );
+  const {
+    page,
+    preview,
+    palette,
+    folder,
+    file,
+    line,
+    choose,
+    command,
+    read,
+    atRest,
+    hasPixels,
+    clipboard,
+    screenshot,
+  } = await windowOn({ 'long.pdf': makePdf(pages) });
+  await choose(file('long.pdf'), 'Parse Pages to Markdown');
+  await palette.getByText('Which pages').first().waitFor();
+  await page.keyboard.type('1-2\n');
+  await preview.getByText('2 of 1000 pages are parsed').waitFor();
+  expect(await preview.locator('.block').first().innerText()).toBe(printed.replaceAll('\\', ''));
+
+  await line('Sheet 2').click();
+  await page.keyboard.press('Control+End');
+  await page.keyboard.insertText(
+    '\n<img src="x.png" onerror="alert(1)"> [go](command:x) <a href="command:x">on</a> ![far](https://example.invalid/a.png) $x^2$',
+  );
+  await preview.locator('.added .katex').waitFor();
+  expect(await preview.locator('.text :is(a, img, script)').count()).toBe(0);
+
+  await preview.getByRole('button', { name: 'Parse the rest' }).click();
+  await preview.getByLabel('Go to page').fill('900');
+  await page.keyboard.press('Enter');
+  await soon(() => read('long.md')).toContain('Sheet 901 of');
+  await soon(() => hasPixels(900)).toBe(true);
+  await preview.getByRole('button', { name: 'Cancel' }).click();
+  await atRest();
+  expect(read('long.md')).not.toContain('Sheet 500 of');
+  expect(read('long.md')).toContain('[go](command:x)');
+  expect(await preview.locator('.sheet').count()).toBeLessThan(40);
+  await screenshot('long');
+  const currentPage = () => preview.getByLabel('Go to page').inputValue();
+  await line('Sheet').first().click();
+  await page.keyboard.press('Control+Home');
+  await soon(async () => Number(await currentPage())).toBeLessThan(4);
+
+  const path = join(folder, 'long.pdf');
+  writeFileSync(join(folder, 'call.json'), JSON.stringify({ path, pages: '500' }));
+  await command('Call the Tool');
+  await page.locator('.monaco-dialog-box').getByRole('button', { name: 'Yes' }).click();
+  await soon(() => read('reply.json')).toContain('Sheet 500 of');
+  expect(JSON.parse(JSON.parse(read('reply.json'))[0])).toMatchObject({
+    outputPath: join(folder, 'long.md'),
+    pages: '500',
+    flags: [],
+  });
+
+  await command('Copy MCP Configuration');
+  await soon(clipboard).toContain('mcpServers');
+  const { env, ...server } = JSON.parse(await clipboard()).mcpServers.pagefork;
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(new StdioClientTransport({ ...server, env: { ...env, PATH: '' } }));
+  onTestFinished(() => client.close());
+  expect(
+    (await client.callTool({ name: 'parse_document', arguments: { path, pages: '600' } })).content[1].text,
+  ).toContain('Sheet 600 of');
+});
+
+test("first use: a draft during the download, through the editor's proxy, and no line reader", async () => {
+  let refuse;
+  const hub = await serve((_, response) => (refuse = () => response.writeHead(404).end()));
+  const proxy = await proxyTo(hub);
+  const settings = { 'pagefork.download.mirror': hub.url, 'http.proxy': proxy.url, 'pagefork.lineReader': 'none' };
+  const files = {
+    'a.pdf': makePdf([pageSaying('Read me')]),
+    'note.png': readFileSync(sample('note.png')),
+    '.vscode/settings.json': '{ "pagefork.effort": "thorough" }',
+  };
+  const { folder, file, preview, choose, command, notification, screenshot } = await windowOn(files, {
+    settings,
+    home: folderWith(),
+  });
+  await choose(file('a.pdf'), PARSE);
+  await preview.locator('.block[data-state=draft]', { hasText: 'Read me' }).waitFor();
+  await soon(() => refuse).toBeDefined();
+  writeFileSync(join(folder, '.vscode/settings.json'), '{ "pagefork.effort": "fast" }');
+  refuse();
+  await notification('answered HTTP 404').waitFor();
+  const asked = `${hub.url}/ibm-granite/granite-docling-258M/resolve/`;
+  expect(proxy.requests.filter(({ url }) => url.startsWith(asked))).toHaveLength(1);
+
+  await command('View: Close All Editors');
+  await choose(file('note.png'), PARSE);
+  await notification('There is no line reader').waitFor();
+  await soon(() => preview.locator('.region[title*="was not read"]').count()).toBe(3);
+  await screenshot('flags');
+});

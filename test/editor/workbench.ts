@@ -1,0 +1,55 @@
+const MENU_TRIES = 30;
+
+/** The parts of a VS Code window, and the things that a user does with them. */
+export function workbench(page) {
+  const preview = page.frameLocator('iframe.webview.ready[src*="pagefork"]:visible').frameLocator('#active-frame');
+  const palette = page.locator('.quick-input-widget');
+
+  /** Menus show before an extension's items do, so one is opened until it has the item. */
+  async function retrying(open, item) {
+    for (let tries = 1; ; tries++) {
+      await open();
+      try {
+        return await item.click({ delay: 150, timeout: 3000 });
+      } catch (error) {
+        if (tries === MENU_TRIES) throw error;
+        await page.keyboard.press('Escape');
+      }
+    }
+  }
+
+  return {
+    page,
+    preview,
+    palette,
+    file: (name) => page.locator('.explorer-folders-view').getByRole('treeitem', { name, exact: true }),
+    tab: (name) => page.locator(`.tab[data-resource-name="${name}"]`),
+    notification: (hasText) => page.locator('.notification-list-item', { hasText }),
+    line: (hasText) => page.locator('.editor-instance .view-line', { hasText }),
+    box: (id) => preview.locator(`.region[data-id="${id}"]`),
+    block: (id) => preview.locator(`.block[data-id="${id}"]`),
+    /** The lines on screen, with single spaces. */
+    source: async () =>
+      (await page.locator('.editor-instance .view-line').allInnerTexts()).join(' ').replace(/\s+/g, ' '),
+    hasPixels: (number = 1) =>
+      preview.locator(`.pages [data-page="${number}"] img`).evaluate((image) => image.naturalWidth > 0),
+    clipboard: () => page.evaluate('navigator.clipboard.readText()'),
+    screenshot: (name) => page.screenshot({ path: `screenshots/${name}.png` }),
+    choose: (target, name) => retrying(() => target.click({ button: 'right' }), page.getByRole('menuitem', { name })),
+    command: (name) =>
+      retrying(
+        async () => {
+          await page.keyboard.press('F1');
+          await palette
+            .locator('input')
+            .fill(`>${name}`, { timeout: 3000 })
+            .catch(() => {});
+        },
+        palette.locator('.monaco-list-row', { hasText: name }).first(),
+      ),
+    /** Puts a PNG on the clipboard, as a screenshot tool does. */
+    copyImage: (png) =>
+      page.evaluate(`navigator.clipboard.write([new ClipboardItem({
+        'image/png': new Blob([Uint8Array.from(atob('${png.toString('base64')}'), (byte) => byte.charCodeAt(0))], { type: 'image/png' }) })])`),
+  };
+}
