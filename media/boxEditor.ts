@@ -5,8 +5,9 @@ import { post, t } from './host';
 import { findRegion, isEditable, model } from './model';
 import { pagesPane, placeBox } from './pagesPane';
 
-// Pixels. Less is a click, or too small to hold a letter.
+// Pixels. A shorter drag is a click, and a thinner box a slip.
 const MIN_DRAG = 6;
+const MIN_SIDE = 3;
 // A share of the page for each key press.
 const KEY_STEP = 0.005;
 const ARROWS: Record<string, Point | undefined> = {
@@ -62,7 +63,7 @@ function end(isWanted: boolean): void {
   if (!pending) return;
   const { node, page, box, regionId } = pending;
   pending = undefined;
-  const isLargeEnough = Math.min(node.offsetWidth, node.offsetHeight) >= MIN_DRAG;
+  const isLargeEnough = Math.min(node.offsetWidth, node.offsetHeight) > MIN_SIDE;
   if (node === document.activeElement)
     (pagesPane.element.querySelector<HTMLElement>('.selected') ?? pagesPane.element).focus({ preventScroll: true });
   node.remove();

@@ -101,6 +101,8 @@ function boxOf(page: PageView, region: RegionView, at: number): HTMLElement {
     : element('span', 'label', regionName(region));
   const handles = ['nw', 'ne', 'sw', 'se'].map((corner) => element('span', `handle ${corner}`));
   const box = element('button', 'region', label, element('span', 'order', String(at + 1)), ...handles);
+  // A label ends at the box's right edge, unless that would push it off the page.
+  label.classList.toggle('from-left', region.box[2] < 0.35);
   placeBox(box, region.box);
   markRegion(box, page, region);
   box.ariaLabel = `${regionName(region)}: ${box.title} ${region.markdown.slice(0, LABEL_CHARACTERS)}`;

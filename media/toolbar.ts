@@ -25,7 +25,7 @@ const openMarkdown = iconButton('go-to-file', t('Open the Markdown'), () =>
   post({ type: 'run', action: 'openMarkdown' }),
 );
 // A click that a key made has no count.
-export const draw = iconButton('selection', t('Draw a box'), ({ detail }) => toggleDrawing(detail === 0));
+export const draw = iconButton('inspect', t('Draw a box'), ({ detail }) => toggleDrawing(detail === 0));
 
 const toggles: [HTMLButtonElement, () => boolean][] = [];
 

@@ -109,7 +109,7 @@ export class ParseCommand {
     if (notes.length === 0) return;
     const show =
       failures.length > 0 || regions === 0 ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
-    const actions = names.length > MAX_KEPT_NAMED || failures.length > 1 ? [t('Show Log')] : [];
+    const actions = names.length + failures.length > 0 ? [t('Show Log')] : [];
     void show(plain(`${nameOf(path)}: ${notes.join(' ')}`), ...actions).then((answer) => answer && log.show());
   }
 }

@@ -1,6 +1,6 @@
 // What the server does for an open Markdown file.
 import { t } from '@vscode/l10n';
-import { MarkupKind, type Connection } from 'vscode-languageserver/node';
+import { CodeActionTriggerKind, MarkupKind, type Connection } from 'vscode-languageserver/node';
 import type { Viewer } from '../pipeline/viewer';
 import { rangeOfRequest, regionAtRequest } from '../protocol';
 import type { Session } from '../session/session';
@@ -33,9 +33,11 @@ export function serveMarkdown(
     void changed(session);
   });
 
-  connection.onCodeAction(async ({ textDocument, range }) => {
+  connection.onCodeAction(async ({ textDocument, range, context }) => {
     const session = await sessionOf(textDocument.uri);
-    return session
+    // Any region can be read again, but a light bulb on every line would hide those that matter.
+    const isUnasked = context.triggerKind === CodeActionTriggerKind.Automatic && context.diagnostics.length === 0;
+    return session && !isUnasked
       ? codeActionsOf(session.path, await session.file.current(), range, await session.isSourceChanged())
       : [];
   });

@@ -53,10 +53,13 @@ export class ClientFiles implements OpenFiles {
     };
 
     const { uri, version } = document;
-    const { applied } = await this.#connection.workspace.applyEdit({
-      label: 'Pagefork',
-      edit: { documentChanges: [{ textDocument: { uri, version }, edits: [edit] }] },
-    });
+    const { applied } =
+      before === after
+        ? { applied: true }
+        : await this.#connection.workspace.applyEdit({
+            label: 'Pagefork',
+            edit: { documentChanges: [{ textDocument: { uri, version }, edits: [edit] }] },
+          });
     // A client that can't save leaves that to its user.
     if (applied) await this.#connection.sendRequest(saveRequest, { markdownPath: path }).catch(() => {});
     return applied;

@@ -162,7 +162,7 @@ export class ResultFile {
 
   async #writeText(text: string): Promise<boolean> {
     const { markdown } = this.place;
-    if (text === this.#text && (this.#isInEditor || this.#disk.stamp)) return true;
+    if (text === this.#text && text === this.#disk.text && this.#disk.stamp) return true;
     if (this.#isInEditor) {
       if (!(await this.#open.write(markdown, this.#text, text))) return false;
     } else {

@@ -70,7 +70,13 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
   /** The first column is left for the Markdown. */
   async show(path: string, { preserveFocus = true } = {}): Promise<void> {
     const open = this.of(path).at(0);
-    if (open) return open.view.reveal(undefined, preserveFocus);
+    if (open) return open.view.reveal(open.view.viewColumn, preserveFocus);
+    // The preview has two panes, so a split that is ours to make favours it.
+    if (vscode.window.tabGroups.all.length === 1)
+      await vscode.commands.executeCommand('vscode.setEditorLayout', {
+        orientation: 0,
+        groups: [{ size: 0.36 }, { size: 0.64 }],
+      });
     const options = { viewColumn: vscode.ViewColumn.Two, preview: false, preserveFocus };
     await vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(path), VIEW_TYPE, options);
   }

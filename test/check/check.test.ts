@@ -26,6 +26,13 @@ async function check(survey, page, { fork = () => '', effort = 'balanced' } = {}
   return { calls, regions: composeRegions(blocks, { page: 1, tables: 'auto' }) };
 }
 
+test('with no second reader, a letter in a number is flagged', async () => {
+  const { regions } = await check(surveyWith([lineAt(100, 300, 'Step Ø1 of the plan', 'ink')]), [
+    said('Step Ø1 of the plan', 300, { box: [95, 298, 290, 322] }),
+  ]);
+  expect(regions[0].flags).toMatchObject([{ code: 'uncertain', span: { text: 'Ø1' } }]);
+});
+
 const one = async (seen, read, rest) =>
   (await check(surveyWith([lineAt(100, 300, seen)]), [said(read, 300, rest)])).regions[0];
 

@@ -227,8 +227,8 @@ test("a digital PDF: a tab's menu, the other reading, copying, a moved box, the 
   await preview.locator('.region.flagged').waitFor();
 
   await command('View: Toggle Primary Side Bar Visibility');
-  await preview.getByRole('button', { name: 'Show the reading order' }).click();
   await box('p1r3').click();
+  await page.mouse.move(700, 10);
   for (const [name, theme, mark] of [
     ['light', 'Light Modern', 'light'],
     ['contrast', 'Default High Contrast', 'high-contrast'],
@@ -239,6 +239,8 @@ test("a digital PDF: a tab's menu, the other reading, copying, a moved box, the 
     await screenshot(name);
   }
 
+  await preview.getByRole('button', { name: 'Show the reading order' }).click();
+  expect(await box('p1r3').innerText()).toContain('3');
   await tab('report.md').click();
   await page.keyboard.press('F8');
   await page.locator('.marker-widget').waitFor();
@@ -251,15 +253,15 @@ test("a digital PDF: a tab's menu, the other reading, copying, a moved box, the 
   expect(await source()).toContain('| Orchard | 87 | 71 | 58 |');
 
   // By the keys alone: the title's box is cut to its left half.
-  const [title] = regions('report');
-  await box('p1r1').focus();
+  const title = regions('report')[1];
+  await box(title.id).focus();
   await page.keyboard.press('F2');
   for (let step = 0; step < (title.box[2] - title.box[0]) / 0.01; step++) await page.keyboard.press('Shift+ArrowLeft');
   await page.keyboard.press('Enter');
-  await soon(() => regions('report')[0].markdown.length).toBeLessThan(0.7 * title.markdown.length);
+  await soon(() => regions('report')[1].markdown.length).toBeLessThan(0.7 * title.markdown.length);
   expect(title.markdown).toContain(read('report.md').split('\n')[0]);
   await preview.getByRole('button', { name: 'Undo the last correction' }).click();
-  await soon(() => regions('report')[0]).toEqual(title);
+  await soon(() => regions('report')[1]).toEqual(title);
 
   await tab('report.pdf').last().click({ button: 'middle' });
   await page.locator('iframe.webview').waitFor({ state: 'detached' });
@@ -332,7 +334,7 @@ test('a long file: a page range, only the pages in view, printed markup, and age
   await choose(file('long.pdf'), 'Parse Pages to Markdown');
   await palette.getByText('Which pages').first().waitFor();
   await page.keyboard.type('1-2\n');
-  await preview.getByText('2 of 1000 pages are parsed').waitFor();
+  await preview.locator('.banner').getByText('2 of 1000 pages are parsed').waitFor();
   expect(await preview.locator('.block').first().innerText()).toBe(printed.replaceAll('\\', ''));
 
   await line('Sheet 2').click();

@@ -1,4 +1,4 @@
-import { fork } from 'node:child_process';
+import { execFileSync, fork } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -8,15 +8,20 @@ import {
   IPCMessageReader,
   IPCMessageWriter,
 } from 'vscode-languageserver-protocol/node';
-import { filesIn, folderWith, makePdf, pageSaying, ROOT } from '../support/files';
+import { filesIn, folderWith, makePdf, pageSaying, ROOT, sample } from '../support/files';
 
-async function startServer() {
+async function startServer(initializationOptions) {
   const server = fork(join(ROOT, 'dist/server.js'), ['--node-ipc'], { execArgv: [] });
   onTestFinished(() => server.kill());
   const connection = createProtocolConnection(new IPCMessageReader(server), new IPCMessageWriter(server));
   connection.listen();
-  await connection.sendRequest('initialize', { processId: process.pid, rootUri: null, capabilities: {} });
-  return connection;
+  await connection.sendRequest('initialize', {
+    processId: process.pid,
+    rootUri: null,
+    capabilities: {},
+    initializationOptions,
+  });
+  return Object.assign(connection, { pid: server.pid });
 }
 
 test('the server reports progress, takes a cancel, and goes on to the next file', async () => {
@@ -49,4 +54,33 @@ test('the server reports progress, takes a cancel, and goes on to the next file'
     sourcePath: path,
     pages: [{ number: 1 }],
   });
+});
+
+test('a killed model process costs no page, a box is read on cached tiles, and an idle model is unloaded', async () => {
+  const folder = folderWith({ 'note.png': readFileSync(sample('note.png')) });
+  const path = join(folder, 'note.png');
+  const connection = await startServer({ unloadAfterSeconds: 1 });
+  const modelPid = () =>
+    /(\d+) .*modelProcess/.exec(execFileSync('ps', ['-o', 'pid,args', '--ppid', connection.pid]))?.[1];
+  const statuses = [];
+  connection.onNotification('pagefork/status', (status) => statuses.push(status));
+  let killed;
+  connection.onProgress(undefined, 'job', ({ step }) => {
+    if (step.stage === 'decode' && !killed) process.kill((killed = Number(modelPid())), 'SIGKILL');
+  });
+  expect(await connection.sendRequest('pagefork/parse', { path, keepEdits: true, progressToken: 'job' })).toMatchObject(
+    { failures: [], regions: 3 },
+  );
+  expect(killed).toBeGreaterThan(0);
+
+  const correct = (correction) => connection.sendRequest('pagefork/correct', { path, correction });
+  await correct({ action: 'read', regionId: 'p1r3', kind: 'code' });
+  expect(readFileSync(join(folder, 'note.md'), 'utf8')).toMatch(/market days\.\n\n```\w*\nTickets are sold/);
+  await expect(correct({ action: 'draw', page: 1, box: [0.2, 0.88, 0.8, 0.98] })).rejects.toThrow(
+    'there is nothing in this box',
+  );
+
+  await expect.poll(modelPid, { timeout: 30_000 }).toBeUndefined();
+  await expect.poll(() => statuses.at(-1)).toEqual({ busy: false, loaded: false, device: 'cpu' });
+  expect(statuses).toContainEqual({ busy: false, loaded: true, device: 'cpu' });
 });

@@ -1,0 +1,30 @@
+import { cpSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { nativeFailure } from '../../server/nativeFailure';
+import { start } from '../support/cli';
+import { folderWith, ROOT, sample } from '../support/files';
+
+test.each([
+  [{ platform: 'darwin', arch: 'x64' }, 'no build for Intel Macs'],
+  [{ platform: 'win32', arch: 'arm64' }, 'vc_redist.arm64.exe'],
+  [{ platform: 'linux', arch: 'x64', isMusl: true }, 'Alpine'],
+  [{ platform: 'linux', arch: 'arm' }, 'no build for this machine'],
+])('%o is told what to do', (machine, advice) => {
+  expect(nativeFailure('ONNX Runtime', new Error('error 126'), machine).message).toMatch(
+    new RegExp(`${advice}.*error 126`),
+  );
+});
+
+test('with no ONNX Runtime, a scan gets advice and a digital page is still read', async () => {
+  const folder = folderWith({ 'reader/det.onnx': '', 'reader/rec.onnx': '' });
+  for (const name of ['cli.js', 'inputProcess.js']) cpSync(join(ROOT, 'dist', name), join(folder, name));
+  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
+  const parse = (name) =>
+    start(process.execPath, ['cli.js', 'parse', sample(name), '--line-reader', 'reader'], { cwd: folder }).done;
+  expect(await parse('note.png')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/ONNX Runtime does not load on .*install Pagefork's package/),
+  });
+  expect((await parse('note.pdf')).stdout).toContain('Bicycles travel free');
+});

@@ -1,0 +1,145 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cancelled } from '../../server/document/failure';
+import { DEFAULT_OPTIONS } from '../../server/document/options';
+import { refuseEdited } from '../../server/pipeline/outputs/edits';
+import { placeAt } from '../../server/pipeline/outputs/place';
+import { correct } from '../../server/session/correct';
+import { parseInto } from '../../server/session/parseInto';
+import { ResultFile } from '../../server/session/resultFile';
+import { filesIn, folderWith } from '../support/files';
+import { doubting, pageOf } from '../support/pages';
+
+/** `editor.text` is the open file's text, if it is open. */
+function setUp(files) {
+  const folder = folderWith(files);
+  const [path, place] = [join(folder, 'a.pdf'), placeAt(join(folder, 'a'))];
+  const editor = {
+    text: undefined,
+    read: () => editor.text,
+    async write(markdown, before, after) {
+      if (editor.text !== before) return false;
+      writeFileSync(markdown, (editor.text = after));
+      return true;
+    },
+  };
+  const file = new ResultFile(path, place, editor);
+  const job = { path, options: DEFAULT_OPTIONS };
+  /** Each step is a page's regions, or something that happens between pages. */
+  const parse = (steps, rest) => {
+    const pages = steps.filter(Array.isArray);
+    async function* run({ plan, figurePath }) {
+      const wanted = plan(
+        pages.map((_, at) => at + 1),
+        { pageCount: pages.length, hash: 'first' },
+      );
+      for (const step of steps) {
+        const number = pages.indexOf(step) + 1;
+        if (typeof step === 'function') step();
+        if (!wanted.includes(number)) continue;
+        const page = { ...pageOf(number, step), failure: step[0] === '' ? 'it crashed' : undefined };
+        const figures = page.regions
+          .filter(({ kind }) => kind === 'figure')
+          .map(({ id, png }) => ({ path: figurePath(id), png }));
+        yield { page, figures };
+      }
+    }
+    return parseInto(file, { parse: run }, { ...job, ...rest });
+  };
+  const fix = (correction, pipeline) => correct(file, pipeline, job, correction, () => {});
+  const flags = () => JSON.parse(readFileSync(place.record, 'utf8')).pages[0].regions[0].flags.length;
+  return { folder, place, file, editor, parse, fix, flags, text: () => readFileSync(place.markdown, 'utf8') };
+}
+
+const cancel = () => {
+  throw cancelled();
+};
+
+test('a cancel keeps the finished pages, and resuming reads only the rest', async () => {
+  const { parse, text, place } = setUp();
+  expect(await parse([['One'], ['Two'], cancel, ['Three']])).toMatchObject({ cancelled: true, pages: 2 });
+  expect(text()).toBe('One\n\nTwo\n\n<!-- Not read yet: page 3. -->\n');
+  await parse([['Again'], ['Again'], ['Three']], { resume: true });
+  expect(text()).toBe('One\n\nTwo\n\nThree\n');
+  await expect(refuseEdited(place, 'a.pdf')).resolves.toBeUndefined();
+});
+
+test('what is typed during a parse is kept, with CRLF, and the command line then refuses to replace it', async () => {
+  const { parse, text, place } = setUp();
+  await parse([
+    ['One'],
+    () => writeFileSync(place.markdown, `My title\r\n\r\n${text().replaceAll('\n', '\r\n')}`),
+    ['Two'],
+  ]);
+  expect(text()).toBe('My title\r\n\r\nOne\r\n\r\nTwo\r\n');
+  await expect(refuseEdited(place, 'a.pdf')).rejects.toMatchObject({ code: 'edited' });
+});
+
+test('an editor that opened the file just before a write does not bring the old text back', async () => {
+  const { parse, text, editor } = setUp();
+  await parse([['One'], cancel, ['Two'], ['Three']]);
+  const stale = text();
+  await parse([['One'], ['Two'], () => (editor.text = stale), ['Three']], { resume: true });
+  expect(text()).toBe('One\n\nTwo\n\nThree\n');
+});
+
+test("someone's own file is replaced only on request, and a deleted one is written anew", async () => {
+  const { parse, text, place } = setUp({ 'a.md': 'Mine' });
+  await expect(parse([['One']])).rejects.toMatchObject({ code: 'edited' });
+  await parse([['One']], { overwrite: true });
+  rmSync(place.markdown);
+  await parse([['Uno']]);
+  expect(text()).toBe('Uno\n');
+});
+
+test('a page that fails keeps its earlier reading, and a file of failures writes nothing', async () => {
+  const { parse, text, folder } = setUp();
+  await expect(parse([['']])).rejects.toThrow('page 1: it crashed');
+  expect(filesIn(folder)).toEqual([]);
+  await parse([['One'], ['Two']]);
+  expect((await parse([['Uno'], ['']])).failures).toEqual(['page 2: it crashed; the earlier result is kept']);
+  expect(text()).toBe('Uno\n\nTwo\n');
+});
+
+test('a kept figure keeps its file when a new one has its name', async () => {
+  const { parse, text, place } = setUp();
+  const figure = (png, box) => ({ kind: 'figure', markdown: '![Figure](a.assets/p1r1.png)', png, box });
+  await parse([[figure('old', [0, 0.5, 1, 1])]]);
+  writeFileSync(place.markdown, text().replace('Figure', 'A heron'));
+  await parse([[figure('new', [0, 0, 1, 0.4])]]);
+  expect(text()).toBe('![Figure](a.assets/p1r2.png)\n\n![A heron](a.assets/p1r1.png)\n');
+  expect(['p1r1.png', 'p1r2.png'].map((name) => readFileSync(join(place.assets, name), 'utf8'))).toEqual([
+    'old',
+    'new',
+  ]);
+});
+
+test("the editor's Undo and Redo take the flags along, and a check has an undo of its own", async () => {
+  const { parse, text, editor, file, fix, flags, place } = setUp();
+  await parse([[doubting('Pay 1,250', '1,250', '1,260')]]);
+  editor.text = text();
+  await fix({ action: 'takeOther', regionId: 'p1r1' });
+  for (const [typed, count] of [
+    ['Pay 1,250\n', 1],
+    ['Pay 1,260\n', 0],
+    ['Pay 1,250\n', 1],
+  ]) {
+    editor.text = typed;
+    await file.sync();
+    expect(flags()).toBe(count);
+  }
+  await fix({ action: 'check', regionId: 'p1r1' });
+  expect([flags(), file.undo]).toEqual([0, 'silent']);
+  await expect(refuseEdited(place, 'a.pdf')).rejects.toMatchObject({ code: 'edited' });
+  await fix({ action: 'undo' });
+  expect(flags()).toBe(1);
+});
+
+test('a region that is typed in while it is read again is left alone', async () => {
+  const { parse, editor, fix } = setUp();
+  await parse([['One']]);
+  const readBox = async () => ((editor.text = 'One, typed\n'), { region: pageOf(1, ['Uno']).regions[0], figures: [] });
+  await expect(fix({ action: 'read', regionId: 'p1r1' }, { readBox })).rejects.toThrow('changed while');
+  expect(editor.text).toBe('One, typed\n');
+});
