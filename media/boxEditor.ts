@@ -54,6 +54,7 @@ function begin(page: number, box: Box, regionId?: string): HTMLElement {
     ariaLabel: hint,
   });
   pagesPane.sectionOf(page)!.querySelector('.sheet')!.append(node);
+  node.addEventListener('blur', () => pending?.node === node && end(false));
   placeBox(node, box);
   pending = { node, page, box, regionId };
   return node;

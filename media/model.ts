@@ -9,6 +9,8 @@ export const model = {
   pages: new Map<number, PageView>(),
   selected: undefined as string | undefined,
   hovered: undefined as string | undefined,
+  /** The focus is being put back, which selects nothing. */
+  isRefocusing: false,
 };
 
 /** Returns the numbers of the pages that changed. */
@@ -78,5 +80,7 @@ export function replaceRegions(parent: HTMLElement, children: readonly Node[]): 
       ? (document.activeElement as HTMLElement).dataset.id
       : undefined;
   parent.replaceChildren(...children);
+  model.isRefocusing = true;
   if (focused) parent.querySelector<HTMLElement>(`[data-id="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  model.isRefocusing = false;
 }

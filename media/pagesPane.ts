@@ -60,6 +60,8 @@ export function showImageFailure(number: number, message: string): void {
   const sheet = pagesPane.sectionOf(number)?.querySelector('.sheet');
   sheet?.querySelector('.note')?.remove();
   sheet?.append(element('p', 'note', message));
+  // It is asked for again when the page is next drawn.
+  asked.delete(number);
 }
 
 /** After the source has changed. */

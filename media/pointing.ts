@@ -93,7 +93,7 @@ export function startPointing(onScroll: () => void): void {
     };
     const select = (event: Event): void => {
       const id = regionElement(event)?.dataset.id;
-      if (!id || (id === model.selected && event.type === 'focusin')) return;
+      if (!id || model.isRefocusing || (id === model.selected && event.type === 'focusin')) return;
       mark('selected', id);
       reveal(id, others);
       tell('select', id);

@@ -6,7 +6,7 @@ import { element } from './dom';
 import { post, saved } from './host';
 import { applyUpdate, model } from './model';
 import { forgetImages, pagesPane, showImage, showImageFailure } from './pagesPane';
-import { followEditor, leadingPane, startPointing, tellInView } from './pointing';
+import { followEditor, goToPage, leadingPane, startPointing, tellInView } from './pointing';
 import { textPane } from './textPane';
 import { applySaved, draw, showPageNumber, toolbar, updateToolbar } from './toolbar';
 
@@ -37,6 +37,7 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToPreview>) 
   if (message.type === 'image') showImage(message.page, message.base64Jpeg);
   if (message.type === 'imageFailed') showImageFailure(message.page, message.message);
   if (message.type === 'point') followEditor(message.how, message.regionId);
+  if (message.type === 'page') goToPage(message.page);
   if (message.type === 'draw') toggleDrawing(true);
 });
 

@@ -44,8 +44,8 @@ export const textPane = new Pane('text', t('Rendered Markdown'), {
   },
 });
 
-function isShown({ markdown, flags, state, leftOut, kind }: RegionView): boolean {
-  if (leftOut || (state && (kind === 'header' || kind === 'footer'))) return false;
+function isShown({ markdown, flags, state, leftOut }: RegionView): boolean {
+  if (leftOut) return false;
   return markdown !== '' || flags.length > 0 || state === 'draft' || state === 'reading';
 }
 

@@ -21,6 +21,8 @@ export const prepareRequest = request<Work, { notices: string[] }>('prepare');
 /** The text of a picture that is in no file, or whose file gets no outputs. */
 export const readImageRequest = request<ReadImageParams, ImageText>('readImage');
 export const agentRequest = request<Work & { call: AgentCall }, AgentReply>('agent');
+/** Stops the parses that go on between an agent's calls: those of one source, or else all. */
+export const stopAgentsNotification = notification<{ path?: string }>('stopAgents');
 
 /** Finds the stored result that belongs to a source, to its Markdown or to its JSON. */
 export const resultRequest = request<{ path: string }, StoredResult | null>('result');
@@ -157,6 +159,7 @@ export type ToPreview =
   | { type: 'image'; page: number; base64Jpeg: string }
   | { type: 'imageFailed'; page: number; message: string }
   | { type: 'point'; how: Pointing; regionId?: string }
+  | { type: 'page'; page: number }
   | { type: 'draw' };
 
 export type FromPreview =

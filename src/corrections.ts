@@ -49,6 +49,7 @@ export function registerCorrections(server: Server, passwords: Passwords, previe
     const { regionId, changed } = await passwords.use(path, (password) =>
       server.work(correctRequest, { path, correction, options: { password } }, { path }),
     );
+    void vscode.commands.executeCommand('setContext', 'pagefork.hasCorrected', true);
     if (correction.action === 'read' && !changed)
       vscode.window.setStatusBarMessage(t('The new reading is the same.'), STATUS_MS);
     if (correction.action !== 'draw' && correction.action !== 'read') return;

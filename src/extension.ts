@@ -6,7 +6,7 @@ import { registerCorrections } from './corrections';
 import { registerFileCommands } from './fileCommands';
 import { ParseCommand } from './parseCommand';
 import { Passwords } from './passwords';
-import { registerPaste } from './paste';
+import { registerPaste } from './paste/paste';
 import { follow } from './preview/follow';
 import { Previews } from './preview/previews';
 import { restoreResults } from './results';
@@ -30,7 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerStatus(server, batch),
     registerAgents(context, server, passwords),
     registerWalkthrough(context, server),
-    restoreResults(server),
+    restoreResults(server, previews),
   );
 }
 

@@ -11,7 +11,7 @@ import type { Previews } from './preview/previews';
 import type { Server } from './server';
 
 /** A menu passes a Uri. A quick fix and the batch's rows pass a path, and the palette nothing. */
-type Given = vscode.Uri | { path: string; resume?: boolean } | undefined;
+type Given = vscode.Uri | { path: string } | undefined;
 
 const isSource = ({ path }: vscode.Uri): boolean => hasReadableExtension(path);
 const isOutput = ({ path }: vscode.Uri): boolean => /\.(md|pagefork\.json)$/.test(path);
@@ -59,13 +59,15 @@ export function registerFileCommands(
     vscode.commands.registerCommand('pagefork.showPreview', (given: Given) =>
       onSource(given, (path) => previews.show(path, { preserveFocus: false })),
     ),
-    vscode.commands.registerCommand('pagefork.openFile', (given: { path: string; resume?: boolean }) =>
-      onSource(given, async (path) => {
-        if (given.resume) return parse.run(path, { resume: true });
-        const result = await server.ask(resultRequest, { path });
-        await previews.show(path);
-        if (result) await showMarkdown(result.markdownPath);
-      }),
+    vscode.commands.registerCommand(
+      'pagefork.openFile',
+      (given: { path: string; resume?: boolean; stemIsShared?: boolean }) =>
+        onSource(given, async (path) => {
+          if (given.resume) return parse.run(path, { resume: true, stemIsShared: given.stemIsShared });
+          const result = await server.ask(resultRequest, { path });
+          await previews.show(path);
+          if (result) await showMarkdown(result.markdownPath);
+        }),
     ),
     vscode.commands.registerCommand('pagefork.convertFolder', async (clicked?: unknown, selection?: unknown) => {
       const given =

@@ -15,3 +15,15 @@ export async function showMarkdown(path: string, { preserveFocus = true } = {}):
   const viewColumn = editorsOf(path).at(0)?.viewColumn ?? free?.viewColumn ?? vscode.ViewColumn.Beside;
   return vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false, preserveFocus, viewColumn });
 }
+
+/** A formatter's changes would pass for the user's. Only the active editor can be saved without it. */
+export async function saveMarkdown(path: string): Promise<void> {
+  const document = vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && uri.fsPath === path);
+  if (!document) return;
+  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+  const isActive =
+    activeTab?.input instanceof vscode.TabInputText && vscode.window.activeTextEditor?.document === document;
+  if (isActive && vscode.workspace.getConfiguration('editor', document).get('formatOnSave'))
+    await vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting');
+  else await document.save();
+}

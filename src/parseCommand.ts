@@ -26,9 +26,9 @@ export class ParseCommand {
 
   async run(
     path: string,
-    { pages, resume }: Pick<ParseOptions, 'pages'> & Pick<ParseParams, 'resume'> = {},
+    { pages, ...rest }: Pick<ParseOptions, 'pages'> & Pick<ParseParams, 'resume' | 'stemIsShared'> = {},
   ): Promise<void> {
-    const showing = this.#previews.show(path);
+    const showing = this.#previews.show(path, { page: pages?.[0][0] });
     const key = JSON.stringify([path, pages]);
     if (this.#running.has(key)) return showing;
     this.#running.add(key);
@@ -40,10 +40,11 @@ export class ParseCommand {
       if (updated === path && summary.parsed > 0) void open(summary.markdownPath);
     });
     try {
-      const result = await this.#parseUnlessForeign({ path, options: { pages }, keepEdits: true, resume });
+      const result = await this.#parseUnlessForeign({ path, options: { pages }, keepEdits: true, ...rest });
       if (!result) return;
       await open(result.markdownPath);
       this.#announce(path, result);
+      void vscode.commands.executeCommand('setContext', 'pagefork.hasParsed', true);
     } finally {
       listener.dispose();
       this.#running.delete(key);

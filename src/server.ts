@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { LanguageClient, ResponseError, State, TransportKind, type RequestType } from 'vscode-languageclient/node';
+import { causeOf } from '../server/document/failure';
 import type { Progress } from '../server/document/progress';
 import * as protocol from '../server/protocol';
+import { saveMarkdown } from './markdownEditor';
 import { parseOptions, serverSettings, translations } from './settings';
 
 type Request<Params, Result> = RequestType<Params, Result, protocol.FailureData>;
@@ -19,6 +21,7 @@ export class Server {
   readonly log = vscode.window.createOutputChannel('Pagefork', { log: true });
   /** Fires at each start, also after a crash, so that whatever the server must know can be sent again. */
   readonly started = new vscode.EventEmitter<LanguageClient>();
+  readonly stopped = new vscode.EventEmitter<void>();
   /** The pointer rests on a place in a Markdown file. */
   readonly hovered = new vscode.EventEmitter<{ document: vscode.TextDocument; position: vscode.Position }>();
   readonly #module: string;
@@ -30,13 +33,20 @@ export class Server {
     context.subscriptions.push(
       this.log,
       vscode.workspace.onDidChangeConfiguration(async (change) => {
-        if (change.affectsConfiguration('pagefork'))
-          await (await this.#client)?.sendNotification(protocol.configureNotification, serverSettings());
+        if (change.affectsConfiguration('pagefork.runtime') && this.#client) {
+          await this.stop();
+          await this.client().catch((error: unknown) => this.log.error(causeOf(error)));
+        } else if (change.affectsConfiguration('pagefork')) {
+          await (await this.#running())?.sendNotification(protocol.configureNotification, serverSettings());
+        }
       }),
     );
   }
 
   async client(): Promise<LanguageClient> {
+    const known = this.#client;
+    // The client gives up after several crashes in a row.
+    if ((await known?.catch(() => undefined))?.state === State.Stopped && this.#client === known) void this.stop();
     this.#client ??= this.#start();
     try {
       return await this.#client;
@@ -82,10 +92,19 @@ export class Server {
   /** Without `path`, all work. */
   cancel(path?: string): void {
     for (const [source, subject] of this.#work) if (path === undefined || path === subject) source.cancel();
+    void this.#running().then((client) => client?.sendNotification(protocol.stopAgentsNotification, { path }));
   }
 
   async stop(): Promise<void> {
-    await (await this.#client)?.dispose();
+    const client = this.#client;
+    this.#client = undefined;
+    // It fails on a server that has ended already.
+    await client?.then((old) => old.dispose()).catch(() => {});
+  }
+
+  async #running(): Promise<LanguageClient | undefined> {
+    const client = await this.#client?.catch(() => undefined);
+    return client?.isRunning() ? client : undefined;
   }
 
   async #start(): Promise<LanguageClient> {
@@ -108,12 +127,13 @@ export class Server {
       },
     );
     client.onRequest(protocol.saveRequest, async ({ markdownPath }) => {
-      await vscode.workspace.textDocuments
-        .find(({ uri }) => uri.scheme === 'file' && uri.fsPath === markdownPath)
-        ?.save();
+      await saveMarkdown(markdownPath);
       return null;
     });
-    client.onDidChangeState(({ newState }) => newState === State.Running && this.started.fire(client));
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) this.started.fire(client);
+      if (newState === State.Stopped) this.stopped.fire();
+    });
     await client.start();
     return client;
   }

@@ -5,6 +5,8 @@ import { t } from './messages';
 import type { Server } from './server';
 import { parseOptions } from './settings';
 
+const IDLE: Status = { busy: false, loaded: false, device: 'cpu' };
+
 /** The status item, which appears once Pagefork is used, and its menu. */
 export function registerStatus(server: Server, batch: Batch): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('pagefork.status', vscode.StatusBarAlignment.Right, 200);
@@ -14,6 +16,7 @@ export function registerStatus(server: Server, batch: Batch): vscode.Disposable 
 
   function show({ busy, loaded, device }: Status): void {
     isBusy = busy;
+    if (loaded) void vscode.commands.executeCommand('setContext', 'pagefork.hasModel', true);
     const model = parseOptions().model.split(/[\\/]/).findLast(Boolean) ?? '';
     const state = busy
       ? t('Pagefork is working')
@@ -30,8 +33,9 @@ export function registerStatus(server: Server, batch: Batch): vscode.Disposable 
     vscode.commands.registerCommand(`pagefork.${name}`, work);
   return vscode.Disposable.from(
     item,
+    server.stopped.event(() => show(IDLE)),
     server.started.event((client) => {
-      show({ busy: false, loaded: false, device: 'cpu' });
+      show(IDLE);
       client.onNotification(statusNotification, show);
     }),
     command('showLog', () => server.log.show()),

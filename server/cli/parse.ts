@@ -51,7 +51,7 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
   }
 
   async function print(job: Job): Promise<Transcript> {
-    const transcript = new Transcript(job.path, options);
+    const transcript = new Transcript(job.path);
     for await (const result of startPipeline().parse(job)) {
       const added = transcript.add(result);
       terminal.clear();

@@ -73,7 +73,12 @@ function escapeInlineLatex(latex: string): string {
 
 /** Text that starts a line or a list item. */
 export function escapeParagraph(text: string): string {
-  return escapeInline(text).replace(BLOCK_MARK, '\\$&').replace(LIST_NUMBER, '$1\\$2');
+  return escapeOpening(escapeInline(text));
+}
+
+/** For a line whose inline markup is escaped already. */
+export function escapeOpening(line: string): string {
+  return line.replace(BLOCK_MARK, '\\$&').replace(LIST_NUMBER, '$1\\$2');
 }
 
 export function escapeHeading(text: string): string {

@@ -1,5 +1,4 @@
-import type { ComposeOptions } from '../document/options';
-import { isFurniture, type Page, type Region } from '../document/page';
+import type { Page, Region } from '../document/page';
 
 export type Written = Pick<Region, 'kind' | 'markdown'>;
 
@@ -13,6 +12,15 @@ export const NOTES = {
   cancelled: (lastPage: number): Written => note(`Parsing was cancelled after page ${lastPage}`),
   unread: (pages: string): Written => note(`Not read yet: ${/[,-]/.test(pages) ? 'pages' : 'page'} ${pages}`),
 };
+
+/** Up to `lastPage`, since anyone may have typed the note. */
+export function pagesNotedAsUnread(text: string, lastPage: number): number[] {
+  const lists = (text.match(/^<!-- Not read yet: .*/gm) ?? []).map((line) => OWN_NOTE.exec(line)?.[2]);
+  return (lists.join().match(/\d+(-\d+)?/g) ?? []).flatMap((range) => {
+    const [first, last = first] = range.split('-').map(Number);
+    return Array.from({ length: Math.min(last, lastPage) - first + 1 }, (_, at) => first + at);
+  });
+}
 
 function note(text: string): Written {
   return { kind: 'text', markdown: `<!-- ${text}. -->` };
@@ -28,17 +36,10 @@ export function isTight(last: Written, next: Written): boolean {
 
 /** Joins pages as they come. The pieces that it returns make up the file, which ends in one newline. */
 export class MarkdownJoiner {
-  readonly #keepFurniture: boolean;
   #last: Written | undefined;
 
-  constructor({ keepFurniture }: Pick<ComposeOptions, 'keepFurniture'>) {
-    this.#keepFurniture = keepFurniture;
-  }
-
   add(page: Page): string {
-    const shown = page.regions.filter(
-      (region) => region.markdown !== '' && (this.#keepFurniture || !isFurniture(region)),
-    );
+    const shown = page.regions.filter(({ markdown, leftOut }) => markdown !== '' && !leftOut);
     return shown.map((region) => this.write(region)).join('');
   }
 

@@ -1,6 +1,6 @@
 import { textOf, type Block } from '../document/block';
 import type { ComposeOptions } from '../document/options';
-import type { Region } from '../document/page';
+import { isFurniture, type Region } from '../document/page';
 import { escapeHeading, escapeLatex, escapeLink, escapeParagraph, fenceCode } from './escape';
 import { ListWriter } from './list';
 import { placeSpans } from './spans';
@@ -11,12 +11,16 @@ const MAX_HEADING_LEVEL = 6;
 export interface Composing {
   page: number;
   tables: ComposeOptions['tables'];
+  keepFurniture?: boolean;
   /** The relative path of a figure's file. Without it, figures get no link. */
   figurePath?: (regionId: string) => string;
 }
 
 /** Gives each block of a page its id and its Markdown. */
-export function composeRegions(blocks: readonly Block[], { page, tables, figurePath }: Composing): Region[] {
+export function composeRegions(
+  blocks: readonly Block[],
+  { page, tables, keepFurniture, figurePath }: Composing,
+): Region[] {
   let list = new ListWriter();
 
   function markdownOf(block: Block, id: string): string {
@@ -54,6 +58,7 @@ export function composeRegions(blocks: readonly Block[], { page, tables, figureP
       markdown,
       reader: block.reader,
       flags: placeSpans(block.flags, textOf(block), markdown),
+      ...(isFurniture(block) && !keepFurniture && { leftOut: true }),
     };
   });
 }

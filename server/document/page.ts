@@ -56,6 +56,8 @@ export interface Region {
   original?: string;
   /** The user drew it, moved it, had it read again or checked it. */
   corrected?: true;
+  /** A running header or footer that is in the JSON alone. */
+  leftOut?: true;
 }
 
 /** What a region of a page that is still being read is waiting for. */
@@ -116,7 +118,7 @@ export function isTouched({ reader, corrected }: Region): boolean {
 }
 
 /** Running headers, footers and page numbers. */
-export function isFurniture({ kind }: Region): boolean {
+export function isFurniture({ kind }: Pick<Region, 'kind'>): boolean {
   return kind === 'header' || kind === 'footer';
 }
 

@@ -7,8 +7,6 @@ import type { Progress } from './progress';
 export interface RegionView extends Region {
   /** Absent once it is in the Markdown and at rest. */
   state?: ReadingState;
-  /** A running header or footer that is in the JSON alone. */
-  leftOut?: boolean;
   /** Text that the user added after it. */
   added?: string;
 }

@@ -30,7 +30,7 @@ export interface PlacedFlag extends Extent {
 const placedFlags = remembered((map: SourceMap): PlacedFlag[] =>
   map.pages.flatMap((page) =>
     page.regions
-      .filter((stored) => stored.flags.length > 0 && !map.isLeftOut(stored))
+      .filter((stored) => stored.flags.length > 0 && !stored.leftOut)
       .flatMap((stored) => {
         const [region, whole] = [map.current(stored), map.extentOf(stored)];
         return region.flags.map((flag, index) => {

@@ -105,6 +105,7 @@ connection.onRequest(
   protocol.agentRequest,
   handle((params, signal) => agents.call(params.call, jobOf(params, signal).options, signal)),
 );
+connection.onNotification(protocol.stopAgentsNotification, ({ path }) => void agents.stop(path));
 connection.onRequest(
   protocol.resultRequest,
   handle(async ({ path }) => (await findResult(path)) ?? null),

@@ -2,7 +2,6 @@ import { unwatchFile, watchFile } from 'node:fs';
 import type { Connection } from 'vscode-languageserver/node';
 import { causeOf } from '../document/failure';
 import { findResult } from '../pipeline/outputs/findResult';
-import { placeAt } from '../pipeline/outputs/place';
 import { silentUndoNotification, viewNotification } from '../protocol';
 import { SentPages } from '../session/pageViews';
 import type { Session } from '../session/session';
@@ -48,7 +47,8 @@ export class Publisher {
     const known = this.knownMarkdown(markdownPath);
     if (known || !markdownPath.endsWith('.md')) return known;
     const result = await findResult(markdownPath).catch(() => undefined);
-    if (result) this.changed((await this.#follow(result.sourcePath, markdownPath)).hold.session);
+    // A copy of a result names the same source, but is not where that source's changes go.
+    if (result) this.changed((await this.#follow(result.sourcePath)).hold.session);
     return this.knownMarkdown(markdownPath);
   }
 
@@ -80,10 +80,8 @@ export class Publisher {
     else if (this.#files.find(session.file.place.markdown)) void this.#follow(session.path).then(({ poke }) => poke());
   }
 
-  async #follow(path: string, markdownPath?: string): Promise<Followed> {
-    const hold = await this.#sessions.hold(path, {
-      place: markdownPath ? placeAt(markdownPath.slice(0, -'.md'.length)) : undefined,
-    });
+  async #follow(path: string): Promise<Followed> {
+    const hold = await this.#sessions.hold(path);
     const known = this.#followed.get(path);
     if (known) return (hold.release(), known);
     const followed: Followed = { hold, poke: () => void this.#sendSoon(followed) };

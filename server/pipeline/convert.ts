@@ -9,6 +9,7 @@ import { cannotWrite, makeWritable, pruneFigures } from './outputs/folder';
 import { figurePath, type Place } from './outputs/place';
 import { formatRecord, readRecord } from './outputs/record';
 import { Transcript } from './outputs/transcript';
+import { inTurn } from './outputs/turn';
 import type { Job, Pipeline } from './pipeline';
 import type { PageResult } from './stages';
 
@@ -29,7 +30,7 @@ export async function convert(
   const { place, options } = job;
   await checkPlace(job).catch(cannotWrite(place));
 
-  const transcript = new Transcript(job.path, options);
+  const transcript = new Transcript(job.path);
   const staging = await mkdtemp(join(tmpdir(), 'pagefork-figures-'));
   let cancelled = false;
   try {
@@ -49,7 +50,7 @@ export async function convert(
       transcript.markCancelled();
     }
     if (transcript.failures.length === transcript.pages.length) throw new Failure('input', transcript.failures[0]);
-    await commit(job, transcript, staging).catch(cannotWrite(place));
+    await inTurn(place, () => commit(job, transcript, staging)).catch(cannotWrite(place));
     return { transcript, cancelled };
   } finally {
     await rm(staging, { recursive: true, force: true });

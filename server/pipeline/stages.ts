@@ -87,7 +87,7 @@ export class Stages {
   /** The survey alone. It may be called while the model reads another page. */
   async draft({ path, options }: PageJob, page: number, watch: Watch): Promise<PageDraft> {
     const surveyed = await this.#input.call('survey', { ...options, path, page, forModel: false }, watch);
-    return composeDraft(surveyed, { page, tables: options.tables });
+    return composeDraft(surveyed, { page, tables: options.tables, keepFurniture: options.keepFurniture });
   }
 
   /** A page that can't be read comes back as one flagged region. */
@@ -121,6 +121,7 @@ export class Stages {
       const [read] = composeRegions([{ ...block, box }], {
         page,
         tables: options.tables,
+        keepFurniture: options.keepFurniture,
         figurePath: figurePath && (() => figurePath(id)),
       });
       const region = { ...read, id };
@@ -144,7 +145,7 @@ export class Stages {
   async #parse(job: PageJob, number: number, size: Pick<Page, 'width' | 'height'>, watch: Watch): Promise<PageResult> {
     const { path, options, figurePath, onDraft } = job;
     const [time, stats, setUp] = [stopwatch(), emptyStats(), { seconds: 0 }];
-    const composing = { page: number, tables: options.tables };
+    const composing = { page: number, tables: options.tables, keepFurniture: options.keepFurniture };
     watch.report({ stage: 'render' });
     const surveyed = await this.#input.call('survey', { ...options, path, page: number, forModel: true }, watch);
     const { width, height, lostPicture, survey, lackOfReader } = surveyed;

@@ -1,13 +1,15 @@
 // A person's corrections of one region. Each gives a new edition, and changes nothing.
-import { escapeHtml, escapeInline, escapeLatex, escapeParagraph, fenceCode } from '../compose/escape';
+import { escapeHtml, escapeInline, escapeLatex, escapeOpening, fenceCode } from '../compose/escape';
 import { Failure } from '../document/failure';
 import { centreY, overlapX, shareInside } from '../document/geometry';
-import { canTakeOther, isFurniture, type Flag, type Page, type Region } from '../document/page';
+import { canTakeOther, type Flag, type Page, type Region } from '../document/page';
 import { withText, type Edition, type SourceMap } from './sourceMap';
 import { partOf, writeParts, type Part } from './write';
 
 // A region with this share of its box under a new one was read with it.
 const COVERED = 0.8;
+// The marks that a line has by right.
+const LINE_LEAD = /^\s*(#+ |([-+]|\d+[.)]) (\[[ x]\] )?)?/;
 
 export function regionOf(map: SourceMap, id: string): { page: Page; region: Region } {
   const found = map.find(id);
@@ -49,17 +51,20 @@ function spliceReading({ kind, markdown }: Region, { span, other }: Flag): strin
   if (kind === 'formula') return `$$${escapeLatex(`${before} ${text} ${after}`.replace(/^\$\$|\$\$$/g, ''))}$$`;
   const fenced = kind === 'code' && /^`{3,}(.*)\n([^]*)\n`{3,}$/.exec(before + text + after);
   if (fenced) return fenceCode(fenced[2], fenced[1]);
-  if (/<t[dh][^>]*>[^\n]*$/.test(before)) return before + escapeHtml(text) + after;
+  if (/(?<!\\)<t[dh][^>]*>[^\n]*$/.test(before)) return before + escapeHtml(text) + after;
 
-  const opensLine = /(^|\n)\s*([-+] |\d+[.)] )?$/.test(before);
-  const escaped = (opensLine ? escapeParagraph(text) : escapeInline(text)).replace(/(?<!\\)[|$~]/g, '\\$&');
+  const escaped = escapeInline(text).replace(/(?<!\\)[|$~]/g, '\\$&');
   // Markup may also arise where two harmless pieces meet.
   const guard = (left: string, right: string): string =>
     /^(<[A-Za-z/!?]|&[#\w]|\][(:])/.test(left.slice(-1) + right) && !/\\.$/.test(left)
       ? `${left.slice(0, -1)}\\${left.slice(-1)}`
       : left;
   before = guard(before, escaped + after);
-  return guard(before + escaped, after) + after;
+  const whole = guard(before + escaped, after) + after;
+  // The line may now start with what opens a block.
+  const lineStart = before.lastIndexOf('\n') + 1;
+  const start = lineStart + LINE_LEAD.exec(before.slice(lineStart))![0].length;
+  return whole.slice(0, start) + whole.slice(start).replace(/.*/, escapeOpening);
 }
 
 /** Puts a region that was just read in the place of `old`, or by its box. Regions under it go, unless the user edited them. */
@@ -73,8 +78,9 @@ export function putReading(map: SourceMap, page: Page, read: Region, old?: Regio
   return replace(map, page, { ...inPlaceOf(read, old && map.current(old)), corrected: true }, first, rest);
 }
 
-/** One box does not tell a heading's level or an item's depth. */
+/** One box does not tell a heading's level, an item's depth, or whether a header was written. */
 function inPlaceOf(read: Region, old: Region | undefined): Region {
+  if (old?.kind === read.kind) read = { ...read, leftOut: old.leftOut };
   const lead = old?.kind === read.kind && { heading: /^#+/, list: /^ */ }[read.kind as string];
   const own = lead && lead.exec(old.markdown)?.[0];
   if (!own || read.markdown === '') return read;
@@ -98,7 +104,7 @@ function replace(
   const own = old ? parts.findIndex(({ piece }) => piece!.region === old) : -1;
   const written: Part = {
     ...region,
-    markdown: isFurniture(region) && !map.hasFurniture ? '' : region.markdown,
+    markdown: region.leftOut ? '' : region.markdown,
     piece: parts[own]?.piece,
   };
   if (own >= 0) parts[own] = written;

@@ -2,20 +2,21 @@
 // edits by other programs need no special care.
 import { OWN_NOTE } from '../compose/markdown';
 import { commonest, groupBy, runsOf } from '../document/collections';
-import { isFurniture, type Region } from '../document/page';
+import type { Region } from '../document/page';
 import { matchTokens, tokensOf } from './tokens';
 
 export const LIST_ITEM = /^\s*([-+*]|\d{1,9}[.)])\s/;
 // Shares of a line's tokens, or of a region's, that the two must have in common.
 const ALIKE = { ofLine: 0.4, ofRegion: 0.6 };
 
+// Characters that are matched at once.
+const WINDOW = 8000;
+
 type Range = [first: number, last: number];
 
 export class LineOwners {
   /** Inclusive, and never overlapping. */
   readonly ranges = new Map<Region, Range>();
-  /** Whether the file has running headers and footers. Undefined where the pages have none. */
-  readonly hasFurniture: boolean | undefined;
   readonly #lines: readonly string[];
   readonly #owners: (Region | undefined)[];
   readonly #linesByText: Map<string, number[]>;
@@ -24,8 +25,7 @@ export class LineOwners {
     this.#lines = lines;
     this.#owners = new Array<undefined>(lines.length).fill(undefined);
     this.#linesByText = groupBy(lines.keys(), (at) => lines[at]);
-    this.hasFurniture = this.#findFurniture(regions);
-    const due = regions.filter((region) => this.hasFurniture || !isFurniture(region));
+    const due = regions.filter(({ leftOut }) => !leftOut);
     const written = due.filter(({ markdown }) => markdown !== '');
 
     this.#takeUnchanged(written);
@@ -39,13 +39,6 @@ export class LineOwners {
 
   isFree(line: number): boolean {
     return !this.#owners[line] && this.#lines[line].trim() !== '' && !OWN_NOTE.test(this.#lines[line]);
-  }
-
-  #findFurniture(regions: readonly Region[]): boolean | undefined {
-    const body = new Set(regions.filter((region) => !isFurniture(region)).map(({ markdown }) => markdown));
-    const furniture = regions.filter((region) => isFurniture(region) && region.markdown && !body.has(region.markdown));
-    const found = furniture.filter(({ markdown }) => this.#linesByText.has(markdown));
-    return furniture.length === 0 ? undefined : found.length >= furniture.length / 2;
   }
 
   #take(region: Region, first: number, last: number): void {
@@ -91,17 +84,33 @@ export class LineOwners {
     return gap;
   }
 
+  /** A long stretch is matched a window at a time. Only a window's first half is trusted, since the rest may belong past it. */
   #takeAlike(missing: Region[], gap: number[]): void {
-    const wanted = missing.flatMap((region) =>
-      tokensOf(region.markdown).map((token, _, all) => ({ ...token, region, of: all.length })),
+    for (let [region, line] = [0, 0]; region < missing.length && line < gap.length;) {
+      const regions = windowOf(missing, region, ({ markdown }) => markdown.length);
+      const lines = windowOf(gap, line, (at) => this.#lines[at].length);
+      const isLast = region + regions.length === missing.length && line + lines.length === gap.length;
+      const trusted = isLast ? regions : regions.slice(0, Math.ceil(regions.length / 2));
+      this.#takeMatches(regions, lines, new Set(trusted));
+      region += trusted.length;
+      while (line < gap.length && trusted.some((one) => (this.ranges.get(one)?.[1] ?? -1) >= gap[line])) line++;
+    }
+  }
+
+  #takeMatches(regions: Region[], lines: number[], trusted: ReadonlySet<Region>): void {
+    const wanted = regions.flatMap((region) =>
+      tokensOf(region.markdown).map(({ text }, _, all) => ({ text, region, of: all.length })),
     );
-    const found = gap.flatMap((line) =>
-      tokensOf(this.#lines[line]).map((token, _, all) => ({ ...token, line, of: all.length })),
+    const found = lines.flatMap((line) =>
+      tokensOf(this.#lines[line]).map(({ text }, _, all) => ({ text, line, of: all.length })),
     );
     for (const [line, pairs] of groupBy(matchTokens(wanted, found), ([, inFound]) => found[inFound].line)) {
       const region = commonest(pairs.map(([inWanted]) => wanted[inWanted].region))!;
       const [inWanted, inFound] = pairs.find(([at]) => wanted[at].region === region)!;
-      if (pairs.length >= Math.min(ALIKE.ofLine * found[inFound].of, ALIKE.ofRegion * wanted[inWanted].of))
+      if (
+        trusted.has(region) &&
+        pairs.length >= Math.min(ALIKE.ofLine * found[inFound].of, ALIKE.ofRegion * wanted[inWanted].of)
+      )
         this.#take(region, this.ranges.get(region)?.[0] ?? line, line);
     }
   }
@@ -119,4 +128,10 @@ export class LineOwners {
     const blocks = runsOf(gap, (run, line) => line === run[run.length - 1] + 1 && !LIST_ITEM.test(this.#lines[line]));
     blocks.slice(0, missing.length).forEach((block, at) => this.#take(missing[at], block[0], block[block.length - 1]));
   }
+}
+
+function windowOf<T>(items: readonly T[], from: number, lengthOf: (item: T) => number): T[] {
+  let to = from;
+  for (let length = 0; to < items.length && length < WINDOW; to++) length += lengthOf(items[to]);
+  return items.slice(from, to);
 }

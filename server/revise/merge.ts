@@ -1,10 +1,9 @@
 // Puts newly parsed pages into a result that a person may have worked on.
-import { NOTES, OWN_NOTE } from '../compose/markdown';
+import { NOTES, pagesNotedAsUnread } from '../compose/markdown';
 import { clusters, groupBy } from '../document/collections';
-import { centreY, shareInside } from '../document/geometry';
-import { isFurniture, isTouched, type Flag, type Page, type Region } from '../document/page';
+import { centreY, shareInside, WHOLE_PAGE } from '../document/geometry';
+import { isTouched, type Flag, type Page, type Region } from '../document/page';
 import { formatPages } from '../document/pageRanges';
-import { essence } from '../document/similarity';
 import { isAdded, type Edition, type Piece, type SourceMap } from './sourceMap';
 import { freeId, partOf, writeParts, type Part } from './write';
 
@@ -17,7 +16,8 @@ const SOURCE_CHANGED: Flag = {
 };
 
 export interface Merging {
-  keepFurniture: boolean;
+  /** The user asked for these very pages, so one whose text was all deleted comes back. */
+  isChosen?: boolean;
   /** Earlier pages past it are gone from the source. */
   pageCount: number;
   /** The pages that the job has yet to read. */
@@ -31,18 +31,12 @@ export interface Merged extends Edition {
   ids: Map<string, string>;
 }
 
-export function mergePages(
-  map: SourceMap,
-  fresh: readonly Page[],
-  { keepFurniture, pageCount, unread }: Merging,
-): Merged {
+export function mergePages(map: SourceMap, fresh: readonly Page[], { isChosen, pageCount, unread }: Merging): Merged {
   const pages = new Map(map.pages.map((page) => [page.number, page]));
   const gone = map.pages
     .filter(({ number }) => number > pageCount)
-    .map((page) => ({ ...page, regions: [], sourceHash: fresh[0]?.sourceHash }));
+    .map((page) => ({ ...page, regions: [], failure: undefined, sourceHash: fresh[0]?.sourceHash }));
   const incoming = [...fresh, ...gone].sort((a, b) => a.number - b.number);
-  const replacesAll = map.pages.every((old) => incoming.some(({ number }) => number === old.number));
-  const withFurniture = replacesAll ? keepFurniture : (map.hasFurniture ?? keepFurniture);
 
   // The note on what is unread is written anew.
   const pieces = map.pieces.filter(({ isNote, page }) => !isNote || page !== undefined);
@@ -52,20 +46,21 @@ export function mergePages(
   const merged: Merged = { pages: [], text: '', kept: [], ids: new Map() };
 
   for (const page of incoming) {
-    const old = pages.get(page.number) ?? { ...page, regions: [] };
     const places = placesByPage.get(page.number) ?? [];
+    const old = (isChosen && places.length === 0 ? undefined : pages.get(page.number)) ?? { ...page, regions: [] };
     const stretch = places.length > 0 ? pieces.slice(places[0], places[places.length - 1] + 1) : [];
     if (isRearranged(old, stretch)) {
       merged.kept.push(...stretch.flatMap(({ region, page: on }) => (region && on === page.number ? region.id : [])));
-      pages.set(page.number, keepWhole(map, old, page));
+      const { regions, added } = keepWhole(map, old, page, merged);
+      pages.set(page.number, { ...old, sourceHash: page.sourceHash, regions: [...regions, ...added] });
+      slots[places[places.length - 1]].push(...added.filter(({ leftOut }) => !leftOut));
       continue;
     }
     const { regions, heirs } = mergeRegions(map, old, page, merged);
     if (page.number > pageCount && regions.length === 0) pages.delete(page.number);
     else pages.set(page.number, { ...page, regions });
 
-    const shown = (region: Region): boolean => withFurniture || !isFurniture(region) || region.reader === 'user';
-    const parts = partsOf(map, regions, stretch, heirs, shown);
+    const parts = partsOf(map, regions, stretch, heirs);
     if (page.failure) parts.unshift(NOTES.failed(page.number));
     if (places.length > 0) {
       slots.fill([], places[0], places[0] + stretch.length);
@@ -76,21 +71,13 @@ export function mergePages(
     }
   }
 
-  const missing = [...new Set([...unread, ...notedAsUnread(map, pageCount)])]
+  const missing = [...new Set([...unread, ...pagesNotedAsUnread(map.text, pageCount)])]
     .filter((number) => !pages.has(number))
     .sort((a, b) => a - b);
   const parts = inserted.flatMap((before, at) => [...before, ...(slots.at(at) ?? [])]);
   merged.text = writeParts(map, missing.length > 0 ? [...parts, NOTES.unread(formatPages(missing))] : parts);
   merged.pages = [...pages.values()].sort((a, b) => a.number - b.number);
   return merged;
-}
-
-function notedAsUnread(map: SourceMap, pageCount: number): number[] {
-  const lists = map.pieces.flatMap((piece) => (piece.isNote && OWN_NOTE.exec(map.slice(piece))?.[2]) || []);
-  return (lists.join().match(/\d+(-\d+)?/g) ?? []).flatMap((range) => {
-    const [first, last = first] = range.split('-').map(Number);
-    return Array.from({ length: Math.min(last, pageCount) - first + 1 }, (_, at) => first + at);
-  });
 }
 
 /** The user has moved this page's text about, or put another page's into it. */
@@ -103,16 +90,37 @@ function isRearranged({ number, regions }: Page, stretch: readonly Piece[]): boo
 }
 
 const wordsOf = (regions: readonly Region[]): string =>
-  essence(regions.map(({ original, markdown }) => (original ?? markdown).replace(/^!\[Figure\]\(\S*\)/, '')).join(''));
+  regions.map(({ original, markdown }) => (original ?? markdown).replace(/^!\[Figure\]\(\S*\)|\s/g, '')).join('');
 
 function hasChanged(old: Page, fresh: Page, before: readonly Region[], after: readonly Region[]): boolean {
   return old.sourceHash !== undefined && old.sourceHash !== fresh.sourceHash && wordsOf(before) !== wordsOf(after);
 }
 
-/** If the page itself has changed, its old hash stays, and so does the warning that it is out of date. */
-function keepWhole(map: SourceMap, old: Page, fresh: Page): Page {
-  const sourceHash = hasChanged(old, fresh, old.regions, fresh.regions) ? old.sourceHash : fresh.sourceHash;
-  return { ...old, sourceHash, regions: old.regions.map((region) => map.current(region)) };
+/** If the source has changed on this page, what is gone from it is flagged, and what is new in it is `added`. */
+function keepWhole(map: SourceMap, old: Page, fresh: Page, merged: Merged): { regions: Region[]; added: Region[] } {
+  const isStale = hasChanged(old, fresh, old.regions, fresh.regions);
+  const isOnlyIn = (region: Region, other: Page): boolean =>
+    isStale && !other.regions.some((one) => wordsOf([one]) === wordsOf([region]));
+  const added: Region[] = [];
+  for (const region of fresh.regions.filter((one) => isOnlyIn(one, old))) {
+    const id = freeId(old, { ...old, regions: added });
+    merged.ids.set(region.id, id);
+    added.push(withId(region, id));
+  }
+  const regions = old.regions.map((region) =>
+    isOnlyIn(region, fresh) ? outdated(map.current(region)) : map.current(region),
+  );
+  return { regions, added };
+}
+
+function outdated(region: Region): Region {
+  const others = region.flags.filter(({ message }) => message !== SOURCE_CHANGED.message);
+  return { ...region, flags: region.markdown ? [...others, SOURCE_CHANGED] : [] };
+}
+
+/** It stands for a page that failed. What the user typed into it says nothing of what a later reading holds. */
+function isPlaceholder({ box, original, markdown }: Region): boolean {
+  return (original ?? markdown) === '' && box.join() === WHOLE_PAGE.join();
 }
 
 /**
@@ -128,7 +136,10 @@ function mergeRegions(
   const isOld = (region: Region): boolean => old.regions.includes(region);
   const groups = clusters(
     [...old.regions, ...fresh.regions],
-    (a, b) => isOld(a) !== isOld(b) && Math.max(shareInside(a.box, b.box), shareInside(b.box, a.box)) > SAME_PLACE,
+    (a, b) =>
+      isOld(a) !== isOld(b) &&
+      isPlaceholder(a) === isPlaceholder(b) &&
+      Math.max(shareInside(a.box, b.box), shareInside(b.box, a.box)) > SAME_PLACE,
   );
   const regions = [...fresh.regions];
   const heirs = new Map<Region, Region>();
@@ -136,16 +147,16 @@ function mergeRegions(
     const before = old.regions.filter((region) => group.includes(region));
     const after = fresh.regions.filter((region) => group.includes(region));
     const current = before.map((region) => map.current(region));
-    if (!current.some(isTouched)) {
+    // To have checked a box where nothing could be read is no reason to go without its text.
+    const isReadAtLast = before.some(isPlaceholder) || after.some(({ markdown }) => markdown !== '');
+    if (
+      !current.some((region) => isTouched(region) && (region.markdown || region.reader === 'user' || !isReadAtLast))
+    ) {
       for (const region of before) if (after.length > 0) heirs.set(region, after[after.length - 1]);
       continue;
     }
     const isStale = hasChanged(old, fresh, before, after);
-    const kept = isStale
-      ? current
-          .filter(isTouched)
-          .map((region) => ({ ...region, flags: region.markdown ? [...region.flags, SOURCE_CHANGED] : [] }))
-      : current;
+    const kept = isStale ? current.filter(isTouched).map(outdated) : current;
     for (const region of kept)
       heirs.set(
         before.find(({ id }) => id === region.id)!,
@@ -188,7 +199,6 @@ function partsOf(
   regions: readonly Region[],
   stretch: readonly Piece[],
   heirs: ReadonlyMap<Region, Region>,
-  isShown: (region: Region) => boolean,
 ): Part[] {
   const added = new Map<Region | undefined, Part[]>();
   const pieceOf = new Map<Region | undefined, Piece>();
@@ -201,7 +211,7 @@ function partsOf(
   return [
     ...(added.get(undefined) ?? []),
     ...regions.flatMap((region) => [
-      ...(isShown(region) ? [{ ...region, piece: pieceOf.get(region) }] : []),
+      ...(region.leftOut ? [] : [{ ...region, piece: pieceOf.get(region) }]),
       ...(added.get(region) ?? []),
     ]),
   ];

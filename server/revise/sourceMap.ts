@@ -1,5 +1,5 @@
 import { OWN_NOTE } from '../compose/markdown';
-import { isFurniture, type Flag, type Page, type Region } from '../document/page';
+import type { Flag, Page, Region } from '../document/page';
 import { LineOwners } from './lineOwners';
 import { matchTokens, tokensOf } from './tokens';
 
@@ -29,7 +29,6 @@ export class SourceMap implements Edition {
   readonly text: string;
   /** In the order of the text. They hold all of it but the blank lines between them. */
   readonly pieces: Piece[] = [];
-  readonly hasFurniture: boolean | undefined;
   readonly #extents = new Map<Region, Extent>();
   readonly #byId = new Map<string, { page: Page; region: Region }>();
 
@@ -42,7 +41,6 @@ export class SourceMap implements Edition {
       placed.map(({ region }) => region),
       lines,
     );
-    this.hasFurniture = owners.hasFurniture;
     const starts = [0];
     for (const line of lines) starts.push(starts[starts.length - 1] + line.length + 1);
     const extentOf = (first: number, last: number): Extent => ({ start: starts[first], end: starts[last + 1] - 1 });
@@ -77,11 +75,6 @@ export class SourceMap implements Edition {
     return this.#extents.get(region)!;
   }
 
-  /** Running headers and footers may be in the JSON alone. */
-  isLeftOut(region: Region): boolean {
-    return isFurniture(region) && !this.hasFurniture;
-  }
-
   slice({ start, end }: Extent): string {
     return this.text.slice(start, end);
   }
@@ -94,9 +87,18 @@ export class SourceMap implements Edition {
 
   /** The region with the user's text, and the flags that the user's edits have left. It is itself if there are none. */
   current(region: Region): Region {
-    const markdown = this.isLeftOut(region) ? region.markdown : this.slice(this.extentOf(region));
-    return markdown === region.markdown ? region : withText(region, markdown);
+    const markdown = region.leftOut ? region.markdown : this.slice(this.extentOf(region));
+    if (markdown === region.markdown) return region;
+    const edited = withText(region, markdown);
+    return unpadded(markdown) === unpadded(region.markdown) ? { ...region, markdown, flags: edited.flags } : edited;
   }
+}
+
+/** A formatter lines up a table's columns, which is no edit of it. */
+function unpadded(markdown: string): string {
+  return markdown.replace(/^\|.*\|$/gm, (row) =>
+    row.replace(/ +/g, ' ').replace(/^[-| ]+$/, (rule) => rule.replace(/-+/g, '-')),
+  );
 }
 
 export function isAdded({ region, isNote }: Piece): boolean {

@@ -16,7 +16,10 @@ export function tokensOf(text: string): Token[] {
 }
 
 /** Rising pairs of equal tokens. Where the two differ over a very long stretch, only their ends are matched. */
-export function matchTokens(a: readonly Token[], b: readonly Token[]): [inA: number, inB: number][] {
+export function matchTokens(
+  a: readonly Pick<Token, 'text'>[],
+  b: readonly Pick<Token, 'text'>[],
+): [inA: number, inB: number][] {
   let [head, tail] = [0, 0];
   const most = Math.min(a.length, b.length);
   while (head < most && a[head].text === b[head].text) head++;

@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AGENT_LIMITS, type AgentCall, type AgentReply } from '../document/agentTool';
 import { groupBy } from '../document/collections';
@@ -38,8 +38,10 @@ export class Agents {
   }
 
   async call(call: AgentCall, defaults: ParseOptions, signal: AbortSignal): Promise<AgentReply> {
-    const { path, password, waitSeconds = AGENT_LIMITS.waitSeconds.usual } = call;
-    if (!isAbsolute(path)) throw new Failure('usage', 'give the absolute path of the file');
+    const { password, waitSeconds = AGENT_LIMITS.waitSeconds.usual } = call;
+    if (!isAbsolute(call.path)) throw new Failure('usage', 'give the absolute path of the file');
+    // Spelt as the editor spells it, so that both work on one session.
+    const path = resolve(call.path).replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
     const options = { ...defaults, password, pages: call.pages ? parsePageRanges(call.pages) : undefined };
     const deadline = performance.now() + 1000 * clamp(waitSeconds, 0, AGENT_LIMITS.waitSeconds.most);
 
@@ -98,10 +100,11 @@ export class Agents {
     });
   }
 
-  /** The finished pages are written first. */
-  async stop(): Promise<void> {
-    for (const { stop } of this.#running) stop.abort(cancelled());
-    await Promise.all([...this.#running].map(({ ended }) => ended));
+  /** Without `path`, all jobs. The finished pages are written first. */
+  async stop(path?: string): Promise<void> {
+    const jobs = [...this.#running].filter((job) => path === undefined || job.path === path);
+    for (const { stop } of jobs) stop.abort(cancelled());
+    await Promise.all(jobs.map(({ ended }) => ended));
   }
 
   /** It takes the pages that are neither stored nor another job's. */

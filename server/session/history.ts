@@ -41,8 +41,10 @@ export class History {
   /** The record that goes with the text, if the text has just been taken back to before a change, or forward to after one. */
   follow(text: string): OutputRecord | undefined {
     const isEdit = ({ before, after }: Change): boolean => before.text !== after.text;
-    const redone = this.#undone.findLastIndex((change) => isEdit(change) && change.after.text === text);
+    let redone = this.#undone.findLastIndex((change) => isEdit(change) && change.after.text === text);
     if (redone >= 0) {
+      // With the checks that followed it, of which the editor knows nothing.
+      while (redone > 0 && !isEdit(this.#undone[redone - 1])) redone--;
       this.#done.push(...this.#undone.splice(redone).reverse());
       return this.#done[this.#done.length - 1].after.record;
     }

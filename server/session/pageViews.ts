@@ -21,7 +21,6 @@ export const pageViewsOf = remembered((map: SourceMap): PageView[] => {
     regions: regions.map((region) => ({
       ...map.current(region),
       original: undefined,
-      leftOut: map.isLeftOut(region) || undefined,
       added: added.get(region),
     })),
   }));

@@ -1,10 +1,11 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { sum } from '../document/collections';
 import { Failure, hasCode } from '../document/failure';
-import type { Page } from '../document/page';
-import { refuseEdited } from '../pipeline/outputs/edits';
+import type { Page, Region } from '../document/page';
+import { editedFigures, refuseEdited } from '../pipeline/outputs/edits';
 import { cannotWrite, makeWritable, pruneFigures } from '../pipeline/outputs/folder';
 import { figurePath } from '../pipeline/outputs/place';
+import { readRecord } from '../pipeline/outputs/record';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import type { PageResult } from '../pipeline/stages';
 import type { ParseResult } from '../protocol';
@@ -37,7 +38,8 @@ export async function parseInto(
   const { place } = file;
   const { path, options, overwrite = false } = job;
   await makeWritable(place).catch(cannotWrite(place));
-  if (!overwrite) await refuseEdited(place, basename(path), true);
+  if (!overwrite) await file.exclusively(() => refuseEdited(place, basename(path), true));
+  const retouched = overwrite ? [] : await keepRetouchedFigures(file);
   const earlier = new Map(overwrite ? [] : (await file.current()).pages.map((page) => [page.number, page]));
 
   const [failures, notices, kept, asked, unread] = [
@@ -64,7 +66,7 @@ export async function parseInto(
     held = [];
     const merged = await file.revise(
       (map) => {
-        const merging = { keepFurniture: options.keepFurniture, pageCount, unread: [...unread] };
+        const merging = { isChosen: options.pages !== undefined, pageCount, unread: [...unread] };
         const pages = mergePages(
           map,
           results.map(({ page }) => page),
@@ -110,10 +112,11 @@ export async function parseInto(
   await write();
   if (!isWritten && failures.length > 0) throw new Failure('input', failures[0]);
 
-  const map = await file.current();
-  const linked = new Set(map.text.match(/p\d+r\d+\.png/g));
-  if (isWritten && map.pages.length > 0)
-    await pruneFigures(place, (name) => linked.has(name)).catch(cannotWrite(place));
+  const map = await file.exclusively(async (last) => {
+    const used = new Set([...retouched, ...(last.text.match(/p\d+r\d+\.png/g) ?? [])]);
+    if (isWritten && last.pages.length > 0) await pruneFigures(place, (name) => used.has(name));
+    return last;
+  });
   return {
     markdownPath: place.markdown,
     ...countIn(map, asked),
@@ -122,6 +125,20 @@ export async function parseInto(
     cancelled,
     kept: describeKept(map, kept),
   };
+}
+
+/** To change a figure's file is to correct its region, which then keeps its id and so its file. Returns the files' names. */
+async function keepRetouchedFigures(file: ResultFile): Promise<string[]> {
+  const names = await file.exclusively(async () => editedFigures(file.place, await readRecord(file.place.record)));
+  if (names.length === 0) return names;
+  const mark = (region: Region): Region =>
+    names.includes(`${region.id}.png`) ? { ...region, corrected: true } : region;
+  await file.revise((map) => {
+    if (map.pages.length === 0)
+      throw new Failure('edited', `${join(file.place.assets, names[0])} has changes that Pagefork did not write`);
+    return { text: map.text, pages: map.pages.map((page) => ({ ...page, regions: page.regions.map(mark) })) };
+  });
+  return names;
 }
 
 function countIn(map: SourceMap, numbers: ReadonlySet<number>): Pick<ParseResult, 'pages' | 'regions' | 'flags'> {

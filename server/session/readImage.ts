@@ -31,7 +31,7 @@ export async function readImage(
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
-  const joiner = new MarkdownJoiner({ keepFurniture: true });
+  const joiner = new MarkdownJoiner();
   const text = regions
     .filter(({ markdown }) => markdown !== '')
     .map(({ kind, markdown }) => joiner.write({ kind, markdown: plain ? plainText(markdown) : markdown }))

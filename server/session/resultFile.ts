@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { pagesNotedAsUnread } from '../compose/markdown';
 import { Failure } from '../document/failure';
 import { FORMAT_VERSION } from '../document/page';
 import type { ViewSummary } from '../document/view';
@@ -7,6 +9,7 @@ import { fileStamp, sha256, unlessMissing, writeAtomically } from '../files';
 import { cannotWrite } from '../pipeline/outputs/folder';
 import type { Place } from '../pipeline/outputs/place';
 import { formatRecord, makeRecord, readRecord, textChecksum, type OutputRecord } from '../pipeline/outputs/record';
+import { inTurn } from '../pipeline/outputs/turn';
 import type { Figure } from '../pipeline/stages';
 import { isAdded, SourceMap, type Edition } from '../revise/sourceMap';
 import { History } from './history';
@@ -33,11 +36,11 @@ export class ResultFile {
   readonly #source: string;
   readonly #open: OpenFiles;
   readonly #history = new History();
-  /** Checksums of texts that were replaced on the disk. An editor that opened the file just then has yet to reload it. */
+  /** Checksums of texts that were replaced on the disk. An editor that has one has yet to reload it. */
   readonly #outdated = new Set<string>();
   #record: OutputRecord | undefined;
   #recordStamp: string | undefined;
-  #disk: { stamp?: string; text: string; hasCrlf: boolean } = { text: '', hasCrlf: false };
+  #disk: { stamp?: string; text: string; hasCrlf?: boolean; isOtherEncoding?: boolean } = { text: '' };
   #text = '';
   #isInEditor = false;
   #map: { record?: OutputRecord; text: string; map: SourceMap } | undefined;
@@ -64,13 +67,21 @@ export class ResultFile {
     return this.#alone(() => Promise.resolve(this.#currentMap()));
   }
 
+  /** Runs `work` while nobody else, in this process or another, changes the outputs. */
+  exclusively<T>(work: (map: SourceMap) => Promise<T>): Promise<T> {
+    const synced = (): Promise<T> => this.#sync().then(() => work(this.#currentMap()));
+    return this.#alone(() => inTurn(this.place, synced)).catch(cannotWrite(this.place));
+  }
+
   /** `change` is called again if the user types meanwhile. With `afresh`, it starts from nothing, and what is there is replaced. */
   revise<T extends Revision>(change: (map: SourceMap) => T, { isCorrection = false, afresh = false } = {}): Promise<T> {
-    return this.#alone(async () => {
+    return this.exclusively(async () => {
       for (let tries = 0; tries < MAX_TRIES; tries++, await this.#sync()) {
         const [before, text] = [this.#record, this.#text];
         if (!afresh && !before && text.trim() !== '')
           throw new Failure('edited', `${this.place.markdown} has changes that Pagefork did not write`);
+        if (!afresh && !this.#isInEditor && this.#disk.isOtherEncoding)
+          throw new Failure('edited', `${this.place.markdown} is not saved as UTF-8, and would be damaged`);
         const map = afresh ? new SourceMap(NOTHING) : this.#currentMap();
         const revision = change(map);
         const record = this.#recordOf(revision, map);
@@ -84,19 +95,19 @@ export class ResultFile {
         return revision;
       }
       throw new Failure('input', `the editor did not take the change to ${this.place.markdown}`);
-    }).catch(cannotWrite(this.place));
+    });
   }
 
   /** Returns whether the text changed. */
   undoCorrection(): Promise<boolean> {
-    return this.#alone(async () => {
+    return this.exclusively(async () => {
       const change = this.#history.undoable(this.#text);
       if (!change || !(await this.#writeText(change.before.text)))
         throw new Failure('usage', 'there is no correction to undo; after typing, use Undo in the Markdown');
       this.#history.undoLast();
       await this.#restore(change.before.record);
       return change.before.text !== change.after.text;
-    }).catch(cannotWrite(this.place));
+    });
   }
 
   #alone<T>(work: () => Promise<T>): Promise<T> {
@@ -117,11 +128,15 @@ export class ResultFile {
       ];
     }
     if (stamp !== this.#disk.stamp) {
-      const text = (await unlessMissing(readFile(markdown, 'utf8'))) ?? '';
+      const bytes = (await unlessMissing(readFile(markdown))) ?? Buffer.alloc(0);
+      const text = bytes.toString();
+      const isOpenAndSaved = this.#text === this.#disk.text && this.#open.read(markdown) === this.#text;
+      if (stamp && this.#disk.stamp && isOpenAndSaved) this.#outdated.add(sha256(this.#text));
       this.#disk = {
         stamp,
         text: text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'),
         hasCrlf: text.includes('\r\n'),
+        isOtherEncoding: !isUtf8(bytes),
       };
     }
     const open = this.#open.read(markdown);
@@ -140,7 +155,11 @@ export class ResultFile {
     if (!this.#map || this.#map.record !== record || this.#map.text !== text) {
       // Whoever deletes or empties the Markdown wants to start again. Blank pages give an empty one too.
       const isCleared = text.trim() === '' && record?.checksums.markdown !== textChecksum(text);
-      this.#map = { record, text, map: new SourceMap(record && !isCleared ? { pages: record.pages, text } : NOTHING) };
+      this.#map = {
+        record,
+        text,
+        map: new SourceMap(record && !isCleared ? { pages: pagesIn(text, record), text } : NOTHING),
+      };
     }
     return this.#map.map;
   }
@@ -186,4 +205,10 @@ export class ResultFile {
     await writeAtomically(this.place.record, formatRecord(record));
     [this.#record, this.#recordStamp] = [record, await fileStamp(this.place.record)];
   }
+}
+
+/** A Markdown file that is older than its JSON has not had its later pages deleted. */
+function pagesIn(text: string, { pages }: OutputRecord): Edition['pages'] {
+  const unread = new Set(pagesNotedAsUnread(text, pages.at(-1)?.number ?? 0));
+  return pages.filter(({ number }) => !unread.has(number));
 }

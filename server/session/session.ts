@@ -1,4 +1,5 @@
 import { cancelled, causeOf, Failure, hasCode } from '../document/failure';
+import { isTouched } from '../document/page';
 import type { Progress } from '../document/progress';
 import type { Correction, PageView, ViewSummary } from '../document/view';
 import { fileStamp, shortHash } from '../files';
@@ -148,6 +149,10 @@ export class Session {
     const drafted = [...this.#parses].flatMap(({ views }) => views);
     const map = await this.#currentMap();
     const pages = new Map([...drafted, ...pageViewsOf(map)].map((page) => [page.number, page]));
+    for (const { progress } of this.#parses) {
+      const page = pages.get(progress.page?.number ?? 0);
+      if (page && !page.isDraft) pages.set(page.number, beingReadAgain(page));
+    }
     for (const { choice, oldId } of this.#boxes) {
       const page = choice && pages.get(choice.page);
       if (page) pages.set(page.number, withBoxBeingRead(page, choice, oldId));
@@ -174,6 +179,10 @@ export class Session {
 
 function unknownSource(error: unknown): Description {
   return { pageCount: 0, width: 0, height: 0, problem: causeOf(error) };
+}
+
+function beingReadAgain(page: PageView): PageView {
+  return { ...page, regions: page.regions.map((one) => (isTouched(one) ? one : { ...one, state: 'reading' })) };
 }
 
 function withBoxBeingRead(page: PageView, { id, box, kind = 'text' }: BoxChoice, oldId: string | undefined): PageView {

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { choosePlace, type Place } from '../pipeline/outputs/place';
+import { choosePlace } from '../pipeline/outputs/place';
 import { Session, type Tools } from './session';
 
 /** A session stays until everyone who holds it has let go. */
@@ -20,11 +20,9 @@ export class Sessions {
   }
 
   /** `path` is the source's. Its outputs lie beside it. */
-  async hold(path: string, where: { stemIsShared?: boolean; place?: Place } = {}): Promise<Hold> {
+  async hold(path: string, where: { stemIsShared?: boolean } = {}): Promise<Hold> {
     const place =
-      this.#held.get(path)?.session.file.place ??
-      where.place ??
-      (await choosePlace(path, dirname(path), where.stemIsShared));
+      this.#held.get(path)?.session.file.place ?? (await choosePlace(path, dirname(path), where.stemIsShared));
     const entry: { session: Session; count: number } = this.#held.get(path) ?? {
       count: 0,
       session: new Session(path, place, this.#tools, () => this.#onChange(entry.session)),

@@ -99,7 +99,7 @@ function describe({ state, progress, result, cause }: Item, secondsLeft: number 
 }
 
 function treeItemOf(item: Item, secondsLeft: number | undefined): vscode.TreeItem {
-  const { path, state, result } = item;
+  const { path, state, result, stemIsShared } = item;
   const [icon, colour] = ICONS[state === 'done' && result?.flags ? 'flagged' : state];
   const description = describe(item, secondsLeft);
   return {
@@ -113,6 +113,10 @@ function treeItemOf(item: Item, secondsLeft: number | undefined): vscode.TreeIte
     // Opening a file that still waits takes it ahead of the queue.
     command: item.problem
       ? undefined
-      : { title: t('Open'), command: 'pagefork.openFile', arguments: [{ path, resume: isOpen(item) }] },
+      : {
+          title: t('Open'),
+          command: 'pagefork.openFile',
+          arguments: [{ path, resume: state === 'waiting', stemIsShared }],
+        },
   };
 }

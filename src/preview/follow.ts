@@ -17,6 +17,7 @@ export function follow(server: Server, previews: Previews): vscode.Disposable {
     borderWidth: '0 0 0 2px',
   });
   let quietUntil = 0;
+  const topLines = new WeakMap<vscode.TextEditor, number>();
   /** Only the latest of each way of pointing counts, since answers may overtake each other. */
   const latest = new Map<string, object>();
   const claim = (way: string): (() => boolean) => {
@@ -81,11 +82,18 @@ export function follow(server: Server, previews: Previews): vscode.Disposable {
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, selections: [{ active }], kind }) => {
       const isByHand =
         kind === vscode.TextEditorSelectionChangeKind.Keyboard || kind === vscode.TextEditorSelectionChangeKind.Mouse;
-      if (isByHand || Date.now() > quietUntil) quietly(toPreview('select', textEditor.document, active));
+      if (isByHand || (textEditor === vscode.window.activeTextEditor && Date.now() > quietUntil))
+        quietly(toPreview('select', textEditor.document, active));
+    }),
+    // An edit shifts the cursor and the lines in view, and a parse makes many.
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (previews.sourceOf(document.uri.fsPath)) quietUntil = Date.now() + ECHO_MS;
     }),
     vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor, visibleRanges }) => {
-      if (visibleRanges.length > 0 && Date.now() > quietUntil)
-        quietly(toPreview('scroll', textEditor.document, visibleRanges[0].start));
+      const top = visibleRanges.at(0)?.start;
+      const hasScrolled = top && top.line !== (topLines.get(textEditor) ?? 0);
+      if (top) topLines.set(textEditor, top.line);
+      if (hasScrolled && Date.now() > quietUntil) quietly(toPreview('scroll', textEditor.document, top));
     }),
   );
 }

@@ -11,6 +11,7 @@ export class Panel {
   readonly path: string;
   readonly view: vscode.WebviewPanel;
   inView: number[] = [];
+  isReady = false;
   /** The region that was last clicked or focused. */
   selected: string | undefined;
   readonly #server: Server;

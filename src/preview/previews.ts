@@ -22,6 +22,8 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
   readonly updated = new vscode.EventEmitter<{ path: string; summary: ViewSummary }>();
   readonly #panels = new Set<Panel>();
   readonly #summaries = new Map<string, ViewSummary>();
+  /** Where previews that are still opening are to turn. */
+  readonly #pagesDue = new Map<string, number>();
   readonly #media: vscode.Uri;
   readonly #server: Server;
   readonly #passwords: Passwords;
@@ -30,7 +32,6 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
     this.#media = vscode.Uri.joinPath(context.extensionUri, 'dist', 'media');
     this.#server = server;
     this.#passwords = passwords;
-    let hasStarted = false;
     context.subscriptions.push(
       vscode.window.registerCustomEditorProvider(VIEW_TYPE, this, { supportsMultipleEditorsPerDocument: true }),
       server.started.event((client) => {
@@ -38,10 +39,22 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
           if (this.of(path).length === 0) return;
           this.#summaries.set(path, update.summary);
           this.send(path, { type: 'view', ...update });
+          const page = this.#pagesDue.get(path);
+          if (page && update.isWhole && this.#pagesDue.delete(path)) this.send(path, { type: 'page', page });
           this.updated.fire({ path, summary: update.summary });
         });
-        if (hasStarted) for (const path of new Set([...this.#panels].map(({ path }) => path))) void this.watch(path);
-        hasStarted = true;
+        const ready = [...this.#panels].filter(({ isReady }) => isReady);
+        for (const path of new Set(ready.map(({ path }) => path))) void this.watch(path);
+      }),
+      server.stopped.event(() => {
+        for (const [path, summary] of this.#summaries)
+          this.send(path, {
+            type: 'view',
+            summary: { ...summary, progress: undefined },
+            pages: [],
+            dropped: [],
+            isWhole: false,
+          });
       }),
     );
   }
@@ -68,8 +81,13 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
   }
 
   /** The first column is left for the Markdown. */
-  async show(path: string, { preserveFocus = true } = {}): Promise<void> {
+  async show(
+    path: string,
+    { preserveFocus = true, page }: { preserveFocus?: boolean; page?: number } = {},
+  ): Promise<void> {
     const open = this.of(path).at(0);
+    if (page !== undefined && open?.view.visible && this.#summaries.has(path)) open.send({ type: 'page', page });
+    else if (page !== undefined) this.#pagesDue.set(path, page);
     if (open) return open.view.reveal(open.view.viewColumn, preserveFocus);
     // The preview has two panes, so a split that is ours to make favours it.
     if (vscode.window.tabGroups.all.length === 1)
@@ -99,7 +117,10 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
   resolveCustomEditor({ uri }: vscode.CustomDocument, view: vscode.WebviewPanel): void {
     const panel: Panel = new Panel(view, uri, this.#media, this.#server, this.#passwords, (message) => {
       // A hidden webview is destroyed, and says `ready` again when it returns.
-      if (message.type === 'ready') return void this.watch(panel.path);
+      if (message.type === 'ready') {
+        Object.assign(panel, { isReady: true, selected: undefined });
+        return void this.watch(panel.path);
+      }
       if (message.type !== 'inView') return this.asked.fire({ panel, message });
       panel.inView = message.pages;
       void this.#tellInView(panel.path);

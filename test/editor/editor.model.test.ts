@@ -149,7 +149,7 @@ test('a scan: right-click, live update, box to source and back, a flag, a drawn 
   const [left, top, , bottom] = parsed[1].box;
   await dragOnPage(window, [left - 0.01, (top + bottom) / 2], [0.25, bottom + 0.01]);
   await soon(() => read('delivery.md')).toMatch(/\n\nunder the awning,?( and)?\n/);
-  expect(regions('delivery')).toContainEqual(expect.objectContaining({ id: 'p1r4', corrected: true }));
+  await soon(() => regions('delivery')).toContainEqual(expect.objectContaining({ id: 'p1r4', corrected: true }));
   await line('Delivery Note').click();
   await page.keyboard.press('Control+z');
   await box('p1r4').waitFor({ state: 'detached' });
@@ -177,6 +177,15 @@ test('a scan: right-click, live update, box to source and back, a flag, a drawn 
   await window.copyImage(readFileSync(sample('note.png')));
   await page.keyboard.press('Control+v');
   await soon(source).toMatch(/^Harbour Ferry Notice The morning ferry/);
+  await page.locator('.statusbar-item', { hasText: 'Reading the image' }).waitFor({ state: 'detached' });
+  await page.keyboard.press('Control+z');
+  await soon(source).not.toContain('Harbour');
+
+  await tab('delivery.md').click();
+  await page.keyboard.press('Control+End');
+  await command('Paste Image as Text');
+  await soon(source).toMatch(/# Harbour Ferry Notice The morning ferry/);
+  await command('Cancel All Work');
 });
 
 test("a digital PDF: a tab's menu, the other reading, copying, a moved box, the three themes", async () => {

@@ -11,6 +11,10 @@ const mapOf = (...regions) => new SourceMap({ pages: [pageOf(1, regions)], text:
 test.each([
   [doubting('Pay 1,250 now.', '1,250', '1,260'), 'Pay 1,260 now.'],
   [doubting('Pay the the sum.', 'the', ''), 'Pay the sum.'],
+  [doubting('Xx # 1 is out', 'Xx', ''), '\\# 1 is out'],
+  [doubting('l. Then', 'l', '1'), '1\\. Then'],
+  [doubting('- l. Then', 'l', '1'), '- 1\\. Then'],
+  [doubting('Use \\<th> or x', 'x', '[a](b)'), 'Use \\<th> or [a\\](b)'],
   [doubting('See Figure below.', 'Figure', 'Figure 3'), 'See Figure 3 below.'],
   [doubting('| a | 1 |\n| --- | --- |', '1', '|'), '| a | \\| |\n| --- | --- |'],
   [doubting('<table>\n  <tr>\n    <td>1</td>', '1', '<b>'), '<table>\n  <tr>\n    <td>&lt;b&gt;</td>'],

@@ -5,7 +5,7 @@ import { SourceMap } from '../../server/revise/sourceMap';
 import { pageOf, somePages, textOfPages } from '../support/pages';
 
 const merge = (edition, fresh, rest) =>
-  mergePages(new SourceMap(edition), fresh, { keepFurniture: false, pageCount: 9, unread: [], ...rest });
+  mergePages(new SourceMap(edition), fresh, { pageCount: 9, unread: [], ...rest });
 const edited = (pages, edit) => ({ pages, text: edit(textOfPages(pages)) });
 
 test('pages that come one by one, in any order, give the file of an unbroken parse', () => {
@@ -78,4 +78,32 @@ test('other pages stay byte for byte, and unread pages stay noted', () => {
   expect(merge(edition, [pageOf(3, ['Three'])]).text).toBe(
     'One\n\n\n\nUno\n\nThree\n\n<!-- Not read yet: pages 2,4. -->\n',
   );
+});
+
+test('a changed source shows in its signs too, and on a page that was put in another order', () => {
+  const signed = edited([pageOf(1, ['Due 1.5'])], () => 'Due 1.5 euros\n');
+  expect(merge(signed, [pageOf(1, ['Due -15'], 'second')]).text).toContain('Due -15');
+  const moved = { pages: [pageOf(1, ['Due 100', 'Thanks'])], text: 'Thanks\n\nDue 100\n' };
+  const result = merge(moved, [pageOf(1, ['Due 900', 'Thanks'], 'second')]);
+  expect(result.text).toBe('Thanks\n\nDue 100\n\nDue 900\n');
+  expect(result.pages[0].regions.map(({ flags }) => flags.length)).toEqual([1, 0, 0]);
+});
+
+test('a page that failed gets its text later, whatever was done to its placeholder', () => {
+  const unread = { markdown: '', box: [0, 0, 1, 1], flags: [{ code: 'omitted', message: 'Not read.' }] };
+  const failed = (region) => [{ ...pageOf(1, [region]), failure: 'it crashed' }];
+  const [note, fresh] = ['<!-- Page 1 could not be read. -->\n', [pageOf(1, ['One', 'Two'])]];
+  expect(merge({ pages: failed({ ...unread, flags: [], corrected: true }), text: note }, fresh).text).toBe(
+    'One\n\nTwo\n',
+  );
+  const typed = merge({ pages: failed(unread), text: `${note}\nLook at this later\n` }, fresh);
+  expect(typed.text.trim().split('\n\n').sort()).toEqual(['Look at this later', 'One', 'Two']);
+});
+
+test('a page whose text was all deleted comes back only when it is asked for by number', () => {
+  const edition = { pages: [pageOf(1, ['One']), pageOf(2, ['Two'])], text: 'One\n' };
+  expect([false, true].map((isChosen) => merge(edition, [pageOf(2, ['Two'])], { isChosen }).text)).toEqual([
+    'One\n',
+    'One\n\nTwo\n',
+  ]);
 });

@@ -93,7 +93,23 @@ test('text that is typed where nothing was read settles that flag', () => {
   expect(current(pages, 'Above\n\nTyped\n\nBelow\n')[1]).toMatchObject({ markdown: 'Typed', flags: [] });
 });
 
-test('furniture is no deletion where the file was written without it', () => {
-  const pages = [pageOf(1, [{ kind: 'header', markdown: 'Head' }, 'Body'])];
-  for (const keep of [false, true]) expect(current(pages, textOfPages(pages, keep))).toEqual(pages[0].regions);
+test('furniture is a deletion only where the file was written with it', () => {
+  const pages = [
+    pageOf(1, [{ kind: 'header', markdown: 'Head', leftOut: true }, 'Body', { kind: 'footer', markdown: '7' }]),
+  ];
+  expect(current(pages, 'Body\n').map(({ markdown }) => markdown)).toEqual(['Head', 'Body', '']);
+});
+
+test("a formatter's padding of a table is no edit", () => {
+  const pages = [pageOf(1, [doubting('| a | long |\n| --- | --- |\n| 12 | b |', '12', '13')])];
+  expect(current(pages, '| a   | long |\n| --- | ---- |\n| 12  | b    |\n')[0]).toMatchObject({
+    reader: 'model',
+    flags: [{ span: { start: 32 } }],
+  });
+});
+
+test('every region of a long file keeps its link when all of them change, and some go', () => {
+  const texts = Array.from({ length: 2000 }, (_, at) => `Gauge ${at} at mill ${7 * at} read ${13 * at} today.`);
+  const expected = texts.map((text, at) => (at % 100 === 50 ? '' : text.replace('today', 'then')));
+  expect(textsAfter(texts, () => expected.filter(Boolean).join('\n\n'))).toEqual(expected);
 });

@@ -12,8 +12,7 @@ import { filesIn, folderWith } from '../support/files';
 import { doubting, pageOf } from '../support/pages';
 
 /** `editor.text` is the open file's text, if it is open. */
-function setUp(files) {
-  const folder = folderWith(files);
+function setUp(files, folder = folderWith(files)) {
   const [path, place] = [join(folder, 'a.pdf'), placeAt(join(folder, 'a'))];
   const editor = {
     text: undefined,
@@ -142,4 +141,51 @@ test('a region that is typed in while it is read again is left alone', async () 
   const readBox = async () => ((editor.text = 'One, typed\n'), { region: pageOf(1, ['Uno']).regions[0], figures: [] });
   await expect(fix({ action: 'read', regionId: 'p1r1' }, { readBox })).rejects.toThrow('changed while');
   expect(editor.text).toBe('One, typed\n');
+});
+
+test('two writers of one result lose and repeat nothing', async () => {
+  const first = setUp();
+  const pages = Array.from({ length: 6 }, (_, at) => [`Page ${at + 1}`]);
+  const writers = [first, ...pages.slice(1).map(() => setUp({}, first.folder))];
+  await Promise.all(writers.map(({ parse }, at) => parse(pages, { plan: () => [at + 1] })));
+  expect(first.text()).toBe(`${pages.join('\n\n')}\n`);
+  expect(filesIn(first.folder)).toEqual(['a.md', 'a.pagefork.json']);
+});
+
+test("an editor that has yet to reload another writer's pages does not delete them", async () => {
+  const { parse, text, editor, folder, file } = setUp();
+  const pages = [['One'], ['Two'], ['Three']];
+  await parse(pages, { plan: () => [1] });
+  editor.text = text();
+  await file.sync();
+  await setUp({}, folder).parse(pages, { plan: () => [2] });
+  await parse(pages, { plan: () => [3] });
+  expect(text()).toBe('One\n\nTwo\n\nThree\n');
+});
+
+test('a Markdown file that was put back to an earlier state gets its unread pages again', async () => {
+  const { parse, text, place } = setUp();
+  await parse([['One'], cancel, ['Two']]);
+  const earlier = text();
+  await parse([['One'], ['Two']], { resume: true });
+  writeFileSync(place.markdown, earlier);
+  await parse([['One'], ['Two']], { resume: true });
+  expect(text()).toBe('One\n\nTwo\n');
+});
+
+test('a Markdown file in another encoding is left as it is', async () => {
+  const { parse, place } = setUp();
+  await parse([['One']]);
+  writeFileSync(place.markdown, 'Café', 'latin1');
+  await expect(parse([['One'], ['Two']])).rejects.toThrow('not saved as UTF-8');
+  expect(readFileSync(place.markdown, 'latin1')).toBe('Café');
+});
+
+test('a retouched figure is kept', async () => {
+  const { parse, place } = setUp();
+  const page = [{ kind: 'figure', markdown: '![Figure](a.assets/p1r1.png)', png: 'cut' }];
+  await parse([page]);
+  writeFileSync(join(place.assets, 'p1r1.png'), 'retouched');
+  expect((await parse([page])).kept).toMatchObject([{ regionId: 'p1r1' }]);
+  expect(readFileSync(join(place.assets, 'p1r1.png'), 'utf8')).toBe('retouched');
 });

@@ -23,8 +23,8 @@ export function pageOf(number, regions, sourceHash = 'first') {
   };
 }
 
-export function textOfPages(pages, keepFurniture = false) {
-  const joiner = new MarkdownJoiner({ keepFurniture });
+export function textOfPages(pages) {
+  const joiner = new MarkdownJoiner();
   return pages.map((page) => joiner.add(page)).join('');
 }
 

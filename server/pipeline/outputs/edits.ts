@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { Failure } from '../../document/failure';
 import { isTouched } from '../../document/page';
 import { sha256, unlessMissing } from '../../files';
@@ -10,7 +10,7 @@ import { pagesChecksum, readRecord, textChecksum, type OutputRecord } from './re
 
 /**
  * Throws if writing to `place` would lose anything but Pagefork's own result for the file named `source`.
- * With `keepsEdits`, the writer keeps edits of its own Markdown and corrections, so those are no hindrance.
+ * With `keepsEdits`, the writer keeps corrections and edits of its own Markdown and figures, so those are no hindrance.
  */
 export async function refuseEdited(place: Place, source: string, keepsEdits = false): Promise<void> {
   const record = await readRecord(place.record);
@@ -32,9 +32,15 @@ async function findEdited(
     const text = await unlessMissing(readFile(place[part], 'utf8'));
     if (text !== undefined && textChecksum(text) !== record?.checksums[part]) return place[part];
   }
-  for (const name of await figureNames(place)) {
-    const path = join(place.assets, name);
-    if (sha256(await readFile(path)) !== record?.checksums.figures[name]) return path;
-  }
-  return undefined;
+  const ids = new Set(keepsEdits ? record?.pages.flatMap(({ regions }) => regions.map(({ id }) => id)) : []);
+  const name = (await editedFigures(place, record)).find((one) => !ids.has(basename(one, '.png')));
+  return name && join(place.assets, name);
+}
+
+/** The names of the figures' files that are not as Pagefork wrote them. */
+export async function editedFigures(place: Place, record: OutputRecord | undefined): Promise<string[]> {
+  const edited: string[] = [];
+  for (const name of await figureNames(place))
+    if (sha256(await readFile(join(place.assets, name))) !== record?.checksums.figures[name]) edited.push(name);
+  return edited;
 }

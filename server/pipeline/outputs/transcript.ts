@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import { MarkdownJoiner, NOTES } from '../../compose/markdown';
-import type { ComposeOptions } from '../../document/options';
 import { FORMAT_VERSION, type Page } from '../../document/page';
 import { sha256 } from '../../files';
 import type { PageResult } from '../stages';
@@ -17,12 +16,11 @@ export class Transcript {
   markdown = '';
   raw = '';
   readonly #source: string;
-  readonly #joiner: MarkdownJoiner;
+  readonly #joiner = new MarkdownJoiner();
   readonly #figures: Record<string, string> = {};
 
-  constructor(path: string, options: ComposeOptions) {
+  constructor(path: string) {
     this.#source = basename(path);
-    this.#joiner = new MarkdownJoiner(options);
   }
 
   /** Returns what the page added. */

@@ -93,7 +93,11 @@ export class Child<S extends Service> {
     const call = this.#calls.get(message.id);
     if (!call) return;
     if ('step' in message) {
-      call.report(message.step);
+      try {
+        call.report(message.step);
+      } catch (error) {
+        call.reject(error);
+      }
     } else {
       this.#calls.delete(message.id);
       if (!('error' in message)) call.resolve(message.result as never);

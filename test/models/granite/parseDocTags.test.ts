@@ -20,8 +20,7 @@ function parse(docTags) {
 
 const regionsOf = (blocks) =>
   composeRegions(blocks, { page: 1, tables: 'auto', figurePath: (id) => `a b.assets/${id}.png` });
-const markdownOf = (docTags) =>
-  new MarkdownJoiner({ keepFurniture: false }).add({ regions: regionsOf(parse(docTags)) });
+const markdownOf = (docTags) => new MarkdownJoiner().add({ regions: regionsOf(parse(docTags)) });
 
 describe('DocTags to Markdown', () => {
   test.each([

@@ -1,0 +1,67 @@
+import * as vscode from 'vscode';
+
+/** Follows a text from the moment that the editor inserts it, so that it can be replaced for as long as the user leaves it alone. */
+export class Insertion {
+  readonly #document: vscode.TextDocument;
+  readonly #listener: vscode.Disposable;
+  #place: { start: number; length: number } | undefined;
+  #isTouched = false;
+  #isReplacing = false;
+  /** The document's, after the text last changed. */
+  #version = 0;
+
+  constructor(document: vscode.TextDocument, awaited: string, onInserted: () => void) {
+    this.#document = document;
+    this.#listener = vscode.workspace.onDidChangeTextDocument((event) => {
+      const wasAwaited = !this.#place;
+      for (const change of event.document === document ? event.contentChanges : []) this.#follow(change, awaited);
+      if (wasAwaited && this.#place) onInserted();
+    });
+  }
+
+  get isInserted(): boolean {
+    return this.#place !== undefined;
+  }
+
+  /** False if the user has changed it, or closed the file. */
+  async replace(text: string): Promise<boolean> {
+    const document = this.#document;
+    if (!this.#place || this.#isTouched || document.isClosed) return false;
+    const { start, length } = this.#place;
+    const range = new vscode.Range(document.positionAt(start), document.positionAt(start + length));
+    const indent = /^\s*/.exec(document.lineAt(range.start).text.slice(0, range.start.character))![0];
+    const indented = text.replace(/\n(?=.)/g, `\n${indent}`);
+    const editor = vscode.window.visibleTextEditors.find((one) => one.document === document);
+    const edit = new vscode.WorkspaceEdit();
+    edit.replace(document.uri, range, indented);
+    // One Undo takes back the whole paste, unless something was typed in between.
+    const undoing = { undoStopBefore: document.version !== this.#version, undoStopAfter: false };
+    this.#isReplacing = true;
+    try {
+      return await (editor?.edit((builder) => builder.replace(range, indented), undoing) ??
+        vscode.workspace.applyEdit(edit));
+    } finally {
+      this.#isReplacing = false;
+    }
+  }
+
+  dispose(): void {
+    this.#listener.dispose();
+  }
+
+  #follow({ rangeOffset, rangeLength, text }: vscode.TextDocumentContentChangeEvent, awaited: string): void {
+    const place = this.#place;
+    if (!place) {
+      if (text !== awaited) return;
+      this.#place = { start: rangeOffset, length: text.length };
+      this.#version = this.#document.version;
+    } else if (rangeOffset + rangeLength <= place.start) {
+      place.start += text.length - rangeLength;
+    } else if (this.#isReplacing && rangeOffset === place.start && rangeLength === place.length) {
+      place.length = text.length;
+      this.#version = this.#document.version;
+    } else if (rangeOffset < place.start + place.length) {
+      this.#isTouched = true;
+    }
+  }
+}

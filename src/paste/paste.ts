@@ -1,0 +1,103 @@
+import * as vscode from 'vscode';
+import { describeProgress } from '../../server/document/progress';
+import { readImageRequest, type ImageText } from '../../server/protocol';
+import { flagCount, isCancel, plain, showFailure, t } from '../messages';
+import type { Server } from '../server';
+import { Insertion } from './insertion';
+import { pictureIn, type Bytes } from './picture';
+
+const KIND = vscode.DocumentDropOrPasteEditKind.Empty.append('pagefork', 'text');
+// A Markdown file's own paste of an image, and any paste of text, stay the first choice.
+const YIELD_TO = [
+  vscode.DocumentDropOrPasteEditKind.Empty.append('markdown'),
+  vscode.DocumentDropOrPasteEditKind.Text.append('plain'),
+  vscode.DocumentDropOrPasteEditKind.Empty.append('uri'),
+];
+const MIME_TYPES = ['image/*', 'files', 'text/uri-list'];
+const MARKDOWN_LANGUAGES = ['markdown', 'mdx', 'quarto', 'rmd'];
+
+/**
+ * Pastes and drops a picture as its text. The editor gets a placeholder, since it asks for every picture, and mostly takes
+ * another's offer. Once that is inserted, the survey's draft replaces it, and then the checked reading.
+ */
+export function registerPaste(server: Server): vscode.Disposable {
+  let lastOffer: Insertion | undefined;
+
+  async function offer<T extends vscode.DocumentPasteEdit | vscode.DocumentDropEdit>(
+    edit: T,
+    document: vscode.TextDocument,
+    transfer: vscode.DataTransfer,
+  ): Promise<T[]> {
+    const bytes = await pictureIn(transfer);
+    if (!bytes) return [];
+    if (!lastOffer?.isInserted) lastOffer?.dispose();
+    const insertText = `[${t('Reading the image')}…]`;
+    const isPlain = !MARKDOWN_LANGUAGES.includes(document.languageId);
+    const insertion = new Insertion(document, insertText, () => void fill(server, insertion, bytes, isPlain));
+    lastOffer = insertion;
+    return [Object.assign(edit, { insertText, title: t('Insert Text from Image'), kind: KIND, yieldTo: YIELD_TO })];
+  }
+
+  return vscode.Disposable.from(
+    vscode.languages.registerDocumentPasteEditProvider(
+      '*',
+      {
+        provideDocumentPasteEdits: (document, _, transfer) =>
+          offer(new vscode.DocumentPasteEdit('', '', KIND), document, transfer),
+      },
+      { providedPasteEditKinds: [KIND], pasteMimeTypes: MIME_TYPES },
+    ),
+    vscode.languages.registerDocumentDropEditProvider(
+      '*',
+      {
+        provideDocumentDropEdits: (document, _, transfer) => offer(new vscode.DocumentDropEdit(''), document, transfer),
+      },
+      { providedDropEditKinds: [KIND], dropMimeTypes: MIME_TYPES },
+    ),
+    vscode.commands.registerCommand('pagefork.pasteAsText', () =>
+      vscode.commands.executeCommand('editor.action.pasteAs', { kind: KIND.value }),
+    ),
+  );
+}
+
+async function fill(server: Server, insertion: Insertion, bytes: Bytes, isPlain: boolean): Promise<void> {
+  let draft = '';
+  try {
+    const picture = { base64: Buffer.from(await bytes()).toString('base64'), plain: isPlain };
+    // It is empty where there is no line reader.
+    draft = (await server.work(readImageRequest, { ...picture, draft: true })).text;
+    if (draft !== '' && !(await insertion.replace(draft))) return;
+    const full = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: t('Reading the image') },
+      (bar) =>
+        server.work(
+          readImageRequest,
+          { ...picture, draft: false },
+          { onProgress: ({ step }) => bar.report({ message: describeProgress({ step }, t) }) },
+        ),
+    );
+    const isBetter = draft === '' || (full.text !== draft && full.text !== '');
+    if (isBetter && !(await insertion.replace(full.text)) && full.text !== '') void offerCopy(full.text);
+    announce({ ...full, text: full.text || draft });
+  } catch (error) {
+    if (draft === '') await insertion.replace('');
+    else if (isCancel(error)) void vscode.window.showWarningMessage(t('The pasted text is an unchecked draft'));
+    showFailure(draft === '' ? t('Image') : t('The pasted text is an unchecked draft'), error);
+  } finally {
+    insertion.dispose();
+  }
+}
+
+async function offerCopy(text: string): Promise<void> {
+  const message = t('The model reads the pasted image differently. Your changes to the draft are left alone.');
+  if (await vscode.window.showInformationMessage(message, t('Copy Its Reading')))
+    await vscode.env.clipboard.writeText(text);
+}
+
+function announce({ text, doubts }: ImageText): void {
+  if (doubts.length > 0)
+    void vscode.window.showWarningMessage(
+      plain(t('The pasted text has {0}. {1}', flagCount(doubts.length), doubts.slice(0, 5).join(' '))),
+    );
+  else if (text === '') void vscode.window.showInformationMessage(t('There is no writing in the image.'));
+}
