@@ -6,6 +6,7 @@ import { causeOf } from '../server/document/failure';
 import { stopwatch } from '../server/stopwatch';
 import { reportAccuracy } from './accuracy';
 import { reportDrafts } from './drafts';
+import { reportEditor } from './editor';
 import { reportInvoices, reportShuffle } from './generated';
 import { labelledPages } from './labelledPages';
 import { reportOmniDocBench, reportPdfParseBench } from './otherSets';
@@ -96,6 +97,10 @@ overPages('speed', 'compare --effort thorough with and without --precision f32 -
 
 overPages('footprint', 'measure the time until the model is ready, and peak memory').action(
   (folder: string, { every }: Flags) => reportFootprint(labelledPages(folder, every)),
+);
+
+overPages('editor', 'time the preview, a correction and a paste in VS Code; run `npm run package` first').action(
+  (folder: string, { every }: Flags) => reportEditor(labelledPages(folder, every)),
 );
 
 program.parseAsync().catch((error: unknown) => {

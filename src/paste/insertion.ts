@@ -14,6 +14,7 @@ export class Insertion {
     this.#document = document;
     this.#listener = vscode.workspace.onDidChangeTextDocument((event) => {
       const wasAwaited = !this.#place;
+      if (wasAwaited && event.reason) return;
       for (const change of event.document === document ? event.contentChanges : []) this.#follow(change, awaited);
       if (wasAwaited && this.#place) onInserted();
     });
@@ -34,7 +35,7 @@ export class Insertion {
     const editor = vscode.window.visibleTextEditors.find((one) => one.document === document);
     const edit = new vscode.WorkspaceEdit();
     edit.replace(document.uri, range, indented);
-    // One Undo takes back the whole paste, unless something was typed in between.
+    // The draft and the checked reading are undone as one, unless something was typed in between.
     const undoing = { undoStopBefore: document.version !== this.#version, undoStopAfter: false };
     this.#isReplacing = true;
     try {

@@ -21,6 +21,7 @@ const MARKDOWN_LANGUAGES = ['markdown', 'mdx', 'quarto', 'rmd'];
  * another's offer. Once that is inserted, the survey's draft replaces it, and then the checked reading.
  */
 export function registerPaste(server: Server): vscode.Disposable {
+  const insertText = `[${t('Reading the image')}…]`;
   let lastOffer: Insertion | undefined;
 
   async function offer<T extends vscode.DocumentPasteEdit | vscode.DocumentDropEdit>(
@@ -31,7 +32,6 @@ export function registerPaste(server: Server): vscode.Disposable {
     const bytes = await pictureIn(transfer);
     if (!bytes) return [];
     if (!lastOffer?.isInserted) lastOffer?.dispose();
-    const insertText = `[${t('Reading the image')}…]`;
     const isPlain = !MARKDOWN_LANGUAGES.includes(document.languageId);
     const insertion = new Insertion(document, insertText, () => void fill(server, insertion, bytes, isPlain));
     lastOffer = insertion;
@@ -54,6 +54,12 @@ export function registerPaste(server: Server): vscode.Disposable {
       },
       { providedDropEditKinds: [KIND], dropMimeTypes: MIME_TYPES },
     ),
+    // Undo and Redo step over the placeholder.
+    vscode.workspace.onDidChangeTextDocument(({ document, reason, contentChanges }) => {
+      const isActive = document === vscode.window.activeTextEditor?.document;
+      if (reason && isActive && contentChanges.at(0)?.text === insertText)
+        void vscode.commands.executeCommand(reason === vscode.TextDocumentChangeReason.Undo ? 'undo' : 'redo');
+    }),
     vscode.commands.registerCommand('pagefork.pasteAsText', () =>
       vscode.commands.executeCommand('editor.action.pasteAs', { kind: KIND.value }),
     ),

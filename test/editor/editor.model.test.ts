@@ -3,12 +3,12 @@ import { dirname, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { startEditor } from '../../scripts/editor/start';
 import { formatRecord, makeRecord } from '../../server/pipeline/outputs/record';
 import { run } from '../support/cli';
 import { filesIn, folderWith, lockedPdf, makePdf, pageSaying, ROOT, sample } from '../support/files';
 import { proxyTo, serve } from '../support/loopback';
 import { packageCaller } from './caller';
-import { startEditor } from './editor';
 
 const PARSE = 'Parse to Markdown';
 const soon = (value) => expect.poll(value, { timeout: Number(process.env.EDITOR_WAIT_MS ?? 90_000) });
@@ -174,16 +174,19 @@ test('a scan: right-click, live update, box to source and back, a flag, a drawn 
   await screenshot('changed');
 
   await command('File: New Untitled Text File');
+  await page.locator('.tab.active', { hasText: 'Untitled' }).waitFor();
   await window.copyImage(readFileSync(sample('note.png')));
   await page.keyboard.press('Control+v');
-  await soon(source).toMatch(/^Harbour Ferry Notice The morning ferry/);
+  await soon(source).toMatch(/(?<!# )Harbour Ferry Notice The morning ferry/);
   await page.locator('.statusbar-item', { hasText: 'Reading the image' }).waitFor({ state: 'detached' });
   await page.keyboard.press('Control+z');
-  await soon(source).not.toContain('Harbour');
+  await soon(source).not.toMatch(/Harbour|Reading the image/);
 
   await tab('delivery.md').click();
   await page.keyboard.press('Control+End');
-  await command('Paste Image as Text');
+  await page.keyboard.press('Control+v');
+  await page.locator('.post-edit-widget').waitFor();
+  await quickFix(window, 'Insert Text from Image');
   await soon(source).toMatch(/# Harbour Ferry Notice The morning ferry/);
   await command('Cancel All Work');
 });
@@ -392,20 +395,26 @@ test('a long file: a page range, only the pages in view, printed markup, and age
   ).toContain('Sheet 600 of');
 });
 
-test("first use: a draft during the download, through the editor's proxy, and no line reader", async () => {
+test("first use, in Restricted Mode: a draft during the download, through the editor's proxy, and no line reader", async () => {
   let refuse;
   const hub = await serve((_, response) => (refuse = () => response.writeHead(404).end()));
   const proxy = await proxyTo(hub);
-  const settings = { 'pagefork.download.mirror': hub.url, 'http.proxy': proxy.url, 'pagefork.lineReader': 'none' };
+  const settings = {
+    'pagefork.download.mirror': hub.url,
+    'http.proxy': proxy.url,
+    'pagefork.lineReader': 'none',
+    'security.workspace.trust.enabled': true,
+  };
   const files = {
     'a.pdf': makePdf([pageSaying('Read me')]),
     'note.png': readFileSync(sample('note.png')),
-    '.vscode/settings.json': '{ "pagefork.effort": "thorough" }',
+    '.vscode/settings.json': '{ "pagefork.effort": "thorough", "pagefork.offline": true }',
   };
-  const { folder, file, preview, choose, command, notification, screenshot } = await windowOn(files, {
+  const { page, folder, file, preview, choose, command, notification, screenshot } = await windowOn(files, {
     settings,
     home: folderWith(),
   });
+  await page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
   await choose(file('a.pdf'), PARSE);
   await preview.locator('.block[data-state=draft]', { hasText: 'Read me' }).waitFor();
   await soon(() => refuse).toBeDefined();

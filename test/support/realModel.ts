@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ensureChromium } from '../../scripts/editorTools';
+import { ensureChromium } from '../../scripts/editor/install';
 import { ensureLineReader } from '../../scripts/testLineReader';
 import { inHome } from '../../server/models/store/home';
 

@@ -153,3 +153,22 @@ test('the layout puts every word in exactly one block', () => {
     }),
   );
 });
+
+test('a number that is smudged past reading is still known to be there', async () => {
+  const { width, height } = await sharp(sample('report.png')).metadata();
+  const [left, top] = [Math.round(0.432 * width), Math.round(0.503 * height)];
+  const cell = sharp(sample('report.png')).extract({
+    left,
+    top,
+    width: Math.round(width / 25),
+    height: Math.round(height / 62),
+  });
+  const input = await cell.blur(width / 480).toBuffer();
+  const { scene } = await surveyOf(await sharp(sample('report.png')).composite([{ input, left, top }]).toBuffer(), {
+    longestSide: 2048,
+  });
+  const [x, y] = [0.447 * scene.width, 0.511 * scene.height];
+  expect(wordsOf(scene.lines).filter(({ box }) => box[0] < x && x < box[2] && box[1] < y && y < box[3])).toHaveLength(
+    1,
+  );
+});

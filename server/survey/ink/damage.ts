@@ -1,15 +1,19 @@
 import { median } from '../../document/collections';
-import { intersects, widthOf, type Box } from '../../document/geometry';
-import { wordsOf, type Line, type Word } from '../../document/lines';
+import { heightOf, intersects, overlapX, overlapY, widthOf, type Box } from '../../document/geometry';
+import { lineOf, PLAIN, wordsOf, type Line, type Word } from '../../document/lines';
 import type { Ink } from './ink';
+import { clutterAround, unexplainedMarks } from './inkLines';
 
 // Of the sharpness of the page's usual word.
 const BLURRED = 0.5;
 const MIN_WORDS = 6;
+// Font sizes between a smudge and a word of its row, as across a table's column.
+const ROW_REACH = 12;
+const MAX_CLUTTER = 0.05;
 const MAX_INK_BESIDE = 0.18;
 const CUT_CONFIDENCE = 0.75;
 
-/** Marks the words from pixels that are smudged on an otherwise sharp page. */
+/** Marks the words from pixels that are smudged on an otherwise sharp page, and adds those that are past reading. */
 export function markBlurred(lines: Line[], ink: Ink): Line[] {
   const words = wordsOf(lines.filter(({ angle }) => angle === undefined)).filter(
     ({ witness, box, size }) => witness !== 'text-layer' && widthOf(box) > size,
@@ -18,9 +22,31 @@ export function markBlurred(lines: Line[], ink: Ink): Line[] {
   const usual = median([...sharpness.values()]);
   const blurred = new Set(words.filter((word) => sharpness.get(word)! < BLURRED * usual));
   // Many soft words are a picture of a lower resolution.
-  if (words.length < MIN_WORDS || blurred.size === 0 || blurred.size > Math.max(3, words.length / 50)) return lines;
+  const most = Math.max(3, words.length / 50);
+  if (words.length < MIN_WORDS || blurred.size > most) return lines;
+  const smudges = smudgesBeside(words, lines, ink).filter(({ box }) => ink.strokes(box).sharpness < BLURRED * usual);
   const mark = (word: Word): Word => (blurred.has(word) ? { ...word, blurred: true } : word);
-  return lines.map((line) => ({ ...line, words: line.words.map(mark) }));
+  const marked = blurred.size > 0 ? lines.map((line) => ({ ...line, words: line.words.map(mark) })) : lines;
+  return smudges.length > most ? marked : [...marked, ...smudges.map((word) => lineOf([word]))];
+}
+
+/** As unread words: marks of a word's size that stand clear, in the row of one of `words`. */
+function smudgesBeside(words: readonly Word[], lines: readonly Line[], ink: Ink): Word[] {
+  return unexplainedMarks(ink.marks, lines).flatMap(({ box }) => {
+    const height = heightOf(box);
+    if (widthOf(box) < 0.5 * height) return [];
+    const beside = words.find(
+      ({ box: other, size }) =>
+        height > 0.55 * size &&
+        height < 1.5 * size &&
+        overlapY(box, other) > 0.7 * height &&
+        overlapX(box, other) > -ROW_REACH * size,
+    );
+    if (!beside || clutterAround(box, ink) > MAX_CLUTTER) return [];
+    const { baseline, size, weight, box: row } = beside;
+    const place: Box = [box[0], row[1], box[2], row[3]];
+    return { ...PLAIN, text: '', box: place, baseline, size, weight, witness: 'ink', confidence: 0 };
+  });
 }
 
 /** Lowers the confidence of a number with unread ink right beside it, which may be more of its digits. */

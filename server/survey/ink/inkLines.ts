@@ -65,7 +65,7 @@ function fillOf(marks: readonly Blob[]): number {
   return sum(marks, ({ area }) => area) / sum(marks, ({ box }) => areaOf(box));
 }
 
-function clutterAround(box: Box, ink: Ink): number {
+export function clutterAround(box: Box, ink: Ink): number {
   const reach = Math.max(2, 0.2 * heightOf(box));
   const [above, below] = [
     ink.density([box[0], box[1] - 1 - reach, box[2], box[1] - 1]),

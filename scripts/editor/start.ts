@@ -5,9 +5,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { name, version } from '../../package.json';
-import { launchChromium } from '../../scripts/chromium';
-import { ensureEditor } from '../../scripts/editorTools';
-import { workbench } from './workbench';
+import { launchChromium } from '../chromium';
+import { inHome } from '../../server/models/store/home';
+import { ensureEditor } from './install';
+import { workbench, type Workbench } from './workbench';
 
 const QUIET_SETTINGS = {
   'telemetry.telemetryLevel': 'off',
@@ -21,21 +22,36 @@ const QUIET_SETTINGS = {
   'extensions.autoCheckUpdates': false,
   'json.schemaDownload.enable': false,
   'git.enabled': false,
+  'security.workspace.trust.enabled': false,
+  'security.workspace.trust.startupPrompt': 'never',
   'files.autoSave': 'off',
   'editor.minimap.enabled': false,
   'workbench.colorTheme': 'Dark Modern',
 };
 const SERVE =
-  '--bind-addr 127.0.0.1:0 --auth none --disable-proxy --disable-workspace-trust --disable-getting-started-override --ignore-last-opened';
+  '--bind-addr 127.0.0.1:0 --auth none --disable-proxy --disable-getting-started-override --ignore-last-opened';
 const WAIT_MS = Number(process.env.EDITOR_WAIT_MS ?? 120_000);
 
+type Settings = Record<string, unknown>;
+
+export interface EditorWindow extends Workbench {
+  /** Changes the user's settings. */
+  configure: (more: Settings) => void;
+}
+
+export interface Editor {
+  /** A new window on `folder`. `home` is its PAGEFORK_HOME, and `script` runs first in each of its frames. */
+  open(folder: string, options?: { settings?: Settings; home?: string; script?: string }): Promise<EditorWindow>;
+  stop(): Promise<void>;
+}
+
 /** Installs the packaged extension, and any others, in a real VS Code with a new profile. */
-export async function startEditor(others = []) {
+export async function startEditor(others: readonly string[] = []): Promise<Editor> {
   const [node, entry] = ensureEditor();
 
   const profile = mkdtempSync(join(tmpdir(), 'pagefork-editor-'));
   const homeLink = join(profile, 'pagefork');
-  const write = (path, content) => {
+  const write = (path: string, content: string): void => {
     mkdirSync(dirname(join(profile, path)), { recursive: true });
     writeFileSync(join(profile, path), content);
   };
@@ -66,8 +82,8 @@ export async function startEditor(others = []) {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   let log = '';
-  server.stdout.on('data', (text) => (log += text));
-  let url;
+  server.stdout.on('data', (text: Buffer) => (log += text.toString()));
+  let url: string | undefined;
   while (!(url = /listening on (http:\S+)/.exec(log)?.[1])) {
     if (server.exitCode !== null) throw new Error(`the editor did not start:\n${log}`);
     await sleep(100);
@@ -75,10 +91,9 @@ export async function startEditor(others = []) {
   const browser = await launchChromium();
 
   return {
-    /** A new window on `folder`. */
-    async open(folder, { settings = {}, home = process.env.PAGEFORK_HOME } = {}) {
+    async open(folder, { settings = {}, home = dirname(inHome('models')), script } = {}) {
       // A remote window takes each setting from one of the two, by its scope.
-      const configure = (more) => {
+      const configure = (more: Settings): void => {
         for (const scope of ['User', 'Machine'])
           write(`user/${scope}/settings.json`, JSON.stringify({ ...QUIET_SETTINGS, ...settings, ...more }));
       };
@@ -90,12 +105,13 @@ export async function startEditor(others = []) {
         permissions: ['clipboard-read', 'clipboard-write'],
       });
       page.setDefaultTimeout(WAIT_MS);
+      if (script) await page.addInitScript(script);
       await page.goto(`${url}?folder=${folder}`);
       return { ...workbench(page), configure };
     },
     async stop() {
       await browser.close();
-      process.kill(-server.pid);
+      process.kill(-server.pid!);
       await once(server, 'exit');
       rmSync(profile, { recursive: true, maxRetries: 5 });
     },

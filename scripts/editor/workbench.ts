@@ -1,12 +1,32 @@
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+
 const MENU_TRIES = 30;
 
+type Finder = (name: string) => Locator;
+
+export interface Workbench extends Record<'file' | 'tab' | 'notification' | 'line' | 'box' | 'block', Finder> {
+  page: Page;
+  preview: FrameLocator;
+  palette: Locator;
+  /** The lines on screen, with single spaces. */
+  source: () => Promise<string>;
+  hasPixels: (page?: number) => Promise<boolean>;
+  clipboard: () => Promise<string>;
+  screenshot: (name: string) => Promise<unknown>;
+  /** From the context menu. */
+  choose: (target: Locator, name: string) => Promise<void>;
+  command: (name: string) => Promise<void>;
+  /** Puts a PNG on the clipboard, as a screenshot tool does. */
+  copyImage: (png: Buffer) => Promise<void>;
+}
+
 /** The parts of a VS Code window, and the things that a user does with them. */
-export function workbench(page) {
+export function workbench(page: Page): Workbench {
   const preview = page.frameLocator('iframe.webview.ready[src*="pagefork"]:visible').frameLocator('#active-frame');
   const palette = page.locator('.quick-input-widget');
 
   /** Menus show before an extension's items do, so one is opened until it has the item. */
-  async function retrying(open, item) {
+  async function retrying(open: () => Promise<void>, item: Locator): Promise<void> {
     for (let tries = 1; ; tries++) {
       await open();
       try {
@@ -28,11 +48,12 @@ export function workbench(page) {
     line: (hasText) => page.locator('.editor-instance .view-line', { hasText }),
     box: (id) => preview.locator(`.region[data-id="${id}"]`),
     block: (id) => preview.locator(`.block[data-id="${id}"]`),
-    /** The lines on screen, with single spaces. */
     source: async () =>
       (await page.locator('.editor-instance .view-line').allInnerTexts()).join(' ').replace(/\s+/g, ' '),
     hasPixels: (number = 1) =>
-      preview.locator(`.pages [data-page="${number}"] img`).evaluate((image) => image.naturalWidth > 0),
+      preview
+        .locator(`.pages [data-page="${number}"] img`)
+        .evaluate((image: { naturalWidth: number }) => image.naturalWidth > 0),
     clipboard: () => page.evaluate('navigator.clipboard.readText()'),
     screenshot: (name) => page.screenshot({ path: `screenshots/${name}.png` }),
     choose: (target, name) => retrying(() => target.click({ button: 'right' }), page.getByRole('menuitem', { name })),
@@ -47,7 +68,6 @@ export function workbench(page) {
         },
         palette.locator('.monaco-list-row', { hasText: name }).first(),
       ),
-    /** Puts a PNG on the clipboard, as a screenshot tool does. */
     copyImage: (png) =>
       page.evaluate(`navigator.clipboard.write([new ClipboardItem({
         'image/png': new Blob([Uint8Array.from(atob('${png.toString('base64')}'), (byte) => byte.charCodeAt(0))], { type: 'image/png' }) })])`),

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { findChromium, findProgram } from './chromium';
+import { findChromium, findProgram } from '../chromium';
 
 const CODE_SERVER = 'code-server=4.114.0';
 const CONDA_PROGRAMS = ['micromamba', 'mamba', 'conda'];
