@@ -72,7 +72,7 @@ export function registerAgents(
 function mcpServer(launcher: string): { command: string; args: string[]; env: Record<string, string | undefined> } {
   const { hub, cache, keepFurniture, ...options } = parseOptions();
   const changed = Object.entries(options).filter(
-    ([name, value]) => String(value) !== String(DEFAULT_OPTIONS[name as keyof typeof options] as unknown),
+    ([name, value]) => String(value) !== String(DEFAULT_OPTIONS[name as keyof typeof options]),
   );
   const args = [
     ...changed.flatMap(([name, value]) => [

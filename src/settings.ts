@@ -42,5 +42,5 @@ export function serverSettings(): ServerSettings {
 }
 
 export function translations(): Record<string, string> {
-  return (vscode.l10n.bundle ?? {}) as Record<string, string>;
+  return vscode.l10n.bundle ?? {};
 }

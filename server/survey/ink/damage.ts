@@ -32,9 +32,11 @@ export function markBlurred(lines: Line[], ink: Ink): Line[] {
 
 /** As unread words: marks of a word's size that stand clear, in the row of one of `words`. */
 function smudgesBeside(words: readonly Word[], lines: readonly Line[], ink: Ink): Word[] {
+  // Smaller marks are mostly scraps of a photo.
+  const least = 0.8 * median(words.map(({ size }) => size));
   return unexplainedMarks(ink.marks, lines).flatMap(({ box }) => {
     const height = heightOf(box);
-    if (widthOf(box) < 0.5 * height) return [];
+    if (widthOf(box) < Math.max(least, 0.8 * height)) return [];
     const beside = words.find(
       ({ box: other, size }) =>
         height > 0.55 * size &&
