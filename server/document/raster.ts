@@ -11,3 +11,6 @@ export const WHITE = 255;
 export function greyOf(red: number, green: number, blue: number): number {
   return (red + 2 * green + blue) >> 2;
 }
+
+/** Pixels. Enough to check a PDF's own text against its ink and to show a page, and too few to read from. */
+export const QUICK_SIDE = 1280;

@@ -24,7 +24,7 @@ const connection = createConnection();
 const log = (text: string): void => connection.console.info(text.trimEnd());
 const pipeline = new Pipeline(
   __dirname,
-  log,
+  { log, yields: true },
   (status) => void connection.sendNotification(protocol.statusNotification, status),
 );
 const viewer = new Viewer(__dirname, log);

@@ -35,7 +35,7 @@ const INPUT = {
 /** Serves until standard input ends, or the signal. Finished pages are written either way. */
 export async function serveMcp(options: ParseOptions, signal: AbortSignal): Promise<void> {
   const log = (text: string): void => void process.stderr.write(`${text.trimEnd()}\n`);
-  const [pipeline, viewer] = [new Pipeline(__dirname, log), new Viewer(__dirname, log)];
+  const [pipeline, viewer] = [new Pipeline(__dirname, { log }), new Viewer(__dirname, log)];
   pipeline.idleMs = IDLE_MS;
   const agents = new Agents(new Sessions({ pipeline, viewer, openFiles: NO_OPEN_FILES }));
 

@@ -7,7 +7,7 @@ import { chooseLineReader } from '../models/lineReader/files';
 import { refuseUnknownModel } from '../models/store/store';
 import type { Status } from '../protocol';
 import { JobQueue, type Rank } from './jobQueue';
-import type { Log } from './processes/children';
+import type { Launching } from './processes/children';
 import { Stages, type BoxChoice, type Figure, type PageJob, type PageResult } from './stages';
 
 export interface Job extends PageJob {
@@ -30,8 +30,12 @@ export class Pipeline {
   #idleTimer: NodeJS.Timeout | undefined;
 
   /** `scripts` is the folder of the built child processes. */
-  constructor(scripts: string, log: Log = () => {}, onStatus: (status: Status) => void = () => {}) {
-    this.#stages = new Stages(scripts, log);
+  constructor(
+    scripts: string,
+    launching: Launching = { log: () => {} },
+    onStatus: (status: Status) => void = () => {},
+  ) {
+    this.#stages = new Stages(scripts, launching);
     this.#onStatus = onStatus;
   }
 

@@ -11,7 +11,7 @@ import type { Survey } from '../document/survey';
 import { obtainModel } from '../models/store/store';
 import { stopwatch } from '../stopwatch';
 import type { Child } from './processes/child';
-import { inputChild, modelChild, type Log } from './processes/children';
+import { inputChild, modelChild, type Launching } from './processes/children';
 import type { InputService, SurveyedPage } from './processes/inputProcess';
 import type { ModelService } from './processes/modelProcess';
 import { draftOf, readPage, readSubject, type ModelOnPage, type OnFinished, type StatedBlock } from './readPage';
@@ -52,9 +52,9 @@ export class Stages {
   readonly #model: Child<ModelService>;
   #loaded: string | undefined;
 
-  constructor(scripts: string, log: Log) {
-    this.#input = inputChild(scripts, log);
-    this.#model = modelChild(scripts, log);
+  constructor(scripts: string, launching: Launching) {
+    this.#input = inputChild(scripts, launching);
+    this.#model = modelChild(scripts, launching);
   }
 
   get isModelLoaded(): boolean {

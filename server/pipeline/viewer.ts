@@ -2,7 +2,7 @@ import { WHOLE_PAGE, type Box } from '../document/geometry';
 import type { PageDraft } from '../document/page';
 import type { Watch } from '../document/progress';
 import type { Child } from './processes/child';
-import { inputChild, type Log } from './processes/children';
+import { inputChild, type Launching } from './processes/children';
 import type { InputService, SourceFile, SourcePage } from './processes/inputProcess';
 import { composeDraft } from './stages';
 
@@ -18,8 +18,8 @@ const unwatched = (signal: AbortSignal): Watch => ({ signal, report: () => {} })
 export class Viewer {
   readonly #input: Child<InputService>;
 
-  constructor(scripts: string, log: Log) {
-    this.#input = inputChild(scripts, log);
+  constructor(scripts: string, log: Launching['log']) {
+    this.#input = inputChild(scripts, { log });
   }
 
   /** The size is the first page's. */

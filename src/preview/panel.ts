@@ -1,5 +1,6 @@
 import { parse } from 'node:path';
 import * as vscode from 'vscode';
+import { QUICK_SIDE } from '../../server/document/raster';
 import { pageJpegRequest, type FromPreview, type ToPreview } from '../../server/protocol';
 import { causeText } from '../messages';
 import type { Passwords } from '../passwords';
@@ -18,6 +19,8 @@ export class Panel {
   readonly #passwords: Passwords;
   /** By page. One that is no longer wanted is cancelled, so that fast scrolling leaves no backlog. */
   readonly #renders = new Map<number, vscode.CancellationTokenSource>();
+  /** The first page, drawn while the webview loads. It is used once, since the file may change. */
+  #first: Promise<{ base64Jpeg: string } | undefined> | undefined;
   #isDisposed = false;
 
   constructor(
@@ -46,6 +49,9 @@ export class Panel {
       this.#renders.forEach((render) => render.cancel());
     });
     view.webview.html = previewHtml(view.webview, media, source);
+    this.#first = server
+      .ask(pageJpegRequest, { path: this.path, page: 1, longestSide: QUICK_SIDE })
+      .catch(() => undefined);
   }
 
   send(message: ToPreview): void {
@@ -58,8 +64,11 @@ export class Panel {
     const { token } = render;
     this.#renders.set(page, render);
     try {
+      const early = page === 1 && longestSide <= QUICK_SIDE ? this.#first : undefined;
+      this.#first = undefined;
       const password = await this.#passwords.known(path);
-      const image = await this.#server.ask(pageJpegRequest, { path, page, longestSide, password }, token);
+      const image =
+        (await early) ?? (await this.#server.ask(pageJpegRequest, { path, page, longestSide, password }, token));
       if (!token.isCancellationRequested) this.send({ type: 'image', page, ...image });
     } catch (error) {
       if (!token.isCancellationRequested) this.send({ type: 'imageFailed', page, message: causeText(error) });

@@ -1,4 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process';
+import { constants, setPriority } from 'node:os';
 import { Failure } from '../../document/failure';
 import type { Watch } from '../../document/progress';
 import type { FromChild, Service } from './messages';
@@ -11,6 +12,8 @@ export interface ChildSettings {
   silenceMs: number;
   /** Gets what libraries print. */
   log: (text: string) => void;
+  /** It lets other programs have the CPU first. */
+  yields?: boolean;
 }
 
 interface Call {
@@ -76,6 +79,7 @@ export class Child<S extends Service> {
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       execArgv: [],
     });
+    if (this.#settings.yields) lowerPriority(child);
     const lost = (cause: string): void => {
       if (this.#process !== child) return;
       this.crashes++;
@@ -116,5 +120,13 @@ export class Child<S extends Service> {
     clearTimeout(this.#watchdog);
     if (this.#calls.size > 0)
       this.#watchdog = setTimeout(() => this.stop(`did not answer in ${silenceMs / 1000} s`), silenceMs);
+  }
+}
+
+function lowerPriority({ pid }: ChildProcess): void {
+  try {
+    if (pid) setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  } catch {
+    // It is lower already.
   }
 }

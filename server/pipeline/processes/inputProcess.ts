@@ -2,7 +2,7 @@ import type { Box } from '../../document/geometry';
 import type { LineReader } from '../../document/lineReader';
 import type { ParseOptions } from '../../document/options';
 import type { Watch } from '../../document/progress';
-import type { Raster } from '../../document/raster';
+import { QUICK_SIDE, type Raster } from '../../document/raster';
 import type { Survey } from '../../document/survey';
 import { fileStamp } from '../../files';
 import { cropToJpeg, cropToPng } from '../../input/image';
@@ -12,9 +12,6 @@ import { LONGEST_SIDE } from '../../models/granite/tiles';
 import { surveyPage } from '../../survey/survey';
 import { obtainLineReader, type LineReaderRequest } from './lineReaders';
 import { serve } from './serve';
-
-// Pixels. Enough to check a PDF's own text against its ink, and too few to read from.
-const QUICK_SIDE = 1280;
 
 export interface SourceFile {
   path: string;
