@@ -13,15 +13,6 @@ export const NOTES = {
   unread: (pages: string): Written => note(`Not read yet: ${/[,-]/.test(pages) ? 'pages' : 'page'} ${pages}`),
 };
 
-/** Up to `lastPage`, since anyone may have typed the note. */
-export function pagesNotedAsUnread(text: string, lastPage: number): number[] {
-  const lists = (text.match(/^<!-- Not read yet: .*/gm) ?? []).map((line) => OWN_NOTE.exec(line)?.[2]);
-  return (lists.join().match(/\d+(-\d+)?/g) ?? []).flatMap((range) => {
-    const [first, last = first] = range.split('-').map(Number);
-    return Array.from({ length: Math.min(last, lastPage) - first + 1 }, (_, at) => first + at);
-  });
-}
-
 function note(text: string): Written {
   return { kind: 'text', markdown: `<!-- ${text}. -->` };
 }

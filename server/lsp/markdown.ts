@@ -34,6 +34,8 @@ export function serveMarkdown(
   });
 
   connection.onCodeAction(async ({ textDocument, range, context }) => {
+    // A save may wait for code actions, which would wait for the save.
+    if (files.saving.has(textDocument.uri)) return [];
     const session = await sessionOf(textDocument.uri);
     // Any region can be read again, but a light bulb on every line would hide those that matter.
     const isUnasked = context.triggerKind === CodeActionTriggerKind.Automatic && context.diagnostics.length === 0;

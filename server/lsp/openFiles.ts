@@ -22,6 +22,8 @@ export function rangeIn(edition: Pick<Edition, 'text'>, { start, end }: Extent):
 /** The Markdown files that the client has open. */
 export class ClientFiles implements OpenFiles {
   readonly documents = new TextDocuments(TextDocument);
+  /** The addresses of those that the server is waiting to have saved. */
+  readonly saving = new Set<string>();
   readonly #connection: Connection;
 
   constructor(connection: Connection) {
@@ -60,8 +62,10 @@ export class ClientFiles implements OpenFiles {
             label: 'Pagefork',
             edit: { documentChanges: [{ textDocument: { uri, version }, edits: [edit] }] },
           });
+    this.saving.add(uri);
     // A client that can't save leaves that to its user.
     if (applied) await this.#connection.sendRequest(saveRequest, { markdownPath: path }).catch(() => {});
+    this.saving.delete(uri);
     return applied;
   }
 }

@@ -28,10 +28,16 @@ export class LineOwners {
     const due = regions.filter(({ leftOut }) => !leftOut);
     const written = due.filter(({ markdown }) => markdown !== '');
 
-    this.#takeUnchanged(written);
+    this.#takeUnchanged(written, ({ markdown }) => markdown);
     this.#inGaps(written, (missing, gap) => this.#takeAlike(missing, gap));
+    // A deleted region may have been put back.
+    this.#takeUnchanged(
+      due.filter(({ markdown, original }) => markdown === '' && original),
+      ({ original }) => original!,
+    );
     this.#takeRunOnLines();
-    this.#inGaps(written, (missing, gap) => this.#takeInTurn(missing, gap));
+    const placed = due.filter((region) => region.markdown !== '' || this.ranges.has(region));
+    this.#inGaps(placed, (missing, gap) => this.#takeInTurn(missing, gap));
     // Text that was typed where nothing could be read.
     const fillable = due.filter((region) => this.ranges.has(region) || (!region.markdown && region.flags.length > 0));
     this.#inGaps(fillable, (missing, gap) => this.#takeInTurn(missing, gap));
@@ -47,8 +53,8 @@ export class LineOwners {
   }
 
   /** Wherever they were moved. The longest go first, since a short one may also be a line of a listing. */
-  #takeUnchanged(regions: readonly Region[]): void {
-    const alike = [...groupBy(regions, ({ markdown }) => markdown)].sort(([a], [b]) => b.length - a.length);
+  #takeUnchanged(regions: readonly Region[], textOf: (region: Region) => string): void {
+    const alike = [...groupBy(regions, textOf)].sort(([a], [b]) => b.length - a.length);
     for (const [markdown, twins] of alike) {
       const own = markdown.split('\n');
       const starts = (this.#linesByText.get(own[0]) ?? []).filter((start) =>
@@ -107,6 +113,8 @@ export class LineOwners {
     for (const [line, pairs] of groupBy(matchTokens(wanted, found), ([, inFound]) => found[inFound].line)) {
       const region = commonest(pairs.map(([inWanted]) => wanted[inWanted].region))!;
       const [inWanted, inFound] = pairs.find(([at]) => wanted[at].region === region)!;
+      const between = this.#lines.slice(this.ranges.get(region)?.[1] ?? line, line);
+      if (between.some((text) => OWN_NOTE.test(text))) continue;
       if (
         trusted.has(region) &&
         pairs.length >= Math.min(ALIKE.ofLine * found[inFound].of, ALIKE.ofRegion * wanted[inWanted].of)

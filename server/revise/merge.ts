@@ -1,5 +1,5 @@
 // Puts newly parsed pages into a result that a person may have worked on.
-import { NOTES, pagesNotedAsUnread } from '../compose/markdown';
+import { NOTES } from '../compose/markdown';
 import { clusters, groupBy } from '../document/collections';
 import { centreY, shareInside, WHOLE_PAGE } from '../document/geometry';
 import { isTouched, type Flag, type Page, type Region } from '../document/page';
@@ -71,7 +71,7 @@ export function mergePages(map: SourceMap, fresh: readonly Page[], { isChosen, p
     }
   }
 
-  const missing = [...new Set([...unread, ...pagesNotedAsUnread(map.text, pageCount)])]
+  const missing = [...new Set([...unread, ...map.notedAsUnread(pageCount)])]
     .filter((number) => !pages.has(number))
     .sort((a, b) => a - b);
   const parts = inserted.flatMap((before, at) => [...before, ...(slots.at(at) ?? [])]);

@@ -79,6 +79,15 @@ export class SourceMap implements Edition {
     return this.text.slice(start, end);
   }
 
+  /** Up to `lastPage`, since anyone may have typed the note. */
+  notedAsUnread(lastPage: number): number[] {
+    const lists = this.pieces.flatMap((piece) => (piece.isNote && OWN_NOTE.exec(this.slice(piece))?.[2]) || []);
+    return (lists.join().match(/\d+(-\d+)?/g) ?? []).flatMap((range) => {
+      const [first, last = first] = range.split('-').map(Number);
+      return Array.from({ length: Math.min(last, lastPage) - first + 1 }, (_, at) => first + at);
+    });
+  }
+
   /** The region at a place in the text, or else the last one before it. */
   regionAt(offset: number): { region: Region; page: number; isInside: boolean } | undefined {
     const piece = this.pieces.findLast(({ start, region }) => region && start <= offset);
@@ -90,7 +99,9 @@ export class SourceMap implements Edition {
     const markdown = region.leftOut ? region.markdown : this.slice(this.extentOf(region));
     if (markdown === region.markdown) return region;
     const edited = withText(region, markdown);
-    return unpadded(markdown) === unpadded(region.markdown) ? { ...region, markdown, flags: edited.flags } : edited;
+    return region.kind === 'table' && unpadded(markdown) === unpadded(region.markdown)
+      ? { ...region, markdown, flags: edited.flags }
+      : edited;
   }
 }
 

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { pagesNotedAsUnread } from '../compose/markdown';
 import { Failure } from '../document/failure';
 import { FORMAT_VERSION } from '../document/page';
 import type { ViewSummary } from '../document/view';
 import { fileStamp, sha256, unlessMissing, writeAtomically } from '../files';
+import { editedFigures } from '../pipeline/outputs/edits';
 import { cannotWrite } from '../pipeline/outputs/folder';
 import type { Place } from '../pipeline/outputs/place';
 import { formatRecord, makeRecord, readRecord, textChecksum, type OutputRecord } from '../pipeline/outputs/record';
@@ -43,6 +43,8 @@ export class ResultFile {
   #disk: { stamp?: string; text: string; hasCrlf?: boolean; isOtherEncoding?: boolean } = { text: '' };
   #text = '';
   #isInEditor = false;
+  /** The editor has unsaved typing, and lacks what another process has put in the record since. */
+  #hasConflict = false;
   #map: { record?: OutputRecord; text: string; map: SourceMap } | undefined;
   #last: Promise<unknown> = Promise.resolve();
 
@@ -78,15 +80,21 @@ export class ResultFile {
     return this.exclusively(async () => {
       for (let tries = 0; tries < MAX_TRIES; tries++, await this.#sync()) {
         const [before, text] = [this.#record, this.#text];
-        if (!afresh && !before && text.trim() !== '')
-          throw new Failure('edited', `${this.place.markdown} has changes that Pagefork did not write`);
-        if (!afresh && !this.#isInEditor && this.#disk.isOtherEncoding)
-          throw new Failure('edited', `${this.place.markdown} is not saved as UTF-8, and would be damaged`);
+        if (!afresh) this.#refuseLoss();
         const map = afresh ? new SourceMap(NOTHING) : this.#currentMap();
         const revision = change(map);
-        const record = this.#recordOf(revision, map);
-        for (const { path, png } of revision.figures ?? [])
-          await writeAtomically(join(this.place.assets, basename(path)), png);
+        // A figure may have been retouched since the job began.
+        const retouched =
+          afresh || !revision.figures?.length
+            ? []
+            : await editedFigures(
+                this.place,
+                before,
+                revision.figures.map(({ path }) => basename(path)),
+              );
+        const figures = (revision.figures ?? []).filter(({ path }) => !retouched.includes(basename(path)));
+        const record = this.#recordOf({ ...revision, figures }, map);
+        for (const { path, png } of figures) await writeAtomically(join(this.place.assets, basename(path)), png);
         // The text goes first. After a crash between the two, it passes for the user's, and so is kept.
         if (!(await this.#writeText(revision.text))) continue;
         await this.#writeRecord(record);
@@ -110,6 +118,16 @@ export class ResultFile {
     });
   }
 
+  #refuseLoss(): void {
+    const { markdown } = this.place;
+    if (!this.#record && this.#text.trim() !== '')
+      throw new Failure('edited', `${markdown} has changes that Pagefork did not write`);
+    if (this.#disk.isOtherEncoding && (!this.#isInEditor || this.#text.includes('\uFFFD')))
+      throw new Failure('edited', `${markdown} is not saved as UTF-8, and would be damaged`);
+    if (this.#hasConflict)
+      throw new Failure('input', 'another program has written to this result; save or revert the Markdown first');
+  }
+
   #alone<T>(work: () => Promise<T>): Promise<T> {
     const result = this.#last.then(() => this.#sync()).then(work);
     this.#last = result.catch(() => {});
@@ -120,6 +138,7 @@ export class ResultFile {
     const { record, markdown } = this.place;
     const [recordStamp, stamp] = await Promise.all([fileStamp(record), fileStamp(markdown)]);
     if (recordStamp !== this.#recordStamp) {
+      this.#hasConflict ||= this.#record !== undefined;
       const found = await readRecord(record);
       if (found?.checksums.pages !== this.#record?.checksums.pages) this.#history.clear();
       [this.#record, this.#recordStamp] = [
@@ -144,6 +163,7 @@ export class ResultFile {
       open !== undefined && !(this.#outdated.size > 0 && open !== this.#disk.text && this.#outdated.has(sha256(open)));
     if (this.#isInEditor) this.#outdated.clear();
     const text = this.#isInEditor ? open! : this.#disk.text;
+    this.#hasConflict &&= text !== this.#disk.text;
     if (text === this.#text) return;
     this.#text = text;
     const earlier = this.#history.follow(text);
@@ -158,7 +178,7 @@ export class ResultFile {
       this.#map = {
         record,
         text,
-        map: new SourceMap(record && !isCleared ? { pages: pagesIn(text, record), text } : NOTHING),
+        map: mapOf(record && !isCleared ? { pages: record.pages, text } : NOTHING),
       };
     }
     return this.#map.map;
@@ -208,7 +228,9 @@ export class ResultFile {
 }
 
 /** A Markdown file that is older than its JSON has not had its later pages deleted. */
-function pagesIn(text: string, { pages }: OutputRecord): Edition['pages'] {
-  const unread = new Set(pagesNotedAsUnread(text, pages.at(-1)?.number ?? 0));
-  return pages.filter(({ number }) => !unread.has(number));
+function mapOf({ pages, text }: Edition): SourceMap {
+  const map = new SourceMap({ pages, text });
+  const unread = new Set(map.notedAsUnread(pages.at(-1)?.number ?? 0));
+  const held = pages.filter(({ number }) => !unread.has(number));
+  return held.length === pages.length ? map : new SourceMap({ pages: held, text });
 }

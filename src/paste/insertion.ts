@@ -1,10 +1,20 @@
 import * as vscode from 'vscode';
 
+// Each try fails only if a key is pressed in the moment that it takes.
+const MAX_TRIES = 20;
+
+interface Place {
+  start: number;
+  length: number;
+}
+
 /** Follows a text from the moment that the editor inserts it, so that it can be replaced for as long as the user leaves it alone. */
 export class Insertion {
+  /** Nothing was typed between the insertion and its replacements, so they lie together in the editor's history. */
+  isSeamless = true;
   readonly #document: vscode.TextDocument;
   readonly #listener: vscode.Disposable;
-  #place: { start: number; length: number } | undefined;
+  #place: Place | undefined;
   #isTouched = false;
   #isReplacing = false;
   /** The document's, after the text last changed. */
@@ -26,9 +36,17 @@ export class Insertion {
 
   /** False if the user has changed it, or closed the file. */
   async replace(text: string): Promise<boolean> {
+    for (let tries = 0; tries < MAX_TRIES && this.#place && !this.#isTouched && !this.#document.isClosed; tries++)
+      if (await this.#edit(this.#place, text)) return true;
+    return false;
+  }
+
+  dispose(): void {
+    this.#listener.dispose();
+  }
+
+  async #edit({ start, length }: Place, text: string): Promise<boolean> {
     const document = this.#document;
-    if (!this.#place || this.#isTouched || document.isClosed) return false;
-    const { start, length } = this.#place;
     const range = new vscode.Range(document.positionAt(start), document.positionAt(start + length));
     const indent = /^\s*/.exec(document.lineAt(range.start).text.slice(0, range.start.character))![0];
     const indented = text.replace(/\n(?=.)/g, `\n${indent}`);
@@ -37,6 +55,7 @@ export class Insertion {
     edit.replace(document.uri, range, indented);
     // The draft and the checked reading are undone as one, unless something was typed in between.
     const undoing = { undoStopBefore: document.version !== this.#version, undoStopAfter: false };
+    this.isSeamless &&= !undoing.undoStopBefore;
     this.#isReplacing = true;
     try {
       return await (editor?.edit((builder) => builder.replace(range, indented), undoing) ??
@@ -44,10 +63,6 @@ export class Insertion {
     } finally {
       this.#isReplacing = false;
     }
-  }
-
-  dispose(): void {
-    this.#listener.dispose();
   }
 
   #follow({ rangeOffset, rangeLength, text }: vscode.TextDocumentContentChangeEvent, awaited: string): void {

@@ -22,6 +22,7 @@ const MARKDOWN_LANGUAGES = ['markdown', 'mdx', 'quarto', 'rmd'];
  */
 export function registerPaste(server: Server): vscode.Disposable {
   const insertText = `[${t('Reading the image')}…]`;
+  const inserted = new WeakMap<vscode.TextDocument, Insertion>();
   let lastOffer: Insertion | undefined;
 
   async function offer<T extends vscode.DocumentPasteEdit | vscode.DocumentDropEdit>(
@@ -33,7 +34,10 @@ export function registerPaste(server: Server): vscode.Disposable {
     if (!bytes) return [];
     if (!lastOffer?.isInserted) lastOffer?.dispose();
     const isPlain = !MARKDOWN_LANGUAGES.includes(document.languageId);
-    const insertion = new Insertion(document, insertText, () => void fill(server, insertion, bytes, isPlain));
+    const insertion: Insertion = new Insertion(document, insertText, () => {
+      inserted.set(document, insertion);
+      void fill(server, insertion, bytes, isPlain);
+    });
     lastOffer = insertion;
     return [Object.assign(edit, { insertText, title: t('Insert Text from Image'), kind: KIND, yieldTo: YIELD_TO })];
   }
@@ -42,8 +46,8 @@ export function registerPaste(server: Server): vscode.Disposable {
     vscode.languages.registerDocumentPasteEditProvider(
       '*',
       {
-        provideDocumentPasteEdits: (document, _, transfer) =>
-          offer(new vscode.DocumentPasteEdit('', '', KIND), document, transfer),
+        provideDocumentPasteEdits: (document, ranges, transfer) =>
+          ranges.length === 1 ? offer(new vscode.DocumentPasteEdit('', '', KIND), document, transfer) : [],
       },
       { providedPasteEditKinds: [KIND], pasteMimeTypes: MIME_TYPES },
     ),
@@ -57,7 +61,7 @@ export function registerPaste(server: Server): vscode.Disposable {
     // Undo and Redo step over the placeholder.
     vscode.workspace.onDidChangeTextDocument(({ document, reason, contentChanges }) => {
       const isActive = document === vscode.window.activeTextEditor?.document;
-      if (reason && isActive && contentChanges.at(0)?.text === insertText)
+      if (reason && isActive && inserted.get(document)?.isSeamless && contentChanges.at(0)?.text === insertText)
         void vscode.commands.executeCommand(reason === vscode.TextDocumentChangeReason.Undo ? 'undo' : 'redo');
     }),
     vscode.commands.registerCommand('pagefork.pasteAsText', () =>

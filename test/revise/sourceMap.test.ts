@@ -101,7 +101,7 @@ test('furniture is a deletion only where the file was written with it', () => {
 });
 
 test("a formatter's padding of a table is no edit", () => {
-  const pages = [pageOf(1, [doubting('| a | long |\n| --- | --- |\n| 12 | b |', '12', '13')])];
+  const pages = [pageOf(1, [{ ...doubting('| a | long |\n| --- | --- |\n| 12 | b |', '12', '13'), kind: 'table' }])];
   expect(current(pages, '| a   | long |\n| --- | ---- |\n| 12  | b    |\n')[0]).toMatchObject({
     reader: 'model',
     flags: [{ span: { start: 32 } }],

@@ -174,10 +174,11 @@ test('a Markdown file that was put back to an earlier state gets its unread page
 });
 
 test('a Markdown file in another encoding is left as it is', async () => {
-  const { parse, place } = setUp();
+  const { parse, place, editor, text } = setUp();
   await parse([['One']]);
   writeFileSync(place.markdown, 'Café', 'latin1');
-  await expect(parse([['One'], ['Two']])).rejects.toThrow('not saved as UTF-8');
+  for (editor.text of [undefined, text()])
+    await expect(parse([['One'], ['Two']])).rejects.toThrow('not saved as UTF-8');
   expect(readFileSync(place.markdown, 'latin1')).toBe('Café');
 });
 
@@ -188,4 +189,53 @@ test('a retouched figure is kept', async () => {
   writeFileSync(join(place.assets, 'p1r1.png'), 'retouched');
   expect((await parse([page])).kept).toMatchObject([{ regionId: 'p1r1' }]);
   expect(readFileSync(join(place.assets, 'p1r1.png'), 'utf8')).toBe('retouched');
+});
+
+test('so is one that is retouched during the parse', async () => {
+  const { parse, place } = setUp();
+  const [page, png] = [
+    [{ kind: 'figure', markdown: '![Figure](a.assets/p1r1.png)', png: 'cut' }],
+    join(place.assets, 'p1r1.png'),
+  ];
+  await parse([page]);
+  await parse([() => writeFileSync(png, 'retouched'), page]);
+  expect(readFileSync(png, 'utf8')).toBe('retouched');
+});
+
+test("another writer's pages are not taken for deletions while typing is unsaved", async () => {
+  const { parse, text, editor, folder, file } = setUp();
+  const pages = [['One'], ['Two']];
+  await parse(pages, { plan: () => [1] });
+  editor.text = `${text()}\nMine\n`;
+  await file.sync();
+  await setUp({}, folder).parse(pages, { plan: () => [2] });
+  await expect(parse(pages)).rejects.toThrow('save or revert');
+  editor.text = text();
+  expect((await parse(pages)).kept).toEqual([]);
+});
+
+test('a note on unread pages repeats no page, whether it is typed around or printed', async () => {
+  const { parse, text, place } = setUp();
+  await parse([['One thing here.'], cancel, ['Two']]);
+  writeFileSync(place.markdown, `${text().replace('here.', 'there')}\nCheck.\n`);
+  const printed = [['Two', '```\n<!-- Not read yet: page 2. -->\n```']];
+  for (let round = 0; round < 2; round++) await parse([['One thing here.'], ...printed], { resume: true });
+  expect(
+    text()
+      .match(/Two|Check|there/g)
+      .sort(),
+  ).toEqual(['Check', 'Two', 'there']);
+  expect(text().match(/Not read yet/g)).toHaveLength(1);
+});
+
+test('text that was deleted and is put back has its region again', async () => {
+  const { parse, text, place } = setUp();
+  const pages = [['One'], ['Two', 'Deux']];
+  await parse(pages);
+  for (const typed of ['One\n', text()]) {
+    writeFileSync(place.markdown, typed);
+    await parse(pages);
+  }
+  await parse(pages, { options: { ...DEFAULT_OPTIONS, pages: [[2, 2]] } });
+  expect(text()).toBe('One\n\nTwo\n\nDeux\n');
 });

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { Failure } from '../../document/failure';
 import { isTouched } from '../../document/page';
 import { sha256, unlessMissing } from '../../files';
@@ -32,15 +32,18 @@ async function findEdited(
     const text = await unlessMissing(readFile(place[part], 'utf8'));
     if (text !== undefined && textChecksum(text) !== record?.checksums[part]) return place[part];
   }
-  const ids = new Set(keepsEdits ? record?.pages.flatMap(({ regions }) => regions.map(({ id }) => id)) : []);
-  const name = (await editedFigures(place, record)).find((one) => !ids.has(basename(one, '.png')));
+  const name = (await editedFigures(place, record)).find((one) => !(keepsEdits && record?.checksums.figures[one]));
   return name && join(place.assets, name);
 }
 
 /** The names of the figures' files that are not as Pagefork wrote them. */
-export async function editedFigures(place: Place, record: OutputRecord | undefined): Promise<string[]> {
+export async function editedFigures(
+  place: Place,
+  record: OutputRecord | undefined,
+  among?: readonly string[],
+): Promise<string[]> {
   const edited: string[] = [];
-  for (const name of await figureNames(place))
+  for (const name of (await figureNames(place)).filter((one) => among?.includes(one) ?? true))
     if (sha256(await readFile(join(place.assets, name))) !== record?.checksums.figures[name]) edited.push(name);
   return edited;
 }
