@@ -50,7 +50,8 @@ export function showImage(number: number, base64Jpeg: string): void {
   const image = section?.querySelector('img');
   if (!section || !image) return;
   section.querySelector('.note')?.remove();
-  image.src = `data:image/jpeg;base64,${base64Jpeg}`;
+  const address = `data:image/jpeg;base64,${base64Jpeg}`;
+  if (image.src !== address) image.src = address;
   // A page that is not parsed may be of another shape than the first.
   image.onload = () =>
     model.pages.has(number) || section.style.setProperty('--ratio', String(image.naturalWidth / image.naturalHeight));

@@ -1,14 +1,18 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { PreviewSetup } from '../../server/protocol';
 import { translations } from '../settings';
 
+/** The script and the styles are in the page itself, since a webview is slow to fetch them. */
 export function previewHtml(webview: vscode.Webview, media: vscode.Uri, source: vscode.Uri): string {
   const nonce = randomUUID();
-  const link = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(media, name)).toString();
+  const read = (name: string): string =>
+    readFileSync(vscode.Uri.joinPath(media, name).fsPath, 'utf8').replace(/^\/[/*]# sourceMappingURL=.*/m, '');
+  const styles = read('preview.css').replaceAll('url("./', `url("${webview.asWebviewUri(media).toString()}/`);
   const own = webview.cspSource;
   // KaTeX sets style attributes. Those of a document are removed before it gets there.
-  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; img-src data: ${own}; font-src ${own}; style-src ${own}; style-src-attr 'unsafe-inline'; script-src 'nonce-${nonce}'`;
+  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; img-src data: ${own}; font-src ${own}; style-src ${own} 'nonce-${nonce}'; style-src-attr 'unsafe-inline'; script-src 'nonce-${nonce}'`;
   const setup: PreviewSetup = {
     path: source.fsPath,
     folder: webview.asWebviewUri(vscode.Uri.joinPath(source, '..')).toString(),
@@ -19,8 +23,8 @@ export function previewHtml(webview: vscode.Webview, media: vscode.Uri, source: 
 <head>
   <meta charset="utf-8">
   <meta http-equiv="Content-Security-Policy" content="${policy}">
-  <link rel="stylesheet" href="${link('preview.css')}">
+  <style nonce="${nonce}">${styles}</style>
 </head>
-<body data-setup="${encodeURIComponent(JSON.stringify(setup))}"><script nonce="${nonce}" src="${link('preview.js')}"></script></body>
+<body data-setup="${encodeURIComponent(JSON.stringify(setup))}"><script nonce="${nonce}">${read('preview.js')}</script></body>
 </html>`;
 }

@@ -19,7 +19,7 @@ export class Panel {
   readonly #passwords: Passwords;
   /** By page. One that is no longer wanted is cancelled, so that fast scrolling leaves no backlog. */
   readonly #renders = new Map<number, vscode.CancellationTokenSource>();
-  /** The first page, drawn while the webview loads. It is used once, since the file may change. */
+  /** The first page, drawn and sent while the webview loads. It answers one request at most, since the file may change. */
   #first: Promise<{ base64Jpeg: string } | undefined> | undefined;
   #isDisposed = false;
 
@@ -56,6 +56,8 @@ export class Panel {
 
   send(message: ToPreview): void {
     if (!this.#isDisposed) void this.view.webview.postMessage(message);
+    if (message.type === 'view' && message.isWhole && !this.isReady)
+      void this.#first?.then((image) => image && this.send({ type: 'image', page: 1, ...image }));
   }
 
   async #sendImage(page: number, longestSide: number): Promise<void> {

@@ -91,7 +91,7 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
     if (open) return open.view.reveal(open.view.viewColumn, preserveFocus);
     // The preview has two panes, so a split that is ours to make favours it.
     if (vscode.window.tabGroups.all.length === 1)
-      await vscode.commands.executeCommand('vscode.setEditorLayout', {
+      void vscode.commands.executeCommand('vscode.setEditorLayout', {
         orientation: 0,
         groups: [{ size: 0.36 }, { size: 0.64 }],
       });
@@ -126,6 +126,8 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
       void this.#tellInView(panel.path);
     });
     this.#panels.add(panel);
+    // Messages wait for the webview, which so has the draft as soon as it has loaded. A fault comes up again then.
+    this.#server.ask(watchRequest, { path: panel.path }).catch(() => {});
     view.onDidDispose(() => {
       this.#panels.delete(panel);
       if (this.of(panel.path).length === 0) this.#summaries.delete(panel.path);
