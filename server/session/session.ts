@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { cancelled, causeOf, Failure, hasCode } from '../document/failure';
 import { isTouched } from '../document/page';
 import type { Progress } from '../document/progress';
@@ -14,6 +15,9 @@ import { Drafts } from './drafts';
 import { pageViewsOf } from './pageViews';
 import { parseInto, type Update } from './parseInto';
 import { ResultFile, type OpenFiles } from './resultFile';
+
+// A parse leaves the CPU to a preview that is opening, for this long at most.
+const OPENING = { ms: 1000, pollMs: 25 };
 
 export interface Tools {
   pipeline: Pipeline;
@@ -63,6 +67,12 @@ export class Session {
     drafts.lookAhead();
     this.#onChange();
     try {
+      for (
+        let waited = 0;
+        firstPageIsInView && this.#inView.length === 0 && waited < OPENING.ms;
+        waited += OPENING.pollMs
+      )
+        await sleep(OPENING.pollMs);
       return await parseInto(this.file, this.#tools.pipeline, {
         ...job,
         urgent: inView,
