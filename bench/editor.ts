@@ -100,6 +100,7 @@ async function longFile(window: EditorWindow): Promise<void> {
     preview,
     `(async () => {
       const [pane, times] = [document.querySelector('.pages'), []];
+      pane.dispatchEvent(new WheelEvent('wheel'));
       while (times.length < 300) times.push(await new Promise(requestAnimationFrame)), (pane.scrollTop += 40);
       pane.scrollTop = 0;
       return times.slice(1).map((time, at) => time - times[at]);

@@ -1,7 +1,5 @@
 import { element } from './dom';
 
-// A scroll that comes this soon after our own is its echo.
-const ECHO_MS = 250;
 // Pages within this many heights of the view hold their content.
 const REACH = 1;
 
@@ -26,7 +24,8 @@ export class Pane {
   readonly #filler: Filler;
   readonly #sections: HTMLElement[] = [];
   readonly #filled = new Set<number>();
-  #quietUntil = 0;
+  /** The user was the last to move it. Other scrolls are our own, or the browser's when pages change their heights. */
+  #isLed = false;
 
   constructor(className: string, label: string, filler: Filler) {
     this.element = Object.assign(element('div', `pane ${className}`), {
@@ -36,12 +35,10 @@ export class Pane {
     });
     this.#filler = filler;
     for (const name of ['wheel', 'keydown', 'pointerdown'])
-      this.element.addEventListener(name, () => (this.#quietUntil = 0), { passive: true });
+      this.element.addEventListener(name, () => (this.#isLed = true), { passive: true });
     this.element.addEventListener('scroll', () => {
-      const isByUser = performance.now() > this.#quietUntil;
-      if (!isByUser) this.#hush();
       this.#fillNear();
-      this.onScroll(isByUser);
+      this.onScroll(this.#isLed);
     });
   }
 
@@ -122,17 +119,12 @@ export class Pane {
   #scroll(page: number, target: (section: HTMLElement) => number): void {
     const section = this.sectionOf(page);
     if (!section || !this.isShown) return;
+    this.#isLed = false;
     for (let round = 0; round < 2; round++) {
       this.#fill(page);
-      const before = this.element.scrollTop;
       this.element.scrollTop = target(section);
-      if (this.element.scrollTop !== before) this.#hush();
       this.#fillNear();
     }
-  }
-
-  #hush(): void {
-    this.#quietUntil = performance.now() + ECHO_MS;
   }
 
   #fill(page: number): void {

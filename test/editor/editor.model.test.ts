@@ -369,6 +369,10 @@ test('a long file: a page range, only the pages in view, printed markup, and age
   expect(await preview.locator('.sheet').count()).toBeLessThan(40);
   await screenshot('long');
   const currentPage = () => preview.getByLabel('Go to page').inputValue();
+  expect(Number(await currentPage())).toBeLessThan(903);
+  await preview.locator('.text').hover();
+  await page.mouse.wheel(0, -600);
+  await soon(async () => Number(await currentPage())).toBeLessThan(900);
   await line('Sheet').first().click();
   await page.keyboard.press('Control+Home');
   await soon(async () => Number(await currentPage())).toBeLessThan(4);
