@@ -149,9 +149,9 @@ function mergeRegions(
     const current = before.map((region) => map.current(region));
     // To have checked a box where nothing could be read is no reason to go without its text.
     const isReadAtLast = before.some(isPlaceholder) || after.some(({ markdown }) => markdown !== '');
-    if (
-      !current.some((region) => isTouched(region) && (region.markdown || region.reader === 'user' || !isReadAtLast))
-    ) {
+    const isCheckedBlank = ({ markdown, reader }: Region): boolean => markdown === '' && reader !== 'user';
+    const stays = (region: Region): boolean => isTouched(region) && !(isReadAtLast && isCheckedBlank(region));
+    if (!current.some(stays)) {
       for (const region of before) if (after.length > 0) heirs.set(region, after[after.length - 1]);
       continue;
     }
