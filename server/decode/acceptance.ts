@@ -1,27 +1,35 @@
+import type { Draft } from './drafter';
+
 // A sort starts as if it had been right 3 times in 4, so that it is tried.
 const PRIOR_HITS = 3;
 const PRIOR_TRIES = 4;
+// A drafter's own odds are believed until it has been expected to hit about this often.
+const PRIOR_ODDS = 12;
 // Older results fade, so that a table's figures don't rule the prose after it.
 const MEMORY = 0.97;
+const ODDS_MEMORY = 0.997;
 // A draft's first tokens are the risky ones; all later ones share a figure.
 const LAST_DEPTH = 2;
 
 /** How often each sort of draft has been right, given that its earlier tokens were. */
 export class Acceptance {
+  /** For drafts with odds, `tries` is the sum of the odds. */
   readonly #tallies = new Map<string, { hits: number; tries: number }>();
 
-  chance(sort: string, depth: number): number {
+  chance({ sort, odds }: Draft, depth: number): number {
     const { hits, tries } = this.#tally(sort, depth);
+    if (odds) return Math.min(1, (odds[depth] * (hits + PRIOR_ODDS)) / (tries + PRIOR_ODDS));
     return (hits + PRIOR_HITS) / (tries + PRIOR_TRIES);
   }
 
   /** Scores a draft against what came, whether or not it had rows in the pass. So a dropped drafter can return. */
-  record(sort: string, draft: readonly number[], actual: readonly number[]): void {
-    for (let depth = 0; depth < Math.min(draft.length, actual.length); depth++) {
+  record({ sort, tokens, odds }: Draft, actual: readonly number[]): void {
+    const memory = odds ? ODDS_MEMORY : MEMORY;
+    for (let depth = 0; depth < Math.min(tokens.length, actual.length); depth++) {
       const tally = this.#tally(sort, depth);
-      const hit = draft[depth] === actual[depth];
-      tally.hits = tally.hits * MEMORY + Number(hit);
-      tally.tries = tally.tries * MEMORY + 1;
+      const hit = tokens[depth] === actual[depth];
+      tally.hits = tally.hits * memory + Number(hit);
+      tally.tries = tally.tries * memory + (odds?.[depth] ?? 1);
       if (!hit) return;
     }
   }

@@ -14,6 +14,14 @@ export interface Stop {
 /** Gives the token that comes next, where the model has chosen `choice`. It is asked once for each token, in order. */
 export type Steer = (tokens: readonly number[], choice: number, logits: Float32Array) => number;
 
+/** What a family's grammar makes of a token that the model chose. */
+export interface Sequel {
+  /** They follow with no choice, so they need no logits and no pass of their own. */
+  forced: readonly number[];
+  /** It starts in the next pass. It sees the prefix, and nothing of its parent. */
+  child?: BranchRequest;
+}
+
 export interface BranchRequest {
   /** At least one token, forced. */
   opening: readonly number[];
@@ -26,30 +34,36 @@ export interface BranchRequest {
   steer?: Steer;
   /** A drafted token is taken if its probability is at least this share of the best token's. By default 1, which is exact. */
   tolerance?: number;
+  /** Asked after each token that the model chose, in order. */
+  sequel?: (tokens: readonly number[]) => Sequel | undefined;
+  /** The target's adapter acts on its rows, and on no child's. */
+  isAdapted?: boolean;
+  /** A guess at how many tokens are still to come. It only decides which branches draft. */
+  remaining?: (tokens: readonly number[]) => number;
 }
 
 /** One line of text being decoded on a shared prefix. */
 export class Branch {
   readonly tokens: number[];
-  /** The model's probability for each token, and 1 for those of the opening. */
+  /** The model's probability for each token, and 1 for those that were forced. */
   readonly confidences: number[];
   readonly history: History;
   readonly drafters: readonly Drafter[];
+  /** Those that it has forked, until the engine takes them. */
+  readonly children: BranchRequest[] = [];
   ending: Ending | undefined;
-  readonly #stop: BranchRequest['stop'];
+  readonly #request: BranchRequest;
   readonly #maxTokens: number;
-  readonly #steer: Steer | undefined;
   readonly #margin: number;
   readonly #guard = new LoopGuard();
 
   constructor(request: BranchRequest, prefixLength: number, maxPositions: number) {
     this.tokens = [...request.opening];
     this.confidences = this.tokens.map(() => 1);
-    this.#steer = request.steer;
+    this.#request = request;
     this.#margin = -Math.log(request.tolerance ?? 1);
-    this.history = { prefixLength, slots: [] };
+    this.history = { prefixLength, slots: [], isAdapted: request.isAdapted };
     this.drafters = request.drafters;
-    this.#stop = request.stop;
     this.#maxTokens = Math.min(request.maxTokens ?? Infinity, maxPositions - prefixLength);
     if (this.room <= 0) this.ending = 'truncated';
   }
@@ -63,28 +77,35 @@ export class Branch {
     return this.#maxTokens - this.tokens.length;
   }
 
-  /** Chooses and adds the next token. `drafted` are the tokens that have a row after this one. */
-  advance(logits: Float32Array, drafted: readonly number[]): number {
+  get remaining(): number | undefined {
+    return this.#request.remaining?.(this.tokens);
+  }
+
+  /** Chooses and adds the next token, and those that it forces. `drafted` are the tokens that have a row after this one. */
+  advance(logits: Float32Array, drafted: readonly number[]): number[] {
     const best = argmax(logits);
     const near = drafted.filter((token) => logits[best] - logits[token] < this.#margin);
     const choice = near.reduce((a, b) => (logits[b] > logits[a] ? b : a), near.at(0) ?? best);
-    const token = this.#steer?.(this.tokens, choice, logits) ?? choice;
-    this.append(token, probability(logits, token, best));
-    return token;
+    const token = this.#request.steer?.(this.tokens, choice, logits) ?? choice;
+    this.#append(token, probability(logits, token, best));
+    const { forced = [], child } = (this.ending ? undefined : this.#request.sequel?.(this.tokens)) ?? {};
+    if (child) this.children.push(child);
+    for (const next of forced) if (!this.ending) this.#append(next, 1);
+    return [token, ...forced];
   }
 
   /** Every rule for stopping looks at one token at a time, so drafts can't move the end. */
-  append(token: number, confidence = 1): void {
+  #append(token: number, confidence: number): void {
     this.tokens.push(token);
     this.confidences.push(confidence);
-    const stop = this.#stop(this.tokens) ?? this.#limit();
+    const stop = this.#request.stop(this.tokens) ?? this.#limit();
     if (!stop) return;
     this.ending = stop.ending;
     this.confidences.length = this.tokens.length -= stop.drop;
   }
 
   #limit(): Stop | undefined {
-    const drop = this.#steer ? 0 : this.#guard.repeats(this.tokens);
+    const drop = this.#request.steer ? 0 : this.#guard.repeats(this.tokens);
     if (drop > 0) return { ending: 'repetition', drop };
     return this.room <= 0 ? { ending: 'truncated', drop: 0 } : undefined;
   }

@@ -1,13 +1,13 @@
-import { Acceptance } from './acceptance';
 import { Branch, type BranchRequest, type Ending } from './branch';
-import { DraftTree, type DraftNode } from './draftTree';
+import type { DraftNode, DraftTree } from './draftTree';
 import { KvCache, type Row, type Target } from './kvCache';
+import { Scheduler } from './scheduler';
 
 // Bounds the memory of a pass, and the wait for a cancel.
 const MAX_PASS_ROWS = 192;
-const MAX_DRAFT_ROWS = 32;
 
 export interface Decoding {
+  /** Those that were asked for, then their children in the order of forking. */
   branches: { tokens: number[]; ending: Ending }[];
   /** For each branch, the model's probability of each token. */
   confidences: number[][];
@@ -53,28 +53,33 @@ export class Engine {
   async decode(
     requests: readonly BranchRequest[],
     signal?: AbortSignal,
-    onPass?: (branches: readonly { tokens: readonly number[]; ending?: Ending }[]) => void,
+    onPass?: (branches: readonly Pick<Branch, 'tokens' | 'confidences' | 'ending'>[]) => void,
   ): Promise<Decoding> {
     this.#cache.truncate(this.#prefixLength);
-    const branches = requests.map((request) => new Branch(request, this.#prefixLength, this.#target.maxPositions));
-    const acceptance = new Acceptance();
+    const scheduler = new Scheduler(this.#cache);
+    const branches: Branch[] = [];
     const drafters: Decoding['drafters'] = {};
-    for (const { name } of requests.flatMap((request) => request.drafters))
-      drafters[name] = { proposed: 0, accepted: 0 };
+    const start = (request: BranchRequest): void => {
+      branches.push(new Branch(request, this.#prefixLength, this.#target.maxPositions));
+      for (const { name } of request.drafters) drafters[name] ??= { proposed: 0, accepted: 0 };
+    };
+    requests.forEach(start);
 
     let passes = 0;
     for (; branches.some((branch) => !branch.ending); passes++) {
       signal?.throwIfAborted();
       const rows: Row[] = [];
       const shares: Share[] = [];
-      for (const branch of branches) {
-        if (!branch.ending && rows.length < MAX_PASS_ROWS) shares.push(this.#addRows(rows, branch, acceptance));
+      const live = branches.filter(({ ending }) => !ending).slice(0, MAX_PASS_ROWS);
+      for (const [at, tree] of (await scheduler.draft(live)).entries()) {
+        if (rows.length < MAX_PASS_ROWS) shares.push(this.#addRows(rows, live[at], tree));
       }
       const logits = await this.#cache.run(rows);
       this.#cache.keep(
         rows,
         shares.flatMap((share) => verify(share, logits, drafters)),
       );
+      shares.flatMap(({ branch }) => branch.children.splice(0)).forEach(start);
       onPass?.(branches);
     }
     return {
@@ -85,7 +90,7 @@ export class Engine {
     };
   }
 
-  #addRows(rows: Row[], branch: Branch, acceptance: Acceptance): Share {
+  #addRows(rows: Row[], branch: Branch, tree: DraftTree): Share {
     const add = (token: number, parent: number, wantsLogits: boolean): number =>
       rows.push({ embedding: this.#target.embed(token), history: branch.history, parent, wantsLogits }) - 1;
 
@@ -93,7 +98,6 @@ export class Engine {
     const pendingRows = pending.map((token, index) =>
       add(token, index > 0 ? rows.length - 1 : -1, index === pending.length - 1),
     );
-    const tree = new DraftTree(branch.tokens, branch.drafters, acceptance, Math.min(MAX_DRAFT_ROWS, branch.room - 1));
     const draftRows = new Map<DraftNode, number>();
     const addNodes = (nodes: DraftNode[], parent: number): void => {
       for (const node of nodes) {
@@ -113,17 +117,22 @@ function verify(share: Share, logits: Map<number, Float32Array>, counts: Decodin
   for (const node of draftRows.keys()) counts[node.drafter].proposed++;
   const kept = [...pendingRows];
   const chosen: number[] = [];
-  for (let candidates = tree.roots; !branch.ending;) {
-    const token = branch.advance(
-      logits.get(kept[kept.length - 1])!,
-      candidates.map((candidate) => candidate.token),
-    );
-    chosen.push(token);
+  let candidates = tree.roots;
+  const follow = (token: number): boolean => {
     const node = candidates.find((candidate) => candidate.token === token);
-    if (!node) break;
+    if (!node) return false;
     counts[node.drafter].accepted++;
     kept.push(draftRows.get(node)!);
     candidates = node.children;
+    return true;
+  };
+  while (!branch.ending) {
+    const added = branch.advance(
+      logits.get(kept[kept.length - 1])!,
+      candidates.map((candidate) => candidate.token),
+    );
+    chosen.push(...added);
+    if (!added.every(follow)) break;
   }
   tree.settle(chosen);
   return kept;

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { dflashDrafter } from '../../server/decode/drafters/dflash';
 import { ngramDrafter } from '../../server/decode/drafters/ngram';
 import { Engine } from '../../server/decode/engine';
 import { KvCache } from '../../server/decode/kvCache';
 import { argmax } from '../../server/decode/logits';
-import { TINY, tinyTarget } from '../support/tinyModel';
+import { TINY, tinyDrafter, tinyTarget } from '../support/tinyModel';
 
 const END = 0;
 const token = fc.integer({ min: 0, max: TINY.vocabulary - 1 });
@@ -107,6 +108,97 @@ describe('on a tiny random model', () => {
       ),
       { numRuns: 60 },
     ));
+
+  test('children, in any schedule and with any drafts, equal children run alone', async () => {
+    let forked = 0;
+    await fc.assert(
+      fc.asyncProperty(tokens(20), branch, branch, tokens(3), drafts, async (prefix, parent, child, forced, plans) => {
+        const engine = await engineOn(prefix);
+        const childOf = (written, drafters) => ({
+          ...child,
+          opening: [written.length % TINY.vocabulary, ...child.opening],
+          maxTokens: 12,
+          stop,
+          drafters,
+        });
+        const asked = [];
+        const request = (drafters) => ({
+          ...parent,
+          isAdapted: true,
+          stop,
+          drafters,
+          sequel: (written) =>
+            written.at(-1) % 3 === 1 ? { forced, child: asked[asked.push(childOf(written, drafters)) - 1] } : undefined,
+        });
+        const plain = await engine.decode([request([])]);
+        forked += asked.length;
+        for (const [at, alone] of asked.entries())
+          expect(plain.branches[at + 1].tokens).toEqual(await recompute(prefix, alone));
+        const drafted = await engine.decode([request([drafterOf(plain.branches[0].tokens, plans), ngramDrafter])]);
+        expect(drafted.branches).toEqual(plain.branches);
+      }),
+      { numRuns: 40 },
+    );
+    expect(forked).toBeGreaterThan(40);
+  });
+
+  test('the adapter changes the branch that asks for it, and none beside it', async () => {
+    const engine = await engineOn([1, 2, 3]);
+    const request = { opening: [4], stop: () => undefined, drafters: [], maxTokens: 20 };
+    const { branches } = await engine.decode([{ ...request, isAdapted: true }, request]);
+    expect(branches[1]).toEqual((await engine.decode([request])).branches[0]);
+    expect(branches[0]).not.toEqual(branches[1]);
+  });
+
+  test.each([{}, { layer_types: ['sliding_attention', 'sliding_attention'], sliding_window: 4 }])(
+    'DFlash with %j leaves the tokens unchanged, and drafts from the states of the branch alone',
+    async (config) => {
+      const [shared, fresh] = [
+        dflashDrafter(await tinyDrafter(config, target.embed)),
+        await tinyDrafter(config, target.embed),
+      ];
+      const engine = new Engine(target);
+      let [proposed, compared] = [0, 0];
+      // Its drafts are compared with those of a second network, which is given all slots anew each time.
+      const checked = {
+        name: 'dflash',
+        async proposeAll(anchors, cache) {
+          const drafts = await shared.proposeAll(anchors, cache);
+          const { history } = anchors[0];
+          const slots = [...Array(history.prefixLength).keys(), ...history.slots];
+          const taps = Float32Array.from(slots.flatMap((slot) => [...target.taps(slot, slot + 1)]));
+          await fresh.extend({ firstSlot: 0, positions: [...slots.keys()], taps });
+          const [[[best]]] = await fresh.draft([
+            { anchor: anchors[0].token, position: slots.length, context: [...slots.keys()] },
+          ]);
+          expect(drafts[0][0].odds[0]).toBeCloseTo(best.odds, 3);
+          compared++;
+          return drafts;
+        },
+      };
+      await fc.assert(
+        fc.asyncProperty(tokens(20), fc.array(branch, { minLength: 1, maxLength: 3 }), async (prefix, requests) => {
+          await engine.prefill(prefix.map(target.embed));
+          const decode = (drafters) => engine.decode(requests.map((request) => ({ ...request, stop, drafters })));
+          const drafted = await decode([checked]);
+          expect(drafted.branches).toEqual((await decode([])).branches);
+          proposed += drafted.drafters.dflash.proposed;
+        }),
+        { numRuns: 25 },
+      );
+      expect(Math.min(proposed, compared)).toBeGreaterThan(50);
+    },
+  );
+
+  test('a network whose drafts never pay is seldom run', async () => {
+    const engine = await engineOn([1, 2, 3]);
+    const request = { opening: [4], stop: () => undefined, steer: (_, choice) => choice, maxTokens: 400 };
+    let runs = 0;
+    const useless = { name: 'useless', proposeAll: async () => (runs++, [[{ tokens: [0], odds: [0.01], sort: '' }]]) };
+    const { passes } = await engine.decode([{ ...request, drafters: [useless] }]);
+    expect(runs).toBeGreaterThan(10);
+    expect(runs).toBeLessThan(passes / 3);
+  });
 
   test('a steered branch gives the same tokens with any drafts', () =>
     fc.assert(

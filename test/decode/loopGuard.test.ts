@@ -4,7 +4,7 @@ import { Branch } from '../../server/decode/branch';
 
 function write(tokens) {
   const branch = new Branch({ opening: [-1], stop: () => undefined, drafters: [] }, 0, Infinity);
-  for (const token of tokens) if (!branch.ending) branch.append(token);
+  for (const token of tokens) if (!branch.ending) branch.advance(new Float32Array(token + 1).fill(1, token), []);
   return { ending: branch.ending, tokens: branch.tokens.slice(1) };
 }
 

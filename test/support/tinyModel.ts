@@ -1,7 +1,10 @@
 import { decoderGraph } from '../../kernels/decoderGraph';
-import { DecoderSession } from '../../kernels/decoderSession';
+import { DecoderSession, TAPS } from '../../kernels/decoderSession';
+import { blockGraph, contextGraph } from '../../kernels/dflashGraphs';
+import { DFlashSession } from '../../kernels/dflashSession';
+import { dflashSpec } from '../../kernels/dflashSpec';
 import { inlineGraph } from '../../kernels/graph';
-import { floatLinear } from '../../kernels/linear';
+import { floatLinear, readLinear } from '../../kernels/linear';
 import { loadRuntime, openSession } from '../../kernels/runtime';
 
 export const TINY = {
@@ -16,6 +19,7 @@ export const TINY = {
   maxPositions: 600,
   ropeTheta: 100,
   epsilon: 1e-5,
+  taps: [0, 1],
 };
 const HIDDEN = 128;
 const SHAPES = {
@@ -27,6 +31,11 @@ const SHAPES = {
   up_proj: [HIDDEN, 64],
   down_proj: [64, HIDDEN],
   head: [TINY.vocabulary, 64],
+  down: [4, 64],
+  up: [64, 4],
+  fc: [64, 128],
+  q_norm: [16],
+  k_norm: [16],
 };
 
 /** The same numbers, on -1..1, for the same name. */
@@ -38,7 +47,7 @@ export function noise(name, length) {
   });
 }
 
-const weights = {
+export const weights = {
   shape: (name) => SHAPES[name.split('.').at(-2)] ?? [TINY.width],
   floats(name) {
     const [outputs, inputs] = this.shape(name);
@@ -52,13 +61,37 @@ const weights = {
 /** A random decoder on the real graph and session. */
 export async function tinyTarget(kernel = floatLinear) {
   const runtime = await loadRuntime();
-  const model = inlineGraph((graph) => decoderGraph(graph, weights, TINY, kernel));
+  const model = inlineGraph((graph) => decoderGraph(graph, weights, TINY, kernel, weights));
   const decoder = new DecoderSession(runtime, await openSession(runtime, model, 1), TINY);
   return {
     width: TINY.width,
     maxPositions: TINY.maxPositions,
     embed: (token) => noise(`token ${token}`, TINY.width),
     run: (pass) => decoder.run(pass),
-    moveSlots: (from, to, count) => decoder.moveSlots(from, to, count),
+    moveSlots: (from, to, count) => decoder.caches.move(from, to, count),
+    taps: (from, to) => decoder.caches.read(TAPS, from, to),
   };
+}
+
+/** A config.json for a random drafter of two layers. */
+export const TINY_DFLASH = {
+  architectures: ['DFlashDraftModel'],
+  block_size: 4,
+  num_target_layers: TINY.layers,
+  num_hidden_layers: 2,
+  hidden_size: TINY.width,
+  num_attention_heads: TINY.heads,
+  num_key_value_heads: TINY.kvHeads,
+  head_dim: TINY.headWidth,
+  rms_norm_eps: 1e-5,
+  rope_theta: 50,
+  dflash_config: { mask_token_id: 1, target_layer_ids: TINY.taps },
+};
+
+export async function tinyDrafter(changes, embed) {
+  const [runtime, spec] = [await loadRuntime(), dflashSpec({ ...TINY_DFLASH, ...changes }, TINY)];
+  const open = (build) => openSession(runtime, inlineGraph(build), 1);
+  const context = await open((graph) => contextGraph(graph, weights, spec, floatLinear));
+  const block = await open((graph) => blockGraph(graph, weights, spec, floatLinear, readLinear(weights, ['head'])));
+  return new DFlashSession(runtime, { context, block }, spec, embed);
 }

@@ -1,0 +1,76 @@
+// A DFlash drafter, with the published tensor names. One graph fills its cache from the target's taps, and one drafts.
+import { cacheNames } from './decoderGraph';
+import type { DFlashSpec } from './dflashSpec';
+import type { Graph, Value } from './graph';
+import { layerKit, type LayerKit } from './layerKit';
+import { floatLinear, readLinear, type Linear, type LinearKernel } from './linear';
+import type { Weights } from './safetensors';
+import { treeAttention } from './treeAttention';
+
+/** How many of its likeliest tokens a masked row gives. */
+export const CANDIDATES = 12;
+
+const FLOAT = 1;
+
+/** Each row's `taps` to its keys and values in all layers, in the order of `cacheNames`. */
+export function contextGraph(graph: Graph, weights: Weights, spec: DFlashSpec, kernel: LinearKernel): void {
+  const kit = layerKit(graph, weights, spec, kernel);
+  const taps = graph.input('taps', 'float32', [1, 'rows', spec.taps.length * spec.width]);
+  // Taps are not normalised, and 8 bits would keep only their few large channels.
+  const context = kit.norm(floatLinear(graph, taps, readLinear(weights, ['fc'])), 'hidden_norm');
+  const fresh = spec.sights.flatMap((_, layer) => keysAndValues(graph, kit, spec, context, layer));
+  graph.output(graph.op('Concat', fresh, { axis: -1 }, 'fresh'), [
+    1,
+    'rows',
+    fresh.length * spec.kvHeads * spec.headWidth,
+  ]);
+}
+
+/** Blocks of rows, to the `odds` of each wanted row's `candidates`, which are outputs of `head`. Each layer has its own mask. */
+export function blockGraph(graph: Graph, weights: Weights, spec: DFlashSpec, kernel: LinearKernel, head: Linear): void {
+  const kit = layerKit(graph, weights, spec, kernel);
+  const { linear, norm, mlp } = kit;
+  let x = graph.input('rows', 'float32', [1, 'rows', spec.width]);
+  const caches = cacheNames(spec).map((name) => graph.input(name, 'float32', ['slots', spec.kvHeads, spec.headWidth]));
+  for (let layer = 0; layer < spec.layers; layer++) {
+    const name = `layers.${layer}`;
+    const attend = treeAttention(graph, graph.input(`mask.${layer}`, 'float32', ['rows', 'seen']), spec);
+    const input = norm(x, `${name}.input_layernorm`);
+    const query = normAndRotate(
+      graph,
+      kit,
+      linear(input, `${name}.self_attn.q_proj`),
+      `${name}.self_attn.q_norm`,
+      spec.heads,
+      spec,
+    );
+    const [keys, values] = keysAndValues(graph, kit, spec, input, layer);
+    const attended = attend(query, { keys, values }, { keys: caches[2 * layer], values: caches[2 * layer + 1] });
+    x = graph.op('Add', [x, linear(attended, `${name}.self_attn.o_proj`)]);
+    if (layer === spec.layers - 1) x = graph.op('Gather', [x, graph.input('wanted', 'int64', ['wanted'])], { axis: 1 });
+    x = graph.op('Add', [x, mlp(norm(x, `${name}.post_attention_layernorm`), `${name}.mlp`)]);
+  }
+  const odds = graph.op('Softmax', [kernel(graph, norm(x, 'norm'), head)], { axis: -1 });
+  graph.node('TopK', [odds, graph.integers([CANDIDATES])], ['odds', 'indexes']);
+  graph.output('odds', [1, 'wanted', CANDIDATES]);
+  graph.output(graph.op('Cast', ['indexes'], { to: FLOAT }, 'candidates'), [1, 'wanted', CANDIDATES]);
+}
+
+function keysAndValues(graph: Graph, kit: LayerKit, spec: DFlashSpec, input: Value, layer: number): Value[] {
+  const [name, size] = [`layers.${layer}.self_attn`, spec.kvHeads * spec.headWidth];
+  const [keys, values] = graph.split(kit.linear(input, `${name}.k_proj`, `${name}.v_proj`), [size, size]);
+  return [normAndRotate(graph, kit, keys, `${name}.k_norm`, spec.kvHeads, spec), values];
+}
+
+/** Each head has a norm of its own, before RoPE. */
+function normAndRotate(
+  graph: Graph,
+  kit: LayerKit,
+  input: Value,
+  name: string,
+  heads: number,
+  { headWidth }: DFlashSpec,
+): Value {
+  const normed = kit.norm(graph.reshape(input, [0, 0, heads, headWidth]), name);
+  return kit.rotate(graph.reshape(normed, [0, 0, heads * headWidth]));
+}

@@ -1,0 +1,122 @@
+import { cacheNames } from './decoderGraph';
+import { HIDDEN } from './decoderSession';
+import { CANDIDATES } from './dflashGraphs';
+import type { DFlashSpec, Sight } from './dflashSpec';
+import type { Runtime, Session, Tensor } from './runtime';
+import { SlotCaches } from './slotCaches';
+
+/** The target's hidden states for a run of its slots. */
+export interface SlotTaps {
+  firstSlot: number;
+  positions: readonly number[];
+  /** [slots, taps · width] */
+  taps: Float32Array;
+}
+
+export interface DraftBlock {
+  anchor: number;
+  position: number;
+  /** The slots of the positions just before the anchor, in order, as far back as the drafter's `reach`. */
+  context: readonly number[];
+}
+
+export interface Candidate {
+  token: number;
+  odds: number;
+}
+
+/** Runs a DFlash drafter. Its one cache has the target's slots, so forks share the prefix here too. */
+export class DFlashSession {
+  /** How many positions before an anchor it sees. */
+  readonly reach: number;
+  readonly #runtime: Runtime;
+  readonly #sessions: { context: Session; block: Session };
+  readonly #spec: DFlashSpec;
+  readonly #embed: (token: number) => Float32Array;
+  readonly #caches: SlotCaches;
+
+  constructor(
+    runtime: Runtime,
+    sessions: { context: Session; block: Session },
+    spec: DFlashSpec,
+    embed: (token: number) => Float32Array,
+  ) {
+    this.#runtime = runtime;
+    this.#sessions = sessions;
+    this.#spec = spec;
+    this.#embed = embed;
+    this.#caches = new SlotCaches(cacheNames(spec).map((name) => ({ name, size: spec.kvHeads * spec.headWidth })));
+    this.reach = Math.max(...spec.sights.map(({ window }) => window)) - 1;
+  }
+
+  async extend({ firstSlot, positions, taps }: SlotTaps): Promise<void> {
+    const rows = positions.length;
+    if (rows === 0) return;
+    const { fresh } = await this.#sessions.context.run({
+      taps: new this.#runtime.Tensor(taps, [1, rows, taps.length / rows]),
+      positions: this.#integers(positions, [1, rows]),
+    });
+    this.#caches.write(fresh.data as Float32Array, firstSlot, rows);
+  }
+
+  /** All blocks in one pass. For each block, the candidates of each masked row, likeliest first. */
+  async draft(blocks: readonly DraftBlock[]): Promise<Candidate[][][]> {
+    const { Tensor } = this.#runtime;
+    const { block, width, kvHeads, headWidth, maskToken, sights, tokens } = this.#spec;
+    const rows = blocks.length * block;
+    const from = Math.min(...blocks.map(({ context }) => context[0]));
+    const to = 1 + Math.max(...blocks.map(({ context }) => context[context.length - 1]));
+    const indexes = Array.from({ length: rows }, (_, row) => row);
+    const wanted = indexes.filter((row) => row % block > 0);
+    const [embeddings, masked] = [new Float32Array(rows * width), this.#embed(maskToken)];
+    for (const row of indexes)
+      embeddings.set(row % block > 0 ? masked : this.#embed(blocks[row / block].anchor), row * width);
+
+    const feeds: Record<string, Tensor> = {
+      rows: new Tensor(embeddings, [1, rows, width]),
+      positions: this.#integers(
+        indexes.map((row) => blocks[Math.floor(row / block)].position + (row % block)),
+        [1, rows],
+      ),
+      wanted: this.#integers(wanted, [wanted.length]),
+    };
+    for (const [layer, sight] of sights.entries())
+      feeds[`mask.${layer}`] = new Tensor(blockMask(blocks, block, sight, from, to), [rows, to - from + rows]);
+    for (const name of cacheNames(this.#spec))
+      feeds[name] = new Tensor(this.#caches.read(name, from, to), [to - from, kvHeads, headWidth]);
+    const outputs = await this.#sessions.block.run(feeds);
+
+    const odds = outputs.odds.data as Float32Array;
+    const all = Array.from(outputs.candidates.data as Float32Array, (index, at) => ({
+      token: tokens?.[index] ?? index,
+      odds: odds[at],
+    }));
+    return blocks.map(() => Array.from({ length: block - 1 }, () => all.splice(0, CANDIDATES)));
+  }
+
+  #integers(values: readonly number[], shape: number[]): Tensor {
+    return new this.#runtime.Tensor(BigInt64Array.from(values, BigInt), shape);
+  }
+}
+
+/** Over the slots `from` up to `to`, and then the rows. A row sees its own block and that block's context. */
+function blockMask(
+  blocks: readonly DraftBlock[],
+  size: number,
+  { window, isCausal }: Sight,
+  from: number,
+  to: number,
+): Float32Array {
+  const seen = to - from + blocks.length * size;
+  const mask = new Float32Array(blocks.length * size * seen).fill(HIDDEN);
+  blocks.forEach(({ context }, index) => {
+    const own = Array.from({ length: size }, (_, row) => to + index * size + row);
+    const columns = [...context, ...own].map((slot) => slot - from);
+    for (let row = 0; row < size; row++) {
+      const place = context.length + row;
+      for (const column of columns.slice(Math.max(0, place - window + 1), place + (isCausal ? 1 : window)))
+        mask[(index * size + row) * seen + column] = 0;
+    }
+  });
+  return mask;
+}

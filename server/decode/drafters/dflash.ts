@@ -1,0 +1,43 @@
+import type { Candidate, DFlashSession } from '../../../kernels/dflashSession';
+import type { Draft, Drafter } from '../drafter';
+import { lastSlots, nextPosition } from '../kvCache';
+
+// No scheduler gives a row to a path that is less likely.
+const MIN_PATH_ODDS = 0.01;
+const MAX_PATHS = 24;
+
+/** Proposes a tree for each branch, from one pass of a block drafter over the target's hidden states. */
+export function dflashDrafter(network: Pick<DFlashSession, 'reach' | 'extend' | 'draft'>): Drafter {
+  return {
+    name: 'dflash',
+    async proposeAll(anchors, cache) {
+      const blocks = anchors.map(({ token, history }) => ({
+        anchor: token,
+        position: nextPosition(history),
+        context: lastSlots(history, network.reach),
+      }));
+      await network.extend(cache.takeTaps(Math.min(...blocks.map(({ context }) => context[0]))));
+      return (await network.draft(blocks)).map(likelyPaths);
+    },
+  };
+}
+
+/** The rows of a block are predicted apart, so any candidate may follow any other. Likeliest first. */
+function likelyPaths(rows: readonly Candidate[][]): Draft[] {
+  let paths = [{ tokens: [] as number[], odds: [] as number[], whole: 1 }];
+  for (const [depth, candidates] of rows.entries()) {
+    const longer = paths
+      .filter(({ tokens }) => tokens.length === depth)
+      .flatMap((path) =>
+        candidates.map(({ token, odds }) => ({
+          tokens: [...path.tokens, token],
+          odds: [...path.odds, odds],
+          whole: path.whole * odds,
+        })),
+      );
+    paths = [...paths, ...longer.filter(({ whole }) => whole >= MIN_PATH_ODDS)]
+      .sort((a, b) => b.whole - a.whole)
+      .slice(0, 1 + MAX_PATHS);
+  }
+  return paths.slice(1).map(({ tokens, odds }) => ({ tokens, odds, sort: 'block' }));
+}
