@@ -1,13 +1,12 @@
-import { loadRuntime } from '../kernels/runtime';
 import { sum } from '../server/document/collections';
 import { guideOf, type Guide } from '../server/document/guide';
 import { DEFAULT_OPTIONS, type ReadOptions } from '../server/document/options';
 import { openSource } from '../server/input/openSource';
-import { loadGranite } from '../server/models/granite/granite';
+import { asPageModel } from '../server/models/granite/granite';
 import { LONGEST_SIDE } from '../server/models/granite/tiles';
 import type { Reading } from '../server/models/pageModel';
-import { obtainModel } from '../server/models/store/store';
 import { surveyPage } from '../server/survey/survey';
+import { shippedGranite } from './inProcess';
 import type { LabelledPage } from './labelledPages';
 import { corrupted } from './pages/corrupt';
 import { UNWATCHED } from './report';
@@ -21,8 +20,7 @@ const WAYS: Record<string, { options?: Partial<ReadOptions>; spoil?: (guide: Gui
 
 /** Reads each digital page in each way, with its own text as the draft. */
 export async function reportDrafts(pages: readonly LabelledPage[], precision: 'auto' | 'f32'): Promise<void> {
-  const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNWATCHED);
-  const model = await loadGranite(await loadRuntime(), paths, { precision, threads: 0 }, UNWATCHED.report);
+  const model = asPageModel(await shippedGranite({ precision, threads: 0 }));
   const readings = Object.values(WAYS).map((): Reading[] => []);
   for (const { path } of pages) {
     const source = await openSource(path, undefined);
@@ -34,7 +32,9 @@ export async function reportDrafts(pages: readonly LabelledPage[], precision: 'a
     for (const [at, { options, spoil }] of Object.values(WAYS).entries()) {
       const guide = spoil?.(guideOf(survey)) ?? guideOf(survey);
       readings[at].push(
-        await (await model.open({ raster, guide }, { ...DEFAULT_OPTIONS, ...options }, UNWATCHED)).read(UNWATCHED),
+        await (
+          await model.open({ raster, guide }, { ...DEFAULT_OPTIONS, decode: 'speculative', ...options }, UNWATCHED)
+        ).read(UNWATCHED),
       );
     }
   }

@@ -9,6 +9,7 @@ import { reportDrafts } from './drafts';
 import { reportEditor } from './editor';
 import { reportInvoices, reportShuffle } from './generated';
 import { labelledPages } from './labelledPages';
+import { readInAllWays, reportWays, WAYS } from './modes';
 import { reportOmniDocBench, reportPdfParseBench } from './otherSets';
 import { describeMachine } from './report';
 import { parseFiles } from './runCli';
@@ -86,6 +87,19 @@ overPages('drafts', 'compare corrupted drafts and hierarchical decoding with the
   .action((folder: string, { every, f32 }: Flags & { f32?: true }) =>
     reportDrafts(labelledPages(folder, every), f32 ? 'f32' : 'auto'),
   );
+
+overPages('modes', 'compare the decoding modes and drafters, from pixels')
+  .option('--ways <WAY...>', 'each a mode, or MODE:DRAFTER,DRAFTER', WAYS)
+  .option('--out <DIR>', 'keeps each reading, so that a run can go on; by default, a new temporary folder')
+  .option('--threads <N>', 'for the model', Number, 0)
+  .option('--backwards', 'start at the last page, to share the work with another run on the same --out')
+  .option('--f32', 'in place of int8')
+  .action(async (folder: string, flags: Flags & { ways: string[]; threads: number; backwards?: true; f32?: true }) => {
+    const [pages, out] = [labelledPages(folder, flags.every), outFolder(flags)];
+    const options = { threads: flags.threads, precision: flags.f32 ? 'f32' : 'auto' } as const;
+    await readInAllWays(flags.backwards ? pages.toReversed() : pages, flags.ways, out, options);
+    reportWays(pages, flags.ways, out);
+  });
 
 overPages('efforts', 'compare the time of the three efforts').action((folder: string, { every }: Flags) =>
   reportEfforts(labelledPages(folder, every)),

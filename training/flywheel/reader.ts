@@ -1,0 +1,66 @@
+// One core's share of the flywheel's reading. usage: reader.ts FOLDER before|train|after INDEX COUNT
+import { existsSync } from 'node:fs';
+import { labelMarkdown, parseOpenPage, shippedGranite, surveyFile } from '../../bench/inProcess';
+import { UNWATCHED } from '../../bench/report';
+import { scorePage } from '../../bench/score/dpBench';
+import { textOf } from '../../server/document/block';
+import { guideOf, type Guide } from '../../server/document/guide';
+import { DEFAULT_OPTIONS } from '../../server/document/options';
+import { writeAtomically } from '../../server/files';
+import { prefillPage } from '../../server/models/granite/granite';
+import { pageReader } from '../../server/models/granite/pageReader';
+import { Recorder, recordingGranite } from '../recorder';
+import { truthOf, WorkFolder, type PageEntry, type Round } from './folder';
+import type { PageResult } from './weights';
+
+// With its labels as the draft, a page that takes more is being misread. Only its start is kept.
+const MAX_TRAINING_PASSES = 300;
+
+async function main(folder: WorkFolder, stage: Round | 'train', index: number, count: number): Promise<void> {
+  const set = stage === 'train' ? 'train' : 'probe';
+  const pages = folder
+    .pages(set)
+    .filter(({ id }, at) => at % count === index && !existsSync(folder.resultPath(stage, id)));
+  if (pages.length === 0) return;
+  const granite = await (stage === 'after'
+    ? shippedGranite({ precision: 'auto', threads: 1 }, folder.path('trained'))
+    : recordingGranite(1));
+  const recorder = granite.engine instanceof Recorder ? granite.engine : undefined;
+  for (const entry of pages) {
+    const { id, kind } = entry;
+    const { survey, raster } = await surveyFile(folder.imagePath(set, id), false);
+    // Probe pages are read again after training, so their tiles go into the product's cache.
+    const { page } = await prefillPage(granite, { raster, guide: guideOf(survey) }, set === 'probe', UNWATCHED);
+    recorder?.expect(granite, asGuide(entry), stage === 'train' ? MAX_TRAINING_PASSES : Infinity);
+    const reader = pageReader(granite, page, { ...DEFAULT_OPTIONS, decode: recorder ? 'speculative' : 'forked' });
+    let result: Partial<PageResult>;
+    if (stage === 'train') {
+      result = { kind, tokens: (await reader.read(UNWATCHED)).tokens };
+    } else {
+      const { blocks, stats, looped } = await parseOpenPage(survey, reader);
+      const markdown = labelMarkdown(blocks);
+      result = {
+        kind,
+        scores: scorePage(truthOf(entry), markdown),
+        looped,
+        tokens: stats.tokens,
+        passes: stats.passes,
+        markdown,
+      };
+    }
+    if (recorder?.record) await writeAtomically(folder.recordPath(set, id), recorder.record);
+    await writeAtomically(folder.resultPath(stage, id), JSON.stringify(result));
+    console.log(`${stage} ${id}: ${result.tokens} tokens`);
+  }
+}
+
+function asGuide({ labels }: PageEntry): Guide {
+  return {
+    lines: labels.map((label) => [{ text: textOf(label), box: label.box, size: 0 }]),
+    graphics: [],
+    blocks: labels,
+  };
+}
+
+const [root, stage, index, count] = process.argv.slice(2);
+void main(new WorkFolder(root), stage as Round | 'train', Number(index), Number(count));
