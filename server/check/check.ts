@@ -1,5 +1,6 @@
 import { textOf, type Block } from '../document/block';
 import { grow } from '../document/geometry';
+import type { Word } from '../document/lines';
 import type { Scene, Survey } from '../document/survey';
 import { isBeyondModel } from './scripts';
 import { settle, type Subject } from './settle';
@@ -7,6 +8,11 @@ import { settle, type Subject } from './settle';
 const MAX_READINGS = 2;
 // In font sizes. The same box would give the same reading.
 const SECOND_MARGIN = 0.35;
+
+/** Whether a word's embedded text would stand, whatever the model read. Its layout of other scripts is judged by its reading. */
+export function isTrusted({ witness, text }: Word): boolean {
+  return witness === 'text-layer' && !isBeyondModel(text);
+}
 
 /** The box in which a fresh reading by the model could settle a doubt, if there is one. */
 export function boxToRead(subject: Subject, scene: Scene): Pick<Block, 'kind' | 'box'> | undefined {

@@ -22,7 +22,9 @@ export function modelSubjects(survey: Survey, read: readonly Block[]): Subject[]
   for (;;) {
     const claims = claimLines(survey, standing);
     subjects = standing.map((block) => ({ draft: redraft(block, claims.get(block) ?? [], survey), readings: [block] }));
-    const sound = subjects.filter((subject) => holds(subject, survey)).map(({ readings }) => readings[0]);
+    const sound = subjects
+      .filter((subject) => subject.readings[0].isPending ?? holds(subject, survey))
+      .map(({ readings }) => readings[0]);
     if (sound.length === standing.length) break;
     standing = sound;
   }

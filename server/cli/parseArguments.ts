@@ -67,7 +67,9 @@ function withReadingOptions(command: Command): Command {
         .default(defaults.threads, 'one for each core')
         .argParser(parseThreads),
     )
-    .addOption(choice('decode', 'auto is speculative', ['auto', 'serial', 'speculative', 'hierarchical'], ['forked']))
+    .addOption(
+      choice('decode', 'auto chooses for each page', ['auto', 'serial', 'speculative', 'forked', 'hierarchical']),
+    )
     .option(
       '--tolerance <SHARE>',
       "take a draft that has this share of the best token's probability",
@@ -75,7 +77,7 @@ function withReadingOptions(command: Command): Command {
       defaults.tolerance,
     )
     .addOption(
-      new Option('--drafters <LIST>', 'for speculative decoding')
+      new Option('--drafters <LIST>', 'what proposes tokens')
         .default(defaults.drafters, defaults.drafters.join())
         .argParser(parseDrafters),
     );
@@ -100,7 +102,7 @@ function notBuilt(name: string, value: string, built: readonly string[]): never 
 }
 
 function parseDrafters(list: string): ParseOptions['drafters'] {
-  return list.split(',').map((name) => checked('drafters', name.trim(), DRAFTER_NAMES, ['dflash', 'mtp']));
+  return list.split(',').map((name) => checked('drafters', name.trim(), DRAFTER_NAMES, ['mtp']));
 }
 
 function parseTolerance(value: string): number {

@@ -29,6 +29,8 @@ export type Block = Content & {
   reader: Reader;
   /** The words that the model was not sure of, each with the probability of its least likely token. */
   unsure?: { text: string; confidence: number }[];
+  /** The model has found its box, and is still reading it. Only a report of progress has these. */
+  isPending?: true;
 };
 
 /** For a table, the text of all its cells. */

@@ -1,4 +1,4 @@
-export const DRAFTER_NAMES = ['grammar', 'text', 'ngram'] as const;
+export const DRAFTER_NAMES = ['grammar', 'text', 'ngram', 'dflash'] as const;
 
 export type DrafterName = (typeof DRAFTER_NAMES)[number];
 
@@ -29,7 +29,7 @@ export interface ModelOptions {
 }
 
 export interface ReadOptions {
-  decode: 'auto' | 'serial' | 'speculative' | 'hierarchical';
+  decode: 'auto' | 'serial' | 'speculative' | 'forked' | 'hierarchical';
   /** A drafted token is taken if its probability is at least this share of the best token's. 1 is exact. */
   tolerance: number;
   drafters: readonly DrafterName[];

@@ -5,7 +5,7 @@ import { english, type Translate } from './words';
 export type Step =
   | { stage: 'download'; done: number; total: number }
   | { stage: 'vision'; done: number; total: number }
-  /** `finished` comes from the model whenever it has closed another region, and goes no further than the pipeline. */
+  /** `finished` comes from the model whenever it has found or closed another region, and goes no further than the pipeline. */
   | { stage: 'decode'; done: number; finished?: Block[] }
   | { stage: 'queued' | 'lock' | 'build' | 'load' | 'render' | 'survey' | 'prefill' };
 

@@ -9,7 +9,7 @@ import { addCounts, type PageStats, type ReadingState } from '../document/page';
 import type { Scene, Survey } from '../document/survey';
 import type { BoxRequest, OpenPage, Reading } from '../models/pageModel';
 
-/** Gets all the blocks that the model has closed so far, whenever there is another. */
+/** Gets all the blocks that the model has closed or found so far, whenever there is news. */
 export type OnFinished = (blocks: Block[]) => void;
 
 /** The page model, on this page. Nothing is fetched or loaded before `open`. */
@@ -106,10 +106,12 @@ function stated(subject: Subject, scene: Scene, state: ReadingState): StatedBloc
 
 function partlyRead(survey: Survey, finished: readonly Block[]): StatedBlock[] {
   const subjects = modelSubjects(survey, finished);
-  const isRead = ({ draft }: Subject): boolean => finished.some(({ box }) => holdsCentreOf(box, draft.box));
-  const next = subjects.findLastIndex(isRead) + 1;
+  const isFound = ({ draft }: Subject): boolean => finished.some(({ box }) => holdsCentreOf(box, draft.box));
+  const next = subjects.findLastIndex(isFound) + 1;
   return subjects.map((subject, at) =>
-    stated(subject, survey.scene, isRead(subject) ? 'read' : at === next ? 'reading' : 'draft'),
+    subject.readings.some(({ isPending }) => isPending)
+      ? stated({ draft: { ...subject.draft, isPending: undefined }, readings: [] }, survey.scene, 'reading')
+      : stated(subject, survey.scene, isFound(subject) ? 'read' : at === next ? 'reading' : 'draft'),
   );
 }
 

@@ -1,4 +1,5 @@
 import { boxSubject } from '../check/boxSubject';
+import { isTrusted } from '../check/check';
 import { composeRegions, type Composing } from '../compose/regions';
 import { omission, type Block } from '../document/block';
 import { causeOf, Failure, hasCode } from '../document/failure';
@@ -206,7 +207,8 @@ export class Stages {
         const time = stopwatch();
         await this.prepare(options, watch);
         setUp.seconds = time();
-        const page = { raster: await this.#input.call('raster', undefined, watch), guide: guideOf(survey), only };
+        const guide = guideOf(survey, options.effort === 'thorough' ? undefined : isTrusted);
+        const page = { raster: await this.#input.call('raster', undefined, watch), guide, only };
         return this.#model.call('open', { page, options }, watch);
       },
       read: (onFinished) => this.#model.call('read', null, telling(onFinished)),

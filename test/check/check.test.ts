@@ -220,6 +220,26 @@ describe('against ink alone', () => {
   });
 });
 
+test("the model's box is shown as being read before it has any text", async () => {
+  const survey = surveyWith([
+    lineAt(100, 300, 'A heading of unread ink', 'ink'),
+    lineAt(100, 900, 'More of it', 'ink'),
+  ]);
+  const shown = [];
+  const model = {
+    open: async () => ({ tiles: 1, seconds: {} }),
+    async read(onFinished) {
+      onFinished([said('', 300, { kind: 'heading', level: 1, isPending: true })]);
+      throw new Error('enough');
+    },
+  };
+  await expect(readPage(survey, 'thorough', model, emptyStats(), (blocks) => shown.push(blocks))).rejects.toThrow(
+    'enough',
+  );
+  expect(shown[1][0]).toMatchObject({ kind: 'heading', text: '', state: 'reading', box: row(300) });
+  expect(shown.map(({ length }) => length)).toEqual([2, 2]);
+});
+
 describe('what the model is asked', () => {
   const own = lineAt(100, 300, 'The file gives this text itself.', 'text-layer');
 

@@ -36,9 +36,8 @@ test.each([
 });
 
 test.each([
-  ['--decode forked', '--decode forked is not built yet'],
   ['--tolerance 0', 'above 0, up to 1'],
-  ['--drafters text,dflash', '--drafters dflash is not built yet'],
+  ['--drafters text,mtp', '--drafters mtp is not built yet'],
   ['--device gpu', '--device gpu is not built yet'],
   ['--line-reader folder', '"folder" is not a folder'],
   ['--format docx', 'md, json, raw'],

@@ -1,4 +1,6 @@
 import type { Content } from '../../document/block';
+import { remembered } from '../../document/collections';
+import type { Vocabulary } from '../vocabulary';
 
 /** DocTags places things on 0..500. */
 export const GRID = 500;
@@ -32,6 +34,14 @@ export const ELEMENTS = new Map<string, ElementKind>([
 ]);
 
 export const LISTS = new Set(['ordered_list', 'unordered_list']);
+
+/** Elements that may only stand around others. */
+export const GROUPS = new Set(['form', 'key_value_region']);
+
+/** The token of each place on the grid. */
+export const numberTokens = remembered((vocabulary: Vocabulary): readonly number[] =>
+  Array.from({ length: GRID + 1 }, (_, number) => vocabulary.encode(String(number))[0]),
+);
 
 /** Left, top, right and bottom. They are plain text, not tags. */
 export const LOCATIONS = /^<loc_(\d+)><loc_(\d+)><loc_(\d+)><loc_(\d+)>/;

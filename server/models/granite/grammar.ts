@@ -1,7 +1,7 @@
 import type { Stop } from '../../decode/branch';
 import type { Draft, Drafter } from '../../decode/drafter';
 import type { Vocabulary } from '../vocabulary';
-import { ELEMENTS, LISTS, LOCATIONS, OPEN_HEADER_TOKENS, openLocations, readTag } from './elements';
+import { ELEMENTS, LISTS, OPEN_HEADER_TOKENS, OPEN_LOCATIONS, openLocations, readTag } from './elements';
 
 const OPEN_HEADER = /^((?:<loc_\d+>){0,3})<loc_(\d+)$/;
 const MAX_SAME_HEADERS = 2;
@@ -98,11 +98,8 @@ export class Grammar {
     const same = tokens.lastIndexOf(tokens[start], Math.max(0, start - 1));
     const at =
       same >= 0 ? same : tokens.findLastIndex((_, index) => index < start && this.#opensElement(tokens, index));
-    return LOCATIONS.exec(
-      this.#vocabulary.decode(
-        tokens.slice(at + 1, at + OPEN_HEADER_TOKENS + 1).filter((token) => !this.#vocabulary.spelling(token)),
-      ),
-    )?.slice(1);
+    const header = tokens.slice(at + 1, at + OPEN_HEADER_TOKENS).filter((token) => !this.#vocabulary.spelling(token));
+    return OPEN_LOCATIONS.exec(this.#vocabulary.decode(header))?.slice(1, 5);
   }
 
   #opensElement(tokens: readonly number[], index: number): boolean {

@@ -21,6 +21,7 @@ export const DECODER: DecoderSpec = {
   maxPositions: 8192,
   ropeTheta: 100_000,
   epsilon: 1e-5,
+  taps: [],
 };
 
 const TOWER: TowerSpec = { prefix: 'model.vision_model', layers: 12, heads: 12, epsilon: 1e-6 };

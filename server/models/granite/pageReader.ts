@@ -4,27 +4,22 @@ import { ngramDrafter } from '../../decode/drafters/ngram';
 import { textDrafter } from '../../decode/drafters/text';
 import type { Engine } from '../../decode/engine';
 import type { Block } from '../../document/block';
-import { sum } from '../../document/collections';
+import { shareOf, sum } from '../../document/collections';
 import { scaleBox, type Box } from '../../document/geometry';
 import type { Guide } from '../../document/guide';
 import { DRAFTER_NAMES, type DrafterName, type ReadOptions } from '../../document/options';
-import { addCounts, type Flag, type RegionKind } from '../../document/page';
+import { addCounts, type RegionKind } from '../../document/page';
 import type { Watch } from '../../document/progress';
 import { stopwatch } from '../../stopwatch';
 import type { BoxRequest, OpenPage, Reading } from '../pageModel';
-import { spellOut, splitAtTags, type Vocabulary } from '../vocabulary';
+import { spellOut, type Vocabulary } from '../vocabulary';
 import { ELEMENTS, GRID } from './elements';
+import { ForkedReading } from './forkedReading';
 import { Grammar } from './grammar';
 import { Grounding } from './grounding';
-import { parseDocTags } from './parseDocTags';
 import { fieldFinder } from './textFields';
-import { unsureWords } from './unsureWords';
+import { ENDING_FLAGS, toBlocks, type Written } from './toBlocks';
 
-const ENDING_FLAGS: Record<Ending, Flag[]> = {
-  complete: [],
-  repetition: [{ code: 'repetition', message: 'The model began to repeat itself here, and was stopped.' }],
-  truncated: [{ code: 'truncated', message: 'The model stopped here before it had finished.' }],
-};
 const NO_GUIDE: Guide = { lines: [], graphics: [], blocks: [] };
 
 export interface GridPage {
@@ -34,10 +29,17 @@ export interface GridPage {
   extent: readonly [width: number, height: number];
 }
 
+export interface Decoder {
+  engine: Pick<Engine, 'decode'>;
+  vocabulary: Vocabulary;
+  /** The trained parts, which the bare model lacks. */
+  forkTokens?: readonly number[];
+  dflash?: Drafter;
+}
+
 /** Reads the page whose prefix `engine` holds. */
 export function pageReader(
-  engine: Pick<Engine, 'decode'>,
-  vocabulary: Vocabulary,
+  { engine, vocabulary, forkTokens, dflash }: Decoder,
   { guide, extent }: GridPage,
   options: ReadOptions,
 ): Pick<OpenPage, 'read' | 'readBoxes'> {
@@ -45,31 +47,25 @@ export function pageReader(
   const step = [extent[0] / GRID, extent[1] / GRID] as const;
 
   function draftersWith(readings: Block[]): Drafter[] {
-    const available: Record<DrafterName, Drafter> = {
+    const available: Record<DrafterName, Drafter | undefined> = {
       grammar: grammar.drafter,
       text: textDrafter(
         fieldFinder(vocabulary, grammar, { guide: guide ?? NO_GUIDE, readings, step }),
         vocabulary.encode,
       ),
       ngram: ngramDrafter,
+      dflash,
     };
-    return DRAFTER_NAMES.filter((name) => options.decode !== 'serial' && options.drafters.includes(name)).map(
-      (name) => available[name],
+    return DRAFTER_NAMES.filter((name) => options.decode !== 'serial' && options.drafters.includes(name)).flatMap(
+      (name) => available[name] ?? [],
     );
   }
 
-  function toBlocks(tokens: number[], confidences: number[], ending: Ending, overfull: readonly Box[]): Block[] {
-    const unsure = unsureWords(vocabulary, tokens, confidences);
-    const blocks = parseDocTags(splitAtTags(vocabulary, tokens)).map((block): Block => {
-      const numbers = block.box.map((side) => Math.round(side * GRID)).join();
-      const looped = overfull.some((box) => box.join() === numbers) ? ENDING_FLAGS.repetition : [];
-      return {
-        ...block,
-        box: scaleBox(block.box, ...extent),
-        flags: [...block.flags, ...looped],
-        unsure: unsure.get(numbers),
-      };
-    });
+  function blocksOf(written: Written, ending: Ending, overfull: readonly Box[]): Block[] {
+    const blocks = toBlocks(vocabulary, written, extent).map(({ block, isAt }) => ({
+      ...block,
+      flags: [...block.flags, ...(overfull.some(isAt) ? ENDING_FLAGS.repetition : [])],
+    }));
     blocks.at(-1)?.flags.push(...ENDING_FLAGS[ending]);
     return blocks;
   }
@@ -91,7 +87,7 @@ export function pageReader(
       closed = sum(lengths, (length) => length);
       if (closed === before) return watch.report({ stage: 'decode', done });
       const finished = live.flatMap(({ tokens }, index) =>
-        toBlocks(tokens.slice(0, lengths[index]), [], 'complete', []).map((block) => ({
+        blocksOf({ tokens: tokens.slice(0, lengths[index]), confidences: [] }, 'complete', []).map((block) => ({
           ...block,
           box: boxes?.[index].box ?? block.box,
         })),
@@ -111,7 +107,7 @@ export function pageReader(
     return {
       ...counts,
       byBranch: branches.map(({ tokens, ending }, index) =>
-        toBlocks(tokens, confidences[index], ending, groundings[index]?.overfull ?? []),
+        blocksOf({ tokens, confidences: confidences[index] }, ending, groundings[index]?.overfull ?? []),
       ),
       raw: branches.map(({ tokens }) => spellOut(vocabulary, tokens)).join('\n'),
       tokens: sum(branches, ({ tokens }) => tokens.length),
@@ -136,21 +132,45 @@ export function pageReader(
     return { ...reading, blocks };
   }
 
-  async function read(watch: Watch): Promise<Reading> {
-    const boxes =
-      options.decode === 'hierarchical' ? (guide?.blocks ?? []).filter(({ kind }) => kind !== 'figure') : [];
-    const regions = boxes.length > 0 ? await readBoxes(boxes, watch) : undefined;
+  /** One branch reads the whole page. The blocks of an `earlier` reading are its draft, and the costs add up. */
+  async function readSerially(watch: Watch, earlier?: Reading): Promise<Reading> {
     const request = { opening: [vocabulary.tag('<doctag>')], stop: grammar.stopPage };
-    const { byBranch, ...page } = await decode([request], regions?.blocks ?? [], watch);
-    const both = regions && {
-      ...addCounts(regions, page),
+    const { byBranch, ...page } = await decode([request], earlier?.blocks ?? [], watch);
+    const both = earlier && {
+      ...addCounts(earlier, page),
       tokens: page.tokens,
-      seconds: regions.seconds + page.seconds,
+      seconds: earlier.seconds + page.seconds,
     };
     return { ...page, ...both, blocks: byBranch[0] };
   }
 
+  async function read(watch: Watch): Promise<Reading> {
+    const { tolerance } = options;
+    const mode = options.decode === 'auto' && guide && forkingPays(guide) ? 'forked' : options.decode;
+    if (guide && forkTokens && mode === 'forked') {
+      const forked = new ForkedReading({
+        engine,
+        vocabulary,
+        grammar,
+        forkTokens,
+        guide,
+        extent,
+        tolerance,
+        drafters: draftersWith([]),
+      });
+      const reading = await forked.read(watch);
+      return forked.isSound ? reading : readSerially(watch, { ...reading, blocks: [] });
+    }
+    const boxes = mode === 'hierarchical' ? (guide?.blocks ?? []).filter(({ kind }) => kind !== 'figure') : [];
+    return readSerially(watch, boxes.length > 0 ? await readBoxes(boxes, watch) : undefined);
+  }
+
   return { read, readBoxes };
+}
+
+/** A good draft gives one branch many tokens a pass, so forks pay only where there is none. */
+function forkingPays({ lines }: Guide): boolean {
+  return shareOf(lines.flat(), ({ text }) => text === '') > 0.5;
 }
 
 function elementName(kind: RegionKind): string {

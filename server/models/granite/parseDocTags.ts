@@ -4,7 +4,7 @@ import type { Flag } from '../../document/page';
 import { stripMarks } from '../../document/text';
 import { isTableTag, parseOtsl } from '../otsl';
 import type { Piece } from '../vocabulary';
-import { ELEMENTS, GRID, LISTS, LOCATIONS, readTag, type ElementKind } from './elements';
+import { ELEMENTS, GRID, GROUPS, LISTS, LOCATIONS, readTag, type ElementKind } from './elements';
 
 const CUT_HEADER = /^(<loc_\d+>)*(<(loc(_\d*)?)?)?$/;
 // Markup that the model spells as text: a section row's cell, and the numbered keys of a form.
@@ -99,7 +99,7 @@ function toBlock(element: Element): Block | undefined {
   const content = readContent(element, body, cells, flags);
   const isEmpty = textOf(content) === '';
   // A form only groups other elements, and a checkbox or a figure says something without text.
-  if (isEmpty && (element.name === 'form' || element.name === 'key_value_region')) return undefined;
+  if (isEmpty && GROUPS.has(element.name)) return undefined;
   if (isEmpty && content.kind !== 'figure' && content.kind !== 'checkbox') {
     flags.push({ code: 'omitted', message: 'The model found this region, and read nothing in it.' });
   }

@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import type { ModelOptions, ReadOptions } from '../../document/options';
 import type { Watch } from '../../document/progress';
-import { loadGranite } from '../../models/granite/granite';
+import { asPageModel, openGranite } from '../../models/granite/granite';
 import type { BoxRequest, OpenPage, PageInput, PageModel, Reading } from '../../models/pageModel';
 import type { ModelPaths } from '../../models/store/catalogue';
 import { runtimeWith } from './runtime';
@@ -15,7 +16,9 @@ let page: OpenPage | undefined;
 async function load({ paths, precision, threads: wanted }: LoadRequest, watch: Watch): Promise<PageModel> {
   watch.report({ stage: 'load' });
   const { runtime, threads } = await runtimeWith(wanted);
-  return loadGranite(runtime, paths, { precision, threads }, watch.report);
+  // This file runs from dist/.
+  const trainedFolder = join(__dirname, '..', 'trained');
+  return asPageModel(await openGranite(runtime, paths, { precision, threads, trainedFolder }, watch.report));
 }
 
 function required<T>(value: T | undefined): T {

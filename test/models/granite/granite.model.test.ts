@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { loadRuntime } from '../../../kernels/runtime';
+import { shippedGranite } from '../../../bench/inProcess';
 import { corrupted } from '../../../bench/pages/corrupt';
 import { Engine } from '../../../server/decode/engine';
 import { KvCache } from '../../../server/decode/kvCache';
@@ -8,14 +8,12 @@ import { argmax } from '../../../server/decode/logits';
 import { scaleBox } from '../../../server/document/geometry';
 import { guideOf } from '../../../server/document/guide';
 import { DEFAULT_OPTIONS } from '../../../server/document/options';
+import { similarity } from '../../../server/document/similarity';
 import { openSource } from '../../../server/input/openSource';
-import { openNetwork } from '../../../server/models/granite/network';
 import { pageReader } from '../../../server/models/granite/pageReader';
 import { promptRows, promptTokens } from '../../../server/models/granite/prompt';
 import { cutTiles, LONGEST_SIDE } from '../../../server/models/granite/tiles';
-import { GRANITE } from '../../../server/models/store/catalogue';
-import { findFiles } from '../../../server/models/store/store';
-import { loadVocabulary } from '../../../server/models/vocabulary';
+import { spellOut } from '../../../server/models/vocabulary';
 import reference from '../../fixtures/reference.json';
 import { sample } from '../../support/files';
 import { surveyOf } from '../../support/survey';
@@ -27,25 +25,19 @@ async function render(name) {
 }
 
 async function openReport(precision) {
-  const paths = await findFiles(GRANITE);
-  const { target, encode } = await openNetwork(
-    await loadRuntime(),
-    paths['model.safetensors'],
-    { precision, threads: 0 },
-    () => {},
-  );
-  const vocabulary = await loadVocabulary(paths['tokenizer.json']);
+  const { network, ...decoder } = await shippedGranite({ precision, threads: 0 });
+  const [{ target, encode }, { vocabulary }] = [network, decoder];
   const tiling = cutTiles((await render('report.png')).raster);
   const { features } = await encode(tiling.tiles, false, watching());
-  return { target, vocabulary, tiling, prompt: promptRows(vocabulary, tiling, features, target) };
+  return { target, decoder, vocabulary, tiling, prompt: promptRows(vocabulary, tiling, features, target) };
 }
 
 describe('at f32', () => {
-  let vocabulary, tiling, engine, onLogits;
+  let decoder, vocabulary, tiling, engine, onLogits;
 
   beforeAll(async () => {
     const { target, prompt, ...opened } = await openReport('f32');
-    ({ vocabulary, tiling } = opened);
+    ({ decoder, vocabulary, tiling } = opened);
     const run = async (pass) => {
       const logits = await target.run(pass);
       onLogits?.(logits);
@@ -60,7 +52,11 @@ describe('at f32', () => {
     const extent = [survey.scene.width, survey.scene.height];
     return {
       extent,
-      ...pageReader(engine, vocabulary, { guide: spoil(guideOf(survey)), extent }, { ...DEFAULT_OPTIONS, ...options }),
+      ...pageReader(
+        { ...decoder, engine },
+        { guide: spoil(guideOf(survey)), extent },
+        { ...DEFAULT_OPTIONS, ...options },
+      ),
     };
   }
 
@@ -69,7 +65,8 @@ describe('at f32', () => {
   });
 
   test('serial decoding has the logits of transformers at every step, and every way of drafting its tokens', async () => {
-    const read = async (decode, spoil) => (await guided({ decode }, spoil)).read(watching());
+    const read = async (decode, spoil, drafters = DEFAULT_OPTIONS.drafters) =>
+      (await guided({ decode, drafters }, spoil)).read(watching());
     // The first token, <doctag>, is forced.
     const chosen = [reference.tokens[0]];
     const errors = [];
@@ -86,10 +83,25 @@ describe('at f32', () => {
     expect(speculative.passes).toBeLessThan(serial.passes / 3);
     for (const name of ['grammar', 'text', 'ngram']) expect(speculative.drafters[name].accepted).toBeGreaterThan(0);
 
+    const blind = await read('speculative', undefined, ['grammar', 'dflash']);
+    expect(blind.raw).toBe(serial.raw);
+    expect(blind.drafters.dflash.accepted).toBeGreaterThan(0.1 * serial.tokens);
+
     const spoilt = await read('speculative', (guide) => corrupted(guide, 0.1));
     expect([spoilt.raw, spoilt.passes > speculative.passes]).toEqual([serial.raw, true]);
     const hierarchical = await read('hierarchical');
     expect([hierarchical.raw, hierarchical.branches > 10]).toEqual([serial.raw, true]);
+  });
+
+  test('a forked reading finds and reads what the serial one does, and drafts change none of it', async () => {
+    const read = async (drafters) => (await guided({ decode: 'forked', drafters })).read(watching());
+    const [plain, drafted] = [await read(['grammar']), await read(DEFAULT_OPTIONS.drafters)];
+    const withoutBoxes = (raw) => raw.replace(/<loc_\d+>/g, '');
+    expect(similarity(withoutBoxes(plain.raw), withoutBoxes(spellOut(vocabulary, reference.tokens)))).toBeGreaterThan(
+      0.97,
+    );
+    expect(plain.passes).toBeLessThan(reference.tokens.length / 3);
+    expect([drafted.raw, drafted.passes < plain.passes]).toEqual([plain.raw, true]);
   });
 
   test('forks read several boxes in the same passes, each as it would be read alone', async () => {

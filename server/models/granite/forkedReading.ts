@@ -1,0 +1,180 @@
+import type { BranchRequest, Ending } from '../../decode/branch';
+import type { Drafter } from '../../decode/drafter';
+import type { Engine } from '../../decode/engine';
+import type { Block } from '../../document/block';
+import { shareOf, sum } from '../../document/collections';
+import { grow, holdsCentreOf, scaleBox, widthOf, type Box } from '../../document/geometry';
+import type { Guide } from '../../document/guide';
+import type { Watch } from '../../document/progress';
+import { joinWords, stripMarks } from '../../document/text';
+import { stopwatch } from '../../stopwatch';
+import type { Reading } from '../pageModel';
+import { spellOut, type Vocabulary } from '../vocabulary';
+import { ELEMENTS, GRID, GROUPS, OPEN_HEADER_TOKENS } from './elements';
+import { FreeInk, SLACK } from './freeInk';
+import type { Grammar } from './grammar';
+import { Grounding } from './grounding';
+import { LayoutBranch, type LaidRegion } from './layoutBranch';
+import { ENDING_FLAGS, toBlocks, type Written } from './toBlocks';
+
+/** A layout whose boxes hold less of the survey's words is given up. The check repairs smaller gaps. */
+const MIN_COVER = 0.5;
+// In font sizes: the printed width of one token of prose, and of one in a table or a formula.
+const PROSE_TOKEN_WIDTH = 2.6;
+const DENSE_TOKEN_WIDTH = 1;
+// A child that has outrun the estimate is taken to have this share of its length still to go.
+const OVERRUN = 0.15;
+// `<doctag>` and the header.
+const CHILD_OPENING = 1 + OPEN_HEADER_TOKENS;
+
+export interface Forking {
+  engine: Pick<Engine, 'decode'>;
+  vocabulary: Vocabulary;
+  grammar: Grammar;
+  forkTokens: readonly number[];
+  guide: Guide;
+  extent: readonly [width: number, height: number];
+  drafters: readonly Drafter[];
+  tolerance: number;
+}
+
+interface Region extends LaidRegion {
+  /** `index` is its place among the engine's branches. */
+  child?: { index: number; grounding: Grounding };
+  /** The page's own text, where that stands in for a child. */
+  trusted?: string;
+}
+
+type Branches = readonly (Written & { ending?: Ending })[];
+
+/** One page, read by a layout branch and a child for each of its regions. */
+export class ForkedReading {
+  /** False once the layout has ended and is known to disagree with the survey. */
+  isSound = true;
+  readonly #forking: Forking;
+  readonly #step: readonly [x: number, y: number];
+  readonly #regions: Region[] = [];
+  #children = 0;
+
+  constructor(forking: Forking) {
+    this.#forking = forking;
+    this.#step = [forking.extent[0] / GRID, forking.extent[1] / GRID];
+  }
+
+  async read(watch: Watch): Promise<Reading> {
+    const time = stopwatch();
+    const { engine, vocabulary } = this.#forking;
+    let shown = 0;
+    const { branches, confidences, ...counts } = await engine.decode([this.#layout()], watch.signal, (live) => {
+      const [before, done] = [shown, sum(live, ({ tokens }) => tokens.length)];
+      shown = this.#regions.length + live.filter(({ ending }) => ending).length;
+      const hasNews = shown > before && this.isSound;
+      watch.report({ stage: 'decode', done, finished: hasNews ? this.#blocks(live) : undefined });
+    });
+    const all = branches.map((branch, index) => ({ ...branch, confidences: confidences[index] }));
+    const { tokens } = this.#splice(all);
+    return {
+      ...counts,
+      blocks: this.#blocks(all),
+      raw: spellOut(vocabulary, tokens),
+      tokens: tokens.length,
+      branches: all.length,
+      seconds: time(),
+    };
+  }
+
+  #layout(): BranchRequest {
+    const { vocabulary, grammar, guide, forkTokens, drafters } = this.#forking;
+    const ink = new FreeInk(vocabulary, guide, this.#step);
+    const { steer, sequel } = new LayoutBranch(vocabulary, ink, forkTokens, (region) => this.#fork(region));
+    return {
+      opening: [vocabulary.tag('<doctag>')],
+      drafters: drafters.filter((drafter) => drafter === grammar.drafter),
+      isAdapted: true,
+      steer,
+      sequel,
+      stop: (tokens) => {
+        const stop = grammar.stopPage(tokens);
+        if (stop) this.isSound = stop.ending === 'complete' && this.#coversWords();
+        return stop;
+      },
+    };
+  }
+
+  #coversWords(): boolean {
+    const words = this.#forking.guide.lines.flat();
+    const areas = this.#regions.map(({ box }) => this.#area(box));
+    return (
+      words.length === 0 || shareOf(words, ({ box }) => areas.some((area) => holdsCentreOf(area, box))) >= MIN_COVER
+    );
+  }
+
+  #fork(laid: LaidRegion): BranchRequest | undefined {
+    const { vocabulary, grammar, guide, drafters, tolerance } = this.#forking;
+    const region: Region = { ...laid };
+    this.#regions.push(region);
+    // All that the model says of a picture is its class.
+    if (region.name === 'picture') return undefined;
+    const area = this.#area(region.box);
+    const words = guide.lines.flat().filter(({ box }) => holdsCentreOf(area, box));
+    const isProse =
+      !['table', 'formula', 'code', 'figure'].includes(ELEMENTS.get(region.name)!) && !GROUPS.has(region.name);
+    if (isProse && words.length > 0 && words.every(({ isTrusted }) => isTrusted)) {
+      region.trusted = stripMarks(joinWords(words.map(({ text }) => text)));
+      return undefined;
+    }
+    region.child = { index: ++this.#children, grounding: new Grounding(vocabulary, grammar, guide, this.#step) };
+    const tokenWidth = isProse ? PROSE_TOKEN_WIDTH : DENSE_TOKEN_WIDTH;
+    const expected = CHILD_OPENING + sum(words, ({ box, size }) => Math.max(1, widthOf(box) / size / tokenWidth));
+    return {
+      opening: grammar.forkOpening(region.name, region.box),
+      drafters,
+      tolerance,
+      steer: region.child.grounding.steer,
+      stop: (tokens) => (this.isSound ? grammar.stopFork(tokens) : { ending: 'truncated', drop: 0 }),
+      remaining: ({ length }) => Math.max(expected - length, OVERRUN * length),
+    };
+  }
+
+  #area(box: Box): Box {
+    return scaleBox(grow(box, SLACK / 3), ...this.#step);
+  }
+
+  /** The DocTags that a serial reading would be: the layout, with the content of each child that has ended. */
+  #splice(branches: Branches): Written {
+    const { vocabulary, grammar, forkTokens } = this.#forking;
+    const [layout] = branches;
+    const parts: Written[] = [];
+    const add = ({ tokens, confidences }: Written, from: number, to?: number): number =>
+      parts.push({ tokens: tokens.slice(from, to), confidences: confidences.slice(from, to) });
+    let from = 0;
+    for (const { at, child } of this.#regions.filter(({ at }) => at <= layout.tokens.length)) {
+      add(layout, from, at);
+      const content = child && branches[child.index];
+      const end = content?.ending ? content.tokens.length - Number(!grammar.openElement(content.tokens)) : 0;
+      if (content && end > CHILD_OPENING) add(content, CHILD_OPENING, end);
+      else parts.push({ tokens: vocabulary.encode('>'), confidences: [1] });
+      from = at + forkTokens.length;
+    }
+    add(layout, from);
+    return {
+      tokens: parts.flatMap(({ tokens }) => tokens),
+      confidences: parts.flatMap(({ confidences }) => confidences),
+    };
+  }
+
+  #blocks(branches: Branches): Block[] {
+    const { vocabulary, extent } = this.#forking;
+    return toBlocks(vocabulary, this.#splice(branches), extent).map(({ block, isAt }): Block => {
+      const { child, trusted } = this.#regions.find(({ box }) => isAt(box)) ?? {};
+      if (trusted !== undefined && block.kind !== 'table') return { ...block, text: trusted, flags: [] };
+      if (!child) return block;
+      const { ending } = branches[child.index];
+      if (!ending) return { ...block, flags: [], isPending: true };
+      return {
+        ...block,
+        flags: [...block.flags, ...ENDING_FLAGS[child.grounding.overfull.length > 0 ? 'repetition' : ending]],
+      };
+    });
+  }
+}

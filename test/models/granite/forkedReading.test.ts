@@ -1,0 +1,148 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { isTrusted } from '../../../server/check/check';
+import { Engine } from '../../../server/decode/engine';
+import { guideOf } from '../../../server/document/guide';
+import { DEFAULT_OPTIONS } from '../../../server/document/options';
+import { ELEMENTS, LISTS } from '../../../server/models/granite/elements';
+import { pageReader } from '../../../server/models/granite/pageReader';
+import { lineAt, surveyWith } from '../../support/survey';
+import { noise } from '../../support/tinyModel';
+
+const TAGS = [...ELEMENTS.keys(), ...LISTS, 'doctag']
+  .flatMap((name) => [`<${name}>`, `</${name}>`])
+  .concat('<fcel>', '<nl>');
+const PIECES = [
+  ...TAGS,
+  ...Array.from({ length: 501 }, (_, number) => String(number)),
+  '><',
+  'loc',
+  ...'<>_\n abcdefghijklmnopqrstuvwxyz',
+];
+const FORKS = [PIECES.length, PIECES.length + 1];
+const vocabulary = {
+  encode: (text) => (text.match(/><|loc|\d+|[^]/g) ?? []).map((piece) => PIECES.indexOf(piece)),
+  decode: (tokens) => tokens.map((token) => PIECES[token] ?? '#').join(''),
+  tag: (spelling) => PIECES.indexOf(spelling),
+  spelling: (token) => TAGS[token],
+};
+const tokensOf = (text) =>
+  text
+    .split(/(<\/?(?!loc)\w+>)/)
+    .flatMap((part) => (TAGS.includes(part) ? vocabulary.tag(part) : vocabulary.encode(part)));
+
+/** A model whose logits come from the text that a row sees, and from whether the adapter acts on it. */
+function engineOf(logitsAfter) {
+  const slots = [];
+  return new Engine({
+    width: 1,
+    maxPositions: 2000,
+    embed: (token) => Float32Array.of(token),
+    moveSlots: (from, to, count) => slots.copyWithin(to, from, from + count),
+    async run({ firstSlot, embeddings, mask, adapted, wanted }) {
+      slots.splice(firstSlot, Infinity, ...embeddings);
+      return wanted.map((row) =>
+        logitsAfter(
+          slots.filter((_, slot) => mask[row * slots.length + slot] === 0),
+          adapted[row],
+        ),
+      );
+    },
+  });
+}
+
+/** It goes on with the first of its texts that starts as the branch does. `##` stands for the fork tokens. */
+function scripted(layout, ...readings) {
+  const laid = layout.split('>##').flatMap((part, at) => [...(at > 0 ? FORKS : []), ...tokensOf(part)]);
+  return engineOf((seen, isAdapted) => {
+    const script = (isAdapted ? [laid] : readings.map(tokensOf)).find((tokens) =>
+      seen.every((token, at) => token === tokens[at]),
+    );
+    return Float32Array.from(PIECES, (_, token) => 20 * Number(token === script?.[seen.length]));
+  });
+}
+
+const ROW = 'Ten equal rows are printed';
+const survey = surveyWith([100, 200, 300].map((top) => lineAt(100, 2 * top, ROW)));
+const at = (top) => `<loc_50><loc_${top}><loc_200><loc_${top + 10}>`;
+const LAYOUT = `<doctag><title>${at(100)}##</title>\n<otsl>${at(200)}##<caption>${at(300)}##</caption></otsl>\n</doctag>`;
+const CHILDREN = [
+  `<title>${at(100)}a long title and then some more of it</title>`,
+  `<otsl>${at(200)}<fcel>one<nl><caption>`,
+  `<caption>${at(300)}below</caption>`,
+].map((child) => `<doctag>${child}`);
+
+async function read(engine, guide = guideOf(survey)) {
+  const shown = [];
+  const watch = { signal: new AbortController().signal, report: ({ finished }) => finished && shown.push(finished) };
+  const options = { ...DEFAULT_OPTIONS, decode: 'forked', drafters: ['grammar'] };
+  return {
+    ...(await pageReader({ engine, vocabulary, forkTokens: FORKS }, { guide, extent: [1000, 1000] }, options).read(
+      watch,
+    )),
+    shown,
+  };
+}
+
+test('children are spliced into the layout, and run while it goes on', async () => {
+  const { raw, blocks, branches, passes } = await read(scripted(LAYOUT, ...CHILDREN));
+  const title = 'a long title and then some more of it';
+  expect(raw).toBe(
+    `<doctag><title>${at(100)}${title}</title>\n<otsl>${at(200)}<fcel>one<nl><caption>${at(300)}below</caption></otsl>\n</doctag>`,
+  );
+  expect(blocks).toMatchObject([
+    { kind: 'title', text: title, box: [100, 200, 400, 220], flags: [] },
+    { kind: 'table', rows: [[{ text: 'one' }]], flags: [] },
+    { kind: 'caption', text: 'below', flags: [] },
+  ]);
+  // The title's tag and four numbers, then its `>`, its letters and its closing tag.
+  expect([branches, passes]).toEqual([4, 5 + 1 + title.length + 1]);
+});
+
+test('each box is reported before its text', async () => {
+  const { shown } = await read(scripted(LAYOUT, ...CHILDREN));
+  expect(shown[0]).toMatchObject([{ kind: 'title', text: '', isPending: true, flags: [] }]);
+  expect(shown.map((blocks) => blocks.map(({ isPending }) => isPending ?? false))).toContainEqual([true, false, false]);
+  expect(shown.at(-1).filter(({ isPending }) => isPending)).toEqual([]);
+});
+
+test('trusted prose gets no child, and a table does', async () => {
+  const { blocks, branches } = await read(
+    scripted(LAYOUT, CHILDREN[1]),
+    guideOf(survey, (word) => isTrusted({ ...word, witness: 'text-layer' })),
+  );
+  expect(blocks).toMatchObject([{ text: ROW, flags: [] }, { rows: [[{ text: 'one' }]] }, { text: ROW, flags: [] }]);
+  expect(branches).toBe(2);
+});
+
+test('a layout that leaves out most of the page is given up, and the page is read serially', async () => {
+  const serial = `<doctag>${[100, 200, 300].map((top) => `<text>${at(top)}row</text>\n`).join('')}</doctag>`;
+  const { raw, branches } = await read(scripted(`<doctag><title>${at(100)}##</title>\n</doctag>`, serial, CHILDREN[0]));
+  expect([raw, branches]).toEqual([serial, 3]);
+});
+
+test('whatever the model wants, the layout is well formed', () =>
+  fc.assert(
+    fc.asyncProperty(fc.nat(), async (seed) => {
+      let layout = [];
+      const engine = engineOf((seen, isAdapted) => {
+        if (!isAdapted) return Float32Array.from(PIECES, (piece) => Number(piece === '</doctag>'));
+        layout = seen.length > layout.length ? seen : layout;
+        return noise(`${seed} ${seen.length}`, PIECES.length);
+      });
+      const options = { ...DEFAULT_OPTIONS, decode: 'forked', drafters: [] };
+      const page = { guide: guideOf(survey), extent: [1000, 1000] };
+      await pageReader({ engine, vocabulary, forkTokens: FORKS }, page, options).read({
+        signal: new AbortController().signal,
+        report() {},
+      });
+      const open = [];
+      const text = vocabulary.decode(layout).replace(/(<loc_\d+>){3}<loc_\d+##|(<loc_\d+>)*<loc_$|\n/g, '');
+      expect(text).toMatch(/^(<\/?\w+>)+$/);
+      for (const [, slash, name] of text.matchAll(/<(\/?)(\w+)>/g)) {
+        if (slash) expect(name).toBe(open.pop());
+        else open.push(name);
+      }
+    }),
+    { numRuns: 30 },
+  ));
