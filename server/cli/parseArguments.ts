@@ -67,9 +67,7 @@ function withReadingOptions(command: Command): Command {
         .default(defaults.threads, 'one for each core')
         .argParser(parseThreads),
     )
-    .addOption(
-      choice('decode', 'auto chooses for each page', ['auto', 'serial', 'speculative', 'forked', 'hierarchical']),
-    )
+    .addOption(choice('decode', 'auto is speculative', ['auto', 'serial', 'speculative', 'forked', 'hierarchical']))
     .option(
       '--tolerance <SHARE>',
       "take a draft that has this share of the best token's probability",

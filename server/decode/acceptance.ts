@@ -1,8 +1,8 @@
 import type { Draft } from './drafter';
 
-// A sort starts as if it had been right 3 times in 4, so that it is tried.
-const PRIOR_HITS = 3;
-const PRIOR_TRIES = 4;
+// A sort starts out likely, so that it is tried, and a few misses outweigh that.
+const PRIOR_HITS = 1;
+const PRIOR_TRIES = 1.4;
 // A drafter's own odds are believed until it has been expected to hit about this often.
 const PRIOR_ODDS = 12;
 // Older results fade, so that a table's figures don't rule the prose after it.

@@ -19,6 +19,8 @@ import { ENDING_FLAGS, toBlocks, type Written } from './toBlocks';
 
 /** A layout whose boxes hold less of the survey's words is given up. The check repairs smaller gaps. */
 const MIN_COVER = 0.5;
+/** A child can stray into another's region. Two that start with this many equal tokens are taken for that. */
+const SAME_START = 24;
 // In font sizes: the printed width of one token of prose, and of one in a table or a formula.
 const PROSE_TOKEN_WIDTH = 2.6;
 const DENSE_TOKEN_WIDTH = 1;
@@ -49,7 +51,7 @@ type Branches = readonly (Written & { ending?: Ending })[];
 
 /** One page, read by a layout branch and a child for each of its regions. */
 export class ForkedReading {
-  /** False once the layout has ended and is known to disagree with the survey. */
+  /** False once the layout is known to disagree with the survey, or a child to have strayed. */
   isSound = true;
   readonly #forking: Forking;
   readonly #step: readonly [x: number, y: number];
@@ -72,6 +74,7 @@ export class ForkedReading {
       watch.report({ stage: 'decode', done, finished: hasNews ? this.#blocks(live) : undefined });
     });
     const all = branches.map((branch, index) => ({ ...branch, confidences: confidences[index] }));
+    this.isSound &&= !hasTwins(all.slice(1));
     const { tokens } = this.#splice(all);
     return {
       ...counts,
@@ -177,4 +180,11 @@ export class ForkedReading {
       };
     });
   }
+}
+
+function hasTwins(children: readonly Written[]): boolean {
+  const starts = children
+    .map(({ tokens }) => tokens.slice(CHILD_OPENING, CHILD_OPENING + SAME_START))
+    .filter(({ length }) => length === SAME_START);
+  return new Set(starts.map(String)).size < starts.length;
 }

@@ -4,7 +4,7 @@ import { ngramDrafter } from '../../decode/drafters/ngram';
 import { textDrafter } from '../../decode/drafters/text';
 import type { Engine } from '../../decode/engine';
 import type { Block } from '../../document/block';
-import { shareOf, sum } from '../../document/collections';
+import { sum } from '../../document/collections';
 import { scaleBox, type Box } from '../../document/geometry';
 import type { Guide } from '../../document/guide';
 import { DRAFTER_NAMES, type DrafterName, type ReadOptions } from '../../document/options';
@@ -145,8 +145,7 @@ export function pageReader(
   }
 
   async function read(watch: Watch): Promise<Reading> {
-    const { tolerance } = options;
-    const mode = options.decode === 'auto' && guide && forkingPays(guide) ? 'forked' : options.decode;
+    const { decode: mode, tolerance } = options;
     if (guide && forkTokens && mode === 'forked') {
       const forked = new ForkedReading({
         engine,
@@ -166,11 +165,6 @@ export function pageReader(
   }
 
   return { read, readBoxes };
-}
-
-/** A good draft gives one branch many tokens a pass, so forks pay only where there is none. */
-function forkingPays({ lines }: Guide): boolean {
-  return shareOf(lines.flat(), ({ text }) => text === '') > 0.5;
 }
 
 function elementName(kind: RegionKind): string {

@@ -121,6 +121,12 @@ test('a layout that leaves out most of the page is given up, and the page is rea
   expect([raw, branches]).toEqual([serial, 3]);
 });
 
+test('where two children read the same text, the page is read serially', async () => {
+  const twin = `<doctag><caption>${at(300)}a long title and then some more of it</caption>`;
+  const serial = `<doctag><text>${at(100)}row</text>\n</doctag>`;
+  expect((await read(scripted(LAYOUT, serial, CHILDREN[0], CHILDREN[1], twin))).raw).toBe(serial);
+});
+
 test('whatever the model wants, the layout is well formed', () =>
   fc.assert(
     fc.asyncProperty(fc.nat(), async (seed) => {

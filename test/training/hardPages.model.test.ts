@@ -1,0 +1,25 @@
+// The generated pages that the flywheel found hardest.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { scorePage } from '../../bench/score/dpBench';
+import { pagefork } from '../support/cli';
+import { folderWith, ROOT } from '../support/files';
+
+const FOLDER = join(ROOT, 'test/fixtures/hardPages');
+// Another CPU rounds otherwise, and a hard page has many near ties.
+const MARGIN = 0.1;
+
+test.each(readdirSync(FOLDER).filter((name) => name.endsWith('.json')))(
+  '%s is read no worse, and flagged if it is wrong',
+  async (name) => {
+    const { image, scores, truth } = JSON.parse(readFileSync(join(FOLDER, name), 'utf8'));
+    const [out, stem] = [folderWith(), name.replace('.json', '')];
+    const options = '--line-reader none --decode forked --keep-furniture --tables html --figures none'.split(' ');
+    expect((await pagefork(['parse', join(FOLDER, image), '--out', out, ...options])).status).toBe(0);
+    const now = scorePage(truth, readFileSync(join(out, `${stem}.md`), 'utf8'));
+    const [{ regions }] = JSON.parse(readFileSync(join(out, `${stem}.pagefork.json`), 'utf8')).pages;
+    expect(now.nid).toBeGreaterThan(scores.nid - MARGIN);
+    expect(now.nid > 0.9 || regions.some(({ flags }) => flags.length > 0)).toBe(true);
+  },
+);
