@@ -45,7 +45,7 @@ export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Bl
   const isWhole =
     reading.flags.length === 0 && extra.length + missing.length <= MAX_STRAY * unitsOf(evidence.text).length;
   // The survey places words by where they are, so the model's grid is taken only where it adds something.
-  if (draft.needsModel && !isChinese && !isConfirmed && isWhole) {
+  if (draft.needsModel && !isChinese && !isConfirmed && isWhole && !isPadded(reading.rows, draft.rows)) {
     const { text, flags } = reconcile(pairs, { ...comparison, leader: 'model' });
     const [moved] = [evidence.text, inRowOrder(draft.lines).map(lineText).join(' ')]
       .map((order) => movedNumbers(text, order))
@@ -97,6 +97,13 @@ function spell(rows: readonly Cell[][]): string {
 function refill(rows: readonly Cell[][], spelt: string): Cell[][] {
   const texts = spelt.split(CELL_BREAK);
   return rows.map((row) => row.map((cell) => ({ ...cell, text: texts.shift() ?? '' })));
+}
+
+/** The model may add blank columns at the right, which puts its headers over the wrong ones. */
+function isPadded(read: readonly Cell[][], surveyed: readonly Cell[][]): boolean {
+  const endsBlank = (rows: readonly Cell[][]): boolean =>
+    rows.every((row) => row.slice(-1).every(({ text, columnSpan }) => text === '' || columnSpan > 1));
+  return read.length === surveyed.length && endsBlank(read) && !endsBlank(surveyed);
 }
 
 function haveOneShape(a: readonly Cell[][], b: readonly Cell[][]): boolean {

@@ -20,7 +20,9 @@ const corpus = {
 
 let materials;
 beforeAll(async () => {
-  materials = { browser: await launchChromium(), corpus, fonts: installedFonts() };
+  // The tests install no others.
+  const fonts = installedFonts().filter(({ family }) => family.startsWith('DejaVu'));
+  materials = { browser: await launchChromium(), corpus, fonts };
 });
 afterAll(() => materials.browser.close());
 

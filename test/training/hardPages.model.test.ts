@@ -11,15 +11,17 @@ const FOLDER = join(ROOT, 'test/fixtures/hardPages');
 const MARGIN = 0.1;
 
 test.each(readdirSync(FOLDER).filter((name) => name.endsWith('.json')))(
-  '%s is read no worse, and flagged if it is wrong',
+  '%s is read no worse, and loses no words in silence',
   async (name) => {
     const { image, scores, truth } = JSON.parse(readFileSync(join(FOLDER, name), 'utf8'));
     const [out, stem] = [folderWith(), name.replace('.json', '')];
     const options = '--line-reader none --decode forked --keep-furniture --tables html --figures none'.split(' ');
     expect((await pagefork(['parse', join(FOLDER, image), '--out', out, ...options])).status).toBe(0);
-    const now = scorePage(truth, readFileSync(join(out, `${stem}.md`), 'utf8'));
+    const markdown = readFileSync(join(out, `${stem}.md`), 'utf8');
     const [{ regions }] = JSON.parse(readFileSync(join(out, `${stem}.pagefork.json`), 'utf8')).pages;
-    expect(now.nid).toBeGreaterThan(scores.nid - MARGIN);
-    expect(now.nid > 0.9 || regions.some(({ flags }) => flags.length > 0)).toBe(true);
+    expect(scorePage(truth, markdown).nid).toBeGreaterThan(scores.nid - MARGIN);
+    const words = truth.match(/\p{L}+/gu);
+    const lost = words.filter((word) => !markdown.includes(word));
+    expect(lost.length < 0.02 * words.length || regions.some(({ flags }) => flags.length > 0)).toBe(true);
   },
 );

@@ -8,8 +8,9 @@ import { errorOf } from './weights';
 
 const ROOT = join(__dirname, '..', '..');
 const HARD_PAGES = join(ROOT, 'test', 'fixtures', 'hardPages');
-// Each costs the tests a page of vision.
+// Each costs the tests a page of vision, and a long one minutes of decoding.
 const HARD_PAGE_COUNT = 2;
+const MAX_TOKENS = 1000;
 const PNG_START = 0x89;
 
 export function install(folder: WorkFolder): void {
@@ -29,7 +30,10 @@ export function install(folder: WorkFolder): void {
 function installHardPages(folder: WorkFolder): void {
   rmSync(HARD_PAGES, { recursive: true, force: true });
   mkdirSync(HARD_PAGES, { recursive: true });
-  const worst = folder.results('after').sort((a, b) => errorOf(b) - errorOf(a));
+  const worst = folder
+    .results('after')
+    .filter(({ tokens }) => tokens <= MAX_TOKENS)
+    .sort((a, b) => errorOf(b) - errorOf(a));
   for (const { id, scores } of worst.slice(0, HARD_PAGE_COUNT)) {
     const image = readFileSync(folder.imagePath('probe', id));
     const name = `${id}.${image[0] === PNG_START ? 'png' : 'jpg'}`;

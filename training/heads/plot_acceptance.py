@@ -9,7 +9,6 @@ from matplotlib import pyplot
 CURVES = {
     "accepted": "Drafts accepted in a row",
     "first": "The first draft is right",
-    "first_of_three": "It is among the best three",
 }
 
 
@@ -25,7 +24,7 @@ def main(output: Path, folders: list[Path]) -> None:
             axes.annotate(f"{point[1]:.2f}", point, xytext=(0, 5), textcoords="offset points", ha="center", fontsize=8)
     axes.minorticks_off()
     axes.set_xticks(tokens, [f"{count:,}" for count in tokens])
-    axes.set(xlabel="Training tokens", ylabel="For each anchor, on unseen generated pages")
+    axes.set(xlabel="Training tokens", ylabel="For each anchor, on unseen pages")
     axes.margins(0.08, 0.15)
     axes.set_ylim(bottom=0)
     axes.legend(loc="lower right")
