@@ -3,14 +3,13 @@
 import argparse
 import json
 import math
-from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.functional import cosine_similarity, cross_entropy
 
 from anchors import PAST_THE_END, Anchors, anchors_of
+from command import parse_options, save_run
 from dflash import Drafter, Shape
 from loop import train
 from records import DEVICE, Facts, model_tensor, read_facts, read_records
@@ -153,20 +152,14 @@ def main(options: argparse.Namespace) -> None:
     print(figures)
 
     tensors = trainer.drafter.state_dict() | {"fc.weight": whitening.folded(trainer.drafter.fc.weight.detach())}
-    stored = {name: tensor.bfloat16().cpu().contiguous() for name, tensor in tensors.items()}
-    save_file(stored, options.out / "model.safetensors")
     config = shape.config(facts["decoder"]["layers"], facts["maskToken"], sorted(vocabulary.tolist()))
     (options.out / "config.json").write_text(json.dumps(config, separators=(",", ":")) + "\n")
-    recipe = {name: value for name, value in vars(options).items() if not isinstance(value, Path | None)}
     data = {"pages": len(records), "tokens": anchors.answer_tokens, "anchors": len(anchors.places)}
-    (options.out / "run.json").write_text(json.dumps({"data": data, "recipe": recipe, "figures": figures}))
+    save_run(options, tensors, data, figures)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="the flywheel's folder")
-    parser.add_argument("out", type=Path)
-    parser.add_argument("--probes", type=Path, help="other records to evaluate on")
     parser.add_argument("--share", type=float, default=1, help="of the training pages")
     parser.add_argument("--taps", type=int, nargs="+", default=[15, *range(17, 30)])
     parser.add_argument("--layers", type=int, default=1)
@@ -182,5 +175,4 @@ if __name__ == "__main__":
     parser.add_argument("--dropout", type=float, default=0.1)
     parser.add_argument("--noise", type=float, default=0.4, help="the share of the taps that is dropped")
     parser.add_argument("--pull", type=float, default=5, help="the weight of the pull to the right embedding")
-    parser.add_argument("--seed", type=int, default=1)
-    main(parser.parse_args())
+    main(parse_options(parser))

@@ -1,14 +1,13 @@
 """Trains the layout branch to choose as the serial reading did, without seeing any region's content."""
 
 import argparse
-import json
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.functional import kl_div
 
+from command import parse_options, save_run
 from layout_branch import Layout, LayoutBranch, layout_of
 from loop import train
 from records import read_facts, read_records
@@ -88,23 +87,15 @@ def main(options: argparse.Namespace) -> None:
             f"layers.{layer}.down.weight": branch.down[layer] / branch.frozen[layer][1],
             f"layers.{layer}.up.weight": branch.up[layer],
         }
-    save_file(
-        {name: tensor.detach().cpu().bfloat16() for name, tensor in tensors.items()}, options.out / "model.safetensors"
-    )
-    recipe = {name: value for name, value in vars(options).items() if not isinstance(value, Path | None)}
     data = {"pages": len(layouts), "choices": round(mean_choices * len(layouts)), "probe_pages": len(probes)}
-    (options.out / "run.json").write_text(json.dumps({"data": data, "recipe": recipe, "figures": figures}))
+    save_run(options, tensors, data, figures)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="the flywheel's folder")
-    parser.add_argument("out", type=Path)
-    parser.add_argument("--probes", type=Path, help="other records to evaluate on")
     parser.add_argument("--forks", type=int, default=2, help="how many embeddings stand for a region's content")
     parser.add_argument("--rank", type=int, default=8, help="the adapter's")
     parser.add_argument("--epochs", type=int, default=1)
     parser.add_argument("--fork-rate", type=float, default=0.02)
     parser.add_argument("--adapter-rate", type=float, default=0.01)
-    parser.add_argument("--seed", type=int, default=1)
-    main(parser.parse_args())
+    main(parse_options(parser))
