@@ -31,11 +31,9 @@ export async function reportDrafts(pages: readonly LabelledPage[], precision: 'a
     const { survey, raster } = await surveyPage(rendered.raster, rendered.drawing, surveying);
     for (const [at, { options, spoil }] of Object.values(WAYS).entries()) {
       const guide = spoil?.(guideOf(survey)) ?? guideOf(survey);
-      readings[at].push(
-        await (
-          await model.open({ raster, guide }, { ...DEFAULT_OPTIONS, decode: 'speculative', ...options }, UNWATCHED)
-        ).read(UNWATCHED),
-      );
+      const page = await model.open({ raster, guide }, { ...DEFAULT_OPTIONS, decode: 'speculative', ...options }, UNWATCHED);
+      readings[at].push(await page.read(UNWATCHED));
+      page.close();
     }
   }
   Object.keys(WAYS).forEach((way, at) => {

@@ -3,12 +3,14 @@ import { join } from 'node:path';
 import { loadRuntime } from '../kernels/runtime';
 import { MarkdownJoiner } from '../server/compose/markdown';
 import { composeRegions } from '../server/compose/regions';
+import { usableCores } from '../server/cores';
 import type { Block } from '../server/document/block';
 import { DEFAULT_OPTIONS, type ModelOptions } from '../server/document/options';
 import { emptyStats, type PageStats } from '../server/document/page';
 import type { Raster } from '../server/document/raster';
 import type { Survey } from '../server/document/survey';
 import { openSource } from '../server/input/openSource';
+import { cpuBackend, type Backend } from '../server/models/backend';
 import { openGranite, type Granite } from '../server/models/granite/granite';
 import { LONGEST_SIDE } from '../server/models/granite/tiles';
 import type { OpenPage } from '../server/models/pageModel';
@@ -24,7 +26,11 @@ export async function shippedGranite(
   trainedFolder = TRAINED,
 ): Promise<Granite> {
   const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNWATCHED);
-  return openGranite(await loadRuntime(), paths, { ...options, trainedFolder }, UNWATCHED.report);
+  return openGranite(await localBackend(options), paths, trainedFolder, UNWATCHED.report);
+}
+
+export async function localBackend({ precision, threads }: Pick<ModelOptions, 'precision' | 'threads'>): Promise<Backend> {
+  return cpuBackend(await loadRuntime(), { precision, threads: threads || usableCores() });
 }
 
 /** A file's first page, with no line reader. */

@@ -70,6 +70,7 @@ export async function readInAllWays(
       };
       await writeAtomically(outcomePath(out, labelled, way), JSON.stringify(outcome));
     }
+    page.prefix.close();
   }
 }
 

@@ -20,35 +20,31 @@ export function cacheNames(spec: Pick<DecoderSpec, 'layers'>): string[] {
   return Array.from({ length: spec.layers }, (_, layer) => [`keys.${layer}`, `values.${layer}`]).flat();
 }
 
+/** One layer's attention. The query and the keys have had RoPE. All are [1, rows, channels]. */
+export type LayerAttention = (layer: number, query: Value, own: { keys: Value; values: Value }) => Value;
+
 /**
- * One pass over packed rows. Each row has its own position, and an additive mask over the cache's slots and then this pass's rows.
- * Only the `wanted` rows reach the head. `adapter` is a low-rank layer beside each MLP, for the rows where `adapted` is 1.
+ * One pass over packed rows, each with its own position. Only the `wanted` rows reach the head.
+ * `adapter` is a low-rank layer beside each MLP, for the rows where `adapted` is 1.
  */
-export function decoderGraph(
+export function decoderLayers(
   graph: Graph,
   weights: Weights,
   spec: DecoderSpec,
-  kernel: LinearKernel,
-  adapter?: Weights,
-): void {
+  { kernel, attend, adapter }: { kernel: LinearKernel; attend: LayerAttention; adapter?: Weights },
+): { logits: Value; taps: Value[] } {
   const { heads, kvHeads, headWidth } = spec;
   let x = graph.input('rows', 'float32', [1, 'rows', spec.width]);
   const { linear, norm, mlp, rotate } = layerKit(graph, weights, spec, kernel);
   const wanted = graph.input('wanted', 'int64', ['wanted']);
-  const attend = treeAttention(graph, graph.input('mask', 'float32', ['rows', 'seen']), spec);
-  const caches = cacheNames(spec).map((name) => graph.input(name, 'float32', ['slots', kvHeads, headWidth]));
-  const fresh: Value[] = [];
 
   const attention = (input: Value, layer: number): Value => {
     const name = `${spec.prefix}.layers.${layer}.self_attn`;
-    const [query, key, value] = graph.split(
+    const [query, key, values] = graph.split(
       linear(input, `${name}.q_proj`, `${name}.k_proj`, `${name}.v_proj`),
       [heads, kvHeads, kvHeads].map((count) => count * headWidth),
     );
-    const own = { keys: rotate(key), values: value };
-    fresh.push(own.keys, own.values);
-    const attended = attend(rotate(query), own, { keys: caches[2 * layer], values: caches[2 * layer + 1] });
-    return linear(attended, `${name}.o_proj`);
+    return linear(attend(layer, rotate(query), { keys: rotate(key), values }), `${name}.o_proj`);
   };
 
   const adapted = graph.input('adapted', 'float32', [1, 'rows', 1]);
@@ -67,8 +63,21 @@ export function decoderGraph(
     outputs.push(x);
   }
   const last = norm(graph.op('Gather', [x, wanted], { axis: 1 }), `${spec.prefix}.norm`);
-  graph.output(graph.op('Identity', [linear(last, spec.head)], {}, 'logits'), [1, 'wanted', spec.vocabulary]);
-  const taps = spec.taps.map((layer) => outputs[layer]);
+  return { logits: linear(last, spec.head), taps: spec.taps.map((layer) => outputs[layer]) };
+}
+
+/** For the CPU. Its additive `mask` is over the cache's slots and then this pass's rows. */
+export function decoderGraph(graph: Graph, weights: Weights, spec: DecoderSpec, kernel: LinearKernel, adapter?: Weights): void {
+  const { kvHeads, headWidth } = spec;
+  const overCache = treeAttention(graph, graph.input('mask', 'float32', ['rows', 'seen']), spec);
+  const caches = cacheNames(spec).map((name) => graph.input(name, 'float32', ['slots', kvHeads, headWidth]));
+  const fresh: Value[] = [];
+  const attend: LayerAttention = (layer, query, own) => {
+    fresh.push(own.keys, own.values);
+    return overCache(query, own, { keys: caches[2 * layer], values: caches[2 * layer + 1] });
+  };
+  const { logits, taps } = decoderLayers(graph, weights, spec, { kernel, attend, adapter });
+  graph.output(graph.op('Identity', [logits], {}, 'logits'), [1, 'wanted', spec.vocabulary]);
   const freshWidth = fresh.length * kvHeads * headWidth + taps.length * spec.width;
   graph.output(graph.op('Concat', [...fresh, ...taps], { axis: -1 }, 'fresh'), [1, 'rows', freshWidth]);
 }

@@ -1,69 +1,80 @@
 import { cacheNames, type DecoderSpec } from './decoderGraph';
+import { denseLogits, reusedFloats, type Decoder, type Logits, type PassRow } from './pass';
 import type { Runtime, Session, Tensor } from './runtime';
-import { SlotCaches } from './slotCaches';
+import { SlotCache, writeSlots } from './slotCaches';
 
-/** New rows, which take the cache slots from `firstSlot` on. */
-export interface Pass {
-  firstSlot: number;
-  /** [rows, width] */
-  embeddings: Float32Array;
-  positions: readonly number[];
-  /** [rows, firstSlot + rows]: 0 where a row sees a slot, and HIDDEN elsewhere. */
-  mask: Float32Array;
-  /** For each row, whether the adapter acts on it. */
-  adapted: readonly boolean[];
-  /** The rows whose logits are returned. */
-  wanted: readonly number[];
-}
-
+/** In a mask, where a row does not see a slot. */
 export const HIDDEN = -1e30;
 
-/** The cache of each slot's taps, side by side. */
-export const TAPS = 'taps';
-
-/** Runs a decoder graph, and owns its caches. */
-export class DecoderSession {
-  readonly caches: SlotCaches;
+/** Runs a decoder graph on the CPU, and owns its caches. */
+export class DecoderSession implements Decoder {
+  readonly slotsASheet = 1;
+  /** In the order of `cacheNames`, and last the taps. */
+  readonly caches: readonly SlotCache[];
   readonly #runtime: Runtime;
   readonly #session: Session;
   readonly #spec: DecoderSpec;
+  readonly #mask = reusedFloats();
 
   constructor(runtime: Runtime, session: Session, spec: DecoderSpec) {
     this.#runtime = runtime;
     this.#session = session;
     this.#spec = spec;
-    this.caches = new SlotCaches([
-      ...cacheNames(spec).map((name) => ({ name, size: spec.kvHeads * spec.headWidth })),
-      { name: TAPS, size: spec.taps.length * spec.width },
-    ]);
+    const sizes = [...cacheNames(spec).map(() => spec.kvHeads * spec.headWidth), spec.taps.length * spec.width];
+    this.caches = sizes.map((size) => new SlotCache(size));
   }
 
-  /** Returns the logits of each wanted row. */
-  async run({ firstSlot, embeddings, positions, mask, adapted, wanted }: Pass): Promise<Float32Array[]> {
+  async run(rows: readonly PassRow[]): Promise<Logits[]> {
     const { Tensor } = this.#runtime;
-    const { width, vocabulary, kvHeads, headWidth } = this.#spec;
-    const rows = positions.length;
-    // ONNX Runtime crashes on some empty tensors, so a pass has at least one slot, hidden if need be, and one row of logits.
-    const slots = Math.max(1, firstSlot);
-    const headRows = wanted.length > 0 ? wanted : [0];
-    const feeds: Record<string, Tensor> = {
-      rows: new Tensor(embeddings, [1, rows, width]),
-      positions: new Tensor(BigInt64Array.from(positions, BigInt), [1, rows]),
-      mask: new Tensor(firstSlot > 0 ? mask : withHiddenSlot(mask, rows), [rows, slots + rows]),
-      adapted: new Tensor(Float32Array.from(adapted, Number), [1, rows, 1]),
-      wanted: new Tensor(BigInt64Array.from(headRows, BigInt), [headRows.length]),
-    };
-    for (const name of cacheNames(this.#spec))
-      feeds[name] = new Tensor(this.caches.read(name, 0, slots), [slots, kvHeads, headWidth]);
+    const { vocabulary, kvHeads, headWidth } = this.#spec;
+    const fresh = new Map(rows.map(({ slot }, row) => [slot, row]));
+    const ends = rows.flatMap(({ sees }) => sees.map(([, to]) => to));
+    let slots = ends.reduce((most, end) => Math.max(most, end));
+    // ONNX Runtime crashes on some empty tensors, so a pass has at least one slot, hidden if need be.
+    while (slots > 1 && fresh.has(slots - 1)) slots--;
+    const seen = slots + rows.length;
+    const mask = this.#mask(rows.length * seen).fill(HIDDEN);
+    rows.forEach(({ sees }, row) => {
+      for (const [from, to] of sees) {
+        mask.fill(0, row * seen + Math.min(from, slots), row * seen + Math.min(to, slots));
+        for (const [slot, own] of fresh) if (from <= slot && slot < to) mask[row * seen + slots + own] = 0;
+      }
+      for (const slot of fresh.keys()) if (slot < slots) mask[row * seen + slot] = HIDDEN;
+    });
+
+    const feeds = rowFeeds(this.#runtime, rows, mask);
+    for (const [at, name] of cacheNames(this.#spec).entries())
+      feeds[name] = new Tensor(this.caches[at].read(0, slots), [slots, kvHeads, headWidth]);
     const outputs = await this.#session.run(feeds);
-    this.caches.write(outputs.fresh.data as Float32Array, firstSlot, rows);
+    writeSlots(this.caches, outputs.fresh.data as Float32Array, [...fresh.keys()]);
     const logits = outputs.logits.data as Float32Array;
-    return wanted.map((_, index) => logits.subarray(index * vocabulary, (index + 1) * vocabulary));
+    return rows
+      .filter(({ wantsLogits }) => wantsLogits)
+      .map((_, index) => denseLogits(logits.subarray(index * vocabulary, (index + 1) * vocabulary)));
+  }
+
+  moveSlot(from: number, to: number): void {
+    for (const cache of this.caches) cache.move(from, to);
+  }
+
+  taps(slot: number): Float32Array {
+    return this.caches[this.caches.length - 1].read(slot);
   }
 }
 
-function withHiddenSlot(mask: Float32Array, rows: number): Float32Array {
-  const wider = new Float32Array(rows * (1 + rows)).fill(HIDDEN);
-  for (let row = 0; row < rows; row++) wider.set(mask.subarray(row * rows, (row + 1) * rows), row * (1 + rows) + 1);
-  return wider;
+/** A decoder graph's inputs, without its caches. It gives at least one row of logits. */
+export function rowFeeds({ Tensor }: Runtime, rows: readonly PassRow[], mask: Float32Array): Record<string, Tensor> {
+  const [count, width] = [rows.length, rows[0].embedding.length];
+  const embeddings = new Float32Array(count * width);
+  rows.forEach(({ embedding }, row) => embeddings.set(embedding, row * width));
+  const wanted = rows.flatMap(({ wantsLogits }, row) => (wantsLogits ? row : []));
+  const integers = (values: number[], ...outer: number[]): Tensor =>
+    new Tensor(BigInt64Array.from(values, BigInt), [...outer, values.length]);
+  return {
+    rows: new Tensor(embeddings, [1, count, width]),
+    positions: integers(rows.map(({ position }) => position), 1),
+    mask: new Tensor(mask, [count, mask.length / count]),
+    adapted: new Tensor(Float32Array.from(rows, ({ isAdapted }) => Number(isAdapted)), [1, count, 1]),
+    wanted: integers(wanted.length > 0 ? wanted : [0]),
+  };
 }

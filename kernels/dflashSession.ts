@@ -3,11 +3,11 @@ import { HIDDEN } from './decoderSession';
 import { CANDIDATES } from './dflashGraphs';
 import type { DFlashSpec, Sight } from './dflashSpec';
 import type { Runtime, Session, Tensor } from './runtime';
-import { SlotCaches } from './slotCaches';
+import { SlotCache, writeSlots } from './slotCaches';
 
-/** The target's hidden states for a run of its slots. */
+/** The target's hidden states for some of its slots. */
 export interface SlotTaps {
-  firstSlot: number;
+  slots: readonly number[];
   positions: readonly number[];
   /** [slots, taps · width] */
   taps: Float32Array;
@@ -33,7 +33,7 @@ export class DFlashSession {
   readonly #sessions: { context: Session; block: Session };
   readonly #spec: DFlashSpec;
   readonly #embed: (token: number) => Float32Array;
-  readonly #caches: SlotCaches;
+  readonly #caches: readonly SlotCache[];
 
   constructor(
     runtime: Runtime,
@@ -45,18 +45,18 @@ export class DFlashSession {
     this.#sessions = sessions;
     this.#spec = spec;
     this.#embed = embed;
-    this.#caches = new SlotCaches(cacheNames(spec).map((name) => ({ name, size: spec.kvHeads * spec.headWidth })));
+    this.#caches = cacheNames(spec).map(() => new SlotCache(spec.kvHeads * spec.headWidth));
     this.reach = Math.max(...spec.sights.map(({ window }) => window)) - 1;
   }
 
-  async extend({ firstSlot, positions, taps }: SlotTaps): Promise<void> {
+  async extend({ slots, positions, taps }: SlotTaps): Promise<void> {
     const rows = positions.length;
     if (rows === 0) return;
     const { fresh } = await this.#sessions.context.run({
       taps: new this.#runtime.Tensor(taps, [1, rows, taps.length / rows]),
       positions: this.#integers(positions, [1, rows]),
     });
-    this.#caches.write(fresh.data as Float32Array, firstSlot, rows);
+    writeSlots(this.#caches, fresh.data as Float32Array, slots);
   }
 
   /** All blocks in one pass. For each block, the candidates of each masked row, likeliest first. */
@@ -64,8 +64,7 @@ export class DFlashSession {
     const { Tensor } = this.#runtime;
     const { block, width, kvHeads, headWidth, maskToken, sights, tokens } = this.#spec;
     const rows = blocks.length * block;
-    const from = Math.min(...blocks.map(({ context }) => context[0]));
-    const to = 1 + Math.max(...blocks.map(({ context }) => context[context.length - 1]));
+    const { columns, read } = contextOf(blocks);
     const indexes = Array.from({ length: rows }, (_, row) => row);
     const wanted = indexes.filter((row) => row % block > 0);
     const [embeddings, masked] = [new Float32Array(rows * width), this.#embed(maskToken)];
@@ -81,9 +80,9 @@ export class DFlashSession {
       wanted: this.#integers(wanted, [wanted.length]),
     };
     for (const [layer, sight] of sights.entries())
-      feeds[`mask.${layer}`] = new Tensor(blockMask(blocks, block, sight, from, to), [rows, to - from + rows]);
-    for (const name of cacheNames(this.#spec))
-      feeds[name] = new Tensor(this.#caches.read(name, from, to), [to - from, kvHeads, headWidth]);
+      feeds[`mask.${layer}`] = new Tensor(blockMask(blocks, block, sight, columns), [rows, columns.size + rows]);
+    for (const [at, name] of cacheNames(this.#spec).entries())
+      feeds[name] = new Tensor(read(this.#caches[at]), [columns.size, kvHeads, headWidth]);
     const outputs = await this.#sessions.block.run(feeds);
 
     const odds = outputs.odds.data as Float32Array;
@@ -99,19 +98,32 @@ export class DFlashSession {
   }
 }
 
-/** Over the slots `from` up to `to`, and then the rows. A row sees its own block and that block's context. */
+/** The slots that a pass is given, each with its column. Where they lie close together, they are read in place. */
+function contextOf(blocks: readonly DraftBlock[]): { columns: Map<number, number>; read: (cache: SlotCache) => Float32Array } {
+  const seen = [...new Set(blocks.flatMap(({ context }) => context))].sort((a, b) => a - b);
+  const [from, to] = [seen[0], seen[seen.length - 1] + 1];
+  const isDense = to - from <= 2 * seen.length;
+  const slots = isDense ? Array.from({ length: to - from }, (_, at) => from + at) : seen;
+  const gather = (cache: SlotCache): Float32Array => {
+    const rows = new Float32Array(slots.length * cache.size);
+    slots.forEach((slot, at) => rows.set(cache.read(slot), at * cache.size));
+    return rows;
+  };
+  return { columns: new Map(slots.map((slot, at) => [slot, at])), read: isDense ? (cache) => cache.read(from, to) : gather };
+}
+
+/** Over the slots' columns, and then the rows. A row sees its own block and that block's context. */
 function blockMask(
   blocks: readonly DraftBlock[],
   size: number,
   { window, isCausal }: Sight,
-  from: number,
-  to: number,
+  slotColumns: ReadonlyMap<number, number>,
 ): Float32Array {
-  const seen = to - from + blocks.length * size;
+  const seen = slotColumns.size + blocks.length * size;
   const mask = new Float32Array(blocks.length * size * seen).fill(HIDDEN);
   blocks.forEach(({ context }, index) => {
-    const own = Array.from({ length: size }, (_, row) => to + index * size + row);
-    const columns = [...context, ...own].map((slot) => slot - from);
+    const own = Array.from({ length: size }, (_, row) => slotColumns.size + index * size + row);
+    const columns = [...context.map((slot) => slotColumns.get(slot)!), ...own];
     for (let row = 0; row < size; row++) {
       const place = context.length + row;
       for (const column of columns.slice(Math.max(0, place - window + 1), place + (isCausal ? 1 : window)))

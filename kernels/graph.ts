@@ -8,7 +8,8 @@ export type Value = string;
 export type Shape = readonly (number | string)[];
 export type Attributes = Record<string, number | number[] | { float: number }>;
 
-type Data = Float32Array | Uint8Array | Int8Array | BigInt64Array;
+/** A Uint16Array holds float16. */
+type Data = Float32Array | Uint16Array | Uint8Array | Int8Array | BigInt64Array;
 
 const CONTRIB_OPERATORS = new Set([
   'DynamicQuantizeMatMul',
@@ -83,9 +84,9 @@ export class Graph {
     return name;
   }
 
-  /** Marks the float tensor `name`, which a node must produce, as an output. */
-  output(name: Value, shape: Shape): void {
-    this.#proto.output.push(describeValue(name, 'float32', shape));
+  /** Marks the tensor `name`, which a node must produce, as an output. */
+  output(name: Value, shape: Shape, type: ElementType = 'float32'): void {
+    this.#proto.output.push(describeValue(name, type, shape));
   }
 
   constant(data: Data, dims: readonly number[] = [data.length]): Value {
@@ -134,6 +135,10 @@ export class Graph {
     return shape.some((side) => typeof side === 'string') ? this.sized(reshaped, shape) : reshaped;
   }
 
+  cast(value: Value, type: ElementType): Value {
+    return this.op('Cast', [value], { to: ELEMENT_TYPES[type] });
+  }
+
   /** Cuts the last axis into pieces of these widths. */
   split(value: Value, widths: readonly number[] | readonly Value[]): Value[] {
     const pieces = widths.map(() => this.#newName('Split'));
@@ -155,6 +160,7 @@ export class Graph {
 
 function elementType(data: Data): ElementType {
   if (data instanceof Float32Array) return 'float32';
+  if (data instanceof Uint16Array) return 'float16';
   if (data instanceof Uint8Array) return 'uint8';
   return data instanceof Int8Array ? 'int8' : 'int64';
 }

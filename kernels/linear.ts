@@ -19,14 +19,16 @@ export function readLinear(weights: Weights, names: readonly string[], { bias = 
   return { weight, outputs, inputs: weight.length / outputs, bias: bias ? join('bias') : undefined };
 }
 
-export const floatLinear: LinearKernel = (graph, x, layer) => {
-  const { weight, outputs, inputs } = layer;
+export const floatLinear: LinearKernel = (graph, x, layer) =>
+  addBias(graph, graph.op('MatMul', [x, graph.constant(transposedWeight(layer), [layer.inputs, layer.outputs])]), layer);
+
+export function transposedWeight({ weight, outputs, inputs }: Linear): Float32Array {
   const transposed = new Float32Array(weight.length);
   for (let output = 0; output < outputs; output++) {
     for (let input = 0; input < inputs; input++) transposed[input * outputs + output] = weight[output * inputs + input];
   }
-  return addBias(graph, graph.op('MatMul', [x, graph.constant(transposed, [inputs, outputs])]), layer);
-};
+  return transposed;
+}
 
 export function addBias(graph: Graph, x: Value, { bias }: Linear): Value {
   return bias ? graph.op('Add', [x, graph.constant(bias)]) : x;

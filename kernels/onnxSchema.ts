@@ -29,7 +29,7 @@ message Shape { repeated Dimension dim = 1; }
 message Dimension { optional int64 dimValue = 1; optional string dimParam = 2; }
 `;
 
-export const ELEMENT_TYPES = { float32: 1, uint8: 2, int8: 3, int64: 7 } as const;
+export const ELEMENT_TYPES = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7, float16: 10 } as const;
 export const ATTRIBUTE_TYPES = { float: 1, int: 2, ints: 7 } as const;
 export const EXTERNAL_DATA = 1;
 

@@ -1,43 +1,33 @@
 // Memory that is never written costs nothing, so the caches grow in large steps.
 const CAPACITY_STEP = 4096;
 
-/** Arrays with one entry for each slot. A graph reads them where they lie, and a pass writes only its own rows. */
-export class SlotCaches {
-  readonly #caches = new Map<string, { size: number; data: Float32Array }>();
-  #rowSize = 0;
+/** An array with `size` floats for each slot. A graph reads it where it lies, and a pass writes only its own rows. */
+export class SlotCache {
+  readonly size: number;
+  #data: Float32Array;
 
-  /** `size` is the floats in one slot. */
-  constructor(caches: readonly { name: string; size: number }[]) {
-    for (const { name, size } of caches) {
-      this.#caches.set(name, { size, data: new Float32Array(CAPACITY_STEP * size) });
-      this.#rowSize += size;
+  constructor(size: number) {
+    this.size = size;
+    this.#data = new Float32Array(CAPACITY_STEP * size);
+  }
+
+  /** A view, which a read of later slots may outdate. */
+  read(from: number, to = from + 1): Float32Array {
+    const old = this.#data;
+    if (old.length < to * this.size) {
+      this.#data = new Float32Array((to + CAPACITY_STEP) * this.size);
+      this.#data.set(old);
     }
+    return this.#data.subarray(from * this.size, to * this.size);
   }
 
-  /** A view, which the next write may outdate. */
-  read(name: string, from: number, to: number): Float32Array {
-    const { size, data } = this.#caches.get(name)!;
-    return data.subarray(from * size, to * size);
+  move(from: number, to: number): void {
+    this.read(to).set(this.read(from));
   }
+}
 
-  /** Each row of `fresh` holds one slot of every cache, in their order. */
-  write(fresh: Float32Array, firstSlot: number, rows: number): void {
-    let offset = 0;
-    for (const cache of this.#caches.values()) {
-      const { size, data: old } = cache;
-      if (old.length < (firstSlot + rows) * size) {
-        cache.data = new Float32Array((firstSlot + rows + CAPACITY_STEP) * size);
-        cache.data.set(old);
-      }
-      for (let row = 0; row < rows; row++) {
-        const start = row * this.#rowSize + offset;
-        cache.data.set(fresh.subarray(start, start + size), (firstSlot + row) * size);
-      }
-      offset += size;
-    }
-  }
-
-  move(from: number, to: number, count: number): void {
-    for (const { size, data } of this.#caches.values()) data.copyWithin(to * size, from * size, (from + count) * size);
-  }
+/** Each row of `fresh` holds one slot of every cache, in their order. */
+export function writeSlots(caches: readonly SlotCache[], fresh: Float32Array, slots: readonly number[]): void {
+  let offset = 0;
+  for (const slot of slots) for (const cache of caches) cache.read(slot).set(fresh.subarray(offset, (offset += cache.size)));
 }

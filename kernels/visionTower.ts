@@ -1,39 +1,17 @@
 import type { Graph, Value } from './graph';
 import { tensorInt8Linear, type Int8Storage } from './int8Linear';
-import { floatLinear, readLinear, type Linear } from './linear';
+import { floatLinear, type Linear, type LinearKernel } from './linear';
 import type { Weights } from './safetensors';
-import { scaleLastOutputs, smooth } from './smoothing';
+import { towerBlock, towerLinear, towerNorm, type ActivationPeaks, type Norm, type TowerSpec } from './towerStages';
 
-/** A pre-norm vision transformer with SigLIP's tensor names. */
-export interface TowerSpec {
-  prefix: string;
-  layers: number;
-  heads: number;
-  epsilon: number;
-}
-
-/** For each linear layer's input, named as `3.fc1`, the largest magnitude of each channel. */
-export type ActivationPeaks = Record<string, number[]>;
-
-/** `calibrate` is `f32` with one more output for each entry of ActivationPeaks. */
+/** `calibrate` is `float` with one more output for each entry of ActivationPeaks. */
 export type TowerMode =
-  { kind: 'f32' } | { kind: 'calibrate' } | { kind: 'int8'; storage: Int8Storage; peaks: ActivationPeaks };
+  { kind: 'float'; kernel?: LinearKernel } | { kind: 'calibrate' } | { kind: 'int8'; storage: Int8Storage; peaks: ActivationPeaks };
 
 /** Takes flattened patches [1, patches, channel·y·x] to features [1, patches, width]. */
 export function visionTower(graph: Graph, patches: Value, weights: Weights, spec: TowerSpec, mode: TowerMode): Value {
-  const read = (...names: string[]): Linear =>
-    readLinear(
-      weights,
-      names.map((name) => `${spec.prefix}.${name}`),
-      { bias: true },
-    );
-
-  const norm = (x: Value, name: string, factors?: Float32Array): Value => {
-    const [gain, bias] = ['weight', 'bias'].map((part) =>
-      graph.constant(weights.floats(`${spec.prefix}.${name}.${part}`).map((value, at) => value * (factors?.[at] ?? 1))),
-    );
-    return graph.op('LayerNormalization', [x, gain, bias], { epsilon: { float: spec.epsilon } });
-  };
+  const norm = (x: Value, { gain, shift }: Norm): Value =>
+    graph.op('LayerNormalization', [x, graph.constant(gain), graph.constant(shift)], { epsilon: { float: spec.epsilon } });
 
   const linear = (x: Value, layer: Linear, site: string): Value => {
     if (mode.kind === 'calibrate') {
@@ -41,39 +19,21 @@ export function visionTower(graph: Graph, patches: Value, weights: Weights, spec
         layer.inputs,
       ]);
     }
-    return (mode.kind === 'int8' ? tensorInt8Linear(mode.storage) : floatLinear)(graph, x, layer);
-  };
-
-  const smoothed = (layer: Linear, site: string): Float32Array | undefined =>
-    mode.kind === 'int8' ? smooth(layer, mode.peaks[site]) : undefined;
-
-  const attention = (x: Value, index: number): Value => {
-    const block = `encoder.layers.${index}`;
-    const qkv = read(...['q', 'k', 'v'].map((part) => `${block}.self_attn.${part}_proj`));
-    const out = read(`${block}.self_attn.out_proj`);
-    const normed = norm(x, `${block}.layer_norm1`, smoothed(qkv, `${index}.qkv`));
-    const valueFactors = smoothed(out, `${index}.out`);
-    // Attention is linear in each value channel, so the next layer's smoothing folds into V.
-    if (valueFactors) scaleLastOutputs(qkv, valueFactors);
-    const parts = graph.split(linear(normed, qkv, `${index}.qkv`), [out.inputs, out.inputs, out.inputs]);
-    return linear(graph.op('MultiHeadAttention', parts, { num_heads: spec.heads }), out, `${index}.out`);
-  };
-
-  const mlp = (x: Value, index: number): Value => {
-    const block = `encoder.layers.${index}`;
-    const [up, down] = [read(`${block}.mlp.fc1`), read(`${block}.mlp.fc2`)];
-    const normed = norm(x, `${block}.layer_norm2`, smoothed(up, `${index}.fc1`));
-    const active = graph.op('FastGelu', [linear(normed, up, `${index}.fc1`)]);
-    const factors = smoothed(down, `${index}.fc2`);
-    return linear(factors ? graph.op('Mul', [active, graph.constant(factors)]) : active, down, `${index}.fc2`);
+    if (mode.kind === 'int8') return tensorInt8Linear(mode.storage)(graph, x, layer);
+    return ((mode.kind === 'float' && mode.kernel) || floatLinear)(graph, x, layer);
   };
 
   const positions = `${spec.prefix}.embeddings.position_embedding.weight`;
-  const embedded = floatLinear(graph, patches, read('embeddings.patch_embedding'));
+  const embedded = floatLinear(graph, patches, towerLinear(weights, spec, 'embeddings.patch_embedding'));
   let x = graph.op('Add', [embedded, graph.constant(weights.floats(positions), weights.shape(positions))]);
   for (let index = 0; index < spec.layers; index++) {
-    x = graph.op('Add', [x, attention(x, index)]);
-    x = graph.op('Add', [x, mlp(x, index)]);
+    const { qkv, out, fc1, fc2 } = towerBlock(weights, spec, index, mode.kind === 'int8' ? mode.peaks : undefined);
+    const parts = graph.split(linear(norm(x, qkv), qkv, `${index}.qkv`), [out.inputs, out.inputs, out.inputs]);
+    const attended = graph.op('MultiHeadAttention', parts, { num_heads: spec.heads });
+    x = graph.op('Add', [x, linear(attended, out, `${index}.out`)]);
+    const active = graph.op('FastGelu', [linear(norm(x, fc1), fc1, `${index}.fc1`)]);
+    const scaled = fc2.gain ? graph.op('Mul', [active, graph.constant(fc2.gain)]) : active;
+    x = graph.op('Add', [x, linear(scaled, fc2, `${index}.fc2`)]);
   }
-  return norm(x, 'post_layernorm');
+  return norm(x, towerNorm(weights, spec, 'post_layernorm'));
 }

@@ -75,6 +75,7 @@ async function main(): Promise<void> {
   ]);
   chmodSync('dist/cli.js', 0o755);
   copyRuntime();
+  cpSync('kernels/native/prebuilt', 'dist/prebuilt', { recursive: true, filter: (path) => !path.endsWith('.sha256') });
   writeNotices(
     bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
     'dist/LICENSES.txt',

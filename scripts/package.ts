@@ -53,6 +53,8 @@ async function pack(target: string, files: readonly string[]): Promise<void> {
     copyCanvas(canvas, join(folder, 'dist/node_modules/@napi-rs', canvas));
     const runtime = join('dist/onnxruntime', ...target.split('-'));
     cpSync(runtime, join(folder, runtime), { recursive: true, filter: (path) => !SECOND_COPY.test(path) });
+    const kernels = `dist/prebuilt/${target}.node`;
+    if (existsSync(kernels)) cpSync(kernels, join(folder, kernels));
     // The extension's own page shows pictures only from the web, and vsce refuses others.
     writeFileSync(join(folder, 'README.md'), readFileSync('README.md', 'utf8').replace(/^!\[.*\n\n/gm, ''));
     writeFileSync(join(folder, '.vscodeignore'), '.vscodeignore\n');

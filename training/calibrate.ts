@@ -7,7 +7,7 @@ import sharp from 'sharp';
 import { writeGraph } from '../kernels/graph';
 import { loadRuntime, openSession } from '../kernels/runtime';
 import { Safetensors } from '../kernels/safetensors';
-import type { ActivationPeaks } from '../kernels/visionTower';
+import type { ActivationPeaks } from '../kernels/towerStages';
 import { launchChromium } from '../scripts/chromium';
 import type { Raster } from '../server/document/raster';
 import { PATCHES_SHAPE, visionGraph } from '../server/models/granite/graphs';

@@ -1,10 +1,9 @@
 // Keeps what the trainers need of a serial reading, so that the frozen model runs once for each page.
 import { cacheNames } from '../kernels/decoderGraph';
-import { TAPS } from '../kernels/decoderSession';
-import { loadRuntime } from '../kernels/runtime';
+import type { DecoderSession } from '../kernels/decoderSession';
 import type { Drafter } from '../server/decode/drafter';
 import { textDrafter } from '../server/decode/drafters/text';
-import { Engine } from '../server/decode/engine';
+import { Engine, type Prefix } from '../server/decode/engine';
 import type { Guide } from '../server/document/guide';
 import { DEFAULT_OPTIONS } from '../server/document/options';
 import { GRID } from '../server/models/granite/elements';
@@ -15,13 +14,14 @@ import { openNetwork, type Network } from '../server/models/granite/network';
 import { fieldFinder } from '../server/models/granite/textFields';
 import { obtainModel } from '../server/models/store/store';
 import { loadVocabulary } from '../server/models/vocabulary';
+import { localBackend } from '../bench/inProcess';
 import { UNWATCHED } from '../bench/report';
 import { encodeSafetensors } from './writeSafetensors';
 
 /** A drafter may tap any of these layers. The last one also gives the model's own probabilities. */
 const RECORDED_LAYERS = [15, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29];
 
-/** An engine that keeps its first reading of each page. */
+/** An engine that keeps its first reading of each page. With one page open at a time, the slots are in order. */
 export class Recorder extends Engine {
   /** A safetensors file. A reading that looped gives none. */
   record: Uint8Array | undefined;
@@ -43,20 +43,21 @@ export class Recorder extends Engine {
     this.record = undefined;
   }
 
-  override prefill(...parts: Parameters<Engine['prefill']>): Promise<void> {
+  override async prefill(...parts: Parameters<Engine['prefill']>): Promise<Prefix> {
     this.#prefixLength = parts[0].length;
-    return super.prefill(...parts);
+    const prefix = await super.prefill(...parts);
+    return { close: () => prefix.close(), decode: (...call) => this.#decode(prefix, ...call) };
   }
 
-  override async decode(...[requests, signal, onPass]: Parameters<Engine['decode']>): ReturnType<Engine['decode']> {
+  async #decode(prefix: Prefix, ...[requests, signal, onPass]: Parameters<Prefix['decode']>): ReturnType<Prefix['decode']> {
     const hint = this.#hint;
     this.#hint = undefined;
-    if (!hint) return super.decode(requests, signal, onPass);
+    if (!hint) return prefix.decode(requests, signal, onPass);
     const [request] = requests;
     let passes = 0;
     const stop: typeof request.stop = (tokens) =>
       passes < this.#maxPasses ? request.stop(tokens) : { ending: 'truncated', drop: 0 };
-    const decoding = await super.decode(
+    const decoding = await prefix.decode(
       [{ ...request, stop, drafters: [hint, ...request.drafters] }],
       signal,
       () => passes++,
@@ -67,18 +68,18 @@ export class Recorder extends Engine {
   }
 
   #encode(tokens: readonly number[]): Uint8Array {
-    const { caches } = this.#network;
+    const { caches } = this.#network.target.decoder as DecoderSession;
     const prefix = this.#prefixLength;
     // The last token has no row.
     const slots = prefix + tokens.length - 1;
     return encodeSafetensors([
       { name: 'tokens', shape: [tokens.length], data: Int32Array.from(tokens) },
       { name: 'layers', shape: [RECORDED_LAYERS.length], data: Int32Array.from(RECORDED_LAYERS) },
-      { name: TAPS, shape: [slots, RECORDED_LAYERS.length, DECODER.width], data: caches.read(TAPS, 0, slots) },
-      ...cacheNames(DECODER).map((name) => ({
+      { name: 'taps', shape: [slots, RECORDED_LAYERS.length, DECODER.width], data: caches.at(-1)!.read(0, slots) },
+      ...cacheNames(DECODER).map((name, at) => ({
         name,
         shape: [prefix, DECODER.kvHeads, DECODER.headWidth],
-        data: caches.read(name, 0, prefix),
+        data: caches[at].read(0, prefix),
       })),
     ]);
   }
@@ -87,9 +88,11 @@ export class Recorder extends Engine {
 /** The default model as it ships, at int8, with a recorder for its engine. */
 export async function recordingGranite(threads: number): Promise<Granite & { engine: Recorder }> {
   const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNWATCHED);
-  const options = { precision: 'auto', threads } as const;
-  const network = await openNetwork(await loadRuntime(), paths['model.safetensors'], options, UNWATCHED.report, {
+  const backend = await localBackend({ precision: 'auto', threads });
+  // The trainers need keys and values as floats, which only the graph keeps.
+  const decoder = { kind: 'graph', storage: backend.storage } as const;
+  const network = await openNetwork({ ...backend, decoder }, paths['model.safetensors'], UNWATCHED.report, {
     taps: RECORDED_LAYERS,
   });
-  return { network, vocabulary: await loadVocabulary(paths['tokenizer.json']), engine: new Recorder(network) };
+  return { network, backend, vocabulary: await loadVocabulary(paths['tokenizer.json']), engine: new Recorder(network) };
 }

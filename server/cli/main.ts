@@ -1,9 +1,10 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { cancelled, causeOf, errorCode, hasCode } from '../document/failure';
+import { runDoctor } from './doctor';
 import { modelsCommand } from './models';
 import { runParse } from './parse';
-import { mcpCommand, parseCommand } from './parseArguments';
+import { doctorCommand, mcpCommand, parseCommand } from './parseArguments';
 import { Terminal } from './terminal';
 
 const EXIT = { parsed: 0, failed: 1, wrongCall: 2, interrupted: 130 };
@@ -36,7 +37,8 @@ async function main(): Promise<number> {
         await serveMcp(options, interrupt.signal);
       }),
     )
-    .addCommand(modelsCommand(terminal, interrupt.signal));
+    .addCommand(modelsCommand(terminal, interrupt.signal))
+    .addCommand(doctorCommand((options) => runDoctor(options, terminal, interrupt.signal)));
   throwInsteadOfExiting(program);
 
   try {

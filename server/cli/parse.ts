@@ -1,13 +1,14 @@
 import { availableParallelism } from 'node:os';
+import { usableCores } from '../cores';
 import { cancelled, causeOf, Failure, hasCode } from '../document/failure';
 import { isFolder, planBatch, type BatchItem } from '../pipeline/batch';
 import { convert } from '../pipeline/convert';
 import { choosePlace } from '../pipeline/outputs/place';
 import { formatRecord } from '../pipeline/outputs/record';
 import { Transcript } from '../pipeline/outputs/transcript';
-import { Pipeline, type Job } from '../pipeline/pipeline';
+import { PAGES_IN_FLIGHT, Pipeline, type Job } from '../pipeline/pipeline';
 import type { ParseCall } from './parseArguments';
-import type { Terminal } from './terminal';
+import { FIRST_USE_STAGES, type Terminal } from './terminal';
 
 // Files that are parsed side by side at `fast`. Each lane is a process, which takes a second to start.
 const MAX_LANES = 4;
@@ -25,9 +26,11 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     throw new Failure('usage', 'a folder or several files need --out DIR');
   }
   const pipelines: Pipeline[] = [];
-  const startPipeline = (): Pipeline => pipelines[pipelines.push(new Pipeline(__dirname)) - 1];
+  const startPipeline = (): Pipeline => pipelines[pipelines.push(new Pipeline(__dirname, { log: () => {}, warn: (text) => terminal.say(`pagefork: ${text}`) })) - 1];
   // Every page that lacks something says so, and it is told once.
   const noticed = new Set<string>();
+  // Only the oldest file's progress is shown, but any file may be the one that fetches the model.
+  const running: string[] = [];
   let allParsed = true;
 
   /** A fault of one file is reported, and the rest go on. */
@@ -36,8 +39,11 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
       terminal.say(`pagefork: ${path}: ${cause}`);
       allParsed = false;
     };
+    running.push(path);
     try {
-      const onProgress: Job['onProgress'] = (progress) => terminal.progress(progress, path);
+      const onProgress: Job['onProgress'] = (progress) => {
+        if (running[0] === path || FIRST_USE_STAGES.includes(progress.step.stage)) terminal.progress(progress, path);
+      };
       const { failures, doubts, notices, regionCount } = await work({ path, options, signal, onProgress });
       for (const notice of notices.filter((text) => !noticed.has(text) && noticed.add(text)))
         terminal.say(`pagefork: ${notice}`);
@@ -47,6 +53,8 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     } catch (error) {
       if (hasCode(error, 'cancelled', 'setup', 'usage')) throw error;
       fail(causeOf(error) + (error instanceof Failure ? (ADVICE[error.code] ?? '') : ''));
+    } finally {
+      running.splice(running.indexOf(path), 1);
     }
   }
 
@@ -62,8 +70,7 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
   }
 
   /** Takes files from `waiting` until none is left. */
-  async function convertAll(waiting: BatchItem[]): Promise<void> {
-    const pipeline = startPipeline();
+  async function convertAll(pipeline: Pipeline, waiting: BatchItem[]): Promise<void> {
     for (let item = waiting.shift(); item; item = waiting.shift()) {
       const { path, folder, stemIsShared, problem } = item;
       await attempt(path, async (job) => {
@@ -84,10 +91,13 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     if (out === undefined) await attempt(inputs[0], print);
     else {
       const waiting = await planBatch(inputs, out);
-      // A survey keeps one core busy, where the model takes them all.
-      const cores = options.effort === 'fast' ? options.threads || availableParallelism() : 1;
-      const lanes = Math.min(cores, MAX_LANES, Math.ceil(waiting.length / FILES_A_LANE));
-      for (const lane of await Promise.allSettled(Array.from({ length: lanes }, () => convertAll(waiting))))
+      // A survey keeps one core busy, where the model takes them all. Its lanes share one pipeline, in which their pages overlap.
+      const cores = options.threads || usableCores() || availableParallelism();
+      const lanes =
+        options.effort === 'fast'
+          ? Array.from({ length: Math.min(cores, MAX_LANES, Math.ceil(waiting.length / FILES_A_LANE)) }, startPipeline)
+          : Array<Pipeline>(PAGES_IN_FLIGHT).fill(startPipeline());
+      for (const lane of await Promise.allSettled(lanes.map((pipeline) => convertAll(pipeline, waiting))))
         if (lane.status === 'rejected') throw lane.reason;
     }
   } finally {

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { Failure } from '../document/failure';
-import { DEFAULT_LINE_READER, DEFAULT_OPTIONS, DRAFTER_NAMES, type ParseOptions } from '../document/options';
+import { DEFAULT_LINE_READER, DEFAULT_OPTIONS, DRAFTER_NAMES, type ModelOptions, type ParseOptions } from '../document/options';
 import { parsePageRanges } from '../document/pageRanges';
 
 export interface ParseCall {
@@ -40,10 +40,30 @@ export function mcpCommand(run: (options: ParseOptions) => Promise<void>): Comma
   );
 }
 
+export function doctorCommand(run: (options: ModelOptions) => Promise<void>): Command {
+  return withModelOptions(new Command('doctor').description('show the device and the kernels in use, and time them')).action(
+    ({ offline, ...options }: Omit<ModelOptions, 'hub'> & { offline: boolean }) => run({ ...options, hub: { offline } }),
+  );
+}
+
+function withModelOptions(command: Command): Command {
+  const defaults = DEFAULT_OPTIONS;
+  return command
+    .option('--model <NAME|DIR>', 'a model, or a folder that holds one', defaults.model)
+    .option('--offline', 'make no connection', false)
+    .addOption(choice('device', 'where the model runs', ['auto', 'cpu', 'gpu']))
+    .addOption(choice('precision', 'auto is int8 on a CPU, and f16 on a GPU', ['auto', 'f32']))
+    .addOption(
+      new Option('--threads <N>', 'for the models')
+        .default(defaults.threads, 'one for each core')
+        .argParser(parseThreads),
+    );
+}
+
 /** Values whose part is not built are refused by name. */
 function withReadingOptions(command: Command): Command {
   const defaults = DEFAULT_OPTIONS;
-  return command
+  return withModelOptions(command)
     .addOption(
       choice('effort', 'what the model reads: what needs it, nothing, or everything', ['balanced', 'fast', 'thorough']),
     )
@@ -51,22 +71,13 @@ function withReadingOptions(command: Command): Command {
     .option('--keep-furniture', 'keep running headers, footers and page numbers', defaults.keepFurniture)
     .addOption(choice('tables', 'auto gives pipes, or HTML where cells span', ['auto', 'html']))
     .addOption(choice('figures', 'whether --out gets figures as images', ['files', 'none']))
-    .option('--model <NAME|DIR>', 'a model, or a folder that holds one', defaults.model)
     .addOption(
       new Option('--line-reader <NAME|DIR|none>', 'a second reader for scans and pictures').default(
         defaults.lineReader,
         `PAGEFORK_LINE_READER, or ${DEFAULT_LINE_READER}`,
       ),
     )
-    .option('--offline', 'make no connection', false)
     .option('--no-cache', 'neither reuse nor store encoded tiles')
-    .addOption(choice('device', 'where the model runs', ['auto', 'cpu'], ['gpu']))
-    .addOption(choice('precision', 'auto is int8', ['auto', 'f32']))
-    .addOption(
-      new Option('--threads <N>', 'for the models')
-        .default(defaults.threads, 'one for each core')
-        .argParser(parseThreads),
-    )
     .addOption(choice('decode', 'auto is speculative', ['auto', 'serial', 'speculative', 'forked', 'hierarchical']))
     .option(
       '--tolerance <SHARE>',
@@ -82,10 +93,10 @@ function withReadingOptions(command: Command): Command {
 }
 
 /** The first of `built` is the default. */
-function choice(name: string, description: string, built: string[], planned: string[] = []): Option {
+function choice(name: string, description: string, built: string[]): Option {
   return new Option(`--${name} <${built.join('|')}>`, description)
     .default(built[0])
-    .argParser((value) => checked(name, value, built, planned));
+    .argParser((value) => checked(name, value, built, []));
 }
 
 function checked<T extends string>(name: string, value: string, built: readonly T[], planned: string[]): T {

@@ -1,5 +1,7 @@
 import { describeProgress, type Progress } from '../document/progress';
 
+export const FIRST_USE_STAGES = ['download', 'lock', 'build'];
+
 const REDRAW_MS = 100;
 const DOWNLOAD_LINES = 10;
 
@@ -23,7 +25,7 @@ export class Terminal {
       const line = describeProgress(progress) + (subject ? ` - ${subject}` : '');
       this.clear();
       process.stderr.write(printable(line).slice(0, (process.stderr.columns || 80) - 1));
-    } else if (isNew && ['download', 'lock', 'build'].includes(step.stage)) {
+    } else if (isNew && FIRST_USE_STAGES.includes(step.stage)) {
       this.say(describeProgress(progress));
     }
   }

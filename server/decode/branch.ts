@@ -1,6 +1,6 @@
+import { probability, type Logits } from '../../kernels/pass';
 import type { Drafter } from './drafter';
 import type { History } from './kvCache';
-import { argmax, probability } from './logits';
 import { LoopGuard } from './loopGuard';
 
 export type Ending = 'complete' | 'repetition' | 'truncated';
@@ -12,7 +12,7 @@ export interface Stop {
 }
 
 /** Gives the token that comes next, where the model has chosen `choice`. It is asked once for each token, in order. */
-export type Steer = (tokens: readonly number[], choice: number, logits: Float32Array) => number;
+export type Steer = (tokens: readonly number[], choice: number, logits: Logits) => number;
 
 /** What a family's grammar makes of a token that the model chose. */
 export interface Sequel {
@@ -57,14 +57,14 @@ export class Branch {
   readonly #margin: number;
   readonly #guard = new LoopGuard();
 
-  constructor(request: BranchRequest, prefixLength: number, maxPositions: number) {
+  constructor(request: BranchRequest, prefix: readonly number[], maxPositions: number) {
     this.tokens = [...request.opening];
     this.confidences = this.tokens.map(() => 1);
     this.#request = request;
     this.#margin = -Math.log(request.tolerance ?? 1);
-    this.history = { prefixLength, slots: [], isAdapted: request.isAdapted };
+    this.history = { prefix, slots: [], isAdapted: request.isAdapted };
     this.drafters = request.drafters;
-    this.#maxTokens = Math.min(request.maxTokens ?? Infinity, maxPositions - prefixLength);
+    this.#maxTokens = Math.min(request.maxTokens ?? Infinity, maxPositions - prefix.length);
     if (this.room <= 0) this.ending = 'truncated';
   }
 
@@ -82,12 +82,12 @@ export class Branch {
   }
 
   /** Chooses and adds the next token, and those that it forces. `drafted` are the tokens that have a row after this one. */
-  advance(logits: Float32Array, drafted: readonly number[]): number[] {
-    const best = argmax(logits);
-    const near = drafted.filter((token) => logits[best] - logits[token] < this.#margin);
-    const choice = near.reduce((a, b) => (logits[b] > logits[a] ? b : a), near.at(0) ?? best);
+  advance(logits: Logits, drafted: readonly number[]): number[] {
+    const { best } = logits;
+    const near = drafted.filter((token) => logits.of(best) - logits.of(token) < this.#margin);
+    const choice = near.reduce((a, b) => (logits.of(b) > logits.of(a) ? b : a), near.at(0) ?? best);
     const token = this.#request.steer?.(this.tokens, choice, logits) ?? choice;
-    this.#append(token, probability(logits, token, best));
+    this.#append(token, probability(logits, token));
     const { forced = [], child } = (this.ending ? undefined : this.#request.sequel?.(this.tokens)) ?? {};
     if (child) this.children.push(child);
     for (const next of forced) if (!this.ending) this.#append(next, 1);

@@ -6,8 +6,8 @@ import { DraftTree } from './draftTree';
 import type { KvCache } from './kvCache';
 
 const MAX_DRAFT_ROWS = 32;
-/** A row pays where its chance exceeds the cost of a row over the mean cost of a token. */
-const MIN_CHANCE = 0.15;
+/** A branch that drafts gains about this many tokens a pass. */
+const TOKENS_A_PASS = 2;
 /** A branch that will end before the others saves no pass by a draft, so it takes only rows that it would run anyway. */
 const MIN_IDLE_CHANCE = 0.9;
 /** A branch holds up the end if it has this share of the most tokens that any has left. */
@@ -23,10 +23,14 @@ export class Scheduler {
   readonly #cache: KvCache;
   readonly #acceptance = new Acceptance();
   readonly #gains = new Map<Drafter, number>();
+  readonly #minChance: number;
   #passes = 0;
 
-  constructor(cache: KvCache) {
+  /** `rowCost` is the time of one more row, over that of a pass with none. */
+  constructor(cache: KvCache, rowCost: number) {
     this.#cache = cache;
+    // A row pays where its chance exceeds its cost over the mean cost of a token.
+    this.#minChance = rowCost / (1 / TOKENS_A_PASS + 2 * rowCost);
   }
 
   /** A tree for each live branch. */
@@ -37,7 +41,7 @@ export class Scheduler {
       const isLeading = (remaining[at] ?? most) >= LEADING_SHARE * most;
       const limits = {
         maxRows: Math.min(MAX_DRAFT_ROWS, branch.room - 1),
-        minChance: isLeading ? MIN_CHANCE : MIN_IDLE_CHANCE,
+        minChance: isLeading ? this.#minChance : MIN_IDLE_CHANCE,
       };
       return { branch, isLeading, tree: new DraftTree(branch.tokens, branch.drafters, this.#acceptance, limits) };
     });

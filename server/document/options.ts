@@ -21,7 +21,7 @@ export interface HubOptions {
 export interface ModelOptions {
   /** A hub name, or a folder. */
   model: string;
-  device: 'auto' | 'cpu';
+  device: 'auto' | 'cpu' | 'gpu';
   precision: 'auto' | 'f32';
   /** 0 is one for each core. */
   threads: number;

@@ -71,7 +71,7 @@ export interface DraftCounts {
 
 export interface PageStats {
   seconds: { total: number; survey: number; vision: number; prefill: number; decode: number };
-  device: 'cpu';
+  device: 'cpu' | 'gpu';
   tiles: number;
   tokens: number;
   passes: number;

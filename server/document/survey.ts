@@ -1,6 +1,7 @@
 import type { Block } from './block';
 import type { Box, Matrix } from './geometry';
 import type { Line } from './lines';
+import type { Effort } from './options';
 
 /** A block, with the evidence that it was made from. */
 export type DraftBlock = Block & {
@@ -36,4 +37,10 @@ export interface Survey {
   sort: 'digital' | 'doubtful' | 'scan';
   /** From the upright raster's pixels to 0..1 of the page as displayed. */
   toDisplayed: Matrix;
+}
+
+export function mayUseModel({ scene, blocks, sort }: Survey, effort: Effort): boolean {
+  if (effort === 'fast') return false;
+  // Where there is no writing, the model makes some up.
+  return blocks.some(({ needsModel }) => needsModel) || (scene.lines.length > 0 && (effort === 'thorough' || sort !== 'digital'));
 }

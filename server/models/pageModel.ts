@@ -6,9 +6,9 @@ import type { DecodeCounts, RegionKind } from '../document/page';
 import type { Raster } from '../document/raster';
 import type { Watch } from '../document/progress';
 
-/** A family's model, loaded. It holds one open page at a time. */
+/** A family's model, loaded. Several pages may be open and at work at once. */
 export interface PageModel {
-  /** Encodes and prefills a page, which ends the page before it. */
+  /** Encodes and prefills a page. */
   open(page: PageInput, options: ReadOptions, watch: Watch): Promise<OpenPage>;
 }
 
@@ -28,6 +28,8 @@ export interface OpenPage {
   read(watch: Watch): Promise<Reading>;
   /** Forks a branch for each box and reads them all in the same passes. Gives one block for each. */
   readBoxes(boxes: readonly BoxRequest[], watch: Watch): Promise<Reading>;
+  /** Frees its part of the cache. No reading may be running. */
+  close(): void;
 }
 
 export interface BoxRequest {

@@ -1,3 +1,4 @@
+import type { Addon } from '../../kernels/native/addon';
 import { CHANNELS, type Raster } from '../document/raster';
 
 // Fixed point, as in Pillow.
@@ -6,9 +7,24 @@ const HALF = 1 << (FRACTION_BITS - 1);
 const LOBES = 3;
 
 /** Lanczos, with the pixels that Pillow gives, since the models were trained on those. sharp enlarges with another filter. */
-export function resample(source: Raster, width: number, height: number): Raster {
-  const stretched = width === source.width ? source : resampleAcross(source, width);
-  return height === source.height ? stretched : resampleDown(stretched, height);
+export function resample(source: Raster, width: number, height: number, addon?: Addon): Raster {
+  let raster = source;
+  if (width !== raster.width) raster = addon ? natively(addon, raster, width, raster.height) : resampleAcross(raster, width);
+  if (height !== raster.height) raster = addon ? natively(addon, raster, width, height) : resampleDown(raster, height);
+  return raster;
+}
+
+/** Only one side changes. */
+function natively(addon: Addon, source: Raster, width: number, height: number): Raster {
+  const isDown = width === source.width;
+  const [from, to] = isDown ? [source.height, height] : [source.width, width];
+  const filters = Array.from({ length: to }, (_, index) => filterAt(index, from, to));
+  const size = 2 + Math.max(...filters.map(({ taps }) => taps.length));
+  const table = new Int32Array(to * size);
+  filters.forEach(({ first, taps }, index) => table.set([first, taps.length, ...taps], index * size));
+  const pixels = new Uint8Array(width * height * CHANNELS);
+  addon.resample(source.pixels, pixels, isDown ? 1 : 0, from, to, table);
+  return { width, height, pixels };
 }
 
 function resampleAcross({ pixels, width: from, height }: Raster, width: number): Raster {

@@ -5,26 +5,48 @@ const RANKS = ['correction', 'hand', 'agent', 'batch'] as const;
 
 export type Rank = (typeof RANKS)[number];
 
+/** A page's leave to work. It has the renderer to itself until it moves on, or ends. */
+export interface Turn {
+  /** Lets the next page start, and waits for a place in the model. Only pages with one `model` are there together. */
+  enterModel(model: string): Promise<void>;
+}
+
 /** A job's place in the queue, which it holds from its first page to its last. */
 export interface Ticket {
-  /** Runs one page's work when no job is ahead. A cancel ends the wait at once. */
-  turn<T>(watch: Watch, work: () => Promise<T>): Promise<T>;
+  /** Runs one page's work when no job is ahead. A cancel ends any wait at once. */
+  turn<T>(watch: Watch, work: (turn: Turn) => Promise<T>): Promise<T>;
   leave(): void;
 }
 
-interface Entry {
-  rank: number;
+interface Page {
+  stage: 'waiting' | 'surveying' | 'surveyed' | 'inModel';
+  model?: string;
   wake?: () => void;
 }
 
-/** Runs one page at a time. Between two pages, a more urgent job goes ahead. */
+interface Entry {
+  rank: Rank;
+  pages: Page[];
+}
+
+export interface Limits {
+  /** Pages at work at once. One of them is kept for the survey, so that the model never waits for it. */
+  pagesInFlight: () => number;
+  /** While it holds, no page joins another in the model. */
+  isMemoryShort: () => boolean;
+}
+
+/** Lets pages through the survey one at a time, and through the model a few at a time. A more urgent job goes ahead at each. */
 export class JobQueue {
   readonly #entries: Entry[] = [];
+  /** With those of jobs that have left. */
+  readonly #atWork = new Set<Page>();
+  readonly #limits: Limits;
   readonly #onChange: () => void;
-  #isWorking = false;
 
   /** `onChange` is called when a job enters or leaves. */
-  constructor(onChange: () => void = () => {}) {
+  constructor(limits: Limits, onChange: () => void = () => {}) {
+    this.#limits = limits;
     this.#onChange = onChange;
   }
 
@@ -32,18 +54,23 @@ export class JobQueue {
     return this.#entries.length === 0;
   }
 
-  enter(name: Rank): Ticket {
-    const entry: Entry = { rank: RANKS.indexOf(name) };
-    const behind = this.#entries.findIndex(({ rank }) => rank > entry.rank || (rank === entry.rank && name === 'hand'));
+  enter(rank: Rank): Ticket {
+    const entry: Entry = { rank, pages: [] };
+    const behind = this.#entries.findIndex(
+      (other) => RANKS.indexOf(other.rank) > RANKS.indexOf(rank) || (other.rank === rank && rank === 'hand'),
+    );
     this.#entries.splice(behind < 0 ? this.#entries.length : behind, 0, entry);
     this.#onChange();
     return {
       turn: async (watch, work) => {
-        await this.#wait(entry, watch);
+        const page: Page = { stage: 'waiting' };
+        entry.pages.push(page);
         try {
-          return await work();
+          await this.#wait(page, watch);
+          return await work({ enterModel: (model) => this.#wait(Object.assign(page, { stage: 'surveyed', model }), watch) });
         } finally {
-          this.#isWorking = false;
+          entry.pages.splice(entry.pages.indexOf(page), 1);
+          this.#atWork.delete(page);
           this.#grant();
         }
       },
@@ -55,28 +82,56 @@ export class JobQueue {
     };
   }
 
-  async #wait(entry: Entry, { signal, report }: Watch): Promise<void> {
+  async #wait(page: Page, { signal, report }: Watch): Promise<void> {
     signal.throwIfAborted();
     await new Promise<void>((resolve, reject) => {
       const cancel = (): void => {
-        entry.wake = undefined;
+        page.wake = undefined;
         reject(signal.reason as Error);
       };
       signal.addEventListener('abort', cancel, { once: true });
-      entry.wake = () => {
-        entry.wake = undefined;
+      page.wake = () => {
+        page.wake = undefined;
         signal.removeEventListener('abort', cancel);
         resolve();
       };
-      if (this.#isWorking || this.#entries[0] !== entry) report({ stage: 'queued' });
       this.#grant();
+      if (page.wake as unknown) report({ stage: 'queued' });
     });
   }
 
   #grant(): void {
-    const wake = this.#entries.at(0)?.wake;
-    if (this.#isWorking || !wake) return;
-    this.#isWorking = true;
-    wake();
+    this.#grantModel();
+    const inFlight = this.#limits.pagesInFlight();
+    const atWork = [...this.#atWork];
+    if (atWork.some(({ stage }) => stage === 'surveying')) return;
+    // Less urgent pages don't hold up a job's survey, within a bound on memory.
+    let ahead = 0;
+    for (const { pages, rank } of this.#entries) {
+      const next = pages.find(({ stage, wake }) => stage === 'waiting' && wake);
+      ahead += pages.filter(({ stage }) => stage !== 'waiting').length;
+      if (next && ahead < inFlight && (atWork.length < 2 * inFlight || rank === 'correction')) this.#move(next, 'surveying');
+      if (next || pages.length === 0) return;
+    }
+  }
+
+  #grantModel(): void {
+    for (const { pages, rank } of this.#entries) {
+      for (const page of pages.filter(({ stage, wake }) => stage === 'surveyed' && wake)) {
+        const inside = [...this.#atWork].filter(({ stage }) => stage === 'inModel');
+        // Sharing the model delays each page, which only a batch can afford. A correction is small, and slips in.
+        const shared = Math.max(1, this.#limits.pagesInFlight() - 1);
+        const places = rank === 'batch' ? shared : rank === 'correction' ? shared + 1 : 1;
+        const mayJoin = inside.length < places && inside.every(({ model }) => model === page.model);
+        if (inside.length > 0 && (!mayJoin || this.#limits.isMemoryShort())) return;
+        this.#move(page, 'inModel');
+      }
+    }
+  }
+
+  #move(page: Page, stage: Page['stage']): void {
+    page.stage = stage;
+    this.#atWork.add(page);
+    page.wake?.();
   }
 }

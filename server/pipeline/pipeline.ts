@@ -1,3 +1,4 @@
+import { freemem } from 'node:os';
 import type { ModelOptions } from '../document/options';
 import type { PageDraft, Region } from '../document/page';
 import { selectPages } from '../document/pageRanges';
@@ -6,9 +7,15 @@ import { shortHash } from '../files';
 import { chooseLineReader } from '../models/lineReader/files';
 import { refuseUnknownModel } from '../models/store/store';
 import type { Status } from '../protocol';
-import { JobQueue, type Rank } from './jobQueue';
+import { inOrder } from './inOrder';
+import { JobQueue, type Rank, type Turn } from './jobQueue';
 import type { Launching } from './processes/children';
+import type { Diagnosis } from './processes/modelProcess';
 import { Stages, type BoxChoice, type Figure, type PageJob, type PageResult } from './stages';
+
+export const PAGES_IN_FLIGHT = 3;
+/** Bytes. A page in the model takes under half of this. */
+const SPARE_MEMORY = 500e6;
 
 export interface Job extends PageJob {
   signal: AbortSignal;
@@ -20,12 +27,13 @@ export interface Job extends PageJob {
   urgent?: () => readonly number[];
 }
 
-/** Takes jobs from any number of callers, and runs their pages one at a time. */
+/** Takes jobs from any number of callers, and overlaps the stages of their pages. */
 export class Pipeline {
   /** After this long with no job, the processes end and free their memory. At 0 they stay. */
   idleMs = 0;
+  pagesInFlight = PAGES_IN_FLIGHT;
   readonly #stages: Stages;
-  readonly #queue = new JobQueue(() => this.#changed());
+  readonly #queue = new JobQueue({ pagesInFlight: () => this.pagesInFlight, isMemoryShort }, () => this.#changed());
   readonly #onStatus: (status: Status) => void;
   #idleTimer: NodeJS.Timeout | undefined;
 
@@ -48,15 +56,16 @@ export class Pipeline {
       const hash = await shortHash(job.path);
       const selected = selectPages(job.options.pages, pageCount);
       const waiting = new Set(job.plan?.(selected, { pageCount, hash }) ?? selected);
-      for (let index = 0, count = waiting.size; index < count; index++) {
-        const result = await ticket.turn(watchOf(job), () => {
+      const count = waiting.size;
+      yield* inOrder({ count, window: this.pagesInFlight }, job, (index, signal, onProgress) =>
+        ticket.turn(watchOf({ signal, onProgress }), async (turn) => {
           const number = job.urgent?.().find((page) => waiting.has(page)) ?? waiting.values().next().value!;
           waiting.delete(number);
-          return this.#stages.parse(job, number, watchOf(job, { number, index, count }));
-        });
-        result.page.sourceHash = hash;
-        yield result;
-      }
+          const result = await this.#stages.parse(job, number, turn, watchOf({ signal, onProgress }, { number, index, count }));
+          result.page.sourceHash = hash;
+          return result;
+        }),
+      );
     } finally {
       ticket.leave();
     }
@@ -64,7 +73,7 @@ export class Pipeline {
 
   /** Reads one box of a page, ahead of every file. */
   readBox(job: Job, choice: BoxChoice): Promise<{ region: Region; figures: Figure[] }> {
-    return this.#inTurn(watchOf(job), async () => this.#stages.readBox(await resolved(job), choice, watchOf(job)));
+    return this.#inTurn(watchOf(job), async (turn) => this.#stages.readBox(await resolved(job), choice, turn, watchOf(job)));
   }
 
   /** A page from the survey alone. It needs no model, and so waits for no turn. */
@@ -79,7 +88,12 @@ export class Pipeline {
 
   /** Fetches, builds and loads the model ahead of its first use. */
   prepare(options: ModelOptions, watch: Watch): Promise<void> {
-    return this.#inTurn(watch, () => this.#stages.prepare(options, watch));
+    return this.#inTurn(watch, (turn) => this.#stages.model.prepare(options, turn, watch));
+  }
+
+  /** Loads the model, and times it on its built-in sample. */
+  diagnose(options: ModelOptions, watch: Watch): Promise<Diagnosis> {
+    return this.#inTurn(watch, (turn) => this.#stages.model.diagnose(options, turn, watch));
   }
 
   /** The same, and the line reader too. Returns what the user should know. */
@@ -95,7 +109,7 @@ export class Pipeline {
     this.#stages.stop();
   }
 
-  async #inTurn<T>(watch: Watch, work: () => Promise<T>): Promise<T> {
+  async #inTurn<T>(watch: Watch, work: (turn: Turn) => Promise<T>): Promise<T> {
     const ticket = this.#queue.enter('correction');
     try {
       return await ticket.turn(watch, work);
@@ -106,7 +120,7 @@ export class Pipeline {
 
   #changed(): void {
     const report = (): void =>
-      this.#onStatus({ busy: !this.#queue.isEmpty, loaded: this.#stages.isModelLoaded, device: 'cpu' });
+      this.#onStatus({ busy: !this.#queue.isEmpty, loaded: this.#stages.model.isLoaded, device: this.#stages.model.device });
     clearTimeout(this.#idleTimer);
     if (this.#queue.isEmpty && this.idleMs > 0) {
       this.#idleTimer = setTimeout(() => {
@@ -118,11 +132,16 @@ export class Pipeline {
   }
 }
 
+function isMemoryShort(): boolean {
+  // It heeds a container's limit. On macOS it leaves out caches that could be freed, which only makes pages wait sooner.
+  return (process.availableMemory?.() ?? freemem()) < SPARE_MEMORY;
+}
+
 async function resolved(job: Job): Promise<Job> {
   refuseUnknownModel(job.options.model);
   return { ...job, options: { ...job.options, lineReader: await chooseLineReader(job.options.lineReader) } };
 }
 
-function watchOf({ signal, onProgress }: Job, page?: Progress['page']): Watch {
+function watchOf({ signal, onProgress }: Pick<Job, 'signal' | 'onProgress'>, page?: Progress['page']): Watch {
   return { signal, report: (step) => onProgress({ step, page }) };
 }

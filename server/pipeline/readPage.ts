@@ -6,7 +6,7 @@ import { holdsCentreOf, type Box } from '../document/geometry';
 import { wordsOf } from '../document/lines';
 import type { Effort } from '../document/options';
 import { addCounts, type PageStats, type ReadingState } from '../document/page';
-import type { Scene, Survey } from '../document/survey';
+import { mayUseModel, type Scene, type Survey } from '../document/survey';
 import type { BoxRequest, OpenPage, Reading } from '../models/pageModel';
 
 /** Gets all the blocks that the model has closed or found so far, whenever there is news. */
@@ -36,9 +36,7 @@ export async function readPage(
 ): Promise<{ blocks: Block[]; raw: string }> {
   const { scene } = survey;
   let subjects = surveyedSubjects(survey);
-  // Where there is no writing, the model makes some up.
-  const hasWriting = scene.lines.length > 0 || survey.blocks.some(({ needsModel }) => needsModel);
-  if (effort === 'fast' || !hasWriting) return { blocks: checkedBlocks(subjects, survey), raw: '' };
+  if (!mayUseModel(survey, effort)) return { blocks: checkedBlocks(subjects, survey), raw: '' };
 
   let raw: string | undefined;
   const open = async (only?: Box[]): Promise<void> => {

@@ -5,16 +5,17 @@ import { omission, type Block } from '../document/block';
 import { causeOf, Failure, hasCode } from '../document/failure';
 import { boxAround, toDisplayedBox, WHOLE_PAGE, type Box } from '../document/geometry';
 import { guideOf } from '../document/guide';
-import type { ModelOptions, ParseOptions } from '../document/options';
-import { emptyStats, type Page, type PageDraft, type Region, type RegionKind } from '../document/page';
+import type { ParseOptions } from '../document/options';
+import { emptyStats, type Page, type PageDraft, type PageStats, type Region, type RegionKind } from '../document/page';
 import type { Watch } from '../document/progress';
 import type { Survey } from '../document/survey';
-import { obtainModel } from '../models/store/store';
+import type { OpenPage } from '../models/pageModel';
 import { stopwatch } from '../stopwatch';
+import type { Turn } from './jobQueue';
+import { ModelHost } from './modelHost';
 import type { Child } from './processes/child';
 import { inputChild, modelChild, type Launching } from './processes/children';
 import type { InputService, SurveyedPage } from './processes/inputProcess';
-import type { ModelService } from './processes/modelProcess';
 import { draftOf, readPage, readSubject, type ModelOnPage, type OnFinished, type StatedBlock } from './readPage';
 
 export interface PageJob {
@@ -47,37 +48,34 @@ export interface BoxChoice {
   kind?: RegionKind;
 }
 
+interface Attempt {
+  turn: Turn;
+  /** No other page may be in the model with this one. */
+  alone: boolean;
+  watch: Watch;
+}
+
+// A later page that crashes the renderer does so twice, and takes the calls that wait with it.
+const TRIES_BESIDE_A_SURVEY = 3;
+
 /** The stages of one page, over one process that renders and surveys, and one that holds the model. */
 export class Stages {
+  readonly model: ModelHost;
   readonly #input: Child<InputService>;
-  readonly #model: Child<ModelService>;
-  #loaded: string | undefined;
 
   constructor(scripts: string, launching: Launching) {
     this.#input = inputChild(scripts, launching);
-    this.#model = modelChild(scripts, launching);
-  }
-
-  get isModelLoaded(): boolean {
-    return this.#model.isRunning;
+    this.model = new ModelHost(modelChild(scripts, launching), launching);
   }
 
   /** The next call starts the processes again. */
   stop(): void {
     this.#input.stop();
-    this.#model.stop();
+    this.model.stop();
   }
 
   countPages({ path, options: { password } }: PageJob, watch: Watch): Promise<number> {
-    return this.#againAfterCrash(() => this.#input.call('countPages', { path, password }, watch));
-  }
-
-  /** Fetches, builds and loads the model. There is little to do unless the options changed, or the process crashed. */
-  async prepare({ model, hub, precision, threads }: ModelOptions, watch: Watch): Promise<void> {
-    const request = { paths: await obtainModel(model, hub, watch).catch(failSetup), precision, threads };
-    if (this.#loaded !== JSON.stringify(request)) this.#model.stop();
-    this.#loaded = JSON.stringify(request);
-    await this.#model.call('load', request, watch).catch(failSetup);
+    return this.#againAfterCrash(() => this.#input.call('countPages', { path, password }, watch), TRIES_BESIDE_A_SURVEY);
   }
 
   /** Returns a notice if there is none. */
@@ -92,10 +90,10 @@ export class Stages {
   }
 
   /** A page that can't be read comes back as one flagged region. */
-  async parse(job: PageJob, number: number, watch: Watch): Promise<PageResult> {
+  async parse(job: PageJob, number: number, turn: Turn, watch: Watch): Promise<PageResult> {
     const size = { width: 0, height: 0 };
     try {
-      return await this.#againAfterCrash(() => this.#parse(job, number, size, watch));
+      return await this.#againAfterCrash((alone) => this.#parse(job, number, size, { turn, alone, watch }));
     } catch (error) {
       if (hasCode(error, 'cancelled', 'setup', 'usage')) throw error;
       const failure = causeOf(error);
@@ -110,15 +108,17 @@ export class Stages {
   readBox(
     job: PageJob,
     { page, id, box, kind }: BoxChoice,
+    turn: Turn,
     watch: Watch,
   ): Promise<{ region: Region; figures: Figure[] }> {
     const { path, options, figurePath } = job;
-    return this.#againAfterCrash(async () => {
+    return this.#againAfterCrash(async (alone) => {
       const request = { ...options, effort: 'balanced', path, page, forModel: true, only: box } as const;
-      const { survey } = await this.#input.call('survey', request, watch);
+      const surveyed = await this.#input.call('survey', request, watch);
+      const { survey } = surveyed;
       const subject = boxSubject(survey, box, kind);
       if (!subject) throw new Failure('input', 'there is nothing in this box');
-      const block = await readSubject(subject, survey.scene, this.#modelOn(survey, options, { seconds: 0 }, watch));
+      const { result: block } = await this.#withModel(surveyed, options, { turn, alone, watch }, (model) => readSubject(subject, survey.scene, model));
       const [read] = composeRegions([{ ...block, box }], {
         page,
         tables: options.tables,
@@ -130,22 +130,26 @@ export class Stages {
     });
   }
 
-  /** A process may have been killed for memory, or by hand. A page that brings it down twice is itself the cause. */
-  async #againAfterCrash<T>(work: () => Promise<T>): Promise<T> {
-    const crashes = (): number => this.#input.crashes + this.#model.crashes;
-    const before = crashes();
-    try {
-      return await work();
-    } catch (error) {
-      if (crashes() === before || hasCode(error, 'cancelled')) throw error;
-      return work();
+  /**
+   * A process may have been killed for memory, by hand, or by another page. So the next try has the model to itself,
+   * and a page that brings a process down again is itself the cause.
+   */
+  async #againAfterCrash<T>(work: (alone: boolean) => Promise<T>, tries = 2): Promise<T> {
+    const faults = (): number => this.#input.crashes + this.model.faults;
+    for (let attempt = 1; ; attempt++) {
+      const before = faults();
+      try {
+        return await work(attempt > 1);
+      } catch (error) {
+        if (attempt === tries || faults() === before || hasCode(error, 'cancelled')) throw error;
+      }
     }
   }
 
   /** `size` is filled in as soon as it is known, for a page that fails later. */
-  async #parse(job: PageJob, number: number, size: Pick<Page, 'width' | 'height'>, watch: Watch): Promise<PageResult> {
+  async #parse(job: PageJob, number: number, size: Pick<Page, 'width' | 'height'>, attempt: Attempt): Promise<PageResult> {
     const { path, options, figurePath, onDraft } = job;
-    const [time, stats, setUp] = [stopwatch(), emptyStats(), { seconds: 0 }];
+    const [time, stats, { watch }] = [stopwatch(), emptyStats(), attempt];
     const composing = { page: number, tables: options.tables, keepFurniture: options.keepFurniture };
     watch.report({ stage: 'render' });
     const surveyed = await this.#input.call('survey', { ...options, path, page: number, forModel: true }, watch);
@@ -155,13 +159,8 @@ export class Stages {
     if (lostPicture && survey.blocks.length === 0) throw new Failure('input', 'its picture is damaged');
 
     const show = onDraft && ((blocks: StatedBlock[]): void => onDraft(composeDraft(surveyed, composing, blocks)));
-    const { blocks, raw } = await readPage(
-      survey,
-      options.effort,
-      this.#modelOn(survey, options, setUp, watch),
-      stats,
-      show,
-    );
+    const { result, waited, device } = await this.#withModel(surveyed, options, attempt, (model) => readPage(survey, options.effort, model, stats, show));
+    const { blocks, raw } = result;
     const placed = displayed(blocks, survey);
     if (lostPicture) placed.push(omission('A picture on this page is damaged, and could not be read.', WHOLE_PAGE));
     let regions = composeRegions(placed, { ...composing, figurePath });
@@ -174,7 +173,8 @@ export class Stages {
       );
       return [];
     });
-    stats.seconds.total = time() - setUp.seconds;
+    stats.device = device;
+    stats.seconds.total = Number((time() - waited).toFixed(3));
     return { page: { number, ...size, regions, stats }, raw, figures, notice: noticeOf(lackOfReader, options) };
   }
 
@@ -187,12 +187,17 @@ export class Stages {
     const figures = regions.filter(({ kind }) => kind === 'figure');
     if (!figurePath || figures.length === 0) return [];
     const request = { path, password: options.password, page, boxes: figures.map(({ box }) => box) };
-    const pngs = await this.#input.call('crop', request, watch);
+    const pngs = await this.#againAfterCrash(() => this.#input.call('crop', request, watch), TRIES_BESIDE_A_SURVEY);
     return figures.map(({ id }, index) => ({ path: figurePath(id), png: pngs[index] }));
   }
 
-  /** The time to fetch and load the model goes to `setUp`, since it is not the page's. */
-  #modelOn(survey: Survey, options: ParseOptions, setUp: { seconds: number }, watch: Watch): ModelOnPage {
+  /** Lends the model to `work`. `waited` is the time to get a place in it, and to fetch and load it, which is not the page's. */
+  async #withModel<T>(
+    { survey, raster }: SurveyedPage,
+    options: ParseOptions,
+    { turn, alone, watch }: Attempt,
+    work: (model: ModelOnPage) => Promise<T>,
+  ): Promise<{ result: T; waited: number; device: PageStats['device'] }> {
     const telling = (onFinished?: OnFinished): Watch => ({
       signal: watch.signal,
       report(step) {
@@ -202,18 +207,21 @@ export class Stages {
         watch.report(count);
       },
     });
-    return {
-      open: async (only) => {
-        const time = stopwatch();
-        await this.prepare(options, watch);
-        setUp.seconds = time();
-        const guide = guideOf(survey, options.effort === 'thorough' ? undefined : isTrusted);
-        const page = { raster: await this.#input.call('raster', undefined, watch), guide, only };
-        return this.#model.call('open', { page, options }, watch);
-      },
-      read: (onFinished) => this.#model.call('read', null, telling(onFinished)),
-      readBoxes: (boxes, onFinished) => this.#model.call('readBoxes', boxes, telling(onFinished)),
+    let page: OpenPage | undefined;
+    const use = { waited: 0, device: 'cpu' as PageStats['device'] };
+    const open: ModelOnPage['open'] = async (only) => {
+      const time = stopwatch();
+      await this.model.prepare(options, turn, watch, alone);
+      Object.assign(use, { waited: time(), device: this.model.device });
+      const guide = guideOf(survey, options.effort === 'thorough' ? undefined : isTrusted);
+      return (page = await this.model.open({ raster: raster!, guide, only }, options, watch));
     };
+    const result = await work({
+      open,
+      read: (onFinished) => page!.read(telling(onFinished)),
+      readBoxes: (boxes, onFinished) => page!.readBoxes(boxes, telling(onFinished)),
+    }).finally(() => page?.close());
+    return { result, ...use };
   }
 }
 
@@ -239,10 +247,4 @@ function noticeOf(lackOfReader: string | undefined, { effort }: ParseOptions): s
 
 function displayed(blocks: readonly Block[], { toDisplayed }: Survey): Block[] {
   return blocks.map((block) => ({ ...block, box: toDisplayedBox(toDisplayed, block.box) }));
-}
-
-function failSetup(error: unknown): never {
-  throw error instanceof Failure
-    ? error
-    : new Failure('setup', `the model could not be prepared: ${(error as Error).message.split('\n')[0]}`);
 }

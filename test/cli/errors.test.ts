@@ -38,7 +38,7 @@ test.each([
 test.each([
   ['--tolerance 0', 'above 0, up to 1'],
   ['--drafters text,mtp', '--drafters mtp is not built yet'],
-  ['--device gpu', '--device gpu is not built yet'],
+  ['--device tpu', 'auto, cpu, gpu'],
   ['--line-reader folder', '"folder" is not a folder'],
   ['--format docx', 'md, json, raw'],
   ['--pages 5-2', 'runs backwards'],

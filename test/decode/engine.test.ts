@@ -1,11 +1,10 @@
 import fc from 'fast-check';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { setImmediate } from 'node:timers/promises';
+import { assert, beforeAll, describe, expect, test } from 'vitest';
 import { dflashDrafter } from '../../server/decode/drafters/dflash';
 import { ngramDrafter } from '../../server/decode/drafters/ngram';
 import { Engine } from '../../server/decode/engine';
-import { KvCache } from '../../server/decode/kvCache';
-import { argmax } from '../../server/decode/logits';
-import { TINY, tinyDrafter, tinyTarget } from '../support/tinyModel';
+import { logitsAfterEach, NATIVE_LEVELS, nativeTarget, TINY, tinyDrafter, tinyTarget } from '../support/tinyModel';
 
 const END = 0;
 const token = fc.integer({ min: 0, max: TINY.vocabulary - 1 });
@@ -17,16 +16,10 @@ const drafts = fc.array(fc.array(fc.tuple(fc.nat(8), fc.array(token, { maxLength
 });
 const stop = (written) => (written.at(-1) === END ? { ending: 'complete', drop: 0 } : undefined);
 
-let target;
-beforeAll(async () => {
-  target = await tinyTarget();
-});
+// The oracle has a cache of its own.
+let target, oracle;
 
-async function engineOn(prefix) {
-  const engine = new Engine(target);
-  await engine.prefill(prefix.map(target.embed));
-  return engine;
-}
+const engineOn = (prefix) => new Engine(target).prefill(prefix.map(target.embed));
 
 function drafterOf(truth, plans) {
   const propose = ({ length }) =>
@@ -41,19 +34,60 @@ function drafterOf(truth, plans) {
 async function recompute(prefix, { opening, maxTokens }) {
   const written = [...opening];
   do {
-    const history = { prefixLength: 0, slots: [] };
-    const rows = [...prefix, ...written].map((id, at) => ({
-      embedding: target.embed(id),
-      history,
-      parent: at - 1,
-      wantsLogits: true,
-    }));
-    written.push(argmax((await new KvCache(target).run(rows)).get(rows.length - 1)));
+    written.push((await logitsAfterEach(oracle, [...prefix, ...written])).at(-1).best);
   } while (written.at(-1) !== END && written.length < maxTokens);
   return written;
 }
 
-describe('on a tiny random model', () => {
+describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kernels', (kernels) => {
+  beforeAll(async () => {
+    const open = () => (kernels === 'graph' ? tinyTarget() : nativeTarget(kernels));
+    [target, oracle] = [await open(), await open()];
+  });
+
+  test('pages that share passes, opened and closed at any time, equal pages run alone', async () => {
+    const page = fc.record({ prompt: tokens(40), requests: fc.array(branch, { minLength: 1, maxLength: 3 }), wait: fc.nat(6) });
+    let [own, run] = [0, 0];
+    const counting = { ...target, decoder: {
+      slotsASheet: target.decoder.slotsASheet,
+      moveSlot: (from, to) => target.decoder.moveSlot(from, to),
+      run: (rows) => (run++, target.decoder.run(rows)),
+    } };
+    const engine = new Engine(counting);
+    await fc.assert(
+      fc.asyncProperty(fc.array(page, { minLength: 2, maxLength: 4 }), drafts, (pages, plans) =>
+        Promise.all(pages.map(async ({ prompt, requests, wait }) => {
+          for (let turn = 0; turn < wait; turn++) await setImmediate();
+          const prefix = await engine.prefill(prompt.map(target.embed));
+          const decoded = await prefix.decode(requests.map((request) => ({ ...request, stop, drafters: [drafterOf([], plans), ngramDrafter] })));
+          prefix.close();
+          own += 1 + decoded.passes;
+          return decoded.branches.map(({ tokens }) => tokens);
+        })).then(async (read) => {
+          for (const [at, { prompt, requests }] of pages.entries())
+            for (const [index, request] of requests.entries()) expect(read[at][index]).toEqual(await recompute(prompt, request));
+        }),
+      ),
+      { numRuns: 25 },
+    );
+    expect(run).toBeLessThan(0.7 * own);
+  });
+
+  test('a page that fails or is cancelled leaves the page beside it whole', async () => {
+    const engine = new Engine(target);
+    const request = { opening: [4], stop: () => undefined, drafters: [], maxTokens: 20 };
+    const [first, second, third] = await Promise.all([1, 2, 3].map((id) => engine.prefill([target.embed(id)])));
+    const alone = await second.decode([request]);
+    const controller = new AbortController();
+    const steer = ({ length }, choice) => (length < 5 ? choice : assert.fail('broken'));
+    const outcomes = await Promise.allSettled([
+      first.decode([{ ...request, steer }]),
+      second.decode([request]),
+      third.decode([request], controller.signal, () => controller.abort(new Error('enough'))),
+    ]);
+    expect(outcomes.map(({ reason, value }) => reason?.message ?? value.branches)).toEqual(['broken', alone.branches, 'enough']);
+  });
+
   test('serial decoding equals decoding with no cache', () =>
     fc.assert(
       fc.asyncProperty(tokens(20), branch, async (prefix, request) => {
@@ -165,9 +199,9 @@ describe('on a tiny random model', () => {
         async proposeAll(anchors, cache) {
           const drafts = await shared.proposeAll(anchors, cache);
           const { history } = anchors[0];
-          const slots = [...Array(history.prefixLength).keys(), ...history.slots];
-          const taps = Float32Array.from(slots.flatMap((slot) => [...target.taps(slot, slot + 1)]));
-          await fresh.extend({ firstSlot: 0, positions: [...slots.keys()], taps });
+          const slots = [...history.prefix, ...history.slots];
+          const taps = Float32Array.from(slots.flatMap((slot) => [...target.decoder.taps(slot)]));
+          await fresh.extend({ slots: [...slots.keys()], positions: [...slots.keys()], taps });
           const [[[best]]] = await fresh.draft([
             { anchor: anchors[0].token, position: slots.length, context: [...slots.keys()] },
           ]);
@@ -178,10 +212,11 @@ describe('on a tiny random model', () => {
       };
       await fc.assert(
         fc.asyncProperty(tokens(20), fc.array(branch, { minLength: 1, maxLength: 3 }), async (prefix, requests) => {
-          await engine.prefill(prefix.map(target.embed));
-          const decode = (drafters) => engine.decode(requests.map((request) => ({ ...request, stop, drafters })));
+          const page = await engine.prefill(prefix.map(target.embed));
+          const decode = (drafters) => page.decode(requests.map((request) => ({ ...request, stop, drafters })));
           const drafted = await decode([checked]);
           expect(drafted.branches).toEqual((await decode([])).branches);
+          page.close();
           proposed += drafted.drafters.dflash.proposed;
         }),
         { numRuns: 25 },

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { Branch } from '../../server/decode/branch';
 
 function write(tokens) {
-  const branch = new Branch({ opening: [-1], stop: () => undefined, drafters: [] }, 0, Infinity);
-  for (const token of tokens) if (!branch.ending) branch.advance(new Float32Array(token + 1).fill(1, token), []);
+  const branch = new Branch({ opening: [-1], stop: () => undefined, drafters: [] }, [], Infinity);
+  for (const token of tokens) if (!branch.ending) branch.advance({ best: token, odds: 1, of: () => 0 }, []);
   return { ending: branch.ending, tokens: branch.tokens.slice(1) };
 }
 

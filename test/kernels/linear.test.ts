@@ -5,7 +5,7 @@ import { exactInt8Storage } from '../../kernels/int8Probe';
 import { floatLinear } from '../../kernels/linear';
 import { loadRuntime, openSession } from '../../kernels/runtime';
 import { smooth } from '../../kernels/smoothing';
-import { noise } from '../support/tinyModel';
+import { noise, relativeError } from '../support/tinyModel';
 
 const [ROWS, INPUTS, OUTPUTS] = [5, 128, 48];
 const layer = () => ({
@@ -39,8 +39,6 @@ function product({ weight, bias }, x) {
   });
 }
 
-const relativeError = (actual, exact) =>
-  Math.hypot(...exact.map((value, at) => value - actual[at])) / Math.hypot(...exact);
 
 test('each kernel gives the product, within its precision', async () => {
   const exact = product(layer(), input);

@@ -1,10 +1,13 @@
 import { decoderGraph } from '../../kernels/decoderGraph';
-import { DecoderSession, TAPS } from '../../kernels/decoderSession';
+import { DecoderSession } from '../../kernels/decoderSession';
 import { blockGraph, contextGraph } from '../../kernels/dflashGraphs';
 import { DFlashSession } from '../../kernels/dflashSession';
 import { dflashSpec } from '../../kernels/dflashSpec';
 import { inlineGraph } from '../../kernels/graph';
 import { floatLinear, readLinear } from '../../kernels/linear';
+import { LEVELS, loadAddon } from '../../kernels/native/addon';
+import { decoderStages, NativeDecoder } from '../../kernels/native/decoder';
+import { packLayer } from '../../kernels/native/packedLayers';
 import { loadRuntime, openSession } from '../../kernels/runtime';
 
 export const TINY = {
@@ -47,31 +50,65 @@ export function noise(name, length) {
   });
 }
 
-export const weights = {
-  shape: (name) => SHAPES[name.split('.').at(-2)] ?? [TINY.width],
-  floats(name) {
-    const [outputs, inputs] = this.shape(name);
-    // Large weights make attention sharp, so a wrong mask or position changes the tokens.
-    return inputs
-      ? noise(name, outputs * inputs).map((value) => value * 0.3)
-      : noise(name, outputs).map((value) => 1 + value / 4);
-  },
-};
-
-/** A random decoder on the real graph and session. */
-export async function tinyTarget(kernel = floatLinear) {
-  const runtime = await loadRuntime();
-  const model = inlineGraph((graph) => decoderGraph(graph, weights, TINY, kernel, weights));
-  const decoder = new DecoderSession(runtime, await openSession(runtime, model, 1), TINY);
+/** Random weights, with the shape of each by the last part of its name. */
+export function randomWeights(shapes, width, size) {
   return {
-    width: TINY.width,
-    maxPositions: TINY.maxPositions,
-    embed: (token) => noise(`token ${token}`, TINY.width),
-    run: (pass) => decoder.run(pass),
-    moveSlots: (from, to, count) => decoder.caches.move(from, to, count),
-    taps: (from, to) => decoder.caches.read(TAPS, from, to),
+    shape: (name) => shapes[name.split('.').at(-2)] ?? [width],
+    floats(name) {
+      const [outputs, inputs] = this.shape(name);
+      if (name.endsWith('.bias')) return noise(name, outputs).map((value) => value / 4);
+      return inputs ? noise(name, outputs * inputs).map((value) => value * size) : noise(name, outputs).map((value) => 1 + value / 4);
+    },
   };
 }
+
+// Large weights make attention sharp, so a wrong mask or position changes the tokens.
+export const weights = randomWeights(SHAPES, TINY.width, 0.3);
+
+/** The native kernels take only heads of 64, and a vocabulary that is a multiple of 32. */
+export const WIDE = { ...TINY, heads: 3, kvHeads: 1, headWidth: 64, vocabulary: 32 };
+const WIDE_SHAPES = { ...SHAPES, q_proj: [192, 64], k_proj: [64, 64], v_proj: [64, 64], o_proj: [64, 192], head: [32, 64] };
+export const wideWeights = randomWeights(WIDE_SHAPES, WIDE.width, 0.2);
+
+export const TINY_TOWER = { prefix: 'tower', layers: 2, heads: 2, epsilon: 1e-6 };
+const SQUARES = Object.fromEntries(['q', 'k', 'v', 'out'].map((name) => [`${name}_proj`, [128, 128]]));
+export const towerWeights = randomWeights({ ...SQUARES, fc1: [192, 128], fc2: [128, 192], patch_embedding: [128, 64], position_embedding: [288, 128] }, 128, 0.15);
+
+export function targetOn(decoder) {
+  return { width: TINY.width, maxPositions: TINY.maxPositions, embed: (token) => noise(`token ${token}`, TINY.width), decoder };
+}
+
+/** A random decoder on the real graph and session. */
+export async function tinyTarget(spec = TINY, own = weights) {
+  const runtime = await loadRuntime();
+  const model = inlineGraph((graph) => decoderGraph(graph, own, spec, floatLinear, own));
+  return targetOn(new DecoderSession(runtime, await openSession(runtime, model, 1), spec));
+}
+
+/** The instruction sets of the native kernels that this machine can run. */
+export const NATIVE_LEVELS = `${process.platform}-${process.arch}` === 'linux-x64' ? LEVELS.slice(0, loadAddon().level()) : [];
+
+export function addonAt(level, threads = 2) {
+  loadAddon().use(LEVELS.indexOf(level) + 1, threads);
+  return loadAddon();
+}
+
+export const packAll = (addon, stages) => new Map([...stages].map(([name, stage]) => [name, packLayer(addon, stage)]));
+
+/** WIDE on the native kernels. */
+export function nativeTarget(level) {
+  const addon = addonAt(level);
+  return targetOn(new NativeDecoder(addon, packAll(addon, decoderStages(wideWeights, WIDE, wideWeights)), WIDE));
+}
+
+/** The logits after each of these tokens, from one causal pass. */
+export async function logitsAfterEach(target, tokens, isAdapted = false) {
+  const rows = tokens.map((token, slot) => ({ embedding: target.embed(token), position: slot, slot, sees: [[0, slot + 1]], isAdapted, wantsLogits: true }));
+  return target.decoder.run(rows);
+}
+
+export const relativeError = (actual, exact) =>
+  Math.sqrt(exact.reduce((sum, value, at) => sum + (value - actual[at]) ** 2, 0) / exact.reduce((sum, value) => sum + value ** 2, 0));
 
 /** A config.json for a random drafter of two layers. */
 export const TINY_DFLASH = {

@@ -48,6 +48,7 @@ async function main(folder: WorkFolder, stage: Round | 'train', index: number, c
         markdown,
       };
     }
+    page.prefix.close();
     if (recorder?.record) await writeAtomically(folder.recordPath(set, id), recorder.record);
     await writeAtomically(folder.resultPath(stage, id), JSON.stringify(result));
     console.log(`${stage} ${id}: ${result.tokens} tokens`);

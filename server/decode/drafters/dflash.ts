@@ -16,7 +16,7 @@ export function dflashDrafter(network: Pick<DFlashSession, 'reach' | 'extend' | 
         position: nextPosition(history),
         context: lastSlots(history, network.reach),
       }));
-      await network.extend(cache.takeTaps(Math.min(...blocks.map(({ context }) => context[0]))));
+      await network.extend(cache.takeTaps(blocks.flatMap(({ context }) => context)));
       return (await network.draft(blocks)).map(likelyPaths);
     },
   };

@@ -1,6 +1,6 @@
 import type { BranchRequest, Ending } from '../../decode/branch';
 import type { Drafter } from '../../decode/drafter';
-import type { Engine } from '../../decode/engine';
+import type { Prefix } from '../../decode/engine';
 import type { Block } from '../../document/block';
 import { shareOf, sum } from '../../document/collections';
 import { grow, holdsCentreOf, scaleBox, widthOf, type Box } from '../../document/geometry';
@@ -30,7 +30,7 @@ const OVERRUN = 0.15;
 const CHILD_OPENING = 1 + OPEN_HEADER_TOKENS;
 
 export interface Forking {
-  engine: Pick<Engine, 'decode'>;
+  prefix: Pick<Prefix, 'decode'>;
   vocabulary: Vocabulary;
   grammar: Grammar;
   forkTokens: readonly number[];
@@ -65,9 +65,9 @@ export class ForkedReading {
 
   async read(watch: Watch): Promise<Reading> {
     const time = stopwatch();
-    const { engine, vocabulary } = this.#forking;
+    const { prefix, vocabulary } = this.#forking;
     let shown = 0;
-    const { branches, confidences, ...counts } = await engine.decode([this.#layout()], watch.signal, (live) => {
+    const { branches, confidences, ...counts } = await prefix.decode([this.#layout()], watch.signal, (live) => {
       const [before, done] = [shown, sum(live, ({ tokens }) => tokens.length)];
       shown = this.#regions.length + live.filter(({ ending }) => ending).length;
       const hasNews = shown > before && this.isSound;

@@ -1,3 +1,4 @@
+import type { Logits } from '../../../kernels/pass';
 import { minBy } from '../../document/collections';
 import { centreX, centreY, grow, holdsCentreOf, scaleBox, type Box } from '../../document/geometry';
 import type { Guide } from '../../document/guide';
@@ -36,7 +37,7 @@ export class FreeInk {
   }
 
   /** The token of the likeliest number with which the box can still come to hold some free ink. */
-  chooseNumber(name: string, earlier: readonly number[], choice: number, logits: Float32Array): number {
+  chooseNumber(name: string, earlier: readonly number[], choice: number, logits: Logits): number {
     const isLoose = ['figure', 'table'].includes(ELEMENTS.get(name) ?? '') || GROUPS.has(name);
     const isPossible = (number: number): boolean => {
       const [left, top, right = Infinity, bottom = Infinity]: (number | undefined)[] = [...earlier, number];
@@ -54,7 +55,7 @@ export class FreeInk {
     return (
       minBy(
         this.#numbers.filter((_, number) => isPossible(number)),
-        (token) => -logits[token],
+        (token) => -logits.of(token),
       ) ?? choice
     );
   }

@@ -43,7 +43,7 @@ export class LayoutBranch {
   }
 
   readonly steer: Steer = (_, __, logits) => {
-    const likeliest = (tokens: readonly number[]): number => minBy(tokens, (token) => -logits[token])!;
+    const likeliest = (tokens: readonly number[]): number => minBy(tokens, (token) => -logits.of(token))!;
     if (!this.#header) return likeliest(this.#nextTags().map((tag) => this.#vocabulary.tag(tag)));
     return this.#ink.chooseNumber(
       this.#header.name,

@@ -1,8 +1,9 @@
 import type { BranchRequest, Ending } from '../../decode/branch';
+import type { OnPass } from '../../decode/branches';
 import type { Drafter } from '../../decode/drafter';
 import { ngramDrafter } from '../../decode/drafters/ngram';
 import { textDrafter } from '../../decode/drafters/text';
-import type { Engine } from '../../decode/engine';
+import type { Prefix } from '../../decode/engine';
 import type { Block } from '../../document/block';
 import { sum } from '../../document/collections';
 import { scaleBox, type Box } from '../../document/geometry';
@@ -23,24 +24,23 @@ import { ENDING_FLAGS, toBlocks, type Written } from './toBlocks';
 const NO_GUIDE: Guide = { lines: [], graphics: [], blocks: [] };
 
 export interface GridPage {
+  prefix: Pick<Prefix, 'decode'>;
   /** Without it, the model is neither grounded nor given the page's text as a draft. */
   guide?: Guide;
   /** The size of the model's whole grid, in the page's pixels. It is larger than a page that was padded. */
   extent: readonly [width: number, height: number];
 }
 
-export interface Decoder {
-  engine: Pick<Engine, 'decode'>;
+export interface Reader {
   vocabulary: Vocabulary;
   /** The trained parts, which the bare model lacks. */
   forkTokens?: readonly number[];
   dflash?: Drafter;
 }
 
-/** Reads the page whose prefix `engine` holds. */
 export function pageReader(
-  { engine, vocabulary, forkTokens, dflash }: Decoder,
-  { guide, extent }: GridPage,
+  { vocabulary, forkTokens, dflash }: Reader,
+  { prefix, guide, extent }: GridPage,
   options: ReadOptions,
 ): Pick<OpenPage, 'read' | 'readBoxes'> {
   const grammar = new Grammar(vocabulary);
@@ -80,7 +80,7 @@ export function pageReader(
     const drafters = draftersWith(readings);
     const groundings = requests.map(() => guide && new Grounding(vocabulary, grammar, guide, step));
     let closed = 0;
-    const report: Parameters<Engine['decode']>[2] = (live) => {
+    const report: OnPass = (live) => {
       const done = sum(live, ({ tokens }) => tokens.length);
       const lengths = live.map(({ tokens, ending }) => (ending ? tokens.length : grammar.closedLength(tokens)));
       const before = closed;
@@ -94,7 +94,7 @@ export function pageReader(
       );
       watch.report({ stage: 'decode', done, finished });
     };
-    const { branches, confidences, ...counts } = await engine.decode(
+    const { branches, confidences, ...counts } = await prefix.decode(
       requests.map((request, index) => ({
         ...request,
         drafters,
@@ -148,7 +148,7 @@ export function pageReader(
     const { decode: mode, tolerance } = options;
     if (guide && forkTokens && mode === 'forked') {
       const forked = new ForkedReading({
-        engine,
+        prefix,
         vocabulary,
         grammar,
         forkTokens,

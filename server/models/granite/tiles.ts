@@ -1,3 +1,4 @@
+import type { Addon } from '../../../kernels/native/addon';
 import { intersects, scaleBox, type Box } from '../../document/geometry';
 import { CHANNELS, WHITE, type Raster } from '../../document/raster';
 import { resample } from '../resample';
@@ -11,6 +12,8 @@ export const LONGEST_SIDE = 2048;
 const MAX_STRETCH = 1.5;
 // Pixels. The model misplaces its boxes on much larger letters than a page has.
 const FONT_SIZES = { usual: 32, most: 56 };
+
+const LEVELS = Float32Array.from({ length: 256 }, (_, value) => value / 127.5 - 1);
 
 export interface Tiling {
   rows: number;
@@ -31,18 +34,18 @@ export const WHITE_TILE: Raster = {
  * With `only`, boxes in the page's pixels, the tiles that none of them touches are left white.
  * With `fontSize`, in the same pixels, a small picture is enlarged only until its letters are as large as a page's.
  */
-export function cutTiles(page: Raster, only?: readonly Box[], fontSize = 0): Tiling {
+export function cutTiles(page: Raster, only?: readonly Box[], fontSize = 0, addon?: Addon): Tiling {
   const full = [scaledSide(page.width, page.height), scaledSide(page.height, page.width)];
   const enlargement = LONGEST_SIDE / Math.max(page.width, page.height);
   const share =
     fontSize * enlargement > FONT_SIZES.most ? Math.min(1, Math.max(1, FONT_SIZES.usual / fontSize) / enlargement) : 1;
-  const scaled = resample(page, Math.ceil(full[0] * share), Math.ceil(full[1] * share));
+  const scaled = resample(page, Math.ceil(full[0] * share), Math.ceil(full[1] * share), addon);
   const [columns, rows] = [scaled.width, scaled.height].map((side, axis) =>
     Math.ceil((full[axis] === LONGEST_SIDE ? LONGEST_SIDE : side) / TILE),
   );
   const [width, height] = [columns * TILE, rows * TILE];
   const isStrip = share < 1 || width / scaled.width > MAX_STRETCH || height / scaled.height > MAX_STRETCH;
-  const grid = isStrip ? pad(scaled, width, height) : resample(scaled, width, height);
+  const grid = isStrip ? pad(scaled, width, height) : resample(scaled, width, height, addon);
   const covered = isStrip ? scaled : grid;
   const wanted = only?.map((box) => scaleBox(box, covered.width / page.width, covered.height / page.height));
   const tiles = Array.from({ length: rows * columns }, (_, index) => {
@@ -50,20 +53,19 @@ export function cutTiles(page: Raster, only?: readonly Box[], fontSize = 0): Til
     const isWanted = wanted?.some((box) => intersects(box, [left, top, left + TILE, top + TILE])) ?? true;
     return isWanted ? cut(grid, left, top) : WHITE_TILE;
   });
-  tiles.push(resample(grid, TILE, TILE));
+  tiles.push(resample(grid, TILE, TILE, addon));
   return { rows, columns, tiles, filled: isStrip ? [scaled.width / width, scaled.height / height] : [1, 1] };
 }
 
 /** The vision graph's input: patches by rows, each laid out channel, y, x, on -1..1. */
-export function toPatches({ pixels }: Raster): Float32Array {
-  const patches = new Float32Array(pixels.length);
+export function toPatches({ pixels }: Raster, patches: Float32Array = new Float32Array(pixels.length)): Float32Array {
   let written = 0;
   for (let top = 0; top < TILE; top += PATCH) {
     for (let left = 0; left < TILE; left += PATCH) {
       for (let channel = 0; channel < CHANNELS; channel++) {
         for (let y = top; y < top + PATCH; y++) {
           for (let x = left; x < left + PATCH; x++)
-            patches[written++] = pixels[(y * TILE + x) * CHANNELS + channel] / 127.5 - 1;
+            patches[written++] = LEVELS[pixels[(y * TILE + x) * CHANNELS + channel]];
         }
       }
     }

@@ -13,7 +13,7 @@ const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 export async function openGraphs<T>(
   model: string,
   key: string,
-  build: (folder: string) => Promise<void>,
+  build: (folder: string) => Promise<void> | void,
   open: (folder: string) => Promise<T>,
 ): Promise<T> {
   const folder = inHome('graphs', folderName(model), key);

@@ -6,7 +6,10 @@ import type { ModelService } from './modelProcess';
 const RENDER_SILENCE_MS = 120_000;
 const MODEL_SILENCE_MS = 600_000;
 
-export type Launching = Pick<ChildSettings, 'log' | 'yields'>;
+export type Launching = Pick<ChildSettings, 'log' | 'yields'> & {
+  /** Gets what a user with no log should still hear. By default it goes to the log. */
+  warn?: (text: string) => void;
+};
 
 /** `scripts` is the folder of the built child processes. */
 export function inputChild(scripts: string, launching: Launching): Child<InputService> {

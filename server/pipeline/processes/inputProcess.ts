@@ -3,7 +3,7 @@ import type { LineReader } from '../../document/lineReader';
 import type { ParseOptions } from '../../document/options';
 import type { Watch } from '../../document/progress';
 import { QUICK_SIDE, type Raster } from '../../document/raster';
-import type { Survey } from '../../document/survey';
+import { mayUseModel, type Survey } from '../../document/survey';
 import { fileStamp } from '../../files';
 import { cropToJpeg, cropToPng } from '../../input/image';
 import { openSource } from '../../input/openSource';
@@ -22,7 +22,7 @@ export interface SourceFile {
 export type SourcePage = SourceFile & { page: number };
 
 export interface SurveyRequest extends SourcePage, LineReaderRequest, Pick<ParseOptions, 'effort' | 'ocr'> {
-  /** The model may read this page next, so its pixels are held for `raster`. */
+  /** The model may read this page next. */
   forModel: boolean;
   /** On 0..1 of the page: the only part that the line reader need read. */
   only?: Box;
@@ -30,16 +30,29 @@ export interface SurveyRequest extends SourcePage, LineReaderRequest, Pick<Parse
 
 export interface SurveyedPage extends Pick<RenderedPage, 'width' | 'height' | 'lostPicture'> {
   survey: Survey;
+  /** The upright pixels, where the model will need them. They are large, and most pages never do. */
+  raster?: Raster;
   /** The page needed the line reader, and this is why there is none. */
   lackOfReader?: string;
 }
 
-let last: { key: string; source: Source; drawn?: { page: number; longestSide: number; raster: Raster } } | undefined;
-let upright: Raster | undefined;
+// A page is often cut up soon after it was drawn, but the next ones may be drawn first.
+const KEPT_DRAWINGS = 3;
+
+let last: { key: string; source: Source } | undefined;
+const drawings = new Map<string, Raster>();
+
+async function fileKey({ path, password }: SourceFile): Promise<string> {
+  return JSON.stringify([path, password, await fileStamp(path)]);
+}
+
+async function drawingKey(file: SourceFile, page: number, longestSide: number): Promise<string> {
+  return `${await fileKey(file)} ${page} ${longestSide}`;
+}
 
 /** Every call names its file, so a new process can take over from one that crashed. */
 async function sourceFor({ path, password }: SourceFile): Promise<Source> {
-  const key = JSON.stringify([path, password, await fileStamp(path)]);
+  const key = await fileKey({ path, password });
   if (last?.key !== key) {
     await last?.source.close();
     last = undefined;
@@ -49,17 +62,16 @@ async function sourceFor({ path, password }: SourceFile): Promise<Source> {
 }
 
 async function render(file: SourceFile, request: RenderRequest): Promise<RenderedPage> {
+  const key = await drawingKey(file, request.page, request.longestSide);
   const rendered = await (await sourceFor(file)).render(request);
-  last!.drawn = { ...request, raster: rendered.raster };
+  drawings.delete(key);
+  if (drawings.set(key, rendered.raster).size > KEPT_DRAWINGS) drawings.delete(drawings.keys().next().value!);
   return rendered;
 }
 
-/** A page is often cut up just after it was drawn. */
 async function pixelsOf({ page, ...file }: SourcePage, longestSide: number): Promise<Raster> {
-  await sourceFor(file);
-  const { drawn } = last!;
-  if (drawn?.page === page && drawn.longestSide === longestSide) return drawn.raster;
-  return (await render(file, { page, longestSide, withText: false })).raster;
+  const drawn = drawings.get(await drawingKey(file, page, longestSide));
+  return drawn ?? (await render(file, { page, longestSide, withText: false })).raster;
 }
 
 async function surveyAt(
@@ -71,8 +83,8 @@ async function surveyAt(
   const { page, ocr, effort = 'fast', only, forModel } = request;
   const { raster, drawing, ...rendered } = await render(request, { page, longestSide, withText: ocr !== 'always' });
   const surveyed = await surveyPage(raster, drawing, { readPictures: effort !== 'fast', lineReader, only, watch });
-  if (forModel) upright = surveyed.raster;
-  return { ...rendered, survey: surveyed.survey };
+  const isNeeded = forModel && (only !== undefined || mayUseModel(surveyed.survey, effort));
+  return { ...rendered, survey: surveyed.survey, raster: isNeeded ? surveyed.raster : undefined };
 }
 
 /** From the page's own text and its ink alone. */
@@ -103,9 +115,6 @@ const service = {
   loadLineReader: async (request: LineReaderRequest, watch: Watch) => (await obtainLineReader(request, watch)).lack,
   glance,
   survey,
-  /** The pixels of the page that was last surveyed for the model. They are large, and most pages never need them. */
-  raster: (): Promise<Raster> =>
-    upright ? Promise.resolve(upright) : Promise.reject(new Error('the renderer was restarted')),
   /** A PNG for each box, which is on 0..1 of the page as displayed. */
   async crop(request: SourcePage & { boxes: Box[]; longestSide?: number }): Promise<Uint8Array[]> {
     const raster = await pixelsOf(request, request.longestSide ?? LONGEST_SIDE);

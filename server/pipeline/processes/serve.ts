@@ -1,8 +1,8 @@
 import { cancelled, causeOf, Failure } from '../../document/failure';
 import type { FromChild, Service, ToChild } from './messages';
 
-/** Answers the parent's calls, one at a time, until the parent goes. */
-export function serve(service: Service): void {
+/** Answers the parent's calls until the parent goes: one at a time, unless `isConcurrent`. */
+export function serve(service: Service, { isConcurrent = false } = {}): void {
   const running = new Map<number, AbortController>();
   let queue = Promise.resolve();
   const send = (message: FromChild): void => void process.send?.(message, () => {});
@@ -22,7 +22,8 @@ export function serve(service: Service): void {
     if ('cancel' in message) return running.get(message.id)?.abort(cancelled());
     const controller = new AbortController();
     running.set(message.id, controller);
-    queue = queue.then(() => answer(message.id, message.method, message.input, controller.signal));
+    const answered = queue.then(() => answer(message.id, message.method, message.input, controller.signal));
+    if (!isConcurrent) queue = answered;
   });
   process.on('disconnect', () => process.exit());
   // A terminal sends Ctrl-C to the whole group, and the parent decides what it means.

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { denseLogits } from '../../../kernels/pass';
 import { isTrusted } from '../../../server/check/check';
 import { Engine } from '../../../server/decode/engine';
 import { guideOf } from '../../../server/document/guide';
@@ -38,15 +39,14 @@ function engineOf(logitsAfter) {
     width: 1,
     maxPositions: 2000,
     embed: (token) => Float32Array.of(token),
-    moveSlots: (from, to, count) => slots.copyWithin(to, from, from + count),
-    async run({ firstSlot, embeddings, mask, adapted, wanted }) {
-      slots.splice(firstSlot, Infinity, ...embeddings);
-      return wanted.map((row) =>
-        logitsAfter(
-          slots.filter((_, slot) => mask[row * slots.length + slot] === 0),
-          adapted[row],
-        ),
-      );
+    decoder: {
+      slotsASheet: 1,
+      moveSlot: (from, to) => (slots[to] = slots[from]),
+      async run(rows) {
+        for (const { slot, embedding } of rows) slots[slot] = embedding[0];
+        const seenBy = ({ sees }) => sees.toReversed().flatMap(([from, to]) => slots.slice(from, to));
+        return rows.filter(({ wantsLogits }) => wantsLogits).map((row) => denseLogits(logitsAfter(seenBy(row), row.isAdapted)));
+      },
     },
   });
 }
@@ -77,7 +77,7 @@ async function read(engine, guide = guideOf(survey)) {
   const watch = { signal: new AbortController().signal, report: ({ finished }) => finished && shown.push(finished) };
   const options = { ...DEFAULT_OPTIONS, decode: 'forked', drafters: ['grammar'] };
   return {
-    ...(await pageReader({ engine, vocabulary, forkTokens: FORKS }, { guide, extent: [1000, 1000] }, options).read(
+    ...(await pageReader({ vocabulary, forkTokens: FORKS }, { prefix: await engine.prefill([]), guide, extent: [1000, 1000] }, options).read(
       watch,
     )),
     shown,
@@ -137,8 +137,8 @@ test('whatever the model wants, the layout is well formed', () =>
         return noise(`${seed} ${seen.length}`, PIECES.length);
       });
       const options = { ...DEFAULT_OPTIONS, decode: 'forked', drafters: [] };
-      const page = { guide: guideOf(survey), extent: [1000, 1000] };
-      await pageReader({ engine, vocabulary, forkTokens: FORKS }, page, options).read({
+      const page = { prefix: await engine.prefill([]), guide: guideOf(survey), extent: [1000, 1000] };
+      await pageReader({ vocabulary, forkTokens: FORKS }, page, options).read({
         signal: new AbortController().signal,
         report() {},
       });

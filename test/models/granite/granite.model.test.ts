@@ -1,10 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { shippedGranite } from '../../../bench/inProcess';
 import { corrupted } from '../../../bench/pages/corrupt';
-import { Engine } from '../../../server/decode/engine';
 import { KvCache } from '../../../server/decode/kvCache';
-import { argmax } from '../../../server/decode/logits';
 import { scaleBox } from '../../../server/document/geometry';
 import { guideOf } from '../../../server/document/guide';
 import { DEFAULT_OPTIONS } from '../../../server/document/options';
@@ -33,18 +31,18 @@ async function openReport(precision) {
 }
 
 describe('at f32', () => {
-  let decoder, vocabulary, tiling, engine, onLogits;
+  let decoder, vocabulary, tiling, prefix, onLogits;
 
   beforeAll(async () => {
     const { target, prompt, ...opened } = await openReport('f32');
     ({ decoder, vocabulary, tiling } = opened);
-    const run = async (pass) => {
-      const logits = await target.run(pass);
+    const runPass = target.decoder.run.bind(target.decoder);
+    target.decoder.run = async (rows) => {
+      const logits = await runPass(rows);
       onLogits?.(logits);
       return logits;
     };
-    engine = new Engine({ ...target, run });
-    await engine.prefill(prompt);
+    prefix = await decoder.engine.prefill(prompt);
   });
 
   async function guided(options = {}, spoil = (guide) => guide) {
@@ -53,8 +51,8 @@ describe('at f32', () => {
     return {
       extent,
       ...pageReader(
-        { ...decoder, engine },
-        { guide: spoil(guideOf(survey)), extent },
+        decoder,
+        { prefix, guide: spoil(guideOf(survey)), extent },
         { ...DEFAULT_OPTIONS, ...options },
       ),
     };
@@ -71,8 +69,8 @@ describe('at f32', () => {
     const chosen = [reference.tokens[0]];
     const errors = [];
     onLogits = ([logits]) => {
-      errors.push(...reference.top[chosen.length].map(([token, logit]) => Math.abs(logits[token] - logit)));
-      chosen.push(argmax(logits));
+      errors.push(...reference.top[chosen.length].map(([token, logit]) => Math.abs(logits.of(token) - logit)));
+      chosen.push(logits.best);
     };
     const serial = await read('serial').finally(() => (onLogits = undefined));
     expect(chosen).toEqual(reference.tokens.slice(0, -1));
@@ -134,17 +132,18 @@ describe('at f32', () => {
   });
 });
 
-test('at int8, nearly every token is the one that transformers chooses at f32', async () => {
+test.each(['', 'onnx'])('at int8 with the kernels %j, nearly every token is the one that transformers chooses at f32', async (kernels) => {
+  vi.stubEnv('PAGEFORK_KERNELS', kernels);
   const { vocabulary, target, prompt } = await openReport('auto');
   const inputs = [...prompt, ...reference.tokens.slice(0, -1).map(target.embed)];
-  const history = { prefixLength: 0, slots: [] };
+  const history = { prefix: [], slots: [] };
   const rows = inputs.map((embedding, at) => ({
     embedding,
     history,
     parent: at - 1,
     wantsLogits: at >= prompt.length - 1,
   }));
-  const chosen = [...(await new KvCache(target).run(rows)).values()].map(argmax);
+  const chosen = [...(await new KvCache(target.decoder).run(rows)).values()].map(({ best }) => best);
   const differing = reference.tokens.filter((token, at) => token !== chosen[at]);
   // Coordinates are near ties, so they move by a step or two.
   const words = differing.filter((token) => !/^\d+$/.test(vocabulary.decode([token])));

@@ -23,7 +23,7 @@ function steered(wanted, lines) {
       grounding.steer(
         tokens,
         choice,
-        Array.from({ length: 501 }, (_, number) => -Math.abs(number - Number(choice))),
+        { of: (number) => -Math.abs(number - Number(choice)) },
       ),
     );
     if (tokens.at(-1) !== choice && tokens.at(-1).startsWith('</')) break;

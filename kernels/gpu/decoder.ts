@@ -1,0 +1,118 @@
+import { cacheNames, type DecoderSpec } from '../decoderGraph';
+import { HIDDEN, rowFeeds } from '../decoderSession';
+import { inlineGraph } from '../graph';
+import { reusedFloats, type Decoder, type Logits, type PassRow } from '../pass';
+import type { Runtime, Session, Tensor } from '../runtime';
+import { SlotCache, writeSlots } from '../slotCaches';
+import { openGpuSession } from './adapter';
+import { cacheShapes, compactingGraph, presentName, TOP_TOKENS } from './decoderGraph';
+import type { GpuFloat } from './halfLinear';
+
+/** The cache is compacted when it has this many columns more than it has slots. */
+const MAX_HOLES = 256;
+
+export interface GpuDecoding {
+  spec: DecoderSpec;
+  float: GpuFloat;
+  /** Tokens whose logits are needed even where they are unlikely. All others but the top ones read as -Infinity. */
+  watched: readonly number[];
+}
+
+/** Runs `gpuDecoderGraph`. Keys and values never leave the device: a pass adds columns, and a slot only names one. */
+export class GpuDecoder implements Decoder {
+  readonly slotsASheet = 1;
+  readonly #runtime: Runtime;
+  readonly #sessions: { pass: Session; compact: Session };
+  readonly #spec: DecoderSpec;
+  readonly #watched: { tensor: Tensor; places: Map<number, number> };
+  readonly #taps: SlotCache;
+  readonly #mask = reusedFloats();
+  /** In the order of `cacheNames`. */
+  #caches: Tensor[];
+  /** The column of each slot. */
+  #columns = new Map<number, number>();
+  // ONNX Runtime crashes on some empty tensors, so the cache starts with one hole.
+  #columnCount = 1;
+
+  static async open(runtime: Runtime, model: string | Uint8Array, decoding: GpuDecoding): Promise<GpuDecoder> {
+    const { spec, float } = decoding;
+    const pass = await openGpuSession(runtime, model, cacheNames(spec).map(presentName));
+    const compacting = inlineGraph((graph) => compactingGraph(graph, spec, float));
+    const compact = await openGpuSession(runtime, compacting, ['keys', 'values'].map(presentName));
+    return new GpuDecoder(runtime, { pass, compact }, decoding);
+  }
+
+  private constructor(runtime: Runtime, sessions: { pass: Session; compact: Session }, { spec, float, watched }: GpuDecoding) {
+    this.#runtime = runtime;
+    this.#sessions = sessions;
+    this.#spec = spec;
+    this.#watched = { tensor: this.#integers(watched), places: new Map(watched.map((token, at) => [token, at])) };
+    this.#taps = new SlotCache(spec.taps.length * spec.width);
+    const size = spec.kvHeads * spec.headWidth;
+    this.#caches = cacheNames(spec).map((_, at) => {
+      const shape = cacheShapes(spec, 1)[at % 2] as number[];
+      return float === 'float16' ? new runtime.Tensor(float, new Uint16Array(size), shape) : new runtime.Tensor(new Float32Array(size), shape);
+    });
+  }
+
+  async run(rows: readonly PassRow[]): Promise<Logits[]> {
+    if (this.#columnCount - this.#columns.size > MAX_HOLES) await this.#compact();
+    const seen = this.#columnCount + rows.length;
+    rows.forEach(({ slot }, row) => this.#columns.set(slot, this.#columnCount + row));
+    const mask = this.#mask(rows.length * seen).fill(HIDDEN);
+    rows.forEach(({ sees }, row) => {
+      for (const [from, to] of sees) for (let slot = from; slot < to; slot++) mask[row * seen + this.#columns.get(slot)!] = 0;
+    });
+    const names = cacheNames(this.#spec);
+    const outputs = await this.#sessions.pass.run({
+      ...rowFeeds(this.#runtime, rows, mask),
+      ...Object.fromEntries(names.map((name, at) => [name, this.#caches[at]])),
+      watched: this.#watched.tensor,
+    });
+    this.#replaceCaches(names.map((name) => outputs[presentName(name)]), seen);
+    if (outputs.taps) writeSlots([this.#taps], outputs.taps.data as Float32Array, rows.map(({ slot }) => slot));
+    const [scores, size] = [outputs.scores.data as Float32Array, outputs.scores.dims[2]];
+    return rows.filter(({ wantsLogits }) => wantsLogits).map((_, at) => this.#logitsOf(scores.subarray(at * size, (at + 1) * size)));
+  }
+
+  moveSlot(from: number, to: number): void {
+    this.#columns.set(to, this.#columns.get(from)!);
+    this.#taps.move(from, to);
+  }
+
+  taps(slot: number): Float32Array {
+    return this.#taps.read(slot);
+  }
+
+  #logitsOf(scores: Float32Array): Logits {
+    const odds = Math.exp(scores[0] - scores[scores.length - 1]);
+    if (!(odds > 0)) throw new Error('the GPU gave logits that are not numbers');
+    const tokens = scores.subarray(TOP_TOKENS, 2 * TOP_TOKENS);
+    const of = (token: number): number => {
+      const place = this.#watched.places.get(token);
+      return place === undefined ? (scores[tokens.indexOf(token)] ?? -Infinity) : scores[2 * TOP_TOKENS + place];
+    };
+    return { best: tokens[0], odds, of };
+  }
+
+  async #compact(): Promise<void> {
+    const kept = this.#integers([...this.#columns.values()]);
+    const caches: Tensor[] = [];
+    for (let at = 0; at < this.#caches.length; at += 2) {
+      const outputs = await this.#sessions.compact.run({ keys: this.#caches[at], values: this.#caches[at + 1], kept });
+      caches.push(outputs[presentName('keys')], outputs[presentName('values')]);
+    }
+    this.#replaceCaches(caches, this.#columns.size);
+    this.#columns = new Map([...this.#columns.keys()].map((slot, column) => [slot, column]));
+  }
+
+  #replaceCaches(caches: Tensor[], columnCount: number): void {
+    for (const old of this.#caches) old.dispose();
+    this.#caches = caches;
+    this.#columnCount = columnCount;
+  }
+
+  #integers(values: readonly number[]): Tensor {
+    return new this.#runtime.Tensor(BigInt64Array.from(values, BigInt), [values.length]);
+  }
+}

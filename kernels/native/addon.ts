@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+
+/** The instruction sets that there are kernels for. A CPU that has one has those before it. */
+export const LEVELS = ['avx2', 'avx512'] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** The slots in a sheet of the cache, and the only width of an attention head. They are in src/kernels.h too. */
+export const SHEET_SLOTS = 16;
+export const HEAD_WIDTH = 64;
+
+/** The compiled kernels. Every call blocks until it is done. */
+export interface Addon {
+  /** How many of LEVELS this CPU has. */
+  level(): number;
+  /** For all later calls. `level` counts from 1. */
+  use(level: number, threads: number): void;
+  /** Asks for large pages, and returns the offset of the first aligned byte. */
+  align(bytes: Uint8Array): number;
+  layerBytes(outputs: number, inputs: number): number;
+  pack(layer: Uint8Array, weight: Float32Array, bias: Float32Array, gain: Float32Array, shift: Float32Array, entry: number, epsilon: number): void;
+  /** Writes `y`, or with `adds` at 1 adds to it. */
+  linear(layer: Uint8Array, x: Float32Array, y: Float32Array, rows: number, adds: 0 | 1): void;
+  /** For one KV head. */
+  sheetBytes(): number;
+  /** Stores the rows in the cache, and attends. `Attention` in src/kernels.h describes the arrays. */
+  attend(inputs: Float32Array, outputs: Float32Array, heads: number, kvHeads: number, cache: Uint8Array, slots: Int32Array, sights: Uint16Array, turns: Float32Array): void;
+  moveSlot(cache: Uint8Array, kvHeads: number, from: number, to: number): void;
+  /** Returns the argmax, and writes its softmax in `odds`. */
+  best(values: Float32Array, odds: Float32Array): number;
+  /** RGB, along one axis. `Resampling` in src/kernels.h describes the filters. */
+  resample(source: Uint8Array, target: Uint8Array, isDown: 0 | 1, from: number, to: number, filters: Int32Array): void;
+}
+
+const ALIGNMENT = 64;
+let loaded: Addon | undefined;
+
+/** It throws where there is no build for this machine. */
+export function loadAddon(): Addon {
+  if (loaded) return loaded;
+  const module = { exports: {} as Addon };
+  process.dlopen(module, join(__dirname, 'prebuilt', `${process.platform}-${process.arch}.node`));
+  return (loaded = module.exports);
+}
+
+/** Zeros, aligned for vector loads. */
+export function alignedBytes(addon: Addon, length: number): Uint8Array {
+  const bytes = new Uint8Array(new ArrayBuffer(length + ALIGNMENT));
+  const offset = addon.align(bytes);
+  return bytes.subarray(offset, offset + length);
+}
+
+export function alignedFloats(addon: Addon, length: number): Float32Array {
+  const { buffer, byteOffset } = alignedBytes(addon, length * Float32Array.BYTES_PER_ELEMENT);
+  return new Float32Array(buffer, byteOffset, length);
+}

@@ -1,0 +1,182 @@
+// The kernels as a Node-API module. addon.ts describes each function.
+#include <string.h>
+#include <sys/mman.h>
+
+#include "call.h"
+#include "kernels.h"
+#include "pool.h"
+
+namespace {
+
+constexpr uintptr_t ALIGNMENT = 64, HUGE_PAGE = 2 << 20;
+const char* const MISFIT = "the arrays do not fit the sizes";
+
+const Kernels* const LEVELS[] = {nullptr, &AVX2_KERNELS, &AVX512_KERNELS};
+const Kernels* kernels = nullptr;
+
+int supportedLevel() {
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return 0;
+  const bool hasAvx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+  return hasAvx512 && __builtin_cpu_supports("avx512vnni") ? 2 : 1;
+}
+
+bool isReady(Call& call) { return call.require(kernels != nullptr, "no instruction set was chosen"); }
+
+bool hasLayerSizes(Call& call, int outputs, int inputs) {
+  return call.require(outputs > 0 && outputs % PANEL == 0 && inputs > 0 && inputs % RUN == 0,
+                      "a layer's outputs must be a multiple of 32, and its inputs of 64");
+}
+
+Layer* layerIn(Call& call, Array<uint8_t> bytes) {
+  return call.require(bytes.length >= sizeof(Layer) && (uintptr_t)bytes.data % ALIGNMENT == 0, "a layer is not aligned")
+             ? (Layer*)bytes.data
+             : nullptr;
+}
+
+napi_value level(Call& call) { return call.result(supportedLevel()); }
+
+napi_value use(Call& call) {
+  const int wanted = call.count(), threads = call.count();
+  if (!call.require(wanted > 0 && wanted <= supportedLevel() && threads > 0, "this CPU can't run that")) return nullptr;
+  kernels = LEVELS[wanted];
+  useThreads(threads);
+  return nullptr;
+}
+
+napi_value align(Call& call) {
+  const auto bytes = call.bytes();
+  const uintptr_t start = (uintptr_t)bytes.data;
+  const uintptr_t from = (start + HUGE_PAGE - 1) & -HUGE_PAGE, to = (start + bytes.length) & -HUGE_PAGE;
+  if (from < to) madvise((void*)from, to - from, MADV_HUGEPAGE);
+  return call.result(-start % ALIGNMENT);
+}
+
+napi_value layerBytes(Call& call) {
+  const int outputs = call.count(), inputs = call.count();
+  return hasLayerSizes(call, outputs, inputs) ? call.result(Layer::bytes(outputs, inputs)) : nullptr;
+}
+
+napi_value pack(Call& call) {
+  const auto bytes = call.bytes();
+  const auto weight = call.floats(), bias = call.floats(), gain = call.floats(), shift = call.floats();
+  const int entry = call.count();
+  const float epsilon = call.number();
+  const size_t outputs = bias.length, inputs = gain.length;
+  Layer* layer = layerIn(call, bytes);
+  call.require(weight.length == outputs * inputs && shift.length == inputs && entry <= Gated, MISFIT);
+  call.require(bytes.length == Layer::bytes(outputs, inputs), MISFIT);
+  if (!hasLayerSizes(call, outputs, inputs) || !isReady(call)) return nullptr;
+  *layer = {(int32_t)outputs, (int32_t)inputs, (Entry)entry, epsilon};
+  memcpy(layer->gain(), gain.data, inputs * sizeof(float));
+  memcpy(layer->shift(), shift.data, inputs * sizeof(float));
+  memcpy(layer->bias(), bias.data, outputs * sizeof(float));
+  kernels->pack(*layer, weight.data);
+  return nullptr;
+}
+
+napi_value linear(Call& call) {
+  const auto bytes = call.bytes();
+  const auto x = call.floats(), y = call.floats();
+  const size_t rows = call.count(), adds = call.count();
+  const Layer* layer = layerIn(call, bytes);
+  if (!isReady(call) || !hasLayerSizes(call, layer->outputs, layer->inputs)) return nullptr;
+  call.require(bytes.length == Layer::bytes(layer->outputs, layer->inputs), "a layer is damaged");
+  if (call.require(x.length >= rows * layer->inputWidth() && y.length >= rows * layer->outputs, MISFIT) && rows > 0)
+    kernels->linear(*layer, x.data, rows, y.data, adds);
+  return nullptr;
+}
+
+napi_value sheetBytes(Call& call) { return call.result(sizeof(Sheet)); }
+
+napi_value attend(Call& call) {
+  const auto inputs = call.floats(), outputs = call.floats();
+  const int heads = call.count(), kvHeads = call.count();
+  const auto cache = call.bytes();
+  const auto slots = call.integers();
+  const auto sights = call.words();
+  const auto turns = call.floats();
+  const size_t rows = slots.length, sheets = rows > 0 ? sights.length / rows : 0;
+  call.require(sheets > 0 && kvHeads > 0 && heads > 0 && heads % kvHeads == 0, MISFIT);
+  call.require(inputs.length >= rows * (heads + 2 * kvHeads) * RUN && outputs.length >= rows * heads * RUN, MISFIT);
+  call.require(cache.length >= sheets * kvHeads * sizeof(Sheet) && (turns.length == 0 || turns.length >= rows * RUN), MISFIT);
+  for (size_t row = 0; row < rows; row++) call.require((size_t)slots.data[row] < sheets * LANES, MISFIT);
+  if (!isReady(call)) return nullptr;
+  kernels->attend({inputs.data, (int)rows, heads, kvHeads, (Sheet*)cache.data, slots.data, sights.data, (int)sheets,
+                   turns.length > 0 ? turns.data : nullptr, outputs.data});
+  return nullptr;
+}
+
+napi_value moveSlot(Call& call) {
+  const auto cache = call.bytes();
+  const size_t kvHeads = call.count(), from = call.count(), to = call.count();
+  if (!call.require(((from > to ? from : to) / LANES + 1) * kvHeads * sizeof(Sheet) <= cache.length, MISFIT)) return nullptr;
+  const int a = from % LANES, b = to % LANES;
+  for (size_t head = 0; head < kvHeads; head++) {
+    const Sheet& source = ((Sheet*)cache.data)[from / LANES * kvHeads + head];
+    Sheet& target = ((Sheet*)cache.data)[to / LANES * kvHeads + head];
+    for (int quad = 0; quad < RUN / 4; quad++) memmove(target.keys[quad][b], source.keys[quad][a], 4);
+    for (int at = 0; at < RUN; at++) target.values[b / 2][at][b % 2] = source.values[a / 2][at][a % 2];
+    target.keySums[b] = source.keySums[a];
+    target.keyScales[b] = source.keyScales[a];
+    target.valueScales[b] = source.valueScales[a];
+  }
+  return nullptr;
+}
+
+napi_value best(Call& call) {
+  const auto values = call.floats(), odds = call.floats();
+  call.require(values.length > 0 && values.length % LANES == 0 && odds.length == 1, MISFIT);
+  if (!isReady(call)) return nullptr;
+  double share;
+  const int index = kernels->best(values.data, values.length, share);
+  odds.data[0] = share;
+  return call.result(index);
+}
+
+napi_value resample(Call& call) {
+  const auto source = call.bytes(), target = call.bytes();
+  const bool isDown = call.count();
+  const size_t from = call.count(), to = call.count();
+  const auto filters = call.integers();
+  if (!call.require(from > 0 && to > 0 && filters.length >= 2 * to, MISFIT)) return nullptr;
+  const size_t other = source.length / 3 / from, size = filters.length / to;
+  call.require(target.length == 3 * other * to, MISFIT);
+  for (size_t at = 0; at < to; at++) {
+    const size_t first = (uint32_t)filters.data[at * size], taps = (uint32_t)filters.data[at * size + 1];
+    call.require(first + taps <= from && 2 + taps <= size, MISFIT);
+  }
+  if (isReady(call))
+    kernels->resample({source.data, target.data, isDown, (int)from, (int)to, (int)other, filters.data, (int)size});
+  return nullptr;
+}
+
+template <napi_value (*run)(Call&)>
+void offer(napi_env env, napi_value exports, const char* name) {
+  const napi_callback callback = [](napi_env env, napi_callback_info info) {
+    Call call(env, info);
+    return run(call);
+  };
+  napi_value function;
+  napi_create_function(env, name, NAPI_AUTO_LENGTH, callback, nullptr, &function);
+  napi_set_named_property(env, exports, name, function);
+}
+
+}  // namespace
+
+NAPI_MODULE_INIT() {
+#define OFFER(name) offer<name>(env, exports, #name)
+  OFFER(level);
+  OFFER(use);
+  OFFER(align);
+  OFFER(layerBytes);
+  OFFER(pack);
+  OFFER(linear);
+  OFFER(sheetBytes);
+  OFFER(attend);
+  OFFER(moveSlot);
+  OFFER(best);
+  OFFER(resample);
+  return exports;
+}

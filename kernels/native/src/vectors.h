@@ -1,0 +1,102 @@
+// What the kernels share, on the vectors of the instruction set that is being compiled for.
+#pragma once
+#ifdef __AVX512VNNI__
+#include "avx512.h"
+#else
+#include "avx2.h"
+#endif
+
+#define UNROLLED _Pragma("GCC unroll 16")
+#define HOT __attribute__((noinline, flatten))
+
+namespace {
+
+constexpr int RUN_VECTORS = RUN / LANES;
+constexpr int CACHE_LINE = 64;
+constexpr float LOG2_E = 1.44269504f;
+constexpr float HIDDEN = -1e30f;
+
+inline int least(int a, int b) { return a < b ? a : b; }
+inline int partsOf(int whole, int part) { return (whole + part - 1) / part; }
+
+template <int N>
+struct Count {
+  static constexpr int value = N;
+};
+
+/** Calls `work` with `count`, from 1 to MOST, as a constant. */
+template <int MOST, class Work>
+inline void withCount(int count, Work work) {
+  if (count >= MOST) work(Count<MOST>());
+  else if constexpr (MOST > 1) withCount<MOST - 1>(count, work);
+}
+
+/** For x under 127, within one part in 10,000. It is never over 1 at 0. */
+inline Floats twoToThe(Floats x) {
+  const Floats part = fraction(x);
+  const Floats curve = fma(fma(splat(0.0780245f), part, splat(0.2260672f)), part, splat(0.6958335f));
+  return scaleByPower(fma(curve, part, splat(0.9999252f)), x);
+}
+
+/** RUN channels. */
+struct Run {
+  Floats parts[RUN_VECTORS];
+
+  static Run at(const float* from) { return {load(from), load(from + 16), load(from + 32), load(from + 48)}; }
+
+  void storeAt(float* to) const { UNROLLED for (int at = 0; at < RUN_VECTORS; at++) store(to + at * LANES, parts[at]); }
+
+  /** A Hadamard rotation spreads an outlier over all the channels. It lengthens them by the root of RUN. */
+  Run rotated() const {
+    const Floats a = parts[0] + parts[1], b = parts[0] - parts[1], c = parts[2] + parts[3], d = parts[2] - parts[3];
+    return {butterflies(a + c), butterflies(b + d), butterflies(a - c), butterflies(b - d)};
+  }
+
+  Floats peaks() const {
+    return larger(larger(magnitude(parts[0]), magnitude(parts[1])), larger(magnitude(parts[2]), magnitude(parts[3])));
+  }
+
+  /** Stores whole multiples of `step`, each with `zero` added, and returns their sums by lane. */
+  Ints quantise(float step, int zero, void* to) const {
+    Ints sums = splatInt(0);
+    UNROLLED for (int at = 0; at < RUN_VECTORS; at++) {
+      const Ints whole = rounded(parts[at] * splat(1 / step));
+      storeBytes((int8_t*)to + at * LANES, add(whole, splatInt(zero)));
+      sums = add(sums, whole);
+    }
+    return sums;
+  }
+};
+
+/** The step with which values up to these peaks fill 8 bits. */
+inline float stepFor(Floats peaks) { return largest(larger(peaks, splat(1e-12f))) / 127; }
+
+/** Unrolled before GCC decides what lives in registers, which a loop would not be. */
+template <int N, class Visit>
+inline void repeat(Visit visit) {
+  if constexpr (N > 0) {
+    repeat<N - 1>(visit);
+    visit(N - 1);
+  }
+}
+
+/** Sums of products for ROWS rows by VECTORS strips of 16 outputs. They stay in registers in a function marked HOT. */
+template <int ROWS, int VECTORS>
+struct Sums {
+  Ints of[ROWS][VECTORS];
+
+  /** `bytes` are four channels of each row, a RUN apart. `strip` gives the weights for those channels. */
+  template <class Strip>
+  void add(const uint8_t* bytes, Strip strip) {
+    Ints weights[VECTORS];
+    repeat<VECTORS>([&](int vector) { weights[vector] = loadInts(strip(vector)); });
+    each([&](Ints& sum, int row, int vector) { sum = plusProducts(sum, loadQuad(bytes + row * RUN), weights[vector]); });
+  }
+
+  template <class Visit>
+  void each(Visit visit) {
+    repeat<ROWS>([&](int row) { repeat<VECTORS>([&](int vector) { visit(of[row][vector], row, vector); }); });
+  }
+};
+
+}  // namespace

@@ -1,0 +1,94 @@
+import { reusedFloats } from '../pass';
+import type { Weights } from '../safetensors';
+import { towerBlock, towerLinear, towerNorm, type ActivationPeaks, type Norm, type TowerSpec } from '../towerStages';
+import { alignedBytes, alignedFloats, SHEET_SLOTS, type Addon } from './addon';
+import type { PackedLayers, Stage } from './packedLayers';
+
+/** Rows that go through the MLP together, so that its wide middle stays in the processor's cache. */
+const MLP_ROWS = 264;
+const NO_TURNS = new Float32Array(0);
+
+export function* towerStages(weights: Weights, spec: TowerSpec, peaks?: ActivationPeaks): Generator<[string, Stage]> {
+  yield ['patches', fromWhite(towerLinear(weights, spec, 'embeddings.patch_embedding'))];
+  const normed = { entry: 'layerNorm', epsilon: spec.epsilon } as const;
+  for (let index = 0; index < spec.layers; index++) {
+    const { qkv, out, fc1, fc2 } = towerBlock(weights, spec, index, peaks);
+    // Softmax ignores what all keys share, and in 8 bits it would cost range.
+    qkv.bias?.fill(0, out.inputs, 2 * out.inputs);
+    yield [`${index}.qkv`, { ...qkv, ...normed }];
+    yield [`${index}.out`, out];
+    yield [`${index}.fc1`, { ...fc1, ...normed }];
+    yield [`${index}.fc2`, { ...fc2, entry: 'gelu' }];
+  }
+}
+
+/** The same layer, on its inputs less 1. White paper is then zero, which rounding leaves exact. */
+function fromWhite(layer: Stage): Stage {
+  const { weight, inputs } = layer;
+  const rowSum = (output: number): number => weight.subarray(output * inputs, (output + 1) * inputs).reduce((a, b) => a + b);
+  return { ...layer, shift: new Float32Array(inputs).fill(-1), bias: layer.bias?.map((bias, output) => bias + rowSum(output)) };
+}
+
+/** `visionTower` on the native kernels. */
+export class NativeTower {
+  readonly #addon: Addon;
+  readonly #layers: PackedLayers;
+  readonly #spec: TowerSpec;
+  readonly #positions: Float32Array;
+  readonly #lastNorm: Norm;
+  readonly #slots: Int32Array;
+  readonly #sights: Uint16Array;
+  readonly #cache: Uint8Array;
+  readonly #arrays: Record<'x' | 'attended' | 'wide', (length: number) => Float32Array>;
+
+  /** The number of patches is a multiple of SHEET_SLOTS. */
+  constructor(addon: Addon, layers: PackedLayers, weights: Weights, spec: TowerSpec) {
+    this.#addon = addon;
+    this.#layers = layers;
+    this.#spec = spec;
+    const positions = `${spec.prefix}.embeddings.position_embedding.weight`;
+    const [patches] = weights.shape(positions);
+    this.#positions = weights.floats(positions);
+    this.#lastNorm = towerNorm(weights, spec, 'post_layernorm');
+    this.#slots = Int32Array.from({ length: patches }, (_, slot) => slot);
+    this.#sights = new Uint16Array(patches ** 2 / SHEET_SLOTS).fill(2 ** SHEET_SLOTS - 1);
+    this.#cache = alignedBytes(addon, (patches / SHEET_SLOTS) * spec.heads * addon.sheetBytes());
+    const [x, attended, wide] = [0, 1, 2].map(() => reusedFloats((length) => alignedFloats(addon, length)));
+    this.#arrays = { x, attended, wide };
+  }
+
+  /** [patches, width], which the next call overwrites. */
+  encode(patches: Float32Array): Float32Array {
+    const [addon, { heads, layers }, rows] = [this.#addon, this.#spec, this.#slots.length];
+    const [x, attended] = [this.#arrays.x(this.#positions.length), this.#arrays.attended(this.#positions.length)];
+    const width = x.length / rows;
+    x.set(this.#positions);
+    addon.linear(this.#layers.get('patches')!.bytes, patches, x, rows, 1);
+    for (let index = 0; index < layers; index++) {
+      const [qkv, out, fc1, fc2] = ['qkv', 'out', 'fc1', 'fc2'].map((name) => this.#layers.get(`${index}.${name}`)!);
+      const wide = this.#arrays.wide(Math.max(rows * qkv.outputs, MLP_ROWS * fc1.outputs));
+      addon.linear(qkv.bytes, x, wide, rows, 0);
+      addon.attend(wide, attended, heads, heads, this.#cache, this.#slots, this.#sights, NO_TURNS);
+      addon.linear(out.bytes, attended, x, rows, 1);
+      for (let first = 0; first < rows; first += MLP_ROWS) {
+        const [own, count] = [x.subarray(first * width), Math.min(MLP_ROWS, rows - first)];
+        addon.linear(fc1.bytes, own, wide, count, 0);
+        addon.linear(fc2.bytes, wide, own, count, 1);
+      }
+    }
+    for (let row = 0; row < rows; row++) normalise(x.subarray(row * width, (row + 1) * width), this.#lastNorm, this.#spec.epsilon);
+    return x;
+  }
+}
+
+function normalise(row: Float32Array, { gain, shift }: Norm, epsilon: number): void {
+  let total = 0;
+  let squares = 0;
+  for (let at = 0; at < row.length; at++) {
+    total += row[at];
+    squares += row[at] * row[at];
+  }
+  const mean = total / row.length;
+  const factor = (squares / row.length - mean ** 2 + epsilon) ** -0.5;
+  for (let at = 0; at < row.length; at++) row[at] = (row[at] - mean) * factor * gain[at] + shift[at];
+}

@@ -1,0 +1,75 @@
+// What the engine and a decoder say to each other, whichever kernels run it.
+
+/** The slots `from` up to, and without, `to`. */
+export type Span = readonly [from: number, to: number];
+
+export interface PassRow {
+  embedding: Float32Array;
+  position: number;
+  /** Where its keys, values and taps go. */
+  slot: number;
+  /** With its own slot, and any of the rows before it in this pass. */
+  sees: readonly Span[];
+  /** The decoder's adapter acts on it. */
+  isAdapted: boolean;
+  wantsLogits: boolean;
+}
+
+/** One row's logits. They hold until the next pass. */
+export interface Logits {
+  readonly best: number;
+  /** The softmax of `best`. */
+  readonly odds: number;
+  of(token: number): number;
+}
+
+/** A decoder with its cache. */
+export interface Decoder {
+  /** Attention takes time for each whole sheet of which a row sees a slot. */
+  readonly slotsASheet: number;
+  /** Gives the logits of each row that wants them. */
+  run(rows: readonly PassRow[]): Promise<Logits[]>;
+  moveSlot(from: number, to: number): void;
+  /** The hidden states that a drafter reads, side by side. It is a view, which the next pass may outdate. */
+  taps(slot: number): Float32Array;
+}
+
+// Tokens this far under the best one add nothing to the sum.
+const NEGLIGIBLE = 12;
+
+/** `findBest` is run at the first need, since most drafted rows are never reached. */
+export function denseLogits(values: Float32Array, findBest = bestOf): Logits {
+  let found: Pick<Logits, 'best' | 'odds'> | undefined;
+  return {
+    get best() {
+      return (found ??= findBest(values)).best;
+    },
+    get odds() {
+      return (found ??= findBest(values)).odds;
+    },
+    of: (token) => values[token],
+  };
+}
+
+function bestOf(values: Float32Array): Pick<Logits, 'best' | 'odds'> {
+  let best = 0;
+  for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index;
+  const top = values[best];
+  let total = 0;
+  for (let index = 0; index < values.length; index++)
+    if (values[index] > top - NEGLIGIBLE) total += Math.exp(values[index] - top);
+  return { best, odds: 1 / total };
+}
+
+export function probability(logits: Logits, token: number): number {
+  return logits.odds * Math.exp(logits.of(token) - logits.of(logits.best));
+}
+
+/** An array that is kept from pass to pass. Its content is lost when it grows. */
+export function reusedFloats(allocate = (length: number): Float32Array => new Float32Array(length)): (length: number) => Float32Array {
+  let data = allocate(0);
+  return (length: number): Float32Array => {
+    if (data.length < length) data = allocate(Math.ceil(1.5 * length));
+    return data.subarray(0, length);
+  };
+}

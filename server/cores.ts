@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { posix } from 'node:path';
+
+/** A file's text, or nothing where the system has no such file. */
+type Read = (path: string) => string;
+
+function readSystemFile(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+/**
+ * The physical cores that this process may keep busy: within its affinity and its container's quota, and one for each
+ * pair of hyperthreads. 0 where only ONNX Runtime can tell, which then takes all the physical cores.
+ */
+export function usableCores(read: Read = readSystemFile): number {
+  const allowed = /Cpus_allowed_list:\s*(\S+)/.exec(read('/proc/self/status'))?.[1];
+  if (!allowed) return availableParallelism() < cpus().length ? availableParallelism() : 0;
+  const threads = allowed.split(',').flatMap((range) => {
+    const [first, last = first] = range.split('-').map(Number);
+    return Array.from({ length: last - first + 1 }, (_, at) => first + at);
+  });
+  const siblings = threads.map((cpu) => read(`/sys/devices/system/cpu/cpu${cpu}/topology/thread_siblings_list`));
+  // The list may name processors that are not there, and those have no topology.
+  const cores = new Set(siblings.filter((list) => list !== '')).size || Math.min(threads.length, availableParallelism());
+  return Math.max(1, Math.min(cores, Math.floor(quota(read))));
+}
+
+/** In cores. Each cgroup up to the root may set one. */
+function quota(read: Read): number {
+  const limits = [['cpu.cfs_quota_us', 'cpu.cfs_period_us'].map((name) => read(`/sys/fs/cgroup/cpu/${name}`))];
+  for (let group = /^0::(\/.*)$/m.exec(read('/proc/self/cgroup'))?.[1] ?? '/'; ; group = posix.dirname(group)) {
+    limits.push(read(posix.join('/sys/fs/cgroup', group, 'cpu.max')).split(' '));
+    if (group === '/') break;
+  }
+  return Math.min(...limits.map(([time, period]) => Number(time) / Number(period)).filter((cores) => cores > 0));
+}

@@ -1,0 +1,140 @@
+import type { Logits } from '../../kernels/pass';
+import { Branch, type BranchRequest, type Ending } from './branch';
+import type { DraftNode, DraftTree } from './draftTree';
+import type { KvCache, Row, Target } from './kvCache';
+import { MAX_PASS_ROWS, type Work } from './passLoop';
+import { Scheduler } from './scheduler';
+
+export interface Decoding {
+  /** Those that were asked for, then their children in the order of forking. */
+  branches: { tokens: number[]; ending: Ending }[];
+  /** For each branch, the model's probability of each token. */
+  confidences: number[][];
+  passes: number;
+  drafters: Record<string, { proposed: number; accepted: number }>;
+}
+
+/** One branch's share of a pass. */
+interface Share {
+  branch: Branch;
+  tree: DraftTree;
+  pendingRows: number[];
+  draftRows: Map<DraftNode, number>;
+}
+
+export type OnPass = (branches: readonly Pick<Branch, 'tokens' | 'confidences' | 'ending'>[]) => void;
+
+/** What the branches of one page are decoded on. */
+export interface Ground {
+  target: Target;
+  cache: KvCache;
+  prefix: readonly number[];
+  /** The time of one more row, over that of a pass with none. */
+  rowCost: number;
+}
+
+/** The branches of one call, with their children, as work for the passes. */
+export class Branches implements Work {
+  readonly #ground: Ground;
+  readonly #onPass: OnPass | undefined;
+  readonly #scheduler: Scheduler;
+  readonly #branches: Branch[] = [];
+  readonly #drafters: Decoding['drafters'] = {};
+  #shares: Share[] = [];
+  #passes = 0;
+
+  constructor(ground: Ground, requests: readonly BranchRequest[], onPass?: OnPass) {
+    this.#ground = ground;
+    this.#onPass = onPass;
+    this.#scheduler = new Scheduler(ground.cache, ground.rowCost);
+    for (const request of requests) this.#start(request);
+  }
+
+  get isDone(): boolean {
+    return this.#branches.every(({ ending }) => ending);
+  }
+
+  async addRows(rows: Row[]): Promise<void> {
+    const live = this.#branches.filter(({ ending }) => !ending).slice(0, MAX_PASS_ROWS);
+    this.#shares = [];
+    for (const [at, tree] of (await this.#scheduler.draft(live)).entries()) {
+      if (rows.length < MAX_PASS_ROWS) this.#shares.push(this.#addBranch(rows, live[at], tree));
+    }
+  }
+
+  verify(logits: ReadonlyMap<number, Logits>): number[] {
+    return this.#shares.flatMap((share) => verify(share, logits, this.#drafters));
+  }
+
+  afterPass(): void {
+    this.#passes++;
+    for (const { branch } of this.#shares) {
+      if (branch.ending) this.#ground.cache.release(branch.history.slots);
+      for (const child of branch.children.splice(0)) this.#start(child);
+    }
+    this.#onPass?.(this.#branches);
+  }
+
+  /** Frees the slots of any that were cut off. */
+  finish(): Decoding {
+    for (const { history } of this.#branches) this.#ground.cache.release(history.slots);
+    return {
+      branches: this.#branches.map(({ tokens, ending = 'complete' }) => ({ tokens, ending })),
+      confidences: this.#branches.map(({ confidences }) => confidences),
+      passes: this.#passes,
+      drafters: this.#drafters,
+    };
+  }
+
+  #start(request: BranchRequest): void {
+    this.#branches.push(new Branch(request, this.#ground.prefix, this.#ground.target.maxPositions));
+    for (const { name } of request.drafters) this.#drafters[name] ??= { proposed: 0, accepted: 0 };
+  }
+
+  #addBranch(rows: Row[], branch: Branch, tree: DraftTree): Share {
+    const add = (token: number, parent: number, wantsLogits: boolean): number =>
+      rows.push({ embedding: this.#ground.target.embed(token), history: branch.history, parent, wantsLogits }) - 1;
+
+    const { pending } = branch;
+    const pendingRows = pending.map((token, index) =>
+      add(token, index > 0 ? rows.length - 1 : -1, index === pending.length - 1),
+    );
+    const draftRows = new Map<DraftNode, number>();
+    const addNodes = (nodes: DraftNode[], parent: number): void => {
+      for (const node of nodes) {
+        const row = add(node.token, parent, true);
+        draftRows.set(node, row);
+        addNodes(node.children, row);
+      }
+    };
+    addNodes(tree.roots, rows.length - 1);
+    return { branch, tree, pendingRows, draftRows };
+  }
+}
+
+/** Follows the tree for as long as it holds the model's own choice. Returns the rows to keep. */
+function verify(share: Share, logits: ReadonlyMap<number, Logits>, counts: Decoding['drafters']): number[] {
+  const { branch, tree, pendingRows, draftRows } = share;
+  for (const node of draftRows.keys()) counts[node.drafter].proposed++;
+  const kept = [...pendingRows];
+  const chosen: number[] = [];
+  let candidates = tree.roots;
+  const follow = (token: number): boolean => {
+    const node = candidates.find((candidate) => candidate.token === token);
+    if (!node) return false;
+    counts[node.drafter].accepted++;
+    kept.push(draftRows.get(node)!);
+    candidates = node.children;
+    return true;
+  };
+  while (!branch.ending) {
+    const added = branch.advance(
+      logits.get(kept[kept.length - 1])!,
+      candidates.map((candidate) => candidate.token),
+    );
+    chosen.push(...added);
+    if (!added.every(follow)) break;
+  }
+  tree.settle(chosen);
+  return kept;
+}

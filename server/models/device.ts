@@ -1,0 +1,89 @@
+// Decides whether a model runs on the GPU.
+import { existsSync, readdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { release } from 'node:os';
+import { outrunsCpu } from '../../kernels/gpu/adapter';
+import { causeOf, Failure, hasCode } from '../document/failure';
+import type { ModelOptions } from '../document/options';
+import { sha256, writeAtomically } from '../files';
+import { formatOf, gpuBackend, type Backend } from './backend';
+import { inHome } from './store/home';
+
+/** What a model made of its built-in sample. */
+export interface Trial {
+  features: Float32Array;
+  /** The probability of each of the sample's tokens. */
+  odds: number[];
+  /** For a usual page, going by the sample. */
+  seconds: number;
+}
+
+export interface Candidate<Model> {
+  /** It changes with the model's graphs. */
+  key: string;
+  open(backend: Backend): Promise<Model>;
+  trial(model: Model): Promise<Trial>;
+}
+
+/** For tests, which have no real GPU. */
+export interface Hardware {
+  hasGpuDevice(): boolean;
+  outrunsCpu: typeof outrunsCpu;
+}
+
+// A few times what int8 on the CPU differs from f32 by.
+const MAX_FEATURE_ERROR = 0.25;
+const MAX_ODDS_ERROR = 0.1;
+
+const THIS_MACHINE: Hardware = {
+  hasGpuDevice: () =>
+    process.platform !== 'linux' ||
+    ['/dev/nvidiactl', '/dev/dxg'].some(existsSync) ||
+    (existsSync('/dev/dri') && readdirSync('/dev/dri').some((name) => name.startsWith('renderD'))),
+  outrunsCpu,
+};
+
+/** Only `auto` falls back, and then the backend's notes say why. */
+export async function openOnDevice<Model>(device: ModelOptions['device'], cpu: Backend, candidate: Candidate<Model>, hardware = THIS_MACHINE): Promise<Model> {
+  if (device === 'cpu') return candidate.open(cpu);
+  try {
+    if (device === 'gpu') return await candidate.open(await gpuBackend(cpu));
+    if (!hardware.hasGpuDevice()) throw new Error('this machine has none');
+    const gpu = await gpuBackend(cpu);
+    if (!(await hardware.outrunsCpu(cpu.runtime, gpu.decoder.float, cpu.threads)))
+      throw new Error('its adapter is software, or slower than the CPU');
+    return await openIfSound(cpu, gpu, candidate);
+  } catch (error) {
+    if (hasCode(error, 'cancelled')) throw error;
+    if (device === 'gpu') throw new Failure('setup', `the GPU can't be used: ${causeOf(error)}`);
+    return candidate.open({ ...cpu, notes: [...cpu.notes, `The GPU is not used: ${causeOf(error)}`] });
+  }
+}
+
+/** The sample is read once for a system, and the verdict is kept. */
+async function openIfSound<Model>(cpu: Backend, gpu: Backend, candidate: Candidate<Model>): Promise<Model> {
+  const key = [candidate.key, formatOf(gpu.decoder), formatOf(cpu.decoder), cpu.threads, release()];
+  const path = inHome('devices', sha256(key.join()));
+  const kept = await readFile(path, 'utf8').catch(() => undefined);
+  if (kept) throw new Error(kept);
+  const model = await candidate.open(gpu);
+  if (kept === '') return model;
+  const fault = faultOf(await candidate.trial(model), await candidate.trial(await candidate.open(cpu)));
+  await writeAtomically(path, fault ?? '').catch(() => {});
+  if (fault) throw new Error(fault);
+  return model;
+}
+
+function faultOf(gpu: Trial, cpu: Trial): string | undefined {
+  const { features, odds } = differenceOf(gpu, cpu);
+  if (!(features <= MAX_FEATURE_ERROR && odds <= MAX_ODDS_ERROR)) return 'it read the built-in sample otherwise than the CPU';
+  return gpu.seconds < cpu.seconds ? undefined : 'it read the built-in sample more slowly than the CPU';
+}
+
+/** The features' relative error, and the mean error of the odds. */
+export function differenceOf(trial: Trial, reference: Trial): { features: number; odds: number } {
+  const squares = reference.features.reduce((total, value) => total + value ** 2, 0);
+  const errors = reference.features.reduce((total, value, at) => total + (value - trial.features[at]) ** 2, 0);
+  const odds = reference.odds.reduce((total, value, at) => total + Math.abs(value - trial.odds[at]), 0);
+  return { features: Math.sqrt(errors / squares), odds: odds / reference.odds.length };
+}

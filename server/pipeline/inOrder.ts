@@ -1,0 +1,38 @@
+import { cancelled } from '../document/failure';
+import type { Progress } from '../document/progress';
+
+/** Starts one item. */
+type Start<T> = (index: number, signal: AbortSignal, onProgress: (progress: Progress) => void) => Promise<T>;
+
+/** Works on up to `window` of `count` items at once, and gives them in order. Only the oldest one's progress is told. */
+export async function* inOrder<T>(
+  { count, window }: { count: number; window: number },
+  { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: Progress) => void },
+  start: Start<T>,
+): AsyncGenerator<T> {
+  const ending = new AbortController();
+  const cancel = (): void => ending.abort(signal.reason);
+  signal.addEventListener('abort', cancel);
+  if (signal.aborted) cancel();
+  const results: Promise<T>[] = [];
+  const latest = new Map<number, Progress>();
+  let [oldest, started] = [0, 0];
+  try {
+    while (oldest < count) {
+      for (; started < Math.min(count, oldest + window); started++) {
+        const index = started;
+        results.push(start(index, ending.signal, (progress) => (index === oldest ? onProgress(progress) : void latest.set(index, progress))));
+        // Its failure is thrown when its turn comes.
+        results[results.length - 1].catch(() => {});
+      }
+      if (latest.has(oldest)) onProgress(latest.get(oldest)!);
+      latest.delete(oldest);
+      yield await results.shift()!;
+      oldest++;
+    }
+  } finally {
+    signal.removeEventListener('abort', cancel);
+    ending.abort(cancelled());
+    await Promise.allSettled(results);
+  }
+}

@@ -1,0 +1,127 @@
+import { readFileSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { inlineGraph } from '../../kernels/graph';
+import { alignedBytes } from '../../kernels/native/addon';
+import { packLayer, readPacked, writePacked } from '../../kernels/native/packedLayers';
+import { NativeTower, towerStages } from '../../kernels/native/tower';
+import { denseLogits } from '../../kernels/pass';
+import { loadRuntime, openSession } from '../../kernels/runtime';
+import { visionTower } from '../../kernels/visionTower';
+import { hashOfSources, STAMP } from '../../scripts/buildKernels';
+import { Engine } from '../../server/decode/engine';
+import { resample } from '../../server/models/resample';
+import { folderWith } from '../support/files';
+import { addonAt, logitsAfterEach, NATIVE_LEVELS, nativeTarget, noise, packAll, relativeError, TINY_TOWER, tinyTarget, towerWeights, WIDE, wideWeights } from '../support/tinyModel';
+
+test('the module was built from these sources; `npm run kernels` builds it', () => {
+  expect(readFileSync(STAMP, 'utf8').trim()).toBe(hashOfSources());
+});
+
+const stageOf = (outputs, inputs) => ({ weight: noise('weight', outputs * inputs), bias: noise('bias', outputs), outputs, inputs });
+
+describe.each(NATIVE_LEVELS)('%s', (level) => {
+  test('a linear layer of any size gives the product, and each row the same bits alone as with any threads', () =>
+    fc.assert(
+      fc.property(fc.integer({ min: 1, max: 150 }), fc.integer({ min: 1, max: 7 }), fc.integer({ min: 1, max: 3 }), fc.integer({ min: 1, max: 4 }), (rows, panels, runs, threads) => {
+        const [addon, outputs, inputs] = [addonAt(level, threads), 32 * panels, 64 * runs];
+        const [stage, x] = [stageOf(outputs, inputs), noise('x', rows * inputs)];
+        const [{ bytes }, y, alone] = [packLayer(addon, stage), new Float32Array(rows * outputs + 1), new Float32Array(outputs)];
+        addon.linear(bytes, x, y, rows, 0);
+        const exact = Array.from({ length: rows * outputs }, (_, at) => {
+          let sum = stage.bias[at % outputs];
+          for (let input = 0; input < inputs; input++)
+            sum += stage.weight[(at % outputs) * inputs + input] * x[Math.floor(at / outputs) * inputs + input];
+          return sum;
+        });
+        expect(relativeError(y, exact)).toBeLessThan(0.015);
+        addon.linear(bytes, x.subarray(-inputs), alone, 1, 0);
+        expect([...y.subarray(-1 - outputs)]).toEqual([...alone, 0]);
+      }),
+      { numRuns: 30 },
+    ));
+
+  test.each([false, true])('the decoder gives the logits and taps of the f32 graph, adapted: %s', async (isAdapted) => {
+    const tokens = fc.sample(fc.nat(WIDE.vocabulary - 1), { numRuns: 70, seed: 1 });
+    const outputsOf = async (target) => ({
+      logits: (await logitsAfterEach(target, tokens, isAdapted)).flatMap((row) => Array.from({ length: WIDE.vocabulary }, (_, token) => row.of(token))),
+      taps: tokens.flatMap((_, slot) => [...target.decoder.taps(slot)]),
+    });
+    const [native, exact] = [await outputsOf(nativeTarget(level)), await outputsOf(await tinyTarget(WIDE, wideWeights))];
+    expect(relativeError(native.logits, exact.logits)).toBeLessThan(0.05);
+    expect(relativeError(native.taps, exact.taps)).toBeLessThan(0.05);
+  });
+
+  test('drafts, siblings and the place in the cache change no bit of a probability', async () => {
+    const target = nativeTarget(level);
+    const engine = new Engine(target);
+    const prompt = [1, 2, 3].map(target.embed);
+    const request = { opening: [4], stop: () => undefined, drafters: [], maxTokens: 200 };
+    const alone = await (await engine.prefill(prompt)).decode([request]);
+    const propose = ({ length }) => [{ tokens: [1, 2], sort: 'wrong' }, { tokens: alone.branches[0].tokens.slice(length, length + 3), sort: 'right' }];
+    const beside = await (await engine.prefill(prompt)).decode([{ ...request, opening: [5, 6] }, { ...request, drafters: [{ name: 'test', propose }] }]);
+    expect(beside.drafters.test.accepted).toBeGreaterThan(50);
+    expect(beside.confidences[1]).toEqual(alone.confidences[0]);
+  });
+
+  test('even attention over thousands of the largest values does not overflow', () => {
+    const [addon, rows] = [addonAt(level), 4000];
+    const inputs = Float32Array.from({ length: rows * 192 }, (_, at) => Number(at % 192 === 128));
+    const outputs = new Float32Array(rows * 64);
+    const [cache, sights] = [alignedBytes(addon, (rows / 16) * addon.sheetBytes()), new Uint16Array((rows * rows) / 16).fill(0xffff)];
+    addon.attend(inputs, outputs, 1, 1, cache, Int32Array.from({ length: rows }, (_, slot) => slot), sights, new Float32Array(0));
+    expect(relativeError(outputs, [...inputs.subarray(128, 192)])).toBeLessThan(0.001);
+  });
+
+  test('the tower gives the features of the f32 graph', async () => {
+    const [weights, spec] = [towerWeights, TINY_TOWER];
+    const [patches, width] = weights.shape('position_embedding.weight');
+    const [runtime, addon, input] = [await loadRuntime(), addonAt(level), noise('patches', patches * 64)];
+    const model = inlineGraph((graph) =>
+      graph.output(visionTower(graph, graph.input('x', 'float32', [1, patches, 64]), weights, spec, { kind: 'float' }), [1, patches, width]),
+    );
+    const [exact] = Object.values(await (await openSession(runtime, model, 1)).run({ x: new runtime.Tensor(input, [1, patches, 64]) }));
+    const peaks = new Proxy({}, { get: (_, site) => noise(site, 192).map((value) => 2 + value) });
+    const tower = new NativeTower(addon, packAll(addon, towerStages(weights, spec, peaks)), weights, spec);
+    expect(relativeError(tower.encode(input), exact.data)).toBeLessThan(0.05);
+  });
+
+  test('the best token and its odds are those of the plain search, also in a tie', () =>
+    fc.assert(
+      fc.property(fc.array(fc.integer({ min: -30, max: 30 }), { minLength: 64, maxLength: 64 }), (numbers) => {
+        const [values, odds] = [Float32Array.from(numbers), new Float32Array(1)];
+        expect(addonAt(level).best(values, odds)).toBe(denseLogits(values).best);
+        expect(odds[0]).toBeCloseTo(denseLogits(values).odds, 3);
+      }),
+    ));
+
+  test('resampling gives the same pixels as without the kernels', () => {
+    const side = fc.integer({ min: 1, max: 70 });
+    fc.assert(
+      fc.property(side, side, side, side, (width, height, ...to) => {
+        const source = { width, height, pixels: Uint8Array.from(noise('pixels', 3 * width * height), (value) => (value > 0 ? 255 : -200 * value)) };
+        expect(resample(source, ...to, addonAt(level))).toEqual(resample(source, ...to));
+      }),
+      { numRuns: 40 },
+    );
+  });
+
+  test('arrays that do not fit, and a file that is cut short, give errors', () => {
+    const addon = addonAt(level);
+    const [{ bytes }, floats] = [packLayer(addon, stageOf(32, 64)), new Float32Array(192)];
+    expect(() => addon.linear(bytes, floats, floats, 4, 0)).toThrow('do not fit');
+    expect(() => addon.linear(bytes.subarray(0, 128), floats, floats, 1, 0)).toThrow('damaged');
+    expect(() => addon.linear(floats, floats, floats, 1, 0)).toThrow('wrong type');
+    expect(() => packLayer(addon, stageOf(30, 64))).toThrow('multiple of 32');
+    const cache = alignedBytes(addon, addon.sheetBytes());
+    expect(() => addon.attend(floats, floats, 1, 1, cache, Int32Array.of(16), Uint16Array.of(1), new Float32Array(0))).toThrow('do not fit');
+    expect(() => addon.moveSlot(cache, 1, 0, 16)).toThrow('do not fit');
+
+    const path = join(folderWith(), 'layers');
+    writePacked(addon, path, [['one', stageOf(32, 64)]]);
+    expect(readPacked(addon, path).get('one').outputs).toBe(32);
+    truncateSync(path, 100);
+    expect(() => readPacked(addon, path)).toThrow('cut short');
+  });
+});
