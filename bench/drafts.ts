@@ -1,12 +1,9 @@
 import { sum } from '../server/document/collections';
 import { guideOf, type Guide } from '../server/document/guide';
 import { DEFAULT_OPTIONS, type ReadOptions } from '../server/document/options';
-import { openSource } from '../server/input/openSource';
 import { asPageModel } from '../server/models/granite/granite';
-import { LONGEST_SIDE } from '../server/models/granite/tiles';
 import type { Reading } from '../server/models/pageModel';
-import { surveyPage } from '../server/survey/survey';
-import { shippedGranite } from './inProcess';
+import { shippedGranite, surveyFile } from './inProcess';
 import type { LabelledPage } from './labelledPages';
 import { corrupted } from './pages/corrupt';
 import { UNWATCHED } from './report';
@@ -23,12 +20,7 @@ export async function reportDrafts(pages: readonly LabelledPage[], precision: 'a
   const model = asPageModel(await shippedGranite({ precision, threads: 0 }));
   const readings = Object.values(WAYS).map((): Reading[] => []);
   for (const { path } of pages) {
-    const source = await openSource(path, undefined);
-    const rendered = await source
-      .render({ page: 1, longestSide: LONGEST_SIDE, withText: true })
-      .finally(() => source.close());
-    const surveying = { readPictures: false, lineReader: () => Promise.resolve(undefined), watch: UNWATCHED };
-    const { survey, raster } = await surveyPage(rendered.raster, rendered.drawing, surveying);
+    const { survey, raster } = await surveyFile(path, true);
     for (const [at, { options, spoil }] of Object.values(WAYS).entries()) {
       const guide = spoil?.(guideOf(survey)) ?? guideOf(survey);
       const page = await model.open({ raster, guide }, { ...DEFAULT_OPTIONS, decode: 'speculative', ...options }, UNWATCHED);

@@ -5,11 +5,13 @@ import { MarkdownJoiner } from '../server/compose/markdown';
 import { composeRegions } from '../server/compose/regions';
 import { usableCores } from '../server/cores';
 import type { Block } from '../server/document/block';
+import type { LineReader } from '../server/document/lineReader';
 import { DEFAULT_OPTIONS, type ModelOptions } from '../server/document/options';
 import { emptyStats, type PageStats } from '../server/document/page';
 import type { Raster } from '../server/document/raster';
 import type { Survey } from '../server/document/survey';
 import { openSource } from '../server/input/openSource';
+import type { RenderedPage } from '../server/input/source';
 import { cpuBackend, type Backend } from '../server/models/backend';
 import { openGranite, type Granite } from '../server/models/granite/granite';
 import { LONGEST_SIDE } from '../server/models/granite/tiles';
@@ -33,15 +35,17 @@ export async function localBackend({ precision, threads }: Pick<ModelOptions, 'p
   return cpuBackend(await loadRuntime(), { precision, threads: threads || usableCores() });
 }
 
-/** A file's first page, with no line reader. */
-export async function surveyFile(path: string, withText: boolean): Promise<{ survey: Survey; raster: Raster }> {
+/** A file's first page. */
+export async function renderFile(path: string, withText: boolean): Promise<RenderedPage> {
   const source = await openSource(path, undefined);
-  const { raster, drawing } = await source
-    .render({ page: 1, longestSide: LONGEST_SIDE, withText })
-    .finally(() => source.close());
+  return source.render({ page: 1, longestSide: LONGEST_SIDE, withText }).finally(() => source.close());
+}
+
+export async function surveyFile(path: string, withText: boolean, reader?: LineReader): Promise<{ survey: Survey; raster: Raster }> {
+  const { raster, drawing } = await renderFile(path, withText);
   return surveyPage(raster, drawing, {
     readPictures: true,
-    lineReader: () => Promise.resolve(undefined),
+    lineReader: () => Promise.resolve(reader),
     watch: UNWATCHED,
   });
 }

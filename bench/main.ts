@@ -9,11 +9,13 @@ import { reportDrafts } from './drafts';
 import { reportEditor } from './editor';
 import { reportInvoices, reportShuffle } from './generated';
 import { labelledPages } from './labelledPages';
+import { reportLines } from './lines';
 import { readInAllWays, reportWays, WAYS } from './modes';
 import { reportOmniDocBench, reportPdfParseBench } from './otherSets';
+import { reportEfforts, reportFlight, reportStart } from './pipelines';
 import { describeMachine } from './report';
 import { parseFiles } from './runCli';
-import { reportEfforts, reportFootprint, reportSpeed } from './speed';
+import { reportPeers, reportSpeed, reportTower, type Peer } from './speed';
 
 interface Flags {
   every: number;
@@ -42,6 +44,12 @@ function parsing(parent: Command): Command {
 function outFolder({ out = mkdtempSync(join(tmpdir(), 'pagefork-bench-')) }: Flags): string {
   mkdirSync(out, { recursive: true });
   return out;
+}
+
+function toPeer(text: string): Peer {
+  const [, name, command] = /^([\w.-]+)=(.*\{image\}.*)$/s.exec(text) ?? [];
+  if (!name) throw new Error(`a peer is NAME=COMMAND, with {image} in its command, and not: ${text}`);
+  return { name, command };
 }
 
 parsing(overPages('accuracy', 'parse and score the pages, and time each stage (the default)')).action(
@@ -94,9 +102,10 @@ overPages('modes', 'compare the decoding modes and drafters, from pixels')
   .option('--threads <N>', 'for the model', Number, 0)
   .option('--backwards', 'start at the last page, to share the work with another run on the same --out')
   .option('--f32', 'in place of int8')
-  .action(async (folder: string, flags: Flags & { ways: string[]; threads: number; backwards?: true; f32?: true }) => {
+  .option('--with-text', "give the model a PDF's own text as its draft")
+  .action(async (folder: string, flags: Flags & { ways: string[]; threads: number; backwards?: true; f32?: true; withText?: true }) => {
     const [pages, out] = [labelledPages(folder, flags.every), outFolder(flags)];
-    const options = { threads: flags.threads, precision: flags.f32 ? 'f32' : 'auto' } as const;
+    const options = { threads: flags.threads, precision: flags.f32 ? 'f32' : 'auto', withText: flags.withText ?? false } as const;
     await readInAllWays(flags.backwards ? pages.toReversed() : pages, flags.ways, out, options);
     reportWays(pages, flags.ways, out);
   });
@@ -105,13 +114,33 @@ overPages('efforts', 'compare the time of the three efforts').action((folder: st
   reportEfforts(labelledPages(folder, every)),
 );
 
-overPages('speed', 'compare --effort thorough with and without --precision f32 --decode serial').action(
-  (folder: string, { every }: Flags) => reportSpeed(labelledPages(folder, every)),
-);
+overPages('speed', 'compare wall time and memory with --precision f32 --decode serial, and with peers')
+  .option('--out <DIR>', 'where the readings go; by default, a new temporary folder')
+  .option('--peer <NAME=COMMAND...>', 'a program that prints its reading of the PNG {image}', [])
+  .option('--peer-pages <NAME...>', 'the pages for the peers; by default, the first two')
+  .option('--peers-only', 'leave out the f32 serial reading')
+  .action(async (folder: string, flags: Flags & { peer: string[]; peerPages?: string[]; peersOnly?: true }) => {
+    const [pages, out, peers] = [labelledPages(folder, flags.every), outFolder(flags), flags.peer.map(toPeer)];
+    const named = flags.peerPages?.map((name) => {
+      const page = labelledPages(folder, 1).find((own) => own.name === name);
+      if (!page) throw new Error(`${folder} has no page ${name}`);
+      return page;
+    });
+    const peerPages = named ?? pages.slice(0, 2);
+    await reportTower(pages[0]);
+    if (!flags.peersOnly) await reportSpeed(pages, out);
+    if (peers.length > 0) await reportPeers(peers, peerPages, out);
+  });
 
-overPages('footprint', 'measure the time until the model is ready, and peak memory').action(
-  (folder: string, { every }: Flags) => reportFootprint(labelledPages(folder, every)),
-);
+overPages('flight', 'pages and tokens a second, by pages in flight')
+  .option('--counts <N...>', 'how many are in flight', ['1', '2', '3', '4'])
+  .action((folder: string, { every, counts }: Flags & { counts: string[] }) => reportFlight(labelledPages(folder, every), counts.map(Number)));
+
+overPages('lines', "time the line reader")
+  .option('--peer <COMMAND>', 'it is given PNGs, and prints the seconds for each')
+  .action((folder: string, flags: Flags & { peer?: string }) => reportLines(labelledPages(folder, flags.every), outFolder(flags), flags.peer));
+
+command('start', 'measure the time until the model is ready').action(reportStart);
 
 overPages('editor', 'time the preview, a correction and a paste in VS Code; run `npm run package` first').action(
   (folder: string, { every }: Flags) => reportEditor(labelledPages(folder, every)),

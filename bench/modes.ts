@@ -1,4 +1,4 @@
-// Compares the ways of decoding, from pixels and with no line reader. One prefill serves all readings of a page.
+// Compares the ways of decoding, with no line reader. One prefill serves all readings of a page.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy, sum } from '../server/document/collections';
@@ -44,13 +44,13 @@ export async function readInAllWays(
   pages: readonly LabelledPage[],
   ways: readonly string[],
   out: string,
-  options: Pick<ModelOptions, 'precision' | 'threads'>,
+  options: Pick<ModelOptions, 'precision' | 'threads'> & { withText: boolean },
 ): Promise<void> {
   const granite = await shippedGranite(options);
   for (const labelled of pages) {
     const missing = ways.filter((way) => !existsSync(outcomePath(out, labelled, way)));
     if (missing.length === 0) continue;
-    const { survey, raster } = await surveyFile(labelled.path, false);
+    const { survey, raster } = await surveyFile(labelled.path, options.withText);
     const { page } = await prefillPage(granite, { raster, guide: guideOf(survey) }, true, UNWATCHED);
     for (const way of missing) {
       const [decode, drafters = DEFAULT_OPTIONS.drafters.join()] = way.split(':');

@@ -1,93 +1,82 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { sum } from '../server/document/collections';
-import { DEFAULT_OPTIONS, type ParseOptions } from '../server/document/options';
-import type { PageStats } from '../server/document/page';
-import { Pipeline } from '../server/pipeline/pipeline';
+// The product against its own f32 serial reading, and against other programs, by wall time.
+import { exec } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { median } from '../server/document/collections';
+import { WHOLE_PAGE } from '../server/document/geometry';
+import { cropToPng } from '../server/input/image';
+import { cutTiles } from '../server/models/granite/tiles';
 import { stopwatch } from '../server/stopwatch';
+import { renderFile, shippedGranite } from './inProcess';
 import type { LabelledPage } from './labelledPages';
-import { describeStats, UNWATCHED } from './report';
-import { DIST, runCli } from './runCli';
+import { describeStats } from './report';
+import { readOutput, runCli } from './runCli';
 
-const UNCACHED: ParseOptions = { ...DEFAULT_OPTIONS, cache: false };
-const THOROUGH: ParseOptions = { ...UNCACHED, effort: 'thorough' };
-const STARTS = 5;
+const FROM_PIXELS = '--effort thorough --no-cache --ocr always --line-reader none --overwrite'.split(' ');
+const BASELINE = '--precision f32 --decode serial'.split(' ');
+const TIMED_TILES = 5;
 
-export function reportSpeed(pages: readonly LabelledPage[]): Promise<void> {
-  return compare(pages, {
-    'f32, serial': { ...THOROUGH, precision: 'f32', decode: 'serial' },
-    'int8, speculative': THOROUGH,
-  });
+/** In `command`, `{image}` stands for the page as a PNG. It prints its reading. */
+export interface Peer {
+  name: string;
+  command: string;
 }
 
-export function reportEfforts(pages: readonly LabelledPage[]): Promise<void> {
-  return compare(pages, { thorough: THOROUGH, balanced: UNCACHED, fast: { ...UNCACHED, effort: 'fast' } });
-}
-
-/** Each page is read in every way in turn, so that a noisy machine slows all alike. The first way is the baseline. */
-async function compare(pages: readonly LabelledPage[], ways: Record<string, ParseOptions>): Promise<void> {
-  const runs = Object.entries(ways).map(([name, options]) => ({
-    name,
-    options,
-    pipeline: new Pipeline(DIST),
-    stats: [] as PageStats[],
-  }));
-  try {
-    for (const { path } of pages) {
-      for (const { options, pipeline, stats } of runs) {
-        for await (const { page } of pipeline.parse({
-          path,
-          options,
-          signal: UNWATCHED.signal,
-          onProgress: () => {},
-        })) {
-          if (page.failure) throw new Error(`${path}: ${page.failure}`);
-          stats.push(page.stats);
-        }
-      }
-    }
-  } finally {
-    for (const { pipeline } of runs) pipeline.close();
-  }
-  const seconds = runs.map(({ stats }) => sum(stats, (page) => page.seconds.total));
-  runs.forEach(({ name, stats }, at) =>
-    console.log(`${name}: ${(seconds[0] / seconds[at]).toFixed(2)} times as fast  ${describeStats(stats)}`),
-  );
-}
-
-/** The time from no process to a loaded model, and the memory of a whole run. Both are with built graphs. */
-export async function reportFootprint(pages: readonly LabelledPage[]): Promise<void> {
-  await secondsToReady();
-  const starts: number[] = [];
-  while (starts.length < STARTS) starts.push(await secondsToReady());
-  starts.sort((a, b) => a - b);
-  console.log(
-    `Ready in ${starts[STARTS >> 1].toFixed(2)} s (median of ${STARTS}; slowest ${starts[STARTS - 1].toFixed(2)} s)`,
-  );
-
-  const out = mkdtempSync(join(tmpdir(), 'pagefork-bench-'));
-  const { status, peakBytes } = await runCli([
-    'parse',
-    ...pages.map(({ path }) => path),
-    '--out',
-    out,
-    '--no-cache',
-    '--effort',
-    'thorough',
-  ]);
-  rmSync(out, { recursive: true });
-  if (status !== 0) throw new Error(`pagefork ended with status ${status}`);
-  console.log(
-    peakBytes > 0
-      ? `Peak memory of all processes: ${(peakBytes / 1e9).toFixed(2)} GB`
-      : 'Memory is measured only on Linux',
-  );
-}
-
-async function secondsToReady(): Promise<number> {
+async function parse(pages: readonly LabelledPage[], out: string, options: readonly string[] = []): Promise<{ seconds: number; peakBytes: number }> {
   const time = stopwatch();
-  const pipeline = new Pipeline(DIST);
-  await pipeline.prepare(UNCACHED, UNWATCHED).finally(() => pipeline.close());
-  return time();
+  const { status, peakBytes } = await runCli(['parse', ...pages.map(({ path }) => path), '--out', out, ...FROM_PIXELS, ...options]);
+  if (status !== 0) throw new Error(`pagefork ended with status ${status}`);
+  return { seconds: time(), peakBytes };
+}
+
+const ratio = (slow: number, quick: number): string => `${(slow / quick).toFixed(2)} times as fast`;
+
+/** Every time includes the program's start. */
+export async function reportSpeed(pages: readonly LabelledPage[], out: string): Promise<void> {
+  const seconds: number[] = [];
+  for (const [name, options] of [['default', []], ['f32-serial', BASELINE]] as const) {
+    const run = await parse(pages, join(out, name), options);
+    const outputs = await Promise.all(pages.map(({ path }) => readOutput(path, join(out, name))));
+    const memory = run.peakBytes > 0 ? `, ${(run.peakBytes / 1e9).toFixed(2)} GB at most` : '';
+    console.log(`${name}: ${(run.seconds / pages.length).toFixed(2)} s a page${memory}  ${describeStats(outputs.flatMap(({ stats }) => stats))}`);
+    seconds.push(run.seconds);
+  }
+  console.log(`Against f32 serial, on ${pages.length} pages: ${ratio(seconds[1], seconds[0])}`);
+}
+
+/** Each page is a run of its own, by each program in turn. */
+export async function reportPeers(peers: readonly Peer[], pages: readonly LabelledPage[], out: string): Promise<void> {
+  const totals = [0, ...peers.map(() => 0)];
+  for (const page of pages) {
+    const image = resolve(out, 'page.png');
+    writeFileSync(image, await cropToPng((await renderFile(page.path, false)).raster, WHOLE_PAGE));
+    const seconds = [(await parse([page], join(out, 'alone'))).seconds];
+    for (const { name, command } of peers) {
+      const time = stopwatch();
+      const { stdout } = await promisify(exec)(command.replaceAll('{image}', JSON.stringify(image)), { maxBuffer: Infinity });
+      seconds.push(time());
+      writeFileSync(join(out, `${page.name}.${name}.txt`), stdout);
+    }
+    seconds.forEach((own, at) => (totals[at] += own));
+    console.log(`${page.name}: ${['Pagefork', ...peers.map(({ name }) => name)].map((name, at) => `${name} ${seconds[at].toFixed(1)} s`).join(', ')}`);
+  }
+  peers.forEach(({ name }, at) => console.log(`Against ${name}, on ${pages.length} pages: ${ratio(totals[at + 1], totals[0])}`));
+}
+
+/** It also builds both sets of graphs, which the other comparisons need. */
+export async function reportTower({ path }: LabelledPage): Promise<void> {
+  const tile = cutTiles((await renderFile(path, false)).raster).tiles.at(-1)!;
+  const towers = [];
+  for (const precision of ['auto', 'f32'] as const)
+    towers.push({ network: (await shippedGranite({ precision, threads: 0 })).network, times: [] as number[] });
+  for (let count = 0; count < TIMED_TILES; count++) {
+    for (const { network, times } of towers) {
+      const time = stopwatch();
+      await network.encodeTile(tile);
+      times.push(time());
+    }
+  }
+  const [own, exact] = towers.map(({ times }) => median(times));
+  console.log(`Against the tower at f32: ${ratio(exact, own)} (${own.toFixed(2)} and ${exact.toFixed(2)} s a tile)`);
 }

@@ -25,9 +25,17 @@ export interface Candidate {
   odds: number;
 }
 
-/** Runs a DFlash drafter. Its one cache has the target's slots, so forks share the prefix here too. */
-export class DFlashSession {
+/** A DFlash drafter. Its one cache has the target's slots, so forks share the prefix here too. */
+export interface DraftNetwork {
   /** How many positions before an anchor it sees. */
+  readonly reach: number;
+  extend(taps: SlotTaps): Promise<void> | void;
+  /** All blocks in one pass. For each block, the candidates of each masked row, likeliest first. */
+  draft(blocks: readonly DraftBlock[]): Promise<Candidate[][][]> | Candidate[][][];
+}
+
+/** Runs a drafter's two graphs. */
+export class DFlashSession implements DraftNetwork {
   readonly reach: number;
   readonly #runtime: Runtime;
   readonly #sessions: { context: Session; block: Session };
@@ -59,7 +67,6 @@ export class DFlashSession {
     writeSlots(this.#caches, fresh.data as Float32Array, slots);
   }
 
-  /** All blocks in one pass. For each block, the candidates of each masked row, likeliest first. */
   async draft(blocks: readonly DraftBlock[]): Promise<Candidate[][][]> {
     const { Tensor } = this.#runtime;
     const { block, width, kvHeads, headWidth, maskToken, sights, tokens } = this.#spec;

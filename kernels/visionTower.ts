@@ -6,7 +6,7 @@ import { towerBlock, towerLinear, towerNorm, type ActivationPeaks, type Norm, ty
 
 /** `calibrate` is `float` with one more output for each entry of ActivationPeaks. */
 export type TowerMode =
-  { kind: 'float'; kernel?: LinearKernel } | { kind: 'calibrate' } | { kind: 'int8'; storage: Int8Storage; peaks: ActivationPeaks };
+  { kind: 'float' | 'calibrate' } | { kind: 'gpu'; kernel: LinearKernel } |  { kind: 'int8'; storage: Int8Storage; peaks: ActivationPeaks };
 
 /** Takes flattened patches [1, patches, channel·y·x] to features [1, patches, width]. */
 export function visionTower(graph: Graph, patches: Value, weights: Weights, spec: TowerSpec, mode: TowerMode): Value {
@@ -20,7 +20,7 @@ export function visionTower(graph: Graph, patches: Value, weights: Weights, spec
       ]);
     }
     if (mode.kind === 'int8') return tensorInt8Linear(mode.storage)(graph, x, layer);
-    return ((mode.kind === 'float' && mode.kernel) || floatLinear)(graph, x, layer);
+    return (mode.kind === 'gpu' ? mode.kernel : floatLinear)(graph, x, layer);
   };
 
   const positions = `${spec.prefix}.embeddings.position_embedding.weight`;
@@ -29,11 +29,21 @@ export function visionTower(graph: Graph, patches: Value, weights: Weights, spec
   for (let index = 0; index < spec.layers; index++) {
     const { qkv, out, fc1, fc2 } = towerBlock(weights, spec, index, mode.kind === 'int8' ? mode.peaks : undefined);
     const parts = graph.split(linear(norm(x, qkv), qkv, `${index}.qkv`), [out.inputs, out.inputs, out.inputs]);
-    const attended = graph.op('MultiHeadAttention', parts, { num_heads: spec.heads });
+    const attended = mode.kind === 'gpu' ? plainAttention(graph, parts, spec.heads, out.inputs) : graph.op('MultiHeadAttention', parts, { num_heads: spec.heads });
     x = graph.op('Add', [x, linear(attended, out, `${index}.out`)]);
     const active = graph.op('FastGelu', [linear(norm(x, fc1), fc1, `${index}.fc1`)]);
     const scaled = fc2.gain ? graph.op('Mul', [active, graph.constant(fc2.gain)]) : active;
     x = graph.op('Add', [x, linear(scaled, fc2, `${index}.fc2`)]);
   }
   return norm(x, towerNorm(weights, spec, 'post_layernorm'));
+}
+
+/** WebGPU's MultiHeadAttention was up to 3% off the CPU's on lavapipe, even at f32. */
+function plainAttention(graph: Graph, [query, key, value]: readonly Value[], heads: number, width: number): Value {
+  const byHead = (rows: Value, perm: number[]): Value =>
+    graph.op('Transpose', [graph.reshape(rows, [-1, heads, width / heads])], { perm });
+  const scaled = graph.op('Mul', [query, graph.constant(Float32Array.of((width / heads) ** -0.5), [])]);
+  const scores = graph.op('MatMul', [byHead(scaled, [1, 0, 2]), byHead(key, [1, 2, 0])]);
+  const mixed = graph.op('MatMul', [graph.op('Softmax', [scores], { axis: -1 }), byHead(value, [1, 0, 2])]);
+  return graph.reshape(graph.op('Transpose', [mixed], { perm: [1, 0, 2] }), [1, -1, width]);
 }

@@ -6,29 +6,33 @@ import type { Weights } from '../safetensors';
 import { SlotCache } from '../slotCaches';
 import { alignedFloats, HEAD_WIDTH, SHEET_SLOTS, type Addon } from './addon';
 import type { PackedLayer, PackedLayers, Stage } from './packedLayers';
+import { writeTurns } from './rows';
 import { SheetCache } from './sheetCache';
 
 /** The least that the kernels take. The adapter's rank is padded to it. */
 const ADAPTER_RANK = 64;
 
+export function afterNorm(layer: Linear, weights: Weights, norm: string, epsilon: number): Stage {
+  return { ...layer, entry: 'rmsNorm', epsilon, gain: weights.floats(`${norm}.weight`) };
+}
+
+/** The layer of this name, as `qkv`, `out`, `up` and `down`. */
+export function* llamaStages(weights: Weights, name: string, index: number, epsilon: number): Generator<[string, Stage]> {
+  const read = (...parts: string[]): Linear => readLinear(weights, parts.map((part) => `${name}.${part}_proj`));
+  yield [`${index}.qkv`, afterNorm(read('self_attn.q', 'self_attn.k', 'self_attn.v'), weights, `${name}.input_layernorm`, epsilon)];
+  yield [`${index}.out`, read('self_attn.o')];
+  yield [`${index}.up`, afterNorm(read('mlp.gate', 'mlp.up'), weights, `${name}.post_attention_layernorm`, epsilon)];
+  yield [`${index}.down`, { ...read('mlp.down'), entry: 'gated' }];
+}
+
 export function* decoderStages(weights: Weights, spec: DecoderSpec, adapter?: Weights): Generator<[string, Stage]> {
-  const normed = (layer: Linear, norm: string): Stage => ({
-    ...layer,
-    entry: 'rmsNorm',
-    epsilon: spec.epsilon,
-    gain: weights.floats(`${norm}.weight`),
-  });
+  const normed = (layer: Linear, norm: string): Stage => afterNorm(layer, weights, norm, spec.epsilon);
   for (let index = 0; index < spec.layers; index++) {
     const name = `${spec.prefix}.layers.${index}`;
-    const read = (...parts: string[]): Linear => readLinear(weights, parts.map((part) => `${name}.${part}_proj`));
-    const secondNorm = `${name}.post_attention_layernorm`;
-    yield [`${index}.qkv`, normed(read('self_attn.q', 'self_attn.k', 'self_attn.v'), `${name}.input_layernorm`)];
-    yield [`${index}.out`, read('self_attn.o')];
-    yield [`${index}.up`, normed(read('mlp.gate', 'mlp.up'), secondNorm)];
-    yield [`${index}.down`, { ...read('mlp.down'), entry: 'gated' }];
+yield* llamaStages(weights, name, index, spec.epsilon);
     if (!adapter) continue;
     const [down, up] = ['down', 'up'].map((part) => readLinear(adapter, [`layers.${index}.${part}`]));
-    yield [`${index}.adapterDown`, normed(padded(down, ADAPTER_RANK, down.inputs), secondNorm)];
+    yield [`${index}.adapterDown`, normed(padded(down, ADAPTER_RANK, down.inputs), `${name}.post_attention_layernorm`)];
     yield [`${index}.adapterUp`, padded(up, up.outputs, ADAPTER_RANK)];
   }
   yield ['head', normed(readLinear(weights, [spec.head]), `${spec.prefix}.norm`)];
@@ -81,7 +85,7 @@ export class NativeDecoder implements Decoder {
     const states = rows.map((_, row) => x.subarray(row * width, (row + 1) * width));
     rows.forEach(({ embedding }, row) => states[row].set(embedding));
     const { slots, sights } = this.#cache.layOut(rows);
-    const turns = this.#turnsOf(rows);
+    const turns = writeTurns(this.#arrays.turns(count * HEAD_WIDTH), rows.map(({ position }) => position), this.#spec.ropeTheta);
     const adapted = adaptedRuns(rows).map(([from, to]) => ({ own: x.subarray(from * width), count: to - from }));
 
     for (const [index, { qkv, out, up, down, adapterDown, adapterUp }] of this.#blocks.entries()) {
@@ -122,18 +126,6 @@ export class NativeDecoder implements Decoder {
       odds: this.#odds[0],
     });
     return wanted.map((_, index) => denseLogits(logits.subarray(index * vocabulary, (index + 1) * vocabulary), findBest));
-  }
-
-  #turnsOf(rows: readonly PassRow[]): Float32Array {
-    const [turns, pairs] = [this.#arrays.turns(rows.length * HEAD_WIDTH), HEAD_WIDTH / 2];
-    for (let pair = 0; pair < pairs; pair++) {
-      const rate = this.#spec.ropeTheta ** (-pair / pairs);
-      rows.forEach(({ position }, row) => {
-        turns[row * HEAD_WIDTH + pair] = Math.cos(position * rate);
-        turns[row * HEAD_WIDTH + pairs + pair] = Math.sin(position * rate);
-      });
-    }
-    return turns;
   }
 }
 

@@ -18,7 +18,7 @@ export class SheetCache {
   }
 
   /** Makes room for the rows, and says where they go and what they see, as `attend` takes it. */
-  layOut(rows: readonly PassRow[]): { slots: Int32Array; sights: Uint16Array } {
+  layOut(rows: readonly Pick<PassRow, 'slot' | 'sees'>[]): { slots: Int32Array; sights: Uint16Array } {
     let sheets = 0;
     for (const { sees } of rows) for (const [, to] of sees) sheets = Math.max(sheets, Math.ceil(to / SHEET_SLOTS));
     if (sheets > this.#sheets) this.#grow(sheets);

@@ -78,7 +78,7 @@ function withReadingOptions(command: Command): Command {
       ),
     )
     .option('--no-cache', 'neither reuse nor store encoded tiles')
-    .addOption(choice('decode', 'auto is speculative', ['auto', 'serial', 'speculative', 'forked', 'hierarchical']))
+    .addOption(choice('decode', 'auto is forked', ['auto', 'serial', 'speculative', 'forked', 'hierarchical']))
     .option(
       '--tolerance <SHARE>',
       "take a draft that has this share of the best token's probability",

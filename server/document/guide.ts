@@ -3,7 +3,7 @@ import type { Box, Boxed } from './geometry';
 import type { Word } from './lines';
 import type { Survey } from './survey';
 
-/** What the page model is told of a survey. Its geometry grounds the model's boxes, and its text is only a draft. */
+/** What the page model is told of a survey. Its geometry grounds the model's boxes, and its text is a draft, unless it is trusted. */
 export interface Guide {
   /** In reading order. A trusted word needs no reading by the model. */
   lines: (Pick<Word, 'text' | 'box' | 'size'> & { isTrusted?: boolean })[][];

@@ -37,7 +37,7 @@ describe.runIf(environment)('on a software adapter', () => {
 
     const [patches, width] = towerWeights.shape('position_embedding.weight');
     const tower = (kernel) => inlineGraph((graph) =>
-      graph.output(visionTower(graph, graph.input('x', 'float32', [1, patches, 64]), towerWeights, TINY_TOWER, { kind: 'float', kernel }), [1, patches, width]));
+      graph.output(visionTower(graph, graph.input('x', 'float32', [1, patches, 64]), towerWeights, TINY_TOWER, { kind: kernel ? 'gpu' : 'float', kernel }), [1, patches, width]));
     const encode = async (session) => Object.values(await session.run({ x: new runtime.Tensor(noise('x', patches * 64), [1, patches, 64]) }))[0].data;
     expect(relativeError(await encode(await openGpuSession(runtime, tower(gpuLinear(float)))), await encode(await openSession(runtime, tower(), 1)))).toBeLessThan(error);
   });

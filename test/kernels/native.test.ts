@@ -2,8 +2,11 @@ import { readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { dflashSpec } from '../../kernels/dflashSpec';
 import { inlineGraph } from '../../kernels/graph';
+import { readLinear } from '../../kernels/linear';
 import { alignedBytes } from '../../kernels/native/addon';
+import { dflashStages, NativeDFlash } from '../../kernels/native/dflash';
 import { packLayer, readPacked, writePacked } from '../../kernels/native/packedLayers';
 import { NativeTower, towerStages } from '../../kernels/native/tower';
 import { denseLogits } from '../../kernels/pass';
@@ -13,7 +16,7 @@ import { hashOfSources, STAMP } from '../../scripts/buildKernels';
 import { Engine } from '../../server/decode/engine';
 import { resample } from '../../server/models/resample';
 import { folderWith } from '../support/files';
-import { addonAt, logitsAfterEach, NATIVE_LEVELS, nativeTarget, noise, packAll, relativeError, TINY_TOWER, tinyTarget, towerWeights, WIDE, wideWeights } from '../support/tinyModel';
+import { addonAt, logitsAfterEach, NATIVE_LEVELS, nativeTarget, noise, packAll, relativeError, targetOn, TINY_DFLASH, TINY_TOWER, tinyDrafter, tinyTarget, towerWeights, WIDE, wideWeights } from '../support/tinyModel';
 
 test('the module was built from these sources; `npm run kernels` builds it', () => {
   expect(readFileSync(STAMP, 'utf8').trim()).toBe(hashOfSources());
@@ -85,6 +88,22 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     const peaks = new Proxy({}, { get: (_, site) => noise(site, 192).map((value) => 2 + value) });
     const tower = new NativeTower(addon, packAll(addon, towerStages(weights, spec, peaks)), weights, spec);
     expect(relativeError(tower.encode(input), exact.data)).toBeLessThan(0.05);
+  });
+
+  test.each([false, true])('the drafter gives the odds of the f32 graphs, causal: %s', async (is_causal) => {
+    const windows = { layer_types: ['sliding_attention', 'sliding_attention'], sliding_window: 4, is_causal };
+    const config = { ...windows, num_attention_heads: 3, num_key_value_heads: 1, head_dim: 64 };
+    const [addon, spec, { embed }] = [addonAt(level), dflashSpec({ ...TINY_DFLASH, ...config }, WIDE), targetOn()];
+    const layers = packAll(addon, dflashStages(wideWeights, spec, readLinear(wideWeights, ['head'])));
+    const blocks = [{ anchor: 3, position: 2, context: [40, 41] }, { anchor: 4, position: 4, context: [41, 2, 90] }];
+    const rowsOf = async (network) => {
+      await network.extend({ slots: [40, 41, 2, 90], positions: [0, 1, 2, 3], taps: noise('taps', 4 * 2 * WIDE.width) });
+      return (await network.draft(blocks)).flat();
+    };
+    const native = await rowsOf(new NativeDFlash(addon, layers, wideWeights, spec, embed));
+    const exact = await rowsOf(await tinyDrafter(config, embed, wideWeights));
+    const top = (rows) => exact.flatMap((row, at) => row.slice(0, 4).map(({ token }) => rows[at].find((own) => own.token === token).odds));
+    expect(relativeError(top(native), top(exact))).toBeLessThan(0.05);
   });
 
   test('the best token and its odds are those of the plain search, also in a tie', () =>

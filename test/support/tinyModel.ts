@@ -67,7 +67,7 @@ export const weights = randomWeights(SHAPES, TINY.width, 0.3);
 
 /** The native kernels take only heads of 64, and a vocabulary that is a multiple of 32. */
 export const WIDE = { ...TINY, heads: 3, kvHeads: 1, headWidth: 64, vocabulary: 32 };
-const WIDE_SHAPES = { ...SHAPES, q_proj: [192, 64], k_proj: [64, 64], v_proj: [64, 64], o_proj: [64, 192], head: [32, 64] };
+const WIDE_SHAPES = { ...SHAPES, q_proj: [192, 64], k_proj: [64, 64], v_proj: [64, 64], o_proj: [64, 192], head: [32, 64], q_norm: [64], k_norm: [64] };
 export const wideWeights = randomWeights(WIDE_SHAPES, WIDE.width, 0.2);
 
 export const TINY_TOWER = { prefix: 'tower', layers: 2, heads: 2, epsilon: 1e-6 };
@@ -125,10 +125,10 @@ export const TINY_DFLASH = {
   dflash_config: { mask_token_id: 1, target_layer_ids: TINY.taps },
 };
 
-export async function tinyDrafter(changes, embed) {
+export async function tinyDrafter(changes, embed, own = weights) {
   const [runtime, spec] = [await loadRuntime(), dflashSpec({ ...TINY_DFLASH, ...changes }, TINY)];
   const open = (build) => openSession(runtime, inlineGraph(build), 1);
-  const context = await open((graph) => contextGraph(graph, weights, spec, floatLinear));
-  const block = await open((graph) => blockGraph(graph, weights, spec, floatLinear, readLinear(weights, ['head'])));
+  const context = await open((graph) => contextGraph(graph, own, spec, floatLinear));
+  const block = await open((graph) => blockGraph(graph, own, spec, floatLinear, readLinear(own, ['head'])));
   return new DFlashSession(runtime, { context, block }, spec, embed);
 }

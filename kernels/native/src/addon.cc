@@ -100,7 +100,8 @@ napi_value attend(Call& call) {
   const size_t rows = slots.length, sheets = rows > 0 ? sights.length / rows : 0;
   call.require(sheets > 0 && kvHeads > 0 && heads > 0 && heads % kvHeads == 0, MISFIT);
   call.require(inputs.length >= rows * (heads + 2 * kvHeads) * RUN && outputs.length >= rows * heads * RUN, MISFIT);
-  call.require(cache.length >= sheets * kvHeads * sizeof(Sheet) && (turns.length == 0 || turns.length >= rows * RUN), MISFIT);
+  call.require(cache.length >= sheets * kvHeads * sizeof(Sheet) && (turns.length == 0 || turns.length >= rows * RUN),
+               MISFIT);
   for (size_t row = 0; row < rows; row++) call.require((size_t)slots.data[row] < sheets * LANES, MISFIT);
   if (!isReady(call)) return nullptr;
   kernels->attend({inputs.data, (int)rows, heads, kvHeads, (Sheet*)cache.data, slots.data, sights.data, (int)sheets,
@@ -111,7 +112,8 @@ napi_value attend(Call& call) {
 napi_value moveSlot(Call& call) {
   const auto cache = call.bytes();
   const size_t kvHeads = call.count(), from = call.count(), to = call.count();
-  if (!call.require(((from > to ? from : to) / LANES + 1) * kvHeads * sizeof(Sheet) <= cache.length, MISFIT)) return nullptr;
+  if (!call.require(((from > to ? from : to) / LANES + 1) * kvHeads * sizeof(Sheet) <= cache.length, MISFIT))
+    return nullptr;
   const int a = from % LANES, b = to % LANES;
   for (size_t head = 0; head < kvHeads; head++) {
     const Sheet& source = ((Sheet*)cache.data)[from / LANES * kvHeads + head];

@@ -47,7 +47,7 @@ HOT void storeRow(const Attention& call, int row, int head) {
 template <int QUERIES>
 class Block {
  public:
-  Block(const Attention& call, int kvHead, int firstQuery) : call(call), kvHead(kvHead) {
+  HOT Block(const Attention& call, int kvHead, int firstQuery) {
     const int group = call.heads / call.kvHeads;
     for (int query = 0; query < QUERIES; query++) {
       const size_t row = (firstQuery + query) / group, head = kvHead * group + (firstQuery + query) % group;
@@ -59,16 +59,21 @@ class Block {
       sights[query] = call.sights + row * call.sheets;
       outputs[query] = call.outputs + (row * call.heads + head) * RUN;
     }
-    const size_t room = call.sheets + SCORE_VECTORS;
+    const size_t room = call.sheets + SPARE_SHEETS;
     scores = (float(*)[QUERIES][LANES])threadScratch(room * (sizeof *scores + sizeof *shares + sizeof *seen));
     shares = (int16_t(*)[QUERIES][LANES])(scores + room);
-    seen = (int32_t*)(shares + room);
+    seen = (Seen*)(shares + room);
+    // Those that every query sees whole come first, and need no masks.
     for (int sheet = 0; sheet < call.sheets; sheet++) {
-      uint16_t any = 0;
-      UNROLLED for (int query = 0; query < QUERIES; query++) any |= sights[query][sheet];
-      if (any) seen[count++] = sheet;
+      uint16_t any = 0, all = UINT16_MAX;
+      UNROLLED for (int query = 0; query < QUERIES; query++) any |= sights[query][sheet], all &= sights[query][sheet];
+      if (!any) continue;
+      const int place = all == UINT16_MAX ? whole++ : count;
+      seen[count++] = seen[place];
+      seen[place] = {call.cache + (size_t)sheet * call.kvHeads + kvHead, sheet};
     }
-    for (int spare = 0; spare < SCORE_VECTORS; spare++) seen[count + spare] = count > 0 ? seen[count - 1] : 0;
+    for (int spare = 0; spare < SPARE_SHEETS; spare++)
+      seen[count + spare] = {count ? seen[count - 1].sheet : call.cache, 0};
   }
 
   /** `isCold` where the sheets are not in the processor's cache yet. */
@@ -76,86 +81,106 @@ class Block {
     for (int first = 0; first < QUERIES; first += SCORE_ROWS)
       withCount<(QUERIES < SCORE_ROWS ? QUERIES : SCORE_ROWS)>(
           QUERIES - first, [&](auto size) { score<size.value>(first, isCold && first == 0); });
-    for (int query = 0; query < QUERIES; query++) share(query);
-    for (int channel = 0; channel < RUN; channel += MIX_VECTORS * LANES) mix(channel);
+    share();
+    for (int channel = 0; channel < RUN; channel += MIX_VECTORS * LANES) mix(channel, isCold && channel == 0);
     for (int query = 0; query < QUERIES; query++) Run::at(outputs[query]).rotated().storeAt(outputs[query]);
   }
 
  private:
-  const Attention& call;
-  const int kvHead;
+  /** How far ahead sheets are fetched. The list ends in copies of its last, so that no loop need check. */
+  static constexpr int AHEAD = 4, SPARE_SHEETS = SCORE_VECTORS + AHEAD;
+
+  struct Seen {
+    const Sheet* sheet;
+    int index;
+  };
+
   alignas(64) uint8_t bytes[QUERIES][RUN];
   /** What one unit of each query's sums is worth: first of its scores, and then of its output. */
   float steps[QUERIES];
   const uint16_t* sights[QUERIES];
   float* outputs[QUERIES];
   /** The `count` sheets of which some query sees a slot. Scores and shares are in their order. */
-  int32_t* seen;
-  int count = 0;
-  /** In base 2. */
+  Seen* seen;
+  int count = 0, whole = 0;
   float (*scores)[QUERIES][LANES];
   int16_t (*shares)[QUERIES][LANES];
-
-  const Sheet& sheetAt(int at) const { return call.cache[(size_t)seen[at] * call.kvHeads + kvHead]; }
 
   template <int ROWS>
   HOT void score(int first, bool isCold) {
     for (int at = 0; at < count; at += SCORE_VECTORS) {
-      const Sheet* sheets[SCORE_VECTORS];
-      UNROLLED for (int vector = 0; vector < SCORE_VECTORS; vector++) {
-        sheets[vector] = &sheetAt(at + vector);
-        for (size_t line = 0; isCold && line < sizeof(Sheet); line += CACHE_LINE)
-          __builtin_prefetch((const char*)&sheetAt(least(at + vector + 4, count)) + line, 0, 2);
-      }
+      const Sheet *sheets[SCORE_VECTORS], *later[SCORE_VECTORS];
+      repeat<SCORE_VECTORS>([&](int vector) {
+        sheets[vector] = seen[at + vector].sheet;
+        later[vector] = seen[at + vector + AHEAD].sheet;
+        for (int line = 0; line < 3; line++) __builtin_prefetch(later[vector]->keySums + line * LANES, 0, 2);
+      });
       Sums<ROWS, SCORE_VECTORS> sums;
       sums.each([&](Ints& sum, int, int vector) { sum = startOfSums(sheets[vector]->keySums); });
-      _Pragma("GCC unroll 1") for (int quad = 0; quad < RUN / 4; quad++)
+      _Pragma("GCC unroll 1") for (int quad = 0; quad < RUN / 4; quad++) {
+        if (isCold) repeat<SCORE_VECTORS>([&](int vector) { __builtin_prefetch(later[vector]->keys[quad], 0, 2); });
         sums.add(bytes[first] + 4 * quad, [&](int vector) { return sheets[vector]->keys[quad]; });
+      }
       auto* to = scores + at;
-      sums.each([&](Ints& sum, int row, int vector) {
-        store(to[vector][first + row], toFloats(sum) * load(sheets[vector]->keyScales));
-      });
+      Floats scales[SCORE_VECTORS];
+      repeat<SCORE_VECTORS>([&](int vector) { scales[vector] = load(sheets[vector]->keyScales); });
+      sums.each(
+          [&](Ints& sum, int row, int vector) { store(to[vector][first + row], toFloats(sum) * scales[vector]); });
     }
   }
 
-  /** Softmax, with each slot's scale of values folded in. */
-  HOT void share(int query) {
-    const uint16_t* sight = sights[query];
-    const int sheets = count;
-    Floats best = splat(HIDDEN), valuePeaks = splat(0);
-    for (int at = 0; at < sheets; at++) {
-      Floats score = load(scores[at][query]), scale = load(sheetAt(at).valueScales);
-      if (const uint16_t lanes = sight[seen[at]]; lanes != UINT16_MAX) {
-        store(scores[at][query], score = choose(lanes, score, splat(HIDDEN)));
-        scale = choose(lanes, scale, splat(0));
-      }
-      best = larger(best, score);
-      valuePeaks = larger(valuePeaks, scale);
+  /** Softmax in base 2, with each slot's scale of values folded in. */
+  HOT void share() {
+    // As locals, since a store might change the members.
+    const Seen* const seen = this->seen;
+    auto* const scores = this->scores;
+    auto* const shares = this->shares;
+    const int count = this->count, whole = this->whole;
+    Floats tops[QUERIES], common = splat(0);
+    repeat<QUERIES>([&](int query) { tops[query] = splat(HIDDEN); });
+    for (int at = 0; at < whole; at++) {
+      common = larger(common, load(seen[at].sheet->valueScales));
+      repeat<QUERIES>([&](int query) { tops[query] = larger(tops[query], load(scores[at][query])); });
     }
-    const float valuePeak = largest(valuePeaks);
-    const Floats top = splat(largest(best)), step = splat(steps[query]), perPeak = splat(1 / valuePeak);
-    const auto shareAs = [&](float bits) {
-      Ints sums = splatInt(0);
-      for (int at = 0; at < sheets; at++) {
-        const Floats weight = twoToThe(fma(load(scores[at][query]) - top, step, splat(bits)));
-        sums = add(sums, rounded(weight));
-        storeWords(shares[at][query], rounded(weight * perPeak * load(sheetAt(at).valueScales)));
+    for (int query = 0; query < QUERIES; query++) {
+      Floats best = tops[query], peaks = common;
+      for (int at = whole; at < count; at++) {
+        const uint16_t lanes = sights[query][seen[at].index];
+        const Floats score = choose(lanes, load(scores[at][query]), splat(HIDDEN));
+        store(scores[at][query], score);
+        best = larger(best, score);
+        peaks = larger(peaks, choose(lanes, load(seen[at].sheet->valueScales), splat(0)));
       }
-      return total(sums);
-    };
-    int32_t whole = shareAs(SHARE_BITS);
-    for (int bits = SHARE_BITS - 1; whole > MAX_TOTAL; bits--) whole = shareAs(bits);
-    // The values were rotated, and the output is rotated back.
-    steps[query] = valuePeak / whole / RUN;
+      for (int spare = 1; spare < SCORE_VECTORS; spare++) store(scores[count + spare - 1][query], splat(HIDDEN));
+      const float valuePeak = largest(peaks);
+      const Floats top = splat(largest(best)), step = splat(steps[query]), perPeak = splat(1 / valuePeak);
+      int32_t sum = MAX_TOTAL + 1;
+      for (float bits = SHARE_BITS; sum > MAX_TOTAL; bits--) {
+        Ints sums = splatInt(0);
+        for (int at = 0; at < count; at += SCORE_VECTORS) {
+          Floats weights[SCORE_VECTORS];
+          const auto each = [&](auto visit) { repeat<SCORE_VECTORS>([&](int own) { visit(weights[own], at + own); }); };
+          each([&](Floats& weight, int own) { weight = fma(load(scores[own][query]) - top, step, splat(bits)); });
+          raiseTwo(weights);
+          each([&](Floats& weight, int) { sums = add(sums, rounded(weight)); });
+          each([&](Floats& weight, int own) { weight = weight * perPeak * load(seen[own].sheet->valueScales); });
+          each([&](Floats& weight, int own) { storeWords(shares[own][query], rounded(weight)); });
+        }
+        sum = total(sums);
+      }
+      // The values were rotated, and the output is rotated back.
+      steps[query] = valuePeak / sum / RUN;
+    }
   }
 
-  HOT void mix(int channel) {
+  HOT void mix(int channel, bool isCold) {
     Sums<QUERIES, MIX_VECTORS> sums;
     sums.each([](Ints& sum, int, int) { sum = splatInt(0); });
     for (int at = 0; at < count; at++) {
-      const auto* values = sheetAt(at).values;
+      const auto *values = seen[at].sheet->values, *later = seen[at + AHEAD / 2].sheet->values;
       const auto* own = shares[at];
       _Pragma("GCC unroll 1") for (int pair = 0; pair < LANES / 2; pair++) {
+        if (isCold) repeat<RUN_VECTORS>([&](int line) { __builtin_prefetch(later[pair][line * LANES], 0, 2); });
         Ints both[MIX_VECTORS];
         repeat<MIX_VECTORS>([&](int vector) { both[vector] = loadInts(values[pair][channel + vector * LANES]); });
         sums.each([&](Ints& sum, int query, int vector) {
@@ -175,13 +200,14 @@ void attend(const Attention& call) {
       for (int row = task * LANES; row < least(call.rows, (task + 1) * LANES); row++) storeRow(call, row, head);
   });
   const int queries = call.rows * (call.heads / call.kvHeads), blocks = partsOf(queries, BLOCK_QUERIES);
-  // With few rows, the heads alone would not divide evenly among the threads.
-  const int parts = blocks > threadCount() * BLOCKS_A_TASK ? partsOf(blocks, BLOCKS_A_TASK) : least(blocks, threadCount());
-  inParallel(call.kvHeads * parts, [&](int task) {
-    const int part = task % parts, first = blocks * part / parts;
-    for (int block = first; block < blocks * (part + 1) / parts; block++) {
+  // A task's blocks follow one another, so that each thread fetches as few heads as may be.
+  const int64_t all = blocks * call.kvHeads;
+  const int tasks = least(all, threadCount() * partsOf(all, threadCount() * BLOCKS_A_TASK));
+  inParallel(tasks, [&](int task) {
+    for (int first = all * task / tasks, at = first; at < all * (task + 1) / tasks; at++) {
+      const int block = at % blocks;
       withCount<BLOCK_QUERIES>(queries - block * BLOCK_QUERIES, [&](auto size) {
-        Block<size.value>(call, task / parts, block * BLOCK_QUERIES).attend(block == first);
+        Block<size.value>(call, at / blocks, block * BLOCK_QUERIES).attend(at == first || block == 0);
       });
     }
   });

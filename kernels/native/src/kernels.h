@@ -9,7 +9,8 @@ constexpr int RUN = 64;
 /** A layer's outputs are a multiple of this. */
 constexpr int PANEL = 2 * LANES;
 
-/** What a layer does to its input first. The gain and the shift follow. `Gated` takes a gate and a value, side by side. */
+/** What a layer does to its input first. The gain and the shift follow. `Gated` takes a gate and a value, side by side.
+ */
 enum Entry : int32_t { Plain, RmsNorm, LayerNorm, Gelu, Gated };
 
 /** The head of a packed layer. Its arrays follow it. */

@@ -54,7 +54,8 @@ inline float quantiseAs(const Layer& layer, uint8_t* to, int stride, Entered ent
     run.storeAt(rotated + first);
   }
   const float step = stepFor(peaks);
-  for (int first = 0; first < inputs; first += RUN, to += stride) Run::at(rotated + first).quantise(step, ZERO_POINT, to);
+  for (int first = 0; first < inputs; first += RUN, to += stride)
+    Run::at(rotated + first).quantise(step, ZERO_POINT, to);
   return step;
 }
 
@@ -92,7 +93,8 @@ struct Product {
   int column;
   float* y;
   bool adds;
-  /** Weights that a later product needs. Each step fetches `aheadStep` bytes of them, so that memory and arithmetic overlap. */
+  /** Weights that a later product needs. Each step fetches `aheadStep` bytes of them, so that memory and arithmetic
+   * overlap. */
   const int8_t* ahead;
   int aheadStep;
 };
@@ -118,7 +120,8 @@ HOT void multiply(const Product& product) {
   const bool adds = product.adds;
   sums.each([&](Ints& sum, int row, int vector) {
     float* to = y + row * outputs + vector * LANES;
-    const Floats value = fma(toFloats(sum) * splat(steps[row]), load(scales + vector * LANES), load(bias + vector * LANES));
+    const Floats value =
+        fma(toFloats(sum) * splat(steps[row]), load(scales + vector * LANES), load(bias + vector * LANES));
     store(to, adds ? value + load(to) : value);
   });
 }
@@ -130,7 +133,8 @@ void linear(const Layer& layer, const float* x, int rows, float* y, bool adds) {
   float* steps = (float*)(bytes + groups * groupBytes);
   inParallel(groups, [&](int group) {
     for (int row = group * LINEAR_ROWS, at = 0; at < LINEAR_ROWS && row < rows; row++, at++)
-      steps[row] = quantiseRow(layer, x + row * layer.inputWidth(), bytes + group * groupBytes + at * RUN, LINEAR_ROWS * RUN);
+      steps[row] =
+          quantiseRow(layer, x + row * layer.inputWidth(), bytes + group * groupBytes + at * RUN, LINEAR_ROWS * RUN);
   });
 
   constexpr int WIDTH = LINEAR_VECTORS * LANES;

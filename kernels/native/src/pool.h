@@ -11,7 +11,8 @@ void runTasks(int count, void (*run)(const void* work, int task), const void* wo
 /** Threads take the tasks as they come free, so one that is held up by another program delays little. */
 template <class Work>
 void inParallel(int tasks, const Work& work) {
-  runTasks(tasks, [](const void* own, int task) { (*(const Work*)own)(task); }, &work);
+  runTasks(
+      tasks, [](const void* own, int task) { (*(const Work*)own)(task); }, &work);
 }
 
 /** Memory that is kept from call to call. Its content is lost when it grows. */

@@ -27,15 +27,39 @@ struct Count {
 /** Calls `work` with `count`, from 1 to MOST, as a constant. */
 template <int MOST, class Work>
 inline void withCount(int count, Work work) {
-  if (count >= MOST) work(Count<MOST>());
-  else if constexpr (MOST > 1) withCount<MOST - 1>(count, work);
+  if (count >= MOST)
+    work(Count<MOST>());
+  else if constexpr (MOST > 1)
+    withCount<MOST - 1>(count, work);
 }
 
-/** For x under 127, within one part in 10,000. It is never over 1 at 0. */
+/** Unrolled before GCC decides what lives in registers, which a loop would not be. */
+template <int N, class Visit>
+inline void repeat(Visit visit) {
+  if constexpr (N > 0) {
+    repeat<N - 1>(visit);
+    visit(N - 1);
+  }
+}
+
+/**
+ * Two to the power of each, for x under 127, within one part in 10,000. It is never over 1 at 0.
+ * Each step waits for the one before, so several vectors take them side by side.
+ */
+template <int N>
+inline void raiseTwo(Floats (&x)[N]) {
+  Floats parts[N], curves[N];
+  repeat<N>([&](int at) { parts[at] = fraction(x[at]); });
+  repeat<N>([&](int at) { curves[at] = fma(splat(0.0780245f), parts[at], splat(0.2260672f)); });
+  repeat<N>([&](int at) { curves[at] = fma(curves[at], parts[at], splat(0.6958335f)); });
+  repeat<N>([&](int at) { curves[at] = fma(curves[at], parts[at], splat(0.9999252f)); });
+  repeat<N>([&](int at) { x[at] = scaleByPower(curves[at], x[at]); });
+}
+
 inline Floats twoToThe(Floats x) {
-  const Floats part = fraction(x);
-  const Floats curve = fma(fma(splat(0.0780245f), part, splat(0.2260672f)), part, splat(0.6958335f));
-  return scaleByPower(fma(curve, part, splat(0.9999252f)), x);
+  Floats one[] = {x};
+  raiseTwo(one);
+  return one[0];
 }
 
 /** RUN channels. */
@@ -71,15 +95,6 @@ struct Run {
 /** The step with which values up to these peaks fill 8 bits. */
 inline float stepFor(Floats peaks) { return largest(larger(peaks, splat(1e-12f))) / 127; }
 
-/** Unrolled before GCC decides what lives in registers, which a loop would not be. */
-template <int N, class Visit>
-inline void repeat(Visit visit) {
-  if constexpr (N > 0) {
-    repeat<N - 1>(visit);
-    visit(N - 1);
-  }
-}
-
 /** Sums of products for ROWS rows by VECTORS strips of 16 outputs. They stay in registers in a function marked HOT. */
 template <int ROWS, int VECTORS>
 struct Sums {
@@ -90,7 +105,8 @@ struct Sums {
   void add(const uint8_t* bytes, Strip strip) {
     Ints weights[VECTORS];
     repeat<VECTORS>([&](int vector) { weights[vector] = loadInts(strip(vector)); });
-    each([&](Ints& sum, int row, int vector) { sum = plusProducts(sum, loadQuad(bytes + row * RUN), weights[vector]); });
+    each(
+        [&](Ints& sum, int row, int vector) { sum = plusProducts(sum, loadQuad(bytes + row * RUN), weights[vector]); });
   }
 
   template <class Visit>

@@ -1,4 +1,4 @@
-import type { Candidate, DFlashSession } from '../../../kernels/dflashSession';
+import type { Candidate, DraftNetwork } from '../../../kernels/dflashSession';
 import type { Draft, Drafter } from '../drafter';
 import { lastSlots, nextPosition } from '../kvCache';
 
@@ -7,7 +7,7 @@ const MIN_PATH_ODDS = 0.01;
 const MAX_PATHS = 24;
 
 /** Proposes a tree for each branch, from one pass of a block drafter over the target's hidden states. */
-export function dflashDrafter(network: Pick<DFlashSession, 'reach' | 'extend' | 'draft'>): Drafter {
+export function dflashDrafter(network: DraftNetwork): Drafter {
   return {
     name: 'dflash',
     async proposeAll(anchors, cache) {

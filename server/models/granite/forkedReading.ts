@@ -1,10 +1,12 @@
 import type { BranchRequest, Ending } from '../../decode/branch';
+import type { Decoding } from '../../decode/branches';
 import type { Drafter } from '../../decode/drafter';
 import type { Prefix } from '../../decode/engine';
 import type { Block } from '../../document/block';
 import { shareOf, sum } from '../../document/collections';
 import { grow, holdsCentreOf, scaleBox, widthOf, type Box } from '../../document/geometry';
 import type { Guide } from '../../document/guide';
+import { addCounts, type DecodeCounts } from '../../document/page';
 import type { Watch } from '../../document/progress';
 import { joinWords, stripMarks } from '../../document/text';
 import { stopwatch } from '../../stopwatch';
@@ -15,12 +17,11 @@ import { FreeInk, SLACK } from './freeInk';
 import type { Grammar } from './grammar';
 import { Grounding } from './grounding';
 import { LayoutBranch, type LaidRegion } from './layoutBranch';
+import { doubtedAmong, excerptOf, SecondReading, type Stretch } from './strays';
 import { ENDING_FLAGS, toBlocks, type Written } from './toBlocks';
 
 /** A layout whose boxes hold less of the survey's words is given up. The check repairs smaller gaps. */
 const MIN_COVER = 0.5;
-/** A child can stray into another's region. Two that start with this many equal tokens are taken for that. */
-const SAME_START = 24;
 // In font sizes: the printed width of one token of prose, and of one in a table or a formula.
 const PROSE_TOKEN_WIDTH = 2.6;
 const DENSE_TOKEN_WIDTH = 1;
@@ -43,15 +44,21 @@ export interface Forking {
 interface Region extends LaidRegion {
   /** `index` is its place among the engine's branches. */
   child?: { index: number; grounding: Grounding };
+  /** Its content from a second reading, where that differs from its child's. */
+  second?: Written;
+  /** It was doubted, and its second reading failed. */
+  isUnsettled?: boolean;
   /** The page's own text, where that stands in for a child. */
   trusted?: string;
 }
+
+type ChildStretch = Stretch & { region: Region; isTable: boolean };
 
 type Branches = readonly (Written & { ending?: Ending })[];
 
 /** One page, read by a layout branch and a child for each of its regions. */
 export class ForkedReading {
-  /** False once the layout is known to disagree with the survey, or a child to have strayed. */
+  /** False once the layout is known to disagree with the survey. */
   isSound = true;
   readonly #forking: Forking;
   readonly #step: readonly [x: number, y: number];
@@ -67,23 +74,41 @@ export class ForkedReading {
     const time = stopwatch();
     const { prefix, vocabulary } = this.#forking;
     let shown = 0;
-    const { branches, confidences, ...counts } = await prefix.decode([this.#layout()], watch.signal, (live) => {
+    const first = await prefix.decode([this.#layout()], watch.signal, (live) => {
       const [before, done] = [shown, sum(live, ({ tokens }) => tokens.length)];
       shown = this.#regions.length + live.filter(({ ending }) => ending).length;
       const hasNews = shown > before && this.isSound;
       watch.report({ stage: 'decode', done, finished: hasNews ? this.#blocks(live) : undefined });
     });
-    const all = branches.map((branch, index) => ({ ...branch, confidences: confidences[index] }));
-    this.isSound &&= !hasTwins(all.slice(1));
+    const all = first.branches.map((branch, index) => ({ ...branch, confidences: first.confidences[index] }));
+    const second = this.isSound ? await this.#readStraysAgain(all, watch) : undefined;
     const { tokens } = this.#splice(all);
     return {
-      ...counts,
+      ...(second ? addCounts(countsOf(first), countsOf(second)) : countsOf(first)),
       blocks: this.#blocks(all),
       raw: spellOut(vocabulary, tokens),
       tokens: tokens.length,
-      branches: all.length,
       seconds: time(),
     };
+  }
+
+  async #readStraysAgain(branches: Branches, { signal }: Watch): Promise<Decoding | undefined> {
+    const { prefix, vocabulary, grammar, guide, drafters, tolerance } = this.#forking;
+    const page = this.#splice(branches);
+    const starts = page.stretches.filter(({ region }) => region.name !== 'caption').map(({ from }) => from - OPEN_HEADER_TOKENS);
+    const excerpt = excerptOf(page.tokens, [...new Set([1, ...starts])], doubtedAmong(page, page.stretches));
+    const doubted = excerpt.stretches;
+    if (doubted.length === 0) return undefined;
+    const grounding = new Grounding(vocabulary, grammar, guide, this.#step);
+    const again = new SecondReading(excerpt.tokens, doubted, grammar, grounding);
+    const decoding = await prefix.decode([{ ...again.request, drafters, tolerance }], signal);
+    const [[{ tokens }], [confidences]] = [decoding.branches, decoding.confidences];
+    for (const stretch of doubted) {
+      const own = again.changed.get(stretch);
+      stretch.region.second = own && { tokens: tokens.slice(own.from, own.to), confidences: confidences.slice(own.from, own.to) };
+      stretch.region.isUnsettled = stretch === again.runaway;
+    }
+    return decoding;
   }
 
   #layout(): BranchRequest {
@@ -144,23 +169,29 @@ export class ForkedReading {
   }
 
   /** The DocTags that a serial reading would be: the layout, with the content of each child that has ended. */
-  #splice(branches: Branches): Written {
+  #splice(branches: Branches): Written & { stretches: ChildStretch[] } {
     const { vocabulary, grammar, forkTokens } = this.#forking;
     const [layout] = branches;
     const parts: Written[] = [];
     const add = ({ tokens, confidences }: Written, from: number, to?: number): number =>
       parts.push({ tokens: tokens.slice(from, to), confidences: confidences.slice(from, to) });
     let from = 0;
-    for (const { at, child } of this.#regions.filter(({ at }) => at <= layout.tokens.length)) {
+    const stretches: ChildStretch[] = [];
+    for (const region of this.#regions.filter(({ at }) => at <= layout.tokens.length)) {
+      const { at, child, second } = region;
       add(layout, from, at);
+      const start = sum(parts, ({ tokens }) => tokens.length);
       const content = child && branches[child.index];
       const end = content?.ending ? content.tokens.length - Number(!grammar.openElement(content.tokens)) : 0;
-      if (content && end > CHILD_OPENING) add(content, CHILD_OPENING, end);
+      if (second) add(second, 0);
+      else if (content && end > CHILD_OPENING) add(content, CHILD_OPENING, end);
       else parts.push({ tokens: vocabulary.encode('>'), confidences: [1] });
+      if (child) stretches.push({ region, isTable: ELEMENTS.get(region.name) === 'table', from: start, to: start + parts[parts.length - 1].tokens.length });
       from = at + forkTokens.length;
     }
     add(layout, from);
     return {
+      stretches,
       tokens: parts.flatMap(({ tokens }) => tokens),
       confidences: parts.flatMap(({ confidences }) => confidences),
     };
@@ -169,22 +200,19 @@ export class ForkedReading {
   #blocks(branches: Branches): Block[] {
     const { vocabulary, extent } = this.#forking;
     return toBlocks(vocabulary, this.#splice(branches), extent).map(({ block, isAt }): Block => {
-      const { child, trusted } = this.#regions.find(({ box }) => isAt(box)) ?? {};
+      const { child, second, isUnsettled, trusted } = this.#regions.find(({ box }) => isAt(box)) ?? {};
       if (trusted !== undefined && block.kind !== 'table') return { ...block, text: trusted, flags: [] };
-      if (!child) return block;
+      if (!child || second) return block;
       const { ending } = branches[child.index];
       if (!ending) return { ...block, flags: [], isPending: true };
       return {
         ...block,
-        flags: [...block.flags, ...ENDING_FLAGS[child.grounding.overfull.length > 0 ? 'repetition' : ending]],
+        flags: [...block.flags, ...ENDING_FLAGS[isUnsettled || child.grounding.overfull.length > 0 ? 'repetition' : ending]],
       };
     });
   }
 }
 
-function hasTwins(children: readonly Written[]): boolean {
-  const starts = children
-    .map(({ tokens }) => tokens.slice(CHILD_OPENING, CHILD_OPENING + SAME_START))
-    .filter(({ length }) => length === SAME_START);
-  return new Set(starts.map(String)).size < starts.length;
+function countsOf({ branches, passes, drafters }: Decoding): DecodeCounts {
+  return { tokens: 0, branches: branches.length, passes, drafters };
 }

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { DFlashSession } from '../../../kernels/dflashSession';
+import type { DraftNetwork } from '../../../kernels/dflashSession';
 import { Safetensors } from '../../../kernels/safetensors';
 import type { Target } from '../../decode/kvCache';
 import type { Watch } from '../../document/progress';
 import { formatOf, type Backend } from '../backend';
-import { openDecoder, rowKernel, writeDecoder } from '../decoders';
+import { openDecoder, writeDecoder } from '../decoders';
 import { keptPassCosts, type PassCosts } from '../passCosts';
 import { GRANITE } from '../store/catalogue';
 import { openGraphs } from '../store/graphCache';
@@ -23,7 +23,7 @@ export interface Network extends Vision {
   costs: PassCosts;
   /** The tokens that stand for a region's content in the layout branch. They follow the vocabulary. */
   forkTokens: number[];
-  drafter?: DFlashSession;
+  drafter?: DraftNetwork;
 }
 
 /** Without `trained` it is the bare model, which keeps the outputs of the layers `taps`. */
@@ -33,7 +33,7 @@ export async function openNetwork(
   report: Watch['report'],
   { trained, taps = trained?.drafter.spec.taps ?? [], watched = [] }: { trained?: Trained; taps?: readonly number[]; watched?: readonly number[] } = {},
 ): Promise<Network> {
-  const { runtime, threads, decoder: kernels } = backend;
+  const { threads, decoder: kernels } = backend;
   const spec = { ...DECODER, taps };
   const weights = new Safetensors(weightsPath);
   const vision = await openVision(backend, weights, report);
@@ -52,20 +52,18 @@ export async function openNetwork(
   const build = (folder: string): void => {
     report({ stage: 'build' });
     writeDecoder(backend, join(folder, DECODER_FILE), weights, spec, trained?.forks);
-    if (trained) writeDrafter(folder, trained.drafter, rowKernel(backend.storage), readEmbedding, spec.vocabulary);
+    if (trained) writeDrafter(folder, trained.drafter, backend, readEmbedding, spec.vocabulary);
   };
-  const key = [BUILD_KEY, 'decoder', formatOf(kernels), backend.storage ?? 'f32', trained?.key ?? 'bare', ...taps].join('-');
+  const key = [BUILD_KEY, 'decoder', formatOf(kernels), backend.addon ? 'native' : (backend.storage ?? 'f32'), trained?.key ?? 'bare', ...taps].join('-');
   return openGraphs(GRANITE.name, key, build, async (folder) => {
     const decoder = await openDecoder(backend, join(folder, DECODER_FILE), spec, watched);
     const target = { width: DECODER.width, maxPositions: DECODER.maxPositions, decoder, embed };
-    // Two pools of threads would spin against each other.
-    const drafterThreads = kernels.kind === 'native' ? 1 : threads;
     return {
       ...vision,
       target,
       costs: await keptPassCosts(join(folder, `costs-${kernels.kind === 'native' ? kernels.level : kernels.kind}-${threads}.json`), target),
       forkTokens: Array.from({ length: trained?.forks.shape(FORKS)[0] ?? 0 }, (_, fork) => spec.vocabulary + fork),
-      drafter: trained && (await openDrafter(runtime, folder, trained.drafter, drafterThreads, embed)),
+      drafter: trained && (await openDrafter(folder, trained.drafter, backend, embed)),
     };
   });
 }

@@ -146,7 +146,7 @@ export function pageReader(
 
   async function read(watch: Watch): Promise<Reading> {
     const { decode: mode, tolerance } = options;
-    if (guide && forkTokens && mode === 'forked') {
+    if (guide && forkTokens && (mode === 'forked' || mode === 'auto')) {
       const forked = new ForkedReading({
         prefix,
         vocabulary,

@@ -94,9 +94,7 @@ async function whiteRows(path: string, encode: Vision['encodeTile']): Promise<Fl
 
 function graphTower({ runtime, threads }: Backend, weights: Weights, kernels: Exclude<Kernels, { kind: 'native' }>): Tower {
   const mode: TowerMode =
-    kernels.kind === 'graph' && kernels.storage
-      ? { kind: 'int8', storage: kernels.storage, peaks }
-      : { kind: 'float', kernel: kernels.kind === 'gpu' ? gpuLinear(kernels.float) : undefined };
+    kernels.kind === 'gpu' ? { kind: 'gpu', kernel: gpuLinear(kernels.float) } : kernels.storage ? { kind: 'int8', storage: kernels.storage, peaks } : { kind: 'float' };
   return {
     write: (path) => writeGraph(path, (graph) => visionGraph(graph, weights, mode)),
     async open(path) {

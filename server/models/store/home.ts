@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 /** The folder for models and caches, which the editor and the command line share. */
-export function inHome(part: 'models' | 'graphs' | 'tiles' | 'checked', ...below: string[]): string {
+export function inHome(part: 'models' | 'graphs' | 'tiles' | 'checked' | 'devices', ...below: string[]): string {
   const { PAGEFORK_HOME } = process.env;
   return join(PAGEFORK_HOME ? resolve(PAGEFORK_HOME) : join(systemCache(), 'pagefork'), part, ...below);
 }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { denseLogits } from '../../../kernels/pass';
 import { isTrusted } from '../../../server/check/check';
 import { Engine } from '../../../server/decode/engine';
@@ -121,10 +121,24 @@ test('a layout that leaves out most of the page is given up, and the page is rea
   expect([raw, branches]).toEqual([serial, 3]);
 });
 
-test('where two children read the same text, the page is read serially', async () => {
-  const twin = `<doctag><caption>${at(300)}a long title and then some more of it</caption>`;
-  const serial = `<doctag><text>${at(100)}row</text>\n</doctag>`;
-  expect((await read(scripted(LAYOUT, serial, CHILDREN[0], CHILDREN[1], twin))).raw).toBe(serial);
+describe('children that read the same text are read again, after the text before them', () => {
+  const TITLE = 'a long title and then some more of it';
+  const pageWith = (title, caption) =>
+    `<doctag><title>${at(100)}${title}</title>\n<otsl>${at(200)}<fcel>one<nl><caption>${at(300)}${caption}</caption></otsl>\n</doctag>`;
+  const captionOf = (text) => `<doctag><caption>${at(300)}${text}</caption>`;
+
+  test.each([TITLE, 'a long'])('one that strayed to %j is mended', async (strayed) => {
+    const page = pageWith(TITLE, 'below');
+    const { raw, blocks, passes } = await read(scripted(LAYOUT, page, CHILDREN[1], captionOf(strayed)));
+    expect([raw, blocks.at(-1).text]).toEqual([page, 'below']);
+    // The title is not read twice.
+    expect(passes).toBeLessThan(2 * TITLE.length);
+  });
+
+  test('text that is really printed twice stays', async () => {
+    const page = pageWith(TITLE, TITLE);
+    expect((await read(scripted(LAYOUT, page, CHILDREN[1], captionOf(TITLE)))).raw).toBe(page);
+  });
 });
 
 test('whatever the model wants, the layout is well formed', () =>

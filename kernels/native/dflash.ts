@@ -1,0 +1,156 @@
+// A DFlash drafter on the native kernels. It lays out each block's context anew for every pass, so it suits short windows.
+import { HIDDEN } from '../decoderSession';
+import { CANDIDATES } from '../dflashGraphs';
+import type { Candidate, DraftBlock, DraftNetwork, SlotTaps } from '../dflashSession';
+import type { DFlashSpec } from '../dflashSpec';
+import { readLinear, type Linear } from '../linear';
+import { reusedFloats, type Span } from '../pass';
+import type { Weights } from '../safetensors';
+import { SlotCache, writeSlots } from '../slotCaches';
+import { HEAD_WIDTH, type Addon } from './addon';
+import { afterNorm, llamaStages } from './decoder';
+import type { PackedLayers, Stage } from './packedLayers';
+import { normRuns, writeTurns } from './rows';
+import { SheetCache } from './sheetCache';
+
+/** No draft has use for a candidate that is less likely. */
+const MIN_ODDS = 0.005;
+
+/** `head` has a row for each token that it drafts. */
+export function* dflashStages(weights: Weights, spec: DFlashSpec, head: Linear): Generator<[string, Stage]> {
+  yield ['fc', onDifferences(readLinear(weights, ['fc']), spec.width)];
+  for (let index = 0; index < spec.layers; index++) {
+    const context = readLinear(weights, ['k', 'v'].map((part) => `layers.${index}.self_attn.${part}_proj`));
+    yield [`${index}.context`, afterNorm(context, weights, 'hidden_norm', spec.epsilon)];
+    yield* llamaStages(weights, `layers.${index}`, index, spec.epsilon);
+  }
+  yield ['head', afterNorm(head, weights, 'norm', spec.epsilon)];
+}
+
+/**
+ * The same layer, on each tap less the one before it, and with every channel scaled by its weight.
+ * Taps are much alike and have a few large channels, and 8 bits would keep only those.
+ */
+function onDifferences(layer: Linear, width: number): Stage {
+  const { weight, inputs } = layer;
+  const gain = new Float32Array(inputs);
+  for (let start = 0; start < weight.length; start += inputs) {
+    for (let at = inputs - width - 1; at >= 0; at--) weight[start + at] += weight[start + at + width];
+    for (let at = 0; at < inputs; at++) gain[at] += weight[start + at] ** 2;
+  }
+  for (let at = 0; at < inputs; at++) gain[at] = Math.sqrt(gain[at]) || 1;
+  for (let at = 0; at < weight.length; at++) weight[at] /= gain[at % inputs];
+  return { ...layer, gain };
+}
+
+export class NativeDFlash implements DraftNetwork {
+  readonly reach: number;
+  readonly #addon: Addon;
+  readonly #layers: PackedLayers;
+  readonly #spec: DFlashSpec;
+  readonly #embed: (token: number) => Float32Array;
+  /** For each layer: the gains of its heads' norms, and each slot's keys, before RoPE, and values. */
+  readonly #states: { queryGain: Float32Array; keyGain: Float32Array; cache: SlotCache }[];
+  readonly #sheets: SheetCache;
+  readonly #arrays = { x: reusedFloats(), wide: reusedFloats(), inputs: reusedFloats(), attended: reusedFloats(), turns: reusedFloats() };
+
+  constructor(addon: Addon, layers: PackedLayers, weights: Weights, spec: DFlashSpec, embed: (token: number) => Float32Array) {
+    this.#addon = addon;
+    this.#layers = layers;
+    this.#spec = spec;
+    this.#embed = embed;
+    this.#states = spec.sights.map((_, index) => ({
+      queryGain: weights.floats(`layers.${index}.self_attn.q_norm.weight`),
+      keyGain: weights.floats(`layers.${index}.self_attn.k_norm.weight`),
+      cache: new SlotCache(2 * spec.kvHeads * HEAD_WIDTH),
+    }));
+    this.#sheets = new SheetCache(addon, { layers: 1, kvHeads: spec.kvHeads });
+    this.reach = Math.max(...spec.sights.map(({ window }) => window)) - 1;
+  }
+
+  extend({ slots, taps }: SlotTaps): void {
+    const { width, epsilon } = this.#spec;
+    const size = this.#spec.taps.length * width;
+    const differences = this.#arrays.inputs(taps.length);
+    for (let start = 0; start < taps.length; start += size) {
+      differences.set(taps.subarray(start, start + width), start);
+      for (let at = start + width; at < start + size; at++) differences[at] = taps[at] - taps[at - width];
+    }
+    const context = this.#linear('fc', differences, slots.length, this.#arrays.x);
+    this.#states.forEach(({ keyGain, cache }, index) => {
+      writeSlots([cache], this.#linear(`${index}.context`, context, slots.length, this.#arrays.wide), slots);
+      for (const slot of slots) normRuns(cache.read(slot).subarray(0, cache.size / 2), keyGain, epsilon);
+    });
+  }
+
+  draft(blocks: readonly DraftBlock[]): Candidate[][][] {
+    const { block: size, width, layers, maskToken } = this.#spec;
+    const rows = blocks.length * size;
+    const x = this.#arrays.x(rows * width);
+    for (let row = 0; row < rows; row++) x.set(this.#embed(row % size > 0 ? maskToken : blocks[row / size].anchor), row * width);
+    for (let index = 0; index < layers; index++) {
+      const attended = this.#attend(index, blocks, this.#linear(`${index}.qkv`, x, rows, this.#arrays.wide));
+      this.#addon.linear(this.#layers.get(`${index}.out`)!.bytes, attended, x, rows, 1);
+      this.#addon.linear(this.#layers.get(`${index}.down`)!.bytes, this.#linear(`${index}.up`, x, rows, this.#arrays.wide), x, rows, 1);
+    }
+    const masks = size - 1;
+    blocks.forEach((_, at) => x.copyWithin(at * masks * width, (at * size + 1) * width, (at + 1) * size * width));
+    const logits = this.#linear('head', x, blocks.length * masks, this.#arrays.wide);
+    const { outputs } = this.#layers.get('head')!;
+    return blocks.map((_, at) =>
+      Array.from({ length: masks }, (__, mask) => this.#candidates(logits.subarray((at * masks + mask) * outputs).subarray(0, outputs))),
+    );
+  }
+
+  #linear(name: string, x: Float32Array, rows: number, into: (length: number) => Float32Array): Float32Array {
+    const { bytes, outputs } = this.#layers.get(name)!;
+    const y = into(rows * outputs);
+    this.#addon.linear(bytes, x, y, rows, 0);
+    return y;
+  }
+
+  /** Each block's context goes before it as rows of its own, whose outputs are dropped. */
+  #attend(index: number, blocks: readonly DraftBlock[], projected: Float32Array): Float32Array {
+    const { block: size, heads, kvHeads, epsilon, ropeTheta } = this.#spec;
+    const [{ queryGain, keyGain, cache }, { window, isCausal }] = [this.#states[index], this.#spec.sights[index]];
+    const [queries, rowSize] = [heads * HEAD_WIDTH, heads * HEAD_WIDTH + cache.size];
+    const inputs = this.#arrays.inputs(blocks.reduce((count, { context }) => count + context.length + size, 0) * rowSize);
+    const rows: { slot: number; position: number; sees: Span[] }[] = [];
+    const firsts = blocks.map(({ context, position }, at) => {
+      const [start, first] = [rows.length, rows.length + context.length];
+      for (let slot = start; slot < first + size; slot++) {
+        const row = inputs.subarray(slot * rowSize, (slot + 1) * rowSize);
+        const seen: Span = [Math.max(start, slot - window + 1), Math.min(first + size, slot + (isCausal ? 1 : window))];
+        rows.push({ slot, position: position + slot - first, sees: [seen] });
+        if (slot < first) {
+          row.fill(0, 0, queries).set(cache.read(context[slot - start]), queries);
+          continue;
+        }
+        row.set(projected.subarray((at * size + slot - first) * rowSize).subarray(0, rowSize));
+        normRuns(row.subarray(0, queries), queryGain, epsilon);
+        normRuns(row.subarray(queries, queries + cache.size / 2), keyGain, epsilon);
+      }
+      return first;
+    });
+    const { slots, sights } = this.#sheets.layOut(rows);
+    const turns = writeTurns(this.#arrays.turns(rows.length * HEAD_WIDTH), rows.map(({ position }) => position), ropeTheta);
+    const attended = this.#arrays.attended(rows.length * queries);
+    this.#addon.attend(inputs, attended, heads, kvHeads, this.#sheets.layers[0], slots, sights, turns);
+    firsts.forEach((first, at) => attended.copyWithin(at * size * queries, first * queries, (first + size) * queries));
+    return attended;
+  }
+
+  /** It spoils `logits`. */
+  #candidates(logits: Float32Array): Candidate[] {
+    const [found, share] = [[] as Candidate[], new Float32Array(1)];
+    for (let left = 1; found.length < CANDIDATES; ) {
+      const index = this.#addon.best(logits, share);
+      const odds = left * share[0];
+      if (found.length > 0 && odds < MIN_ODDS) break;
+      found.push({ token: this.#spec.tokens?.[index] ?? index, odds });
+      logits[index] = HIDDEN;
+      left -= odds;
+    }
+    return found;
+  }
+}

@@ -1,0 +1,111 @@
+// A child sees no other region, and may read one in the place of its own. Those in doubt are read again, after the text before them.
+import type { BranchRequest, Sequel, Steer } from '../../decode/branch';
+import type { Grammar } from './grammar';
+import type { Grounding } from './grounding';
+import type { Written } from './toBlocks';
+
+/** Tokens. Two children that start alike this far, or for all of the shorter one, may have read one region. */
+const SAME_START = 12;
+/** A child that strays is unsure within its first tokens, of which the very first is often the header's bare `>`. */
+const START_TOKENS = 3;
+const MIN_START_ODDS = 0.4;
+/** A second reading that starts like the first for this many tokens is on the same text, so the first stands. */
+const AGREED_TOKENS = 5;
+
+/** Where a child's content stands in the whole page's tokens. */
+export interface Stretch {
+  from: number;
+  to: number;
+}
+
+/** A table's start is unsure anyway, since its first cell may be a header or not. */
+export function doubtedAmong<T extends Stretch & { isTable?: boolean }>({ tokens, confidences }: Written, stretches: readonly T[]): T[] {
+  const starts = stretches.map(({ from, to }) => tokens.slice(from, Math.min(to, from + SAME_START)));
+  const isTwin = (a: readonly number[], b: readonly number[]): boolean =>
+    a !== b && Math.min(a.length, b.length) > 1 && a.every((token, at) => at >= b.length || token === b[at]);
+  return stretches.filter(({ from, to, isTable }, index) => {
+    const odds = confidences.slice(from, Math.min(to, from + START_TOKENS)).reduce((product, own) => product * own, 1);
+    const isEmpty = to - from <= 1;
+    return isEmpty || (odds < MIN_START_ODDS && !isTable) || starts.some((other) => isTwin(starts[index], other));
+  });
+}
+
+/**
+ * The page's first token, and each element that holds a doubted stretch or comes just before one, since rows cost time.
+ * `starts` are where the elements start. The stretches come back as they stand in the excerpt.
+ */
+export function excerptOf<T extends Stretch>(page: readonly number[], starts: readonly number[], doubted: readonly T[]): { tokens: number[]; stretches: T[] } {
+  const tokens = page.slice(0, 1);
+  const stretches: T[] = [];
+  starts.forEach((start, at) => {
+    const [end, nextEnd] = [starts[at + 1] ?? page.length, starts[at + 2] ?? page.length];
+    if (!doubted.some(({ from }) => start <= from && from < nextEnd)) return;
+    const shift = tokens.length - start;
+    for (const own of doubted.filter(({ from }) => start <= from && from < end))
+      stretches.push({ ...own, from: own.from + shift, to: own.to + shift });
+    tokens.push(...page.slice(start, end));
+  });
+  return { tokens, stretches };
+}
+
+/** One branch on which the page is forced, but for the doubted stretches. */
+export class SecondReading {
+  /** For each doubted stretch that came out otherwise, where it stands in this branch. */
+  readonly changed = new Map<Stretch, Stretch>();
+  /** The stretch at which it wrote more than the box holds. It ends there, since it would copy that in all later ones. */
+  runaway: Stretch | undefined;
+  readonly #page: readonly number[];
+  readonly #waiting: Stretch[];
+  readonly #grammar: Grammar;
+  readonly #grounding: Pick<Grounding, 'steer' | 'overfull'>;
+  /** Where the current stretch starts in this branch. */
+  #from: number;
+  /** What follows the token that was just chosen. */
+  #forced: readonly number[] = [];
+
+  /** `doubted` is in order, and not empty. */
+  constructor(page: readonly number[], doubted: readonly Stretch[], grammar: Grammar, grounding: Pick<Grounding, 'steer' | 'overfull'>) {
+    this.#page = page;
+    this.#waiting = [...doubted];
+    this.#grammar = grammar;
+    this.#grounding = grounding;
+    this.#from = doubted[0].from;
+  }
+
+  get request(): Omit<BranchRequest, 'drafters'> {
+    return {
+      opening: this.#page.slice(0, this.#from),
+      steer: this.#steer,
+      sequel: (): Sequel => ({ forced: this.#forced }),
+      stop: () => (this.#waiting.length === 0 ? { ending: 'complete', drop: 0 } : undefined),
+    };
+  }
+
+  readonly #steer: Steer = (tokens, choice, logits) => {
+    const [stretch] = this.#waiting;
+    const token = this.#grounding.steer(tokens, choice, logits);
+    const length = tokens.length - this.#from;
+    const isAsBefore = (): boolean => tokens.slice(this.#from).every((own, at) => own === this.#page[stretch.from + at]);
+    this.#forced = [];
+    if (this.#grounding.overfull.length > 0) {
+      [this.runaway] = this.#waiting.splice(0);
+      return token;
+    }
+    if (this.#grammar.stopFork([token])) {
+      if (length > 1 && !(length === stretch.to - stretch.from && isAsBefore()))
+        this.changed.set(stretch, { from: this.#from, to: tokens.length });
+      return this.#goOnAt(stretch.to, tokens.length);
+    }
+    const isAgreed = length === AGREED_TOKENS && length <= stretch.to - stretch.from && isAsBefore();
+    return isAgreed ? this.#goOnAt(stretch.from + length, tokens.length) : token;
+  };
+
+  /** Forces the page from `at` up to the next stretch, and returns the first token of that. */
+  #goOnAt(at: number, written: number): number {
+    this.#waiting.shift();
+    const until = this.#waiting.at(0)?.from ?? at + 1;
+    this.#forced = this.#page.slice(at + 1, until);
+    this.#from = written + until - at;
+    return this.#page[at];
+  }
+}
