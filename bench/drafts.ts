@@ -23,7 +23,11 @@ export async function reportDrafts(pages: readonly LabelledPage[], precision: 'a
     const { survey, raster } = await surveyFile(path, true);
     for (const [at, { options, spoil }] of Object.values(WAYS).entries()) {
       const guide = spoil?.(guideOf(survey)) ?? guideOf(survey);
-      const page = await model.open({ raster, guide }, { ...DEFAULT_OPTIONS, decode: 'speculative', ...options }, UNWATCHED);
+      const page = await model.open(
+        { raster, guide },
+        { ...DEFAULT_OPTIONS, decode: 'speculative', ...options },
+        UNWATCHED,
+      );
       readings[at].push(await page.read(UNWATCHED));
       page.close();
     }

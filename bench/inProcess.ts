@@ -5,7 +5,6 @@ import { MarkdownJoiner } from '../server/compose/markdown';
 import { composeRegions } from '../server/compose/regions';
 import { usableCores } from '../server/cores';
 import type { Block } from '../server/document/block';
-import type { LineReader } from '../server/document/lineReader';
 import { DEFAULT_OPTIONS, type ModelOptions } from '../server/document/options';
 import { emptyStats, type PageStats } from '../server/document/page';
 import type { Raster } from '../server/document/raster';
@@ -31,7 +30,10 @@ export async function shippedGranite(
   return openGranite(await localBackend(options), paths, trainedFolder, UNWATCHED.report);
 }
 
-export async function localBackend({ precision, threads }: Pick<ModelOptions, 'precision' | 'threads'>): Promise<Backend> {
+export async function localBackend({
+  precision,
+  threads,
+}: Pick<ModelOptions, 'precision' | 'threads'>): Promise<Backend> {
   return cpuBackend(await loadRuntime(), { precision, threads: threads || usableCores() });
 }
 
@@ -41,11 +43,11 @@ export async function renderFile(path: string, withText: boolean): Promise<Rende
   return source.render({ page: 1, longestSide: LONGEST_SIDE, withText }).finally(() => source.close());
 }
 
-export async function surveyFile(path: string, withText: boolean, reader?: LineReader): Promise<{ survey: Survey; raster: Raster }> {
+export async function surveyFile(path: string, withText: boolean): Promise<{ survey: Survey; raster: Raster }> {
   const { raster, drawing } = await renderFile(path, withText);
   return surveyPage(raster, drawing, {
     readPictures: true,
-    lineReader: () => Promise.resolve(reader),
+    lineReader: () => Promise.resolve(undefined),
     watch: UNWATCHED,
   });
 }

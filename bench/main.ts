@@ -103,12 +103,21 @@ overPages('modes', 'compare the decoding modes and drafters, from pixels')
   .option('--backwards', 'start at the last page, to share the work with another run on the same --out')
   .option('--f32', 'in place of int8')
   .option('--with-text', "give the model a PDF's own text as its draft")
-  .action(async (folder: string, flags: Flags & { ways: string[]; threads: number; backwards?: true; f32?: true; withText?: true }) => {
-    const [pages, out] = [labelledPages(folder, flags.every), outFolder(flags)];
-    const options = { threads: flags.threads, precision: flags.f32 ? 'f32' : 'auto', withText: flags.withText ?? false } as const;
-    await readInAllWays(flags.backwards ? pages.toReversed() : pages, flags.ways, out, options);
-    reportWays(pages, flags.ways, out);
-  });
+  .action(
+    async (
+      folder: string,
+      flags: Flags & { ways: string[]; threads: number; backwards?: true; f32?: true; withText?: true },
+    ) => {
+      const [pages, out] = [labelledPages(folder, flags.every), outFolder(flags)];
+      const options = {
+        threads: flags.threads,
+        precision: flags.f32 ? 'f32' : 'auto',
+        withText: flags.withText ?? false,
+      } as const;
+      await readInAllWays(flags.backwards ? pages.toReversed() : pages, flags.ways, out, options);
+      reportWays(pages, flags.ways, out);
+    },
+  );
 
 overPages('efforts', 'compare the time of the three efforts').action((folder: string, { every }: Flags) =>
   reportEfforts(labelledPages(folder, every)),
@@ -134,11 +143,15 @@ overPages('speed', 'compare wall time and memory with --precision f32 --decode s
 
 overPages('flight', 'pages and tokens a second, by pages in flight')
   .option('--counts <N...>', 'how many are in flight', ['1', '2', '3', '4'])
-  .action((folder: string, { every, counts }: Flags & { counts: string[] }) => reportFlight(labelledPages(folder, every), counts.map(Number)));
+  .action((folder: string, { every, counts }: Flags & { counts: string[] }) =>
+    reportFlight(labelledPages(folder, every), counts.map(Number)),
+  );
 
-overPages('lines', "time the line reader")
+overPages('lines', 'time the line reader')
   .option('--peer <COMMAND>', 'it is given PNGs, and prints the seconds for each')
-  .action((folder: string, flags: Flags & { peer?: string }) => reportLines(labelledPages(folder, flags.every), outFolder(flags), flags.peer));
+  .action((folder: string, flags: Flags & { peer?: string }) =>
+    reportLines(labelledPages(folder, flags.every), outFolder(flags), flags.peer),
+  );
 
 command('start', 'measure the time until the model is ready').action(reportStart);
 

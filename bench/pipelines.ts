@@ -12,7 +12,7 @@ const UNCACHED: ParseOptions = { ...DEFAULT_OPTIONS, cache: false };
 const THOROUGH: ParseOptions = { ...UNCACHED, effort: 'thorough' };
 const STARTS = 5;
 
-async function statsOf(pipeline: Pipeline, path: string, options: ParseOptions): Promise<PageStats[]> {
+export async function statsOf(pipeline: Pipeline, path: string, options: ParseOptions): Promise<PageStats[]> {
   const stats: PageStats[] = [];
   for await (const { page } of pipeline.parse({ path, options, signal: UNWATCHED.signal, onProgress: () => {} })) {
     if (page.failure) throw new Error(`${path}: ${page.failure}`);
@@ -48,7 +48,9 @@ export async function reportFlight(pages: readonly LabelledPage[], counts: reado
       const time = stopwatch();
       const stats = (await Promise.all(pages.map(({ path }) => statsOf(pipeline, path, options)))).flat();
       const [pageRate, tokenRate] = [stats.length, sum(stats, ({ tokens }) => tokens)].map((done) => done / time());
-      console.log(`${count} in flight: ${pageRate.toFixed(3)} pages and ${tokenRate.toFixed(0)} tokens a second  ${describeStats(stats)}`);
+      console.log(
+        `${count} in flight: ${pageRate.toFixed(3)} pages and ${tokenRate.toFixed(0)} tokens a second  ${describeStats(stats)}`,
+      );
     }
   } finally {
     pipeline.close();
@@ -65,5 +67,7 @@ export async function reportStart(): Promise<void> {
     starts.push(time());
   }
   const built = starts.slice(1);
-  console.log(`Ready in ${median(built).toFixed(2)} s (median of ${STARTS}; slowest ${Math.max(...built).toFixed(2)} s)`);
+  console.log(
+    `Ready in ${median(built).toFixed(2)} s (median of ${STARTS}; slowest ${Math.max(...built).toFixed(2)} s)`,
+  );
 }

@@ -23,9 +23,20 @@ export interface Peer {
   command: string;
 }
 
-async function parse(pages: readonly LabelledPage[], out: string, options: readonly string[] = []): Promise<{ seconds: number; peakBytes: number }> {
+async function parse(
+  pages: readonly LabelledPage[],
+  out: string,
+  options: readonly string[] = [],
+): Promise<{ seconds: number; peakBytes: number }> {
   const time = stopwatch();
-  const { status, peakBytes } = await runCli(['parse', ...pages.map(({ path }) => path), '--out', out, ...FROM_PIXELS, ...options]);
+  const { status, peakBytes } = await runCli([
+    'parse',
+    ...pages.map(({ path }) => path),
+    '--out',
+    out,
+    ...FROM_PIXELS,
+    ...options,
+  ]);
   if (status !== 0) throw new Error(`pagefork ended with status ${status}`);
   return { seconds: time(), peakBytes };
 }
@@ -35,11 +46,16 @@ const ratio = (slow: number, quick: number): string => `${(slow / quick).toFixed
 /** Every time includes the program's start. */
 export async function reportSpeed(pages: readonly LabelledPage[], out: string): Promise<void> {
   const seconds: number[] = [];
-  for (const [name, options] of [['default', []], ['f32-serial', BASELINE]] as const) {
+  for (const [name, options] of [
+    ['default', []],
+    ['f32-serial', BASELINE],
+  ] as const) {
     const run = await parse(pages, join(out, name), options);
     const outputs = await Promise.all(pages.map(({ path }) => readOutput(path, join(out, name))));
     const memory = run.peakBytes > 0 ? `, ${(run.peakBytes / 1e9).toFixed(2)} GB at most` : '';
-    console.log(`${name}: ${(run.seconds / pages.length).toFixed(2)} s a page${memory}  ${describeStats(outputs.flatMap(({ stats }) => stats))}`);
+    console.log(
+      `${name}: ${(run.seconds / pages.length).toFixed(2)} s a page${memory}  ${describeStats(outputs.flatMap(({ stats }) => stats))}`,
+    );
     seconds.push(run.seconds);
   }
   console.log(`Against f32 serial, on ${pages.length} pages: ${ratio(seconds[1], seconds[0])}`);
@@ -54,14 +70,20 @@ export async function reportPeers(peers: readonly Peer[], pages: readonly Labell
     const seconds = [(await parse([page], join(out, 'alone'))).seconds];
     for (const { name, command } of peers) {
       const time = stopwatch();
-      const { stdout } = await promisify(exec)(command.replaceAll('{image}', JSON.stringify(image)), { maxBuffer: Infinity });
+      const { stdout } = await promisify(exec)(command.replaceAll('{image}', JSON.stringify(image)), {
+        maxBuffer: Infinity,
+      });
       seconds.push(time());
       writeFileSync(join(out, `${page.name}.${name}.txt`), stdout);
     }
     seconds.forEach((own, at) => (totals[at] += own));
-    console.log(`${page.name}: ${['Pagefork', ...peers.map(({ name }) => name)].map((name, at) => `${name} ${seconds[at].toFixed(1)} s`).join(', ')}`);
+    console.log(
+      `${page.name}: ${['Pagefork', ...peers.map(({ name }) => name)].map((name, at) => `${name} ${seconds[at].toFixed(1)} s`).join(', ')}`,
+    );
   }
-  peers.forEach(({ name }, at) => console.log(`Against ${name}, on ${pages.length} pages: ${ratio(totals[at + 1], totals[0])}`));
+  peers.forEach(({ name }, at) =>
+    console.log(`Against ${name}, on ${pages.length} pages: ${ratio(totals[at + 1], totals[0])}`),
+  );
 }
 
 /** It also builds both sets of graphs, which the other comparisons need. */

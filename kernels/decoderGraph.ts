@@ -67,7 +67,13 @@ export function decoderLayers(
 }
 
 /** For the CPU. Its additive `mask` is over the cache's slots and then this pass's rows. */
-export function decoderGraph(graph: Graph, weights: Weights, spec: DecoderSpec, kernel: LinearKernel, adapter?: Weights): void {
+export function decoderGraph(
+  graph: Graph,
+  weights: Weights,
+  spec: DecoderSpec,
+  kernel: LinearKernel,
+  adapter?: Weights,
+): void {
   const { kvHeads, headWidth } = spec;
   const overCache = treeAttention(graph, graph.input('mask', 'float32', ['rows', 'seen']), spec);
   const caches = cacheNames(spec).map((name) => graph.input(name, 'float32', ['slots', kvHeads, headWidth]));

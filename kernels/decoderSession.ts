@@ -72,9 +72,15 @@ export function rowFeeds({ Tensor }: Runtime, rows: readonly PassRow[], mask: Fl
     new Tensor(BigInt64Array.from(values, BigInt), [...outer, values.length]);
   return {
     rows: new Tensor(embeddings, [1, count, width]),
-    positions: integers(rows.map(({ position }) => position), 1),
+    positions: integers(
+      rows.map(({ position }) => position),
+      1,
+    ),
     mask: new Tensor(mask, [count, mask.length / count]),
-    adapted: new Tensor(Float32Array.from(rows, ({ isAdapted }) => Number(isAdapted)), [1, count, 1]),
+    adapted: new Tensor(
+      Float32Array.from(rows, ({ isAdapted }) => Number(isAdapted)),
+      [1, count, 1],
+    ),
     wanted: integers(wanted.length > 0 ? wanted : [0]),
   };
 }

@@ -106,7 +106,10 @@ export class DFlashSession implements DraftNetwork {
 }
 
 /** The slots that a pass is given, each with its column. Where they lie close together, they are read in place. */
-function contextOf(blocks: readonly DraftBlock[]): { columns: Map<number, number>; read: (cache: SlotCache) => Float32Array } {
+function contextOf(blocks: readonly DraftBlock[]): {
+  columns: Map<number, number>;
+  read: (cache: SlotCache) => Float32Array;
+} {
   const seen = [...new Set(blocks.flatMap(({ context }) => context))].sort((a, b) => a - b);
   const [from, to] = [seen[0], seen[seen.length - 1] + 1];
   const isDense = to - from <= 2 * seen.length;
@@ -116,7 +119,10 @@ function contextOf(blocks: readonly DraftBlock[]): { columns: Map<number, number
     slots.forEach((slot, at) => rows.set(cache.read(slot), at * cache.size));
     return rows;
   };
-  return { columns: new Map(slots.map((slot, at) => [slot, at])), read: isDense ? (cache) => cache.read(from, to) : gather };
+  return {
+    columns: new Map(slots.map((slot, at) => [slot, at])),
+    read: isDense ? (cache) => cache.read(from, to) : gather,
+  };
 }
 
 /** Over the slots' columns, and then the rows. A row sees its own block and that block's context. */

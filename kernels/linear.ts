@@ -20,7 +20,11 @@ export function readLinear(weights: Weights, names: readonly string[], { bias = 
 }
 
 export const floatLinear: LinearKernel = (graph, x, layer) =>
-  addBias(graph, graph.op('MatMul', [x, graph.constant(transposedWeight(layer), [layer.inputs, layer.outputs])]), layer);
+  addBias(
+    graph,
+    graph.op('MatMul', [x, graph.constant(transposedWeight(layer), [layer.inputs, layer.outputs])]),
+    layer,
+  );
 
 export function transposedWeight({ weight, outputs, inputs }: Linear): Float32Array {
   const transposed = new Float32Array(weight.length);

@@ -66,7 +66,9 @@ export function probability(logits: Logits, token: number): number {
 }
 
 /** An array that is kept from pass to pass. Its content is lost when it grows. */
-export function reusedFloats(allocate = (length: number): Float32Array => new Float32Array(length)): (length: number) => Float32Array {
+export function reusedFloats(
+  allocate = (length: number): Float32Array => new Float32Array(length),
+): (length: number) => Float32Array {
   let data = allocate(0);
   return (length: number): Float32Array => {
     if (data.length < length) data = allocate(Math.ceil(1.5 * length));

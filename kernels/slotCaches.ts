@@ -29,5 +29,6 @@ export class SlotCache {
 /** Each row of `fresh` holds one slot of every cache, in their order. */
 export function writeSlots(caches: readonly SlotCache[], fresh: Float32Array, slots: readonly number[]): void {
   let offset = 0;
-  for (const slot of slots) for (const cache of caches) cache.read(slot).set(fresh.subarray(offset, (offset += cache.size)));
+  for (const slot of slots)
+    for (const cache of caches) cache.read(slot).set(fresh.subarray(offset, (offset += cache.size)));
 }

@@ -28,7 +28,11 @@ export interface TowerBlock {
 }
 
 export function towerLinear(weights: Weights, { prefix }: TowerSpec, ...names: string[]): Linear {
-  return readLinear(weights, names.map((name) => `${prefix}.${name}`), { bias: true });
+  return readLinear(
+    weights,
+    names.map((name) => `${prefix}.${name}`),
+    { bias: true },
+  );
 }
 
 export function towerNorm(weights: Weights, { prefix }: TowerSpec, name: string, factors?: Float32Array): Norm {
@@ -42,7 +46,8 @@ export function towerNorm(weights: Weights, { prefix }: TowerSpec, name: string,
 export function towerBlock(weights: Weights, spec: TowerSpec, index: number, peaks?: ActivationPeaks): TowerBlock {
   const block = `encoder.layers.${index}`;
   const read = (...names: string[]): Linear => towerLinear(weights, spec, ...names.map((name) => `${block}.${name}`));
-  const smoothed = (layer: Linear, site: string): Float32Array | undefined => peaks && smooth(layer, peaks[`${index}.${site}`]);
+  const smoothed = (layer: Linear, site: string): Float32Array | undefined =>
+    peaks && smooth(layer, peaks[`${index}.${site}`]);
   const normed = (layer: Linear, site: string, name: string): Linear & Norm => ({
     ...layer,
     ...towerNorm(weights, spec, `${block}.${name}`, smoothed(layer, site)),

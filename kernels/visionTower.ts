@@ -6,12 +6,16 @@ import { towerBlock, towerLinear, towerNorm, type ActivationPeaks, type Norm, ty
 
 /** `calibrate` is `float` with one more output for each entry of ActivationPeaks. */
 export type TowerMode =
-  { kind: 'float' | 'calibrate' } | { kind: 'gpu'; kernel: LinearKernel } |  { kind: 'int8'; storage: Int8Storage; peaks: ActivationPeaks };
+  | { kind: 'float' | 'calibrate' }
+  | { kind: 'gpu'; kernel: LinearKernel }
+  | { kind: 'int8'; storage: Int8Storage; peaks: ActivationPeaks };
 
 /** Takes flattened patches [1, patches, channel·y·x] to features [1, patches, width]. */
 export function visionTower(graph: Graph, patches: Value, weights: Weights, spec: TowerSpec, mode: TowerMode): Value {
   const norm = (x: Value, { gain, shift }: Norm): Value =>
-    graph.op('LayerNormalization', [x, graph.constant(gain), graph.constant(shift)], { epsilon: { float: spec.epsilon } });
+    graph.op('LayerNormalization', [x, graph.constant(gain), graph.constant(shift)], {
+      epsilon: { float: spec.epsilon },
+    });
 
   const linear = (x: Value, layer: Linear, site: string): Value => {
     if (mode.kind === 'calibrate') {
@@ -29,7 +33,10 @@ export function visionTower(graph: Graph, patches: Value, weights: Weights, spec
   for (let index = 0; index < spec.layers; index++) {
     const { qkv, out, fc1, fc2 } = towerBlock(weights, spec, index, mode.kind === 'int8' ? mode.peaks : undefined);
     const parts = graph.split(linear(norm(x, qkv), qkv, `${index}.qkv`), [out.inputs, out.inputs, out.inputs]);
-    const attended = mode.kind === 'gpu' ? plainAttention(graph, parts, spec.heads, out.inputs) : graph.op('MultiHeadAttention', parts, { num_heads: spec.heads });
+    const attended =
+      mode.kind === 'gpu'
+        ? plainAttention(graph, parts, spec.heads, out.inputs)
+        : graph.op('MultiHeadAttention', parts, { num_heads: spec.heads });
     x = graph.op('Add', [x, linear(attended, out, `${index}.out`)]);
     const active = graph.op('FastGelu', [linear(norm(x, fc1), fc1, `${index}.fc1`)]);
     const scaled = fc2.gain ? graph.op('Mul', [active, graph.constant(fc2.gain)]) : active;

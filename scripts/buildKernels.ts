@@ -29,7 +29,9 @@ const UNITS = [
 ];
 
 export function hashOfSources(): string {
-  const names = readdirSync(SOURCES).filter((name) => /\.(h|cc)$/.test(name)).sort();
+  const names = readdirSync(SOURCES)
+    .filter((name) => /\.(h|cc)$/.test(name))
+    .sort();
   return sha256(...names.map((name) => readFileSync(join(SOURCES, name))));
 }
 

@@ -7,7 +7,10 @@ const CONDA_PROGRAMS = ['micromamba', 'mamba', 'conda'];
 
 export function installFromConda(name: string, folder: string): void {
   const conda = findProgram(...CONDA_PROGRAMS);
-  if (!conda) throw new Error(`The tests need conda-forge's ${name}. Put one of ${CONDA_PROGRAMS.join(', ')} on PATH to install it.`);
+  if (!conda)
+    throw new Error(
+      `The tests need conda-forge's ${name}. Put one of ${CONDA_PROGRAMS.join(', ')} on PATH to install it.`,
+    );
   run(conda, ...'create --yes --quiet --channel conda-forge --override-channels --prefix'.split(' '), folder, name);
 }
 

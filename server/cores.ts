@@ -26,7 +26,8 @@ export function usableCores(read: Read = readSystemFile): number {
   });
   const siblings = threads.map((cpu) => read(`/sys/devices/system/cpu/cpu${cpu}/topology/thread_siblings_list`));
   // The list may name processors that are not there, and those have no topology.
-  const cores = new Set(siblings.filter((list) => list !== '')).size || Math.min(threads.length, availableParallelism());
+  const cores =
+    new Set(siblings.filter((list) => list !== '')).size || Math.min(threads.length, availableParallelism());
   return Math.max(1, Math.min(cores, Math.floor(quota(read))));
 }
 

@@ -49,7 +49,10 @@ export class Recorder extends Engine {
     return { close: () => prefix.close(), decode: (...call) => this.#decode(prefix, ...call) };
   }
 
-  async #decode(prefix: Prefix, ...[requests, signal, onPass]: Parameters<Prefix['decode']>): ReturnType<Prefix['decode']> {
+  async #decode(
+    prefix: Prefix,
+    ...[requests, signal, onPass]: Parameters<Prefix['decode']>
+  ): ReturnType<Prefix['decode']> {
     const hint = this.#hint;
     this.#hint = undefined;
     if (!hint) return prefix.decode(requests, signal, onPass);

@@ -7,7 +7,11 @@ const SIDES = { small: 16, large: 768 };
 const TRIES = 3;
 
 /** The outputs named in `kept` stay on the device. */
-export function openGpuSession(runtime: Runtime, model: string | Uint8Array, kept: readonly string[] = []): Promise<Session> {
+export function openGpuSession(
+  runtime: Runtime,
+  model: string | Uint8Array,
+  kept: readonly string[] = [],
+): Promise<Session> {
   return runtime.InferenceSession.create(model as string, {
     executionProviders: [{ name: 'webgpu', enableMatmulFp32Accumulation: true }],
     // The CPU only works out shapes.
@@ -19,7 +23,12 @@ export function openGpuSession(runtime: Runtime, model: string | Uint8Array, kep
 }
 
 /** The best seconds for a square product. It throws where the result is wrong. */
-async function timeProduct(runtime: Runtime, open: (model: Uint8Array) => Promise<Session>, float: GpuFloat, side: number): Promise<number> {
+async function timeProduct(
+  runtime: Runtime,
+  open: (model: Uint8Array) => Promise<Session>,
+  float: GpuFloat,
+  side: number,
+): Promise<number> {
   const ones = new Float32Array(side * side).fill(1);
   const session = await open(
     inlineGraph((graph) => {
@@ -45,7 +54,10 @@ async function timeProduct(runtime: Runtime, open: (model: Uint8Array) => Promis
 export async function adapterFloat(runtime: Runtime): Promise<GpuFloat> {
   const open = (model: Uint8Array): Promise<Session> => openGpuSession(runtime, model);
   await timeProduct(runtime, open, 'float32', SIDES.small);
-  return timeProduct(runtime, open, 'float16', SIDES.small).then(() => 'float16', () => 'float32');
+  return timeProduct(runtime, open, 'float16', SIDES.small).then(
+    () => 'float16',
+    () => 'float32',
+  );
 }
 
 /** A software adapter never does, since it runs on the same cores with worse code. */

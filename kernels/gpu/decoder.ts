@@ -42,7 +42,11 @@ export class GpuDecoder implements Decoder {
     return new GpuDecoder(runtime, { pass, compact }, decoding);
   }
 
-  private constructor(runtime: Runtime, sessions: { pass: Session; compact: Session }, { spec, float, watched }: GpuDecoding) {
+  private constructor(
+    runtime: Runtime,
+    sessions: { pass: Session; compact: Session },
+    { spec, float, watched }: GpuDecoding,
+  ) {
     this.#runtime = runtime;
     this.#sessions = sessions;
     this.#spec = spec;
@@ -51,7 +55,9 @@ export class GpuDecoder implements Decoder {
     const size = spec.kvHeads * spec.headWidth;
     this.#caches = cacheNames(spec).map((_, at) => {
       const shape = cacheShapes(spec, 1)[at % 2] as number[];
-      return float === 'float16' ? new runtime.Tensor(float, new Uint16Array(size), shape) : new runtime.Tensor(new Float32Array(size), shape);
+      return float === 'float16'
+        ? new runtime.Tensor(float, new Uint16Array(size), shape)
+        : new runtime.Tensor(new Float32Array(size), shape);
     });
   }
 
@@ -61,7 +67,8 @@ export class GpuDecoder implements Decoder {
     rows.forEach(({ slot }, row) => this.#columns.set(slot, this.#columnCount + row));
     const mask = this.#mask(rows.length * seen).fill(HIDDEN);
     rows.forEach(({ sees }, row) => {
-      for (const [from, to] of sees) for (let slot = from; slot < to; slot++) mask[row * seen + this.#columns.get(slot)!] = 0;
+      for (const [from, to] of sees)
+        for (let slot = from; slot < to; slot++) mask[row * seen + this.#columns.get(slot)!] = 0;
     });
     const names = cacheNames(this.#spec);
     const outputs = await this.#sessions.pass.run({
@@ -69,10 +76,20 @@ export class GpuDecoder implements Decoder {
       ...Object.fromEntries(names.map((name, at) => [name, this.#caches[at]])),
       watched: this.#watched.tensor,
     });
-    this.#replaceCaches(names.map((name) => outputs[presentName(name)]), seen);
-    if (outputs.taps) writeSlots([this.#taps], outputs.taps.data as Float32Array, rows.map(({ slot }) => slot));
+    this.#replaceCaches(
+      names.map((name) => outputs[presentName(name)]),
+      seen,
+    );
+    if (outputs.taps)
+      writeSlots(
+        [this.#taps],
+        outputs.taps.data as Float32Array,
+        rows.map(({ slot }) => slot),
+      );
     const [scores, size] = [outputs.scores.data as Float32Array, outputs.scores.dims[2]];
-    return rows.filter(({ wantsLogits }) => wantsLogits).map((_, at) => this.#logitsOf(scores.subarray(at * size, (at + 1) * size)));
+    return rows
+      .filter(({ wantsLogits }) => wantsLogits)
+      .map((_, at) => this.#logitsOf(scores.subarray(at * size, (at + 1) * size)));
   }
 
   moveSlot(from: number, to: number): void {

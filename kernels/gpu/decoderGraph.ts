@@ -9,8 +9,14 @@ export const TOP_TOKENS = 8;
 export const presentName = (cache: string): string => `${cache}.present`;
 
 /** Keys have their columns last, and values before the channels, so that neither is transposed for its product. */
-export function cacheShapes({ kvHeads, headWidth }: DecoderSpec, columns: number | string): [keys: Shape, values: Shape] {
-  return [[kvHeads, headWidth, columns], [kvHeads, columns, headWidth]];
+export function cacheShapes(
+  { kvHeads, headWidth }: DecoderSpec,
+  columns: number | string,
+): [keys: Shape, values: Shape] {
+  return [
+    [kvHeads, headWidth, columns],
+    [kvHeads, columns, headWidth],
+  ];
 }
 
 /**
@@ -18,9 +24,18 @@ export function cacheShapes({ kvHeads, headWidth }: DecoderSpec, columns: number
  * A wanted row's `scores` are its top logits, their tokens, the `watched` tokens' logits, and the logarithm of softmax's sum.
  * It has no GroupQueryAttention, which on WebGPU ignores the rows' positions without an error.
  */
-export function gpuDecoderGraph(graph: Graph, weights: Weights, spec: DecoderSpec, float: GpuFloat, adapter?: Weights): void {
+export function gpuDecoderGraph(
+  graph: Graph,
+  weights: Weights,
+  spec: DecoderSpec,
+  float: GpuFloat,
+  adapter?: Weights,
+): void {
   const { heads, kvHeads, headWidth } = spec;
-  const mask = graph.op('Tile', [graph.input('mask', 'float32', ['rows', 'seen']), graph.integers([heads / kvHeads, 1])]);
+  const mask = graph.op('Tile', [
+    graph.input('mask', 'float32', ['rows', 'seen']),
+    graph.integers([heads / kvHeads, 1]),
+  ]);
   const scale = graph.constant(Float32Array.of(headWidth ** -0.5), []);
   const narrow = (value: Value): Value => (float === 'float32' ? value : graph.cast(value, float));
   const widen = (value: Value): Value => (float === 'float32' ? value : graph.cast(value, 'float32'));
@@ -28,14 +43,20 @@ export function gpuDecoderGraph(graph: Graph, weights: Weights, spec: DecoderSpe
     graph.op('Transpose', [graph.reshape(rows, ['rows', count, headWidth])], { perm });
 
   const attend: LayerAttention = (layer, query, own) => {
-    const [keys, values] = [byHead(own.keys, kvHeads, [1, 2, 0]), byHead(own.values, kvHeads, [1, 0, 2])].map((fresh, part) => {
-      const name = cacheNames(spec)[2 * layer + part];
-      const past = graph.input(name, float, cacheShapes(spec, 'columns')[part]);
-      graph.output(presentName(name), cacheShapes(spec, 'seen')[part], float);
-      return graph.op('Concat', [past, narrow(fresh)], { axis: 2 - part }, presentName(name));
-    });
+    const [keys, values] = [byHead(own.keys, kvHeads, [1, 2, 0]), byHead(own.values, kvHeads, [1, 0, 2])].map(
+      (fresh, part) => {
+        const name = cacheNames(spec)[2 * layer + part];
+        const past = graph.input(name, float, cacheShapes(spec, 'columns')[part]);
+        graph.output(presentName(name), cacheShapes(spec, 'seen')[part], float);
+        return graph.op('Concat', [past, narrow(fresh)], { axis: 2 - part }, presentName(name));
+      },
+    );
     // The query heads that share a KV head are stacked as rows.
-    const queries = graph.reshape(byHead(graph.op('Mul', [query, scale]), heads, [1, 0, 2]), [kvHeads, 'stacked', headWidth]);
+    const queries = graph.reshape(byHead(graph.op('Mul', [query, scale]), heads, [1, 0, 2]), [
+      kvHeads,
+      'stacked',
+      headWidth,
+    ]);
     const scores = graph.op('Add', [widen(graph.op('MatMul', [narrow(queries), keys])), mask]);
     const mixed = widen(graph.op('MatMul', [narrow(graph.op('Softmax', [scores], { axis: -1 })), values]));
     const rows = graph.op('Transpose', [graph.reshape(mixed, [heads, 'rows', headWidth])], { perm: [1, 0, 2] });
@@ -51,7 +72,8 @@ export function gpuDecoderGraph(graph: Graph, weights: Weights, spec: DecoderSpe
   const logTotal = graph.op('Add', [graph.op('Log', [total]), peak]);
   const parts = ['top', graph.cast('topTokens', 'float32'), watched, logTotal];
   graph.output(graph.op('Concat', parts, { axis: -1 }, 'scores'), [1, 'wanted', 'scores']);
-  if (taps.length > 0) graph.output(graph.op('Concat', taps, { axis: -1 }, 'taps'), [1, 'rows', taps.length * spec.width]);
+  if (taps.length > 0)
+    graph.output(graph.op('Concat', taps, { axis: -1 }, 'taps'), [1, 'rows', taps.length * spec.width]);
 }
 
 /** Keeps the columns `kept` of one layer's keys and values. */
@@ -59,6 +81,10 @@ export function compactingGraph(graph: Graph, spec: DecoderSpec, float: GpuFloat
   const kept = graph.input('kept', 'int64', ['kept']);
   ['keys', 'values'].forEach((name, part) => {
     const past = graph.input(name, float, cacheShapes(spec, 'columns')[part]);
-    graph.output(graph.op('Gather', [past, kept], { axis: 2 - part }, presentName(name)), cacheShapes(spec, 'kept')[part], float);
+    graph.output(
+      graph.op('Gather', [past, kept], { axis: 2 - part }, presentName(name)),
+      cacheShapes(spec, 'kept')[part],
+      float,
+    );
   });
 }

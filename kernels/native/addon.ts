@@ -17,13 +17,30 @@ export interface Addon {
   /** Asks for large pages, and returns the offset of the first aligned byte. */
   align(bytes: Uint8Array): number;
   layerBytes(outputs: number, inputs: number): number;
-  pack(layer: Uint8Array, weight: Float32Array, bias: Float32Array, gain: Float32Array, shift: Float32Array, entry: number, epsilon: number): void;
+  pack(
+    layer: Uint8Array,
+    weight: Float32Array,
+    bias: Float32Array,
+    gain: Float32Array,
+    shift: Float32Array,
+    entry: number,
+    epsilon: number,
+  ): void;
   /** Writes `y`, or with `adds` at 1 adds to it. */
   linear(layer: Uint8Array, x: Float32Array, y: Float32Array, rows: number, adds: 0 | 1): void;
   /** For one KV head. */
   sheetBytes(): number;
   /** Stores the rows in the cache, and attends. `Attention` in src/kernels.h describes the arrays. */
-  attend(inputs: Float32Array, outputs: Float32Array, heads: number, kvHeads: number, cache: Uint8Array, slots: Int32Array, sights: Uint16Array, turns: Float32Array): void;
+  attend(
+    inputs: Float32Array,
+    outputs: Float32Array,
+    heads: number,
+    kvHeads: number,
+    cache: Uint8Array,
+    slots: Int32Array,
+    sights: Uint16Array,
+    turns: Float32Array,
+  ): void;
   moveSlot(cache: Uint8Array, kvHeads: number, from: number, to: number): void;
   /** Returns the argmax, and writes its softmax in `odds`. */
   best(values: Float32Array, odds: Float32Array): number;

@@ -17,9 +17,21 @@ export function afterNorm(layer: Linear, weights: Weights, norm: string, epsilon
 }
 
 /** The layer of this name, as `qkv`, `out`, `up` and `down`. */
-export function* llamaStages(weights: Weights, name: string, index: number, epsilon: number): Generator<[string, Stage]> {
-  const read = (...parts: string[]): Linear => readLinear(weights, parts.map((part) => `${name}.${part}_proj`));
-  yield [`${index}.qkv`, afterNorm(read('self_attn.q', 'self_attn.k', 'self_attn.v'), weights, `${name}.input_layernorm`, epsilon)];
+export function* llamaStages(
+  weights: Weights,
+  name: string,
+  index: number,
+  epsilon: number,
+): Generator<[string, Stage]> {
+  const read = (...parts: string[]): Linear =>
+    readLinear(
+      weights,
+      parts.map((part) => `${name}.${part}_proj`),
+    );
+  yield [
+    `${index}.qkv`,
+    afterNorm(read('self_attn.q', 'self_attn.k', 'self_attn.v'), weights, `${name}.input_layernorm`, epsilon),
+  ];
   yield [`${index}.out`, read('self_attn.o')];
   yield [`${index}.up`, afterNorm(read('mlp.gate', 'mlp.up'), weights, `${name}.post_attention_layernorm`, epsilon)];
   yield [`${index}.down`, { ...read('mlp.down'), entry: 'gated' }];
@@ -29,7 +41,7 @@ export function* decoderStages(weights: Weights, spec: DecoderSpec, adapter?: We
   const normed = (layer: Linear, norm: string): Stage => afterNorm(layer, weights, norm, spec.epsilon);
   for (let index = 0; index < spec.layers; index++) {
     const name = `${spec.prefix}.layers.${index}`;
-yield* llamaStages(weights, name, index, spec.epsilon);
+    yield* llamaStages(weights, name, index, spec.epsilon);
     if (!adapter) continue;
     const [down, up] = ['down', 'up'].map((part) => readLinear(adapter, [`layers.${index}.${part}`]));
     yield [`${index}.adapterDown`, normed(padded(down, ADAPTER_RANK, down.inputs), `${name}.post_attention_layernorm`)];
@@ -45,7 +57,8 @@ function padded(layer: Linear, outputs: number, inputs: number): Linear {
   return { weight, outputs, inputs };
 }
 
-type Block = Record<'qkv' | 'out' | 'up' | 'down', PackedLayer> & Partial<Record<'adapterDown' | 'adapterUp', PackedLayer>>;
+type Block = Record<'qkv' | 'out' | 'up' | 'down', PackedLayer> &
+  Partial<Record<'adapterDown' | 'adapterUp', PackedLayer>>;
 
 /** `decoderGraph` on the native kernels. A row's result is the same to the bit, whatever else is in the pass or the cache. */
 export class NativeDecoder implements Decoder {
@@ -85,7 +98,11 @@ export class NativeDecoder implements Decoder {
     const states = rows.map((_, row) => x.subarray(row * width, (row + 1) * width));
     rows.forEach(({ embedding }, row) => states[row].set(embedding));
     const { slots, sights } = this.#cache.layOut(rows);
-    const turns = writeTurns(this.#arrays.turns(count * HEAD_WIDTH), rows.map(({ position }) => position), this.#spec.ropeTheta);
+    const turns = writeTurns(
+      this.#arrays.turns(count * HEAD_WIDTH),
+      rows.map(({ position }) => position),
+      this.#spec.ropeTheta,
+    );
     const adapted = adaptedRuns(rows).map(([from, to]) => ({ own: x.subarray(from * width), count: to - from }));
 
     for (const [index, { qkv, out, up, down, adapterDown, adapterUp }] of this.#blocks.entries()) {
@@ -103,7 +120,10 @@ export class NativeDecoder implements Decoder {
       const tap = taps.indexOf(index);
       if (tap >= 0) rows.forEach(({ slot }, row) => this.#taps.read(slot).set(states[row], tap * width));
     }
-    return this.#logitsOf(states.filter((_, row) => rows[row].wantsLogits), x);
+    return this.#logitsOf(
+      states.filter((_, row) => rows[row].wantsLogits),
+      x,
+    );
   }
 
   moveSlot(from: number, to: number): void {
@@ -125,7 +145,9 @@ export class NativeDecoder implements Decoder {
       best: this.#addon.best(values, this.#odds),
       odds: this.#odds[0],
     });
-    return wanted.map((_, index) => denseLogits(logits.subarray(index * vocabulary, (index + 1) * vocabulary), findBest));
+    return wanted.map((_, index) =>
+      denseLogits(logits.subarray(index * vocabulary, (index + 1) * vocabulary), findBest),
+    );
   }
 }
 

@@ -20,7 +20,10 @@ const MIN_ODDS = 0.005;
 export function* dflashStages(weights: Weights, spec: DFlashSpec, head: Linear): Generator<[string, Stage]> {
   yield ['fc', onDifferences(readLinear(weights, ['fc']), spec.width)];
   for (let index = 0; index < spec.layers; index++) {
-    const context = readLinear(weights, ['k', 'v'].map((part) => `layers.${index}.self_attn.${part}_proj`));
+    const context = readLinear(
+      weights,
+      ['k', 'v'].map((part) => `layers.${index}.self_attn.${part}_proj`),
+    );
     yield [`${index}.context`, afterNorm(context, weights, 'hidden_norm', spec.epsilon)];
     yield* llamaStages(weights, `layers.${index}`, index, spec.epsilon);
   }
@@ -52,9 +55,21 @@ export class NativeDFlash implements DraftNetwork {
   /** For each layer: the gains of its heads' norms, and each slot's keys, before RoPE, and values. */
   readonly #states: { queryGain: Float32Array; keyGain: Float32Array; cache: SlotCache }[];
   readonly #sheets: SheetCache;
-  readonly #arrays = { x: reusedFloats(), wide: reusedFloats(), inputs: reusedFloats(), attended: reusedFloats(), turns: reusedFloats() };
+  readonly #arrays = {
+    x: reusedFloats(),
+    wide: reusedFloats(),
+    inputs: reusedFloats(),
+    attended: reusedFloats(),
+    turns: reusedFloats(),
+  };
 
-  constructor(addon: Addon, layers: PackedLayers, weights: Weights, spec: DFlashSpec, embed: (token: number) => Float32Array) {
+  constructor(
+    addon: Addon,
+    layers: PackedLayers,
+    weights: Weights,
+    spec: DFlashSpec,
+    embed: (token: number) => Float32Array,
+  ) {
     this.#addon = addon;
     this.#layers = layers;
     this.#spec = spec;
@@ -87,18 +102,27 @@ export class NativeDFlash implements DraftNetwork {
     const { block: size, width, layers, maskToken } = this.#spec;
     const rows = blocks.length * size;
     const x = this.#arrays.x(rows * width);
-    for (let row = 0; row < rows; row++) x.set(this.#embed(row % size > 0 ? maskToken : blocks[row / size].anchor), row * width);
+    for (let row = 0; row < rows; row++)
+      x.set(this.#embed(row % size > 0 ? maskToken : blocks[row / size].anchor), row * width);
     for (let index = 0; index < layers; index++) {
       const attended = this.#attend(index, blocks, this.#linear(`${index}.qkv`, x, rows, this.#arrays.wide));
       this.#addon.linear(this.#layers.get(`${index}.out`)!.bytes, attended, x, rows, 1);
-      this.#addon.linear(this.#layers.get(`${index}.down`)!.bytes, this.#linear(`${index}.up`, x, rows, this.#arrays.wide), x, rows, 1);
+      this.#addon.linear(
+        this.#layers.get(`${index}.down`)!.bytes,
+        this.#linear(`${index}.up`, x, rows, this.#arrays.wide),
+        x,
+        rows,
+        1,
+      );
     }
     const masks = size - 1;
     blocks.forEach((_, at) => x.copyWithin(at * masks * width, (at * size + 1) * width, (at + 1) * size * width));
     const logits = this.#linear('head', x, blocks.length * masks, this.#arrays.wide);
     const { outputs } = this.#layers.get('head')!;
     return blocks.map((_, at) =>
-      Array.from({ length: masks }, (__, mask) => this.#candidates(logits.subarray((at * masks + mask) * outputs).subarray(0, outputs))),
+      Array.from({ length: masks }, (__, mask) =>
+        this.#candidates(logits.subarray((at * masks + mask) * outputs).subarray(0, outputs)),
+      ),
     );
   }
 
@@ -114,7 +138,9 @@ export class NativeDFlash implements DraftNetwork {
     const { block: size, heads, kvHeads, epsilon, ropeTheta } = this.#spec;
     const [{ queryGain, keyGain, cache }, { window, isCausal }] = [this.#states[index], this.#spec.sights[index]];
     const [queries, rowSize] = [heads * HEAD_WIDTH, heads * HEAD_WIDTH + cache.size];
-    const inputs = this.#arrays.inputs(blocks.reduce((count, { context }) => count + context.length + size, 0) * rowSize);
+    const inputs = this.#arrays.inputs(
+      blocks.reduce((count, { context }) => count + context.length + size, 0) * rowSize,
+    );
     const rows: { slot: number; position: number; sees: Span[] }[] = [];
     const firsts = blocks.map(({ context, position }, at) => {
       const [start, first] = [rows.length, rows.length + context.length];
@@ -133,7 +159,11 @@ export class NativeDFlash implements DraftNetwork {
       return first;
     });
     const { slots, sights } = this.#sheets.layOut(rows);
-    const turns = writeTurns(this.#arrays.turns(rows.length * HEAD_WIDTH), rows.map(({ position }) => position), ropeTheta);
+    const turns = writeTurns(
+      this.#arrays.turns(rows.length * HEAD_WIDTH),
+      rows.map(({ position }) => position),
+      ropeTheta,
+    );
     const attended = this.#arrays.attended(rows.length * queries);
     this.#addon.attend(inputs, attended, heads, kvHeads, this.#sheets.layers[0], slots, sights, turns);
     firsts.forEach((first, at) => attended.copyWithin(at * size * queries, first * queries, (first + size) * queries));
@@ -143,7 +173,7 @@ export class NativeDFlash implements DraftNetwork {
   /** It spoils `logits`. */
   #candidates(logits: Float32Array): Candidate[] {
     const [found, share] = [[] as Candidate[], new Float32Array(1)];
-    for (let left = 1; found.length < CANDIDATES; ) {
+    for (let left = 1; found.length < CANDIDATES;) {
       const index = this.#addon.best(logits, share);
       const odds = left * share[0];
       if (found.length > 0 && odds < MIN_ODDS) break;

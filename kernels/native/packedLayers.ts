@@ -25,7 +25,11 @@ type Index = { name: string; length: number; outputs: number }[];
 
 export function packLayer(addon: Addon, stage: Stage): PackedLayer {
   const { weight, outputs, inputs, entry = 'plain', epsilon = 0 } = stage;
-  const { bias = new Float32Array(outputs), gain = new Float32Array(inputs).fill(1), shift = new Float32Array(inputs) } = stage;
+  const {
+    bias = new Float32Array(outputs),
+    gain = new Float32Array(inputs).fill(1),
+    shift = new Float32Array(inputs),
+  } = stage;
   const bytes = alignedBytes(addon, addon.layerBytes(outputs, inputs));
   addon.pack(bytes, weight, bias, gain, shift, ENTRIES.indexOf(entry), epsilon);
   return { bytes, outputs };
@@ -50,10 +54,13 @@ export function writePacked(addon: Addon, path: string, stages: Iterable<[name: 
 
 export function readPacked(addon: Addon, path: string): PackedLayers {
   const index = JSON.parse(readFileSync(`${path}.json`, 'utf8')) as Index;
-  const all = alignedBytes(addon, index.reduce((total, { length }) => total + length, 0));
+  const all = alignedBytes(
+    addon,
+    index.reduce((total, { length }) => total + length, 0),
+  );
   const file = openSync(path, 'r');
   try {
-    for (let done = 0; done < all.length; ) {
+    for (let done = 0; done < all.length;) {
       const count = readSync(file, all, done, all.length - done, done);
       if (count === 0) throw new Error(`${path} is cut short`);
       done += count;
@@ -62,5 +69,7 @@ export function readPacked(addon: Addon, path: string): PackedLayers {
     closeSync(file);
   }
   let offset = 0;
-  return new Map(index.map(({ name, length, outputs }) => [name, { bytes: all.subarray(offset, (offset += length)), outputs }]));
+  return new Map(
+    index.map(({ name, length, outputs }) => [name, { bytes: all.subarray(offset, (offset += length)), outputs }]),
+  );
 }

@@ -25,8 +25,13 @@ export function* towerStages(weights: Weights, spec: TowerSpec, peaks?: Activati
 /** The same layer, on its inputs less 1. White paper is then zero, which rounding leaves exact. */
 function fromWhite(layer: Stage): Stage {
   const { weight, inputs } = layer;
-  const rowSum = (output: number): number => weight.subarray(output * inputs, (output + 1) * inputs).reduce((a, b) => a + b);
-  return { ...layer, shift: new Float32Array(inputs).fill(-1), bias: layer.bias?.map((bias, output) => bias + rowSum(output)) };
+  const rowSum = (output: number): number =>
+    weight.subarray(output * inputs, (output + 1) * inputs).reduce((a, b) => a + b);
+  return {
+    ...layer,
+    shift: new Float32Array(inputs).fill(-1),
+    bias: layer.bias?.map((bias, output) => bias + rowSum(output)),
+  };
 }
 
 /** `visionTower` on the native kernels. */
@@ -76,7 +81,8 @@ export class NativeTower {
         addon.linear(fc2.bytes, wide, own, count, 1);
       }
     }
-    for (let row = 0; row < rows; row++) normalise(x.subarray(row * width, (row + 1) * width), this.#lastNorm, this.#spec.epsilon);
+    for (let row = 0; row < rows; row++)
+      normalise(x.subarray(row * width, (row + 1) * width), this.#lastNorm, this.#spec.epsilon);
     return x;
   }
 }

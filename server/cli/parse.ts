@@ -26,7 +26,10 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     throw new Failure('usage', 'a folder or several files need --out DIR');
   }
   const pipelines: Pipeline[] = [];
-  const startPipeline = (): Pipeline => pipelines[pipelines.push(new Pipeline(__dirname, { log: () => {}, warn: (text) => terminal.say(`pagefork: ${text}`) })) - 1];
+  const startPipeline = (): Pipeline =>
+    pipelines[
+      pipelines.push(new Pipeline(__dirname, { log: () => {}, warn: (text) => terminal.say(`pagefork: ${text}`) })) - 1
+    ];
   // Every page that lacks something says so, and it is told once.
   const noticed = new Set<string>();
   // Only the oldest file's progress is shown, but any file may be the one that fetches the model.

@@ -1,6 +1,12 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { Failure } from '../document/failure';
-import { DEFAULT_LINE_READER, DEFAULT_OPTIONS, DRAFTER_NAMES, type ModelOptions, type ParseOptions } from '../document/options';
+import {
+  DEFAULT_LINE_READER,
+  DEFAULT_OPTIONS,
+  DRAFTER_NAMES,
+  type ModelOptions,
+  type ParseOptions,
+} from '../document/options';
 import { parsePageRanges } from '../document/pageRanges';
 
 export interface ParseCall {
@@ -41,8 +47,10 @@ export function mcpCommand(run: (options: ParseOptions) => Promise<void>): Comma
 }
 
 export function doctorCommand(run: (options: ModelOptions) => Promise<void>): Command {
-  return withModelOptions(new Command('doctor').description('show the device and the kernels in use, and time them')).action(
-    ({ offline, ...options }: Omit<ModelOptions, 'hub'> & { offline: boolean }) => run({ ...options, hub: { offline } }),
+  return withModelOptions(
+    new Command('doctor').description('show the device and the kernels in use, and time them'),
+  ).action(({ offline, ...options }: Omit<ModelOptions, 'hub'> & { offline: boolean }) =>
+    run({ ...options, hub: { offline } }),
   );
 }
 
@@ -78,7 +86,9 @@ function withReadingOptions(command: Command): Command {
       ),
     )
     .option('--no-cache', 'neither reuse nor store encoded tiles')
-    .addOption(choice('decode', 'auto is forked', ['auto', 'serial', 'speculative', 'forked', 'hierarchical']))
+    .addOption(
+      choice('decode', 'auto is forked where that pays', ['auto', 'serial', 'speculative', 'forked', 'hierarchical']),
+    )
     .option(
       '--tolerance <SHARE>',
       "take a draft that has this share of the best token's probability",

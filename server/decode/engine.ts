@@ -64,7 +64,10 @@ function prefilling(embeddings: readonly Float32Array[], history: History): Work
       const done = history.slots.length;
       added = embeddings
         .slice(done, done + MAX_PASS_ROWS - rows.length)
-        .map((embedding, at) => rows.push({ embedding, history, parent: at > 0 ? rows.length - 1 : -1, wantsLogits: false }) - 1);
+        .map(
+          (embedding, at) =>
+            rows.push({ embedding, history, parent: at > 0 ? rows.length - 1 : -1, wantsLogits: false }) - 1,
+        );
     },
     verify: () => added,
   };

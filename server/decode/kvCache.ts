@@ -69,7 +69,14 @@ export class KvCache {
     const pass = rows.map(({ embedding, history, parent, wantsLogits }, row) => {
       const slot = (this.#fresh[row] = this.#slots.take(parent >= 0 ? this.#fresh[parent] : lastSlot(history)));
       const position = (positions[row] = parent >= 0 ? positions[parent] + 1 : nextPosition(history));
-      return { embedding, position, slot, sees: this.#slots.spans(slot), isAdapted: history.isAdapted ?? false, wantsLogits };
+      return {
+        embedding,
+        position,
+        slot,
+        sees: this.#slots.spans(slot),
+        isAdapted: history.isAdapted ?? false,
+        wantsLogits,
+      };
     });
     const logits = await this.#decoder.run(pass);
     return new Map([...rows.keys()].filter((row) => rows[row].wantsLogits).map((row, at) => [row, logits[at]]));

@@ -10,7 +10,6 @@ export class Slots {
   readonly #fill: number[] = [];
   /** For each slot, where the unbroken run of its line starts, and the line's slot before that. */
   readonly #runs: { from: number; before: number }[] = [];
-  /** No sheet before this one is empty. */
   #firstEmpty = 0;
 
   constructor(slotsASheet: number) {
@@ -19,7 +18,6 @@ export class Slots {
 
   /** A slot for the row that follows the one in `previous`. */
   take(previous: number): number {
-    while (this.#fill[this.#firstEmpty] > 0) this.#firstEmpty++;
     return this.#mark(this.#canFollow(previous) ? previous + 1 : this.#firstEmpty * this.#perSheet, previous);
   }
 
@@ -38,7 +36,8 @@ export class Slots {
   /** The slots of the line that ends in `last`. */
   spans(last: number): Span[] {
     const spans: Span[] = [];
-    for (let slot = last; slot !== NO_SLOT; slot = this.#runs[slot].before) spans.push([this.#runs[slot].from, slot + 1]);
+    for (let slot = last; slot !== NO_SLOT; slot = this.#runs[slot].before)
+      spans.push([this.#runs[slot].from, slot + 1]);
     return spans;
   }
 
@@ -47,14 +46,19 @@ export class Slots {
     if (previous === NO_SLOT || this.#isTaken[next]) return false;
     // With sheets of one slot, a row attends over all of the cache, so that is kept short.
     if (this.#perSheet === 1) return next <= this.#firstEmpty;
-    return next % this.#perSheet > 0 || (next < this.#fill.length * this.#perSheet && this.#fill[next / this.#perSheet] === 0);
+    return (
+      next % this.#perSheet > 0 ||
+      (next < this.#fill.length * this.#perSheet && this.#fill[next / this.#perSheet] === 0)
+    );
   }
 
   #mark(slot: number, previous: number): number {
     const sheet = Math.floor(slot / this.#perSheet);
     this.#isTaken[slot] = true;
     this.#fill[sheet] = (this.#fill[sheet] ?? 0) + 1;
-    this.#runs[slot] = previous !== NO_SLOT && slot === previous + 1 ? this.#runs[previous] : { from: slot, before: previous };
+    while (this.#fill[this.#firstEmpty] > 0) this.#firstEmpty++;
+    this.#runs[slot] =
+      previous !== NO_SLOT && slot === previous + 1 ? this.#runs[previous] : { from: slot, before: previous };
     return slot;
   }
 }

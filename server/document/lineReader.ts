@@ -17,7 +17,7 @@ export interface ReadCharacter {
   confidence: number;
 }
 
-/** Finds lines of writing, and reads one at a time. It has no language model, so it does not correct what is printed. */
+/** Finds lines of writing, and reads them, the quicker the more it is asked for at once. It has no language model, so it does not correct what is printed. */
 export interface LineReader {
   /** It looks at `area` enlarged by `scale`. */
   detect(page: Raster, area: Box, scale: number): Promise<Strip[]>;

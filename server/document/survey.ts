@@ -42,5 +42,8 @@ export interface Survey {
 export function mayUseModel({ scene, blocks, sort }: Survey, effort: Effort): boolean {
   if (effort === 'fast') return false;
   // Where there is no writing, the model makes some up.
-  return blocks.some(({ needsModel }) => needsModel) || (scene.lines.length > 0 && (effort === 'thorough' || sort !== 'digital'));
+  return (
+    blocks.some(({ needsModel }) => needsModel) ||
+    (scene.lines.length > 0 && (effort === 'thorough' || sort !== 'digital'))
+  );
 }

@@ -1,4 +1,5 @@
 // Chooses what runs a model's layers on this machine.
+import { availableParallelism } from 'node:os';
 import { adapterFloat } from '../../kernels/gpu/adapter';
 import type { GpuFloat } from '../../kernels/gpu/halfLinear';
 import type { Int8Storage } from '../../kernels/int8Linear';
@@ -9,7 +10,10 @@ import { causeOf, Failure } from '../document/failure';
 import type { ModelOptions } from '../document/options';
 
 /** Pagefork's own kernels, or ONNX Runtime's on the CPU at int8 (with `storage`) or f32, or its WebGPU ones. */
-export type Kernels = { kind: 'native'; addon: Addon; level: Level } | { kind: 'graph'; storage?: Int8Storage } | { kind: 'gpu'; float: GpuFloat };
+export type Kernels =
+  | { kind: 'native'; addon: Addon; level: Level }
+  | { kind: 'graph'; storage?: Int8Storage }
+  | { kind: 'gpu'; float: GpuFloat };
 
 export interface Backend {
   runtime: Runtime;
@@ -39,7 +43,7 @@ export async function cpuBackend(
     const addon = loadAddon();
     const level = LEVELS.slice(0, addon.level()).findLast((own) => !wanted || own === wanted);
     if (!level) throw new Error(`this CPU lacks ${wanted ?? LEVELS[0]}`);
-    addon.use(LEVELS.indexOf(level) + 1, threads);
+    addon.use(LEVELS.indexOf(level) + 1, threads || availableParallelism());
     const native: Kernels = { kind: 'native', addon, level };
     // Such a CPU has AVX-VNNI, for which only ONNX Runtime has products, and the tower is little else.
     const hasOtherVnni = level === 'avx2' && storage === 'signed' && !wanted;

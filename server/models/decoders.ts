@@ -17,7 +17,13 @@ export function rowKernel(storage: Int8Storage | undefined): LinearKernel {
   return storage ? rowInt8Linear(storage) : floatLinear;
 }
 
-export function writeDecoder({ decoder: kernels }: Backend, path: string, weights: Weights, spec: DecoderSpec, adapter?: Weights): void {
+export function writeDecoder(
+  { decoder: kernels }: Backend,
+  path: string,
+  weights: Weights,
+  spec: DecoderSpec,
+  adapter?: Weights,
+): void {
   if (kernels.kind === 'native') return writePacked(kernels.addon, path, decoderStages(weights, spec, adapter));
   writeGraph(path, (graph) =>
     kernels.kind === 'gpu'
@@ -27,7 +33,12 @@ export function writeDecoder({ decoder: kernels }: Backend, path: string, weight
 }
 
 /** `watched` are the tokens that a grammar may choose among, however unlikely they are. */
-export async function openDecoder({ decoder: kernels, runtime, threads }: Backend, path: string, spec: DecoderSpec, watched: readonly number[]): Promise<Decoder> {
+export async function openDecoder(
+  { decoder: kernels, runtime, threads }: Backend,
+  path: string,
+  spec: DecoderSpec,
+  watched: readonly number[],
+): Promise<Decoder> {
   if (kernels.kind === 'native') return new NativeDecoder(kernels.addon, readPacked(kernels.addon, path), spec);
   if (kernels.kind === 'gpu') return GpuDecoder.open(runtime, path, { spec, float: kernels.float, watched });
   return new DecoderSession(runtime, await openSession(runtime, path, threads), spec);

@@ -44,7 +44,12 @@ const THIS_MACHINE: Hardware = {
 };
 
 /** Only `auto` falls back, and then the backend's notes say why. */
-export async function openOnDevice<Model>(device: ModelOptions['device'], cpu: Backend, candidate: Candidate<Model>, hardware = THIS_MACHINE): Promise<Model> {
+export async function openOnDevice<Model>(
+  device: ModelOptions['device'],
+  cpu: Backend,
+  candidate: Candidate<Model>,
+  hardware = THIS_MACHINE,
+): Promise<Model> {
   if (device === 'cpu') return candidate.open(cpu);
   try {
     if (device === 'gpu') return await candidate.open(await gpuBackend(cpu));
@@ -76,7 +81,8 @@ async function openIfSound<Model>(cpu: Backend, gpu: Backend, candidate: Candida
 
 function faultOf(gpu: Trial, cpu: Trial): string | undefined {
   const { features, odds } = differenceOf(gpu, cpu);
-  if (!(features <= MAX_FEATURE_ERROR && odds <= MAX_ODDS_ERROR)) return 'it read the built-in sample otherwise than the CPU';
+  if (!(features <= MAX_FEATURE_ERROR && odds <= MAX_ODDS_ERROR))
+    return 'it read the built-in sample otherwise than the CPU';
   return gpu.seconds < cpu.seconds ? undefined : 'it read the built-in sample more slowly than the CPU';
 }
 

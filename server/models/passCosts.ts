@@ -42,7 +42,9 @@ export async function measurePassCosts({ decoder, width, maxPositions }: Target)
 
 /** Measured once for a machine and kept in `path`, so that runs draft alike and can be repeated. */
 export async function keptPassCosts(path: string, target: Target): Promise<PassCosts> {
-  const kept = await readFile(path, 'utf8').then((text) => JSON.parse(text) as PassCosts).catch(() => undefined);
+  const kept = await readFile(path, 'utf8')
+    .then((text) => JSON.parse(text) as PassCosts)
+    .catch(() => undefined);
   if (kept && Number.isFinite(kept.row / kept.pass)) return kept;
   const costs = await measurePassCosts(target);
   // It is measured again next time.

@@ -9,7 +9,8 @@ const LOBES = 3;
 /** Lanczos, with the pixels that Pillow gives, since the models were trained on those. sharp enlarges with another filter. */
 export function resample(source: Raster, width: number, height: number, addon?: Addon): Raster {
   let raster = source;
-  if (width !== raster.width) raster = addon ? natively(addon, raster, width, raster.height) : resampleAcross(raster, width);
+  if (width !== raster.width)
+    raster = addon ? natively(addon, raster, width, raster.height) : resampleAcross(raster, width);
   if (height !== raster.height) raster = addon ? natively(addon, raster, width, height) : resampleDown(raster, height);
   return raster;
 }

@@ -21,7 +21,11 @@ export async function* inOrder<T>(
     while (oldest < count) {
       for (; started < Math.min(count, oldest + window); started++) {
         const index = started;
-        results.push(start(index, ending.signal, (progress) => (index === oldest ? onProgress(progress) : void latest.set(index, progress))));
+        results.push(
+          start(index, ending.signal, (progress) =>
+            index === oldest ? onProgress(progress) : void latest.set(index, progress),
+          ),
+        );
         // Its failure is thrown when its turn comes.
         results[results.length - 1].catch(() => {});
       }

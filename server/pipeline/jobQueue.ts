@@ -67,7 +67,9 @@ export class JobQueue {
         entry.pages.push(page);
         try {
           await this.#wait(page, watch);
-          return await work({ enterModel: (model) => this.#wait(Object.assign(page, { stage: 'surveyed', model }), watch) });
+          return await work({
+            enterModel: (model) => this.#wait(Object.assign(page, { stage: 'surveyed', model }), watch),
+          });
         } finally {
           entry.pages.splice(entry.pages.indexOf(page), 1);
           this.#atWork.delete(page);
@@ -110,7 +112,8 @@ export class JobQueue {
     for (const { pages, rank } of this.#entries) {
       const next = pages.find(({ stage, wake }) => stage === 'waiting' && wake);
       ahead += pages.filter(({ stage }) => stage !== 'waiting').length;
-      if (next && ahead < inFlight && (atWork.length < 2 * inFlight || rank === 'correction')) this.#move(next, 'surveying');
+      if (next && ahead < inFlight && (atWork.length < 2 * inFlight || rank === 'correction'))
+        this.#move(next, 'surveying');
       if (next || pages.length === 0) return;
     }
   }

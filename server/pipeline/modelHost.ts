@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { causeOf, Failure, hasCode } from '../document/failure';
 import type { ModelOptions, ReadOptions } from '../document/options';
 import type { PageStats } from '../document/page';
@@ -9,6 +10,7 @@ import type { Child } from './processes/child';
 import type { Launching } from './processes/children';
 import type { Diagnosis, LoadRequest, ModelService } from './processes/modelProcess';
 
+const CANCEL_CHECK_MS = 100;
 const UNWATCHED: Watch = { signal: new AbortController().signal, report: () => {} };
 
 /** The model's process: which model it holds, on which device, and its open pages. */
@@ -20,6 +22,7 @@ export class ModelHost {
   /** After one, `auto` stays on the CPU. */
   #gpuFaults = 0;
   #pages = 0;
+  #preparing: Promise<void> | undefined;
 
   constructor(child: Child<ModelService>, launching: Launching) {
     this.#child = child;
@@ -40,10 +43,23 @@ export class ModelHost {
   }
 
   /** Waits for a place, then fetches, builds and loads the model. With `alone`, no other page is in it meanwhile. */
-  async prepare({ model, hub, precision, threads, device }: ModelOptions, turn: Turn, watch: Watch, alone = false): Promise<void> {
+  async prepare(options: ModelOptions, turn: Turn, watch: Watch, alone = false): Promise<void> {
+    const { model, precision, threads, device } = options;
     await turn.enterModel(JSON.stringify([model, precision, threads, device, alone && this.#pages++]));
+    // One page fetches the model, and tells of it.
+    while (this.#preparing) {
+      await Promise.race([this.#preparing, setTimeout(CANCEL_CHECK_MS)]);
+      watch.signal.throwIfAborted();
+    }
+    const preparing = this.#fetchAndLoad(options, watch).finally(() => (this.#preparing = undefined));
+    this.#preparing = preparing.catch(() => {});
+    return preparing;
+  }
+
+  async #fetchAndLoad({ model, hub, precision, threads, device }: ModelOptions, watch: Watch): Promise<void> {
     const request = { paths: await obtainModel(model, hub, watch).catch(failSetup), precision, threads };
-    const load = (): Promise<void> => this.#load({ ...request, device: device === 'auto' && this.#gpuFaults > 0 ? 'cpu' : device }, watch);
+    const load = (): Promise<void> =>
+      this.#load({ ...request, device: device === 'auto' && this.#gpuFaults > 0 ? 'cpu' : device }, watch);
     const { crashes } = this.#child;
     await load().catch((error: unknown) => {
       // A driver may bring the process down while it is tried.

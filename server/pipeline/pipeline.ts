@@ -1,4 +1,5 @@
-import { freemem } from 'node:os';
+import { availableParallelism, freemem } from 'node:os';
+import { usableCores } from '../cores';
 import type { ModelOptions } from '../document/options';
 import type { PageDraft, Region } from '../document/page';
 import { selectPages } from '../document/pageRanges';
@@ -13,7 +14,8 @@ import type { Launching } from './processes/children';
 import type { Diagnosis } from './processes/modelProcess';
 import { Stages, type BoxChoice, type Figure, type PageJob, type PageResult } from './stages';
 
-export const PAGES_IN_FLIGHT = 3;
+/** With few cores the model is bound by arithmetic, so a second page in it gains nothing and delays the first. */
+export const PAGES_IN_FLIGHT = (usableCores() || availableParallelism()) > 4 ? 3 : 2;
 /** Bytes. A page in the model takes under half of this. */
 const SPARE_MEMORY = 500e6;
 
@@ -57,11 +59,18 @@ export class Pipeline {
       const selected = selectPages(job.options.pages, pageCount);
       const waiting = new Set(job.plan?.(selected, { pageCount, hash }) ?? selected);
       const count = waiting.size;
-      yield* inOrder({ count, window: this.pagesInFlight }, job, (index, signal, onProgress) =>
+      // A page that comes into view should not wait behind many that were begun.
+      const window = Math.min(this.pagesInFlight, (asked.rank ?? 'batch') === 'batch' ? Infinity : 2);
+      yield* inOrder({ count, window }, job, (index, signal, onProgress) =>
         ticket.turn(watchOf({ signal, onProgress }), async (turn) => {
           const number = job.urgent?.().find((page) => waiting.has(page)) ?? waiting.values().next().value!;
           waiting.delete(number);
-          const result = await this.#stages.parse(job, number, turn, watchOf({ signal, onProgress }, { number, index, count }));
+          const result = await this.#stages.parse(
+            job,
+            number,
+            turn,
+            watchOf({ signal, onProgress }, { number, index, count }),
+          );
           result.page.sourceHash = hash;
           return result;
         }),
@@ -73,7 +82,9 @@ export class Pipeline {
 
   /** Reads one box of a page, ahead of every file. */
   readBox(job: Job, choice: BoxChoice): Promise<{ region: Region; figures: Figure[] }> {
-    return this.#inTurn(watchOf(job), async (turn) => this.#stages.readBox(await resolved(job), choice, turn, watchOf(job)));
+    return this.#inTurn(watchOf(job), async (turn) =>
+      this.#stages.readBox(await resolved(job), choice, turn, watchOf(job)),
+    );
   }
 
   /** A page from the survey alone. It needs no model, and so waits for no turn. */
@@ -120,7 +131,11 @@ export class Pipeline {
 
   #changed(): void {
     const report = (): void =>
-      this.#onStatus({ busy: !this.#queue.isEmpty, loaded: this.#stages.model.isLoaded, device: this.#stages.model.device });
+      this.#onStatus({
+        busy: !this.#queue.isEmpty,
+        loaded: this.#stages.model.isLoaded,
+        device: this.#stages.model.device,
+      });
     clearTimeout(this.#idleTimer);
     if (this.#queue.isEmpty && this.idleMs > 0) {
       this.#idleTimer = setTimeout(() => {

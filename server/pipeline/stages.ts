@@ -75,7 +75,10 @@ export class Stages {
   }
 
   countPages({ path, options: { password } }: PageJob, watch: Watch): Promise<number> {
-    return this.#againAfterCrash(() => this.#input.call('countPages', { path, password }, watch), TRIES_BESIDE_A_SURVEY);
+    return this.#againAfterCrash(
+      () => this.#input.call('countPages', { path, password }, watch),
+      TRIES_BESIDE_A_SURVEY,
+    );
   }
 
   /** Returns a notice if there is none. */
@@ -118,7 +121,9 @@ export class Stages {
       const { survey } = surveyed;
       const subject = boxSubject(survey, box, kind);
       if (!subject) throw new Failure('input', 'there is nothing in this box');
-      const { result: block } = await this.#withModel(surveyed, options, { turn, alone, watch }, (model) => readSubject(subject, survey.scene, model));
+      const { result: block } = await this.#withModel(surveyed, options, { turn, alone, watch }, (model) =>
+        readSubject(subject, survey.scene, model),
+      );
       const [read] = composeRegions([{ ...block, box }], {
         page,
         tables: options.tables,
@@ -147,7 +152,12 @@ export class Stages {
   }
 
   /** `size` is filled in as soon as it is known, for a page that fails later. */
-  async #parse(job: PageJob, number: number, size: Pick<Page, 'width' | 'height'>, attempt: Attempt): Promise<PageResult> {
+  async #parse(
+    job: PageJob,
+    number: number,
+    size: Pick<Page, 'width' | 'height'>,
+    attempt: Attempt,
+  ): Promise<PageResult> {
     const { path, options, figurePath, onDraft } = job;
     const [time, stats, { watch }] = [stopwatch(), emptyStats(), attempt];
     const composing = { page: number, tables: options.tables, keepFurniture: options.keepFurniture };
@@ -159,7 +169,9 @@ export class Stages {
     if (lostPicture && survey.blocks.length === 0) throw new Failure('input', 'its picture is damaged');
 
     const show = onDraft && ((blocks: StatedBlock[]): void => onDraft(composeDraft(surveyed, composing, blocks)));
-    const { result, waited, device } = await this.#withModel(surveyed, options, attempt, (model) => readPage(survey, options.effort, model, stats, show));
+    const { result, waited, device } = await this.#withModel(surveyed, options, attempt, (model) =>
+      readPage(survey, options.effort, model, stats, show),
+    );
     const { blocks, raw } = result;
     const placed = displayed(blocks, survey);
     if (lostPicture) placed.push(omission('A picture on this page is damaged, and could not be read.', WHOLE_PAGE));

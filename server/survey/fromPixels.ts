@@ -20,7 +20,7 @@ import { essence, similarity } from '../document/similarity';
 import { couldBeLetter } from './ink/chains';
 import { inkLines, unexplainedMarks } from './ink/inkLines';
 import { settlePitch } from './pitch';
-import { boxOfStrip, meanConfidence, readStrip, stripAround, type Reading } from './readLines';
+import { boxOfStrip, meanConfidence, readStrip, readStrips, stripAround, type Reading } from './readLines';
 import type { Verdict } from './textLayer/trust';
 
 // Pixels. The detector does well on letters of this height, and its time goes with the area.
@@ -52,9 +52,8 @@ export async function readAreas(
       scaleFor(DETECTOR_PIXELS.most),
       Math.max(wanted, Math.min(1, scaleFor(DETECTOR_PIXELS.least))),
     );
-    for (const strip of await reader.detect(raster, area, scale)) {
-      if (!isKnown(boxOfStrip(strip))) found.push(...[(await readStrip(strip, reading)) ?? []].flat());
-    }
+    const strips = (await reader.detect(raster, area, scale)).filter((strip) => !isKnown(boxOfStrip(strip)));
+    found.push(...(await readStrips(strips, reading)).filter((line) => line !== undefined));
   }
   const fresh = found.flatMap((line) => {
     const words = line.words.filter(({ box }) => line.angle !== undefined || !isKnown(box));

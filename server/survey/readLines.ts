@@ -31,6 +31,8 @@ const MIN_LETTERS = 8;
 const MIN_MEAN_CONFIDENCE = 0.6;
 // The line reader works on 48 pixels, and gains nothing from stretching that over more than this many heights.
 const MAX_ASPECT = 70;
+// Bounds the wait for a cancel.
+const STRIPS_AT_ONCE = 48;
 
 /** What the line reader needs to read a page. */
 export interface Reading {
@@ -53,6 +55,14 @@ export function boxOfStrip({ x, y, length, height, angle }: Strip, from = 0, to 
 export function meanConfidence(characters: readonly ReadCharacter[]): number {
   const marks = characters.filter(({ text }) => text !== ' ');
   return sum(marks, ({ confidence }) => confidence) / (marks.length || 1);
+}
+
+/** As `readStrip`, for each. The reader batches those that it is given at once. */
+export async function readStrips(strips: readonly Strip[], reading: Reading): Promise<(Line | undefined)[]> {
+  const lines: (Line | undefined)[] = [];
+  for (let at = 0; at < strips.length; at += STRIPS_AT_ONCE)
+    lines.push(...(await Promise.all(strips.slice(at, at + STRIPS_AT_ONCE).map((strip) => readStrip(strip, reading)))));
+  return lines;
 }
 
 /** Nothing, where the strip holds no writing that the reader knows. */

@@ -29,7 +29,9 @@ test('a folder gives Markdown, JSON and figures, and a bad file does not stop it
 
   const { pages, ...document } = JSON.parse(read('.pagefork.json'));
   expect(document).toMatchObject({ version: 1, source: 'the report.pdf' });
-  expect(pages).toMatchObject([{ number: 1, width: expect.closeTo(595, -1), stats: { device: 'cpu', branches: 1 } }]);
+  expect(pages).toMatchObject([{ number: 1, width: expect.closeTo(595, -1), stats: { device: 'cpu' } }]);
+  // The default is forked.
+  expect(pages[0].stats.branches).toBeGreaterThan(10);
   expect(pages[0].regions[0]).toMatchObject({
     id: 'p1r1',
     kind: 'header',
@@ -78,6 +80,35 @@ test('--pages chooses pages, --ocr always drafts nothing from the file, and a wh
       stats: { drafters: { text: { proposed: 0 } } },
     },
   ]);
+});
+
+test('pages that overlap come out as each does alone', async () => {
+  const sheets = ['one', 'two', 'three'].map((word) => pageSaying(`This is sheet ${word} of the notice.`));
+  const cwd = folderWith({ 'a.pdf': makePdf(sheets) });
+  const read = async (pages) => {
+    const call = `parse a.pdf --pages ${pages} --ocr always --line-reader none --format raw`;
+    return (await pagefork(call.split(' '), { cwd })).stdout.trim();
+  };
+  const [all, second] = [await read('1-3'), await read('2')];
+  expect(all).toMatch(/sheet one.*sheet two.*sheet three/s);
+  expect(all.match(/<doctag>.*?<\/doctag>/gs)[1]).toBe(second);
+});
+
+test('doctor names the device and the kernels, and times them', async () => {
+  const { status, stdout } = await pagefork(['doctor', '--device', 'cpu', '--threads', '2']);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/^Device +CPU\nThreads +2\nVision +.*int8.*: \d+\.\d+ s a tile\n.*\nDecoding .* ms a pass/m);
+});
+
+test.runIf(process.platform === 'linux')('--device gpu fails where there is no adapter', async () => {
+  const env = { VK_ICD_FILENAMES: '/nonexistent.json', VK_DRIVER_FILES: '/nonexistent.json' };
+  expect(
+    await pagefork(['parse', sample('note.png'), '--line-reader', 'none', '--device', 'gpu'], { env }),
+  ).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringContaining("the GPU can't be used: there is no WebGPU adapter"),
+  });
 });
 
 test('Ctrl-C ends the run', async () => {

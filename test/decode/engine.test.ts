@@ -46,26 +46,38 @@ describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kern
   });
 
   test('pages that share passes, opened and closed at any time, equal pages run alone', async () => {
-    const page = fc.record({ prompt: tokens(40), requests: fc.array(branch, { minLength: 1, maxLength: 3 }), wait: fc.nat(6) });
+    const page = fc.record({
+      prompt: tokens(40),
+      requests: fc.array(branch, { minLength: 1, maxLength: 3 }),
+      wait: fc.nat(6),
+    });
     let [own, run] = [0, 0];
-    const counting = { ...target, decoder: {
-      slotsASheet: target.decoder.slotsASheet,
-      moveSlot: (from, to) => target.decoder.moveSlot(from, to),
-      run: (rows) => (run++, target.decoder.run(rows)),
-    } };
+    const counting = {
+      ...target,
+      decoder: {
+        slotsASheet: target.decoder.slotsASheet,
+        moveSlot: (from, to) => target.decoder.moveSlot(from, to),
+        run: (rows) => (run++, target.decoder.run(rows)),
+      },
+    };
     const engine = new Engine(counting);
     await fc.assert(
       fc.asyncProperty(fc.array(page, { minLength: 2, maxLength: 4 }), drafts, (pages, plans) =>
-        Promise.all(pages.map(async ({ prompt, requests, wait }) => {
-          for (let turn = 0; turn < wait; turn++) await setImmediate();
-          const prefix = await engine.prefill(prompt.map(target.embed));
-          const decoded = await prefix.decode(requests.map((request) => ({ ...request, stop, drafters: [drafterOf([], plans), ngramDrafter] })));
-          prefix.close();
-          own += 1 + decoded.passes;
-          return decoded.branches.map(({ tokens }) => tokens);
-        })).then(async (read) => {
+        Promise.all(
+          pages.map(async ({ prompt, requests, wait }) => {
+            for (let turn = 0; turn < wait; turn++) await setImmediate();
+            const prefix = await engine.prefill(prompt.map(target.embed));
+            const decoded = await prefix.decode(
+              requests.map((request) => ({ ...request, stop, drafters: [drafterOf([], plans), ngramDrafter] })),
+            );
+            prefix.close();
+            own += 1 + decoded.passes;
+            return decoded.branches.map(({ tokens }) => tokens);
+          }),
+        ).then(async (read) => {
           for (const [at, { prompt, requests }] of pages.entries())
-            for (const [index, request] of requests.entries()) expect(read[at][index]).toEqual(await recompute(prompt, request));
+            for (const [index, request] of requests.entries())
+              expect(read[at][index]).toEqual(await recompute(prompt, request));
         }),
       ),
       { numRuns: 25 },
@@ -85,7 +97,11 @@ describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kern
       second.decode([request]),
       third.decode([request], controller.signal, () => controller.abort(new Error('enough'))),
     ]);
-    expect(outcomes.map(({ reason, value }) => reason?.message ?? value.branches)).toEqual(['broken', alone.branches, 'enough']);
+    expect(outcomes.map(({ reason, value }) => reason?.message ?? value.branches)).toEqual([
+      'broken',
+      alone.branches,
+      'enough',
+    ]);
   });
 
   test('serial decoding equals decoding with no cache', () =>

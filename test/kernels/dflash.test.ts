@@ -76,7 +76,11 @@ test.each([
   // Slots 0 to 5 are the prefix, and the forks take turns after it.
   const positions = [0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 8];
   const taps = noise('taps', positions.length * 2 * TINY.width);
-  await drafter.extend({ slots: [0, 1, 2, 3, 4, 5, 6], positions: positions.slice(0, 7), taps: taps.slice(0, 7 * 2 * TINY.width) });
+  await drafter.extend({
+    slots: [0, 1, 2, 3, 4, 5, 6],
+    positions: positions.slice(0, 7),
+    taps: taps.slice(0, 7 * 2 * TINY.width),
+  });
   await drafter.extend({ slots: [7, 8, 9, 10], positions: positions.slice(7), taps: taps.slice(7 * 2 * TINY.width) });
   const forks = [
     [0, 1, 2, 3, 4, 5, 6, 8, 10],

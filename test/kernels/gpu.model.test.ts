@@ -13,7 +13,18 @@ import { Engine } from '../../server/decode/engine';
 import { cpuBackend } from '../../server/models/backend';
 import { openOnDevice } from '../../server/models/device';
 import { folderWith } from '../support/files';
-import { logitsAfterEach, noise, relativeError, targetOn, TINY, TINY_TOWER, tinyDrafter, tinyTarget, towerWeights, weights } from '../support/tinyModel';
+import {
+  logitsAfterEach,
+  noise,
+  relativeError,
+  targetOn,
+  TINY,
+  TINY_TOWER,
+  tinyDrafter,
+  tinyTarget,
+  towerWeights,
+  weights,
+} from '../support/tinyModel';
 
 const environment = ensureSoftwareGpu();
 const ALL = [...Array(TINY.vocabulary).keys()];
@@ -30,37 +41,74 @@ describe.runIf(environment)('on a software adapter', () => {
     runtime = await loadRuntime();
   });
 
-  test.each([['float32', 1e-4], ['float16', 0.02]])('at %s the decoder and the tower give what the CPU does', async (float, error) => {
+  test.each([
+    ['float32', 1e-4],
+    ['float16', 0.02],
+  ])('at %s the decoder and the tower give what the CPU does', async (float, error) => {
     const tokens = fc.sample(fc.nat(TINY.vocabulary - 1), { numRuns: 40, seed: 1 });
-    const all = async (target) => (await logitsAfterEach(target, tokens, true)).flatMap((row) => [...ALL.map(row.of), row.odds]);
+    const all = async (target) =>
+      (await logitsAfterEach(target, tokens, true)).flatMap((row) => [...ALL.map(row.of), row.odds]);
     expect(relativeError(await all(await gpuTarget(float)), await all(await tinyTarget()))).toBeLessThan(error);
 
     const [patches, width] = towerWeights.shape('position_embedding.weight');
-    const tower = (kernel) => inlineGraph((graph) =>
-      graph.output(visionTower(graph, graph.input('x', 'float32', [1, patches, 64]), towerWeights, TINY_TOWER, { kind: kernel ? 'gpu' : 'float', kernel }), [1, patches, width]));
-    const encode = async (session) => Object.values(await session.run({ x: new runtime.Tensor(noise('x', patches * 64), [1, patches, 64]) }))[0].data;
-    expect(relativeError(await encode(await openGpuSession(runtime, tower(gpuLinear(float)))), await encode(await openSession(runtime, tower(), 1)))).toBeLessThan(error);
+    const tower = (kernel) =>
+      inlineGraph((graph) =>
+        graph.output(
+          visionTower(graph, graph.input('x', 'float32', [1, patches, 64]), towerWeights, TINY_TOWER, {
+            kind: kernel ? 'gpu' : 'float',
+            kernel,
+          }),
+          [1, patches, width],
+        ),
+      );
+    const encode = async (session) =>
+      Object.values(await session.run({ x: new runtime.Tensor(noise('x', patches * 64), [1, patches, 64]) }))[0].data;
+    expect(
+      relativeError(
+        await encode(await openGpuSession(runtime, tower(gpuLinear(float)))),
+        await encode(await openSession(runtime, tower(), 1)),
+      ),
+    ).toBeLessThan(error);
   });
 
   test('only the top and the watched tokens leave the device', async () => {
-    const [[exact], [row]] = [await logitsAfterEach(await tinyTarget(), [3]), await logitsAfterEach(await gpuTarget('float32', [0]), [3])];
+    const [[exact], [row]] = [
+      await logitsAfterEach(await tinyTarget(), [3]),
+      await logitsAfterEach(await gpuTarget('float32', [0]), [3]),
+    ];
     const ranked = ALL.toSorted((a, b) => exact.of(b) - exact.of(a));
     expect(row.best).toBe(ranked[0]);
-    expect(ALL.filter((token) => row.of(token) > -Infinity)).toEqual(ALL.filter((token) => token === 0 || ranked.indexOf(token) < 8));
+    expect(ALL.filter((token) => row.of(token) > -Infinity)).toEqual(
+      ALL.filter((token) => token === 0 || ranked.indexOf(token) < 8),
+    );
   });
 
   test('forks, draft trees and DFlash on two pages give the tokens of the CPU, also after the cache is compacted', async () => {
     const read = async (target, drafters) => {
       const engine = new Engine(target);
       const child = (opening) => ({ opening, stop: () => undefined, drafters, maxTokens: 12 });
-      const sequel = ({ length }) => (length % 6 === 0 ? { forced: [2, 3], child: child([length % TINY.vocabulary]) } : undefined);
-      return Promise.all([[1, 2, 3], [4, 5]].map(async (prompt) =>
-        (await engine.prefill(prompt.map(target.embed))).decode([{ ...child([6]), maxTokens: 40, isAdapted: true, sequel }])));
+      const sequel = ({ length }) =>
+        length % 6 === 0 ? { forced: [2, 3], child: child([length % TINY.vocabulary]) } : undefined;
+      return Promise.all(
+        [
+          [1, 2, 3],
+          [4, 5],
+        ].map(async (prompt) =>
+          (await engine.prefill(prompt.map(target.embed))).decode([
+            { ...child([6]), maxTokens: 40, isAdapted: true, sequel },
+          ]),
+        ),
+      );
     };
     const target = await gpuTarget('float32');
-    const guess = { name: 'guess', propose: () => ALL.slice(0, 10).map((token) => ({ tokens: [token], odds: [0.9], sort: String(token) })) };
+    const guess = {
+      name: 'guess',
+      propose: () => ALL.slice(0, 10).map((token) => ({ tokens: [token], odds: [0.9], sort: String(token) })),
+    };
     const drafted = await read(target, [guess, dflashDrafter(await tinyDrafter({}, target.embed))]);
-    expect(drafted.map(({ branches }) => branches)).toEqual((await read(await tinyTarget(), [])).map(({ branches }) => branches));
+    expect(drafted.map(({ branches }) => branches)).toEqual(
+      (await read(await tinyTarget(), [])).map(({ branches }) => branches),
+    );
     const { proposed, accepted } = drafted[0].drafters.guess;
     expect([drafted[0].branches.length > 3, accepted > 5, proposed - accepted > 300]).toEqual([true, true, true]);
   });
@@ -70,9 +118,16 @@ describe.runIf(environment)('on a software adapter', () => {
     const SOUND = { features: Float32Array.of(1, 2), odds: [0.5], seconds: 1 };
 
     async function choose(device, hardware, onGpu = {}) {
-      const trial = vi.fn(async ({ decoder }) => (decoder.kind === 'gpu' ? { ...SOUND, ...onGpu } : { ...SOUND, seconds: 2 }));
+      const trial = vi.fn(async ({ decoder }) =>
+        decoder.kind === 'gpu' ? { ...SOUND, ...onGpu } : { ...SOUND, seconds: 2 },
+      );
       const cpu = await cpuBackend(runtime, { precision: 'auto', threads: 2 });
-      const { decoder, notes } = await openOnDevice(device, cpu, { key: '', open: async (backend) => backend, trial }, hardware);
+      const { decoder, notes } = await openOnDevice(
+        device,
+        cpu,
+        { key: '', open: async (backend) => backend, trial },
+        hardware,
+      );
       return [decoder.kind === 'gpu', notes.join(), trial.mock.calls.length];
     }
 
@@ -89,7 +144,8 @@ describe.runIf(environment)('on a software adapter', () => {
       [{ seconds: 3 }, 'more slowly'],
     ])('auto reads the sample once, and with %j notes %j', async (onGpu, note) => {
       vi.stubEnv('PAGEFORK_HOME', folderWith());
-      for (const trials of [2, 0]) expect(await choose('auto', REAL, onGpu)).toEqual([!note, expect.stringContaining(note), trials]);
+      for (const trials of [2, 0])
+        expect(await choose('auto', REAL, onGpu)).toEqual([!note, expect.stringContaining(note), trials]);
     });
   });
 });

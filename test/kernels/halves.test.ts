@@ -14,7 +14,8 @@ test('a float becomes the nearest finite half', () =>
       const [half] = toHalves(Float32Array.of(value));
       const finite = [half - 1, half + 1].filter((other) => other >= 0 && (other & 0x7fff) < 0x7c00);
       expect(half & 0x7fff).toBeLessThan(0x7c00);
-      for (const other of finite) expect(Math.abs(valueOf(half) - value)).toBeLessThanOrEqual(Math.abs(valueOf(other) - value));
+      for (const other of finite)
+        expect(Math.abs(valueOf(half) - value)).toBeLessThanOrEqual(Math.abs(valueOf(other) - value));
     }),
     { numRuns: 2000 },
   ));

@@ -39,7 +39,6 @@ function product({ weight, bias }, x) {
   });
 }
 
-
 test('each kernel gives the product, within its precision', async () => {
   const exact = product(layer(), input);
   expect(relativeError(await apply(floatLinear, layer(), input), exact)).toBeLessThan(1e-6);

@@ -16,42 +16,78 @@ import { hashOfSources, STAMP } from '../../scripts/buildKernels';
 import { Engine } from '../../server/decode/engine';
 import { resample } from '../../server/models/resample';
 import { folderWith } from '../support/files';
-import { addonAt, logitsAfterEach, NATIVE_LEVELS, nativeTarget, noise, packAll, relativeError, targetOn, TINY_DFLASH, TINY_TOWER, tinyDrafter, tinyTarget, towerWeights, WIDE, wideWeights } from '../support/tinyModel';
+import {
+  addonAt,
+  logitsAfterEach,
+  NATIVE_LEVELS,
+  nativeTarget,
+  noise,
+  packAll,
+  relativeError,
+  targetOn,
+  TINY_DFLASH,
+  TINY_TOWER,
+  tinyDrafter,
+  tinyTarget,
+  towerWeights,
+  WIDE,
+  wideWeights,
+} from '../support/tinyModel';
 
 test('the module was built from these sources; `npm run kernels` builds it', () => {
   expect(readFileSync(STAMP, 'utf8').trim()).toBe(hashOfSources());
 });
 
-const stageOf = (outputs, inputs) => ({ weight: noise('weight', outputs * inputs), bias: noise('bias', outputs), outputs, inputs });
+const stageOf = (outputs, inputs) => ({
+  weight: noise('weight', outputs * inputs),
+  bias: noise('bias', outputs),
+  outputs,
+  inputs,
+});
 
 describe.each(NATIVE_LEVELS)('%s', (level) => {
   test('a linear layer of any size gives the product, and each row the same bits alone as with any threads', () =>
     fc.assert(
-      fc.property(fc.integer({ min: 1, max: 150 }), fc.integer({ min: 1, max: 7 }), fc.integer({ min: 1, max: 3 }), fc.integer({ min: 1, max: 4 }), (rows, panels, runs, threads) => {
-        const [addon, outputs, inputs] = [addonAt(level, threads), 32 * panels, 64 * runs];
-        const [stage, x] = [stageOf(outputs, inputs), noise('x', rows * inputs)];
-        const [{ bytes }, y, alone] = [packLayer(addon, stage), new Float32Array(rows * outputs + 1), new Float32Array(outputs)];
-        addon.linear(bytes, x, y, rows, 0);
-        const exact = Array.from({ length: rows * outputs }, (_, at) => {
-          let sum = stage.bias[at % outputs];
-          for (let input = 0; input < inputs; input++)
-            sum += stage.weight[(at % outputs) * inputs + input] * x[Math.floor(at / outputs) * inputs + input];
-          return sum;
-        });
-        expect(relativeError(y, exact)).toBeLessThan(0.015);
-        addon.linear(bytes, x.subarray(-inputs), alone, 1, 0);
-        expect([...y.subarray(-1 - outputs)]).toEqual([...alone, 0]);
-      }),
+      fc.property(
+        fc.integer({ min: 1, max: 150 }),
+        fc.integer({ min: 1, max: 7 }),
+        fc.integer({ min: 1, max: 3 }),
+        fc.integer({ min: 1, max: 4 }),
+        (rows, panels, runs, threads) => {
+          const [addon, outputs, inputs] = [addonAt(level, threads), 32 * panels, 64 * runs];
+          const [stage, x] = [stageOf(outputs, inputs), noise('x', rows * inputs)];
+          const [{ bytes }, y, alone] = [
+            packLayer(addon, stage),
+            new Float32Array(rows * outputs + 1),
+            new Float32Array(outputs),
+          ];
+          addon.linear(bytes, x, y, rows, 0);
+          const exact = Array.from({ length: rows * outputs }, (_, at) => {
+            let sum = stage.bias[at % outputs];
+            for (let input = 0; input < inputs; input++)
+              sum += stage.weight[(at % outputs) * inputs + input] * x[Math.floor(at / outputs) * inputs + input];
+            return sum;
+          });
+          expect(relativeError(y, exact)).toBeLessThan(0.015);
+          addon.linear(bytes, x.subarray(-inputs), alone, 1, 0);
+          expect([...y.subarray(-1 - outputs)]).toEqual([...alone, 0]);
+        },
+      ),
       { numRuns: 30 },
     ));
 
   test.each([false, true])('the decoder gives the logits and taps of the f32 graph, adapted: %s', async (isAdapted) => {
     const tokens = fc.sample(fc.nat(WIDE.vocabulary - 1), { numRuns: 70, seed: 1 });
     const outputsOf = async (target) => ({
-      logits: (await logitsAfterEach(target, tokens, isAdapted)).flatMap((row) => Array.from({ length: WIDE.vocabulary }, (_, token) => row.of(token))),
+      logits: (await logitsAfterEach(target, tokens, isAdapted)).flatMap((row) =>
+        Array.from({ length: WIDE.vocabulary }, (_, token) => row.of(token)),
+      ),
       taps: tokens.flatMap((_, slot) => [...target.decoder.taps(slot)]),
     });
-    const [native, exact] = [await outputsOf(nativeTarget(level)), await outputsOf(await tinyTarget(WIDE, wideWeights))];
+    const [native, exact] = [
+      await outputsOf(nativeTarget(level)),
+      await outputsOf(await tinyTarget(WIDE, wideWeights)),
+    ];
     expect(relativeError(native.logits, exact.logits)).toBeLessThan(0.05);
     expect(relativeError(native.taps, exact.taps)).toBeLessThan(0.05);
   });
@@ -62,8 +98,16 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     const prompt = [1, 2, 3].map(target.embed);
     const request = { opening: [4], stop: () => undefined, drafters: [], maxTokens: 200 };
     const alone = await (await engine.prefill(prompt)).decode([request]);
-    const propose = ({ length }) => [{ tokens: [1, 2], sort: 'wrong' }, { tokens: alone.branches[0].tokens.slice(length, length + 3), sort: 'right' }];
-    const beside = await (await engine.prefill(prompt)).decode([{ ...request, opening: [5, 6] }, { ...request, drafters: [{ name: 'test', propose }] }]);
+    const propose = ({ length }) => [
+      { tokens: [1, 2], sort: 'wrong' },
+      { tokens: alone.branches[0].tokens.slice(length, length + 3), sort: 'right' },
+    ];
+    const beside = await (
+      await engine.prefill(prompt)
+    ).decode([
+      { ...request, opening: [5, 6] },
+      { ...request, drafters: [{ name: 'test', propose }] },
+    ]);
     expect(beside.drafters.test.accepted).toBeGreaterThan(50);
     expect(beside.confidences[1]).toEqual(alone.confidences[0]);
   });
@@ -72,8 +116,20 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     const [addon, rows] = [addonAt(level), 4000];
     const inputs = Float32Array.from({ length: rows * 192 }, (_, at) => Number(at % 192 === 128));
     const outputs = new Float32Array(rows * 64);
-    const [cache, sights] = [alignedBytes(addon, (rows / 16) * addon.sheetBytes()), new Uint16Array((rows * rows) / 16).fill(0xffff)];
-    addon.attend(inputs, outputs, 1, 1, cache, Int32Array.from({ length: rows }, (_, slot) => slot), sights, new Float32Array(0));
+    const [cache, sights] = [
+      alignedBytes(addon, (rows / 16) * addon.sheetBytes()),
+      new Uint16Array((rows * rows) / 16).fill(0xffff),
+    ];
+    addon.attend(
+      inputs,
+      outputs,
+      1,
+      1,
+      cache,
+      Int32Array.from({ length: rows }, (_, slot) => slot),
+      sights,
+      new Float32Array(0),
+    );
     expect(relativeError(outputs, [...inputs.subarray(128, 192)])).toBeLessThan(0.001);
   });
 
@@ -82,9 +138,14 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     const [patches, width] = weights.shape('position_embedding.weight');
     const [runtime, addon, input] = [await loadRuntime(), addonAt(level), noise('patches', patches * 64)];
     const model = inlineGraph((graph) =>
-      graph.output(visionTower(graph, graph.input('x', 'float32', [1, patches, 64]), weights, spec, { kind: 'float' }), [1, patches, width]),
+      graph.output(
+        visionTower(graph, graph.input('x', 'float32', [1, patches, 64]), weights, spec, { kind: 'float' }),
+        [1, patches, width],
+      ),
     );
-    const [exact] = Object.values(await (await openSession(runtime, model, 1)).run({ x: new runtime.Tensor(input, [1, patches, 64]) }));
+    const [exact] = Object.values(
+      await (await openSession(runtime, model, 1)).run({ x: new runtime.Tensor(input, [1, patches, 64]) }),
+    );
     const peaks = new Proxy({}, { get: (_, site) => noise(site, 192).map((value) => 2 + value) });
     const tower = new NativeTower(addon, packAll(addon, towerStages(weights, spec, peaks)), weights, spec);
     expect(relativeError(tower.encode(input), exact.data)).toBeLessThan(0.05);
@@ -95,14 +156,22 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     const config = { ...windows, num_attention_heads: 3, num_key_value_heads: 1, head_dim: 64 };
     const [addon, spec, { embed }] = [addonAt(level), dflashSpec({ ...TINY_DFLASH, ...config }, WIDE), targetOn()];
     const layers = packAll(addon, dflashStages(wideWeights, spec, readLinear(wideWeights, ['head'])));
-    const blocks = [{ anchor: 3, position: 2, context: [40, 41] }, { anchor: 4, position: 4, context: [41, 2, 90] }];
+    const blocks = [
+      { anchor: 3, position: 2, context: [40, 41] },
+      { anchor: 4, position: 4, context: [41, 2, 90] },
+    ];
     const rowsOf = async (network) => {
-      await network.extend({ slots: [40, 41, 2, 90], positions: [0, 1, 2, 3], taps: noise('taps', 4 * 2 * WIDE.width) });
+      await network.extend({
+        slots: [40, 41, 2, 90],
+        positions: [0, 1, 2, 3],
+        taps: noise('taps', 4 * 2 * WIDE.width),
+      });
       return (await network.draft(blocks)).flat();
     };
     const native = await rowsOf(new NativeDFlash(addon, layers, wideWeights, spec, embed));
     const exact = await rowsOf(await tinyDrafter(config, embed, wideWeights));
-    const top = (rows) => exact.flatMap((row, at) => row.slice(0, 4).map(({ token }) => rows[at].find((own) => own.token === token).odds));
+    const top = (rows) =>
+      exact.flatMap((row, at) => row.slice(0, 4).map(({ token }) => rows[at].find((own) => own.token === token).odds));
     expect(relativeError(top(native), top(exact))).toBeLessThan(0.05);
   });
 
@@ -119,7 +188,11 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     const side = fc.integer({ min: 1, max: 70 });
     fc.assert(
       fc.property(side, side, side, side, (width, height, ...to) => {
-        const source = { width, height, pixels: Uint8Array.from(noise('pixels', 3 * width * height), (value) => (value > 0 ? 255 : -200 * value)) };
+        const source = {
+          width,
+          height,
+          pixels: Uint8Array.from(noise('pixels', 3 * width * height), (value) => (value > 0 ? 255 : -200 * value)),
+        };
         expect(resample(source, ...to, addonAt(level))).toEqual(resample(source, ...to));
       }),
       { numRuns: 40 },
@@ -134,7 +207,9 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     expect(() => addon.linear(floats, floats, floats, 1, 0)).toThrow('wrong type');
     expect(() => packLayer(addon, stageOf(30, 64))).toThrow('multiple of 32');
     const cache = alignedBytes(addon, addon.sheetBytes());
-    expect(() => addon.attend(floats, floats, 1, 1, cache, Int32Array.of(16), Uint16Array.of(1), new Float32Array(0))).toThrow('do not fit');
+    expect(() =>
+      addon.attend(floats, floats, 1, 1, cache, Int32Array.of(16), Uint16Array.of(1), new Float32Array(0)),
+    ).toThrow('do not fit');
     expect(() => addon.moveSlot(cache, 1, 0, 16)).toThrow('do not fit');
 
     const path = join(folderWith(), 'layers');

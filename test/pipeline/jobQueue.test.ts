@@ -39,13 +39,14 @@ function pagesIn(queue) {
   const [stages, endings] = [{}, {}];
   const start = (rank, names, model = 'one') => {
     const ticket = queue.enter(rank);
-    const read = (name) => ticket.turn(watching(), async (turn) => {
-      stages[name] = 'surveyed';
-      await turn.enterModel(model);
-      stages[name] = 'model';
-      await new Promise((resolve) => (endings[name] = resolve));
-      delete stages[name];
-    });
+    const read = (name) =>
+      ticket.turn(watching(), async (turn) => {
+        stages[name] = 'surveyed';
+        await turn.enterModel(model);
+        stages[name] = 'model';
+        await new Promise((resolve) => (endings[name] = resolve));
+        delete stages[name];
+      });
     void Promise.all(names.map(read)).then(ticket.leave);
   };
   const after = async (name) => (endings[name]?.(), await setImmediate(), { ...stages });

@@ -57,7 +57,9 @@ export function randomWeights(shapes, width, size) {
     floats(name) {
       const [outputs, inputs] = this.shape(name);
       if (name.endsWith('.bias')) return noise(name, outputs).map((value) => value / 4);
-      return inputs ? noise(name, outputs * inputs).map((value) => value * size) : noise(name, outputs).map((value) => 1 + value / 4);
+      return inputs
+        ? noise(name, outputs * inputs).map((value) => value * size)
+        : noise(name, outputs).map((value) => 1 + value / 4);
     },
   };
 }
@@ -67,15 +69,33 @@ export const weights = randomWeights(SHAPES, TINY.width, 0.3);
 
 /** The native kernels take only heads of 64, and a vocabulary that is a multiple of 32. */
 export const WIDE = { ...TINY, heads: 3, kvHeads: 1, headWidth: 64, vocabulary: 32 };
-const WIDE_SHAPES = { ...SHAPES, q_proj: [192, 64], k_proj: [64, 64], v_proj: [64, 64], o_proj: [64, 192], head: [32, 64], q_norm: [64], k_norm: [64] };
+const WIDE_SHAPES = {
+  ...SHAPES,
+  q_proj: [192, 64],
+  k_proj: [64, 64],
+  v_proj: [64, 64],
+  o_proj: [64, 192],
+  head: [32, 64],
+  q_norm: [64],
+  k_norm: [64],
+};
 export const wideWeights = randomWeights(WIDE_SHAPES, WIDE.width, 0.2);
 
 export const TINY_TOWER = { prefix: 'tower', layers: 2, heads: 2, epsilon: 1e-6 };
 const SQUARES = Object.fromEntries(['q', 'k', 'v', 'out'].map((name) => [`${name}_proj`, [128, 128]]));
-export const towerWeights = randomWeights({ ...SQUARES, fc1: [192, 128], fc2: [128, 192], patch_embedding: [128, 64], position_embedding: [288, 128] }, 128, 0.15);
+export const towerWeights = randomWeights(
+  { ...SQUARES, fc1: [192, 128], fc2: [128, 192], patch_embedding: [128, 64], position_embedding: [288, 128] },
+  128,
+  0.15,
+);
 
 export function targetOn(decoder) {
-  return { width: TINY.width, maxPositions: TINY.maxPositions, embed: (token) => noise(`token ${token}`, TINY.width), decoder };
+  return {
+    width: TINY.width,
+    maxPositions: TINY.maxPositions,
+    embed: (token) => noise(`token ${token}`, TINY.width),
+    decoder,
+  };
 }
 
 /** A random decoder on the real graph and session. */
@@ -86,7 +106,8 @@ export async function tinyTarget(spec = TINY, own = weights) {
 }
 
 /** The instruction sets of the native kernels that this machine can run. */
-export const NATIVE_LEVELS = `${process.platform}-${process.arch}` === 'linux-x64' ? LEVELS.slice(0, loadAddon().level()) : [];
+export const NATIVE_LEVELS =
+  `${process.platform}-${process.arch}` === 'linux-x64' ? LEVELS.slice(0, loadAddon().level()) : [];
 
 export function addonAt(level, threads = 2) {
   loadAddon().use(LEVELS.indexOf(level) + 1, threads);
@@ -103,12 +124,22 @@ export function nativeTarget(level) {
 
 /** The logits after each of these tokens, from one causal pass. */
 export async function logitsAfterEach(target, tokens, isAdapted = false) {
-  const rows = tokens.map((token, slot) => ({ embedding: target.embed(token), position: slot, slot, sees: [[0, slot + 1]], isAdapted, wantsLogits: true }));
+  const rows = tokens.map((token, slot) => ({
+    embedding: target.embed(token),
+    position: slot,
+    slot,
+    sees: [[0, slot + 1]],
+    isAdapted,
+    wantsLogits: true,
+  }));
   return target.decoder.run(rows);
 }
 
 export const relativeError = (actual, exact) =>
-  Math.sqrt(exact.reduce((sum, value, at) => sum + (value - actual[at]) ** 2, 0) / exact.reduce((sum, value) => sum + value ** 2, 0));
+  Math.sqrt(
+    exact.reduce((sum, value, at) => sum + (value - actual[at]) ** 2, 0) /
+      exact.reduce((sum, value) => sum + value ** 2, 0),
+  );
 
 /** A config.json for a random drafter of two layers. */
 export const TINY_DFLASH = {

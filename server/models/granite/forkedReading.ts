@@ -22,6 +22,7 @@ import { ENDING_FLAGS, toBlocks, type Written } from './toBlocks';
 
 /** A layout whose boxes hold less of the survey's words is given up. The check repairs smaller gaps. */
 const MIN_COVER = 0.5;
+const MAX_TABLE_SHARE = 0.3;
 // In font sizes: the printed width of one token of prose, and of one in a table or a formula.
 const PROSE_TOKEN_WIDTH = 2.6;
 const DENSE_TOKEN_WIDTH = 1;
@@ -37,7 +38,8 @@ export interface Forking {
   forkTokens: readonly number[];
   guide: Guide;
   extent: readonly [width: number, height: number];
-  drafters: readonly Drafter[];
+  /** `readings` are drafts for their own boxes. */
+  draftersWith: (readings: Block[]) => Drafter[];
   tolerance: number;
 }
 
@@ -56,17 +58,27 @@ type ChildStretch = Stretch & { region: Region; isTable: boolean };
 
 type Branches = readonly (Written & { ending?: Ending })[];
 
+/** A table is one child, so where it is much of a page that has a draft anyway, forking adds rows and saves no pass. */
+export function forkingPays({ lines, blocks }: Guide): boolean {
+  const tables = blocks.filter(({ kind }) => kind === 'table');
+  const isDraftedCell = ({ text, box }: Guide['lines'][number][number]): boolean =>
+    text !== '' && tables.some((table) => holdsCentreOf(table.box, box));
+  return lines.length === 0 || shareOf(lines.flat(), isDraftedCell) < MAX_TABLE_SHARE;
+}
+
 /** One page, read by a layout branch and a child for each of its regions. */
 export class ForkedReading {
   /** False once the layout is known to disagree with the survey. */
   isSound = true;
   readonly #forking: Forking;
   readonly #step: readonly [x: number, y: number];
+  readonly #drafters: readonly Drafter[];
   readonly #regions: Region[] = [];
   #children = 0;
 
   constructor(forking: Forking) {
     this.#forking = forking;
+    this.#drafters = forking.draftersWith([]);
     this.#step = [forking.extent[0] / GRID, forking.extent[1] / GRID];
   }
 
@@ -93,31 +105,39 @@ export class ForkedReading {
   }
 
   async #readStraysAgain(branches: Branches, { signal }: Watch): Promise<Decoding | undefined> {
-    const { prefix, vocabulary, grammar, guide, drafters, tolerance } = this.#forking;
+    const { prefix, vocabulary, grammar, guide, draftersWith, tolerance } = this.#forking;
     const page = this.#splice(branches);
-    const starts = page.stretches.filter(({ region }) => region.name !== 'caption').map(({ from }) => from - OPEN_HEADER_TOKENS);
+    const starts = page.stretches
+      .filter(({ region }) => region.name !== 'caption')
+      .map(({ from }) => from - OPEN_HEADER_TOKENS);
     const excerpt = excerptOf(page.tokens, [...new Set([1, ...starts])], doubtedAmong(page, page.stretches));
     const doubted = excerpt.stretches;
     if (doubted.length === 0) return undefined;
     const grounding = new Grounding(vocabulary, grammar, guide, this.#step);
     const again = new SecondReading(excerpt.tokens, doubted, grammar, grounding);
-    const decoding = await prefix.decode([{ ...again.request, drafters, tolerance }], signal);
+    const decoding = await prefix.decode(
+      [{ ...again.request, drafters: draftersWith(this.#blocks(branches)), tolerance }],
+      signal,
+    );
     const [[{ tokens }], [confidences]] = [decoding.branches, decoding.confidences];
     for (const stretch of doubted) {
       const own = again.changed.get(stretch);
-      stretch.region.second = own && { tokens: tokens.slice(own.from, own.to), confidences: confidences.slice(own.from, own.to) };
+      stretch.region.second = own && {
+        tokens: tokens.slice(own.from, own.to),
+        confidences: confidences.slice(own.from, own.to),
+      };
       stretch.region.isUnsettled = stretch === again.runaway;
     }
     return decoding;
   }
 
   #layout(): BranchRequest {
-    const { vocabulary, grammar, guide, forkTokens, drafters } = this.#forking;
+    const { vocabulary, grammar, guide, forkTokens } = this.#forking;
     const ink = new FreeInk(vocabulary, guide, this.#step);
     const { steer, sequel } = new LayoutBranch(vocabulary, ink, forkTokens, (region) => this.#fork(region));
     return {
       opening: [vocabulary.tag('<doctag>')],
-      drafters: drafters.filter((drafter) => drafter === grammar.drafter),
+      drafters: this.#drafters.filter((drafter) => drafter === grammar.drafter),
       isAdapted: true,
       steer,
       sequel,
@@ -138,7 +158,7 @@ export class ForkedReading {
   }
 
   #fork(laid: LaidRegion): BranchRequest | undefined {
-    const { vocabulary, grammar, guide, drafters, tolerance } = this.#forking;
+    const { vocabulary, grammar, guide, tolerance } = this.#forking;
     const region: Region = { ...laid };
     this.#regions.push(region);
     // All that the model says of a picture is its class.
@@ -156,7 +176,7 @@ export class ForkedReading {
     const expected = CHILD_OPENING + sum(words, ({ box, size }) => Math.max(1, widthOf(box) / size / tokenWidth));
     return {
       opening: grammar.forkOpening(region.name, region.box),
-      drafters,
+      drafters: this.#drafters,
       tolerance,
       steer: region.child.grounding.steer,
       stop: (tokens) => (this.isSound ? grammar.stopFork(tokens) : { ending: 'truncated', drop: 0 }),
@@ -186,7 +206,13 @@ export class ForkedReading {
       if (second) add(second, 0);
       else if (content && end > CHILD_OPENING) add(content, CHILD_OPENING, end);
       else parts.push({ tokens: vocabulary.encode('>'), confidences: [1] });
-      if (child) stretches.push({ region, isTable: ELEMENTS.get(region.name) === 'table', from: start, to: start + parts[parts.length - 1].tokens.length });
+      if (child)
+        stretches.push({
+          region,
+          isTable: ELEMENTS.get(region.name) === 'table',
+          from: start,
+          to: start + parts[parts.length - 1].tokens.length,
+        });
       from = at + forkTokens.length;
     }
     add(layout, from);
@@ -207,7 +233,10 @@ export class ForkedReading {
       if (!ending) return { ...block, flags: [], isPending: true };
       return {
         ...block,
-        flags: [...block.flags, ...ENDING_FLAGS[isUnsettled || child.grounding.overfull.length > 0 ? 'repetition' : ending]],
+        flags: [
+          ...block.flags,
+          ...ENDING_FLAGS[isUnsettled || child.grounding.overfull.length > 0 ? 'repetition' : ending],
+        ],
       };
     });
   }

@@ -82,7 +82,8 @@ export class Grammar {
   }
 
   #draftHeader(tokens: readonly number[], { start }: OpenElement): Draft[] {
-    if (tokens.length - start >= OPEN_HEADER_TOKENS) return [];
+    if (tokens.length - start > OPEN_HEADER_TOKENS) return [];
+    if (tokens.length - start === OPEN_HEADER_TOKENS) return [{ tokens: this.#vocabulary.encode('>'), sort: 'end' }];
     const written = this.#vocabulary.decode(tokens.slice(start + 1));
     const encode = (text: string, sort: string): Draft[] => [{ tokens: this.#vocabulary.encode(text), sort }];
     if (written === '') return encode('<loc_', 'header');

@@ -31,7 +31,9 @@ export async function openGranite(
 ): Promise<Granite> {
   const trained = openTrained(trainedFolder);
   const vocabulary = await loadVocabulary(paths['tokenizer.json']);
-  const tags = Array.from({ length: DECODER.vocabulary }, (_, token) => token).filter((token) => vocabulary.spelling(token));
+  const tags = Array.from({ length: DECODER.vocabulary }, (_, token) => token).filter((token) =>
+    vocabulary.spelling(token),
+  );
   const watched = [...numberTokens(vocabulary), ...tags];
   const network = await openNetwork(backend, paths['model.safetensors'], report, { trained, watched });
   return {
@@ -69,5 +71,9 @@ export async function prefillPage(
   watch.report({ stage: 'prefill' });
   const prefix = await engine.prefill(promptRows(vocabulary, grid, features, network.target), watch.signal);
   const extent = [raster.width / filled[0], raster.height / filled[1]] as const;
-  return { tiles: encoded, seconds: { vision: cutting + seconds, prefill: prefillTime() }, page: { prefix, guide, extent } };
+  return {
+    tiles: encoded,
+    seconds: { vision: cutting + seconds, prefill: prefillTime() },
+    page: { prefix, guide, extent },
+  };
 }

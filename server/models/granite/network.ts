@@ -31,7 +31,11 @@ export async function openNetwork(
   backend: Backend,
   weightsPath: string,
   report: Watch['report'],
-  { trained, taps = trained?.drafter.spec.taps ?? [], watched = [] }: { trained?: Trained; taps?: readonly number[]; watched?: readonly number[] } = {},
+  {
+    trained,
+    taps = trained?.drafter.spec.taps ?? [],
+    watched = [],
+  }: { trained?: Trained; taps?: readonly number[]; watched?: readonly number[] } = {},
 ): Promise<Network> {
   const { threads, decoder: kernels } = backend;
   const spec = { ...DECODER, taps };
@@ -54,14 +58,24 @@ export async function openNetwork(
     writeDecoder(backend, join(folder, DECODER_FILE), weights, spec, trained?.forks);
     if (trained) writeDrafter(folder, trained.drafter, backend, readEmbedding, spec.vocabulary);
   };
-  const key = [BUILD_KEY, 'decoder', formatOf(kernels), backend.addon ? 'native' : (backend.storage ?? 'f32'), trained?.key ?? 'bare', ...taps].join('-');
+  const key = [
+    BUILD_KEY,
+    'decoder',
+    formatOf(kernels),
+    backend.addon ? 'native' : (backend.storage ?? 'f32'),
+    trained?.key ?? 'bare',
+    ...taps,
+  ].join('-');
   return openGraphs(GRANITE.name, key, build, async (folder) => {
     const decoder = await openDecoder(backend, join(folder, DECODER_FILE), spec, watched);
     const target = { width: DECODER.width, maxPositions: DECODER.maxPositions, decoder, embed };
     return {
       ...vision,
       target,
-      costs: await keptPassCosts(join(folder, `costs-${kernels.kind === 'native' ? kernels.level : kernels.kind}-${threads}.json`), target),
+      costs: await keptPassCosts(
+        join(folder, `costs-${kernels.kind === 'native' ? kernels.level : kernels.kind}-${threads}.json`),
+        target,
+      ),
       forkTokens: Array.from({ length: trained?.forks.shape(FORKS)[0] ?? 0 }, (_, fork) => spec.vocabulary + fork),
       drafter: trained && (await openDrafter(folder, trained.drafter, backend, embed)),
     };

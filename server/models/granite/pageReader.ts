@@ -15,7 +15,7 @@ import { stopwatch } from '../../stopwatch';
 import type { BoxRequest, OpenPage, Reading } from '../pageModel';
 import { spellOut, type Vocabulary } from '../vocabulary';
 import { ELEMENTS, GRID } from './elements';
-import { ForkedReading } from './forkedReading';
+import { ForkedReading, forkingPays } from './forkedReading';
 import { Grammar } from './grammar';
 import { Grounding } from './grounding';
 import { fieldFinder } from './textFields';
@@ -146,7 +146,7 @@ export function pageReader(
 
   async function read(watch: Watch): Promise<Reading> {
     const { decode: mode, tolerance } = options;
-    if (guide && forkTokens && (mode === 'forked' || mode === 'auto')) {
+    if (guide && forkTokens && (mode === 'forked' || (mode === 'auto' && forkingPays(guide)))) {
       const forked = new ForkedReading({
         prefix,
         vocabulary,
@@ -155,7 +155,7 @@ export function pageReader(
         guide,
         extent,
         tolerance,
-        drafters: draftersWith([]),
+        draftersWith,
       });
       const reading = await forked.read(watch);
       return forked.isSound ? reading : readSerially(watch, { ...reading, blocks: [] });

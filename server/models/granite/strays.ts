@@ -19,7 +19,10 @@ export interface Stretch {
 }
 
 /** A table's start is unsure anyway, since its first cell may be a header or not. */
-export function doubtedAmong<T extends Stretch & { isTable?: boolean }>({ tokens, confidences }: Written, stretches: readonly T[]): T[] {
+export function doubtedAmong<T extends Stretch & { isTable?: boolean }>(
+  { tokens, confidences }: Written,
+  stretches: readonly T[],
+): T[] {
   const starts = stretches.map(({ from, to }) => tokens.slice(from, Math.min(to, from + SAME_START)));
   const isTwin = (a: readonly number[], b: readonly number[]): boolean =>
     a !== b && Math.min(a.length, b.length) > 1 && a.every((token, at) => at >= b.length || token === b[at]);
@@ -34,7 +37,11 @@ export function doubtedAmong<T extends Stretch & { isTable?: boolean }>({ tokens
  * The page's first token, and each element that holds a doubted stretch or comes just before one, since rows cost time.
  * `starts` are where the elements start. The stretches come back as they stand in the excerpt.
  */
-export function excerptOf<T extends Stretch>(page: readonly number[], starts: readonly number[], doubted: readonly T[]): { tokens: number[]; stretches: T[] } {
+export function excerptOf<T extends Stretch>(
+  page: readonly number[],
+  starts: readonly number[],
+  doubted: readonly T[],
+): { tokens: number[]; stretches: T[] } {
   const tokens = page.slice(0, 1);
   const stretches: T[] = [];
   starts.forEach((start, at) => {
@@ -64,7 +71,12 @@ export class SecondReading {
   #forced: readonly number[] = [];
 
   /** `doubted` is in order, and not empty. */
-  constructor(page: readonly number[], doubted: readonly Stretch[], grammar: Grammar, grounding: Pick<Grounding, 'steer' | 'overfull'>) {
+  constructor(
+    page: readonly number[],
+    doubted: readonly Stretch[],
+    grammar: Grammar,
+    grounding: Pick<Grounding, 'steer' | 'overfull'>,
+  ) {
     this.#page = page;
     this.#waiting = [...doubted];
     this.#grammar = grammar;
@@ -85,7 +97,8 @@ export class SecondReading {
     const [stretch] = this.#waiting;
     const token = this.#grounding.steer(tokens, choice, logits);
     const length = tokens.length - this.#from;
-    const isAsBefore = (): boolean => tokens.slice(this.#from).every((own, at) => own === this.#page[stretch.from + at]);
+    const isAsBefore = (): boolean =>
+      tokens.slice(this.#from).every((own, at) => own === this.#page[stretch.from + at]);
     this.#forced = [];
     if (this.#grounding.overfull.length > 0) {
       [this.runaway] = this.#waiting.splice(0);

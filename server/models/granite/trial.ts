@@ -39,7 +39,12 @@ export async function trialOf({ network, vocabulary, engine }: Granite): Promise
       maxTokens: 1 + tokens.length,
       stop: () => undefined,
       steer: ({ length }) => tokens[length - 1],
-      drafters: [{ name: 'text', propose: ({ length }) => [{ tokens: tokens.slice(length - 1), odds: tokens.map(() => 1), sort: '' }] }],
+      drafters: [
+        {
+          name: 'text',
+          propose: ({ length }) => [{ tokens: tokens.slice(length - 1), odds: tokens.map(() => 1), sort: '' }],
+        },
+      ],
     },
   ]);
   prefix.close();

@@ -31,7 +31,11 @@ export interface Vision {
   /** One tile's rows of the prompt. */
   encodeTile(tile: Raster): Promise<Float32Array>;
   /** The same for each tile, and how many of them had to be encoded. Pages take turns, so that the oldest is ready soonest. */
-  encode(tiles: readonly Raster[], cache: boolean, watch: Watch): Promise<{ features: Float32Array[]; encoded: number; seconds: number }>;
+  encode(
+    tiles: readonly Raster[],
+    cache: boolean,
+    watch: Watch,
+  ): Promise<{ features: Float32Array[]; encoded: number; seconds: number }>;
 }
 
 interface Tower {
@@ -55,20 +59,23 @@ export async function openVision(backend: Backend, weights: Weights, report: Wat
   const tileCache = new TileCache(GRANITE.name, key, FLOATS_A_TILE);
   const encode: Vision['encode'] = async (tiles, cache, watch) => {
     const time = stopwatch();
-      const features: Float32Array[] = [];
-      let encoded = 0;
-      for (const tile of tiles) {
-        watch.signal.throwIfAborted();
-        watch.report({ stage: 'vision', done: features.length, total: tiles.length });
-        let rows = Buffer.compare(tile.pixels, WHITE_TILE.pixels) === 0 ? (whiteTile ??= await whiteRows(whitePath, encodeTile)) : undefined;
-        if (cache) rows ??= await tileCache.get(tile.pixels);
-        if (!rows) {
-          rows = await encodeTile(tile);
-          encoded++;
-          if (cache) await tileCache.put(tile.pixels, rows);
-        }
-        features.push(rows);
+    const features: Float32Array[] = [];
+    let encoded = 0;
+    for (const tile of tiles) {
+      watch.signal.throwIfAborted();
+      watch.report({ stage: 'vision', done: features.length, total: tiles.length });
+      let rows =
+        Buffer.compare(tile.pixels, WHITE_TILE.pixels) === 0
+          ? (whiteTile ??= await whiteRows(whitePath, encodeTile))
+          : undefined;
+      if (cache) rows ??= await tileCache.get(tile.pixels);
+      if (!rows) {
+        rows = await encodeTile(tile);
+        encoded++;
+        if (cache) await tileCache.put(tile.pixels, rows);
       }
+      features.push(rows);
+    }
     return { features, encoded, seconds: time() };
   };
   let earlier: Promise<unknown> = Promise.resolve();
@@ -92,13 +99,23 @@ async function whiteRows(path: string, encode: Vision['encodeTile']): Promise<Fl
   return rows;
 }
 
-function graphTower({ runtime, threads }: Backend, weights: Weights, kernels: Exclude<Kernels, { kind: 'native' }>): Tower {
+function graphTower(
+  { runtime, threads }: Backend,
+  weights: Weights,
+  kernels: Exclude<Kernels, { kind: 'native' }>,
+): Tower {
   const mode: TowerMode =
-    kernels.kind === 'gpu' ? { kind: 'gpu', kernel: gpuLinear(kernels.float) } : kernels.storage ? { kind: 'int8', storage: kernels.storage, peaks } : { kind: 'float' };
+    kernels.kind === 'gpu'
+      ? { kind: 'gpu', kernel: gpuLinear(kernels.float) }
+      : kernels.storage
+        ? { kind: 'int8', storage: kernels.storage, peaks }
+        : { kind: 'float' };
   return {
     write: (path) => writeGraph(path, (graph) => visionGraph(graph, weights, mode)),
     async open(path) {
-      const session = await (kernels.kind === 'gpu' ? openGpuSession(runtime, path) : openSession(runtime, path, threads));
+      const session = await (kernels.kind === 'gpu'
+        ? openGpuSession(runtime, path)
+        : openSession(runtime, path, threads));
       return async (tile) =>
         (await session.run({ patches: new runtime.Tensor(toPatches(tile), PATCHES_SHAPE) })).rows.data as Float32Array;
     },

@@ -1,6 +1,7 @@
 import type { ReadCharacter } from '../../document/lineReader';
 
 const BLANK = 0;
+const NEGLIGIBLE = 1e-3;
 
 /** Greedy CTC. `scores` has a row of probabilities for each step; class 0 is the blank, and the last is a space. */
 export function decodeCtc(scores: Float32Array, dictionary: readonly string[]): ReadCharacter[] {
@@ -11,7 +12,13 @@ export function decodeCtc(scores: Float32Array, dictionary: readonly string[]): 
   for (let step = 0, previous = BLANK; step < steps; step++) {
     const row = scores.subarray(step * classes, (step + 1) * classes);
     let best = 1;
-    for (let index = 2; index < classes; index++) if (row[index] > row[best]) best = index;
+    // The search ends once all that is left could not beat the best.
+    for (
+      let index = 2, left = 1 - row[BLANK] - row[1];
+      index < classes && left > row[best] + NEGLIGIBLE;
+      left -= row[index++]
+    )
+      if (row[index] > row[best]) best = index;
     const [text, confidence] = [dictionary[best - 1] ?? ' ', row[best]];
     if (row[BLANK] >= confidence) {
       passedOver.push({ after: characters.length - 1, text, chance: confidence });

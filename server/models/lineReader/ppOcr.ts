@@ -4,9 +4,10 @@ import { readMetadata } from '../../../kernels/onnxSchema';
 import type { Runtime, Session, Tensor } from '../../../kernels/runtime';
 import { causeOf, Failure } from '../../document/failure';
 import { heightOf, multiply, rotation, widthOf } from '../../document/geometry';
-import type { LineReader } from '../../document/lineReader';
+import type { LineReader, ReadCharacter } from '../../document/lineReader';
 import { CHANNELS, type Raster } from '../../document/raster';
 import { warp } from '../../document/warp';
+import { batchedByWidth } from './batches';
 import { decodeCtc } from './ctc';
 import { stripsOf } from './detection';
 import type { LineReaderFiles } from './files';
@@ -16,6 +17,8 @@ const DETECTOR_STRIDE = 32;
 const LINE_HEIGHT = 48;
 const STEP_WIDTH = 8;
 const LINE_WIDTHS = { least: 16, most: 4000 };
+/** A line is narrowed by up to this factor, to a width that others share. Padding would make its reading depend on theirs. */
+const WIDTH_RATIO = 1.06;
 
 interface Scaling {
   mean: readonly number[];
@@ -26,22 +29,33 @@ const RECOGNISER_SCALING: Scaling = { mean: [0.5, 0.5, 0.5], deviation: [0.5, 0.
 
 /** PP-OCRv6: a detector of lines, and a recogniser. */
 export async function loadPpOcr(runtime: Runtime, files: LineReaderFiles, threads: number): Promise<LineReader> {
-  const open = (path: string): Promise<Session> =>
+  const open = (path: string, keepsMemory: boolean): Promise<Session> =>
     runtime.InferenceSession.create(path, {
       intraOpNumThreads: threads,
       logSeverityLevel: 4,
-      // Every input has its own size, and an arena would keep the largest for good.
+      // Every input has its own size. An arena keeps the largest for good, which for the detector is too much.
       enableMemPattern: false,
-      enableCpuMemArena: false,
+      enableCpuMemArena: keepsMemory,
       extra: { session: { force_spinning_stop: '1' } },
     }).catch(unreadable(path));
-  const [detector, recogniser] = [await open(files.detector), await open(files.recogniser)];
+  const [detector, recogniser] = [await open(files.detector, false), await open(files.recogniser, true)];
   const dictionary = await readDictionary(files).catch(unreadable(files.settings ?? files.recogniser));
 
-  async function run(session: Session, image: Raster, scaling: Scaling): Promise<Tensor> {
-    const input = new runtime.Tensor(toPlanes(image, scaling), [1, CHANNELS, image.height, image.width]);
+  async function run(session: Session, images: readonly Raster[], scaling: Scaling): Promise<Tensor> {
+    const [{ width, height, pixels }] = images;
+    const planes = new Float32Array(images.length * pixels.length);
+    images.forEach((image, at) => toPlanes(image, scaling, planes.subarray(at * pixels.length)));
+    const input = new runtime.Tensor(planes, [images.length, CHANNELS, height, width]);
     return (await session.run({ [session.inputNames[0]]: input }))[session.outputNames[0]];
   }
+
+  const recognise = batchedByWidth(async (lines: Raster[]): Promise<ReadCharacter[][]> => {
+    const { data, dims } = await run(recogniser, lines, RECOGNISER_SCALING);
+    if (dims[2] !== dictionary.length + 2)
+      throw new Failure('setup', `the dictionary does not belong to the line reader's ${files.recogniser}`);
+    const size = dims[1] * dims[2];
+    return lines.map((_, at) => decodeCtc((data as Float32Array).subarray(at * size, (at + 1) * size), dictionary));
+  });
 
   return {
     async detect(page, area, scale) {
@@ -49,7 +63,7 @@ export async function loadPpOcr(runtime: Runtime, files: LineReaderFiles, thread
         (side) => Math.ceil((side * scale) / DETECTOR_STRIDE) * DETECTOR_STRIDE,
       );
       const image = warp(page, width, height, [1 / scale, 0, 0, 1 / scale, area[0], area[1]]);
-      const map = (await run(detector, image, DETECTOR_SCALING)).data as Float32Array;
+      const map = (await run(detector, [image], DETECTOR_SCALING)).data as Float32Array;
       const values = new Uint8Array(map.length);
       for (let at = 0; at < map.length; at++) values[at] = 255 * map[at];
       return stripsOf({ width, height, values })
@@ -65,9 +79,10 @@ export async function loadPpOcr(runtime: Runtime, files: LineReaderFiles, thread
         .filter(({ x, y }) => x < area[2] && y < area[3]);
     },
 
-    async read(page, { x, y, length, height, angle }, withoutColour = false) {
-      const natural = Math.round((LINE_HEIGHT * length) / height / STEP_WIDTH) * STEP_WIDTH;
-      const width = Math.min(LINE_WIDTHS.most, Math.max(LINE_WIDTHS.least, natural));
+    read(page, { x, y, length, height, angle }, withoutColour = false) {
+      const natural = Math.min(LINE_WIDTHS.most, Math.max(LINE_WIDTHS.least, (LINE_HEIGHT * length) / height));
+      const shared = WIDTH_RATIO ** Math.floor(Math.log(natural) / Math.log(WIDTH_RATIO));
+      const width = Math.round(shared / STEP_WIDTH) * STEP_WIDTH;
       const [a, b, c, d] = rotation(angle);
       const toPage = multiply(
         [a, b, c, d, x, y],
@@ -75,10 +90,7 @@ export async function loadPpOcr(runtime: Runtime, files: LineReaderFiles, thread
       );
       const image = warp(page, width, LINE_HEIGHT, toPage);
       if (withoutColour) keepBlack(image);
-      const { data, dims } = await run(recogniser, image, RECOGNISER_SCALING);
-      if (dims[2] !== dictionary.length + 2)
-        throw new Failure('setup', `the dictionary does not belong to the line reader's ${files.recogniser}`);
-      return decodeCtc(data as Float32Array, dictionary);
+      return recognise(image);
     },
   };
 }
@@ -106,14 +118,12 @@ function unreadable(path: string): (error: unknown) => never {
 }
 
 /** Blue, green and red planes. */
-function toPlanes({ width, height, pixels }: Raster, { mean, deviation }: Scaling): Float32Array {
+function toPlanes({ width, height, pixels }: Raster, { mean, deviation }: Scaling, planes: Float32Array): void {
   const count = width * height;
-  const planes = new Float32Array(CHANNELS * count);
   for (let plane = 0; plane < CHANNELS; plane++) {
     const levels = Float32Array.from({ length: 256 }, (_, value) => (value / 255 - mean[plane]) / deviation[plane]);
     for (let at = 0; at < count; at++) planes[plane * count + at] = levels[pixels[at * CHANNELS + 2 - plane]];
   }
-  return planes;
 }
 
 /** Coloured ink is as light as paper in its own channel. */

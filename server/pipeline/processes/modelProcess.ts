@@ -54,7 +54,10 @@ function required<T>(value: T | undefined): T {
 function onPage<T>(id: number, work: (page: OpenPage) => Promise<T> | T): Promise<T> {
   const earlier = required(pages.get(id));
   const result = earlier.then(work);
-  const later = result.then(() => earlier, () => earlier);
+  const later = result.then(
+    () => earlier,
+    () => earlier,
+  );
   later.catch(() => {});
   pages.set(id, later);
   return result;
@@ -73,10 +76,24 @@ const service = {
     const { threads, tower, decoder } = granite.backend;
     const { tile, promptRow } = await trialOf(granite);
     const costs = await measurePassCosts(granite.network.target);
-    return { ...loadedOf(granite), ...costs, tile, promptRow, threads, tower: describeKernels(tower), decoder: describeKernels(decoder) };
+    return {
+      ...loadedOf(granite),
+      ...costs,
+      tile,
+      promptRow,
+      threads,
+      tower: describeKernels(tower),
+      decoder: describeKernels(decoder),
+    };
   },
-  async open({ id, page, options }: { id: number; page: PageInput; options: ReadOptions }, watch: Watch): Promise<Pick<OpenPage, 'tiles' | 'seconds'>> {
-    pages.set(id, required(loading).then((granite) => asPageModel(granite).open(page, options, watch)));
+  async open(
+    { id, page, options }: { id: number; page: PageInput; options: ReadOptions },
+    watch: Watch,
+  ): Promise<Pick<OpenPage, 'tiles' | 'seconds'>> {
+    pages.set(
+      id,
+      required(loading).then((granite) => asPageModel(granite).open(page, options, watch)),
+    );
     return onPage(id, ({ tiles, seconds }) => ({ tiles, seconds }));
   },
   read: (id: number, watch: Watch): Promise<Reading> => onPage(id, (page) => page.read(watch)),

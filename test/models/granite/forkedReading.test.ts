@@ -6,6 +6,7 @@ import { Engine } from '../../../server/decode/engine';
 import { guideOf } from '../../../server/document/guide';
 import { DEFAULT_OPTIONS } from '../../../server/document/options';
 import { ELEMENTS, LISTS } from '../../../server/models/granite/elements';
+import { forkingPays } from '../../../server/models/granite/forkedReading';
 import { pageReader } from '../../../server/models/granite/pageReader';
 import { lineAt, surveyWith } from '../../support/survey';
 import { noise } from '../../support/tinyModel';
@@ -45,7 +46,9 @@ function engineOf(logitsAfter) {
       async run(rows) {
         for (const { slot, embedding } of rows) slots[slot] = embedding[0];
         const seenBy = ({ sees }) => sees.toReversed().flatMap(([from, to]) => slots.slice(from, to));
-        return rows.filter(({ wantsLogits }) => wantsLogits).map((row) => denseLogits(logitsAfter(seenBy(row), row.isAdapted)));
+        return rows
+          .filter(({ wantsLogits }) => wantsLogits)
+          .map((row) => denseLogits(logitsAfter(seenBy(row), row.isAdapted)));
       },
     },
   });
@@ -77,9 +80,11 @@ async function read(engine, guide = guideOf(survey)) {
   const watch = { signal: new AbortController().signal, report: ({ finished }) => finished && shown.push(finished) };
   const options = { ...DEFAULT_OPTIONS, decode: 'forked', drafters: ['grammar'] };
   return {
-    ...(await pageReader({ vocabulary, forkTokens: FORKS }, { prefix: await engine.prefill([]), guide, extent: [1000, 1000] }, options).read(
-      watch,
-    )),
+    ...(await pageReader(
+      { vocabulary, forkTokens: FORKS },
+      { prefix: await engine.prefill([]), guide, extent: [1000, 1000] },
+      options,
+    ).read(watch)),
     shown,
   };
 }
@@ -139,6 +144,13 @@ describe('children that read the same text are read again, after the text before
     const page = pageWith(TITLE, TITLE);
     expect((await read(scripted(LAYOUT, page, CHILDREN[1], captionOf(TITLE)))).raw).toBe(page);
   });
+});
+
+test('auto forks, but not a table that has a draft', () => {
+  const guide = guideOf(survey);
+  const table = { ...guide, blocks: [{ kind: 'table', box: [0, 0, 1000, 500] }] };
+  const unread = { ...table, lines: guide.lines.map((words) => words.map((word) => ({ ...word, text: '' }))) };
+  expect([guide, table, unread].map(forkingPays)).toEqual([true, false, true]);
 });
 
 test('whatever the model wants, the layout is well formed', () =>

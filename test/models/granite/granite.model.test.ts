@@ -50,11 +50,7 @@ describe('at f32', () => {
     const extent = [survey.scene.width, survey.scene.height];
     return {
       extent,
-      ...pageReader(
-        decoder,
-        { prefix, guide: spoil(guideOf(survey)), extent },
-        { ...DEFAULT_OPTIONS, ...options },
-      ),
+      ...pageReader(decoder, { prefix, guide: spoil(guideOf(survey)), extent }, { ...DEFAULT_OPTIONS, ...options }),
     };
   }
 
@@ -132,21 +128,24 @@ describe('at f32', () => {
   });
 });
 
-test.each(['', 'onnx'])('at int8 with the kernels %j, nearly every token is the one that transformers chooses at f32', async (kernels) => {
-  vi.stubEnv('PAGEFORK_KERNELS', kernels);
-  const { vocabulary, target, prompt } = await openReport('auto');
-  const inputs = [...prompt, ...reference.tokens.slice(0, -1).map(target.embed)];
-  const history = { prefix: [], slots: [] };
-  const rows = inputs.map((embedding, at) => ({
-    embedding,
-    history,
-    parent: at - 1,
-    wantsLogits: at >= prompt.length - 1,
-  }));
-  const chosen = [...(await new KvCache(target.decoder).run(rows)).values()].map(({ best }) => best);
-  const differing = reference.tokens.filter((token, at) => token !== chosen[at]);
-  // Coordinates are near ties, so they move by a step or two.
-  const words = differing.filter((token) => !/^\d+$/.test(vocabulary.decode([token])));
-  expect(differing.length).toBeLessThan(0.05 * reference.tokens.length);
-  expect(words.length).toBeLessThan(0.02 * reference.tokens.length);
-});
+test.each(['', 'onnx'])(
+  'at int8 with the kernels %j, nearly every token is the one that transformers chooses at f32',
+  async (kernels) => {
+    vi.stubEnv('PAGEFORK_KERNELS', kernels);
+    const { vocabulary, target, prompt } = await openReport('auto');
+    const inputs = [...prompt, ...reference.tokens.slice(0, -1).map(target.embed)];
+    const history = { prefix: [], slots: [] };
+    const rows = inputs.map((embedding, at) => ({
+      embedding,
+      history,
+      parent: at - 1,
+      wantsLogits: at >= prompt.length - 1,
+    }));
+    const chosen = [...(await new KvCache(target.decoder).run(rows)).values()].map(({ best }) => best);
+    const differing = reference.tokens.filter((token, at) => token !== chosen[at]);
+    // Coordinates are near ties, so they move by a step or two.
+    const words = differing.filter((token) => !/^\d+$/.test(vocabulary.decode([token])));
+    expect(differing.length).toBeLessThan(0.05 * reference.tokens.length);
+    expect(words.length).toBeLessThan(0.02 * reference.tokens.length);
+  },
+);

@@ -19,13 +19,7 @@ function steered(wanted, lines) {
   const grounding = new Grounding(vocabulary, new Grammar(vocabulary), guideOf(surveyWith(lines)), [2, 2]);
   const tokens = ['<doctag>'];
   for (const choice of wanted) {
-    tokens.push(
-      grounding.steer(
-        tokens,
-        choice,
-        { of: (number) => -Math.abs(number - Number(choice)) },
-      ),
-    );
+    tokens.push(grounding.steer(tokens, choice, { of: (number) => -Math.abs(number - Number(choice)) }));
     if (tokens.at(-1) !== choice && tokens.at(-1).startsWith('</')) break;
   }
   return { tokens: tokens.slice(1), overfull: grounding.overfull };

@@ -8,24 +8,56 @@ const content = fc.array(fc.integer({ min: 1, max: 2 }), { minLength: 2, maxLeng
 
 test('a start that the model was unsure of is doubted', () => {
   const page = { tokens: [1, 2, 3, 4, 5, 6, 7, 8], confidences: [1, 0.2, 1, 1, 1, 1, 1, 0.1] };
-  expect(doubtedAmong(page, [{ from: 0, to: 4 }, { from: 4, to: 8 }])).toEqual([{ from: 0, to: 4 }]);
+  expect(
+    doubtedAmong(page, [
+      { from: 0, to: 4 },
+      { from: 4, to: 8 },
+    ]),
+  ).toEqual([{ from: 0, to: 4 }]);
 });
 
 test('an empty child is doubted, and a table is not for its start', () => {
-  const stretches = [{ from: 0, to: 1 }, { from: 1, to: 4, isTable: true }];
+  const stretches = [
+    { from: 0, to: 1 },
+    { from: 1, to: 4, isTable: true },
+  ];
   expect(doubtedAmong({ tokens: [1, 1, 3, 4], confidences: [1, 1, 0.1, 1] }, stretches)).toEqual([stretches[0]]);
 });
 
 test('an excerpt holds each doubted element, after the one before it', () => {
   const page = [...'^aaBBccddEEff'];
-  const { tokens, stretches } = excerptOf(page, [1, 3, 5, 7, 9, 11], [{ from: 4, to: 5 }, { from: 10, to: 11 }]);
-  expect([tokens.join(''), stretches]).toEqual(['^aaBBddEE', [{ from: 4, to: 5 }, { from: 8, to: 9 }]]);
+  const { tokens, stretches } = excerptOf(
+    page,
+    [1, 3, 5, 7, 9, 11],
+    [
+      { from: 4, to: 5 },
+      { from: 10, to: 11 },
+    ],
+  );
+  expect([tokens.join(''), stretches]).toEqual([
+    '^aaBBddEE',
+    [
+      { from: 4, to: 5 },
+      { from: 8, to: 9 },
+    ],
+  ]);
 });
 
 test('a second reading that overfills a box changes nothing, and ends', () => {
-  const [stretches, overfull] = [[{ from: 1, to: 3 }, { from: 5, to: 7 }], []];
+  const [stretches, overfull] = [
+    [
+      { from: 1, to: 3 },
+      { from: 5, to: 7 },
+    ],
+    [],
+  ];
   const steer = ({ length }, choice) => (length < 9 ? choice : (overfull.push([]), CLOSE));
-  const reading = new SecondReading([100, 1, 1, CLOSE, 101, 1, 1, CLOSE], stretches, { stopFork: ([token]) => token === CLOSE }, { steer, overfull });
+  const reading = new SecondReading(
+    [100, 1, 1, CLOSE, 101, 1, 1, CLOSE],
+    stretches,
+    { stopFork: ([token]) => token === CLOSE },
+    { steer, overfull },
+  );
   const branch = new Branch({ ...reading.request, drafters: [] }, [], 1000);
   while (!branch.ending) branch.advance({ best: 2, odds: 1, of: () => 0 }, []);
   expect([reading.changed.size, reading.runaway, branch.tokens.length]).toEqual([0, stretches[0], 10]);
@@ -35,7 +67,10 @@ test('a second reading gives each stretch as the model now has it, unless it sta
   fc.assert(
     fc.property(fc.array(fc.record({ first: content, second: content }), { minLength: 1, maxLength: 5 }), (regions) => {
       const page = [];
-      const stretches = regions.map(({ first }, at) => ({ from: page.push(100 + at), to: page.push(...first, CLOSE) - 1 }));
+      const stretches = regions.map(({ first }, at) => ({
+        from: page.push(100 + at),
+        to: page.push(...first, CLOSE) - 1,
+      }));
       const grammar = { stopFork: ([token]) => token === CLOSE };
       const reading = new SecondReading(page, stretches, grammar, { steer: (_, choice) => choice, overfull: [] });
       const branch = new Branch({ ...reading.request, drafters: [] }, [], 1000);
@@ -46,7 +81,9 @@ test('a second reading gives each stretch as the model now has it, unless it sta
       }
       regions.forEach(({ first, second }, at) => {
         const { from, to } = reading.changed.get(stretches[at]) ?? {};
-        const isAgreed = String(first) === String(second) || (second.length > 5 && String(first.slice(0, 5)) === String(second.slice(0, 5)));
+        const isAgreed =
+          String(first) === String(second) ||
+          (second.length > 5 && String(first.slice(0, 5)) === String(second.slice(0, 5)));
         expect(from && branch.tokens.slice(from, to)).toEqual(isAgreed ? undefined : second);
       });
     }),
