@@ -20,6 +20,8 @@ interface Share {
   tree: DraftTree;
   pendingRows: number[];
   draftRows: Map<DraftNode, number>;
+  /** Its forced tokens did not all fit, so it chooses nothing in this pass. */
+  isCut: boolean;
 }
 
 export type OnPass = (branches: readonly Pick<Branch, 'tokens' | 'confidences' | 'ending'>[]) => void;
@@ -95,9 +97,10 @@ export class Branches implements Work {
     const add = (token: number, parent: number, wantsLogits: boolean): number =>
       rows.push({ embedding: this.#ground.target.embed(token), history: branch.history, parent, wantsLogits }) - 1;
 
-    const { pending } = branch;
+    const pending = branch.pending.slice(0, MAX_PASS_ROWS - rows.length);
+    const isCut = pending.length < branch.pending.length;
     const pendingRows = pending.map((token, index) =>
-      add(token, index > 0 ? rows.length - 1 : -1, index === pending.length - 1),
+      add(token, index > 0 ? rows.length - 1 : -1, !isCut && index === pending.length - 1),
     );
     const draftRows = new Map<DraftNode, number>();
     const addNodes = (nodes: DraftNode[], parent: number): void => {
@@ -107,14 +110,15 @@ export class Branches implements Work {
         addNodes(node.children, row);
       }
     };
-    addNodes(tree.roots, rows.length - 1);
-    return { branch, tree, pendingRows, draftRows };
+    if (!isCut) addNodes(tree.roots, rows.length - 1);
+    return { branch, tree, pendingRows, draftRows, isCut };
   }
 }
 
 /** Follows the tree for as long as it holds the model's own choice. Returns the rows to keep. */
 function verify(share: Share, logits: ReadonlyMap<number, Logits>, counts: Decoding['drafters']): number[] {
-  const { branch, tree, pendingRows, draftRows } = share;
+  const { branch, tree, pendingRows, draftRows, isCut } = share;
+  if (isCut) return pendingRows;
   for (const node of draftRows.keys()) counts[node.drafter].proposed++;
   const kept = [...pendingRows];
   const chosen: number[] = [];

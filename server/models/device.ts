@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { release } from 'node:os';
 import { outrunsCpu } from '../../kernels/gpu/adapter';
-import { causeOf, Failure, hasCode } from '../document/failure';
+import { causeOf, errorCode, Failure, hasCode } from '../document/failure';
 import type { ModelOptions } from '../document/options';
 import { sha256, writeAtomically } from '../files';
 import { formatOf, gpuBackend, type Backend } from './backend';
@@ -34,6 +34,7 @@ export interface Hardware {
 // A few times what int8 on the CPU differs from f32 by.
 const MAX_FEATURE_ERROR = 0.25;
 const MAX_ODDS_ERROR = 0.1;
+const NOT_USED = 'The GPU is not used: ';
 
 const THIS_MACHINE: Hardware = {
   hasGpuDevice: () =>
@@ -61,7 +62,7 @@ export async function openOnDevice<Model>(
   } catch (error) {
     if (hasCode(error, 'cancelled')) throw error;
     if (device === 'gpu') throw new Failure('setup', `the GPU can't be used: ${causeOf(error)}`);
-    return candidate.open({ ...cpu, notes: [...cpu.notes, `The GPU is not used: ${causeOf(error)}`] });
+    return candidate.open({ ...cpu, notes: [...cpu.notes, `${NOT_USED}${causeOf(error)}`] });
   }
 }
 
@@ -71,12 +72,22 @@ async function openIfSound<Model>(cpu: Backend, gpu: Backend, candidate: Candida
   const path = inHome('devices', sha256(key.join()));
   const kept = await readFile(path, 'utf8').catch(() => undefined);
   if (kept) throw new Error(kept);
-  const model = await candidate.open(gpu);
-  if (kept === '') return model;
-  const fault = faultOf(await candidate.trial(model), await candidate.trial(await candidate.open(cpu)));
-  await writeAtomically(path, fault ?? '').catch(() => {});
-  if (fault) throw new Error(fault);
-  return model;
+  if (kept === '') return candidate.open(gpu);
+  const keep = (verdict: string): Promise<void> => writeAtomically(path, verdict).catch(() => {});
+  let model: Model, trial: Trial;
+  try {
+    trial = await candidate.trial((model = await candidate.open(gpu)));
+  } catch (error) {
+    // A full disk or a cancel says nothing of the GPU.
+    if (!errorCode(error)) await keep(`it failed on the built-in sample: ${causeOf(error)}`);
+    throw error;
+  }
+  const notes = [...cpu.notes];
+  const onCpu = await candidate.open({ ...cpu, notes });
+  const fault = faultOf(trial, await candidate.trial(onCpu));
+  await keep(fault ?? '');
+  if (fault) notes.push(`${NOT_USED}${fault}`);
+  return fault ? onCpu : model;
 }
 
 function faultOf(gpu: Trial, cpu: Trial): string | undefined {

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { PassRow } from '../../kernels/pass';
 import type { Target } from '../decode/kvCache';
+import { MAX_PASS_ROWS } from '../decode/passLoop';
 import { writeAtomically } from '../files';
 
 // About a page's prompt.
@@ -25,10 +26,8 @@ export async function measurePassCosts({ decoder, width, maxPositions }: Target)
       const slot = first + row;
       return { embedding, position: slot, slot, sees: [[0, slot + 1]], isAdapted: false, wantsLogits };
     });
-  // Memory that was never written would be read too quickly.
-  await decoder.run(rowsFrom(0, 1, false));
-  await decoder.run([{ ...rowsFrom(context, 1, false)[0], sees: [[context, context + 1]] }]);
-  for (let slot = 1; slot < context; slot++) decoder.moveSlot(0, slot);
+  for (let first = 0; first < context; first += MAX_PASS_ROWS)
+    await decoder.run(rowsFrom(first, Math.min(MAX_PASS_ROWS, context - first), false));
 
   const seconds = [Infinity, Infinity];
   for (let attempt = 0; attempt < 2 * TRIES; attempt++) {

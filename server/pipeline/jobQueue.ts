@@ -20,6 +20,7 @@ export interface Ticket {
 
 interface Page {
   stage: 'waiting' | 'surveying' | 'surveyed' | 'inModel';
+  rank: Rank;
   model?: string;
   wake?: () => void;
 }
@@ -63,7 +64,7 @@ export class JobQueue {
     this.#onChange();
     return {
       turn: async (watch, work) => {
-        const page: Page = { stage: 'waiting' };
+        const page: Page = { stage: 'waiting', rank };
         entry.pages.push(page);
         try {
           await this.#wait(page, watch);
@@ -125,7 +126,9 @@ export class JobQueue {
         // Sharing the model delays each page, which only a batch can afford. A correction is small, and slips in.
         const shared = Math.max(1, this.#limits.pagesInFlight() - 1);
         const places = rank === 'batch' ? shared : rank === 'correction' ? shared + 1 : 1;
-        const mayJoin = inside.length < places && inside.every(({ model }) => model === page.model);
+        const admits = (other: Page): boolean =>
+          other.model === page.model && (rank !== 'batch' || other.rank === 'batch');
+        const mayJoin = inside.length < places && inside.every(admits);
         if (inside.length > 0 && (!mayJoin || this.#limits.isMemoryShort())) return;
         this.#move(page, 'inModel');
       }

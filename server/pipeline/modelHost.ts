@@ -60,10 +60,11 @@ export class ModelHost {
     const request = { paths: await obtainModel(model, hub, watch).catch(failSetup), precision, threads };
     const load = (): Promise<void> =>
       this.#load({ ...request, device: device === 'auto' && this.#gpuFaults > 0 ? 'cpu' : device }, watch);
-    const { crashes } = this.#child;
+    const losses = (): number => this.#child.crashes + this.#child.hangs;
+    const before = losses();
     await load().catch((error: unknown) => {
-      // A driver may bring the process down while it is tried.
-      if (device !== 'auto' || this.#child.crashes === crashes) return failSetup(error);
+      // A driver may hang or crash the process while it is tried.
+      if (device !== 'auto' || losses() === before) return failSetup(error);
       this.#giveUpGpu(error);
       return load().catch(failSetup);
     });
@@ -113,7 +114,7 @@ export class ModelHost {
 
   #giveUpGpu(error: unknown): void {
     const { log, warn = log } = this.#launching;
-    if (this.#gpuFaults++ === 0) warn(`The GPU is given up, and the CPU goes on: ${causeOf(error)}`);
+    if (this.#gpuFaults++ === 0) warn(`From here on, only the CPU is used: ${causeOf(error)}`);
   }
 }
 

@@ -55,9 +55,6 @@ interface Attempt {
   watch: Watch;
 }
 
-// A later page that crashes the renderer does so twice, and takes the calls that wait with it.
-const TRIES_BESIDE_A_SURVEY = 3;
-
 /** The stages of one page, over one process that renders and surveys, and one that holds the model. */
 export class Stages {
   readonly model: ModelHost;
@@ -75,10 +72,7 @@ export class Stages {
   }
 
   countPages({ path, options: { password } }: PageJob, watch: Watch): Promise<number> {
-    return this.#againAfterCrash(
-      () => this.#input.call('countPages', { path, password }, watch),
-      TRIES_BESIDE_A_SURVEY,
-    );
+    return this.#againAfterCrash(() => this.#input.call('countPages', { path, password }, watch));
   }
 
   /** Returns a notice if there is none. */
@@ -139,15 +133,14 @@ export class Stages {
    * A process may have been killed for memory, by hand, or by another page. So the next try has the model to itself,
    * and a page that brings a process down again is itself the cause.
    */
-  async #againAfterCrash<T>(work: (alone: boolean) => Promise<T>, tries = 2): Promise<T> {
+  async #againAfterCrash<T>(work: (alone: boolean) => Promise<T>): Promise<T> {
     const faults = (): number => this.#input.crashes + this.model.faults;
-    for (let attempt = 1; ; attempt++) {
-      const before = faults();
-      try {
-        return await work(attempt > 1);
-      } catch (error) {
-        if (attempt === tries || faults() === before || hasCode(error, 'cancelled')) throw error;
-      }
+    const before = faults();
+    try {
+      return await work(false);
+    } catch (error) {
+      if (faults() === before || hasCode(error, 'cancelled')) throw error;
+      return work(true);
     }
   }
 
@@ -199,7 +192,7 @@ export class Stages {
     const figures = regions.filter(({ kind }) => kind === 'figure');
     if (!figurePath || figures.length === 0) return [];
     const request = { path, password: options.password, page, boxes: figures.map(({ box }) => box) };
-    const pngs = await this.#againAfterCrash(() => this.#input.call('crop', request, watch), TRIES_BESIDE_A_SURVEY);
+    const pngs = await this.#input.call('crop', request, watch);
     return figures.map(({ id }, index) => ({ path: figurePath(id), png: pngs[index] }));
   }
 

@@ -297,6 +297,13 @@ describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kern
     for (const at of [0, 130, 249]) expect(branches[at].tokens).toEqual(await recompute(prefix, requests[at]));
   });
 
+  test('an opening longer than a pass is spread over several', async () => {
+    const request = { opening: fc.sample(token, 450), maxTokens: 455 };
+    const { branches, passes } = await (await engineOn([1])).decode([{ ...request, stop, drafters: [] }]);
+    expect(branches[0].tokens).toEqual(await recompute([1], request));
+    expect(passes).toBe(2 + branches[0].tokens.length - 450);
+  });
+
   test("a branch is truncated at the model's last position", async () => {
     const engine = await engineOn(Array(TINY.maxPositions - 10).fill(3));
     const drafters = [{ name: 'long', propose: () => [{ tokens: Array(30).fill(3), sort: '' }] }];

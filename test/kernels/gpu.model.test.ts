@@ -137,6 +137,17 @@ describe.runIf(environment)('on a software adapter', () => {
       expect(await choose('auto', { ...REAL, outrunsCpu })).toEqual([false, expect.stringContaining('software'), 0]);
     });
 
+    test('auto does not try a GPU again that failed on the sample', async () => {
+      vi.stubEnv('PAGEFORK_HOME', folderWith());
+      const broken = {
+        get odds() {
+          throw new Error('lost');
+        },
+      };
+      for (const trials of [1, 0])
+        expect(await choose('auto', REAL, broken)).toEqual([false, expect.stringContaining('lost'), trials]);
+    });
+
     test.each([
       [{}, ''],
       [{ features: Float32Array.of(1, NaN) }, 'otherwise than the CPU'],

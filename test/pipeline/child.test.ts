@@ -35,6 +35,15 @@ test('a child that hangs is killed', async () => {
   await expect(childWith(500).call('hang', null, watching())).rejects.toThrow('the worker did not answer');
 });
 
+test.each([
+  ['crash', 'crashed'],
+  ['hang', 'did not answer'],
+])('the calls that wait behind a %s are answered by a new child', async (method, cause) => {
+  const child = childWith(2000);
+  const [lost, next] = await Promise.allSettled([method, 'pid'].map((name) => child.call(name, null, watching())));
+  expect([lost.reason.message, next.value > 0]).toEqual([expect.stringContaining(cause), true]);
+});
+
 test('a cancel reaches the child and leaves it running', async () => {
   const child = childWith();
   const pid = await child.call('pid', null, watching());

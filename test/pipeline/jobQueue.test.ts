@@ -72,6 +72,13 @@ test('a file by hand gets the model to itself before the batch goes on, and a co
   expect(await after('a1')).toEqual({ a2: 'surveyed', h: 'model' });
 });
 
+test("a batch's page does not join a file by hand", async () => {
+  const { start, after } = pagesIn(queueOf(3));
+  start('hand', ['h']);
+  start('batch', ['a']);
+  expect(await after()).toEqual({ h: 'model', a: 'surveyed' });
+});
+
 test.each([
   ['memory is short', () => true, 'one'],
   ['it needs another model', () => false, 'other'],

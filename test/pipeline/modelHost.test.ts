@@ -13,6 +13,7 @@ function hostFailingIn(failing) {
   let device;
   const child = {
     crashes: 0,
+    hangs: 0,
     isRunning: true,
     stop() {},
     async call(method, input) {
@@ -34,7 +35,7 @@ test('at auto, a GPU that fails in mid-page asks for another try, on the CPU', a
   const { host, said, read } = hostFailingIn('read');
   await expect(read('auto')).rejects.toThrow('lost');
   expect([host.faults, await read('auto'), host.device]).toEqual([1, 'cpu', 'cpu']);
-  expect(said).toEqual(['The GPU is given up, and the CPU goes on: the device was lost']);
+  expect(said).toEqual(['From here on, only the CPU is used: the device was lost']);
 });
 
 test('at auto, a driver that crashes the load costs nothing', async () => {

@@ -6,7 +6,7 @@ import type { Block } from '../../document/block';
 import { shareOf, sum } from '../../document/collections';
 import { grow, holdsCentreOf, scaleBox, widthOf, type Box } from '../../document/geometry';
 import type { Guide } from '../../document/guide';
-import { addCounts, type DecodeCounts } from '../../document/page';
+import { addCounts, type DecodeCounts, type Flag } from '../../document/page';
 import type { Watch } from '../../document/progress';
 import { joinWords, stripMarks } from '../../document/text';
 import { stopwatch } from '../../stopwatch';
@@ -30,6 +30,8 @@ const DENSE_TOKEN_WIDTH = 1;
 const OVERRUN = 0.15;
 // `<doctag>` and the header.
 const CHILD_OPENING = 1 + OPEN_HEADER_TOKENS;
+
+const MAY_HAVE_STRAYED: Flag = { code: 'uncertain', message: 'This may be the text of another region.' };
 
 export interface Forking {
   prefix: Pick<Prefix, 'decode'>;
@@ -126,7 +128,7 @@ export class ForkedReading {
         tokens: tokens.slice(own.from, own.to),
         confidences: confidences.slice(own.from, own.to),
       };
-      stretch.region.isUnsettled = stretch === again.runaway;
+      stretch.region.isUnsettled = again.unsettled.includes(stretch);
     }
     return decoding;
   }
@@ -235,7 +237,8 @@ export class ForkedReading {
         ...block,
         flags: [
           ...block.flags,
-          ...ENDING_FLAGS[isUnsettled || child.grounding.overfull.length > 0 ? 'repetition' : ending],
+          ...(isUnsettled ? [MAY_HAVE_STRAYED] : []),
+          ...ENDING_FLAGS[child.grounding.overfull.length > 0 ? 'repetition' : ending],
         ],
       };
     });

@@ -59,8 +59,6 @@ export function excerptOf<T extends Stretch>(
 export class SecondReading {
   /** For each doubted stretch that came out otherwise, where it stands in this branch. */
   readonly changed = new Map<Stretch, Stretch>();
-  /** The stretch at which it wrote more than the box holds. It ends there, since it would copy that in all later ones. */
-  runaway: Stretch | undefined;
   readonly #page: readonly number[];
   readonly #waiting: Stretch[];
   readonly #grammar: Grammar;
@@ -84,12 +82,18 @@ export class SecondReading {
     this.#from = doubted[0].from;
   }
 
+  /** Those that it has not settled. It ends where it overfills a box, since it would copy that in all later ones. */
+  get unsettled(): readonly Stretch[] {
+    return this.#waiting;
+  }
+
   get request(): Omit<BranchRequest, 'drafters'> {
     return {
       opening: this.#page.slice(0, this.#from),
       steer: this.#steer,
       sequel: (): Sequel => ({ forced: this.#forced }),
-      stop: () => (this.#waiting.length === 0 ? { ending: 'complete', drop: 0 } : undefined),
+      stop: () =>
+        this.#waiting.length === 0 || this.#grounding.overfull.length > 0 ? { ending: 'complete', drop: 0 } : undefined,
     };
   }
 
@@ -100,10 +104,7 @@ export class SecondReading {
     const isAsBefore = (): boolean =>
       tokens.slice(this.#from).every((own, at) => own === this.#page[stretch.from + at]);
     this.#forced = [];
-    if (this.#grounding.overfull.length > 0) {
-      [this.runaway] = this.#waiting.splice(0);
-      return token;
-    }
+    if (this.#grounding.overfull.length > 0) return token;
     if (this.#grammar.stopFork([token])) {
       if (length > 1 && !(length === stretch.to - stretch.from && isAsBefore()))
         this.changed.set(stretch, { from: this.#from, to: tokens.length });

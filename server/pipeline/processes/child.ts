@@ -2,7 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
 import { Failure } from '../../document/failure';
 import type { Watch } from '../../document/progress';
-import type { FromChild, Service } from './messages';
+import type { FromChild, Service, ToChild } from './messages';
 
 export interface ChildSettings {
   script: string;
@@ -14,9 +14,13 @@ export interface ChildSettings {
   log: (text: string) => void;
   /** It lets other programs have the CPU first. */
   yields?: boolean;
+  /** It answers several calls at once, so a crash is no one call's alone. */
+  isConcurrent?: boolean;
 }
 
 interface Call {
+  request: ToChild;
+  signal: AbortSignal;
   resolve: (result: never) => void;
   reject: (error: unknown) => void;
   report: Watch['report'];
@@ -31,6 +35,8 @@ export class Child<S extends Service> {
   #nextId = 0;
   /** How often the process has ended by itself, or was killed from outside. */
   crashes = 0;
+  /** How often it was killed for its silence. */
+  hangs = 0;
 
   constructor(settings: ChildSettings) {
     this.#settings = settings;
@@ -51,14 +57,15 @@ export class Child<S extends Service> {
     const id = this.#nextId++;
     const cancel = (): void => {
       this.#calls.get(id)?.reject(signal.reason);
-      child.send({ id, cancel: true }, () => {});
+      this.#process?.send({ id, cancel: true }, () => {});
     };
     signal.addEventListener('abort', cancel);
     try {
       return await new Promise<never>((resolve, reject) => {
-        this.#calls.set(id, { resolve, reject, report: (step) => signal.aborted || report(step) });
+        const request = { id, method, input };
+        this.#calls.set(id, { request, signal, resolve, reject, report: (step) => signal.aborted || report(step) });
         if (this.#calls.size === 1) this.#resetWatchdog();
-        child.send({ id, method, input }, () => {});
+        child.send(request, () => {});
       });
     } finally {
       signal.removeEventListener('abort', cancel);
@@ -73,6 +80,20 @@ export class Child<S extends Service> {
     this.#resetWatchdog();
   }
 
+  /** The calls that only waited behind the one at fault go to a new process. */
+  #lose(cause: string): void {
+    const waiting = this.#settings.isConcurrent
+      ? []
+      : [...this.#calls].slice(1).filter(([, { signal }]) => !signal.aborted);
+    for (const [id] of waiting) this.#calls.delete(id);
+    this.stop(cause);
+    for (const [id, call] of waiting) {
+      this.#calls.set(id, call);
+      (this.#process ??= this.#start()).send(call.request, () => {});
+    }
+    this.#resetWatchdog();
+  }
+
   #start(): ChildProcess {
     const child = fork(this.#settings.script, {
       serialization: 'advanced',
@@ -84,7 +105,7 @@ export class Child<S extends Service> {
       if (this.#process !== child) return;
       this.crashes++;
       this.#settings.log(`${this.#settings.role} ${cause}`);
-      this.stop(cause);
+      this.#lose(cause);
     };
     for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', this.#settings.log);
     child.on('message', (message: FromChild) => this.#receive(message));
@@ -118,8 +139,11 @@ export class Child<S extends Service> {
   #resetWatchdog(): void {
     const { silenceMs } = this.#settings;
     clearTimeout(this.#watchdog);
-    if (this.#calls.size > 0)
-      this.#watchdog = setTimeout(() => this.stop(`did not answer in ${silenceMs / 1000} s`), silenceMs);
+    if (this.#calls.size === 0) return;
+    this.#watchdog = setTimeout(() => {
+      this.hangs++;
+      this.#lose(`did not answer in ${silenceMs / 1000} s`);
+    }, silenceMs);
   }
 }
 

@@ -19,5 +19,11 @@ export function inputChild(scripts: string, launching: Launching): Child<InputSe
 
 export function modelChild(scripts: string, launching: Launching): Child<ModelService> {
   const script = join(scripts, 'modelProcess.js');
-  return new Child({ ...launching, script, role: 'the model process', silenceMs: MODEL_SILENCE_MS });
+  return new Child({
+    ...launching,
+    script,
+    role: 'the model process',
+    silenceMs: MODEL_SILENCE_MS,
+    isConcurrent: true,
+  });
 }

@@ -100,8 +100,8 @@ test('children are spliced into the layout, and run while it goes on', async () 
     { kind: 'table', rows: [[{ text: 'one' }]], flags: [] },
     { kind: 'caption', text: 'below', flags: [] },
   ]);
-  // The title's tag and four numbers, then its `>`, its letters and its closing tag.
-  expect([branches, passes]).toEqual([4, 5 + 1 + title.length + 1]);
+  // The title's tag and four numbers, then its letters and its closing tag. Its `>` is drafted.
+  expect([branches, passes]).toEqual([4, 5 + title.length + 1]);
 });
 
 test('each box is reported before its text', async () => {

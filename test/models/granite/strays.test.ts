@@ -60,7 +60,7 @@ test('a second reading that overfills a box changes nothing, and ends', () => {
   );
   const branch = new Branch({ ...reading.request, drafters: [] }, [], 1000);
   while (!branch.ending) branch.advance({ best: 2, odds: 1, of: () => 0 }, []);
-  expect([reading.changed.size, reading.runaway, branch.tokens.length]).toEqual([0, stretches[0], 10]);
+  expect([reading.changed.size, reading.unsettled, branch.tokens.length]).toEqual([0, stretches, 10]);
 });
 
 test('a second reading gives each stretch as the model now has it, unless it starts as before', () =>
