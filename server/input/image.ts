@@ -32,6 +32,7 @@ export async function openImage(file: SourceOnDisk, type: ImageType): Promise<So
 }
 
 class ImageFile implements Source {
+  readonly isEncrypted = false;
   /** Those of an animation are not pages. */
   #frames: Frame[] = [{ index: 0, pixelShape: 1 }];
 

@@ -13,7 +13,7 @@ import { PdfFile } from './pdfFile';
 import { loadPdfLibrary, type PdfLibrary } from './pdfLibrary';
 import { takeLoss } from './pdfPictures';
 import { pdfScale } from './scale';
-import type { RenderedPage, RenderRequest, Source, SourceOnDisk } from './source';
+import type { RenderedPage, RenderRequest, Source, SourceFacts, SourceOnDisk } from './source';
 
 interface CanvasFactory {
   create(width: number, height: number): { canvas: Canvas };
@@ -28,7 +28,7 @@ interface RenderInternals {
 export async function openPdf(source: SourceOnDisk, password: string | undefined): Promise<Source> {
   const library = await loadPdfLibrary();
   const file = new PdfFile(library, source, password);
-  const pageCount = await file.use(countPages).catch(async (error: unknown) => {
+  const sourceFacts = await file.use(describe).catch(async (error: unknown) => {
     await file.close();
     if (error instanceof Failure) throw error;
     if ((error as Error).name !== 'PasswordException')
@@ -37,7 +37,7 @@ export async function openPdf(source: SourceOnDisk, password: string | undefined
   });
   const factsOf = factsReader();
   return {
-    pageCount,
+    ...sourceFacts,
     sizeOf: (page) =>
       file.use(async (pdf) => {
         const { width, height } = (await pdf.getPage(page)).getViewport({ scale: 1 });
@@ -52,14 +52,16 @@ export async function openPdf(source: SourceOnDisk, password: string | undefined
   };
 }
 
-async function countPages(pdf: PDFDocumentProxy): Promise<number> {
+async function describe(pdf: PDFDocumentProxy): Promise<SourceFacts> {
   if (pdf.numPages === 0) throw new Error('it has no pages');
   limitPages(pdf.numPages);
   const info = (await pdf.getMetadata().catch(() => undefined))?.info as Record<string, unknown> | undefined;
   // Its only page asks for another viewer.
   if (info?.NeedsRendering && !info.IsAcroFormPresent && pdf.numPages === 1)
     throw new Failure('input', 'it is a dynamic XFA form; print it to a new PDF from Adobe Acrobat Reader');
-  return pdf.numPages;
+  // Only an encrypted file has permissions, which tell where the metadata is damaged.
+  const isEncrypted = info ? Boolean(info.EncryptFilterName) : (await pdf.getPermissions()) !== null;
+  return { pageCount: pdf.numPages, isEncrypted };
 }
 
 async function render(pdf: PDFDocumentProxy, { pdfjs }: PdfLibrary, request: RenderRequest): Promise<RenderedPage> {

@@ -33,9 +33,14 @@ export interface RenderRequest {
   withText: boolean;
 }
 
-/** An open PDF or image. */
-export interface Source {
+export interface SourceFacts {
   pageCount: number;
+  /** Also where it opens with no password. Nothing that is derived from such a file may be kept in a cache. */
+  isEncrypted: boolean;
+}
+
+/** An open PDF or image. */
+export interface Source extends SourceFacts {
   /** As displayed. */
   sizeOf(page: number): Promise<Pick<RenderedPage, 'width' | 'height'>>;
   render(request: RenderRequest): Promise<RenderedPage>;

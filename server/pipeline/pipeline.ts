@@ -7,9 +7,11 @@ import type { Progress, Watch } from '../document/progress';
 import type { Raster } from '../document/raster';
 import type { Errand, Reply } from '../document/task';
 import { shortHash } from '../files';
+import type { SourceFacts } from '../input/source';
 import { chooseLineReader } from '../models/lineReader/files';
 import { apiRoot } from '../models/remote/address';
 import { cardOf } from '../models/store/identify';
+import { makeCachesPrivate } from '../models/store/privacy';
 import type { Status } from '../protocol';
 import { inOrder } from './inOrder';
 import { JobQueue, type Rank, type Turn } from './jobQueue';
@@ -33,7 +35,7 @@ export interface Job extends PageJob {
   onProgress: (progress: Progress) => void;
   rank?: Rank;
   /** Chooses among the pages that were asked for, once the file is open. */
-  plan?: (pages: number[], source: Origin & { pageCount: number }) => number[];
+  plan?: (pages: number[], source: Origin & SourceFacts) => number[];
   /** The pages to read before the others. It is asked before each page. */
   urgent?: () => readonly number[];
 }
@@ -56,6 +58,7 @@ export class Pipeline {
   ) {
     this.#stages = new Stages(scripts, launching);
     this.#onStatus = onStatus;
+    void makeCachesPrivate();
   }
 
   /** Gives each page as it is finished. A model is fetched only when a page needs it. */
@@ -64,11 +67,11 @@ export class Pipeline {
     const ticket = this.#queue.enter(asked.rank ?? 'batch', lanes);
     try {
       const job = await resolved(asked);
-      const pageCount = await this.#stages.countPages(job, watchOf(job));
+      const source = await this.#stages.describe(job, watchOf(job));
       const hash = await shortHash(job.path);
       const settings = await settingsHashes(job.options);
-      const selected = selectPages(job.options.pages, pageCount);
-      const waiting = new Set(job.plan?.(selected, { pageCount, hash, settings: settings.accepted }) ?? selected);
+      const selected = selectPages(job.options.pages, source.pageCount);
+      const waiting = new Set(job.plan?.(selected, { ...source, hash, settings: settings.accepted }) ?? selected);
       const count = waiting.size;
       // A page that comes into view should not wait behind many that were begun.
       const window = lanes
@@ -111,10 +114,14 @@ export class Pipeline {
     }
   }
 
+  /** Opens the file, and reads no page. */
+  describe(job: Job): Promise<SourceFacts> {
+    return this.#inTurn(watchOf(job), () => this.#stages.describe(job, watchOf(job)), job.rank);
+  }
+
   /** The pages that a job asks for. */
-  pagesOf(job: Job): Promise<number[]> {
-    const count = (): Promise<number> => this.#stages.countPages(job, watchOf(job));
-    return this.#inTurn(watchOf(job), async () => selectPages(job.options.pages, await count()), job.rank);
+  async pagesOf(job: Job): Promise<number[]> {
+    return selectPages(job.options.pages, (await this.describe(job)).pageCount);
   }
 
   /** For a task: `work` gets a page's survey, and may have the model read boxes of it. */

@@ -19,6 +19,7 @@ import {
 import type { Watch } from '../document/progress';
 import type { Raster } from '../document/raster';
 import type { Errand, Reply } from '../document/task';
+import type { SourceFacts } from '../input/source';
 import type { OpenPage } from '../models/pageModel';
 import { stopwatch } from '../stopwatch';
 import type { Turn } from './jobQueue';
@@ -84,8 +85,8 @@ export class Stages {
     this.model.stop();
   }
 
-  countPages({ path, options: { password } }: PageJob, watch: Watch): Promise<number> {
-    return this.#againAfterCrash(() => this.#input.call('countPages', { path, password }, watch));
+  describe({ path, options: { password } }: PageJob, watch: Watch): Promise<SourceFacts> {
+    return this.#againAfterCrash(() => this.#input.call('describe', { path, password }, watch));
   }
 
   /** Returns a notice if there is none. */
@@ -252,7 +253,7 @@ export class Stages {
 
   /** Lends the model to `work`. `waited` is the time to get a place in it, and to fetch and load it, which is not the page's. */
   async #withModel<T>(
-    { survey, raster }: SurveyedPage,
+    { survey, raster, isEncrypted }: SurveyedPage,
     options: ParseOptions,
     { turn, alone, watch }: Attempt,
     work: (model: ModelOnPage) => Promise<T>,
@@ -273,7 +274,8 @@ export class Stages {
       await this.model.prepare(options, turn, watch, alone);
       Object.assign(use, { waited: time(), device: this.model.device });
       const guide = guideOf(survey, options.effort === 'thorough' ? undefined : isTrusted);
-      return (page = await this.model.open({ raster: raster!, guide, only }, options, watch));
+      const cache = options.cache && !isEncrypted;
+      return (page = await this.model.open({ raster: raster!, guide, only }, { ...options, cache }, watch));
     };
     const result = await work({
       open,

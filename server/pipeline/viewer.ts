@@ -24,7 +24,7 @@ export class Viewer {
 
   /** The size is the first page's. */
   async describe(file: SourceFile, signal: AbortSignal): Promise<{ pageCount: number; width: number; height: number }> {
-    const pageCount = await this.#input.call('countPages', file, unwatched(signal));
+    const { pageCount } = await this.#input.call('describe', file, unwatched(signal));
     return { pageCount, ...(await this.#input.call('sizeOf', { ...file, page: 1 }, unwatched(signal))) };
   }
 

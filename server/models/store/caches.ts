@@ -8,7 +8,7 @@ import { inHome } from './home';
 /** In bytes. That of the tiles is for each model. */
 export const CACHE_LIMITS = { graphs: 6e9, tiles: 512e6 };
 
-const CACHES = ['graphs', 'tiles', 'devices', 'checked'] as const;
+export const CACHES = ['graphs', 'tiles', 'devices', 'checked'] as const;
 
 export interface CacheUse {
   name: string;

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm, stat, utimes } from 'node:fs/promises';
+import { readdir, rm, stat, utimes } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { readSealed, replace, TEMPORARY_PREFIX, temporaryPath, writeSealed } from '../../files';
 import { byLastUse, bytesIn, CACHE_LIMITS } from './caches';
 import type { ModelFile } from './catalogue';
 import { folderName, inHome } from './home';
+import { makePrivateFolder, makeTreePrivate } from './privacy';
 import { hashOf, isIntact } from './verify';
 
 // A folder that was touched since then may be one that a model is loading, or that a process is building.
@@ -35,10 +36,11 @@ export async function openGraphs<T>(
     await rm(folder, { recursive: true, force: true });
   }
   const draft = temporaryPath(dirname(folder));
-  await mkdir(draft, { recursive: true });
+  await makePrivateFolder(draft);
   try {
     await build(draft);
     await writeManifest(draft);
+    await makeTreePrivate(draft);
     await replace(draft, folder).catch((error: unknown) => {
       if (!existsSync(folder)) throw error;
     });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { readSealed, sha256, writeSealed } from '../../files';
 import { byLastUse, CACHE_LIMITS } from './caches';
 import { folderName, inHome } from './home';
+import { writePrivately } from './privacy';
 
 /** Encoded tiles on disk, by their pixels. It only saves time, so a fault in it is a miss and never an error. */
 export class TileCache {
@@ -56,5 +57,5 @@ export async function readFloats(path: string): Promise<Float32Array | undefined
 }
 
 export function writeFloats(path: string, floats: Float32Array): Promise<void> {
-  return writeSealed(path, new Uint8Array(floats.buffer, floats.byteOffset, floats.byteLength));
+  return writePrivately(writeSealed, path, new Uint8Array(floats.buffer, floats.byteOffset, floats.byteLength));
 }

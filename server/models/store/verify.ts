@@ -6,6 +6,7 @@ import { sha256, unlessMissing, writeAtomically } from '../../files';
 import { byLastUse } from './caches';
 import type { ModelFile } from './catalogue';
 import { inHome } from './home';
+import { writePrivately } from './privacy';
 
 // A failing disk changes a file and not its times.
 const RECEIPT_MS = 24 * 60 * 60 * 1000;
@@ -19,7 +20,9 @@ export async function isIntact(path: string, file: ModelFile): Promise<boolean> 
     'files',
     sha256([await realpath(path), stats.mtimeMs, stats.ctimeMs, expectedHash(file)].join('\n')),
   );
-  if (Date.now() - ((await unlessMissing(stat(receipt)))?.mtimeMs ?? 0) < RECEIPT_MS) return true;
+  // Where users share the downloads, the receipts are one user's, and the others can't see them.
+  const passed = await stat(receipt).catch(() => undefined);
+  if (passed && Date.now() - passed.mtimeMs < RECEIPT_MS) return true;
   if (!(await hasHashOf(file, path))) return false;
   // Without a receipt, the file is only hashed again.
   await keep(receipt).catch(() => {});
@@ -27,7 +30,7 @@ export async function isIntact(path: string, file: ModelFile): Promise<boolean> 
 }
 
 async function keep(receipt: string): Promise<void> {
-  await writeAtomically(receipt, '');
+  await writePrivately(writeAtomically, receipt, '');
   for (const { path, idleMs } of await byLastUse(dirname(receipt))) if (idleMs > RECEIPT_MS) await rm(path);
 }
 

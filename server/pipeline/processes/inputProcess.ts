@@ -7,7 +7,7 @@ import { mayUseModel, type Survey } from '../../document/survey';
 import { fileStamp } from '../../files';
 import { cropToJpeg, cropToPng } from '../../input/crop';
 import { openSource } from '../../input/openSource';
-import type { RenderedPage, RenderRequest, Source } from '../../input/source';
+import type { RenderedPage, RenderRequest, Source, SourceFacts } from '../../input/source';
 import { LONGEST_SIDE } from '../../models/granite/tiles';
 import { cutIntoStrips, stripWith, type Part } from '../../survey/strips';
 import { surveyPage } from '../../survey/survey';
@@ -31,7 +31,10 @@ export interface SurveyRequest extends SourcePage, LineReaderRequest, Pick<Parse
 
 /** A page, or a strip of a long one. The size and the facts are the whole page's. */
 export interface SurveyedPage
-  extends Pick<RenderedPage, 'width' | 'height' | 'lostPicture' | 'facts'>, Pick<Part, 'isOverlong'> {
+  extends
+    Pick<RenderedPage, 'width' | 'height' | 'lostPicture' | 'facts'>,
+    Pick<Part, 'isOverlong'>,
+    Pick<SourceFacts, 'isEncrypted'> {
   survey: Survey;
   /** The upright pixels, where the model will need them. They are large, and most pages never do. */
   raster?: Raster;
@@ -89,6 +92,7 @@ async function surveyAt(
   const { page, ocr, effort = 'fast', only, forModel } = request;
   const withText = ocr !== 'always';
   const { raster, drawing, isLong, ...rendered } = await render(request, { page, longestSide, withText });
+  const { isEncrypted } = await sourceFor(request);
   const whole: Part = { raster, drawing };
   const surveyed: SurveyedPage[] = [];
   for (const part of !isLong ? [whole] : only ? [stripWith(whole, only)] : cutIntoStrips(whole)) {
@@ -96,7 +100,13 @@ async function surveyAt(
     const options = { readPictures: effort !== 'fast', lineReader, only, toPage, watch };
     const upright = await surveyPage(part.raster, part.drawing, options);
     const isNeeded = forModel && (only !== undefined || (!isOverlong && mayUseModel(upright.survey, effort)));
-    surveyed.push({ ...rendered, survey: upright.survey, raster: isNeeded ? upright.raster : undefined, isOverlong });
+    surveyed.push({
+      ...rendered,
+      survey: upright.survey,
+      raster: isNeeded ? upright.raster : undefined,
+      isOverlong,
+      isEncrypted,
+    });
   }
   return surveyed;
 }
@@ -124,7 +134,10 @@ async function survey(request: SurveyRequest, watch: Watch): Promise<SurveyedPag
 }
 
 const service = {
-  countPages: async (file: SourceFile): Promise<number> => (await sourceFor(file)).pageCount,
+  async describe(file: SourceFile): Promise<SourceFacts> {
+    const { pageCount, isEncrypted } = await sourceFor(file);
+    return { pageCount, isEncrypted };
+  },
   sizeOf: async (request: SourcePage) => (await sourceFor(request)).sizeOf(request.page),
   /** Returns why there is none, if so. */
   loadLineReader: async (request: LineReaderRequest, watch: Watch) => (await obtainLineReader(request, watch)).lack,

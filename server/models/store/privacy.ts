@@ -1,0 +1,49 @@
+// The caches tell what was read on this machine, so only their owner may look into them.
+import { chmod, mkdir, readdir, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { unlessMissing } from '../../files';
+import { CACHES } from './caches';
+import { inHome } from './home';
+
+const MODES = { folder: 0o700, file: 0o600 };
+const OTHERS_RIGHTS = 0o077;
+
+export async function makePrivateFolder(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true, mode: MODES.folder });
+}
+
+/** Writes a file of a cache with `write`. Its folder hides it until it has its own mode. */
+export async function writePrivately<T>(
+  write: (path: string, content: T) => Promise<void>,
+  path: string,
+  content: T,
+): Promise<void> {
+  await makePrivateFolder(dirname(path));
+  await write(path, content);
+  await setMode(path, MODES.file);
+}
+
+/** Makes a folder private with all that is in it. The folder itself comes last, so a private one is known to be done. */
+export async function makeTreePrivate(folder: string): Promise<void> {
+  for (const entry of (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? []) {
+    // A link is passed over, since what it leads to is not the cache's.
+    if (entry.isDirectory()) await makeTreePrivate(join(folder, entry.name));
+    else if (entry.isFile()) await setMode(join(folder, entry.name), MODES.file);
+  }
+  await setMode(folder, MODES.folder);
+}
+
+/** Closes the caches that others can look into, such as those that were copied here. It never throws. */
+export async function makeCachesPrivate(): Promise<void> {
+  // Windows has no such modes, and a user's own folders are private there.
+  if (process.platform === 'win32') return;
+  for (const folder of CACHES.map((name) => inHome(name))) {
+    const stats = await stat(folder).catch(() => undefined);
+    if (stats && stats.mode & OTHERS_RIGHTS) await makeTreePrivate(folder).catch(() => {});
+  }
+}
+
+/** Some disks, such as FAT, have no modes, and another process may have removed the file. */
+function setMode(path: string, mode: number): Promise<void> {
+  return chmod(path, mode).catch(() => {});
+}
