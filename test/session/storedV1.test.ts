@@ -1,0 +1,73 @@
+// test/fixtures/storedV1/ holds results as release 0.1.0 stored them, some with edits and corrections. Never write them anew.
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { DEFAULT_OPTIONS } from '../../server/document/options';
+import { isTouched } from '../../server/document/page';
+import { inspect } from '../../server/pipeline/outputs/edits';
+import { findResult } from '../../server/pipeline/outputs/findResult';
+import { choosePlace } from '../../server/pipeline/outputs/place';
+import { Pipeline } from '../../server/pipeline/pipeline';
+import { isAdded } from '../../server/revise/sourceMap';
+import { parseInto } from '../../server/session/parseInto';
+import { NO_OPEN_FILES, ResultFile } from '../../server/session/resultFile';
+import { filesIn, folderWith, ROOT } from '../support/files';
+
+const STORED = join(ROOT, 'test/fixtures/storedV1');
+const NOTE = 'MY NOTE about payment';
+
+/** `touched` has a piece of each region that the user worked on. */
+const RESULTS = [
+  { source: 'b.pdf', touched: { p1r2: 'November', p1r4: '49.99', p2r2: 'EDITTWO' }, added: [NOTE] },
+  { source: 'cover.pdf', touched: { p1r2: 'EDITONE', p1r4: '49.99', p2r2: 'EDITTWO' }, added: [NOTE] },
+  { source: 'long.pdf', touched: {}, added: [] },
+  { source: 'report.pdf', touched: {}, added: [] },
+  { source: 'scan2.png', touched: { p1r2: 'delivered the crates', p1r4: '1,336.50' }, added: [] },
+];
+
+const bytesIn = (folder) => filesIn(folder).map((name) => [name, readFileSync(join(folder, name), 'latin1')]);
+
+async function open(source) {
+  const folder = folderWith();
+  cpSync(STORED, folder, { recursive: true });
+  const path = join(folder, source);
+  const place = await choosePlace(path, folder);
+  return { folder, path, place, file: new ResultFile(path, place, NO_OPEN_FILES) };
+}
+
+test.each(RESULTS)('the result of $source opens whole, and stays as it is', async ({ source, touched, added }) => {
+  const { folder, path, place, file } = await open(source);
+  const { pages } = JSON.parse(readFileSync(place.record, 'utf8'));
+  for (const from of [path, place.markdown, place.record])
+    expect(await findResult(from)).toMatchObject({ sourcePath: path, markdownPath: place.markdown, pages });
+
+  const map = await file.current();
+  expect([map.pages, map.text]).toEqual([pages, readFileSync(place.markdown, 'utf8')]);
+  const regions = map.pages.flatMap((page) => page.regions).map((region) => map.current(region));
+  expect(regions.filter(({ markdown }) => markdown === '')).toEqual([]);
+  expect(regions.filter(isTouched).map(({ id, markdown }) => [id, markdown])).toEqual(
+    Object.entries(touched).map(([id, piece]) => [id, expect.stringContaining(piece)]),
+  );
+  expect(map.pieces.filter(isAdded).map((piece) => map.slice(piece))).toEqual(added);
+  expect(bytesIn(folder)).toEqual(bytesIn(STORED));
+});
+
+test.each(RESULTS)('the command line knows whether $source was worked on', async ({ source, touched }) => {
+  const { summary, hindrance } = await inspect((await open(source)).place, source);
+  expect([summary.isIntact, hindrance?.code]).toEqual([true, Object.keys(touched).length > 0 ? 'edited' : undefined]);
+});
+
+test('a new parse keeps each of their edits, once', async () => {
+  const pipeline = new Pipeline(join(ROOT, 'dist'));
+  onTestFinished(() => pipeline.close());
+  const options = { ...DEFAULT_OPTIONS, effort: 'fast', lineReader: 'none' };
+  for (const [source, edits] of [
+    ['b.pdf', [NOTE, '49.99', 'EDITTWO']],
+    ['cover.pdf', [NOTE, '49.99', 'EDITONE', 'EDITTWO']],
+  ]) {
+    const { path, place, file } = await open(source);
+    await parseInto(file, pipeline, { path, options, signal: new AbortController().signal, onProgress() {} });
+    const text = readFileSync(place.markdown, 'utf8');
+    expect(edits.map((edit) => text.split(edit).length - 1)).toEqual(edits.map(() => 1));
+  }
+});
