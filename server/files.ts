@@ -4,6 +4,7 @@ import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode } from './document/failure';
+import { copyPermissions, draftMode, PRIVATE_MODES } from './permissions';
 
 // On Windows, a virus scanner or a sync client holds a file for a moment after each write.
 const LOCKED = { codes: ['EBUSY', 'EPERM', 'EACCES'], waitsMs: [20, 50, 100, 200, 400, 800, 1600] };
@@ -56,25 +57,39 @@ export async function replace(from: string, to: string): Promise<void> {
   return rename(from, to);
 }
 
-/** A reader sees the old content or the new, never a part. `scratch` is a folder on the same disk. */
+/**
+ * A reader sees the old content or the new, never a part. `scratch` is a folder on the same disk.
+ * The file keeps its permissions, and a new one gets those of the first of `templates` that exists.
+ */
 export async function writeAtomically(
   path: string,
   content: string | Uint8Array,
   scratch = dirname(path),
+  templates: readonly string[] = [],
 ): Promise<void> {
+  await replaceWith(path, scratch, async (temporary) => {
+    await writeFile(temporary, content, { flush: true, mode: await draftMode([path, ...templates]) });
+    await copyPermissions([path, ...templates], temporary);
+  });
+}
+
+/** Writes the bytes after their own hash, for their owner alone. */
+export function writeSealed(path: string, bytes: Uint8Array): Promise<void> {
+  const sealed = Buffer.concat([Buffer.from(sha256(bytes)), bytes]);
+  return replaceWith(path, dirname(path), (temporary) =>
+    writeFile(temporary, sealed, { flush: true, mode: PRIVATE_MODES.file }),
+  );
+}
+
+async function replaceWith(path: string, scratch: string, write: (temporary: string) => Promise<void>): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   const temporary = temporaryPath(scratch);
   try {
-    await writeFile(temporary, content, { flush: true });
+    await write(temporary);
     await replace(temporary, path);
   } finally {
     await rm(temporary, { force: true });
   }
-}
-
-/** Writes the bytes after their own hash. */
-export function writeSealed(path: string, bytes: Uint8Array): Promise<void> {
-  return writeAtomically(path, Buffer.concat([Buffer.from(sha256(bytes)), bytes]));
 }
 
 /** Undefined where the file is missing or damaged. */

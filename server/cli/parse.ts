@@ -31,7 +31,7 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
   async function convertOne(pipeline: Pipeline, item: BatchItem, onProgress: Job['onProgress']): Promise<Converted> {
     const { path, folder, stemIsShared, problem } = item;
     if (problem) throw new Failure('input', problem);
-    const place = await choosePlace(path, folder, stemIsShared);
+    const place = await choosePlace(path, folder, stemIsShared, overwrite);
     const job = { path, options, signal, onProgress, place, overwrite, withRaw: format === 'raw' };
     const converted = await convert(pipeline, job);
     const { state, resumed } = converted;

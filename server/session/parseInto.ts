@@ -150,7 +150,7 @@ export async function parseInto(
     markdownPath: place.markdown,
     ...countIn(map, asked),
     failures,
-    notices: [...notices],
+    notices: [...notices, ...(isWritten && place.notice ? [place.notice] : [])],
     cancelled,
     unchanged: !isWritten,
     kept: describeKept(map, kept),

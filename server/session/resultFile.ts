@@ -1,16 +1,19 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { BYTE_ORDER_MARK } from '../compose/csv';
 import { Failure } from '../document/failure';
 import { FORMAT_VERSION } from '../document/page';
 import type { ViewSummary } from '../document/view';
-import { fileStamp, sha256, unlessMissing, writeAtomically } from '../files';
+import { fileStamp, sha256, unlessMissing } from '../files';
 import { oneAtATime } from '../oneAtATime';
 import { editedFigures } from '../pipeline/outputs/edits';
 import { cannotWrite } from '../pipeline/outputs/folder';
 import type { Place } from '../pipeline/outputs/place';
-import { formatRecord, makeRecord, readRecord, textChecksum, type OutputRecord } from '../pipeline/outputs/record';
+import { formatRecord, makeRecord, readRecord, type OutputRecord } from '../pipeline/outputs/record';
+import { writeOutput } from '../pipeline/outputs/scratch';
 import { writeStaged } from '../pipeline/outputs/staged';
+import { textChecksum } from '../pipeline/outputs/textChecksum';
 import { inTurn } from '../pipeline/outputs/turn';
 import type { Figure } from '../pipeline/stages';
 import { isAdded, SourceMap, type Edition } from '../revise/sourceMap';
@@ -42,7 +45,9 @@ export class ResultFile {
   readonly #outdated = new Set<string>();
   #record: OutputRecord | undefined;
   #recordStamp: string | undefined;
-  #disk: { stamp?: string; text: string; hasCrlf?: boolean; isOtherEncoding?: boolean } = { text: '' };
+  #disk: { stamp?: string; text: string; hasCrlf?: boolean; hasBom?: boolean; isOtherEncoding?: boolean } = {
+    text: '',
+  };
   #text = '';
   #isInEditor = false;
   /** The editor has unsaved typing, and lacks what another process has put in the record since. */
@@ -150,6 +155,7 @@ export class ResultFile {
       this.#disk = {
         stamp,
         text: text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'),
+        hasBom: text.startsWith(BYTE_ORDER_MARK),
         hasCrlf: text.includes('\r\n'),
         isOtherEncoding: !isUtf8(bytes),
       };
@@ -202,7 +208,9 @@ export class ResultFile {
       if (!(await this.#open.write(markdown, this.#text, text))) return false;
     } else {
       if ((await fileStamp(markdown)) !== this.#disk.stamp) return false;
-      await writeAtomically(markdown, this.#disk.hasCrlf ? text.replaceAll('\n', '\r\n') : text, scratch);
+      const { hasBom, hasCrlf } = this.#disk;
+      const content = (hasBom ? BYTE_ORDER_MARK : '') + (hasCrlf ? text.replaceAll('\n', '\r\n') : text);
+      await writeOutput(this.place, markdown, content, scratch);
       this.#outdated.add(sha256(this.#text));
     }
     this.#text = text;
@@ -212,7 +220,7 @@ export class ResultFile {
   /** Figures of the other version are still on the disk, and still Pagefork's own. */
   async #restore(earlier: OutputRecord): Promise<void> {
     const record = { ...earlier, checksums: { ...earlier.checksums, figures: this.#record?.checksums.figures ?? {} } };
-    await writeAtomically(this.place.record, formatRecord(record));
+    await writeOutput(this.place, this.place.record, formatRecord(record));
     await this.#noteRecord(record);
   }
 

@@ -34,7 +34,9 @@ describe('outputs', () => {
   );
 
   test("someone's own file of that name, and an edit made during the parse, are kept", async () => {
-    await expect(convertWith(folderWith({ 'a.md': 'My notes' }), ['New'])).rejects.toMatchObject({ code: 'edited' });
+    const beside = folderWith({ 'a.md': 'My notes' });
+    await convertWith(beside, ['New']);
+    expect([read(beside, 'a.md'), read(beside, 'a.pdf.md')]).toEqual(['My notes', 'New\n']);
     const folder = folderWith();
     await convertWith(folder, ['Old']);
     await expect(

@@ -9,8 +9,8 @@ import { folderWith } from './files';
 import { pageOf } from './pages';
 
 /** `editor.text` is the open file's text, if it is open. */
-export function setUp(files, folder = folderWith(files)) {
-  const [path, place] = [join(folder, 'a.pdf'), placeAt(join(folder, 'a'))];
+export function setUp(files, folder = folderWith(files), place = placeAt(join(folder, 'a'))) {
+  const path = join(folder, 'a.pdf');
   const editor = {
     text: undefined,
     read: () => editor.text,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -7,8 +7,10 @@ import { lock } from 'proper-lockfile';
 import { errorCode } from '../../document/failure';
 import type { Watch } from '../../document/progress';
 import { TEMPORARY_PREFIX, unlessMissing } from '../../files';
+import { PRIVATE_MODES } from '../../permissions';
 import { cannotWrite } from './folder';
 import type { Place } from './place';
+import { makeScratchFolder } from './scratch';
 
 // The holder renews the lock, so one this old belongs to a process that died or sleeps.
 const STALE_MS = 10_000;
@@ -34,7 +36,7 @@ export async function withClaim<T>(place: Place, watch: Watch, work: (confirm: C
 
   for (let wasOusted = false; ;) {
     watch.signal.throwIfAborted();
-    await mkdir(place.work, { recursive: true }).catch(cannotWrite(place));
+    await makeScratchFolder(place.work).catch(cannotWrite(place));
     // Two containers with one host name can't see each other's processes, and must not oust each other for ever.
     if (!wasOusted && hasDied(await owner())) await free();
     const settings = { lockfilePath, realpath: false, stale: STALE_MS, onCompromised: (): void => {} };
@@ -50,7 +52,7 @@ export async function withClaim<T>(place: Place, watch: Watch, work: (confirm: C
     let isHeld = false;
     const isOusted = async (): Promise<boolean> => isHeld && (await owner()) !== name;
     try {
-      await writeFile(ownerPath, name).catch(cannotWrite(place));
+      await writeFile(ownerPath, name, { mode: PRIVATE_MODES.file }).catch(cannotWrite(place));
       isHeld = true;
       await removeTemporaries(place.work);
       return await work(confirm);

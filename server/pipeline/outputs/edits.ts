@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { BYTE_ORDER_MARK } from '../../compose/csv';
 import { Failure } from '../../document/failure';
 import { sha256, unlessMissing } from '../../files';
 import { assetNames } from './folder';
 import { readPending } from './pending';
 import type { Place } from './place';
-import { textFileChecksum, type Checksums, type OutputRecord } from './record';
+import type { Checksums, OutputRecord } from './record';
 import { summarise, type Summary } from './summary';
+import { textFileChecksum } from './textChecksum';
 
 /** What lies in a place. */
 export interface Earlier {
@@ -59,10 +61,21 @@ export async function editedFigures(
 ): Promise<string[]> {
   const [edited, own] = [[] as string[], await ownChecksums(place, record)];
   for (const name of (await assetNames(place)).filter((one) => among?.includes(one) ?? true)) {
-    const checksum = sha256(await readFile(join(place.assets, name)));
-    if (!own.some(({ figures }) => figures[name] === checksum)) edited.push(name);
+    const content = await readFile(join(place.assets, name));
+    const checksums = (name.endsWith('.csv') ? [content, csvAsWritten(content)] : [content]).map((one) => sha256(one));
+    if (!own.some(({ figures }) => checksums.includes(figures[name]))) edited.push(name);
   }
   return edited;
+}
+
+/** With the byte order mark and the line ends that Git or an editor may have changed. */
+function csvAsWritten(content: Buffer): string {
+  const text = content.toString().replace(/^\uFEFF/, '');
+  // A line break inside quotes is part of a cell.
+  return (
+    BYTE_ORDER_MARK +
+    text.replace(/("[^"]*")|\r?\n/g, (_, quoted?: string) => quoted?.replaceAll('\r\n', '\n') ?? '\r\n')
+  );
 }
 
 async function ownChecksums(place: Place, record: Pick<OutputRecord, 'checksums'> | undefined): Promise<Checksums[]> {

@@ -5,6 +5,7 @@ import { readSealed, temporaryPath, unlessMissing, writeSealed } from '../../fil
 import type { Stamps } from '../origin';
 import type { PageResult } from '../stages';
 import type { Place } from './place';
+import { makeScratchFolder } from './scratch';
 
 /** The pages of an unfinished conversion as they were read, with their figures. Each is one file, whole or absent. */
 export class Journal {
@@ -28,8 +29,9 @@ export class Journal {
     return pages;
   }
 
-  add(result: PageResult): Promise<void> {
-    return writeSealed(join(this.#folder, String(result.page.number)), serialize(result));
+  async add(result: PageResult): Promise<void> {
+    await makeScratchFolder(this.#folder);
+    await writeSealed(join(this.#folder, String(result.page.number)), serialize(result));
   }
 
   async *replay(numbers: readonly number[]): AsyncGenerator<PageResult> {

@@ -1,12 +1,13 @@
-import { appendFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { ComposeOptions } from '../../document/options';
-import { replace, temporaryPath, unlessMissing } from '../../files';
+import { temporaryPath, unlessMissing } from '../../files';
 import type { PageResult } from '../stages';
 import { inspect, type Earlier } from './edits';
 import { pruneFigures } from './folder';
 import { whilePending } from './pending';
 import type { Place } from './place';
+import { makeScratchFolder, putInPlace, writeScratch } from './scratch';
 import type { Tally } from './tally';
 import { Transcript, type Ending, type Pieces } from './transcript';
 import { inTurn } from './turn';
@@ -31,19 +32,22 @@ export async function publish(
 ): Promise<Tally> {
   const folder = temporaryPath(place.work);
   const texts = withRaw ? (['md', 'raw', 'json'] as const) : (['md', 'json'] as const);
+  const outputs = { md: place.markdown, raw: place.raw, json: place.record };
+  const putText = (part: keyof typeof outputs): Promise<void> => putInPlace(place, join(folder, part), outputs[part]);
   const changedAssets: string[] = [];
 
   async function stage(pieces: Pieces, flush: boolean): Promise<void> {
     for (const part of texts) await appendFile(join(folder, part), pieces[part], { flush });
     for (const { name, content } of pieces.assets) {
       if ((await unlessMissing(readFile(join(place.assets, name))))?.equals(Buffer.from(content))) continue;
-      await writeFile(join(folder, name), content, { flush: true });
+      await writeScratch(place, join(folder, name), join(place.assets, name), content);
       changedAssets.push(name);
     }
   }
 
-  await mkdir(folder);
+  await makeScratchFolder(folder);
   try {
+    for (const part of texts) await writeScratch(place, join(folder, part), outputs[part], '');
     const transcript = new Transcript(path, options, { withRaw });
     for await (const result of results) await stage(transcript.add(result), false);
     const { checksums, ...rest } = transcript.end(ending);
@@ -53,14 +57,15 @@ export async function publish(
       await approve(await inspect(place, basename(path)));
       await whilePending(place, checksums, async () => {
         if (changedAssets.length > 0) await mkdir(place.assets, { recursive: true });
-        for (const name of changedAssets) await replace(join(folder, name), join(place.assets, name));
-        await replace(join(folder, 'md'), place.markdown);
-        await (withRaw ? replace(join(folder, 'raw'), place.raw) : rm(place.raw, { force: true }));
+        for (const name of changedAssets) await putInPlace(place, join(folder, name), join(place.assets, name));
+        await putText('md');
+        await (withRaw ? putText('raw') : rm(place.raw, { force: true }));
         await pruneFigures(place, (name) => name in checksums.figures);
         // The old record goes last, since it alone shows that the old files are Pagefork's own.
-        await replace(join(folder, 'json'), place.record);
+        await putText('json');
       });
     });
+    if (place.notice) transcript.tally.notices.push(place.notice);
     return transcript.tally;
   } finally {
     await rm(folder, { recursive: true, force: true });

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod/mini';
 import { FORMAT_VERSION, type Page, type ParsedDocument } from '../../document/page';
-import { sha256, unlessMissing } from '../../files';
+import { unlessMissing } from '../../files';
+import { textChecksum } from './textChecksum';
 
 /** What `NAME.pagefork.json` holds. The checksums tell Pagefork's own output from one that a person has changed. */
 export interface OutputRecord extends ParsedDocument {
@@ -96,21 +96,4 @@ export class PagesChecksum {
   end(): string {
     return this.#hash.update(']').digest('hex');
   }
-}
-
-/** Git's change of line endings is not an edit. */
-export function textChecksum(text: string): string {
-  return sha256(text.replaceAll('\r\n', '\n'));
-}
-
-/** The same for a file of any size. */
-export async function textFileChecksum(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  let held = '';
-  for await (const chunk of createReadStream(path, 'utf8')) {
-    const text = held + (chunk as string);
-    held = text.endsWith('\r') ? '\r' : '';
-    hash.update(text.slice(0, text.length - held.length).replaceAll('\r\n', '\n'));
-  }
-  return hash.update(held).digest('hex');
 }

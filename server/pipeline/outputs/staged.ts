@@ -1,11 +1,12 @@
 // The editor replaces the assets, the Markdown and the JSON in that order, and anything that the JSON does not vouch for passes
 // for the user's. So a change is staged first, and one that a kill or a full disk cuts short is later finished or undone.
 import { existsSync } from 'node:fs';
-import { copyFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readSealed, replace, sha256, unlessMissing, writeAtomically, writeSealed } from '../../files';
+import { readSealed, sha256, unlessMissing, writeSealed } from '../../files';
 import { isAssetName, type Place } from './place';
-import { textChecksum, textFileChecksum } from './record';
+import { makeScratchFolder, putInPlace, writeOutput, writeScratch } from './scratch';
+import { textChecksum, textFileChecksum } from './textChecksum';
 
 export interface Change {
   assets: readonly { name: string; content: string | Uint8Array }[];
@@ -20,8 +21,7 @@ interface Plan {
   assets: Record<string, string>;
 }
 
-const folderOf = ({ work }: Place): string => `${work}.staged`;
-const staged = (place: Place, name: string): string => join(folderOf(place), name);
+const staged = (place: Place, name: string): string => join(place.staged, name);
 const backupOf = (place: Place, name: string): string => staged(place, `old-${name}`);
 const markdownChecksum = ({ markdown }: Place): Promise<string | undefined> =>
   unlessMissing(textFileChecksum(markdown));
@@ -38,8 +38,8 @@ export async function writeStaged(
   try {
     const plan = await stage(place, change);
     if (change.assets.length > 0) await mkdir(place.assets, { recursive: true });
-    for (const name in plan.assets) await replace(staged(place, name), join(place.assets, name));
-    const isWritten = await writeText(folderOf(place));
+    for (const name in plan.assets) await putInPlace(place, staged(place, name), join(place.assets, name));
+    const isWritten = await writeText(place.staged);
     await (isWritten ? finish(place) : undo(place, plan));
     await discard(place);
     return isWritten;
@@ -64,11 +64,11 @@ export async function settleStaged(place: Place): Promise<void> {
 
 async function stage(place: Place, { assets, text, record }: Change): Promise<Plan> {
   const plan: Plan = { before: await markdownChecksum(place), after: textChecksum(text), assets: {} };
-  await mkdir(folderOf(place), { recursive: true });
-  await writeFile(staged(place, 'record'), record, { flush: true });
+  await makeScratchFolder(place.staged);
+  await writeScratch(place, staged(place, 'record'), place.record, record);
   for (const { name, content } of assets) {
     await unlessMissing(copyFile(join(place.assets, name), backupOf(place, name)));
-    await writeFile(staged(place, name), content, { flush: true });
+    await writeScratch(place, staged(place, name), join(place.assets, name), content);
     plan.assets[name] = sha256(content);
   }
   await writeSealed(staged(place, 'plan'), Buffer.from(JSON.stringify(plan)));
@@ -76,7 +76,7 @@ async function stage(place: Place, { assets, text, record }: Change): Promise<Pl
 }
 
 function finish(place: Place): Promise<void> {
-  return replace(staged(place, 'record'), place.record);
+  return putInPlace(place, staged(place, 'record'), place.record);
 }
 
 async function undo(place: Place, { assets }: Plan): Promise<void> {
@@ -86,12 +86,12 @@ async function undo(place: Place, { assets }: Plan): Promise<void> {
     if (!content || sha256(content) !== assets[name]) continue;
     // The backup stays, since an undo may itself be cut short and be done again.
     const old = await unlessMissing(readFile(backupOf(place, name)));
-    await (old ? writeAtomically(path, old, folderOf(place)) : rm(path));
+    await (old ? writeOutput(place, path, old, place.staged) : rm(path));
   }
 }
 
 async function discard(place: Place): Promise<void> {
   // The plan goes first, since without its backups it would undo too much.
   await unlessMissing(rm(staged(place, 'plan')));
-  await rm(folderOf(place), { recursive: true, force: true });
+  await rm(place.staged, { recursive: true, force: true });
 }

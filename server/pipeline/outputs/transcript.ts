@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { CsvTables, type CsvFile } from '../../compose/csv';
 import { DocumentWriter, type Settled } from '../../compose/documentWriter';
@@ -10,6 +9,7 @@ import { sha256 } from '../../files';
 import type { PageResult } from '../stages';
 import { PagesChecksum, type Checksums } from './record';
 import { Tally } from './tally';
+import { TextChecksum } from './textChecksum';
 
 /** The next piece of each output. */
 export interface Pieces {
@@ -32,7 +32,7 @@ export class Transcript {
   readonly #writer: DocumentWriter;
   readonly #tables: CsvTables | undefined;
   readonly #withRaw: boolean;
-  readonly #sums = { pages: new PagesChecksum(), md: createHash('sha256'), raw: createHash('sha256') };
+  readonly #sums = { pages: new PagesChecksum(), md: new TextChecksum(), raw: new TextChecksum() };
   readonly #assets: Record<string, string> = {};
   readonly #opening: string;
   #lastPage: number | undefined;
@@ -65,8 +65,8 @@ export class Transcript {
     const { pages, md, raw } = this.#sums;
     const checksums = {
       pages: pages.end(),
-      markdown: md.digest('hex'),
-      raw: this.#withRaw ? raw.digest('hex') : undefined,
+      markdown: md.end(),
+      raw: this.#withRaw ? raw.end() : undefined,
       figures: this.#assets,
     };
     return { ...pieces, json: `${pieces.json}\n  ],\n  "checksums": ${indented(checksums, '  ')}\n}\n`, checksums };
@@ -85,8 +85,7 @@ export class Transcript {
   }
 
   #summed(pieces: Pieces): Pieces {
-    // As textChecksum takes them.
-    for (const part of ['md', 'raw'] as const) this.#sums[part].update(pieces[part].replaceAll('\r\n', '\n'));
+    for (const part of ['md', 'raw'] as const) this.#sums[part].add(pieces[part]);
     for (const { name, content } of pieces.assets) this.#assets[name] = sha256(content);
     return pieces;
   }
