@@ -31,16 +31,12 @@ export function registerAgents(
     writeLauncher().catch((error: unknown) => server.log.error(`${launcher}: ${causeOf(error)}`));
 
   return vscode.Disposable.from(
-    vscode.lm.registerTool<AgentCall>('pagefork_parseDocument', {
-      prepareInvocation: ({ input: { path } }) => ({
+    vscode.lm.registerTool<AgentCall & { save?: boolean }>('pagefork_parseDocument', {
+      prepareInvocation: ({ input: { path, save = true } }) => ({
         invocationMessage: new vscode.MarkdownString().appendText(t('Parsing {0}', path)),
         confirmationMessages: {
           title: t('Parse to Markdown'),
-          message: new vscode.MarkdownString().appendText(
-            serverHost()
-              ? t('Send {0} to the server {1}, and write its Markdown beside it?', path, serverHost()!)
-              : t('Read {0} on this machine, and write its Markdown beside it?', path),
-          ),
+          message: new vscode.MarkdownString().appendText(question(path, save)),
         },
       }),
       async invoke({ input }, token) {
@@ -69,6 +65,14 @@ export function registerAgents(
       }
     }),
   );
+}
+
+function question(path: string, saves: boolean): string {
+  const host = serverHost();
+  if (!saves) return host ? t('Send {0} to the server {1}?', path, host) : t('Read {0} on this machine?', path);
+  return host
+    ? t('Send {0} to the server {1}, and write its Markdown beside it?', path, host)
+    : t('Read {0} on this machine, and write its Markdown beside it?', path);
 }
 
 /** It runs on the editor's own Node.js, with today's settings. */

@@ -53,7 +53,8 @@ function jobOf({ options, progressToken }: protocol.Work, signal: AbortSignal): 
 async function parse(params: protocol.ParseParams, signal: AbortSignal): Promise<protocol.ParseResult> {
   const { path, overwrite = false, keepEdits, resume, background, stemIsShared } = params;
   const job = { ...jobOf(params, signal), overwrite, rank: background ? 'batch' : 'hand' } as const;
-  if (keepEdits)
+  // A conversion replaces the whole result, so chosen pages always go through a session.
+  if (keepEdits || job.options.pages)
     return sessions.use(path, (session) => session.parse({ ...job, resume }, { firstPageIsInView: !background }), {
       stemIsShared,
     });

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { choosePlace } from '../pipeline/outputs/place';
+import type { Pipeline } from '../pipeline/pipeline';
 import { Session, type Tools } from './session';
 
 /** A session stays until everyone who holds it has let go. */
@@ -17,6 +18,10 @@ export class Sessions {
   constructor(tools: Tools, onChange: (session: Session) => void = () => {}) {
     this.#tools = tools;
     this.#onChange = onChange;
+  }
+
+  get pipeline(): Pipeline {
+    return this.#tools.pipeline;
   }
 
   /** `path` is the source's. Its outputs lie beside it. */
