@@ -57,6 +57,10 @@ export interface Region {
   original?: string;
   /** The user drew it, moved it, had it read again or checked it. */
   corrected?: true;
+  /** Where it is corrected: the Markdown that the parse of its page gave in its place, which is empty if that gave none. */
+  parsed?: string;
+  /** It is a leftover: the user's work on an earlier edition of the source, which this one has no place for. It had this id there. */
+  formerId?: string;
   /** A running header or footer that is in the JSON alone. */
   leftOut?: true;
   /** The id of the region whose paragraph, list or table this one carries on, across a column or a page. */
@@ -108,6 +112,25 @@ export interface Page {
   settingsHash?: string;
   /** Why it could not be read. It is then one flagged region. */
   failure?: string;
+  /** On the first page, while only a part of a changed source has been read. */
+  former?: FormerEdition;
+}
+
+/** The whole result as it was read before the source changed, without the user's work. */
+export interface FormerEdition {
+  /** The `sourceHash` of the edition that takes its place. */
+  replacedBy: string;
+  /** In the order of the Markdown file. */
+  regions: FormerRegion[];
+}
+
+export interface FormerRegion extends Pick<Region, 'id' | 'kind'> {
+  page: number;
+  /** Its Markdown, less what a join left out. */
+  text: string;
+  /** It carries on the region before it with no space between, as the rest of a broken word does. */
+  isGlued?: true;
+  isLeftover?: true;
 }
 
 /** A page before it is finished. */
@@ -132,6 +155,11 @@ export function canTakeOther({ kind }: Region, { span, other }: Flag): boolean {
 /** A person has worked on it, so parsing again keeps it. */
 export function isTouched({ reader, corrected }: Region): boolean {
   return reader === 'user' || corrected === true;
+}
+
+/** Its Markdown before any edit or correction. */
+export function asParsed({ parsed, original, markdown }: Region): string {
+  return parsed ?? original ?? markdown;
 }
 
 /** Running headers, footers and page numbers. */
