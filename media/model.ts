@@ -6,6 +6,8 @@ import { setup, t } from './host';
 /** What the server has told this preview, and what is pointed at. */
 export const model = {
   summary: undefined as ViewSummary | undefined,
+  /** The address of the Markdown's folder, for figures. */
+  folder: '',
   pages: new Map<number, PageView>(),
   selected: undefined as string | undefined,
   hovered: undefined as string | undefined,

@@ -1,4 +1,3 @@
-import type { ViewUpdate } from '../server/document/view';
 import type { ToPreview } from '../server/protocol';
 import { announcer, banner, updateBanner } from './banner';
 import { startBoxEditor, toggleDrawing } from './boxEditor';
@@ -17,8 +16,9 @@ function restorePlace(): void {
   if (leadingPane() === pagesPane) textPane.scrollTo(pagesPane.place);
 }
 
-function show(update: ViewUpdate): void {
-  const [before, { summary }] = [model.summary, update];
+function show(update: Extract<ToPreview, { type: 'view' }>): void {
+  const [before, { summary, folder = model.folder }] = [model.summary, update];
+  model.folder = folder;
   const changed = applyUpdate(update);
   const isOtherSource = before?.sourceStamp !== summary.sourceStamp || before?.problem !== summary.problem;
   if (isOtherSource) forgetImages();

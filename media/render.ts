@@ -6,7 +6,7 @@ import MarkdownIt from 'markdown-it';
 import { footnoteRule } from '../server/document/footnotes';
 import { MATHS_IN_MARKDOWN } from '../server/document/text';
 import { element } from './dom';
-import { setup } from './host';
+import { model } from './model';
 
 const TAGS =
   'a b blockquote br caption code del em h1 h2 h3 h4 h5 h6 hr i img kbd li ol p pre s strong sub sup table tbody td tfoot th thead tr u ul var';
@@ -47,7 +47,7 @@ export function renderMarkdown(markdown: string, version: string | undefined): D
   for (const image of fragment.querySelectorAll('img')) {
     const path = image.getAttribute('src') ?? '';
     if (version !== undefined && FIGURE.test(path))
-      image.setAttribute('src', `${setup.folder}/${path}?${encodeURIComponent(version)}`);
+      image.setAttribute('src', `${model.folder}/${path}?${encodeURIComponent(version)}`);
     else image.replaceWith(element('span', 'placeholder', image.alt));
   }
   for (const maths of fragment.querySelectorAll('var[title]')) {

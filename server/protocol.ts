@@ -37,6 +37,12 @@ export const stopAgentsNotification = notification<{ path?: string }>('stopAgent
 
 /** Finds the stored result that belongs to a source, to its Markdown or to its JSON. */
 export const resultRequest = request<{ path: string }, StoredResult | null>('result');
+/** Stops the work on these files and folders, since the user is about to rename them. */
+export const willRenameRequest = request<{ paths: string[] }, null>('willRename');
+/** Takes the rest of each result along. There is a `problem` for each that can't follow. */
+export const didRenameRequest = request<{ renames: Rename[] }, { problems: string[] }>('didRename');
+/** From the server: the workspace's files whose names end so. */
+export const filesRequest = request<{ suffix: string }, string[]>('files');
 export const pageImageRequest = request<PageImageParams, { base64Png: string }>('pageImage');
 export const pageJpegRequest = request<PageImageParams & { longestSide: number }, { base64Jpeg: string }>('pageJpeg');
 
@@ -69,12 +75,14 @@ export interface FailureData {
   code?: FailureCode;
 }
 
-/** They are also the initialization options, with `messages`. */
+/** They are also the initialization options, with `messages` and `listsFiles`. */
 export interface ServerSettings {
   /** 0 keeps the model loaded. */
   unloadAfterSeconds?: number;
   /** Translations, by the English message. */
   messages?: Record<string, string>;
+  /** The client answers `files`. */
+  listsFiles?: boolean;
 }
 
 export interface Status {
@@ -170,6 +178,12 @@ export interface StoredResult {
   pages: Page[];
 }
 
+/** Of a file or a folder. */
+export interface Rename {
+  from: string;
+  to: string;
+}
+
 export interface PageImageParams {
   path: string;
   page: number;
@@ -191,7 +205,8 @@ export interface RegionAt extends RegionName {
 export type Pointing = 'hover' | 'select' | 'scroll';
 
 export type ToPreview =
-  | ({ type: 'view' } & ViewUpdate)
+  /** `folder` is the address of the Markdown's folder, for figures. */
+  | ({ type: 'view'; folder?: string } & ViewUpdate)
   | { type: 'image'; page: number; base64Jpeg: string }
   | { type: 'imageFailed'; page: number; message: string }
   | { type: 'point'; how: Pointing; regionId?: string }
@@ -212,7 +227,5 @@ export type FromPreview =
 /** What a preview's page is built with. */
 export interface PreviewSetup {
   path: string;
-  /** The address of the source's folder, for figures. */
-  folder: string;
   messages: Record<string, string>;
 }

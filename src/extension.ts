@@ -10,6 +10,7 @@ import { Passwords } from './passwords';
 import { registerPaste } from './paste/paste';
 import { follow } from './preview/follow';
 import { Previews } from './preview/previews';
+import { followRenames } from './renames';
 import { restoreResults } from './results';
 import { Server } from './server';
 import { registerStatus } from './status';
@@ -35,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerModelPicker(server),
     registerWalkthrough(context, server),
     restoreResults(server, previews),
+    followRenames(server),
   );
 }
 

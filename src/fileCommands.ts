@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { resultRequest } from '../server/protocol';
 import type { Batch } from './batch/batch';
@@ -27,6 +28,10 @@ export function registerFileCommands(
     try {
       const path = diskPath(uri);
       const source = isOutput(uri) ? (await server.ask(resultRequest, { path }))?.sourcePath : path;
+      if (source && source !== path && !existsSync(source))
+        void vscode.window.showWarningMessage(
+          t("{0} can't be found, and no file in the workspace has its content.", nameOf(source)),
+        );
       if (source) await work(source);
       else void vscode.window.showInformationMessage(t('Pagefork has no result for {0}.', nameOf(path)));
     } catch (error) {

@@ -9,6 +9,7 @@ import { acceptsTerms } from './licence';
 import { saveMarkdown } from './markdownEditor';
 import { parseOptions, serverSettings, translations } from './settings';
 import { registerServerKey, serverKey } from './sharedServer';
+import { filesEnding } from './workspaceFiles';
 
 type Request<Params, Result> = RequestType<Params, Result, protocol.FailureData>;
 
@@ -47,6 +48,10 @@ export class Server {
         }
       }),
     );
+  }
+
+  get isStarted(): boolean {
+    return this.#client !== undefined;
   }
 
   async client(): Promise<LanguageClient> {
@@ -132,7 +137,11 @@ export class Server {
       {
         documentSelector: [{ scheme: 'file', pattern: '**/*.md' }],
         outputChannel: this.log,
-        initializationOptions: (): protocol.ServerSettings => ({ ...serverSettings(), messages: translations() }),
+        initializationOptions: (): protocol.ServerSettings => ({
+          ...serverSettings(),
+          messages: translations(),
+          listsFiles: true,
+        }),
         middleware: {
           provideHover: (document, position, token, next) => {
             this.hovered.fire({ document, position });
@@ -145,6 +154,7 @@ export class Server {
       await saveMarkdown(markdownPath);
       return null;
     });
+    client.onRequest(protocol.filesRequest, ({ suffix }) => filesEnding(suffix));
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) this.started.fire(client);
       if (newState === State.Stopped) this.stopped.fire();

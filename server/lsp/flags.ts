@@ -1,4 +1,5 @@
 // Flags as the editor knows them: diagnostics, quick fixes, and the part of the page to show in a hover.
+import { existsSync } from 'node:fs';
 import { t } from '@vscode/l10n';
 import {
   CodeActionKind,
@@ -12,6 +13,7 @@ import { grow, heightOf, intersection, WHOLE_PAGE, widthOf, type Box } from '../
 import { canTakeOther, type Flag, type Page, type Region } from '../document/page';
 import { describeFlag } from '../document/words';
 import type { Extent, SourceMap } from '../revise/sourceMap';
+import type { Session } from '../session/session';
 import { linesOf, rangeIn } from './openFiles';
 
 const SOURCE = 'Pagefork';
@@ -57,21 +59,36 @@ function diagnosticOf(map: SourceMap, placed: PlacedFlag): Diagnostic {
   };
 }
 
-function staleDiagnostic(): Diagnostic {
-  const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
-  const message = t('The source file has changed since it was parsed.');
-  return { range, severity: DiagnosticSeverity.Information, source: SOURCE, code: 'source-changed', message };
+type SourceState = 'same' | 'changed' | 'missing';
+
+export async function sourceStateOf(session: Session): Promise<SourceState> {
+  if (!existsSync(session.path)) return 'missing';
+  return (await session.isSourceChanged()) ? 'changed' : 'same';
 }
 
-export function diagnosticsOf(map: SourceMap, isSourceChanged: boolean): Diagnostic[] {
+function sourceDiagnostic(state: Exclude<SourceState, 'same'>): Diagnostic {
+  const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
+  const message =
+    state === 'changed'
+      ? t('The source file has changed since it was parsed.')
+      : t("The source file can't be found. It may have been renamed, moved or deleted.");
+  return { range, severity: DiagnosticSeverity.Information, source: SOURCE, code: `source-${state}`, message };
+}
+
+export function diagnosticsOf(map: SourceMap, source: SourceState): Diagnostic[] {
   return [
-    ...(isSourceChanged ? [staleDiagnostic()] : []),
+    ...(source === 'same' ? [] : [sourceDiagnostic(source)]),
     ...placedFlags(map).map((placed) => diagnosticOf(map, placed)),
   ];
 }
 
 /** The commands are the extension's, which adds its settings and sends `pagefork/correct`. */
-export function codeActionsOf(path: string, map: SourceMap, range: Range, isSourceChanged: boolean): CodeAction[] {
+export function codeActionsOf(
+  { path, file }: Session,
+  map: SourceMap,
+  range: Range,
+  source: SourceState,
+): CodeAction[] {
   const action = (title: string, command: string, target: object, diagnostics: Diagnostic[]): CodeAction => ({
     title,
     kind: diagnostics.length > 0 ? CodeActionKind.QuickFix : CodeActionKind.RefactorRewrite,
@@ -107,8 +124,12 @@ export function codeActionsOf(path: string, map: SourceMap, range: Range, isSour
     ].filter(([kind]) => kind !== region.kind);
     actions.push(...readings.map(([, command, title]) => action(title, command, { regionId: region.id }, diagnostics)));
   }
-  if (isSourceChanged && range.start.line === 0)
-    actions.push(action(t('Parse again'), 'parse', {}, [staleDiagnostic()]));
+  if (source === 'changed' && range.start.line === 0)
+    actions.push(action(t('Parse again'), 'parse', {}, [sourceDiagnostic(source)]));
+  if (source === 'missing' && range.start.line === 0)
+    actions.push(
+      action(t('Look for the source file'), 'showPreview', { path: file.place.markdown }, [sourceDiagnostic(source)]),
+    );
   return actions;
 }
 

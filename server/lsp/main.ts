@@ -21,7 +21,9 @@ import { handle } from './handle';
 import { serveMarkdown } from './markdown';
 import { ClientFiles } from './openFiles';
 import { Publisher } from './publisher';
+import { serveRenames } from './renames';
 import { performTask } from './task';
+import { ClientWorkspace } from './workspace';
 
 const connection = createConnection();
 const log = (text: string): void => connection.console.info(text.trimEnd());
@@ -32,10 +34,11 @@ const pipeline = new Pipeline(
 );
 const viewer = new Viewer(__dirname, log);
 const files = new ClientFiles(connection);
-const sessions: Sessions = new Sessions({ pipeline, viewer, openFiles: files }, (session) =>
+const workspace = new ClientWorkspace(connection, files);
+const sessions: Sessions = new Sessions({ pipeline, viewer, openFiles: files, workspace }, (session) =>
   publisher.changed(session),
 );
-const publisher = new Publisher(connection, files, sessions);
+const publisher = new Publisher(connection, files, sessions, workspace);
 const agents = new Agents(sessions);
 
 const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
@@ -80,8 +83,14 @@ function configure({ unloadAfterSeconds, messages }: protocol.ServerSettings): v
   if (messages) l10n.config({ contents: messages });
 }
 
-connection.onInitialize(({ initializationOptions }) => {
-  configure((initializationOptions as protocol.ServerSettings | null) ?? {});
+connection.onInitialize(({ initializationOptions, capabilities }) => {
+  const settings = (initializationOptions as protocol.ServerSettings | null) ?? {};
+  configure(settings);
+  workspace.abilities = {
+    listsFiles: settings.listsFiles ?? false,
+    listsFolders: capabilities.workspace?.workspaceFolders ?? false,
+    renames: capabilities.workspace?.workspaceEdit?.resourceOperations?.includes('rename') ?? false,
+  };
   return {
     capabilities: {
       textDocumentSync: TextDocumentSyncKind.Incremental,
@@ -130,7 +139,11 @@ connection.onRequest(
 connection.onNotification(protocol.stopAgentsNotification, ({ path }) => void agents.stop(path));
 connection.onRequest(
   protocol.resultRequest,
-  handle(async ({ path }) => (await findResult(path)) ?? null),
+  handle(async ({ path }) => {
+    const result = await sessions.rearrange(() => findResult(path, workspace));
+    await publisher.followOpenFiles();
+    return result ?? null;
+  }),
 );
 
 connection.onRequest(
@@ -166,6 +179,7 @@ connection.onRequest(
   ),
 );
 serveMarkdown(connection, { files, sessions, publisher, viewer });
+serveRenames(connection, { sessions, publisher, workspace });
 
 connection.onShutdown(async () => {
   await agents.stop();

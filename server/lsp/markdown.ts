@@ -5,7 +5,7 @@ import type { Viewer } from '../pipeline/viewer';
 import { rangeOfRequest, regionAtRequest } from '../protocol';
 import type { Session } from '../session/session';
 import type { Sessions } from '../session/sessions';
-import { codeActionsOf, cropOf, flagsIn } from './flags';
+import { codeActionsOf, cropOf, flagsIn, sourceStateOf } from './flags';
 import { handle } from './handle';
 import { linesOf, pathOf, rangeIn, type ClientFiles } from './openFiles';
 import type { Publisher } from './publisher';
@@ -29,7 +29,8 @@ export function serveMarkdown(
   files.documents.onDidChangeContent(({ document }) => void sessionOf(document.uri).then(changed));
   files.documents.onDidClose(({ document: { uri } }) => {
     const session = publisher.knownMarkdown(pathOf(uri) ?? '');
-    if (session) void connection.sendDiagnostics({ uri, diagnostics: [] });
+    // A file that was renamed has no session by now.
+    void connection.sendDiagnostics({ uri, diagnostics: [] });
     void changed(session);
   });
 
@@ -40,7 +41,7 @@ export function serveMarkdown(
     // Any region can be read again, but a light bulb on every line would hide those that matter.
     const isUnasked = context.triggerKind === CodeActionTriggerKind.Automatic && context.diagnostics.length === 0;
     return session && !isUnasked
-      ? codeActionsOf(session.path, await session.file.current(), range, await session.isSourceChanged())
+      ? codeActionsOf(session, await session.file.current(), range, await sourceStateOf(session))
       : [];
   });
 

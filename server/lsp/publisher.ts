@@ -1,13 +1,15 @@
-import { unwatchFile, watchFile } from 'node:fs';
+import { existsSync, unwatchFile, watchFile } from 'node:fs';
 import type { Connection } from 'vscode-languageserver/node';
 import { causeOf } from '../document/failure';
 import { findResult } from '../pipeline/outputs/findResult';
+import { placeOfMarkdown } from '../pipeline/outputs/moved/renamedMarkdown';
+import type { Workspace } from '../pipeline/outputs/moved/workspace';
 import { silentUndoNotification, viewNotification } from '../protocol';
 import { SentPages } from '../session/pageViews';
 import type { Session } from '../session/session';
 import type { Hold, Sessions } from '../session/sessions';
-import { diagnosticsOf } from './flags';
-import type { ClientFiles } from './openFiles';
+import { diagnosticsOf, sourceStateOf } from './flags';
+import { pathOf, type ClientFiles } from './openFiles';
 
 // Changes that come closer together than this are sent as one.
 const GATHER_MS = 40;
@@ -20,6 +22,8 @@ interface Followed {
   isWhole?: boolean;
   /** What the open Markdown's diagnostics were made from. */
   told?: unknown[];
+  /** The files whose changes are polled for. */
+  polled: string[];
   isDue?: boolean;
   isSending?: boolean;
   poke: () => void;
@@ -31,8 +35,12 @@ export class Publisher {
   readonly #connection: Connection;
   readonly #files: ClientFiles;
   readonly #sessions: Sessions;
+  readonly #workspace: Workspace;
+  /** The open files for which a record under another name has been looked for. */
+  readonly #searched = new WeakSet<object>();
 
-  constructor(connection: Connection, files: ClientFiles, sessions: Sessions) {
+  constructor(connection: Connection, files: ClientFiles, sessions: Sessions, workspace: Workspace) {
+    this.#workspace = workspace;
     this.#connection = connection;
     this.#files = files;
     this.#sessions = sessions;
@@ -46,10 +54,21 @@ export class Publisher {
   async sessionOfMarkdown(markdownPath: string): Promise<Session | undefined> {
     const known = this.knownMarkdown(markdownPath);
     if (known || !markdownPath.endsWith('.md')) return known;
-    const result = await findResult(markdownPath).catch(() => undefined);
+    const document = this.#files.find(markdownPath);
+    // This is asked at each key press in any Markdown file.
+    if (!existsSync(placeOfMarkdown(markdownPath).record) && (!document || this.#searched.has(document)))
+      return undefined;
+    if (document) this.#searched.add(document);
+    const finding = this.#sessions.rearrange(() => findResult(markdownPath, this.#workspace, false));
+    const result = await finding.catch(() => undefined);
     // A copy of a result names the same source, but is not where that source's changes go.
     if (result) this.changed((await this.#follow(result.sourcePath)).hold.session);
     return this.knownMarkdown(markdownPath);
+  }
+
+  /** After results were moved, an open file may have become another source's. */
+  async followOpenFiles(): Promise<void> {
+    for (const { uri } of this.#files.documents.all()) await this.sessionOfMarkdown(pathOf(uri) ?? '');
   }
 
   knownMarkdown(markdownPath: string): Session | undefined {
@@ -84,10 +103,9 @@ export class Publisher {
     const hold = await this.#sessions.hold(path);
     const known = this.#followed.get(path);
     if (known) return (hold.release(), known);
-    const followed: Followed = { hold, poke: () => void this.#sendSoon(followed) };
+    const followed: Followed = { hold, polled: [], poke: () => void this.#sendSoon(followed) };
     this.#followed.set(path, followed);
-    // Polled, since a file may be anywhere, and is often replaced and not changed.
-    for (const file of filesOf(hold.session)) watchFile(file, { interval: POLL_MS, persistent: false }, followed.poke);
+    poll(followed, filesOf(hold.session));
     return followed;
   }
 
@@ -108,7 +126,7 @@ export class Publisher {
       this.#followed.get(session.path) !== followed
     )
       return;
-    for (const file of filesOf(session)) unwatchFile(file, followed.poke);
+    poll(followed, []);
     this.#followed.delete(session.path);
     followed.hold.release();
   }
@@ -116,12 +134,13 @@ export class Publisher {
   async #send(followed: Followed): Promise<void> {
     const { session } = followed.hold;
     const { path, file } = session;
-    const [map, isSourceChanged] = [await file.current(), await session.isSourceChanged()];
+    if (this.#followed.get(path) === followed) poll(followed, filesOf(session));
+    const [map, source] = [await file.current(), await sourceStateOf(session)];
     const document = this.#files.find(file.place.markdown);
-    const telling = [document, map, isSourceChanged];
+    const telling = [document, map, source];
     if (document && !telling.every((fact, at) => fact === followed.told?.[at])) {
       followed.told = telling;
-      await this.#connection.sendDiagnostics({ uri: document.uri, diagnostics: diagnosticsOf(map, isSourceChanged) });
+      await this.#connection.sendDiagnostics({ uri: document.uri, diagnostics: diagnosticsOf(map, source) });
       await this.#connection.sendNotification(silentUndoNotification, {
         markdownPath: file.place.markdown,
         isSilent: file.undo === 'silent',
@@ -134,6 +153,15 @@ export class Publisher {
     if (sent)
       await this.#connection.sendNotification(viewNotification, { path, summary, isWhole, ...sent.changes(pages) });
   }
+}
+
+/** Polled, since a file may be anywhere, and is often replaced and not changed. */
+function poll(followed: Followed, files: string[]): void {
+  const { polled, poke } = followed;
+  for (const file of polled.filter((one) => !files.includes(one))) unwatchFile(file, poke);
+  for (const file of files.filter((one) => !polled.includes(one)))
+    watchFile(file, { interval: POLL_MS, persistent: false }, poke);
+  followed.polled = files;
 }
 
 function filesOf({ path, file: { place } }: Session): string[] {

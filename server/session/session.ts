@@ -4,6 +4,8 @@ import { isTouched } from '../document/page';
 import type { Progress } from '../document/progress';
 import type { Correction, PageView, ViewSummary } from '../document/view';
 import { fileStamp, shortHash } from '../files';
+import type { Found } from '../pipeline/outputs/moved/findPlace';
+import type { Workspace } from '../pipeline/outputs/moved/workspace';
 import type { Place } from '../pipeline/outputs/place';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import type { BoxChoice } from '../pipeline/stages';
@@ -23,6 +25,7 @@ export interface Tools {
   pipeline: Pipeline;
   viewer: Viewer;
   openFiles: OpenFiles;
+  workspace?: Workspace;
 }
 
 type Description = Pick<ViewSummary, 'pageCount' | 'width' | 'height' | 'problem' | 'sourceStamp'>;
@@ -30,13 +33,17 @@ type Description = Pick<ViewSummary, 'pageCount' | 'width' | 'height' | 'problem
 /** One source: its result, and the work that is going on on it. */
 export class Session {
   readonly path: string;
-  readonly file: ResultFile;
   /** The last that was given for this file. */
   password: string | undefined;
   readonly #tools: Tools;
   readonly #onChange: () => void;
   readonly #parses = new Set<Drafts>();
   readonly #boxes = new Set<{ choice?: BoxChoice; oldId?: string; progress?: Progress }>();
+  /** Each parse and correction that is going on, by what stops it. */
+  readonly #running = new Map<AbortController, Promise<unknown>>();
+  #file: ResultFile;
+  /** What the search for the result had to say. The next parse passes it on. */
+  #notice: string | undefined;
   #inView: number[] = [];
   #stored = new Set<number>();
   #hashed: { stamp: string; hash: Promise<string | undefined> } | undefined;
@@ -44,9 +51,32 @@ export class Session {
 
   constructor(path: string, place: Place, tools: Tools, onChange: () => void) {
     this.path = path;
-    this.file = new ResultFile(path, place, tools.openFiles);
+    this.#file = new ResultFile(path, place, tools.openFiles);
     this.#tools = tools;
     this.#onChange = onChange;
+  }
+
+  get file(): ResultFile {
+    return this.#file;
+  }
+
+  get isBusy(): boolean {
+    return this.#running.size > 0;
+  }
+
+  /** Work that has begun keeps its place. */
+  moveTo({ place, notice }: Found): void {
+    if (this.isBusy) return;
+    this.#notice = notice;
+    if (place.record === this.file.place.record) return;
+    this.#file = new ResultFile(this.path, place, this.#tools.openFiles);
+    this.#onChange();
+  }
+
+  /** Cancels all work, and waits until the finished pages are written. */
+  async stop(): Promise<void> {
+    for (const stop of this.#running.keys()) stop.abort(cancelled());
+    await Promise.allSettled(this.#running.values());
   }
 
   setInView(pages: number[]): void {
@@ -54,7 +84,25 @@ export class Session {
     for (const drafts of this.#parses) drafts.lookAhead();
   }
 
-  async parse(asked: Omit<Update, 'path'>, { firstPageIsInView = false } = {}): Promise<ParseResult> {
+  async parse(job: Omit<Update, 'path'>, { firstPageIsInView = false } = {}): Promise<ParseResult> {
+    const result = await this.#run(job.signal, (signal) => this.#parse({ ...job, signal }, firstPageIsInView));
+    const notices = this.#notice ? [this.#notice, ...result.notices] : result.notices;
+    this.#notice = undefined;
+    return { ...result, notices };
+  }
+
+  correct(job: Omit<Job, 'path'>, correction: Correction): Promise<Corrected> {
+    return this.#run(job.signal, (signal) => this.#correct({ ...job, signal }, correction));
+  }
+
+  #run<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const stop = new AbortController();
+    const running = work(AbortSignal.any([signal, stop.signal])).finally(() => this.#running.delete(stop));
+    this.#running.set(stop, running);
+    return running;
+  }
+
+  async #parse(asked: Omit<Update, 'path'>, firstPageIsInView: boolean): Promise<ParseResult> {
     const ended = new AbortController();
     const job = { ...asked, path: this.path };
     this.password = job.options.password ?? this.password;
@@ -93,7 +141,7 @@ export class Session {
     }
   }
 
-  async correct(job: Omit<Job, 'path'>, correction: Correction): Promise<Corrected> {
+  async #correct(job: Omit<Job, 'path'>, correction: Correction): Promise<Corrected> {
     const isReading = correction.action === 'read' || correction.action === 'draw';
     if (isReading && (await this.isSourceChanged()))
       throw new Failure(

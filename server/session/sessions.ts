@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
-import { choosePlace } from '../pipeline/outputs/place';
+import { oneAtATime } from '../oneAtATime';
+import { findPlace, holdsResultOf, type Found, type Search } from '../pipeline/outputs/moved/findPlace';
 import type { Pipeline } from '../pipeline/pipeline';
 import { Session, type Tools } from './session';
 
@@ -9,11 +10,21 @@ export interface Hold {
   release(): void;
 }
 
+type Where = Pick<Search, 'stemIsShared'>;
+
+interface Entry {
+  session: Session;
+  count: number;
+  where?: Where;
+}
+
 /** One session for each source that is in use, so that all who work on a result take turns. */
 export class Sessions {
-  readonly #held = new Map<string, { session: Session; count: number }>();
+  readonly #held = new Map<string, Entry>();
   readonly #tools: Tools;
   readonly #onChange: (session: Session) => void;
+  /** A search may tie a result to another source, so none runs beside another, or beside a rename. */
+  readonly #alone = oneAtATime(<T>(work: () => Promise<T>): Promise<T> => work());
 
   constructor(tools: Tools, onChange: (session: Session) => void = () => {}) {
     this.#tools = tools;
@@ -24,25 +35,64 @@ export class Sessions {
     return this.#tools.pipeline;
   }
 
-  /** `path` is the source's. Its outputs lie beside it. */
-  async hold(path: string, where: { stemIsShared?: boolean } = {}): Promise<Hold> {
-    const place =
-      this.#held.get(path)?.session.file.place ?? (await choosePlace(path, dirname(path), where.stemIsShared));
-    const entry: { session: Session; count: number } = this.#held.get(path) ?? {
-      count: 0,
-      session: new Session(path, place, this.#tools, () => this.#onChange(entry.session)),
-    };
-    this.#held.set(path, entry);
-    entry.count++;
-    return { session: entry.session, release: () => void (--entry.count === 0 && this.#held.delete(path)) };
+  get all(): Session[] {
+    return [...this.#held.values()].map(({ session }) => session);
   }
 
-  async use<T>(path: string, work: (session: Session) => Promise<T>, where?: { stemIsShared?: boolean }): Promise<T> {
+  /** `path` is the source's. Its outputs lie beside it, unless the user has moved them. */
+  async hold(path: string, where?: Where): Promise<Hold> {
+    const known = this.#held.get(path);
+    if (known && (await this.#isSettled(known.session)) && this.#held.get(path) === known) return this.#take(known);
+    return this.#alone(async () => {
+      const found = await this.#find(path, where ?? this.#held.get(path)?.where);
+      const entry: Entry = this.#held.get(path) ?? {
+        count: 0,
+        session: new Session(path, found.place, this.#tools, () => this.#onChange(entry.session)),
+      };
+      entry.where = where ?? entry.where;
+      entry.session.moveTo(found);
+      this.#held.set(path, entry);
+      const hold = this.#take(entry);
+      const rivals = this.all.filter((other) => other.path !== path && other.file.place.record === found.place.record);
+      await this.#findAgain(rivals);
+      return hold;
+    });
+  }
+
+  async use<T>(path: string, work: (session: Session) => Promise<T>, where?: Where): Promise<T> {
     const hold = await this.hold(path, where);
     try {
       return await work(hold.session);
     } finally {
       hold.release();
+    }
+  }
+
+  /** Runs `work`, which may move results or tie them to other sources, and then has each session find its own again. */
+  rearrange<T>(work: () => Promise<T>): Promise<T> {
+    return this.#alone(() => work().finally(() => this.#findAgain(this.all)));
+  }
+
+  #take(entry: Entry): Hold {
+    const { session } = entry;
+    entry.count++;
+    return { session, release: () => void (--entry.count === 0 && this.#held.delete(session.path)) };
+  }
+
+  async #isSettled({ isBusy, file, path }: Session): Promise<boolean> {
+    return isBusy || holdsResultOf(file.place, path, this.#tools.workspace);
+  }
+
+  #find(path: string, where: Where | undefined): Promise<Found> {
+    return findPlace(path, dirname(path), { ...where, workspace: this.#tools.workspace });
+  }
+
+  async #findAgain(sessions: readonly Session[]): Promise<void> {
+    for (const session of sessions) {
+      if (await this.#isSettled(session)) continue;
+      // A fault comes up again when the session is next used.
+      const found = await this.#find(session.path, this.#held.get(session.path)?.where).catch(() => undefined);
+      if (found) session.moveTo(found);
     }
   }
 }

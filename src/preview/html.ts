@@ -15,7 +15,6 @@ export function previewHtml(webview: vscode.Webview, media: vscode.Uri, source: 
   const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; img-src data: ${own}; font-src ${own}; style-src ${own} 'nonce-${nonce}'; style-src-attr 'unsafe-inline'; script-src 'nonce-${nonce}'`;
   const setup: PreviewSetup = {
     path: source.fsPath,
-    folder: webview.asWebviewUri(vscode.Uri.joinPath(source, '..')).toString(),
     messages: translations(),
   };
   return `<!doctype html>

@@ -1,4 +1,4 @@
-import { parse } from 'node:path';
+import { dirname, parse } from 'node:path';
 import * as vscode from 'vscode';
 import { QUICK_SIDE } from '../../server/document/raster';
 import { pageJpegRequest, type FromPreview, type ToPreview } from '../../server/protocol';
@@ -21,6 +21,7 @@ export class Panel {
   readonly #renders = new Map<number, vscode.CancellationTokenSource>();
   /** The first page, drawn and sent while the webview loads. It answers one request at most, since the file may change. */
   #first: Promise<{ base64Jpeg: string } | undefined> | undefined;
+  readonly #media: vscode.Uri;
   #isDisposed = false;
 
   constructor(
@@ -36,8 +37,8 @@ export class Panel {
     this.#server = server;
     this.#passwords = passwords;
     const { name, base } = parse(this.path);
-    const figures = [name, base].map((stem) => vscode.Uri.joinPath(source, '..', `${stem}.assets`));
-    view.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [media, ...figures] };
+    this.#media = media;
+    this.#allow([name, base].map((stem) => vscode.Uri.joinPath(source, '..', `${stem}.assets`)));
     view.webview.onDidReceiveMessage((message: FromPreview) => {
       if (message.type !== 'wantImage' && message.type !== 'dropImage') return receive(message);
       this.#renders.get(message.page)?.cancel();
@@ -55,9 +56,24 @@ export class Panel {
   }
 
   send(message: ToPreview): void {
-    if (!this.#isDisposed) void this.view.webview.postMessage(message);
+    if (this.#isDisposed) return;
+    const more = message.type === 'view' && { folder: this.#figuresFolder(message.summary.markdownPath) };
+    void this.view.webview.postMessage({ ...message, ...more });
     if (message.type === 'view' && message.isWhole && !this.isReady)
       void this.#first?.then((image) => image && this.send({ type: 'image', page: 1, ...image }));
+  }
+
+  #allow(figures: readonly vscode.Uri[]): void {
+    const localResourceRoots = [this.#media, ...figures];
+    this.view.webview.options = { enableScripts: true, enableForms: false, localResourceRoots };
+  }
+
+  /** New options reload the webview, so they are set only for a result that the user has renamed or moved. */
+  #figuresFolder(markdownPath: string): string {
+    const { webview } = this.view;
+    const assets = vscode.Uri.file(markdownPath.replace(/\.md$/, '.assets'));
+    if (!webview.options.localResourceRoots?.some(({ fsPath }) => fsPath === assets.fsPath)) this.#allow([assets]);
+    return webview.asWebviewUri(vscode.Uri.file(dirname(markdownPath))).toString();
   }
 
   async #sendImage(page: number, longestSide: number): Promise<void> {
