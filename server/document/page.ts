@@ -112,6 +112,8 @@ export interface Page {
   settingsHash?: string;
   /** Why it could not be read. It is then one flagged region. */
   failure?: string;
+  /** Nothing is joined to the page before it, which was read from another edition of the source and ends elsewhere. */
+  startsAnew?: true;
   /** On the first page, while only a part of a changed source has been read. */
   former?: FormerEdition;
 }
@@ -128,8 +130,8 @@ export interface FormerRegion extends Pick<Region, 'id' | 'kind'> {
   page: number;
   /** Its Markdown, less what a join left out. */
   text: string;
-  /** It carries on the region before it with no space between, as the rest of a broken word does. */
-  isGlued?: true;
+  /** Where it carries on the paragraph or the table before it: what stands between the two. */
+  joint?: string;
   isLeftover?: true;
 }
 
@@ -155,6 +157,10 @@ export function canTakeOther({ kind }: Region, { span, other }: Flag): boolean {
 /** A person has worked on it, so parsing again keeps it. */
 export function isTouched({ reader, corrected }: Region): boolean {
   return reader === 'user' || corrected === true;
+}
+
+export function isLeftover({ formerId }: Region): boolean {
+  return formerId !== undefined;
 }
 
 /** Its Markdown before any edit or correction. */
