@@ -1,5 +1,6 @@
 import type { Font, Glyph } from '../document/drawing';
 import { IDENTITY, multiply, transformPoint, type Matrix } from '../document/geometry';
+import { signOf } from './symbolFonts';
 
 /** pdf.js's font object. */
 export interface PdfFont {
@@ -10,12 +11,14 @@ export interface PdfFont {
   italic?: boolean;
   vertical?: boolean;
   missingFile?: boolean;
+  composite?: boolean;
   isType3Font?: boolean;
   fontMatrix?: Matrix;
 }
 
 /** A number moves the pen back, in thousandths of the font size. */
-export type Shown = number | { unicode: string; width: number; isSpace: boolean; vmetric?: number[] };
+export type Shown =
+  number | { unicode: string; originalCharCode: number; width: number; isSpace: boolean; vmetric?: number[] };
 
 /** The text state of the PDF specification, section 9.3. */
 export interface TextState {
@@ -95,7 +98,7 @@ export function placeGlyphs(
       state.rise + pen * alongY,
     );
     glyphs.push({
-      text: item.unicode,
+      text: signOf(source, item) ?? item.unicode,
       font,
       x,
       y,

@@ -15,8 +15,9 @@ import {
 } from '../document/geometry';
 import { lineOf, PLAIN, type Line, type Word } from '../document/lines';
 import type { Scene } from '../document/survey';
+import { EMPTY_BOX, TICKED_BOX } from '../document/ticks';
 import { isPartedBy, toFragments } from './layout/rows';
-import { bodyOf } from './layout/style';
+import { bodyOf, isExact } from './layout/style';
 
 // In font sizes.
 const LETTER_WIDTH = 0.5;
@@ -44,9 +45,9 @@ export function withFields(scene: Scene, fields: readonly Field[]): Scene {
   const isOwn = (mark: Box): boolean => !fields.some(({ box }) => shareInside(grow(box, size / 3), mark) > 0.9);
   const rules = { across: scene.rules.across.filter(isOwn), down: scene.rules.down.filter(isOwn) };
   const ticks = fields.filter(({ value }) => typeof value === 'boolean');
-  // A frame's ink may have passed for a letter.
+  // A frame's ink may have passed for a letter, and a tick may be typed.
   const printed = scene.lines.flatMap(({ words, angle }) => {
-    const kept = words.filter((word) => word.glyphs ?? !ticks.some(({ box }) => holdsCentreOf(box, word.box)));
+    const kept = words.filter((word) => !ticks.some(({ box }) => holdsCentreOf(box, word.box)));
     return kept.length > 0
       ? lineOf(
           kept.map((word) => (word.glyphs ? word : clearOf(ticks, word))),
@@ -75,6 +76,10 @@ export function withFields(scene: Scene, fields: readonly Field[]): Scene {
     lines[lines.indexOf(label)] = lineOf(words);
   };
 
+  const labelsBefore = new Map(ticks.map(({ box }) => [box, labelOf(box, 'left', LABEL_REACH)?.line]));
+  const isEachOneWord = (row: Box): boolean =>
+    [...labelsBefore].every(([box, label]) => !onOneLine(box, row) || label?.words.length === 1);
+
   for (const { box, value } of ticks.toSorted((a, b) => a.box[0] - b.box[0])) {
     // In a grid of boxes, the row's label is not the first box's.
     const isAlone = !ticks.some((other) => other.box !== box && onOneLine(other.box, box));
@@ -88,8 +93,16 @@ export function withFields(scene: Scene, fields: readonly Field[]): Scene {
       (other) => -other.box[0],
     )!;
     const label = (labelOf(last.box, 'right', LABEL_REACH) ? (right ?? left) : (left ?? right))?.line;
-    const mark = wordAt(value ? '☑' : '☐', box[0], box[2], label ?? { size, baseline: baselineIn(box, size) }, 'tick');
-    if (!label) lines.push(lineOf([mark]));
+    const mark = wordAt(
+      value ? TICKED_BOX : EMPTY_BOX,
+      box[0],
+      box[2],
+      label ?? { size, baseline: baselineIn(box, size) },
+      'tick',
+    );
+    // A label before one of several boxes may end a question, as in "Insured? Yes", which the box must not head.
+    const staysPut = !isAlone && label === left?.line && !isEachOneWord(box);
+    if (!label || staysPut) lines.push(lineOf([mark]));
     // The mark reaches to the label's first word, so that no gap parts them.
     else replace(label, [{ ...mark, box: union([mark.box, label.words[0].box]) }, ...label.words]);
   }
@@ -108,8 +121,10 @@ export function withFields(scene: Scene, fields: readonly Field[]): Scene {
     }
   }
   const [fills, graphics, bars] = [scene.fills, scene.graphics, scene.bars].map((marks) => marks.filter(isOwn));
+  // On a scan, a box's size is no more exact than its label's.
+  const glyphs = scene.lines.length === 0 || scene.lines.some(isExact) ? [] : undefined;
   // A value must not shift what the layout takes for the page's usual type.
-  const asBody = (word: Word): Word => (word.field ? { ...word, weight: body.weight, face: body.face } : word);
+  const asBody = (word: Word): Word => (word.field ? { ...word, weight: body.weight, face: body.face, glyphs } : word);
   return {
     ...scene,
     lines: lines.map((line) => ({ ...line, words: line.words.map(asBody) })),

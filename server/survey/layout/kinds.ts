@@ -4,6 +4,7 @@ import { boxAround, centreX, onOneLine, overlapX, widthOf, type Box } from '../.
 import type { Line } from '../../document/lines';
 import type { Scene } from '../../document/survey';
 import { hasLeader, isInlineMaths } from '../../document/text';
+import { boxStates, LEADING_BOX } from '../../document/ticks';
 import { gapBeforeLast, isListing, startsItem } from './paragraphs';
 import { BULLET, CAPTION, countWords, isProse, PAGE_NUMBER, plainText, SECTION_NUMBER, SOURCE_NOTE } from './patterns';
 import { isBold, isExact, tellingWords, type Body } from './style';
@@ -12,7 +13,6 @@ import { isBold, isExact, tellingWords, type Body } from './style';
 const MARGIN = 0.125;
 const FOOTNOTE_ZONE = 0.55;
 const MAX_HEADING_WORDS = 22;
-const CHECKBOX = /^[☐☑☒]/;
 
 type TextKind = Exclude<Content['kind'], 'table' | 'figure' | 'formula' | 'title'>;
 
@@ -27,15 +27,21 @@ export interface Surroundings {
 
 export function kindOf(lines: Line[], around: Surroundings): TextKind {
   const text = lines.map(plainText).join(' ');
-  if (lines[0].words[0].field === 'tick') return 'checkbox';
-  if (lines.some(({ words }) => words.some(({ field }) => field))) return startsItem(lines[0]) ? 'list' : 'text';
-  if (isListing(lines, around.body) && (lines.length > 1 || !/^(https?:|www\.)/.test(text))) return 'code';
+  const hasField = lines.some(({ words }) => words.some(({ field }) => field));
+  if (!hasField && isListing(lines, around.body) && (lines.length > 1 || !/^(https?:|www\.)/.test(text))) return 'code';
+  if (hasField || boxStates(text).length > 0) return formKind(lines);
   const furniture = furnitureKind(lines, around);
   if (furniture) return furniture;
   if (isCaption(text, lines, around)) return 'caption';
   if (isHeading(text, lines, around)) return 'heading';
   if (isFootnote(lines, around)) return 'footnote';
-  if (CHECKBOX.test(text)) return 'checkbox';
+  return startsItem(lines[0]) ? 'list' : 'text';
+}
+
+/** A task item has one box. Several stay in the text, each beside its label. */
+export function formKind(lines: readonly Line[]): 'checkbox' | 'list' | 'text' {
+  const text = lines.map(plainText).join(' ');
+  if (LEADING_BOX.test(text) && boxStates(text).length === 1) return 'checkbox';
   return startsItem(lines[0]) ? 'list' : 'text';
 }
 

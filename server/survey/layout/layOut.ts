@@ -4,24 +4,28 @@ import { boxAround, grow, holdsCentreOf, overlapX, type Box } from '../../docume
 import type { Vocabulary } from '../../document/lineBreaks';
 import { isUnread, witnessOf, wordsOf, type Line } from '../../document/lines';
 import type { DraftBlock, Scene } from '../../document/survey';
+import { IS_TICKED_BOX, LEADING_BOX } from '../../document/ticks';
 import { findDisplayFormulas } from '../maths/display';
 import { rebuildLatex } from '../maths/rebuild';
 import { findRuledTables, findUnruledTables, type Table } from '../tables/findTables';
 import { rulingOf } from '../tables/ruling';
+import { joinAtBoxes, joinChoices, optionsOf } from './choices';
 import { findDrawnFormulas, withDrawnBullets } from './drawnText';
 import { claimLabels, findFigures } from './figures';
 import { joinJustified } from './justified';
-import { headingLevel, kindOf } from './kinds';
+import { formKind, headingLevel, kindOf } from './kinds';
 import { findNumberedListings, joinComments, listingOf } from './listings';
 import { readingRightwards } from './mirror';
 import { inReadingOrder } from './order';
 import { findParagraphs } from './paragraphs';
+import { PLAIN_BULLET } from './patterns';
 import { inRowOrder, proseOf, vocabularyOf } from './prose';
 import { joinFragments, toFragments } from './rows';
 import { bodyOf } from './style';
 
 // A word that its reader was less sure of than this is worth the page model's time.
 export const SURE_WORD = 0.8;
+const ITEM_BULLET = new RegExp(`(${PLAIN_BULLET.source}|^o(?= ))\\s*`);
 
 /** Turns a page's lines into blocks, in reading order. Every word ends up in one. */
 export function layOut(scene: Scene): DraftBlock[] {
@@ -33,7 +37,7 @@ function layOutRightwards(scene: Scene): DraftBlock[] {
   const size = scene.lines.length > 0 ? body.size : Math.sqrt(scene.width * scene.height) / 70;
   const ruling = rulingOf(scene, size);
   const vocabulary = vocabularyOf(scene.lines);
-  let free = toFragments(scene.lines, ruling.down);
+  let free = joinAtBoxes(toFragments(scene.lines, ruling.down), ruling.down);
   const take = (taken: readonly Line[]): void => {
     const gone = new Set(taken);
     free = free.filter((line) => !gone.has(line));
@@ -65,7 +69,8 @@ function layOutRightwards(scene: Scene): DraftBlock[] {
     loose.filter((mark) => isOutside(mark, 3 * size)),
     size,
   );
-  const joined = joinFragments(joinJustified(toFragments([...curves.lines, ...labels], ruling.down)), ruling.down);
+  const fragments = joinJustified(toFragments([...curves.lines, ...labels], ruling.down));
+  const joined = joinFragments(joinChoices(fragments, ruling.down), ruling.down);
 
   const [level, turned] = partition(withDrawnBullets(joined, loose), ({ angle }) => angle === undefined);
   const all = [...joinComments(findParagraphs(level, body, ruling.across), body), ...turned.map((line) => [line])];
@@ -90,7 +95,14 @@ function layOutRightwards(scene: Scene): DraftBlock[] {
       draftBlock(textContent(kinds[index], lines, vocabulary, headingLevel(lines, headings)), lines),
     ),
   ];
-  return nestLists(markTitle(inReadingOrder(blocks, size), body.size));
+  const ordered = inReadingOrder(blocks, size).flatMap((block) => splitOptions(block, vocabulary));
+  return nestLists(markTitle(ordered, body.size));
+}
+
+/** A row of options is ordered as one block, so that they stay with their question, and is only then cut into items. */
+function splitOptions(block: DraftBlock, vocabulary: Vocabulary): DraftBlock[] {
+  const parts = /text|list/.test(block.kind) ? optionsOf(block.lines) : undefined;
+  return parts?.map((line) => draftBlock(textContent(formKind([line]), [line], vocabulary), [line])) ?? [block];
 }
 
 export function textContent(
@@ -102,8 +114,8 @@ export function textContent(
   if (kind === 'code') return { kind, text: listingOf(lines), language: '' };
   const text = proseOf(lines, vocabulary);
   if (kind === 'heading') return { kind, text, level };
-  if (kind === 'list') return { kind, text: text.replace(/^([•·▪■□●○◦‣∙⁃➢➤►▶❖◆◇]|o(?= ))\s*/, '• '), depth: 0 };
-  if (kind === 'checkbox') return { kind, text: text.replace(/^[☐☑☒]\s*/, ''), checked: !text.startsWith('☐') };
+  if (kind === 'list') return { kind, text: text.replace(ITEM_BULLET, '• '), depth: 0 };
+  if (kind === 'checkbox') return { kind, text: text.replace(LEADING_BOX, ''), checked: IS_TICKED_BOX.test(text) };
   return { kind, text };
 }
 

@@ -11,6 +11,7 @@ import {
 } from '../../document/geometry';
 import { lineOf, type Line } from '../../document/lines';
 import { hasLeader, UNSPACED } from '../../document/text';
+import { hasBox, LEADING_BOX } from '../../document/ticks';
 import {
   BULLET,
   CAPTION,
@@ -121,6 +122,10 @@ function splitStack(stack: Line[], body: Body): Line[][] {
     const goesOn = /^\p{Ll}/u.test(text) && !isEnded;
 
     if (BULLET.test(text) && (!/^[*–—-]/.test(text) || isEnded || endsShort || startsItem(paragraph[0]))) return false;
+    // Each question, with its boxes, is a paragraph. A sentence may wrap at a box of its own.
+    if (LEADING_BOX.test(text) && (isEnded || endsShort || paragraph.some((line) => hasBox(plainText(line)))))
+      return false;
+    if (hasBox(before) && hasBox(text) && !goesOn) return false;
     // A range of pages may break after its dash.
     if (/\d[-–]$/.test(before) && /^\d/.test(text) && !endsShort) return true;
     if (startsItem(next) && (isEnded || endsShort || startsItem(paragraph[0]))) return false;
@@ -142,7 +147,7 @@ function splitStack(stack: Line[], body: Body): Line[][] {
     if (endsShort && !goesOn) return false;
     if (isCentred || goesOn) return true;
     const indent = (next.box[0] - last.box[0]) / size;
-    if (paragraph.length === 1) return !(indent > INDENT && isEnded && !startsItem(last));
+    if (paragraph.length === 1) return !(indent > INDENT && isEnded && !startsItem(last) && !LEADING_BOX.test(before));
     return Math.abs(indent) < INDENT || (indent < 0 && paragraph[0].box[0] > next.box[0] + INDENT * size);
   });
 }

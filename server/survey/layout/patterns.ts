@@ -4,7 +4,9 @@ import { widthOf } from '../../document/geometry';
 import { isUnread, lineText, type Line } from '../../document/lines';
 import { flattenScripts, UNSPACED } from '../../document/text';
 
-export const BULLET = /^[•·▪■□●○◦‣∙⁃➢➤►▶❖◆◇✓✔]|^[*–—-](?= |$)/;
+/** A bullet that says nothing, where a tick or a cross does. */
+export const PLAIN_BULLET = /^[•·▪■▫❏❐❑❒●○❍◦‣∙⁃➢➤►▶❖◆◇]/;
+export const BULLET = new RegExp(`${PLAIN_BULLET.source}|^[✓✔✗✘]|^[*–—-](?= |$)`);
 export const ITEM_LABEL =
   /^(\(?(\d{1,3}|[a-z]|[ivx]{2,4})[.)]|\([A-Z]\)|\[\d{1,3}\])(?= |$)|^(\d{1,2}、|（\d{1,2}）|[①-⑳])/;
 export const SECTION_NUMBER = /^((\d{1,2}|[A-Z])(\.\d{1,2})+\.?|\d{1,2}\.?|[IVX]{1,4}\.|[A-Z]\.)(?= |$)/;
