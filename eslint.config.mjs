@@ -18,7 +18,7 @@ const MAY_IMPORT = {
   'server/tasks': ['document', 'survey', 'models', 'check', 'compose', 'pipeline'],
   'server/lsp': ['document', 'models', 'revise', 'pipeline', 'session', 'tasks', 'protocol'],
   'server/mcp': ['document', 'pipeline', 'session'],
-  'server/cli': ['document', 'pipeline', 'models', 'tasks', 'mcp'],
+  'server/cli': ['document', 'pipeline', 'session', 'models', 'tasks', 'mcp'],
   src: ['document', 'protocol'],
   media: ['document', 'protocol'],
 };

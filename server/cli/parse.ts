@@ -2,9 +2,12 @@ import { coreCount } from '../cores';
 import { Failure, hasCode } from '../document/failure';
 import { isFolder, planBatch, type BatchItem } from '../pipeline/batch';
 import { convert, type Converted } from '../pipeline/convert';
+import { ModelLack, type ModelFault } from '../pipeline/modelLack';
+import { findPlace, type Found } from '../pipeline/outputs/moved/findPlace';
 import { choosePlace } from '../pipeline/outputs/place';
 import { Transcript, type Pieces } from '../pipeline/outputs/transcript';
 import { filesInFlight, Pipeline, type Job } from '../pipeline/pipeline';
+import { renewPages } from '../session/renewPages';
 import type { ParseCall } from './parseArguments';
 import { counted, Report } from './report';
 import type { Terminal } from './terminal';
@@ -27,13 +30,19 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     ];
   const waiting = out === undefined ? [] : await planBatch(inputs, out);
   const report = new Report(terminal, out === undefined ? 1 : waiting.length);
+  const modelFault: ModelFault = {};
 
   async function convertOne(pipeline: Pipeline, item: BatchItem, onProgress: Job['onProgress']): Promise<Converted> {
     const { path, folder, stemIsShared, problem } = item;
     if (problem) throw new Failure('input', problem);
-    const place = await choosePlace(path, folder, stemIsShared, overwrite);
-    const job = { path, options, signal, onProgress, place, overwrite, withRaw: format === 'raw' };
-    const converted = await convert(pipeline, job);
+    // A result that was put aside under another name is never replaced whole.
+    const { place, notice }: Found =
+      overwrite && !options.pages
+        ? { place: await choosePlace(path, folder, stemIsShared, overwrite) }
+        : await findPlace(path, folder, { stemIsShared, onlyEdited: true });
+    if (notice) terminal.say(`pagefork: ${notice}`);
+    const job = { path, options, signal, onProgress, place, overwrite, modelFault, withRaw: format === 'raw' };
+    const converted = await (options.pages ? renewPages : convert)(pipeline, job);
     const { state, resumed } = converted;
     if (state === 'unchanged') terminal.say(`Skipped ${path}: it is unchanged since ${place.markdown} was written`);
     else terminal.say(`Wrote ${place.markdown}${resumed > 0 ? `, resumed after ${counted(resumed, 'page')}` : ''}`);
@@ -86,12 +95,19 @@ async function print(
     // A slow reader holds up the parse, and no text piles up.
     return new Promise((resolve) => process.stdout.write(pieces[format], resolve));
   };
+  let pageCount = 0;
+  const plan: Job['plan'] = (pages, source) => {
+    pageCount = source.pageCount;
+    return pages;
+  };
   try {
-    for await (const result of pipeline.parse(job)) await write(transcript.add(result));
+    for await (const result of pipeline.parse({ ...job, plan })) await write(transcript.add(result));
   } catch (error) {
-    if (!transcript.isEmpty) await write(transcript.end({ cancelled: hasCode(error, 'cancelled') }));
+    const note = hasCode(error, 'cancelled') ? 'cancelled' : error instanceof ModelLack ? 'unread' : undefined;
+    if (!transcript.isEmpty) await write(transcript.end({ pageCount, note }));
     throw error;
   }
-  await write(transcript.end());
+  // Whoever pipes chosen pages gets their text and no more.
+  await write(transcript.end({ pageCount }));
   return { state: 'written', tally: transcript.tally, resumed: 0 };
 }

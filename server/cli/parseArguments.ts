@@ -27,7 +27,7 @@ export function parseCommand(run: (call: ParseCall) => Promise<void>): Command {
     .argument('<file or folder...>')
     .option('--out <DIR>', 'write files here; without it, one file goes to standard output')
     .addOption(choice('format', 'what to print', ['md', 'json', 'raw']))
-    .option('--pages <LIST>', 'such as 2,5-7', parsePageRanges)
+    .option('--pages <LIST>', 'such as 2,5-7; with --out, the other pages of a result stay', parsePageRanges)
     .option('--password <TEXT>', 'for an encrypted PDF')
     .option('--csv', 'with --out, save each table as a CSV file too', DEFAULT_OPTIONS.csv)
     .option('--overwrite', 'replace outputs that were edited by hand', false);

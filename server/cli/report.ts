@@ -1,5 +1,6 @@
 import { causeOf, Failure, stopsAll } from '../document/failure';
 import type { Converted } from '../pipeline/convert';
+import { ModelLack } from '../pipeline/modelLack';
 import type { Job } from '../pipeline/pipeline';
 import { stopwatch } from '../stopwatch';
 import { FIRST_USE_STAGES, type Terminal } from './terminal';
@@ -43,7 +44,7 @@ export class Report {
       });
       this.#tell(path, converted);
     } catch (error) {
-      if (stopsAll(error)) throw error;
+      if (stopsAll(error) && !(error instanceof ModelLack)) throw error;
       this.#terminal.say(`pagefork: ${path}: ${advised(error)}`);
       this.#totals.failed++;
     } finally {

@@ -21,7 +21,12 @@ export function selectPages(ranges: Ranges | undefined, pageCount: number): numb
   const beyond = ranges?.find(([first]) => first > pageCount);
   if (beyond) throw new Failure('input', `there is no page ${beyond[0]}; the last is ${pageCount}`);
   const all = Array.from({ length: pageCount }, (_, index) => index + 1);
-  return all.filter((page) => ranges?.some(([first, last]) => page >= first && page <= last) ?? true);
+  return all.filter((page) => isInRanges(ranges, page));
+}
+
+/** With no ranges, every page is. */
+export function isInRanges(ranges: Ranges | undefined, page: number): boolean {
+  return ranges?.some(([first, last]) => page >= first && page <= last) ?? true;
 }
 
 /** Writes rising page numbers as `2,5-7`. */

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { cancelled, Failure, hasCode } from '../document/failure';
+import { cancelled, causeOf, Failure, hasCode } from '../document/failure';
+import { ModelLack } from './modelLack';
 import { isCurrent, type Origin } from './origin';
 import { withClaim, type Confirm } from './outputs/claim';
 import { inspect, type Earlier } from './outputs/edits';
@@ -10,6 +11,7 @@ import { readPending } from './outputs/pending';
 import { figurePath, type Place } from './outputs/place';
 import { publish } from './outputs/publish';
 import type { Tally } from './outputs/tally';
+import type { Ending } from './outputs/transcript';
 import { inTurn } from './outputs/turn';
 import type { Job, Pipeline } from './pipeline';
 import type { PageResult } from './stages';
@@ -32,7 +34,7 @@ export interface Converted {
 }
 
 /**
- * Parses a file into its outputs, and reads no page that an earlier run has. Each page is saved as it is finished.
+ * Parses a whole file into its outputs, and reads no page that an earlier run has. Each page is saved as it is finished.
  * The outputs grow meanwhile, unless that would lose part of an earlier result: it then stays until the last page is read,
  * and a cancel throws.
  */
@@ -51,6 +53,7 @@ class Converter {
   readonly #confirm: Confirm;
   readonly #journal: Journal;
   #origin: Origin = { hash: '', settings: [] };
+  #pageCount = 0;
   #wanted: number[] = [];
   /** The wanted pages that the journal has. */
   readonly #saved = new Set<number>();
@@ -73,7 +76,7 @@ class Converter {
 
     let [isUnchanged, resumed] = [false, 0];
     const plan: Job['plan'] = (pages, origin) => {
-      [this.#wanted, this.#origin] = [pages, origin];
+      [this.#wanted, this.#origin, this.#pageCount] = [pages, origin, origin.pageCount];
       for (const number of pages)
         if (found.has(number) && isCurrent(found.get(number)!, origin)) this.#saved.add(number);
       resumed = this.#saved.size;
@@ -84,9 +87,7 @@ class Converter {
     try {
       await this.#save(pipeline.parse({ ...this.#job, plan, figurePath: withFigures }));
     } catch (error) {
-      const tally = hasCode(error, 'cancelled') && (await this.#publishPart({ cancelled: true }));
-      if (!tally) throw error;
-      return { state: 'cancelled', tally, resumed };
+      return { ...(await this.#endShort(error)), resumed };
     }
 
     const tally = isUnchanged
@@ -109,10 +110,20 @@ class Converter {
 
       const start = performance.now();
       if (start < nextRenewal || this.#saved.size === this.#wanted.length) continue;
-      await this.#publishPart({ cancelled: false });
+      await this.#publishPart('unread');
       const end = performance.now();
       nextRenewal = end + Math.max(RENEWALS.leastGapMs, RENEWALS.gapOverCost * (end - start));
     }
+  }
+
+  /** After a cancel, or for want of the model, what was read is written. The journal stays, so the next run reads only the rest. */
+  async #endShort(error: unknown): Promise<Omit<Converted, 'resumed'>> {
+    const isCancelled = hasCode(error, 'cancelled');
+    if (!isCancelled && !(error instanceof ModelLack)) throw error;
+    const tally = await this.#publishPart(isCancelled ? 'cancelled' : 'unread');
+    if (!tally) throw error;
+    if (!isCancelled) tally.failures.push(causeOf(error));
+    return { state: isCancelled ? 'cancelled' : 'written', tally };
   }
 
   /** A page that fails now must not wipe out an earlier reading of it. */
@@ -124,19 +135,21 @@ class Converter {
   }
 
   /** Undefined where nothing was written. The journal has the pages all the same, and the last write reports any fault. */
-  async #publishPart(ending: { cancelled: boolean }): Promise<Tally | undefined> {
+  async #publishPart(note: Ending['note']): Promise<Tally | undefined> {
     if (!this.#hasSoundPage() || !this.#covers(this.#earlier)) return undefined;
     const approve = (earlier: Earlier): void => {
       this.#refuseEdited(earlier);
       if (!this.#covers(earlier)) throw cancelled();
     };
-    return this.#publish(approve, ending).catch(() => undefined);
+    return this.#publish(approve, note).catch(() => undefined);
   }
 
-  #publish(approve: (earlier: Earlier) => void, ending?: { cancelled: boolean }): Promise<Tally> {
+  #publish(approve: (earlier: Earlier) => void, note: Ending['note'] = 'unread'): Promise<Tally> {
     const results = this.#journal.replay(this.#wanted.filter((number) => this.#saved.has(number)));
     const approveAsOwner = (earlier: Earlier): Promise<void> => this.#confirm().then(() => approve(earlier));
-    return publish(this.#job, results, approveAsOwner, { ...ending, unread: this.#unread() }).catch(
+    const { summary } = this.#earlier;
+    const sourcePath = summary?.source === basename(this.#job.path) ? summary.sourcePath : undefined;
+    return publish({ ...this.#job, sourcePath }, results, approveAsOwner, { pageCount: this.#pageCount, note }).catch(
       cannotWrite(this.#job.place),
     );
   }

@@ -1,28 +1,32 @@
-import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { sum } from '../document/collections';
 import { Failure, hasCode } from '../document/failure';
-import type { Page, Region } from '../document/page';
+import type { Page } from '../document/page';
+import { isInRanges } from '../document/pageRanges';
+import { ModelLack } from '../pipeline/modelLack';
 import { isCurrent } from '../pipeline/origin';
-import { editedFigures, refuseEdited } from '../pipeline/outputs/edits';
-import { cannotWrite, makeWritable, pruneFigures } from '../pipeline/outputs/folder';
+import { refuseEdited } from '../pipeline/outputs/edits';
+import { cannotWrite, makeWritable } from '../pipeline/outputs/folder';
+import { unreadPages } from '../pipeline/outputs/partial';
 import { figurePath } from '../pipeline/outputs/place';
-import { readRecord } from '../pipeline/outputs/record';
+import { readRawText } from '../pipeline/outputs/rawText';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import type { PageResult } from '../pipeline/stages';
 import type { ParseResult } from '../protocol';
+import { discardEdits } from '../revise/discardEdits';
 import { mergePages } from '../revise/merge';
 import type { SourceMap } from '../revise/sourceMap';
-import type { ResultFile, Revision } from './resultFile';
-import { tableFiles } from './tableFiles';
+import { hasTableFiles, keepRetouchedFigures, lostFigureTest, pruneAssets, renewTables } from './assets';
+import type { ResultFile } from './resultFile';
 
 // A write costs time in step with the whole document, so quick pages are written in groups.
 const WRITES = { leastGapMs: 1000, gapOverCost: 10 };
 const KEPT_QUOTE = 60;
-const FIGURE_NAMES = /p\d+r\d+\.png/g;
 
 export interface Update extends Omit<Job, 'figurePath'> {
+  /** Gives up the user's edits. With chosen pages, only theirs. */
   overwrite?: boolean;
+  withRaw?: boolean;
   resume?: boolean;
   /** A page is finished, and will be written soon. */
   onPage?: (page: Page) => void;
@@ -42,13 +46,21 @@ export async function parseInto(
   const { place } = file;
   const { path, options, overwrite = false } = job;
   await makeWritable(place).catch(cannotWrite(place));
-  if (!overwrite) await file.exclusively(() => refuseEdited(place, basename(path), true));
-  const retouched = overwrite ? [] : await keepRetouchedFigures(file);
-  const current = overwrite ? undefined : await file.current();
-  const earlier = new Map(current?.pages.map((page) => [page.number, page]));
-  const linked = new Set(current?.text.match(FIGURE_NAMES));
-  const lacksFigure = ({ regions }: Page): boolean =>
-    regions.some(({ id }) => linked.has(`${id}.png`) && !existsSync(join(place.assets, `${id}.png`)));
+  const stored = await file.exclusively(async (map) => {
+    if (!overwrite) await refuseEdited(place, basename(path), true);
+    return map;
+  });
+  const isAsked = (page: number): boolean => isInRanges(options.pages, page);
+  const isChosen = options.pages !== undefined;
+  const others = stored.pages.filter(({ number }) => !isAsked(number));
+  const afresh = overwrite && others.length === 0;
+  const retouched = afresh ? [] : await keepRetouchedFigures(file, (page) => !(overwrite && isAsked(page)));
+  const earlier = new Map(afresh ? [] : stored.pages.map((page) => [page.number, page]));
+  const isComplete = await completenessTest(file, stored, job);
+  // The pages that are left alone keep their markers and their CSV files, whatever this job's options are.
+  const pageMarkers = options.pageMarkers || others.some(({ marker }) => marker);
+  const withCsv = options.csv || (others.length > 0 && (await hasTableFiles(file)));
+  const overwritten = overwrite && !afresh ? new Set<number>() : undefined;
 
   const [failures, notices, kept, asked, unread] = [
     [] as string[],
@@ -63,10 +75,10 @@ export async function parseInto(
   const plan: Job['plan'] = (pages, source) => {
     pageCount = source.pageCount;
     for (const number of pages) asked.add(number);
-    // A batch, like the command line, reads again what was read with other settings, or has lost a figure.
+    // A batch, like the command line, reads again what was read with other settings, or has lost a part.
     const isThere = (page: Page | undefined): boolean =>
       job.rank === 'batch' && page?.settingsHash
-        ? isCurrent(page, source) && !lacksFigure(page)
+        ? isCurrent(page, source) && isComplete(page)
         : isRead(page, source.hash);
     const lacking = pages.filter((number) => !job.resume || !isThere(earlier.get(number)));
     for (const number of job.plan?.(lacking, source) ?? lacking) unread.add(number);
@@ -77,28 +89,24 @@ export async function parseInto(
     if (held.length === 0 || !hasSoundPage) return;
     const [results, start] = [held, performance.now()];
     held = [];
+    const fresh = results.map(({ page }) => page);
+    const numbers = fresh.map(({ number }) => number);
+    for (const number of numbers) overwritten?.add(number);
+    const raw = job.withRaw ? new Map(results.map(({ page, raw }) => [page.number, raw])) : undefined;
     const merged = await file.revise(
       (map) => {
-        const merging = {
-          isChosen: options.pages !== undefined,
-          pageCount,
-          unread: [...unread],
-          pageMarkers: options.pageMarkers,
-        };
-        const pages = mergePages(
-          map,
-          results.map(({ page }) => page),
-          merging,
-        );
+        const lacking = new Set([...unread, ...unreadPages(pageCount, [...map.pages, ...fresh])]);
+        const merging = { isChosen, pageCount, unread: [...lacking], pageMarkers };
+        const pages = mergePages(overwritten ? discardEdits(map, new Set(numbers), pageMarkers) : map, fresh, merging);
         const figures = results
           .flatMap(({ figures }) => figures)
           .flatMap(({ path, png }) => {
             const id = pages.ids.get(basename(path, '.png'));
             return id ? { path: figurePath(place, id), png } : [];
           });
-        return { ...pages, figures };
+        return { ...pages, figures, pageCount, raw };
       },
-      { afresh: overwrite && !isWritten },
+      { afresh: afresh && !isWritten, overwritten },
     );
     isWritten = true;
     for (const id of merged.kept) kept.add(id);
@@ -106,7 +114,7 @@ export async function parseInto(
     job.onWritten?.();
   }
 
-  let cancelled = false;
+  let ending: Failure | undefined;
   try {
     const withFigures = options.figures === 'files' ? (id: string): string => figurePath(place, id) : undefined;
     for await (const result of pipeline.parse({ ...job, plan, figurePath: withFigures })) {
@@ -124,51 +132,40 @@ export async function parseInto(
     }
   } catch (error) {
     await write();
-    if (!hasCode(error, 'cancelled') || !isWritten) throw error;
-    cancelled = true;
+    if (!(hasCode(error, 'cancelled') || error instanceof ModelLack) || !isWritten) throw error;
+    ending = error;
   }
   await write();
   if (!isWritten && failures.length > 0) throw new Failure('input', failures[0]);
 
-  const withTables = (map: SourceMap): Revision => ({ pages: map.pages, text: map.text, figures: tableFiles(map) });
-  const { figures: tables = [] } = options.csv && isWritten ? await file.revise(withTables) : {};
+  // Also where no page was read, since a kill may have come between the last page and its tables.
+  if (withCsv) await renewTables(file, overwritten);
+  if (isWritten) await pruneAssets(file, retouched, isAsked, withCsv);
+  if (ending instanceof ModelLack) throw ending;
 
-  const map = await file.exclusively(async (last) => {
-    // A logo among the furniture is linked from the JSON alone.
-    const leftOut = last.pages.flatMap(({ regions }) =>
-      regions.flatMap(({ leftOut, markdown }) => (leftOut ? markdown : [])),
-    );
-    const used = new Set([
-      ...retouched,
-      ...tables.map(({ path }) => path),
-      ...([last.text, ...leftOut].join().match(FIGURE_NAMES) ?? []),
-    ]);
-    if (isWritten && last.pages.length > 0) await pruneFigures(place, (name) => used.has(name));
-    return last;
-  });
+  const map = await file.current();
   return {
     markdownPath: place.markdown,
     ...countIn(map, asked),
     failures,
     notices: [...notices, ...(isWritten && place.notice ? [place.notice] : [])],
-    cancelled,
+    cancelled: ending !== undefined,
     unchanged: !isWritten,
     kept: describeKept(map, kept),
   };
 }
 
-/** To change a figure's file is to correct its region, which then keeps its id and so its file. Returns the files' names. */
-async function keepRetouchedFigures(file: ResultFile): Promise<string[]> {
-  const names = await file.exclusively(async () => editedFigures(file.place, await readRecord(file.place.record)));
-  if (names.length === 0) return names;
-  const mark = (region: Region): Region =>
-    names.includes(`${region.id}.png`) ? { ...region, corrected: true } : region;
-  await file.revise((map) => {
-    if (map.pages.length === 0)
-      throw new Failure('edited', `${join(file.place.assets, names[0])} has changes that Pagefork did not write`);
-    return { text: map.text, pages: map.pages.map((page) => ({ ...page, regions: page.regions.map(mark) })) };
-  });
-  return names;
+/** Tells whether a stored page has all that the job would write for it. */
+async function completenessTest(file: ResultFile, map: SourceMap, job: Update): Promise<(page: Page) => boolean> {
+  const raw = job.withRaw ? await file.exclusively(() => readRawText(file.place, file.record)) : undefined;
+  if (raw?.isEdited && !job.overwrite)
+    throw new Failure('edited', `${file.place.raw} has changes that Pagefork did not write`);
+  const hasLostFigure = lostFigureTest(file, map);
+  // To choose a page is the way to get it back once all its text is deleted.
+  const withText = new Set(map.pieces.flatMap(({ region, page }) => (region ? page : [])));
+  const isDeleted = ({ number, regions }: Page): boolean =>
+    job.options.pages !== undefined && !withText.has(number) && regions.some(({ leftOut }) => !leftOut);
+  return (page) => !hasLostFigure(page) && !isDeleted(page) && (raw?.pages.has(page.number) ?? true);
 }
 
 function countIn(map: SourceMap, numbers: ReadonlySet<number>): Pick<ParseResult, 'pages' | 'regions' | 'flags'> {

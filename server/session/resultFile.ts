@@ -9,13 +9,16 @@ import { fileStamp, sha256, unlessMissing } from '../files';
 import { oneAtATime } from '../oneAtATime';
 import { editedFigures } from '../pipeline/outputs/edits';
 import { cannotWrite } from '../pipeline/outputs/folder';
-import type { Place } from '../pipeline/outputs/place';
+import { partialMark } from '../pipeline/outputs/partial';
+import { pageOfAsset, type Place } from '../pipeline/outputs/place';
+import { formatRawText, NO_RAW_TEXT, readRawText, type RawFile } from '../pipeline/outputs/rawText';
 import { formatRecord, makeRecord, readRecord, type OutputRecord } from '../pipeline/outputs/record';
 import { writeOutput } from '../pipeline/outputs/scratch';
 import { writeStaged } from '../pipeline/outputs/staged';
 import { textChecksum } from '../pipeline/outputs/textChecksum';
 import { inTurn } from '../pipeline/outputs/turn';
 import type { Figure } from '../pipeline/stages';
+import { asWritten, withoutClosingNote } from '../revise/asWritten';
 import { isAdded, SourceMap, type Edition } from '../revise/sourceMap';
 import { History } from './history';
 
@@ -31,7 +34,21 @@ export interface OpenFiles {
 
 export const NO_OPEN_FILES: OpenFiles = { read: () => undefined, write: () => Promise.resolve(false) };
 
-export type Revision = Edition & { figures?: readonly Figure[] };
+export interface Revision extends Edition {
+  figures?: readonly Figure[];
+  /** The source's, where it has just been opened. */
+  pageCount?: number;
+  /** New raw text for some pages, by their numbers. */
+  raw?: ReadonlyMap<number, string>;
+}
+
+interface Revising {
+  isCorrection?: boolean;
+  /** The change starts from nothing, and all that is there is replaced. */
+  afresh?: boolean;
+  /** The pages whose edits the user has given up, also those of their figures and tables. */
+  overwritten?: ReadonlySet<number>;
+}
 
 const NOTHING: Edition = { pages: [], text: '' };
 
@@ -61,6 +78,11 @@ export class ResultFile {
     this.#open = open;
   }
 
+  /** As of the last call that caught up with the disk. */
+  get record(): OutputRecord | undefined {
+    return this.#record;
+  }
+
   get undo(): ViewSummary['undo'] {
     const change = this.#history.undoable(this.#text);
     return change && (change.before.text === change.after.text ? 'silent' : 'edit');
@@ -82,27 +104,19 @@ export class ResultFile {
     return this.#alone(() => inTurn(this.place, synced)).catch(cannotWrite(this.place));
   }
 
-  /** `change` is called again if the user types meanwhile. With `afresh`, it starts from nothing, and what is there is replaced. */
-  revise<T extends Revision>(change: (map: SourceMap) => T, { isCorrection = false, afresh = false } = {}): Promise<T> {
+  /** `change` is called again if the user types meanwhile. */
+  revise<T extends Revision>(change: (map: SourceMap) => T, revising: Revising = {}): Promise<T> {
+    const { isCorrection = false } = revising;
     return this.exclusively(async () => {
       for (let tries = 0; tries < MAX_TRIES; tries++, await this.#sync()) {
         const [before, text] = [this.#record, this.#text];
-        if (!afresh) this.#refuseLoss();
-        const map = afresh ? new SourceMap(NOTHING) : this.#currentMap();
+        const map = this.#startOf(revising);
         const revision = change(map);
-        // A figure may have been retouched since the job began.
-        const retouched =
-          afresh || !revision.figures?.length
-            ? []
-            : await editedFigures(
-                this.place,
-                before,
-                revision.figures.map(({ path }) => basename(path)),
-              );
-        const figures = (revision.figures ?? []).filter(({ path }) => !retouched.includes(basename(path)));
-        const record = this.#recordOf({ ...revision, figures }, map);
+        const figures = await this.#unlessRetouched(revision.figures ?? [], revising);
+        const raw = await this.#rawTextOf(revision, map);
+        const record = this.#recordOf({ ...revision, figures }, raw, this.#isPristine(revision, map, revising));
         const assets = figures.map(({ path, png }) => ({ name: basename(path), content: png }));
-        const files = { assets, text: revision.text, record: formatRecord(record) };
+        const files = { assets, text: revision.text, raw: raw?.text, record: formatRecord(record) };
         if (!(await writeStaged(this.place, files, (scratch) => this.#writeText(revision.text, scratch)))) continue;
         await this.#noteRecord(record);
         if (before)
@@ -125,12 +139,40 @@ export class ResultFile {
     });
   }
 
+  #startOf({ afresh, overwritten }: Revising): SourceMap {
+    if (afresh) return new SourceMap(NOTHING);
+    // Markdown that can't be read is given up whole, but the record still has the other pages.
+    if (overwritten && this.#record && this.#isUnreadable()) return new SourceMap(asWritten(this.#record.pages));
+    this.#refuseLoss();
+    return this.#currentMap();
+  }
+
+  /** A figure may have been retouched since the job began. */
+  async #unlessRetouched(figures: readonly Figure[], { afresh, overwritten }: Revising): Promise<Figure[]> {
+    const guarded = figures
+      .map(({ path }) => basename(path))
+      .filter((name) => !afresh && !overwritten?.has(pageOfAsset(name)));
+    const retouched = guarded.length > 0 ? await editedFigures(this.place, this.#record, guarded) : [];
+    return figures.filter(({ path }) => !retouched.includes(basename(path)));
+  }
+
+  async #rawTextOf({ raw, pages }: Revision, from: SourceMap): Promise<RawFile | undefined> {
+    if (!raw) return undefined;
+    const earlier = from.pages.length > 0 ? await readRawText(this.place, this.#record) : NO_RAW_TEXT;
+    const numbers = new Set(pages.map(({ number }) => number));
+    const texts = [...earlier.pages, ...raw].filter(([number]) => numbers.has(number));
+    return formatRawText({ rest: earlier.rest, pages: new Map(texts) });
+  }
+
+  #isUnreadable(): boolean {
+    return this.#disk.isOtherEncoding === true && (!this.#isInEditor || this.#text.includes('\uFFFD'));
+  }
+
   #refuseLoss(): void {
     const { markdown } = this.place;
     if (!this.#record && this.#text.trim() !== '')
       throw new Failure('edited', `${markdown} has changes that Pagefork did not write`);
-    if (this.#disk.isOtherEncoding && (!this.#isInEditor || this.#text.includes('\uFFFD')))
-      throw new Failure('edited', `${markdown} is not saved as UTF-8, and would be damaged`);
+    if (this.#isUnreadable()) throw new Failure('edited', `${markdown} is not saved as UTF-8, and would be damaged`);
     if (this.#hasConflict)
       throw new Failure('input', 'another program has written to this result; save or revert the Markdown first');
   }
@@ -186,18 +228,30 @@ export class ResultFile {
     return this.#map.map;
   }
 
-  /** The checksum vouches for the Markdown only if it holds nothing of the user's that the JSON does not show. */
-  #recordOf({ pages, text, figures = [] }: Revision, from: SourceMap): OutputRecord {
+  /** Whether the new Markdown holds nothing of the user's that the JSON does not show. */
+  #isPristine({ pages, text }: Edition, from: SourceMap, { overwritten }: Revising): boolean {
+    if (from.pages.length === 0) return true;
+    if (!from.pieces.some(isAdded) && textChecksum(from.text) === this.#record?.checksums.markdown) return true;
+    // The edits that were given up may have been the only ones.
+    return overwritten !== undefined && withoutClosingNote(text) === asWritten(pages).text;
+  }
+
+  /** Its checksum vouches for the Markdown only if that `isPristine`. */
+  #recordOf(revision: Revision, raw: RawFile | undefined, isPristine: boolean): OutputRecord {
+    const { checksums: old, partial, rawLines, ...others }: Partial<OutputRecord> = this.#record ?? {};
+    const { pages, text, figures = [], pageCount = partial?.pageCount ?? 0 } = revision;
     const sums = Object.fromEntries(figures.map(({ path, png }) => [basename(path), sha256(png)]));
-    const document = { ...this.#record, version: FORMAT_VERSION, source: this.#source, pages } as const;
-    const record = makeRecord(document, text, { ...this.#record?.checksums.figures, ...sums });
-    const isPristine =
-      from.pages.length === 0 ||
-      (!from.pieces.some(isAdded) && textChecksum(from.text) === this.#record?.checksums.markdown);
-    const { raw, markdown = '' } = this.#record?.checksums ?? {};
+    const document = { ...others, version: FORMAT_VERSION, source: this.#source, pages } as const;
+    const { checksums } = makeRecord(document, text, { ...old?.figures, ...sums });
     return {
-      ...record,
-      checksums: { ...record.checksums, raw, markdown: isPristine ? record.checksums.markdown : markdown },
+      ...document,
+      partial: partialMark(pageCount, pages),
+      rawLines: raw?.lines ?? rawLines,
+      checksums: {
+        ...checksums,
+        markdown: isPristine ? checksums.markdown : (old?.markdown ?? ''),
+        raw: raw ? textChecksum(raw.text) : old?.raw,
+      },
     };
   }
 

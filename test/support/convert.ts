@@ -14,7 +14,7 @@ export async function convertWith(
   const pagesRead = [];
   async function* parse({ figurePath, plan }) {
     const numbers = steps.filter((step) => typeof step !== 'function').map((_, at) => at + 1);
-    const wanted = plan(numbers, { hash, settings: [settings] });
+    const wanted = plan(numbers, { pageCount: numbers.length, hash, settings: [settings] });
     let number = 0;
     for (const step of steps) {
       if (typeof step === 'function') {

@@ -78,3 +78,7 @@ export function figurePath({ assets }: Place, regionId: string): string {
 export function isAssetName(name: string): boolean {
   return /^p\d+r\d+\.(png|csv)$/.test(name);
 }
+
+export function pageOfAsset(name: string): number {
+  return parseInt(name.slice(1));
+}

@@ -1,23 +1,21 @@
-import { appendFile, mkdir, readFile, rm } from 'node:fs/promises';
+import { appendFile, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { ComposeOptions } from '../../document/options';
 import { temporaryPath, unlessMissing } from '../../files';
 import type { PageResult } from '../stages';
 import { inspect, type Earlier } from './edits';
-import { pruneFigures } from './folder';
-import { whilePending } from './pending';
+import { isHalfInPlace, replaceOutputs } from './pending';
 import type { Place } from './place';
-import { makeScratchFolder, putInPlace, writeScratch } from './scratch';
+import { makeScratchFolder, writeScratch } from './scratch';
 import type { Tally } from './tally';
-import { Transcript, type Ending, type Pieces } from './transcript';
+import { Transcript, type Ending, type Extras, type Pieces } from './transcript';
 import { inTurn } from './turn';
 
-export interface Publication {
+export interface Publication extends Extras {
   /** The source's. */
   path: string;
   place: Place;
   options: ComposeOptions;
-  withRaw?: boolean;
 }
 
 /**
@@ -25,15 +23,14 @@ export interface Publication {
  * `approve` sees what they would replace, at the last moment, and throws to keep it.
  */
 export async function publish(
-  { path, place, options, withRaw }: Publication,
+  { path, place, options, withRaw, sourcePath }: Publication,
   results: AsyncIterable<PageResult>,
   approve: (earlier: Earlier) => Promise<void> | void,
-  ending?: Ending,
+  ending: Ending,
 ): Promise<Tally> {
   const folder = temporaryPath(place.work);
   const texts = withRaw ? (['md', 'raw', 'json'] as const) : (['md', 'json'] as const);
   const outputs = { md: place.markdown, raw: place.raw, json: place.record };
-  const putText = (part: keyof typeof outputs): Promise<void> => putInPlace(place, join(folder, part), outputs[part]);
   const changedAssets: string[] = [];
 
   async function stage(pieces: Pieces, flush: boolean): Promise<void> {
@@ -48,26 +45,19 @@ export async function publish(
   await makeScratchFolder(folder);
   try {
     for (const part of texts) await writeScratch(place, join(folder, part), outputs[part], '');
-    const transcript = new Transcript(path, options, { withRaw });
+    const transcript = new Transcript(path, options, { withRaw, sourcePath });
     for await (const result of results) await stage(transcript.add(result), false);
     const { checksums, ...rest } = transcript.end(ending);
     await stage(rest, true);
 
     await inTurn(place, async () => {
       await approve(await inspect(place, basename(path)));
-      await whilePending(place, checksums, async () => {
-        if (changedAssets.length > 0) await mkdir(place.assets, { recursive: true });
-        for (const name of changedAssets) await putInPlace(place, join(folder, name), join(place.assets, name));
-        await putText('md');
-        await (withRaw ? putText('raw') : rm(place.raw, { force: true }));
-        await pruneFigures(place, (name) => name in checksums.figures);
-        // The old record goes last, since it alone shows that the old files are Pagefork's own.
-        await putText('json');
-      });
+      await replaceOutputs(place, folder, changedAssets, checksums);
     });
     if (place.notice) transcript.tally.notices.push(place.notice);
     return transcript.tally;
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    // The next writer finishes what a fault has left half in place.
+    if (!isHalfInPlace(folder)) await rm(folder, { recursive: true, force: true });
   }
 }

@@ -3,12 +3,20 @@ import { readFile } from 'node:fs/promises';
 import * as z from 'zod/mini';
 import { FORMAT_VERSION, type Page, type ParsedDocument } from '../../document/page';
 import { unlessMissing } from '../../files';
+import type { PartialMark } from './partial';
 import { textChecksum } from './textChecksum';
 
 /** What `NAME.pagefork.json` holds. The checksums tell Pagefork's own output from one that a person has changed. */
 export interface OutputRecord extends ParsedDocument {
+  /** Relative to the record, where a rename or a move has parted the result from its source's name or folder. */
+  sourcePath?: string;
+  partial?: PartialMark;
+  rawLines?: RawLines;
   checksums: Checksums;
 }
+
+/** By a page's number, how many lines of the raw text are its own. */
+export type RawLines = Record<string, number>;
 
 export interface Checksums {
   pages: string;
@@ -36,6 +44,8 @@ const region = z.extend(reading, {
   id: z.string(),
   box,
   original: text,
+  parsed: text,
+  formerId: text,
   continues: text,
   joint: text,
   trim: z.optional(z.tuple([z.number(), z.number()])),
@@ -44,8 +54,10 @@ const region = z.extend(reading, {
   ),
   alone: z.optional(reading),
 });
+const formerRegion = z.looseObject({ id: z.string(), kind: z.string(), page: z.number(), text: z.string() });
+const pageNumber = z.int().check(z.positive(), z.lte(MAX_PAGE_NUMBER));
 export const pageSchema = z.looseObject({
-  number: z.int().check(z.positive(), z.lte(MAX_PAGE_NUMBER)),
+  number: pageNumber,
   width: z.number(),
   height: z.number(),
   label: text,
@@ -53,13 +65,19 @@ export const pageSchema = z.looseObject({
   failure: text,
   cues: z.optional(z.looseObject({ size: z.number(), label: text })),
   regions: z.array(region),
+  former: z.optional(z.looseObject({ replacedBy: z.string(), regions: z.array(formerRegion) })),
 });
 export const headSchema = z.looseObject({
   version: z.literal(FORMAT_VERSION),
   source: z.string(),
+  sourcePath: text,
   checksums: z.looseObject({ pages: z.string(), markdown: z.string(), figures: z.record(z.string(), z.string()) }),
 });
-const schema = z.extend(headSchema, { pages: z.array(pageSchema) });
+const schema = z.extend(headSchema, {
+  pages: z.array(pageSchema),
+  partial: z.optional(z.looseObject({ pageCount: pageNumber, unread: z.string() })),
+  rawLines: z.optional(z.record(z.string(), z.int().check(z.positive()))),
+});
 
 /** Undefined where there is no file, or it is not a record. */
 export async function readRecord(path: string): Promise<OutputRecord | undefined> {

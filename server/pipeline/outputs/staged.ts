@@ -1,4 +1,4 @@
-// The editor replaces the assets, the Markdown and the JSON in that order, and anything that the JSON does not vouch for passes
+// The editor replaces the assets, the Markdown, the raw text and the JSON in that order, and anything that the JSON does not vouch for passes
 // for the user's. So a change is staged first, and one that a kill or a full disk cuts short is later finished or undone.
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, readFile, rm } from 'node:fs/promises';
@@ -11,6 +11,7 @@ import { textChecksum, textFileChecksum } from './textChecksum';
 export interface Change {
   assets: readonly { name: string; content: string | Uint8Array }[];
   text: string;
+  raw?: string;
   record: string;
 }
 
@@ -19,6 +20,7 @@ interface Plan {
   before?: string;
   after: string;
   assets: Record<string, string>;
+  hasRaw?: boolean;
 }
 
 const staged = (place: Place, name: string): string => join(place.staged, name);
@@ -56,16 +58,24 @@ export async function settleStaged(place: Place): Promise<void> {
   // With no record left, the change was complete.
   if (bytes && existsSync(staged(place, 'record'))) {
     const [plan, now] = [JSON.parse(bytes.toString()) as Plan, await markdownChecksum(place)];
-    if (now === plan.before) await undo(place, plan);
-    else if (now === plan.after) await finish(place);
+    // The raw text is replaced after the Markdown, and has no backup.
+    const isRawInPlace = plan.hasRaw && !existsSync(staged(place, 'raw'));
+    if (now === plan.before && !isRawInPlace) await undo(place, plan);
+    else if (now === plan.after || isRawInPlace) await finish(place);
   }
   await discard(place);
 }
 
-async function stage(place: Place, { assets, text, record }: Change): Promise<Plan> {
-  const plan: Plan = { before: await markdownChecksum(place), after: textChecksum(text), assets: {} };
+async function stage(place: Place, { assets, text, raw, record }: Change): Promise<Plan> {
+  const plan: Plan = {
+    before: await markdownChecksum(place),
+    after: textChecksum(text),
+    assets: {},
+    hasRaw: raw !== undefined,
+  };
   await makeScratchFolder(place.staged);
   await writeScratch(place, staged(place, 'record'), place.record, record);
+  if (raw !== undefined) await writeScratch(place, staged(place, 'raw'), place.raw, raw);
   for (const { name, content } of assets) {
     await unlessMissing(copyFile(join(place.assets, name), backupOf(place, name)));
     await writeScratch(place, staged(place, name), join(place.assets, name), content);
@@ -75,8 +85,9 @@ async function stage(place: Place, { assets, text, record }: Change): Promise<Pl
   return plan;
 }
 
-function finish(place: Place): Promise<void> {
-  return putInPlace(place, staged(place, 'record'), place.record);
+async function finish(place: Place): Promise<void> {
+  if (existsSync(staged(place, 'raw'))) await putInPlace(place, staged(place, 'raw'), place.raw);
+  await putInPlace(place, staged(place, 'record'), place.record);
 }
 
 async function undo(place: Place, { assets }: Plan): Promise<void> {

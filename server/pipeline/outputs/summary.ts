@@ -7,7 +7,7 @@ import type { Stamps } from '../origin';
 import { headSchema, PagesChecksum, pageSchema, type OutputRecord } from './record';
 import { Tally } from './tally';
 
-export interface Summary extends Pick<OutputRecord, 'source' | 'checksums'> {
+export interface Summary extends Pick<OutputRecord, 'source' | 'sourcePath' | 'checksums'> {
   pages: (Stamps & { number: number; hasText: boolean })[];
   tally: Tally;
   /** Its pages are as Pagefork wrote them. */
@@ -19,19 +19,23 @@ export interface Summary extends Pick<OutputRecord, 'source' | 'checksums'> {
 export async function summarise(path: string): Promise<Summary | undefined> {
   const [head, checksum] = [{} as Record<string, unknown>, new PagesChecksum()];
   const summary = { pages: [] as Summary['pages'], tally: new Tally(), hasCorrections: false };
-  const isJson = await scan(path, ['$.version', '$.source', '$.checksums', '$.pages.*'], (key, value, depth) => {
-    if (depth === 1) return void (head[key] = value);
-    pageSchema.parse(value);
-    const page = value as Page;
-    const { number, sourceHash, settingsHash, failure, regions } = page;
-    checksum.add(page);
-    summary.tally.add(page);
-    summary.pages.push({ number, sourceHash, settingsHash, failure, hasText: regions.some((one) => one.markdown) });
-    summary.hasCorrections ||= regions.some(isTouched);
-  });
+  const isJson = await scan(
+    path,
+    ['$.version', '$.source', '$.sourcePath', '$.checksums', '$.pages.*'],
+    (key, value, depth) => {
+      if (depth === 1) return void (head[key] = value);
+      pageSchema.parse(value);
+      const page = value as Page;
+      const { number, sourceHash, settingsHash, failure, regions } = page;
+      checksum.add(page);
+      summary.tally.add(page);
+      summary.pages.push({ number, sourceHash, settingsHash, failure, hasText: regions.some((one) => one.markdown) });
+      summary.hasCorrections ||= regions.some((region) => isTouched(region) || region.formerId !== undefined);
+    },
+  );
   if (!isJson || !headSchema.safeParse(head).success) return undefined;
-  const { source, checksums } = head as Pick<Summary, 'source' | 'checksums'>;
-  return { ...summary, source, checksums, isIntact: checksum.end() === checksums.pages };
+  const { source, sourcePath, checksums } = head as Pick<Summary, 'source' | 'sourcePath' | 'checksums'>;
+  return { ...summary, source, sourcePath, checksums, isIntact: checksum.end() === checksums.pages };
 }
 
 /** The name of the file whose result a record holds. It stands near the start, and no more is read. */

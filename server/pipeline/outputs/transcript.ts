@@ -3,11 +3,12 @@ import { CsvTables, type CsvFile } from '../../compose/csv';
 import { DocumentWriter, type Settled } from '../../compose/documentWriter';
 import { NOTES } from '../../compose/markdown';
 import type { ComposeOptions } from '../../document/options';
-import { FORMAT_VERSION } from '../../document/page';
-import { formatPages } from '../../document/pageRanges';
+import { FORMAT_VERSION, type Page } from '../../document/page';
 import { sha256 } from '../../files';
 import type { PageResult } from '../stages';
-import { PagesChecksum, type Checksums } from './record';
+import { partialMark } from './partial';
+import { lineCount } from './rawText';
+import { PagesChecksum, type Checksums, type OutputRecord, type RawLines } from './record';
 import { Tally } from './tally';
 import { TextChecksum } from './textChecksum';
 
@@ -20,10 +21,16 @@ export interface Pieces {
   assets: { name: string; content: string | Uint8Array }[];
 }
 
-/** Why a document stops short. `unread` are the pages that are still to come. */
+/** What a document that stops short says of it. */
 export interface Ending {
-  cancelled?: boolean;
-  unread?: readonly number[];
+  /** The source's. */
+  pageCount: number;
+  /** The note that ends the Markdown: that it was cancelled, or which pages it lacks, if any. */
+  note?: 'cancelled' | 'unread';
+}
+
+export interface Extras extends Pick<OutputRecord, 'sourcePath'> {
+  withRaw?: boolean;
 }
 
 /** Turns a job's pages into the pieces of its outputs, and keeps neither. */
@@ -35,32 +42,37 @@ export class Transcript {
   readonly #sums = { pages: new PagesChecksum(), md: new TextChecksum(), raw: new TextChecksum() };
   readonly #assets: Record<string, string> = {};
   readonly #opening: string;
-  #lastPage: number | undefined;
+  readonly #added: Pick<Page, 'number'>[] = [];
+  readonly #rawLines: RawLines = {};
 
-  constructor(path: string, options: ComposeOptions, { withRaw = false } = {}) {
+  constructor(path: string, options: ComposeOptions, { withRaw = false, sourcePath }: Extras = {}) {
     this.#writer = new DocumentWriter(options);
     this.#tables = options.csv ? new CsvTables() : undefined;
     this.#withRaw = withRaw;
-    this.#opening = `{\n  "version": ${FORMAT_VERSION},\n  "source": ${JSON.stringify(basename(path))},\n  "pages": [`;
+    const head = JSON.stringify({ version: FORMAT_VERSION, source: basename(path), sourcePath }, null, 2);
+    this.#opening = `${head.slice(0, -'\n}'.length)},\n  "pages": [`;
   }
 
   get isEmpty(): boolean {
-    return this.#lastPage === undefined;
+    return this.#added.length === 0;
   }
 
   add({ page, raw, figures, notice }: PageResult): Pieces {
     const { notices } = this.tally;
     if (notice && !notices.includes(notice)) notices.push(notice);
-    this.#lastPage = page.number;
+    this.#added.push({ number: page.number });
+    this.#rawLines[page.number] = lineCount(raw);
     const assets = figures.map(({ path, png }) => ({ name: basename(path), content: png }));
     return this.#summed(this.#piecesOf(this.#writer.add(page), { raw: `${raw}\n`, assets }));
   }
 
   /** Gives what was held back. At least one page must have been added. */
-  end({ cancelled = false, unread = [] }: Ending = {}): Pieces & { checksums: Checksums } {
-    const pieces = this.#piecesOf(this.#writer.end(cancelled ? this.#lastPage : undefined), { raw: '', assets: [] });
+  end({ pageCount, note }: Ending): Pieces & { checksums: Checksums } {
+    const cancelledAfter = note === 'cancelled' ? this.#added.at(-1)!.number : undefined;
+    const pieces = this.#piecesOf(this.#writer.end(cancelledAfter), { raw: '', assets: [] });
     pieces.assets.push(...(this.#tables?.end() ?? []));
-    if (!cancelled && unread.length > 0) pieces.md += `\n${NOTES.unread(formatPages(unread)).markdown}\n`;
+    const partial = partialMark(pageCount, this.#added);
+    if (partial && note === 'unread') pieces.md += `\n${NOTES.unread(partial.unread).markdown}\n`;
     this.#summed(pieces);
     const { pages, md, raw } = this.#sums;
     const checksums = {
@@ -69,7 +81,12 @@ export class Transcript {
       raw: this.#withRaw ? raw.end() : undefined,
       figures: this.#assets,
     };
-    return { ...pieces, json: `${pieces.json}\n  ],\n  "checksums": ${indented(checksums, '  ')}\n}\n`, checksums };
+    const closing = JSON.stringify(
+      { partial, rawLines: this.#withRaw ? this.#rawLines : undefined, checksums },
+      null,
+      2,
+    );
+    return { ...pieces, json: `${pieces.json}\n  ],${closing.slice('{'.length)}\n`, checksums };
   }
 
   #piecesOf({ pages, markdown }: Settled, { raw, assets }: Pick<Pieces, 'raw' | 'assets'>): Pieces {

@@ -1,4 +1,5 @@
 import { lock } from 'proper-lockfile';
+import { settlePending } from './pending';
 import type { Place } from './place';
 import { settleStaged } from './staged';
 
@@ -14,6 +15,7 @@ export async function inTurn<T>(place: Place, work: () => Promise<T>): Promise<T
   const release = await lock(place.markdown, settings);
   try {
     await settleStaged(place);
+    await settlePending(place);
     return await work();
   } finally {
     await release().catch(() => {});

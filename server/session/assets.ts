@@ -1,0 +1,79 @@
+// Keeps the files of a result's figures and tables in step with its pages.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Failure } from '../document/failure';
+import type { Page, Region } from '../document/page';
+import { sha256 } from '../files';
+import { editedFigures } from '../pipeline/outputs/edits';
+import { assetNames, pruneFigures } from '../pipeline/outputs/folder';
+import { pageOfAsset } from '../pipeline/outputs/place';
+import type { Figure } from '../pipeline/stages';
+import type { SourceMap } from '../revise/sourceMap';
+import type { ResultFile } from './resultFile';
+import { tableFiles } from './tableFiles';
+
+const FIGURE_NAMES = /p\d+r\d+\.png/g;
+
+type PageTest = (page: number) => boolean;
+
+/** Tells whether the Markdown links to a figure of a page whose file is gone. */
+export function lostFigureTest({ place }: ResultFile, { text }: Pick<SourceMap, 'text'>): (page: Page) => boolean {
+  const linked = new Set(text.match(FIGURE_NAMES));
+  return ({ regions }) =>
+    regions.some(({ id }) => linked.has(`${id}.png`) && !existsSync(join(place.assets, `${id}.png`)));
+}
+
+/**
+ * To change a figure's file is to correct its region, which then keeps its id and so its file. Returns the files' names.
+ * It looks only at the pages that `keepsEdits`.
+ */
+export async function keepRetouchedFigures(file: ResultFile, keepsEdits: PageTest): Promise<string[]> {
+  const edited = await file.exclusively(() => editedFigures(file.place, file.record));
+  const names = edited.filter((name) => keepsEdits(pageOfAsset(name)));
+  if (names.length === 0) return names;
+  const mark = (region: Region): Region =>
+    names.includes(`${region.id}.png`) ? { ...region, corrected: true } : region;
+  await file.revise((map) => {
+    if (map.pages.length === 0)
+      throw new Failure('edited', `${join(file.place.assets, names[0])} has changes that Pagefork did not write`);
+    return { text: map.text, pages: map.pages.map((page) => ({ ...page, regions: page.regions.map(mark) })) };
+  });
+  return names;
+}
+
+export async function hasTableFiles({ place }: ResultFile): Promise<boolean> {
+  return (await assetNames(place)).some((name) => name.endsWith('.csv'));
+}
+
+/** Writes each CSV file that is missing or out of date, or whose page is `overwritten`. */
+export async function renewTables(file: ResultFile, overwritten: ReadonlySet<number> | undefined): Promise<void> {
+  const isDue = ({ path, png }: Figure): boolean =>
+    overwritten?.has(pageOfAsset(path)) ||
+    file.record?.checksums.figures[path] !== sha256(png) ||
+    !existsSync(join(file.place.assets, path));
+  if (tableFiles(await file.current()).some(isDue))
+    await file.revise((map) => ({ pages: map.pages, text: map.text, figures: tableFiles(map).filter(isDue) }), {
+      overwritten,
+    });
+}
+
+/** Deletes the files that no page has any more, but for those that are `kept`. Pages that were not asked for keep all theirs. */
+export function pruneAssets(
+  file: ResultFile,
+  kept: readonly string[],
+  wasAsked: PageTest,
+  withCsv: boolean,
+): Promise<void> {
+  return file.exclusively(async (map) => {
+    const { pages, text } = map;
+    // A logo among the furniture is linked from the JSON alone.
+    const linking = pages.flatMap(({ number, regions }) =>
+      regions.flatMap(({ leftOut, markdown }) => (leftOut || !wasAsked(number) ? markdown : [])),
+    );
+    // Another writer may have added pages, with their tables, since this job began.
+    const tables = withCsv || !pages.every(({ number }) => wasAsked(number)) ? tableFiles(map) : [];
+    const figures = [text, ...linking].join().match(FIGURE_NAMES) ?? [];
+    const used = new Set([...kept, ...figures, ...tables.map(({ path }) => path)]);
+    if (pages.length > 0) await pruneFigures(file.place, (name) => used.has(name));
+  });
+}
