@@ -47,8 +47,10 @@ export function escapeInline(text: string, styles: readonly Styled[] = []): stri
   return styledMarkdown(text, styles, (marked) =>
     withMaths(marked, (prose) => {
       const line = prose.replace(/\s+/g, ' ').trim().replace(INLINE_MARKUP, backslashEach);
+      // A formula brings dollars of its own, and a strike brings tildes.
       const isPaired = (mark: RegExp): boolean =>
-        (line.match(mark)?.length ?? 0) > (line.includes(HOLE) && mark.source === '\\$' ? 0 : 1);
+        (mark.source === '~' ? styles.some(({ struck }) => struck) : line.includes(HOLE)) ||
+        (line.match(mark)?.length ?? 0) > 1;
       return PAIRED.reduce((result, mark) => (isPaired(mark) ? result.replace(mark, backslashEach) : result), line)
         .replace(ESCAPED_SCRIPT, scriptTags)
         .replace(ADDRESS_WITH_MARKUP, '\\$&');
@@ -128,6 +130,12 @@ export function fenceCode(code: string, language: string): string {
   const longestRun = Math.max(0, ...(code.match(/`+/g) ?? []).map((run) => run.length));
   const fence = '`'.repeat(Math.max(3, longestRun + 1));
   return `${fence}${language.replace(/[^\w+#-]/g, '')}\n${code}\n${fence}`;
+}
+
+/** A fence can hold no strike, so a listing that has one is HTML. */
+export function struckCode(code: string, styles: readonly Styled[]): string {
+  const strikes = styles.map(({ start, end, struck }) => ({ start, end, struck }));
+  return `<pre><code>${styledHtml(code, strikes, (marked) => withEntities(marked).replaceAll('$', '&#36;'))}</code></pre>`;
 }
 
 /** A relative path, with `/` between its parts, as a link's target. */

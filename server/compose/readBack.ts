@@ -15,8 +15,17 @@ export interface Style {
 // It stands for a formula while the rest is parsed. No text has it: it is one of Unicode's noncharacters.
 const HOLE = /\uFDD3(\d+)\uFDD3/;
 
-/** The tag `note` holds a footnote's mark, which must not pass for one more digit of a number. */
-export const PLAIN: Style = { text: (text) => text, maths: (source) => source, tags: { br: () => ' ', note: raised } };
+const inTildes = (inner: string): string => `~~${inner}~~`;
+
+/**
+ * The tag `note` holds a footnote's mark, which must not pass for one more digit of a number.
+ * Struck text keeps its tildes, since it must not pass for live text.
+ */
+export const PLAIN: Style = {
+  text: (text) => text,
+  maths: (source) => source,
+  tags: { br: () => ' ', note: raised, s: inTildes, del: inTildes },
+};
 
 const markdownIt = new MarkdownIt({ html: true });
 markdownIt.inline.ruler.before('link', 'footnote', footnoteRule('note'));

@@ -1,7 +1,7 @@
 import { textOf, type Block } from '../document/block';
 import type { ComposeOptions } from '../document/options';
 import { isFurniture, type Region } from '../document/page';
-import { escapeHeading, escapeLatex, escapeParagraph, fenceCode } from './escape';
+import { escapeHeading, escapeLatex, escapeParagraph, fenceCode, struckCode } from './escape';
 import { figureLink } from './figures';
 import { ListWriter } from './list';
 import { placeSpans } from './spans';
@@ -46,7 +46,9 @@ export function composeRegions(
       case 'formula':
         return `$$${escapeLatex(block.text)}$$`;
       case 'code':
-        return fenceCode(block.text, block.language);
+        return block.styles?.some(({ struck }) => struck)
+          ? struckCode(block.text, block.styles)
+          : fenceCode(block.text, block.language);
       default:
         return escapeParagraph(block.text, block.styles);
     }

@@ -4,7 +4,7 @@ import { flattenScripts, stripMarks } from '../document/text';
 
 // Pagefork's own, which may hold the same digits as the text: tags, entities, addresses, a figure's link, and a fence's language.
 const MARKUP =
-  /(?<!\\)<\/?(table|tr|t[dh]|su[bp]|a|em|strong|code)(?: [^>]*)?>|&(lt|gt|amp|#36);|(?<!\\)\]\([^\s)]*\)|^!\[(\\.|[^\\\]])*\]\(\S*\)|^`{3,}.*/g;
+  /(?<!\\)<\/?(table|tr|t[dh]|su[bp]|a|em|strong|code|del|pre)(?: [^>]*)?>|&(lt|gt|amp|#36);|(?<!\\)\]\([^\s)]*\)|^!\[(\\.|[^\\\]])*\]\(\S*\)|^`{3,}.*/g;
 
 /** Moves the flags' spans from a block's plain text to its Markdown. A span that has no place there leaves the whole region flagged. */
 export function placeSpans(flags: readonly Flag[], plain: string, markdown: string): Flag[] {

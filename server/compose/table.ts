@@ -27,15 +27,18 @@ function stylesIn({ text, styles, header }: Cell): Cell['styles'] {
 }
 
 /** Tags for emphasis would bury a table's figures, and an address that is printed is not lost. */
-function linksIn({ text, styles = [] }: Cell): Cell['styles'] {
-  return styles.flatMap(({ start, end, link }) =>
-    link && !link.includes(text.slice(start, end)) ? { start, end, link } : [],
-  );
+function linksAndStrikesIn({ text, styles = [] }: Cell): Cell['styles'] {
+  return styles.map(({ start, end, link, struck }) => ({
+    start,
+    end,
+    struck,
+    link: link?.includes(text.slice(start, end)) ? undefined : link,
+  }));
 }
 
 function htmlCell(cell: Cell): string {
   const { text, header, rowSpan, columnSpan } = cell;
   const tag = header ? 'th' : 'td';
   const spans = (columnSpan > 1 ? ` colspan="${columnSpan}"` : '') + (rowSpan > 1 ? ` rowspan="${rowSpan}"` : '');
-  return `<${tag}${spans}>${escapeHtml(text, linksIn(cell))}</${tag}>`;
+  return `<${tag}${spans}>${escapeHtml(text, linksAndStrikesIn(cell))}</${tag}>`;
 }

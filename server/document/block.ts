@@ -8,6 +8,8 @@ export interface Styled {
   start: number;
   end: number;
   look?: Look;
+  /** A line is drawn through it. Unlike a look, that changes what the text says, so it is never left out. */
+  struck?: boolean;
   /** As the file gives it, so it is not trusted. */
   link?: string;
 }

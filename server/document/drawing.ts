@@ -26,8 +26,14 @@ export interface Glyph {
   size: number;
   /** Its colour as a grey on 0..255, unless it is a pattern or see-through. */
   grey?: number;
-  /** Drawn without paint, clipped away, or under something opaque. */
+  /** Drawn without paint, too small for any reader, clipped away, or under something opaque. */
   hidden: boolean;
+  /** It is hidden only by something opaque that was drawn over it. */
+  covered?: boolean;
+  /** An edge cuts through it or right after it, as that of a spreadsheet's cell does. */
+  cutOff?: boolean;
+  /** A line is drawn through it, once its page's strikes are found. */
+  struck?: boolean;
   /** A style that its font lacks, and that the file makes by an outline or a slant. */
   madeBold?: boolean;
   madeItalic?: boolean;
@@ -47,6 +53,8 @@ export interface Field {
 export interface Drawing {
   glyphs: Glyph[];
   pictures: Box[];
+  /** Thin lines and rectangles that run across or down, with those of annotations. */
+  strokes?: Box[];
   links: { box: Box; url: string }[];
   /** They are left out of the pixels that come with the drawing. */
   fields: Field[];
@@ -65,7 +73,7 @@ export function glyphBox({ x, y, angle, advance, size }: Glyph): Box {
 }
 
 /** `matrix` turns and shifts, and does not scale. */
-export function moveDrawing({ glyphs, pictures, links, fields }: Drawing, matrix: Matrix): Drawing {
+export function moveDrawing({ glyphs, pictures, strokes, links, fields }: Drawing, matrix: Matrix): Drawing {
   const turn = Math.atan2(matrix[1], matrix[0]);
   const moved = <T extends Boxed>(item: T): T => ({ ...item, box: transformBox(matrix, item.box) });
   return {
@@ -75,6 +83,7 @@ export function moveDrawing({ glyphs, pictures, links, fields }: Drawing, matrix
       return { ...glyph, x, y, angle: Math.abs(direction) < 0.005 ? 0 : direction };
     }),
     pictures: pictures.map((box) => transformBox(matrix, box)),
+    strokes: strokes?.map((box) => transformBox(matrix, box)),
     links: links.map(moved),
     fields: fields.map(moved),
   };

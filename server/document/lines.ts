@@ -33,6 +33,10 @@ export interface Word {
   field?: 'tick' | 'value';
   /** Its edges are much softer than those of the words around it. */
   blurred?: boolean;
+  /** A line is drawn through it. Where it has glyphs, they say through which part. */
+  struck?: boolean;
+  /** It is no writing, or not only: it stands for a box that blacks text out, or for a line to write an answer on. */
+  standsFor?: 'redaction' | 'blank';
 }
 
 /** Words on one baseline, with no gap wide enough to part two columns. */
@@ -45,6 +49,9 @@ export interface Line {
   /** Radians, clockwise. Only a line that is not level has one. */
   angle?: number;
 }
+
+/** Pixels. In smaller type, letters run together. */
+export const MIN_DRAWN_SIZE = 6;
 
 export const PLAIN = { bold: false, italic: false, monospace: false } as const;
 
@@ -81,6 +88,11 @@ export function placeWords(text: string, words: readonly Word[]): { word: Word; 
     if (stripMarks(text.slice(cursor, start)).trim().length < 3 || spelt.length > 3) cursor = start + spelt.length;
     return { word, start, end: start + spelt.length };
   });
+}
+
+/** Its text goes on unseen, so what stands after it is another cell, however near. */
+export function isCutOff({ glyphs }: Word): boolean {
+  return glyphs?.at(-1)?.cutOff === true;
 }
 
 export function isUnread({ witness }: Word): boolean {

@@ -9,8 +9,14 @@ export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303F\
 /** A letter of a script that runs from right to left. Its digits run the other way. */
 export const RIGHT_TO_LEFT = /(?!\p{N})[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
 
+/** What no style may cut: a formula, a subscript or a superscript, or one character. */
+export const PIECE = /\uFDD0[^\uFDD1]*\uFDD1|\$[_^]\{[^{}$]*\}\$|[^]/gu;
+/** Stands for a redaction of any length. */
+export const REDACTION = '█';
+
 const SCRIPT = /\$[_^]\{([^{}$]*)\}\$/g;
-const LEADER = /(?: ?[.·…_]){6,}/g;
+// Underscores with words after them are a blank in a sentence.
+const LEADER = /(?: ?[.·…]){6,}|(?: ?[.·…_]){6,}(?= ?([A-Z]?[\d.-]*|[ivxlIVXL]+)$)/g;
 
 export function inlineMaths(latex: string): string {
   return OPEN + latex + CLOSE;

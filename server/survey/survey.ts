@@ -21,7 +21,8 @@ import { isUnread, wordsOf, type Line } from '../document/lines';
 import type { Watch } from '../document/progress';
 import type { Raster } from '../document/raster';
 import type { Scene, Survey } from '../document/survey';
-import { withFields, withoutBlanks } from './fields';
+import { withoutBlanks } from './fields';
+import { withForm } from './form';
 import { confirmFonts, readAreas, readStamps, readsUpsideDown, rereadUntrusted } from './fromPixels';
 import { couldBeLetter } from './ink/chains';
 import { doubtCutNumbers, markBlurred } from './ink/damage';
@@ -29,15 +30,21 @@ import { Ink } from './ink/ink';
 import { inkLines, unexplainedMarks } from './ink/inkLines';
 import { findOrientation } from './ink/orientation';
 import { liftStamps } from './ink/stamps';
-import { drawnTicks } from './ink/ticks';
 import { isInDoubt } from './layout/doubts';
 import { mergeNear } from './layout/figures';
 import { layOut } from './layout/layOut';
+import { withBlanks } from './marks/blanks';
+import { withoutInkOfWords } from './marks/inkOfWords';
+import { liftBoxes } from './marks/liftBoxes';
+import { markStruckInk } from './marks/scannedStrikes';
+import { withRedactions } from './marks/standIns';
+import { markStruck } from './marks/strikes';
 import type { Reading } from './readLines';
 import { cleanGlyphs } from './textLayer/clean';
 import { textLayerLines } from './textLayer/lines';
 import { inLogicalOrder } from './textLayer/logicalOrder';
 import { judgeFonts, type Verdict } from './textLayer/trust';
+import { withTickSigns } from './tickGlyphs';
 import { sheetOf, turnSheet, type Sheet } from './upright';
 
 // Fewer glyphs of a doubtful font than this are not worth loading the line reader for.
@@ -89,6 +96,13 @@ export async function surveyPage(
     }
   }
 
+  const { cleared, redactions } = liftBoxes(sheet, [...lines, ...unread], isScan);
+  if (cleared !== sheet) {
+    sheet = cleared;
+    lines = await readTextLayer(sheet, readingOf);
+    unread = inkLines(unexplainedMarks(sheet.ink.marks, lines), sheet.ink);
+  }
+
   const toShares = multiply([1 / rendered.width, 0, 0, 1 / rendered.height, 0, 0], sheet.toRendered);
   const toDisplayed = multiply(toPage, toShares);
   const wanted = only && grow(transformBox(invert(toDisplayed), only), sheet.ink.side / 100);
@@ -103,8 +117,10 @@ export async function surveyPage(
       : unread.filter(({ box, size }) => isScan || widthOf(box) > 2 * size)),
   );
 
-  const printed = sceneOf(sheet, markBlurred(doubtCutNumbers(lines, sheet.ink), sheet.ink), isScan);
-  const scene = withFields(printed, [...sheet.drawing.fields, ...drawnTicks(printed, sheet)]);
+  const judged = markBlurred(doubtCutNumbers(markStruckInk(lines, sheet.ink), sheet.ink), sheet.ink);
+  const inked = withoutInkOfWords(sceneOf(sheet, judged, isScan));
+  const printed = withBlanks(withRedactions(inked, redactions), sheet);
+  const scene = await withForm(printed, sheet, () => readingOf(sheet));
   const blocks = layOut(scene);
   const sort = isScan ? 'scan' : isInDoubt(blocks) ? 'doubtful' : 'digital';
   return { survey: { scene, blocks, stamps, sort, toDisplayed }, raster: sheet.raster };
@@ -116,7 +132,11 @@ const wholeOf = ({ raster }: Sheet): Box => [0, 0, raster.width, raster.height];
 
 async function readTextLayer(sheet: Sheet, readingOf: ReadingOf): Promise<Line[]> {
   const { ink, drawing } = sheet;
-  const glyphs = cleanGlyphs(withoutBlanks(drawing.glyphs, drawing.fields), ink);
+  const glyphs = markStruck(
+    cleanGlyphs(withTickSigns(withoutBlanks(drawing.glyphs, drawing.fields), ink), ink),
+    drawing.strokes ?? [],
+    ink,
+  );
   const verdicts = judgeFonts(glyphs, ink);
   const linesBy = (by: ReadonlyMap<Font, Verdict>): Line[] =>
     textLayerLines(glyphs, { ink, links: drawing.links, verdicts: by, bars: barsOf(sheet) });

@@ -33,13 +33,14 @@ const KINDS = [
   [{ kind: 'table', style: 'html' }, ['table', 'tbody', 'tr', 'td']],
 ];
 const LOOKS = { bold: ['strong'], italic: ['em'], boldItalic: ['em', 'strong'], code: ['code'] };
-const INLINE = ['a', 'code', 'em', 'strong'];
+const INLINE = ['a', 'code', 'em', 'strong', 's', 'del'];
 const LINK = 'https://link.example/';
 
 const stretch = fc.record(
   {
     text: hostile.map((text) => [...text].slice(0, 14).join('')),
     look: fc.constantFrom(...Object.keys(LOOKS)),
+    struck: fc.boolean(),
     link: fc.oneof(
       fc.constant(LINK),
       hostile.map((path) => LINK + path),
@@ -72,11 +73,13 @@ describe.each(VIEWERS)('in %s', (viewer, render, numRuns) => {
     expect([frameOf(seen, content), seen.text], markdown).toEqual([tags, collapse(mark + printed)]);
 
     const shown = seen.characters.slice(mark.trim().length);
-    for (const { text, look, link } of stretches) {
+    for (const { text, look, link, struck } of stretches) {
       const own = shown.splice(0, [...text.replace(/\s/g, '')].length);
       const mayBePlain = /title|heading/.test(content.kind) || look === 'code';
       for (const { around } of own) {
-        const looks = around.map(({ nodeName }) => nodeName).filter((tag) => tag !== 'a' && INLINE.includes(tag));
+        const tags = around.map(({ nodeName }) => nodeName);
+        expect(tags.includes('s') || tags.includes('del'), markdown).toBe(Boolean(struck));
+        const looks = tags.filter((tag) => Object.values(LOOKS).flat().includes(tag));
         if (content.style === 'html') expect(looks, markdown).toEqual([]);
         else if (mayBePlain) expect(LOOKS[look] ?? [], markdown).toEqual(expect.arrayContaining(looks));
         else expect(looks, markdown).toEqual(LOOKS[look] ?? []);
@@ -92,7 +95,7 @@ describe.each(VIEWERS)('in %s', (viewer, render, numRuns) => {
       { numRuns: 3 * numRuns },
     ));
 
-  test('emphasis and links cover their own text, and no other', () =>
+  test('emphasis, strikes and links cover their own text, and no other', () =>
     fc.assert(fc.property(fc.constantFrom(...KINDS), fc.array(stretch, { maxLength: 4 }), check), { numRuns }));
 
   test('code stays code', () =>
@@ -157,4 +160,16 @@ test('flags, plain text and LaTeX see through emphasis and links', () => {
   const [{ markdown, flags }] = composeRegions([{ ...block, box: [0, 0, 1, 1] }], { page: 1 });
   expect(markdown.slice(0, flags[0].span.end)).toBe('**Pay** 12');
   expect([plainText(markdown), exportRegion(markdown, 'latex')]).toEqual([block.text, '\\textbf{Pay} 12 by May']);
+});
+
+test('struck text stays struck in a listing, in plain text and in CSV', () => {
+  const styles = [{ start: 0, end: 3, struck: true }];
+  expect(markdownOf({ kind: 'code', language: '', text: 'a<b\n\n  c', styles })).toBe(
+    '<pre><code><del>a&lt;b</del>\n\n  c</code></pre>',
+  );
+  expect(plainText(markdownOf({ kind: 'text', text: '200 350', styles }))).toBe('~~200~~ 350');
+  for (const style of ['auto', 'html'])
+    expect(exportRegion(markdownOf({ kind: 'table', rows: [[cell('200 350', styles)]] }, style), 'csv')).toContain(
+      '~~200~~ 350',
+    );
 });

@@ -7,7 +7,7 @@ const CELLS_ACROSS = 450;
 // Pixels. Smaller cells cost time, and fit inside the strokes of letters.
 const MIN_CELL = 3;
 // Greys on 0..255: the least spread that one cell of plain paper may have, and the step between two such cells.
-const MIN_NOISE = 10;
+export const MIN_NOISE = 10;
 const MAX_NOISE = 64;
 const MIN_TINT = 7;
 // In cells. Smaller patches of one colour are parts of letters.
@@ -20,6 +20,8 @@ export interface Ground {
   contrast: Uint8Array;
   /** Contrast that the paper's own grain reaches. */
   noise: number;
+  /** The commonest grey of the ground. */
+  paper: number;
   /** Patches of another colour than the paper. */
   fills: Box[];
   greyAt(x: number, y: number): number;
@@ -52,6 +54,7 @@ export function findGround(raster: Raster): Ground {
   return {
     contrast,
     noise,
+    paper: mode(level),
     fills: fillsOf(patches, { ...cells, mean: level }, Math.max(MIN_TINT, noise / 2)),
     greyAt: (x, y) => level[cellAt(y, height) * columns + cellAt(x, width)] ?? mean[0],
   };
@@ -95,6 +98,11 @@ function histogram(values: Uint8Array): Uint32Array {
   const counts = new Uint32Array(256);
   for (let at = 0; at < values.length; at++) counts[values[at]]++;
   return counts;
+}
+
+function mode(values: Uint8Array): number {
+  const counts = histogram(values);
+  return counts.indexOf(Math.max(...counts));
 }
 
 function lowQuartile(values: Uint8Array): number {
@@ -149,10 +157,7 @@ function spreadPatches(patches: Int32Array, { columns, mean }: Cells): Uint8Arra
   const queue = new Int32Array(patches.length);
   let end = 0;
   for (let cell = 0; cell < patches.length; cell++) if (patches[cell] >= 0) queue[end++] = cell;
-  if (end === 0) {
-    const counts = histogram(mean);
-    return level.fill(counts.indexOf(Math.max(...counts)));
-  }
+  if (end === 0) return level.fill(mode(mean));
   const give = (from: number, to: number): void => {
     patches[to] = patches[from];
     level[to] = level[from];

@@ -12,7 +12,7 @@ import {
   widthOf,
   type Box,
 } from '../../document/geometry';
-import { lineOf, PLAIN, wordsOf, type Line } from '../../document/lines';
+import { lineOf, MIN_DRAWN_SIZE, PLAIN, wordsOf, type Line } from '../../document/lines';
 import { alignment, chainMarks, couldBeLetter, isRow, type Chain } from './chains';
 import type { Ink } from './ink';
 
@@ -24,9 +24,11 @@ const MAX_CLUTTER = 0.2;
 /** The marks that none of these lines' words account for. */
 export function unexplainedMarks(marks: readonly Blob[], lines: readonly Line[]): Blob[] {
   const bands: Box[][] = [];
-  for (const word of wordsOf(lines)) {
+  // A strike joins the letters of several words in one mark, and so does type that is too small for the raster.
+  const joined = lines.filter(({ words, size }) => size < MIN_DRAWN_SIZE || words.some(({ struck }) => struck));
+  for (const own of [...wordsOf(lines), ...joined]) {
     // A large bracket or operator reaches far beyond its word.
-    const box = grow(word.box, 0.3 * word.size, 0.3 * word.size);
+    const box = grow(own.box, 0.3 * own.size);
     for (let band = Math.max(0, Math.floor(box[1] / BAND)); band <= box[3] / BAND; band++)
       (bands[band] ??= []).push(box);
   }

@@ -1,9 +1,10 @@
-// Bold, italics, code and links, from the fonts and the links of the text layer.
+// Bold, italics, code and links, from the fonts and the links of the text layer, and strikes.
 import type { Look, Styled } from '../../document/block';
 import { commonest, groupBy, median, remembered, runsOf, shareOf } from '../../document/collections';
 import type { Glyph } from '../../document/drawing';
 import { placeWords, wordsOf, type Line, type Word } from '../../document/lines';
-import { isInlineMaths } from '../../document/text';
+import { isInlineMaths, PIECE } from '../../document/text';
+import { strikesIn, withStrikes } from '../marks/struckText';
 import { isMathsGlyph } from '../maths/symbols';
 import { BOLD_WEIGHT } from './style';
 
@@ -11,11 +12,14 @@ import { BOLD_WEIGHT } from './style';
 const USUAL = { words: 30, share: 0.8 };
 // Some printers' drivers give fonts such names, which say nothing of their weight.
 const NAMELESS = /^(CIDFont\+)?([A-Z]{1,2}\d[\w-]*)? \d+$/;
-// A formula, a subscript or a superscript, or one character.
-const PIECE = /\uFDD0[^\uFDD1]*\uFDD1|\$[_^]\{[^{}$]*\}\$|[^]/gu;
 
 /** `words` are those that `text` was made from, in its order. `around` are the lines of their page or their table. */
 export function stylesOf(text: string, words: readonly Word[], around: readonly Line[]): Styled[] | undefined {
+  const styles = emphasisOf(text, words, around);
+  return words.some(({ struck }) => struck) ? withStrikes(styles ?? [], strikesIn(text, words)) : styles;
+}
+
+function emphasisOf(text: string, words: readonly Word[], around: readonly Line[]): Styled[] | undefined {
   const lookOf = looksIn(around);
   if (!words.some((word) => word.glyphs?.some((glyph) => glyph.link ?? lookOf(glyph, word)))) return undefined;
   const byUnit = new Map<number, Pick<Styled, 'look' | 'link'>>();

@@ -1,6 +1,6 @@
 import { shareOf } from '../../document/collections';
 import { boxAround, overlapY, widthOf, type Box } from '../../document/geometry';
-import { lineOf, wordsOf, type Line } from '../../document/lines';
+import { isCutOff, lineOf, wordsOf, type Line } from '../../document/lines';
 import { countWords, isNumeric, plainText } from './patterns';
 import { rowsOf } from './rows';
 import { isExact } from './style';
@@ -37,6 +37,7 @@ export function joinJustified(fragments: readonly Line[]): Line[] {
       const isEven = gaps.length > 1 && Math.max(...gaps) - Math.min(...gaps) < EVEN && row.every(isExact);
       const isLoose =
         gaps.length > 0 && gaps.every((gap) => gap > 0 && (isEven || (gap < MAX_GAP && isNext(boxAround(row)))));
+      if (wordsOf(row).slice(0, -1).some(isCutOff)) continue;
       if (!isFull || !isLoose || shareOf(row, (line) => isNumeric(plainText(line))) > 0.5) continue;
       const joined = lineOf(wordsOf(row));
       lines = [...lines.filter((line) => !row.includes(line)), joined];

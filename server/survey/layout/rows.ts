@@ -9,7 +9,7 @@ import {
   type Box,
   type Boxed,
 } from '../../document/geometry';
-import { lineOf, wordsOf, type Line } from '../../document/lines';
+import { isCutOff, lineOf, wordsOf, type Line } from '../../document/lines';
 import { hasLeader } from '../../document/text';
 import { isMarker, PAGE_NUMBER, plainText } from './patterns';
 import { isExact } from './style';
@@ -44,6 +44,7 @@ export function toFragments(lines: readonly Line[], rules: readonly Box[]): Line
     return runsOf(line.words, (run, next) => {
       const last = run[run.length - 1];
       return (
+        !isCutOff(last) &&
         -overlapX(last.box, next.box) < (next.monospace ? 2 : 1.15) * line.size &&
         (next.box[0] < last.box[0] || !isPartedBy(rules, last.box, next.box))
       );
@@ -109,7 +110,8 @@ function joinAcross(lines: readonly Line[], joins: (left: Line, right: Line, gap
     for (let at = index + 1; at < level.length; at++) {
       const right = level[at];
       if (!onOneLine(left.box, right.box) || right.box[0] < left.box[2] - 0.6 * left.size) continue;
-      const isFree = !taken.has(right) && right.words[0].field !== 'tick';
+      const isFree =
+        !taken.has(right) && !isCutOff(left.words[left.words.length - 1]) && right.words[0].field !== 'tick';
       if (isFree && joins(left, right, (right.box[0] - left.box[2]) / Math.max(left.size, right.size))) {
         next.set(left, right);
         taken.add(right);

@@ -208,7 +208,12 @@ export function findRuledTables(scene: Scene, lines: readonly Line[], ruling: Ru
             overlapX(rule, line.box) < 0,
         ),
     );
+    // A fill's curved edge, such as a pie's, leaves many scraps of ink, and a cell's straight one leaves none.
+    const isPie =
+      sum(bars, areaOf) > 0.2 * areaOf(box) &&
+      scene.graphics.filter((mark) => holdsCentreOf(box, mark)).length > 3 * own.length;
     return (
+      isPie ||
       ticks.length >= 3 ||
       sum(drawn, areaOf) > 0.2 * areaOf(box) ||
       (bars.length >= 2 &&

@@ -5,6 +5,7 @@ import { SOFT_HYPHEN } from '../../document/lineBreaks';
 import type { Ink } from '../ink/ink';
 import { AXIS } from '../maths/rebuild';
 import { isMathsGlyph, isStretched, mendSymbol } from '../maths/symbols';
+import { markCutOff } from './cutOff';
 
 /** Stands for a glyph whose meaning the file does not give. */
 export const UNKNOWN = '\uFFFD';
@@ -21,7 +22,7 @@ export const isSpace = ({ text }: Glyph): boolean => text === ' ';
 
 /** The visible glyphs, each once, with accents on their letters. */
 export function cleanGlyphs(glyphs: readonly Glyph[], ink: Ink): Glyph[] {
-  const visible = glyphs.filter(({ hidden, size }) => !hidden && size > 0 && Number.isFinite(size));
+  const visible = markCutOff(glyphs).filter(({ hidden, size }) => !hidden && size > 0 && Number.isFinite(size));
   const spelt = withBracketsInPlace(visible.map((glyph) => ({ ...glyph, text: spell(glyph) })))
     .map((copy, order) => Object.assign(copy, { order }))
     .map((glyph) => (isStretched(glyph) ? centre(glyph, ink) : glyph));

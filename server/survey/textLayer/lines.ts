@@ -1,8 +1,9 @@
 import { commonest, median, quantile, runsOf, shareOf } from '../../document/collections';
 import { glyphBox, type Drawing, type Font, type Glyph } from '../../document/drawing';
-import { centreX, centreY, holdsCentreOf, union, type Box } from '../../document/geometry';
+import { centreX, centreY, grow, holdsCentreOf, union, type Box } from '../../document/geometry';
 import { SOFT_HYPHEN } from '../../document/lineBreaks';
-import { lineOf, type Line, type Word } from '../../document/lines';
+import { lineOf, MIN_DRAWN_SIZE, type Line, type Word } from '../../document/lines';
+import { WHITE } from '../../document/raster';
 import { inlineMaths, RIGHT_TO_LEFT, UNSPACED } from '../../document/text';
 import type { Ink } from '../ink/ink';
 import { groupMaths, isScript, type Group, type Level } from '../maths/inline';
@@ -17,6 +18,8 @@ const LINE_GAP = 0.85;
 const SCRIPT_REACH = 0.62;
 // Greys. Text this close to the colour under it can't be seen.
 const MIN_CONTRAST = 10;
+// Shares of a word's box that differ from its ground: the least around a thick strike, and the range for light letters on a dark label.
+const OFF_GROUND = { struck: 0.15, least: 0.6, most: 0.97 };
 const SCRIPT_TEXT = /^[\p{L}\p{N},.+−=()/'-]+$/u;
 
 /** A word's confidence where the file's text stands unchecked, or a formula's arrangement is a guess. */
@@ -123,8 +126,20 @@ function isVisible(word: Glyph[], { ink, verdicts }: TextContext): boolean {
   // Large bold letters are patches of ground themselves.
   const isLarge = size > ink.side / 45;
   if (!isLarge && grey !== undefined && Math.abs(grey - ink.ground.greyAt(centreX(box), centreY(box))) < MIN_CONTRAST)
-    return false;
-  return size > ink.side / 700 && ink.peak(box) > ink.ground.noise;
+    return isGroundMistaken(word, ink.density(box));
+  // Type that is too small for the raster leaves only a tint, so any trace of it will do where its colour is known.
+  return size < MIN_DRAWN_SIZE && grey !== undefined ? ink.peak(grow(box, 1)) > 0 : ink.peak(box) > ink.ground.noise;
+}
+
+/** A thick strike passes for the ground of its word, and a small dark label passes for ink. Either way, the letters show. */
+function isGroundMistaken(word: readonly Glyph[], shareOff: number): boolean {
+  if (word.some(({ struck }) => struck)) return shareOff > OFF_GROUND.struck;
+  return (
+    word[0].size >= MIN_DRAWN_SIZE &&
+    shareOff > OFF_GROUND.least &&
+    shareOff < OFF_GROUND.most &&
+    word[0].grey! > WHITE / 2
+  );
 }
 
 /** A link's box is seldom exact, so it takes or leaves a run of letters whole. */
@@ -171,6 +186,7 @@ function toWord({ glyphs: own, maths }: Group, level: Level, { ink, links, verdi
     link: glyphs.find(({ link }) => link)?.link,
     glyphs,
     untrusted,
+    ...(glyphs.some(({ struck }) => struck) && { struck: true }),
   };
 }
 

@@ -26,6 +26,7 @@ const MIN_TELLING = 5;
 interface Shape {
   text: string;
   top: number;
+  /** NaN where it can't be told, which fits every letter. */
   depth: number;
   /** How far above the baseline its ink ends. */
   lift: number;
@@ -49,8 +50,11 @@ function judge(glyphs: Glyph[], ink: Ink): Verdict {
     return 'undrawn';
 
   const measurable = glyphs.filter(
-    ({ angle, size, text }) =>
-      angle === 0 && size >= MIN_SIZE && [SHORT, TALL, SPECK, FLOATS, NARROW].some((sort) => sort.test(text)),
+    ({ angle, size, text, cutOff }) =>
+      angle === 0 &&
+      !cutOff &&
+      size >= MIN_SIZE &&
+      [SHORT, TALL, SPECK, FLOATS, NARROW].some((sort) => sort.test(text)),
   );
   const shapes = [...groupBy(measurable, ({ text }) => text)].flatMap(
     ([text, alike]) => shapeOf(text, alike, ink) ?? [],
@@ -69,11 +73,15 @@ function shapeOf(text: string, glyphs: Glyph[], ink: Ink): Shape | undefined {
       const [lean, inset] = [font.italic ? 0.08 * size : 0, 0.1 * advance];
       const above = ink.extent([x + inset + lean, y - 0.78 * size, x + advance - inset + lean, y], 0.35);
       const below = ink.extent([x + inset - lean, y - 0.1 * size, x + advance - inset - lean, y + 0.22 * size], 0.35);
+      // An underline hides whether a letter descends. It also runs under the gaps on both sides of the letter.
+      const isUnderlined = [x, x + advance - 1].every((side) =>
+        ink.extent([side, y + 0.08 * size, side + 1, y + 0.22 * size]),
+      );
       return above
         ? {
             top: (y - above[1]) / size,
             lift: (y - above[3]) / size,
-            depth: below ? (below[3] - y) / size : 0,
+            depth: isUnderlined ? NaN : below ? (below[3] - y) / size : 0,
             advance: advance / size,
           }
         : [];

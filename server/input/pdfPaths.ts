@@ -1,0 +1,31 @@
+// The shapes of paths that pdf.js has drawn. By then it keeps each only as a Path2D, whose points can be had as SVG.
+import type { Path2D } from '@napi-rs/canvas';
+import { grow, heightOf, union, widthOf, type Box } from '../document/geometry';
+
+export type DrawnPath = Partial<Path2D> | undefined;
+
+const RECTANGLE = /^M[^A-Z]+(L[^A-Z]+){3,4}Z?$/;
+const NUMBER = /-?[\d.]+(e[-+]?\d+)?/g;
+// Characters of SVG. A longer subpath is an outline or a plot.
+const MAX_SUBPATH = 4000;
+
+const svgOf = (path: DrawnPath): string => path?.toSVGString?.() ?? '';
+
+export function isRectangle(path: DrawnPath): boolean {
+  return RECTANGLE.test(svgOf(path));
+}
+
+/** The box of each subpath, in the path's own space. `lineWidth` is 0 for one that is only filled. */
+export function subpathBoxes(path: DrawnPath, lineWidth: number): Box[] {
+  return svgOf(path)
+    .split('M')
+    .flatMap((subpath) => {
+      const numbers = subpath.length > MAX_SUBPATH ? [] : (subpath.match(NUMBER) ?? []).map(Number);
+      const points = numbers.flatMap((y, at): Box[] =>
+        at % 2 === 1 ? [[numbers[at - 1], y, numbers[at - 1], y]] : [],
+      );
+      if (points.length < 2) return [];
+      const box = union(points);
+      return [widthOf(box) > heightOf(box) ? grow(box, 0, lineWidth / 2) : grow(box, lineWidth / 2, 0)];
+    });
+}

@@ -1,0 +1,162 @@
+// Lines to write an answer on, which are drawn and not typed.
+import { minBy, runsOf } from '../../document/collections';
+import { ASCENT } from '../../document/drawing';
+import {
+  centreX,
+  centreY,
+  grow,
+  heightOf,
+  intersects,
+  overlapX,
+  shareInside,
+  union,
+  widthOf,
+  type Box,
+} from '../../document/geometry';
+import { wordsOf, type Word } from '../../document/lines';
+import type { Scene } from '../../document/survey';
+import { unexplainedMarks } from '../ink/inkLines';
+import { PAGE_NUMBER } from '../layout/patterns';
+import { bodyOf } from '../layout/style';
+import type { Sheet } from '../upright';
+import { withStandIns, type StandIn } from './standIns';
+
+// In font sizes: how far under the baseline a blank lies. A dash or a chart's key is higher.
+const DEPTH = { least: -0.12, most: 0.55 };
+// In font sizes: its least length, and its gap to a word of its sentence or to its label.
+const MIN_LENGTH = 1.2;
+const WORD_GAP = 1;
+const LABEL_GAP = 4;
+// In font sizes. A longer line before a last number leads the eye to a page's number.
+const MIN_LEADER = 8;
+// In font sizes: the thickest dot or dash of a broken line, and the widest gap between two.
+const DOTS = { thickness: 0.2, gap: 0.5 };
+const MIN_DOTS = 4;
+// In sizes of the body's font. A line after larger type is a heading's ornament.
+const MAX_LABEL_SIZE = 1.15;
+// In font sizes.
+const UNDERSCORE_WIDTH = 0.5;
+const UNDERSCORES = { least: 3, most: 16 };
+// A box to write in: its height in font sizes, and its width in heights.
+const MAX_FRAME_HEIGHT = 2.2;
+const MIN_FRAME_SHAPE = 1.6;
+// Pixels within which two lines meet.
+const JOINT = 3;
+// The share of the room over a blank that may be specks.
+const MAX_INK_ABOVE = 0.01;
+
+/** The scene with underscores in place of each blank. */
+export function withBlanks(scene: Scene, sheet: Sheet): Scene {
+  const words = wordsOf(scene.lines.filter(({ angle }) => angle === undefined));
+  if (words.length === 0) return scene;
+  const { size } = bodyOf(scene.lines);
+  const blanks = flatLines(scene, sheet, size).flatMap((line) => {
+    const standIn = blankOn(line, words, scene, sheet, size);
+    return standIn ? { area: grow(frameOn(line, scene, sheet, size) ?? line, JOINT), standIn } : [];
+  });
+  const isOther = (box: Box): boolean => !blanks.some(({ area }) => shareInside(area, box) > 0.5);
+  const rest = {
+    ...scene,
+    rules: { across: scene.rules.across.filter(isOther), down: scene.rules.down.filter(isOther) },
+    bars: scene.bars.filter(isOther),
+    graphics: scene.graphics.filter(isOther),
+  };
+  return withStandIns(
+    rest,
+    blanks.map(({ standIn }) => standIn),
+  );
+}
+
+/** Rules, shorter strokes, and rows of dots or dashes. */
+function flatLines({ rules, lines }: Scene, { ink }: Sheet, size: number): Box[] {
+  const thin = ink.marks.filter(({ box }) => heightOf(box) <= Math.max(2, DOTS.thickness * size));
+  const loose = unexplainedMarks(thin, lines).map(({ box }) => box);
+  const pieces = [
+    ...rules.across,
+    ...thin.map(({ box }) => box).filter((box) => widthOf(box) > size || loose.includes(box)),
+  ];
+  const levels = runsOf(
+    pieces.toSorted((a, b) => centreY(a) - centreY(b)),
+    (level, next) => centreY(next) - centreY(level[0]) < DOTS.thickness * size,
+  );
+  return (
+    levels
+      .flatMap((level) =>
+        runsOf(
+          level.sort((a, b) => a[0] - b[0]),
+          (run, next) => next[0] - run[run.length - 1][2] < DOTS.gap * size,
+        ),
+      )
+      // Two or three lines in a row are as many blanks.
+      .flatMap((run) => (run.length >= MIN_DOTS ? [union(run)] : run))
+      .filter((line) => widthOf(line) > MIN_LENGTH * size)
+  );
+}
+
+/** The box whose lower side the line is, if it is one line of text high. */
+function frameOn(line: Box, { rules }: Scene, { ink }: Sheet, size: number): Box | undefined {
+  const ends = [line[0], line[2]].map((x): Box => [x - JOINT, line[1] - JOINT, x + JOINT, line[3]]);
+  const sides = [...rules.down, ...ink.marks.map(({ box }) => box)].filter(
+    (box) => widthOf(box) < 2 * JOINT && heightOf(box) > size / 2,
+  );
+  const posts = ends.flatMap((end) => sides.filter((side) => intersects(end, side)).slice(0, 1));
+  const frame = union([line, ...posts]);
+  return posts.length === 2 && heightOf(frame) < MAX_FRAME_HEIGHT * size ? frame : undefined;
+}
+
+function blankOn(line: Box, words: readonly Word[], scene: Scene, sheet: Sheet, bodySize: number): StandIn | undefined {
+  const row = words.filter(({ baseline, size }) => {
+    const depth = (centreY(line) - baseline) / size;
+    return depth > DEPTH.least && depth < DEPTH.most;
+  });
+  // A table's rule or an underline has words on it.
+  if (row.some(({ box, size }) => overlapX(box, line) > Math.min(size, widthOf(box)) / 2)) return undefined;
+  const gapTo = ({ box, size }: Word): number => -overlapX(box, line) / size;
+  const [before, after] = [-1, 1].map((side) =>
+    minBy(
+      row.filter(({ box }) => side * (centreX(box) - centreX(line)) > 0),
+      gapTo,
+    ),
+  );
+  const follows = before && gapTo(before) < (/[:：?=]$/.test(before.text) ? LABEL_GAP : WORD_GAP);
+  const precedes = after && gapTo(after) < WORD_GAP;
+  const like = follows ? before : precedes ? after : undefined;
+  if (!like) return undefined;
+
+  const { size, baseline } = like;
+  const { ink, drawing } = sheet;
+  const frame = frameOn(line, scene, sheet, bodySize);
+  const room: Box = [
+    line[0] + size / 4,
+    Math.max(baseline - ASCENT * size, (frame?.[1] ?? 0) + JOINT),
+    line[2] - size / 4,
+    line[1] - 2,
+  ];
+  const isOrnament = size > MAX_LABEL_SIZE * bodySize && !(follows && precedes);
+  const isLeader =
+    follows &&
+    precedes &&
+    PAGE_NUMBER.test(after.text) &&
+    !row.some(({ box }) => box[0] > after.box[2]) &&
+    widthOf(line) > MIN_LEADER * size;
+  // A squarer frame is a checkbox.
+  const isFrame = frame
+    ? widthOf(frame) < MIN_FRAME_SHAPE * heightOf(frame)
+    : scene.rules.down.some((rule) => intersects(grow(line, JOINT), rule));
+  const isFilledIn = drawing.fields.some(
+    ({ box, value }) => intersects(box, room) && (value !== '' || !(follows && precedes)),
+  );
+  if (isOrnament || isLeader || isFrame || isFilledIn || ink.density(room) > MAX_INK_ABOVE) return undefined;
+  if (scene.fills.some((fill) => intersects(fill, room) && shareInside(fill, like.box) < 0.5)) return undefined;
+
+  const count = Math.round(widthOf(line) / (UNDERSCORE_WIDTH * size));
+  const text = '_'.repeat(Math.min(UNDERSCORES.most, Math.max(UNDERSCORES.least, count)));
+  return {
+    text,
+    standsFor: 'blank',
+    left: follows ? Math.min(line[0], before.box[2] + size / 2) : line[0],
+    right: line[2],
+    baseline,
+    like,
+  };
+}
