@@ -1,45 +1,28 @@
 // Builds a large family at its published size from seeded random weights, and measures its memory and its passes.
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { sum } from '../server/document/collections';
+import { join } from 'node:path';
 import { gigabytes } from '../server/document/modelCards';
-import type { FullSize } from './families/fullSize';
-import { HPD } from './families/hpd';
-import { HUNYUAN } from './families/hunyuan';
+import { inChild } from './families/child';
+import { FULL_SIZES, tinyTokenizer } from './families/fullSizes';
 import type { Job, Measures } from './families/measure';
-import { MINERU } from './families/mineru';
-import { writeSeededWeights } from './families/seededWeights';
-
-/** By the name of each one's tiny checkpoint, whose tokenizer it takes. */
-export const FULL_SIZES: Record<string, FullSize> = { hpd: HPD, hunyuan: HUNYUAN, mineru: MINERU };
+import { writeSeededModel } from './families/seededWeights';
 
 export async function reportFamily(
   name: string,
   picture: NonNullable<Job['picture']>,
   options: Pick<Job, 'precision' | 'threads' | 'device'>,
 ): Promise<void> {
-  const fullSize = FULL_SIZES[name];
   const root = mkdtempSync(join(tmpdir(), 'pagefork-bench-'));
+  const measure = (job: Job): Promise<Measures> => inChild(join(__dirname, 'families/measure.ts'), job, root);
   try {
     const folder = join(root, 'model');
-    const configs: Record<string, string> = {};
-    for (const [file, json] of Object.entries(fullSize.configs)) {
-      configs[file] = join(folder, file);
-      mkdirSync(dirname(configs[file]), { recursive: true });
-      writeFileSync(configs[file], JSON.stringify(json));
-    }
-    const bytes = sum(Object.entries(fullSize.weights(configs)), ([file, shapes]) =>
-      writeSeededWeights(join(folder, file), shapes),
-    );
-    copyFileSync(join(__dirname, '../test/fixtures/families', name, 'tokenizer.json'), join(folder, 'tokenizer.json'));
+    const bytes = writeSeededModel(folder, FULL_SIZES[name], tinyTokenizer(name));
     console.log(`${name}: ${gigabytes(bytes)} of seeded weights`);
 
-    const built = await inChild({ ...options, folder }, root);
+    const built = await measure({ ...options, folder });
     console.log(`First use: ${built.loadSeconds.toFixed(0)} s, ${gigabytes(built.peakBytes)} at the peak`);
-    const { loadSeconds, peakBytes, page } = await inChild({ ...options, folder, picture }, root);
+    const { loadSeconds, peakBytes, page } = await measure({ ...options, folder, picture });
     const { kernels, tiles, seconds, costs } = page!;
     console.log(`Later uses: loaded in ${loadSeconds.toFixed(1)} s; ${kernels}`);
     console.log(
@@ -50,16 +33,4 @@ export async function reportFamily(
   } finally {
     rmSync(root, { recursive: true, force: true });
   }
-}
-
-/** So that the peak of memory is this job's alone. */
-async function inChild(job: Job, home: string): Promise<Measures> {
-  const child = fork(join(__dirname, 'families/measure.ts'), [JSON.stringify(job)], {
-    env: { ...process.env, PAGEFORK_HOME: home },
-  });
-  let measures: Measures | undefined;
-  child.on('message', (message: Measures) => (measures = message));
-  await once(child, 'close');
-  if (!measures) throw new Error('the model could not be measured');
-  return measures;
 }

@@ -1,9 +1,7 @@
 // The product's stages in this process, so that one prefill can serve several readings.
 import { join } from 'node:path';
-import { loadRuntime } from '../kernels/runtime';
 import { MarkdownJoiner } from '../server/compose/markdown';
 import { composeRegions } from '../server/compose/regions';
-import { usableCores } from '../server/cores';
 import type { Block } from '../server/document/block';
 import { DEFAULT_OPTIONS, type ModelOptions } from '../server/document/options';
 import { emptyStats, type PageStats } from '../server/document/page';
@@ -12,13 +10,13 @@ import type { Survey } from '../server/document/survey';
 import { UNWATCHED } from '../server/document/progress';
 import { openSource } from '../server/input/openSource';
 import type { RenderedPage } from '../server/input/source';
-import { cpuBackend, type Backend } from '../server/models/backend';
 import { openGranite, type Granite } from '../server/models/granite/granite';
 import { LONGEST_SIDE } from '../server/models/granite/tiles';
 import type { OpenPage } from '../server/models/pageModel';
 import { obtainModel } from '../server/models/store/store';
 import { readPage } from '../server/pipeline/readPage';
 import { surveyPage } from '../server/survey/survey';
+import { backendOn } from './backendOn';
 
 export const TRAINED = join(__dirname, '..', 'trained');
 
@@ -27,14 +25,7 @@ export async function shippedGranite(
   trainedFolder = TRAINED,
 ): Promise<Granite> {
   const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNWATCHED);
-  return openGranite(await localBackend(options), paths, trainedFolder, UNWATCHED.report);
-}
-
-export async function localBackend({
-  precision,
-  threads,
-}: Pick<ModelOptions, 'precision' | 'threads'>): Promise<Backend> {
-  return cpuBackend(await loadRuntime(), { precision, threads: threads || usableCores() });
+  return openGranite(await backendOn(options), paths, trainedFolder, UNWATCHED.report);
 }
 
 /** A file's first page. */

@@ -8,8 +8,10 @@ import { reportAccuracy } from './accuracy';
 import { reportAgreement } from './agreement';
 import { reportDrafts } from './drafts';
 import { reportEditor } from './editor';
-import { FULL_SIZES, reportFamily } from './families';
+import { reportFamily } from './families';
+import { FULL_SIZES } from './families/fullSizes';
 import { reportInvoices, reportShuffle } from './generated';
+import { runGpuBench, writeGpuBundle } from './gpu/bundle';
 import { labelledPages } from './labelledPages';
 import { reportLimits } from './limits';
 import { reportLines } from './lines';
@@ -205,6 +207,13 @@ command('family', 'build a large family at its published size from seeded weight
         precision: f32 ? 'f32' : 'auto',
         device: gpu ? 'gpu' : 'cpu',
       }),
+  );
+
+command('gpu', 'compare the GPU with the CPU, and time both')
+  .argument('[models...]', `checkpoint folders, or for seeded weights: granite, ${Object.keys(FULL_SIZES).join(', ')}`)
+  .option('--bundle [FILE]', 'write it as an archive for a bare Linux machine, by default pagefork-gpu-bench.tar.xz')
+  .action((models: string[], { bundle }: { bundle?: string | true }) =>
+    bundle ? writeGpuBundle(bundle === true ? 'pagefork-gpu-bench.tar.xz' : bundle) : runGpuBench(models),
   );
 
 command('start', 'measure the time until the model is ready').action(reportStart);

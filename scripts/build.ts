@@ -4,21 +4,7 @@ import { join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { sha256 } from '../server/files';
 import { writeNotices } from './notices';
-
-const RUNTIME_BINARIES = 'node_modules/onnxruntime-node/bin/napi-v6';
-
-/**
- * ONNX Runtime travels inside dist/. As a dependency, its install script would download CUDA libraries on users' machines,
- * and fail the install where it can't.
- */
-const ownRuntime: Plugin = {
-  name: 'own-runtime',
-  setup(builder) {
-    builder.onLoad({ filter: /onnxruntime-node[\\/]dist[\\/]binding\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace('require(`../bin/napi-v6/', 'require(__dirname + `/onnxruntime/'),
-    }));
-  },
-};
+import { ownRuntime, RUNTIME_BINARIES } from './ownRuntime';
 
 /** Native sharp can crash under Electron on Linux. The WebAssembly build runs everywhere, so the tested code is the shipped code. */
 const webAssemblySharp: Plugin = {

@@ -15,7 +15,7 @@ import { openNetwork, type Network } from '../server/models/granite/network';
 import { fieldFinder } from '../server/models/granite/textFields';
 import { obtainModel } from '../server/models/store/store';
 import { loadVocabulary } from '../server/models/vocabulary';
-import { localBackend } from '../bench/inProcess';
+import { backendOn } from '../bench/backendOn';
 import { encodeSafetensors } from './writeSafetensors';
 
 /** A drafter may tap any of these layers. The last one also gives the model's own probabilities. */
@@ -91,7 +91,7 @@ export class Recorder extends Engine {
 /** The default model as it ships, at int8, with a recorder for its engine. */
 export async function recordingGranite(threads: number): Promise<Granite & { engine: Recorder }> {
   const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNWATCHED);
-  const backend = await localBackend({ precision: 'auto', threads });
+  const backend = await backendOn({ precision: 'auto', threads });
   // The trainers need keys and values as floats, which only the graph keeps.
   const decoder = { kind: 'graph', storage: backend.storage } as const;
   const network = await openNetwork({ ...backend, decoder }, paths['model.safetensors'], UNWATCHED.report, {

@@ -2,14 +2,15 @@
 import { DEFAULT_OPTIONS, type ModelOptions } from '../../server/document/options';
 import { UNWATCHED } from '../../server/document/progress';
 import { CHANNELS } from '../../server/document/raster';
-import { describeKernels, gpuBackend } from '../../server/models/backend';
+import { describeKernels } from '../../server/models/backend';
 import { familyOf } from '../../server/models/families';
 import type { LoadedModel } from '../../server/models/family';
 import type { OpenPage } from '../../server/models/pageModel';
 import type { PassCosts } from '../../server/models/passCosts';
 import { filesInFolder } from '../../server/models/store/checkpointFiles';
 import { stopwatch } from '../../server/stopwatch';
-import { localBackend } from '../inProcess';
+import { backendOn } from '../backendOn';
+import { asChild } from './child';
 
 /** Without a picture, the model is only loaded. */
 export interface Job extends Pick<ModelOptions, 'precision' | 'threads' | 'device'> {
@@ -26,8 +27,7 @@ export interface Measures {
 
 async function measure({ folder, picture, ...options }: Job): Promise<Measures> {
   const time = stopwatch();
-  const cpu = await localBackend(options);
-  const backend = options.device === 'gpu' ? await gpuBackend(cpu) : cpu;
+  const backend = await backendOn(options);
   const model = await familyOf(folder).open(backend, await filesInFolder(folder), UNWATCHED.report);
   const [loadSeconds, page] = [time(), picture && (await measurePage(model, picture))];
   return { loadSeconds, page, peakBytes: 1024 * process.resourceUsage().maxRSS };
@@ -42,6 +42,4 @@ async function measurePage(model: LoadedModel, [width, height]: readonly number[
   return { kernels, tiles: page.tiles, seconds: page.seconds, costs: await model.measurePassCosts() };
 }
 
-void measure(JSON.parse(process.argv[2]) as Job).then((measures) =>
-  process.send!(measures, () => process.disconnect()),
-);
+asChild(measure);

@@ -1,11 +1,28 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, copyFileSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { TensorShapes } from '../../kernels/checkpoint';
 import { sum } from '../../server/document/collections';
 import { safetensorsHeader, toBfloat16 } from '../../training/writeSafetensors';
 import { seeded } from '../pages/random';
+import type { FullSize } from './fullSize';
 
 /** A tensor repeats this many values. It is a prime, so that rows differ. */
 const PERIOD = 1_000_003;
+
+/** Makes `folder` a checkpoint, with a copy of the file `tokenizer`. Returns the bytes of its weights. */
+export function writeSeededModel(folder: string, fullSize: FullSize, tokenizer: string): number {
+  mkdirSync(folder, { recursive: true });
+  copyFileSync(tokenizer, join(folder, 'tokenizer.json'));
+  const configs: Record<string, string> = {};
+  for (const [file, json] of Object.entries(fullSize.configs)) {
+    configs[file] = join(folder, file);
+    mkdirSync(dirname(configs[file]), { recursive: true });
+    writeFileSync(configs[file], JSON.stringify(json));
+  }
+  return sum(Object.entries(fullSize.weights(configs)), ([file, shapes]) =>
+    writeSeededWeights(join(folder, file), shapes),
+  );
+}
 
 /** In bfloat16, a tensor at a time, at sizes that keep the activations near 1. Returns the bytes. */
 export function writeSeededWeights(path: string, shapes: TensorShapes): number {

@@ -1,3 +1,4 @@
+import type { Target } from '../decode/kvCache';
 import type { Watch } from '../document/progress';
 import type { Raster } from '../document/raster';
 import type { Backend } from './backend';
@@ -15,6 +16,7 @@ export interface Timing {
 /** A family's model in this process. */
 export interface LoadedModel extends PageModel {
   backend: Backend;
+  target: Target;
   /** Reads a built-in sample, on which devices are compared and the machine is timed. */
   trial(): Promise<Trial & Timing>;
   measurePassCosts(): Promise<PassCosts>;

@@ -25,8 +25,7 @@ type GaugedCosts = PassCosts & { gauge: number };
 /** The best of a few tries. It overwrites the cache, so no page may be open. */
 export async function measurePassCosts(target: Target): Promise<GaugedCosts> {
   const context = Math.min(CONTEXT, target.maxPositions - MANY_ROWS);
-  for (let first = 0; first < context; first += MAX_PASS_ROWS)
-    await timePass(target, first, Math.min(MAX_PASS_ROWS, context - first), false);
+  await timePrefill(target, context);
 
   let [one, many, gauge] = [Infinity, Infinity, Infinity];
   for (let attempt = 0; attempt < TRIES; attempt++) {
@@ -67,8 +66,16 @@ async function isQuickerNow(target: Target, { gauge }: GaugedCosts): Promise<boo
   return false;
 }
 
+/** In seconds. It fills the first `rows` slots of the cache. */
+export async function timePrefill(target: Target, rows: number): Promise<number> {
+  let seconds = 0;
+  for (let first = 0; first < rows; first += MAX_PASS_ROWS)
+    seconds += await timePass(target, first, Math.min(MAX_PASS_ROWS, rows - first), false);
+  return seconds;
+}
+
 /** In seconds, for `count` rows after the `first` in the cache. */
-async function timePass({ decoder, width }: Target, first: number, count: number, wantsLogits = true): Promise<number> {
+export async function timePass({ decoder, width }: Target, first: number, count: number, wantsLogits = true): Promise<number> {
   const embedding = Float32Array.from({ length: width }, (_, at) => Math.sin(at));
   const rows = Array.from({ length: count }, (_, row): PassRow => {
     const slot = first + row;

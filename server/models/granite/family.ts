@@ -15,6 +15,7 @@ export const GRANITE_FAMILY: Family = {
     return {
       ...asPageModel(granite),
       backend,
+      target: granite.network.target,
       perform: (_, [picture], options, watch) => readChart(granite, picture, options, watch),
       trial: () => trialOf(granite),
       measurePassCosts: () => measurePassCosts(granite.network.target),

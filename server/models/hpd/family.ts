@@ -26,6 +26,7 @@ export const HPD_FAMILY: Family = {
     const reader = { vocabulary, grammar, mtp: mtpDrafter(network.mtp) };
     return {
       backend: network.backend,
+      target,
       async open({ raster, guide, only }, options, watch) {
         const time = stopwatch();
         const tiles = cutTiles(raster, tiling, only, backend.addon);

@@ -28,6 +28,7 @@ export const HUNYUAN_FAMILY: Family = {
     return {
       ...pageModelOf(localSpeaker(network)),
       backend: network.backend,
+      target: network.target,
       trial: () => trialOf(network),
       measurePassCosts: () => measurePassCosts(network.target),
     };

@@ -20,6 +20,7 @@ export const MINERU_FAMILY: Family = {
     };
     return {
       backend: network.backend,
+      target: network.target,
       open: (page, options, watch) => openPage(reader, page, options, watch),
       trial: () => trialOf(network),
       measurePassCosts: () => measurePassCosts(network.target),

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { localBackend, shippedGranite } from '../../../bench/inProcess';
+import { backendOn } from '../../../bench/backendOn';
+import { shippedGranite } from '../../../bench/inProcess';
 import { corrupted } from '../../../bench/pages/corrupt';
 import { KvCache } from '../../../server/decode/kvCache';
 import { scaleBox } from '../../../server/document/geometry';
@@ -83,7 +84,7 @@ describe('where a row does not depend on its pass', () => {
 
   beforeAll(async () => {
     // That holds on the native kernels, and on the graph only at f32.
-    const isNative = (await localBackend({ precision: 'auto', threads: 0 })).decoder.kind === 'native';
+    const isNative = (await backendOn({ precision: 'auto', threads: 0 })).decoder.kind === 'native';
     const opened = isNative ? report : await openSample('report', 'f32');
     ({ decoder, vocabulary } = opened);
     prefix = await decoder.engine.prefill(opened.prompt);
