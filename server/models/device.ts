@@ -8,6 +8,7 @@ import type { ModelOptions } from '../document/options';
 import { sha256, writeAtomically } from '../files';
 import { formatOf, gpuBackend, type Backend } from './backend';
 import { inHome } from './store/home';
+import { writePrivately } from './store/privacy';
 
 /** What a model made of its built-in sample. */
 export interface Trial {
@@ -73,7 +74,7 @@ async function openIfSound<Model>(cpu: Backend, gpu: Backend, candidate: Candida
   const kept = await readFile(path, 'utf8').catch(() => undefined);
   if (kept) throw new Error(kept);
   if (kept === '') return candidate.open(gpu);
-  const keep = (verdict: string): Promise<void> => writeAtomically(path, verdict).catch(() => {});
+  const keep = (verdict: string): Promise<void> => writePrivately(writeAtomically, path, verdict).catch(() => {});
   let model: Model, trial: Trial;
   try {
     trial = await candidate.trial((model = await candidate.open(gpu)));

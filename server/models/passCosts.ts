@@ -3,6 +3,7 @@ import type { PassRow } from '../../kernels/pass';
 import type { Target } from '../decode/kvCache';
 import { MAX_PASS_ROWS } from '../decode/passLoop';
 import { writeAtomically } from '../files';
+import { writePrivately } from './store/privacy';
 
 // About a page's prompt.
 const CONTEXT = 1024;
@@ -47,7 +48,7 @@ export async function keptPassCosts(path: string, target: Target): Promise<PassC
   const costs = await measurePassCosts(target);
   if (kept && costs.gauge >= kept.gauge) return kept;
   // It is measured again next time.
-  await writeAtomically(path, JSON.stringify(costs)).catch(() => {});
+  await writePrivately(writeAtomically, path, JSON.stringify(costs)).catch(() => {});
   return costs;
 }
 

@@ -13,6 +13,7 @@ import type { PageModel } from './pageModel';
 import { SAMPLE_BOX, SAMPLE_TEXT, samplePage } from './sample';
 import { inHome } from './store/home';
 import { cardOf } from './store/identify';
+import { writePrivately } from './store/privacy';
 
 /** A token for each letter would take fewer. */
 const MAX_TOKENS = 64;
@@ -36,7 +37,7 @@ export async function selfTest(
   if (fault === undefined) {
     fault = (await faultOnSample(model, () => report({ stage: 'selfTest' }))) ?? '';
     // Otherwise it is only read again.
-    await writeAtomically(path, fault).catch(() => {});
+    await writePrivately(writeAtomically, path, fault).catch(() => {});
   }
   if (fault === '') return undefined;
   const failure = `${name} failed its self-test: the sample says "${SAMPLE_TEXT}", and ${fault}`;

@@ -153,7 +153,9 @@ export class TaskRun {
   #sheet(path: string, number: number, failures: string[]): Promise<Sheet> {
     const mayReadLines = !this.#usesModel && this.#job.options.effort !== 'fast';
     return this.#pipeline.study({ ...this.#job, path }, number, async (page, model) => {
-      const { width, height, survey, raster, lostPicture, lackOfReader } = page;
+      const { width, height, survey, raster, lostPicture, lackOfReader, isEncrypted } = page;
+      // The pictures that the model gets later don't say which file they are from.
+      if (isEncrypted) this.#job.options = { ...this.#job.options, cache: false };
       if (lostPicture && survey.blocks.length === 0) throw new Failure('input', lostPicture);
       if (lostPicture) failures.push(`page ${number}: ${lostPicture}`);
       const fate = this.#usesModel || mayReadLines ? 'is read by the model alone' : 'is not read';
