@@ -5,6 +5,9 @@ import { plainRows } from './readBack';
 // Without it, Excel reads the file in the system's old code page.
 export const BYTE_ORDER_MARK = '\uFEFF';
 
+/** No letter may stand before the digits, since R$12 is also a reference to a cell. A space only groups thousands. */
+const SIGNED_AMOUNT = /^[+-] ?(\p{Sc} ?)?([\d.,]|(?<=\d)[ '’\u00A0\u202F](?=\d{3}(?!\d)))*(\s?[%\p{Sc}]| [A-Z]{3})?$/u;
+
 export interface CsvFile {
   name: string;
   content: string;
@@ -58,7 +61,7 @@ function csvField(text: string): string {
   return /[",\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
-/** A spreadsheet would run a cell that starts like a formula. A signed number stays a number. */
+/** A spreadsheet would run a cell that starts like a formula. A signed number or amount stays a number. */
 function inert(text: string): string {
-  return /^[=+@\t\r＝＋－＠-]/.test(text) && !/^[+-][\d.,]*%?$/.test(text) ? `'${text}` : text;
+  return /^[=+@\t\r＝＋－＠-]/.test(text) && !SIGNED_AMOUNT.test(text) ? `'${text}` : text;
 }

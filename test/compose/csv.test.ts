@@ -57,3 +57,11 @@ test('no cell starts a formula, whether commas or semicolons part them', () =>
       for (const part of cell.split(';')) expect(part).not.toMatch(/^[=@]|^[+-].*[^\d]/);
     }),
   ));
+
+test('a signed amount stays a number, and what could name a cell or work out a sum does not', () => {
+  const firstOf = (text) => csvOf([[text]]).replace(/^"/, '')[0];
+  const amounts = ['-$12.00', '-€1,200.50', '+£5', '-12,00 €', '-1 234,50', "-1'200.00 CHF", '- $3', '-4.5%'];
+  expect(amounts.filter((text) => firstOf(text) === "'")).toEqual([]);
+  const formulas = ['-$A$1', '-R$12', '-$12+1', '-$1:$2', '-2+3', '-$12|x', '+44 20 7946 0000', '-$SUM(1)'];
+  expect(formulas.filter((text) => firstOf(text) !== "'")).toEqual([]);
+});
