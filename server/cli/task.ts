@@ -10,7 +10,7 @@ import { isFolder } from '../pipeline/batch';
 import { Pipeline } from '../pipeline/pipeline';
 import { formatResults } from '../tasks/formats';
 import { planTask } from '../tasks/plan';
-import { TaskRun } from '../tasks/taskRun';
+import { TaskRun, type TaskObserver, type TaskOutcome } from '../tasks/taskRun';
 import { advised } from './report';
 import type { TaskCall } from './taskArguments';
 import type { Subject, Terminal } from './terminal';
@@ -22,46 +22,44 @@ export async function runTask(call: TaskCall, terminal: Terminal, signal: AbortS
   let subject: Subject | undefined;
   const run = new TaskRun(pipeline, task, { options, signal, onProgress: (own) => terminal.progress(own, subject) });
   if (out !== undefined) await checkPlace(out, call.overwrite);
-  const { isList, groups } = await planTask(task.task, inputs);
-  const results: TaskResult[] = [];
-  let [hasFailed, isFinished] = [false, false];
-
-  async function attempt(sources: TaskSource[]): Promise<void> {
-    const where = sources.length === 1 ? `${sources[0].path}: ` : '';
-    const known = run.notices.size;
-    try {
-      const result = await run.on(sources);
-      results.push(result);
-      for (const notice of [...run.notices].slice(known)) terminal.say(`pagefork: ${notice}`);
-      for (const failure of result.failures) terminal.say(`pagefork: ${where}${failure}`);
-      for (const line of remarksOn(result)) terminal.say(where + line);
-      hasFailed ||= result.failures.length > 0;
-    } catch (error) {
-      if (stopsAll(error)) throw error;
-      terminal.say(`pagefork: ${where}${advised(error)}`);
-      if (isList) results.push(await run.failed(sources[0], causeOf(error)));
-      hasFailed = true;
-    }
-  }
-
+  const plan = await planTask(task.task, inputs);
+  const { isList, groups } = plan;
+  const where = (sources: readonly TaskSource[]): string => (sources.length === 1 ? `${sources[0].path}: ` : '');
+  const sayFailure = (sources: readonly TaskSource[], error: unknown): void =>
+    terminal.say(`pagefork: ${where(sources)}${advised(error)}`);
+  let noticesSaid = 0;
+  const observer: TaskObserver = {
+    onStart: ([{ path }], finished) => (subject = { path, finished, count: groups.length }),
+    onResult(sources, result) {
+      for (const notice of [...run.notices].slice(noticesSaid)) terminal.say(`pagefork: ${notice}`);
+      noticesSaid = run.notices.size;
+      for (const failure of result.failures) terminal.say(`pagefork: ${where(sources)}${failure}`);
+      for (const line of remarksOn(result)) terminal.say(where(sources) + line);
+    },
+    onFailure: sayFailure,
+  };
+  let outcome: TaskOutcome;
   try {
-    for (const [finished, sources] of groups.entries()) {
-      subject = { path: sources[0].path, finished, count: groups.length };
-      await attempt(sources);
-    }
-    isFinished = true;
+    outcome = await run.onAll(plan, observer);
+  } catch (error) {
+    if (stopsAll(error)) throw error;
+    sayFailure(groups[0], error);
+    return false;
   } finally {
     pipeline.close();
     terminal.clear();
-    const text = results.length > 0 && formatResults(results, call.format ?? usualFormat(task.task, isList), isList);
-    if (text !== false && out === undefined) process.stdout.write(text);
-    // A part must not replace an earlier whole.
-    else if (text !== false && (isFinished || !existsSync(out!))) {
-      await writeAtomically(out!, text).catch(cannotWrite(out!));
-      terminal.say(`Wrote ${out}${isFinished ? '' : `, with ${results.length} of ${groups.length} files`}`);
-    }
   }
-  return !hasFailed;
+
+  const { results, finished, stoppedBy } = outcome;
+  const text = results.length > 0 && formatResults(results, call.format ?? usualFormat(task.task, isList), isList);
+  if (text !== false && out === undefined) process.stdout.write(text);
+  // A part must not replace an earlier whole.
+  else if (text !== false && (!stoppedBy || !existsSync(out!))) {
+    await writeAtomically(out!, text).catch(cannotWrite(out!));
+    terminal.say(`Wrote ${out}${stoppedBy ? `, with ${finished} of ${groups.length} files` : ''}`);
+  }
+  if (stoppedBy) throw stoppedBy;
+  return results.every(({ failures }) => failures.length === 0);
 }
 
 function remarksOn(result: TaskResult): string[] {

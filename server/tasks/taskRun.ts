@@ -1,4 +1,4 @@
-import { causeOf, Failure, stopsAll } from '../document/failure';
+import { causeOf, Failure, hasCode, stopsAll } from '../document/failure';
 import { needsModel, taskRefusal } from '../document/modelCards';
 import type { Progress } from '../document/progress';
 import type { TaskName } from '../document/task';
@@ -18,6 +18,7 @@ import { readCharts } from './chart';
 import { FieldFinder } from './fields/byLabels';
 import { askForFields, reconciled } from './fields/byModel';
 import { pageTextOf } from './pageText';
+import type { TaskPlan } from './plan';
 import { answer, translate } from './prose';
 import type { Perform, Sheet } from './sheet';
 import { spotByModel, spotLines } from './spot';
@@ -25,6 +26,19 @@ import { spotByModel, spotLines } from './spot';
 const MAX_ASKED_PAGES = 8;
 
 type Tools = Pick<Pipeline, 'pagesOf' | 'study' | 'perform'>;
+
+export interface TaskObserver {
+  onStart?: (sources: readonly TaskSource[], finished: number) => void;
+  onResult?: (sources: readonly TaskSource[], result: TaskResult) => void;
+  onFailure?: (sources: readonly TaskSource[], error: unknown) => void;
+}
+
+export interface TaskOutcome {
+  results: TaskResult[];
+  /** How many of them were read, or failed for a cause of their own. */
+  finished: number;
+  stoppedBy?: Failure;
+}
 
 /** One task, for any number of files. */
 export class TaskRun {
@@ -55,8 +69,34 @@ export class TaskRun {
     return { ...this.#head(sources[0]), ...findings, failures };
   }
 
+  /**
+   * Gives a result for each file of a list, so that none is left out in silence. One that fails says why. After a fault
+   * that stops all, such as a cancel, the files left say that they were not read, and that fault is `stoppedBy`.
+   * It throws that fault where no file is finished.
+   */
+  async onAll({ isList, groups }: TaskPlan, observer: TaskObserver = {}): Promise<TaskOutcome> {
+    const results: TaskResult[] = [];
+    for (const [finished, sources] of groups.entries()) {
+      observer.onStart?.(sources, finished);
+      try {
+        results.push(await this.on(sources));
+        observer.onResult?.(sources, results[finished]);
+      } catch (error) {
+        if (!isList || (stopsAll(error) && finished === 0)) throw error;
+        if (stopsAll(error)) {
+          const cause = hasCode(error, 'cancelled') ? 'the run was cancelled' : causeOf(error);
+          for (const [source] of groups.slice(finished)) results.push(await this.#failed(source, `not read: ${cause}`));
+          return { results, finished, stoppedBy: error as Failure };
+        }
+        observer.onFailure?.(sources, error);
+        results.push(await this.#failed(sources[0], causeOf(error)));
+      }
+    }
+    return { results, finished: groups.length };
+  }
+
   /** What stands for a file that could not be read. */
-  async failed(source: TaskSource, cause: string): Promise<TaskResult> {
+  async #failed(source: TaskSource, cause: string): Promise<TaskResult> {
     const findings = await this.#find(this.#task as FileTask, []);
     // No field is known to be missing.
     if (findings.task === 'fields') for (const field of Object.values(findings.fields)) field.flags = [];
