@@ -81,7 +81,11 @@ async function reportModel(model: string, scratch: string): Promise<void> {
   const rounded = (value: number): number => Number(value.toPrecision(3));
   const rows = Object.keys(onCpu).map((name) => [
     name,
-    { 'CPU, ms': rounded(1000 * onCpu[name]), 'GPU, ms': rounded(1000 * onGpu[name]), ratio: rounded(onCpu[name] / onGpu[name]) },
+    {
+      'CPU, ms': rounded(1000 * onCpu[name]),
+      'GPU, ms': rounded(1000 * onGpu[name]),
+      ratio: rounded(onCpu[name] / onGpu[name]),
+    },
   ]);
   console.table(Object.fromEntries(rows));
   if (!agrees) throw new Error('the GPU does not agree with the CPU');

@@ -99,7 +99,10 @@ function faultOf(gpu: Trial, cpu: Trial): string | undefined {
 }
 
 /** The features' relative error, and the mean error of the odds. */
-export function differenceOf(trial: Omit<Trial, 'seconds'>, reference: Omit<Trial, 'seconds'>): { features: number; odds: number } {
+export function differenceOf(
+  trial: Omit<Trial, 'seconds'>,
+  reference: Omit<Trial, 'seconds'>,
+): { features: number; odds: number } {
   const squares = reference.features.reduce((total, value) => total + value ** 2, 0);
   const errors = reference.features.reduce((total, value, at) => total + (value - trial.features[at]) ** 2, 0);
   const odds = reference.odds.reduce((total, value, at) => total + Math.abs(value - trial.odds[at]), 0);

@@ -76,7 +76,12 @@ export async function timePrefill(target: Target, rows: number): Promise<number>
 }
 
 /** In seconds, for `count` rows after the `first` in the cache. */
-export async function timePass({ decoder, width }: Target, first: number, count: number, wantsLogits = true): Promise<number> {
+export async function timePass(
+  { decoder, width }: Target,
+  first: number,
+  count: number,
+  wantsLogits = true,
+): Promise<number> {
   const embedding = Float32Array.from({ length: width }, (_, at) => Math.sin(at));
   const rows = Array.from({ length: count }, (_, row): PassRow => {
     const slot = first + row;

@@ -8,15 +8,24 @@ import { hasUnreadText, placeOf, type PageText } from '../pageText';
 import { doubtsAbout, readerOf, spell } from '../phrase';
 import type { Entry } from './entries';
 import { Form, isLabel } from './form';
-import { fitOf, FITS, isRelated, Lexicon, type Fit } from './labels';
-import { ambiguous, valueOf } from './values';
+import { fitOf, FITS, isRelated, Lexicon, meaningOf, type Fit } from './labels';
+import { hundredthsOf, judgeTotal, type Total } from './totals';
+import { ambiguous, AMOUNT, valueOf, type Value } from './values';
 
 const MAX_RELATED_LENGTH = 40;
+
+/** More than lies between any two close fits. */
+const OUTRANK = FITS.indexOf('numbered');
+const CLOSE_FITS: readonly Fit[] = ['exact', 'remarked', 'alike'];
+
+type Role = Total['role'] | 'date';
 
 interface Candidate {
   field: Field & { value: string };
   /** The lowest is taken. */
   rank: number;
+  /** A bill has one date and one total, under whichever label, so two values in one role are rivals. */
+  role?: Role;
 }
 
 function missingField(message: string): Field {
@@ -45,9 +54,13 @@ export class FieldFinder {
         const labels = labelsOf(name);
         const fits = labels.map((label) => fitOf(label, printed, maySlip));
         const fit = FITS.find((own) => fits.includes(own));
-        const field = fit && fieldAt(page, form, entry, printed, fit);
-        if (field) sought.candidates.push({ field, rank: FITS.indexOf(fit) + fits.indexOf(fit) / labels.length });
-        else if (fit && fit !== 'numbered') sought.isBlank = true;
+        const value = fit && valueAt(form, entry, printed, fit);
+        if (value) {
+          const rank = FITS.indexOf(fit) + fits.indexOf(fit) / labels.length;
+          const isJudged = CLOSE_FITS.includes(fit) && !isAmbiguous(value) && this.#asksForWhole(name);
+          const { role, isWhole, ...judged }: Judged = isJudged ? judge(form, printed, value) : value;
+          sought.candidates.push({ field: fieldOf(page, judged), rank: rank - (isWhole ? OUTRANK : 0), role });
+        } else if (fit && fit !== 'numbered') sought.isBlank = true;
         else if (printed.length < MAX_RELATED_LENGTH && isRelated(labels[0], printed)) sought.related.add(printed);
       }
     }
@@ -55,9 +68,7 @@ export class FieldFinder {
 
   field(name: string): Field {
     const { candidates, related, isBlank } = this.#sought.get(name)!;
-    const isPlain = ({ field }: Candidate): boolean => field.flags.every(({ code }) => code !== 'ambiguous');
-    const costOf = (candidate: Candidate): number =>
-      candidate.rank + (isPlain(candidate) ? 0 : FITS.indexOf('numbered'));
+    const costOf = ({ rank, field }: Candidate): number => rank + (isAmbiguous(field) ? OUTRANK : 0);
     const best = minBy(candidates, costOf);
     if (!best) {
       const notes = [
@@ -67,23 +78,71 @@ export class FieldFinder {
       ];
       return missingField(notes.filter(Boolean).join(' '));
     }
-    const rivals = candidates
-      .filter((other) => costOf(other) === costOf(best) && essence(other.field.value) !== essence(best.field.value))
-      .map(({ field }) => field.value);
+    const isRival = (other: Candidate): boolean =>
+      best.role && other.role === best.role
+        ? !areSame(other.field.value, best.field.value)
+        : costOf(other) === costOf(best) && essence(other.field.value) !== essence(best.field.value);
+    const rivals = candidates.filter(isRival).map(({ field }) => field.value);
     const flags = rivals.length > 0 ? [ambiguous(`The label comes again, with ${listed(rivals)}.`)] : [];
     return { ...best.field, flags: [...best.field.flags, ...flags] };
   }
+
+  /**
+   * Whether a name asks for the bill's own date or total. One that asks for the amount due, or names its label closely,
+   * means that label. So does each of two names that tell such labels apart.
+   */
+  #asksForWhole(name: string): boolean {
+    const meaning = labelsOf(name).map(meaningOf).find(Boolean);
+    if (meaning !== 'total' && meaning !== 'date') return false;
+    const closer = meaning === 'total' ? 'finalTotal' : 'issueDate';
+    const others = [...this.#sought.keys()].filter((other) => other !== name).flatMap(labelsOf);
+    return !others.some((other) => meaningOf(other) === closer);
+  }
 }
 
-function fieldAt(page: PageText, form: Form, entry: Entry, printed: string, fit: Fit): Candidate['field'] | undefined {
+function isAmbiguous({ flags }: Pick<Field, 'flags'>): boolean {
+  return flags.some(({ code }) => code === 'ambiguous');
+}
+
+/** One amount may be printed once with its currency and once without. */
+function areSame(a: string, b: string): boolean {
+  return AMOUNT.test(a) && AMOUNT.test(b) ? hundredthsOf(a) === hundredthsOf(b) : essence(a) === essence(b);
+}
+
+/** `isWhole` says that the value is shown to be the whole bill's, so that it goes before those of closer labels. */
+type Judged = Value & { role?: Role; isWhole?: boolean };
+
+function judge(form: Form, printed: string, value: Value): Judged {
+  const meaning = meaningOf(printed);
+  if (meaning === 'date' || meaning === 'issueDate')
+    return { ...value, role: 'date', isWhole: meaning === 'issueDate' };
+  if (!meaning || !AMOUNT.test(spell(value.lines[0]))) return value;
+  const { role, amount = value.lines[0] } = judgeTotal(form, printed, value.lines[0]);
+  const doubts = role === 'balance' ? [ambiguous('This is what is left to pay, and may not be the total.')] : [];
+  return { lines: [amount], flags: [...value.flags, ...doubts], role, isWhole: role === 'final' };
+}
+
+function valueAt(form: Form, entry: Entry, printed: string, fit: Fit): Value | undefined {
   const found = valueOf(form, entry);
   if (!found) return undefined;
-  const [letters, value] = [found.lines.flat(), found.lines.map(spell).join('\n')];
+  const value = found.lines.map(spell).join('\n');
   // "Invoice" is also a title, and what stands near it is no number of the invoice.
   if (fit === 'numbered' && !(/\d/.test(value) && (entry.isMarked || entry.value.length > 0 || /^\S+$/.test(value))))
     return undefined;
+  // "Issued" and "Dated" also lead a place or a name.
+  if (meaningOf(printed) === 'issueDate' && fit === 'alike' && !/\d/.test(value)) return undefined;
   if (essence(value) === '' && !/[☐☑☒✓✔]/.test(value)) return undefined;
   const slip: TaskFlag[] = fit === 'slipped' ? [{ code: 'uncertain', message: `The label reads "${printed}".` }] : [];
-  const flags = [...found.flags, ...slip, ...doubtsAbout(letters)];
-  return { value, page: page.number, box: placeOf(page, letters), reader: readerOf(letters), flags };
+  return { ...found, flags: [...found.flags, ...slip] };
+}
+
+function fieldOf(page: PageText, { lines, flags }: Value): Candidate['field'] {
+  const letters = lines.flat();
+  return {
+    value: lines.map(spell).join('\n'),
+    page: page.number,
+    box: placeOf(page, letters),
+    reader: readerOf(letters),
+    flags: [...flags, ...doubtsAbout(letters)],
+  };
 }

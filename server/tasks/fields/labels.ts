@@ -14,11 +14,23 @@ const ABBREVIATIONS = new Map(
   }).flatMap(([word, others]) => others.split(' ').map((other) => [other, word])),
 );
 
+/** The labels of what a bill has one of, though its items and payments have their own. */
+const MEANINGS = {
+  due: 'amount due, balance due, total due, amount payable, total payable, total to pay',
+  finalTotal: 'grand total, invoice total, gross total, total gross, total invoice amount, invoice amount',
+  total: 'total, total amount',
+  issueDate:
+    'invoice date, issue date, date of issue, date issued, issued, issued on, dated, date of invoice, bill date, billing date, receipt date',
+  date: 'date',
+};
+
+export type Meaning = keyof typeof MEANINGS;
+
 /** Labels that mean one thing. The one that was asked for goes before the others. */
 const ALIKE = [
-  'total, grand total, total amount, invoice total, total due, total payable, total to pay',
-  'amount due, balance due, total due, amount payable, total payable',
-  'date, invoice date, issue date, date of issue, date issued',
+  `${MEANINGS.total}, ${MEANINGS.finalTotal}, total due, total payable, total to pay`,
+  MEANINGS.due,
+  `${MEANINGS.date}, ${MEANINGS.issueDate}`,
   'due date, due, date due, payment due',
   'tax, vat, gst, sales tax, tax amount, vat amount, total tax, total vat',
   'po no, po, purchase order, purchase order no',
@@ -43,6 +55,7 @@ const COMMON = [
 // What a label may have besides its name: a remark in brackets, a rate, a currency, or that tax is included.
 const REMARKS = /\([^)]*\)|@?\s*[\d.,]+\s*%|\b(usd|eur|gbp|cad|aud|chf|inr|jpy|cny)\b|\binc(l|luding)?\b.*/gi;
 const CHANGES_MEANING = /\b(ex|excl|excluding|before|without|net)\b/i;
+const INCLUDES_TAX = /\b(inc(l|luding)?|gross)\b/i;
 const ITEM_NUMBER = /^(\d{1,2}[a-z]?[.)]|\(?[a-z]\))\s+/i;
 // Letters. A shorter label with a slip in it is as likely another word.
 const LETTERS_A_SLIP = 5;
@@ -73,6 +86,17 @@ function bareKeyOf(label: string): string {
 }
 
 const ALIKE_KEYS = ALIKE.map((group) => group.map(keyOf));
+
+const MEANING_BY_KEY = new Map(
+  Object.entries(MEANINGS).flatMap(([meaning, labels]) =>
+    labels.split(', ').map((label) => [keyOf(label), meaning as Meaning]),
+  ),
+);
+
+export function meaningOf(label: string): Meaning | undefined {
+  const meaning = MEANING_BY_KEY.get(bareKeyOf(label));
+  return meaning === 'total' && INCLUDES_TAX.test(label) ? 'finalTotal' : meaning;
+}
 
 /** `isFromPixels` allows for slips. */
 export function fitOf(name: string, label: string, isFromPixels: boolean): Fit | undefined {

@@ -5,14 +5,17 @@ import type { TaskFlag } from '../../document/taskResult';
 import { listed } from '../listed';
 import { spell, type Phrase } from '../phrase';
 import type { Entry } from './entries';
-import { hasDigit, isLabel, type Form } from './form';
+import { hasDigit, isLabel, lettersOf, type Form } from './form';
+import { meaningOf } from './labels';
 
-const AMOUNT = /^[-−(]?\s?(\p{Sc}|[A-Z]{1,3}\p{Sc}?)?\s?[-−]?\d[\d.,' ]*\)?\s?(\p{Sc}|[A-Z]{3}|元)?$/u;
+export const AMOUNT = /^[-−(]?\s?(\p{Sc}|[A-Z]{1,3}\p{Sc}?)?\s?[-−]?\d[\d.,' ]*\)?\s?(\p{Sc}|[A-Z]{3}|元)?$/u;
 const CURRENCY = /^(\p{Sc}|USD|EUR|GBP|CAD|AUD|CHF|INR|JPY|CNY)$/u;
 const RATE = /^[(@]? ?[\d.,]+ ?%\)?$/;
 // A number, a date or a code is whole on its line.
 const WHOLE = /^\S*\d\S*$|^\d{1,2} \p{L}+\.?,? \d{4}$|^\p{L}+\.? \d{1,2},? \d{4}$|^[\d +()./:-]+$|@/u;
 const ADDRESS = /\b(address|to|from)\b|地址/i;
+const ITEM_HEADING =
+  /^(descriptions?|items?|details|particulars|services?|work|tasks?|products?|activity|qty|quantity|hours|hrs|rate|(unit )?(price|cost)|method|debit|credit)\b/i;
 const MAX_LINES = 12;
 // A value further than this from its label may well belong to another column.
 const FAR = 14;
@@ -101,9 +104,29 @@ function under(form: Form, label: Entry): Choice | undefined {
 
   const rest = linesUnder(form, first, label);
   const next = form.under(rest.at(-1) ?? first);
-  const isColumn = next && !isLabel(next) && isAmount(first) && isAmount(next);
+  const isColumn =
+    (next && !isLabel(next) && hasDigit(first) && shapeOf(first) === shapeOf(next)) || headsItems(form, label);
   const flags = isColumn ? [ambiguous('The label heads a column, and this is only its first row.')] : [];
   return { lines: [first, ...rest].map(({ value }) => value), flags, cost: cost + (isColumn ? 0.5 : 0) };
+}
+
+/** The cells of one column have the same shape, such as "0 a 0" for dates like "3 May 2024". */
+function shapeOf(entry: Entry): string {
+  return isAmount(entry)
+    ? '0'
+    : spell(entry.value)
+        .replace(/\p{L}+/gu, 'a')
+        .replace(/\d+/g, '0');
+}
+
+/** Whether a date or a total heads a column of a table of items, where even a single row is not the whole bill's. */
+function headsItems(form: Form, label: Entry): boolean {
+  if (label.isMarked || !meaningOf(spell(label.label))) return false;
+  return (['left', 'right'] as const).some((side) => {
+    for (let next = form[side](label); next && !hasDigit(next) && !next.isMarked; next = form[side](next))
+      if (ITEM_HEADING.test(spell(lettersOf(next)))) return true;
+    return false;
+  });
 }
 
 /** How much an entry looks like another label. `partner` is where its own value would be. */
