@@ -6,7 +6,7 @@ import type { Survey } from '../document/survey';
 import { draftBlock, textContent } from '../survey/layout/layOut';
 import { inRowOrder, vocabularyOf } from '../survey/layout/prose';
 import { redraft } from './redraft';
-import type { Subject } from './settle';
+import type { Subject } from './subject';
 
 /**
  * A region for a box that a person chose, on 0..1 of the page as displayed. Without `kind`, it is what the survey sees there.

@@ -2,8 +2,9 @@ import { textOf, type Block } from '../document/block';
 import { grow } from '../document/geometry';
 import type { Word } from '../document/lines';
 import type { Scene, Survey } from '../document/survey';
-import { isBeyondModel } from './scripts';
-import { settle, type Subject } from './settle';
+import { isBeyondModel } from './writingSystems';
+import { settle } from './settle';
+import type { Subject } from './subject';
 
 const MAX_READINGS = 2;
 // In font sizes. The same box would give the same reading.

@@ -123,13 +123,3 @@ export function differencesInAnyOrder(
   }
   return { pairs, extra, missing: [...missing] };
 }
-
-/** Our numbers that they have too, but in another order. */
-export function movedNumbers(ours: string, theirs: string): Span[] {
-  const numbers = (text: string): Span[] => unitsOf(text).filter((unit) => /\d/.test(unit.text));
-  const [a, b] = [numbers(ours), numbers(theirs)];
-  const matched = commonPlaces(a.map(keyOf), b.map(keyOf));
-  const [inA, inB] = [0, 1].map((side) => new Set(matched.map((pair) => pair[side])));
-  const left = new Set(b.filter((_, at) => !inB.has(at)).map(keyOf));
-  return a.filter((unit, at) => !inA.has(at) && left.has(keyOf(unit)));
-}

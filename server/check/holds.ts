@@ -1,76 +1,14 @@
 // Which of the model's regions may stand.
-import { textOf, type Block, type Cell } from '../document/block';
-import { shareOf, sum } from '../document/collections';
-import { areaOf, boxAround, grow, heightOf, holdsCentreOf, intersects, shareInside } from '../document/geometry';
-import { isUnread, lineText, wordsOf } from '../document/lines';
+import { textOf, type Cell } from '../document/block';
+import { shareOf } from '../document/collections';
+import { boxAround, grow, holdsCentreOf, intersects, shareInside } from '../document/geometry';
+import { isUnread, wordsOf } from '../document/lines';
 import { essence } from '../document/similarity';
 import type { Survey } from '../document/survey';
-import { isNumeric } from '../survey/layout/patterns';
 import { fitOf } from './oneReader';
-import { isBeyondLineReader, isBeyondModel } from './scripts';
-import { agreement, MIN_AGREEMENT, type Subject } from './settle';
-
-const MAX_LABEL_WORDS = 3;
-
-/** Whether the model took a block for what the survey sees there. */
-export function isOfRightKind(block: Block, read: readonly Block[], survey: Survey): boolean {
-  return (
-    (block.kind !== 'figure' || isPicture(block, survey)) &&
-    !isInMissedTable(block, read, survey) &&
-    !isInMissedListing(block, survey) &&
-    !isLabel(block, survey) &&
-    !hasTicks(block, survey)
-  );
-}
-
-/** The model calls a screenshot a picture, and skips its text. */
-function isPicture({ box }: Block, { blocks }: Survey): boolean {
-  const written = blocks.filter((block) => block.kind !== 'figure' && holdsCentreOf(box, block.box));
-  const isDrawn = blocks.some((block) => block.kind === 'figure' && intersects(block.box, box));
-  return sum(written, (block) => areaOf(block.box)) < (isDrawn ? 0.3 : 0.15) * areaOf(box);
-}
-
-/** The model's box of a diagram may leave out its outer labels. */
-function isLabel(block: Block, { blocks, sort }: Survey): boolean {
-  const isShort =
-    block.kind !== 'figure' && block.kind !== 'table' && textOf(block).split(' ').length <= MAX_LABEL_WORDS;
-  return (
-    isShort && sort !== 'scan' && blocks.some(({ kind, box }) => kind === 'figure' && holdsCentreOf(box, block.box))
-  );
-}
-
-/** The model guesses at whether a box is ticked, and the survey has measured it. */
-function hasTicks({ kind, box }: Block, { blocks }: Survey): boolean {
-  return (
-    kind !== 'table' &&
-    kind !== 'figure' &&
-    blocks.some((own) => own.kind === 'checkbox' && intersects(own.box, grow(box, 0, -0.25 * heightOf(box))))
-  );
-}
-
-/** The model reads some tables of numbers column by column, as text. */
-function isInMissedTable({ kind, box }: Block, read: readonly Block[], { blocks }: Survey): boolean {
-  const table = blocks.find((block) => block.kind === 'table' && holdsCentreOf(block.box, box));
-  if (
-    !table ||
-    kind === 'caption' ||
-    read.some((other) => /table|figure|formula|code/.test(other.kind) && intersects(other.box, table.box))
-  )
-    return false;
-  return !table.needsModel || shareOf(table.lines, (line) => isNumeric(lineText(line))) > 0.3;
-}
-
-/** The model reads some code as prose, or in pieces, which loses its lines and its indentation. */
-function isInMissedListing({ kind, box }: Block, { blocks }: Survey): boolean {
-  const listing = blocks.find(
-    (block) => block.kind === 'code' && block.lines.length > 2 && holdsCentreOf(block.box, box),
-  );
-  return (
-    listing !== undefined &&
-    kind !== 'table' &&
-    (kind !== 'code' || !listing.lines.every((line) => holdsCentreOf(grow(box, line.size / 2), line.box)))
-  );
-}
+import { isBeyondLineReader, isBeyondModel } from './writingSystems';
+import { agreement, MIN_AGREEMENT } from './settle';
+import type { Subject } from './subject';
 
 /** Whether the model read what is in its box. Text with no ink under it does not hold. */
 export function holds({ draft, readings: [reading] }: Subject, { scene, blocks }: Survey): boolean {

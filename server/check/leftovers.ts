@@ -2,7 +2,7 @@ import { boxAround, shareInside, union, type Box } from '../document/geometry';
 import { lineOf, wordsOf } from '../document/lines';
 import type { DraftBlock, Survey } from '../document/survey';
 import { redraft } from './redraft';
-import type { Subject } from './settle';
+import type { Subject } from './subject';
 
 /** Puts each survey block that still has words after the region that holds the words before it. */
 export function withLeftovers(found: readonly Subject[], survey: Survey): Subject[] {

@@ -22,7 +22,7 @@ const LETTER_WIDTH = 0.5;
 const MIN_MISFIT = 3;
 // Characters by which a row is known when it comes again.
 const ROW_START = 12;
-const FIT = { least: 0.8, most: 1.45 };
+export const FIT = { least: 0.8, most: 1.45 };
 
 /** For the survey's own text. */
 export function doubtEvidence({ words }: Evidence, lines: readonly Line[]): Flag[] {
@@ -39,8 +39,14 @@ export function doubtEvidence({ words }: Evidence, lines: readonly Line[]): Flag
 /** How long the text would be in print, over the length of the ink. Where the two are close, it is 1. */
 export function fitOf(text: string, lines: readonly Line[]): number {
   const inked = sum(wordsOf(lines), ({ box, size }) => Math.max(widthOf(box), heightOf(box) - size) / size);
+  const written = printedWidth(text);
+  return Math.abs(written - inked) < MIN_MISFIT ? 1 : written / (inked || 1);
+}
+
+/** In font sizes, without spaces and leaders. */
+export function printedWidth(text: string): number {
   const letters = [...flattenScripts(text).replace(/\s|[.·…]{2,}|( \.){2,}/g, '')];
-  const written = sum(letters, (letter) =>
+  return sum(letters, (letter) =>
     UNSPACED.test(letter)
       ? 0.85
       : /[\p{Lu}mw]/u.test(letter)
@@ -49,7 +55,6 @@ export function fitOf(text: string, lines: readonly Line[]): number {
           ? 0.3
           : LETTER_WIDTH,
   );
-  return Math.abs(written - inked) < MIN_MISFIT ? 1 : written / (inked || 1);
 }
 
 /** The model loses count of equal rows. Where its text is one row over and over, and every line is as long as that, the lines tell. */

@@ -1,8 +1,8 @@
 import type { Block } from '../document/block';
 import { shareOf } from '../document/collections';
-import { boxAround, grow, union } from '../document/geometry';
+import { boxAround, grow, union, type Box } from '../document/geometry';
 import { witnessOf, wordsOf, type Line } from '../document/lines';
-import type { DraftBlock, Survey } from '../document/survey';
+import type { DraftBlock, Scene, Survey } from '../document/survey';
 import { draftBlock, formulaBlock, tableBlock, textContent } from '../survey/layout/layOut';
 import { countWords } from '../survey/layout/patterns';
 import { inRowOrder, proseOf, vocabularyOf } from '../survey/layout/prose';
@@ -30,12 +30,7 @@ export function redraft(block: Block, lines: Line[], survey: Survey): DraftBlock
   const box = lines.length === 0 ? block.box : isLoose ? union([block.box, boxAround(lines)]) : boxAround(lines);
   const vocabulary = vocabularyOf(scene.lines);
 
-  if (block.kind === 'table') {
-    if (same?.kind === 'table') return same;
-    const { size } = bodyOf(scene.lines);
-    const ruling = rulingOf(scene, size);
-    return { ...tableBlock(tableIn(grow(box, 2), toFragments(lines, ruling.down), ruling, size)), lines };
-  }
+  if (block.kind === 'table') return same?.kind === 'table' ? same : tableOf(box, lines, scene);
   if (block.kind === 'figure')
     return draftBlock(
       { kind: 'figure', text: proseOf(inRowOrder(lines), vocabulary), rows: [] },
@@ -80,4 +75,11 @@ export function redraft(block: Block, lines: Line[], survey: Survey): DraftBlock
   const item = survey.blocks.find((other) => wordsOf(other.lines.slice(0, 1)).some((word) => words.has(word)));
   const depth = labelled.kind === 'list' && item?.kind === 'list' && { depth: Math.max(labelled.depth, item.depth) };
   return draftBlock({ ...labelled, ...depth, text: spelt.text }, ordered, box);
+}
+
+/** The survey's grid for lines that are known to be a table. */
+export function tableOf(box: Box, lines: Line[], scene: Scene): DraftBlock {
+  const { size } = bodyOf(scene.lines);
+  const ruling = rulingOf(scene, size);
+  return { ...tableBlock(tableIn(grow(box, 2), toFragments(lines, ruling.down), ruling, size)), lines };
 }

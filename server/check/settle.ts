@@ -12,20 +12,17 @@ import { differences, fingerprint, HOLE } from './differences';
 import { Evidence, withHoles } from './evidence';
 import { disagreement, NO_WRITING, tidy, uncertain } from './flags';
 import { checkFormula } from './formula';
+import { chooseSafely } from './invariant/invariant';
+import { isInOtherScript, isVerbatim } from './invariant/trust';
 import { checkByInk, countRows, doubtEvidence } from './oneReader';
 import { reconcile } from './reconcile';
-import { isBeyondLineReader, isBeyondModel, losesAccents, mayBeOutOfOrder, UNSUPPORTED_SCRIPT } from './scripts';
+import { isBeyondLineReader, isBeyondModel, losesAccents, mayBeOutOfOrder, UNSUPPORTED_SCRIPT } from './writingSystems';
 import { mendLigatures, mendSplitWords } from './splitWords';
+import type { Subject } from './subject';
 import { checkTable } from './table';
 
 // Of the model's letters and the evidence's. Under this, the model was reading something else.
 export const MIN_AGREEMENT = 0.6;
-
-/** One region to be: what the survey has there, and the model's readings of it so far. */
-export interface Subject {
-  readonly draft: DraftBlock;
-  readonly readings: readonly Block[];
-}
 
 const settled = new WeakMap<Subject, Block>();
 
@@ -37,7 +34,7 @@ export function settle(subject: Subject, scene: Scene): Block {
 
 function chooseAndFlag(subject: Subject, scene: Scene): Block {
   const { draft } = subject;
-  const chosen = choose(subject, scene);
+  const chosen = chooseSafely(subject, scene, (safe) => choose(safe, scene));
   const words = wordsOf(draft.lines);
   const text = textOf(chosen);
   const isFromPixels = words.some(({ witness }) => witness !== 'text-layer') && chosen.kind !== 'formula';
@@ -77,10 +74,7 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
     const isNumber = /^\d{1,3}$/.test(textOf(readings[0])) && textOf(readings[0]).length === looseMarks;
     return inKind(isNumber ? checkByInk(readings, []) : { ...readings[0], flags: [NO_WRITING] });
   }
-  const isForeign =
-    draft.reader !== 'text-layer' &&
-    readings.some((reading) => isBeyondLineReader(textOf(reading))) &&
-    !(isBeyondModel(textOf(draft)) && shareOf(words, ({ confidence }) => confidence > 0.9) > 0.7);
+  const isForeign = readings.some((reading) => isInOtherScript(reading, draft));
   if (readings.length > 0 && (shareOf(words, isUnread) > 0.7 || isForeign)) {
     const mended = readings.map((reading) =>
       reading.kind === 'table' || reading.kind === 'code'
@@ -117,7 +111,7 @@ function choose({ draft, readings }: Subject, scene: Scene): Block {
   const evidence = new Evidence(seen, wordsOf(lines));
   const read = mendSplitWords(textOf(reading), seen);
   // Where the words stand tells the indentation of code.
-  const leader = draft.reader === 'text-layer' || draft.kind === 'code' || isBeyondModel(seen) ? 'evidence' : 'model';
+  const leader = words.some(isVerbatim) || draft.kind === 'code' || isBeyondModel(seen) ? 'evidence' : 'model';
   const { text, flags } = reconcile(differences(read, seen), {
     read,
     unsure: reading.unsure,

@@ -5,10 +5,11 @@ import { isUnread, wordsOf } from '../document/lines';
 import type { Survey } from '../document/survey';
 import { footnotesLast } from '../survey/layout/order';
 import { claimLines } from './claimLines';
-import { holds, isOfRightKind } from './holds';
+import { holds } from './holds';
+import { supportedRegions } from './invariant/invariant';
 import { withLeftovers } from './leftovers';
 import { redraft } from './redraft';
-import type { Subject } from './settle';
+import type { Subject } from './subject';
 
 /** The survey's own layout. */
 export function surveyedSubjects({ blocks }: Survey): Subject[] {
@@ -17,14 +18,18 @@ export function surveyedSubjects({ blocks }: Survey): Subject[] {
 
 /** The model's layout where its reading holds, and the survey's for all other words. */
 export function modelSubjects(survey: Survey, read: readonly Block[]): Subject[] {
-  let standing = read.filter((block) => isOfRightKind(block, read, survey));
+  let standing = read;
   let subjects: Subject[];
   for (;;) {
     const claims = claimLines(survey, standing);
     subjects = standing.map((block) => ({ draft: redraft(block, claims.get(block) ?? [], survey), readings: [block] }));
-    const sound = subjects
-      .filter((subject) => subject.readings[0].isPending ?? holds(subject, survey))
-      .map(({ readings }) => readings[0]);
+    const supported = supportedRegions(subjects, survey);
+    // A region of the wrong kind may have taken the words of a sound one, which is judged once it has them back.
+    const sound = (
+      supported.length < subjects.length
+        ? supported
+        : subjects.filter((subject) => subject.readings[0].isPending ?? holds(subject, survey))
+    ).map(({ readings }) => readings[0]);
     if (sound.length === standing.length) break;
     standing = sound;
   }

@@ -1,15 +1,17 @@
 import type { Block, Cell } from '../document/block';
-import { groupBy, minBy } from '../document/collections';
-import { lineText, wordsOf, type Word } from '../document/lines';
-import type { Flag } from '../document/page';
+import { minBy, sum } from '../document/collections';
+import { wordsOf, type Word } from '../document/lines';
+import type { Flag, Reader, Span } from '../document/page';
 import type { DraftBlock } from '../document/survey';
 import { inRowOrder } from '../survey/layout/prose';
-import { differencesInAnyOrder, fingerprint, movedNumbers, unitsOf } from './differences';
+import { differencesInAnyOrder, unitsOf } from './differences';
 import { Evidence } from './evidence';
-import { disagreement, uncertain } from './flags';
+import { fillGrid } from './fillGrid';
+import { disagreement } from './flags';
+import { isVerbatim } from './invariant/trust';
 import { doubtEvidence } from './oneReader';
 import { reconcile } from './reconcile';
-import { isBeyondModel } from './scripts';
+import { isBeyondModel } from './writingSystems';
 import { mendSplitWords } from './splitWords';
 
 // One character, as is the space that textOf puts between cells, so spans keep their places.
@@ -46,18 +48,18 @@ export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Bl
     reading.flags.length === 0 && extra.length + missing.length <= MAX_STRAY * unitsOf(evidence.text).length;
   // The survey places words by where they are, so the model's grid is taken only where it adds something.
   if (draft.needsModel && !isChinese && !isConfirmed && isWhole && !isPadded(reading.rows, draft.rows)) {
-    const { text, flags } = reconcile(pairs, { ...comparison, leader: 'model' });
-    const [moved] = [evidence.text, inRowOrder(draft.lines).map(lineText).join(' ')]
-      .map((order) => movedNumbers(text, order))
-      .sort((a, b) => a.length - b.length);
-    flags.push(
-      ...extra.map((span) => disagreement(span, '', draft.reader)),
-      ...missing.map((span) => disagreement(undefined, span.text, draft.reader)),
-      ...moved.map((span) => uncertain(span, 'may be in the wrong cell')),
-      ...doubts.filter(({ span }) => !span),
-    );
-    const rows = refill(reading.rows, text);
-    return { ...reading, rows: draft.reader === 'text-layer' ? respelt(rows, draft.rows) : rows, flags };
+    const checked = reconcile(pairs, { ...comparison, leader: 'model' });
+    const reconciled = refill(reading.rows, checked.text);
+    const rows = fillGrid(reconciled, draft.lines);
+    if (rows) {
+      const left = differencesInAnyOrder(spell(rows), evidence.text);
+      const flags = [
+        ...checked.flags.flatMap((flag) => moved(flag, reconciled, rows)),
+        ...(wordsOf(draft.lines).every(isVerbatim) ? [] : strayFlags(left, draft.reader)),
+        ...doubts.filter(({ span }) => !span),
+      ];
+      return { ...reading, rows, flags };
+    }
   }
 
   const { text, flags } = reconcile(
@@ -74,15 +76,22 @@ export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Bl
   return { ...draft, rows: refill(draft.rows, text), flags };
 }
 
-/** Each cell as the file spells it, with its brackets, signs, formulas and styles. */
-function respelt(rows: readonly Cell[][], own: readonly Cell[][]): Cell[][] {
-  const spellings = groupBy(own.flat(), ({ text }) => fingerprint(text));
-  return rows.map((row) =>
-    row.map((cell) => {
-      const same = fingerprint(cell.text) === '' ? undefined : spellings.get(fingerprint(cell.text))?.shift();
-      return same ? { ...cell, text: same.text, styles: same.styles } : cell;
-    }),
-  );
+function strayFlags({ extra, missing }: { extra: Span[]; missing: Span[] }, reader: Reader): Flag[] {
+  return [
+    ...extra.map((span) => disagreement(span, '', reader)),
+    ...missing.map((span) => disagreement(undefined, span.text, reader)),
+  ];
+}
+
+/** A flag on the text of `before`, at its place in that of `after`. There is none if its words are gone from their cell. */
+function moved(flag: Flag, before: readonly Cell[][], after: readonly Cell[][]): Flag[] {
+  if (!flag.span) return [flag];
+  const cells = spell(before).slice(0, flag.span.start).split(CELL_BREAK);
+  const [index, offset] = [cells.length - 1, cells[cells.length - 1].length];
+  const texts = after.flat().map(({ text }) => text);
+  const found = texts[index].startsWith(flag.span.text, offset) ? offset : texts[index].indexOf(flag.span.text);
+  const start = sum(texts.slice(0, index), ({ length }) => length + CELL_BREAK.length) + found;
+  return found < 0 ? [] : [{ ...flag, span: { ...flag.span, start, end: start + flag.span.text.length } }];
 }
 
 function spell(rows: readonly Cell[][]): string {

@@ -4,10 +4,10 @@ import { sum } from '../document/collections';
 import { isUnread, type Word } from '../document/lines';
 import { commonPlaces, essence } from '../document/similarity';
 import { fingerprint } from './differences';
-import { isBeyondModel, losesAccents } from './scripts';
+import { isBeyondModel, losesAccents } from './writingSystems';
 
 // Confidences. The line reader has no language model, so where it is sure, it has what is printed.
-const READER = { certain: 0.99, sure: 0.9, weak: 0.7 };
+export const READER = { certain: 0.99, sure: 0.9, weak: 0.7 };
 const MODEL_SURE = 0.9;
 // Characters. The line reader misses marks this short, such as the number of a footnote.
 const MAX_MISSED = 3;
@@ -97,7 +97,7 @@ export function isFalseAccent(read: string, seen: string, words: readonly Word[]
   );
 }
 
-function shapeOf(text: string): string {
+export function shapeOf(text: string): string {
   return fingerprint(text)
     .normalize('NFD')
     .replace(/\p{M}/gu, '')

@@ -1,5 +1,6 @@
 import { boxToRead, checkedBlocks } from '../check/check';
-import { settle, type Subject } from '../check/settle';
+import { settle } from '../check/settle';
+import type { Subject } from '../check/subject';
 import { modelSubjects, surveyedSubjects } from '../check/subjects';
 import type { Block } from '../document/block';
 import { holdsCentreOf, type Box } from '../document/geometry';

@@ -11,6 +11,7 @@ const MIN_NUMBERED_ROWS = 3;
 // In font sizes.
 const MAX_ROW_STEP = 3;
 const MAX_INDENT = 20;
+const LINE_STEP = { least: 0.5, most: 1.8 };
 
 const COMMENT = /^(\/[/*]|[#;%]|--)/;
 
@@ -37,7 +38,7 @@ export function findNumberedListings(fragments: readonly Line[]): Line[][] {
   });
 }
 
-/** Puts a column of comments back beside its code. */
+/** Puts a column of comments back beside its code, and a line such as a closing brace back under it. */
 export function joinComments(paragraphs: readonly Line[][], body: Body): Line[][] {
   const [listings, others] = partition(paragraphs, (lines) => lines[0].angle === undefined && isListing(lines, body));
   const isBeside = (code: Line[], comments: Line[]): boolean =>
@@ -45,8 +46,15 @@ export function joinComments(paragraphs: readonly Line[][], body: Body): Line[][
     shareOf(comments, ({ box, size }) =>
       code.some((line) => onOneLine(line.box, box) && box[0] > line.box[2] && box[0] - line.box[2] < 30 * size),
     ) > 0.5;
-  const joined = clusters(listings, (a, b) => isBeside(a, b) || isBeside(b, a));
+  const joined = clusters(listings, (a, b) => isBeside(a, b) || isBeside(b, a) || goesOn(a, b) || goesOn(b, a));
   return [...others, ...joined.map((parts) => (parts.length > 1 ? rowsOf(parts.flat()).flat() : parts[0]))];
+}
+
+/** A short line may share no width with the indented line above it. */
+function goesOn(above: readonly Line[], below: readonly Line[]): boolean {
+  const [{ baseline, size }] = below;
+  const step = (baseline - above[above.length - 1].baseline) / size;
+  return step > LINE_STEP.least && step < LINE_STEP.most && overlapX(boxAround(above), boxAround(below)) > 0;
 }
 
 function follows(above: Word, word: Word): boolean {
