@@ -5,8 +5,9 @@ import { post, t } from './host';
 import { findRegion, isEditable, model } from './model';
 import { pagesPane, placeBox } from './pagesPane';
 
-// Pixels. A shorter drag is a click, and a thinner box a slip.
-const MIN_DRAG = 6;
+// Pixels. A shorter drag is a click in which the hand slipped, and a thinner box is a slip too.
+// A drag that has begun can be taken back towards its start, so a small change is still possible.
+const MIN_DRAG = 16;
 const MIN_SIDE = 3;
 // A share of the page for each key press.
 const KEY_STEP = 0.005;
@@ -69,7 +70,8 @@ function end(isWanted: boolean): void {
     (pagesPane.element.querySelector<HTMLElement>('.selected') ?? pagesPane.element).focus({ preventScroll: true });
   node.remove();
   setDrawing(false);
-  if (isWanted && isLargeEnough)
+  const isUnmoved = findRegion(regionId)?.region.box.join() === box.join();
+  if (isWanted && isLargeEnough && !isUnmoved)
     post({ type: 'correct', correction: regionId ? { action: 'read', regionId, box } : { action: 'draw', page, box } });
 }
 

@@ -1,10 +1,12 @@
 // Hovering, selecting and scrolling, kept in step between the pages, the rendered text and the Markdown's editor.
+import type { Spot } from '../server/document/view';
 import type { Pointing } from '../server/protocol';
 import { regionElement } from './dom';
 import { post, save } from './host';
 import { allRegions, findRegion, model } from './model';
 import { pagesPane } from './pagesPane';
 import type { Pane } from './pane';
+import { spotOf } from './spot';
 import { textPane } from './textPane';
 
 const PANES = [pagesPane, textPane];
@@ -25,8 +27,8 @@ function reveal(id: string | undefined, panes: readonly Pane[], toTop = false): 
 }
 
 /** A draft's regions are not in the Markdown yet. */
-function tell(how: Pointing | 'open', id: string | undefined): void {
-  post({ type: 'point', how, regionId: findRegion(id)?.page.isDraft ? undefined : id });
+function tell(how: Pointing | 'open', id: string | undefined, spot?: Spot): void {
+  post({ type: 'point', how, regionId: findRegion(id)?.page.isDraft ? undefined : id, spot });
 }
 
 /** The editor pointed at a region. */
@@ -98,7 +100,8 @@ export function startPointing(onScroll: () => void): void {
       reveal(id, others);
       tell('select', id);
     };
-    const open = (event: Event): void => void (regionElement(event) && tell('open', regionElement(event)?.dataset.id));
+    const open = (event: Event): void =>
+      void (regionElement(event) && tell('open', regionElement(event)?.dataset.id, spotOf(event)));
     pane.element.addEventListener('pointerover', (event) => hover(regionElement(event)?.dataset.id));
     pane.element.addEventListener('pointerleave', () => hover(undefined));
     for (const name of ['click', 'focusin', 'contextmenu']) pane.element.addEventListener(name, select);

@@ -1,5 +1,5 @@
 import { sum } from '../server/document/collections';
-import type { Span } from '../server/document/page';
+import { canTakeOther, type Span } from '../server/document/page';
 import type { PageView, RegionView } from '../server/document/view';
 import { element, icon } from './dom';
 import { t } from './host';
@@ -59,15 +59,26 @@ function blockOf(page: PageView, region: RegionView): HTMLElement {
     : element('p', 'placeholder', regionName(region));
   const block = Object.assign(element('div', 'block', content), { tabIndex: 0 });
   if (indent > 0) block.style.marginInlineStart = `${indent * 0.7}em`;
-  for (const { span } of flags) if (span) underline(block, markdown, span);
+  for (const [at, flag] of flags.entries()) {
+    const mark = flag.span && underline(block, markdown, flag.span);
+    if (mark) tieToFlag(mark, at, canTakeOther(region, flag));
+  }
   if (flags.length > 0 && text) block.append(element('div', 'doubt', icon('warning'), standing(region)!));
   markRegion(block, page, region);
   return block;
 }
 
+/** The menu of a doubtful text, or of its cell, acts on that flag alone. A cell with several flags leaves the choice open. */
+function tieToFlag(mark: HTMLElement, flag: number, hasOther: boolean): void {
+  const vscodeContext = JSON.stringify({ flag, pageforkHasOther: hasOther });
+  Object.assign(mark.dataset, { flag, vscodeContext });
+  const cell = mark.closest<HTMLElement>('td, th');
+  if (cell) cell.dataset.vscodeContext = cell.dataset.vscodeContext ? '{}' : vscodeContext;
+}
+
 /** Finds a span again by its text, and by how often that comes before it. */
-function underline(block: HTMLElement, markdown: string, { text, start }: Span): void {
-  if (text === '') return;
+function underline(block: HTMLElement, markdown: string, { text, start }: Span): HTMLElement | undefined {
+  if (text === '') return undefined;
   const plain = (source: string): string =>
     source.replace(/(?<!\\)<[^>]*>|^!\[.*/g, '').replace(/\\(\p{P}|\p{S})/gu, '$1');
   const wanted = plain(text);
@@ -81,7 +92,10 @@ function underline(block: HTMLElement, markdown: string, { text, start }: Span):
       const range = new Range();
       range.setStart(node, at);
       range.setEnd(node, at + wanted.length);
-      return range.surroundContents(element('mark', ''));
+      const mark = element('mark', '');
+      range.surroundContents(mark);
+      return mark;
     }
   }
+  return undefined;
 }

@@ -4,10 +4,11 @@ import type { AgentCall, AgentReply } from './document/agentTool';
 import type { FailureCode } from './document/failure';
 import type { Box } from './document/geometry';
 import type { ExportFormat, ParseOptions } from './document/options';
-import type { Page } from './document/page';
+import type { Page, Region } from './document/page';
 import type { Progress } from './document/progress';
+import type { Rename } from './document/rename';
 import type { Task, TaskFormat, TaskResult, TaskSource } from './document/taskResult';
-import type { Correction, ViewUpdate } from './document/view';
+import type { Corrected, Correction, Spot, ViewUpdate } from './document/view';
 
 const request = <Params, Result>(name: string): RequestType<Params, Result, FailureData> =>
   new RequestType(`pagefork/${name}`);
@@ -55,12 +56,14 @@ export const viewNotification = notification<ViewUpdate & { path: string }>('vie
 
 /** The region at a place in a Markdown file, or the last one before it. */
 export const regionAtRequest = request<{ markdownPath: string; position: Position }, RegionAt | null>('regionAt');
-export const rangeOfRequest = request<RegionName, { markdownPath: string; range: Range } | null>('rangeOf');
-/** `changed` is whether the text did. */
-export const correctRequest = request<
-  Work & { path: string; correction: Correction },
-  { regionId?: string; changed: boolean }
->('correct');
+/** A region's text. With `spot`, the part of it to select for typing. */
+export const rangeOfRequest = request<RegionName & { spot?: Spot }, { markdownPath: string; range: Range } | null>(
+  'rangeOf',
+);
+/** As the user has it, with the flags that are left. */
+export const regionRequest = request<RegionName, Region>('region');
+export const correctRequest = request<Work & { path: string; correction: Correction }, Corrected>('correct');
+/** Of a paragraph or a table that is joined across pages, all of it. */
 export const exportRequest = request<RegionName & { format: ExportFormat }, { text: string }>('export');
 
 /** From the server: it has edited an open Markdown file and written the JSON, so the two should be saved together. */
@@ -178,12 +181,6 @@ export interface StoredResult {
   pages: Page[];
 }
 
-/** Of a file or a folder. */
-export interface Rename {
-  from: string;
-  to: string;
-}
-
 export interface PageImageParams {
   path: string;
   page: number;
@@ -199,6 +196,8 @@ export interface RegionName {
 export interface RegionAt extends RegionName {
   page: number;
   isInside: boolean;
+  /** The region's flags whose doubtful text is at that place, by their order. */
+  flags: number[];
 }
 
 /** How a region is pointed at: `scroll` only brings it to the top. */
@@ -219,8 +218,8 @@ export type FromPreview =
   | { type: 'wantImage'; page: number; longestSide: number }
   | { type: 'dropImage'; page: number }
   | { type: 'inView'; pages: number[] }
-  /** `open` also moves the focus to the Markdown. */
-  | { type: 'point'; how: Pointing | 'open'; regionId?: string }
+  /** `open` moves the focus to the Markdown, to type at `spot`. */
+  | { type: 'point'; how: Pointing | 'open'; regionId?: string; spot?: Spot }
   | { type: 'correct'; correction: Correction }
   | { type: 'run'; action: 'parse' | 'resume' | 'cancel' | 'openMarkdown' };
 

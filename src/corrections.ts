@@ -6,10 +6,12 @@ import {
   correctRequest,
   exportRequest,
   regionAtRequest,
+  regionRequest,
   resultRequest,
   silentUndoNotification,
   type RegionName,
 } from '../server/protocol';
+import { chooseFlagsToCheck, chooseOtherReading, mayReplaceEdits } from './correctionQuestions';
 import { editorsOf, showMarkdown } from './markdownEditor';
 import { showFailure, t } from './messages';
 import type { Passwords } from './passwords';
@@ -37,7 +39,7 @@ export function registerCorrections(server: Server, passwords: Passwords, previe
     const found =
       editor &&
       (await server.ask(regionAtRequest, { markdownPath: editor.document.uri.fsPath, position: { line, character } }));
-    if (found?.isInside) return found;
+    if (found?.isInside) return { ...found, flag: found.flags.length === 1 ? found.flags[0] : undefined };
     void vscode.window.showInformationMessage(t('Select a box in the preview, or put the cursor in parsed text.'));
     return undefined;
   }
@@ -46,15 +48,31 @@ export function registerCorrections(server: Server, passwords: Passwords, previe
     // In an editor, the change can be seen and undone.
     const markdownPath = previews.summaryOf(path)?.markdownPath;
     if (markdownPath && editorsOf(markdownPath).length === 0) await showMarkdown(markdownPath);
-    const { regionId, changed } = await passwords.use(path, (password) =>
+    const { regionId, changed, editsAtStake } = await passwords.use(path, (password) =>
       server.work(correctRequest, { path, correction, options: { password } }, { path }),
     );
-    void vscode.commands.executeCommand('setContext', 'pagefork.hasCorrected', true);
-    if (correction.action === 'read' && !changed)
-      vscode.window.setStatusBarMessage(t('The new reading is the same.'), STATUS_MS);
+    if (!editsAtStake) void vscode.commands.executeCommand('setContext', 'pagefork.hasCorrected', true);
     if (correction.action !== 'draw' && correction.action !== 'read') return;
+    if (editsAtStake) {
+      if (await mayReplaceEdits(editsAtStake)) await correct(path, { ...correction, replacesEdits: true });
+      return;
+    }
+    if (!changed) vscode.window.setStatusBarMessage(t('The new reading is the same.'), STATUS_MS);
     for (const panel of previews.of(path)) panel.selected = regionId;
     previews.send(path, { type: 'point', how: 'select', regionId });
+  }
+
+  async function takeOther({ path, regionId, flag }: Target): Promise<void> {
+    const chosen =
+      flag === undefined
+        ? await chooseOtherReading(await server.ask(regionRequest, { path, regionId }))
+        : { index: flag };
+    if (chosen) await correct(path, { action: 'takeOther', regionId, flag: chosen.index });
+  }
+
+  async function markChecked({ path, regionId, flag }: Target): Promise<void> {
+    const chosen = flag ?? (await chooseFlagsToCheck(await server.ask(regionRequest, { path, regionId })));
+    if (chosen !== undefined) await correct(path, { action: 'check', regionId, flag: chosen });
   }
 
   const onRegion = (name: string, work: (target: Target) => Promise<void>): vscode.Disposable =>
@@ -80,8 +98,8 @@ export function registerCorrections(server: Server, passwords: Passwords, previe
     );
 
   return vscode.Disposable.from(
-    onRegion('takeOther', ({ path, regionId, flag }) => correct(path, { action: 'takeOther', regionId, flag })),
-    onRegion('markChecked', ({ path, regionId, flag }) => correct(path, { action: 'check', regionId, flag })),
+    onRegion('takeOther', takeOther),
+    onRegion('markChecked', markChecked),
     readAs('readAgain'),
     readAs('readAsTable', 'table'),
     readAs('readAsFormula', 'formula'),

@@ -36,7 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerModelPicker(server),
     registerWalkthrough(context, server),
     restoreResults(server, previews),
-    followRenames(server),
+    followRenames(server, batch),
   );
 }
 

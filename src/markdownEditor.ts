@@ -7,13 +7,21 @@ export function editorsOf(path: string): vscode.TextEditor[] {
 }
 
 /** Opens the Markdown where it is already on screen, or else in a column that has no preview, so that it never covers one. */
-export async function showMarkdown(path: string, { preserveFocus = true } = {}): Promise<vscode.TextEditor> {
+export async function showMarkdown(
+  path: string,
+  { preserveFocus = true, selection }: Pick<vscode.TextDocumentShowOptions, 'preserveFocus' | 'selection'> = {},
+): Promise<vscode.TextEditor> {
   const free = vscode.window.tabGroups.all.find(
     ({ activeTab }) =>
       !(activeTab?.input instanceof vscode.TabInputCustom && activeTab.input.viewType === 'pagefork.preview'),
   );
   const viewColumn = editorsOf(path).at(0)?.viewColumn ?? free?.viewColumn ?? vscode.ViewColumn.Beside;
-  return vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false, preserveFocus, viewColumn });
+  return vscode.window.showTextDocument(vscode.Uri.file(path), {
+    preview: false,
+    preserveFocus,
+    viewColumn,
+    selection,
+  });
 }
 
 /** A formatter's changes would pass for the user's. Only the active editor can be saved without it. */

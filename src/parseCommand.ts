@@ -87,7 +87,7 @@ export class ParseCommand {
     const names = kept.map(({ page, text }) =>
       text ? t('"{0}" on page {1}', text, page) : t('a deletion on page {0}', page),
     );
-    for (const name of names) log.info(`${path}: ${t('Kept as you had it: {0}.', name)}`);
+    for (const name of names) log.info(`${path}: ${t('Your changes are kept: {0}.', name)}`);
     showNotices(notices);
 
     const listed = names.slice(0, MAX_KEPT_NAMED).join('; ');
@@ -95,7 +95,7 @@ export class ParseCommand {
       cancelled && t('Cancelled. The finished pages are kept.'),
       regions === 0 && t('Every page is blank.'),
       failures.length > 0 && t('{0} could not be read ({1}).', pageCount(failures.length), failures[0]),
-      names.length > 0 && t('Kept as you had it: {0}.', listed),
+      names.length > 0 && t('Your changes are kept: {0}.', listed),
       names.length > MAX_KEPT_NAMED && t('The log lists {0} more.', names.length - MAX_KEPT_NAMED),
     ].filter(Boolean);
     if (notes.length === 0) return;

@@ -2,10 +2,13 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { causeOf } from '../server/document/failure';
-import { didRenameRequest, willRenameRequest, type Rename } from '../server/protocol';
+import type { Rename } from '../server/document/rename';
+import { didRenameRequest, willRenameRequest } from '../server/protocol';
+import type { Batch } from './batch/batch';
 import { isOutput, isSource } from './chosenFiles';
 import { saveMarkdown } from './markdownEditor';
 import { plain, showFailure } from './messages';
+import { Reopener } from './preview/reopen';
 import { hasRecord, RECORD_SUFFIX, recordsIn } from './results';
 import type { Server } from './server';
 import { filesEnding } from './workspaceFiles';
@@ -13,7 +16,7 @@ import { filesEnding } from './workspaceFiles';
 type Renamed = vscode.FileRenameEvent['files'];
 
 /** Keeps each result tied to its source when the user renames or moves either, or a folder, or undoes that. */
-export function followRenames(server: Server): vscode.Disposable {
+export function followRenames(server: Server, batch: Batch): vscode.Disposable {
   async function prepare(files: Renamed): Promise<void> {
     const paths = renamesOf(files).map(({ from }) => from);
     if (server.isStarted) await server.ask(willRenameRequest, { paths });
@@ -31,11 +34,15 @@ export function followRenames(server: Server): vscode.Disposable {
 
   /** In the order of the events, since each starts from the names that the one before left. */
   let following = Promise.resolve();
+  const reopener = new Reopener();
   return vscode.Disposable.from(
+    reopener,
     vscode.workspace.onWillRenameFiles((event) =>
       event.waitUntil(prepare(event.files).catch((error: unknown) => server.log.error(causeOf(error)))),
     ),
     vscode.workspace.onDidRenameFiles(({ files }) => {
+      batch.followRenames(renamesOf(files));
+      reopener.follow(renamesOf(files));
       following = following
         .then(() => follow(files))
         .catch((error: unknown) => showFailure(files[0].newUri.fsPath, error));

@@ -18,6 +18,8 @@ export interface Watching {
   path?: string;
   token?: vscode.CancellationToken;
   onProgress?: (progress: Progress) => void;
+  /** Gives the user's answer to a model's terms. By default they are shown each time. */
+  answerTerms?: (show: () => Promise<boolean>) => Promise<boolean>;
 }
 
 /** The language server, started on first use. */
@@ -79,7 +81,7 @@ export class Server {
   async work<Params extends protocol.Work, Result>(
     type: Request<Params, Result>,
     params: Params,
-    { path, token, onProgress }: Watching = {},
+    { path, token, onProgress, answerTerms = (show) => show() }: Watching = {},
   ): Promise<Result> {
     const source = new vscode.CancellationTokenSource();
     const listeners = [token?.onCancellationRequested(() => source.cancel())];
@@ -93,7 +95,8 @@ export class Server {
       const ask = (): Promise<Result> => this.ask(type, { ...params, options, progressToken }, source.token);
       return await ask().catch(async (error: unknown) => {
         const card = cardNamed(options.model);
-        if (!card || causeOf(error) !== licenceRefusal(card) || !(await this.settleLicence(card))) throw error;
+        const awaitsYes = card && causeOf(error).endsWith(licenceRefusal(card));
+        if (!awaitsYes || !(await answerTerms(() => this.settleLicence(card)))) throw error;
         return ask();
       });
     } finally {

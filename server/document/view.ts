@@ -46,9 +46,27 @@ export interface ViewUpdate {
   isWhole: boolean;
 }
 
-/** `flag` counts among the region's current flags. Boxes are on 0..1 of the page. */
+/** A place in a region: one of its current flags, or a table's cell, counted through its rows. */
+export interface Spot {
+  flag?: number;
+  cell?: number;
+}
+
+/**
+ * `flag` counts among the region's current flags. Boxes are on 0..1 of the page.
+ * A reading replaces text that the user has edited only with `replacesEdits`.
+ */
 export type Correction =
-  | { action: 'takeOther' | 'check'; regionId: string; flag?: number }
-  | { action: 'read'; regionId: string; kind?: RegionKind; box?: Box }
-  | { action: 'draw'; page: number; box: Box; kind?: RegionKind }
+  | { action: 'takeOther'; regionId: string; flag?: number }
+  | { action: 'check'; regionId: string; flag?: number | number[] }
+  | { action: 'read'; regionId: string; kind?: RegionKind; box?: Box; replacesEdits?: boolean }
+  | { action: 'draw'; page: number; box: Box; kind?: RegionKind; replacesEdits?: boolean }
   | { action: 'undo' };
+
+export interface Corrected {
+  regionId?: string;
+  /** Whether the text did. */
+  changed: boolean;
+  /** Nothing was done, since the reading would replace these edited texts. One that the user deleted is empty. */
+  editsAtStake?: string[];
+}

@@ -14,6 +14,7 @@ import { Viewer } from '../pipeline/viewer';
 import * as protocol from '../protocol';
 import { regionOf } from '../revise/corrections';
 import { exportRegion } from '../revise/export';
+import { joinedText } from '../revise/joinedText';
 import { Agents } from '../session/agents';
 import { readImage } from '../session/readImage';
 import { Sessions } from '../session/sessions';
@@ -170,11 +171,20 @@ connection.onRequest(
   ),
 );
 connection.onRequest(
+  protocol.regionRequest,
+  handle(({ path, regionId }) =>
+    sessions.use(path, async ({ file }) => {
+      const map = await file.current();
+      return map.current(regionOf(map, regionId).region);
+    }),
+  ),
+);
+connection.onRequest(
   protocol.exportRequest,
   handle(({ path, regionId, format }) =>
     sessions.use(path, async ({ file }) => {
       const map = await file.current();
-      return { text: exportRegion(map.current(regionOf(map, regionId).region).markdown, format) };
+      return { text: exportRegion(joinedText(map, regionOf(map, regionId).region), format) };
     }),
   ),
 );

@@ -3,6 +3,7 @@ import { t } from '@vscode/l10n';
 import { CodeActionTriggerKind, MarkupKind, type Connection } from 'vscode-languageserver/node';
 import type { Viewer } from '../pipeline/viewer';
 import { rangeOfRequest, regionAtRequest } from '../protocol';
+import { typingPlace } from '../revise/typingPlace';
 import type { Session } from '../session/session';
 import type { Sessions } from '../session/sessions';
 import { codeActionsOf, cropOf, flagsIn, sourceStateOf } from './flags';
@@ -64,19 +65,22 @@ export function serveMarkdown(
       const session = await publisher.sessionOfMarkdown(markdownPath);
       const map = await session?.file.current();
       const found = map?.regionAt(linesOf(map).offsetAt(position));
-      return session && found
-        ? { path: session.path, regionId: found.region.id, page: found.page, isInside: found.isInside }
-        : null;
+      if (!session || !map || !found) return null;
+      const flags = flagsIn(map, { start: position, end: position })
+        .filter(({ region, flag }) => region.id === found.region.id && flag.span)
+        .map(({ index }) => index);
+      return { path: session.path, regionId: found.region.id, page: found.page, isInside: found.isInside, flags };
     }),
   );
 
   connection.onRequest(
     rangeOfRequest,
-    handle(({ path, regionId }) =>
+    handle(({ path, regionId, spot }) =>
       sessions.use(path, async ({ file }) => {
         const map = await file.current();
         const region = map.find(regionId)?.region;
-        return region ? { markdownPath: file.place.markdown, range: rangeIn(map, map.extentOf(region)) } : null;
+        const extent = region && (spot ? typingPlace(map, region, spot) : map.extentOf(region));
+        return extent ? { markdownPath: file.place.markdown, range: rangeIn(map, extent) } : null;
       }),
     ),
   );

@@ -1,6 +1,6 @@
 // What the server does when the user renames or moves files in the editor.
-import { sep } from 'node:path';
 import type { Connection } from 'vscode-languageserver/node';
+import { isAtOrIn } from '../document/rename';
 import { followRenames } from '../pipeline/outputs/moved/followRenames';
 import type { Workspace } from '../pipeline/outputs/moved/workspace';
 import { didRenameRequest, willRenameRequest } from '../protocol';
@@ -14,7 +14,7 @@ export function serveRenames(
 ): void {
   /** A parse that went on would write its next page under the old name. */
   async function stopWorkOn(paths: readonly string[]): Promise<null> {
-    const isAffected = (file: string): boolean => paths.some((path) => file === path || file.startsWith(path + sep));
+    const isAffected = (file: string): boolean => paths.some((path) => isAtOrIn(file, path));
     const affected = sessions.all.filter(({ path, file }) => isAffected(path) || isAffected(file.place.markdown));
     await Promise.all(affected.map((session) => session.stop()));
     return null;

@@ -2,13 +2,11 @@
 import { escapeHtml, escapeInline, escapeLatex, escapeOpening, fenceCode } from '../compose/escape';
 import { FIGURE_ALT } from '../compose/figures';
 import { Failure } from '../document/failure';
-import { centreY, overlapX, shareInside } from '../document/geometry';
-import { canTakeOther, type Flag, type Page, type Region } from '../document/page';
+import { centreY, overlapX } from '../document/geometry';
+import { asParsed, canTakeOther, type Flag, type Page, type Region } from '../document/page';
 import { withText, type Edition, type SourceMap } from './sourceMap';
 import { inPageOrder, partOf, rewrite } from './write';
 
-// A region with this share of its box under a new one was read with it.
-const COVERED = 0.8;
 // The marks that a line has by right.
 const LINE_LEAD = /^\s*(#+ |([-+]|\d+[.)]) (\[[ x]\] )?)?/;
 
@@ -19,16 +17,16 @@ export function regionOf(map: SourceMap, id: string): { page: Page; region: Regi
 }
 
 /** `flag` counts among the region's current flags. Without it, all are meant. */
-export function markChecked(map: SourceMap, id: string, flag?: number): Edition {
+export function markChecked(map: SourceMap, id: string, flag?: number | readonly number[]): Edition {
   const { page, region } = regionOf(map, id);
   const current = map.current(region);
-  const flags = current.flags.filter((_, at) => flag !== undefined && at !== flag);
+  const flags = current.flags.filter((_, at) => flag !== undefined && ![flag].flat().includes(at));
   return {
     text: map.text,
     pages: withRegions(
       map,
       page,
-      page.regions.with(page.regions.indexOf(region), { ...current, flags, corrected: true }),
+      page.regions.with(page.regions.indexOf(region), { ...current, flags, corrected: true, parsed: asParsed(region) }),
     ),
   };
 }
@@ -76,15 +74,25 @@ function spliceReading({ kind, markdown }: Region, { span, other }: Flag): strin
   return whole.slice(0, start) + whole.slice(start).replace(/.*/, escapeOpening);
 }
 
-/** Puts a region that was just read in the place of `old`, or by its box. Regions under it go, unless the user edited them. */
-export function putReading(map: SourceMap, page: Page, read: Region, old?: Region): Edition {
-  const isMoved = !old || old.box.join() !== read.box.join();
-  const covered = page.regions.filter(
-    (other) =>
-      isMoved && other !== old && shareInside(read.box, other.box) > COVERED && map.current(other).reader !== 'user',
+/** Puts a region that was just read in the place of `old`, or of the first that it has `taken` in, or else by its box. */
+export function putReading(
+  map: SourceMap,
+  page: Page,
+  read: Region,
+  old?: Region,
+  taken: readonly Region[] = [],
+): Edition {
+  const [first, ...rest] = old ? [old, ...taken] : taken;
+  const gone = page.regions.filter((region) => region === first || rest.includes(region));
+  const parsed = gone.map(asParsed).filter(Boolean).join('\n\n');
+  return replace(
+    map,
+    page,
+    { ...inPlaceOf(read, old && map.current(old)), corrected: true, parsed },
+    first,
+    rest,
+    true,
   );
-  const [first, ...rest] = old ? [old, ...covered] : covered;
-  return replace(map, page, { ...inPlaceOf(read, old && map.current(old)), corrected: true }, first, rest, true);
 }
 
 /** One box does not tell a heading's level, an item's depth, a figure's caption, a join, or whether a header was written. */

@@ -1,20 +1,16 @@
 import { Failure } from '../document/failure';
 import { areaOf, intersection, toDisplayedBox, IDENTITY, WHOLE_PAGE } from '../document/geometry';
-import type { Correction } from '../document/view';
+import type { Page, Region, RegionKind } from '../document/page';
+import type { Corrected, Correction } from '../document/view';
 import { figurePath } from '../pipeline/outputs/place';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import type { BoxChoice } from '../pipeline/stages';
 import { markChecked, putReading, regionOf, takeOther } from '../revise/corrections';
+import { fitBox, type Fit } from '../revise/fitBox';
 import { SourceMap } from '../revise/sourceMap';
 import { freeId } from '../revise/write';
 import type { ResultFile, Revision } from './resultFile';
 import { tableFiles } from './tableFiles';
-
-export interface Corrected {
-  regionId?: string;
-  /** Whether the text did. */
-  changed: boolean;
-}
 
 /** `onReading` gets the box that is about to be read. */
 export async function correct(
@@ -37,22 +33,20 @@ export async function correct(
   }
 
   if (correction.action === 'undo') return { changed: await file.undoCorrection() };
-  if (correction.action !== 'read' && correction.action !== 'draw') {
-    const { action, regionId, flag } = correction;
-    return apply(regionId, (map) => (action === 'check' ? markChecked : takeOther)(map, regionId, flag));
-  }
+  if (correction.action === 'check')
+    return apply(correction.regionId, (map) => markChecked(map, correction.regionId, correction.flag));
+  if (correction.action === 'takeOther')
+    return apply(correction.regionId, (map) => takeOther(map, correction.regionId, correction.flag));
 
   const start = await file.current();
-  const { page, region: old } =
-    correction.action === 'read'
-      ? regionOf(start, correction.regionId)
-      : { page: start.pages.find(({ number }) => number === correction.page), region: undefined };
-  if (!page) throw new Failure('usage', 'this page is not parsed yet');
-  const box = toDisplayedBox(IDENTITY, intersection(correction.box ?? old!.box, WHOLE_PAGE));
-  if (!(areaOf(box) > 0)) throw new Failure('usage', 'the box is not on the page');
-  const kind = correction.kind ?? old?.kind;
+  const { page, box, kind, old, taken } = planReading(start, correction);
+  const replaced = old ? [old, ...taken] : taken;
+  const edited = replaced.map((region) => start.current(region)).filter(({ reader }) => reader === 'user');
+  if (edited.length > 0 && !correction.replacesEdits)
+    return { changed: false, editsAtStake: edited.map(({ markdown }) => markdown) };
   // A figure's file is named by its id, and Undo needs the old one.
-  const choice = { page: page.number, id: old && kind !== 'figure' ? old.id : freeId(page), box, kind };
+  const isFigure = kind === 'figure' || (!kind && old?.kind === 'figure');
+  const choice = { page: page.number, id: old && !isFigure ? old.id : freeId(page), box, kind };
   onReading(choice, old?.id);
 
   // The PDF's own text would only come out the same.
@@ -69,13 +63,36 @@ export async function correct(
     throw new Failure('input', 'nothing could be read in this box');
 
   return apply(region.id, (map) => {
-    const now = old && regionOf(map, old.id).region;
-    if (now && map.current(now).markdown !== start.current(old).markdown)
-      throw new Failure('input', 'the region was changed while it was being read, and is left as it is');
+    const asNow = (before: Region): Region => {
+      const now = regionOf(map, before.id).region;
+      if (map.current(now).markdown !== start.current(before).markdown)
+        throw new Failure('input', 'the region was changed while it was being read, and is left as it is');
+      return now;
+    };
+    const [now, takenNow] = [old && asNow(old), taken.map(asNow)];
     const samePage = map.pages.find(({ number }) => number === page.number);
     if (!samePage || (region.id !== old?.id && region.kind === 'figure' && map.find(region.id)))
       throw new Failure('input', 'the page was changed while the box was being read; try again');
     const id = region.id !== old?.id && map.find(region.id) ? freeId(samePage) : region.id;
-    return { ...putReading(map, samePage, { ...region, id }, now), figures };
+    return { ...putReading(map, samePage, { ...region, id }, now, takenNow), figures };
   });
+}
+
+/** `old` is the region that is read anew, and `taken` are the others that go. A box over one region alone reads that one anew. */
+function planReading(
+  map: SourceMap,
+  correction: Extract<Correction, { action: 'read' | 'draw' }>,
+): Fit & { page: Page; kind?: RegionKind; old?: Region } {
+  const { page, region: own } =
+    correction.action === 'read'
+      ? regionOf(map, correction.regionId)
+      : { page: map.pages.find(({ number }) => number === correction.page), region: undefined };
+  if (!page) throw new Failure('usage', 'this page is not parsed yet');
+  const drawn = toDisplayedBox(IDENTITY, intersection(correction.box ?? own!.box, WHOLE_PAGE));
+  if (!(areaOf(drawn) > 0)) throw new Failure('usage', 'the box is not on the page');
+  const { box, taken } = fitBox(map, page, drawn, own);
+  if (own || taken.length !== 1) return { page, box, taken, old: own, kind: correction.kind ?? own?.kind };
+  // A box that was drawn inside a region gives no reason to take that for another kind of thing.
+  const isInside = box.join() === taken[0].box.join();
+  return { page, box, taken: [], old: taken[0], kind: correction.kind ?? (isInside ? taken[0].kind : undefined) };
 }

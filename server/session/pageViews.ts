@@ -21,6 +21,7 @@ export const pageViewsOf = remembered((map: SourceMap): PageView[] => {
     regions: regions.map((region) => ({
       ...map.current(region),
       original: undefined,
+      parsed: undefined,
       cues: undefined,
       alone: undefined,
       added: added.get(region),

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import { sum } from '../../server/document/collections';
 import { shareDone, type Progress } from '../../server/document/progress';
+import { renamed, type Rename } from '../../server/document/rename';
 import { parseRequest, planRequest, type ParseResult, type PlannedFile } from '../../server/protocol';
 import { causeText, isCancel, showNotices } from '../messages';
 import type { Passwords } from '../passwords';
-import { failureCode, type Server } from '../server';
+import { failureCode, type Server, type Watching } from '../server';
 import { parseOptions } from '../settings';
 
 const STORAGE_KEY = 'batch';
@@ -32,6 +33,8 @@ export class Batch {
   readonly #mayAsk = new Set<Item>();
   readonly #running = new Map<Item, vscode.CancellationTokenSource>();
   readonly #tried: Item[] = [];
+  /** One answer to a model's terms holds until the queue is idle. */
+  #termsAnswer: Promise<boolean> | undefined;
 
   constructor(server: Server, passwords: Passwords, storage: vscode.Memento) {
     this.#server = server;
@@ -89,6 +92,12 @@ export class Batch {
     this.#advance();
   }
 
+  /** The files of the list stay in it under their new names. */
+  followRenames(renames: readonly Rename[]): void {
+    for (const item of this.items) item.path = renamed(item.path, renames);
+    this.#save();
+  }
+
   clear(): void {
     this.items = this.items.filter(isOpen);
     this.#save();
@@ -100,7 +109,10 @@ export class Batch {
       !!progress?.page && progress.page.index === progress.page.count - 1;
     const next = [...this.#running.keys()].every(isEnding) && this.items.find(({ state }) => state === 'waiting');
     if (next) void this.#run(next);
-    else if (this.#running.size === 0) this.finished.fire(this.#tried.splice(0));
+    else if (this.#running.size === 0) {
+      this.#termsAnswer = undefined;
+      this.finished.fire(this.#tried.splice(0));
+    }
   }
 
   async #run(item: Item): Promise<void> {
@@ -134,11 +146,12 @@ export class Batch {
     };
     // With the cache off, only a file that this list has begun is resumed.
     const resume = item.result !== undefined || parseOptions(path).cache !== false;
+    const answerTerms: Watching['answerTerms'] = (show) => (this.#termsAnswer ??= show());
     const parse = (password: string | undefined): Promise<ParseResult> =>
       this.#server.work(
         parseRequest,
         { path, stemIsShared, keepEdits: true, resume, background: true, options: { password } },
-        { path, token, onProgress },
+        { path, token, onProgress, answerTerms },
       );
     try {
       const parsing = this.#mayAsk.delete(item)
@@ -151,8 +164,8 @@ export class Batch {
       return { state, result: { markdownPath, pages, flags, unchanged }, cause: failures.at(0) };
     } catch (error) {
       if (isCancel(error)) return { state: 'cancelled' };
-      // With no model, every other file would fail in the same way.
-      if (failureCode(error) === 'setup' || failureCode(error) === 'usage') this.cancel();
+      // A wrong setting fails every file in the same way. A missing model fails only those that need it.
+      if (failureCode(error) === 'usage') this.cancel();
       return { state: 'failed', cause: causeText(error) };
     }
   }

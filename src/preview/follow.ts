@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Spot } from '../../server/document/view';
 import { rangeOfRequest, regionAtRequest, type Pointing } from '../../server/protocol';
 import { editorsOf, showMarkdown } from '../markdownEditor';
 import type { Server } from '../server';
@@ -41,9 +42,10 @@ export function follow(server: Server, previews: Previews): vscode.Disposable {
     previews.send(path, { type: 'point', how, regionId });
   }
 
-  async function toEditor(how: Pointing | 'open', path: string, regionId: string | undefined): Promise<void> {
-    const isLatest = claim(`editor ${how}`);
-    const found = regionId ? await server.ask(rangeOfRequest, { path, regionId }) : null;
+  async function toEditor(how: Pointing | 'open', path: string, regionId?: string, spot?: Spot): Promise<void> {
+    // The clicks of a double click select the whole region, and must not do so after it.
+    const isLatest = claim(`editor ${how === 'open' ? 'select' : how}`);
+    const found = regionId ? await server.ask(rangeOfRequest, { path, regionId, spot }) : null;
     if (!isLatest()) return;
     if (!found) {
       if (how === 'hover') for (const editor of vscode.window.visibleTextEditors) editor.setDecorations(highlight, []);
@@ -53,7 +55,7 @@ export function follow(server: Server, previews: Previews): vscode.Disposable {
     const range = new vscode.Selection(start.line, start.character, end.line, end.character);
     const editors =
       how === 'open'
-        ? [await showMarkdown(found.markdownPath, { preserveFocus: false })]
+        ? [await showMarkdown(found.markdownPath, { preserveFocus: false, selection: range })]
         : editorsOf(found.markdownPath);
     for (const editor of editors) {
       if (how === 'hover') {
@@ -76,7 +78,7 @@ export function follow(server: Server, previews: Previews): vscode.Disposable {
     previews.asked.event(({ panel, message }) => {
       if (message.type !== 'point') return;
       if (message.how === 'select' || message.how === 'open') panel.selected = message.regionId;
-      quietly(toEditor(message.how, panel.path, message.regionId));
+      quietly(toEditor(message.how, panel.path, message.regionId, message.spot));
     }),
     server.hovered.event(({ document, position }) => quietly(toPreview('hover', document, position))),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, selections: [{ active }], kind }) => {

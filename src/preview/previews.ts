@@ -13,7 +13,7 @@ import type { Passwords } from '../passwords';
 import type { Server } from '../server';
 import { Panel } from './panel';
 
-const VIEW_TYPE = 'pagefork.preview';
+export const VIEW_TYPE = 'pagefork.preview';
 
 type Turn = Extract<ToPreview, { type: 'page' }>;
 

@@ -10,8 +10,8 @@ vi.mock('vscode', () => ({
     cancel = () => (this.token.isCancelled = true);
   },
 }));
-vi.mock('../../src/server', () => ({}));
-vi.mock('../../src/messages', () => ({ showNotices() {} }));
+vi.mock('../../src/server', () => ({ failureCode: ({ code }) => code }));
+vi.mock('../../src/messages', () => ({ showNotices() {}, isCancel: () => false, causeText: ({ message }) => message }));
 vi.mock('../../src/settings', () => ({ parseOptions: () => ({}) }));
 
 test('the next file starts at the last page of the one before, and a cancel reaches both', async () => {
@@ -38,4 +38,27 @@ test('the next file starts at the last page of the one before, and a cancel reac
   for (const { token, resolve } of jobs) resolve({ failures: [], cancelled: token.isCancelled });
   await expect.poll(states).toBe('cancelled cancelled cancelled');
   expect(batch.finished.fire).toHaveBeenCalledOnce();
+});
+
+test("with no model, each scan fails with its cause, the other files go on, and the model's terms are shown once", async () => {
+  let shown = 0;
+  const server = {
+    log: { info() {}, error() {} },
+    ask: async (_, { paths }) => paths.map((path) => ({ path })),
+    async work(_, { path }, { answerTerms }) {
+      if (!path.startsWith('scan')) return { failures: [] };
+      await answerTerms(async () => (shown++, false));
+      throw Object.assign(new Error('page 1 needs the model'), { code: 'setup' });
+    },
+  };
+  const batch = new Batch(server, { known: async () => undefined }, { get: () => [], update() {} });
+  await batch.add(['scan1', 'digital1', 'scan2', 'digital2']);
+  const outcomes = () => batch.items.map(({ state, cause }) => cause ?? state);
+  await expect.poll(outcomes).toEqual(['page 1 needs the model', 'done', 'page 1 needs the model', 'done']);
+  expect(shown).toBe(1);
+
+  batch.followRenames([{ from: 'scan1', to: 'digital0' }]);
+  batch.retry();
+  await expect.poll(outcomes).toEqual(['done', 'done', 'page 1 needs the model', 'done']);
+  expect(shown).toBe(2);
 });

@@ -1,53 +1,20 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { startEditor } from '../../scripts/editor/start';
+import { expect, onTestFinished, test } from 'vitest';
 import { formatRecord, makeRecord } from '../../server/pipeline/outputs/record';
 import { chatServer, saying } from '../support/chatServer';
-import { run } from '../support/cli';
-import { filesIn, folderWith, lockedPdf, makePdf, pageSaying, ROOT, sample } from '../support/files';
+import { filesIn, folderWith, lockedPdf, makePdf, pageSaying, sample } from '../support/files';
 import { proxyTo, serve } from '../support/loopback';
 import { invoice } from '../tasks/support';
-import { packageCaller } from './caller';
+import { dragOnPage, soon, windowOn } from './window';
+// These tests are in a file of their own, and run with this one's, so that the editor is packaged and started once.
+import './keptWork';
 
 const PARSE = 'Parse to Markdown';
-const soon = (value) => expect.poll(value, { timeout: Number(process.env.EDITOR_WAIT_MS ?? 90_000) });
 const sheets = (count, name = 'Sheet') =>
   makePdf(Array.from({ length: count }, (_, at) => pageSaying(`${name} ${at + 1} of a long notice.`)));
-
-let editor;
-beforeAll(async () => {
-  // `npm run package` would also build, and so rewrite dist/ under the other tests.
-  await run('npx', ['tsx', 'scripts/package.ts'], { cwd: ROOT });
-  const caller = await packageCaller();
-  editor = await startEditor([caller]);
-  rmSync(dirname(caller), { recursive: true });
-});
-afterAll(() => editor?.stop());
-
-async function windowOn(files, options) {
-  const folder = folderWith(files);
-  const window = await editor.open(folder, options);
-  onTestFinished(async ({ task }) => {
-    if (task.result.state === 'fail') await window.screenshot(`failed-${task.name.replace(/\W+/g, '-').slice(0, 20)}`);
-    await window.page.close();
-  });
-  const read = (name) => (filesIn(folder).includes(name) ? readFileSync(join(folder, name), 'utf8') : '');
-  const regions = (stem) => JSON.parse(read(`${stem}.pagefork.json`)).pages.flatMap((page) => page.regions);
-  const atRest = () => window.preview.getByRole('button', { name: 'Cancel' }).waitFor({ state: 'hidden' });
-  return { folder, read, regions, atRest, ...window };
-}
-
-/** Corners are on 0..1 of the first page. */
-async function dragOnPage({ page, preview }, from, to) {
-  const { x, y, width, height } = await preview.locator('.sheet').first().boundingBox();
-  await page.mouse.move(x + from[0] * width, y + from[1] * height);
-  await page.mouse.down();
-  await page.mouse.move(x + to[0] * width, y + to[1] * height, { steps: 5 });
-  await page.mouse.up();
-}
 
 /** Holds the pointer over some text of the Markdown. */
 async function pointAt({ page, line }, text) {
@@ -151,18 +118,17 @@ test('a scan: right-click, live update, box to source and back, a flag, a drawn 
   await preview.getByRole('button', { name: 'Draw a box' }).click();
   const [left, top, , bottom] = parsed[1].box;
   await dragOnPage(window, [left - 0.01, (top + bottom) / 2], [0.25, bottom + 0.01]);
-  await soon(() => read('delivery.md')).toMatch(/\n\nunder the awning,?( and)?\n/);
-  await soon(() => regions('delivery')).toContainEqual(expect.objectContaining({ id: 'p1r4', corrected: true }));
-  await line('Delivery Note').click();
-  await page.keyboard.press('Control+z');
-  await box('p1r4').waitFor({ state: 'detached' });
+  await soon(() => regions('delivery').map(({ corrected }) => corrected)).toEqual([undefined, true, undefined]);
+  expect(read('delivery.md').match(/Twelve crates|under the awning/g)).toEqual(['Twelve crates', 'under the awning']);
+  await preview.getByRole('button', { name: 'Undo the last correction' }).click();
+  await soon(() => regions('delivery')[1]).toEqual(parsed[1]);
 
   await line('Delivery Note').click();
   await page.keyboard.press('End');
   await page.keyboard.type(' 42');
   await soon(() => block('p1r1').innerText()).toBe('Delivery Note 42');
   await choose(file('delivery.png'), PARSE);
-  await notification('Kept as you had it').filter({ hasText: 'Delivery Note 42' }).waitFor();
+  await notification('Your changes are kept').filter({ hasText: 'Delivery Note 42' }).waitFor();
   expect(read('delivery.md')).toMatch(/^#+ Delivery Note 42\n\nTwelve crates[^\n]*\n\nThe amount[^\n]*\n$/);
   expect(regions('delivery').map(({ reader }) => reader === 'user')).toEqual([true, false, false]);
 

@@ -58,11 +58,10 @@ test('a reading goes in its place, parted from a list, and takes the regions und
   expect(putReading(map, page, read(page.regions[1].box, 'two'), page.regions[1]).text).toBe(
     '- one\n\ntwo\n\n- three\n',
   );
-  expect(putReading(map, page, read([0, 0.045, 1, 0.2], 'Both')).text).toBe('- one\n\nBoth\n');
+  expect(putReading(map, page, read([0, 0.045, 1, 0.2], 'Both'), undefined, page.regions.slice(1)).text).toBe(
+    '- one\n\nBoth\n',
+  );
   expect(putReading(map, page, read([0, 0.5, 1, 0.6], 'Below')).text).toBe(`${map.text}\nBelow\n`);
-
-  const typed = new SourceMap({ pages: map.pages, text: map.text.replace('three', 'three!') });
-  expect(putReading(typed, page, read([0, 0.045, 1, 0.2], 'Both')).text).toContain('three!');
 });
 
 test('a table as CSV and LaTeX, with its spans, and with cells that a spreadsheet would run made inert', () => {

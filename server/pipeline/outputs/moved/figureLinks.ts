@@ -45,6 +45,7 @@ export function relinkPages(pages: readonly Page[], from: string, to: string): P
     regions: page.regions.map((region) => ({
       ...relinked(region),
       ...(region.original !== undefined && { original: relink(region.original) }),
+      ...(region.parsed !== undefined && { parsed: relink(region.parsed) }),
       ...(region.alone && { alone: relinked(region.alone) }),
     })),
   }));

@@ -1,21 +1,15 @@
 // After the user has renamed or moved files in the editor, the rest of each result goes where they went.
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, parse, sep } from 'node:path';
+import { basename, dirname, join, parse } from 'node:path';
 import { t } from '@vscode/l10n';
 import { causeOf, Failure } from '../../../document/failure';
+import { renamed, type Rename } from '../../../document/rename';
 import { hasReadableExtension } from '../../../document/sourceNames';
-import type { Rename } from '../../../protocol';
 import { placeAt, RECORD_SUFFIX, type Place } from '../place';
 import { labelOf, labelsAmong, namedSource, placeOfRecord, type Label } from './labels';
 import { entryAt, moveResult, obstacle } from './moveResult';
 import { placeOfMarkdown } from './renamedMarkdown';
 import { pathsIn, type Workspace } from './workspace';
-
-/** Where a path is after the renames, of itself or of a folder around it. */
-export function renamed(path: string, renames: readonly Rename[]): string {
-  const rename = renames.find(({ from }) => path === from || path.startsWith(from + sep));
-  return rename ? rename.to + path.slice(rename.from.length) : path;
-}
 
 /** Returns a message for each result that could not follow. To undo a rename is to rename again, so nothing is remembered. */
 export async function followRenames(renames: readonly Rename[], workspace: Workspace): Promise<string[]> {

@@ -1,0 +1,22 @@
+import { minBy } from '../server/document/collections';
+import type { Spot } from '../server/document/view';
+import { regionElement } from './dom';
+import { findRegion } from './model';
+
+/** What an event points at inside its region. A box on the page has no cells, so there the doubt at that height is meant. */
+export function spotOf(event: Event): Spot {
+  const node = regionElement(event);
+  const region = findRegion(node?.dataset.id)?.region;
+  if (!node || !region || !(event instanceof MouseEvent)) return {};
+  if (node.classList.contains('region')) {
+    const { top, height } = node.getBoundingClientRect();
+    const offset = (region.markdown.length * (event.clientY - top)) / height;
+    return { flag: minBy(region.flags.keys(), (at) => Math.abs((region.flags[at].span?.start ?? Infinity) - offset)) };
+  }
+  const target = event.target as Element;
+  const [mark, cell] = [target.closest('mark'), target.closest('td, th')];
+  return {
+    flag: mark ? Number(mark.dataset.flag) : undefined,
+    cell: cell ? [...node.querySelectorAll('td, th')].indexOf(cell) : undefined,
+  };
+}
