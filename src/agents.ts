@@ -31,7 +31,7 @@ export function registerAgents(
     writeLauncher().catch((error: unknown) => server.log.error(`${launcher}: ${causeOf(error)}`));
 
   return vscode.Disposable.from(
-    vscode.lm.registerTool<AgentCall & { save?: boolean }>('pagefork_parseDocument', {
+    vscode.lm.registerTool<AgentCall>('pagefork_parseDocument', {
       prepareInvocation: ({ input: { path, save = true } }) => ({
         invocationMessage: new vscode.MarkdownString().appendText(t('Parsing {0}', path)),
         confirmationMessages: {

@@ -15,10 +15,13 @@ export interface AgentCall {
   maxCharacters?: number;
   waitSeconds?: number;
   password?: string;
+  /** Whether the outputs are written. Absent means yes, unless the source is an encrypted PDF. */
+  save?: boolean;
 }
 
 export interface AgentReply {
-  outputPath: string;
+  /** Absent where the pages are not saved. */
+  outputPath?: string;
   /** 0 if the file has not been opened yet. */
   pageCount: number;
   /** The pages that `markdown` holds, whole or in part. */
@@ -27,7 +30,7 @@ export interface AgentReply {
   /** Flags on those pages that are not listed. */
   moreFlags: number;
   /** What to call with next. Absent when all that was asked for has been given. */
-  next?: Pick<AgentCall, 'pages' | 'offset'>;
+  next?: Pick<AgentCall, 'pages' | 'offset' | 'save'>;
   /** What the job is doing, if the reply had to go without the next page. */
   progress?: string;
   notices: string[];

@@ -30,6 +30,7 @@ const INPUT = {
     z.number().check(z.minimum(0), z.maximum(AGENT_LIMITS.waitSeconds.most), about('waitSeconds')),
   ),
   password: z.optional(z.string().check(about('password'))),
+  save: z.optional(z.boolean().check(about('save'))),
 };
 
 /** Serves until standard input ends, or the signal. Finished pages are written either way. */

@@ -8,7 +8,7 @@ import type { ViewSummary } from '../document/view';
 import { fileStamp, sha256, unlessMissing } from '../files';
 import { oneAtATime } from '../oneAtATime';
 import { editedFigures } from '../pipeline/outputs/edits';
-import { cannotWrite } from '../pipeline/outputs/folder';
+import { cannotWrite, WriteFailure } from '../pipeline/outputs/folder';
 import { partialMark } from '../pipeline/outputs/partial';
 import { pageOfAsset, type Place } from '../pipeline/outputs/place';
 import { formatRawText, NO_RAW_TEXT, readRawText, type RawFile } from '../pipeline/outputs/rawText';
@@ -123,7 +123,7 @@ export class ResultFile {
           this.#history.add({ before: { record: before, text }, after: { record, text: revision.text }, isCorrection });
         return revision;
       }
-      throw new Failure('input', `the editor did not take the change to ${this.place.markdown}`);
+      throw new WriteFailure(`the editor did not take the change to ${this.place.markdown}`);
     });
   }
 
@@ -174,7 +174,7 @@ export class ResultFile {
       throw new Failure('edited', `${markdown} has changes that Pagefork did not write`);
     if (this.#isUnreadable()) throw new Failure('edited', `${markdown} is not saved as UTF-8, and would be damaged`);
     if (this.#hasConflict)
-      throw new Failure('input', 'another program has written to this result; save or revert the Markdown first');
+      throw new WriteFailure('another program has written to this result; save or revert the Markdown first');
   }
 
   async #sync(): Promise<void> {

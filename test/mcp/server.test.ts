@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -57,4 +57,17 @@ test('flags come with the text, and each fault says what is wrong', async () => 
   expect((await call('empty.pdf')).error).toContain('the file is empty');
   expect((await call('note.png', { pages: '3' })).error).toContain('there is no page 3');
   expect((await call('', { path: 'note.png' })).error).toContain('absolute path');
+});
+
+test('an encrypted PDF leaves no copy unless "save" asks for one, and its pages in memory need the password too', async () => {
+  const { call, folder } = await connect({ 'locked.pdf': lockedPdf() });
+  expect(await call('locked.pdf', { password: 'secret' })).toMatchObject({
+    markdown: expect.stringContaining('Behind a lock'),
+    notices: [expect.stringContaining('no decrypted copy')],
+  });
+  expect(readdirSync(folder)).toEqual(['locked.pdf']);
+  for (const save of [undefined, false])
+    expect((await call('locked.pdf', { save })).error).toContain('needs a password');
+  const { outputPath } = await call('locked.pdf', { password: 'secret', save: true });
+  expect(readFileSync(outputPath, 'utf8')).toBe('Behind a lock\n');
 });

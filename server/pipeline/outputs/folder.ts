@@ -4,6 +4,13 @@ import { causeOf, Failure } from '../../document/failure';
 import { unlessMissing } from '../../files';
 import { isAssetName, type Place } from './place';
 
+/** The outputs can't be written, though the source may well be read. */
+export class WriteFailure extends Failure {
+  constructor(message: string) {
+    super('input', message);
+  }
+}
+
 export async function makeWritable({ markdown }: Place): Promise<void> {
   await mkdir(dirname(markdown), { recursive: true });
   await access(dirname(markdown), constants.W_OK);
@@ -11,7 +18,7 @@ export async function makeWritable({ markdown }: Place): Promise<void> {
 
 export function cannotWrite({ markdown }: Place): (error: unknown) => never {
   return (error) => {
-    throw error instanceof Failure ? error : new Failure('input', `cannot write ${markdown}: ${causeOf(error)}`);
+    throw error instanceof Failure ? error : new WriteFailure(`cannot write ${markdown}: ${causeOf(error)}`);
   };
 }
 
