@@ -1,7 +1,7 @@
 // A record is read a page at a time here, since that of a long document would not fit in memory.
 import { createReadStream } from 'node:fs';
 import { JSONParser } from '@streamparser/json';
-import { isTouched, type Page } from '../../document/page';
+import { isLeftover, isTouched, type Page } from '../../document/page';
 import { unlessMissing } from '../../files';
 import type { Stamps } from '../origin';
 import { headSchema, PagesChecksum, pageSchema, type OutputRecord } from './record';
@@ -30,7 +30,7 @@ export async function summarise(path: string): Promise<Summary | undefined> {
       checksum.add(page);
       summary.tally.add(page);
       summary.pages.push({ number, sourceHash, settingsHash, failure, hasText: regions.some((one) => one.markdown) });
-      summary.hasCorrections ||= regions.some((region) => isTouched(region) || region.formerId !== undefined);
+      summary.hasCorrections ||= regions.some((region) => isTouched(region) || isLeftover(region));
     },
   );
   if (!isJson || !headSchema.safeParse(head).success) return undefined;
