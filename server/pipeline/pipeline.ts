@@ -15,6 +15,7 @@ import { makeCachesPrivate } from '../models/store/privacy';
 import type { Status } from '../protocol';
 import { inOrder } from './inOrder';
 import { JobQueue, type Rank, type Turn } from './jobQueue';
+import { SkippedPages, type ModelFault } from './modelLack';
 import { settingsHashes, type Origin } from './origin';
 import type { Launching } from './processes/children';
 import type { Diagnosis } from './processes/modelProcess';
@@ -38,6 +39,7 @@ export interface Job extends PageJob {
   plan?: (pages: number[], source: Origin & SourceFacts) => number[];
   /** The pages to read before the others. It is asked before each page. */
   urgent?: () => readonly number[];
+  modelFault?: ModelFault;
 }
 
 /** Takes jobs from any number of callers, and overlaps the stages of their pages. */
@@ -61,7 +63,10 @@ export class Pipeline {
     void makeCachesPrivate();
   }
 
-  /** Gives each page as it is finished. A model is fetched only when a page needs it. */
+  /**
+   * Gives each page as it is finished. A model is fetched only when a page needs it. If it can't be had, the other pages
+   * are given, and then a `ModelLack` is thrown.
+   */
   async *parse(asked: Job): AsyncGenerator<PageResult> {
     const lanes = lanesOf(asked.options);
     const ticket = this.#queue.enter(asked.rank ?? 'batch', lanes);
@@ -77,21 +82,21 @@ export class Pipeline {
       const window = lanes
         ? lanes + 1
         : Math.min(this.pagesInFlight, (asked.rank ?? 'batch') === 'batch' ? Infinity : 2);
-      yield* inOrder({ count, window }, job, (index, signal, onProgress) =>
+      const skipped = new SkippedPages(job.options.effort, job.modelFault);
+      const results = inOrder({ count, window }, job, (index, signal, onProgress) =>
         ticket.turn(watchOf({ signal, onProgress }), async (turn) => {
           const number = job.urgent?.().find((page) => waiting.has(page)) ?? waiting.values().next().value!;
           waiting.delete(number);
-          const result = await this.#stages.parse(
-            job,
-            number,
-            turn,
-            watchOf({ signal, onProgress }, { number, index, count }),
-          );
+          const watch = watchOf({ signal, onProgress }, { number, index, count });
+          const result = await skipped.attempt(number, turn, (own) => this.#stages.parse(job, number, own, watch));
+          if (!result) return undefined;
           result.page.sourceHash = hash;
           result.page.settingsHash = result.notice ? settings.withoutLineReader : settings.own;
           return result;
         }),
       );
+      for await (const result of results) if (result) yield result;
+      skipped.throwIfAny();
     } finally {
       ticket.leave();
     }
