@@ -1,5 +1,6 @@
 import { boxSubject } from '../check/boxSubject';
 import { isTrusted } from '../check/check';
+import { settle } from '../check/settle';
 import { composePage } from '../compose/page';
 import { composeRegions } from '../compose/regions';
 import { omission, type Block } from '../document/block';
@@ -28,7 +29,7 @@ import type { Child } from './processes/child';
 import { inputChild, modelChild, type Launching } from './processes/children';
 import type { InputService, SurveyedPage } from './processes/inputProcess';
 import { draftOf, readPage, readSubject, type ModelOnPage, type OnFinished, type StatedBlock } from './readPage';
-import { composeDraft, placeStrips } from './strips';
+import { composeDraft, joinReadStrips } from './strips';
 
 export interface PageJob {
   path: string;
@@ -129,8 +130,9 @@ export class Stages {
       const { survey } = surveyed;
       const subject = boxSubject(survey, box, kind);
       if (!subject) throw new Failure('input', 'there is nothing in this box');
-      const { result: block } = await this.#withModel(surveyed, options, { turn, alone, watch }, (model) =>
-        readSubject(subject, survey.scene, model),
+      // A region may run the length of a long page, where the model would not see its letters.
+      const { result: block } = await this.#withModel(surveyed, options, { turn, alone, watch }, async (model) =>
+        surveyed.isOverlong ? settle(subject, survey.scene) : readSubject(subject, survey.scene, model),
       );
       const [read] = composeRegions([{ ...block, box }], {
         page,
@@ -197,7 +199,7 @@ export class Stages {
 
     const show = onDraft && ((blocks: StatedBlock[][]): void => onDraft(composeDraft(strips, composing, blocks)));
     const { read, raw, waited } = await this.#readStrips(strips, options, stats, attempt, show);
-    const parts = placeStrips(strips, read);
+    const parts = joinReadStrips(strips, read);
     const placed = parts[parts.length - 1].blocks;
     if (lostPicture) placed.push(omission(`A part of this page could not be read: ${lostPicture}.`, WHOLE_PAGE));
     let composed = composePage(parts, facts, { ...composing, figurePath });

@@ -6,26 +6,37 @@ import type { PageDraft } from '../document/page';
 import type { Survey } from '../document/survey';
 import type { SurveyedPage } from './processes/inputProcess';
 import { draftOf } from './readPage';
+import { closeSeams } from './seams';
 
-/** Each strip's blocks, with boxes on the whole page. */
-export function placeStrips(
-  strips: readonly SurveyedPage[],
-  read: readonly Block[][],
-): { blocks: Block[]; survey: Survey }[] {
-  return strips.map(({ survey }, at) => ({
-    survey,
-    blocks: read[at].map((block) => ({
-      ...awayFromCuts(block, { isFirst: at === 0, isLast: at === strips.length - 1 }),
-      box: toDisplayedBox(survey.toDisplayed, block.box),
-    })),
-  }));
+interface Placed {
+  /** With boxes on the whole page as displayed. */
+  blocks: Block[];
+  survey: Survey;
+}
+
+/** The finished page. It is one part, unless its strips have no layout in common. */
+export function joinReadStrips(strips: readonly SurveyedPage[], read: readonly Block[][]): Placed[] {
+  const [{ joined }] = strips;
+  if (!joined) return placeStrips(strips, read);
+  return [placed(joined.survey, closeSeams(joined, read.map(awayFromCuts)))];
+}
+
+function placeStrips(strips: readonly SurveyedPage[], read: readonly Block[][]): Placed[] {
+  return read.map(awayFromCuts).map((blocks, at) => placed(strips[at].survey, blocks));
+}
+
+function placed(survey: Survey, blocks: readonly Block[]): Placed {
+  return { survey, blocks: blocks.map((block) => ({ ...block, box: toDisplayedBox(survey.toDisplayed, block.box) })) };
 }
 
 /** A cut is no edge of the page, so what stands at one is no furniture, which would be left out. */
-function awayFromCuts(block: Block, { isFirst, isLast }: { isFirst: boolean; isLast: boolean }): Block {
-  if (block.kind === 'title' && !isFirst) return { ...block, kind: 'heading', level: 1 };
-  if (block.kind === 'header' && !isFirst) return { ...block, kind: 'text' };
-  return (block.kind === 'footer' || block.kind === 'footnote') && !isLast ? { ...block, kind: 'text' } : block;
+function awayFromCuts(blocks: readonly Block[], strip: number, all: readonly unknown[]): Block[] {
+  const [isFirst, isLast] = [strip === 0, strip === all.length - 1];
+  return blocks.map((block) => {
+    if (block.kind === 'title' && !isFirst) return { ...block, kind: 'heading', level: 1 };
+    if (block.kind === 'header' && !isFirst) return { ...block, kind: 'text' };
+    return (block.kind === 'footer' || block.kind === 'footnote') && !isLast ? { ...block, kind: 'text' } : block;
+  });
 }
 
 /** A draft has no flags yet, since the model may settle them. */

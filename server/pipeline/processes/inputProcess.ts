@@ -9,6 +9,7 @@ import { cropToJpeg, cropToPng } from '../../input/crop';
 import { openSource } from '../../input/openSource';
 import type { RenderedPage, RenderRequest, Source, SourceFacts } from '../../input/source';
 import { LONGEST_SIDE } from '../../models/granite/tiles';
+import { joinStrips, type JoinedSurvey } from '../../survey/joinStrips';
 import { cutIntoStrips, stripWith, type Part } from '../../survey/strips';
 import { surveyPage } from '../../survey/survey';
 import { obtainLineReader, type LineReaderRequest } from './lineReaders';
@@ -40,6 +41,8 @@ export interface SurveyedPage
   raster?: Raster;
   /** The page needed the line reader, and this is why there is none. */
   lackOfReader?: string;
+  /** The whole page's, on the first of the strips that the model is to read. */
+  joined?: JoinedSurvey;
 }
 
 // A page is often cut up soon after it was drawn, but the next ones may be drawn first.
@@ -118,7 +121,17 @@ async function glance(request: SourcePage, watch: Watch): Promise<{ parts: Surve
   return { parts, needsPixels };
 }
 
+/** A long page comes in strips only where the model needs them, and for a draft. */
 async function survey(request: SurveyRequest, watch: Watch): Promise<SurveyedPage[]> {
+  const [first, ...rest] = await surveyStrips(request, watch);
+  const joined = request.forModel && rest.length > 0 && joinStrips([first, ...rest].map((strip) => strip.survey));
+  if (!joined) return [first, ...rest];
+  if ([first, ...rest].some(({ raster }) => raster)) return [{ ...first, joined }, ...rest];
+  // Whatever its layout doubts, the model could not read the page at this size.
+  return [{ ...first, survey: joined.survey, isOverlong: true }];
+}
+
+async function surveyStrips(request: SurveyRequest, watch: Watch): Promise<SurveyedPage[]> {
   if (request.effort === 'fast' && request.ocr === 'auto') {
     const quick = await glance(request, watch);
     if (!quick.needsPixels) return quick.parts;

@@ -1,0 +1,128 @@
+// The model reads a long page strip by strip. Here its blocks are laid over the layout of the whole page, and joined at the cuts.
+import { checkedBlocks } from '../check/check';
+import { surveyedSubjects } from '../check/subjects';
+import { textOf, type Block, type Cell } from '../document/block';
+import { DisjointSets, sum } from '../document/collections';
+import { boxAround, holdsCentreOf } from '../document/geometry';
+import { joinLines } from '../document/lineBreaks';
+import { isUnread, wordsOf, type Word } from '../document/lines';
+import type { Flag } from '../document/page';
+import type { DraftBlock, Survey } from '../document/survey';
+import { shiftBox, type JoinedSurvey } from '../survey/joinStrips';
+import { vocabularyOf } from '../survey/layout/prose';
+
+/** A block of one strip, with its box on the whole page. */
+type Piece = Block & { strip: number };
+
+/** Blocks of the whole page's layout, and the pieces that hold the same words. */
+interface Group {
+  drafts: DraftBlock[];
+  pieces: Piece[];
+}
+
+/** The page's blocks in reading order, from those of each strip. Each word is in one of them. */
+export function closeSeams({ survey, corners }: JoinedSurvey, read: readonly Block[][]): Block[] {
+  const pieces = read.flatMap((blocks, strip) =>
+    blocks.map((block) => ({ ...block, box: shiftBox(block.box, corners[strip]), strip })),
+  );
+  const isStamp = (piece: Piece): boolean => survey.stamps.some(({ box }) => box.join() === piece.box.join());
+  const groups = groupsOf(
+    survey.blocks,
+    pieces.filter((piece) => !isStamp(piece)),
+  );
+  return groups.flatMap((group) => blocksOf(group, survey)).concat(survey.stamps);
+}
+
+/** In the order of the drafts. A piece that the model alone has found follows the one before it. */
+function groupsOf(drafts: readonly DraftBlock[], pieces: readonly Piece[]): Group[] {
+  const sets = new DisjointSets(drafts.length + pieces.length);
+  const words = drafts.map(({ lines }) => wordsOf(lines));
+  const sharesWith = (piece: Piece, at: number): boolean =>
+    words[at].some(({ box }) => holdsCentreOf(piece.box, box)) ||
+    ((drafts[at].kind === 'figure' || words[at].length === 0) &&
+      (holdsCentreOf(drafts[at].box, piece.box) || holdsCentreOf(piece.box, drafts[at].box)));
+  let place = -1;
+  const places = pieces.map((piece, own) => {
+    const shared = [...drafts.keys()].filter((at) => sharesWith(piece, at));
+    for (const at of shared) sets.join(at, drafts.length + own);
+    return (place = shared[0] ?? place);
+  });
+  return sets
+    .group([...Array(drafts.length + pieces.length).keys()])
+    .map((members) => ({
+      place: members[0] < drafts.length ? members[0] : places[members[0] - drafts.length] + 0.5,
+      drafts: members.flatMap((at) => drafts[at] ?? []),
+      pieces: members.flatMap((at) => pieces[at - drafts.length] ?? []),
+    }))
+    .sort((a, b) => a.place - b.place);
+}
+
+function blocksOf({ drafts, pieces }: Group, survey: Survey): Block[] {
+  const surveyed = (): Block[] =>
+    checkedBlocks(surveyedSubjects({ ...survey, blocks: drafts }), { ...survey, stamps: [] });
+  const isCut = pieces.some(({ strip }) => strip !== pieces[0].strip);
+  if (!isCut) {
+    // Only the whole page shows how deep the first items of a strip are.
+    const [draft] = drafts as (DraftBlock | undefined)[];
+    const isItem = drafts.length === 1 && draft?.kind === 'list';
+    return pieces.map((piece) => (isItem && piece.kind === 'list' ? { ...piece, depth: draft.depth } : piece));
+  }
+  const words = drafts.flatMap(({ lines }) => wordsOf(lines));
+  const isExact = ({ witness }: Word): boolean => witness === 'text-layer';
+  if (words.every(isExact) && drafts.every(({ needsModel }) => !needsModel)) return surveyed();
+  const isRead = !words.some(isUnread) && drafts.every(({ kind }) => kind !== 'formula');
+  const joined = joinTables(pieces, isRead ? drafts : []) ?? joinTexts(pieces, drafts, isRead, survey);
+  return joined ? [joined] : isRead ? surveyed() : pieces;
+}
+
+/** Undefined unless the pieces have the same columns, and part no row of the table that the survey has read. */
+function joinTables(pieces: readonly Piece[], drafts: readonly DraftBlock[]): Block | undefined {
+  const tables = pieces.filter((piece) => piece.kind === 'table');
+  const widthOf = (rows: Cell[][]): number => sum(rows[0] ?? [], ({ columnSpan }) => columnSpan);
+  if (tables.length < pieces.length || !isOneToAStrip(pieces)) return undefined;
+  if (tables.some(({ rows }) => widthOf(rows) !== widthOf(tables[0].rows))) return undefined;
+  const asBody = (row: Cell[]): Cell[] => row.map((cell) => ({ ...cell, header: false }));
+  const rows = tables.flatMap((table, at) => (at === 0 ? table.rows : table.rows.map(asBody)));
+  if (drafts.some((draft) => draft.kind === 'table' && draft.rows.length !== rows.length)) return undefined;
+  // A table's text has a space after each cell, also after an empty one.
+  const lengthOf = (table: (typeof tables)[number]): number => sum(table.rows.flat(), ({ text }) => text.length + 1);
+  const flags = tables.flatMap((table, at) => shiftFlags(table.flags, sum(tables.slice(0, at), lengthOf)));
+  return { ...tables[0], rows, flags, box: boxAround(tables) };
+}
+
+/** Undefined unless the pieces are of one paragraph, or of a listing that only the model has read. */
+function joinTexts(
+  pieces: readonly Piece[],
+  drafts: readonly DraftBlock[],
+  isRead: boolean,
+  { scene }: Survey,
+): Block | undefined {
+  const [draft] = drafts;
+  const hasLayout = ({ kind }: Block): boolean => kind === 'table' || kind === 'figure' || kind === 'formula';
+  if (drafts.length !== 1 || !isOneToAStrip(pieces) || [draft, ...pieces].some(hasLayout)) return undefined;
+  const isCode = [draft, ...pieces].some(({ kind }) => kind === 'code');
+  // A strip's lines are indented from its own leftmost one, so the survey's listing is the better.
+  if (isCode && isRead) return undefined;
+  const [flags, styles]: [Flag[], NonNullable<Block['styles']>] = [[], []];
+  let text = '';
+  for (const piece of pieces) {
+    const own = textOf(piece);
+    text = isCode && text !== '' ? `${text}\n${own}` : joinLines(text, own, vocabularyOf(scene.lines));
+    const start = text.length - own.length;
+    // A hyphen may have gone from the end of the piece before.
+    for (const style of styles) style.end = Math.min(style.end, start);
+    flags.push(...shiftFlags(piece.flags, start));
+    styles.push(...(piece.styles ?? []).map((one) => ({ ...one, start: one.start + start, end: one.end + start })));
+  }
+  const first = pieces.find(({ kind }) => kind === (isCode ? 'code' : draft.kind)) ?? { ...pieces[0], kind: 'text' };
+  return { ...first, text, flags, styles, box: boxAround(pieces) } as Block;
+}
+
+const isOneToAStrip = (pieces: readonly Piece[]): boolean =>
+  new Set(pieces.map(({ strip }) => strip)).size === pieces.length;
+
+function shiftFlags(flags: readonly Flag[], by: number): Flag[] {
+  return flags.map(({ span, ...flag }) =>
+    span ? { ...flag, span: { ...span, start: span.start + by, end: span.end + by } } : flag,
+  );
+}
