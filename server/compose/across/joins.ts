@@ -30,7 +30,7 @@ export class Joins {
 
   /** Joins the page's regions to each other, and to those of the page before. */
   settle(before: Page | undefined, page: Page): void {
-    const pages = before?.number === page.number - 1 ? [before, page] : [page];
+    const pages = before?.number === page.number - 1 && !page.startsAnew ? [before, page] : [page];
     const regions = pages.flatMap((one) => one.regions).filter(({ leftOut }) => !leftOut);
     const asides = new Set(pages.flatMap(asidesOf));
     const carriedOn = new Set(regions.map(({ continues }) => continues));
