@@ -1,24 +1,27 @@
+import { HYPHEN, isBroken, type Vocabulary } from './hyphens';
 import { joinWords, UNSPACED } from './text';
 
-/** What is known of the words around a break. Each is asked about in lower case. */
-export interface Vocabulary {
-  /** It stands whole elsewhere in the text. */
-  isSeen(word: string): boolean;
-  /** Whether a dictionary has it, or nothing where there is none for the text's language. */
-  isListed(word: string): boolean | undefined;
-  /** Whether the text's typesetter is seen to break words. */
-  hasBrokenWords?(): boolean;
-}
+export type { Vocabulary };
 
 export const SOFT_HYPHEN = '\u00AD';
 
 // UTF-16 units of a line's end that can hold its last word.
 const REACH = 60;
-const HEAD = /((?:\p{L}+[-‐])*)(\p{L}[\p{L}\p{M}]*)[-‐]$/u;
-const TAIL = /^(\p{L}[\p{L}\p{M}]*)([-‐]\p{L})?/u;
-// As in "pre- and post-war".
-const SUSPENDED = /^(and|or|und|oder|bzw\.|och|og|eller) \S/;
+const HEAD = new RegExp(String.raw`((?:\p{L}+${HYPHEN})*)(\p{L}[\p{L}\p{M}]*)${HYPHEN}$`, 'u');
+const TAIL = new RegExp(String.raw`^(\p{L}[\p{L}\p{M}]*)(${HYPHEN}\p{L})?`, 'u');
+// As in "pre- and post-war". The conjunctions of the second group are also syllables, so a compound must follow them.
+const SUSPENDED = new RegExp(
+  String.raw`^((and|or|und|oder|sowie|bzw\.|och|og|eller) \S|(to|et|ou|y|и|или) \p{L}+${HYPHEN}\p{L})`,
+  'u',
+);
+// Portuguese, Polish and Czech print a word's own hyphen on both lines.
+const REPEATED = new RegExp(String.raw`\p{L}${HYPHEN}\n${HYPHEN}\p{L}`, 'u');
+// A hyphen, a slash, a dash or a Hebrew maqaf that is set close.
+const JOINING_MARK = new RegExp(String.raw`\S(${HYPHEN}|[/–—\u05BE])$`);
 const ADDRESS = /(https?:\/\/|www\.)\S*$/;
+// These two are tried on the whole word, across the break.
+const MAIL_OR_HOST = /\w@[\w-]|\w\.(com|org|net|edu|gov|io)\b/;
+const CODE = /\d\p{L}|\p{L}\d|\d-\p{L}+-|\w_\w|^\W*[/\\]\w|^\W*--|\w\.[a-z]{2,4}\b/u;
 const SPACED_MIXTURE = new RegExp(`${UNSPACED.source} [A-Za-z\\d]|[A-Za-z\\d] ${UNSPACED.source}`, 'u');
 
 /**
@@ -28,15 +31,24 @@ const SPACED_MIXTURE = new RegExp(`${UNSPACED.source} [A-Za-z\\d]|[A-Za-z\\d] ${
 export function joinLines(before: string, after: string, vocabulary: Vocabulary, breaksWords = true): string {
   if (before.endsWith(SOFT_HYPHEN)) return before.slice(0, -1) + after;
   const end = before.slice(-REACH);
-  if (ADDRESS.test(before.slice(before.lastIndexOf(' ') + 1)) && goesOnWithAddress(end, after)) return before + after;
+  const [lastWord, [firstWord]] = [before.slice(before.lastIndexOf(' ') + 1), after.split(' ', 1)];
+  if (ADDRESS.test(lastWord) && goesOnWithAddress(end, after)) return before + after;
+  if (lastWord.endsWith('-') && /^\w/.test(after) && MAIL_OR_HOST.test(lastWord + firstWord)) return before + after;
+  if (REPEATED.test(`${end}\n${firstWord}`)) return before.slice(0, -1) + after;
   const [head, tail] = [HEAD.exec(end), TAIL.exec(after)];
   if (head && tail) {
-    const isCompound = head[1] !== '' || tail[2] !== undefined;
-    if (isBroken(head[2], tail[1], vocabulary, { isCompound, breaksWords, isSuspended: SUSPENDED.test(after) }))
-      return before.slice(0, -1) + after;
-    return SUSPENDED.test(after) ? `${before} ${after}` : before + after;
+    const hyphen = {
+      head: head[2],
+      tail: tail[1],
+      isCompound: head[1] !== '' || tail[2] !== undefined,
+      isCode: CODE.test(lastWord + firstWord),
+      isSuspended: SUSPENDED.test(after),
+      breaksWords,
+    };
+    if (isBroken(hyphen, vocabulary)) return before.slice(0, -1) + after;
+    return hyphen.isSuspended ? `${before} ${after}` : before + after;
   }
-  if (/\S[-‐/–—]$/.test(end) && /^[\p{L}\p{N}]/u.test(after)) return before + after;
+  if (JOINING_MARK.test(end) && /^[\p{L}\p{N}]/u.test(after)) return before + after;
   // Some writers set Latin words and numbers off from Chinese by spaces, and the others want none.
   const meetsUnspaced = UNSPACED.test((/.$/u.exec(end)?.[0] ?? '') + (/^./u.exec(after)?.[0] ?? ''));
   return meetsUnspaced && !SPACED_MIXTURE.test(`${before}\n${after}`) ? before + after : joinWords([before, after]);
@@ -45,25 +57,4 @@ export function joinLines(before: string, after: string, vocabulary: Vocabulary,
 /** A full stop may end the sentence as well, so what follows it must look like an address too. */
 function goesOnWithAddress(end: string, after: string): boolean {
   return /[-_=?&#]$|\/\/$/.test(end) || (end.endsWith('.') && /^[a-z\d][\w-]*[./]\S/.test(after));
-}
-
-/** Whether the hyphen between the two is the typesetter's. */
-function isBroken(
-  printedHead: string,
-  printedTail: string,
-  vocabulary: Vocabulary,
-  { isCompound, breaksWords, isSuspended }: Record<'isCompound' | 'breaksWords' | 'isSuspended', boolean>,
-): boolean {
-  const [head, tail] = [printedHead.toLowerCase(), printedTail.toLowerCase()];
-  const isWord = (word: string): boolean => vocabulary.isSeen(word) || vocabulary.isListed(word) === true;
-  if (head.length < 2 || tail.length < 2 || vocabulary.isSeen(`${head}-${tail}`)) return false;
-  // Typesetters don't break a compound at a second place: "day-to-day" holds no "today".
-  if (isCompound && isWord(head) && isWord(tail)) return false;
-  if (vocabulary.isSeen(head + tail)) return true;
-  const isCapitals = !/\p{Ll}/u.test(printedHead + printedTail);
-  if (/^\P{Ll}/u.test(printedTail) && !isCapitals) return false;
-  if (vocabulary.isListed(head + tail)) return true;
-  if (isCapitals || isSuspended || !/\p{Ll}/u.test(printedHead)) return false;
-  if (head.length > 2 && tail.length > 2 && isWord(head) && isWord(tail)) return false;
-  return breaksWords || vocabulary.isListed(tail) === false;
 }

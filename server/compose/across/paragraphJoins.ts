@@ -1,5 +1,6 @@
 import { shareOf } from '../../document/collections';
 import { overlapX, widthOf } from '../../document/geometry';
+import { HYPHEN } from '../../document/hyphens';
 import { joinLines } from '../../document/lineBreaks';
 import { isTouched, type Page, type Region } from '../../document/page';
 import { MATHS_IN_MARKDOWN, UNSPACED } from '../../document/text';
@@ -11,6 +12,7 @@ const INDENT = 0.6;
 const LETTER_WIDTH = 0.55;
 const SENTENCE_END = /[.!?:。！？：؟।]["”’')\]）」』]*[\d⁰¹²³⁴⁵⁶⁷⁸⁹,*∗†‡ ]*$/;
 const ABBREVIATION = /\b(e\.g|i\.e|cf|vs|et al|Figs?|Eq|Mrs?|Dr)\.$/;
+const ENDS_IN_HYPHEN = new RegExp(String.raw`\p{L}\p{M}*${HYPHEN}$`, 'u');
 // Such as "a) ", which starts an item.
 const LABEL = /^(\(?\p{Ll}|[ivx]+)[.)] /u;
 const EMPHASIS = /^\*{1,3}(?=\S)/;
@@ -22,7 +24,7 @@ export function isOneParagraph({ first, second, pages, across, isAtFoot }: Break
   if (!isSameSize(a, b) || a.bold !== b.bold) return false;
   const [before, after] = [first, second].map((region) => roughlyPlain(asRead(region)));
   const isLowerCase = /^[(“"]?\p{Ll}/u.test(after) && !LABEL.test(after);
-  if (isLowerCase && /\p{L}[-‐]$/u.test(before)) return true;
+  if (isLowerCase && ENDS_IN_HYPHEN.test(before)) return true;
 
   // A paragraph's last line is known by the room in it for the next word.
   const word = UNSPACED.test(after.charAt(0)) ? 1 : LETTER_WIDTH * after.split(' ', 1)[0].length;
@@ -57,7 +59,7 @@ export function paragraphSeam({ first, second, pages }: Break): Seam {
   const shared = /(?<![\\*])\*+$/.exec(first.markdown)?.[0] === opening ? opening.length : 0;
   const [before, after] = [first.markdown.slice(0, first.markdown.length - shared), second.markdown.slice(shared)];
   // Only a hyphen needs the pages' words.
-  const text = /[-‐]$/.test(before)
+  const text = ENDS_IN_HYPHEN.test(before)
     ? pages.flatMap(({ regions }) => regions.map(({ markdown }) => markdown)).join('\n')
     : '';
   const added = joinLines(before, after, vocabularyIn(text)).length - before.length - after.length;

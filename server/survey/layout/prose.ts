@@ -1,10 +1,13 @@
 import { remembered } from '../../document/collections';
 import { boxAround } from '../../document/geometry';
+import { HYPHEN } from '../../document/hyphens';
 import { joinLines, SOFT_HYPHEN, type Vocabulary } from '../../document/lineBreaks';
 import { lineText, type Line, type Word } from '../../document/lines';
 import { vocabularyIn } from '../../vocabulary';
 import { rowsOf } from './rows';
 import { isMonospace } from './style';
+
+const ENDS_BROKEN = new RegExp(String.raw`\p{Ll}${HYPHEN}$`, 'u');
 
 /** Lines as one paragraph. */
 export function proseOf(lines: readonly Line[], vocabulary: Vocabulary): string {
@@ -12,7 +15,7 @@ export function proseOf(lines: readonly Line[], vocabulary: Vocabulary): string 
   const isJustified = lines.length > 2 && lines.slice(0, -1).every(({ box, size }) => right - box[2] < 0.6 * size);
   const texts = lines.map(lineText);
   const breaksWords =
-    isJustified || vocabulary.hasBrokenWords?.() || texts.filter((text) => /\p{Ll}[-‐]$/u.test(text)).length > 1;
+    isJustified || vocabulary.hasBrokenWords?.() || texts.filter((text) => ENDS_BROKEN.test(text)).length > 1;
   return texts.reduce((text, next, at) => {
     const [last, first] = [lines[at - 1]?.words.at(-1), lines[at].words[0]];
     if (last && isOneAddress(last, first)) return text + next;

@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { cuedPage, set, written } from '../support/pages';
+
+test.each([
+  ['environ\u2011', 'ment', 'environment'],
+  ['environ\u2010', 'ment', 'environment'],
+  ['no-', 'wash', 'no-wash'],
+  ['no\u2011', 'wash', 'no\u2011wash'],
+])('%s and %s meet across a page, and across a column', (head, tail, word) => {
+  const [before, after] = [`The kit was chosen for the ${head}`, `${tail} that it has.`];
+  const pages = [cuedPage(1, [set(before, 0.7, 0.8)]), cuedPage(2, [set(after, 0.2, 0.3)])];
+  const columns = [cuedPage(1, [set(before, 0.7, 0.8, { right: 0.45 }), set(after, 0.2, 0.3, { left: 0.55 })])];
+  for (const document of [pages, columns])
+    expect(written(document).text).toBe(`The kit was chosen for the ${word} that it has.\n`);
+});
