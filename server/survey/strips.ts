@@ -1,7 +1,16 @@
 // Cuts a long page into parts that are legible one at a time.
 import { minBy, runsOf } from '../document/collections';
 import { glyphBox, moveDrawing, type Drawing } from '../document/drawing';
-import { centreX, centreY, intersection, intersects, type Box, type Boxed, type Matrix } from '../document/geometry';
+import {
+  centreX,
+  centreY,
+  grow,
+  intersection,
+  intersects,
+  type Box,
+  type Boxed,
+  type Matrix,
+} from '../document/geometry';
 import { CHANNELS, greyOf, STRIP_SHAPE, type Raster } from '../document/raster';
 
 // Pixels. The model enlarges a narrow strip of this length by half, which suits a screen's letters.
@@ -206,6 +215,7 @@ function partBetween(
     ...drawing,
     glyphs: drawing.glyphs.filter((glyph) => isInside({ box: glyphBox(glyph) })),
     pictures: drawing.pictures.filter((box) => intersects(area, box)).map((box) => intersection(area, box)),
+    strokes: drawing.strokes?.filter((box) => intersects(area, grow(box, 1))),
     fields: drawing.fields.filter(isInside),
   };
   return {

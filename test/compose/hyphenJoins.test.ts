@@ -13,3 +13,11 @@ test.each([
   for (const document of [pages, columns])
     expect(written(document).text).toBe(`The kit was chosen for the ${word} that it has.\n`);
 });
+
+test('a struck word that is broken over a page is mended, and stays struck', () => {
+  const pages = [
+    cuedPage(1, [set('The kit was ~~once~~ chosen for the ~~environ-~~', 0.7, 0.8)]),
+    cuedPage(2, [set('~~ment~~ that it has.', 0.2, 0.3)]),
+  ];
+  expect(written(pages).text).toBe('The kit was ~~once~~ chosen for the ~~environment~~ that it has.\n');
+});

@@ -15,9 +15,12 @@ const ABBREVIATION = /\b(e\.g|i\.e|cf|vs|et al|Figs?|Eq|Mrs?|Dr)\.$/;
 const ENDS_IN_HYPHEN = new RegExp(String.raw`\p{L}\p{M}*${HYPHEN}$`, 'u');
 // Such as "a) ", which starts an item.
 const LABEL = /^(\(?\p{Ll}|[ivx]+)[.)] /u;
-const EMPHASIS = /^\*{1,3}(?=\S)/;
+const EMPHASIS = /^(?:~~|\*{1,3})(?=\S)/;
 // The marks that are harmless alone, and what holds them for good reason.
-const LONE_MARK = new RegExp(String.raw`${MATHS_IN_MARKDOWN.source}|\\.|(\x60+).*?\1|\]\(\S*\)|<https?:\S*>|[$~]`, 'g');
+const LONE_MARK = new RegExp(
+  String.raw`${MATHS_IN_MARKDOWN.source}|\\.|(\x60+).*?\1|\]\(\S*\)|<https?:\S*>|~~|[$~]`,
+  'g',
+);
 
 export function isOneParagraph({ first, second, pages, across, isAtFoot }: Break): boolean {
   const [a, b] = [first.cues, second.cues];
@@ -56,7 +59,7 @@ export function paragraphSeam({ first, second, pages }: Break): Seam {
   for (const region of [first, second]) if (!isTouched(region)) escapeLoneMarks(region);
   // Emphasis that goes on is not closed and opened again, which inside a word would show its marks.
   const opening = EMPHASIS.exec(second.markdown)?.[0] ?? '';
-  const shared = /(?<![\\*])\*+$/.exec(first.markdown)?.[0] === opening ? opening.length : 0;
+  const shared = /(?<!\\)~~$|(?<![\\*])\*+$/.exec(first.markdown)?.[0] === opening ? opening.length : 0;
   const [before, after] = [first.markdown.slice(0, first.markdown.length - shared), second.markdown.slice(shared)];
   // Only a hyphen needs the pages' words.
   const text = ENDS_IN_HYPHEN.test(before)

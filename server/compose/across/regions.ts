@@ -5,7 +5,7 @@ import { isTouched, type Flag, type Page, type Region } from '../../document/pag
 import { escapeOpening } from '../escape';
 import { FIGURE_LINK } from '../figures';
 
-const MARKUP = /\\([!-/:-@[-`{-~])|^ *(?:#+|-) |\[\^[\w-]+\]:?|\]\(\S*\)|<\/?[a-z]+>|[*`[\]]/g;
+const MARKUP = /\\([!-/:-@[-`{-~])|^ *(?:#+|-) |\[\^[\w-]+\]:?|\]\(\S*\)|<\/?[a-z]+>|[*`[\]]|~~/g;
 
 /** A region from a reader, and not from an older release or a box that the user drew. */
 export type Cued = Region & { cues: Cues };

@@ -15,12 +15,18 @@ const MAX_HEADER_ROWS = 4;
 const TOTAL = /^((grand )?totals?|sum|合计|总计)$/i;
 const HTML = { start: '<table>\n', rowEnd: '  </tr>\n', end: '\n</table>' };
 
+const wrapIn =
+  (tag: string) =>
+  (inner: string): string =>
+    `<${tag}>${inner}</${tag}>`;
+
 const AS_HTML: Style = {
   text: withEntities,
   maths: (source) => source,
-  tags: Object.fromEntries(
-    ['sub', 'sup', 'strong', 'em', 'code'].map((tag) => [tag, (inner: string) => `<${tag}>${inner}</${tag}>`]),
-  ),
+  tags: {
+    ...Object.fromEntries(['sub', 'sup', 'strong', 'em', 'code', 'del'].map((tag) => [tag, wrapIn(tag)])),
+    s: wrapIn('del'),
+  },
 };
 
 const isHtml = ({ markdown }: Region): boolean => markdown.startsWith(HTML.start);
