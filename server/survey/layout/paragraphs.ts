@@ -133,7 +133,7 @@ function splitStack(stack: Line[], body: Body): Line[][] {
     const [fieldBefore, fieldAfter] = [last.words.at(-1)!.field, next.words[0].field];
     if (fieldAfter === 'tick' || (fieldBefore === 'value' && !goesOn)) return fieldAfter === 'value';
     if (
-      hasLeader(before) ||
+      (hasLeader(before) && !(before.endsWith('_') && goesOn)) ||
       (/ (\d{1,4}|[ivxl]{1,6})$/i.test(before) && last.words.length > 1 && gapBeforeLast(last) > 2 * size)
     )
       return false;

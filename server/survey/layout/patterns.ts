@@ -36,7 +36,8 @@ export function countWords({ words }: Pick<Line, 'words'>): number {
 }
 
 export function hasProgramSigns(text: string): boolean {
-  return (text.match(/[{}();=<>[\]#_]/g) ?? []).length > text.length / 40;
+  // The underscores of a blank to fill in are no such sign.
+  return (text.replace(/_{3,}/g, '').match(/[{}();=<>[\]#_]/g) ?? []).length > text.length / 40;
 }
 
 export function isProse(line: Line): boolean {
