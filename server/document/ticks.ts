@@ -2,7 +2,7 @@
 
 export const [EMPTY_BOX, TICKED_BOX] = ['☐', '☑'];
 
-const EMPTY = '☐□◻⬜▢';
+const EMPTY = '☐□◻▢';
 const TICKED = '☑☒⊠⌧▣🗹🗷🗵⮽';
 
 export const IS_EMPTY_BOX = new RegExp(`^[${EMPTY}]`, 'u');

@@ -1,4 +1,6 @@
 // The line reader takes a checkbox for a letter, or runs it into its label.
+import { median } from '../document/collections';
+import { ASCENT, DESCENT } from '../document/drawing';
 import { centreX, centreY, heightOf, intersects, onOneLine, type Box } from '../document/geometry';
 import { lineOf, wordsOf, type Line, type Word } from '../document/lines';
 import { CHANNELS, type Raster } from '../document/raster';
@@ -32,9 +34,17 @@ export async function rereadBesideTicks(
     const parts = partsBeside(word, ticksIn(word), reading.ink);
     mended.set(word, (await Promise.all(parts.map((part) => reread(word, part, reading)))).flat());
   }
+  // A box, or a tick's tail, makes the type of its line seem larger, and the line then reaches into its neighbours.
+  const size = Math.max(median(wordsOf(level).map((word) => word.size)), median(ticks.map(heightOf)));
+  const shrunk = (word: Word): Word => {
+    const { box, baseline } = word;
+    const own: Box = [box[0], baseline - ASCENT * size, box[2], baseline + DESCENT * size];
+    return word.size > size ? { ...word, size, box: own } : word;
+  };
   return lines.flatMap((line) => {
     const words = line.words.flatMap((word) => mended.get(word) ?? word);
-    return words.length > 0 ? lineOf(words, line.angle) : [];
+    const isSpoilt = line.words.some((word) => mended.has(word));
+    return words.length > 0 ? lineOf(isSpoilt ? words.map(shrunk) : words, line.angle) : [];
   });
 }
 

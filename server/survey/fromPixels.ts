@@ -18,8 +18,8 @@ import { isUnread, lineOf, lineText, wordsOf, type Line, type Word } from '../do
 import type { Flag } from '../document/page';
 import { essence, similarity } from '../document/similarity';
 import { couldBeLetter } from './ink/chains';
-import { withLoneDashes } from './ink/dashes';
 import { inkLines, unexplainedMarks } from './ink/inkLines';
+import { withLoneSigns } from './ink/loneSigns';
 import { rowsOf } from './layout/rows';
 import { settlePitch } from './pitch';
 import { boxOfStrip, meanConfidence, readStrip, readStrips, stripAround, type Reading } from './readLines';
@@ -71,7 +71,7 @@ export async function readAreas(
     if (read && (isSure || (isLong && !isNoise(read.words)))) fresh.push(read);
     else if (isLong) fresh.push(line);
   }
-  return settlePitch(withLoneDashes(fresh, areas, ink));
+  return settlePitch(withLoneSigns(fresh, areas, ink));
 }
 
 /** The detector takes line numbers that stand close for one steep line. */

@@ -4,17 +4,20 @@ import { glyphBox, type Font, type Glyph } from '../document/drawing';
 import { grow, holdsCentreOf, onOneLine, overlapX, widthOf } from '../document/geometry';
 import { EMPTY_BOX, IS_EMPTY_BOX, IS_TICKED_BOX, TICK_MARK, TICKED_BOX } from '../document/ticks';
 import type { Ink } from './ink/ink';
-import { squareAt, type Outline } from './ink/outlines';
+import { squaresAt, type Outline } from './ink/outlines';
 import { inkTest, wholePixels } from './ink/patch';
 import { contentOf, shapeOf } from './ink/tickShapes';
 import { isMathsGlyph } from './maths/symbols';
 
 // A font that shows more characters than this on a page is one of text.
 const MAX_SYMBOLS = 8;
+// A share of the page's side.
+const MAX_SIZE = 0.07;
 // In font sizes.
 const MIN_SQUARE = 0.5;
 const SLACK = 0.12;
 const LABEL_REACH = 3;
+const GAUGE_STEP = 1.4;
 const COLUMN_REACH = 4.5;
 const UNMAPPED = /^[\p{Cc}\p{Co}\uFFFD]?$/u;
 const DINGBATS = /wingding|webding|dingbat|awesome/i;
@@ -73,9 +76,9 @@ function byShape(glyphs: readonly Glyph[], ink: Ink): Changes {
 /** The square that the glyph itself draws. A key cap's is wider than its letter. */
 function squareOf(glyph: Glyph, ink: Ink): Outline | undefined {
   const place = grow(glyphBox(glyph), SLACK * glyph.size);
-  const square = glyph.size < ink.side / 15 ? squareAt(glyphBox(glyph), ink) : undefined;
-  if (!square || widthOf(square.box) < MIN_SQUARE * glyph.size) return undefined;
-  return overlapX(place, square.box) >= widthOf(square.box) && holdsCentreOf(place, square.box) ? square : undefined;
+  const isOwn = ({ box }: Outline): boolean =>
+    widthOf(box) >= MIN_SQUARE * glyph.size && overlapX(place, box) >= widthOf(box) && holdsCentreOf(place, box);
+  return glyph.size < MAX_SIZE * ink.side ? squaresAt(glyphBox(glyph), ink).find(isOwn) : undefined;
 }
 
 function squareSign(square: Outline, ink: Ink): string | undefined {
@@ -118,7 +121,12 @@ function byCompany(glyphs: readonly Glyph[]): Changes {
   const isRound = ({ text }: Glyph): boolean => HOLLOW_ROUND.test(text) || FULL_ROUND.test(text);
   const isTicked = ({ text }: Glyph): boolean => IS_TICKED_BOX.test(text);
   const signs = glyphs.filter((glyph) => isHollow(glyph) || isFull(glyph) || isRound(glyph) || isTicked(glyph));
-  const labelled = signs.filter((sign) => isBesideWord(sign, glyphs));
+  // Signs that touch are a rating or a gauge.
+  const touchesOther = (sign: Glyph): boolean =>
+    signs.some(
+      (other) => other !== sign && isInRow(sign, other) && Math.abs(other.x - sign.x) < GAUGE_STEP * sign.size,
+    );
+  const labelled = signs.filter((sign) => isBesideWord(sign, glyphs) && !touchesOther(sign));
   // A sign that also stands alone, as in a table's cell, may be explained by a key, and stays as it is printed.
   const keyed = new Set(signs.filter((sign) => !labelled.includes(sign)).map(({ text }) => text));
   const areOptions = (a: Glyph, b: Glyph): boolean =>

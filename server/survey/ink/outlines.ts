@@ -1,6 +1,6 @@
 // Finds the outline of a checkbox by its straight sides, so that neither a gap in it nor a tick across it hides it.
-import { minBy, quantile, shareOf, sum } from '../../document/collections';
-import { centreX, centreY, heightOf, shareInside, widthOf, type Box } from '../../document/geometry';
+import { median, partition, quantile, shareOf, sum } from '../../document/collections';
+import { centreX, centreY, heightOf, intersects, shareInside, widthOf, type Box } from '../../document/geometry';
 import type { Ink } from './ink';
 import { inkTest, wholePixels, type IsInk } from './patch';
 
@@ -8,20 +8,30 @@ import { inkTest, wholePixels, type IsInk } from './patch';
 export const MIN_SIDE = 10;
 /** What is paler than this share of a mark's darkest pixel is its blur. */
 export const CORE = 0.5;
+// Pixels. Less is a scan's noise.
+const MIN_BULGE = 1.5;
 const MAX_ASPECT = 1.22;
 // Shares of a side that are drawn: of each side of a whole outline, of each side of a broken one, and of all of that.
 const DRAWN = { whole: 0.9, broken: 0.5, brokenInAll: 0.72 };
 // The rest are in sides of the square.
 const SEARCH_MARGIN = 0.6;
-const MIN_STRAIGHT = 0.2;
+const MIN_STRAIGHT = 0.13;
 const ROUNDED_END = 0.12;
 // Across and down together. A circle's ink is 0.29 from the corner of its box.
 const CORNER_REACH = 0.17;
+const BULGE = 0.08;
+const BULGE_BANDS = [
+  [0.1, 0.2],
+  [0.35, 0.65],
+  [0.8, 0.9],
+];
 const ARM = 0.35;
 const CLEARANCE = 0.06;
 // The share of the seed that lies in its square. The rest is a tick's tail.
-const MIN_SEED_INSIDE = 0.15;
+const MIN_SEED_INSIDE = 0.1;
 const RING_SAMPLES = 32;
+// Pixels inside its box at which a thin ring may lie.
+const RING_DEPTHS = [-0.3, 0.5, 1.3, 2.1];
 
 export interface Outline {
   box: Box;
@@ -36,51 +46,55 @@ interface Side {
   isInk(at: number, depth: number): boolean;
 }
 
-/** The square that the ink in `seed` is a part of, or is drawn across. */
-export function squareAt(seed: Box, ink: Ink): Outline | undefined {
+/** The squares that the ink in `seed` is a part of, or is drawn across, best first. A tick's tail may join two. */
+export function squaresAt(seed: Box, ink: Ink): Outline[] {
   // Blur fills a small box at the lower level, and a pale box under a dark tick is lost at the higher.
-  const sharp = squareIn(seed, inkTest(ink, CORE * ink.peak(seed)));
-  if (sharp?.isWhole) return sharp;
-  const pale = squareIn(seed, inkTest(ink));
-  return pale?.isWhole ? pale : (sharp ?? pale);
+  const levels = [inkTest(ink, CORE * ink.peak(seed)), inkTest(ink)];
+  const fits = levels.flatMap((isInk) => fitsTo(seed, isInk).sort((a, b) => b.drawn - a.drawn));
+  const squares: Outline[] = [];
+  for (const { box, sides, isWhole } of partition(fits, (fit) => fit.isWhole).flat()) {
+    // The lines of a grid's cell run on past its corners.
+    if (squares.some((other) => intersects(other.box, box)) || sum(sides, countArms) >= 2) continue;
+    const [left, top, right, bottom] = sides.map((side) => thicknessOf(side) + Math.ceil(CLEARANCE * side.length));
+    squares.push({ box, inside: [box[0] + left, box[1] + top, box[2] - right, box[3] - bottom], isWhole });
+  }
+  return squares;
 }
 
-function squareIn(seed: Box, isInk: IsInk): Outline | undefined {
+/** A square that may be there. `drawn` is the share of its outline that is ink. */
+interface Fit {
+  box: Box;
+  sides: Side[];
+  drawn: number;
+  isWhole: boolean;
+}
+
+function fitsTo(seed: Box, isInk: IsInk): Fit[] {
   const span = Math.max(widthOf(seed), heightOf(seed));
   const area = wholePixels(seed, SEARCH_MARGIN * span);
   const [lefts, tops, rights, bottoms] = sidesOf(area, isInk).map((side, at) =>
-    edgesFrom(side, at % 2 === 0 ? widthOf(area) : heightOf(area), MIN_STRAIGHT * span).map((depth) =>
-      at < 2 ? area[at] + depth : area[at] - depth,
+    edgesFrom(side, at % 2 === 0 ? widthOf(area) : heightOf(area), Math.max(MIN_SIDE / 3, MIN_STRAIGHT * span)).map(
+      (depth) => (at < 2 ? area[at] + depth : area[at] - depth),
     ),
   );
-  const squares: { box: Box; drawn: number[] }[] = [];
+  const fits: Fit[] = [];
   for (const [top, bottom] of spansOf(tops, bottoms))
     for (const [left, right] of spansOf(lefts, rights)) {
       const box: Box = [left, top, right, bottom];
       if (!isSquarish(box) || shareInside(box, seed) < MIN_SEED_INSIDE || countCorners(box, isInk) < 3) continue;
       const sides = sidesOf(box, isInk);
-      if (!sides.every((side) => shareAlong(side, isEdge) >= DRAWN.broken)) continue;
-      squares.push({ box, drawn: sides.map((side) => shareAlong(side, isDrawn)) });
+      if (!sides.every((side) => shareAlong(side, isEdge) >= DRAWN.broken) || sides.some(bulges)) continue;
+      const shares = sides.map((side) => shareAlong(side, isDrawn));
+      const drawn = sum(shares, Number) / shares.length;
+      if (drawn >= DRAWN.brokenInAll) fits.push({ box, sides, drawn, isWhole: Math.min(...shares) >= DRAWN.whole });
     }
-  const meanOf = (shares: number[]): number => sum(shares, (share) => share) / shares.length;
-  const best = minBy(squares, ({ drawn }) => -meanOf(drawn));
-  if (!best || meanOf(best.drawn) < DRAWN.brokenInAll) return undefined;
-  const { box, drawn } = best;
-  const sides = sidesOf(box, isInk);
-  // The lines of a grid's cell run on past its corners.
-  if (sum(sides, countArms) >= 2) return undefined;
-  const [left, top, right, bottom] = sides.map((side) => thicknessOf(side) + Math.ceil(CLEARANCE * side.length));
-  return {
-    box,
-    inside: [box[0] + left, box[1] + top, box[2] - right, box[3] - bottom],
-    isWhole: drawn.every((share) => share >= DRAWN.whole),
-  };
+  return fits;
 }
 
 /** Whether a circle fills `box`, as a radio button's does. */
 export function isRing(box: Box, isInk: IsInk): boolean {
   const hasInkAt = (angle: number): boolean =>
-    [0.5, 1.5, 2.5].some((depth) =>
+    RING_DEPTHS.some((depth) =>
       isInk(
         Math.floor(centreX(box) + Math.cos(angle) * (widthOf(box) / 2 - depth)),
         Math.floor(centreY(box) + Math.sin(angle) * (heightOf(box) / 2 - depth)),
@@ -89,8 +103,8 @@ export function isRing(box: Box, isInk: IsInk): boolean {
   return (
     widthOf(box) >= MIN_SIDE &&
     isSquarish(box) &&
-    countCorners(box, isInk) === 0 &&
-    range(0, RING_SAMPLES).every((at) => hasInkAt((2 * Math.PI * at) / RING_SAMPLES))
+    countCorners(box, isInk) <= 1 &&
+    shareOf(range(0, RING_SAMPLES), (at) => hasInkAt((2 * Math.PI * at) / RING_SAMPLES)) > DRAWN.whole
   );
 }
 
@@ -143,6 +157,19 @@ function middleOf({ length }: Side): number[] {
 
 function shareAlong(side: Side, passes: (side: Side, at: number) => boolean): number {
   return shareOf(middleOf(side), (at) => passes(side, at));
+}
+
+/** Whether it curves back at both ends, as the side of an O or a D does. */
+function bulges(side: Side): boolean {
+  const depths = range(-2, Math.ceil(side.length / 3));
+  const depthIn = ([from, to]: number[]): number =>
+    median(
+      range(Math.floor(from * side.length), Math.ceil(to * side.length)).flatMap(
+        (at) => depths.find((depth) => side.isInk(at, depth)) ?? [],
+      ),
+    );
+  const [start, middle, end] = BULGE_BANDS.map(depthIn);
+  return Math.min(start, end) > middle && (start + end) / 2 - middle >= Math.max(MIN_BULGE, BULGE * side.length);
 }
 
 function countCorners(box: Box, isInk: IsInk): number {
