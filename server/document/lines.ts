@@ -35,6 +35,8 @@ export interface Word {
   blurred?: boolean;
   /** A line is drawn through it. Where it has glyphs, they say through which part. */
   struck?: boolean;
+  /** It is known only from pixels, and a line crosses part of it. */
+  mayBeStruck?: boolean;
   /** It is no writing, or not only: it stands for a box that blacks text out, or for a line to write an answer on. */
   standsFor?: 'redaction' | 'blank';
 }
@@ -82,7 +84,7 @@ export function placeWords(text: string, words: readonly Word[]): { word: Word; 
   let cursor = 0;
   return words.flatMap((word) => {
     // A hyphen at the end of a line may have been taken out.
-    const spelt = word.text.replace(/(?<=.)[-‐]$/, '');
+    const spelt = word.text.replace(/(?<=.)[-\u2010\u2011]$/, '');
     const start = spelt === '' ? -1 : text.indexOf(spelt, cursor);
     if (start < 0) return [];
     if (stripMarks(text.slice(cursor, start)).trim().length < 3 || spelt.length > 3) cursor = start + spelt.length;

@@ -117,7 +117,7 @@ export async function surveyPage(
       : unread.filter(({ box, size }) => isScan || widthOf(box) > 2 * size)),
   );
 
-  const judged = markBlurred(doubtCutNumbers(markStruckInk(lines, sheet.ink), sheet.ink), sheet.ink);
+  const judged = markBlurred(doubtCutNumbers(markStruckInk(lines, sheet), sheet.ink), sheet.ink);
   const inked = withoutInkOfWords(sceneOf(sheet, judged, isScan));
   const printed = withBlanks(withRedactions(inked, redactions), sheet);
   const scene = await withForm(printed, sheet, () => readingOf(sheet));

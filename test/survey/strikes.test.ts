@@ -80,3 +80,9 @@ test('a rule behind the backdrop of a label is no strike', async () => {
   const content = [`${line(0, -1, 8, 3)} S`, `1 g ${rectangle(0, 0, 7, -3, 13)} f 0 g`, text(0, '120 m/s')];
   expect(await markdownOf(pdfWith(content))).toBe('120 m/s');
 });
+
+test('a strike goes on over a superscript', async () => {
+  const note = `BT /C 7 Tf ${xOf(8)} ${yOf(0) + 5} Td (2) Tj ET`;
+  const pdf = pdfWith([text(0, 'Old rule'), note, text(0, 'here goes', 9.5), strike(0, 0, 13.5)]);
+  expect(await markdownOf(pdf)).toBe('~~Old rule² here~~ goes');
+});

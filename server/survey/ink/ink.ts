@@ -93,11 +93,6 @@ export class Ink {
     return own.length > 0 ? intersection(boxAround(own), grow(box, 0.15 * heightOf(box))) : this.extent(box);
   }
 
-  /** Of one pixel. There is none outside the page. */
-  contrastAt(x: number, y: number): number {
-    return x >= 0 && x < this.width ? (this.#contrast.values[y * this.width + x] ?? 0) : 0;
-  }
-
   /** The most contrast inside `box`. */
   peak(box: Box): number {
     const [left, top, right, bottom] = this.#pixelsOf(box);

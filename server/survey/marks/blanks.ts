@@ -6,6 +6,7 @@ import {
   centreY,
   grow,
   heightOf,
+  holdsCentreOf,
   intersects,
   overlapX,
   shareInside,
@@ -13,16 +14,19 @@ import {
   widthOf,
   type Box,
 } from '../../document/geometry';
-import { wordsOf, type Word } from '../../document/lines';
+import { lineOf, wordsOf, type Line, type Word } from '../../document/lines';
 import type { Scene } from '../../document/survey';
 import { unexplainedMarks } from '../ink/inkLines';
 import { PAGE_NUMBER } from '../layout/patterns';
 import { bodyOf } from '../layout/style';
 import type { Sheet } from '../upright';
+import { byHeight } from './byHeight';
 import { withStandIns, type StandIn } from './standIns';
 
 // In font sizes: how far under the baseline a blank lies. A dash or a chart's key is higher.
 const DEPTH = { least: -0.12, most: 0.55 };
+// In sizes of the body's font: how far above a blank the middle of a word of its line may be.
+const ROW_REACH = 3;
 // In font sizes: its least length, and its gap to a word of its sentence or to its label.
 const MIN_LENGTH = 1.2;
 const WORD_GAP = 1;
@@ -32,6 +36,8 @@ const MIN_LEADER = 8;
 // In font sizes: the thickest dot or dash of a broken line, and the widest gap between two.
 const DOTS = { thickness: 0.2, gap: 0.5 };
 const MIN_DOTS = 4;
+// In font sizes: the side of a full stop.
+const MAX_STOP = 0.3;
 // In sizes of the body's font. A line after larger type is a heading's ornament.
 const MAX_LABEL_SIZE = 1.15;
 // In font sizes.
@@ -47,16 +53,18 @@ const MAX_INK_ABOVE = 0.01;
 
 /** The scene with underscores in place of each blank. */
 export function withBlanks(scene: Scene, sheet: Sheet): Scene {
-  const words = wordsOf(scene.lines.filter(({ angle }) => angle === undefined));
+  const words = wordsOf(scene.lines.filter(({ angle }) => angle === undefined)).filter((word) => !isScrap(word));
   if (words.length === 0) return scene;
   const { size } = bodyOf(scene.lines);
+  const wordsAt = byHeight(words, ({ box }) => box);
   const blanks = flatLines(scene, sheet, size).flatMap((line) => {
-    const standIn = blankOn(line, words, scene, sheet, size);
+    const standIn = blankOn(line, wordsAt(grow(line, 0, ROW_REACH * size)), scene, sheet, size);
     return standIn ? { area: grow(frameOn(line, scene, sheet, size) ?? line, JOINT), standIn } : [];
   });
   const isOther = (box: Box): boolean => !blanks.some(({ area }) => shareInside(area, box) > 0.5);
   const rest = {
     ...scene,
+    lines: blanks.reduce((lines, { area }) => withoutScrapsOf(area, lines, sheet), scene.lines),
     rules: { across: scene.rules.across.filter(isOther), down: scene.rules.down.filter(isOther) },
     bars: scene.bars.filter(isOther),
     graphics: scene.graphics.filter(isOther),
@@ -67,13 +75,40 @@ export function withBlanks(scene: Scene, sheet: Sheet): Scene {
   );
 }
 
+const isScrap = ({ witness, text }: Word): boolean => witness === 'line-reader' && /^[._…–—-]+$/.test(text);
+
+/** The line reader makes a dash of a short blank, and a full stop of the start of a long one. */
+function withoutScrapsOf(blank: Box, lines: readonly Line[], { ink }: Sheet): Line[] {
+  const hasStop = ({ box, size }: Word): boolean =>
+    ink.marks.some(
+      (mark) =>
+        heightOf(mark.box) < MAX_STOP * size &&
+        shareInside(blank, mark.box) < 1 &&
+        holdsCentreOf([box[2] - MAX_STOP * size, box[1], box[2], box[3]], mark.box),
+    );
+  const mended = (word: Word): Word | [] => {
+    if (
+      word.witness !== 'line-reader' ||
+      !intersects(grow(blank, WORD_GAP * word.size, word.size / 4), word.box) ||
+      centreY(word.box) > blank[3]
+    )
+      return word;
+    if (isScrap(word)) return overlapX(blank, word.box) > widthOf(word.box) / 2 ? [] : word;
+    return word.box[0] < blank[0] && !hasStop(word) ? { ...word, text: word.text.replace(/(?<=.)[._]+$/, '') } : word;
+  };
+  return lines.flatMap((line) => {
+    const words = line.words.flatMap(mended);
+    return words.length > 0 ? lineOf(words, line.angle) : [];
+  });
+}
+
 /** Rules, shorter strokes, and rows of dots or dashes. */
 function flatLines({ rules, lines }: Scene, { ink }: Sheet, size: number): Box[] {
   const thin = ink.marks.filter(({ box }) => heightOf(box) <= Math.max(2, DOTS.thickness * size));
-  const loose = unexplainedMarks(thin, lines).map(({ box }) => box);
+  const loose = new Set(unexplainedMarks(thin, lines).map(({ box }) => box));
   const pieces = [
     ...rules.across,
-    ...thin.map(({ box }) => box).filter((box) => widthOf(box) > size || loose.includes(box)),
+    ...thin.map(({ box }) => box).filter((box) => widthOf(box) > size || loose.has(box)),
   ];
   const levels = runsOf(
     pieces.toSorted((a, b) => centreY(a) - centreY(b)),

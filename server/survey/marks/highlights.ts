@@ -7,6 +7,7 @@ import { CHANNELS, greyAt, WHITE, type Raster } from '../../document/raster';
 import { MIN_NOISE, type Ground } from '../ink/ground';
 import { rowsOf } from '../layout/rows';
 import type { Sheet } from '../upright';
+import { byHeight } from './byHeight';
 import { backdropOf, insideOf, MIN_TINT, range } from './shapes';
 
 // In font sizes: the height of a highlight on one line, the room at its ends, and the widest gap in its text.
@@ -40,16 +41,17 @@ export function findHighlights(
   bodySize: number,
   isScan: boolean,
 ): Highlight[] {
-  const words = wordsOf(lines);
+  const wordsAt = byHeight(wordsOf(lines), ({ box }) => box);
   const shown = sheet.drawing.glyphs.filter(({ hidden, text }) => !hidden && text.trim() !== '');
+  const glyphsAt = byHeight(shown, glyphBox);
   return boxes.flatMap((box) => {
     if (heightOf(box) < HEIGHT.least * bodySize) return [];
-    const glyphs = shown.filter((glyph) => holdsCentreOf(box, glyphBox(glyph)));
+    const glyphs = glyphsAt(box).filter((glyph) => holdsCentreOf(box, glyphBox(glyph)));
     // A small highlight and its letters are one mark, so they may be no word yet, and a scan has no glyphs to tell.
     const size = glyphs.length > 0 ? Math.max(...glyphs.map((glyph) => glyph.size)) : isScan ? bodySize : Infinity;
     if (heightOf(box) < HEIGHT.least * size || (glyphs.length === 0 && widthOf(box) < MIN_SHAPE * heightOf(box)))
       return [];
-    const own = words.filter((word) => holdsCentreOf(box, word.box));
+    const own = wordsAt(box).filter((word) => holdsCentreOf(box, word.box));
     const isPassage =
       widthOf(box) > MIN_MEASURE * size &&
       own.length > 0 &&

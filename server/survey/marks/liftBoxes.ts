@@ -5,9 +5,10 @@ import { grow, heightOf, holdsCentreOf, shareInside } from '../../document/geome
 import { MIN_DRAWN_SIZE, wordsOf, type Line } from '../../document/lines';
 import { Ink } from '../ink/ink';
 import type { Sheet } from '../upright';
+import { liesUnder } from './coveredText';
 import { eraseBoxes } from './erase';
 import { eraseHighlight, findHighlights } from './highlights';
-import { findRedactions, liesUnder, type Redaction } from './redactions';
+import { findRedactions, type Redaction } from './redactions';
 import { findShapes, tintOn } from './shapes';
 
 // A share of the page's side: how far a box's paint may reach beyond what is found of it.

@@ -1,69 +1,93 @@
 // Strikes through words that are known only from pixels.
-import { median, runsOf, shareOf } from '../../document/collections';
+import { runsOf, shareOf } from '../../document/collections';
 import { DESCENT } from '../../document/drawing';
-import { boxAround, widthOf } from '../../document/geometry';
+import { boxAround, grow, widthOf } from '../../document/geometry';
 import type { Line, Word } from '../../document/lines';
-import type { Ink } from '../ink/ink';
-import { STRIKE_HEIGHT } from './strikes';
+import { greyAt } from '../../document/raster';
+import type { Sheet } from '../upright';
+import { backdropOf } from './shapes';
 
 // Pixels. In smaller type, the middles of letters run together.
 const MIN_SIZE = 14;
-// In font sizes: the least length of a strike, how far it may run on beyond its words, and the widest that its pen is.
-const MIN_LENGTH = 1;
+// In font sizes above the baseline. The tops of small letters are just higher, and their serifs may touch.
+const HEIGHT = { least: 0.14, most: 0.42 };
+// In font sizes: the least length of a strike through whole words and through part of one, and how far one may run on beyond them.
+const MIN_LENGTH = { whole: 0.9, part: 1.3 };
 const OVERHANG = 1.5;
+// In font sizes: the width of a short word.
+const SHORT = 2;
+// In font sizes: the widest that its pen is.
 const MAX_THICKNESS = 0.2;
 // Of the word's darkest ink.
 const MIN_CONTRAST = 0.3;
-// The share of a word's width that the line must cross, and the share on which it is bare, between the strokes of letters.
-const MIN_SHARE_CROSSED = 0.85;
-const MIN_SHARE_BARE = 0.25;
+// The share of a word's width that the line must cross, where that is a short word, a longer one, or one that the line runs into from a struck word.
+const MIN_SHARE_CROSSED = { short: 0.95, alone: 0.85, joined: 0.6 };
+// The share of the line that is bare, between the strokes of letters.
+const MIN_SHARE_BARE = 0.3;
 // Pixels along a line for each that it may rise or fall.
 const RUN_PER_RISE = 6;
 // Other scripts join their letters, or have long level strokes of their own.
 const SEPARATE_LETTERS = /^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Common}\p{M}]+$/u;
+const LEVEL_SIGN = /[\p{Pd}\p{Sm}\p{So}_~]/u;
+const TWO_LETTERS = /[\p{L}\p{N}].*[\p{L}\p{N}]/u;
+
+type IsInk = (x: number, y: number) => boolean;
+
+/** The longest line in a word: for each column of pixels from `left`, its row. */
+interface Trace {
+  word: Word;
+  left: number;
+  rows: number[];
+  isInk: IsInk;
+}
+
+const shareCrossed = ({ word, rows }: Trace): number => rows.length / widthOf(word.box);
 
 /** The lines, with each word marked that a thin, unbroken line runs through. */
-export function markStruckInk(lines: Line[], ink: Ink): Line[] {
+export function markStruckInk(lines: Line[], sheet: Sheet): Line[] {
   return lines.map((line) => {
     if (line.angle !== undefined || line.words.every(({ witness }) => witness !== 'line-reader')) return line;
-    const traces = new Map(line.words.map((word) => [word, traceThrough(word, ink)]));
-    const struck = runsOf(line.words, ([first], next) => !traces.get(first) === !traces.get(next))
-      .filter((run) => traces.get(run[0]) && isStrike(run, traces, ink))
-      .flat();
-    return struck.length === 0
-      ? line
-      : { ...line, words: line.words.map((word) => (struck.includes(word) ? { ...word, struck: true } : word)) };
+    const traces = line.words.map((word) => traceThrough(word, sheet));
+    const struck = runsOf(traces, (run, next) => areJoined(run[run.length - 1], next)).flatMap((run) =>
+      isStrike(run) ? run : [],
+    );
+    const words = traces.map((trace) => {
+      const { word, rows } = trace;
+      if (struck.includes(trace) && shareCrossed(trace) >= MIN_SHARE_CROSSED.joined) return { ...word, struck: true };
+      const isLong = rows.length > MIN_LENGTH.part * word.size && !LEVEL_SIGN.test(word.text);
+      return struck.includes(trace) || (isLong && isThin([trace]) && !runsOn([trace]))
+        ? { ...word, mayBeStruck: true }
+        : word;
+    });
+    return words.every((word, at) => word === line.words[at]) ? line : { ...line, words };
   });
 }
 
-/** For each column of pixels that a line crosses, from `left`, its row. */
-interface Trace {
-  left: number;
-  rows: number[];
-  threshold: number;
-}
-
-/** The longest unbroken path of ink from left to right at the height of a strike, if it crosses nearly all of the word. */
-function traceThrough({ text, witness, box, size }: Word, ink: Ink): Trace | undefined {
-  if (witness !== 'line-reader' || size < MIN_SIZE || !SEPARATE_LETTERS.test(text)) return undefined;
-  const threshold = Math.max(ink.ground.noise, MIN_CONTRAST * ink.peak(box));
+function traceThrough(word: Word, sheet: Sheet): Trace {
+  const { text, witness, box, size } = word;
+  if (witness !== 'line-reader' || size < MIN_SIZE || !SEPARATE_LETTERS.test(text))
+    return { word, left: 0, rows: [], isInk: () => false };
+  // A thick strike passes for ground, so the page's own contrast can't be used.
+  const paper = backdropOf(sheet, grow(box, 0, size / 4)).grey;
+  const threshold = Math.max(sheet.ink.ground.noise, MIN_CONTRAST * sheet.ink.peak(box));
+  const isInk: IsInk = (x, y) => Math.abs(greyAt(sheet.raster, x, y) - paper) > threshold;
   // On a page that curls, the word's own box follows the line better than the line's baseline does.
   const baseline = box[3] - DESCENT * size;
-  const [top, bottom] = [STRIKE_HEIGHT.most, STRIKE_HEIGHT.least].map((height) => Math.round(baseline - height * size));
+  const [top, bottom] = [HEIGHT.most, HEIGHT.least].map((height) => Math.round(baseline - height * size));
+  const isInBand: IsInk = (x, y) => y >= top && y <= bottom && isInk(x, y);
   const [left, right] = [Math.round(box[0]), Math.round(box[2])];
-  let best: Trace | undefined;
-  for (let start = left; start <= left + (1 - MIN_SHARE_CROSSED) * (right - left); start++) {
-    if (best && best.rows.length >= right - start) break;
+  let best: Trace = { word, left, rows: [], isInk };
+  for (let start = left; best.rows.length < right - start; start++) {
     for (let row = top; row <= bottom; row++) {
-      const rows = follow(start, right, row, (x, y) => y >= top && y <= bottom && ink.contrastAt(x, y) > threshold);
-      if (rows.length > (best?.rows.length ?? 0)) best = { left: start, rows, threshold };
+      const rows = start > left && isInk(start - 1, row) ? [] : follow(start, right, row, isInBand);
+      if (rows.length > best.rows.length) best = { word, left: start, rows, isInk };
     }
   }
-  return best && best.rows.length >= MIN_SHARE_CROSSED * (right - left) ? best : undefined;
+  return best;
 }
 
 /** The rows of a nearly level path of ink that starts at `from` and `row`, and goes towards `to`. */
-function follow(from: number, to: number, row: number, isInk: (x: number, y: number) => boolean): number[] {
+function follow(from: number, to: number, row: number, isInk: IsInk): number[] {
   const rows: number[] = [];
   const step = Math.sign(to - from);
   for (let x = from, y = row, level = 0; x !== to; x += step, level++) {
@@ -77,29 +101,50 @@ function follow(from: number, to: number, row: number, isInk: (x: number, y: num
   return rows;
 }
 
-function isStrike(words: readonly Word[], traces: ReadonlyMap<Word, Trace | undefined>, ink: Ink): boolean {
-  const size = median(words.map((word) => word.size));
-  const own = words.map((word) => traces.get(word)!);
-  const [first, last] = [own[0], own[own.length - 1]];
-  const isInk = (x: number, y: number): boolean => ink.contrastAt(x, y) > first.threshold;
-  const reach = Math.ceil(OVERHANG * size);
+/** Whether the line of the one runs on through the space, to that of the other. */
+function areJoined(first: Trace, second: Trace): boolean {
+  if (first.rows.length === 0 || second.rows.length === 0) return false;
+  const from = first.left + first.rows.length - 1;
+  const to = Math.max(from, second.left);
+  return [first.rows[first.rows.length - 1], second.rows[0]].some(
+    (row) => follow(from, to, row, first.isInk).length === to - from,
+  );
+}
+
+function isStrike(run: readonly Trace[]): boolean {
+  // The bars of a few letters, as in "See", may line up by chance.
+  const isShort = widthOf(boxAround(run.map(({ word }) => word))) < SHORT * run[0].word.size;
+  const whole = run
+    .filter((trace) => shareCrossed(trace) >= MIN_SHARE_CROSSED[isShort ? 'short' : 'alone'])
+    .map(({ word }) => word);
+  return (
+    whole.some(({ text }) => TWO_LETTERS.test(text)) &&
+    widthOf(boxAround(whole)) >= MIN_LENGTH.whole * whole[0].size &&
+    isThin(run) &&
+    !runsOn(run)
+  );
+}
+
+/** A rule of a form or a table, which the text was printed over, goes on beyond it on both sides. */
+function runsOn(run: readonly Trace[]): boolean {
+  const [first, last] = [run[0], run[run.length - 1]];
+  const reach = Math.ceil(OVERHANG * first.word.size);
   const end = last.left + last.rows.length - 1;
-  const runsOn = [
-    follow(first.left, first.left - reach, first.rows[0], isInk),
-    follow(end, end + reach, last.rows[last.rows.length - 1], isInk),
+  return [
+    follow(first.left, first.left - reach, first.rows[0], first.isInk),
+    follow(end, end + reach, last.rows[last.rows.length - 1], last.isInk),
   ].every(({ length }) => length === reach);
-  const thicknesses = own.flatMap(({ left, rows }) =>
+}
+
+/** Letters that have run together are thick all along. */
+function isThin(run: readonly Trace[]): boolean {
+  const thicknesses = run.flatMap(({ word: { size }, left, rows, isInk }) =>
     rows.map((y, at) => {
       let [top, bottom] = [y, y];
       while (y - top < size && isInk(left + at, top - 1)) top--;
       while (bottom - y < size && isInk(left + at, bottom + 1)) bottom++;
-      return bottom - top + 1;
+      return (bottom - top + 1) / size;
     }),
   );
-  return (
-    !runsOn &&
-    words.some(({ text }) => /[\p{L}\p{N}].*[\p{L}\p{N}]/u.test(text)) &&
-    widthOf(boxAround(words)) >= MIN_LENGTH * size &&
-    shareOf(thicknesses, (thickness) => thickness <= MAX_THICKNESS * size) > MIN_SHARE_BARE
-  );
+  return shareOf(thicknesses, (thickness) => thickness <= MAX_THICKNESS) > MIN_SHARE_BARE;
 }

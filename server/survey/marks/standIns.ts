@@ -16,11 +16,12 @@ import { isUnread, lineOf, wordsOf, type Line, type Word } from '../../document/
 import type { Scene } from '../../document/survey';
 import { REDACTION } from '../../document/text';
 import { isPartedBy } from '../layout/rows';
+import { readsLeftwards } from '../textLayer/logicalOrder';
 import type { Redaction } from './redactions';
 
 // In font sizes: a space, the widest gap that is still one, and the usual step between lines.
 const SPACE = 0.28;
-const WORD_GAP = 1;
+const WORD_GAP = 0.9;
 const LEADING = 1.3;
 const INSET = 0.2;
 // In font sizes: a word this far from a box is in its column of text, or else its row of cells.
@@ -104,7 +105,7 @@ function wordOf({ text, standsFor, left, right, baseline, like }: StandIn): Word
   };
 }
 
-/** The word becomes a line of its own, a space away from its neighbours, and a line that ran across its place is cut there. */
+/** The word and the lines beside it become one line, in which it is a space away from its neighbours. */
 function withWord(lines: readonly Line[], word: Word, rules: readonly Box[]): Line[] {
   const isLeft = ({ box }: Word): boolean => centreX(box) < centreX(word.box);
   const [row, others] = partition(
@@ -128,11 +129,14 @@ function withWord(lines: readonly Line[], word: Word, rules: readonly Box[]): Li
   // Punctuation that touches it is part of its word.
   const touches = (other: Word): boolean =>
     !other.standsFor && overlapX(other.box, word.box) > -space - INSET * word.size;
-  const parts = [
-    ...(before && touches(before) && OPENING.test(before.text) ? [before] : []),
-    placed,
-    ...(after && (touches(after) || /^[,.;:!?]$/.test(after.text)) && CLOSING.test(after.text) ? [after] : []),
-  ];
+  const isLeftwards = readsLeftwards(wordsOf(row));
+  const parts = isLeftwards
+    ? [placed]
+    : [
+        ...(before && touches(before) && OPENING.test(before.text) ? [before] : []),
+        placed,
+        ...(after && (touches(after) || /^[,.;:!?]$/.test(after.text)) && CLOSING.test(after.text) ? [after] : []),
+      ];
   const joined: Word = {
     ...placed,
     text: parts.map(({ text }) => text).join(''),
@@ -140,11 +144,11 @@ function withWord(lines: readonly Line[], word: Word, rules: readonly Box[]): Li
     glyphs: word.glyphs && parts.flatMap(({ glyphs = [] }) => glyphs),
     confidence: Math.min(...parts.map(({ confidence }) => confidence)),
   };
-  const cut = row.flatMap(({ words }) =>
-    runsOf(
-      words.filter((other) => !parts.includes(other)),
-      ([first], next) => isLeft(first) === isLeft(next),
-    ).map((run) => lineOf(run)),
-  );
-  return [...others, ...cut, lineOf([joined])];
+  const kept = (side: boolean): Word[] =>
+    row
+      .map(({ words }) => words.filter((other) => isLeft(other) === side && !parts.includes(other)))
+      .filter((words) => words.length > 0)
+      .sort((a, b) => (a[0].box[0] - b[0].box[0]) * (isLeftwards ? -1 : 1))
+      .flat();
+  return [...others, lineOf([...kept(!isLeftwards), joined, ...kept(isLeftwards)])];
 }

@@ -5,8 +5,8 @@ import { centreY, grow, heightOf, leftToRight, shareInside, union, widthOf, type
 import type { Ink } from '../ink/ink';
 import { isSpace } from '../textLayer/clean';
 
-/** In font sizes above the baseline. An underline is lower, and an overline or the bar over a denominator is higher. */
-export const STRIKE_HEIGHT = { least: 0.15, most: 0.5 };
+// In font sizes above the baseline. An underline is lower, and an overline or the bar over a denominator is higher.
+const STRIKE_HEIGHT = { least: 0.15, most: 0.5 };
 // In font sizes: a stroke's thickness with its waves, and how far it may run on beyond its text.
 const MAX_THICKNESS = 0.35;
 const OVERHANG = 1;

@@ -31,6 +31,9 @@ export interface Table extends Grid {
   lines: Line[];
 }
 
+// In sizes of the running text.
+const MIN_HEADING_SIZE = 1.25;
+
 const linesIn = (box: Box, lines: readonly Line[]): Line[] => lines.filter((line) => holdsCentreOf(box, line.box));
 
 /** Columns may be set closer than the words of two fragments are. */
@@ -97,6 +100,8 @@ export function findRuledTables(scene: Scene, lines: readonly Line[], ruling: Ru
       inside.some((line) => CAPTION.test(plainText(line)) && line.box[0] < centreX(band))
     )
       return false;
+    // A heading between two tables.
+    if (posts.length === 0 && inside.every((line) => line.size > MIN_HEADING_SIZE * size)) return false;
     const tops = [band[1], ...rows.map((row) => boxAround(row)[3])];
     if ([...rows.map((row) => boxAround(row)[1]), band[3]].some((y, index) => y - tops[index] > 3.5 * size))
       return false;

@@ -12,6 +12,7 @@ import {
   type Box,
 } from '../../document/geometry';
 import { wordsOf } from '../../document/lines';
+import { STRIP_SHAPE } from '../../document/raster';
 import type { Scene } from '../../document/survey';
 
 export interface Ruling {
@@ -19,11 +20,11 @@ export interface Ruling {
   down: Box[];
 }
 
-// A page with more is a map or a pattern.
+// A page with more is a map or a pattern. A long page may have as many in each of its strips.
 const MAX_RULES = 1500;
 
 /** The lines that may part cells: rules and the edges of fills, without underlining and the strokes of large letters. */
-export function rulingOf({ rules, fills, lines }: Scene, size: number): Ruling {
+export function rulingOf({ rules, fills, lines, width, height }: Scene, size: number): Ruling {
   const words = wordsOf(lines);
   const isStroke = (rule: Box): boolean =>
     words.some(
@@ -46,7 +47,8 @@ export function rulingOf({ rules, fills, lines }: Scene, size: number): Ruling {
     ...rules.down,
     ...panels.flatMap(([left, top, right, bottom]) => [left, right].map((x): Box => [x - 1, top, x + 1, bottom])),
   ];
-  if (across.length + down.length > MAX_RULES) return { across: [], down: [] };
+  if (across.length + down.length > MAX_RULES * Math.max(1, height / (STRIP_SHAPE * width)))
+    return { across: [], down: [] };
   const crossesText = (rule: Box): boolean =>
     words.filter(
       ({ box }) =>

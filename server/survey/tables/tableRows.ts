@@ -1,4 +1,4 @@
-import { median, runsOf, shareOf } from '../../document/collections';
+import { groupBy, median, runsOf, shareOf } from '../../document/collections';
 import { boxAround, centreY, overlapY, widthOf, type Box } from '../../document/geometry';
 import type { Line } from '../../document/lines';
 import { isNumeric, plainText } from '../layout/patterns';
@@ -95,10 +95,19 @@ export function findRows(
 
 /** Moves each label that is centred on two rows into the upper one. */
 function liftStraddlers(entries: readonly Entry[]): Entry[] {
+  // A long table has tens of thousands of entries, so each is compared only with those at about its height.
+  const reach = 1.25 * entries.reduce((most, { line }) => Math.max(most, line.size), 1);
+  const levelOf = ({ box }: Entry): number => Math.floor(centreY(box) / reach);
+  const levels = groupBy(entries.keys(), (at) => levelOf(entries[at]));
+  const around = (level: number): Entry[] =>
+    [level - 1, level, level + 1]
+      .flatMap((one) => levels.get(one) ?? [])
+      .sort((a, b) => a - b)
+      .map((at) => entries[at]);
   return entries.map((entry) => {
     const { box, line } = entry;
     const drop = (other: Entry): number => (centreY(other.box) - centreY(box)) / line.size;
-    const near = entries.filter((other) => other !== entry && Math.abs(drop(other)) < 1.25);
+    const near = around(levelOf(entry)).filter((other) => other !== entry && Math.abs(drop(other)) < 1.25);
     const [above, below] = [-1, 1].map((side) => near.filter((other) => side * drop(other) > 0.3));
     if (above.length === 0 || below.length === 0 || near.some((other) => shareColumn(entry, other))) return entry;
     const isLevelWithRow = near.some(
