@@ -38,8 +38,8 @@ export const stopAgentsNotification = notification<{ path?: string }>('stopAgent
 
 /** Finds the stored result that belongs to a source, to its Markdown or to its JSON. */
 export const resultRequest = request<{ path: string }, StoredResult | null>('result');
-/** Stops the work on these files and folders, since the user is about to rename them. */
-export const willRenameRequest = request<{ paths: string[] }, null>('willRename');
+/** The user is about to rename these files and folders, so the work on them is stopped. */
+export const willRenameRequest = request<{ renames: Rename[] }, null>('willRename');
 /** Takes the rest of each result along. There is a `problem` for each that can't follow. */
 export const didRenameRequest = request<{ renames: Rename[] }, { problems: string[] }>('didRename');
 /** From the server: the workspace's files whose names end so. */

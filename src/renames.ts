@@ -18,11 +18,11 @@ type Renamed = vscode.FileRenameEvent['files'];
 /** Keeps each result tied to its source when the user renames or moves either, or a folder, or undoes that. */
 export function followRenames(server: Server, batch: Batch): vscode.Disposable {
   async function prepare(files: Renamed): Promise<void> {
-    const paths = renamesOf(files).map(({ from }) => from);
-    if (server.isStarted) await server.ask(willRenameRequest, { paths });
-    // The editor hands unsaved typing to the new name only after the event, by when the figures' links may be being rewritten.
+    const renames = renamesOf(files);
+    if (server.isStarted) await server.ask(willRenameRequest, { renames });
+    // The editor hands unsaved typing to the new name only after it has reported the rename, and the server would miss it.
     for (const { uri, isDirty } of vscode.workspace.textDocuments)
-      if (isDirty && paths.includes(uri.fsPath) && hasRecord(uri)) await saveMarkdown(uri.fsPath);
+      if (isDirty && renames.some(({ from }) => from === uri.fsPath) && hasRecord(uri)) await saveMarkdown(uri.fsPath);
   }
 
   async function follow(files: Renamed): Promise<void> {

@@ -1,7 +1,7 @@
 // What the server does when the user renames or moves files in the editor.
 import type { Connection } from 'vscode-languageserver/node';
-import { isAtOrIn } from '../document/rename';
-import { followRenames } from '../pipeline/outputs/moved/followRenames';
+import { isAtOrIn, type Rename } from '../document/rename';
+import { followRenames, prepareRenames } from '../pipeline/outputs/moved/followRenames';
 import type { Workspace } from '../pipeline/outputs/moved/workspace';
 import { didRenameRequest, willRenameRequest } from '../protocol';
 import type { Sessions } from '../session/sessions';
@@ -13,23 +13,26 @@ export function serveRenames(
   { sessions, publisher, workspace }: { sessions: Sessions; publisher: Publisher; workspace: Workspace },
 ): void {
   /** A parse that went on would write its next page under the old name. */
-  async function stopWorkOn(paths: readonly string[]): Promise<null> {
-    const isAffected = (file: string): boolean => paths.some((path) => isAtOrIn(file, path));
+  async function stopWork(renames: readonly Rename[]): Promise<void> {
+    const isAffected = (path: string): boolean => renames.some(({ from }) => isAtOrIn(path, from));
     const affected = sessions.all.filter(({ path, file }) => isAffected(path) || isAffected(file.place.markdown));
     await Promise.all(affected.map((session) => session.stop()));
-    return null;
   }
 
   connection.onRequest(
     willRenameRequest,
-    handle(({ paths }) => stopWorkOn(paths)),
+    handle(async ({ renames }) => {
+      await stopWork(renames);
+      await prepareRenames(renames, workspace);
+      return null;
+    }),
   );
   connection.onRequest(
     didRenameRequest,
     handle(async ({ renames }) => {
       const problems = await sessions.rearrange(async () => {
         // The editor gives no warning of an undo.
-        await stopWorkOn(renames.map(({ from }) => from));
+        await stopWork(renames);
         return followRenames(renames, workspace);
       });
       await publisher.followOpenFiles();

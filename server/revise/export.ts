@@ -20,6 +20,8 @@ const LATEX: Style = {
       Object.entries({
         strong: 'textbf',
         em: 'emph',
+        s: 'sout',
+        del: 'sout',
         code: 'texttt',
         sub: 'textsubscript',
         sup: 'textsuperscript',

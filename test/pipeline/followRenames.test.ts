@@ -1,9 +1,10 @@
 import { chmodSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inspect } from '../../server/pipeline/outputs/edits';
 import { relinkText } from '../../server/pipeline/outputs/moved/figureLinks';
-import { followRenames } from '../../server/pipeline/outputs/moved/followRenames';
+import { followRenames, prepareRenames } from '../../server/pipeline/outputs/moved/followRenames';
 import { placeAt } from '../../server/pipeline/outputs/place';
 import { outputsOf, parsed, whole, workspaceWith } from '../support/moved';
 
@@ -64,6 +65,20 @@ test('a result that nobody edited still counts as unedited, and keeps its modes'
   const before = modes('a');
   await rename(['a.pdf', 'b.pdf']);
   expect([(await inspect(placeAt(at('b')), 'b.pdf')).hindrance, modes('b')]).toEqual([undefined, before]);
+});
+
+test("an open Markdown file gets its links before it is renamed, and no change after, so that the editor's Undo works", async () => {
+  const { at, move, workspace, read, write } = workspaceWith(parsed('a.pdf', 'one', { isEdited: false }));
+  const edited = [];
+  const editor = {
+    ...workspace,
+    read: (path) => read(basename(path)),
+    write: async (path, _, text) => (edited.push(basename(path)), write(basename(path), text), true),
+  };
+  await prepareRenames([{ from: at('a.md'), to: at('b.md') }], editor);
+  await followRenames(move(['a.md', 'b.md']), editor);
+  expect([edited, read('b.md')]).toEqual([['a.md'], expect.stringContaining('(b.assets/p1r3.png)')]);
+  expect((await inspect(placeAt(at('b')), 'a.pdf')).hindrance).toBeUndefined();
 });
 
 test.each([

@@ -80,5 +80,6 @@ test('a table as CSV and LaTeX, with its spans, and with cells that a spreadshee
 test('formulas, prose and code in the other formats', () => {
   expect(exportRegion('$$\\frac{a}{b}$$', 'latex')).toBe('\\frac{a}{b}');
   expect(exportRegion('Costs \\$5 & $a*b*c$', 'latex')).toBe('Costs \\$5 \\& $a*b*c$');
+  expect(exportRegion('Pay ~~200~~ 350', 'latex')).toBe('Pay \\sout{200} 350');
   expect(['## A \\<b>', '- item', '```py\n  x = 1\n```'].map(plainText)).toEqual(['A <b>', '- item', '  x = 1']);
 });

@@ -6,10 +6,24 @@ import { causeOf, Failure } from '../../../document/failure';
 import { renamed, type Rename } from '../../../document/rename';
 import { hasReadableExtension } from '../../../document/sourceNames';
 import { placeAt, RECORD_SUFFIX, type Place } from '../place';
+import { relinkText } from './figureLinks';
 import { labelOf, labelsAmong, namedSource, placeOfRecord, type Label } from './labels';
 import { entryAt, moveResult, obstacle } from './moveResult';
 import { placeOfMarkdown } from './renamedMarkdown';
 import { pathsIn, type Workspace } from './workspace';
+
+/**
+ * Gives the figures' links of an open Markdown file their new folder, just before the user renames that file.
+ * The editor refuses to undo a rename once the text has been changed after it.
+ */
+export async function prepareRenames(renames: readonly Rename[], workspace: Workspace): Promise<void> {
+  for (const { from, to } of renames.filter((rename) => rename.from.endsWith('.md') && rename.to.endsWith('.md'))) {
+    const [old, next, text] = [placeOfMarkdown(from), placeOfMarkdown(to), workspace.read(from)];
+    if (text === undefined || !existsSync(old.assets) || !(await labelOf(old.record)) || obstacle(old, next)) continue;
+    const relinked = relinkText(text, basename(old.assets), basename(next.assets));
+    if (basename(from) !== basename(to) && relinked !== text) await workspace.write(from, text, relinked);
+  }
+}
 
 /** Returns a message for each result that could not follow. To undo a rename is to rename again, so nothing is remembered. */
 export async function followRenames(renames: readonly Rename[], workspace: Workspace): Promise<string[]> {

@@ -92,6 +92,8 @@ async function relink(
     await writeOutput(place, markdown, after);
   }
   const { checksums } = record;
+  // The links may have been renewed already, ahead of the rename.
+  const isUnedited = [before, relinkText(before, to, from)].some((text) => textChecksum(text) === checksums.markdown);
   const renewed = makeRecord({ ...record, pages: relinkPages(record.pages, from, to) }, after, checksums.figures);
   const isIntact = makeRecord(record, before, {}).checksums.pages === checksums.pages;
   return {
@@ -99,7 +101,7 @@ async function relink(
     checksums: {
       ...checksums,
       pages: isIntact ? renewed.checksums.pages : checksums.pages,
-      markdown: textChecksum(before) === checksums.markdown ? renewed.checksums.markdown : checksums.markdown,
+      markdown: isUnedited ? renewed.checksums.markdown : checksums.markdown,
     },
   };
 }
