@@ -1,8 +1,10 @@
 import { textOf, type Block } from '../document/block';
 import { median } from '../document/collections';
-import type { PageFacts } from '../document/facts';
+import type { Cues } from '../document/cues';
+import type { AttachmentFacts, PageFacts } from '../document/facts';
 import type { Page } from '../document/page';
 import type { Survey } from '../document/survey';
+import { attachmentBlocks } from './attachments';
 import { bodySize, cuesOf } from './cues';
 import { declaredHeadings, isHeading } from './declaredHeadings';
 import { composeRegions, type Composing } from './regions';
@@ -16,12 +18,14 @@ export interface PagePart {
 /** A page as it stands alone, with the cues that DocumentWriter needs. */
 export function composePage(
   parts: readonly PagePart[],
-  facts: PageFacts | undefined,
+  { facts, innerFile, attached }: AttachmentFacts & { facts?: PageFacts },
   composing: Composing,
 ): Pick<Page, 'regions' | 'label' | 'cues'> {
-  const blocks = parts.flatMap((part) => part.blocks);
+  const printed = parts.flatMap((part) => part.blocks);
   const cues = parts.flatMap((part) => cuesOf(part.blocks, part.survey));
-  const declared = declaredHeadings(blocks, facts);
+  const declared = declaredHeadings(printed, facts);
+  const [before, after] = attachmentBlocks(composing.page, { innerFile, attached });
+  const blocks = [...before, ...printed, ...after];
   const regions = composeRegions(
     blocks.map((block) =>
       declared.has(block) && !isHeading(block) ? { ...block, kind: 'heading', text: textOf(block), level: 1 } : block,
@@ -31,11 +35,16 @@ export function composePage(
   const label = facts?.label ? { label: facts.label } : {};
   return {
     ...label,
-    regions: regions.map((region, at) => ({ ...region, cues: { ...cues[at], ...declared.get(blocks[at]) } })),
+    regions: regions.map((region, at) => {
+      // What is not printed has no cues, so the steps across pages leave it alone.
+      const own = cues[at - before.length] as Cues | undefined;
+      return own ? { ...region, cues: { ...own, ...declared.get(blocks[at]) } } : region;
+    }),
     cues: {
       size: median(parts.map(({ survey }) => bodySize(survey))),
       ...label,
       ...(composing.keepFurniture && { keepsFurniture: true }),
+      ...(innerFile && { fileStart: innerFile.firstPage }),
     },
   };
 }

@@ -28,4 +28,6 @@ export interface PageCues {
   /** The label that the file gives it. */
   label?: string;
   keepsFurniture?: true;
+  /** In a portfolio, the number of its file's first page. Each file has its own furniture and outline. */
+  fileStart?: number;
 }

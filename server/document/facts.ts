@@ -7,3 +7,18 @@ export interface PageFacts {
   /** From a tagged PDF's H1 to H6. */
   taggedHeadings: { text: string; level: number }[];
 }
+
+/** An attached file. Its name is one line of untrusted text. */
+export interface NamedFile {
+  name: string;
+  /** Why it is not read, where it is one of a portfolio's files. */
+  problem?: string;
+}
+
+/** What a page has to do with attached files. */
+export interface AttachmentFacts {
+  /** The file of a portfolio that the page is from. `firstPage` counts among the portfolio's pages. */
+  innerFile?: { name: string; firstPage: number };
+  /** The files that are not read, and are to be named on this page. */
+  attached?: NamedFile[];
+}

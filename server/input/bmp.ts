@@ -3,7 +3,7 @@ import type { Sharp } from 'sharp';
 import type { Size } from './limits';
 import { readBytes } from './readBytes';
 import { loadImage } from './sharp';
-import type { SourceOnDisk } from './source';
+import type { Content, SourceContent } from './source';
 
 const BAND_PIXELS = 2e6;
 // Places in the header, and the length of its oldest form.
@@ -20,8 +20,8 @@ interface Header extends Size {
   rowBytes?: number;
 }
 
-async function readHeader(path: string): Promise<Header> {
-  const bytes = await readBytes(path, 0, MAX_HEADER);
+async function readHeader(content: Content): Promise<Header> {
+  const bytes = await readBytes(content, 0, MAX_HEADER);
   if (bytes.readUInt32LE(FORM_AT) === OLDEST_FORM)
     return { bytes, width: bytes.readUInt16LE(WIDTH_AT), height: bytes.readUInt16LE(WIDTH_AT + 2), isTopDown: false };
   const [width, height] = [bytes.readInt32LE(WIDTH_AT), bytes.readInt32LE(HEIGHT_AT)];
@@ -31,15 +31,15 @@ async function readHeader(path: string): Promise<Header> {
   return { bytes, width, height: Math.abs(height), isTopDown: height < 0, rowBytes };
 }
 
-export async function bmpSize(path: string): Promise<Size> {
-  const { width, height } = await readHeader(path);
+export async function bmpSize(content: Content): Promise<Size> {
+  const { width, height } = await readHeader(content);
   return { width, height };
 }
 
 /** Shrunk by a whole factor, to no less than `scale`. */
-export async function decodeBmp(file: SourceOnDisk, scale: number): Promise<Sharp> {
+export async function decodeBmp(file: SourceContent, scale: number): Promise<Sharp> {
   const canvas = await import('@napi-rs/canvas');
-  const header = await readHeader(file.path);
+  const header = await readHeader(file.content);
   const factor = Math.max(1, Math.floor(1 / scale));
   const [width, height] = [header.width, header.height].map((side) => Math.ceil(side / factor));
   const context = canvas.createCanvas(width, height).getContext('2d');
@@ -56,13 +56,13 @@ export async function decodeBmp(file: SourceOnDisk, scale: number): Promise<Shar
   return loadImage(Buffer.concat(parts), { raw: { width, height, channels: 4 } });
 }
 
-async function readBand(file: SourceOnDisk, header: Header, top: number, rows: number): Promise<Buffer> {
+async function readBand(file: SourceContent, header: Header, top: number, rows: number): Promise<Buffer> {
   const { bytes, height, isTopDown, rowBytes } = header;
-  if (!rowBytes) return readBytes(file.path, 0, file.bytes);
+  if (!rowBytes) return readBytes(file.content, 0, file.bytes);
   const start = bytes.readUInt32LE(PIXELS_AT);
   if (start + height * rowBytes > file.bytes) throw new Error('it is cut short');
   const pixels = await readBytes(
-    file.path,
+    file.content,
     start + (isTopDown ? top : height - top - rows) * rowBytes,
     rows * rowBytes,
   );

@@ -1,4 +1,5 @@
 import { readBytes } from './readBytes';
+import type { Content } from './source';
 
 export type ImageType = 'PNG' | 'JPEG' | 'WebP' | 'TIFF' | 'GIF' | 'BMP' | 'AVIF';
 /** Images that are known, so that their owners get advice. */
@@ -28,16 +29,17 @@ const MARKS: [FileType, RegExp][] = [
 
 export const isUnreadType = (type: FileType): type is UnreadType => UNREAD_TYPES.includes(type as UnreadType);
 
-const headOf = async (path: string): Promise<string> => (await readBytes(path, 0, HEAD_BYTES)).toString('latin1');
+const headOf = async (content: Content): Promise<string> =>
+  (await readBytes(content, 0, HEAD_BYTES)).toString('latin1');
 const markOf = (head: string): FileType | undefined => MARKS.find(([, mark]) => mark.test(head))?.[0];
 
 /** By content: the name is often wrong. */
-export async function typeOf(path: string): Promise<FileType | undefined> {
-  const head = await headOf(path);
+export async function typeOf(content: Content): Promise<FileType | undefined> {
+  const head = await headOf(content);
   return markOf(head) ?? (head.includes('%PDF-') ? 'PDF' : undefined);
 }
 
 /** Stricter, for a file that nobody named: an archive or a letter may hold a PDF's mark near its start. */
-export async function startsAsSource(path: string): Promise<boolean> {
-  return markOf(await headOf(path).catch(() => '')) !== undefined;
+export async function startsAsSource(content: Content): Promise<boolean> {
+  return markOf(await headOf(content).catch(() => '')) !== undefined;
 }

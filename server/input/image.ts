@@ -7,7 +7,7 @@ import type { ImageType } from './fileType';
 import { limitPages, limitPixels, type Size } from './limits';
 import { imageScale } from './scale';
 import { loadImage } from './sharp';
-import { MAX_WHOLE_BYTES, type RenderedPage, type RenderRequest, type Source, type SourceOnDisk } from './source';
+import { MAX_WHOLE_BYTES, type RenderedPage, type RenderRequest, type Source, type SourceContent } from './source';
 import { tiffPages, type Frame } from './tiffPages';
 
 const PROBE_SIDE = 64;
@@ -17,11 +17,13 @@ const JPEG_END = Buffer.from([0xff, 0xd9]);
 
 type Description = Size & Partial<Pick<Metadata, 'hasAlpha' | 'pages' | 'depth'>>;
 
-export async function openImage(file: SourceOnDisk, type: ImageType): Promise<Source> {
+export async function openImage(file: SourceContent, type: ImageType): Promise<Source> {
+  const { content } = file;
   // libvips takes brackets at the end of a name for options.
-  const isStreamed = type === 'BMP' || (file.bytes > MAX_WHOLE_BYTES && !file.path.endsWith(']'));
-  if (isStreamed) return new ImageFile(file, type, file.path).open();
-  const bytes = await readFile(file.path);
+  const isStreamed =
+    type === 'BMP' || (file.bytes > MAX_WHOLE_BYTES && typeof content === 'string' && !content.endsWith(']'));
+  if (isStreamed) return new ImageFile(file, type, content).open();
+  const bytes = typeof content === 'string' ? await readFile(content) : content;
   return new ImageFile(file, type, bytes).open().catch((error: unknown) => {
     if (type !== 'JPEG') throw error;
     // Some cameras leave out the end mark. With it, the decoder still warns if any pixels are missing.
@@ -37,7 +39,7 @@ class ImageFile implements Source {
   #frames: Frame[] = [{ index: 0, pixelShape: 1 }];
 
   constructor(
-    private readonly file: SourceOnDisk,
+    private readonly file: SourceContent,
     private readonly type: ImageType,
     private readonly input: string | Buffer,
     private readonly failOn: SharpOptions['failOn'] = 'error',
@@ -51,7 +53,7 @@ class ImageFile implements Source {
     if (this.type === 'TIFF') {
       const { pages = 1 } = await this.#describe(1);
       limitPages(pages);
-      this.#frames = await tiffPages(this.file.path, pages);
+      this.#frames = await tiffPages(this.file.content, pages);
     }
     const first = await this.#describe(1);
     // A file that is cut short has a good header. Decoding it now spares its owner a model download.
@@ -92,7 +94,7 @@ class ImageFile implements Source {
   async #describe(page: number): Promise<Description> {
     const reading: Promise<Description> =
       this.type === 'BMP'
-        ? bmpSize(this.file.path)
+        ? bmpSize(this.file.content)
         : (await this.#load(page))
             .metadata()
             .then(({ autoOrient, hasAlpha, pages, depth }) => ({ ...autoOrient, hasAlpha, pages, depth }));

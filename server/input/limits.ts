@@ -15,12 +15,12 @@ function refuseOver(limit: number, amount: number, subject: string, unit: string
   if (amount > limit) throw new Failure('input', `${subject} has ${has} ${unit}, and the limit is ${most}`);
 }
 
-export function limitPages(count: number): void {
-  refuseOver(MAX_PAGES, count, 'the file', 'pages');
+export function limitPages(count: number, subject = 'the file'): void {
+  refuseOver(MAX_PAGES, count, subject, 'pages');
 }
 
-export function limitBytes(count: number): void {
-  refuseOver(MAX_GIBIBYTES, count / 2 ** 30, 'the file', 'GiB');
+export function limitBytes(count: number, subject = 'the file'): void {
+  refuseOver(MAX_GIBIBYTES, count / 2 ** 30, subject, 'GiB');
 }
 
 export function limitPixels({ width, height }: Size, subject = 'the image'): void {

@@ -1,28 +1,51 @@
 import { stat } from 'node:fs/promises';
 import { causeOf, errorCode, Failure } from '../document/failure';
-import { isUnreadType, typeOf, type FileType, type UnreadType } from './fileType';
+import { isUnreadType, typeOf, type ImageType } from './fileType';
 import { openImage } from './image';
 import { limitBytes } from './limits';
 import { openPdf } from './pdf';
-import type { Source } from './source';
+import { Portfolio } from './portfolio';
+import type { Source, SourceContent } from './source';
+
+// Portfolios inside one another. One can be made that holds itself.
+const MAX_NESTING = 3;
 
 export async function openSource(path: string, password?: string): Promise<Source> {
-  const { type, bytes } = await inspect(path).catch((error: unknown) => {
+  const bytes = await sizeOf(path).catch((error: unknown) => {
     // Node lists a name in another encoding, as from an old archive, with this sign for its bytes, and can't open it.
     const isMisnamed = errorCode(error) === 'ENOENT' && path.includes('\uFFFD');
     throw new Failure('input', isMisnamed ? 'its name is not in UTF-8; rename it' : causeOf(error));
   });
-  return type === 'PDF' ? openPdf({ path, bytes }, password) : openImage({ path, bytes }, type);
+  return openContent({ content: path, bytes }, password, 0);
 }
 
-async function inspect(path: string): Promise<{ type: Exclude<FileType, UnreadType>; bytes: number }> {
+async function sizeOf(path: string): Promise<number> {
   const stats = await stat(path);
   if (!stats.isFile()) throw new Error('it is not an ordinary file');
-  if (stats.size === 0) throw new Error('the file is empty');
-  limitBytes(stats.size);
-  const type = await typeOf(path);
+  return stats.size;
+}
+
+/** `depth` is the number of portfolios that it lies in. */
+async function openContent(file: SourceContent, password: string | undefined, depth: number): Promise<Source> {
+  const type = await readableType(file).catch((error: unknown) => {
+    throw new Failure('input', causeOf(error));
+  });
+  if (type !== 'PDF') return openImage(file, type);
+  const pdf = await openPdf(file, password);
+  if (!pdf.attachments.isPortfolio) return pdf;
+  if (depth === MAX_NESTING) {
+    await pdf.close();
+    throw new Failure('input', `it is a portfolio inside ${MAX_NESTING} others; save it as a file of its own`);
+  }
+  return new Portfolio(pdf, (content) => openContent({ content, bytes: content.length }, password, depth + 1)).open();
+}
+
+async function readableType({ content, bytes }: SourceContent): Promise<ImageType | 'PDF'> {
+  if (bytes === 0) throw new Error('the file is empty');
+  limitBytes(bytes);
+  const type = await typeOf(content);
   if (!type) throw new Error('it is not a PDF, PNG, JPEG, WebP, TIFF, GIF, BMP or AVIF file');
   if (type === 'HEIC') throw new Error('HEIC images are not read; export it as JPEG or PNG from a photo viewer');
   if (isUnreadType(type)) throw new Error(`${type} images are not read; convert it to JPEG, PNG or PDF`);
-  return { type, bytes: stats.size };
+  return type;
 }

@@ -2,10 +2,12 @@ import type { Canvas } from '@napi-rs/canvas';
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
 import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
 import type { Drawing } from '../document/drawing';
-import { causeOf, Failure } from '../document/failure';
+import { causeOf, Failure, hasCode } from '../document/failure';
 import { multiply, transformBox, type Box, type Matrix } from '../document/geometry';
 import { CHANNELS, type Raster } from '../document/raster';
+import { shownName } from './attachmentNames';
 import { limitPages } from './limits';
+import { listAttachments, pinnedNames, readAttachment, type Attachment, type Attachments } from './pdfAttachments';
 import { readDrawing } from './pdfDrawing';
 import { factsReader } from './pdfFacts';
 import { takeFields } from './pdfFields';
@@ -13,7 +15,7 @@ import { PdfFile } from './pdfFile';
 import { loadPdfLibrary, type PdfLibrary } from './pdfLibrary';
 import { takeLoss } from './pdfPictures';
 import { pdfScale } from './scale';
-import type { RenderedPage, RenderRequest, Source, SourceFacts, SourceOnDisk } from './source';
+import type { RenderedPage, RenderRequest, Source, SourceFacts, SourceContent } from './source';
 
 interface CanvasFactory {
   create(width: number, height: number): { canvas: Canvas };
@@ -25,7 +27,20 @@ interface RenderInternals {
   _internalRenderTask: { operatorList: PDFOperatorList };
 }
 
-export async function openPdf(source: SourceOnDisk, password: string | undefined): Promise<Source> {
+export interface PdfSource extends Source {
+  attachments: Attachments;
+  readAttachment(file: Attachment): Promise<Buffer>;
+}
+
+/** Its own pages. A PDF that needs no password opens whatever is given, which may be meant for a file inside it or beside it. */
+export function openPdf(source: SourceContent, password: string | undefined): Promise<PdfSource> {
+  return openWith(source, password).catch((error: unknown) => {
+    if (!password || !hasCode(error, 'password')) throw error;
+    return openWith(source, undefined).catch(() => Promise.reject(error));
+  });
+}
+
+async function openWith(source: SourceContent, password: string | undefined): Promise<PdfSource> {
   const library = await loadPdfLibrary();
   const file = new PdfFile(library, source, password);
   const sourceFacts = await file.use(describe).catch(async (error: unknown) => {
@@ -45,14 +60,21 @@ export async function openPdf(source: SourceOnDisk, password: string | undefined
       }),
     render: (request) =>
       file.use(async (pdf) => {
-        const facts = request.withText ? await factsOf(pdf, await pdf.getPage(request.page)) : undefined;
-        return { ...(await render(pdf, library, request)), facts };
+        const page = await pdf.getPage(request.page);
+        const facts = request.withText ? await factsOf(pdf, page) : undefined;
+        const { isPortfolio, files } = sourceFacts.attachments;
+        const listed = !isPortfolio && request.page === pdf.numPages ? files.map(({ name }) => name) : [];
+        const attached = [...new Set([...(await pinnedNames(page)), ...listed])].map((name) => ({
+          name: shownName(name),
+        }));
+        return { ...(await render(pdf, library, request)), facts, attached };
       }),
+    readAttachment: (attachment) => file.use((pdf) => readAttachment(pdf, attachment)),
     close: () => file.close(),
   };
 }
 
-async function describe(pdf: PDFDocumentProxy): Promise<SourceFacts> {
+async function describe(pdf: PDFDocumentProxy): Promise<SourceFacts & Pick<PdfSource, 'attachments'>> {
   if (pdf.numPages === 0) throw new Error('it has no pages');
   limitPages(pdf.numPages);
   const info = (await pdf.getMetadata().catch(() => undefined))?.info as Record<string, unknown> | undefined;
@@ -61,7 +83,7 @@ async function describe(pdf: PDFDocumentProxy): Promise<SourceFacts> {
     throw new Failure('input', 'it is a dynamic XFA form; print it to a new PDF from Adobe Acrobat Reader');
   // Only an encrypted file has permissions, which tell where the metadata is damaged.
   const isEncrypted = info ? Boolean(info.EncryptFilterName) : (await pdf.getPermissions()) !== null;
-  return { pageCount: pdf.numPages, isEncrypted };
+  return { pageCount: pdf.numPages, isEncrypted, attachments: await listAttachments(pdf) };
 }
 
 async function render(pdf: PDFDocumentProxy, { pdfjs }: PdfLibrary, request: RenderRequest): Promise<RenderedPage> {

@@ -2,7 +2,7 @@ import { open, type FileHandle } from 'node:fs/promises';
 import type { PDFDocumentLoadingTask, PDFDocumentProxy } from 'pdfjs-dist';
 import { causeOf, Failure } from '../document/failure';
 import type { PdfLibrary } from './pdfLibrary';
-import { MAX_WHOLE_BYTES, type SourceOnDisk } from './source';
+import { MAX_WHOLE_BYTES, type SourceContent } from './source';
 
 // Small, since pdf.js may look at every page's dictionary on opening, and reads this much for each.
 const RANGE_BYTES = 8192;
@@ -15,21 +15,22 @@ const RENEW_AFTER = { bytes: 32 * 2 ** 20, uses: 400 };
 
 interface Opened {
   task: PDFDocumentLoadingTask;
-  file: FileHandle;
+  /** Only for a PDF on disk. */
+  file?: FileHandle;
   /** Since it was opened. */
   spent: { bytes: number; uses: number };
 }
 
-/** A PDF on disk, of which only a bounded part is in memory. */
+/** A PDF. Of one on disk, only a bounded part is in memory. */
 export class PdfFile {
   readonly #library: PdfLibrary;
-  readonly #source: SourceOnDisk;
+  readonly #source: SourceContent;
   readonly #password: string | undefined;
   #opened: Opened | undefined;
   /** Fails the work in hand when a range can't be read, for which pdf.js would wait for ever. */
   #fail: (error: Failure) => void = () => {};
 
-  constructor(library: PdfLibrary, source: SourceOnDisk, password: string | undefined) {
+  constructor(library: PdfLibrary, source: SourceContent, password: string | undefined) {
     [this.#library, this.#source, this.#password] = [library, source, password];
   }
 
@@ -47,7 +48,7 @@ export class PdfFile {
     const opened = this.#opened;
     this.#opened = undefined;
     await opened?.task.destroy();
-    await opened?.file.close();
+    await opened?.file?.close();
   }
 
   #unlessBroken<T>(work: Promise<T>): Promise<T> {
@@ -59,17 +60,13 @@ export class PdfFile {
 
   async #open(): Promise<Opened> {
     const { pdfjs, assets } = this.#library;
-    const { path, bytes } = this.#source;
-    const file = await open(path);
-    const data = await wholeIfNeeded(file, bytes).catch(async (error: unknown) => {
-      await file.close();
-      throw new Failure('input', causeOf(error));
-    });
+    const { bytes } = this.#source;
+    const { file, data } = await load(this.#source);
     const spent = { bytes: 0, uses: 0 };
     const range = new pdfjs.PDFDataRangeTransport(bytes, null);
     range.requestDataRange = (begin, end) => {
       spent.bytes += end - begin;
-      readRange(file, begin, end)
+      readRange(file!, begin, end)
         .then((chunk) => range.onDataRange(begin, chunk))
         .catch((error: unknown) => {
           spent.bytes = Infinity;
@@ -97,6 +94,18 @@ export class PdfFile {
     spent.bytes = 0;
     return this.#opened;
   }
+}
+
+/** It gives all the `data`, or a `file` to read ranges from, or both. */
+async function load({ content, bytes }: SourceContent): Promise<{ file?: FileHandle; data?: Uint8Array }> {
+  // pdf.js takes the bytes away, and the file may be opened anew.
+  if (typeof content !== 'string') return { data: new Uint8Array(content) };
+  const file = await open(content);
+  const data = await wholeIfNeeded(file, bytes).catch(async (error: unknown) => {
+    await file.close();
+    throw new Failure('input', causeOf(error));
+  });
+  return { file, data };
 }
 
 /** By range, pdf.js would take hours to find that a file is cut short. */

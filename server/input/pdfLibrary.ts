@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { nativeFailure } from '../nativeFailure';
+import { boundAttachments, type AttachmentClasses } from './pdfAttachments';
 import { boundPictures, type PictureClasses } from './pdfPictures';
 
 // Far deeper than any book's. pdf.js's messages overflow the stack on some thousand levels, which ends the process.
@@ -17,7 +18,7 @@ export interface PdfLibrary {
 
 type Outline = { items: Outline }[];
 
-interface ParserClasses extends PictureClasses {
+interface ParserClasses extends PictureClasses, AttachmentClasses {
   Catalog: { prototype: { documentOutline: Outline | null } };
   PDFDocument: { prototype: { documentInfo: object; catalog: { needsRendering: boolean } } };
 }
@@ -36,6 +37,7 @@ async function load(): Promise<PdfLibrary> {
   const classes = await loadParser(join(assets, 'legacy/build/pdf.worker.mjs'));
   boundPictures(classes);
   boundOutline(classes);
+  boundAttachments(classes);
   tellOfXfa(classes);
   return { pdfjs, assets };
 }
@@ -45,12 +47,11 @@ async function load(): Promise<PdfLibrary> {
  * that returns the classes to amend. It registers itself with pdf.js as it runs. This ties the code to the pinned version.
  */
 async function loadParser(path: string): Promise<ParserClasses> {
-  const body = (await readFile(path, 'utf8'))
-    .replaceAll('import.meta.url', 'moduleUrl')
-    .replace(
-      /^export \{.*$/m,
-      'return { Catalog, DecodeStream, ImageResizer, JpegStream, PDFDocument, PDFImage, Stream };',
-    );
+  const body = (await readFile(path, 'utf8')).replaceAll('import.meta.url', 'moduleUrl').replace(
+    /^export \{.*$/m,
+    `return { Catalog, DecodeStream, FileSpec, ImageResizer, JpegStream, MissingDataException, NameTree, PDFDocument, PDFImage,
+        Stream, stringToPDFString };`,
+  );
   const run = compileFunction(`'use strict';${body}`, ['moduleUrl'], { filename: path });
   return (run as (moduleUrl: string) => ParserClasses)(pathToFileURL(path).href);
 }

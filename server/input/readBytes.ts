@@ -1,8 +1,10 @@
 import { open } from 'node:fs/promises';
+import type { Content } from './source';
 
 /** Fewer, where the file ends first. */
-export async function readBytes(path: string, start: number, length: number): Promise<Buffer> {
-  const file = await open(path);
+export async function readBytes(content: Content, start: number, length: number): Promise<Buffer> {
+  if (typeof content !== 'string') return Buffer.from(content.subarray(start, start + length));
+  const file = await open(content);
   const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, start).finally(() => file.close());
   return buffer.subarray(0, bytesRead);
 }

@@ -1,16 +1,19 @@
 import type { Drawing } from '../document/drawing';
-import type { PageFacts } from '../document/facts';
+import type { AttachmentFacts, PageFacts } from '../document/facts';
 import type { Raster } from '../document/raster';
 
 /** A larger file is never read all at once. */
 export const MAX_WHOLE_BYTES = 16 * 2 ** 20;
 
-export interface SourceOnDisk {
-  path: string;
+/** A file's path, or the bytes of one that lay inside another. */
+export type Content = string | Buffer;
+
+export interface SourceContent {
+  content: Content;
   bytes: number;
 }
 
-export interface RenderedPage {
+export interface RenderedPage extends AttachmentFacts {
   raster: Raster;
   /** Only for a PDF, and only when its text is asked for. */
   drawing?: Drawing;
@@ -37,6 +40,8 @@ export interface SourceFacts {
   pageCount: number;
   /** Also where it opens with no password. Nothing that is derived from such a file may be kept in a cache. */
   isEncrypted: boolean;
+  /** The files of a portfolio that the password did not open. With another, the pages after them have other numbers. */
+  lockedFiles?: string[];
 }
 
 /** An open PDF or image. */

@@ -1,5 +1,6 @@
 // What sharp does not tell of a TIFF's pictures: which are pages, and the shape of their pixels.
 import { readBytes } from './readBytes';
+import type { Content } from './source';
 
 const [KIND_TAG, ORIENTATION_TAG, X_RESOLUTION_TAG, Y_RESOLUTION_TAG] = [254, 274, 282, 283];
 const ENTRY_BYTES = 12;
@@ -20,24 +21,24 @@ export interface Frame {
 }
 
 /** Of its `count` pictures. Where the tags can't be read, each is a page with square pixels. */
-export async function tiffPages(path: string, count: number): Promise<Frame[]> {
-  const pages = await readFrames(path, count).catch(() => []);
+export async function tiffPages(content: Content, count: number): Promise<Frame[]> {
+  const pages = await readFrames(content, count).catch(() => []);
   return pages.length > 0 ? pages : Array.from({ length: count }, (_, index) => ({ index, pixelShape: 1 }));
 }
 
-async function readFrames(path: string, count: number): Promise<Frame[]> {
-  const header = await readBytes(path, 0, 8);
+async function readFrames(content: Content, count: number): Promise<Frame[]> {
+  const header = await readBytes(content, 0, 8);
   const numberIn = (bytes: Buffer, at: number, length: number): number =>
     header.toString('latin1', 0, 2) === 'II' ? bytes.readUIntLE(at, length) : bytes.readUIntBE(at, length);
   const fractionAt = async (place: number | undefined): Promise<number> => {
-    const bytes = place === undefined ? undefined : await readBytes(path, place, 8);
+    const bytes = place === undefined ? undefined : await readBytes(content, place, 8);
     return bytes ? numberIn(bytes, 0, 4) / numberIn(bytes, 4, 4) : NaN;
   };
   if (numberIn(header, 2, 2) !== CLASSIC_VERSION) return [];
   const frames: Frame[] = [];
   for (let index = 0, place = numberIn(header, 4, 4); index < count; index++) {
-    const length = ENTRY_BYTES * numberIn(await readBytes(path, place, 2), 0, 2);
-    const entries = await readBytes(path, place + 2, length + 4);
+    const length = ENTRY_BYTES * numberIn(await readBytes(content, place, 2), 0, 2);
+    const entries = await readBytes(content, place + 2, length + 4);
     const tags = new Map<number, number>();
     for (let at = 0; at < length; at += ENTRY_BYTES)
       tags.set(

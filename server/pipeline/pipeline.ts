@@ -74,7 +74,9 @@ export class Pipeline {
       const job = await resolved(asked);
       const source = await this.#stages.describe(job, watchOf(job));
       const hash = await shortHash(job.path);
-      const settings = await settingsHashes(job.options);
+      // No page is taken over from a run in which the password opened other files of a portfolio.
+      const locked = source.lockedFiles?.length ? { lockedFiles: source.lockedFiles } : {};
+      const settings = await settingsHashes({ ...job.options, ...locked });
       const selected = selectPages(job.options.pages, source.pageCount);
       const waiting = new Set(job.plan?.(selected, { ...source, hash, settings: settings.accepted }) ?? selected);
       const count = waiting.size;

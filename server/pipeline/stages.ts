@@ -191,7 +191,7 @@ export class Stages {
     watch.report({ stage: 'render' });
     if (options.effort === 'thorough') this.model.warmUp(options, watch);
     const strips = await this.#input.call('survey', { ...options, path, page: number, forModel: true }, watch);
-    const [{ width, height, lostPicture, facts, lackOfReader }] = strips;
+    const [{ width, height, lostPicture, lackOfReader }] = strips;
     Object.assign(size, { width, height });
     stats.seconds.survey = time();
     if (lostPicture && strips.every(({ survey }) => survey.blocks.length === 0))
@@ -202,12 +202,12 @@ export class Stages {
     const parts = joinReadStrips(strips, read);
     const placed = parts[parts.length - 1].blocks;
     if (lostPicture) placed.push(omission(`A part of this page could not be read: ${lostPicture}.`, WHOLE_PAGE));
-    let composed = composePage(parts, facts, { ...composing, figurePath });
+    let composed = composePage(parts, strips[0], { ...composing, figurePath });
     const figures = await this.#cutFigures(job, number, composed.regions, watch).catch((error: unknown) => {
       if (hasCode(error, 'cancelled')) throw error;
       const around = boxAround(composed.regions.filter(({ kind }) => kind === 'figure'));
       placed.push(omission(`The figures could not be cut out: ${causeOf(error)}.`, around));
-      composed = composePage(parts, facts, composing);
+      composed = composePage(parts, strips[0], composing);
       return [];
     });
     stats.seconds.total = Number((time() - waited).toFixed(3));

@@ -51,7 +51,13 @@ export class Outline {
   /** The headings that the next one may come under. `rank` is the level before gaps are closed. */
   #open: { rank: number; level: number }[] = [];
   #isFromStart: boolean | undefined;
-  #isPastTitle = false;
+  #isPastTitle: boolean;
+
+  /** A file in a portfolio has its name as its title. */
+  constructor({ hasTitle = false } = {}) {
+    this.#isPastTitle = hasTitle;
+    if (hasTitle) this.#isFromStart = true;
+  }
 
   settle(page: Page, ahead: readonly Page[]): void {
     this.#isFromStart ??= page.number === 1;

@@ -13,10 +13,11 @@ const LOOK_AHEAD = 2;
 /** Takes pages in their order, and gives each back three pages later, as a part of the document. */
 export class Settler {
   readonly #options: Pick<ComposeOptions, 'pageMarkers'>;
-  readonly #furniture = new Furniture();
+  #furniture = new Furniture();
   readonly #joins = new Joins();
-  readonly #outline = new Outline();
+  #outline = new Outline();
   readonly #footnotes = new Footnotes();
+  readonly #files: { furniture?: number; outline?: number } = {};
   readonly #ahead: Page[] = [];
   /** Its furniture is known, and it waits for what the next page carries on. */
   #open: Page | undefined;
@@ -43,15 +44,25 @@ export class Settler {
     return this.#open?.regions.some(({ continues }) => continues === id) ?? false;
   }
 
+  /** Whether the page is of another of a portfolio's files than the last that this step had. A page that failed does not say. */
+  #opensFile(step: 'furniture' | 'outline', { cues }: Page): boolean {
+    if (!cues || cues.fileStart === this.#files[step]) return false;
+    this.#files[step] = cues.fileStart;
+    return true;
+  }
+
   #step(): Page[] {
     const [page, next] = [this.#open, this.#ahead.shift()];
     this.#open = next;
     if (next) {
-      this.#furniture.settle(next, this.#ahead);
-      this.#joins.settle(page, next);
+      const opensFile = this.#opensFile('furniture', next);
+      if (opensFile) this.#furniture = new Furniture();
+      this.#furniture.settle(next, inFileOf(next, this.#ahead));
+      this.#joins.settle(opensFile ? undefined : page, next);
     }
     if (!page) return [];
-    this.#outline.settle(page, next ? [next, ...this.#ahead] : []);
+    if (this.#opensFile('outline', page)) this.#outline = new Outline({ hasTitle: true });
+    this.#outline.settle(page, inFileOf(page, next ? [next, ...this.#ahead] : []));
     this.#footnotes.settle(page);
     if (this.#options.pageMarkers) page.marker = markerOf(page);
     else delete page.marker;
@@ -63,6 +74,10 @@ export class Settler {
 export function settlePages(pages: readonly Page[], options: Pick<ComposeOptions, 'pageMarkers'>): Page[] {
   const settler = new Settler(options);
   return [...pages.flatMap((page) => settler.add(page)), ...settler.end()];
+}
+
+function inFileOf(page: Page, others: readonly Page[]): Page[] {
+  return others.filter(({ cues }) => !cues || cues.fileStart === page.cues?.fileStart);
 }
 
 /** What a person has worked on stays as it is. */

@@ -33,7 +33,7 @@ export interface SurveyRequest extends SourcePage, LineReaderRequest, Pick<Parse
 /** A page, or a strip of a long one. The size and the facts are the whole page's. */
 export interface SurveyedPage
   extends
-    Pick<RenderedPage, 'width' | 'height' | 'lostPicture' | 'facts'>,
+    Pick<RenderedPage, 'width' | 'height' | 'lostPicture' | 'facts' | 'innerFile' | 'attached'>,
     Pick<Part, 'isOverlong'>,
     Pick<SourceFacts, 'isEncrypted'> {
   survey: Survey;
@@ -148,8 +148,8 @@ async function surveyStrips(request: SurveyRequest, watch: Watch): Promise<Surve
 
 const service = {
   async describe(file: SourceFile): Promise<SourceFacts> {
-    const { pageCount, isEncrypted } = await sourceFor(file);
-    return { pageCount, isEncrypted };
+    const { pageCount, isEncrypted, lockedFiles } = await sourceFor(file);
+    return { pageCount, isEncrypted, lockedFiles };
   },
   sizeOf: async (request: SourcePage) => (await sourceFor(request)).sizeOf(request.page),
   /** Returns why there is none, if so. */
