@@ -1,3 +1,4 @@
+import { median } from '../../document/collections';
 import type { Box } from '../../document/geometry';
 import type { LineReader } from '../../document/lineReader';
 import type { ParseOptions } from '../../document/options';
@@ -47,6 +48,8 @@ export interface SurveyedPage
 
 // A page is often cut up soon after it was drawn, but the next ones may be drawn first.
 const KEPT_DRAWINGS = 3;
+// Pixels. Between rows of smaller type there is too little paper to cut a long page at, or to tell its rules from.
+const MIN_QUICK_TYPE = 8;
 
 let last: { key: string; source: Source } | undefined;
 const drawings = new Map<string, Raster>();
@@ -95,6 +98,9 @@ async function surveyAt(
   const { page, ocr, effort = 'fast', only, forModel } = request;
   const withText = ocr !== 'always';
   const { raster, drawing, isLong, ...rendered } = await render(request, { page, longestSide, withText });
+  const typeSize = isLong && drawing?.glyphs.length ? median(drawing.glyphs.map(({ size }) => size)) : Infinity;
+  if (typeSize < MIN_QUICK_TYPE && longestSide < LONGEST_SIDE)
+    return surveyAt(request, LONGEST_SIDE, lineReader, watch);
   const { isEncrypted } = await sourceFor(request);
   const whole: Part = { raster, drawing };
   const surveyed: SurveyedPage[] = [];
@@ -110,6 +116,8 @@ async function surveyAt(
       isOverlong,
       isEncrypted,
     });
+    // A process that stays silent through all the strips would be taken to hang.
+    if (isLong) watch.report({ stage: 'survey' });
   }
   return surveyed;
 }
