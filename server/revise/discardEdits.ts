@@ -1,4 +1,4 @@
-import { isTouched, type Region } from '../document/page';
+import { asParsed, isLeftover, isTouched, type Region } from '../document/page';
 import { SourceMap } from './sourceMap';
 import { inPageOrder, partOf, rewrite, type Part } from './write';
 
@@ -34,14 +34,7 @@ export function discardEdits(map: SourceMap, numbers: ReadonlySet<number>, pageM
 
 /** Always a copy, since the map would give its own region the user's text again. */
 function untouched(region: Region): Region {
-  if (!isTouched(region)) return { ...region };
-  const { original, markdown } = region;
-  return {
-    ...region,
-    markdown: original ?? markdown,
-    reader: 'model',
-    flags: [],
-    original: undefined,
-    corrected: undefined,
-  };
+  if (!isTouched(region) && !isLeftover(region)) return { ...region };
+  const marks = { original: undefined, parsed: undefined, corrected: undefined, formerId: undefined };
+  return { ...region, ...marks, markdown: asParsed(region), reader: 'model', flags: [] };
 }
