@@ -2,7 +2,7 @@
 import { carriesOn, drawnTogether, writtenRegions, type Written } from '../compose/markdown';
 import { runsOf } from '../document/collections';
 import type { Page, Region } from '../document/page';
-import { matchTokens, tokensOf } from './tokens';
+import { matchWords, wordsOf } from './words';
 
 export type Member = Written & { region: Region; page: number };
 
@@ -44,7 +44,10 @@ export function splitPassage({ members, markdown }: Passage, text: string): [sta
   for (const [at, { joint }] of members.entries()) {
     if (at === 0) continue;
     written += members[at - 1].markdown.length + joint!.length;
-    starts.push(Math.max(starts[at - 1], movedPlace(markdown, text, written)));
+    const place = movedPlace(markdown, text, written);
+    // Parts that a space joins are not told apart inside a word, where a later join would put one.
+    const rest = joint === ' ' && /\S/.test(text.charAt(place - 1)) ? /^\S*/.exec(text.slice(place))![0] : '';
+    starts.push(Math.max(starts[at - 1], place + rest.length));
   }
   return starts.map((from, at) => {
     let own = text.slice(from, starts[at + 1]);
@@ -58,7 +61,7 @@ export function splitPassage({ members, markdown }: Passage, text: string): [sta
 function movedPlace(before: string, after: string, place: number): number {
   if (after.startsWith(before.slice(0, place))) return place;
   if (after.endsWith(before.slice(place))) return after.length - (before.length - place);
-  const [old, now] = [tokensOf(before), tokensOf(after)];
-  const pair = matchTokens(old, now).find(([at]) => old[at].start + old[at].text.length > place);
+  const [old, now] = [wordsOf(before), wordsOf(after)];
+  const pair = matchWords(old, now, 'text').find(([at]) => old[at].end > place);
   return pair ? now[pair[1]].start + Math.max(0, place - old[pair[0]].start) : after.length;
 }

@@ -10,6 +10,7 @@ import {
   writtenRegions,
   type Written,
 } from '../compose/markdown';
+import { remembered } from '../document/collections';
 import type { Page, Region } from '../document/page';
 import { LIST_ITEM } from './lineOwners';
 import { isAdded, type Edition, type Piece, type SourceMap } from './sourceMap';
@@ -99,26 +100,42 @@ function updated(parts: readonly Part[], pages: readonly Page[]): Part[] {
   return result;
 }
 
-/** Parts that were neighbours keep what stood between them, and those that the user has parted stay apart. */
+const precedingIn = remembered(
+  ({ pieces }: SourceMap) => new Map(pieces.map((piece, at) => [piece, pieces[at - 1] as Piece | undefined])),
+);
+
+function isJoined(map: SourceMap, piece: Piece): boolean {
+  return carriesOn(precedingIn(map).get(piece)?.region, piece.region);
+}
+
+/** Draws joined parts together. Those that the user has parted stay apart, and a note between two items stays there. */
+export function inFileOrder(map: SourceMap, parts: readonly Part[]): Part[] {
+  const places = new Map(parts.map(({ id }, at) => [id, at]));
+  const passesNote = ({ id, continues }: Part): boolean =>
+    parts.slice(places.get(continues), places.get(id)).some(({ piece }) => piece && isAdded(piece));
+  return drawnTogether(parts, (part) => {
+    if (part.piece?.region?.continues !== undefined) return isJoined(map, part.piece);
+    return !isItem(part) || !passesNote(part);
+  });
+}
+
+/** Parts that were neighbours keep what stood between them. */
 export function writeParts(map: SourceMap, parts: readonly Part[]): string {
-  const preceding = new Map(map.pieces.map((piece, at) => [piece, map.pieces[at - 1] as Piece | undefined]));
-  const wasJoined = (piece: Piece): boolean => carriesOn(preceding.get(piece)?.region, piece.region);
-  const mayMove = ({ piece, continues }: Part): boolean =>
-    !piece || piece.region?.continues !== continues || wasJoined(piece);
+  const preceding = precedingIn(map);
   const gap = (last: Part, next: Part): string => {
     const joint = carriesOn(last, next) ? next.joint : undefined;
     if (last.piece && next.piece && preceding.get(next.piece) === last.piece) {
       const old = map.text.slice(last.piece.end, next.piece.start);
       const isSameSort = (part: Part): boolean =>
         isItem(part) === isItem(partOf(map, part.piece!)) || part.markdown === map.slice(part.piece!);
-      const isSameJoint = joint === (wasJoined(next.piece) ? next.piece.joint : undefined);
+      const isSameJoint = joint === (isJoined(map, next.piece) ? next.piece.joint : undefined);
       if (isSameJoint && (old !== '\n' || (isSameSort(last) && isSameSort(next)))) return old;
     }
     return joint ?? (isTight(last, next) ? '\n' : '\n\n');
   };
-  return drawnTogether(
+  return inFileOrder(
+    map,
     parts.filter(({ markdown }) => markdown !== ''),
-    mayMove,
   )
     .map((part, at, all) => part.markdown + (at + 1 < all.length ? gap(part, all[at + 1]) : '\n'))
     .join('');

@@ -85,8 +85,8 @@ test('a changed source shows in its signs too, and on a page that was put in ano
   expect(merge(signed, [pageOf(1, ['Due -15'], 'second')]).text).toContain('Due -15');
   const moved = { pages: [pageOf(1, ['Due 100', 'Thanks'])], text: 'Thanks\n\nDue 100\n' };
   const result = merge(moved, [pageOf(1, ['Due 900', 'Thanks'], 'second')]);
-  expect(result.text).toBe('Thanks\n\nDue 100\n\nDue 900\n');
-  expect(result.pages[0].regions.map(({ flags }) => flags.length)).toEqual([1, 0, 0]);
+  expect(result.text).toBe('Thanks\n\nDue 900\n');
+  expect(result.pages[0].regions.map(({ flags }) => flags.length)).toEqual([0, 0]);
 });
 
 test('a page that failed gets its text later, whatever was done to its placeholder', () => {

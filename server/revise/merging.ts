@@ -1,0 +1,22 @@
+import type { Page } from '../document/page';
+import type { Part } from './write';
+
+export interface Merging {
+  /** The user asked for these very pages, so one whose text was all deleted comes back. */
+  isChosen?: boolean;
+  /** Earlier pages past it are gone from the source. */
+  pageCount: number;
+  /** The pages that the job has yet to read. */
+  unread: readonly number[];
+  pageMarkers?: boolean;
+}
+
+/** A merge that is yet to be written. */
+export interface Merged {
+  pages: Page[];
+  parts: Part[];
+  /** The ids of the regions that hold an edit, a deletion or a correction of the user's. */
+  kept: string[];
+  /** For each new region that is in the result, by the id that it was parsed with: the id that it has now. */
+  ids: Map<string, string>;
+}

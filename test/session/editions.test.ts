@@ -1,0 +1,68 @@
+// Real parses of one agreement in four editions.
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { DEFAULT_OPTIONS } from '../../server/document/options';
+import { placeAt } from '../../server/pipeline/outputs/place';
+import { Pipeline } from '../../server/pipeline/pipeline';
+import { parseInto } from '../../server/session/parseInto';
+import { NO_OPEN_FILES, ResultFile } from '../../server/session/resultFile';
+import { folderWith, ROOT } from '../support/files';
+
+const pipeline = new Pipeline(join(ROOT, 'dist'));
+afterAll(() => pipeline.close());
+
+/** One source file, which each edition replaces. */
+function agreement() {
+  const folder = folderWith();
+  const [path, place] = [join(folder, 'a.pdf'), placeAt(join(folder, 'a'))];
+  const text = () => readFileSync(place.markdown, 'utf8');
+  return {
+    edit: (change) => writeFileSync(place.markdown, change(text())),
+    async parse(edition, pages) {
+      copyFileSync(join(ROOT, 'test/fixtures', edition), path);
+      const options = { ...DEFAULT_OPTIONS, effort: 'fast', lineReader: 'none', pages };
+      const job = { path, options, signal: new AbortController().signal, onProgress() {} };
+      return { ...(await parseInto(new ResultFile(path, place, NO_OPEN_FILES), pipeline, job)), text: text() };
+    },
+  };
+}
+
+const revised = (text) =>
+  text
+    .replace(/twelve(.*)/, 'EDITONE$1\n\nMY NOTE about payment')
+    .replace('19.90', '21.50')
+    .replace(/Charlie.*\n\n/, '')
+    .replace('six more', 'EDITTWO');
+
+async function worked(change) {
+  const source = agreement();
+  await source.parse('editions/first.pdf');
+  source.edit(change);
+  return source;
+}
+
+test.each(['editions/paragraph-added.pdf', 'editions/cell-changed.pdf', 'storedV1/cover.pdf'])(
+  'the edits of the first edition are in %s, as if they had been made there',
+  async (edition) => {
+    const expected = revised((await agreement().parse(edition)).text);
+    const source = await worked(revised);
+    for (const result of [await source.parse(edition), await source.parse(edition)]) {
+      expect(result).toMatchObject({ text: expected, flags: 0 });
+      expect(result.kept.map(({ text }) => text.slice(0, 6))).toEqual(['Alpha ', '| Item', '', 'Delta ']);
+    }
+  },
+);
+
+test('so they are when its pages are read one job at a time', async () => {
+  const expected = revised((await agreement().parse('storedV1/cover.pdf')).text);
+  const source = await worked(revised);
+  for (const page of [3, 1]) await source.parse('storedV1/cover.pdf', [[page, page]]);
+  expect((await source.parse('storedV1/cover.pdf', [[2, 2]])).text).toBe(expected);
+});
+
+test('a cell that both have changed is flagged, and both values are there', async () => {
+  const source = await worked((text) => text.replace('48.00', '49.99'));
+  const { text, flags, kept } = await source.parse('editions/cell-changed.pdf');
+  expect([text.match(/48\.00|49\.99|52\.00/g), flags, kept.length]).toEqual([['49.99', '52.00'], 1, 1]);
+});
