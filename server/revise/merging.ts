@@ -6,8 +6,10 @@ export interface Merging {
   isChosen?: boolean;
   /** Earlier pages past it are gone from the source. */
   pageCount: number;
-  /** The pages that the job has yet to read. */
+  /** The pages that the Markdown names as unread, unless the result has them. */
   unread: readonly number[];
+  /** Those of them that this job will still read. By default it reads them all. */
+  pending?: readonly number[];
   pageMarkers?: boolean;
 }
 

@@ -8,6 +8,7 @@ import { editedFigures } from '../pipeline/outputs/edits';
 import { assetNames, pruneFigures } from '../pipeline/outputs/folder';
 import { pageOfAsset } from '../pipeline/outputs/place';
 import type { Figure } from '../pipeline/stages';
+import { fileOf } from '../revise/figureFiles';
 import type { SourceMap } from '../revise/sourceMap';
 import type { ResultFile } from './resultFile';
 import { tableFiles } from './tableFiles';
@@ -16,23 +17,24 @@ const FIGURE_NAMES = /p\d+r\d+\.png/g;
 
 type PageTest = (page: number) => boolean;
 
+/** Of the file that it links to, and for a region with none, a name that no file has. */
+const nameOf = (region: Region): string => `${fileOf(region) ?? ''}.png`;
+
 /** Tells whether the Markdown links to a figure of a page whose file is gone. */
 export function lostFigureTest({ place }: ResultFile, { text }: Pick<SourceMap, 'text'>): (page: Page) => boolean {
   const linked = new Set(text.match(FIGURE_NAMES));
-  return ({ regions }) =>
-    regions.some(({ id }) => linked.has(`${id}.png`) && !existsSync(join(place.assets, `${id}.png`)));
+  return ({ regions }) => regions.map(nameOf).some((name) => linked.has(name) && !existsSync(join(place.assets, name)));
 }
 
 /**
- * To change a figure's file is to correct its region, which then keeps its id and so its file. Returns the files' names.
+ * To change a figure's file is to correct its region, which then keeps that file. Returns the files' names.
  * It looks only at the pages that `keepsEdits`.
  */
 export async function keepRetouchedFigures(file: ResultFile, keepsEdits: PageTest): Promise<string[]> {
   const edited = await file.exclusively(() => editedFigures(file.place, file.record));
   const names = edited.filter((name) => keepsEdits(pageOfAsset(name)));
   if (names.length === 0) return names;
-  const mark = (region: Region): Region =>
-    names.includes(`${region.id}.png`) ? { ...region, corrected: true } : region;
+  const mark = (region: Region): Region => (names.includes(nameOf(region)) ? { ...region, corrected: true } : region);
   await file.revise((map) => {
     if (map.pages.length === 0)
       throw new Failure('edited', `${join(file.place.assets, names[0])} has changes that Pagefork did not write`);

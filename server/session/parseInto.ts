@@ -96,7 +96,7 @@ export async function parseInto(
     const merged = await file.revise(
       (map) => {
         const lacking = new Set([...unread, ...unreadPages(pageCount, [...map.pages, ...fresh])]);
-        const merging = { isChosen, pageCount, unread: [...lacking], pageMarkers };
+        const merging = { isChosen, pageCount, unread: [...lacking], pending: [...unread], pageMarkers };
         const pages = mergePages(overwritten ? discardEdits(map, new Set(numbers), pageMarkers) : map, fresh, merging);
         const figures = results
           .flatMap(({ figures }) => figures)

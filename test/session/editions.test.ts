@@ -8,6 +8,7 @@ import { Pipeline } from '../../server/pipeline/pipeline';
 import { parseInto } from '../../server/session/parseInto';
 import { NO_OPEN_FILES, ResultFile } from '../../server/session/resultFile';
 import { folderWith, ROOT } from '../support/files';
+import { pageOf } from '../support/pages';
 
 const pipeline = new Pipeline(join(ROOT, 'dist'));
 afterAll(() => pipeline.close());
@@ -65,4 +66,33 @@ test('a cell that both have changed is flagged, and both values are there', asyn
   const source = await worked((text) => text.replace('48.00', '49.99'));
   const { text, flags, kept } = await source.parse('editions/cell-changed.pdf');
   expect([text.match(/48\.00|49\.99|52\.00/g), flags, kept.length]).toEqual([['49.99', '52.00'], 1, 1]);
+});
+
+test('a retouched figure keeps its picture when a new edition moves it, and a new figure gets its own', async () => {
+  const folder = folderWith();
+  const [path, place] = [join(folder, 'a.pdf'), placeAt(join(folder, 'a'))];
+  const parse = (hash, ...contents) => {
+    async function* run({ plan, figurePath }) {
+      for (const number of plan(
+        [...contents.keys()].map((at) => at + 1),
+        { pageCount: contents.length, hash },
+      )) {
+        const markdown = `![Figure](a.assets/p${number}r2.png)`;
+        const page = pageOf(number, [contents[number - 1], { kind: 'figure', markdown }], hash);
+        yield { page, figures: [{ path: figurePath(`p${number}r2`), png: contents[number - 1] }] };
+      }
+    }
+    return parseInto(new ResultFile(path, place, NO_OPEN_FILES), { parse: run }, { path, options: DEFAULT_OPTIONS });
+  };
+  await parse('first', 'A heron');
+  writeFileSync(join(place.assets, 'p1r2.png'), 'A retouched heron');
+  for (const hash of ['second', 'second', 'third']) {
+    const { kept } = await parse(hash, 'An otter', 'A heron');
+    const linked = readFileSync(place.markdown, 'utf8').match(/p\d+r\d+\.png/g);
+    expect(
+      linked.map((name) => readFileSync(join(place.assets, name), 'utf8')),
+      hash,
+    ).toEqual(['An otter', 'A retouched heron']);
+    expect(kept).toMatchObject([{ page: 2 }]);
+  }
 });

@@ -8,6 +8,9 @@ import { traceWords } from './traceWords';
 
 const blocksIn = (flows: readonly Flow[]): Block[] => flows.flatMap(({ blocks }) => blocks);
 
+/** Its text is every figure's that has no caption, so only its neighbours tell which one it is. */
+const isBareFigure = ({ key }: Flow): boolean => /^!\[\w*\]\(\)$/.test(key);
+
 export class Lineage {
   readonly #blocks: readonly Block[];
   readonly #earlier: readonly Flow[];
@@ -145,7 +148,7 @@ export class Lineage {
 
   /** Wherever they stand. Returns the places of those that have kept their order. */
   #pairUnique(earlier: readonly Flow[], later: readonly Flow[]): Pair[] {
-    const [before, after] = [this.#free(earlier), this.#free(later)];
+    const [before, after] = [this.#free(earlier).filter((flow) => !isBareFigure(flow)), this.#free(later)];
     const keys = (flows: Flow[]): string[] => flows.map(({ key }) => key);
     const pairs = uniquePairs(keys(before), keys(after)).map(([from, to]) => [before[from], after[to]]);
     for (const block of blocksIn(pairs.map(([flow]) => flow))) this.#distinct.add(block);

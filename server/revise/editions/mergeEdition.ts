@@ -27,7 +27,7 @@ export function mergeEdition(
   fresh: readonly Page[],
   hash: string,
   stored: FormerEdition | undefined,
-  { isChosen, pageCount, unread, pageMarkers = false }: Merging,
+  { isChosen, pageCount, unread, pending = unread, pageMarkers = false }: Merging,
 ): Merged & { former?: FormerEdition } {
   const typed = map.pages.map((page) => ({ ...page, regions: page.regions.map((region) => map.current(region)) }));
   const old = typed.map((page) =>
@@ -75,7 +75,7 @@ export function mergeEdition(
   const wanted = earlier.filter((_, at) => works[at]?.isWorkedOn || works[at]?.isHost || works[at]?.isMoved);
   const lineage = new Lineage(earlier, later, new Set(wanted));
   const read = new Set(renewed.filter(({ failure }) => !failure).map(({ number }) => number));
-  const isJobDone = unread.every((number) => arriving.has(number));
+  const isJobDone = pending.every((number) => arriving.has(number));
   const coverage = new Coverage(lineage, read, pageCount, isJobDone);
   const regionOf = ({ id }: Block): Region => regions.get(id)!;
   const carrier = new Carrier(lineage, broken, regionOf);
