@@ -16,6 +16,26 @@ describe('on an A0 sheet', () => {
     expect(regions.flatMap(({ flags }) => flags)).toEqual([]);
   });
 
+  test('a dense block of small type is read whole', async () => {
+    const lines = Array.from(
+      { length: 60 },
+      (_, at) => `Line ${at} ${'of the dense print in the block '.repeat(4)}ends`,
+    );
+    const regions = await regionsOf(sheet(lines.map((words, at) => note(3000 - 3.2 * at, words, 3))));
+    expect(regions.slice(1)).toMatchObject([{ markdown: lines.join(' '), flags: [] }]);
+  });
+
+  test('a table of small type is a table', async () => {
+    const rows = [['Part', 'Size', 'Count'], ...[1, 2, 3, 4].map((at) => [`Bolt${at}`, `M${at}`, `${11 * at}`])];
+    const cells = rows.flatMap((row, y) =>
+      row
+        .map((cell, x) => `${2 + 40 * x} ${-6 - 8 * y}`)
+        .map((shift, x) => note(3000, row[x], 4, `1 0 0 1 ${shift} cm`)),
+    );
+    const grid = rows.flatMap((row, y) => row.map((_, x) => `0.2 w ${100 + 40 * x} ${2992 - 8 * y} 40 8 re S`));
+    expect(await markdownOf(sheet([...cells, ...grid]))).toContain('| Bolt2 | M2 | 22 |');
+  });
+
   test.each([
     ['a speck', note(3000, 'Secret order', 0.8)],
     ['white', note(3000, 'Secret order', 4, '1 g')],

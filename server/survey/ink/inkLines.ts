@@ -9,12 +9,14 @@ import {
   grow,
   heightOf,
   holdsCentreOf,
+  shareInside,
   widthOf,
   type Box,
 } from '../../document/geometry';
-import { lineOf, MIN_DRAWN_SIZE, PLAIN, wordsOf, type Line } from '../../document/lines';
+import { lineOf, PLAIN, wordsOf, type Line } from '../../document/lines';
 import { alignment, chainMarks, couldBeLetter, isRow, type Chain } from './chains';
 import type { Ink } from './ink';
+import { tintsOf } from './tints';
 
 // Pixels.
 const BAND = 32;
@@ -24,8 +26,8 @@ const MAX_CLUTTER = 0.2;
 /** The marks that none of these lines' words account for. */
 export function unexplainedMarks(marks: readonly Blob[], lines: readonly Line[]): Blob[] {
   const bands: Box[][] = [];
-  // A strike joins the letters of several words in one mark, and so does type that is too small for the raster.
-  const joined = lines.filter(({ words, size }) => size < MIN_DRAWN_SIZE || words.some(({ struck }) => struck));
+  // A strike joins the letters of several words in one mark.
+  const joined = lines.filter(({ words }) => words.some(({ struck }) => struck));
   for (const own of [...wordsOf(lines), ...joined]) {
     // A large bracket or operator reaches far beyond its word.
     const box = grow(own.box, 0.3 * own.size);
@@ -36,7 +38,12 @@ export function unexplainedMarks(marks: readonly Blob[], lines: readonly Line[])
     holdsCentreOf(word, mark) &&
     heightOf(mark) < 2.2 * heightOf(word) &&
     widthOf(mark) < widthOf(word) + 3 * heightOf(word);
-  return marks.filter(({ box }) => !bands[Math.floor(centreY(box) / BAND)]?.some((word) => explains(word, box)));
+  const tints = tintsOf(lines);
+  return marks.filter(
+    ({ box }) =>
+      !bands[Math.floor(centreY(box) / BAND)]?.some((word) => explains(word, box)) &&
+      !tints.some((tint) => shareInside(tint, box) > 0.9),
+  );
 }
 
 /** Rows of marks that look like writing, as lines of unread words. */

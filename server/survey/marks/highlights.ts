@@ -2,7 +2,7 @@
 import { runsOf, shareOf } from '../../document/collections';
 import { glyphBox, type Glyph } from '../../document/drawing';
 import { boxAround, grow, heightOf, holdsCentreOf, intersection, widthOf, type Box } from '../../document/geometry';
-import { wordsOf, type Line } from '../../document/lines';
+import { MIN_DRAWN_SIZE, wordsOf, type Line } from '../../document/lines';
 import { CHANNELS, greyAt, WHITE, type Raster } from '../../document/raster';
 import { MIN_NOISE, type Ground } from '../ink/ground';
 import { rowsOf } from '../layout/rows';
@@ -49,7 +49,11 @@ export function findHighlights(
     const glyphs = glyphsAt(box).filter((glyph) => holdsCentreOf(box, glyphBox(glyph)));
     // A small highlight and its letters are one mark, so they may be no word yet, and a scan has no glyphs to tell.
     const size = glyphs.length > 0 ? Math.max(...glyphs.map((glyph) => glyph.size)) : isScan ? bodySize : Infinity;
-    if (heightOf(box) < HEIGHT.least * size || (glyphs.length === 0 && widthOf(box) < MIN_SHAPE * heightOf(box)))
+    if (
+      size < MIN_DRAWN_SIZE ||
+      heightOf(box) < HEIGHT.least * size ||
+      (glyphs.length === 0 && widthOf(box) < MIN_SHAPE * heightOf(box))
+    )
       return [];
     const own = wordsAt(box).filter((word) => holdsCentreOf(box, word.box));
     const isPassage =

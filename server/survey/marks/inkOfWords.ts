@@ -1,12 +1,9 @@
 // Strikes and very small type are ink of their words. The layout must not take them for rules, panels or drawings.
 import { runsOf } from '../../document/collections';
 import { boxAround, centreY, grow, overlapX, shareInside, widthOf, heightOf, type Box } from '../../document/geometry';
-import { MIN_DRAWN_SIZE, wordsOf } from '../../document/lines';
+import { wordsOf } from '../../document/lines';
 import type { Scene } from '../../document/survey';
-import { mergeNear } from '../layout/figures';
-
-// Pixels by which the tint of very small type spreads beyond its lines.
-const BLUR = 2;
+import { tintsOf } from '../ink/tints';
 
 export function withoutInkOfWords(scene: Scene): Scene {
   const struck = wordsOf(scene.lines).filter((word) => word.struck);
@@ -18,8 +15,7 @@ export function withoutInkOfWords(scene: Scene): Scene {
       run[0].struck ? [grow(boxAround(run), size / 2, 0)] : [],
     ),
   );
-  const tiny = scene.lines.filter(({ size }) => size < MIN_DRAWN_SIZE).map(({ box }) => grow(box, BLUR));
-  const tints = mergeNear(tiny, 0);
+  const tints = tintsOf(scene.lines);
   const isOwn = (box: Box): boolean => !tints.some((tint) => shareInside(tint, box) > 0.9);
   return {
     ...scene,
@@ -29,6 +25,5 @@ export function withoutInkOfWords(scene: Scene): Scene {
     },
     bars: scene.bars.filter((bar) => !isStrike(bar) && isOwn(bar)),
     fills: scene.fills.filter((fill) => isOwn(fill) && !bands.some((band) => shareInside(band, fill) > 0.9)),
-    graphics: scene.graphics.filter(isOwn),
   };
 }
