@@ -177,7 +177,7 @@ function slotAt(box: Box, slots: readonly Slot[], bands: readonly Band[][]): Slo
 /** A cell is spelt from its words, with their brackets, signs and styles, unless the model may have read it better. */
 function cellOf({ cell, words, lacksWord }: Slot, lines: readonly Line[], isExact: boolean): Cell {
   if (words.length === 0) return isExact && essence(cell.text) !== '' ? { ...cell, text: '', styles: undefined } : cell;
-  if (words.some(isUnread) || (!lacksWord && !words.some(isVerbatim))) return cell;
+  if (words.some(isUnread) || (!lacksWord && !words.some((word) => isVerbatim(word) || word.struck))) return cell;
   const own = inRowOrder(
     lines.flatMap((line) => {
       const inside = line.words.filter((word) => words.includes(word));

@@ -6,6 +6,7 @@ import { isUnread, lineOf, wordsOf, type Word } from '../document/lines';
 import { essence, similarity } from '../document/similarity';
 import type { DraftBlock, Scene } from '../document/survey';
 import { joinWords, UNSPACED } from '../document/text';
+import { stylesOf } from '../survey/layout/emphasis';
 import { textContent } from '../survey/layout/layOut';
 import { inRowOrder, vocabularyOf } from '../survey/layout/prose';
 import { Evidence } from './evidence';
@@ -55,7 +56,8 @@ export function withHolesFilled(draft: DraftBlock, readings: readonly Block[], s
     ...evidence.words.filter(({ word }) => isUnread(word)).map(({ word, span }) => modelOnly(span, [word])),
     ...(left.length > 0 ? [unreadFlag(left)] : []),
   ];
-  return { ...block, flags };
+  const isStruck = block.kind !== 'table' && words.some(({ struck }) => struck);
+  return { ...block, flags, styles: isStruck ? stylesOf(textOf(block), wordsOf(lines), scene.lines) : undefined };
 }
 
 /** The model's text for each word: the cheapest way to deal its tokens out in order. */

@@ -24,6 +24,8 @@ import { checkTable } from './table';
 // Of the model's letters and the evidence's. Under this, the model was reading something else.
 export const MIN_AGREEMENT = 0.6;
 
+const STRUCK_FORMULA: Flag = { code: 'uncertain', message: 'Part of this formula is struck out.' };
+
 const settled = new WeakMap<Subject, Block>();
 
 /** The region's best text, with a flag on each doubt that is left. */
@@ -46,14 +48,16 @@ function chooseAndFlag(subject: Subject, scene: Scene): Block {
   const flags = tidy([
     ...chosen.flags,
     ...doubtBlurred(text, draft.kind === 'table' ? wordsOf(inRowOrder(draft.lines)) : words),
+    ...(chosen.kind === 'formula' && words.some(({ struck }) => struck) ? [STRUCK_FORMULA] : []),
     ...(isUnsupported || mayBeOutOfOrder(text) ? [UNSUPPORTED_SCRIPT] : []),
   ]);
-  return { ...chosen, box: draft.box, flags, styles: stylesFor(chosen, words, scene) };
+  return { ...chosen, box: draft.box, flags, styles: chosen.styles ?? stylesFor(chosen, words, scene) };
 }
 
 /** A table's cells have their own. */
 function stylesFor(block: Block, words: readonly Word[], { lines }: Scene): Block['styles'] {
-  if (block.kind === 'table' || block.kind === 'code' || block.kind === 'formula') return undefined;
+  if (block.kind === 'table' || block.kind === 'formula') return undefined;
+  if (block.kind === 'code') return words.some(({ struck }) => struck) ? stylesOf(block.text, words, lines) : undefined;
   const isMark = block.kind === 'footnote' && !/\p{L}{2}/u.test(words[0]?.text ?? '');
   const styles = stylesOf(block.text, words.slice(isMark ? 1 : 0), lines);
   return block.kind === 'figure' || isFurniture(block) ? styles?.map((one) => ({ ...one, look: undefined })) : styles;

@@ -176,6 +176,7 @@ describe('a kind needs evidence', () => {
     ['The sum is never less than zero.', '\\text{The sum is never less than zero.}', 'text'],
     ['Set x = 5 and then stop', 'Set x = 5 and then stop', 'text'],
     ['2024', '2 0 2 4', 'text'],
+    ['Irotation', 'I _ { r o t a t i o n }', 'formula'],
     ['Area = 12 r', 'Area = 12 r', 'formula'],
     ['sin x + cos y', '\\sin x + \\cos y', 'formula'],
   ])('%s, read as the formula %s, is %s', async (text, latex, kind) => {

@@ -15,13 +15,17 @@ const SENTENCE = { words: 3, longWords: 2, unspacedLetters: 8, share: 0.5 };
 // The line reader is unsure of most symbols, and of few words.
 const MIN_WEAK_SHARE = 0.3;
 
-export function looksLikeFormula(lines: readonly Line[], bars: readonly Box[]): boolean {
+/** `latex` is the model's reading of the lines. */
+export function looksLikeFormula(lines: readonly Line[], bars: readonly Box[], latex: string): boolean {
   const words = wordsOf(lines);
   if (hasFraction(lines, bars)) return true;
   if (isSentence(words)) return false;
   const text = words.map((word) => word.text).join(' ');
   if (RELATION.test(text.replace(TYPED_ARROW, ''))) return true;
   if (shareOf(words, (word) => !isUnread(word) && word.confidence < READER.sure) > MIN_WEAK_SHARE) return true;
+  // The line reader runs a symbol and its subscript together as one word.
+  if (words.length === 1 && words[0].witness === 'line-reader' && /^\p{L}+$/u.test(text) && /[_^]/.test(latex))
+    return true;
   const isBareNumber = /^[\d\p{P}\p{Sc}\s]*$/u.test(text) && lines.length === 1 && !words.some(isUnread);
   return !isBareNumber && !hasWord(text);
 }

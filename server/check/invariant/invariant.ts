@@ -19,7 +19,7 @@ const GUESSED_TICK: Flag = { code: 'uncertain', message: 'The model alone says w
 /** Those of the model's regions that may take the place of the survey's. */
 export function supportedRegions(regions: readonly Subject[], survey: Survey): Subject[] {
   const drafts = regions.map(({ draft }) => draft);
-  return regions.filter(({ draft }) => isKindSupported(draft, drafts, survey));
+  return regions.filter((region) => isKindSupported(region, drafts, survey));
 }
 
 /** What `choose` makes of a region if that keeps the invariant, and otherwise the survey's own words. */

@@ -1,5 +1,5 @@
 // Whether the page supports the kind that the model gave a region.
-import { textOf } from '../../document/block';
+import { textOf, type Block } from '../../document/block';
 import { shareOf, sum } from '../../document/collections';
 import {
   areaOf,
@@ -18,6 +18,7 @@ import type { DraftBlock, Scene, Survey } from '../../document/survey';
 import { CAPTION, hasProgramSigns, isNumeric, isProse, plainText } from '../../survey/layout/patterns';
 import { rowsOf, toFragments } from '../../survey/layout/rows';
 import { isMonospace } from '../../survey/layout/style';
+import type { Subject } from '../subject';
 import { looksLikeFormula } from './formulaSigns';
 import { isMeasured, isTick } from './trust';
 
@@ -36,17 +37,21 @@ const BOX_REACH = 3;
 // In font sizes: how much shorter than it could be a line may be, for an indent or a ragged edge.
 const MAX_RAG = 4;
 
-/** `region` holds the survey's words that the model's region would take, and `all` are the model's regions. */
-export function isKindSupported(region: DraftBlock, all: readonly DraftBlock[], survey: Survey): boolean {
+/** The draft holds the survey's words that the model's region would take, and `all` are the model's regions. */
+export function isKindSupported(
+  { draft: region, readings: [reading] }: Subject,
+  all: readonly DraftBlock[],
+  survey: Survey,
+): boolean {
   const words = new Set(wordsOf(region.lines));
   const sources = survey.blocks.filter(({ lines }) => wordsOf(lines).some((word) => words.has(word)));
   return (
-    showsKind(region, sources, survey) &&
+    showsKind(region, reading, sources, survey) &&
     sources.every((source) => mayTakeFrom(source, region, all)) &&
     !joinsItems(region, sources) &&
     !joinsShortLines(region, sources) &&
     !isLabel(region, survey) &&
-    !hasTicks(region, survey)
+    !takesTicks(region, sources)
   );
 }
 
@@ -57,16 +62,17 @@ const isOfNumbers = (lines: readonly Line[]): boolean =>
   shareOf(lines, (line) => isNumeric(lineText(line))) > MIN_NUMERIC_LINES;
 
 /** Whether the region has the look of its kind. */
-function showsKind(region: DraftBlock, sources: readonly DraftBlock[], survey: Survey): boolean {
+function showsKind(region: DraftBlock, reading: Block, sources: readonly DraftBlock[], survey: Survey): boolean {
   const { kind, lines, box } = region;
   if (kind === 'figure') return isPicture(box, survey);
   if (kind === 'checkbox') return hasBoxBefore(region, survey.scene);
   if (sources.every((source) => source.kind === kind)) return true;
+  const isUnmarked = !wordsOf(lines).some((word) => isMeasured(word) || word.struck);
   switch (kind) {
     case 'formula':
-      return !wordsOf(lines).some(isMeasured) && looksLikeFormula(lines, survey.scene.bars);
+      return isUnmarked && looksLikeFormula(lines, survey.scene.bars, textOf(reading));
     case 'code':
-      return !wordsOf(lines).some(isMeasured) && looksLikeCode(lines, sources);
+      return isUnmarked && looksLikeCode(lines, sources);
     case 'table':
       return (
         (sources.some((source) => source.kind === 'table') || looksLikeTable(region, survey.scene)) &&
@@ -220,11 +226,7 @@ function isLabel(region: DraftBlock, { blocks, sort }: Survey): boolean {
 }
 
 /** The model guesses at whether a box is ticked, and the survey has measured it. */
-function hasTicks({ kind, lines }: DraftBlock, { blocks }: Survey): boolean {
-  const words = new Set(wordsOf(lines));
-  return (
-    kind !== 'table' &&
-    kind !== 'figure' &&
-    blocks.some((own) => own.kind === 'checkbox' && wordsOf(own.lines).some((word) => words.has(word)))
-  );
+function takesTicks({ kind }: DraftBlock, sources: readonly DraftBlock[]): boolean {
+  const hasTicks = (source: DraftBlock): boolean => isRunningText(source) && wordsOf(source.lines).some(isTick);
+  return kind !== 'table' && kind !== 'figure' && sources.some(hasTicks);
 }

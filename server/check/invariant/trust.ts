@@ -1,21 +1,21 @@
 // Which of the survey's words no reading may replace, and whether a text still has them.
-import { textOf, type Block } from '../../document/block';
-import { groupBy, shareOf } from '../../document/collections';
+import { textOf, type Block, type Cell } from '../../document/block';
+import { groupBy, runsOf, shareOf } from '../../document/collections';
 import { isUnread, placeWords, wordsOf, type Word } from '../../document/lines';
 import { commonPlaces, essence } from '../../document/similarity';
 import type { DraftBlock } from '../../document/survey';
-import { flattenScripts, stripMarks } from '../../document/text';
+import { flattenScripts, REDACTION, stripMarks } from '../../document/text';
+import { boxStates, hasBox } from '../../document/ticks';
 import { unitsOf } from '../differences';
 import { symbolsIn, symbolsOf } from '../latex';
-import { isBeyondLineReader, isBeyondModel, losesAccents } from '../writingSystems';
 import { READER, shapeOf } from '../verdict';
+import { isBeyondLineReader, isBeyondModel, losesAccents } from '../writingSystems';
 
-const TICK = /[☐☑☒]/;
-const REDACTION_OR_BLANK = /█|_{3}/;
-const MEASURED = /[☐☑☒█]|_{3,}/g;
+const REDACTION_OR_BLANK = new RegExp(`${REDACTION}|_{3,}`, 'g');
 // What depends on where lines and words end.
 const JOINT = /[\s\u00AD‐‑-]/g;
-const DASH = /^\p{Pd}+$|^−$/u;
+// Alone in a cell, each of these is a value.
+const LONE_SIGN = /^(\p{Pd}+|[−✓✔✗✘])$/u;
 // With so many words, and so large a share of them sure, the line reader is not taking another script for its own.
 const PLAINLY_READ = { words: 8, share: 0.9 };
 // No Cyrillic letter looks like one of these, so fewer words tell as much.
@@ -23,10 +23,10 @@ const LATIN_ONLY = /[dfgjlqstvz]/;
 // The line reader knows Chinese and Japanese. With this share of sure words, that is what is printed.
 const SURE_OF_SCRIPT = 0.7;
 
-export const isTick = ({ text }: Word): boolean => TICK.test(text);
+export const isTick = ({ text }: Word): boolean => hasBox(text);
 
 /** The page has nothing to read there, so whatever the model writes for it is made up. */
-export const isGap = ({ text }: Word): boolean => REDACTION_OR_BLANK.test(text);
+export const isGap = ({ text }: Word): boolean => text.search(REDACTION_OR_BLANK) >= 0;
 
 /** The survey has measured it in the drawing. The model leaves such things out, or guesses at them. */
 export const isMeasured = (word: Word): boolean => isTick(word) || isGap(word);
@@ -38,8 +38,8 @@ export const isVerbatim = (word: Word): boolean => word.witness === 'text-layer'
 export const isSure = ({ witness, confidence }: Word): boolean =>
   witness === 'line-reader' && confidence >= READER.sure;
 
-/** In a cell, a lone dash is a value. */
-export const isTrustedInCell = (word: Word): boolean => isVerbatim(word) || isSure(word) || DASH.test(word.text);
+export const isTrustedInCell = (word: Word): boolean =>
+  isVerbatim(word) || isSure(word) || word.struck === true || LONE_SIGN.test(word.text);
 
 /** Whether the region is in a script that the model can read and the line reader can't, which makes its words no evidence. */
 export function isInOtherScript(reading: Block, draft: DraftBlock): boolean {
@@ -54,26 +54,64 @@ export function isInOtherScript(reading: Block, draft: DraftBlock): boolean {
 export function keepsTrustedWords(chosen: Block, draft: DraftBlock): boolean {
   const words = wordsOf(draft.lines);
   if (draft.kind === 'formula') return chosen.kind !== 'formula' || keepsSymbols(chosen.text, draft.text, words);
-  const [text, own] = [textOf(chosen), textOf(draft)];
+  // The model's text alone does not say which part of it lies under a strike.
+  if (words.some((word) => word.struck && isUnread(word))) return false;
+  const isReaderLost = isInOtherScript(chosen, draft) || losesAccents(textOf(chosen));
+  const sure = new Set(isReaderLost ? [] : words.filter(isSure));
+  return draft.kind === 'table'
+    ? keepsCells(chosen, draft, words, sure)
+    : keepsText(textOf(chosen), draft.text, words, sure);
+}
+
+function keepsText(text: string, own: string, words: readonly Word[], sure: ReadonlySet<Word>): boolean {
   if (text === own) return true;
-  const isReaderLost = isInOtherScript(chosen, draft) || losesAccents(text);
-  if (draft.kind === 'table') {
-    const sure = isReaderLost ? [] : words.filter(isSure);
-    return hasAll(text, words.filter(isVerbatim), lettersOf) && hasAll(text, sure, outlineOf);
-  }
   if (words.some(isGap) && unitsOf(text).length !== unitsOf(own).length) return false;
-  const isEachKnown = words.some(isMeasured) || !words.some(isUnread);
-  if (isEachKnown && measuredIn(text) !== measuredIn(own)) return false;
+  if (areSignsKnown(words) && signsIn(text).join() !== signsIn(own).join()) return false;
   // The draft itself leaves out some words, such as a listing's line numbers.
   const placed = placeWords(own, words).map(({ word }) => word);
   return (
     hasInOrder(stripMarks(text), placed.filter(isVerbatim).map(verbatimPattern)) &&
-    (isReaderLost ||
-      hasInOrder(outlineWithSigns(text), placed.filter((word) => isSure(word) || isMeasured(word)).map(outlinePattern)))
+    hasInOrder(outlineWithSigns(text), placed.filter((word) => sure.has(word) || isMeasured(word)).map(outlinePattern))
   );
 }
 
-const measuredIn = (text: string): string => (text.match(MEASURED) ?? []).join();
+function keepsCells(
+  chosen: Block,
+  draft: DraftBlock & { kind: 'table' },
+  words: readonly Word[],
+  sure: ReadonlySet<Word>,
+): boolean {
+  const [text, own] = [textOf(chosen), textOf(draft)];
+  if (struckIn(chosen.kind === 'table' ? chosen.rows : []) !== struckIn(draft.rows)) return false;
+  if (text === own) return true;
+  if (areSignsKnown(words) && signsIn(text).sort().join() !== signsIn(own).sort().join()) return false;
+  const loneSigns = words.filter((word) => LONE_SIGN.test(word.text) && sure.has(word));
+  return (
+    hasAll(text, words.filter(isVerbatim), lettersOf) &&
+    hasAll(text, [...sure], outlineOf) &&
+    hasAll(text, loneSigns, String)
+  );
+}
+
+/** Where the survey has measured none, the model may still see a box or a blank in unread ink. */
+function areSignsKnown(words: readonly Word[]): boolean {
+  return words.some(isMeasured) || !words.some(isUnread);
+}
+
+/** The state of each box, and then each redaction and blank. */
+function signsIn(text: string): string[] {
+  return [...boxStates(text).map(String), ...(text.match(REDACTION_OR_BLANK) ?? [])];
+}
+
+/** The struck characters, in no order. */
+function struckIn(rows: readonly Cell[][]): string {
+  const stretches = rows
+    .flat()
+    .flatMap(({ text, styles = [] }) =>
+      styles.flatMap(({ start, end, struck }) => (struck ? text.slice(start, end) : [])),
+    );
+  return [...lettersOf(stretches.join(''))].sort().join('');
+}
 
 function lettersOf(text: string): string {
   return stripMarks(text).replace(JOINT, '');
@@ -85,9 +123,9 @@ export function outlineOf(text: string): string {
 }
 
 function outlineWithSigns(text: string): string {
-  return text
-    .split(new RegExp(`(${MEASURED.source})`))
-    .map((part, at) => (at % 2 === 1 ? part[0] : outlineOf(part)))
+  const isSign = (character: string): boolean => hasBox(character) || character === REDACTION;
+  return runsOf([...text], ([first], next) => isSign(first) === isSign(next))
+    .map((run) => (isSign(run[0]) ? run.join('') : outlineOf(run.join(''))))
     .join('');
 }
 
