@@ -58,11 +58,12 @@ export function redraft(block: Block, lines: Line[], survey: Survey): DraftBlock
   // The model misses more headings and footnotes than the survey makes up.
   if (same && /heading|title|footnote/.test(same.kind) && (block.kind === 'text' || block.kind === 'list')) return same;
 
-  // It takes an item with others under it for their heading, and the one after them for prose.
-  const isByNestedItem = (at: number): boolean =>
-    [survey.blocks[at - 1], survey.blocks[at + 1]].some((other) => other?.kind === 'list' && other.depth > 0);
-  if (/heading|text/.test(block.kind) && same?.kind === 'list' && isByNestedItem(survey.blocks.indexOf(same)))
-    return same;
+  // It takes an item with others under it for their heading, and any item of a list for prose.
+  const isByItem = (at: number): boolean =>
+    [survey.blocks[at - 1], survey.blocks[at + 1]].some(
+      (other) => other?.kind === 'list' && (other.depth > 0 || block.kind === 'text'),
+    );
+  if (/heading|text/.test(block.kind) && same?.kind === 'list' && isByItem(survey.blocks.indexOf(same))) return same;
 
   const labelled =
     (block.kind === 'header' || block.kind === 'footer') && !isFurniture

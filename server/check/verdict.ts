@@ -2,7 +2,7 @@
 import type { Block } from '../document/block';
 import { sum } from '../document/collections';
 import { isUnread, type Word } from '../document/lines';
-import { commonPlaces, essence } from '../document/similarity';
+import { commonPlaces, essence, similarity } from '../document/similarity';
 import { fingerprint } from './differences';
 import { isBeyondModel, losesAccents } from './writingSystems';
 
@@ -14,6 +14,7 @@ const MAX_MISSED = 3;
 // Letters that may have run together in one mark.
 const MARK_LETTERS = 3;
 const MIN_PASSAGE_WORDS = 10;
+const MIN_STRUCK_LIKENESS = 0.6;
 
 export interface Verdict {
   takes: 'model' | 'evidence';
@@ -63,6 +64,9 @@ export function judge(
   const byShape = settleLookalikes(read, seen);
   if (byShape) return byShape;
   const numbersDiffer = digitsOf(ours) !== digitsOf(theirs);
+  // A strike turns a c into an e, or a space into a hyphen, and the line reader is as sure as ever.
+  if (words.every(({ struck }) => struck) && !numbersDiffer && similarity(ours, theirs) >= MIN_STRUCK_LIKENESS)
+    return { takes: confidence >= MODEL_SURE ? 'model' : 'evidence', settled: confidence >= MODEL_SURE };
   // A watermark or a stroke hides single letters from the line reader.
   if (
     looseMarks > 0 &&

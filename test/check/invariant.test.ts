@@ -214,6 +214,13 @@ describe('a kind needs evidence', () => {
     expect(await joined(steps.toReversed())).toEqual([steps.toReversed().join(' ')]);
   });
 
+  test('the items of a list are no paragraphs', async () => {
+    const lines = linesOf(['1. Open the valve by hand', '2. Read the gauge'], 'text-layer');
+    const survey = surveyWith(lines);
+    const read = survey.blocks.map(({ text, box }) => readingOf('text', text, box));
+    expect(await blocksAfter(survey, read)).toMatchObject([{ kind: 'list' }, { kind: 'list' }]);
+  });
+
   test('a listing keeps its lines, and its closing brace', async () => {
     const lines = [
       [100, 'while (i < n) {'],

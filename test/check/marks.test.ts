@@ -30,6 +30,13 @@ test.each([
   }
 });
 
+test('the model mends a letter that a strike has changed', async () => {
+  const line = struckLine(100, 300, 'Dogs may enter the ~kitehen~ garden', 'line-reader');
+  expect(await markdownAfter([line], 'text', 'Dogs may enter the kitchen garden')).toBe(
+    'Dogs may enter the ~~kitchen~~ garden',
+  );
+});
+
 test('a strike through unread ink falls on the word that the model reads there', async () => {
   const line = struckLine(100, 300, 'A deposit of ~200~ 350 crowns is due', 'ink');
   expect(await markdownAfter([line], 'text', 'A deposit of 200 350 crowns is due')).toBe(
@@ -68,4 +75,14 @@ test.each(['text', 'list', 'checkbox', 'heading'])('a row of boxes keeps its sta
   const own = composeRegions(surveyWith(lines).blocks, { page: 1, tables: 'auto' }).map(({ markdown }) => markdown);
   expect(own.join('\n')).toMatch(/(□|\[ \]) Yes\W+(☒|x\]) No/);
   expect(await markdownAfter(lines, kind, 'Is the boat insured? ☒ Yes No')).toBe(own.join('\n'));
+});
+
+test('a redaction does not part its sentence', async () => {
+  const line = lineAt(100, 300, 'The payment was made to █ on the first day of the month', 'text-layer');
+  const parts = [line.words.slice(0, 5), line.words.slice(6)].map((words) =>
+    readingOf('text', words.map(({ text }) => text).join(' '), boxAround(words)),
+  );
+  expect(await blocksAfter(surveyWith([line]), parts)).toMatchObject([
+    { text: 'The payment was made to █ on the first day of the month' },
+  ]);
 });

@@ -20,7 +20,7 @@ import { rowsOf, toFragments } from '../../survey/layout/rows';
 import { isMonospace } from '../../survey/layout/style';
 import type { Subject } from '../subject';
 import { looksLikeFormula } from './formulaSigns';
-import { isMeasured, isTick } from './trust';
+import { isGap, isMeasured, isTick } from './trust';
 
 const MAX_LABEL_WORDS = 3;
 const MAX_HEADING_WORDS = 40;
@@ -158,8 +158,7 @@ function mayTakeFrom(source: DraftBlock, region: DraftBlock, all: readonly Draft
       // The model reads some code as prose, or in pieces, which loses its lines and its indentation.
       if (source.lines.length === 1 && !isProgram(source.lines)) return true;
       if (region.kind === 'table') return !isProgram(source.lines) && hasColumns(source.lines, []);
-      const taken = new Set(wordsOf(region.lines));
-      return region.kind === 'code' && wordsOf(source.lines).every((word) => taken.has(word));
+      return region.kind === 'code' && takesAll(source, region);
     }
     case 'table': {
       // It reads some tables of numbers column by column, as text, and leaves out the last rows of others.
@@ -170,8 +169,14 @@ function mayTakeFrom(source: DraftBlock, region: DraftBlock, all: readonly Draft
       // Running text has no place for a fraction, or for rows.
       return !isRunningText(region) || source.text === '' || rowsOf(source.lines).length === 1;
     default:
-      return true;
+      // It takes a redaction or a blank for the end of a paragraph.
+      return !isRunningText(region) || !wordsOf(source.lines).some(isGap) || takesAll(source, region);
   }
+}
+
+function takesAll(source: DraftBlock, { lines }: DraftBlock): boolean {
+  const taken = new Set(wordsOf(lines));
+  return wordsOf(source.lines).every((word) => taken.has(word));
 }
 
 /** The words that have another cell beside them. The survey's table may also hold a caption, notes, or prose at its side. */

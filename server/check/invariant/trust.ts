@@ -35,8 +35,8 @@ export const isMeasured = (word: Word): boolean => isTick(word) || isGap(word);
 export const isVerbatim = (word: Word): boolean => word.witness === 'text-layer' || isMeasured(word);
 
 /** The model may respell it with letters of the same shapes, and no more. */
-export const isSure = ({ witness, confidence }: Word): boolean =>
-  witness === 'line-reader' && confidence >= READER.sure;
+export const isSure = ({ witness, confidence, struck }: Word): boolean =>
+  witness === 'line-reader' && confidence >= READER.sure && !struck;
 
 export const isTrustedInCell = (word: Word): boolean =>
   isVerbatim(word) || isSure(word) || word.struck === true || LONE_SIGN.test(word.text);
