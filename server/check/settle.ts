@@ -45,9 +45,11 @@ function chooseAndFlag(subject: Subject, scene: Scene): Block {
     isFromPixels &&
     (losesAccents([chosen, ...subject.readings].map(textOf).join(' ')) ||
       (hasLineReader ? isBeyondLineReader(text) : chosen.reader === 'model' && isBeyondModel(text)));
+  const ordered = draft.kind === 'table' ? wordsOf(inRowOrder(draft.lines)) : words;
   const flags = tidy([
     ...chosen.flags,
-    ...doubtBlurred(text, draft.kind === 'table' ? wordsOf(inRowOrder(draft.lines)) : words),
+    ...doubtBlurred(text, ordered),
+    ...doubtWords(text, ordered, ({ mayBeStruck }) => mayBeStruck === true, 'may be struck out, in whole or in part'),
     ...(chosen.kind === 'formula' && words.some(({ struck }) => struck) ? [STRUCK_FORMULA] : []),
     ...(isUnsupported || mayBeOutOfOrder(text) ? [UNSUPPORTED_SCRIPT] : []),
   ]);
@@ -137,10 +139,14 @@ export function agreement(reading: Block, draft: DraftBlock): number {
 
 /** Two readers can make the same guess at a smudge. */
 export function doubtBlurred(text: string, words: readonly Word[]): Flag[] {
-  return words
-    .filter(({ blurred, text: own, confidence }) => blurred && (/\d/.test(own) || confidence < 0.97))
-    .map((word): Flag => {
-      const span = new Evidence(text, words).words.find((placed) => placed.word === word)?.span;
-      return span ? uncertain(span, 'is blurred') : { code: 'uncertain', message: 'Part of this is blurred.' };
-    });
+  const isBlurred = ({ blurred = false, text: own, confidence }: Word): boolean =>
+    blurred && (/\d/.test(own) || confidence < 0.97);
+  return doubtWords(text, words, isBlurred, 'is blurred');
+}
+
+function doubtWords(text: string, words: readonly Word[], isDoubted: (word: Word) => boolean, cause: string): Flag[] {
+  return words.filter(isDoubted).map((word): Flag => {
+    const span = new Evidence(text, words).words.find((placed) => placed.word === word)?.span;
+    return span ? uncertain(span, cause) : { code: 'uncertain', message: `Part of this ${cause}.` };
+  });
 }

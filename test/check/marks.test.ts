@@ -86,3 +86,10 @@ test('a redaction does not part its sentence', async () => {
     { text: 'The payment was made to █ on the first day of the month' },
   ]);
 });
+
+test('a word that may be struck is flagged', async () => {
+  const line = lineAt(100, 300, 'A deposit of 200350 crowns is due');
+  line.words[3].mayBeStruck = true;
+  const [{ flags }] = await regionsAfter([line], 'text', 'A deposit of 200350 crowns is due');
+  expect(flags).toMatchObject([{ code: 'uncertain', span: { text: '200350' } }]);
+});
