@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { line, markdownOf, pdfWith, rectangle, table, text } from '../support/typed';
+import { line, markdownOf, pdfWith, rectangle, rectOf, table, text } from '../support/typed';
 
 const BOILS = text(0, 'Water boils at         degrees at sea level.');
 const blank = (row, from, to) => `${rectangle(row, from, to, -2, 0.6)} f`;
@@ -13,6 +13,14 @@ test.each([
 ])('a blank that is %s shows in its sentence', async (_, drawn) =>
   expect(await withMarks([BOILS, drawn])).toBe('Water boils at <blank> degrees at sea level.'),
 );
+
+test.each([
+  ['is empty', '', /^Water boils at _+ degrees at sea level\.$/],
+  ['is filled in', '/V (100)', /^Water boils at 100\s+degrees at sea level\.$/],
+])('a field in a sentence that %s', async (_, value, expected) => {
+  const page = `/Annots [<< /Subtype /Widget /FT /Tx /T (a) ${rectOf(0, 15, 22)} ${value} >>]`;
+  expect(await markdownOf(pdfWith([BOILS], { page }))).toMatch(expected);
+});
 
 test('a blank may start or end a sentence, or follow a label', async () => {
   const content = [

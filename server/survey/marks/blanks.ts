@@ -1,5 +1,5 @@
 // Lines to write an answer on, which are drawn and not typed.
-import { minBy, runsOf } from '../../document/collections';
+import { minBy, partition, runsOf } from '../../document/collections';
 import { ASCENT } from '../../document/drawing';
 import {
   centreX,
@@ -61,6 +61,10 @@ export function withBlanks(scene: Scene, sheet: Sheet): Scene {
     const standIn = blankOn(line, wordsAt(grow(line, 0, ROW_REACH * size)), scene, sheet, size);
     return standIn ? { area: grow(frameOn(line, scene, sheet, size) ?? line, JOINT), standIn } : [];
   });
+  for (const { box } of sheet.drawing.fields.filter(({ value }) => value === '')) {
+    const standIn = !blanks.some(({ area }) => intersects(area, box)) && blankInField(box, wordsAt(box));
+    if (standIn) blanks.push({ area: box, standIn });
+  }
   const isOther = (box: Box): boolean => !blanks.some(({ area }) => shareInside(area, box) > 0.5);
   const rest = {
     ...scene,
@@ -184,14 +188,33 @@ function blankOn(line: Box, words: readonly Word[], scene: Scene, sheet: Sheet, 
   if (isOrnament || isLeader || isFrame || isFilledIn || ink.density(room) > MAX_INK_ABOVE) return undefined;
   if (scene.fills.some((fill) => intersects(fill, room) && shareInside(fill, like.box) < 0.5)) return undefined;
 
-  const count = Math.round(widthOf(line) / (UNDERSCORE_WIDTH * size));
-  const text = '_'.repeat(Math.min(UNDERSCORES.most, Math.max(UNDERSCORES.least, count)));
   return {
-    text,
+    text: underscoresFor(line, size),
     standsFor: 'blank',
     left: follows ? Math.min(line[0], before.box[2] + size / 2) : line[0],
     right: line[2],
     baseline,
     like,
   };
+}
+
+/** An empty field of a form is a blank where it stands inside a sentence. `row` are the words at its height. */
+function blankInField(box: Box, row: readonly Word[]): StandIn | undefined {
+  const near = row.filter((word) => Math.abs(overlapX(word.box, box)) < WORD_GAP * word.size);
+  const [before, after] = partition(near, (word) => centreX(word.box) < centreX(box));
+  if (before.length === 0 || after.length === 0 || heightOf(box) > MAX_FRAME_HEIGHT * before[0].size) return undefined;
+  const [like] = before;
+  return {
+    text: underscoresFor(box, like.size),
+    standsFor: 'blank',
+    left: box[0],
+    right: box[2],
+    baseline: like.baseline,
+    like,
+  };
+}
+
+function underscoresFor(box: Box, size: number): string {
+  const count = Math.round(widthOf(box) / (UNDERSCORE_WIDTH * size));
+  return '_'.repeat(Math.min(UNDERSCORES.most, Math.max(UNDERSCORES.least, count)));
 }
