@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isAdded, SourceMap } from '../../server/revise/sourceMap';
-import { editedResult, mergeInGroups, paged, textOf } from '../support/editions';
+import { editedResult, markdownOf, mergeInGroups, paged, textOf } from '../support/editions';
 import { joinablePages, somePages } from '../support/pages';
 
 const VOCABULARY = (
@@ -69,7 +69,7 @@ function versionsOf(plans) {
     first.push(...(isOnNewPage && at > 0 ? [null] : []), ...heading, blockOf(kind, units));
     mine.push(...heading, ...own(units), ...note);
     if (source === 'drop') {
-      dropped.push(...(isWorkedOn ? [at] : []));
+      dropped.push(...(isWorkedOn ? own(units) : []));
       second.push(...heading);
       merged.push(...heading, ...(isWorkedOn ? own(units) : []), ...note);
     } else {
@@ -109,10 +109,9 @@ const marksIn = (text) => (text.match(/(EDIT|NOTE)\d+/g) ?? []).sort();
 test('each edit, deletion and note is in its place in a new edition, however its pages come', () => {
   fc.assert(
     fc.property(cases, ({ start, pages, groups, merged, dropped }) => {
-      fc.pre(dropped.length === 0);
       for (const result of [mergeInGroups(start, pages), mergeInGroups(start, pages, groups)]) {
         expect(result.text).toBe(textOf(merged));
-        expect(result.flagged).toEqual([]);
+        expect(result.flagged).toEqual(dropped.map(markdownOf));
         expect(result.pages.map(({ number, former }) => [number, former])).toEqual(
           pages.map(({ number }) => [number, undefined]),
         );
@@ -122,7 +121,7 @@ test('each edit, deletion and note is in its place in a new edition, however its
   );
 });
 
-test('no edit is lost or doubled, even where its paragraph is dropped or the job is cancelled', () => {
+test('no edit is lost or doubled at any time while the pages are read one job after another', () => {
   fc.assert(
     fc.property(cases, ({ start, pages, groups, second }) => {
       // Each group is a job of its own, as with chosen pages.

@@ -102,7 +102,8 @@ export class Carrier {
     if (splices.length === 0) return false;
     edits.splices.push(...splices);
     const text = applySplices(heir.text, edits.splices);
-    const markdown = text.trim() === '' ? '' : edits.versions.head + text + edits.versions.tail;
+    const isEmptied = text.trim() === '' || text === heir.text.slice(0, heir.repeated).trimEnd();
+    const markdown = isEmptied ? '' : edits.versions.head + text + edits.versions.tail;
     if (markdown === region.markdown) return false;
     Object.assign(region, withText(region, markdown));
     return true;

@@ -54,7 +54,7 @@ export function lodge(pages: readonly Page[], lodgings: readonly Lodging[]): voi
     while (lodged.has(page.regions[index])) index++;
     leftover.id = freeId(page);
     // Its own box shows other text by now, unless the user drew it where nothing was read.
-    if (at >= 0 && leftover.parsed !== '') leftover.box = all[at].region.box;
+    if (all.length > 0 && leftover.parsed !== '') leftover.box = all[Math.max(0, at)].region.box;
     page.regions.splice(index, 0, leftover);
     lodged.add(leftover);
   }

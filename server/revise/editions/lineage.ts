@@ -59,6 +59,11 @@ export class Lineage {
     );
   }
 
+  /** The blocks that it is joined with, and itself. */
+  flowOf(block: Block): readonly Block[] {
+    return this.#flowOf.get(block)!.blocks;
+  }
+
   heirsOf(block: Block): readonly Block[] {
     return this.#heirs.get(block) ?? [];
   }
@@ -98,11 +103,11 @@ export class Lineage {
     return this.#distinct.has(block);
   }
 
-  /** Its heirs stand next to those of a distinct neighbour. */
+  /** Its heirs stand next to those of a neighbour, and one of the two is distinct. */
   isInContext(block: Block): boolean {
     const own = this.#heirs.get(block);
     const [before, after] = [this.#blocks[block.index - 1], this.#blocks[block.index + 1]].map((neighbour) =>
-      this.#distinct.has(neighbour) ? this.#heirs.get(neighbour) : undefined,
+      this.#distinct.has(block) || this.#distinct.has(neighbour) ? this.#heirs.get(neighbour) : undefined,
     );
     const meet = (first?: Block[], second?: Block[]): boolean =>
       !!first && !!second && [0, 1].includes(second[0].index - first[first.length - 1].index);

@@ -12,14 +12,15 @@ import {
 import { fileOf, freeFigureId, withId } from '../figureFiles';
 import type { Merged, Merging } from '../merging';
 import type { SourceMap } from '../sourceMap';
-import { blocksOf, brokenWordsIn, outlineOf, versionsOf, type Block } from './blocks';
+import { blocksOf, brokenWordsIn, outlineOf, type Block } from './blocks';
 import { Carrier } from './carry';
 import { Coverage } from './coverage';
 import { guestsIn, seat, type Fate } from './guests';
 import { isFlagged, lodge } from './leftovers';
 import { Lineage } from './lineage';
-import { placeWork, type Work } from './placeWork';
+import { placeWork } from './placeWork';
 import { isOfEdition, sideBySide } from './seams';
+import { worksOf } from './work';
 
 /** None of the `fresh` pages has been read from the edition `hash` before. */
 export function mergeEdition(
@@ -29,6 +30,7 @@ export function mergeEdition(
   stored: FormerEdition | undefined,
   { isChosen, pageCount, unread, pending = unread, pageMarkers = false }: Merging,
 ): Merged & { former?: FormerEdition } {
+  // `old` has what is still of the earlier edition, and `pages` the result to be. Both have the user's text.
   const typed = map.pages.map((page) => ({ ...page, regions: page.regions.map((region) => map.current(region)) }));
   const old = typed.map((page) =>
     isOfEdition(page, hash) ? { ...page, regions: page.regions.filter(isLeftover) } : page,
@@ -40,30 +42,18 @@ export function mergeEdition(
   const pages = settlePages(sideBySide(staying, fresh, former), { pageMarkers });
   const regions = new Map(pages.flatMap((page) => page.regions.map((region) => [region.id, region])));
 
-  const fates = new Map<string, Fate>();
+  const unmoved = new Map<string, Fate>();
   for (const { id } of staying.flatMap((page) => page.regions.filter((region) => !isLeftover(region))))
-    fates.set(id, { own: [regions.get(id)!], first: regions.get(id), last: regions.get(id) });
+    unmoved.set(id, { own: [regions.get(id)!], first: regions.get(id), last: regions.get(id) });
   const guests = guestsIn(map);
-  const hosts = new Set(guests.map(({ host }) => host));
-  const moved = new Set(guests.map(({ piece }) => piece.region?.id));
-  const live = new Map(
-    old
-      .filter((page) => !(isChosen && arriving.has(page.number) && page.regions.every(isBlank)))
-      .flatMap((page) => page.regions)
-      // To delete one's own side of a conflict is to choose the source's.
-      .filter((region) => region.markdown !== '' || !isFlagged(map.find(region.id)!.region, 'changed'))
-      .map((region) => [(isUnderWay && region.formerId) || region.id, region]),
-  );
-  const works = former.regions.map(({ id, text }): Work | undefined => {
-    const region = live.get(id);
-    if (!region) return undefined;
-    const versions = versionsOf(region, text);
-    const isWorkedOn = region.corrected
-      ? !!(region.markdown || versions.base)
-      : isTouched(region) && versions.mine !== versions.base;
-    const [isHost, isMoved] = [hosts.has(region.id), moved.has(region.id)];
-    return { ...versions, region, isWorkedOn, isHost, isMoved, onOldPage: fates.get(region.id)?.own[0] };
-  });
+  // A page whose text was all deleted comes back when it is asked for by number.
+  const worked = old.filter((page) => !(isChosen && arriving.has(page.number) && page.regions.every(isBlank)));
+  const live = worked
+    .flatMap((page) => page.regions)
+    // To delete one's own side of a conflict is to choose the source's.
+    .filter((region) => region.markdown !== '' || !isFlagged(map.find(region.id)!.region, 'changed'));
+  const byFormerId = new Map(live.map((region) => [(isUnderWay && region.formerId) || region.id, region]));
+  const works = worksOf(former.regions, byFormerId, guests, (id) => unmoved.get(id)?.last);
 
   const renewed = pages.filter((page) => isOfEdition(page, hash));
   const outlines = [
@@ -86,18 +76,14 @@ export function mergeEdition(
     page.regions = page.regions.filter((one) => !placed.taken.has(one) && !carrier.absorbed.has(one));
   const ids = nameFigures(pages, fresh);
   const settled = settlePages(pages, { pageMarkers });
+  const fates = new Map([...[...unmoved].filter(([id]) => !placed.fates.has(id)), ...placed.fates]);
   const leftovers = placed.lodgings.map(({ leftover }) => leftover);
   const isUnfinished = !coverage.isComplete && (renewed.length < pages.length || leftovers.length > 0);
   // A leftover may yet find its place, and then has another id.
   const kept = [...placed.kept, ...(isJobDone ? leftovers.filter((one) => isTouched(one) && !isBlank(one)) : [])];
   return {
     pages: settled,
-    parts: seat(
-      map,
-      settled,
-      guests,
-      new Map([...[...fates].filter(([id]) => !placed.fates.has(id)), ...placed.fates]),
-    ),
+    parts: seat(map, settled, guests, fates),
     kept: [...new Set(kept.map(({ id }) => id))],
     ids,
     former: isUnfinished ? former : undefined,

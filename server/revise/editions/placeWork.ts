@@ -1,23 +1,12 @@
 // Decides for each region of the earlier edition whether the user's work on it moves to its heirs, or stays as a leftover.
 import type { Flag, Region } from '../../document/page';
-import { isFloating, type Block, type Versions } from './blocks';
+import { isFloating, type Block } from './blocks';
 import type { Attempt, Carrier } from './carry';
 import type { Coverage } from './coverage';
 import type { Fate } from './guests';
 import { flagged, leftoverOf, type Lodging, type Reason } from './leftovers';
 import type { Lineage } from './lineage';
-
-/** A region of the earlier edition that is still in the result. */
-export interface Work extends Versions {
-  /** With the user's text. */
-  region: Region;
-  /** It is edited, deleted or corrected. */
-  isWorkedOn: boolean;
-  isHost: boolean;
-  isMoved: boolean;
-  /** Its copy on a page that has not been read again. */
-  onOldPage?: Region;
-}
+import type { Work } from './work';
 
 export interface Context {
   lineage: Lineage;
@@ -42,6 +31,7 @@ export function placeWork(blocks: readonly Block[], works: readonly (Work | unde
   const placed: Placed = { fates: new Map(), lodgings: [], kept: [], taken: new Set() };
   // What the edition has dropped was after these: the last region that a page has, and the last one with the leftovers.
   let [lastOnPage, last]: (Region | undefined)[] = [];
+  const dropped = new Set<readonly Block[]>();
   for (const [at, block] of blocks.entries()) {
     const work = works[at];
     const fate = work && place(block, work);
@@ -57,6 +47,17 @@ export function placeWork(blocks: readonly Block[], works: readonly (Work | unde
       .heirsOf(block)
       .map(regionOf)
       .filter((heir) => !carrier.absorbed.has(heir));
+  }
+
+  /** An edit keeps all of its paragraph or table, and not only the part that one page had. */
+  function whole(region: Region, flow: readonly Block[]): Region {
+    const joined = (textOf: (part: Block) => string): string =>
+      flow
+        .filter((part) => textOf(part) !== '')
+        .map((part, at) => (at > 0 ? part.joint : '') + textOf(part))
+        .join('');
+    const [original, markdown] = [joined(({ text }) => text), joined(({ index, text }) => works[index]?.mine ?? text)];
+    return { ...region, markdown, reader: 'user', original, parsed: undefined, flags: [] };
   }
 
   /** A region that stays on its old page, with its guests, has no fate. */
@@ -83,7 +84,11 @@ export function placeWork(blocks: readonly Block[], works: readonly (Work | unde
       return succeeded();
     }
 
-    const leftover = leftoverOf(region, block.id);
+    const flow = lineage.flowOf(block);
+    const isDroppedWhole = isFinal && flow.length > 1 && flow.every((part) => heirsOf(part).length === 0);
+    if (isDroppedWhole && dropped.has(flow)) return { own: [], last };
+    if (isDroppedWhole) dropped.add(flow);
+    const leftover = leftoverOf(isDroppedWhole ? whole(region, flow) : region, block.id);
     const isConflict = !!attempt?.conflicts.length && coverage.isSure(block);
     const reason: Reason = isConflict ? 'changed' : isFinal ? 'dropped' : 'waiting';
     // The source can't have dropped what it never gave, and a leftover's flag was the user's to clear.
