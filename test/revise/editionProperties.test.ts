@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isAdded, SourceMap } from '../../server/revise/sourceMap';
@@ -14,9 +15,8 @@ const REPEATED = 'This part is left blank on purpose by the county office.';
 
 /** From few words, so that sentences have many in common. Its second word is its own. */
 function sentence(name) {
-  let state = [...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 65521, 7);
-  const next = () => VOCABULARY[(state = (state * 75 + 74) % 65537) % VOCABULARY.length];
-  return ['The', name, ...Array.from({ length: 7 }, next), 'ends.'].join(' ');
+  const bytes = createHash('sha256').update(name).digest().subarray(0, 7);
+  return ['The', name, ...Array.from(bytes, (byte) => VOCABULARY[byte % VOCABULARY.length]), 'ends.'].join(' ');
 }
 
 /** Its units are sentences or rows. Each has one place that the user or the source may change. */

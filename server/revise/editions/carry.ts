@@ -68,6 +68,15 @@ export class Carrier {
     return { ...found, commit };
   }
 
+  /** A later part of a table whose rows are all deleted has only its repeated header left, which goes too. */
+  dropBareHeaders(heirs: readonly Block[]): void {
+    for (const heir of heirs.filter(({ kind }) => kind === 'table')) {
+      const region = this.#regionOf(heir);
+      const header = region.original?.slice(0, heir.repeated || (region.trim?.[0] ?? 0)).trimEnd();
+      if (header && region.markdown.trimEnd() === header) Object.assign(region, withText(region, ''));
+    }
+  }
+
   /** Whether the user and the source have changed one sentence or row. */
   sharesSentence(block: Block, mine: string): boolean {
     const changed = this.#lineage.changedSentences(block);
@@ -102,8 +111,7 @@ export class Carrier {
     if (splices.length === 0) return false;
     edits.splices.push(...splices);
     const text = applySplices(heir.text, edits.splices);
-    const isEmptied = text.trim() === '' || text === heir.text.slice(0, heir.repeated).trimEnd();
-    const markdown = isEmptied ? '' : edits.versions.head + text + edits.versions.tail;
+    const markdown = text.trim() === '' ? '' : edits.versions.head + text + edits.versions.tail;
     if (markdown === region.markdown) return false;
     Object.assign(region, withText(region, markdown));
     return true;

@@ -70,6 +70,7 @@ export function mergeEdition(
   const regionOf = ({ id }: Block): Region => regions.get(id)!;
   const carrier = new Carrier(lineage, broken, regionOf);
   const placed = placeWork(earlier, works, { lineage, coverage, carrier, regionOf });
+  carrier.dropBareHeaders(later);
 
   lodge(pages, placed.lodgings);
   for (const page of pages)
