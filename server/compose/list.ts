@@ -20,7 +20,11 @@ export class ListWriter {
 
   item({ text, styles, depth, number: counted }: Block & { kind: 'list' }): string {
     const bare = text.replace(PRINTED_BULLET, '');
-    const printed = PRINTED_NUMBER.exec(bare);
+    const isStruck = (at: number): boolean =>
+      styles?.some(({ struck, start, end }) => struck && start <= at && at < end) ?? false;
+    // A marker can't be struck, so the old number of a renumbered clause stays in the text.
+    const isRenumbered = isStruck(text.length - bare.length) && !isStruck(text.length - 1);
+    const printed = isRenumbered ? null : PRINTED_NUMBER.exec(bare);
     const hasOwnMark = bare !== text || PRINTED_LABEL.test(bare);
     const number = printed ? Number(printed[1]) : hasOwnMark ? undefined : counted;
     // Depths may skip a level.
@@ -28,7 +32,7 @@ export class ListWriter {
     const marker = { depth, number, mark: number === undefined ? '-' : delimiter(number, printed?.[2] ?? '.', before) };
     const indent = ' '.repeat(this.#open.map(spell).join('').length);
     this.#open.push(marker);
-    const own = bare.replace(PRINTED_NUMBER, '');
+    const own = bare.slice(printed?.[0].length);
     return indent + spell(marker) + escapeParagraph(own, stylesFrom(styles, text.length - own.length));
   }
 }

@@ -75,6 +75,8 @@ function byShape(glyphs: readonly Glyph[], ink: Ink): Changes {
 
 /** The square that the glyph itself draws. A key cap's is wider than its letter. */
 function squareOf(glyph: Glyph, ink: Ink): Outline | undefined {
+  const inked = ink.extent(glyphBox(glyph));
+  if (!inked || widthOf(inked) < MIN_SQUARE * glyph.size) return undefined;
   const place = grow(glyphBox(glyph), SLACK * glyph.size);
   const isOwn = ({ box }: Outline): boolean =>
     widthOf(box) >= MIN_SQUARE * glyph.size && overlapX(place, box) >= widthOf(box) && holdsCentreOf(place, box);

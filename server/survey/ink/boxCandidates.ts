@@ -11,10 +11,11 @@ import {
   widthOf,
   type Box,
 } from '../../document/geometry';
-import type { Word } from '../../document/lines';
+import { lineOf, type Word } from '../../document/lines';
 import { TICK_MARK } from '../../document/ticks';
 import { isTyped, judgeFigure, SQUARE_LETTER, SURE_LETTER, type Figure } from './boxOrLetter';
 import type { Ink } from './ink';
+import { unexplainedMarks } from './inkLines';
 import { isRing, MIN_SIDE, squaresAt } from './outlines';
 import { inkTest } from './patch';
 import { buttonContent, contentOf, type Content } from './tickShapes';
@@ -42,8 +43,16 @@ export function boxCandidates(words: readonly Word[], ink: Ink): Candidate[] {
   const isSized = (length: number, label: Word, { least, most }: typeof SIDE): boolean =>
     length >= least * leastSize(label) && length <= most * label.size;
   // A box's sides may have been taken for rules.
-  const underRules = ink.rules.across.map(([left, top, right]): Box => [left, top, right, top + right - left]);
-  const seeds = [...underRules, ...ink.marks.map(({ box }) => box)].filter((seed) => spanOf(seed) >= MIN_SIDE);
+  const byRules = ink.rules.across.flatMap(([left, top, right, bottom]): Box[] => [
+    [left, top, right, top + right - left],
+    [left, bottom - (right - left), right, bottom],
+  ]);
+  const typed = words.filter((word) => isTyped(word) && [...word.text].length > 1);
+  const marks = unexplainedMarks(
+    ink.marks,
+    typed.map((word) => lineOf([word])),
+  );
+  const seeds = [...byRules, ...marks.map(({ box }) => box)].filter((seed) => spanOf(seed) >= MIN_SIDE);
 
   const found: Candidate[] = [];
   for (const seed of seeds) {

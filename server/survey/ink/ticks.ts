@@ -1,5 +1,4 @@
 // Checkboxes and radio buttons that are ink: on a scan, or in a form that was flattened.
-import { partition } from '../../document/collections';
 import type { Field } from '../../document/drawing';
 import {
   centreX,
@@ -44,7 +43,8 @@ export function drawnBoxes(scene: Scene, { ink, drawing }: Sheet): DrawnBoxes {
   const outlined = candidates.filter(
     (one) => !one.isDoubtful || sure.some((other) => areInLine(one, other, SAME_PRINT)),
   );
-  const [boxes, others] = partition(outlined, (one) => isCheckbox(one, outlined, words));
+  const boxes = outlined.filter((one) => isCheckbox(one, outlined, words));
+  const others = candidates.filter((one) => !boxes.includes(one));
   return {
     ticks: boxes
       .filter((one) => isLabelled(one, boxes, ink))
