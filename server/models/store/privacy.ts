@@ -2,14 +2,14 @@
 import { chmod, mkdir, readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { unlessMissing } from '../../files';
+import { PRIVATE_MODES } from '../../permissions';
 import { CACHES } from './caches';
 import { inHome } from './home';
 
-const MODES = { folder: 0o700, file: 0o600 };
 const OTHERS_RIGHTS = 0o077;
 
 export async function makePrivateFolder(folder: string): Promise<void> {
-  await mkdir(folder, { recursive: true, mode: MODES.folder });
+  await mkdir(folder, { recursive: true, mode: PRIVATE_MODES.folder });
 }
 
 /** Writes a file of a cache with `write`. Its folder hides it until it has its own mode. */
@@ -20,7 +20,7 @@ export async function writePrivately<T>(
 ): Promise<void> {
   await makePrivateFolder(dirname(path));
   await write(path, content);
-  await setMode(path, MODES.file);
+  await setMode(path, PRIVATE_MODES.file);
 }
 
 /** Makes a folder private with all that is in it. The folder itself comes last, so a private one is known to be done. */
@@ -28,9 +28,9 @@ export async function makeTreePrivate(folder: string): Promise<void> {
   for (const entry of (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? []) {
     // A link is passed over, since what it leads to is not the cache's.
     if (entry.isDirectory()) await makeTreePrivate(join(folder, entry.name));
-    else if (entry.isFile()) await setMode(join(folder, entry.name), MODES.file);
+    else if (entry.isFile()) await setMode(join(folder, entry.name), PRIVATE_MODES.file);
   }
-  await setMode(folder, MODES.folder);
+  await setMode(folder, PRIVATE_MODES.folder);
 }
 
 /** Closes the caches that others can look into, such as those that were copied here. It never throws. */

@@ -11,6 +11,7 @@ import { openSource } from '../../input/openSource';
 import type { RenderedPage, RenderRequest, Source, SourceFacts } from '../../input/source';
 import { LONGEST_SIDE } from '../../models/granite/tiles';
 import { joinStrips, type JoinedSurvey } from '../../survey/joinStrips';
+import { levelStrips } from '../../survey/levelStrips';
 import { cutIntoStrips, stripWith, type Part } from '../../survey/strips';
 import { surveyPage } from '../../survey/survey';
 import { obtainLineReader, type LineReaderRequest } from './lineReaders';
@@ -104,7 +105,7 @@ async function surveyAt(
   const { isEncrypted } = await sourceFor(request);
   const whole: Part = { raster, drawing };
   const surveyed: SurveyedPage[] = [];
-  for (const part of !isLong ? [whole] : only ? [stripWith(whole, only)] : cutIntoStrips(whole)) {
+  for (const part of !isLong ? [whole] : only ? [stripWith(whole, only)] : levelStrips(cutIntoStrips(whole))) {
     const { toPage, isOverlong } = part;
     const options = { readPictures: effort !== 'fast', lineReader, only, toPage, watch };
     const upright = await surveyPage(part.raster, part.drawing, options);

@@ -8,8 +8,8 @@ const DEGREE = Math.PI / 180;
 const MAX_SKEW = 15;
 // Less than this moves the end of a line by under half a letter, and is not worth the blur of turning.
 const MIN_SKEW = 0.25 * DEGREE;
-const MIN_LETTERS = 12;
-const MAX_LETTERS = 6000;
+export const MIN_LETTERS = 12;
+export const MAX_LETTERS = 6000;
 // A page is left as it is unless the other way is this much better.
 const SIDEWAYS_MARGIN = 1.5;
 const MIN_LEAN = 0.04;
@@ -50,7 +50,7 @@ function leanOf(rows: Chain[]): number {
 }
 
 /** The turn after which the marks' centres fall into the fewest rows. */
-function findSkew(marks: Blob[]): number {
+export function findSkew(marks: Blob[]): number {
   const xs = Float32Array.from(marks, ({ box }) => centreX(box));
   const ys = Float32Array.from(marks, ({ box }) => centreY(box));
   const reach = 2 * Math.ceil(Math.max(...xs.map(Math.abs), ...ys.map(Math.abs)));
