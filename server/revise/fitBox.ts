@@ -2,7 +2,7 @@
 import { FIGURE_LINK } from '../compose/figures';
 import { Failure } from '../document/failure';
 import { centreX, centreY, intersects, overlapX, overlapY, shareInside, union, type Box } from '../document/geometry';
-import type { Page, Region } from '../document/page';
+import { isLeftover, type Page, type Region } from '../document/page';
 import type { SourceMap } from './sourceMap';
 
 // A box with this share of its area in another lies inside it.
@@ -25,7 +25,7 @@ export interface Fit {
  */
 export function fitBox(map: SourceMap, page: Page, drawn: Box, own?: Region): Fit {
   // The box of a leftover from an earlier edition says nothing about this page.
-  const others = page.regions.filter((region) => region !== own && region.formerId === undefined);
+  const others = page.regions.filter((region) => region !== own && !isLeftover(region));
   const isCovered = (box: Box, region: Region): boolean => shareInside(box, region.box) > INSIDE;
   const cuts = (box: Box, region: Region): boolean =>
     intersects(box, region.box) &&

@@ -42,6 +42,9 @@ export function relinkPages(pages: readonly Page[], from: string, to: string): P
   }
   return pages.map((page) => ({
     ...page,
+    ...(page.former && {
+      former: { ...page.former, regions: page.former.regions.map((one) => ({ ...one, text: relink(one.text) })) },
+    }),
     regions: page.regions.map((region) => ({
       ...relinked(region),
       ...(region.original !== undefined && { original: relink(region.original) }),

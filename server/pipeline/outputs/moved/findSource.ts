@@ -25,8 +25,11 @@ export async function findSource(label: Label, workspace: Workspace, isThorough:
   ]);
   for (const path of candidates) {
     if (!(await wasReadFrom(label, path)) || (await hasResult(path, label, workspace))) continue;
-    await moveResult(place, place, path, workspace);
-    return path;
+    // A result that can't be written to stays as it is, and still shows its flags.
+    return moveResult(place, place, path, workspace).then(
+      () => path,
+      () => expected,
+    );
   }
   return expected;
 }

@@ -62,11 +62,7 @@ function assetsOf({ assets, record }: Place, linkedName: string): string {
 }
 
 /** `sourcePath` is relative to the record. It shows that Pagefork itself tied the two, whatever their names and folders. */
-function tiedTo(
-  { version, pages, checksums, ...rest }: OutputRecord,
-  source: string,
-  to: Place,
-): OutputRecord & { sourcePath: string } {
+function tiedTo({ version, pages, checksums, ...rest }: OutputRecord, source: string, to: Place): OutputRecord {
   const sourcePath = relative(dirname(to.record), resolve(source)).replaceAll(sep, '/');
   return { version, ...rest, source: basename(source), sourcePath, pages, checksums };
 }
