@@ -66,6 +66,12 @@ test.each([
 test('a grand total on a later page goes before the total of the first', async () =>
   expect(await found([page('Total|300.00'), page('Grand total|900.00')], 'Total')).toEqual(['900.00']));
 
+test('a value that is struck out is passed over', async () => {
+  const line = lineAt(50, 100, 'Total: 200.00 350.00', 'text-layer');
+  line.words[1].struck = true;
+  expect(await found([surveyWith([line])], 'Total')).toEqual(['350.00']);
+});
+
 test('names that tell the sums apart get each as it is labelled', async () => {
   const bill = page('Total|100.00; Shipping|5.00; Grand total|105.00; Paid|105.00; Amount due|0.00');
   expect(await found([bill], 'Total', 'Grand total', 'Amount due')).toEqual(['100.00', '105.00', '0.00']);

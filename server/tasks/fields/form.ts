@@ -1,7 +1,7 @@
 // A page as a form: which entry is beside or under which. Lengths are in font sizes.
 import { minBy, shareOf } from '../../document/collections';
 import { centreX, centreY, holdsCentreOf, overlapX, overlapY, union, type Box } from '../../document/geometry';
-import { lineOf } from '../../document/lines';
+import { lineOf, type Line } from '../../document/lines';
 import { toFragments } from '../../survey/layout/rows';
 import { bodyOf, isBold, type Body } from '../../survey/layout/style';
 import { rulingOf, type Ruling } from '../../survey/tables/ruling';
@@ -20,6 +20,12 @@ export const lettersOf = ({ label, value }: Entry): Phrase => [...label, ...valu
 export const isLabel = ({ label }: Entry): boolean => label.length > 0;
 export const hasDigit = (entry: Entry): boolean => /\d/.test(spell(lettersOf(entry)));
 
+/** A value that is struck out has been withdrawn. */
+function withoutStruckWords(line: Line): Line[] {
+  const words = line.words.filter(({ struck }) => !struck);
+  return words.length === line.words.length ? [line] : words.length > 0 ? [lineOf(words)] : [];
+}
+
 export class Form {
   entries: Entry[];
   readonly #ruling: Ruling;
@@ -27,7 +33,7 @@ export class Form {
   readonly #body: Body;
 
   constructor({ lines, survey: { scene } }: PageText, lexicon: Lexicon) {
-    const level = lines.filter(({ angle }) => angle === undefined);
+    const level = lines.filter(({ angle }) => angle === undefined).flatMap(withoutStruckWords);
     this.#body = bodyOf(level);
     this.#ruling = rulingOf(scene, this.#body.size);
     this.#fills = scene.fills;
