@@ -6,10 +6,12 @@ import { causeOf } from '../server/document/failure';
 import { stopwatch } from '../server/stopwatch';
 import { reportAccuracy } from './accuracy';
 import { reportAgreement } from './agreement';
+import { reportDocuments } from './documents';
 import { reportDrafts } from './drafts';
 import { reportEditor } from './editor';
 import { reportFamily } from './families';
 import { FULL_SIZES } from './families/fullSizes';
+import { holdFloors } from './floors';
 import { reportInvoices, reportShuffle } from './generated';
 import { runGpuBench, writeGpuBundle } from './gpu/bundle';
 import { labelledPages } from './labelledPages';
@@ -86,6 +88,17 @@ parsing(command('omnidocbench', 'text edit distance').argument('<folder>', 'hold
 parsing(command('pdf-parse-bench', 'tables or formulas').argument('<folder>', 'holds pdfs/ and ground_truth/')).action(
   (folder: string, options: string[], flags: Flags) => reportPdfParseBench(folder, outFolder(flags), options),
 );
+
+parsing(command('documents', 'score olmocr/NAME, icdar2013 or readoc').argument('<folder>', 'holds pdfs/ and the labels'))
+  .option('--every <N>', 'take one document in N', Number, 1)
+  .option('--score-only', "score the Markdown that is in --out already, Pagefork's or another parser's")
+  .action((folder: string, options: string[], flags: Flags & { scoreOnly?: true }) =>
+    reportDocuments(folder, { ...flags, out: outFolder(flags) }, options),
+  );
+
+command('floors', 'fail where a quick sample of the sets of real documents scores under its floor')
+  .argument('<folder>', 'holds olmocr/, icdar2013/ and readoc/')
+  .action(holdFloors);
 
 parsing(command('invoices', 'amounts, dates and numbers on generated, damaged invoices'))
   .option('--count <N>', 'how many', Number, 12)

@@ -5,11 +5,15 @@ import { SCORE_NAMES, type Scores } from './score/dpBench';
 
 const STAGES = ['total', 'survey', 'vision', 'prefill', 'decode'] as const;
 
-/** By a page's place among its folder's names. Every third page is held out: no rule is tuned on it. */
+/** `index` is a page's or a document's place among its folder's names. No rule is tuned on one that is held out. */
+export function isHeldOut(index: number): boolean {
+  return index % 3 === 2;
+}
+
 export const PARTS: [name: string, isIn: (index: number) => boolean][] = [
   ['All', () => true],
-  ['Tuned on', (index) => index % 3 !== 2],
-  ['Held out', (index) => index % 3 === 2],
+  ['Tuned on', (index) => !isHeldOut(index)],
+  ['Held out', isHeldOut],
 ];
 
 export function percent(some: number, all: number): string {

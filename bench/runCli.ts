@@ -45,11 +45,15 @@ export async function runCli(
   return { status, peakBytes: total('peakBytes'), cpuSeconds: total('cpuSeconds') };
 }
 
-/** In the form of dp-bench's labels, unless `options` say otherwise. Gives the most bytes that were held at once. */
-export async function parseFiles(paths: readonly string[], out: string, options: readonly string[]): Promise<number> {
-  const form = '--keep-furniture --tables html --figures none'.split(' ');
+/** In the form of dp-bench's labels, unless `options` say otherwise. */
+export function parseFiles(paths: readonly string[], out: string, options: readonly string[]): Promise<number> {
+  return parseWith(paths, out, [...'--keep-furniture --tables html --figures none'.split(' '), ...options]);
+}
+
+/** Gives the most bytes that were held at once. */
+export async function parseWith(paths: readonly string[], out: string, options: readonly string[]): Promise<number> {
   let mostBytes = 0;
-  const { status } = await runCli(['parse', ...paths, '--out', out, ...form, ...options], (bytes) => {
+  const { status } = await runCli(['parse', ...paths, '--out', out, ...options], (bytes) => {
     mostBytes = Math.max(mostBytes, bytes);
   });
   // At 1 some page failed, and it scores as empty.
