@@ -1,7 +1,8 @@
-import { loadRuntime } from '../kernels/runtime';
+import type { Backend } from '../kernels/backend';
+import { loadRuntime } from '../kernels/onnx/runtime';
 import { usableCores } from '../server/cores';
 import type { ModelOptions } from '../server/document/options';
-import { cpuBackend, gpuBackend, type Backend } from '../server/models/backend';
+import { cpuBackend, gpuBackend } from '../server/models/backend';
 
 /** With no trial and no fallback, so `auto` is the CPU. */
 export async function backendOn({
@@ -9,6 +10,7 @@ export async function backendOn({
   precision,
   threads,
 }: Pick<ModelOptions, 'precision' | 'threads'> & Partial<Pick<ModelOptions, 'device'>>): Promise<Backend> {
-  const cpu = await cpuBackend(await loadRuntime(), { precision, threads: threads || usableCores() });
-  return device === 'gpu' ? gpuBackend(cpu) : cpu;
+  const runtime = await loadRuntime();
+  const cpu = await cpuBackend(runtime, { precision, threads: threads || usableCores() });
+  return device === 'gpu' ? gpuBackend(runtime, precision, cpu) : cpu;
 }

@@ -73,7 +73,8 @@ export async function reportDocuments(
   const lowest = ({ scores }: { scores: Measures[] }): number => Math.min(...Object.values(meansOf(scores)));
   // A held-out file is never named, so that nobody is led to look at it.
   const worst = scored.filter(({ index }) => !isHeldOut(index)).sort((a, b) => lowest(a) - lowest(b));
-  for (const { name, scores } of worst.slice(0, WORST_SHOWN)) console.log(`${name}  ${describeMeasures(meansOf(scores))}`);
+  for (const { name, scores } of worst.slice(0, WORST_SHOWN))
+    console.log(`${name}  ${describeMeasures(meansOf(scores))}`);
   for (const [part, isIn] of PARTS) {
     const own = scored.filter(({ index }) => isIn(index));
     console.log(`${part}, ${own.length} files: ${describeMeasures(meansOf(own.flatMap(({ scores }) => scores)))}`);

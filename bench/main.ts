@@ -89,7 +89,9 @@ parsing(command('pdf-parse-bench', 'tables or formulas').argument('<folder>', 'h
   (folder: string, options: string[], flags: Flags) => reportPdfParseBench(folder, outFolder(flags), options),
 );
 
-parsing(command('documents', 'score olmocr/NAME, icdar2013 or readoc').argument('<folder>', 'holds pdfs/ and the labels'))
+parsing(
+  command('documents', 'score olmocr/NAME, icdar2013 or readoc').argument('<folder>', 'holds pdfs/ and the labels'),
+)
   .option('--every <N>', 'take one document in N', Number, 1)
   .option('--score-only', "score the Markdown that is in --out already, Pagefork's or another parser's")
   .action((folder: string, options: string[], flags: Flags & { scoreOnly?: true }) =>

@@ -1,4 +1,4 @@
-import type { LayerShape } from './layerKit';
+import type { LayerShape } from './onnx/layerKit';
 
 /** What the rows of a block see in one layer. */
 export interface Sight {

@@ -1,4 +1,4 @@
-import type { Graph, Value } from './graph';
+import type { Graph, Value } from './onnx/graph';
 import type { Weights } from './safetensors';
 
 /** y = weight · x + bias, with `weight` as [outputs, inputs]. */

@@ -1,4 +1,4 @@
-import type { LayerShape } from './layerKit';
+import type { LayerShape } from './onnx/layerKit';
 import type { PassRow } from './pass';
 
 export type Rope = Pick<LayerShape, 'headWidth' | 'ropeTheta' | 'ropeSections'>;

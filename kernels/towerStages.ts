@@ -11,6 +11,18 @@ export interface TowerSpec {
   epsilon: number;
 }
 
+/** A tower for square tiles of one size, with the linear layer that takes its features to the decoder. */
+export interface TileTowerSpec extends TowerSpec {
+  patchesASide: number;
+  /** The floats of one flattened patch. */
+  patchSize: number;
+  /** Each square of this many patches a side becomes one row of the prompt. */
+  merge: number;
+  connector: string;
+  /** The decoder's width. */
+  outputs: number;
+}
+
 /** For each linear layer's input, named as `3.fc1`, the largest magnitude of each channel. */
 export type ActivationPeaks = Record<string, number[]>;
 

@@ -1,8 +1,7 @@
 // Writes dist/: the extension, the preview, the server, its two child processes and the command line.
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, cpSync, existsSync, statSync } from 'node:fs';
 import { build, type Plugin } from 'esbuild';
-import { sha256 } from '../server/files';
+import { hashOfSources, MODEL_SOURCES_HASH } from '../server/models/store/sourcesHash';
 import { writeNotices } from './notices';
 import { ownRuntime, RUNTIME_BINARIES } from './ownRuntime';
 
@@ -27,19 +26,6 @@ function copyRuntime(): void {
   });
 }
 
-/** Of the code that reads pages. */
-function sourcesHash(): string {
-  const paths = ['server', 'kernels'].flatMap((folder) =>
-    readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
-  );
-  return sha256(
-    ...paths
-      .filter((path) => statSync(path).isFile())
-      .sort()
-      .map((path) => readFileSync(path)),
-  );
-}
-
 async function main(): Promise<void> {
   const shared = { bundle: true, sourcemap: true, logLevel: 'warning', outdir: 'dist' } as const;
   const bundles = await Promise.all([
@@ -55,7 +41,10 @@ async function main(): Promise<void> {
       platform: 'node',
       target: 'node20',
       banner: { js: '#!/usr/bin/env node' },
-      define: { 'process.env.PAGEFORK_SOURCES_HASH': JSON.stringify(sourcesHash()) },
+      define: {
+        'process.env.PAGEFORK_SOURCES_HASH': JSON.stringify(hashOfSources('server', 'kernels')),
+        'process.env.PAGEFORK_MODEL_SOURCES_HASH': JSON.stringify(MODEL_SOURCES_HASH),
+      },
       external: ['vscode', 'pdfjs-dist', '@napi-rs/canvas', '@img/sharp-*'],
       plugins: [ownRuntime, webAssemblySharp],
       metafile: true,

@@ -4,13 +4,14 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { writeGraph } from '../kernels/graph';
-import { loadRuntime, openSession } from '../kernels/runtime';
+import { writeGraph } from '../kernels/onnx/graph';
+import { loadRuntime, openSession } from '../kernels/onnx/runtime';
+import { patchesShape, tileTowerGraph } from '../kernels/onnx/visionTower';
 import { Safetensors } from '../kernels/safetensors';
 import type { ActivationPeaks } from '../kernels/towerStages';
 import { launchChromium } from '../scripts/chromium';
 import type { Raster } from '../server/document/raster';
-import { PATCHES_SHAPE, visionGraph } from '../server/models/granite/graphs';
+import { TOWER } from '../server/models/granite/graphs';
 import { cutTiles, toPatches } from '../server/models/granite/tiles';
 import { openPage } from './renderPage';
 
@@ -34,13 +35,13 @@ async function calibrationTiles(): Promise<Raster[]> {
 async function main(weightsPath: string): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'pagefork-calibrate-'));
   const path = join(folder, 'vision.onnx');
-  writeGraph(path, (graph) => visionGraph(graph, new Safetensors(weightsPath), { kind: 'calibrate' }));
+  writeGraph(path, (graph) => tileTowerGraph(graph, new Safetensors(weightsPath), TOWER, { kind: 'calibrate' }));
   const runtime = await loadRuntime();
   const session = await openSession(runtime, path, 0);
   const sites = session.outputNames.filter((name) => name !== 'rows');
   const peaks: Partial<ActivationPeaks> = {};
   for (const tile of await calibrationTiles()) {
-    const outputs = await session.run({ patches: new runtime.Tensor(toPatches(tile), PATCHES_SHAPE) });
+    const outputs = await session.run({ patches: new runtime.Tensor(toPatches(tile), patchesShape(TOWER)) });
     for (const site of sites) {
       // Two digits are plenty under a square root, and keep the file small.
       peaks[site] = Array.from(outputs[site].data as Float32Array, (peak, channel) =>

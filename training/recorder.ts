@@ -1,6 +1,11 @@
 // Keeps what the trainers need of a serial reading, so that the frozen model runs once for each page.
-import { cacheNames } from '../kernels/decoderGraph';
-import type { DecoderSession } from '../kernels/decoderSession';
+import { backendOn } from '../bench/backendOn';
+import { encodeSafetensors } from '../bench/writeSafetensors';
+import { onnxBackend } from '../kernels/onnx/backend';
+import { cacheNames } from '../kernels/onnx/decoderGraph';
+import type { DecoderSession } from '../kernels/onnx/decoderSession';
+import { exactInt8Storage } from '../kernels/onnx/int8Probe';
+import { loadRuntime } from '../kernels/onnx/runtime';
 import type { Drafter } from '../server/decode/drafter';
 import { textDrafter } from '../server/decode/drafters/text';
 import { Engine, type Prefix } from '../server/decode/engine';
@@ -15,8 +20,6 @@ import { openNetwork, type Network } from '../server/models/granite/network';
 import { fieldFinder } from '../server/models/granite/textFields';
 import { obtainModel } from '../server/models/store/store';
 import { loadVocabulary } from '../server/models/vocabulary';
-import { backendOn } from '../bench/backendOn';
-import { encodeSafetensors } from './writeSafetensors';
 
 /** A drafter may tap any of these layers. The last one also gives the model's own probabilities. */
 const RECORDED_LAYERS = [15, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29];
@@ -93,7 +96,8 @@ export async function recordingGranite(threads: number): Promise<Granite & { eng
   const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNWATCHED);
   const backend = await backendOn({ precision: 'auto', threads });
   // The trainers need keys and values as floats, which only the graph keeps.
-  const decoder = { kind: 'graph', storage: backend.storage } as const;
+  const runtime = await loadRuntime();
+  const { decoder } = onnxBackend(runtime, backend.threads, await exactInt8Storage(runtime));
   const network = await openNetwork({ ...backend, decoder }, paths['model.safetensors'], UNWATCHED.report, {
     taps: RECORDED_LAYERS,
   });

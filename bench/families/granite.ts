@@ -1,6 +1,6 @@
 import type { TensorShapes } from '../../kernels/checkpoint';
 import { CHANNELS } from '../../server/document/raster';
-import { CONNECTOR, DECODER, PATCHES_SHAPE, ROWS_A_TILE, TOWER } from '../../server/models/granite/graphs';
+import { CONNECTOR, DECODER, ROWS_A_TILE, TOWER } from '../../server/models/granite/graphs';
 import { PATCH } from '../../server/models/granite/tiles';
 import { languageShapes } from '../../server/models/languageModel';
 import type { FullSize } from './fullSize';
@@ -9,7 +9,7 @@ const WIDTHS = { tower: 768, towerMlp: 3072, decoderMlp: 1536 };
 
 function towerShapes(): TensorShapes {
   const { tower: width, towerMlp } = WIDTHS;
-  const patches = PATCHES_SHAPE[1];
+  const patches = TOWER.patchesASide ** 2;
   const withBias: TensorShapes = {
     'embeddings.patch_embedding': [width, CHANNELS, PATCH, PATCH],
     post_layernorm: [width],

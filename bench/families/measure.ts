@@ -2,11 +2,10 @@
 import { DEFAULT_OPTIONS, type ModelOptions } from '../../server/document/options';
 import { UNWATCHED } from '../../server/document/progress';
 import { CHANNELS } from '../../server/document/raster';
-import { describeKernels } from '../../server/models/backend';
 import { familyOf } from '../../server/models/families';
 import type { LoadedModel } from '../../server/models/family';
 import type { OpenPage } from '../../server/models/pageModel';
-import type { PassCosts } from '../../server/models/passCosts';
+import { measurePassCosts, type PassCosts } from '../../server/models/passCosts';
 import { filesInFolder } from '../../server/models/store/checkpointFiles';
 import { stopwatch } from '../../server/stopwatch';
 import { backendOn } from '../backendOn';
@@ -38,8 +37,8 @@ async function measurePage(model: LoadedModel, [width, height]: readonly number[
   const input = { raster, guide: { lines: [], graphics: [], blocks: [] } };
   const page = await model.open(input, { ...DEFAULT_OPTIONS, cache: false }, UNWATCHED);
   page.close();
-  const kernels = `the decoder is on ${describeKernels(model.backend.decoder)}`;
-  return { kernels, tiles: page.tiles, seconds: page.seconds, costs: await model.measurePassCosts() };
+  const kernels = `the decoder is on ${model.kernels.decoder.name}`;
+  return { kernels, tiles: page.tiles, seconds: page.seconds, costs: await measurePassCosts(model.target) };
 }
 
 asChild(measure);

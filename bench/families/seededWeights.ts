@@ -2,7 +2,7 @@ import { closeSync, copyFileSync, mkdirSync, openSync, writeFileSync } from 'nod
 import { dirname, join } from 'node:path';
 import type { TensorShapes } from '../../kernels/checkpoint';
 import { sum } from '../../server/document/collections';
-import { safetensorsHeader, toBfloat16 } from '../../training/writeSafetensors';
+import { safetensorsHeader, toBfloat16 } from '../writeSafetensors';
 import { seeded } from '../pages/random';
 import type { FullSize } from './fullSize';
 

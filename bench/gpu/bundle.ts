@@ -7,6 +7,7 @@ import { build } from 'esbuild';
 import { ownRuntime, RUNTIME_BINARIES } from '../../scripts/ownRuntime';
 import { DEFAULT_MODEL } from '../../server/document/options';
 import { UNWATCHED } from '../../server/document/progress';
+import { MODEL_SOURCES_HASH } from '../../server/models/store/sourcesHash';
 import { obtainModel } from '../../server/models/store/store';
 import { FULL_SIZES, tinyTokenizer } from '../families/fullSizes';
 
@@ -64,6 +65,7 @@ async function withProgram(use: (folder: string) => void): Promise<void> {
       outdir: join(folder, 'dist'),
       bundle: true,
       platform: 'node',
+      define: { 'process.env.PAGEFORK_MODEL_SOURCES_HASH': JSON.stringify(MODEL_SOURCES_HASH) },
       plugins: [ownRuntime],
       logLevel: 'warning',
     });

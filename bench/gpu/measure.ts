@@ -1,15 +1,14 @@
 // The child process of run.ts: one model on one device.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { median } from '../../server/document/collections';
 import type { ModelOptions } from '../../server/document/options';
 import { UNWATCHED } from '../../server/document/progress';
-import { describeKernels } from '../../server/models/backend';
 import { familyOf } from '../../server/models/families';
 import type { LoadedModel } from '../../server/models/family';
 import { timePass, timePrefill } from '../../server/models/passCosts';
-import { filesInFolder } from '../../server/models/store/checkpointFiles';
 import { GRANITE } from '../../server/models/store/catalogue';
-import { join } from 'node:path';
-import { existsSync } from 'node:fs';
+import { filesInFolder } from '../../server/models/store/checkpointFiles';
 import { backendOn } from '../backendOn';
 import { asChild } from '../families/child';
 import { scriptedChoices, type Choice } from './scripted';
@@ -57,7 +56,7 @@ async function measure({ folder, task, ...options }: Job): Promise<Outputs | Tim
   const model = await familyOf(folder).open(await backendOn({ ...options, threads: 0 }), paths, UNWATCHED.report);
   if (task === 'times') return timesOf(model);
   const { features } = await model.trial();
-  return { kernels: describeKernels(model.backend.decoder), features, choices: await scriptedChoices(model.target) };
+  return { kernels: model.kernels.decoder.name, features, choices: await scriptedChoices(model.target) };
 }
 
 asChild(measure);

@@ -22,7 +22,12 @@ export function scoreTables(labelXml: string, markdown: string): { cells: number
 
 /** Each filled cell with the nearest filled cell to its right, and with the nearest below it. */
 function relations(cells: readonly Cell[]): string[] {
-  const keys = cells.map(({ text }) => text.normalize('NFKC').replace(/[^\p{L}\p{N}]/gu, '').toLowerCase());
+  const keys = cells.map(({ text }) =>
+    text
+      .normalize('NFKC')
+      .replace(/[^\p{L}\p{N}]/gu, '')
+      .toLowerCase(),
+  );
   const places = new Map<string, { at: [row: number, column: number]; cell: number }>();
   for (const [cell, { rows, columns }] of cells.entries())
     for (const row of keys[cell] ? rows : [])

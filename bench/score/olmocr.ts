@@ -36,7 +36,9 @@ export function passes(test: PageTest, markdown: string): boolean {
   const slack = test.max_diffs ?? 0;
   const shown = shownText(markdown);
   if (test.type === 'order') {
-    const [before, after] = [test.before, test.after].map((side) => nearStarts([...normalised(side)], [...shown], slack));
+    const [before, after] = [test.before, test.after].map((side) =>
+      nearStarts([...normalised(side)], [...shown], slack),
+    );
     return Math.min(...before) < Math.max(...after);
   }
   const lettersOf = (text: string): string[] => [...(test.case_sensitive === false ? text.toLowerCase() : text)];
@@ -74,7 +76,8 @@ function holdsNearly(text: readonly string[], wanted: readonly string[], slack: 
   // The letters that a window shares with `short`, in any order, bound its similarity and rule out nearly all windows.
   const lacking = new Map<string, number>();
   for (const letter of short) lacking.set(letter, (lacking.get(letter) ?? 0) + 1);
-  const change = (letter: string, by: number): number => lacking.set(letter, (lacking.get(letter) ?? 0) + by).get(letter)!;
+  const change = (letter: string, by: number): number =>
+    lacking.set(letter, (lacking.get(letter) ?? 0) + by).get(letter)!;
   for (let end = 1, shared = 0; end < long.length + short.length; end++) {
     const start = end - short.length;
     if (end <= long.length && change(long[end - 1], -1) >= 0) shared++;

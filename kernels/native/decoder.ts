@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { DecoderSpec } from '../decoderGraph';
+import type { DecoderSpec } from '../onnx/decoderGraph';
 import { padded, readLinear, type Linear } from '../linear';
 import { denseLogits, reusedFloats, type Decoder, type Logits, type PassRow } from '../pass';
 import type { Weights } from '../safetensors';

@@ -1,7 +1,7 @@
 // A DFlash drafter on the native kernels. It lays out each block's context anew for every pass, so it suits short windows.
-import { HIDDEN } from '../decoderSession';
-import { CANDIDATES } from '../dflashGraphs';
-import type { Candidate, DraftBlock, DraftNetwork, SlotTaps } from '../dflashSession';
+import { HIDDEN } from '../onnx/decoderSession';
+import { CANDIDATES } from '../onnx/dflashGraphs';
+import type { Candidate, DraftBlock, DraftNetwork, SlotTaps } from '../onnx/dflashSession';
 import type { DFlashSpec } from '../dflashSpec';
 import { readLinear, type Linear } from '../linear';
 import { reusedFloats, type Span } from '../pass';

@@ -1,6 +1,6 @@
 // The part of the GGUF format, version 3, that one model needs.
 import { writeFileSync } from 'node:fs';
-import { toHalves } from '../../kernels/gpu/halfLinear';
+import { toHalves } from '../../kernels/webgpu/halfLinear';
 
 /** A number is a whole one, unless it is wrapped. */
 export type Value = string | boolean | number | { float: number } | readonly Value[];

@@ -1,4 +1,4 @@
-import type { SlotTaps } from '../../kernels/dflashSession';
+import type { SlotTaps } from '../../kernels/onnx/dflashSession';
 import type { Decoder, Logits } from '../../kernels/pass';
 import { NO_SLOT, Slots } from './slots';
 

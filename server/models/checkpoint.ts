@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import { causeOf, Failure } from '../document/failure';
 import { sha256 } from '../files';
 import type { ModelPaths } from './store/catalogue';
+import { MODEL_SOURCES_HASH } from './store/sourcesHash';
 
 /** A count or a width in a config. */
 export const size = z.int().check(z.positive());
@@ -23,11 +24,11 @@ export function readConfig<T>(paths: ModelPaths, schema: z.core.$ZodType<T>, nam
   return data;
 }
 
-/** It changes with any of the files, so it belongs in the key of all that is made from them. */
+/** It changes with any of the files and with the code that runs them, so it belongs in the key of all that is made from them. */
 export function checkpointKey(paths: ModelPaths): string {
   const stamps = Object.values(paths).map((path) => {
     const { size, mtimeMs } = statSync(path);
     return [realpathSync(path), size, mtimeMs].join();
   });
-  return sha256(stamps.sort().join('\n')).slice(0, 12);
+  return sha256(MODEL_SOURCES_HASH, stamps.sort().join('\n')).slice(0, 12);
 }

@@ -2,11 +2,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { release } from 'node:os';
-import { outrunsCpu } from '../../kernels/gpu/adapter';
+import type { Backend } from '../../kernels/backend';
+import type { Runtime } from '../../kernels/onnx/runtime';
+import { outrunsCpu } from '../../kernels/webgpu/adapter';
 import { causeOf, errorCode, Failure, hasCode } from '../document/failure';
 import type { ModelOptions } from '../document/options';
 import { sha256, writeAtomically } from '../files';
-import { formatOf, gpuBackend, type Backend } from './backend';
+import { cpuBackend, gpuBackend } from './backend';
 import { inHome } from './store/home';
 import { writePrivately } from './store/privacy';
 
@@ -47,17 +49,18 @@ const THIS_MACHINE: Hardware = {
 
 /** Only `auto` falls back, and then the backend's notes say why. */
 export async function openOnDevice<Model>(
-  device: ModelOptions['device'],
-  cpu: Backend,
+  runtime: Runtime,
+  { device, precision, threads }: Pick<ModelOptions, 'device' | 'precision' | 'threads'>,
   candidate: Candidate<Model>,
   hardware = THIS_MACHINE,
 ): Promise<Model> {
+  const cpu = await cpuBackend(runtime, { precision, threads });
   if (device === 'cpu') return candidate.open(cpu);
   try {
-    if (device === 'gpu') return await candidate.open(await gpuBackend(cpu));
+    if (device === 'gpu') return await candidate.open(await gpuBackend(runtime, precision, cpu));
     if (!hardware.hasGpuDevice()) throw new Error('this machine has none');
-    const gpu = await gpuBackend(cpu);
-    if (!(await hardware.outrunsCpu(cpu.runtime, gpu.decoder.float, cpu.threads)))
+    const gpu = await gpuBackend(runtime, precision, cpu);
+    if (!(await hardware.outrunsCpu(runtime, gpu.float, threads)))
       throw new Error('its adapter is software, or slower than the CPU');
     return await openIfSound(cpu, gpu, candidate);
   } catch (error) {
@@ -69,7 +72,7 @@ export async function openOnDevice<Model>(
 
 /** The sample is read once for a system, and the verdict is kept. */
 async function openIfSound<Model>(cpu: Backend, gpu: Backend, candidate: Candidate<Model>): Promise<Model> {
-  const key = [candidate.key, formatOf(gpu.decoder), formatOf(cpu.decoder), cpu.threads, release()];
+  const key = [candidate.key, gpu.kernels.format, cpu.kernels.format, cpu.threads, release()];
   const path = inHome('devices', sha256(key.join()));
   const kept = await readFile(path, 'utf8').catch(() => undefined);
   if (kept) throw new Error(kept);

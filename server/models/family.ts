@@ -1,10 +1,9 @@
+import type { Backend, Kernels } from '../../kernels/backend';
 import type { Target } from '../decode/kvCache';
 import type { Watch } from '../document/progress';
 import type { Raster } from '../document/raster';
-import type { Backend } from './backend';
 import type { Trial } from './device';
 import type { PageModel } from './pageModel';
-import type { PassCosts } from './passCosts';
 import type { ModelPaths } from './store/catalogue';
 
 /** Seconds for one tile or picture, and for one row of a prompt. */
@@ -13,13 +12,18 @@ export interface Timing {
   promptRow: number;
 }
 
+export interface ModelKernels {
+  tower: Kernels;
+  decoder: Kernels;
+}
+
 /** A family's model in this process. */
 export interface LoadedModel extends PageModel {
   backend: Backend;
+  kernels: ModelKernels;
   target: Target;
   /** Reads a built-in sample, on which devices are compared and the machine is timed. */
   trial(): Promise<Trial & Timing>;
-  measurePassCosts(): Promise<PassCosts>;
 }
 
 export interface ChatRequest {
@@ -49,8 +53,6 @@ export type Chat = (request: ChatRequest, watch: Watch) => Promise<ChatReply>;
 
 /** One architecture, with its prompts and its output grammar. */
 export interface Family {
-  /** It changes with the family's graphs. */
-  key: string;
   open(backend: Backend, paths: ModelPaths, report: Watch['report']): Promise<LoadedModel>;
   /** The same prompts and grammar, on a server's copy of the model. Absent where no server runs it. */
   overChat?(chat: Chat): PageModel;

@@ -1,18 +1,16 @@
 // A checkpoint's language model, from its config.json to a target for the engine.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Checkpoint, TensorShapes } from '../../kernels/checkpoint';
-import type { DecoderSpec } from '../../kernels/decoderGraph';
-import { fitsNativeKernels } from '../../kernels/native/decoder';
+import type { Backend, DecoderSource, Kernels } from '../../kernels/backend';
+import type { TensorShapes } from '../../kernels/checkpoint';
+import type { DecoderSpec } from '../../kernels/onnx/decoderGraph';
 import type { Target } from '../decode/kvCache';
 import type { Watch } from '../document/progress';
-import { formatOf, type Backend } from './backend';
 import { size } from './checkpoint';
-import { costsPath, keptEmbeddings, openDecoder, writeDecoder } from './decoders';
+import { openCompiled } from './compiled';
 import { keptPassCosts, type PassCosts } from './passCosts';
-import { openGraphs } from './store/graphCache';
 
-const DECODER_FILE = 'decoder';
+const KEPT_EMBEDDINGS = 4096;
 
 /** The fields that Llama's descendants share. RoPE's are written in too many ways, so each family reads its own. */
 export const LANGUAGE_CONFIG = z.object({
@@ -73,44 +71,41 @@ export function languageShapes(spec: LanguageSpec): TensorShapes {
   return { ...shapes, [`${prefix}.norm.weight`]: [width], [`${spec.head}.weight`]: [vocabulary, width] };
 }
 
-export interface LanguageSource {
-  /** The model's, for the folder of its graphs. */
+export interface LanguageSource extends DecoderSource {
+  /** The model's name, under which its compiled networks are kept. */
   name: string;
-  /** It changes with the weights, the config and the family's graphs. */
+  /** It changes with the weights, the config and the code. */
   key: string;
-  weights: Checkpoint;
-  spec: DecoderSpec;
-  /** As for `openDecoder`. */
-  watched?: readonly number[];
+  weights: DecoderSource['weights'] & { row(name: string, index: number): Float32Array };
+  /** It replaces the checkpoint's table, for a model that has tokens beyond it. */
+  readEmbedding?: (token: number) => Float32Array;
 }
 
 export interface LanguageModel {
   target: Target;
   costs: PassCosts;
-  /** With the graph as its decoder, where the native kernels don't take this one's sizes. */
-  backend: Backend;
+  kernels: Kernels;
 }
 
-export function openLanguageModel(
-  wanted: Backend,
-  { name, key, weights, spec, watched = [] }: LanguageSource,
+export async function openLanguageModel(
+  backend: Backend,
+  source: LanguageSource,
   report: Watch['report'],
 ): Promise<LanguageModel> {
-  const fits = wanted.decoder.kind !== 'native' || fitsNativeKernels(spec);
-  const backend: Backend = fits ? wanted : { ...wanted, decoder: { kind: 'graph', storage: wanted.storage } };
-  const build = (folder: string): void => {
-    report({ stage: 'build' });
-    writeDecoder(backend, join(folder, DECODER_FILE), weights, spec);
+  const { name, key, weights, spec } = source;
+  const { readEmbedding = (token) => weights.row(`${spec.prefix}.embed_tokens.weight`, token) } = source;
+  const decoderKey = [key, 'decoder', ...spec.taps].join('-');
+  const { network: decoder, kernels, folder } = await openCompiled(name, decoderKey, backend.decoder(source), report);
+  const target = { width: spec.width, maxPositions: spec.maxPositions, decoder, embed: keptEmbeddings(readEmbedding) };
+  const costsFile = `costs-${kernels.name.replace(/\W+/g, '-')}-${backend.threads}.json`;
+  return { target, kernels, costs: await keptPassCosts(join(folder, costsFile), target) };
+}
+
+/** Rows are read from the checkpoint as they are needed, so that the whole table takes no memory. */
+function keptEmbeddings(read: (token: number) => Float32Array): (token: number) => Float32Array {
+  const kept = new Map<number, Float32Array>();
+  return (token) => {
+    if (kept.size >= KEPT_EMBEDDINGS) kept.clear();
+    return kept.get(token) ?? kept.set(token, read(token)).get(token)!;
   };
-  const embed = keptEmbeddings((token) => weights.row(`${spec.prefix}.embed_tokens.weight`, token));
-  return openGraphs(
-    name,
-    [key, 'decoder', formatOf(backend.decoder), ...spec.taps].join('-'),
-    build,
-    async (folder) => {
-      const decoder = await openDecoder(backend, join(folder, DECODER_FILE), weights, spec, watched);
-      const target = { width: spec.width, maxPositions: spec.maxPositions, decoder, embed };
-      return { target, backend, costs: await keptPassCosts(costsPath(folder, backend), target) };
-    },
-  );
 }

@@ -7,7 +7,6 @@ import { DEFAULT_OPTIONS } from '../document/options';
 import type { Watch } from '../document/progress';
 import { essence } from '../document/similarity';
 import { sha256, writeAtomically } from '../files';
-import { formatOf } from './backend';
 import type { LoadedModel } from './family';
 import type { PageModel } from './pageModel';
 import { SAMPLE_BOX, SAMPLE_TEXT, samplePage } from './sample';
@@ -31,8 +30,8 @@ export async function selfTest(
 ): Promise<string | undefined> {
   const { title, isProven } = cardOf(name);
   if (isProven) return undefined;
-  const { tower, decoder } = model.backend;
-  const path = inHome('checked', sha256(['sample', key, formatOf(tower), formatOf(decoder)].join()));
+  const { tower, decoder } = model.kernels;
+  const path = inHome('checked', sha256(['sample', key, tower.format, decoder.format].join()));
   let fault = await readFile(path, 'utf8').catch(() => undefined);
   if (fault === undefined) {
     fault = (await faultOnSample(model, () => report({ stage: 'selfTest' }))) ?? '';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { GpuDecoder } from '../../kernels/gpu/decoder';
-import { gpuDecoderGraph, TOP_TOKENS } from '../../kernels/gpu/decoderGraph';
-import { inlineGraph } from '../../kernels/graph';
-import { loadRuntime } from '../../kernels/runtime';
+import { GpuDecoder } from '../../kernels/webgpu/decoder';
+import { gpuDecoderGraph, TOP_TOKENS } from '../../kernels/webgpu/decoderGraph';
+import { inlineGraph } from '../../kernels/onnx/graph';
+import { loadRuntime } from '../../kernels/onnx/runtime';
 import { ensureSoftwareGpu } from '../../scripts/softwareGpu';
 import { decodePenalised, PENALISED, plainlyPenalised } from '../support/penalty';
 import { logitsAfterEach, targetOn, TINY, tinyTarget, weights } from '../support/tinyModel';

@@ -1,16 +1,15 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { GpuDecoder } from '../../kernels/gpu/decoder';
-import { gpuDecoderGraph } from '../../kernels/gpu/decoderGraph';
-import { adapterFloat, openGpuSession, outrunsCpu } from '../../kernels/gpu/adapter';
-import { gpuLinear } from '../../kernels/gpu/halfLinear';
-import { inlineGraph } from '../../kernels/graph';
-import { loadRuntime, openSession } from '../../kernels/runtime';
-import { visionTower } from '../../kernels/visionTower';
+import { GpuDecoder } from '../../kernels/webgpu/decoder';
+import { gpuDecoderGraph } from '../../kernels/webgpu/decoderGraph';
+import { adapterFloat, openGpuSession, outrunsCpu } from '../../kernels/webgpu/adapter';
+import { gpuLinear } from '../../kernels/webgpu/halfLinear';
+import { inlineGraph } from '../../kernels/onnx/graph';
+import { loadRuntime, openSession } from '../../kernels/onnx/runtime';
+import { visionTower } from '../../kernels/onnx/visionTower';
 import { ensureSoftwareGpu } from '../../scripts/softwareGpu';
 import { dflashDrafter } from '../../server/decode/drafters/dflash';
 import { Engine } from '../../server/decode/engine';
-import { cpuBackend } from '../../server/models/backend';
 import { openOnDevice } from '../../server/models/device';
 import { folderWith } from '../support/files';
 import {
@@ -132,17 +131,16 @@ describe.runIf(environment)('on a software adapter', () => {
     const SOUND = { features: Float32Array.of(1, 2), odds: [0.5], seconds: 1 };
 
     async function choose(device, hardware, onGpu = {}) {
-      const trial = vi.fn(async ({ decoder }) =>
-        decoder.kind === 'gpu' ? { ...SOUND, ...onGpu } : { ...SOUND, seconds: 2 },
+      const trial = vi.fn(async ({ kernels }) =>
+        kernels.device === 'gpu' ? { ...SOUND, ...onGpu } : { ...SOUND, seconds: 2 },
       );
-      const cpu = await cpuBackend(runtime, { precision: 'auto', threads: 2 });
-      const { decoder, notes } = await openOnDevice(
-        device,
-        cpu,
+      const { kernels, notes } = await openOnDevice(
+        runtime,
+        { device, precision: 'auto', threads: 2 },
         { key: '', open: async (backend) => backend, trial },
         hardware,
       );
-      return [decoder.kind === 'gpu', notes.join(), trial.mock.calls.length];
+      return [kernels.device === 'gpu', notes.join(), trial.mock.calls.length];
     }
 
     test('gpu takes a software adapter, and auto does not', async () => {

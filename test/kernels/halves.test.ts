@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { toHalves } from '../../kernels/gpu/halfLinear';
+import { toHalves } from '../../kernels/webgpu/halfLinear';
 
 function valueOf(half) {
   const [exponent, fraction] = [(half >> 10) & 31, (half & 1023) / 1024];

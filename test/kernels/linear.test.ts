@@ -1,9 +1,9 @@
 import { beforeAll, expect, test } from 'vitest';
-import { inlineGraph } from '../../kernels/graph';
-import { rowInt8Linear, tensorInt8Linear } from '../../kernels/int8Linear';
-import { exactInt8Storage } from '../../kernels/int8Probe';
+import { inlineGraph } from '../../kernels/onnx/graph';
+import { rowInt8Linear, tensorInt8Linear } from '../../kernels/onnx/int8Linear';
+import { exactInt8Storage } from '../../kernels/onnx/int8Probe';
 import { floatLinear } from '../../kernels/linear';
-import { loadRuntime, openSession } from '../../kernels/runtime';
+import { loadRuntime, openSession } from '../../kernels/onnx/runtime';
 import { smooth } from '../../kernels/smoothing';
 import { noise, relativeError } from '../support/tinyModel';
 

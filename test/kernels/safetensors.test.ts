@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Checkpoint } from '../../kernels/checkpoint';
 import { Safetensors } from '../../kernels/safetensors';
-import { encodeSafetensors } from '../../training/writeSafetensors';
+import { encodeSafetensors } from '../../bench/writeSafetensors';
 import { folderWith } from '../support/files';
 import { damagedBytes, damagedJson } from '../support/fuzz';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { gpuLinear } from '../../kernels/gpu/halfLinear';
+import { gpuLinear } from '../../kernels/webgpu/halfLinear';
 import { floatLinear } from '../../kernels/linear';
-import { loadRuntime } from '../../kernels/runtime';
+import { loadRuntime } from '../../kernels/onnx/runtime';
 import { ensureSoftwareGpu } from '../../scripts/softwareGpu';
 import { relativeError } from '../support/tinyModel';
 import { flat, noisyPicture, tinyVit, VITS } from '../support/tinyVit';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { rowInt8Linear } from '../../kernels/int8Linear';
+import { rowInt8Linear } from '../../kernels/onnx/int8Linear';
 import { floatLinear } from '../../kernels/linear';
-import { loadRuntime } from '../../kernels/runtime';
+import { loadRuntime } from '../../kernels/onnx/runtime';
 import { relativeError } from '../support/tinyModel';
 import { flat, noisyPicture, plainVit, tinyVit, VITS } from '../support/tinyVit';
 

@@ -3,7 +3,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, vi } from 'vitest';
-import { loadRuntime } from '../../kernels/runtime';
+import { loadRuntime } from '../../kernels/onnx/runtime';
 import { cpuBackend } from '../../server/models/backend';
 import { obtainModel } from '../../server/models/store/store';
 import { pagefork } from './cli';

@@ -1,14 +1,14 @@
-import { decoderGraph } from '../../kernels/decoderGraph';
-import { DecoderSession } from '../../kernels/decoderSession';
-import { blockGraph, contextGraph } from '../../kernels/dflashGraphs';
-import { DFlashSession } from '../../kernels/dflashSession';
+import { decoderGraph } from '../../kernels/onnx/decoderGraph';
+import { DecoderSession } from '../../kernels/onnx/decoderSession';
+import { blockGraph, contextGraph } from '../../kernels/onnx/dflashGraphs';
+import { DFlashSession } from '../../kernels/onnx/dflashSession';
 import { dflashSpec } from '../../kernels/dflashSpec';
-import { inlineGraph } from '../../kernels/graph';
+import { inlineGraph } from '../../kernels/onnx/graph';
 import { floatLinear, readLinear } from '../../kernels/linear';
 import { LEVELS, loadAddon } from '../../kernels/native/addon';
 import { decoderStages, NativeDecoder } from '../../kernels/native/decoder';
 import { packLayer } from '../../kernels/native/packedLayers';
-import { loadRuntime, openSession } from '../../kernels/runtime';
+import { loadRuntime, openSession } from '../../kernels/onnx/runtime';
 
 export const TINY = {
   prefix: 'tiny',

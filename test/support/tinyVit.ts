@@ -1,6 +1,6 @@
 // Two small towers that between them take every option, and the same towers in plain loops.
-import { vitShapes } from '../../kernels/vit/spec';
-import { Vit, writeVit } from '../../kernels/vit/vit';
+import { vitShapes } from '../../kernels/onnx/vit/spec';
+import { Vit, writeVit } from '../../kernels/onnx/vit/vit';
 import { folderWith } from './files';
 import { noise } from './tinyModel';
 

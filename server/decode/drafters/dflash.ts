@@ -1,4 +1,4 @@
-import type { Candidate, DraftNetwork } from '../../../kernels/dflashSession';
+import type { Candidate, DraftNetwork } from '../../../kernels/onnx/dflashSession';
 import type { Draft, Drafter } from '../drafter';
 import { lastSlots, nextPosition } from '../kvCache';
 

@@ -1,4 +1,4 @@
-import type { MtpStep } from '../../../kernels/mtp';
+import type { MtpStep } from '../../../kernels/onnx/mtp';
 import type { Drafter } from '../drafter';
 import { lastSlots } from '../kvCache';
 

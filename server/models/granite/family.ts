@@ -1,24 +1,21 @@
 import { join } from 'node:path';
 import type { Family } from '../family';
-import { measurePassCosts } from '../passCosts';
 import { readChart } from './chart';
 import { asPageModel, openGranite } from './granite';
-import { BUILD_KEY } from './graphs';
 import { graniteOverChat } from './overChat';
 import { trialOf } from './trial';
 
 export const GRANITE_FAMILY: Family = {
-  key: BUILD_KEY,
   async open(backend, paths, report) {
     // This file runs from dist/.
     const granite = await openGranite(backend, paths, join(__dirname, '..', 'trained'), report);
     return {
       ...asPageModel(granite),
       backend,
+      kernels: granite.network.kernels,
       target: granite.network.target,
       perform: (_, [picture], options, watch) => readChart(granite, picture, options, watch),
       trial: () => trialOf(granite),
-      measurePassCosts: () => measurePassCosts(granite.network.target),
     };
   },
   overChat: graniteOverChat,

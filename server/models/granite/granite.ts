@@ -1,11 +1,11 @@
+import type { Backend } from '../../../kernels/backend';
 import { dflashDrafter } from '../../decode/drafters/dflash';
 import { Engine, type Prefix } from '../../decode/engine';
 import { median } from '../../document/collections';
 import type { Watch } from '../../document/progress';
 import { stopwatch } from '../../stopwatch';
-import type { Backend } from '../backend';
-import { rowCostOf } from '../passCosts';
 import type { OpenPage, PageInput, PageModel } from '../pageModel';
+import { rowCostOf } from '../passCosts';
 import type { ModelPaths } from '../store/catalogue';
 import { loadVocabulary } from '../vocabulary';
 import { numberTokens } from './elements';

@@ -1,26 +1,26 @@
-import { join } from 'node:path';
-import type { DraftNetwork } from '../../../kernels/dflashSession';
+import type { Backend } from '../../../kernels/backend';
+import type { DraftNetwork } from '../../../kernels/onnx/dflashSession';
 import { Safetensors } from '../../../kernels/safetensors';
-import type { Target } from '../../decode/kvCache';
 import type { Watch } from '../../document/progress';
-import { formatOf, type Backend } from '../backend';
-import { costsPath, keptEmbeddings, openDecoder, writeDecoder } from '../decoders';
-import { openDrafter, writeDrafter } from '../drafterNetwork';
-import { keptPassCosts, type PassCosts } from '../passCosts';
+import { openCompiled } from '../compiled';
+import { drafterOn } from '../drafterNetwork';
+import type { ModelKernels } from '../family';
+import { openLanguageModel, type LanguageModel } from '../languageModel';
 import { GRANITE } from '../store/catalogue';
-import { openGraphs } from '../store/graphCache';
-import type { TileEncoder } from '../tileEncoder';
-import { BUILD_KEY, DECODER, EMBEDDINGS } from './graphs';
+import { MODEL_SOURCES_HASH } from '../store/sourcesHash';
+import { TileCache } from '../store/tileCache';
+import { tileEncoder, type TileEncoder } from '../tileEncoder';
+import peaks from './activationPeaks.json';
+import { DECODER, EMBEDDINGS, ROWS_A_TILE, TOWER } from './graphs';
+import { TILE, toPatches } from './tiles';
 import type { Trained } from './trained';
-import { openVision } from './vision';
 
 const FORKS = 'forks.weight';
-const DECODER_FILE = 'decoder';
+const KEY = `${GRANITE.revision.slice(0, 8)}-${MODEL_SOURCES_HASH}`;
 
 /** The model, ready to run. */
-export interface Network extends TileEncoder {
-  target: Target;
-  costs: PassCosts;
+export interface Network extends TileEncoder, Pick<LanguageModel, 'target' | 'costs'> {
+  kernels: ModelKernels;
   /** The tokens that stand for a region's content in the layout branch. They follow the vocabulary. */
   forkTokens: number[];
   drafter?: DraftNetwork;
@@ -39,36 +39,23 @@ export async function openNetwork(
 ): Promise<Network> {
   const spec = { ...DECODER, taps };
   const weights = new Safetensors(weightsPath);
-  const vision = await openVision(backend, weights, report);
+  const tower = await openCompiled(GRANITE.name, `${KEY}-vision`, backend.tileTower(weights, TOWER, peaks), report);
+  const tileCache = new TileCache(GRANITE.name, tower.key, ROWS_A_TILE * DECODER.width);
 
   const readEmbedding = (token: number): Float32Array =>
     trained && token >= spec.vocabulary
       ? trained.forks.row(FORKS, token - spec.vocabulary)
       : weights.row(`${EMBEDDINGS}.weight`, token);
-  const embed = keptEmbeddings(readEmbedding);
-
-  const build = (folder: string): void => {
-    report({ stage: 'build' });
-    writeDecoder(backend, join(folder, DECODER_FILE), weights, spec, trained?.forks);
-    if (trained) writeDrafter(folder, trained.drafter, backend, readEmbedding, spec.vocabulary);
+  const key = `${KEY}-${trained?.key ?? 'bare'}`;
+  const source = { name: GRANITE.name, key, weights, spec, adapter: trained?.forks, watched, readEmbedding };
+  const { target, costs, kernels } = await openLanguageModel(backend, source, report);
+  const drafter = trained && drafterOn(backend, trained.drafter, (token) => target.embed(token), spec.vocabulary);
+  return {
+    ...tileEncoder((tile) => tower.network(toPatches(tile)), { side: TILE, folder: tower.folder, tileCache }),
+    target,
+    costs,
+    kernels: { tower: tower.kernels, decoder: kernels },
+    forkTokens: Array.from({ length: trained?.forks.shape(FORKS)[0] ?? 0 }, (_, fork) => spec.vocabulary + fork),
+    drafter: drafter && (await openCompiled(GRANITE.name, `${key}-drafter`, drafter, report)).network,
   };
-  const key = [
-    BUILD_KEY,
-    'decoder',
-    formatOf(backend.decoder),
-    backend.addon ? 'native' : (backend.storage ?? 'f32'),
-    trained?.key ?? 'bare',
-    ...taps,
-  ].join('-');
-  return openGraphs(GRANITE.name, key, build, async (folder) => {
-    const decoder = await openDecoder(backend, join(folder, DECODER_FILE), weights, spec, watched);
-    const target = { width: DECODER.width, maxPositions: DECODER.maxPositions, decoder, embed };
-    return {
-      ...vision,
-      target,
-      costs: await keptPassCosts(costsPath(folder, backend), target),
-      forkTokens: Array.from({ length: trained?.forks.shape(FORKS)[0] ?? 0 }, (_, fork) => spec.vocabulary + fork),
-      drafter: trained && (await openDrafter(folder, trained.drafter, backend, embed)),
-    };
-  });
 }

@@ -58,7 +58,8 @@ export function cutTiles(page: Raster, only?: readonly Box[], fontSize = 0, addo
 }
 
 /** The vision graph's input: patches by rows, each laid out channel, y, x, on -1..1. */
-export function toPatches({ pixels }: Raster, patches: Float32Array = new Float32Array(pixels.length)): Float32Array {
+export function toPatches({ pixels }: Raster): Float32Array {
+  const patches = new Float32Array(pixels.length);
   let written = 0;
   for (let top = 0; top < TILE; top += PATCH) {
     for (let left = 0; left < TILE; left += PATCH) {

@@ -2,9 +2,9 @@
 import * as z from 'zod/mini';
 import type { TensorShapes } from '../../../kernels/checkpoint';
 import { readLinear } from '../../../kernels/linear';
-import { mtpShapes, type MtpSpec } from '../../../kernels/mtp';
+import { mtpShapes, type MtpSpec } from '../../../kernels/onnx/mtp';
 import type { Weights } from '../../../kernels/safetensors';
-import { MERGE, vitShapes, type Connector, type VitSpec } from '../../../kernels/vit/spec';
+import { MERGE, vitShapes, type Connector, type VitSpec } from '../../../kernels/onnx/vit/spec';
 import { size } from '../checkpoint';
 import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../languageModel';
 import type { TileRule } from './tiles';

@@ -2,11 +2,11 @@ import { mtpDrafter } from '../../decode/drafters/mtp';
 import { Engine } from '../../decode/engine';
 import { stopwatch } from '../../stopwatch';
 import type { Family } from '../family';
-import { measurePassCosts, rowCostOf } from '../passCosts';
+import { rowCostOf } from '../passCosts';
 import { tiledTrial } from '../trial';
 import { loadVocabulary } from '../vocabulary';
 import { Grammar } from './grammar';
-import { GRAPH_KEY, openNetwork } from './network';
+import { openNetwork } from './network';
 import { hpdOverChat } from './overChat';
 import { pageReader } from './pageReader';
 import { instructionTokens, prefixRows } from './prompt';
@@ -15,7 +15,6 @@ import { cutTiles } from './tiles';
 const USUAL_PAGE = { tiles: 13, promptRows: 3400, passes: 200, rows: 2000 };
 
 export const HPD_FAMILY: Family = {
-  key: GRAPH_KEY,
   overChat: hpdOverChat,
   async open(backend, paths, report) {
     const vocabulary = await loadVocabulary(paths['tokenizer.json']);
@@ -25,7 +24,8 @@ export const HPD_FAMILY: Family = {
     const engine = new Engine(target, rowCostOf(costs));
     const reader = { vocabulary, grammar, mtp: mtpDrafter(network.mtp) };
     return {
-      backend: network.backend,
+      backend,
+      kernels: network.kernels,
       target,
       async open({ raster, guide, only }, options, watch) {
         const time = stopwatch();
@@ -53,7 +53,6 @@ export const HPD_FAMILY: Family = {
           opening: instructionTokens(vocabulary, 'serial'),
           usualPage: USUAL_PAGE,
         }),
-      measurePassCosts: () => measurePassCosts(target),
     };
   },
 };

@@ -1,7 +1,7 @@
 // HunyuanOCR's parts, from its config files.
 import * as z from 'zod/mini';
 import type { TensorShapes } from '../../../kernels/checkpoint';
-import { MERGE, vitShapes, type VitSpec } from '../../../kernels/vit/spec';
+import { MERGE, vitShapes, type VitSpec } from '../../../kernels/onnx/vit/spec';
 import { Failure } from '../../document/failure';
 import { readConfig, size } from '../checkpoint';
 import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../languageModel';

@@ -2,15 +2,10 @@
 import * as z from 'zod/mini';
 import { Checkpoint, type TensorShapes } from '../../../kernels/checkpoint';
 import { dflashSpec, type DFlashSpec } from '../../../kernels/dflashSpec';
-import type { DraftNetwork } from '../../../kernels/dflashSession';
-import { HUNYUAN_MODEL } from '../../document/modelCards';
-import type { Watch } from '../../document/progress';
-import { formatOf } from '../backend';
 import { readConfig, size } from '../checkpoint';
-import { openDrafter, writeDrafter, type DrafterFiles } from '../drafterNetwork';
-import { languageShapes, type LanguageModel, type LanguageSpec } from '../languageModel';
+import type { DrafterFiles } from '../drafterNetwork';
+import { languageShapes, type LanguageSpec } from '../languageModel';
 import type { ModelPaths } from '../store/catalogue';
-import { openGraphs } from '../store/graphCache';
 
 const [CONFIG_FILE, WEIGHTS_FILE] = ['dflash/config.json', 'dflash/model.safetensors'];
 
@@ -53,23 +48,4 @@ export function drafterShapes(spec: DFlashSpec, hiddenWidth: number): TensorShap
     'hidden_norm.weight': [spec.width],
     ...Object.fromEntries(own.map(([name, shape]) => [name.slice(1), shape])),
   };
-}
-
-export function openDraftNetwork(
-  { backend: own, target }: LanguageModel,
-  files: DrafterFiles,
-  { key, vocabulary }: { key: string; vocabulary: number },
-  report: Watch['report'],
-): Promise<DraftNetwork> {
-  // The native drafter lays its context out anew for each pass, and this one sees the whole page.
-  const backend = { ...own, addon: undefined };
-  const embed = (token: number): Float32Array => target.embed(token);
-  const build = (folder: string): void => {
-    report({ stage: 'build' });
-    writeDrafter(folder, files, backend, embed, vocabulary);
-  };
-  const format = formatOf({ kind: 'graph', storage: backend.storage });
-  return openGraphs(HUNYUAN_MODEL, `${key}-drafter-${format}`, build, (folder) =>
-    openDrafter(folder, files, backend, embed),
-  );
 }

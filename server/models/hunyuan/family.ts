@@ -4,9 +4,8 @@ import type { Raster } from '../../document/raster';
 import type { Errand, Reply } from '../../document/task';
 import type { Family } from '../family';
 import type { PageModel } from '../pageModel';
-import { measurePassCosts } from '../passCosts';
 import { localSpeaker } from './localSpeaker';
-import { GRAPH_KEY, openNetwork } from './network';
+import { openNetwork } from './network';
 import { cleaned, parseLines } from './output';
 import { openPage } from './pageReader';
 import { errandPrompt } from './prompts';
@@ -22,15 +21,14 @@ const MAX_TOKENS: Record<Errand['task'], number> = {
 };
 
 export const HUNYUAN_FAMILY: Family = {
-  key: GRAPH_KEY,
   async open(backend, paths, report) {
     const network = await openNetwork(backend, paths, report);
     return {
       ...pageModelOf(localSpeaker(network)),
-      backend: network.backend,
+      backend,
+      kernels: network.kernels,
       target: network.target,
       trial: () => trialOf(network),
-      measurePassCosts: () => measurePassCosts(network.target),
     };
   },
   overChat: (chat) => pageModelOf(chatSpeaker(chat)),

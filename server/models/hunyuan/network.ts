@@ -1,23 +1,24 @@
+import type { Backend } from '../../../kernels/backend';
 import { Checkpoint } from '../../../kernels/checkpoint';
-import type { DraftNetwork } from '../../../kernels/dflashSession';
+import type { DraftNetwork } from '../../../kernels/onnx/dflashSession';
 import { Engine } from '../../decode/engine';
-import type { Watch } from '../../document/progress';
 import { HUNYUAN_MODEL } from '../../document/modelCards';
-import type { Backend } from '../backend';
+import type { Watch } from '../../document/progress';
 import { checkpointKey } from '../checkpoint';
+import { openCompiled } from '../compiled';
+import { drafterOn } from '../drafterNetwork';
+import type { ModelKernels } from '../family';
 import { openLanguageModel, type LanguageModel } from '../languageModel';
 import { rowCostOf } from '../passCosts';
 import type { ModelPaths } from '../store/catalogue';
 import { loadVocabulary, type Vocabulary } from '../vocabulary';
 import { architectureOf } from './architecture';
-import { drafterFilesOf, openDraftNetwork } from './drafter';
+import { drafterFilesOf } from './drafter';
 import { openVision, type See } from './vision';
 
-// Raise this with any change to the graphs.
-export const GRAPH_KEY = 'hunyuan-v1';
-
 /** The model, ready to run. */
-export interface Network extends LanguageModel {
+export interface Network extends Omit<LanguageModel, 'kernels'> {
+  kernels: ModelKernels;
   vocabulary: Vocabulary;
   engine: Engine;
   see: See;
@@ -32,13 +33,16 @@ export async function openNetwork(backend: Backend, paths: ModelPaths, report: W
   const drafter = drafterFilesOf(paths, architecture.decoder);
   const spec = { ...architecture.decoder, taps: drafter?.spec.taps ?? [] };
 
-  const key = `${GRAPH_KEY}-${checkpointKey(paths)}`;
+  const key = checkpointKey(paths);
   const language = await openLanguageModel(backend, { name: HUNYUAN_MODEL, key, weights, spec }, report);
+  const { see, kernels } = await openVision(backend, weights, architecture, key, report);
+  const draftSource = drafter && drafterOn(backend, drafter, (token) => language.target.embed(token), spec.vocabulary);
   return {
     ...language,
+    kernels: { tower: kernels, decoder: language.kernels },
     vocabulary: await loadVocabulary(paths['tokenizer.json']),
     engine: new Engine(language.target, rowCostOf(language.costs)),
-    see: await openVision(backend, weights, architecture, key, report),
-    drafter: drafter && (await openDraftNetwork(language, drafter, { key, vocabulary: spec.vocabulary }, report)),
+    see,
+    drafter: draftSource && (await openCompiled(HUNYUAN_MODEL, `${key}-drafter`, draftSource, report)).network,
   };
 }

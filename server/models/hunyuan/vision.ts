@@ -1,19 +1,18 @@
 // A picture, at its own size, to rows of the prompt.
+import type { Backend, Kernels } from '../../../kernels/backend';
 import { readLinear, type Linear } from '../../../kernels/linear';
 import type { Addon } from '../../../kernels/native/addon';
 import { normRuns } from '../../../kernels/native/rows';
+import { MERGE, type Connector } from '../../../kernels/onnx/vit/spec';
 import type { Weights } from '../../../kernels/safetensors';
-import { MERGE, type Connector } from '../../../kernels/vit/spec';
 import { HUNYUAN_MODEL } from '../../document/modelCards';
 import type { Watch } from '../../document/progress';
 import type { Raster } from '../../document/raster';
 import { oneAtATime } from '../../oneAtATime';
-import type { Backend } from '../backend';
+import { openCompiled } from '../compiled';
 import { fittedSize, type SizeLimits } from '../pictures';
 import { BICUBIC, resample } from '../resample';
-import { openGraphs } from '../store/graphCache';
 import { TileCache } from '../store/tileCache';
-import { openTower, towerFormat, writeTower } from '../towers';
 import type { Architecture } from './architecture';
 
 /** About a page's. It only tells the cache how many pictures fit. */
@@ -42,14 +41,10 @@ export async function openVision(
   architecture: Architecture,
   modelKey: string,
   report: Watch['report'],
-): Promise<See> {
+): Promise<{ see: See; kernels: Kernels }> {
   const { tower: spec, limits, decoder } = architecture;
-  const key = `${modelKey}-tower-${towerFormat(backend)}`;
-  const build = (folder: string): void => {
-    report({ stage: 'build' });
-    writeTower(backend, folder, weights, spec, connectorOf(weights, architecture));
-  };
-  const tower = await openGraphs(HUNYUAN_MODEL, key, build, (folder) => openTower(backend, folder, weights, spec));
+  const source = backend.vit(weights, spec, () => connectorOf(weights, architecture));
+  const { network: tower, key, kernels } = await openCompiled(HUNYUAN_MODEL, `${modelKey}-tower`, source, report);
   const { begin, newline, end } = marksOf(weights, architecture);
 
   const see: See = async (picture, cache, onStep) => {
@@ -70,7 +65,7 @@ export async function openVision(
     }
     return { rows: [...rows, end], lineLength: across + 1, isEncoded };
   };
-  return oneAtATime(see);
+  return { see: oneAtATime(see), kernels };
 }
 
 function connectorOf(weights: Weights, { tower, connector }: Architecture): Connector {

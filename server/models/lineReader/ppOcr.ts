@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { parse } from 'yaml';
-import { readMetadata, withTopValues } from '../../../kernels/onnxSchema';
-import type { Runtime, Session, Tensor } from '../../../kernels/runtime';
+import { readMetadata, withTopValues } from '../../../kernels/onnx/schema';
+import type { Runtime, Session, Tensor } from '../../../kernels/onnx/runtime';
 import { causeOf, Failure } from '../../document/failure';
 import { heightOf, multiply, rotation, widthOf } from '../../document/geometry';
 import type { LineReader, ReadCharacter } from '../../document/lineReader';

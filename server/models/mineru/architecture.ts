@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import type { TensorShapes } from '../../../kernels/checkpoint';
 import { readLinear } from '../../../kernels/linear';
 import type { Weights } from '../../../kernels/safetensors';
-import { MERGE, vitShapes, type Connector, type VitSpec } from '../../../kernels/vit/spec';
+import { MERGE, vitShapes, type Connector, type VitSpec } from '../../../kernels/onnx/vit/spec';
 import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../languageModel';
 
 export const PATCH = 14;

@@ -1,16 +1,14 @@
 import { stopwatch } from '../../stopwatch';
 import type { Trial } from '../device';
 import type { Family, Timing } from '../family';
-import { measurePassCosts } from '../passCosts';
 import { SAMPLE_BOX, samplePage } from '../sample';
-import { answerOn, BLOCK, GRAPH_KEY, openNetwork, openPrompt, promptRows, type Network } from './network';
+import { answerOn, BLOCK, openNetwork, openPrompt, promptRows, type Network } from './network';
 import { openPage, type Reader } from './pageReader';
 import { cropPicture } from './pictures';
 
 const USUAL_PAGE = { pictureRows: 3000, passes: 200 };
 
 export const MINERU_FAMILY: Family = {
-  key: GRAPH_KEY,
   async open(backend, paths, report) {
     const network = await openNetwork(backend, paths, report);
     const reader: Reader = {
@@ -19,11 +17,11 @@ export const MINERU_FAMILY: Family = {
       prompt: (picture, task, watch) => openPrompt(network, picture, task, watch),
     };
     return {
-      backend: network.backend,
+      backend,
+      kernels: network.kernels,
       target: network.target,
       open: (page, options, watch) => openPage(reader, page, options, watch),
       trial: () => trialOf(network),
-      measurePassCosts: () => measurePassCosts(network.target),
     };
   },
 };

@@ -1,23 +1,21 @@
+import type { Backend } from '../../../kernels/backend';
 import { Checkpoint } from '../../../kernels/checkpoint';
-import type { Vit } from '../../../kernels/vit/vit';
+import type { Vit } from '../../../kernels/onnx/vit/vit';
 import { diffuse, type Diffused, type OnDiffusion } from '../../decode/diffusion';
 import { Engine, type Prefix } from '../../decode/engine';
 import { MINERU_MODEL } from '../../document/modelCards';
 import type { Watch } from '../../document/progress';
 import type { Raster } from '../../document/raster';
 import { stopwatch } from '../../stopwatch';
-import type { Backend } from '../backend';
 import { checkpointKey, readConfig } from '../checkpoint';
+import { openCompiled } from '../compiled';
+import type { ModelKernels } from '../family';
 import { openLanguageModel, type LanguageModel } from '../languageModel';
 import type { OpenPage } from '../pageModel';
 import type { ModelPaths } from '../store/catalogue';
-import { openGraphs } from '../store/graphCache';
-import { openTower, towerFormat, writeTower } from '../towers';
 import { loadVocabulary, templateTokens, type Vocabulary } from '../vocabulary';
 import { architectureOf, CONFIG, projector } from './architecture';
 
-// Raise this with any change to the graphs.
-export const GRAPH_KEY = 'mineru-v1';
 export const BLOCK = 32;
 
 const STOPS = ['<|im_end|>', '<|endoftext|>'];
@@ -32,7 +30,8 @@ const TASKS = {
 
 export type Task = keyof typeof TASKS;
 
-export interface Network extends LanguageModel {
+export interface Network extends Omit<LanguageModel, 'kernels'> {
+  kernels: ModelKernels;
   tower: Vit;
   engine: Engine;
   vocabulary: Vocabulary;
@@ -49,18 +48,17 @@ export async function openNetwork(backend: Backend, paths: ModelPaths, report: W
   const weights = new Checkpoint(Object.values(paths).filter((path) => path.endsWith('.safetensors')));
   weights.check(shapes);
   const vocabulary = await loadVocabulary(paths['tokenizer.json']);
-  const key = `${GRAPH_KEY}-${checkpointKey(paths)}`;
+  const key = checkpointKey(paths);
   const language = await openLanguageModel(backend, { name: MINERU_MODEL, key, weights, spec: decoder }, report);
-  const tower = await openGraphs(
-    MINERU_MODEL,
-    `${key}-tower-${towerFormat(backend)}`,
-    (folder) => {
-      report({ stage: 'build' });
-      writeTower(backend, folder, weights, spec, projector(weights, spec));
-    },
-    (folder) => openTower(backend, folder, weights, spec),
-  );
-  return { ...language, tower, vocabulary, engine: new Engine(language.target) };
+  const towerSource = backend.vit(weights, spec, () => projector(weights, spec));
+  const { network: tower, kernels } = await openCompiled(MINERU_MODEL, `${key}-tower`, towerSource, report);
+  return {
+    ...language,
+    kernels: { tower: kernels, decoder: language.kernels },
+    tower,
+    vocabulary,
+    engine: new Engine(language.target),
+  };
 }
 
 /** Unlike Qwen's, its chat template puts no line break after a role or a turn. */

@@ -1,6 +1,6 @@
 // The pixels that the tower gets, as in the published two-step script.
 import type { Addon } from '../../../kernels/native/addon';
-import { MERGE } from '../../../kernels/vit/spec';
+import { MERGE } from '../../../kernels/onnx/vit/spec';
 import type { Matrix } from '../../document/geometry';
 import { CHANNELS, WHITE, type Raster } from '../../document/raster';
 import { warp } from '../../document/warp';

@@ -4,13 +4,12 @@ import type { PageStats } from '../../document/page';
 import type { Watch } from '../../document/progress';
 import type { Raster } from '../../document/raster';
 import type { Errand, Reply } from '../../document/task';
-import { cpuBackend, describeKernels } from '../../models/backend';
 import { checkpointKey } from '../../models/checkpoint';
 import { openOnDevice } from '../../models/device';
 import { familyOf } from '../../models/families';
 import type { LoadedModel, Timing } from '../../models/family';
 import type { BoxRequest, OpenPage, PageInput, PageModel, Reading } from '../../models/pageModel';
-import type { PassCosts } from '../../models/passCosts';
+import { measurePassCosts, type PassCosts } from '../../models/passCosts';
 import { selfTest } from '../../models/selfTest';
 import type { ModelPaths } from '../../models/store/catalogue';
 import { connectModel, type ConnectRequest } from './remoteModel';
@@ -35,24 +34,24 @@ let testing: Promise<string | undefined> | undefined;
 /** For each open page, its latest call. */
 const pages = new Map<number, Promise<OpenPage>>();
 
-function keyOf({ model, paths }: LoadRequest): string {
-  return `${familyOf(model).key}-${checkpointKey(paths)}`;
-}
-
 async function load(request: LoadRequest, { report }: Watch): Promise<LoadedModel> {
   const { model: name, paths, precision, threads: wanted, device } = request;
   report({ stage: 'load' });
   const family = familyOf(name);
   const { runtime, threads } = await runtimeWith(wanted);
-  return openOnDevice(device, await cpuBackend(runtime, { precision, threads }), {
-    key: keyOf(request),
-    open: (backend) => family.open(backend, paths, report),
-    trial: (model) => model.trial(),
-  });
+  return openOnDevice(
+    runtime,
+    { device, precision, threads },
+    {
+      key: checkpointKey(request.paths),
+      open: (backend) => family.open(backend, paths, report),
+      trial: (model) => model.trial(),
+    },
+  );
 }
 
 function loadedOf({ backend }: LoadedModel): Loaded {
-  return { device: backend.decoder.kind === 'gpu' ? 'gpu' : 'cpu', notes: backend.notes };
+  return { device: backend.kernels.device, notes: backend.notes };
 }
 
 function required<T>(value: T | undefined): T {
@@ -84,7 +83,7 @@ const service = {
       throw error;
     });
     const model = await loading;
-    testing ??= selfTest(model, request.model, keyOf(request), watch.report).catch((error: unknown) => {
+    testing ??= selfTest(model, request.model, checkpointKey(request.paths), watch.report).catch((error: unknown) => {
       testing = undefined;
       throw error;
     });
@@ -95,17 +94,17 @@ const service = {
   },
   async diagnose(): Promise<Diagnosis> {
     const model = await required(loading);
-    const { threads, tower, decoder } = model.backend;
+    const { tower, decoder } = model.kernels;
     const { tile, promptRow } = await model.trial();
-    const costs = await model.measurePassCosts();
+    const costs = await measurePassCosts(model.target);
     return {
       ...loadedOf(model),
       ...costs,
       tile,
       promptRow,
-      threads,
-      tower: describeKernels(tower),
-      decoder: describeKernels(decoder),
+      threads: model.backend.threads,
+      tower: tower.name,
+      decoder: decoder.name,
     };
   },
   async open(

@@ -1,4 +1,4 @@
-import { loadRuntime, type Runtime } from '../../../kernels/runtime';
+import { loadRuntime, type Runtime } from '../../../kernels/onnx/runtime';
 import { usableCores } from '../../cores';
 import { nativeFailure } from '../../nativeFailure';
 

@@ -84,7 +84,7 @@ describe('where a row does not depend on its pass', () => {
 
   beforeAll(async () => {
     // That holds on the native kernels, and on the graph only at f32.
-    const isNative = (await backendOn({ precision: 'auto', threads: 0 })).decoder.kind === 'native';
+    const isNative = (await backendOn({ precision: 'auto', threads: 0 })).kernels.format === 'native';
     const opened = isNative ? report : await openSample('report', 'f32');
     ({ decoder, vocabulary } = opened);
     prefix = await decoder.engine.prefill(opened.prompt);

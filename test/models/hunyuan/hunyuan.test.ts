@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { patchesAt } from '../../../kernels/vit/rows';
+import { patchesAt } from '../../../kernels/onnx/vit/rows';
 import { DEFAULT_OPTIONS } from '../../../server/document/options';
 import { sha256 } from '../../../server/files';
 import { architectureOf } from '../../../server/models/hunyuan/architecture';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { readMetadata } from '../../../kernels/onnxSchema';
+import { readMetadata } from '../../../kernels/onnx/schema';
 import { pagefork } from '../../support/cli';
 import { folderWith, sample } from '../../support/files';
 import { serve } from '../../support/loopback';

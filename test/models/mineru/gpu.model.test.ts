@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { loadRuntime } from '../../../kernels/onnx/runtime';
 import { ensureSoftwareGpu } from '../../../scripts/softwareGpu';
 import { gpuBackend } from '../../../server/models/backend';
 import { openNetwork, openPrompt } from '../../../server/models/mineru/network';
@@ -11,7 +12,7 @@ const environment = ensureSoftwareGpu();
 test.runIf(environment)('on a software adapter, diffusion gives the tokens of transformers', async () => {
   Object.assign(process.env, environment);
   const [cpu, ...rest] = await openingOf(tinyFolder('mineru'));
-  const network = await openNetwork(await gpuBackend(cpu), ...rest);
+  const network = await openNetwork(await gpuBackend(await loadRuntime(), 'f32', cpu), ...rest);
   const crop = cropPicture(tinyPicture(150, 61), { box: [0, 0, 150, 61], turns: 0 });
   const prompt = await openPrompt(network, crop, 'text', watching());
   const { threshold, tokens } = tinyReference('mineru').answers.at(-1);

@@ -1,7 +1,7 @@
 // A tower is cut at each attention. Between two cuts no row needs another, so any run of rows can go through alone.
 import type { Graph, Value } from '../graph';
-import { floatLinear, padded, readLinear, type Linear, type LinearKernel } from '../linear';
-import type { Weights } from '../safetensors';
+import { floatLinear, padded, readLinear, type Linear, type LinearKernel } from '../../linear';
+import type { Weights } from '../../safetensors';
 import { COLOURS, MERGE, type Connector, type VitSpec } from './spec';
 
 const QUICK_GELU_SLOPE = 1.702;

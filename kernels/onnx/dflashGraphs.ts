@@ -1,10 +1,10 @@
 // A DFlash drafter, with the published tensor names. One graph fills its cache from the target's taps, and one drafts.
 import { cacheNames } from './decoderGraph';
-import type { DFlashSpec } from './dflashSpec';
+import type { DFlashSpec } from '../dflashSpec';
 import type { Graph, Value } from './graph';
 import { layerKit, type LayerKit } from './layerKit';
-import { floatLinear, readLinear, type Linear, type LinearKernel } from './linear';
-import type { Weights } from './safetensors';
+import { floatLinear, readLinear, type Linear, type LinearKernel } from '../linear';
+import type { Weights } from '../safetensors';
 import { treeAttention } from './treeAttention';
 
 /** How many of its likeliest tokens a masked row gives. */

@@ -1,14 +1,46 @@
+import type { EncodePatches } from '../backend';
+import { floatLinear, readLinear, type Linear, type LinearKernel } from '../linear';
+import type { Weights } from '../safetensors';
+import {
+  towerBlock,
+  towerLinear,
+  towerNorm,
+  type ActivationPeaks,
+  type Norm,
+  type TileTowerSpec,
+  type TowerSpec,
+} from '../towerStages';
 import type { Graph, Value } from './graph';
-import { tensorInt8Linear, type Int8Storage } from './int8Linear';
-import { floatLinear, type Linear, type LinearKernel } from './linear';
-import type { Weights } from './safetensors';
-import { towerBlock, towerLinear, towerNorm, type ActivationPeaks, type Norm, type TowerSpec } from './towerStages';
+import { rowInt8Linear, tensorInt8Linear, type Int8Storage } from './int8Linear';
+import type { Runtime, Session } from './runtime';
 
 /** `calibrate` is `float` with one more output for each entry of ActivationPeaks. */
 export type TowerMode =
   | { kind: 'float' | 'calibrate' }
   | { kind: 'gpu'; kernel: LinearKernel }
   | { kind: 'int8'; storage: Int8Storage; peaks: ActivationPeaks };
+
+export function patchesShape({ patchesASide, patchSize }: TileTowerSpec): number[] {
+  return [1, patchesASide ** 2, patchSize];
+}
+
+/** Takes one tile's `patches` to its `rows` of the prompt. */
+export function tileTowerGraph(graph: Graph, weights: Weights, spec: TileTowerSpec, mode: TowerMode): void {
+  const { merge, outputs } = spec;
+  const rowsASide = spec.patchesASide / merge;
+  const features = visionTower(graph, graph.input('patches', 'float32', patchesShape(spec)), weights, spec, mode);
+  const squares = graph.reshape(features, [rowsASide, merge, rowsASide, merge, -1]);
+  const merged = graph.reshape(graph.op('Transpose', [squares], { perm: [0, 2, 1, 3, 4] }), [1, rowsASide ** 2, -1]);
+  const connector = readLinear(weights, [spec.connector]);
+  const rows = (mode.kind === 'int8' ? rowInt8Linear(mode.storage) : floatLinear)(graph, merged, connector);
+  graph.output(graph.op('Identity', [rows], {}, 'rows'), [1, rowsASide ** 2, outputs]);
+}
+
+/** `session` runs `tileTowerGraph`. */
+export function patchEncoder(runtime: Runtime, session: Session, spec: TileTowerSpec): EncodePatches {
+  return async (patches) =>
+    (await session.run({ patches: new runtime.Tensor(patches, patchesShape(spec)) })).rows.data as Float32Array;
+}
 
 /** Takes flattened patches [1, patches, channel·y·x] to features [1, patches, width]. */
 export function visionTower(graph: Graph, patches: Value, weights: Weights, spec: TowerSpec, mode: TowerMode): Value {

@@ -1,5 +1,5 @@
-import { cacheNames, decoderLayers, type DecoderSpec, type LayerAttention } from '../decoderGraph';
-import type { Graph, Shape, Value } from '../graph';
+import { cacheNames, decoderLayers, type DecoderSpec, type LayerAttention } from '../onnx/decoderGraph';
+import type { Graph, Shape, Value } from '../onnx/graph';
 import type { Weights } from '../safetensors';
 import { gpuLinear, type GpuFloat } from './halfLinear';
 

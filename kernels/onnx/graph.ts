@@ -1,6 +1,6 @@
 import { closeSync, fsyncSync, openSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { ATTRIBUTE_TYPES, ELEMENT_TYPES, EXTERNAL_DATA, encodeModel, type ElementType } from './onnxSchema';
+import { ATTRIBUTE_TYPES, ELEMENT_TYPES, EXTERNAL_DATA, encodeModel, type ElementType } from './schema';
 
 /** The name of a tensor in a graph. The empty name skips an optional input. */
 export type Value = string;

@@ -1,8 +1,8 @@
-import { cacheNames, type DecoderSpec } from '../decoderGraph';
-import { HIDDEN, rowFeeds } from '../decoderSession';
-import { inlineGraph } from '../graph';
+import { cacheNames, type DecoderSpec } from '../onnx/decoderGraph';
+import { HIDDEN, rowFeeds } from '../onnx/decoderSession';
+import { inlineGraph } from '../onnx/graph';
 import { reusedFloats, type Decoder, type Logits, type PassRow } from '../pass';
-import type { Runtime, Session, Tensor } from '../runtime';
+import type { Runtime, Session, Tensor } from '../onnx/runtime';
 import { SlotCache, writeSlots } from '../slotCaches';
 import { openGpuSession } from './adapter';
 import { cacheShapes, compactingGraph, presentName, TOP_TOKENS } from './decoderGraph';

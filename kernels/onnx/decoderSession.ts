@@ -1,8 +1,8 @@
 import { cacheNames, type DecoderSpec } from './decoderGraph';
-import { denseLogits, reusedFloats, type Decoder, type Logits, type PassRow } from './pass';
-import { ropeAngles } from './rope';
+import { denseLogits, reusedFloats, type Decoder, type Logits, type PassRow } from '../pass';
+import { ropeAngles } from '../rope';
 import type { Runtime, Session, Tensor } from './runtime';
-import { SlotCache, writeSlots } from './slotCaches';
+import { SlotCache, writeSlots } from '../slotCaches';
 
 /** In a mask, where a row does not see a slot. */
 export const HIDDEN = -1e30;

@@ -1,6 +1,6 @@
 // ONNX Runtime's WebGPU provider says nothing of its adapter, so this finds out by trying.
-import { inlineGraph } from '../graph';
-import { openSession, type Runtime, type Session } from '../runtime';
+import { inlineGraph } from '../onnx/graph';
+import { openSession, type Runtime, type Session } from '../onnx/runtime';
 import { gpuLinear, type GpuFloat } from './halfLinear';
 
 const SIDES = { small: 16, large: 768 };

@@ -1,5 +1,5 @@
 import type { Graph, Value } from '../graph';
-import type { LinearKernel } from '../linear';
+import type { LinearKernel } from '../../linear';
 
 export const COLOURS = 3;
 /** Each square of this many patches a side becomes one row of the prompt. */

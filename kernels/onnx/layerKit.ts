@@ -1,6 +1,6 @@
 import type { Graph, Value } from './graph';
-import { readLinear, type LinearKernel } from './linear';
-import type { Weights } from './safetensors';
+import { readLinear, type LinearKernel } from '../linear';
+import type { Weights } from '../safetensors';
 
 export interface LayerShape {
   width: number;

@@ -1,7 +1,7 @@
 import type { Graph, Value } from './graph';
 import { layerKit, type LayerShape } from './layerKit';
-import { floatLinear, readLinear, type LinearKernel } from './linear';
-import type { Weights } from './safetensors';
+import { floatLinear, readLinear, type LinearKernel } from '../linear';
+import type { Weights } from '../safetensors';
 import { treeAttention } from './treeAttention';
 
 /** A decoder with Llama's layers and tensor names. */

@@ -1,12 +1,12 @@
 // A multi-token head with no attention, as in P-MTP: a state and its token give the next state, and that the next token.
-import type { TensorShapes } from './checkpoint';
+import type { TensorShapes } from '../checkpoint';
 import type { DecoderSpec } from './decoderGraph';
 import type { Candidate } from './dflashSession';
 import type { Graph } from './graph';
 import { layerKit } from './layerKit';
-import type { LinearKernel } from './linear';
+import type { LinearKernel } from '../linear';
 import type { Runtime, Session, Tensor } from './runtime';
-import type { Weights } from './safetensors';
+import type { Weights } from '../safetensors';
 
 /** The head's own tensors are under `prefix`. Its embeddings and its output layer are the decoder's. */
 export interface MtpSpec {

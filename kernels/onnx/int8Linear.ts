@@ -1,5 +1,5 @@
 import type { Graph, Value } from './graph';
-import { addBias, type Linear, type LinearKernel } from './linear';
+import { addBias, type Linear, type LinearKernel } from '../linear';
 
 /** How 8-bit weights are held. Both mean the same numbers; which one to use depends on the CPU. */
 export type Int8Storage = 'signed' | 'unsigned';

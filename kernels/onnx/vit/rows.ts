@@ -1,5 +1,5 @@
 // What a run of a tower's rows starts from: pixels and positions.
-import type { Weights } from '../safetensors';
+import type { Weights } from '../../safetensors';
 import { COLOURS, type LearnedPositions, type VitSpec } from './spec';
 
 /** 8-bit RGB. Its sides are multiples of two patches. */

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { openGpuSession } from '../gpu/adapter';
+import { openGpuSession } from '../../webgpu/adapter';
 import { inlineGraph, writeGraph } from '../graph';
-import type { LinearKernel } from '../linear';
+import type { LinearKernel } from '../../linear';
 import { openSession, type Runtime, type Session, type Tensor } from '../runtime';
-import type { Weights } from '../safetensors';
+import type { Weights } from '../../safetensors';
 import { attentionGraph, connectorGraph, gpuAttentionGraph, gpuHoldingGraph, heldName, stageGraph } from './graphs';
 import { addedRows, anglesAt, patchesAt, type Picture, type Place } from './rows';
 import { MERGE, type Connector, type VitSpec } from './spec';

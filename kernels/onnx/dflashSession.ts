@@ -1,9 +1,9 @@
 import { cacheNames } from './decoderGraph';
 import { HIDDEN } from './decoderSession';
 import { CANDIDATES } from './dflashGraphs';
-import type { DFlashSpec, Sight } from './dflashSpec';
+import type { DFlashSpec, Sight } from '../dflashSpec';
 import type { Runtime, Session, Tensor } from './runtime';
-import { SlotCache, writeSlots } from './slotCaches';
+import { SlotCache, writeSlots } from '../slotCaches';
 
 /** The target's hidden states for some of its slots. */
 export interface SlotTaps {

@@ -1,0 +1,65 @@
+// What a model family asks of the kernels. A family names its weights and sizes, and never learns which kernels run them.
+import type { DFlashSpec } from './dflashSpec';
+import type { Addon } from './native/addon';
+import type { DecoderSpec } from './onnx/decoderGraph';
+import type { DraftNetwork } from './onnx/dflashSession';
+import type { MtpSpec, MtpStep } from './onnx/mtp';
+import type { Connector, VitSpec } from './onnx/vit/spec';
+import type { Vit } from './onnx/vit/vit';
+import type { Linear } from './linear';
+import type { Decoder } from './pass';
+import type { Weights } from './safetensors';
+import type { ActivationPeaks, TileTowerSpec } from './towerStages';
+
+export interface Kernels {
+  device: 'cpu' | 'gpu';
+  /** The name that people see, such as "WebGPU, f16". */
+  name: string;
+  /** It differs wherever the same weights would be compiled into other files. */
+  format: string;
+}
+
+/** One network of a model. It is compiled into a folder once, and opened from there at each start. */
+export interface Compilable<Network> {
+  /** A backend may hand a network that it does not take to another, so these need not be the backend's own. */
+  kernels: Kernels;
+  compile(folder: string): void;
+  open(folder: string): Promise<Network>;
+}
+
+export interface DecoderSource {
+  weights: Weights;
+  spec: DecoderSpec;
+  /** A low-rank layer beside each MLP, for the rows that ask for it. */
+  adapter?: Weights;
+  /** The tokens that a grammar may choose among, however unlikely they are. */
+  watched?: readonly number[];
+}
+
+export interface DrafterSource {
+  weights: Weights;
+  spec: DFlashSpec;
+  embed: (token: number) => Float32Array;
+  /** The output head is only read when the drafter is compiled. */
+  head: () => Linear;
+}
+
+/** Takes one tile's patches, flattened, to its rows of the prompt. */
+export type EncodePatches = (patches: Float32Array) => Promise<Float32Array>;
+
+export interface Backend {
+  kernels: Kernels;
+  /** The CPU's threads, where 0 leaves the choice to ONNX Runtime. */
+  threads: number;
+  /** The native module also resamples pictures, wherever it is loaded. */
+  addon?: Addon;
+  /** These say, for the log, why a quicker backend is not in use. */
+  notes: string[];
+  decoder: (source: DecoderSource) => Compilable<Decoder>;
+  /** A vision tower for tiles of one size. `peaks` calibrates it for 8 bits. */
+  tileTower: (weights: Weights, spec: TileTowerSpec, peaks: ActivationPeaks) => Compilable<EncodePatches>;
+  /** A vision tower for pictures of any size. `connector` is only called when it is compiled. */
+  vit: (weights: Weights, spec: VitSpec, connector: () => Connector) => Compilable<Vit>;
+  drafter: (source: DrafterSource) => Compilable<DraftNetwork>;
+  mtp: (weights: Weights, spec: MtpSpec, embed: DrafterSource['embed']) => Compilable<MtpStep>;
+}

@@ -1,0 +1,33 @@
+import type { Compilable, Kernels } from '../../kernels/backend';
+import type { Watch } from '../document/progress';
+import { openGraphs } from './store/graphCache';
+
+export interface Compiled<Network> {
+  network: Network;
+  kernels: Kernels;
+  /** The name of its folder, which stands for the weights, the code and the kernels' format. */
+  key: string;
+  /** What is measured or computed from the network alone may be kept here too. */
+  folder: string;
+}
+
+/** Opens one network of the model `name`, and compiles it at the first use. `source` must change with its weights and code. */
+export function openCompiled<Network>(
+  name: string,
+  source: string,
+  compilable: Compilable<Network>,
+  report: Watch['report'],
+): Promise<Compiled<Network>> {
+  const { kernels } = compilable;
+  const key = `${source}-${kernels.format}`;
+  const compile = (folder: string): void => {
+    report({ stage: 'build' });
+    compilable.compile(folder);
+  };
+  return openGraphs(name, key, compile, async (folder) => ({
+    network: await compilable.open(folder),
+    kernels,
+    key,
+    folder,
+  }));
+}
