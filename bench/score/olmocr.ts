@@ -1,4 +1,5 @@
 // olmOCR-bench's pass-or-fail tests of one page.
+import { minBy, runsOf } from '../../server/document/collections';
 import { indelSimilarity } from './overlap';
 import { FORMULA, normalised, shownText } from './rendered';
 
@@ -56,16 +57,18 @@ function drawnSymbols(latex: string): string {
 /** Where a stretch of `text` starts that is within `slack` edits of `wanted`. It is Sellers' algorithm, run backwards. */
 function nearStarts(wanted: readonly string[], text: readonly string[], slack: number): number[] {
   const costs = Int32Array.from({ length: wanted.length + 1 }, (_, length) => length);
-  const starts: number[] = [];
+  const matches: { start: number; cost: number }[] = [];
   for (let start = text.length - 1; start >= 0; start--) {
     for (let length = 1, diagonal = 0; length <= wanted.length; length++) {
       const replaced = diagonal + Number(wanted[wanted.length - length] !== text[start]);
       diagonal = costs[length];
       costs[length] = Math.min(replaced, diagonal + 1, costs[length - 1] + 1);
     }
-    if (costs[wanted.length] <= slack) starts.push(start);
+    if (costs[wanted.length] <= slack) matches.push({ start, cost: costs[wanted.length] });
   }
-  return starts;
+  // Matches that overlap count as one, the closest.
+  const groups = runsOf(matches, (group, next) => group[group.length - 1].start - next.start < wanted.length);
+  return groups.map((group) => minBy(group, ({ cost }) => cost)!.start);
 }
 
 /** RapidFuzz's partial ratio, as the benchmark uses it: the shorter text slides over the longer, and past both its ends. */
