@@ -1,29 +1,61 @@
-// The generated pages that the flywheel found hardest.
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
+// The generated pages that the flywheel found hardest. The model reads each of them once, for all the tests.
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { scorePage } from '../../bench/score/dpBench';
 import { pagefork } from '../support/cli';
-import { folderWith, ROOT } from '../support/files';
+import { ROOT } from '../support/files';
 
 const FOLDER = join(ROOT, 'test/fixtures/hardPages');
+const PAGES = readdirSync(FOLDER)
+  .filter((file) => file.endsWith('.json'))
+  .map((file) => ({ stem: basename(file, '.json'), ...JSON.parse(readFileSync(join(FOLDER, file), 'utf8')) }));
+const OPTIONS = '--line-reader none --decode forked --keep-furniture --tables html --figures none'.split(' ');
 // Another CPU rounds otherwise, and a hard page has many near ties.
 const MARGIN = 0.1;
-// A known fault: with no line reader, the model merges these two near-equal words of a footer, and nothing flags it.
-const KNOWN_LOSSES = ['Alabamo', 'Albama'];
+/** With no line reader, the model misreads these lines, and nothing flags them. Each is a test that is expected to fail. */
+const FAILING_LINES = [
+  // The two near-equal words become one "Alabama".
+  '98 | Have Included Alibamu Alabamo Albama Alebamon',
+  // The old-style figures are read as "1.1".
+  'Figure 1.11: Weapons to client states',
+];
 
-test.each(readdirSync(FOLDER).filter((name) => name.endsWith('.json')))(
-  '%s is read no worse, and loses no more words in silence',
-  async (name) => {
-    const { image, scores, truth } = JSON.parse(readFileSync(join(FOLDER, name), 'utf8'));
-    const [out, stem] = [folderWith(), name.replace('.json', '')];
-    const options = '--line-reader none --decode forked --keep-furniture --tables html --figures none'.split(' ');
-    expect((await pagefork(['parse', join(FOLDER, image), '--out', out, ...options])).status).toBe(0);
-    const markdown = readFileSync(join(out, `${stem}.md`), 'utf8');
-    const [{ regions }] = JSON.parse(readFileSync(join(out, `${stem}.pagefork.json`), 'utf8')).pages;
+const wordsOf = (text) => text.match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** The words of a line that are missing from the region that holds most of it, unless that region has a flag. */
+function lostInSilence(line, regions) {
+  const words = wordsOf(line);
+  const [{ region, lost }] = regions
+    .map((region) => ({ region, lost: words.filter((word) => !wordsOf(region.markdown).includes(word)) }))
+    .sort((a, b) => a.lost.length - b.lost.length);
+  // A region that holds none of the line is not the line's, so its flag says nothing about the loss.
+  return lost.length < words.length && region.flags.length > 0 ? [] : lost;
+}
+
+describe.each(PAGES)('$stem', ({ stem, image, scores, truth }) => {
+  const lines = truth.split('\n').filter((line) => wordsOf(line).length > 0);
+  let out, markdown, regions;
+
+  beforeAll(async () => {
+    out = mkdtempSync(join(tmpdir(), 'pagefork-test-'));
+    const { status, stderr } = await pagefork(['parse', join(FOLDER, image), '--out', out, ...OPTIONS]);
+    expect(status, stderr).toBe(0);
+    markdown = readFileSync(join(out, `${stem}.md`), 'utf8');
+    [{ regions }] = JSON.parse(readFileSync(join(out, `${stem}.pagefork.json`), 'utf8')).pages;
+  });
+
+  afterAll(() => rmSync(out, { recursive: true, force: true }));
+
+  test('is read no worse than when it was recorded', () => {
     expect(scorePage(truth, markdown).nid).toBeGreaterThan(scores.nid - MARGIN);
-    const words = truth.match(/\p{L}+/gu);
-    const lost = words.filter((word) => !markdown.includes(word) && !KNOWN_LOSSES.includes(word));
-    expect(lost.length < 0.02 * words.length || regions.some(({ flags }) => flags.length > 0)).toBe(true);
-  },
-);
+  });
+
+  for (const line of lines) {
+    const declare = FAILING_LINES.includes(line) ? test.fails : test;
+    declare(`keeps every word, or flags the region, of: ${line}`, () => {
+      expect(lostInSilence(line, regions)).toEqual([]);
+    });
+  }
+});
