@@ -12,6 +12,14 @@ export interface Font {
   embedded: boolean;
 }
 
+/** A glyph as its font draws it, at no particular size or place. */
+export interface Outline {
+  /** Steps, as pdf.js has them: a code and then its points. 0 moves, 1 is a line, 2 a cubic curve, 3 a quadratic one, and 4 closes. */
+  path: ArrayLike<number>;
+  /** Leads to a space where the glyph stands upright, and y runs up. */
+  toUpright: Matrix;
+}
+
 /** One character as a PDF draws it. Lengths are in pixels. */
 export interface Glyph {
   /** What the file says that it means. A ligature has several letters. */
@@ -24,6 +32,12 @@ export interface Glyph {
   angle: number;
   advance: number;
   size: number;
+  /** Only for a Latin letter or a digit, and only until its page's glyphs are checked against their outlines. */
+  outline?: Outline;
+  /** Where the file lacks its font: the character that the font's encoding has a stand-in draw. */
+  drawnAs?: string;
+  /** Its font's Unicode map is wrong about it, or about others of its kind. */
+  misnamed?: boolean;
   /** Its colour as a grey on 0..255, unless it is a pattern or see-through. */
   grey?: number;
   /** Drawn without paint, too small for any reader, clipped away, or under something opaque. */

@@ -13,6 +13,7 @@ import { factsReader } from './pdfFacts';
 import { takeFields } from './pdfFields';
 import { PdfFile } from './pdfFile';
 import { loadPdfLibrary, type PdfLibrary } from './pdfLibrary';
+import { keepOutlines } from './pdfOutlines';
 import { takeLoss } from './pdfPictures';
 import { pdfScale } from './scale';
 import type { RenderedPage, RenderRequest, Source, SourceFacts, SourceContent } from './source';
@@ -100,6 +101,7 @@ async function render(pdf: PDFDocumentProxy, { pdfjs }: PdfLibrary, request: Ren
     const toPixels = multiply(transform, viewport.transform as unknown as Matrix);
     const fields = request.withText ? await takeFields(pdf, page, toPixels) : [];
     const annotationMode = fields.length > 0 ? pdfjs.AnnotationMode.ENABLE_STORAGE : pdfjs.AnnotationMode.ENABLE;
+    keepOutlines(page);
     const task = page.render({ canvas: holder.canvas as never, viewport, transform: [...transform], annotationMode });
     await task.promise;
     const { operatorList } = (task as unknown as RenderInternals)._internalRenderTask;

@@ -15,6 +15,7 @@ import {
 } from '../document/geometry';
 import type { Box, Matrix } from '../document/geometry';
 import { greyOf } from '../document/raster';
+import { outlineReader } from './pdfOutlines';
 import { isRectangle, subpathBoxes, type DrawnPath } from './pdfPaths';
 import { moveLine, NO_TEXT, placeGlyphs, type PdfFont, type Shown, type TextState } from './pdfText';
 
@@ -62,6 +63,7 @@ export function readDrawing(
   const pictures: Box[] = [];
   const strokes: Box[] = [];
   const stack: State[] = [];
+  const outlineOf = outlineReader(page, codes);
   let state = fresh();
   let clipsNext = false;
   let [covers, paths, leastSize] = [0, 0, Infinity];
@@ -173,11 +175,8 @@ export function readDrawing(
       const { textMode, alpha } = state;
       const isPlain = textMode === 0 && alpha === 1 && !state.blends && !state.inGroup && !state.font?.isType3Font;
       const hidden = textMode === UNPAINTED || (alpha === 0 && textMode !== STROKED);
-      for (const glyph of placeGlyphs(state, shown, state.toPixels, {
-        grey: isPlain ? state.grey : undefined,
-        hidden,
-        madeBold: textMode === OUTLINED,
-      })) {
+      const paint = { grey: isPlain ? state.grey : undefined, hidden, madeBold: textMode === OUTLINED };
+      for (const glyph of placeGlyphs(state, shown, state.toPixels, paint, outlineOf)) {
         glyph.hidden ||= glyph.size <= speck || isClipped(glyph, state.clip);
         if (!glyph.hidden && endsOutside(glyph, state.clip)) glyph.cutOff = true;
         if (!glyph.hidden) leastSize = Math.min(leastSize, glyph.size);

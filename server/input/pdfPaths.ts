@@ -9,7 +9,7 @@ const NUMBER = /-?[\d.]+(e[-+]?\d+)?/g;
 // Characters of SVG. A longer subpath is an outline or a plot.
 const MAX_SUBPATH = 4000;
 
-const svgOf = (path: DrawnPath): string => path?.toSVGString?.() ?? '';
+export const svgOf = (path: DrawnPath): string => path?.toSVGString?.() ?? '';
 
 export function isRectangle(path: DrawnPath): boolean {
   return RECTANGLE.test(svgOf(path));

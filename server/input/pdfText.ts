@@ -1,10 +1,10 @@
 import type { Font, Glyph } from '../document/drawing';
 import { IDENTITY, multiply, transformPoint, type Matrix } from '../document/geometry';
+import type { GlyphKey, GlyphStore, OutlineOf } from './pdfOutlines';
 import { signOf } from './symbolFonts';
 
 /** pdf.js's font object. */
-export interface PdfFont {
-  loadedName: string;
+export interface PdfFont extends GlyphStore {
   name?: string;
   bold?: boolean;
   black?: boolean;
@@ -13,12 +13,19 @@ export interface PdfFont {
   missingFile?: boolean;
   composite?: boolean;
   isType3Font?: boolean;
-  fontMatrix?: Matrix;
 }
 
 /** A number moves the pen back, in thousandths of the font size. */
 export type Shown =
-  number | { unicode: string; originalCharCode: number; width: number; isSpace: boolean; vmetric?: number[] };
+  | number
+  | (GlyphKey & {
+      unicode: string;
+      originalCharCode: number;
+      width: number;
+      isSpace: boolean;
+      isInFont?: boolean;
+      vmetric?: number[];
+    });
 
 /** The text state of the PDF specification, section 9.3. */
 export interface TextState {
@@ -52,6 +59,7 @@ const LEVEL = 0.002;
 // The tangent of a letter's lean.
 const MIN_SLANT = 0.15;
 const MEAN_ADVANCE = 0.5;
+const LETTER_OR_DIGIT = /^[0-9A-Za-z]$/;
 
 const fonts = new WeakMap<PdfFont, Font>();
 
@@ -65,6 +73,7 @@ export function placeGlyphs(
   shown: readonly Shown[],
   toPixels: Matrix,
   paint: Pick<Glyph, 'grey' | 'hidden' | 'madeBold'>,
+  outlineOf: OutlineOf,
 ): Glyph[] {
   const { font: source, fontSize, stretch } = state;
   if (!source || fontSize === 0) return [];
@@ -82,6 +91,8 @@ export function placeGlyphs(
   );
   const slant = (matrix[0] * matrix[2] + matrix[1] * matrix[3]) / (matrix[0] * matrix[3] - matrix[1] * matrix[2]);
   const madeItalic = Math.abs(slant) > MIN_SLANT;
+  // In pixels y runs down, so the matrix of upright text has a negative determinant.
+  const isMirrored = (matrix[0] * matrix[3] - matrix[1] * matrix[2]) * stretch > 0;
 
   const glyphs: Glyph[] = [];
   let pen = 0;
@@ -106,6 +117,8 @@ export function placeGlyphs(
       advance: Math.abs(width) * scale,
       size,
       madeItalic,
+      drawnAs: source.missingFile && item.isInFont ? item.fontChar : undefined,
+      outline: LETTER_OR_DIGIT.test(item.unicode) ? outlineOf(source, item, isMirrored) : undefined,
       ...paint,
     });
     pen += width + (source.vertical ? -1 : 1) * (state.characterSpacing + (item.isSpace ? state.wordSpacing : 0));

@@ -43,6 +43,7 @@ import type { Reading } from './readLines';
 import { cleanGlyphs } from './textLayer/clean';
 import { textLayerLines } from './textLayer/lines';
 import { inLogicalOrder } from './textLayer/logicalOrder';
+import { markMisnamed } from './textLayer/misnamed';
 import { judgeFonts, type Verdict } from './textLayer/trust';
 import { withTickSigns } from './tickGlyphs';
 import { sheetOf, turnSheet, type Sheet } from './upright';
@@ -137,6 +138,7 @@ async function readTextLayer(sheet: Sheet, readingOf: ReadingOf): Promise<Line[]
     drawing.strokes ?? [],
     ink,
   );
+  markMisnamed(glyphs);
   const verdicts = judgeFonts(glyphs, ink);
   const linesBy = (by: ReadonlyMap<Font, Verdict>): Line[] =>
     textLayerLines(glyphs, { ink, links: drawing.links, verdicts: by, bars: barsOf(sheet) });

@@ -163,7 +163,9 @@ function toWord({ glyphs: own, maths }: Group, level: Level, { ink, links, verdi
   const size = main.length > 0 && !maths ? Math.max(...main.map((glyph) => glyph.size)) : level.size;
   const untrusted = glyphs.some(
     (glyph) =>
-      (glyph.text.includes(UNKNOWN) && !(maths && isMathsGlyph(glyph))) || verdicts.get(glyph.font) === 'differs',
+      glyph.misnamed ||
+      (glyph.text.includes(UNKNOWN) && !(maths && isMathsGlyph(glyph))) ||
+      verdicts.get(glyph.font) === 'differs',
   );
   const formula = maths && rebuildLatex(glyphs.slice(...maths), bars);
   const spell = (part: Glyph[]): string =>

@@ -1,0 +1,69 @@
+// The outlines that pdf.js has drawn a page's glyphs with. They come from the font's program, and owe nothing to its Unicode map.
+import type { OPS, PDFPageProxy } from 'pdfjs-dist';
+import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
+import { remembered } from '../document/collections';
+import type { Outline } from '../document/drawing';
+import { IDENTITY, multiply, type Matrix } from '../document/geometry';
+import { svgOf, type DrawnPath } from './pdfPaths';
+
+/** The part of pdf.js's font object that holds its glyphs. */
+export interface GlyphStore {
+  loadedName: string;
+  fontMatrix?: Matrix;
+  /** A Type 3 font draws each glyph with operators, as a page is drawn. */
+  charProcOperatorList?: Record<string, PDFOperatorList | undefined>;
+}
+
+/** The part of pdf.js's glyph object that names it in a `GlyphStore`. */
+export interface GlyphKey {
+  fontChar?: string;
+  operatorListId?: string;
+}
+
+/** `isMirrored`: whether the text's matrix turns the glyph upside down on the page. */
+export type OutlineOf = (font: GlyphStore, glyph: GlyphKey, isMirrored: boolean) => Outline | undefined;
+
+const FLIP: Matrix = [1, 0, 0, -1, 0, 0];
+// SVG's letters for the steps of an outline, by their codes.
+const STEP_CODES = 'MLCQZ';
+
+/** Call it before the page is rendered. pdf.js would drop each outline once it is a Path2D, whose points are slow to get back. */
+export function keepOutlines(page: PDFPageProxy): void {
+  // Nothing else is deleted from this store, and the document's cleanup still empties it.
+  page.commonObjs.delete = () => false;
+}
+
+/** For a page that has been rendered. All uses of a glyph get the same object. */
+export function outlineReader({ commonObjs }: PDFPageProxy, codes: typeof OPS): OutlineOf {
+  const read: OutlineOf = (font, { fontChar, operatorListId = '' }, isMirrored) => {
+    const operators = font.charProcOperatorList?.[operatorListId];
+    // A Type 3 font is often drawn upside down, and turned back by the text's matrix. Other mirrored text is meant to look so.
+    if (operators)
+      return onlyFill(operators, multiply(isMirrored ? FLIP : IDENTITY, font.fontMatrix ?? IDENTITY), codes);
+    const id = `${font.loadedName}_path_${fontChar}`;
+    if (isMirrored || !commonObjs.has(id)) return undefined;
+    return { path: (commonObjs.get(id) as Pick<Outline, 'path'>).path, toUpright: IDENTITY };
+  };
+  const outlinesOf = remembered<GlyphKey, (Outline | undefined)[]>(() => []);
+  return (font, glyph, isMirrored) => {
+    const known = outlinesOf(glyph);
+    const side = Number(isMirrored);
+    if (!(side in known)) known[side] = read(font, glyph, isMirrored);
+    return known[side];
+  };
+}
+
+/** The outline of a Type 3 glyph that is one filled path. pdf.js has traced a bitmap into one. */
+function onlyFill({ fnArray, argsArray }: PDFOperatorList, start: Matrix, codes: typeof OPS): Outline | undefined {
+  const at = fnArray.indexOf(codes.constructPath);
+  if (at < 0 || at !== fnArray.lastIndexOf(codes.constructPath)) return undefined;
+  const [paint, [path]] = argsArray[at] as [number, [DrawnPath]];
+  if (![codes.fill, codes.eoFill, codes.rawFillPath].includes(paint)) return undefined;
+  const transforms = argsArray.filter((_, index) => index < at && fnArray[index] === codes.transform) as Matrix[];
+  return { path: stepsOf(path), toUpright: transforms.reduce((outer, inner) => multiply(outer, inner), start) };
+}
+
+function stepsOf(path: DrawnPath): number[] {
+  const tokens = svgOf(path).match(/[A-Z]|[^A-Z ]+/g) ?? [];
+  return tokens.map((token) => (STEP_CODES.includes(token) ? STEP_CODES.indexOf(token) : Number(token)));
+}

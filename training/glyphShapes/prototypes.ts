@@ -1,0 +1,31 @@
+import { groupBy, minBy, sum } from '../../server/document/collections';
+import { BINS, distance, edgeHistogram } from '../../server/survey/textLayer/edgeHistogram';
+import type { Specimen } from './specimens';
+
+// Digits matter most, and have the most forms: lining or old-style, open or closed, slashed or dotted.
+const COUNT = { digit: 14, letter: 8 };
+const ROUNDS = 6;
+
+/** The typical histograms of each character. */
+export function prototypesOf(specimens: readonly Specimen[]): Map<string, Float32Array[]> {
+  const glyphs = specimens.flatMap((specimen) => specimen.glyphs);
+  return new Map(
+    [...groupBy(glyphs, ({ text }) => text)].map(([text, alike]) => {
+      const histograms = alike.flatMap(({ outline }) => edgeHistogram(outline) ?? []);
+      return [text, kMeans(histograms, /\d/.test(text) ? COUNT.digit : COUNT.letter)];
+    }),
+  );
+}
+
+/** It starts from the points that lie furthest apart, so that a rare form gets a centre of its own. */
+function kMeans(points: readonly Float32Array[], count: number): Float32Array[] {
+  let centres = [meanOf(points)];
+  const nearest = (point: Float32Array): Float32Array => minBy(centres, (centre) => distance(point, centre))!;
+  while (centres.length < count) centres.push(minBy(points, (point) => -distance(point, nearest(point)))!);
+  for (let round = 0; round < ROUNDS; round++) centres = [...groupBy(points, nearest).values()].map(meanOf);
+  return centres;
+}
+
+function meanOf(points: readonly Float32Array[]): Float32Array {
+  return Float32Array.from({ length: BINS }, (_, bin) => sum(points, (point) => point[bin]) / points.length);
+}
