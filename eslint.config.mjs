@@ -2,33 +2,43 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
-/** For each folder, the folders and modules of the project that it may import, besides itself. */
+/** These folders hold types and helpers with no state, and any other folder may import them. */
+const SHARED = ['api', 'core', 'util', 'text', 'image'];
+
+/** For each folder, the other folders of the project that it may import. */
 const MAY_IMPORT = {
   kernels: [],
-  'server/document': [],
+  'server/util': ['api'],
+  'server/text': ['util', 'core'],
+  'server/image': ['util', 'core'],
+  'server/core': SHARED,
+  'server/api': ['util', 'core'],
   'server/decode': ['kernels'],
-  'server/input': ['document'],
-  'server/survey': ['document'],
-  'server/check': ['document', 'survey'],
-  'server/compose': ['document'],
-  'server/revise': ['document', 'compose'],
-  'server/models': ['kernels', 'document', 'decode'],
-  'server/pipeline': ['kernels', 'document', 'input', 'survey', 'models', 'check', 'compose', 'protocol'],
-  'server/session': ['document', 'compose', 'revise', 'pipeline', 'protocol'],
-  'server/tasks': ['document', 'survey', 'models', 'check', 'compose', 'pipeline'],
-  'server/lsp': ['document', 'models', 'revise', 'pipeline', 'session', 'tasks', 'protocol'],
-  'server/mcp': ['document', 'pipeline', 'session'],
-  'server/cli': ['document', 'pipeline', 'session', 'models', 'tasks', 'mcp'],
-  src: ['document', 'protocol'],
-  media: ['document', 'protocol'],
+  'server/input': SHARED,
+  'server/extract': [...SHARED, 'layout'],
+  'server/layout': [...SHARED, 'extract'],
+  'server/analysis': [...SHARED, 'extract', 'layout'],
+  'server/verify': [...SHARED, 'extract', 'layout'],
+  'server/structure': [...SHARED, 'markdown'],
+  'server/markdown': [...SHARED, 'structure'],
+  'server/results': [...SHARED, 'structure', 'markdown', 'pipeline'],
+  'server/models': [...SHARED, 'kernels', 'decode'],
+  'server/workers': [...SHARED, 'kernels', 'input', 'analysis', 'models'],
+  'server/pipeline': [...SHARED, 'input', 'layout', 'analysis', 'models', 'workers', 'verify', 'markdown', 'results'],
+  'server/session': [...SHARED, 'structure', 'markdown', 'results', 'pipeline'],
+  'server/tasks': [...SHARED, 'layout', 'models', 'verify', 'markdown', 'pipeline'],
+  'server/lsp': [...SHARED, 'models', 'markdown', 'results', 'pipeline', 'session', 'tasks'],
+  'server/mcp': [...SHARED, 'pipeline', 'session'],
+  'server/cli': [...SHARED, 'models', 'results', 'pipeline', 'session', 'tasks', 'mcp'],
+  src: SHARED,
+  media: SHARED,
 };
 const UNSHIPPED = ['bench', 'scripts', 'test', 'training'];
-const PARTS = [...Object.keys(MAY_IMPORT).map((folder) => folder.replace('server/', '')), 'protocol', ...UNSHIPPED];
+const PARTS = [...Object.keys(MAY_IMPORT).map((folder) => folder.replace('server/', '')), ...UNSHIPPED];
 
 const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   const banned = PARTS.filter((part) => !allowed.includes(part) && !folder.endsWith(part));
   const patterns = [{ regex: `^(\\.\\./)+(server/)?(${banned.join('|')})(/|$)`, message: 'Imports run one way.' }];
-  if (folder === 'server/document') patterns.push({ regex: '^(?!\\./)', message: 'document/ imports nothing else.' });
   return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 });
 

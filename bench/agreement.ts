@@ -1,7 +1,7 @@
 // Whether one page reads the same in each form that it is given in.
 import { join, parse } from 'node:path';
-import { placeAt } from '../server/pipeline/outputs/place';
-import { readRecord } from '../server/pipeline/outputs/record';
+import { placeAt } from '../server/results/place';
+import { readRecord } from '../server/results/record';
 import { parseFiles } from './runCli';
 import { editDistance } from './score/editDistance';
 

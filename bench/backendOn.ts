@@ -1,7 +1,7 @@
 import type { Backend } from '../kernels/backend';
 import { loadRuntime } from '../kernels/onnx/runtime';
-import { usableCores } from '../server/cores';
-import type { ModelOptions } from '../server/document/options';
+import { usableCores } from '../server/util/cores';
+import type { ModelOptions } from '../server/api/options';
 import { cpuBackend, gpuBackend } from '../server/models/backend';
 
 /** With no trial and no fallback, so `auto` is the CPU. */

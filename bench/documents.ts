@@ -1,7 +1,7 @@
 // The sets of real documents: olmocr's pages, icdar2013's tables and readoc's whole documents.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join, parse, resolve } from 'node:path';
-import { groupBy, sum } from '../server/document/collections';
+import { groupBy, sum } from '../server/util/collections';
 import { isHeldOut, PARTS } from './report';
 import { parseWith } from './runCli';
 import { scoreTables } from './score/icdar';

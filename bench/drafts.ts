@@ -1,16 +1,16 @@
-import { sum } from '../server/document/collections';
-import { guideOf, type Guide } from '../server/document/guide';
-import { DEFAULT_OPTIONS, type ReadOptions } from '../server/document/options';
-import { UNWATCHED } from '../server/document/progress';
+import { sum } from '../server/util/collections';
+import { layoutHintsOf, type LayoutHints } from '../server/core/layoutHints';
+import { DEFAULT_OPTIONS, type ReadOptions } from '../server/api/options';
+import { UNMONITORED } from '../server/api/progress';
 import { asPageModel } from '../server/models/granite/granite';
 import type { Reading } from '../server/models/pageModel';
-import { shippedGranite, surveyFile } from './inProcess';
+import { shippedGranite, analyseFile } from './inProcess';
 import type { LabelledPage } from './labelledPages';
 import { corrupted } from './pages/corrupt';
 
-const WAYS: Record<string, { options?: Partial<ReadOptions>; spoil?: (guide: Guide) => Guide }> = {
+const WAYS: Record<string, { options?: Partial<ReadOptions>; spoil?: (hints: LayoutHints) => LayoutHints }> = {
   speculative: {},
-  'a tenth of the draft corrupted': { spoil: (guide) => corrupted(guide, 0.1) },
+  'a tenth of the draft corrupted': { spoil: (hints) => corrupted(hints, 0.1) },
   hierarchical: { options: { decode: 'hierarchical' } },
   'hierarchical, tolerance 0.75': { options: { decode: 'hierarchical', tolerance: 0.75 } },
 };
@@ -20,15 +20,15 @@ export async function reportDrafts(pages: readonly LabelledPage[], precision: 'a
   const model = asPageModel(await shippedGranite({ precision, threads: 0 }));
   const readings = Object.values(WAYS).map((): Reading[] => []);
   for (const { path } of pages) {
-    const { survey, raster } = await surveyFile(path, true);
+    const { analysis, raster } = await analyseFile(path, true);
     for (const [at, { options, spoil }] of Object.values(WAYS).entries()) {
-      const guide = spoil?.(guideOf(survey)) ?? guideOf(survey);
+      const hints = spoil?.(layoutHintsOf(analysis)) ?? layoutHintsOf(analysis);
       const page = await model.open(
-        { raster, guide },
+        { raster, hints },
         { ...DEFAULT_OPTIONS, decode: 'speculative', ...options },
-        UNWATCHED,
+        UNMONITORED,
       );
-      readings[at].push(await page.read(UNWATCHED));
+      readings[at].push(await page.read(UNMONITORED));
       page.close();
     }
   }

@@ -7,9 +7,9 @@ import type { FrameLocator, Page } from 'playwright-core';
 import sharp from 'sharp';
 import { launchChromium } from '../scripts/chromium';
 import { startEditor, type EditorWindow } from '../scripts/editor/start';
-import { median, quantile } from '../server/document/collections';
-import { placeAt } from '../server/pipeline/outputs/place';
-import { readRecord } from '../server/pipeline/outputs/record';
+import { median, quantile } from '../server/util/collections';
+import { placeAt } from '../server/results/place';
+import { readRecord } from '../server/results/record';
 import type { LabelledPage } from './labelledPages';
 import { writeLongResult } from './pages/long';
 

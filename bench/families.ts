@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { gigabytes } from '../server/document/modelCards';
+import { gigabytes } from '../server/api/modelCards';
 import { inChild } from './families/child';
 import { FULL_SIZES, tinyTokenizer } from './families/fullSizes';
 import type { Job, Measures } from './families/measure';

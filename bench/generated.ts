@@ -2,9 +2,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchChromium } from '../scripts/chromium';
-import { sum } from '../server/document/collections';
-import type { Region } from '../server/document/page';
-import { commonPlaces } from '../server/document/similarity';
+import { sum } from '../server/util/collections';
+import type { Region } from '../server/core/page';
+import { longestCommonSubsequence } from '../server/text/similarity';
 import { makeInvoice } from './pages/invoice';
 import { PASSAGES } from './pages/prose';
 import { seeded, shuffled } from './pages/random';
@@ -73,7 +73,8 @@ function judgeValues(values: readonly string[], regions: readonly Region[]): ('e
   return values.map((value, at) => {
     if (places[at]) return 'exact';
     const isLike = (text: string): boolean =>
-      commonPlaces(text, value).length >= Math.max(value.length, Math.min(text.length, 2 * value.length)) / 2;
+      longestCommonSubsequence(text, value).length >=
+      Math.max(value.length, Math.min(text.length, 2 * value.length)) / 2;
     const around = [
       places.slice(0, at).findLast(Boolean),
       places.slice(at).find(Boolean),
@@ -117,7 +118,7 @@ export async function reportShuffle(out: string, options: readonly string[]): Pr
     let [right, all] = [0, 0];
     for (const { path, printed } of pages.filter((page) => page.order === order)) {
       const read = bare((await readOutput(path, out)).markdown.split(/\s+/));
-      right += commonPlaces(read, bare(printed)).length;
+      right += longestCommonSubsequence(read, bare(printed)).length;
       all += Math.max(read.length, printed.length);
     }
     console.log(`${order}: word accuracy ${percent(right, all)}`);

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasReadableExtension } from '../server/document/sourceNames';
+import { hasReadableExtension } from '../server/api/sourceNames';
 
 export interface LabelledPage {
   /** The file's name, up to its last dot. */

@@ -3,7 +3,7 @@ import { existsSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import sharp, { type Sharp } from 'sharp';
-import { stopwatch } from '../server/stopwatch';
+import { stopwatch } from '../server/util/stopwatch';
 import { blankPages, onePage, stream } from './pages/rawPdf';
 import { runCli } from './runCli';
 
@@ -49,7 +49,7 @@ const FILES: Record<string, { make: () => Buffer | Promise<Buffer>; paddedTo?: n
   'under-progressive-jpeg.pdf': { make: () => inJpeg(UNDER, true) },
 };
 
-/** Each is a run of its own, with its start. No model and no line reader are loaded. */
+/** Each is a run of its own, with its start. No model and no OCR engine are loaded. */
 export async function reportLimits(out: string): Promise<void> {
   const rows: Record<string, unknown> = {};
   for (const [name, { make, paddedTo }] of Object.entries(FILES)) {

@@ -1,11 +1,11 @@
-// The line reader's time, beside that of another port of the same model.
+// The OCR engine's time, beside that of another port of the same model.
 import { exec } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { sum } from '../server/document/collections';
-import { WHOLE_PAGE } from '../server/document/geometry';
-import { DEFAULT_OPTIONS } from '../server/document/options';
+import { sum } from '../server/util/collections';
+import { WHOLE_PAGE } from '../server/core/geometry';
+import { DEFAULT_OPTIONS } from '../server/api/options';
 import { cropToPng } from '../server/input/crop';
 import { Pipeline } from '../server/pipeline/pipeline';
 import { renderFile } from './inProcess';
@@ -13,7 +13,7 @@ import type { LabelledPage } from './labelledPages';
 import { statsOf } from './pipelines';
 import { DIST } from './runCli';
 
-/** Ours is the survey's time with the reader, less that without. `peer` is given PNGs, and prints the seconds for each. */
+/** Ours is the analysis's time with the reader, less that without. `peer` is given PNGs, and prints the seconds for each. */
 export async function reportLines(pages: readonly LabelledPage[], out: string, peer?: string): Promise<void> {
   const pipelines = [new Pipeline(DIST), new Pipeline(DIST)];
   const secondsFor = async (path: string): Promise<number> => {

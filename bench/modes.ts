@@ -1,14 +1,14 @@
-// Compares the ways of decoding, with no line reader. One prefill serves all readings of a page.
+// Compares the ways of decoding, with no OCR engine. One prefill serves all readings of a page.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { groupBy, sum } from '../server/document/collections';
-import { guideOf } from '../server/document/guide';
-import { DEFAULT_OPTIONS, type ModelOptions, type ReadOptions } from '../server/document/options';
-import { UNWATCHED } from '../server/document/progress';
-import { writeAtomically } from '../server/files';
+import { groupBy, sum } from '../server/util/collections';
+import { layoutHintsOf } from '../server/core/layoutHints';
+import { DEFAULT_OPTIONS, type ModelOptions, type ReadOptions } from '../server/api/options';
+import { UNMONITORED } from '../server/api/progress';
+import { writeAtomically } from '../server/util/files';
 import { prefillPage } from '../server/models/granite/granite';
 import { pageReader } from '../server/models/granite/pageReader';
-import { labelMarkdown, parseOpenPage, shippedGranite, surveyFile } from './inProcess';
+import { labelMarkdown, parseOpenPage, shippedGranite, analyseFile } from './inProcess';
 import type { LabelledPage } from './labelledPages';
 import { PARTS } from './report';
 import { scorePage } from './score/dpBench';
@@ -52,13 +52,13 @@ export async function readInAllWays(
   for (const labelled of pages) {
     const missing = ways.filter((way) => !existsSync(outcomePath(out, labelled, way)));
     if (missing.length === 0) continue;
-    const { survey, raster } = await surveyFile(labelled.path, options.withText);
-    const { page } = await prefillPage(granite, { raster, guide: guideOf(survey) }, true, UNWATCHED);
+    const { analysis, raster } = await analyseFile(labelled.path, options.withText);
+    const { page } = await prefillPage(granite, { raster, hints: layoutHintsOf(analysis) }, true, UNMONITORED);
     for (const way of missing) {
       const [decode, drafters = DEFAULT_OPTIONS.drafters.join()] = way.split(':');
       const reading = { ...DEFAULT_OPTIONS, decode, drafters: drafters.split(',') } as ReadOptions;
       const { blocks, raw, stats, firstSeconds, allPasses } = await parseOpenPage(
-        survey,
+        analysis,
         pageReader(granite, page, reading),
       );
       const outcome: Outcome = {

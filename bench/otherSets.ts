@@ -1,7 +1,7 @@
 // OmniDocBench and pdf-parse-bench, whose labels have their own forms.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sum } from '../server/document/collections';
+import { sum } from '../server/util/collections';
 import { PARTS, percent } from './report';
 import { parseFiles, readOutput } from './runCli';
 import { tableSimilarity } from './score/dpBench';

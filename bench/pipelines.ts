@@ -1,10 +1,10 @@
 // Times the pipeline in this process: by effort, by pages in flight, and until it is ready.
-import { median, sum } from '../server/document/collections';
-import { DEFAULT_OPTIONS, type ParseOptions } from '../server/document/options';
-import type { PageStats } from '../server/document/page';
-import { UNWATCHED } from '../server/document/progress';
+import { median, sum } from '../server/util/collections';
+import { DEFAULT_OPTIONS, type ParseOptions } from '../server/api/options';
+import type { PageStats } from '../server/core/page';
+import { UNMONITORED } from '../server/api/progress';
 import { Pipeline } from '../server/pipeline/pipeline';
-import { stopwatch } from '../server/stopwatch';
+import { stopwatch } from '../server/util/stopwatch';
 import type { LabelledPage } from './labelledPages';
 import { describeStats } from './report';
 import { DIST } from './runCli';
@@ -15,7 +15,7 @@ const STARTS = 5;
 
 export async function statsOf(pipeline: Pipeline, path: string, options: ParseOptions): Promise<PageStats[]> {
   const stats: PageStats[] = [];
-  for await (const { page } of pipeline.parse({ path, options, signal: UNWATCHED.signal, onProgress: () => {} })) {
+  for await (const { page } of pipeline.parse({ path, options, signal: UNMONITORED.signal, onProgress: () => {} })) {
     if (page.failure) throw new Error(`${path}: ${page.failure}`);
     stats.push(page.stats);
   }
@@ -38,12 +38,12 @@ export async function reportEfforts(pages: readonly LabelledPage[]): Promise<voi
   );
 }
 
-/** From pixels with no line reader, on a loaded model. */
+/** From pixels with no OCR engine, on a loaded model. */
 export async function reportFlight(pages: readonly LabelledPage[], counts: readonly number[]): Promise<void> {
   const options: ParseOptions = { ...THOROUGH, ocr: 'always', lineReader: 'none' };
   const pipeline = new Pipeline(DIST);
   try {
-    await pipeline.prepare(options, UNWATCHED);
+    await pipeline.prepare(options, UNMONITORED);
     for (const count of counts) {
       pipeline.pagesInFlight = count;
       const time = stopwatch();
@@ -64,7 +64,7 @@ export async function reportStart(): Promise<void> {
   while (starts.length <= STARTS) {
     const time = stopwatch();
     const pipeline = new Pipeline(DIST);
-    await pipeline.prepare(UNCACHED, UNWATCHED).finally(() => pipeline.close());
+    await pipeline.prepare(UNCACHED, UNMONITORED).finally(() => pipeline.close());
     starts.push(time());
   }
   const built = starts.slice(1);

@@ -1,6 +1,6 @@
 import { cpus } from 'node:os';
-import { sum } from '../server/document/collections';
-import type { PageStats } from '../server/document/page';
+import { sum } from '../server/util/collections';
+import type { PageStats } from '../server/core/page';
 import { SCORE_NAMES, type Scores } from './score/dpBench';
 
 const STAGES = ['total', 'survey', 'vision', 'prefill', 'decode'] as const;

@@ -2,10 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { sum } from '../server/document/collections';
-import type { PageStats, Region } from '../server/document/page';
-import { placeAt } from '../server/pipeline/outputs/place';
-import { readRecord } from '../server/pipeline/outputs/record';
+import { sum } from '../server/util/collections';
+import type { PageStats, Region } from '../server/core/page';
+import { placeAt } from '../server/results/place';
+import { readRecord } from '../server/results/record';
 
 export const DIST = join(__dirname, '..', 'dist');
 

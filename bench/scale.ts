@@ -2,9 +2,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchChromium } from '../scripts/chromium';
-import { placeAt } from '../server/pipeline/outputs/place';
-import { readRecord } from '../server/pipeline/outputs/record';
-import { stopwatch } from '../server/stopwatch';
+import { placeAt } from '../server/results/place';
+import { readRecord } from '../server/results/record';
+import { stopwatch } from '../server/util/stopwatch';
 import { writeReport, writeScans } from './pages/manyPages';
 import { runCli, type Usage } from './runCli';
 

@@ -2,9 +2,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchChromium } from '../scripts/chromium';
-import { DEFAULT_OPTIONS, type ParseOptions } from '../server/document/options';
-import { UNWATCHED } from '../server/document/progress';
-import type { Task, TaskResult } from '../server/document/taskResult';
+import { DEFAULT_OPTIONS, type ParseOptions } from '../server/api/options';
+import { UNMONITORED } from '../server/api/progress';
+import type { Task, TaskResult } from '../server/api/taskResult';
 import { Pipeline } from '../server/pipeline/pipeline';
 import { TaskRun } from '../server/tasks/taskRun';
 import { CHART_KINDS, makeChart } from './pages/chart';
@@ -30,7 +30,7 @@ async function withTrial({ out, lineReader }: Sample, work: (trial: Trial) => Pr
     const drawn = await renderSheet(browser, sheet, name.endsWith('.pdf') ? 'pdf' : 'png');
     const path = join(out, name);
     writeFileSync(path, name.endsWith('.jpg') ? await damage(drawn, random) : drawn);
-    return new TaskRun(pipeline, task, { options, signal: UNWATCHED.signal, onProgress: () => {} }).on([
+    return new TaskRun(pipeline, task, { options, signal: UNMONITORED.signal, onProgress: () => {} }).on([
       { path, name },
     ]);
   }).finally(() => (pipeline.close(), browser.close()));

@@ -1,5 +1,5 @@
-import { describeProgress, shareDone } from '../server/document/progress';
-import type { ViewSummary } from '../server/document/view';
+import { describeProgress, shareDone } from '../server/api/progress';
+import type { ViewSummary } from '../server/api/view';
 import { element, icon } from './dom';
 import { post, t } from './host';
 

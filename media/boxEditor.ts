@@ -1,5 +1,5 @@
 // Drawing a box, and moving or resizing one, with the pointer or the keys.
-import type { Box, Point } from '../server/document/geometry';
+import type { Box, Point } from '../server/core/geometry';
 import { element, regionElement } from './dom';
 import { post, t } from './host';
 import { findRegion, isEditable, model } from './model';

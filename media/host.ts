@@ -1,7 +1,7 @@
 // The preview's link to the extension.
 import * as l10n from '@vscode/l10n';
-import type { Translate } from '../server/document/words';
-import type { FromPreview, PreviewSetup } from '../server/protocol';
+import type { Translate } from '../server/api/labels';
+import type { FromPreview, PreviewSetup } from '../server/api/protocol';
 
 /** Screen pixels for each of the page's own units, or a way to fit it. */
 export type Zoom = number | 'width' | 'page';

@@ -1,6 +1,6 @@
-import { canTakeOther } from '../server/document/page';
-import type { PageView, RegionView, ViewSummary, ViewUpdate } from '../server/document/view';
-import { describeFlag, flagName, kindName } from '../server/document/words';
+import { canTakeOther } from '../server/core/page';
+import type { PageView, RegionView, ViewSummary, ViewUpdate } from '../server/api/view';
+import { describeFlag, flagName, kindName } from '../server/api/labels';
 import { setup, t } from './host';
 
 /** What the server has told this preview, and what is pointed at. */

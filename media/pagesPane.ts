@@ -1,5 +1,5 @@
-import type { Box } from '../server/document/geometry';
-import type { PageView, RegionView } from '../server/document/view';
+import type { Box } from '../server/core/geometry';
+import type { PageView, RegionView } from '../server/api/view';
 import { element, icon } from './dom';
 import { post, t } from './host';
 import { markRegion, model, regionName, replaceRegions, standing } from './model';

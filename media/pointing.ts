@@ -1,6 +1,6 @@
 // Hovering, selecting and scrolling, kept in step between the pages, the rendered text and the Markdown's editor.
-import type { Spot } from '../server/document/view';
-import type { Pointing } from '../server/protocol';
+import type { Spot } from '../server/api/view';
+import type { Pointing } from '../server/api/protocol';
 import { regionElement } from './dom';
 import { post, save } from './host';
 import { allRegions, findRegion, model } from './model';

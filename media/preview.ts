@@ -1,4 +1,4 @@
-import type { ToPreview } from '../server/protocol';
+import type { ToPreview } from '../server/api/protocol';
 import { announcer, banner, updateBanner } from './banner';
 import { startBoxEditor, toggleDrawing } from './boxEditor';
 import { element } from './dom';

@@ -3,8 +3,8 @@ import mathsPlugin from '@vscode/markdown-it-katex';
 import DOMPurify from 'dompurify';
 import katex from 'katex';
 import MarkdownIt from 'markdown-it';
-import { footnoteRule } from '../server/document/footnotes';
-import { MATHS_IN_MARKDOWN } from '../server/document/text';
+import { footnoteRule } from '../server/text/footnotes';
+import { MATHS_IN_MARKDOWN } from '../server/text/text';
 import { element } from './dom';
 import { model } from './model';
 

@@ -1,5 +1,5 @@
-import { minBy } from '../server/document/collections';
-import type { Spot } from '../server/document/view';
+import { minBy } from '../server/util/collections';
+import type { Spot } from '../server/api/view';
 import { regionElement } from './dom';
 import { findRegion } from './model';
 

@@ -1,6 +1,6 @@
-import { sum } from '../server/document/collections';
-import { canTakeOther, type Span } from '../server/document/page';
-import type { PageView, RegionView } from '../server/document/view';
+import { sum } from '../server/util/collections';
+import { canTakeOther, type Span } from '../server/core/page';
+import type { PageView, RegionView } from '../server/api/view';
 import { element, icon } from './dom';
 import { t } from './host';
 import { markRegion, model, regionName, replaceRegions, standing } from './model';

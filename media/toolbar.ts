@@ -1,4 +1,4 @@
-import { sum } from '../server/document/collections';
+import { sum } from '../server/util/collections';
 import { toggleDrawing } from './boxEditor';
 import { element, icon, iconButton } from './dom';
 import { post, save, saved, t, type Saved, type Zoom } from './host';

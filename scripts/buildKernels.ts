@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { sha256 } from '../server/files';
+import { sha256 } from '../server/util/files';
 
 const SOURCES = 'kernels/native/src';
 const MODULE = 'kernels/native/prebuilt/linux-x64.node';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { ParseOptions } from '../server/document/options';
-import { parsePageRanges } from '../server/document/pageRanges';
+import type { ParseOptions } from '../server/api/options';
+import { parsePageRanges } from '../server/api/pageRanges';
 import { causeText, t } from './messages';
 
 /** Undefined where the user backs out. */

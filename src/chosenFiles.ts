@@ -1,6 +1,6 @@
 // Which files a command is meant for.
 import * as vscode from 'vscode';
-import { hasReadableExtension, SOURCE_EXTENSIONS } from '../server/document/sourceNames';
+import { hasReadableExtension, SOURCE_EXTENSIONS } from '../server/api/sourceNames';
 import { t } from './messages';
 import { hasRecord } from './results';
 

@@ -1,7 +1,7 @@
 // What the user is asked before a correction that could undo their work.
 import * as vscode from 'vscode';
-import { canTakeOther, type Region } from '../server/document/page';
-import { describeFlag, flagName } from '../server/document/words';
+import { canTakeOther, type Region } from '../server/core/page';
+import { describeFlag, flagName } from '../server/api/labels';
 import { t } from './messages';
 
 const MAX_QUOTE = 120;

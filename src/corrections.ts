@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { ExportFormat } from '../server/document/options';
-import type { RegionKind } from '../server/document/page';
-import type { Correction } from '../server/document/view';
+import type { ExportFormat } from '../server/api/options';
+import type { RegionKind } from '../server/core/page';
+import type { Correction } from '../server/api/view';
 import {
   correctRequest,
   exportRequest,
@@ -10,7 +10,7 @@ import {
   resultRequest,
   silentUndoNotification,
   type RegionName,
-} from '../server/protocol';
+} from '../server/api/protocol';
 import { chooseFlagsToCheck, chooseOtherReading, mayReplaceEdits } from './correctionQuestions';
 import { editorsOf, showMarkdown } from './markdownEditor';
 import { showFailure, t } from './messages';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { resultRequest } from '../server/protocol';
+import { resultRequest } from '../server/api/protocol';
 import type { Batch } from './batch/batch';
 import { BATCH_VIEW } from './batch/view';
 import { activeOrPicked, diskPath, isOutput, isSource, selected, sourcesAndFolders } from './chosenFiles';

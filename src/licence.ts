@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { ModelCard } from '../server/document/modelCards';
+import type { ModelCard } from '../server/api/modelCards';
 
 let asking: Promise<boolean> | undefined;
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { causeOf, hasCode } from '../server/document/failure';
-import type { Translate } from '../server/document/words';
+import { causeOf, hasCode } from '../server/api/failure';
+import type { Translate } from '../server/api/labels';
 import { failureCode } from './server';
 
 export const t: Translate = (message, ...args) => vscode.l10n.t(message, ...args);

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { cardNamed, describeCard, gigabytes, memoryOf, type ModelCard } from '../server/document/modelCards';
-import { modelsRequest } from '../server/protocol';
+import { cardNamed, describeCard, gigabytes, memoryOf, type ModelCard } from '../server/api/modelCards';
+import { modelsRequest } from '../server/api/protocol';
 import { showFailure, t } from './messages';
 import type { Server } from './server';
 import { parseOptions } from './settings';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { causeOf } from '../server/document/failure';
-import type { ParseOptions } from '../server/document/options';
-import { parseRequest, type ParseParams, type ParseResult } from '../server/protocol';
+import { causeOf } from '../server/api/failure';
+import type { ParseOptions } from '../server/api/options';
+import { parseRequest, type ParseParams, type ParseResult } from '../server/api/protocol';
 import { askForPages } from './askForPages';
 import { showMarkdown } from './markdownEditor';
 import { flagCount, nameOf, pageCount, plain, showNotices, t } from './messages';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { cancelled } from '../server/document/failure';
+import { cancelled } from '../server/api/failure';
 import { causeText, nameOf } from './messages';
 import { failureCode } from './server';
 

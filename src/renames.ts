@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { causeOf } from '../server/document/failure';
-import type { Rename } from '../server/document/rename';
-import { didRenameRequest, willRenameRequest } from '../server/protocol';
+import { causeOf } from '../server/api/failure';
+import type { Rename } from '../server/api/rename';
+import { didRenameRequest, willRenameRequest } from '../server/api/protocol';
 import type { Batch } from './batch/batch';
 import { isOutput, isSource } from './chosenFiles';
 import { saveMarkdown } from './markdownEditor';

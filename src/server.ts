@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { LanguageClient, ResponseError, State, TransportKind, type RequestType } from 'vscode-languageclient/node';
-import { causeOf } from '../server/document/failure';
-import { cardNamed, licenceRefusal, type ModelCard } from '../server/document/modelCards';
-import type { Progress } from '../server/document/progress';
-import * as protocol from '../server/protocol';
+import { causeOf } from '../server/api/failure';
+import { cardNamed, licenceRefusal, type ModelCard } from '../server/api/modelCards';
+import type { Progress } from '../server/api/progress';
+import * as protocol from '../server/api/protocol';
 import { acceptsTerms } from './licence';
 import { saveMarkdown } from './markdownEditor';
 import { parseOptions, serverSettings, translations } from './settings';

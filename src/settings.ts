@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { DEFAULT_MODEL, type ParseOptions } from '../server/document/options';
-import type { ServerSettings } from '../server/protocol';
+import { DEFAULT_MODEL, type ParseOptions } from '../server/api/options';
+import type { ServerSettings } from '../server/api/protocol';
 
 /** Each of these settings has the name and the values of its option. */
 const SAME_AS_OPTIONS = [

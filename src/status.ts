@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { clearCachesRequest, statusNotification, type Status } from '../server/protocol';
+import { clearCachesRequest, statusNotification, type Status } from '../server/api/protocol';
 import type { Batch } from './batch/batch';
 import { showFailure, t } from './messages';
 import type { Server } from './server';

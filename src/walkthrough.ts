@@ -1,8 +1,8 @@
 import { copyFile, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { describeProgress } from '../server/document/progress';
-import { prepareRequest } from '../server/protocol';
+import { describeProgress } from '../server/api/progress';
+import { prepareRequest } from '../server/api/protocol';
 import { showFailure, showNotices, t } from './messages';
 import type { Server } from './server';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { usableCores } from '../server/cores';
+import { usableCores } from '../server/util/cores';
 
 /** Eight cores of two threads each. */
 const machine =

@@ -6,7 +6,7 @@ import { makeInvoice } from '../bench/pages/invoice';
 import { seeded } from '../bench/pages/random';
 import { damage, renderSheet } from '../bench/pages/render';
 import { launchChromium } from '../scripts/chromium';
-import { DEFAULT_OPTIONS } from '../server/document/options';
+import { DEFAULT_OPTIONS } from '../server/api/options';
 import { Pipeline } from '../server/pipeline/pipeline';
 import { folderWith, makePdf, ROOT } from './support/files';
 

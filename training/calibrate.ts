@@ -10,7 +10,7 @@ import { patchesShape, tileTowerGraph } from '../kernels/onnx/visionTower';
 import { Safetensors } from '../kernels/safetensors';
 import type { ActivationPeaks } from '../kernels/towerStages';
 import { launchChromium } from '../scripts/chromium';
-import type { Raster } from '../server/document/raster';
+import type { Raster } from '../server/image/raster';
 import { TOWER } from '../server/models/granite/graphs';
 import { cutTiles, toPatches } from '../server/models/granite/tiles';
 import { openPage } from './renderPage';

@@ -9,9 +9,9 @@ import { loadRuntime } from '../kernels/onnx/runtime';
 import type { Drafter } from '../server/decode/drafter';
 import { textDrafter } from '../server/decode/drafters/text';
 import { Engine, type Prefix } from '../server/decode/engine';
-import type { Guide } from '../server/document/guide';
-import { DEFAULT_OPTIONS } from '../server/document/options';
-import { UNWATCHED } from '../server/document/progress';
+import type { LayoutHints } from '../server/core/layoutHints';
+import { DEFAULT_OPTIONS } from '../server/api/options';
+import { UNMONITORED } from '../server/api/progress';
 import { GRID } from '../server/models/granite/elements';
 import { Grammar } from '../server/models/granite/grammar';
 import type { Granite } from '../server/models/granite/granite';
@@ -39,9 +39,9 @@ export class Recorder extends Engine {
   }
 
   /** Records the next reading. `known` is what the page says, with boxes on 0..1; as a draft, it only saves passes. */
-  expect({ vocabulary }: Granite, known: Guide, maxPasses = Infinity): void {
+  expect({ vocabulary }: Granite, known: LayoutHints, maxPasses = Infinity): void {
     this.#maxPasses = maxPasses;
-    const drafts = { guide: known, readings: [], step: [1 / GRID, 1 / GRID] as const };
+    const drafts = { hints: known, readings: [], step: [1 / GRID, 1 / GRID] as const };
     this.#hint = textDrafter(fieldFinder(vocabulary, new Grammar(vocabulary), drafts), vocabulary.encode);
     this.record = undefined;
   }
@@ -93,12 +93,12 @@ export class Recorder extends Engine {
 
 /** The default model as it ships, at int8, with a recorder for its engine. */
 export async function recordingGranite(threads: number): Promise<Granite & { engine: Recorder }> {
-  const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNWATCHED);
+  const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNMONITORED);
   const backend = await backendOn({ precision: 'auto', threads });
   // The trainers need keys and values as floats, which only the graph keeps.
   const runtime = await loadRuntime();
   const { decoder } = onnxBackend(runtime, backend.threads, await exactInt8Storage(runtime));
-  const network = await openNetwork({ ...backend, decoder }, paths['model.safetensors'], UNWATCHED.report, {
+  const network = await openNetwork({ ...backend, decoder }, paths['model.safetensors'], UNMONITORED.report, {
     taps: RECORDED_LAYERS,
   });
   return { network, backend, vocabulary: await loadVocabulary(paths['tokenizer.json']), engine: new Recorder(network) };

@@ -1,5 +1,5 @@
 import type { TensorShapes } from '../../kernels/checkpoint';
-import { CHANNELS } from '../../server/document/raster';
+import { CHANNELS } from '../../server/image/raster';
 import { CONNECTOR, DECODER, ROWS_A_TILE, TOWER } from '../../server/models/granite/graphs';
 import { PATCH } from '../../server/models/granite/tiles';
 import { languageShapes } from '../../server/models/languageModel';

@@ -1,13 +1,13 @@
 // The child process of families.ts.
-import { DEFAULT_OPTIONS, type ModelOptions } from '../../server/document/options';
-import { UNWATCHED } from '../../server/document/progress';
-import { CHANNELS } from '../../server/document/raster';
+import { DEFAULT_OPTIONS, type ModelOptions } from '../../server/api/options';
+import { UNMONITORED } from '../../server/api/progress';
+import { CHANNELS } from '../../server/image/raster';
 import { familyOf } from '../../server/models/families';
 import type { LoadedModel } from '../../server/models/family';
 import type { OpenPage } from '../../server/models/pageModel';
 import { measurePassCosts, type PassCosts } from '../../server/models/passCosts';
 import { filesInFolder } from '../../server/models/store/checkpointFiles';
-import { stopwatch } from '../../server/stopwatch';
+import { stopwatch } from '../../server/util/stopwatch';
 import { backendOn } from '../backendOn';
 import { asChild } from './child';
 
@@ -27,15 +27,15 @@ export interface Measures {
 async function measure({ folder, picture, ...options }: Job): Promise<Measures> {
   const time = stopwatch();
   const backend = await backendOn(options);
-  const model = await familyOf(folder).open(backend, await filesInFolder(folder), UNWATCHED.report);
+  const model = await familyOf(folder).open(backend, await filesInFolder(folder), UNMONITORED.report);
   const [loadSeconds, page] = [time(), picture && (await measurePage(model, picture))];
   return { loadSeconds, page, peakBytes: 1024 * process.resourceUsage().maxRSS };
 }
 
 async function measurePage(model: LoadedModel, [width, height]: readonly number[]): Promise<Measures['page']> {
   const raster = { width, height, pixels: new Uint8Array(width * height * CHANNELS).map((_, at) => at % 251) };
-  const input = { raster, guide: { lines: [], graphics: [], blocks: [] } };
-  const page = await model.open(input, { ...DEFAULT_OPTIONS, cache: false }, UNWATCHED);
+  const input = { raster, hints: { lines: [], graphics: [], blocks: [] } };
+  const page = await model.open(input, { ...DEFAULT_OPTIONS, cache: false }, UNMONITORED);
   page.close();
   const kernels = `the decoder is on ${model.kernels.decoder.name}`;
   return { kernels, tiles: page.tiles, seconds: page.seconds, costs: await measurePassCosts(model.target) };

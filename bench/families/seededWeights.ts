@@ -1,7 +1,7 @@
 import { closeSync, copyFileSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { TensorShapes } from '../../kernels/checkpoint';
-import { sum } from '../../server/document/collections';
+import { sum } from '../../server/util/collections';
 import { safetensorsHeader, toBfloat16 } from '../writeSafetensors';
 import { seeded } from '../pages/random';
 import type { FullSize } from './fullSize';

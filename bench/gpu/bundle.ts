@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { ownRuntime, RUNTIME_BINARIES } from '../../scripts/ownRuntime';
-import { DEFAULT_MODEL } from '../../server/document/options';
-import { UNWATCHED } from '../../server/document/progress';
+import { DEFAULT_MODEL } from '../../server/api/options';
+import { UNMONITORED } from '../../server/api/progress';
 import { MODEL_SOURCES_HASH } from '../../server/models/store/sourcesHash';
 import { obtainModel } from '../../server/models/store/store';
 import { FULL_SIZES, tinyTokenizer } from '../families/fullSizes';
@@ -73,7 +73,7 @@ async function withProgram(use: (folder: string) => void): Promise<void> {
     copy(join(RUNTIME_BINARIES, platform), 'dist', 'onnxruntime', platform);
     copy('kernels/native/prebuilt', 'dist', 'prebuilt');
     for (const path of ['trained/forks', 'trained/dflash/config.json', 'trained/dflash/run.json']) copy(path, path);
-    copy((await obtainModel(DEFAULT_MODEL, {}, UNWATCHED))['tokenizer.json'], 'tokenizers', 'granite.json');
+    copy((await obtainModel(DEFAULT_MODEL, {}, UNMONITORED))['tokenizer.json'], 'tokenizers', 'granite.json');
     for (const name of Object.keys(FULL_SIZES)) copy(tinyTokenizer(name), 'tokenizers', `${name}.json`);
     use(folder);
   } finally {

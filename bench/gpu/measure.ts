@@ -1,9 +1,9 @@
 // The child process of run.ts: one model on one device.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { median } from '../../server/document/collections';
-import type { ModelOptions } from '../../server/document/options';
-import { UNWATCHED } from '../../server/document/progress';
+import { median } from '../../server/util/collections';
+import type { ModelOptions } from '../../server/api/options';
+import { UNMONITORED } from '../../server/api/progress';
 import { familyOf } from '../../server/models/families';
 import type { LoadedModel } from '../../server/models/family';
 import { timePass, timePrefill } from '../../server/models/passCosts';
@@ -53,7 +53,7 @@ async function measure({ folder, task, ...options }: Job): Promise<Outputs | Tim
   const paths = existsSync(join(folder, 'config.json'))
     ? await filesInFolder(folder)
     : Object.fromEntries(GRANITE.files.map(({ name }) => [name, join(folder, name)]));
-  const model = await familyOf(folder).open(await backendOn({ ...options, threads: 0 }), paths, UNWATCHED.report);
+  const model = await familyOf(folder).open(await backendOn({ ...options, threads: 0 }), paths, UNMONITORED.report);
   if (task === 'times') return timesOf(model);
   const { features } = await model.trial();
   return { kernels: model.kernels.decoder.name, features, choices: await scriptedChoices(model.target) };

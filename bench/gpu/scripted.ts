@@ -4,7 +4,7 @@ import type { BranchRequest } from '../../server/decode/branch';
 import type { Drafter } from '../../server/decode/drafter';
 import { Engine } from '../../server/decode/engine';
 import type { Target } from '../../server/decode/kvCache';
-import { shareOf, sum } from '../../server/document/collections';
+import { shareOf, sum } from '../../server/util/collections';
 
 /** Prompts are short, so that one wrong slot or position moves the logits. Two pages share the passes. */
 const PROMPT_ROWS = [9, 14];

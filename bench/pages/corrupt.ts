@@ -1,10 +1,10 @@
-import type { Guide } from '../../server/document/guide';
+import type { LayoutHints } from '../../server/core/layoutHints';
 import { seeded } from './random';
 
 const WRONG = 'abcdefghijklmnopqrstuvwxyz0123456789';
 
 /** The guide with this share of its characters changed, and the same geometry. */
-export function corrupted({ lines, graphics, blocks }: Guide, share: number): Guide {
+export function corrupted({ lines, graphics, blocks }: LayoutHints, share: number): LayoutHints {
   const random = seeded(1);
   const spoil = <T extends { text: string }>(item: T): T => ({
     ...item,

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Browser } from 'playwright-core';
-import { MarkdownJoiner } from '../../server/compose/markdown';
-import { emptyStats, FORMAT_VERSION, type Page, type Region } from '../../server/document/page';
-import { placeAt } from '../../server/pipeline/outputs/place';
-import { formatRecord, makeRecord } from '../../server/pipeline/outputs/record';
+import { MarkdownJoiner } from '../../server/markdown/markdown';
+import { emptyStats, FORMAT_VERSION, type Page, type Region } from '../../server/core/page';
+import { placeAt } from '../../server/results/place';
+import { formatRecord, makeRecord } from '../../server/results/record';
 
 const PARAGRAPHS = 10;
 const SIZE = { width: 600, height: 840 };

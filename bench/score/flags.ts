@@ -1,7 +1,7 @@
 // How well flags point at what is wrong.
-import { sum } from '../../server/document/collections';
-import { intersects, shareInside, type Box } from '../../server/document/geometry';
-import type { Region } from '../../server/document/page';
+import { sum } from '../../server/util/collections';
+import { intersects, shareInside, type Box } from '../../server/core/geometry';
+import type { Region } from '../../server/core/page';
 import { percent } from '../report';
 
 // A region with fewer of its words in the label than this is bad.

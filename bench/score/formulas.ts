@@ -1,6 +1,6 @@
 // Some labels are chemistry.
 import 'katex/contrib/mhchem';
-import { symbolsOf } from '../../server/check/latex';
+import { symbolsOf } from '../../server/verify/latex';
 
 const DISPLAY = /(?<!\\)\$\$(.+?)\$\$/gs;
 const INLINE = /(?<!\\)\$((?:\\.|[^$\\])+)\$/g;

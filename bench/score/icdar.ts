@@ -1,7 +1,7 @@
 // The ICDAR 2013 Table Competition's measure: the F1 of the relations between neighbouring cells.
 import MarkdownIt from 'markdown-it';
 import type { DefaultTreeAdapterTypes as Html } from 'parse5';
-import { groupBy } from '../../server/document/collections';
+import { groupBy } from '../../server/util/collections';
 import { f1 } from './overlap';
 import { elementsNamed, rendered, textContent } from './rendered';
 

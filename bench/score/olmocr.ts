@@ -1,5 +1,5 @@
 // olmOCR-bench's pass-or-fail tests of one page.
-import { minBy, runsOf } from '../../server/document/collections';
+import { minBy, runsOf } from '../../server/util/collections';
 import { indelSimilarity } from './overlap';
 import { FORMULA, normalised, shownText } from './rendered';
 

@@ -1,7 +1,7 @@
 import { cpus, totalmem } from 'node:os';
 import { version } from '../../package.json';
-import type { ModelOptions } from '../document/options';
-import type { Watch } from '../document/progress';
+import type { ModelOptions } from '../api/options';
+import type { Monitor } from '../api/progress';
 import { Pipeline } from '../pipeline/pipeline';
 import type { Terminal } from './terminal';
 
@@ -15,12 +15,12 @@ export async function runDoctor(options: ModelOptions, terminal: Terminal, signa
   print('Machine', `${cpus().at(0)?.model.trim() ?? 'an unknown CPU'}, ${(totalmem() / 1e9).toFixed(0)} GB`);
   print('Model', options.model);
   const pipeline = new Pipeline(__dirname);
-  const watch: Watch = { signal, report: (step) => terminal.progress({ step }) };
+  const monitor: Monitor = { signal, report: (step) => terminal.progress({ step }) };
   if (options.server) {
-    await pipeline.prepare(options, watch).finally(() => pipeline.close());
+    await pipeline.prepare(options, monitor).finally(() => pipeline.close());
     return print('Device', `the server ${options.server}, which answers`);
   }
-  const found = await pipeline.diagnose(options, watch).finally(() => pipeline.close());
+  const found = await pipeline.diagnose(options, monitor).finally(() => pipeline.close());
   const milliseconds = (seconds: number): string => `${(1000 * seconds).toFixed(1)} ms`;
   print('Device', found.device.toUpperCase());
   print('Threads', found.threads > 0 ? String(found.threads) : 'one for each core');

@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
-import { cancelled, Failure } from '../document/failure';
-import { cardNamed, type ModelCard } from '../document/modelCards';
-import type { ParseOptions } from '../document/options';
-import { english } from '../document/words';
+import { cancelled, Failure } from '../api/failure';
+import { cardNamed, type ModelCard } from '../api/modelCards';
+import type { ParseOptions } from '../api/options';
+import { english } from '../api/labels';
 import { acceptLicence, awaitsAcceptance, refuseTooLarge } from '../models/store/admission';
 import type { Terminal } from './terminal';
 

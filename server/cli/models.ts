@@ -1,15 +1,15 @@
 import { Command } from 'commander';
-import { cardNamed, describeCard } from '../document/modelCards';
-import { DEFAULT_MODEL } from '../document/options';
-import type { Watch } from '../document/progress';
-import { english } from '../document/words';
+import { cardNamed, describeCard } from '../api/modelCards';
+import { DEFAULT_MODEL } from '../api/options';
+import type { Monitor } from '../api/progress';
+import { english } from '../api/labels';
 import { totalBytes, type ModelEntry } from '../models/store/catalogue';
 import { entryNamed, findWhole, knownNames, obtainModel, pullModel, removeModel } from '../models/store/store';
 import { settleLicence } from './licence';
 import type { Terminal } from './terminal';
 
 export function modelsCommand(terminal: Terminal, signal: AbortSignal): Command {
-  const watch: Watch = { signal, report: (step) => terminal.progress({ step }) };
+  const monitor: Monitor = { signal, report: (step) => terminal.progress({ step }) };
   const models = new Command('models').description('list, download and remove models');
 
   models
@@ -28,7 +28,7 @@ export function modelsCommand(terminal: Terminal, signal: AbortSignal): Command 
     .action(async (name: string, { offline, acceptLicence }: { offline?: boolean; acceptLicence: boolean }) => {
       const card = cardNamed(name);
       if (card && !offline) await settleLicence(card, acceptLicence, terminal, signal);
-      await (card ? obtainModel(name, { offline }, watch) : pullModel(await entryNamed(name), { offline }, watch));
+      await (card ? obtainModel(name, { offline }, monitor) : pullModel(await entryNamed(name), { offline }, monitor));
       terminal.say(`${name} is in ${await whereIs(await entryNamed(name))}`);
     });
 
@@ -38,7 +38,7 @@ export function modelsCommand(terminal: Terminal, signal: AbortSignal): Command 
     .argument('[name]', 'a name from the list', DEFAULT_MODEL)
     .action(async (name: string) => {
       const entry = await entryNamed(name);
-      terminal.say((await removeModel(entry, watch)) ? `Removed ${name}` : `Pagefork holds no copy of ${name}`);
+      terminal.say((await removeModel(entry, monitor)) ? `Removed ${name}` : `Pagefork holds no copy of ${name}`);
       const shared = await whereIs(entry);
       if (shared) terminal.say(`The copy in the Hugging Face cache is left alone: ${shared}`);
     });

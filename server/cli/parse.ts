@@ -1,11 +1,11 @@
-import { coreCount } from '../cores';
-import { Failure, hasCode } from '../document/failure';
+import { coreCount } from '../util/cores';
+import { Failure, hasCode } from '../api/failure';
 import { isFolder, planBatch, type BatchItem } from '../pipeline/batch';
 import { convert, type Converted } from '../pipeline/convert';
 import { ModelLack, type ModelFault } from '../pipeline/modelLack';
-import { findPlace, type Found } from '../pipeline/outputs/moved/findPlace';
-import { choosePlace } from '../pipeline/outputs/place';
-import { Transcript, type Pieces } from '../pipeline/outputs/transcript';
+import { findPlace, type Found } from '../results/moved/findPlace';
+import { choosePlace } from '../results/place';
+import { Transcript, type Pieces } from '../results/transcript';
 import { filesInFlight, Pipeline, type Job } from '../pipeline/pipeline';
 import { renewPages } from '../session/renewPages';
 import type { ParseCall } from './parseArguments';
@@ -66,7 +66,7 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
         print(startPipeline(), { path, options, signal, onProgress }, format, terminal),
       );
     } else {
-      // A survey keeps one core busy, where the model takes them all. Its lanes share one pipeline, in which their pages overlap.
+      // An analysis keeps one core busy, where the model takes them all. Its lanes share one pipeline, in which their pages overlap.
       const cores = options.threads || coreCount();
       const lanes =
         options.effort === 'fast'

@@ -5,8 +5,8 @@ import {
   DRAFTER_NAMES,
   type ModelOptions,
   type ParseOptions,
-} from '../document/options';
-import { parsePageRanges } from '../document/pageRanges';
+} from '../api/options';
+import { parsePageRanges } from '../api/pageRanges';
 
 export interface ParseCall {
   inputs: string[];
@@ -76,7 +76,7 @@ export function withModelOptions(command: Command): Command {
     .option('--server-concurrency <N>', 'requests to it at once', countUpTo(MAX_REQUESTS), defaults.serverConcurrency);
 }
 
-export function withSurveyOptions(command: Command): Command {
+export function withAnalysisOptions(command: Command): Command {
   return command
     .addOption(choice('ocr', "always ignores a PDF's own text", ['auto', 'always']))
     .addOption(
@@ -89,7 +89,7 @@ export function withSurveyOptions(command: Command): Command {
 
 function withReadingOptions(command: Command): Command {
   const defaults = DEFAULT_OPTIONS;
-  return withSurveyOptions(withModelOptions(command))
+  return withAnalysisOptions(withModelOptions(command))
     .addOption(
       choice('effort', 'what the model reads: what needs it, nothing, or everything', ['balanced', 'fast', 'thorough']),
     )

@@ -1,8 +1,8 @@
-import { causeOf, Failure, stopsAll } from '../document/failure';
+import { causeOf, Failure, stopsAll } from '../api/failure';
 import type { Converted } from '../pipeline/convert';
 import { ModelLack } from '../pipeline/modelLack';
 import type { Job } from '../pipeline/pipeline';
-import { stopwatch } from '../stopwatch';
+import { stopwatch } from '../util/stopwatch';
 import { FIRST_USE_STAGES, type Terminal } from './terminal';
 
 const ADVICE: Partial<Record<Failure['code'], string>> = {

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { access, constants, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { causeOf, Failure, stopsAll } from '../document/failure';
-import { itemsOf } from '../document/taskItems';
-import { usualFormat, type TaskResult, type TaskSource } from '../document/taskResult';
-import { english } from '../document/words';
-import { writeAtomically } from '../files';
+import { causeOf, Failure, stopsAll } from '../api/failure';
+import { itemsOf } from '../api/taskItems';
+import { usualFormat, type TaskResult, type TaskSource } from '../api/taskResult';
+import { english } from '../api/labels';
+import { writeAtomically } from '../util/files';
 import { isFolder } from '../pipeline/batch';
 import { Pipeline } from '../pipeline/pipeline';
 import { formatResults } from '../tasks/formats';
@@ -13,13 +13,13 @@ import { planTask } from '../tasks/plan';
 import { TaskRun, type TaskObserver, type TaskOutcome } from '../tasks/taskRun';
 import { advised } from './report';
 import type { TaskCall } from './taskArguments';
-import type { Subject, Terminal } from './terminal';
+import type { Candidate, Terminal } from './terminal';
 
 /** Returns whether every input was read. Whatever ends the work, the finished files' results are given. */
 export async function runTask(call: TaskCall, terminal: Terminal, signal: AbortSignal): Promise<boolean> {
   const { task, inputs, out, options } = call;
   const pipeline = new Pipeline(__dirname, { log: () => {}, warn: (text) => terminal.say(`pagefork: ${text}`) });
-  let subject: Subject | undefined;
+  let subject: Candidate | undefined;
   const run = new TaskRun(pipeline, task, { options, signal, onProgress: (own) => terminal.progress(own, subject) });
   if (out !== undefined) await checkPlace(out, call.overwrite);
   const plan = await planTask(task.task, inputs);

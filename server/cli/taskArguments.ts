@@ -1,11 +1,11 @@
 import { extname } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { parseFieldNames } from '../document/fieldNames';
-import type { Box } from '../document/geometry';
-import { DEFAULT_OPTIONS, type ParseOptions } from '../document/options';
-import { parsePageRanges } from '../document/pageRanges';
-import type { Task, TaskFormat } from '../document/taskResult';
-import { choice, withModelOptions, withSurveyOptions } from './parseArguments';
+import { parseFieldNames } from '../api/fieldNames';
+import type { Box } from '../core/geometry';
+import { DEFAULT_OPTIONS, type ParseOptions } from '../api/options';
+import { parsePageRanges } from '../api/pageRanges';
+import type { Task, TaskFormat } from '../api/taskResult';
+import { choice, withModelOptions, withAnalysisOptions } from './parseArguments';
 
 export interface TaskCall {
   task: Task;
@@ -36,7 +36,7 @@ export function taskCommands(run: (call: TaskCall) => Promise<void>): Command[] 
       .option('--pages <LIST>', 'such as 2,5-7', parsePageRanges)
       .option('--password <TEXT>', 'for an encrypted PDF')
       .option('--overwrite', 'replace the file that --out names', false);
-    return withSurveyOptions(withModelOptions(made)).action(
+    return withAnalysisOptions(withModelOptions(made)).action(
       (inputs: string[], flags: Flags & Record<string, unknown>) => {
         const { out, format, overwrite, offline, [own?.attributeName() ?? '']: value, ...options } = flags;
         return run({

@@ -1,4 +1,4 @@
-import { describeProgress, shareDone, type Progress } from '../document/progress';
+import { describeProgress, shareDone, type Progress } from '../api/progress';
 
 export const FIRST_USE_STAGES = ['download', 'lock', 'build', 'selfTest'];
 
@@ -7,7 +7,7 @@ const DOWNLOAD_LINES = 10;
 const BAR_CELLS = 20;
 
 /** The file whose progress is shown, and how many of the call's `count` files are finished. */
-export interface Subject {
+export interface Candidate {
   path: string;
   finished: number;
   count: number;
@@ -33,7 +33,7 @@ export class Terminal {
     if (this.#stream.isTTY) this.say(message);
   }
 
-  progress(progress: Progress, subject?: Subject): void {
+  progress(progress: Progress, subject?: Candidate): void {
     const { step } = progress;
     const milestone =
       step.stage === 'download' ? `download ${Math.floor((DOWNLOAD_LINES * step.done) / step.total)}` : step.stage;
@@ -52,7 +52,7 @@ export class Terminal {
     if (this.#stream.isTTY) this.#stream.write('\r\x1b[K');
   }
 
-  #line(progress: Progress, subject?: Subject): string {
+  #line(progress: Progress, subject?: Candidate): string {
     const [{ step }, doing] = [progress, describeProgress(progress)];
     if (step.stage === 'download') return `${bar(step.done / step.total)} ${doing}`;
     if (!subject) return doing;

@@ -1,6 +1,6 @@
 import type { Sharp } from 'sharp';
-import type { Box } from '../document/geometry';
-import { CHANNELS, type Raster } from '../document/raster';
+import type { Box } from '../core/geometry';
+import { CHANNELS, type Raster } from '../image/raster';
 import { loadImage } from './sharp';
 
 export async function cropToPng(raster: Raster, box: Box): Promise<Uint8Array> {

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Metadata, Sharp, SharpOptions } from 'sharp';
-import { causeOf, Failure } from '../document/failure';
-import { WHITE, type Raster } from '../document/raster';
+import { causeOf, Failure } from '../api/failure';
+import { WHITE, type Raster } from '../image/raster';
 import { bmpSize, decodeBmp } from './bmp';
 import type { ImageType } from './fileType';
 import { limitPages, limitPixels, type Size } from './limits';

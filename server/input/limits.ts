@@ -1,4 +1,4 @@
-import { Failure } from '../document/failure';
+import { Failure } from '../api/failure';
 
 export interface Size {
   width: number;

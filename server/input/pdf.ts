@@ -1,10 +1,10 @@
 import type { Canvas } from '@napi-rs/canvas';
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
 import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
-import type { Drawing } from '../document/drawing';
-import { causeOf, Failure, hasCode } from '../document/failure';
-import { multiply, transformBox, type Box, type Matrix } from '../document/geometry';
-import { CHANNELS, type Raster } from '../document/raster';
+import type { Drawing } from '../core/drawing';
+import { causeOf, Failure, hasCode } from '../api/failure';
+import { multiply, transformBox, type Box, type Matrix } from '../core/geometry';
+import { CHANNELS, type Raster } from '../image/raster';
 import { shownName } from './attachmentNames';
 import { limitPages } from './limits';
 import { listAttachments, pinnedNames, readAttachment, type Attachment, type Attachments } from './pdfAttachments';

@@ -1,6 +1,6 @@
 // The files that are attached to a PDF. pdf.js would decode them all at once, however large, and knows nothing of a portfolio's order.
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
-import { causeOf, Failure } from '../document/failure';
+import { causeOf, Failure } from '../api/failure';
 import { foldersOf, sortOrderOf, sortValueOf, type PdfDict, type SortValue } from './pdfCollection';
 
 const MAX_MEBIBYTES = 256;

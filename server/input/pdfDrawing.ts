@@ -1,7 +1,7 @@
 // pdf.js's text API gives neither a glyph's place nor whether it can be seen. Its drawing operators give both.
 import type { OPS, PDFPageProxy } from 'pdfjs-dist';
 import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
-import { glyphBox, type Drawing, type Glyph } from '../document/drawing';
+import { glyphBox, type Drawing, type Glyph } from '../core/drawing';
 import {
   areaOf,
   grow,
@@ -12,9 +12,9 @@ import {
   multiply,
   transformBox,
   widthOf,
-} from '../document/geometry';
-import type { Box, Matrix } from '../document/geometry';
-import { greyOf } from '../document/raster';
+} from '../core/geometry';
+import type { Box, Matrix } from '../core/geometry';
+import { greyOf } from '../image/raster';
 import { outlineReader } from './pdfOutlines';
 import { isRectangle, subpathBoxes, type DrawnPath } from './pdfPaths';
 import { moveLine, NO_TEXT, placeGlyphs, type PdfFont, type Shown, type TextState } from './pdfText';

@@ -1,7 +1,7 @@
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
 import type { RefProxy, StructTreeContent, StructTreeNode } from 'pdfjs-dist/types/src/display/api';
-import { groupBy } from '../document/collections';
-import type { PageFacts } from '../document/facts';
+import { groupBy } from '../util/collections';
+import type { PageFacts } from '../core/facts';
 
 const MAX_BOOKMARKS = 20_000;
 // Characters.

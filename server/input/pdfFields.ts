@@ -1,6 +1,6 @@
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
-import type { Field } from '../document/drawing';
-import { areaOf, transformBox, type Box, type Matrix } from '../document/geometry';
+import type { Field } from '../core/drawing';
+import { areaOf, transformBox, type Box, type Matrix } from '../core/geometry';
 
 // An annotation's flags that keep it off the screen: invisible, hidden and no view (PDF specification, 12.5.3).
 const UNSEEN = 0b100011;

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
-import { nativeFailure } from '../nativeFailure';
+import { nativeFailure } from '../util/nativeFailure';
 import { boundAttachments, type AttachmentClasses } from './pdfAttachments';
 import { boundPictures, type PictureClasses } from './pdfPictures';
 

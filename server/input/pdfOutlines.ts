@@ -1,9 +1,9 @@
 // The outlines that pdf.js has drawn a page's glyphs with. They come from the font's program, and owe nothing to its Unicode map.
 import type { OPS, PDFPageProxy } from 'pdfjs-dist';
 import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
-import { remembered } from '../document/collections';
-import type { Outline } from '../document/drawing';
-import { IDENTITY, multiply, type Matrix } from '../document/geometry';
+import { memoizeWeakly } from '../util/collections';
+import type { Outline } from '../core/drawing';
+import { IDENTITY, multiply, type Matrix } from '../core/geometry';
 import { svgOf, type DrawnPath } from './pdfPaths';
 
 /** The part of pdf.js's font object that holds its glyphs. */
@@ -44,7 +44,7 @@ export function outlineReader({ commonObjs }: PDFPageProxy, codes: typeof OPS): 
     if (isMirrored || !commonObjs.has(id)) return undefined;
     return { path: (commonObjs.get(id) as Pick<Outline, 'path'>).path, toUpright: IDENTITY };
   };
-  const outlinesOf = remembered<GlyphKey, (Outline | undefined)[]>(() => []);
+  const outlinesOf = memoizeWeakly<GlyphKey, (Outline | undefined)[]>(() => []);
   return (font, glyph, isMirrored) => {
     const known = outlinesOf(glyph);
     const side = Number(isMirrored);

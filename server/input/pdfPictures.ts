@@ -1,5 +1,5 @@
 // Amends pdf.js, so that a large picture shrinks as it is decoded, and one that is left out is known of.
-import { Failure } from '../document/failure';
+import { Failure } from '../api/failure';
 import { limitPixels, type Size } from './limits';
 import { rowBytesOf, shrinkSamples, shrunkSize } from './samples';
 import { isElongated, MAX_LONG_PIXELS } from './scale';

@@ -1,5 +1,5 @@
-import type { Font, Glyph } from '../document/drawing';
-import { IDENTITY, multiply, transformPoint, type Matrix } from '../document/geometry';
+import type { Font, Glyph } from '../core/drawing';
+import { IDENTITY, multiply, transformPoint, type Matrix } from '../core/geometry';
 import type { GlyphKey, GlyphStore, OutlineOf } from './pdfOutlines';
 import { signOf } from './symbolFonts';
 

@@ -1,6 +1,6 @@
 // A PDF portfolio as one source: its cover, and then the pages of each PDF and image in it.
-import { causeOf, Failure } from '../document/failure';
-import type { NamedFile } from '../document/facts';
+import { causeOf, Failure } from '../api/failure';
+import type { NamedFile } from '../core/facts';
 import { shownName } from './attachmentNames';
 import { startsAsSource } from './fileType';
 import { limitBytes, limitPages } from './limits';

@@ -1,5 +1,5 @@
 // The size at which a page is drawn.
-import { STRIP_SHAPE } from '../document/raster';
+import { STRIP_SHAPE } from '../image/raster';
 import type { Size } from './limits';
 
 /** The most that a long page is drawn with. */

@@ -1,6 +1,6 @@
-import type { Drawing } from '../document/drawing';
-import type { AttachmentFacts, PageFacts } from '../document/facts';
-import type { Raster } from '../document/raster';
+import type { Drawing } from '../core/drawing';
+import type { AttachmentFacts, PageFacts } from '../core/facts';
+import type { Raster } from '../image/raster';
 
 /** A larger file is never read all at once. */
 export const MAX_WHOLE_BYTES = 16 * 2 ** 20;

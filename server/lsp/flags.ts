@@ -8,11 +8,11 @@ import {
   type Diagnostic,
   type Range,
 } from 'vscode-languageserver/node';
-import { remembered } from '../document/collections';
-import { grow, heightOf, intersection, WHOLE_PAGE, widthOf, type Box } from '../document/geometry';
-import { canTakeOther, type Flag, type Page, type Region } from '../document/page';
-import { describeFlag } from '../document/words';
-import type { Extent, SourceMap } from '../revise/sourceMap';
+import { memoizeWeakly } from '../util/collections';
+import { grow, heightOf, intersection, WHOLE_PAGE, widthOf, type Box } from '../core/geometry';
+import { canTakeOther, type Flag, type Page, type Region } from '../core/page';
+import { describeFlag } from '../api/labels';
+import type { Extent, SourceMap } from '../markdown/edits/sourceMap';
 import type { Session } from '../session/session';
 import { linesOf, rangeIn } from './openFiles';
 
@@ -29,7 +29,7 @@ export interface PlacedFlag extends Extent {
   index: number;
 }
 
-const placedFlags = remembered((map: SourceMap): PlacedFlag[] =>
+const placedFlags = memoizeWeakly((map: SourceMap): PlacedFlag[] =>
   map.pages.flatMap((page) =>
     page.regions
       .filter((stored) => stored.flags.length > 0 && !stored.leftOut)

@@ -1,6 +1,6 @@
 import { LSPErrorCodes, ResponseError, type CancellationToken } from 'vscode-languageserver/node';
-import { cancelled, causeOf, Failure } from '../document/failure';
-import type { FailureData } from '../protocol';
+import { cancelled, causeOf, Failure } from '../api/failure';
+import type { FailureData } from '../api/protocol';
 
 /** Gives a handler an AbortSignal, and turns what it throws into a one-line response. */
 export function handle<Params, Result>(work: (params: Params, signal: AbortSignal) => Promise<Result>) {

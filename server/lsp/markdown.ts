@@ -2,8 +2,8 @@
 import { t } from '@vscode/l10n';
 import { CodeActionTriggerKind, MarkupKind, type Connection } from 'vscode-languageserver/node';
 import type { Viewer } from '../pipeline/viewer';
-import { rangeOfRequest, regionAtRequest } from '../protocol';
-import { typingPlace } from '../revise/typingPlace';
+import { rangeOfRequest, regionAtRequest } from '../api/protocol';
+import { typingPlace } from '../markdown/edits/typingPlace';
 import type { Session } from '../session/session';
 import type { Sessions } from '../session/sessions';
 import { codeActionsOf, cropOf, flagsIn, sourceStateOf } from './flags';

@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { TextDocuments, type Connection, type Range } from 'vscode-languageserver/node';
-import { remembered } from '../document/collections';
-import { saveRequest } from '../protocol';
-import type { Edition, Extent } from '../revise/sourceMap';
+import { memoizeWeakly } from '../util/collections';
+import { saveRequest } from '../api/protocol';
+import type { Edition, Extent } from '../markdown/edits/sourceMap';
 import type { OpenFiles } from '../session/resultFile';
 
 export function pathOf(uri: string): string | undefined {
@@ -11,7 +11,7 @@ export function pathOf(uri: string): string | undefined {
 }
 
 /** Lines and characters are the same whichever line ends the editor's copy has. */
-export const linesOf = remembered(({ text }: Pick<Edition, 'text'>): TextDocument =>
+export const linesOf = memoizeWeakly(({ text }: Pick<Edition, 'text'>): TextDocument =>
   TextDocument.create('', 'markdown', 0, text),
 );
 

@@ -1,10 +1,10 @@
 import { existsSync, unwatchFile, watchFile } from 'node:fs';
 import type { Connection } from 'vscode-languageserver/node';
-import { causeOf } from '../document/failure';
-import { findResult } from '../pipeline/outputs/findResult';
-import { placeOfMarkdown } from '../pipeline/outputs/moved/renamedMarkdown';
-import type { Workspace } from '../pipeline/outputs/moved/workspace';
-import { silentUndoNotification, viewNotification } from '../protocol';
+import { causeOf } from '../api/failure';
+import { findResult } from '../results/findResult';
+import { placeOfMarkdown } from '../results/moved/renamedMarkdown';
+import type { Workspace } from '../results/moved/workspace';
+import { silentUndoNotification, viewNotification } from '../api/protocol';
 import { SentPages } from '../session/pageViews';
 import type { Session } from '../session/session';
 import type { Hold, Sessions } from '../session/sessions';

@@ -1,9 +1,9 @@
 // What the server does when the user renames or moves files in the editor.
 import type { Connection } from 'vscode-languageserver/node';
-import { isAtOrIn, type Rename } from '../document/rename';
-import { followRenames, prepareRenames } from '../pipeline/outputs/moved/followRenames';
-import type { Workspace } from '../pipeline/outputs/moved/workspace';
-import { didRenameRequest, willRenameRequest } from '../protocol';
+import { isAtOrIn, type Rename } from '../api/rename';
+import { followRenames, prepareRenames } from '../results/moved/followRenames';
+import type { Workspace } from '../results/moved/workspace';
+import { didRenameRequest, willRenameRequest } from '../api/protocol';
 import type { Sessions } from '../session/sessions';
 import { handle } from './handle';
 import type { Publisher } from './publisher';

@@ -1,8 +1,8 @@
 import { basename, dirname, relative } from 'node:path';
-import { causeOf, hasCode } from '../document/failure';
-import { usualFormat } from '../document/taskResult';
+import { causeOf, hasCode } from '../api/failure';
+import { usualFormat } from '../api/taskResult';
 import type { Job, Pipeline } from '../pipeline/pipeline';
-import type { TaskParams, TaskReply } from '../protocol';
+import type { TaskParams, TaskReply } from '../api/protocol';
 import { formatResults } from '../tasks/formats';
 import { planTask } from '../tasks/plan';
 import { TaskRun } from '../tasks/taskRun';

@@ -3,11 +3,11 @@ import { basename, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { t } from '@vscode/l10n';
 import type { Connection } from 'vscode-languageserver/node';
-import { Failure } from '../document/failure';
-import { replace } from '../files';
-import type { Workspace } from '../pipeline/outputs/moved/workspace';
-import { RECORD_SUFFIX } from '../pipeline/outputs/place';
-import { filesRequest } from '../protocol';
+import { Failure } from '../api/failure';
+import { replace } from '../util/files';
+import type { Workspace } from '../results/moved/workspace';
+import { RECORD_SUFFIX } from '../results/place';
+import { filesRequest } from '../api/protocol';
 import { pathOf, type ClientFiles } from './openFiles';
 
 /** The client's folders and open files. */

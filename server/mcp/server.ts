@@ -3,9 +3,9 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod/mini';
 import { contributes, version } from '../../package.json';
-import { AGENT_LIMITS, agentTexts, type AgentCall } from '../document/agentTool';
-import { causeOf, hasCode } from '../document/failure';
-import type { ParseOptions } from '../document/options';
+import { AGENT_LIMITS, agentTexts, type AgentCall } from '../api/agentTool';
+import { causeOf, hasCode } from '../api/failure';
+import type { ParseOptions } from '../api/options';
 import { Pipeline } from '../pipeline/pipeline';
 import { Viewer } from '../pipeline/viewer';
 import { Agents } from '../session/agents';

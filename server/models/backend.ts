@@ -9,8 +9,8 @@ import type { Runtime } from '../../kernels/onnx/runtime';
 import { adapterFloat } from '../../kernels/webgpu/adapter';
 import { webGpuBackend } from '../../kernels/webgpu/backend';
 import type { GpuFloat } from '../../kernels/webgpu/halfLinear';
-import { causeOf, Failure } from '../document/failure';
-import type { ModelOptions } from '../document/options';
+import { causeOf, Failure } from '../api/failure';
+import type { ModelOptions } from '../api/options';
 
 export async function cpuBackend(
   runtime: Runtime,

@@ -1,7 +1,7 @@
-import type { Block } from '../document/block';
-import { sum } from '../document/collections';
-import type { Watch } from '../document/progress';
-import { stopwatch } from '../stopwatch';
+import type { Block } from '../core/block';
+import { sum } from '../util/collections';
+import type { Monitor } from '../api/progress';
+import { stopwatch } from '../util/stopwatch';
 import type { ChatReply, ChatRequest } from './family';
 import type { BoxRequest, Reading } from './pageModel';
 
@@ -14,17 +14,17 @@ export function readingOf(replies: readonly ChatReply[], blocks: Block[], second
 /** One after another, so that each finds the page in the server's cache. */
 export async function readInTurn(
   boxes: readonly BoxRequest[],
-  watch: Watch,
+  monitor: Monitor,
   read: (box: BoxRequest, onText: ChatRequest['onText']) => Promise<{ reply: ChatReply; block: Block }>,
 ): Promise<Reading> {
   const time = stopwatch();
   const [replies, finished]: [ChatReply[], Block[]] = [[], []];
   const written = (): number => sum(replies, ({ tokens }) => tokens);
   for (const box of boxes) {
-    const { reply, block } = await read(box, (_, own) => watch.report({ stage: 'decode', done: written() + own }));
+    const { reply, block } = await read(box, (_, own) => monitor.report({ stage: 'decode', done: written() + own }));
     replies.push(reply);
     finished.push(block);
-    watch.report({ stage: 'decode', done: written(), finished });
+    monitor.report({ stage: 'decode', done: written(), finished });
   }
   return readingOf(replies, finished, time());
 }

@@ -1,8 +1,8 @@
 // What the families whose sizes come from a config share.
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { causeOf, Failure } from '../document/failure';
-import { sha256 } from '../files';
+import { causeOf, Failure } from '../api/failure';
+import { sha256 } from '../util/files';
 import type { ModelPaths } from './store/catalogue';
 import { MODEL_SOURCES_HASH } from './store/sourcesHash';
 

@@ -1,5 +1,5 @@
 import type { Compilable, Kernels } from '../../kernels/backend';
-import type { Watch } from '../document/progress';
+import type { Monitor } from '../api/progress';
 import { openGraphs } from './store/graphCache';
 
 export interface Compiled<Network> {
@@ -16,7 +16,7 @@ export function openCompiled<Network>(
   name: string,
   source: string,
   compilable: Compilable<Network>,
-  report: Watch['report'],
+  report: Monitor['report'],
 ): Promise<Compiled<Network>> {
   const { kernels } = compilable;
   const key = `${source}-${kernels.format}`;

@@ -1,6 +1,6 @@
-import { Failure } from '../document/failure';
-import { HPD_MODEL, HUNYUAN_MODEL, MINERU_MODEL } from '../document/modelCards';
-import { DEFAULT_MODEL } from '../document/options';
+import { Failure } from '../api/failure';
+import { HPD_MODEL, HUNYUAN_MODEL, MINERU_MODEL } from '../api/modelCards';
+import { DEFAULT_MODEL } from '../api/options';
 import type { Family } from './family';
 import { GRANITE_FAMILY } from './granite/family';
 import { HPD_FAMILY } from './hpd/family';

@@ -1,7 +1,7 @@
 import type { Backend, Kernels } from '../../kernels/backend';
 import type { Target } from '../decode/kvCache';
-import type { Watch } from '../document/progress';
-import type { Raster } from '../document/raster';
+import type { Monitor } from '../api/progress';
+import type { Raster } from '../image/raster';
 import type { Trial } from './device';
 import type { PageModel } from './pageModel';
 import type { ModelPaths } from './store/catalogue';
@@ -49,11 +49,11 @@ export interface ChatReply {
 }
 
 /** One greedy answer from a model on a server. Any number may be asked for at once. */
-export type Chat = (request: ChatRequest, watch: Watch) => Promise<ChatReply>;
+export type Chat = (request: ChatRequest, monitor: Monitor) => Promise<ChatReply>;
 
 /** One architecture, with its prompts and its output grammar. */
 export interface Family {
-  open(backend: Backend, paths: ModelPaths, report: Watch['report']): Promise<LoadedModel>;
+  open(backend: Backend, paths: ModelPaths, report: Monitor['report']): Promise<LoadedModel>;
   /** The same prompts and grammar, on a server's copy of the model. Absent where no server runs it. */
   overChat?(chat: Chat): PageModel;
 }

@@ -1,7 +1,7 @@
 // The layout labels and the grid that HPD-Parsing and MinerU-Diffusion share.
-import { centreY, scaleBox, shareInside, type Box } from '../document/geometry';
-import type { RegionKind } from '../document/page';
-import type { Raster } from '../document/raster';
+import { centreY, scaleBox, shareInside, type Box } from '../core/geometry';
+import type { RegionKind } from '../core/page';
+import type { Raster } from '../image/raster';
 import type { BoxRequest } from './pageModel';
 
 export const GRID = 1000;

@@ -5,7 +5,7 @@ import type { Backend, DecoderSource, Kernels } from '../../kernels/backend';
 import type { TensorShapes } from '../../kernels/checkpoint';
 import type { DecoderSpec } from '../../kernels/onnx/decoderGraph';
 import type { Target } from '../decode/kvCache';
-import type { Watch } from '../document/progress';
+import type { Monitor } from '../api/progress';
 import { size } from './checkpoint';
 import { openCompiled } from './compiled';
 import { keptPassCosts, type PassCosts } from './passCosts';
@@ -90,7 +90,7 @@ export interface LanguageModel {
 export async function openLanguageModel(
   backend: Backend,
   source: LanguageSource,
-  report: Watch['report'],
+  report: Monitor['report'],
 ): Promise<LanguageModel> {
   const { name, key, weights, spec } = source;
   const { readEmbedding = (token) => weights.row(`${spec.prefix}.embed_tokens.weight`, token) } = source;

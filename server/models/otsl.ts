@@ -1,4 +1,4 @@
-import type { Cell } from '../document/block';
+import type { Cell } from '../core/block';
 import type { Piece } from './vocabulary';
 
 const FILLED = new Set(['<fcel>', '<ecel>', '<ched>', '<rhed>']);

@@ -1,24 +1,24 @@
-import type { Block } from '../document/block';
-import type { Box } from '../document/geometry';
-import type { Guide } from '../document/guide';
-import type { ReadOptions } from '../document/options';
-import type { DecodeCounts, RegionKind } from '../document/page';
-import type { Raster } from '../document/raster';
-import type { Watch } from '../document/progress';
-import type { Errand, Reply } from '../document/task';
+import type { Block } from '../core/block';
+import type { Box } from '../core/geometry';
+import type { LayoutHints } from '../core/layoutHints';
+import type { ReadOptions } from '../api/options';
+import type { DecodeCounts, RegionKind } from '../core/page';
+import type { Raster } from '../image/raster';
+import type { Monitor } from '../api/progress';
+import type { ModelTask, Reply } from '../api/task';
 
 /** A family's model, loaded. Several pages may be open and at work at once. */
 export interface PageModel {
   /** Encodes and prefills a page. */
-  open(page: PageInput, options: ReadOptions, watch: Watch): Promise<OpenPage>;
+  open(page: PageInput, options: ReadOptions, monitor: Monitor): Promise<OpenPage>;
   /** Only for the tasks that its card lists. Only `ask` has more than one picture. */
-  perform?(errand: Errand, pictures: readonly Raster[], options: ReadOptions, watch: Watch): Promise<Reply>;
+  perform?(modelTask: ModelTask, pictures: readonly Raster[], options: ReadOptions, monitor: Monitor): Promise<Reply>;
 }
 
 /** Boxes, also those that come back, are in the raster's pixels. */
 export interface PageInput {
   raster: Raster;
-  guide: Guide;
+  hints: LayoutHints;
   /** Where only these will be read, the rest of the page need not be encoded. */
   only?: readonly Box[];
 }
@@ -28,9 +28,9 @@ export interface OpenPage {
   tiles: number;
   seconds: { vision: number; prefill: number };
   /** The model finds the regions and reads them. */
-  read(watch: Watch): Promise<Reading>;
+  read(monitor: Monitor): Promise<Reading>;
   /** Forks a branch for each box and reads them all in the same passes. Gives one block for each. */
-  readBoxes(boxes: readonly BoxRequest[], watch: Watch): Promise<Reading>;
+  readBoxes(boxes: readonly BoxRequest[], monitor: Monitor): Promise<Reading>;
   /** Frees its part of the cache. No reading may be running. */
   close(): void;
 }

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { PassRow } from '../../kernels/pass';
 import type { Target } from '../decode/kvCache';
 import { MAX_PASS_ROWS } from '../decode/passLoop';
-import { writeAtomically } from '../files';
+import { writeAtomically } from '../util/files';
 import { writePrivately } from './store/privacy';
 
 // About a page's prompt.

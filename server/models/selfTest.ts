@@ -1,12 +1,12 @@
 // A model's first use reads a built-in sample, so that a wrong port or wrong weights show before a document is read.
 import { readFile } from 'node:fs/promises';
-import { textOf } from '../document/block';
-import { Failure } from '../document/failure';
-import { cardNamed } from '../document/modelCards';
-import { DEFAULT_OPTIONS } from '../document/options';
-import type { Watch } from '../document/progress';
-import { essence } from '../document/similarity';
-import { sha256, writeAtomically } from '../files';
+import { textOf } from '../core/block';
+import { Failure } from '../api/failure';
+import { cardNamed } from '../api/modelCards';
+import { DEFAULT_OPTIONS } from '../api/options';
+import type { Monitor } from '../api/progress';
+import { lettersAndDigits } from '../text/similarity';
+import { sha256, writeAtomically } from '../util/files';
 import type { LoadedModel } from './family';
 import type { PageModel } from './pageModel';
 import { SAMPLE_BOX, SAMPLE_TEXT, samplePage } from './sample';
@@ -26,7 +26,7 @@ export async function selfTest(
   model: LoadedModel,
   name: string,
   key: string,
-  report: Watch['report'],
+  report: Monitor['report'],
 ): Promise<string | undefined> {
   const { title, isProven } = cardOf(name);
   if (isProven) return undefined;
@@ -50,7 +50,7 @@ export async function selfTest(
 /** What is wrong with the model's reading, if anything. */
 export async function faultOnSample(model: PageModel, onProgress: () => void): Promise<string | undefined> {
   const ranOn = new AbortController();
-  const watch: Watch = {
+  const monitor: Monitor = {
     signal: ranOn.signal,
     report(step) {
       onProgress();
@@ -59,12 +59,14 @@ export async function faultOnSample(model: PageModel, onProgress: () => void): P
   };
   onProgress();
   const lines = [[{ text: '', box: SAMPLE_BOX, size: SAMPLE_BOX[3] - SAMPLE_BOX[1] }]];
-  const input = { raster: samplePage(), guide: { lines, graphics: [], blocks: [] }, only: [SAMPLE_BOX] };
-  const page = await model.open(input, { ...DEFAULT_OPTIONS, cache: false }, watch);
+  const input = { raster: samplePage(), hints: { lines, graphics: [], blocks: [] }, only: [SAMPLE_BOX] };
+  const page = await model.open(input, { ...DEFAULT_OPTIONS, cache: false }, monitor);
   try {
-    const { blocks } = await page.readBoxes([{ kind: 'text', box: SAMPLE_BOX }], watch);
+    const { blocks } = await page.readBoxes([{ kind: 'text', box: SAMPLE_BOX }], monitor);
     const text = blocks.map(textOf).join(' ');
-    return essence(text) === essence(SAMPLE_TEXT) ? undefined : `it read ${JSON.stringify(text.slice(0, 60))}`;
+    return lettersAndDigits(text) === lettersAndDigits(SAMPLE_TEXT)
+      ? undefined
+      : `it read ${JSON.stringify(text.slice(0, 60))}`;
   } catch (error) {
     if (ranOn.signal.aborted) return RAN_ON;
     throw error;

@@ -1,10 +1,10 @@
 // What the families with tiles of one size share: no tile is encoded twice.
 import { join } from 'node:path';
-import { intersects, type Box } from '../document/geometry';
-import type { Watch } from '../document/progress';
-import { CHANNELS, WHITE, type Raster } from '../document/raster';
-import { oneAtATime } from '../oneAtATime';
-import { stopwatch } from '../stopwatch';
+import { intersects, type Box } from '../core/geometry';
+import type { Monitor } from '../api/progress';
+import { CHANNELS, WHITE, type Raster } from '../image/raster';
+import { oneAtATime } from '../util/oneAtATime';
+import { stopwatch } from '../util/stopwatch';
 import { cutOut } from './pictures';
 import { readFloats, writeFloats, type TileCache } from './store/tileCache';
 
@@ -17,7 +17,7 @@ export interface TileEncoder {
   encode: (
     tiles: readonly Raster[],
     cache: boolean,
-    watch: Watch,
+    monitor: Monitor,
   ) => Promise<{ features: Float32Array[]; encoded: number; seconds: number }>;
 }
 
@@ -43,12 +43,12 @@ export function tileEncoder(
 ): TileEncoder {
   const white = whiteTile(side);
   let whiteRows: Float32Array | undefined;
-  const encode: TileEncoder['encode'] = async (tiles, cache, watch) => {
+  const encode: TileEncoder['encode'] = async (tiles, cache, monitor) => {
     const time = stopwatch();
     const features: Float32Array[] = [];
     const onStep = (share: number): void => {
-      watch.signal.throwIfAborted();
-      watch.report({ stage: 'vision', done: features.length + share, total: tiles.length });
+      monitor.signal.throwIfAborted();
+      monitor.report({ stage: 'vision', done: features.length + share, total: tiles.length });
     };
     let encoded = 0;
     for (const tile of tiles) {

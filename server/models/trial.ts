@@ -1,7 +1,7 @@
 // A built-in sample for the families with tiles, on which two devices are compared and a machine is timed.
 import type { Engine } from '../decode/engine';
-import { CHANNELS, WHITE, type Raster } from '../document/raster';
-import { stopwatch } from '../stopwatch';
+import { CHANNELS, WHITE, type Raster } from '../image/raster';
+import { stopwatch } from '../util/stopwatch';
 import type { Trial } from './device';
 import type { Timing } from './family';
 import type { PassCosts } from './passCosts';

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, parse, resolve, sep } from 'node:path';
-import { causeOf } from '../document/failure';
-import { hasReadableExtension, isLookalike } from '../document/sourceNames';
+import { causeOf } from '../api/failure';
+import { hasReadableExtension, isLookalike } from '../api/sourceNames';
 import { startsAsSource } from '../input/fileType';
-import { ASSETS_SUFFIX, placeAt } from './outputs/place';
+import { ASSETS_SUFFIX, placeAt } from '../results/place';
 
 export interface BatchItem {
   path: string;

@@ -1,5 +1,5 @@
-import { cancelled } from '../document/failure';
-import type { Progress } from '../document/progress';
+import { cancelled } from '../api/failure';
+import type { Progress } from '../api/progress';
 
 /** Starts one item. */
 type Start<T> = (index: number, signal: AbortSignal, onProgress: (progress: Progress) => void) => Promise<T>;

@@ -1,4 +1,4 @@
-import type { Watch } from '../document/progress';
+import type { Monitor } from '../api/progress';
 
 /** The most urgent first. Among those by hand, the newest goes first, since the user is looking at it. */
 const RANKS = ['correction', 'hand', 'agent', 'batch'] as const;
@@ -14,12 +14,12 @@ export interface Turn {
 /** A job's place in the queue, which it holds from its first page to its last. */
 export interface Ticket {
   /** Runs one page's work when no job is ahead. A cancel ends any wait at once. */
-  turn<T>(watch: Watch, work: (turn: Turn) => Promise<T>): Promise<T>;
+  turn<T>(monitor: Monitor, work: (turn: Turn) => Promise<T>): Promise<T>;
   leave(): void;
 }
 
 interface Page {
-  stage: 'waiting' | 'surveying' | 'surveyed' | 'inModel';
+  stage: 'waiting' | 'analysing' | 'analysed' | 'inModel';
   rank: Rank;
   model?: string;
   wake?: () => void;
@@ -32,13 +32,13 @@ interface Entry {
 }
 
 export interface Limits {
-  /** Pages at work at once. One of them is kept for the survey, so that the model never waits for it. */
+  /** Pages at work at once. One of them is kept for the analysis, so that the model never waits for it. */
   pagesInFlight: () => number;
   /** While it holds, no page joins another in the model. */
   isMemoryShort: () => boolean;
 }
 
-/** Lets pages through the survey one at a time, and through the model a few at a time. A more urgent job goes ahead at each. */
+/** Lets pages through the analysis one at a time, and through the model a few at a time. A more urgent job goes ahead at each. */
 export class JobQueue {
   readonly #entries: Entry[] = [];
   /** With those of jobs that have left. */
@@ -65,13 +65,13 @@ export class JobQueue {
     this.#entries.splice(behind < 0 ? this.#entries.length : behind, 0, entry);
     this.#onChange();
     return {
-      turn: async (watch, work) => {
+      turn: async (monitor, work) => {
         const page: Page = { stage: 'waiting', rank };
         entry.pages.push(page);
         try {
-          await this.#wait(page, watch);
+          await this.#wait(page, monitor);
           return await work({
-            enterModel: (model) => this.#wait(Object.assign(page, { stage: 'surveyed', model }), watch),
+            enterModel: (model) => this.#wait(Object.assign(page, { stage: 'analysed', model }), monitor),
           });
         } finally {
           entry.pages.splice(entry.pages.indexOf(page), 1);
@@ -87,7 +87,7 @@ export class JobQueue {
     };
   }
 
-  async #wait(page: Page, { signal, report }: Watch): Promise<void> {
+  async #wait(page: Page, { signal, report }: Monitor): Promise<void> {
     signal.throwIfAborted();
     await new Promise<void>((resolve, reject) => {
       const cancel = (): void => {
@@ -108,22 +108,22 @@ export class JobQueue {
   #grant(): void {
     this.#grantModel();
     const atWork = [...this.#atWork];
-    if (atWork.some(({ stage }) => stage === 'surveying')) return;
-    // Less urgent pages don't hold up a job's survey, within a bound on memory.
+    if (atWork.some(({ stage }) => stage === 'analysing')) return;
+    // Less urgent pages don't hold up a job's analysis, within a bound on memory.
     let ahead = 0;
     for (const { pages, rank, lanes } of this.#entries) {
       const inFlight = lanes ? lanes + 1 : this.#limits.pagesInFlight();
       const next = pages.find(({ stage, wake }) => stage === 'waiting' && wake);
       ahead += pages.filter(({ stage }) => stage !== 'waiting').length;
       if (next && ahead < inFlight && (atWork.length < 2 * inFlight || rank === 'correction'))
-        this.#move(next, 'surveying');
+        this.#move(next, 'analysing');
       if (next || pages.length === 0) return;
     }
   }
 
   #grantModel(): void {
     for (const { pages, rank, lanes } of this.#entries) {
-      for (const page of pages.filter(({ stage, wake }) => stage === 'surveyed' && wake)) {
+      for (const page of pages.filter(({ stage, wake }) => stage === 'analysed' && wake)) {
         const inside = [...this.#atWork].filter(({ stage }) => stage === 'inModel');
         // Sharing the model delays each page, which only a batch can afford. A correction is small, and slips in.
         const shared = lanes ?? Math.max(1, this.#limits.pagesInFlight() - 1);

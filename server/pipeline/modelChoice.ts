@@ -1,9 +1,9 @@
-import { MODEL_CARDS } from '../document/modelCards';
+import { MODEL_CARDS } from '../api/modelCards';
 import { acceptLicence, awaitsAcceptance, machineMemory } from '../models/store/admission';
 import { cardOf } from '../models/store/identify';
 import { knownEntry } from '../models/store/manifest';
 import { findWhole } from '../models/store/store';
-import type { ModelStates } from '../protocol';
+import type { ModelStates } from '../api/protocol';
 
 export async function modelStates(): Promise<ModelStates> {
   const models = MODEL_CARDS.map(async (card) => ({

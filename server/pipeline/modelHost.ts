@@ -1,16 +1,16 @@
 import { setTimeout } from 'node:timers/promises';
-import { cancelled, causeOf, Failure, hasCode } from '../document/failure';
-import type { ModelOptions, ReadOptions } from '../document/options';
-import type { PageStats } from '../document/page';
-import { UNWATCHED, type Watch } from '../document/progress';
-import type { Raster } from '../document/raster';
-import type { Errand, Reply } from '../document/task';
+import { cancelled, causeOf, Failure, hasCode } from '../api/failure';
+import type { ModelOptions, ReadOptions } from '../api/options';
+import type { PageStats } from '../core/page';
+import { UNMONITORED, type Monitor } from '../api/progress';
+import type { Raster } from '../image/raster';
+import type { ModelTask, Reply } from '../api/task';
 import type { OpenPage, PageInput } from '../models/pageModel';
 import { obtainModel } from '../models/store/store';
 import type { Turn } from './jobQueue';
-import type { Child } from './processes/child';
-import type { Launching } from './processes/children';
-import type { Diagnosis, LoadRequest, ModelService } from './processes/modelProcess';
+import type { Child } from '../workers/child';
+import type { Launching } from '../workers/children';
+import type { Diagnosis, LoadRequest, ModelService } from '../workers/modelProcess';
 
 const CANCEL_CHECK_MS = 100;
 
@@ -52,50 +52,50 @@ export class ModelHost {
   }
 
   /** Waits for a place, then fetches, builds and loads the model. With `alone`, no other page is in it meanwhile. */
-  async prepare(options: ModelOptions, turn: Turn, watch: Watch, alone = false): Promise<void> {
+  async prepare(options: ModelOptions, turn: Turn, monitor: Monitor, alone = false): Promise<void> {
     const { model, precision, threads, device, server, serverKey, serverConcurrency } = options;
     const place = server ? [server, serverKey, serverConcurrency] : [precision, threads, device];
     await turn.enterModel(JSON.stringify([model, place, alone && this.#pages++]));
     // One page fetches the model, and tells of it.
     while (this.#preparing) {
       await Promise.race([this.#preparing, setTimeout(CANCEL_CHECK_MS)]);
-      watch.signal.throwIfAborted();
+      monitor.signal.throwIfAborted();
     }
-    return this.#startPreparing(options, watch);
+    return this.#startPreparing(options, monitor);
   }
 
-  /** Loads a model that is on this machine, while the first page is surveyed. A fault shows when a page needs the model. */
-  warmUp(options: ModelOptions, watch: Watch): void {
+  /** Loads a model that is on this machine, while the first page is analysed. A fault shows when a page needs the model. */
+  warmUp(options: ModelOptions, monitor: Monitor): void {
     if (this.isLoaded || this.#preparing || options.server) return;
-    void this.#startPreparing({ ...options, hub: { offline: true } }, watch);
+    void this.#startPreparing({ ...options, hub: { offline: true } }, monitor);
   }
 
-  #startPreparing(options: ModelOptions, watch: Watch): Promise<void> {
-    const work = options.server ? this.#connect(options, watch) : this.#fetchAndLoad(options, watch);
+  #startPreparing(options: ModelOptions, monitor: Monitor): Promise<void> {
+    const work = options.server ? this.#connect(options, monitor) : this.#fetchAndLoad(options, monitor);
     const preparing = work.finally(() => (this.#preparing = undefined));
     this.#preparing = preparing.catch(() => {});
     return preparing;
   }
 
-  async #connect({ model, server, serverKey, serverConcurrency, hub }: ModelOptions, watch: Watch): Promise<void> {
+  async #connect({ model, server, serverKey, serverConcurrency, hub }: ModelOptions, monitor: Monitor): Promise<void> {
     const request = { model, server, serverKey, serverConcurrency, hub };
     this.#hold(request, 'cpu');
     this.device = 'server';
-    await this.#child.call('connect', request, watch).catch(failSetup);
+    await this.#child.call('connect', request, monitor).catch(failSetup);
   }
 
-  async #fetchAndLoad({ model, hub, precision, threads, device }: ModelOptions, watch: Watch): Promise<void> {
+  async #fetchAndLoad({ model, hub, precision, threads, device }: ModelOptions, monitor: Monitor): Promise<void> {
     const stops = this.#stops;
     const request = {
       model,
-      paths: await obtainModel(model, hub, watch, precision).catch(failSetup),
+      paths: await obtainModel(model, hub, monitor, precision).catch(failSetup),
       precision,
       threads,
     };
     // A process that started now would outlive its pipeline.
     if (stops !== this.#stops) throw cancelled();
     const load = (): Promise<void> =>
-      this.#load({ ...request, device: device === 'auto' && this.#gpuFaults > 0 ? 'cpu' : device }, watch);
+      this.#load({ ...request, device: device === 'auto' && this.#gpuFaults > 0 ? 'cpu' : device }, monitor);
     const losses = (): number => this.#child.crashes + this.#child.hangs;
     const before = losses();
     await load().catch((error: unknown) => {
@@ -106,18 +106,18 @@ export class ModelHost {
     });
   }
 
-  async diagnose(options: ModelOptions, turn: Turn, watch: Watch): Promise<Diagnosis> {
-    await this.prepare(options, turn, watch, true);
-    return this.#child.call('diagnose', undefined, watch);
+  async diagnose(options: ModelOptions, turn: Turn, monitor: Monitor): Promise<Diagnosis> {
+    await this.prepare(options, turn, monitor, true);
+    return this.#child.call('diagnose', undefined, monitor);
   }
 
   /** After `prepare`. */
-  async open(page: PageInput, options: ReadOptions, watch: Watch): Promise<OpenPage> {
+  async open(page: PageInput, options: ReadOptions, monitor: Monitor): Promise<OpenPage> {
     const [id, guarded] = [this.#pages++, this.#gpuGuard()];
     const close = (): void => {
-      if (this.#child.isRunning) this.#child.call('close', id, UNWATCHED).catch(() => {});
+      if (this.#child.isRunning) this.#child.call('close', id, UNMONITORED).catch(() => {});
     };
-    const opened = await guarded(this.#child.call('open', { id, page, options }, watch)).catch((error: unknown) => {
+    const opened = await guarded(this.#child.call('open', { id, page, options }, monitor)).catch((error: unknown) => {
       close();
       throw error;
     });
@@ -130,8 +130,8 @@ export class ModelHost {
   }
 
   /** After `prepare`. The model's card lists its tasks. */
-  perform(errand: Errand, pictures: readonly Raster[], options: ReadOptions, watch: Watch): Promise<Reply> {
-    return this.#gpuGuard()(this.#child.call('perform', { errand, pictures, options }, watch));
+  perform(modelTask: ModelTask, pictures: readonly Raster[], options: ReadOptions, monitor: Monitor): Promise<Reply> {
+    return this.#gpuGuard()(this.#child.call('perform', { modelTask, pictures, options }, monitor));
   }
 
   /** At `auto`, a call that fails on the GPU is the last one there. */
@@ -155,9 +155,9 @@ export class ModelHost {
   }
 
   /** There is little to do unless the options changed, or the process crashed. */
-  async #load(request: LoadRequest, watch: Watch): Promise<void> {
+  async #load(request: LoadRequest, monitor: Monitor): Promise<void> {
     const loaded = this.#hold(request, request.device);
-    const { device, notes, warning } = await this.#child.call('load', request, watch);
+    const { device, notes, warning } = await this.#child.call('load', request, monitor);
     this.device = device;
     if (loaded.isLogged) return;
     const { log, warn = log } = this.#launching;

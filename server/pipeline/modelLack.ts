@@ -1,7 +1,7 @@
 // Digital pages need no model, so a model that can't be had must not keep them from being read.
-import { Failure, hasCode } from '../document/failure';
-import type { Effort } from '../document/options';
-import { formatPages } from '../document/pageRanges';
+import { Failure, hasCode } from '../api/failure';
+import type { Effort } from '../api/options';
+import { formatPages } from '../api/pageRanges';
 import type { Turn } from './jobQueue';
 
 /** Jobs that share one try a model that failed no more, since each try may wait long for a network. */

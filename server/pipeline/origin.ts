@@ -1,9 +1,9 @@
 // What a page was read from and with, and so whether it need be read again.
 import { version } from '../../package.json';
-import type { ParseOptions } from '../document/options';
-import type { Page } from '../document/page';
-import { sha256 } from '../files';
-import { needsDownload } from '../models/lineReader/files';
+import type { ParseOptions } from '../api/options';
+import type { Page } from '../core/page';
+import { sha256 } from '../util/files';
+import { needsDownload } from '../models/ocr/files';
 
 // scripts/build.ts fills it in, since a checkout keeps its version while its code changes.
 const BUILD = process.env.PAGEFORK_SOURCES_HASH ?? '';
@@ -28,13 +28,13 @@ export interface Origin {
 
 export type Stamps = Pick<Page, 'sourceHash' | 'settingsHash' | 'failure'>;
 
-/** A page that lacked the line reader is good only until that has been downloaded. */
+/** A page that lacked the OCR engine is good only until that has been downloaded. */
 export async function settingsHashes(
   options: ParseOptions,
-): Promise<{ own: string; withoutLineReader: string; accepted: string[] }> {
-  const [own, withoutLineReader] = [hashOf(options), hashOf({ ...options, lineReader: 'none' })];
-  const accepted = (await needsDownload(options.lineReader)) ? [own, withoutLineReader] : [own];
-  return { own, withoutLineReader, accepted };
+): Promise<{ own: string; withoutOcr: string; accepted: string[] }> {
+  const [own, withoutOcr] = [hashOf(options), hashOf({ ...options, lineReader: 'none' })];
+  const accepted = (await needsDownload(options.lineReader)) ? [own, withoutOcr] : [own];
+  return { own, withoutOcr, accepted };
 }
 
 export function isCurrent({ sourceHash, settingsHash = '', failure }: Stamps, { hash, settings }: Origin): boolean {

@@ -1,24 +1,24 @@
 import { freemem } from 'node:os';
-import { coreCount } from '../cores';
-import type { ModelOptions } from '../document/options';
-import type { PageDraft, Region } from '../document/page';
-import { selectPages } from '../document/pageRanges';
-import type { Progress, Watch } from '../document/progress';
-import type { Raster } from '../document/raster';
-import type { Errand, Reply } from '../document/task';
-import { shortHash } from '../files';
+import { coreCount } from '../util/cores';
+import type { ModelOptions } from '../api/options';
+import type { PageDraft, Region } from '../core/page';
+import { selectPages } from '../api/pageRanges';
+import type { Progress, Monitor } from '../api/progress';
+import type { Raster } from '../image/raster';
+import type { ModelTask, Reply } from '../api/task';
+import { shortHash } from '../util/files';
 import type { SourceFacts } from '../input/source';
-import { chooseLineReader } from '../models/lineReader/files';
+import { chooseOcrModel } from '../models/ocr/files';
 import { apiRoot } from '../models/remote/address';
 import { cardOf } from '../models/store/identify';
 import { makeCachesPrivate } from '../models/store/privacy';
-import type { Status } from '../protocol';
+import type { Status } from '../api/protocol';
 import { inOrder } from './inOrder';
 import { JobQueue, type Rank, type Turn } from './jobQueue';
 import { SkippedPages, type ModelFault } from './modelLack';
 import { settingsHashes, type Origin } from './origin';
-import type { Launching } from './processes/children';
-import type { Diagnosis } from './processes/modelProcess';
+import type { Launching } from '../workers/children';
+import type { Diagnosis } from '../workers/modelProcess';
 import { Stages, type BoxChoice, type Figure, type PageJob, type PageResult, type Study } from './stages';
 
 /** With few cores the model is bound by arithmetic, so a second page in it gains nothing and delays the first. */
@@ -72,7 +72,7 @@ export class Pipeline {
     const ticket = this.#queue.enter(asked.rank ?? 'batch', lanes);
     try {
       const job = await resolved(asked);
-      const source = await this.#stages.describe(job, watchOf(job));
+      const source = await this.#stages.describe(job, monitorOf(job));
       const hash = await shortHash(job.path);
       // No page is taken over from a run in which the password opened other files of a portfolio.
       const locked = source.lockedFiles?.length ? { lockedFiles: source.lockedFiles } : {};
@@ -86,14 +86,14 @@ export class Pipeline {
         : Math.min(this.pagesInFlight, (asked.rank ?? 'batch') === 'batch' ? Infinity : 2);
       const skipped = new SkippedPages(job.options.effort, job.modelFault);
       const results = inOrder({ count, window }, job, (index, signal, onProgress) =>
-        ticket.turn(watchOf({ signal, onProgress }), async (turn) => {
+        ticket.turn(monitorOf({ signal, onProgress }), async (turn) => {
           const number = job.urgent?.().find((page) => waiting.has(page)) ?? waiting.values().next().value!;
           waiting.delete(number);
-          const watch = watchOf({ signal, onProgress }, { number, index, count });
-          const result = await skipped.attempt(number, turn, (own) => this.#stages.parse(job, number, own, watch));
+          const monitor = monitorOf({ signal, onProgress }, { number, index, count });
+          const result = await skipped.attempt(number, turn, (own) => this.#stages.parse(job, number, own, monitor));
           if (!result) return undefined;
           result.page.sourceHash = hash;
-          result.page.settingsHash = result.notice ? settings.withoutLineReader : settings.own;
+          result.page.settingsHash = result.notice ? settings.withoutOcr : settings.own;
           return result;
         }),
       );
@@ -106,16 +106,16 @@ export class Pipeline {
 
   /** Reads one box of a page, ahead of every file. */
   readBox(job: Job, choice: BoxChoice): Promise<{ region: Region; figures: Figure[] }> {
-    return this.#inTurn(watchOf(job), async (turn) =>
-      this.#stages.readBox(await resolved(job), choice, turn, watchOf(job)),
+    return this.#inTurn(monitorOf(job), async (turn) =>
+      this.#stages.readBox(await resolved(job), choice, turn, monitorOf(job)),
     );
   }
 
-  /** A page from the survey alone. It needs no model, and so waits for no turn. */
+  /** A page from the analysis alone. It needs no model, and so waits for no turn. */
   async draft(job: Job, page: number): Promise<PageDraft> {
     const ticket = this.#queue.enter('batch');
     try {
-      return await this.#stages.draft(await resolved(job), page, watchOf(job));
+      return await this.#stages.draft(await resolved(job), page, monitorOf(job));
     } finally {
       ticket.leave();
     }
@@ -123,7 +123,7 @@ export class Pipeline {
 
   /** Opens the file, and reads no page. */
   describe(job: Job): Promise<SourceFacts> {
-    return this.#inTurn(watchOf(job), () => this.#stages.describe(job, watchOf(job)), job.rank);
+    return this.#inTurn(monitorOf(job), () => this.#stages.describe(job, monitorOf(job)), job.rank);
   }
 
   /** The pages that a job asks for. */
@@ -131,37 +131,41 @@ export class Pipeline {
     return selectPages(job.options.pages, (await this.describe(job)).pageCount);
   }
 
-  /** For a task: `work` gets a page's survey, and may have the model read boxes of it. */
+  /** For a task: `work` gets a page's analysis, and may have the model read boxes of it. */
   study<T>(job: Job, page: number, work: Study<T>): Promise<T> {
-    const watch = watchOf(job);
+    const monitor = monitorOf(job);
     return this.#inTurn(
-      watch,
-      async (turn) => this.#stages.study(await resolved(job), page, turn, watch, work),
+      monitor,
+      async (turn) => this.#stages.study(await resolved(job), page, turn, monitor, work),
       job.rank,
     );
   }
 
   /** For a task that the model's card lists. */
-  perform(job: Omit<Job, 'path'>, errand: Errand, pictures: Raster[]): Promise<Reply> {
-    const watch = watchOf(job);
-    return this.#inTurn(watch, (turn) => this.#stages.perform(job.options, errand, pictures, turn, watch), job.rank);
+  perform(job: Omit<Job, 'path'>, modelTask: ModelTask, pictures: Raster[]): Promise<Reply> {
+    const monitor = monitorOf(job);
+    return this.#inTurn(
+      monitor,
+      (turn) => this.#stages.perform(job.options, modelTask, pictures, turn, monitor),
+      job.rank,
+    );
   }
 
   /** Fetches, builds and loads the model ahead of its first use. */
-  prepare(options: ModelOptions, watch: Watch): Promise<void> {
-    return this.#inTurn(watch, (turn) => this.#stages.model.prepare(options, turn, watch));
+  prepare(options: ModelOptions, monitor: Monitor): Promise<void> {
+    return this.#inTurn(monitor, (turn) => this.#stages.model.prepare(options, turn, monitor));
   }
 
   /** Loads the model, and times it on its built-in sample. */
-  diagnose(options: ModelOptions, watch: Watch): Promise<Diagnosis> {
-    return this.#inTurn(watch, (turn) => this.#stages.model.diagnose(options, turn, watch));
+  diagnose(options: ModelOptions, monitor: Monitor): Promise<Diagnosis> {
+    return this.#inTurn(monitor, (turn) => this.#stages.model.diagnose(options, turn, monitor));
   }
 
-  /** The same, and the line reader too. Returns what the user should know. */
+  /** The same, and the OCR engine too. Returns what the user should know. */
   async fetchAll(asked: Omit<Job, 'path'>): Promise<string[]> {
     const job = await resolved({ ...asked, path: '' });
-    await this.prepare(job.options, watchOf(job));
-    const notice = await this.#inTurn(watchOf(job), () => this.#stages.prepareLineReader(job.options, watchOf(job)));
+    await this.prepare(job.options, monitorOf(job));
+    const notice = await this.#inTurn(monitorOf(job), () => this.#stages.prepareOcrModel(job.options, monitorOf(job)));
     return notice ? [notice] : [];
   }
 
@@ -170,10 +174,10 @@ export class Pipeline {
     this.#stages.stop();
   }
 
-  async #inTurn<T>(watch: Watch, work: (turn: Turn) => Promise<T>, rank: Rank = 'correction'): Promise<T> {
+  async #inTurn<T>(monitor: Monitor, work: (turn: Turn) => Promise<T>, rank: Rank = 'correction'): Promise<T> {
     const ticket = this.#queue.enter(rank);
     try {
-      return await ticket.turn(watch, work);
+      return await ticket.turn(monitor, work);
     } finally {
       ticket.leave();
     }
@@ -210,9 +214,9 @@ async function resolved(job: Job): Promise<Job> {
   // An unknown model or a wrong address is refused even where no page needs it.
   cardOf(job.options.model);
   if (job.options.server) apiRoot(job.options);
-  return { ...job, options: { ...job.options, lineReader: await chooseLineReader(job.options.lineReader) } };
+  return { ...job, options: { ...job.options, lineReader: await chooseOcrModel(job.options.lineReader) } };
 }
 
-function watchOf({ signal, onProgress }: Pick<Job, 'signal' | 'onProgress'>, page?: Progress['page']): Watch {
+function monitorOf({ signal, onProgress }: Pick<Job, 'signal' | 'onProgress'>, page?: Progress['page']): Monitor {
   return { signal, report: (step) => onProgress({ step, page }) };
 }

@@ -1,13 +1,13 @@
-import { boxToRead, checkedBlocks } from '../check/check';
-import { settle } from '../check/settle';
-import type { Subject } from '../check/subject';
-import { modelSubjects, surveyedSubjects } from '../check/subjects';
-import type { Block } from '../document/block';
-import { holdsCentreOf, type Box } from '../document/geometry';
-import { wordsOf } from '../document/lines';
-import type { Effort } from '../document/options';
-import { addCounts, type PageStats, type ReadingState } from '../document/page';
-import { mayUseModel, type Scene, type Survey } from '../document/survey';
+import { boxToRead, checkedBlocks } from '../verify/check';
+import { settle } from '../verify/settle';
+import type { Candidate } from '../verify/candidate';
+import { modelCandidates, analysedCandidates } from '../verify/candidates';
+import type { Block } from '../core/block';
+import { holdsCentreOf, type Box } from '../core/geometry';
+import { wordsOf } from '../core/lines';
+import type { Effort } from '../api/options';
+import { addCounts, type PageStats, type ReadingState } from '../core/page';
+import { mayUseModel, type PagePrimitives, type PageAnalysis } from '../core/analysis';
 import type { BoxRequest, OpenPage, Reading } from '../models/pageModel';
 
 /** Gets all the blocks that the model has closed or found so far, whenever there is news. */
@@ -22,22 +22,22 @@ export interface ModelOnPage {
 
 export type StatedBlock = Block & { state: ReadingState };
 
-type Fork = { subject: Subject; request: BoxRequest };
+type Fork = { subject: Candidate; request: BoxRequest };
 
 /**
  * Has the model read what the effort asks for, and again what the check doubts. It fills in the model's part of `stats`.
- * `show` gets the whole page as it stands, first from the survey and then after each region.
+ * `show` gets the whole page as it stands, first from the analysis and then after each region.
  */
 export async function readPage(
-  survey: Survey,
+  analysis: PageAnalysis,
   effort: Effort,
   model: ModelOnPage,
   stats: PageStats,
   show?: (blocks: StatedBlock[]) => void,
 ): Promise<{ blocks: Block[]; raw: string }> {
-  const { scene } = survey;
-  let subjects = surveyedSubjects(survey);
-  if (!mayUseModel(survey, effort)) return { blocks: checkedBlocks(subjects, survey), raw: '' };
+  const { primitives } = analysis;
+  let subjects = analysedCandidates(analysis);
+  if (!mayUseModel(analysis, effort)) return { blocks: checkedBlocks(subjects, analysis), raw: '' };
 
   let raw: string | undefined;
   const open = async (only?: Box[]): Promise<void> => {
@@ -53,77 +53,81 @@ export async function readPage(
     return reading.blocks;
   };
 
-  if (effort === 'thorough' || survey.sort !== 'digital') {
-    show?.(draftOf(survey));
+  if (effort === 'thorough' || analysis.sort !== 'digital') {
+    show?.(draftOf(analysis));
     await open();
-    const showPart: OnFinished | undefined = show && ((finished) => show(partlyRead(survey, finished)));
-    subjects = modelSubjects(survey, counted(await model.read(showPart)));
+    const showPart: OnFinished | undefined = show && ((finished) => show(partlyRead(analysis, finished)));
+    subjects = modelCandidates(analysis, counted(await model.read(showPart)));
   }
-  for (let forks = forksOf(subjects, scene); forks.length > 0;) {
+  for (let forks = forksOf(subjects, primitives); forks.length > 0;) {
     const showPart: OnFinished | undefined =
-      show && ((finished) => show(partlyForked(subjects, forks, finished, scene)));
+      show && ((finished) => show(partlyForked(subjects, forks, finished, primitives)));
     showPart?.([]);
     const requests = forks.map(({ request }) => request);
     if (raw === undefined) await open(requests.map(({ box }) => box));
     const blocks = counted(await model.readBoxes(requests, showPart));
     const reread = forks.map(({ subject }, index) => withReading(subject, blocks[index]));
     subjects = subjects.map((subject) => reread.find(({ draft }) => draft === subject.draft) ?? subject);
-    forks = forksOf(reread, scene);
+    forks = forksOf(reread, primitives);
   }
-  return { blocks: checkedBlocks(subjects, survey), raw: raw ?? '' };
+  return { blocks: checkedBlocks(subjects, analysis), raw: raw ?? '' };
 }
 
 /** Reads one region as a fork, with only the tiles that it touches, and again if the check doubts it. */
-export async function readSubject(subject: Subject, scene: Scene, model: ModelOnPage): Promise<Block> {
+export async function readSubject(subject: Candidate, primitives: PagePrimitives, model: ModelOnPage): Promise<Block> {
   const { kind, box, lines } = subject.draft;
-  const isExact = lines.length > 0 && wordsOf(lines).every(({ witness }) => witness === 'text-layer');
-  if (kind === 'figure' || (isExact && kind !== 'table' && kind !== 'formula')) return settle(subject, scene);
+  const isExact = lines.length > 0 && wordsOf(lines).every(({ source }) => source === 'text-layer');
+  if (kind === 'figure' || (isExact && kind !== 'table' && kind !== 'formula')) return settle(subject, primitives);
   await model.open([box]);
-  for (let request: BoxRequest | undefined = { kind, box }; request; request = boxToRead(subject, scene))
+  for (let request: BoxRequest | undefined = { kind, box }; request; request = boxToRead(subject, primitives))
     subject = withReading(subject, (await model.readBoxes([request])).blocks[0]);
-  return settle(subject, scene);
+  return settle(subject, primitives);
 }
 
-/** The page as the survey alone has it. */
-export function draftOf(survey: Survey): StatedBlock[] {
-  return surveyedSubjects(survey).map((subject) => stated(subject, survey.scene, 'draft'));
+/** The page as the analysis alone has it. */
+export function draftOf(analysis: PageAnalysis): StatedBlock[] {
+  return analysedCandidates(analysis).map((subject) => stated(subject, analysis.primitives, 'draft'));
 }
 
-function forksOf(subjects: readonly Subject[], scene: Scene): Fork[] {
+function forksOf(subjects: readonly Candidate[], primitives: PagePrimitives): Fork[] {
   return subjects.flatMap((subject) => {
-    const request = boxToRead(subject, scene);
+    const request = boxToRead(subject, primitives);
     return request ? { subject, request } : [];
   });
 }
 
-function withReading(subject: Subject, reading: Block): Subject {
+function withReading(subject: Candidate, reading: Block): Candidate {
   return { ...subject, readings: [...subject.readings, reading] };
 }
 
-function stated(subject: Subject, scene: Scene, state: ReadingState): StatedBlock {
-  return { ...settle(subject, scene), state };
+function stated(subject: Candidate, primitives: PagePrimitives, state: ReadingState): StatedBlock {
+  return { ...settle(subject, primitives), state };
 }
 
-function partlyRead(survey: Survey, finished: readonly Block[]): StatedBlock[] {
-  const subjects = modelSubjects(survey, finished);
-  const isFound = ({ draft }: Subject): boolean => finished.some(({ box }) => holdsCentreOf(box, draft.box));
+function partlyRead(analysis: PageAnalysis, finished: readonly Block[]): StatedBlock[] {
+  const subjects = modelCandidates(analysis, finished);
+  const isFound = ({ draft }: Candidate): boolean => finished.some(({ box }) => holdsCentreOf(box, draft.box));
   const next = subjects.findLastIndex(isFound) + 1;
   return subjects.map((subject, at) =>
     subject.readings.some(({ isPending }) => isPending)
-      ? stated({ draft: { ...subject.draft, isPending: undefined }, readings: [] }, survey.scene, 'reading')
-      : stated(subject, survey.scene, isFound(subject) ? 'read' : at === next ? 'reading' : 'draft'),
+      ? stated({ draft: { ...subject.draft, isPending: undefined }, readings: [] }, analysis.primitives, 'reading')
+      : stated(subject, analysis.primitives, isFound(subject) ? 'read' : at === next ? 'reading' : 'draft'),
   );
 }
 
 function partlyForked(
-  subjects: readonly Subject[],
+  subjects: readonly Candidate[],
   forks: readonly Fork[],
   finished: readonly Block[],
-  scene: Scene,
+  primitives: PagePrimitives,
 ): StatedBlock[] {
   return subjects.map((subject) => {
     const request = forks.find((fork) => fork.subject === subject)?.request;
     const reading = request && finished.find(({ box }) => box.join() === request.box.join());
-    return stated(reading ? withReading(subject, reading) : subject, scene, request && !reading ? 'reading' : 'read');
+    return stated(
+      reading ? withReading(subject, reading) : subject,
+      primitives,
+      request && !reading ? 'reading' : 'read',
+    );
   });
 }

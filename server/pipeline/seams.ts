@@ -1,15 +1,15 @@
 // The model reads a long page strip by strip. Here its blocks are laid over the layout of the whole page, and joined at the cuts.
-import { checkedBlocks } from '../check/check';
-import { surveyedSubjects } from '../check/subjects';
-import { textOf, type Block, type Cell } from '../document/block';
-import { DisjointSets, sum } from '../document/collections';
-import { boxAround, holdsCentreOf } from '../document/geometry';
-import { joinLines } from '../document/lineBreaks';
-import { isUnread, wordsOf, type Word } from '../document/lines';
-import type { Flag } from '../document/page';
-import type { DraftBlock, Survey } from '../document/survey';
-import { shiftBox, type JoinedSurvey } from '../survey/joinStrips';
-import { vocabularyOf } from '../survey/layout/prose';
+import { checkedBlocks } from '../verify/check';
+import { analysedCandidates } from '../verify/candidates';
+import { textOf, type Block, type Cell } from '../core/block';
+import { DisjointSets, sum } from '../util/collections';
+import { boxAround, holdsCentreOf } from '../core/geometry';
+import { joinLines } from '../text/lineBreaks';
+import { isUnread, wordsOf, type Word } from '../core/lines';
+import type { Flag } from '../core/page';
+import type { DraftBlock, PageAnalysis } from '../core/analysis';
+import { shiftBox, type JoinedAnalysis } from '../analysis/joinSlices';
+import { vocabularyOf } from '../layout/prose';
 
 /** A block of one strip, with its box on the whole page. */
 type Piece = Block & { strip: number };
@@ -21,16 +21,16 @@ interface Group {
 }
 
 /** The page's blocks in reading order, from those of each strip. Each word is in one of them. */
-export function closeSeams({ survey, corners }: JoinedSurvey, read: readonly Block[][]): Block[] {
+export function closeSeams({ analysis, corners }: JoinedAnalysis, read: readonly Block[][]): Block[] {
   const pieces = read.flatMap((blocks, strip) =>
     blocks.map((block) => ({ ...block, box: shiftBox(block.box, corners[strip]), strip })),
   );
-  const isStamp = (piece: Piece): boolean => survey.stamps.some(({ box }) => box.join() === piece.box.join());
+  const isStamp = (piece: Piece): boolean => analysis.stamps.some(({ box }) => box.join() === piece.box.join());
   const groups = groupsOf(
-    survey.blocks,
+    analysis.blocks,
     pieces.filter((piece) => !isStamp(piece)),
   );
-  return groups.flatMap((group) => blocksOf(group, survey)).concat(survey.stamps);
+  return groups.flatMap((group) => blocksOf(group, analysis)).concat(analysis.stamps);
 }
 
 /** In the order of the drafts. A piece that the model alone has found follows the one before it. */
@@ -57,9 +57,9 @@ function groupsOf(drafts: readonly DraftBlock[], pieces: readonly Piece[]): Grou
     .sort((a, b) => a.place - b.place);
 }
 
-function blocksOf({ drafts, pieces }: Group, survey: Survey): Block[] {
-  const surveyed = (): Block[] =>
-    checkedBlocks(surveyedSubjects({ ...survey, blocks: drafts }), { ...survey, stamps: [] });
+function blocksOf({ drafts, pieces }: Group, analysis: PageAnalysis): Block[] {
+  const analysed = (): Block[] =>
+    checkedBlocks(analysedCandidates({ ...analysis, blocks: drafts }), { ...analysis, stamps: [] });
   const isCut = pieces.some(({ strip }) => strip !== pieces[0].strip);
   if (!isCut) {
     // Only the whole page shows how deep the first items of a strip are.
@@ -68,14 +68,14 @@ function blocksOf({ drafts, pieces }: Group, survey: Survey): Block[] {
     return pieces.map((piece) => (isItem && piece.kind === 'list' ? { ...piece, depth: draft.depth } : piece));
   }
   const words = drafts.flatMap(({ lines }) => wordsOf(lines));
-  const isExact = ({ witness }: Word): boolean => witness === 'text-layer';
-  if (words.every(isExact) && drafts.every(({ needsModel }) => !needsModel)) return surveyed();
+  const isExact = ({ source }: Word): boolean => source === 'text-layer';
+  if (words.every(isExact) && drafts.every(({ needsModel }) => !needsModel)) return analysed();
   const isRead = !words.some(isUnread) && drafts.every(({ kind }) => kind !== 'formula');
-  const joined = joinTables(pieces, isRead ? drafts : []) ?? joinTexts(pieces, drafts, isRead, survey);
-  return joined ? [joined] : isRead ? surveyed() : pieces;
+  const joined = joinTables(pieces, isRead ? drafts : []) ?? joinTexts(pieces, drafts, isRead, analysis);
+  return joined ? [joined] : isRead ? analysed() : pieces;
 }
 
-/** Undefined unless the pieces have the same columns, and part no row of the table that the survey has read. */
+/** Undefined unless the pieces have the same columns, and part no row of the table that the analysis has read. */
 function joinTables(pieces: readonly Piece[], drafts: readonly DraftBlock[]): Block | undefined {
   const tables = pieces.filter((piece) => piece.kind === 'table');
   const widthOf = (rows: Cell[][]): number => sum(rows[0] ?? [], ({ columnSpan }) => columnSpan);
@@ -95,19 +95,19 @@ function joinTexts(
   pieces: readonly Piece[],
   drafts: readonly DraftBlock[],
   isRead: boolean,
-  { scene }: Survey,
+  { primitives }: PageAnalysis,
 ): Block | undefined {
   const [draft] = drafts;
   const hasLayout = ({ kind }: Block): boolean => kind === 'table' || kind === 'figure' || kind === 'formula';
   if (drafts.length !== 1 || !isOneToAStrip(pieces) || [draft, ...pieces].some(hasLayout)) return undefined;
   const isCode = [draft, ...pieces].some(({ kind }) => kind === 'code');
-  // A strip's lines are indented from its own leftmost one, so the survey's listing is the better.
+  // A strip's lines are indented from its own leftmost one, so the analysis's listing is the better.
   if (isCode && isRead) return undefined;
   const [flags, styles]: [Flag[], NonNullable<Block['styles']>] = [[], []];
   let text = '';
   for (const piece of pieces) {
     const own = textOf(piece);
-    text = isCode && text !== '' ? `${text}\n${own}` : joinLines(text, own, vocabularyOf(scene.lines));
+    text = isCode && text !== '' ? `${text}\n${own}` : joinLines(text, own, vocabularyOf(primitives.lines));
     const start = text.length - own.length;
     // A hyphen may have gone from the end of the piece before.
     for (const style of styles) style.end = Math.min(style.end, start);

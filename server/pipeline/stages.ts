@@ -1,13 +1,13 @@
-import { boxSubject } from '../check/boxSubject';
-import { isTrusted } from '../check/check';
-import { settle } from '../check/settle';
-import { composePage } from '../compose/page';
-import { composeRegions } from '../compose/regions';
-import { omission, type Block } from '../document/block';
-import { causeOf, Failure, hasCode, stopsAll } from '../document/failure';
-import { boxAround, WHOLE_PAGE, type Box } from '../document/geometry';
-import { guideOf } from '../document/guide';
-import type { ParseOptions } from '../document/options';
+import { boxCandidate } from '../verify/boxCandidate';
+import { isTrusted } from '../verify/check';
+import { settle } from '../verify/settle';
+import { composePage } from '../markdown/page';
+import { composeRegions } from '../markdown/regions';
+import { omission, type Block } from '../core/block';
+import { causeOf, Failure, hasCode, stopsAll } from '../api/failure';
+import { boxAround, WHOLE_PAGE, type Box } from '../core/geometry';
+import { layoutHintsOf } from '../core/layoutHints';
+import type { ParseOptions } from '../api/options';
 import {
   addCounts,
   emptyStats,
@@ -16,27 +16,27 @@ import {
   type PageStats,
   type Region,
   type RegionKind,
-} from '../document/page';
-import type { Watch } from '../document/progress';
-import type { Raster } from '../document/raster';
-import type { Errand, Reply } from '../document/task';
+} from '../core/page';
+import type { Monitor } from '../api/progress';
+import type { Raster } from '../image/raster';
+import type { ModelTask, Reply } from '../api/task';
 import type { SourceFacts } from '../input/source';
 import type { OpenPage } from '../models/pageModel';
-import { stopwatch } from '../stopwatch';
+import { stopwatch } from '../util/stopwatch';
 import type { Turn } from './jobQueue';
 import { ModelHost } from './modelHost';
-import type { Child } from './processes/child';
-import { inputChild, modelChild, type Launching } from './processes/children';
-import type { InputService, SurveyedPage } from './processes/inputProcess';
+import type { Child } from '../workers/child';
+import { inputChild, modelChild, type Launching } from '../workers/children';
+import type { InputService, AnalysedPage } from '../workers/inputProcess';
 import { draftOf, readPage, readSubject, type ModelOnPage, type OnFinished, type StatedBlock } from './readPage';
-import { composeDraft, joinReadStrips } from './strips';
+import { composeDraft, joinReadStrips } from './slices';
 
 export interface PageJob {
   path: string;
   options: ParseOptions;
   /** The relative path for a figure's file. Without it, none is cut out. */
   figurePath?: (regionId: string) => string;
-  /** Gets a page that needs the model as it stands, first from the survey and then after each region. */
+  /** Gets a page that needs the model as it stands, first from the analysis and then after each region. */
   onDraft?: (draft: PageDraft) => void;
 }
 
@@ -53,7 +53,7 @@ export interface PageResult {
   notice?: string;
 }
 
-/** `box` is on 0..1 of the page as displayed. Without `kind`, it is read as what the survey sees there. */
+/** `box` is on 0..1 of the page as displayed. Without `kind`, it is read as what the analysis sees there. */
 export interface BoxChoice {
   page: number;
   id: string;
@@ -61,16 +61,16 @@ export interface BoxChoice {
   kind?: RegionKind;
 }
 
-export type Study<T> = (page: SurveyedPage, model: ModelOnPage) => Promise<T>;
+export type Study<T> = (page: AnalysedPage, model: ModelOnPage) => Promise<T>;
 
 interface Attempt {
   turn: Turn;
   /** No other page may be in the model with this one. */
   alone: boolean;
-  watch: Watch;
+  monitor: Monitor;
 }
 
-/** The stages of one page, over one process that renders and surveys, and one that holds the model. */
+/** The stages of one page, over one process that renders and analyses, and one that holds the model. */
 export class Stages {
   readonly model: ModelHost;
   readonly #input: Child<InputService>;
@@ -86,26 +86,26 @@ export class Stages {
     this.model.stop();
   }
 
-  describe({ path, options: { password } }: PageJob, watch: Watch): Promise<SourceFacts> {
-    return this.#againAfterCrash(() => this.#input.call('describe', { path, password }, watch));
+  describe({ path, options: { password } }: PageJob, monitor: Monitor): Promise<SourceFacts> {
+    return this.#againAfterCrash(() => this.#input.call('describe', { path, password }, monitor));
   }
 
   /** Returns a notice if there is none. */
-  async prepareLineReader(options: ParseOptions, watch: Watch): Promise<string | undefined> {
-    return noticeOf(await this.#input.call('loadLineReader', options, watch), options);
+  async prepareOcrModel(options: ParseOptions, monitor: Monitor): Promise<string | undefined> {
+    return noticeOf(await this.#input.call('loadOcrEngine', options, monitor), options);
   }
 
-  /** The survey alone. It may be called while the model reads another page. */
-  async draft({ path, options }: PageJob, page: number, watch: Watch): Promise<PageDraft> {
-    const surveyed = await this.#input.call('survey', { ...options, path, page, forModel: false }, watch);
-    return composeDraft(surveyed, { page, tables: options.tables, keepFurniture: options.keepFurniture });
+  /** The analysis alone. It may be called while the model reads another page. */
+  async draft({ path, options }: PageJob, page: number, monitor: Monitor): Promise<PageDraft> {
+    const analysed = await this.#input.call('analysis', { ...options, path, page, forModel: false }, monitor);
+    return composeDraft(analysed, { page, tables: options.tables, keepFurniture: options.keepFurniture });
   }
 
   /** A page that can't be read comes back as one flagged region. */
-  async parse(job: PageJob, number: number, turn: Turn, watch: Watch): Promise<PageResult> {
+  async parse(job: PageJob, number: number, turn: Turn, monitor: Monitor): Promise<PageResult> {
     const size = { width: 0, height: 0 };
     try {
-      return await this.#againAfterCrash((alone) => this.#parse(job, number, size, { turn, alone, watch }));
+      return await this.#againAfterCrash((alone) => this.#parse(job, number, size, { turn, alone, monitor }));
     } catch (error) {
       if (stopsAll(error)) throw error;
       const failure = causeOf(error);
@@ -121,18 +121,18 @@ export class Stages {
     job: PageJob,
     { page, id, box, kind }: BoxChoice,
     turn: Turn,
-    watch: Watch,
+    monitor: Monitor,
   ): Promise<{ region: Region; figures: Figure[] }> {
     const { path, options, figurePath } = job;
     return this.#againAfterCrash(async (alone) => {
       const request = { ...options, effort: 'balanced', path, page, forModel: true, only: box } as const;
-      const [surveyed] = await this.#input.call('survey', request, watch);
-      const { survey } = surveyed;
-      const subject = boxSubject(survey, box, kind);
+      const [analysed] = await this.#input.call('analysis', request, monitor);
+      const { analysis } = analysed;
+      const subject = boxCandidate(analysis, box, kind);
       if (!subject) throw new Failure('input', 'there is nothing in this box');
       // A region may run the length of a long page, where the model would not see its letters.
-      const { result: block } = await this.#withModel(surveyed, options, { turn, alone, watch }, async (model) =>
-        surveyed.isOverlong ? settle(subject, survey.scene) : readSubject(subject, survey.scene, model),
+      const { result: block } = await this.#withModel(analysed, options, { turn, alone, monitor }, async (model) =>
+        analysed.isOverlong ? settle(subject, analysis.primitives) : readSubject(subject, analysis.primitives, model),
       );
       const [read] = composeRegions([{ ...block, box }], {
         page,
@@ -141,25 +141,31 @@ export class Stages {
         figurePath: figurePath && (() => figurePath(id)),
       });
       const region = { ...read, id };
-      return { region, figures: await this.#cutFigures(job, page, [region], watch) };
+      return { region, figures: await this.#cutFigures(job, page, [region], monitor) };
     });
   }
 
-  /** Lends a page's survey, its pixels and the model on it to `work`. */
-  study<T>({ path, options }: PageJob, page: number, turn: Turn, watch: Watch, work: Study<T>): Promise<T> {
+  /** Lends a page's analysis, its pixels and the model on it to `work`. */
+  study<T>({ path, options }: PageJob, page: number, turn: Turn, monitor: Monitor, work: Study<T>): Promise<T> {
     return this.#againAfterCrash(async (alone) => {
-      watch.report({ stage: 'render' });
+      monitor.report({ stage: 'render' });
       const request = { ...options, effort: 'balanced', path, page, forModel: true, only: WHOLE_PAGE } as const;
-      const [surveyed] = await this.#input.call('survey', request, watch);
-      return (await this.#withModel(surveyed, options, { turn, alone, watch }, (model) => work(surveyed, model)))
+      const [analysed] = await this.#input.call('analysis', request, monitor);
+      return (await this.#withModel(analysed, options, { turn, alone, monitor }, (model) => work(analysed, model)))
         .result;
     });
   }
 
-  perform(options: ParseOptions, errand: Errand, pictures: Raster[], turn: Turn, watch: Watch): Promise<Reply> {
+  perform(
+    options: ParseOptions,
+    modelTask: ModelTask,
+    pictures: Raster[],
+    turn: Turn,
+    monitor: Monitor,
+  ): Promise<Reply> {
     return this.#againAfterCrash(async (alone) => {
-      await this.model.prepare(options, turn, watch, alone);
-      return this.model.perform(errand, pictures, options, watch);
+      await this.model.prepare(options, turn, monitor, alone);
+      return this.model.perform(modelTask, pictures, options, monitor);
     });
   }
 
@@ -186,15 +192,15 @@ export class Stages {
     attempt: Attempt,
   ): Promise<PageResult> {
     const { path, options, figurePath, onDraft } = job;
-    const [time, stats, { watch }] = [stopwatch(), emptyStats(), attempt];
+    const [time, stats, { monitor }] = [stopwatch(), emptyStats(), attempt];
     const composing = { page: number, tables: options.tables, keepFurniture: options.keepFurniture };
-    watch.report({ stage: 'render' });
-    if (options.effort === 'thorough') this.model.warmUp(options, watch);
-    const strips = await this.#input.call('survey', { ...options, path, page: number, forModel: true }, watch);
+    monitor.report({ stage: 'render' });
+    if (options.effort === 'thorough') this.model.warmUp(options, monitor);
+    const strips = await this.#input.call('analysis', { ...options, path, page: number, forModel: true }, monitor);
     const [{ width, height, lostPicture, lackOfReader }] = strips;
     Object.assign(size, { width, height });
     stats.seconds.survey = time();
-    if (lostPicture && strips.every(({ survey }) => survey.blocks.length === 0))
+    if (lostPicture && strips.every(({ analysis }) => analysis.blocks.length === 0))
       throw new Failure('input', lostPicture);
 
     const show = onDraft && ((blocks: StatedBlock[][]): void => onDraft(composeDraft(strips, composing, blocks)));
@@ -203,7 +209,7 @@ export class Stages {
     const placed = parts[parts.length - 1].blocks;
     if (lostPicture) placed.push(omission(`A part of this page could not be read: ${lostPicture}.`, WHOLE_PAGE));
     let composed = composePage(parts, strips[0], { ...composing, figurePath });
-    const figures = await this.#cutFigures(job, number, composed.regions, watch).catch((error: unknown) => {
+    const figures = await this.#cutFigures(job, number, composed.regions, monitor).catch((error: unknown) => {
       if (hasCode(error, 'cancelled')) throw error;
       const around = boxAround(composed.regions.filter(({ kind }) => kind === 'figure'));
       placed.push(omission(`The figures could not be cut out: ${causeOf(error)}.`, around));
@@ -216,19 +222,19 @@ export class Stages {
 
   /** One after another, each as a page of its own. `show` gets the blocks of all of them. */
   async #readStrips(
-    strips: readonly SurveyedPage[],
+    strips: readonly AnalysedPage[],
     options: ParseOptions,
     stats: PageStats,
     attempt: Attempt,
     show?: (blocks: StatedBlock[][]) => void,
   ): Promise<{ read: Block[][]; raw: string; waited: number }> {
-    const shown = show ? strips.map(({ survey }) => draftOf(survey)) : [];
+    const shown = show ? strips.map(({ analysis }) => draftOf(analysis)) : [];
     const all = { read: [] as Block[][], raw: '', waited: 0 };
     for (const [at, strip] of strips.entries()) {
       const own = emptyStats();
       const showStrip = show && ((blocks: StatedBlock[]): void => show(shown.with(at, blocks)));
       const { result, waited, device } = await this.#withModel(strip, options, attempt, (model) =>
-        readPage(strip.survey, strip.isOverlong ? 'fast' : options.effort, model, own, showStrip),
+        readPage(strip.analysis, strip.isOverlong ? 'fast' : options.effort, model, own, showStrip),
       );
       shown[at] = result.blocks.map((block) => ({ ...block, state: 'read' }));
       all.read.push(result.blocks);
@@ -244,40 +250,40 @@ export class Stages {
     { path, options, figurePath }: PageJob,
     page: number,
     regions: readonly Region[],
-    watch: Watch,
+    monitor: Monitor,
   ): Promise<Figure[]> {
     const figures = regions.filter(({ kind }) => kind === 'figure');
     if (!figurePath || figures.length === 0) return [];
     const request = { path, password: options.password, page, boxes: figures.map(({ box }) => box) };
-    const pngs = await this.#input.call('crop', request, watch);
+    const pngs = await this.#input.call('crop', request, monitor);
     return figures.map(({ id }, index) => ({ path: figurePath(id), png: pngs[index] }));
   }
 
   /** Lends the model to `work`. `waited` is the time to get a place in it, and to fetch and load it, which is not the page's. */
   async #withModel<T>(
-    { survey, raster, isEncrypted }: SurveyedPage,
+    { analysis, raster, isEncrypted }: AnalysedPage,
     options: ParseOptions,
-    { turn, alone, watch }: Attempt,
+    { turn, alone, monitor }: Attempt,
     work: (model: ModelOnPage) => Promise<T>,
   ): Promise<{ result: T; waited: number; device: PageStats['device'] }> {
-    const telling = (onFinished?: OnFinished): Watch => ({
-      signal: watch.signal,
+    const telling = (onFinished?: OnFinished): Monitor => ({
+      signal: monitor.signal,
       report(step) {
-        if (step.stage !== 'decode') return watch.report(step);
+        if (step.stage !== 'decode') return monitor.report(step);
         const { finished, ...count } = step;
         if (finished) onFinished?.(finished);
-        watch.report(count);
+        monitor.report(count);
       },
     });
     let page: OpenPage | undefined;
     const use = { waited: 0, device: 'cpu' as PageStats['device'] };
     const open: ModelOnPage['open'] = async (only) => {
       const time = stopwatch();
-      await this.model.prepare(options, turn, watch, alone);
+      await this.model.prepare(options, turn, monitor, alone);
       Object.assign(use, { waited: time(), device: this.model.device });
-      const guide = guideOf(survey, options.effort === 'thorough' ? undefined : isTrusted);
+      const hints = layoutHintsOf(analysis, options.effort === 'thorough' ? undefined : isTrusted);
       const cache = options.cache && !isEncrypted;
-      return (page = await this.model.open({ raster: raster!, guide, only }, { ...options, cache }, watch));
+      return (page = await this.model.open({ raster: raster!, hints, only }, { ...options, cache }, monitor));
     };
     const result = await work({
       open,

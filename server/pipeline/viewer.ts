@@ -1,10 +1,10 @@
-import { WHOLE_PAGE, type Box } from '../document/geometry';
-import type { PageDraft } from '../document/page';
-import type { Watch } from '../document/progress';
-import type { Child } from './processes/child';
-import { inputChild, type Launching } from './processes/children';
-import type { InputService, SourceFile, SourcePage } from './processes/inputProcess';
-import { composeDraft } from './strips';
+import { WHOLE_PAGE, type Box } from '../core/geometry';
+import type { PageDraft } from '../core/page';
+import type { Monitor } from '../api/progress';
+import type { Child } from '../workers/child';
+import { inputChild, type Launching } from '../workers/children';
+import type { InputService, SourceFile, SourcePage } from '../workers/inputProcess';
+import { composeDraft } from './slices';
 
 // Pixels: sharp in half a window on a dense screen, the most that zooming gets, and the most for a long page.
 const PAGE_SIDE = { usual: 1800, most: 4096, long: 32_000 };
@@ -12,7 +12,7 @@ const PAGE_QUALITY = 88;
 // A hover's Markdown is cut off at 100,000 characters, and the picture is a part of it.
 const CROP = { side: 640, quality: 70 };
 
-const unwatched = (signal: AbortSignal): Watch => ({ signal, report: () => {} });
+const unwatched = (signal: AbortSignal): Monitor => ({ signal, report: () => {} });
 
 /** Pictures for the screen. It has a renderer of its own, so that it never waits for a parse. */
 export class Viewer {
@@ -28,9 +28,9 @@ export class Viewer {
     return { pageCount, ...(await this.#input.call('sizeOf', { ...file, page: 1 }, unwatched(signal))) };
   }
 
-  /** The quickest draft. Where `needsPixels`, some of its boxes lack the text that the line reader would give. */
-  async glance(page: SourcePage, signal: AbortSignal): Promise<{ draft: PageDraft; needsPixels: boolean }> {
-    const { parts, needsPixels } = await this.#input.call('glance', page, unwatched(signal));
+  /** The quickest draft. Where `needsPixels`, some of its boxes lack the text that the OCR engine would give. */
+  async quickPreview(page: SourcePage, signal: AbortSignal): Promise<{ draft: PageDraft; needsPixels: boolean }> {
+    const { parts, needsPixels } = await this.#input.call('quickPreview', page, unwatched(signal));
     return { draft: composeDraft(parts, { page: page.page, tables: 'auto' }), needsPixels };
   }
 

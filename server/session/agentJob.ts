@@ -1,9 +1,9 @@
-import { cancelled, causeOf, hasCode } from '../document/failure';
-import type { ParseOptions } from '../document/options';
-import type { Progress } from '../document/progress';
-import { WriteFailure } from '../pipeline/outputs/folder';
+import { cancelled, causeOf, hasCode } from '../api/failure';
+import type { ParseOptions } from '../api/options';
+import type { Progress } from '../api/progress';
+import { WriteFailure } from '../results/folder';
 import type { Job } from '../pipeline/pipeline';
-import { SourceMap } from '../revise/sourceMap';
+import { SourceMap } from '../markdown/edits/sourceMap';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
 import type { UnsavedResult } from './unsavedResult';

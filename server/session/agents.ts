@@ -1,11 +1,11 @@
 import { isAbsolute, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AGENT_LIMITS, type AgentCall, type AgentReply } from '../document/agentTool';
-import { cancelled, Failure } from '../document/failure';
-import type { ParseOptions } from '../document/options';
-import { parsePageRanges, selectPages } from '../document/pageRanges';
-import { describeProgress } from '../document/progress';
-import type { Place } from '../pipeline/outputs/place';
+import { AGENT_LIMITS, type AgentCall, type AgentReply } from '../api/agentTool';
+import { cancelled, Failure } from '../api/failure';
+import type { ParseOptions } from '../api/options';
+import { parsePageRanges, selectPages } from '../api/pageRanges';
+import { describeProgress } from '../api/progress';
+import type { Place } from '../results/place';
 import { AgentJob, storedResult, type AgentOrder } from './agentJob';
 import { clamp, excerptOf } from './excerpt';
 import type { Sessions } from './sessions';

@@ -1,15 +1,15 @@
 // Keeps the files of a result's figures and tables in step with its pages.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Failure } from '../document/failure';
-import type { Page, Region } from '../document/page';
-import { sha256 } from '../files';
-import { editedFigures } from '../pipeline/outputs/edits';
-import { assetNames, pruneFigures } from '../pipeline/outputs/folder';
-import { pageOfAsset } from '../pipeline/outputs/place';
+import { Failure } from '../api/failure';
+import type { Page, Region } from '../core/page';
+import { sha256 } from '../util/files';
+import { editedFigures } from '../results/edits';
+import { assetNames, pruneFigures } from '../results/folder';
+import { pageOfAsset } from '../results/place';
 import type { Figure } from '../pipeline/stages';
-import { fileOf } from '../revise/figureFiles';
-import type { SourceMap } from '../revise/sourceMap';
+import { fileOf } from '../markdown/edits/figureFiles';
+import type { SourceMap } from '../markdown/edits/sourceMap';
 import type { ResultFile } from './resultFile';
 import { tableFiles } from './tableFiles';
 

@@ -1,14 +1,14 @@
-import { Failure } from '../document/failure';
-import { areaOf, intersection, toDisplayedBox, IDENTITY, WHOLE_PAGE } from '../document/geometry';
-import type { Page, Region, RegionKind } from '../document/page';
-import type { Corrected, Correction } from '../document/view';
-import { figurePath } from '../pipeline/outputs/place';
+import { Failure } from '../api/failure';
+import { areaOf, intersection, toDisplayedBox, IDENTITY, WHOLE_PAGE } from '../core/geometry';
+import type { Page, Region, RegionKind } from '../core/page';
+import type { Corrected, Correction } from '../api/view';
+import { figurePath } from '../results/place';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import type { BoxChoice } from '../pipeline/stages';
-import { markChecked, putReading, regionOf, takeOther } from '../revise/corrections';
-import { fitBox, type Fit } from '../revise/fitBox';
-import { SourceMap } from '../revise/sourceMap';
-import { freeId } from '../revise/write';
+import { markChecked, putReading, regionOf, takeOther } from '../markdown/edits/corrections';
+import { fitBox, type Fit } from '../markdown/edits/fitBox';
+import { SourceMap } from '../markdown/edits/sourceMap';
+import { freeId } from '../markdown/edits/write';
 import type { ResultFile, Revision } from './resultFile';
 import { tableFiles } from './tableFiles';
 

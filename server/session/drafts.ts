@@ -1,19 +1,19 @@
-import type { Page, PageDraft } from '../document/page';
-import type { Progress } from '../document/progress';
-import type { PageView } from '../document/view';
+import type { Page, PageDraft } from '../core/page';
+import type { Progress } from '../api/progress';
+import type { PageView } from '../api/view';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import type { Viewer } from '../pipeline/viewer';
 
 /** A later stage's draft is never replaced by an earlier one's that arrives late. */
-const STAGES = ['glance', 'survey', 'reading'] as const;
+const STAGES = ['quickPreview', 'analysis', 'reading'] as const;
 
 type Stage = (typeof STAGES)[number];
 
 /** The pages of a running parse that are not in the Markdown yet. Those in view are drafted without waiting for their turn. */
 export class Drafts {
   readonly #pages = new Map<number, { view: PageView; stage: Stage }>();
-  readonly #asked = { glance: new Set<number>(), survey: new Set<number>() };
-  readonly #busy = { glance: false, survey: false };
+  readonly #asked = { quickPreview: new Set<number>(), analysis: new Set<number>() };
+  readonly #busy = { quickPreview: false, analysis: false };
   readonly #needPixels = new Set<number>();
   readonly #tools: { pipeline: Pipeline; viewer: Viewer };
   readonly #job: Job;
@@ -56,25 +56,25 @@ export class Drafts {
       (page) => options.pages?.some(([first, last]) => page >= first && page <= last) ?? true,
     );
     this.#start(
-      'glance',
+      'quickPreview',
       wanted.filter((page) => !this.#pages.has(page)),
       async (page) => {
-        const { draft, needsPixels } = await viewer.glance({ path, password: options.password, page }, signal);
+        const { draft, needsPixels } = await viewer.quickPreview({ path, password: options.password, page }, signal);
         if (needsPixels) this.#needPixels.add(page);
         return draft;
       },
     );
     // The renderer is free while the model is fetched or at work. Otherwise the parse gets to these pages as soon.
     const { step, page: current } = this.progress;
-    if (step.stage === 'render' || step.stage === 'survey') return;
+    if (step.stage === 'render' || step.stage === 'analysis') return;
     const lacksText = (page: number): boolean =>
-      this.#needPixels.has(page) && this.#pages.get(page)?.stage === 'glance' && page !== current?.number;
-    this.#start('survey', wanted.filter(lacksText), (page) =>
+      this.#needPixels.has(page) && this.#pages.get(page)?.stage === 'quickPreview' && page !== current?.number;
+    this.#start('analysis', wanted.filter(lacksText), (page) =>
       pipeline.draft({ ...this.#job, onProgress: () => {} }, page),
     );
   }
 
-  #start(stage: 'glance' | 'survey', pages: number[], make: (page: number) => Promise<PageDraft>): void {
+  #start(stage: 'quickPreview' | 'analysis', pages: number[], make: (page: number) => Promise<PageDraft>): void {
     const page = pages.find((number) => !this.#asked[stage].has(number));
     if (page === undefined || this.#busy[stage] || this.#job.signal.aborted) return;
     this.#asked[stage].add(page);

@@ -1,10 +1,10 @@
 // The part of a result that fits in one reply to an agent.
-import { markerOf } from '../compose/markdown';
-import { AGENT_LIMITS, type AgentCall, type AgentReply } from '../document/agentTool';
-import { groupBy } from '../document/collections';
-import { formatPages } from '../document/pageRanges';
-import type { SourceMap } from '../revise/sourceMap';
-import { inPageOrder, pageText } from '../revise/write';
+import { markerOf } from '../markdown/markdown';
+import { AGENT_LIMITS, type AgentCall, type AgentReply } from '../api/agentTool';
+import { groupBy } from '../util/collections';
+import { formatPages } from '../api/pageRanges';
+import type { SourceMap } from '../markdown/edits/sourceMap';
+import { inPageOrder, pageText } from '../markdown/edits/write';
 
 type Excerpt = Pick<AgentReply, 'pages' | 'markdown' | 'flags' | 'moreFlags' | 'next'> & { isFull: boolean };
 

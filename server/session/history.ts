@@ -1,4 +1,4 @@
-import type { OutputRecord } from '../pipeline/outputs/record';
+import type { OutputRecord } from '../results/record';
 
 const MAX_STEPS = 50;
 

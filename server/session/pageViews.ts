@@ -1,10 +1,10 @@
-import { remembered } from '../document/collections';
-import type { Region } from '../document/page';
-import type { PageView } from '../document/view';
-import { isAdded, type SourceMap } from '../revise/sourceMap';
+import { memoizeWeakly } from '../util/collections';
+import type { Region } from '../core/page';
+import type { PageView } from '../api/view';
+import { isAdded, type SourceMap } from '../markdown/edits/sourceMap';
 
 /** The stored pages, with the user's text. */
-export const pageViewsOf = remembered((map: SourceMap): PageView[] => {
+export const pageViewsOf = memoizeWeakly((map: SourceMap): PageView[] => {
   const added = new Map<Region | undefined, string>();
   let last: Region | undefined;
   for (const piece of map.pieces) {

@@ -1,13 +1,13 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { MarkdownJoiner } from '../compose/markdown';
-import { Failure } from '../document/failure';
-import type { Region } from '../document/page';
-import { describeFlag, type Translate } from '../document/words';
+import { MarkdownJoiner } from '../markdown/markdown';
+import { Failure } from '../api/failure';
+import type { Region } from '../core/page';
+import { describeFlag, type Translate } from '../api/labels';
 import type { Job, Pipeline } from '../pipeline/pipeline';
-import type { ImageText, ReadImageParams } from '../protocol';
-import { plainText } from '../revise/export';
+import type { ImageText, ReadImageParams } from '../api/protocol';
+import { plainText } from '../markdown/edits/export';
 
 /** A screenshot has no running headers: all of it was chosen. */
 export async function readImage(

@@ -1,13 +1,13 @@
 // The command line's `--pages` with `--out`. A conversion replaces a whole result, so chosen pages are merged as in the editor.
 import { basename } from 'node:path';
-import { formatPages, isInRanges } from '../document/pageRanges';
+import { formatPages, isInRanges } from '../api/pageRanges';
 import type { Conversion, Converted } from '../pipeline/convert';
 import { ModelLack } from '../pipeline/modelLack';
-import { inspect } from '../pipeline/outputs/edits';
-import { cannotWrite, makeWritable } from '../pipeline/outputs/folder';
-import { Tally } from '../pipeline/outputs/tally';
+import { inspect } from '../results/edits';
+import { cannotWrite, makeWritable } from '../results/folder';
+import { Tally } from '../results/tally';
 import type { Pipeline } from '../pipeline/pipeline';
-import type { ParseResult } from '../protocol';
+import type { ParseResult } from '../api/protocol';
 import { parseInto, type Update } from './parseInto';
 import { NO_OPEN_FILES, ResultFile } from './resultFile';
 

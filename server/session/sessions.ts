@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import { oneAtATime } from '../oneAtATime';
-import { findPlace, holdsResultOf, type Found, type Search } from '../pipeline/outputs/moved/findPlace';
+import { oneAtATime } from '../util/oneAtATime';
+import { findPlace, holdsResultOf, type Found, type Search } from '../results/moved/findPlace';
 import type { Pipeline } from '../pipeline/pipeline';
 import { Session, type Tools } from './session';
 

@@ -1,7 +1,7 @@
-import { CsvTables } from '../compose/csv';
-import { isAssetName } from '../pipeline/outputs/place';
+import { CsvTables } from '../markdown/csv';
+import { isAssetName } from '../results/place';
 import type { Figure } from '../pipeline/stages';
-import type { SourceMap } from '../revise/sourceMap';
+import type { SourceMap } from '../markdown/edits/sourceMap';
 
 /** Each table as the user has it, as CSV. The files are kept and replaced as figures are. */
 export function tableFiles(map: SourceMap): Figure[] {

@@ -1,7 +1,7 @@
-import type { Page } from '../document/page';
+import type { Page } from '../core/page';
 import type { Job, Pipeline } from '../pipeline/pipeline';
-import { mergePages } from '../revise/merge';
-import { SourceMap } from '../revise/sourceMap';
+import { mergePages } from '../markdown/edits/merge';
+import { SourceMap } from '../markdown/edits/sourceMap';
 import { isRead } from './parseInto';
 
 // A merge costs time in step with the whole document, so quick pages are merged in groups.

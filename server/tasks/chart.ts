@@ -1,9 +1,9 @@
-import { codeIn, plainRows } from '../compose/readBack';
-import { fenceCode } from '../compose/escape';
-import { tableMarkdown } from '../compose/table';
-import { holdsCentreOf, invert, transformBox, type Box } from '../document/geometry';
-import type { Reply } from '../document/task';
-import type { Chart, TaskFlag } from '../document/taskResult';
+import { codeIn, plainRows } from '../markdown/readBack';
+import { fenceCode } from '../markdown/escape';
+import { tableMarkdown } from '../markdown/table';
+import { holdsCentreOf, invert, transformBox, type Box } from '../core/geometry';
+import type { Reply } from '../api/task';
+import type { Chart, TaskFlag } from '../api/taskResult';
 import { chartAreas } from './chartAreas';
 import { checkNumbers, NUMBER } from './chartNumbers';
 import { listed } from './listed';
@@ -15,7 +15,7 @@ import { termsOf } from './terms';
 /** `box` is on 0..1 of the page as displayed. Without it, each figure is tried. */
 export async function readCharts(sheet: Sheet, perform: Perform, box?: Box): Promise<Chart[]> {
   const charts: Chart[] = [];
-  for (const area of box ? [transformBox(invert(sheet.survey.toDisplayed), box)] : chartAreas(sheet)) {
+  for (const area of box ? [transformBox(invert(sheet.analysis.toDisplayed), box)] : chartAreas(sheet)) {
     const reply = await perform({ task: 'chart' }, [cutOut(sheet.raster, area)]);
     const lines = sheet.lines
       .map((line) => ({ ...line, words: line.words.filter((word) => holdsCentreOf(area, word.box)) }))

@@ -1,9 +1,9 @@
 // Where a page's charts may be. Lengths are in font sizes.
-import { median } from '../document/collections';
-import { areaOf, boxAround, grow, intersection, intersects, shareInside, union, type Box } from '../document/geometry';
-import { wordsOf } from '../document/lines';
-import { mergeNear } from '../survey/layout/figures';
-import { CAPTION, isProse, plainText } from '../survey/layout/patterns';
+import { median } from '../util/collections';
+import { areaOf, boxAround, grow, intersection, intersects, shareInside, union, type Box } from '../core/geometry';
+import { wordsOf } from '../core/lines';
+import { mergeNear } from '../layout/figures';
+import { CAPTION, isProse, plainText } from '../text/patterns';
 import type { PageText } from './pageText';
 
 const LABEL_REACH = 2;
@@ -14,10 +14,10 @@ const MIN_SHARE = 0.02;
 // A page with more lines of running text is no chart by itself.
 const MAX_PROSE = 2;
 
-/** Each figure that has labels, with them. A picture of one chart is taken whole, since the survey may see only its parts. */
-export function chartAreas({ survey: { scene, blocks } }: PageText): Box[] {
-  const page: Box = [0, 0, scene.width, scene.height];
-  const size = median(scene.lines.map((line) => line.size));
+/** Each figure that has labels, with them. A picture of one chart is taken whole, since the analysis may see only its parts. */
+export function chartAreas({ analysis: { primitives, blocks } }: PageText): Box[] {
+  const page: Box = [0, 0, primitives.width, primitives.height];
+  const size = median(primitives.lines.map((line) => line.size));
   const isText = (block: (typeof blocks)[number]): boolean =>
     block.kind !== 'figure' &&
     block.lines.length > 0 &&
@@ -38,13 +38,13 @@ export function chartAreas({ survey: { scene, blocks } }: PageText): Box[] {
   const areas = mergeNear(figures, 0).filter(
     (box) =>
       areaOf(box) > MIN_SHARE * areaOf(page) &&
-      wordsOf(scene.lines).filter((word) => shareInside(box, word.box) > 0.5).length >= MIN_LABELS,
+      wordsOf(primitives.lines).filter((word) => shareInside(box, word.box) > 0.5).length >= MIN_LABELS,
   );
-  const drawn = [...scene.graphics, ...scene.fills].filter((box) => areaOf(box) > 9 * size ** 2);
+  const drawn = [...primitives.graphics, ...primitives.fills].filter((box) => areaOf(box) > 9 * size ** 2);
   const isAlone =
     areas.length <= 1 &&
     drawn.length > 0 &&
-    scene.lines.length >= MIN_LABELS &&
+    primitives.lines.length >= MIN_LABELS &&
     blocks.filter(isText).flatMap(({ lines }) => lines).length <= MAX_PROSE;
   return (isAlone ? [union([boxAround(blocks), ...drawn])] : areas).map((box) =>
     intersection(grow(box, MARGIN * size), page),

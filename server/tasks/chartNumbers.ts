@@ -1,7 +1,7 @@
 // Holds a chart's table against the numbers that are printed in the chart.
-import { groupBy } from '../document/collections';
-import { boxAround, centreX, centreY, heightOf, type Box } from '../document/geometry';
-import type { TaskFlag } from '../document/taskResult';
+import { groupBy } from '../util/collections';
+import { boxAround, centreX, centreY, heightOf, type Box } from '../core/geometry';
+import type { TaskFlag } from '../api/taskResult';
 import { listed } from './listed';
 import { printedOn, type PageText } from './pageText';
 import { spell } from './phrase';

@@ -1,6 +1,6 @@
-import { BYTE_ORDER_MARK, csvOf } from '../compose/csv';
-import { escapeHeading, escapeInline } from '../compose/escape';
-import type { TaskFlag, TaskFormat, TaskResult } from '../document/taskResult';
+import { BYTE_ORDER_MARK, csvOf } from '../markdown/csv';
+import { escapeHeading, escapeInline } from '../markdown/escape';
+import type { TaskFlag, TaskFormat, TaskResult } from '../api/taskResult';
 
 /** `isList` makes the JSON an array, and names each file in Markdown, however many there turn out to be. */
 export function formatResults(results: readonly TaskResult[], format: TaskFormat, isList: boolean): string {

@@ -1,14 +1,14 @@
 // A page's words, as the evidence that every task works from.
-import { textOf, type Block } from '../document/block';
-import { remembered, shareOf, sum } from '../document/collections';
-import { boxAround, grow, toDisplayedBox, widthOf, type Box, type Boxed } from '../document/geometry';
-import { lineOf, lineText, type Line } from '../document/lines';
-import type { Flag } from '../document/page';
-import type { Survey } from '../document/survey';
-import type { TaskFlag } from '../document/taskResult';
-import { Evidence } from '../check/evidence';
-import { checkByInk, doubtEvidence } from '../check/oneReader';
-import { doubtBlurred } from '../check/settle';
+import { textOf, type Block } from '../core/block';
+import { memoizeWeakly, shareOf, sum } from '../util/collections';
+import { boxAround, grow, toDisplayedBox, widthOf, type Box, type Boxed } from '../core/geometry';
+import { lineOf, lineText, type Line } from '../core/lines';
+import type { Flag } from '../core/page';
+import type { PageAnalysis } from '../core/analysis';
+import type { TaskFlag } from '../api/taskResult';
+import { Evidence } from '../verify/evidence';
+import { checkByInk, doubtEvidence } from '../verify/oneReader';
+import { doubtBlurred } from '../verify/settle';
 import type { ModelOnPage } from '../pipeline/readPage';
 import { phraseOf, type CheckedWord } from './phrase';
 import { Printed } from './terms';
@@ -22,7 +22,7 @@ export type CheckedLine = Omit<Line, 'words'> & { words: CheckedWord[] };
 
 export interface PageText {
   number: number;
-  survey: Survey;
+  analysis: PageAnalysis;
   /** In reading order. */
   lines: CheckedLine[];
 }
@@ -30,22 +30,22 @@ export interface PageText {
 const isUnreadLine = ({ words }: Pick<Line, 'words'>): boolean => words.every(({ text }) => text === '');
 
 /** With a `model`, it reads the lines of a page that nothing else could. */
-export async function pageTextOf(number: number, survey: Survey, model?: ModelOnPage): Promise<PageText> {
-  const lines = survey.blocks.flatMap((block) => block.lines);
+export async function pageTextOf(number: number, analysis: PageAnalysis, model?: ModelOnPage): Promise<PageText> {
+  const lines = analysis.blocks.flatMap((block) => block.lines);
   const unread = lines.filter((line) => line.angle === undefined && isUnreadLine(line));
   const readings = model && unread.length > MAX_UNREAD * lines.length ? await readLines(unread, model) : [];
   const check = (line: Line): CheckedLine => {
     const reading: Block | undefined = readings[unread.indexOf(line)];
     return reading && textOf(reading).trim() !== '' ? withReading(line, reading) : withDoubts(line);
   };
-  return { number, survey, lines: lines.map(check) };
+  return { number, analysis, lines: lines.map(check) };
 }
 
-export function placeOf({ survey }: PageText, parts: readonly Boxed[]): Box {
-  return toDisplayedBox(survey.toDisplayed, boxAround(parts));
+export function placeOf({ analysis }: PageText, parts: readonly Boxed[]): Box {
+  return toDisplayedBox(analysis.toDisplayed, boxAround(parts));
 }
 
-export const printedOn = remembered(
+export const printedOn = memoizeWeakly(
   ({ lines }: PageText) => new Printed(phraseOf(lines.flatMap(({ words }) => words))),
 );
 

@@ -1,10 +1,10 @@
 // Text that remembers where each of its letters is. Boxes are in pixels of the upright page.
-import { commonest, sum } from '../document/collections';
-import { widthOf, type Box } from '../document/geometry';
-import type { Word } from '../document/lines';
-import type { Reader } from '../document/page';
-import type { TaskFlag } from '../document/taskResult';
-import { flattenScripts, isInlineMaths, stripMarks, UNSPACED } from '../document/text';
+import { commonest, sum } from '../util/collections';
+import { widthOf, type Box } from '../core/geometry';
+import type { Word } from '../core/lines';
+import type { Reader } from '../core/page';
+import type { TaskFlag } from '../api/taskResult';
+import { flattenScripts, isInlineMaths, stripMarks, UNSPACED } from '../text/text';
 
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
@@ -57,8 +57,8 @@ export function wordsIn(phrase: Phrase): CheckedWord[] {
 }
 
 export function readerOf(phrase: Phrase): Reader {
-  const witness = commonest(phrase.map(({ word }) => word.witness)) ?? 'ink';
-  return witness === 'ink' ? 'model' : witness;
+  const source = commonest(phrase.map(({ word }) => word.source)) ?? 'ink';
+  return source === 'ink' ? 'model' : source;
 }
 
 export function doubtsAbout(phrase: Phrase): TaskFlag[] {

@@ -1,5 +1,5 @@
-import type { TaskName } from '../document/task';
-import type { TaskSource } from '../document/taskResult';
+import type { TaskName } from '../api/task';
+import type { TaskSource } from '../api/taskResult';
 import { isFolder, planBeside } from '../pipeline/batch';
 
 export interface TaskPlan {

@@ -1,12 +1,12 @@
 // The tasks whose answer is a model's own Markdown. It is read, and written anew, so that it holds no link, picture or HTML.
-import { MarkdownJoiner } from '../compose/markdown';
-import { composeRegions } from '../compose/regions';
-import { textOf, type Block } from '../document/block';
-import { minBy, sum } from '../document/collections';
-import { WHOLE_PAGE } from '../document/geometry';
-import type { Reply } from '../document/task';
-import type { Answer, Quote, TaskFlag } from '../document/taskResult';
-import { flattenScripts, stripMarks, UNSPACED } from '../document/text';
+import { MarkdownJoiner } from '../markdown/markdown';
+import { composeRegions } from '../markdown/regions';
+import { textOf, type Block } from '../core/block';
+import { minBy, sum } from '../util/collections';
+import { WHOLE_PAGE } from '../core/geometry';
+import type { Reply } from '../api/task';
+import type { Answer, Quote, TaskFlag } from '../api/taskResult';
+import { flattenScripts, stripMarks, UNSPACED } from '../text/text';
 import { parseMarkdown } from '../models/markup/markdown';
 import { listed } from './listed';
 import { notPrinted, placeOf, printedOn, toTaskFlag } from './pageText';

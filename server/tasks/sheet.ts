@@ -1,8 +1,8 @@
-import { heightOf, widthOf, type Box } from '../document/geometry';
-import type { Raster } from '../document/raster';
-import type { Errand, Reply } from '../document/task';
-import type { TaskFlag } from '../document/taskResult';
-import { warp } from '../document/warp';
+import { heightOf, widthOf, type Box } from '../core/geometry';
+import type { Raster } from '../image/raster';
+import type { ModelTask, Reply } from '../api/task';
+import type { TaskFlag } from '../api/taskResult';
+import { warp } from '../image/warp';
 import type { PageText } from './pageText';
 
 /** A page at hand. `width` and `height` are as displayed, and the raster is upright. */
@@ -13,7 +13,7 @@ export interface Sheet extends PageText {
 }
 
 /** The model, for a task that its card lists. */
-export type Perform = (errand: Errand, pictures: Raster[]) => Promise<Reply>;
+export type Perform = (modelTask: ModelTask, pictures: Raster[]) => Promise<Reply>;
 
 export function endingFlags({ isTruncated }: Reply): TaskFlag[] {
   return isTruncated ? [{ code: 'truncated', message: 'The model stopped before it had finished.' }] : [];

@@ -1,23 +1,23 @@
-import { disagreement, NO_WRITING } from '../check/flags';
-import { centreY, grow, holdsCentreOf, scaleBox, type Box } from '../document/geometry';
-import { wordsOf } from '../document/lines';
-import { essence } from '../document/similarity';
-import type { SpottedLine, TaskFlag } from '../document/taskResult';
+import { disagreement, NO_WRITING } from '../verify/flags';
+import { centreY, grow, holdsCentreOf, scaleBox, type Box } from '../core/geometry';
+import { wordsOf } from '../core/lines';
+import { lettersAndDigits } from '../text/similarity';
+import type { SpottedLine, TaskFlag } from '../api/taskResult';
 import { placeOf, toTaskFlag, type CheckedLine } from './pageText';
 import { phraseOf, readerOf, spell, type CheckedWord } from './phrase';
 import { endingFlags, type Perform, type Sheet } from './sheet';
 
-/** The survey's lines in reading order, and then the stamps. */
+/** The analysis's lines in reading order, and then the stamps. */
 export function spotLines(sheet: Sheet): SpottedLine[] {
-  const stamps = sheet.survey.stamps.flatMap((stamp) =>
+  const stamps = sheet.analysis.stamps.flatMap((stamp) =>
     stamp.kind === 'figure'
       ? { text: stamp.text, box: placeOf(sheet, [stamp]), reader: stamp.reader, flags: stamp.flags.map(toTaskFlag) }
       : [],
   );
-  return [...sheet.lines.map((line) => surveyed(sheet, line)), ...stamps];
+  return [...sheet.lines.map((line) => analysed(sheet, line)), ...stamps];
 }
 
-/** The model's lines, each checked against the words in its box. The survey's fill in what it left out. */
+/** The model's lines, each checked against the words in its box. The analysis's fill in what it left out. */
 export async function spotByModel(sheet: Sheet, perform: Perform): Promise<SpottedLine[]> {
   if (sheet.lines.length === 0) return [];
   const reply = await perform({ task: 'spot' }, [sheet.raster]);
@@ -36,13 +36,13 @@ export async function spotByModel(sheet: Sheet, perform: Perform): Promise<Spott
   for (const line of sheet.lines) {
     const rest = line.words.filter((word) => !found.some(({ box }) => isIn(box, word)));
     if (rest.length === 0) continue;
-    const own = surveyed(sheet, { ...line, words: rest });
+    const own = analysed(sheet, { ...line, words: rest });
     lines.splice(lines.findLastIndex(({ box }) => centreY(box) < own.box[3]) + 1, 0, own);
   }
   return lines;
 }
 
-function surveyed(sheet: Sheet, { words }: CheckedLine): SpottedLine {
+function analysed(sheet: Sheet, { words }: CheckedLine): SpottedLine {
   const letters = phraseOf(words);
   return {
     text: spell(letters),
@@ -55,6 +55,6 @@ function surveyed(sheet: Sheet, { words }: CheckedLine): SpottedLine {
 function checked(text: string, words: readonly CheckedWord[]): TaskFlag[] {
   if (words.length === 0) return [NO_WRITING];
   const letters = phraseOf(words);
-  if (words.some((word) => word.text === '') || essence(spell(letters)) === essence(text)) return [];
+  if (words.some((word) => word.text === '') || lettersAndDigits(spell(letters)) === lettersAndDigits(text)) return [];
   return [toTaskFlag(disagreement(undefined, spell(letters), readerOf(letters)))];
 }

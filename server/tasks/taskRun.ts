@@ -1,7 +1,7 @@
-import { causeOf, Failure, hasCode, stopsAll } from '../document/failure';
-import { needsModel, taskRefusal } from '../document/modelCards';
-import type { Progress } from '../document/progress';
-import type { TaskName } from '../document/task';
+import { causeOf, Failure, hasCode, stopsAll } from '../api/failure';
+import { needsModel, taskRefusal } from '../api/modelCards';
+import type { Progress } from '../api/progress';
+import type { TaskName } from '../api/task';
 import {
   TASK_VERSION,
   type Field,
@@ -10,8 +10,8 @@ import {
   type Task,
   type TaskResult,
   type TaskSource,
-} from '../document/taskResult';
-import { fieldProblem, labelsOf } from '../document/fieldNames';
+} from '../api/taskResult';
+import { fieldProblem, labelsOf } from '../api/fieldNames';
 import { cardOf } from '../models/store/identify';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import { readCharts } from './chart';
@@ -107,7 +107,7 @@ export class TaskRun {
     return { version: TASK_VERSION, task: this.#task.task, source: name };
   }
 
-  readonly #perform: Perform = (errand, pictures) => this.#pipeline.perform(this.#job, errand, pictures);
+  readonly #perform: Perform = (modelTask, pictures) => this.#pipeline.perform(this.#job, modelTask, pictures);
 
   async #find(task: FileTask, sheets: Sheets): Promise<Findings> {
     const perform = this.#perform;
@@ -133,7 +133,7 @@ export class TaskRun {
 
   /** A model could only add slips to a PDF's own text. */
   #isExact({ lines }: Sheet): boolean {
-    const isOwn = lines.every(({ words }) => words.every(({ witness }) => witness === 'text-layer'));
+    const isOwn = lines.every(({ words }) => words.every(({ source }) => source === 'text-layer'));
     return isOwn && this.#job.options.effort !== 'thorough';
   }
 
@@ -193,15 +193,15 @@ export class TaskRun {
   #sheet(path: string, number: number, failures: string[]): Promise<Sheet> {
     const mayReadLines = !this.#usesModel && this.#job.options.effort !== 'fast';
     return this.#pipeline.study({ ...this.#job, path }, number, async (page, model) => {
-      const { width, height, survey, raster, lostPicture, lackOfReader, isEncrypted } = page;
+      const { width, height, analysis, raster, lostPicture, lackOfReader, isEncrypted } = page;
       // The pictures that the model gets later don't say which file they are from.
       if (isEncrypted) this.#job.options = { ...this.#job.options, cache: false };
-      if (lostPicture && survey.blocks.length === 0) throw new Failure('input', lostPicture);
+      if (lostPicture && analysis.blocks.length === 0) throw new Failure('input', lostPicture);
       if (lostPicture) failures.push(`page ${number}: ${lostPicture}`);
       const fate = this.#usesModel || mayReadLines ? 'is read by the model alone' : 'is not read';
       if (lackOfReader) this.notices.add(`There is no line reader (${lackOfReader}), so text in pixels ${fate}.`);
       return {
-        ...(await pageTextOf(number, survey, mayReadLines ? model : undefined)),
+        ...(await pageTextOf(number, analysis, mayReadLines ? model : undefined)),
         width,
         height,
         raster: raster!,

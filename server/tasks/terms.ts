@@ -1,6 +1,6 @@
 // Finds a model's words on the page, however it spells spaces, case, punctuation and numbers.
-import { minBy } from '../document/collections';
-import { similarity } from '../document/similarity';
+import { minBy } from '../util/collections';
+import { similarity } from '../text/similarity';
 import { spaceBefore, type Letter, type Phrase } from './phrase';
 
 const TERM =

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { sum } from '../../server/document/collections';
-import { shareDone, type Progress } from '../../server/document/progress';
-import { renamed, type Rename } from '../../server/document/rename';
-import { parseRequest, planRequest, type ParseResult, type PlannedFile } from '../../server/protocol';
+import { sum } from '../../server/util/collections';
+import { shareDone, type Progress } from '../../server/api/progress';
+import { renamed, type Rename } from '../../server/api/rename';
+import { parseRequest, planRequest, type ParseResult, type PlannedFile } from '../../server/api/protocol';
 import { causeText, isCancel, showNotices } from '../messages';
 import type { Passwords } from '../passwords';
 import { failureCode, type Server, type Watching } from '../server';
@@ -103,7 +103,7 @@ export class Batch {
     this.#save();
   }
 
-  /** The next file starts once those before it are at their last page, so that it is surveyed while the model reads. */
+  /** The next file starts once those before it are at their last page, so that it is analysed while the model reads. */
   #advance(): void {
     const isEnding = ({ progress }: Item): boolean =>
       !!progress?.page && progress.page.index === progress.page.count - 1;

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { sum } from '../../server/document/collections';
-import { describeProgress } from '../../server/document/progress';
+import { sum } from '../../server/util/collections';
+import { describeProgress } from '../../server/api/progress';
 import { flagCount, pageCount, t } from '../messages';
 import { isOpen, type Batch, type Item } from './batch';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { describeProgress } from '../../server/document/progress';
-import { readImageRequest, type ImageText } from '../../server/protocol';
+import { describeProgress } from '../../server/api/progress';
+import { readImageRequest, type ImageText } from '../../server/api/protocol';
 import { flagCount, isCancel, plain, showFailure, t } from '../messages';
 import type { Server } from '../server';
 import { Insertion } from './insertion';
@@ -18,7 +18,7 @@ const MARKDOWN_LANGUAGES = ['markdown', 'mdx', 'quarto', 'rmd'];
 
 /**
  * Pastes and drops a picture as its text. The editor gets a placeholder, since it asks for every picture, and mostly takes
- * another's offer. Once that is inserted, the survey's draft replaces it, and then the checked reading.
+ * another's offer. Once that is inserted, the analysis's draft replaces it, and then the checked reading.
  */
 export function registerPaste(server: Server): vscode.Disposable {
   const insertText = `[${t('Reading the image')}…]`;
@@ -74,7 +74,7 @@ async function fill(server: Server, insertion: Insertion, bytes: Bytes, isPlain:
   let draft = '';
   try {
     const picture = { base64: Buffer.from(await bytes()).toString('base64'), plain: isPlain };
-    // It is empty where there is no line reader.
+    // It is empty where there is no OCR engine.
     draft = (await server.work(readImageRequest, { ...picture, draft: true })).text;
     if (draft !== '' && !(await insertion.replace(draft))) return;
     const full = await vscode.window.withProgress(

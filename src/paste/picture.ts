@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { hasReadableExtension } from '../../server/document/sourceNames';
+import { hasReadableExtension } from '../../server/api/sourceNames';
 
 export type Bytes = () => Thenable<Uint8Array>;
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Spot } from '../../server/document/view';
-import { rangeOfRequest, regionAtRequest, type Pointing } from '../../server/protocol';
+import type { Spot } from '../../server/api/view';
+import { rangeOfRequest, regionAtRequest, type Pointing } from '../../server/api/protocol';
 import { editorsOf, showMarkdown } from '../markdownEditor';
 import type { Server } from '../server';
 import type { Previews } from './previews';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
-import type { PreviewSetup } from '../../server/protocol';
+import type { PreviewSetup } from '../../server/api/protocol';
 import { translations } from '../settings';
 
 /** The script and the styles are in the page itself, since a webview is slow to fetch them. */

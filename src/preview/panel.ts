@@ -1,7 +1,7 @@
 import { dirname, parse } from 'node:path';
 import * as vscode from 'vscode';
-import { QUICK_SIDE } from '../../server/document/raster';
-import { pageJpegRequest, type FromPreview, type ToPreview } from '../../server/protocol';
+import { QUICK_SIDE } from '../../server/image/raster';
+import { pageJpegRequest, type FromPreview, type ToPreview } from '../../server/api/protocol';
 import { causeText } from '../messages';
 import type { Passwords } from '../passwords';
 import type { Server } from '../server';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { ViewSummary } from '../../server/document/view';
+import type { ViewSummary } from '../../server/api/view';
 import {
   inViewNotification,
   unwatchNotification,
@@ -7,7 +7,7 @@ import {
   watchRequest,
   type FromPreview,
   type ToPreview,
-} from '../../server/protocol';
+} from '../../server/api/protocol';
 import { showFailure } from '../messages';
 import type { Passwords } from '../passwords';
 import type { Server } from '../server';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { renamed, type Rename } from '../../server/document/rename';
+import { renamed, type Rename } from '../../server/api/rename';
 import { VIEW_TYPE } from './previews';
 
 const pathOf = ({ input }: vscode.Tab): string | undefined => (input as { uri?: vscode.Uri } | undefined)?.uri?.fsPath;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { itemsOf, type TaskItem } from '../../server/document/taskItems';
-import type { TaskResult } from '../../server/document/taskResult';
-import type { TaskReply } from '../../server/protocol';
+import { itemsOf, type TaskItem } from '../../server/api/taskItems';
+import type { TaskResult } from '../../server/api/taskResult';
+import type { TaskReply } from '../../server/api/protocol';
 import { flagCount, showFailure, t } from '../messages';
 import type { Previews } from '../preview/previews';
 

@@ -1,8 +1,8 @@
 // What a task asks the user before it starts. Each gives undefined where the user backs out.
 import * as vscode from 'vscode';
-import { fieldProblem, parseFieldNames } from '../../server/document/fieldNames';
-import type { TaskName } from '../../server/document/task';
-import type { Task } from '../../server/document/taskResult';
+import { fieldProblem, parseFieldNames } from '../../server/api/fieldNames';
+import type { TaskName } from '../../server/api/task';
+import type { Task } from '../../server/api/taskResult';
 import { t } from '../messages';
 
 /** Each starts with the last answer, since a task is often repeated on other files. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/pages/random';
-import { sha256 } from '../../server/files';
+import { sha256 } from '../../server/util/files';
 import { pagefork, start } from '../support/cli';
 import { filesIn, folderWith, makePdf, pageSaying, ROOT, sample } from '../support/files';
 

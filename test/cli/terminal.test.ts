@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { Report } from '../../server/cli/report';
 import { Terminal } from '../../server/cli/terminal';
-import { Failure } from '../../server/document/failure';
-import { Tally } from '../../server/pipeline/outputs/tally';
+import { Failure } from '../../server/api/failure';
+import { Tally } from '../../server/results/tally';
 
 async function shownOn(isTTY) {
   let text = '';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { joinLines } from '../../server/document/lineBreaks';
-import { vocabularyIn } from '../../server/vocabulary';
+import { joinLines } from '../../server/text/lineBreaks';
+import { vocabularyIn } from '../../server/text/vocabulary';
 
 const joined = (text, breaksWords) =>
   text.split('\n').reduce((before, after) => joinLines(before, after, vocabularyIn(text), breaksWords));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parsePageRanges, selectPages } from '../../server/document/pageRanges';
+import { parsePageRanges, selectPages } from '../../server/api/pageRanges';
 
 test('a list selects exactly its pages, in order and once', () =>
   fc.assert(

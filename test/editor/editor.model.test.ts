@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { formatRecord, makeRecord } from '../../server/pipeline/outputs/record';
+import { formatRecord, makeRecord } from '../../server/results/record';
 import { chatServer, saying } from '../support/chatServer';
 import { filesIn, folderWith, lockedPdf, makePdf, pageSaying, sample } from '../support/files';
 import { proxyTo, serve } from '../support/loopback';

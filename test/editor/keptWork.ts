@@ -2,7 +2,7 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { formatRecord, makeRecord } from '../../server/pipeline/outputs/record';
+import { formatRecord, makeRecord } from '../../server/results/record';
 import { pagefork } from '../support/cli';
 import { filesIn, folderWith, ROOT, sample } from '../support/files';
 import { doubting } from '../support/pages';

@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import * as vscode from 'vscode';
-import { HUNYUAN_MODEL } from '../../server/document/modelCards';
-import { parseRequest } from '../../server/protocol';
+import { HUNYUAN_MODEL } from '../../server/api/modelCards';
+import { parseRequest } from '../../server/api/protocol';
 import { registerModelPicker } from '../../src/modelPicker';
 import { Server } from '../../src/server';
 import { folderWith, makePdf, pageSaying } from '../support/files';
@@ -13,7 +13,7 @@ import { serve } from '../support/loopback';
 const settings = vi.hoisted(() => new Map());
 vi.mock('vscode-languageclient/node', () => import('vscode-languageserver-protocol'));
 vi.mock('vscode', async () => ({
-  l10n: { t: (await import('../../server/document/words')).english },
+  l10n: { t: (await import('../../server/api/labels')).english },
   EventEmitter: class {},
   CancellationTokenSource: class {},
   ConfigurationTarget: {},

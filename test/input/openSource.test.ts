@@ -1,7 +1,7 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { glyphBox } from '../../server/document/drawing';
-import { scaleBox, union } from '../../server/document/geometry';
+import { glyphBox } from '../../server/core/drawing';
+import { scaleBox, union } from '../../server/core/geometry';
 import { makePdf, pageSaying } from '../support/files';
 import { bmpOf, inkBox, near, onePage, open, render, stream } from './support';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { gridOf } from '../../server/compose/readBack';
-import { tableMarkdown } from '../../server/compose/table';
-import { textOf } from '../../server/document/block';
-import { inlineMaths } from '../../server/document/text';
+import { gridOf } from '../../server/markdown/readBack';
+import { tableMarkdown } from '../../server/markdown/table';
+import { textOf } from '../../server/core/block';
+import { inlineMaths } from '../../server/text/text';
 import { plainText } from '../../server/models/markup/inline';
 import { bareLatex, parseMarkdown, parseRegion } from '../../server/models/markup/markdown';
 

@@ -1,7 +1,7 @@
 import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { nativeFailure } from '../../server/nativeFailure';
+import { nativeFailure } from '../../server/util/nativeFailure';
 import { start } from '../support/cli';
 import { folderWith, ROOT, sample } from '../support/files';
 

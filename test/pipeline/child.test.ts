@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
-import { Child } from '../../server/pipeline/processes/child';
+import { Child } from '../../server/workers/child';
 import { folderWith, ROOT } from '../support/files';
 import { watching } from '../support/watch';
 
@@ -63,7 +63,7 @@ test('a cancel reaches the child and leaves it running', async () => {
   const child = childWith();
   const pid = await child.call('pid', null, watching());
   const controller = new AbortController();
-  const watch = { signal: controller.signal, report: () => controller.abort(new Error('enough')) };
-  await expect(child.call('work', null, watch)).rejects.toThrow('enough');
+  const monitor = { signal: controller.signal, report: () => controller.abort(new Error('enough')) };
+  await expect(child.call('work', null, monitor)).rejects.toThrow('enough');
   expect(await child.call('pid', null, watching())).toBe(pid);
 });

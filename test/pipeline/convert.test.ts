@@ -2,8 +2,8 @@ import { appendFileSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { planBatch } from '../../server/pipeline/batch';
-import { findResult } from '../../server/pipeline/outputs/findResult';
-import { placeAt } from '../../server/pipeline/outputs/place';
+import { findResult } from '../../server/results/findResult';
+import { placeAt } from '../../server/results/place';
 import { cancel, convertWith, read } from '../support/convert';
 import { filesIn, folderWith } from '../support/files';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { DEFAULT_OPTIONS } from '../../server/document/options';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { Pipeline } from '../../server/pipeline/pipeline';
 import { encryptedPdf, pdfSaying } from '../support/attachments';
 import { folderWith, ROOT } from '../support/files';

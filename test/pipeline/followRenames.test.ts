@@ -2,10 +2,10 @@ import { chmodSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inspect } from '../../server/pipeline/outputs/edits';
-import { relinkText } from '../../server/pipeline/outputs/moved/figureLinks';
-import { followRenames, prepareRenames } from '../../server/pipeline/outputs/moved/followRenames';
-import { placeAt } from '../../server/pipeline/outputs/place';
+import { inspect } from '../../server/results/edits';
+import { relinkText } from '../../server/results/moved/figureLinks';
+import { followRenames, prepareRenames } from '../../server/results/moved/followRenames';
+import { placeAt } from '../../server/results/place';
 import { outputsOf, parsed, whole, workspaceWith } from '../support/moved';
 
 const pairsOf = (renames) => renames.split(', ').map((rename) => rename.split(' > '));

@@ -5,10 +5,10 @@ import { watching } from '../support/watch';
 
 const queueOf = (pages, isMemoryShort = () => false) => new JobQueue({ pagesInFlight: () => pages, isMemoryShort });
 
-async function job(queue, rank, pages, onPage, watch = watching()) {
+async function job(queue, rank, pages, onPage, monitor = watching()) {
   const ticket = queue.enter(rank);
   try {
-    for (const page of pages) await ticket.turn(watch, async () => onPage(page));
+    for (const page of pages) await ticket.turn(monitor, async () => onPage(page));
   } finally {
     ticket.leave();
   }
@@ -41,7 +41,7 @@ function pagesIn(queue) {
     const ticket = queue.enter(rank);
     const read = (name) =>
       ticket.turn(watching(), async (turn) => {
-        stages[name] = 'surveyed';
+        stages[name] = 'analysed';
         await turn.enterModel(model);
         stages[name] = 'model';
         await new Promise((resolve) => (endings[name] = resolve));
@@ -57,8 +57,8 @@ test("a batch's pages share the model, across files, while the next is surveyed"
   const { start, after } = pagesIn(queueOf(3));
   start('batch', ['a1']);
   start('batch', ['b1', 'b2', 'b3']);
-  expect(await after()).toEqual({ a1: 'model', b1: 'model', b2: 'surveyed' });
-  expect(await after('a1')).toEqual({ b1: 'model', b2: 'model', b3: 'surveyed' });
+  expect(await after()).toEqual({ a1: 'model', b1: 'model', b2: 'analysed' });
+  expect(await after('a1')).toEqual({ b1: 'model', b2: 'model', b3: 'analysed' });
 });
 
 test('a file by hand gets the model to itself before the batch goes on, and a correction slips in', async () => {
@@ -67,16 +67,16 @@ test('a file by hand gets the model to itself before the batch goes on, and a co
   await after();
   start('hand', ['h']);
   start('correction', ['c']);
-  expect(await after()).toEqual({ a1: 'model', a2: 'surveyed', h: 'surveyed', c: 'model' });
+  expect(await after()).toEqual({ a1: 'model', a2: 'analysed', h: 'analysed', c: 'model' });
   await after('c');
-  expect(await after('a1')).toEqual({ a2: 'surveyed', h: 'model' });
+  expect(await after('a1')).toEqual({ a2: 'analysed', h: 'model' });
 });
 
 test("a batch's page does not join a file by hand", async () => {
   const { start, after } = pagesIn(queueOf(3));
   start('hand', ['h']);
   start('batch', ['a']);
-  expect(await after()).toEqual({ h: 'model', a: 'surveyed' });
+  expect(await after()).toEqual({ h: 'model', a: 'analysed' });
 });
 
 test.each([
@@ -86,6 +86,6 @@ test.each([
   const { start, after } = pagesIn(queueOf(3, isMemoryShort));
   start('batch', ['old']);
   start('batch', ['new'], model);
-  expect(await after()).toEqual({ old: 'model', new: 'surveyed' });
+  expect(await after()).toEqual({ old: 'model', new: 'analysed' });
   expect(await after('old')).toEqual({ new: 'model' });
 });

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { DEFAULT_OPTIONS } from '../../server/document/options';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { ModelHost } from '../../server/pipeline/modelHost';
 import { watching } from '../support/watch';
 

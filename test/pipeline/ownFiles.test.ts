@@ -1,8 +1,8 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { findResult } from '../../server/pipeline/outputs/findResult';
-import { choosePlace } from '../../server/pipeline/outputs/place';
+import { findResult } from '../../server/results/findResult';
+import { choosePlace } from '../../server/results/place';
 import { pagefork } from '../support/cli';
 import { convertWith, read } from '../support/convert';
 import { disk } from '../support/faultyDisk';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { DEFAULT_OPTIONS } from '../../server/document/options';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { convert } from '../../server/pipeline/convert';
-import { placeAt } from '../../server/pipeline/outputs/place';
+import { placeAt } from '../../server/results/place';
 import { Pipeline } from '../../server/pipeline/pipeline';
 import { read } from '../support/convert';
 import { folderWith, makePdf, pageSaying, ROOT } from '../support/files';
@@ -20,7 +20,7 @@ const renderer = (fault) => `${HANG}
   process.on('message', ({ input }) => input?.page === 2 && ${fault});
   require(${JSON.stringify(join(ROOT, 'dist/inputProcess.js'))});`;
 
-/** It reads nothing, so the survey's text stands. Its fault is on the page that is taller than it is wide. */
+/** It reads nothing, so the analysis's text stands. Its fault is on the page that is taller than it is wide. */
 const model = (fault) => `${HANG}
   const results = { load: { device: 'cpu', notes: [] }, open: { tiles: 1, seconds: {} } };
   const reading = { raw: '', seconds: 0, tokens: 0, passes: 0, branches: 0, drafters: {} };

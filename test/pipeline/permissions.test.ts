@@ -1,8 +1,8 @@
 import { chmodSync, chownSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { DEFAULT_OPTIONS } from '../../server/document/options';
-import { writeAtomically } from '../../server/files';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
+import { writeAtomically } from '../../server/util/files';
 import { cancel, convertWith } from '../support/convert';
 import { disk } from '../support/faultyDisk';
 import { filesIn, folderWith } from '../support/files';

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { DEFAULT_OPTIONS } from '../../server/document/options';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { settingsHashes } from '../../server/pipeline/origin';
-import { placeAt } from '../../server/pipeline/outputs/place';
-import { formatRecord, makeRecord, readRecord } from '../../server/pipeline/outputs/record';
+import { placeAt } from '../../server/results/place';
+import { formatRecord, makeRecord, readRecord } from '../../server/results/record';
 import { cancel, convertWith, read } from '../support/convert';
 import { disk } from '../support/faultyDisk';
 import { filesIn, folderWith } from '../support/files';
@@ -109,8 +109,8 @@ describe('skipping', () => {
     expect(await hashes({ threads: 3, password: 'a', pages: [[1, 2]], hub: { offline: true } })).toEqual(usual);
     for (const change of [{ effort: 'fast' }, { csv: true }])
       expect(usual.accepted).not.toContain((await hashes(change)).own);
-    expect(usual.accepted).not.toContain(usual.withoutLineReader);
-    expect((await hashes({ lineReader: 'PaddlePaddle/PP-OCRv6_small' })).accepted).toContain(usual.withoutLineReader);
+    expect(usual.accepted).not.toContain(usual.withoutOcr);
+    expect((await hashes({ lineReader: 'PaddlePaddle/PP-OCRv6_small' })).accepted).toContain(usual.withoutOcr);
   });
 });
 

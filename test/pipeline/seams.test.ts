@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { textOf } from '../../server/document/block';
+import { textOf } from '../../server/core/block';
 import { closeSeams } from '../../server/pipeline/seams';
-import { joinStrips } from '../../server/survey/joinStrips';
+import { joinSlices } from '../../server/analysis/joinSlices';
 import { onePage } from '../input/support';
 import { pagefork } from '../support/cli';
 import { folderWith } from '../support/files';
-import { lineAt, surveyWith } from '../support/survey';
+import { lineAt, analyseWith } from '../support/analysis';
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 const textAt = (x, y, text, font = '/F 6') => `BT ${font} Tf ${x} ${y} Td (${text}) Tj ET`;
@@ -41,16 +41,16 @@ test('on a long PDF, a table, a paragraph and a listing that cuts cross are each
 });
 
 describe('where the model has read two strips', () => {
-  /** Each is 1,000 pixels high. `change` makes the model's block of the survey's. */
+  /** Each is 1,000 pixels high. `change` makes the model's block of the analysis's. */
   function closed(upper, lower, change) {
     const strips = [upper, lower].map((lines, at) => ({
-      ...surveyWith(lines),
+      ...analyseWith(lines),
       toDisplayed: [0.001, 0, 0, 0.0005, 0, at / 2],
     }));
     const read = strips.map(({ blocks }, at) =>
       blocks.map((block) => ({ ...block, reader: 'model', ...change(block, at) })),
     );
-    return closeSeams(joinStrips(strips), read);
+    return closeSeams(joinSlices(strips), read);
   }
   const doubt = (block, text) => {
     const start = textOf(block).indexOf(text);

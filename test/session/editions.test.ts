@@ -2,8 +2,8 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { DEFAULT_OPTIONS } from '../../server/document/options';
-import { placeAt } from '../../server/pipeline/outputs/place';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
+import { placeAt } from '../../server/results/place';
 import { Pipeline } from '../../server/pipeline/pipeline';
 import { parseInto } from '../../server/session/parseInto';
 import { NO_OPEN_FILES, ResultFile } from '../../server/session/resultFile';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { holdsCentreOf } from '../../server/document/geometry';
+import { holdsCentreOf } from '../../server/core/geometry';
 import { setUp } from '../support/session';
 
 /** Words in rows of four, each with its box. A row is one font size high. */

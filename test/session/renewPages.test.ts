@@ -1,10 +1,10 @@
 import { appendFileSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { DEFAULT_OPTIONS } from '../../server/document/options';
-import { parsePageRanges, selectPages } from '../../server/document/pageRanges';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
+import { parsePageRanges, selectPages } from '../../server/api/pageRanges';
 import { convert } from '../../server/pipeline/convert';
-import { choosePlace } from '../../server/pipeline/outputs/place';
+import { choosePlace } from '../../server/results/place';
 import { renewPages } from '../../server/session/renewPages';
 import { cancel, read } from '../support/convert';
 import { disk } from '../support/faultyDisk';

@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cancelled } from '../../server/document/failure';
-import { DEFAULT_OPTIONS } from '../../server/document/options';
-import { refuseEdited } from '../../server/pipeline/outputs/edits';
+import { cancelled } from '../../server/api/failure';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
+import { refuseEdited } from '../../server/results/edits';
 import { filesIn } from '../support/files';
 import { doubting, pageOf } from '../support/pages';
 import { setUp } from '../support/session';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cancelled } from '../../server/document/failure';
-import { DEFAULT_OPTIONS } from '../../server/document/options';
+import { cancelled } from '../../server/api/failure';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { convert } from '../../server/pipeline/convert';
-import { choosePlace } from '../../server/pipeline/outputs/place';
+import { choosePlace } from '../../server/results/place';
 
 /** Each step is a page's text or table, `figure`, nothing for a page that fails, or something that happens between pages. */
 export async function convertWith(

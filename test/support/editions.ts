@@ -1,6 +1,6 @@
 // Documents that flow over pages, so that a change in one place moves all the text after it.
-import { mergePages } from '../../server/revise/merge';
-import { SourceMap } from '../../server/revise/sourceMap';
+import { mergePages } from '../../server/markdown/edits/merge';
+import { SourceMap } from '../../server/markdown/edits/sourceMap';
 import { cuedPage, set, tables, written } from './pages';
 
 const WORDS_PER_LINE = 6;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { parseFragment } from 'parse5';
-import { composeRegions } from '../../server/compose/regions';
+import { composeRegions } from '../../server/markdown/regions';
 
 const MARKS = [
   ...'\\`*_~$#>-+|[]()!<&;:=@^. \n"aéx雨。€',

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, sep } from 'node:path';
-import { escapeLink } from '../../server/compose/escape';
-import { sha256 } from '../../server/files';
-import { findResult } from '../../server/pipeline/outputs/findResult';
-import { findPlace } from '../../server/pipeline/outputs/moved/findPlace';
-import { followRenames } from '../../server/pipeline/outputs/moved/followRenames';
-import { NO_WORKSPACE } from '../../server/pipeline/outputs/moved/workspace';
-import { formatRecord, makeRecord, readRecord } from '../../server/pipeline/outputs/record';
-import { SourceMap } from '../../server/revise/sourceMap';
+import { escapeLink } from '../../server/markdown/escape';
+import { sha256 } from '../../server/util/files';
+import { findResult } from '../../server/results/findResult';
+import { findPlace } from '../../server/results/moved/findPlace';
+import { followRenames } from '../../server/results/moved/followRenames';
+import { NO_WORKSPACE } from '../../server/results/moved/workspace';
+import { formatRecord, makeRecord, readRecord } from '../../server/results/record';
+import { SourceMap } from '../../server/markdown/edits/sourceMap';
 import { filesIn, folderWith } from './files';
 import { doubting, pageOf, textOfPages } from './pages';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { DocumentWriter } from '../../server/compose/documentWriter';
-import { MarkdownJoiner } from '../../server/compose/markdown';
+import { DocumentWriter } from '../../server/markdown/documentWriter';
+import { MarkdownJoiner } from '../../server/markdown/markdown';
 
 /** Regions one below the other. Each is its Markdown, or some of a region's fields. */
 export function pageOf(number, regions, sourceHash = 'first') {

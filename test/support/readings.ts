@@ -1,4 +1,4 @@
-import { emptyStats } from '../../server/document/page';
+import { emptyStats } from '../../server/core/page';
 import { readPage } from '../../server/pipeline/readPage';
 
 export const cellsOf = (rows) =>
@@ -12,7 +12,7 @@ export function readingOf(kind, content, box, codes = []) {
 }
 
 /** The page's blocks, where the model reads `page` for the whole of it, and `fork(request)` for a box. */
-export async function blocksAfter(survey, page, fork, effort = 'thorough') {
+export async function blocksAfter(analysis, page, fork, effort = 'thorough') {
   const reading = (blocks) => ({ blocks, raw: '', seconds: 0, tokens: 1, passes: 1, branches: 1, drafters: {} });
   const nothing = ({ kind, box }) => readingOf(kind, kind === 'table' ? [] : '', box);
   const model = {
@@ -20,5 +20,5 @@ export async function blocksAfter(survey, page, fork, effort = 'thorough') {
     read: async () => reading(page),
     readBoxes: async (boxes) => reading(boxes.map((request) => ({ ...(fork ?? nothing)(request), box: request.box }))),
   };
-  return (await readPage(survey, effort, model, emptyStats())).blocks;
+  return (await readPage(analysis, effort, model, emptyStats())).blocks;
 }

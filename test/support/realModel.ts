@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { ensureChromium, ensureEditor } from '../../scripts/editor/install';
 import { ensureLlamaServer } from '../../scripts/llamaServer';
 import { ensureSoftwareGpu } from '../../scripts/softwareGpu';
-import { ensureLineReader } from '../../scripts/testLineReader';
+import { ensureOcrModel } from '../../scripts/testOcrModel';
 import { inHome } from '../../server/models/store/home';
 
 const HOME_PREFIX = join(tmpdir(), 'pagefork-home-');
@@ -20,7 +20,7 @@ export default async function setup() {
   ensureEditor();
   ensureSoftwareGpu();
   if (process.platform === 'linux') ensureLlamaServer();
-  process.env.PAGEFORK_LINE_READER = await ensureLineReader();
+  process.env.PAGEFORK_LINE_READER = await ensureOcrModel();
   execFileSync(process.execPath, ['dist/cli.js', 'models', 'pull'], { stdio: 'inherit' });
   const home = mkdtempSync(HOME_PREFIX);
   mkdirSync(inHome('models'), { recursive: true });

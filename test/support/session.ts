@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DEFAULT_OPTIONS } from '../../server/document/options';
-import { placeAt } from '../../server/pipeline/outputs/place';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
+import { placeAt } from '../../server/results/place';
 import { correct } from '../../server/session/correct';
 import { parseInto } from '../../server/session/parseInto';
 import { ResultFile } from '../../server/session/resultFile';

@@ -1,8 +1,8 @@
-import { checkedBlocks } from '../../server/check/check';
-import { surveyedSubjects } from '../../server/check/subjects';
-import { composeRegions } from '../../server/compose/regions';
+import { checkedBlocks } from '../../server/verify/check';
+import { analysedCandidates } from '../../server/verify/candidates';
+import { composeRegions } from '../../server/markdown/regions';
 import { onePage } from '../input/support';
-import { surveyOf } from './survey';
+import { analysisOf } from './analysis';
 
 export const SIZE = 12;
 // Courier's letters are all 0.6 of the size wide, so a place on a line is a count of letters.
@@ -39,8 +39,8 @@ export const pdfWith = (content, { page = '', ...parts } = {}) =>
 
 /** What `fast` gives. */
 export async function regionsOf(bytes, { tables = 'auto', longestSide = 1280 } = {}) {
-  const survey = await surveyOf(bytes, { longestSide });
-  return composeRegions(checkedBlocks(surveyedSubjects(survey), survey), { page: 1, tables });
+  const analysis = await analysisOf(bytes, { longestSide });
+  return composeRegions(checkedBlocks(analysedCandidates(analysis), analysis), { page: 1, tables });
 }
 
 export async function markdownOf(bytes, options) {

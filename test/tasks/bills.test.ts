@@ -1,20 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { DEFAULT_OPTIONS } from '../../server/document/options';
-import { cancelled, Failure } from '../../server/document/failure';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
+import { cancelled, Failure } from '../../server/api/failure';
 import { FieldFinder } from '../../server/tasks/fields/byLabels';
 import { formatResults } from '../../server/tasks/formats';
 import { pageTextOf } from '../../server/tasks/pageText';
 import { TaskRun } from '../../server/tasks/taskRun';
-import { lineAt, surveyOf, surveyWith } from '../support/survey';
+import { lineAt, analysisOf, analyseWith } from '../support/analysis';
 
 const INVOICES = join(__dirname, '../fixtures/invoices');
 
 /** Each value, with a `?` after it where it is flagged as ambiguous. */
-async function found(surveys, ...names) {
+async function found(analyses, ...names) {
   const finder = new FieldFinder(names);
-  for (const [at, survey] of surveys.entries()) finder.add(await pageTextOf(at + 1, survey));
+  for (const [at, analysis] of analyses.entries()) finder.add(await pageTextOf(at + 1, analysis));
   return names.map((name) => {
     const { value, flags } = finder.field(name);
     return `${value}${flags.some(({ code }) => code === 'ambiguous') ? '?' : ''}`;
@@ -23,7 +23,7 @@ async function found(surveys, ...names) {
 
 /** Rows are parted by `;` and cells by `|`. The last cell of each row ends at the right margin. */
 function page(rows) {
-  return surveyWith(
+  return analyseWith(
     rows.split('; ').flatMap((row, at) =>
       row.split('|').map((cell, column, cells) => {
         const x = column > 0 && column === cells.length - 1 ? 950 - 10 * cell.length : 50 + 240 * column;
@@ -37,7 +37,11 @@ function page(rows) {
 test.each(Object.entries(JSON.parse(readFileSync(join(INVOICES, 'expected.json'), 'utf8'))))(
   '%s has its own date and total, with no flag',
   async (file, { Date, Total }) => {
-    const [date, total] = await found([await surveyOf(readFileSync(join(INVOICES, file)))], 'Date', 'Total|Amount due');
+    const [date, total] = await found(
+      [await analysisOf(readFileSync(join(INVOICES, file)))],
+      'Date',
+      'Total|Amount due',
+    );
     expect([date, total.replace('€', '')]).toEqual([Date, Total]);
   },
 );
@@ -69,7 +73,7 @@ test('a grand total on a later page goes before the total of the first', async (
 test('a value that is struck out is passed over', async () => {
   const line = lineAt(50, 100, 'Total: 200.00 350.00', 'text-layer');
   line.words[1].struck = true;
-  expect(await found([surveyWith([line])], 'Total')).toEqual(['350.00']);
+  expect(await found([analyseWith([line])], 'Total')).toEqual(['350.00']);
 });
 
 test('names that tell the sums apart get each as it is labelled', async () => {
@@ -92,7 +96,7 @@ test.each([
 ])('a run that is stopped names the files that it did not read', async (fault, cause) => {
   const pipeline = {
     pagesOf: ({ path }) => (path === 'a.pdf' ? Promise.resolve([1]) : Promise.reject(fault)),
-    study: (_job, _page, work) => work({ survey: page('Total|9.00') }),
+    study: (_job, _page, work) => work({ analysis: page('Total|9.00') }),
   };
   const run = new TaskRun(pipeline, { task: 'fields', names: ['Total'] }, { options: DEFAULT_OPTIONS });
   const groups = ['a.pdf', 'b.pdf', 'c.pdf'].map((path) => [{ path, name: path }]);

@@ -1,7 +1,7 @@
 // The tasks that need a large model, with a mock server in its place.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { HUNYUAN_MODEL } from '../../server/document/modelCards';
+import { HUNYUAN_MODEL } from '../../server/api/modelCards';
 import { valuesIn } from '../../server/tasks/fields/byModel';
 import { rewriteFlowchart } from '../../server/tasks/mermaid';
 import { chatServer, saying } from '../support/chatServer';

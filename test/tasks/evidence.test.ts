@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { checkNumbers } from '../../server/tasks/chartNumbers';
 import { FieldFinder } from '../../server/tasks/fields/byLabels';
 import { pageTextOf } from '../../server/tasks/pageText';
-import { lineAt, surveyWith } from '../support/survey';
+import { lineAt, analyseWith } from '../support/analysis';
 
-const pageOf = (...texts) => pageTextOf(1, surveyWith(texts.map(([x, y, text]) => lineAt(x, y, text))));
+const pageOf = (...texts) => pageTextOf(1, analyseWith(texts.map(([x, y, text]) => lineAt(x, y, text))));
 
 async function chartWith(...values) {
   const page = await pageOf([100, 100, '87'], [300, 400, '55'], [500, 250, '81']);

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchChromium } from '../../scripts/chromium';
-import { textOf } from '../../server/document/block';
-import { areaOf, intersection } from '../../server/document/geometry';
+import { textOf } from '../../server/core/block';
+import { areaOf, intersection } from '../../server/core/geometry';
 import { installedFonts } from '../../training/generator/fonts';
 import { generatePage } from '../../training/generator/generate';
 import { KIND_NAMES } from '../../training/generator/kinds';

@@ -14,7 +14,7 @@ const PAGES = readdirSync(FOLDER)
 const OPTIONS = '--line-reader none --decode forked --keep-furniture --tables html --figures none'.split(' ');
 // Another CPU rounds otherwise, and a hard page has many near ties.
 const MARGIN = 0.1;
-/** With no line reader, the model misreads these lines, and nothing flags them. Each is a test that is expected to fail. */
+/** With no OCR engine, the model misreads these lines, and nothing flags them. Each is a test that is expected to fail. */
 const FAILING_LINES = [
   // The two near-equal words become one "Alabama".
   '98 | Have Included Alibamu Alabamo Albama Alebamon',

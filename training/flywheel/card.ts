@@ -1,4 +1,4 @@
-import { DEFAULT_MODEL } from '../../server/document/options';
+import { DEFAULT_MODEL } from '../../server/api/options';
 import { markdownTable } from './report';
 
 export type Part = 'forks' | 'dflash';

@@ -1,6 +1,6 @@
-import { textOf, type Content } from '../../server/document/block';
-import { shareOf } from '../../server/document/collections';
-import type { Boxed } from '../../server/document/geometry';
+import { textOf, type Content } from '../../server/core/block';
+import { shareOf } from '../../server/util/collections';
+import type { Boxed } from '../../server/core/geometry';
 
 const SHINGLE = 32;
 const MAX_SEEN_SHARE = 0.35;

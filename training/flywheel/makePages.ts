@@ -1,4 +1,4 @@
-import { writeAtomically } from '../../server/files';
+import { writeAtomically } from '../../server/util/files';
 import { Dice } from '../generator/dice';
 import { generatePage, type Materials } from '../generator/generate';
 import { KIND_NAMES, type Kind } from '../generator/kinds';

@@ -1,5 +1,5 @@
-import { DEFAULT_OPTIONS } from '../../server/document/options';
-import { UNWATCHED } from '../../server/document/progress';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
+import { UNMONITORED } from '../../server/api/progress';
 import { ELEMENTS, LISTS, numberTokens, openLocations } from '../../server/models/granite/elements';
 import { DECODER } from '../../server/models/granite/graphs';
 import { obtainModel } from '../../server/models/store/store';
@@ -8,7 +8,7 @@ import type { Corpus } from '../generator/writer';
 
 /** What the Python trainers need to know of the model and its tokens, so that they repeat none of it. */
 export async function modelFacts(corpus: Corpus): Promise<object> {
-  const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNWATCHED);
+  const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNMONITORED);
   const vocabulary = await loadVocabulary(paths['tokenizer.json']);
   const tags = (names: Iterable<string>, slash: string): number[] =>
     [...names].map((name) => vocabulary.tag(`<${slash}${name}>`));

@@ -1,12 +1,12 @@
 // One core's share of the flywheel's reading. usage: reader.ts FOLDER before|train|after INDEX COUNT
 import { existsSync } from 'node:fs';
-import { labelMarkdown, parseOpenPage, shippedGranite, surveyFile } from '../../bench/inProcess';
+import { labelMarkdown, parseOpenPage, shippedGranite, analyseFile } from '../../bench/inProcess';
 import { scorePage } from '../../bench/score/dpBench';
-import { textOf } from '../../server/document/block';
-import { guideOf, type Guide } from '../../server/document/guide';
-import { DEFAULT_OPTIONS } from '../../server/document/options';
-import { UNWATCHED } from '../../server/document/progress';
-import { writeAtomically } from '../../server/files';
+import { textOf } from '../../server/core/block';
+import { layoutHintsOf, type LayoutHints } from '../../server/core/layoutHints';
+import { DEFAULT_OPTIONS } from '../../server/api/options';
+import { UNMONITORED } from '../../server/api/progress';
+import { writeAtomically } from '../../server/util/files';
 import { prefillPage } from '../../server/models/granite/granite';
 import { pageReader } from '../../server/models/granite/pageReader';
 import { Recorder, recordingGranite } from '../recorder';
@@ -28,16 +28,21 @@ async function main(folder: WorkFolder, stage: Round | 'train', index: number, c
   const recorder = granite.engine instanceof Recorder ? granite.engine : undefined;
   for (const entry of pages) {
     const { id, kind } = entry;
-    const { survey, raster } = await surveyFile(folder.imagePath(set, id), false);
+    const { analysis, raster } = await analyseFile(folder.imagePath(set, id), false);
     // Probe pages are read again after training, so their tiles go into the product's cache.
-    const { page } = await prefillPage(granite, { raster, guide: guideOf(survey) }, set === 'probe', UNWATCHED);
-    recorder?.expect(granite, asGuide(entry), stage === 'train' ? MAX_TRAINING_PASSES : Infinity);
+    const { page } = await prefillPage(
+      granite,
+      { raster, hints: layoutHintsOf(analysis) },
+      set === 'probe',
+      UNMONITORED,
+    );
+    recorder?.expect(granite, asHints(entry), stage === 'train' ? MAX_TRAINING_PASSES : Infinity);
     const reader = pageReader(granite, page, { ...DEFAULT_OPTIONS, decode: recorder ? 'speculative' : 'forked' });
     let result: Partial<PageResult>;
     if (stage === 'train') {
-      result = { kind, tokens: (await reader.read(UNWATCHED)).tokens };
+      result = { kind, tokens: (await reader.read(UNMONITORED)).tokens };
     } else {
-      const { blocks, stats, looped } = await parseOpenPage(survey, reader);
+      const { blocks, stats, looped } = await parseOpenPage(analysis, reader);
       const markdown = labelMarkdown(blocks);
       result = {
         kind,
@@ -55,7 +60,7 @@ async function main(folder: WorkFolder, stage: Round | 'train', index: number, c
   }
 }
 
-function asGuide({ labels }: PageEntry): Guide {
+function asHints({ labels }: PageEntry): LayoutHints {
   return {
     lines: labels.map((label) => [{ text: textOf(label), box: label.box, size: 0 }]),
     graphics: [],

@@ -1,5 +1,5 @@
 import { meanScores } from '../../bench/score/dpBench';
-import { sum } from '../../server/document/collections';
+import { sum } from '../../server/util/collections';
 import { KIND_NAMES } from '../generator/kinds';
 import type { WorkFolder } from './folder';
 import { weightsFrom, type PageResult } from './weights';

@@ -1,4 +1,4 @@
-import { sum } from '../../server/document/collections';
+import { sum } from '../../server/util/collections';
 import type { Scores } from '../../bench/score/dpBench';
 import { KIND_NAMES, KINDS, type Kind } from '../generator/kinds';
 

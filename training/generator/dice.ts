@@ -1,5 +1,5 @@
 import { seeded } from '../../bench/pages/random';
-import { sum } from '../../server/document/collections';
+import { sum } from '../../server/util/collections';
 
 /** All of a page's random choices, from one seed. */
 export class Dice {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Browser } from 'playwright-core';
-import type { Content } from '../../server/document/block';
-import type { Box, Boxed } from '../../server/document/geometry';
+import type { Content } from '../../server/core/block';
+import type { Box, Boxed } from '../../server/core/geometry';
 import { damaged } from './damage';
 import { Dice } from './dice';
 import type { Font } from './fonts';

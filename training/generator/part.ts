@@ -1,4 +1,4 @@
-import type { Content } from '../../server/document/block';
+import type { Content } from '../../server/core/block';
 import type { Dice } from './dice';
 import type { Corpus, Writer } from './writer';
 

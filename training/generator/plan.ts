@@ -1,5 +1,5 @@
 // Chooses all that a page may hold. The browser then decides how much of it fits.
-import { textOf } from '../../server/document/block';
+import { textOf } from '../../server/core/block';
 import { Dice } from './dice';
 import { figure } from './figure';
 import { familiesFor, type Font } from './fonts';

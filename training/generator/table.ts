@@ -1,4 +1,4 @@
-import type { Cell } from '../../server/document/block';
+import type { Cell } from '../../server/core/block';
 import { escape, type Part, type Workshop } from './part';
 
 const RULES = [

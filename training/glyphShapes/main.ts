@@ -1,11 +1,11 @@
 // Learns the typical shapes of letters and digits from fonts. training/README.md names those in use.
 // usage: npx tsx training/glyphShapes/main.ts FONT_FILE...
 import { writeFileSync } from 'node:fs';
-import { packHistogram } from '../../server/survey/textLayer/edgeHistogram';
+import { packHistogram } from '../../server/extract/textLayer/edgeHistogram';
 import { prototypesOf } from './prototypes';
 import { specimensOf } from './specimens';
 
-const OUTPUT = 'server/survey/textLayer/glyphShapes.json';
+const OUTPUT = 'server/extract/textLayer/glyphShapes.json';
 
 async function main(fontFiles: string[]): Promise<void> {
   if (fontFiles.length === 0) throw new Error('Name the font files to learn from.');

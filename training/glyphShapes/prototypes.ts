@@ -1,5 +1,5 @@
-import { groupBy, minBy, sum } from '../../server/document/collections';
-import { BINS, distance, edgeHistogram } from '../../server/survey/textLayer/edgeHistogram';
+import { groupBy, minBy, sum } from '../../server/util/collections';
+import { BINS, distance, edgeHistogram } from '../../server/extract/textLayer/edgeHistogram';
 import type { Specimen } from './specimens';
 
 // Digits matter most, and have the most forms: lining or old-style, open or closed, slashed or dotted.

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { launchChromium } from '../../scripts/chromium';
-import type { Outline } from '../../server/document/drawing';
+import type { Outline } from '../../server/core/drawing';
 import { openSource } from '../../server/input/openSource';
 
 const DIGITS = '0123456789';
@@ -16,7 +16,7 @@ export interface Specimen {
   glyphs: { text: string; outline: Outline }[];
 }
 
-/** Prints each font's letters and digits to a PDF, and takes their outlines from it as a survey would. */
+/** Prints each font's letters and digits to a PDF, and takes their outlines from it as an analysis would. */
 export async function specimensOf(fontFiles: readonly string[]): Promise<Specimen[]> {
   const folder = await mkdtemp(join(tmpdir(), 'specimens-'));
   const browser = await launchChromium();

@@ -1,8 +1,8 @@
 import { ngramDrafter } from '../../decode/drafters/ngram';
-import type { ReadOptions } from '../../document/options';
-import type { Watch } from '../../document/progress';
-import type { Raster } from '../../document/raster';
-import type { Reply } from '../../document/task';
+import type { ReadOptions } from '../../api/options';
+import type { Monitor } from '../../api/progress';
+import type { Raster } from '../../image/raster';
+import type { Reply } from '../../api/task';
 import { isTableTag, parseOtsl } from '../otsl';
 import { resample } from '../resample';
 import { splitAtTags, type Piece } from '../vocabulary';
@@ -18,10 +18,10 @@ export async function readChart(
   { network, vocabulary, engine, backend }: Granite,
   picture: Raster,
   { cache, decode }: ReadOptions,
-  watch: Watch,
+  monitor: Monitor,
 ): Promise<Reply> {
-  const { features } = await network.encode([resample(picture, TILE, TILE, backend.addon)], cache, watch);
-  watch.report({ stage: 'prefill' });
+  const { features } = await network.encode([resample(picture, TILE, TILE, backend.addon)], cache, monitor);
+  monitor.report({ stage: 'prefill' });
   const rows = promptRows(
     vocabulary,
     { rows: 1, columns: 1 },
@@ -29,7 +29,7 @@ export async function readChart(
     network.target,
     CHART.instruction,
   );
-  const prefix = await engine.prefill(rows, watch.signal);
+  const prefix = await engine.prefill(rows, monitor.signal);
   const { branches } = await prefix
     .decode(
       [
@@ -44,8 +44,8 @@ export async function readChart(
           maxTokens: CHART.maxTokens,
         },
       ],
-      watch.signal,
-      ([{ tokens }]) => watch.report({ stage: 'decode', done: tokens.length }),
+      monitor.signal,
+      ([{ tokens }]) => monitor.report({ stage: 'decode', done: tokens.length }),
     )
     .finally(() => prefix.close());
   const [{ tokens, ending }] = branches;

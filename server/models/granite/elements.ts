@@ -1,6 +1,6 @@
-import type { Content } from '../../document/block';
-import { remembered } from '../../document/collections';
-import type { Box } from '../../document/geometry';
+import type { Content } from '../../core/block';
+import { memoizeWeakly } from '../../util/collections';
+import type { Box } from '../../core/geometry';
 import type { Vocabulary } from '../vocabulary';
 
 /** DocTags places things on 0..500. */
@@ -49,7 +49,7 @@ export const LISTS = new Set(['ordered_list', 'unordered_list']);
 export const GROUPS = new Set(['form', 'key_value_region']);
 
 /** The token of each place on the grid. */
-export const numberTokens = remembered((vocabulary: Vocabulary): readonly number[] =>
+export const numberTokens = memoizeWeakly((vocabulary: Vocabulary): readonly number[] =>
   Array.from({ length: GRID + 1 }, (_, number) => vocabulary.encode(String(number))[0]),
 );
 

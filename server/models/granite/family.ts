@@ -14,7 +14,7 @@ export const GRANITE_FAMILY: Family = {
       backend,
       kernels: granite.network.kernels,
       target: granite.network.target,
-      perform: (_, [picture], options, watch) => readChart(granite, picture, options, watch),
+      perform: (_, [picture], options, monitor) => readChart(granite, picture, options, monitor),
       trial: () => trialOf(granite),
     };
   },

@@ -2,14 +2,14 @@ import type { BranchRequest, Ending } from '../../decode/branch';
 import type { Decoding } from '../../decode/branches';
 import type { Drafter } from '../../decode/drafter';
 import type { Prefix } from '../../decode/engine';
-import type { Block } from '../../document/block';
-import { shareOf, sum } from '../../document/collections';
-import { grow, holdsCentreOf, scaleBox, widthOf, type Box } from '../../document/geometry';
-import type { Guide } from '../../document/guide';
-import { addCounts, type DecodeCounts, type Flag } from '../../document/page';
-import type { Watch } from '../../document/progress';
-import { joinWords, stripMarks } from '../../document/text';
-import { stopwatch } from '../../stopwatch';
+import type { Block } from '../../core/block';
+import { shareOf, sum } from '../../util/collections';
+import { grow, holdsCentreOf, scaleBox, widthOf, type Box } from '../../core/geometry';
+import type { LayoutHints } from '../../core/layoutHints';
+import { addCounts, type DecodeCounts, type Flag } from '../../core/page';
+import type { Monitor } from '../../api/progress';
+import { joinWords, stripMarks } from '../../text/text';
+import { stopwatch } from '../../util/stopwatch';
 import { ENDING_FLAGS } from '../flags';
 import type { Reading } from '../pageModel';
 import type { Written } from '../unsure';
@@ -22,7 +22,7 @@ import { LayoutBranch, type LaidRegion } from './layoutBranch';
 import { doubtedAmong, excerptOf, SecondReading, type Stretch } from './strays';
 import { toBlocks } from './toBlocks';
 
-/** A layout whose boxes hold less of the survey's words is given up. The check repairs smaller gaps. */
+/** A layout whose boxes hold less of the analysis's words is given up. The check repairs smaller gaps. */
 const MIN_COVER = 0.5;
 const MAX_TABLE_SHARE = 0.3;
 // In font sizes: the printed width of one token of prose, and of one in a table or a formula.
@@ -40,7 +40,7 @@ export interface Forking {
   vocabulary: Vocabulary;
   grammar: Grammar;
   forkTokens: readonly number[];
-  guide: Guide;
+  hints: LayoutHints;
   extent: readonly [width: number, height: number];
   /** `readings` are drafts for their own boxes. */
   draftersWith: (readings: Block[]) => Drafter[];
@@ -63,16 +63,16 @@ type ChildStretch = Stretch & { region: Region; isTable: boolean };
 type Branches = readonly (Written & { ending?: Ending })[];
 
 /** A table is one child, so where it is much of a page that has a draft anyway, forking adds rows and saves no pass. */
-export function forkingPays({ lines, blocks }: Guide): boolean {
+export function forkingPays({ lines, blocks }: LayoutHints): boolean {
   const tables = blocks.filter(({ kind }) => kind === 'table');
-  const isDraftedCell = ({ text, box }: Guide['lines'][number][number]): boolean =>
+  const isDraftedCell = ({ text, box }: LayoutHints['lines'][number][number]): boolean =>
     text !== '' && tables.some((table) => holdsCentreOf(table.box, box));
   return lines.length === 0 || shareOf(lines.flat(), isDraftedCell) < MAX_TABLE_SHARE;
 }
 
 /** One page, read by a layout branch and a child for each of its regions. */
 export class ForkedReading {
-  /** False once the layout is known to disagree with the survey. */
+  /** False once the layout is known to disagree with the analysis. */
   isSound = true;
   readonly #forking: Forking;
   readonly #step: readonly [x: number, y: number];
@@ -86,18 +86,18 @@ export class ForkedReading {
     this.#step = [forking.extent[0] / GRID, forking.extent[1] / GRID];
   }
 
-  async read(watch: Watch): Promise<Reading> {
+  async read(monitor: Monitor): Promise<Reading> {
     const time = stopwatch();
     const { prefix, vocabulary } = this.#forking;
     let shown = 0;
-    const first = await prefix.decode([this.#layout()], watch.signal, (live) => {
+    const first = await prefix.decode([this.#layout()], monitor.signal, (live) => {
       const [before, done] = [shown, sum(live, ({ tokens }) => tokens.length)];
       shown = this.#regions.length + live.filter(({ ending }) => ending).length;
       const hasNews = shown > before && this.isSound;
-      watch.report({ stage: 'decode', done, finished: hasNews ? this.#blocks(live) : undefined });
+      monitor.report({ stage: 'decode', done, finished: hasNews ? this.#blocks(live) : undefined });
     });
     const all = first.branches.map((branch, index) => ({ ...branch, confidences: first.confidences[index] }));
-    const second = this.isSound ? await this.#readStraysAgain(all, watch) : undefined;
+    const second = this.isSound ? await this.#readStraysAgain(all, monitor) : undefined;
     const { tokens } = this.#splice(all);
     return {
       ...(second ? addCounts(countsOf(first), countsOf(second)) : countsOf(first)),
@@ -108,8 +108,8 @@ export class ForkedReading {
     };
   }
 
-  async #readStraysAgain(branches: Branches, { signal }: Watch): Promise<Decoding | undefined> {
-    const { prefix, vocabulary, grammar, guide, draftersWith, tolerance } = this.#forking;
+  async #readStraysAgain(branches: Branches, { signal }: Monitor): Promise<Decoding | undefined> {
+    const { prefix, vocabulary, grammar, hints, draftersWith, tolerance } = this.#forking;
     const page = this.#splice(branches);
     const starts = page.stretches
       .filter(({ region }) => region.name !== 'caption')
@@ -117,7 +117,7 @@ export class ForkedReading {
     const excerpt = excerptOf(page.tokens, [...new Set([1, ...starts])], doubtedAmong(page, page.stretches));
     const doubted = excerpt.stretches;
     if (doubted.length === 0) return undefined;
-    const grounding = new Grounding(vocabulary, grammar, guide, this.#step);
+    const grounding = new Grounding(vocabulary, grammar, hints, this.#step);
     const again = new SecondReading(excerpt.tokens, doubted, grammar, grounding);
     const decoding = await prefix.decode(
       [{ ...again.request, drafters: draftersWith(this.#blocks(branches)), tolerance }],
@@ -136,8 +136,8 @@ export class ForkedReading {
   }
 
   #layout(): BranchRequest {
-    const { vocabulary, grammar, guide, forkTokens } = this.#forking;
-    const ink = new FreeInk(vocabulary, guide, this.#step);
+    const { vocabulary, grammar, hints, forkTokens } = this.#forking;
+    const ink = new FreeInk(vocabulary, hints, this.#step);
     const { steer, sequel } = new LayoutBranch(vocabulary, ink, forkTokens, (region) => this.#fork(region));
     return {
       opening: [vocabulary.tag('<doctag>')],
@@ -154,7 +154,7 @@ export class ForkedReading {
   }
 
   #coversWords(): boolean {
-    const words = this.#forking.guide.lines.flat();
+    const words = this.#forking.hints.lines.flat();
     const areas = this.#regions.map(({ box }) => this.#area(box));
     return (
       words.length === 0 || shareOf(words, ({ box }) => areas.some((area) => holdsCentreOf(area, box))) >= MIN_COVER
@@ -162,20 +162,20 @@ export class ForkedReading {
   }
 
   #fork(laid: LaidRegion): BranchRequest | undefined {
-    const { vocabulary, grammar, guide, tolerance } = this.#forking;
+    const { vocabulary, grammar, hints, tolerance } = this.#forking;
     const region: Region = { ...laid };
     this.#regions.push(region);
     // All that the model says of a picture is its class.
     if (region.name === 'picture') return undefined;
     const area = this.#area(region.box);
-    const words = guide.lines.flat().filter(({ box }) => holdsCentreOf(area, box));
+    const words = hints.lines.flat().filter(({ box }) => holdsCentreOf(area, box));
     const isProse =
       !['table', 'formula', 'code', 'figure'].includes(ELEMENTS.get(region.name)!) && !GROUPS.has(region.name);
     if (isProse && words.length > 0 && words.every(({ isTrusted }) => isTrusted)) {
       region.trusted = stripMarks(joinWords(words.map(({ text }) => text)));
       return undefined;
     }
-    region.child = { index: ++this.#children, grounding: new Grounding(vocabulary, grammar, guide, this.#step) };
+    region.child = { index: ++this.#children, grounding: new Grounding(vocabulary, grammar, hints, this.#step) };
     const tokenWidth = isProse ? PROSE_TOKEN_WIDTH : DENSE_TOKEN_WIDTH;
     const expected = CHILD_OPENING + sum(words, ({ box, size }) => Math.max(1, widthOf(box) / size / tokenWidth));
     return {

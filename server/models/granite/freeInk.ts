@@ -1,7 +1,7 @@
 import type { Logits } from '../../../kernels/pass';
-import { minBy } from '../../document/collections';
-import { centreX, centreY, grow, holdsCentreOf, scaleBox, type Box } from '../../document/geometry';
-import type { Guide } from '../../document/guide';
+import { minBy } from '../../util/collections';
+import { centreX, centreY, grow, holdsCentreOf, scaleBox, type Box } from '../../core/geometry';
+import type { LayoutHints } from '../../core/layoutHints';
 import type { Vocabulary } from '../vocabulary';
 import { ELEMENTS, GROUPS, numberTokens } from './elements';
 
@@ -15,7 +15,7 @@ export class FreeInk {
   #free: { box: Box; isWord: boolean }[];
 
   /** `step` is the size of one step of the grid, in pixels. */
-  constructor(vocabulary: Vocabulary, { lines, graphics }: Guide, step: readonly [x: number, y: number]) {
+  constructor(vocabulary: Vocabulary, { lines, graphics }: LayoutHints, step: readonly [x: number, y: number]) {
     this.#numbers = numberTokens(vocabulary);
     const onGrid = (box: Box): Box => scaleBox(box, 1 / step[0], 1 / step[1]);
     this.#free = [

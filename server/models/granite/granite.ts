@@ -1,9 +1,9 @@
 import type { Backend } from '../../../kernels/backend';
 import { dflashDrafter } from '../../decode/drafters/dflash';
 import { Engine, type Prefix } from '../../decode/engine';
-import { median } from '../../document/collections';
-import type { Watch } from '../../document/progress';
-import { stopwatch } from '../../stopwatch';
+import { median } from '../../util/collections';
+import type { Monitor } from '../../api/progress';
+import { stopwatch } from '../../util/stopwatch';
 import type { OpenPage, PageInput, PageModel } from '../pageModel';
 import { rowCostOf } from '../passCosts';
 import type { ModelPaths } from '../store/catalogue';
@@ -27,7 +27,7 @@ export async function openGranite(
   backend: Backend,
   paths: ModelPaths,
   trainedFolder: string,
-  report: Watch['report'],
+  report: Monitor['report'],
 ): Promise<Granite> {
   const trained = openTrained(trainedFolder);
   const vocabulary = await loadVocabulary(paths['tokenizer.json']);
@@ -48,8 +48,8 @@ export async function openGranite(
 
 export function asPageModel(granite: Granite): PageModel {
   return {
-    async open(input, readOptions, watch) {
-      const { page, ...opened } = await prefillPage(granite, input, readOptions.cache, watch);
+    async open(input, readOptions, monitor) {
+      const { page, ...opened } = await prefillPage(granite, input, readOptions.cache, monitor);
       return { ...opened, ...pageReader(granite, page, readOptions), close: () => page.prefix.close() };
     },
   };
@@ -57,23 +57,23 @@ export function asPageModel(granite: Granite): PageModel {
 
 export async function prefillPage(
   { network, vocabulary, engine, backend }: Granite,
-  { raster, guide, only }: PageInput,
+  { raster, hints, only }: PageInput,
   cache: boolean,
-  watch: Watch,
+  monitor: Monitor,
 ): Promise<Pick<OpenPage, 'tiles' | 'seconds'> & { page: GridPage & { prefix: Prefix } }> {
   const cuttingTime = stopwatch();
-  const fontSize = median(guide.lines.flat().map(({ size }) => size));
+  const fontSize = median(hints.lines.flat().map(({ size }) => size));
   const { tiles, filled, ...grid } = cutTiles(raster, only, fontSize, backend.addon);
   const cutting = cuttingTime();
-  const { features, encoded, seconds } = await network.encode(tiles, cache, watch);
+  const { features, encoded, seconds } = await network.encode(tiles, cache, monitor);
 
   const prefillTime = stopwatch();
-  watch.report({ stage: 'prefill' });
-  const prefix = await engine.prefill(promptRows(vocabulary, grid, features, network.target), watch.signal);
+  monitor.report({ stage: 'prefill' });
+  const prefix = await engine.prefill(promptRows(vocabulary, grid, features, network.target), monitor.signal);
   const extent = [raster.width / filled[0], raster.height / filled[1]] as const;
   return {
     tiles: encoded,
     seconds: { vision: cutting + seconds, prefill: prefillTime() },
-    page: { prefix, guide, extent },
+    page: { prefix, hints, extent },
   };
 }

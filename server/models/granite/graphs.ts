@@ -1,6 +1,6 @@
 import type { DecoderSpec } from '../../../kernels/onnx/decoderGraph';
 import type { TileTowerSpec } from '../../../kernels/towerStages';
-import { CHANNELS } from '../../document/raster';
+import { CHANNELS } from '../../image/raster';
 import { PATCH, TILE } from './tiles';
 
 export const CONNECTOR = 'model.connector.modality_projection.proj';

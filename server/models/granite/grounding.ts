@@ -1,7 +1,7 @@
 import type { Steer } from '../../decode/branch';
-import { median, quantile, sum } from '../../document/collections';
-import { areaOf, grow, heightOf, intersects, scaleBox, widthOf, type Box } from '../../document/geometry';
-import type { Guide } from '../../document/guide';
+import { median, quantile, sum } from '../../util/collections';
+import { areaOf, grow, heightOf, intersects, scaleBox, widthOf, type Box } from '../../core/geometry';
+import type { LayoutHints } from '../../core/layoutHints';
 import type { Vocabulary } from '../vocabulary';
 import { ELEMENTS, GRID, OPEN_HEADER_TOKENS, OPEN_LOCATIONS, readTag } from './elements';
 import { FreeInk, SLACK } from './freeInk';
@@ -22,18 +22,18 @@ export class Grounding {
   readonly overfull: Box[] = [];
   readonly #vocabulary: Vocabulary;
   readonly #grammar: Grammar;
-  readonly #words: Guide['lines'][number];
+  readonly #words: LayoutHints['lines'][number];
   readonly #toPixels: (box: Box) => Box;
   readonly #ink: FreeInk;
   #strayTokens = 0;
   #open: { start: number; box: Box; room: number; written: number } | undefined;
 
   /** `step` is the size of one step of the grid, in pixels. */
-  constructor(vocabulary: Vocabulary, grammar: Grammar, guide: Guide, step: readonly [x: number, y: number]) {
+  constructor(vocabulary: Vocabulary, grammar: Grammar, hints: LayoutHints, step: readonly [x: number, y: number]) {
     this.#vocabulary = vocabulary;
     this.#grammar = grammar;
-    this.#words = guide.lines.flat();
-    this.#ink = new FreeInk(vocabulary, guide, step);
+    this.#words = hints.lines.flat();
+    this.#ink = new FreeInk(vocabulary, hints, step);
     this.#toPixels = (box) => scaleBox(box, ...step);
   }
 

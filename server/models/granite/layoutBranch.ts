@@ -1,6 +1,6 @@
 import type { BranchRequest, Sequel, Steer } from '../../decode/branch';
-import { minBy } from '../../document/collections';
-import type { Box } from '../../document/geometry';
+import { minBy } from '../../util/collections';
+import type { Box } from '../../core/geometry';
 import type { Vocabulary } from '../vocabulary';
 import { ELEMENTS, LISTS, numberTokens, readTag } from './elements';
 import type { FreeInk } from './freeInk';

@@ -1,7 +1,7 @@
 import type { Backend } from '../../../kernels/backend';
 import type { DraftNetwork } from '../../../kernels/onnx/dflashSession';
 import { Safetensors } from '../../../kernels/safetensors';
-import type { Watch } from '../../document/progress';
+import type { Monitor } from '../../api/progress';
 import { openCompiled } from '../compiled';
 import { drafterOn } from '../drafterNetwork';
 import type { ModelKernels } from '../family';
@@ -30,7 +30,7 @@ export interface Network extends TileEncoder, Pick<LanguageModel, 'target' | 'co
 export async function openNetwork(
   backend: Backend,
   weightsPath: string,
-  report: Watch['report'],
+  report: Monitor['report'],
   {
     trained,
     taps = trained?.drafter.spec.taps ?? [],

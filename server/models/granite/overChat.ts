@@ -1,10 +1,10 @@
 // The default model on a server. It is neither grounded nor drafted there, and its tags come as text.
-import type { Block } from '../../document/block';
-import { median } from '../../document/collections';
-import { Failure } from '../../document/failure';
-import { scaleBox } from '../../document/geometry';
-import type { Watch } from '../../document/progress';
-import { stopwatch } from '../../stopwatch';
+import type { Block } from '../../core/block';
+import { median } from '../../util/collections';
+import { Failure } from '../../api/failure';
+import { scaleBox } from '../../core/geometry';
+import type { Monitor } from '../../api/progress';
+import { stopwatch } from '../../util/stopwatch';
 import { readingOf, readInTurn } from '../chatReading';
 import { ENDING_FLAGS } from '../flags';
 import type { Chat, ChatReply } from '../family';
@@ -34,20 +34,20 @@ export function splitText(text: string): Piece[] {
 export function graniteOverChat(chat: Chat): PageModel {
   return {
     open: (input) => Promise.resolve(openPage(chat, input)),
-    async perform(_, pictures, __, watch) {
+    async perform(_, pictures, __, monitor) {
       const { instruction: prompt, maxTokens } = CHART;
       const { text, isTruncated } = await chat(
         { pictures, prompt, maxTokens, opening: '<chart>', stop: ['</chart>'] },
-        watch,
+        monitor,
       );
       return { text: tableOf(splitText(text)), isTruncated };
     },
   };
 }
 
-function openPage(chat: Chat, { raster, guide }: PageInput): OpenPage {
+function openPage(chat: Chat, { raster, hints }: PageInput): OpenPage {
   // The server then has no reason to stretch it.
-  const { grid, filled } = layOnGrid(raster, median(guide.lines.flat().map(({ size }) => size)));
+  const { grid, filled } = layOnGrid(raster, median(hints.lines.flat().map(({ size }) => size)));
   const extent = [raster.width / filled[0], raster.height / filled[1]] as const;
   const request = { pictures: [grid], prompt: PARSE };
 
@@ -57,13 +57,17 @@ function openPage(chat: Chat, { raster, guide }: PageInput): OpenPage {
     return blocks;
   }
 
-  async function read(watch: Watch): Promise<Reading> {
+  async function read(monitor: Monitor): Promise<Reading> {
     const time = stopwatch();
     const onText = (text: string, done: number): void => {
       const isClosed = ENDS_ELEMENT.test(text.slice(-40));
-      watch.report({ stage: 'decode', done, finished: isClosed ? blocksOf({ text, isTruncated: false }) : undefined });
+      monitor.report({
+        stage: 'decode',
+        done,
+        finished: isClosed ? blocksOf({ text, isTruncated: false }) : undefined,
+      });
     };
-    const reply = await chat({ ...request, maxTokens: MAX_TOKENS.page, onText }, watch);
+    const reply = await chat({ ...request, maxTokens: MAX_TOKENS.page, onText }, monitor);
     if (!TAG.test(reply.text) && reply.text !== '') {
       const advice = reply.text.includes('<loc_') ? 'start llama-server with --special' : 'does it run another model?';
       throw new Failure('setup', `the server's reply has no DocTags; ${advice}`);
@@ -75,12 +79,12 @@ function openPage(chat: Chat, { raster, guide }: PageInput): OpenPage {
     tiles: 0,
     seconds: { vision: 0, prefill: 0 },
     read,
-    readBoxes: (boxes, watch) =>
-      readInTurn(boxes, watch, async ({ kind, box }, onText) => {
+    readBoxes: (boxes, monitor) =>
+      readInTurn(boxes, monitor, async ({ kind, box }, onText) => {
         const name = elementName(kind);
         const opening = `<doctag><${name}>${openLocations(locationsOf(box, extent))}`;
         const stop = [`</${name}>`, '</doctag>'];
-        const reply = await chat({ ...request, opening, stop, maxTokens: MAX_TOKENS.box, onText }, watch);
+        const reply = await chat({ ...request, opening, stop, maxTokens: MAX_TOKENS.box, onText }, monitor);
         return { reply, block: blockOfFork(blocksOf(reply), box) };
       }),
     close: () => {},

@@ -4,14 +4,14 @@ import type { Drafter } from '../../decode/drafter';
 import { ngramDrafter } from '../../decode/drafters/ngram';
 import { textDrafter } from '../../decode/drafters/text';
 import type { Prefix } from '../../decode/engine';
-import type { Block } from '../../document/block';
-import { sum } from '../../document/collections';
-import type { Box } from '../../document/geometry';
-import type { Guide } from '../../document/guide';
-import { DRAFTER_NAMES, type DrafterName, type ReadOptions } from '../../document/options';
-import { addCounts } from '../../document/page';
-import type { Watch } from '../../document/progress';
-import { stopwatch } from '../../stopwatch';
+import type { Block } from '../../core/block';
+import { sum } from '../../util/collections';
+import type { Box } from '../../core/geometry';
+import type { LayoutHints } from '../../core/layoutHints';
+import { DRAFTER_NAMES, type DrafterName, type ReadOptions } from '../../api/options';
+import { addCounts } from '../../core/page';
+import type { Monitor } from '../../api/progress';
+import { stopwatch } from '../../util/stopwatch';
 import { ENDING_FLAGS } from '../flags';
 import type { BoxRequest, OpenPage, Reading } from '../pageModel';
 import type { Written } from '../unsure';
@@ -23,12 +23,12 @@ import { Grounding } from './grounding';
 import { fieldFinder } from './textFields';
 import { blockOfFork, toBlocks } from './toBlocks';
 
-const NO_GUIDE: Guide = { lines: [], graphics: [], blocks: [] };
+const NO_GUIDE: LayoutHints = { lines: [], graphics: [], blocks: [] };
 
 export interface GridPage {
   prefix: Pick<Prefix, 'decode'>;
   /** Without it, the model is neither grounded nor given the page's text as a draft. */
-  guide?: Guide;
+  hints?: LayoutHints;
   /** The size of the model's whole grid, in the page's pixels. It is larger than a page that was padded. */
   extent: readonly [width: number, height: number];
 }
@@ -42,7 +42,7 @@ export interface Reader {
 
 export function pageReader(
   { vocabulary, forkTokens, dflash }: Reader,
-  { prefix, guide, extent }: GridPage,
+  { prefix, hints, extent }: GridPage,
   options: ReadOptions,
 ): Pick<OpenPage, 'read' | 'readBoxes'> {
   const grammar = new Grammar(vocabulary);
@@ -52,7 +52,7 @@ export function pageReader(
     const available: Partial<Record<DrafterName, Drafter>> = {
       grammar: grammar.drafter,
       text: textDrafter(
-        fieldFinder(vocabulary, grammar, { guide: guide ?? NO_GUIDE, readings, step }),
+        fieldFinder(vocabulary, grammar, { hints: hints ?? NO_GUIDE, readings, step }),
         vocabulary.encode,
       ),
       ngram: ngramDrafter,
@@ -75,26 +75,26 @@ export function pageReader(
   async function decode(
     requests: Pick<BranchRequest, 'opening' | 'stop'>[],
     readings: Block[],
-    watch: Watch,
+    monitor: Monitor,
     boxes?: readonly BoxRequest[],
   ): Promise<Omit<Reading, 'blocks'> & { byBranch: Block[][] }> {
     const time = stopwatch();
     const drafters = draftersWith(readings);
-    const groundings = requests.map(() => guide && new Grounding(vocabulary, grammar, guide, step));
+    const groundings = requests.map(() => hints && new Grounding(vocabulary, grammar, hints, step));
     let closed = 0;
     const report: OnPass = (live) => {
       const done = sum(live, ({ tokens }) => tokens.length);
       const lengths = live.map(({ tokens, ending }) => (ending ? tokens.length : grammar.closedLength(tokens)));
       const before = closed;
       closed = sum(lengths, (length) => length);
-      if (closed === before) return watch.report({ stage: 'decode', done });
+      if (closed === before) return monitor.report({ stage: 'decode', done });
       const finished = live.flatMap(({ tokens }, index) =>
         blocksOf({ tokens: tokens.slice(0, lengths[index]), confidences: [] }, 'complete', []).map((block) => ({
           ...block,
           box: boxes?.[index].box ?? block.box,
         })),
       );
-      watch.report({ stage: 'decode', done, finished });
+      monitor.report({ stage: 'decode', done, finished });
     };
     const { branches, confidences, ...counts } = await prefix.decode(
       requests.map((request, index) => ({
@@ -103,7 +103,7 @@ export function pageReader(
         tolerance: options.tolerance,
         steer: groundings[index]?.steer,
       })),
-      watch.signal,
+      monitor.signal,
       report,
     );
     return {
@@ -118,19 +118,19 @@ export function pageReader(
     };
   }
 
-  async function readBoxes(boxes: readonly BoxRequest[], watch: Watch): Promise<Reading> {
+  async function readBoxes(boxes: readonly BoxRequest[], monitor: Monitor): Promise<Reading> {
     const requests = boxes.map(({ kind, box }) => ({
       opening: grammar.forkOpening(elementName(kind), locationsOf(box, extent)),
       stop: grammar.stopFork,
     }));
-    const { byBranch, ...reading } = await decode(requests, [], watch, boxes);
+    const { byBranch, ...reading } = await decode(requests, [], monitor, boxes);
     return { ...reading, blocks: byBranch.map((found, index) => blockOfFork(found, boxes[index].box)) };
   }
 
   /** One branch reads the whole page. The blocks of an `earlier` reading are its draft, and the costs add up. */
-  async function readSerially(watch: Watch, earlier?: Reading): Promise<Reading> {
+  async function readSerially(monitor: Monitor, earlier?: Reading): Promise<Reading> {
     const request = { opening: [vocabulary.tag('<doctag>')], stop: grammar.stopPage };
-    const { byBranch, ...page } = await decode([request], earlier?.blocks ?? [], watch);
+    const { byBranch, ...page } = await decode([request], earlier?.blocks ?? [], monitor);
     const both = earlier && {
       ...addCounts(earlier, page),
       tokens: page.tokens,
@@ -139,24 +139,24 @@ export function pageReader(
     return { ...page, ...both, blocks: byBranch[0] };
   }
 
-  async function read(watch: Watch): Promise<Reading> {
+  async function read(monitor: Monitor): Promise<Reading> {
     const { decode: mode, tolerance } = options;
-    if (guide && forkTokens && (mode === 'forked' || (mode === 'auto' && forkingPays(guide)))) {
+    if (hints && forkTokens && (mode === 'forked' || (mode === 'auto' && forkingPays(hints)))) {
       const forked = new ForkedReading({
         prefix,
         vocabulary,
         grammar,
         forkTokens,
-        guide,
+        hints,
         extent,
         tolerance,
         draftersWith,
       });
-      const reading = await forked.read(watch);
-      return forked.isSound ? reading : readSerially(watch, { ...reading, blocks: [] });
+      const reading = await forked.read(monitor);
+      return forked.isSound ? reading : readSerially(monitor, { ...reading, blocks: [] });
     }
-    const boxes = mode === 'hierarchical' ? (guide?.blocks ?? []).filter(({ kind }) => kind !== 'figure') : [];
-    return readSerially(watch, boxes.length > 0 ? await readBoxes(boxes, watch) : undefined);
+    const boxes = mode === 'hierarchical' ? (hints?.blocks ?? []).filter(({ kind }) => kind !== 'figure') : [];
+    return readSerially(monitor, boxes.length > 0 ? await readBoxes(boxes, monitor) : undefined);
   }
 
   return { read, readBoxes };

@@ -1,7 +1,7 @@
-import { textOf, type Block, type Content } from '../../document/block';
-import { WHOLE_PAGE, type Box } from '../../document/geometry';
-import type { Flag } from '../../document/page';
-import { stripMarks } from '../../document/text';
+import { textOf, type Block, type Content } from '../../core/block';
+import { WHOLE_PAGE, type Box } from '../../core/geometry';
+import type { Flag } from '../../core/page';
+import { stripMarks } from '../../text/text';
 import { isTableTag, parseOtsl } from '../otsl';
 import type { Piece } from '../vocabulary';
 import { ELEMENTS, GRID, GROUPS, LISTS, LOCATIONS, readTag, type ElementKind } from './elements';

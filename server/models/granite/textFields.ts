@@ -1,9 +1,9 @@
 import type { FieldFinder, Passage } from '../../decode/drafters/text';
-import type { Cell } from '../../document/block';
-import { minBy } from '../../document/collections';
-import { grow, holdsCentreOf, scaleBox, shareInside, type Box } from '../../document/geometry';
-import type { Guide } from '../../document/guide';
-import { joinWords, stripMarks } from '../../document/text';
+import type { Cell } from '../../core/block';
+import { minBy } from '../../util/collections';
+import { grow, holdsCentreOf, scaleBox, shareInside, type Box } from '../../core/geometry';
+import type { LayoutHints } from '../../core/layoutHints';
+import { joinWords, stripMarks } from '../../text/text';
 import { toOtsl } from '../otsl';
 import { splitAtTags, type Vocabulary } from '../vocabulary';
 import { ELEMENTS, OPEN_LOCATIONS } from './elements';
@@ -21,15 +21,15 @@ const RESPELLINGS: [RegExp, string][] = [
 ];
 
 export interface Drafts {
-  guide: Guide;
-  /** What the model itself read in the survey's boxes. It goes before the survey's text. */
-  readings: Guide['blocks'];
+  hints: LayoutHints;
+  /** What the model itself read in the analysis's boxes. It goes before the analysis's text. */
+  readings: LayoutHints['blocks'];
   /** One step of the grid, in pixels. */
   step: readonly [x: number, y: number];
 }
 
 /** Finds the box that a branch is writing in, and the text that is expected there. */
-export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, { guide, readings, step }: Drafts): FieldFinder {
+export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, { hints, readings, step }: Drafts): FieldFinder {
   const known = new Map<string, Passage[]>();
   return (tokens) => {
     const open = grammar.openElement(tokens);
@@ -57,13 +57,13 @@ export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, { guide, r
 
   function passagesOf(name: string, box: Box): Passage[] {
     const closing = vocabulary.tag(`</${name}>`);
-    const lines = guide.lines
+    const lines = hints.lines
       .map((words) => respell(joinWords(words.filter((word) => holdsCentreOf(box, word.box)).map(({ text }) => text))))
       .filter(Boolean);
     const isThere = (other: Box): boolean =>
       shareInside(box, other) > SAME_BOX &&
       shareInside(grow(other, 2 * SLACK * step[0], 2 * SLACK * step[1]), box) > SAME_BOX;
-    const [own, surveyed] = [readings, guide.blocks].map((blocks) =>
+    const [own, analysed] = [readings, hints.blocks].map((blocks) =>
       minBy(
         blocks.filter((block) => isThere(block.box) && (block.kind === 'table') === (name === 'otsl')),
         (block) => -shareInside(box, block.box),
@@ -71,10 +71,10 @@ export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, { guide, r
     );
     if (own?.kind === 'table') return cellsOf(own.rows, closing, (text) => text);
     if (own) return [{ text: own.text, closing: [closing] }];
-    if (surveyed?.kind === 'table') return cellsOf(surveyed.rows, closing, respell);
+    if (analysed?.kind === 'table') return cellsOf(analysed.rows, closing, respell);
     if (name === 'otsl') return lines.map((text) => ({ text, closing: [vocabulary.tag('<fcel>')] }));
     if (name === 'formula') return [];
-    if (name === 'code' && surveyed?.kind === 'code') return [{ text: surveyed.text, closing: [closing] }];
+    if (name === 'code' && analysed?.kind === 'code') return [{ text: analysed.text, closing: [closing] }];
     const text = lines
       .join('\n')
       .replace(/(?<=\p{Ll})-\n(?=\p{Ll})/gu, '')

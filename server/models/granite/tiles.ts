@@ -1,6 +1,6 @@
 import type { Addon } from '../../../kernels/native/addon';
-import { scaleBox, type Box } from '../../document/geometry';
-import { CHANNELS, type Raster } from '../../document/raster';
+import { scaleBox, type Box } from '../../core/geometry';
+import { CHANNELS, type Raster } from '../../image/raster';
 import { resample } from '../resample';
 import { tilesOf } from '../tileEncoder';
 

@@ -1,5 +1,5 @@
-import type { Block } from '../../document/block';
-import { scaleBox, type Box } from '../../document/geometry';
+import type { Block } from '../../core/block';
+import { scaleBox, type Box } from '../../core/geometry';
 import type { Written } from '../unsure';
 import { splitAtTags, type Vocabulary } from '../vocabulary';
 import { GRID } from './elements';

@@ -1,5 +1,5 @@
-import type { Block } from '../../document/block';
-import { runsOf } from '../../document/collections';
+import type { Block } from '../../core/block';
+import { runsOf } from '../../util/collections';
 import { unsureOf } from '../unsure';
 import type { Vocabulary } from '../vocabulary';
 import { ELEMENTS, LOCATIONS, OPEN_HEADER_TOKENS, readTag } from './elements';

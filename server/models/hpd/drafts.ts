@@ -1,9 +1,9 @@
-// What the survey, or an earlier reading, expects a region to say.
+// What the analysis, or an earlier reading, expects a region to say.
 import type { Drafter } from '../../decode/drafter';
 import { textDrafter, type Passage } from '../../decode/drafters/text';
-import { grow, holdsCentreOf, shareInside, type Box } from '../../document/geometry';
-import type { Guide } from '../../document/guide';
-import { joinWords, stripMarks } from '../../document/text';
+import { grow, holdsCentreOf, shareInside, type Box } from '../../core/geometry';
+import type { LayoutHints } from '../../core/layoutHints';
+import { joinWords, stripMarks } from '../../text/text';
 import type { PageSize } from '../labels';
 import { draftHtmlTable } from '../markup/htmlTable';
 import type { BoxRequest } from '../pageModel';
@@ -14,26 +14,26 @@ import type { Grammar } from './grammar';
 const SLACK = 0.004;
 const SAME_BOX = 0.7;
 
-/** What the model itself wrote in a box. It goes before the survey's text. */
+/** What the model itself wrote in a box. It goes before the analysis's text. */
 export interface EarlierText {
   box: Box;
   text: string;
 }
 
 export class Drafts {
-  readonly #guide: Guide;
+  readonly #hints: LayoutHints;
   readonly #slack: number;
   readonly #earlier: readonly EarlierText[];
 
-  constructor(guide: Guide, { width }: PageSize, earlier: readonly EarlierText[] = []) {
-    this.#guide = guide;
+  constructor(hints: LayoutHints, { width }: PageSize, earlier: readonly EarlierText[] = []) {
+    this.#hints = hints;
     this.#slack = SLACK * width;
     this.#earlier = earlier;
   }
 
-  wordsIn(box: Box): Guide['lines'][number] {
+  wordsIn(box: Box): LayoutHints['lines'][number] {
     const area = grow(box, this.#slack);
-    return this.#guide.lines.flat().filter((word) => holdsCentreOf(area, word.box));
+    return this.#hints.lines.flat().filter((word) => holdsCentreOf(area, word.box));
   }
 
   /** As the model would write it. */
@@ -44,9 +44,9 @@ export class Drafts {
     const own = this.#earlier.find(isThere);
     if (own) return own.text;
     if (kind === 'formula') return '';
-    const surveyed = this.#guide.blocks.find((block) => block.kind === kind && isThere(block));
-    if (surveyed?.kind === 'table') return draftHtmlTable(surveyed.rows, stripMarks);
-    if (surveyed?.kind === 'code') return surveyed.text;
+    const analysed = this.#hints.blocks.find((block) => block.kind === kind && isThere(block));
+    if (analysed?.kind === 'table') return draftHtmlTable(analysed.rows, stripMarks);
+    if (analysed?.kind === 'code') return analysed.text;
     return stripMarks(joinWords(this.wordsIn(box).map(({ text }) => text)));
   }
 }

@@ -1,6 +1,6 @@
 import { mtpDrafter } from '../../decode/drafters/mtp';
 import { Engine } from '../../decode/engine';
-import { stopwatch } from '../../stopwatch';
+import { stopwatch } from '../../util/stopwatch';
 import type { Family } from '../family';
 import { rowCostOf } from '../passCosts';
 import { tiledTrial } from '../trial';
@@ -27,19 +27,19 @@ export const HPD_FAMILY: Family = {
       backend,
       kernels: network.kernels,
       target,
-      async open({ raster, guide, only }, options, watch) {
+      async open({ raster, hints, only }, options, monitor) {
         const time = stopwatch();
         const tiles = cutTiles(raster, tiling, only, backend.addon);
         const cutting = time();
-        const { features, encoded, seconds } = await network.encode(tiles, options.cache, watch);
+        const { features, encoded, seconds } = await network.encode(tiles, options.cache, monitor);
         const prefillTime = stopwatch();
-        watch.report({ stage: 'prefill' });
-        const prefix = await engine.prefill(prefixRows(vocabulary, features, target), watch.signal);
+        monitor.report({ stage: 'prefill' });
+        const prefix = await engine.prefill(prefixRows(vocabulary, features, target), monitor.signal);
         const size = { width: raster.width, height: raster.height };
         return {
           tiles: encoded,
           seconds: { vision: cutting + seconds, prefill: prefillTime() },
-          ...pageReader(reader, { prefix, guide, size }, options),
+          ...pageReader(reader, { prefix, hints, size }, options),
           close: () => prefix.close(),
         };
       },

@@ -2,8 +2,8 @@ import type { Backend } from '../../../kernels/backend';
 import { Checkpoint } from '../../../kernels/checkpoint';
 import type { MtpStep } from '../../../kernels/onnx/mtp';
 import { MERGE } from '../../../kernels/onnx/vit/spec';
-import { HPD_MODEL } from '../../document/modelCards';
-import type { Watch } from '../../document/progress';
+import { HPD_MODEL } from '../../api/modelCards';
+import type { Monitor } from '../../api/progress';
 import { checkpointKey, readConfig } from '../checkpoint';
 import { openCompiled } from '../compiled';
 import type { ModelKernels } from '../family';
@@ -20,7 +20,7 @@ export interface Network extends Omit<LanguageModel, 'kernels'>, TileEncoder {
   mtp: MtpStep;
 }
 
-export async function openNetwork(backend: Backend, paths: ModelPaths, report: Watch['report']): Promise<Network> {
+export async function openNetwork(backend: Backend, paths: ModelPaths, report: Monitor['report']): Promise<Network> {
   const { tiling, tower, decoder, mtp, shapes } = architectureOf(readConfig(paths, CONFIG));
   const weights = new Checkpoint(Object.values(paths).filter((path) => path.endsWith('.safetensors')));
   weights.check(shapes);

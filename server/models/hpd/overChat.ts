@@ -1,9 +1,9 @@
 // HPD-Parsing on a server. The publisher's build of vLLM forks by itself, and answers with the children in their places.
-import type { Block } from '../../document/block';
-import { Failure } from '../../document/failure';
-import type { Watch } from '../../document/progress';
-import type { Raster } from '../../document/raster';
-import { stopwatch } from '../../stopwatch';
+import type { Block } from '../../core/block';
+import { Failure } from '../../api/failure';
+import type { Monitor } from '../../api/progress';
+import type { Raster } from '../../image/raster';
+import { stopwatch } from '../../util/stopwatch';
 import { readingOf, readInTurn } from '../chatReading';
 import { ENDING_FLAGS } from '../flags';
 import type { Chat, ChatReply, ChatRequest } from '../family';
@@ -25,7 +25,7 @@ export function hpdOverChat(chat: Chat): PageModel {
     maxTokens: MAX_TOKENS,
   });
 
-  async function read(page: Raster, watch: Watch): Promise<Reading> {
+  async function read(page: Raster, monitor: Monitor): Promise<Reading> {
     const time = stopwatch();
     let shown = 0;
     const onText = (text: string, done: number): void => {
@@ -33,13 +33,13 @@ export function hpdOverChat(chat: Chat): PageModel {
       const isNews = ended !== shown && !CHILDLESS_FORK.test(text);
       shown = ended;
       const finished = isNews ? blocksOf({ text: text.slice(0, ended), isTruncated: false }, page) : undefined;
-      watch.report({ stage: 'decode', done, finished });
+      monitor.report({ stage: 'decode', done, finished });
     };
     const asked = instruction;
-    let reply = await chat({ ...requestFor(page), onText }, watch);
+    let reply = await chat({ ...requestFor(page), onText }, monitor);
     if (asked === 'forked' && CHILDLESS_FORK.test(reply.text)) {
       instruction = 'serial';
-      reply = await chat({ ...requestFor(page), onText }, watch);
+      reply = await chat({ ...requestFor(page), onText }, monitor);
     }
     const blocks = blocksOf(reply, page);
     if (blocks.length > 0 && !reply.text.includes(BLOCK))
@@ -50,10 +50,10 @@ export function hpdOverChat(chat: Chat): PageModel {
     return readingOf([reply], blocks, time());
   }
 
-  function readBoxes(page: Raster, boxes: readonly BoxRequest[], watch: Watch): Promise<Reading> {
-    return readInTurn(boxes, watch, async (place, onText) => {
+  function readBoxes(page: Raster, boxes: readonly BoxRequest[], monitor: Monitor): Promise<Reading> {
+    return readInTurn(boxes, monitor, async (place, onText) => {
       const opening = forcedHeader(place, page);
-      const reply = await chat({ ...requestFor(page), opening, stop: [BLOCK, '<FORK>'], onText }, watch);
+      const reply = await chat({ ...requestFor(page), opening, stop: [BLOCK, '<FORK>'], onText }, monitor);
       return { reply, block: contentBlock(regionOf(reply.text.slice(opening.length), reply.isTruncated), place) };
     });
   }
@@ -63,8 +63,8 @@ export function hpdOverChat(chat: Chat): PageModel {
       Promise.resolve({
         tiles: 0,
         seconds: { vision: 0, prefill: 0 },
-        read: (watch) => read(raster, watch),
-        readBoxes: (boxes, watch) => readBoxes(raster, boxes, watch),
+        read: (monitor) => read(raster, monitor),
+        readBoxes: (boxes, monitor) => readBoxes(raster, boxes, monitor),
         close: () => {},
       }),
   };

@@ -2,14 +2,14 @@ import type { BranchRequest, Ending, Sequel } from '../../decode/branch';
 import type { Drafter } from '../../decode/drafter';
 import { ngramDrafter } from '../../decode/drafters/ngram';
 import type { Prefix } from '../../decode/engine';
-import type { Block } from '../../document/block';
-import { runsOf, sum } from '../../document/collections';
-import { areaOf } from '../../document/geometry';
-import type { Guide } from '../../document/guide';
-import type { ReadOptions } from '../../document/options';
-import { addCounts, type DecodeCounts, type RegionKind } from '../../document/page';
-import type { Watch } from '../../document/progress';
-import { stopwatch } from '../../stopwatch';
+import type { Block } from '../../core/block';
+import { runsOf, sum } from '../../util/collections';
+import { areaOf } from '../../core/geometry';
+import type { LayoutHints } from '../../core/layoutHints';
+import type { ReadOptions } from '../../api/options';
+import { addCounts, type DecodeCounts, type RegionKind } from '../../core/page';
+import type { Monitor } from '../../api/progress';
+import { stopwatch } from '../../util/stopwatch';
 import { ENDING_FLAGS } from '../flags';
 import { placeRegions, type PageSize } from '../labels';
 import type { BoxRequest, OpenPage, Reading } from '../pageModel';
@@ -35,7 +35,7 @@ export interface Reader {
 
 export interface PrefilledPage {
   prefix: Pick<Prefix, 'decode'>;
-  guide: Guide;
+  hints: LayoutHints;
   size: PageSize;
 }
 
@@ -49,11 +49,11 @@ interface Fork {
 
 export function pageReader(
   reader: Reader,
-  { prefix, guide, size }: PrefilledPage,
+  { prefix, hints, size }: PrefilledPage,
   options: ReadOptions,
 ): Pick<OpenPage, 'read' | 'readBoxes'> {
   const { vocabulary, grammar, mtp } = reader;
-  const surveyed = new Drafts(guide, size);
+  const analysed = new Drafts(hints, size);
 
   const drafting = (...own: Drafter[]): Pick<BranchRequest, 'drafters' | 'tolerance'> => ({
     tolerance: options.tolerance,
@@ -69,7 +69,7 @@ export function pageReader(
 
   /** `opening` ends in `<CHILD>`. */
   function contentRequest(opening: readonly number[], place: BoxRequest): BranchRequest {
-    const expected = surveyed.textOf(place);
+    const expected = analysed.textOf(place);
     const length = opening.length + expected.length / CHARACTERS_A_TOKEN;
     return {
       ...drafting(contentDrafter(reader, () => expected, grammar.end)),
@@ -83,18 +83,18 @@ export function pageReader(
   /** `blocksOf` is asked for all that is found so far, whenever a branch has started a region or has ended. */
   async function decode(
     requests: readonly BranchRequest[],
-    watch: Watch,
+    monitor: Monitor,
     blocksOf: (branches: Branches) => Block[],
   ): Promise<Omit<DecodeCounts, 'tokens'> & { written: Branches; blocks: Block[]; seconds: number }> {
     const time = stopwatch();
     const forced = sum(requests, ({ opening }) => opening.length);
     let news = 0;
-    const { branches, confidences, ...counts } = await prefix.decode(requests, watch.signal, (live) => {
+    const { branches, confidences, ...counts } = await prefix.decode(requests, monitor.signal, (live) => {
       const before = news;
       news =
         live.filter(({ ending }) => ending).length + live[0].tokens.filter((token) => token === grammar.block).length;
       const done = sum(live, ({ tokens }) => tokens.length) - forced;
-      watch.report({ stage: 'decode', done, finished: news === before ? undefined : blocksOf(live) });
+      monitor.report({ stage: 'decode', done, finished: news === before ? undefined : blocksOf(live) });
     });
     const written = branches.map((branch, index) => ({ ...branch, confidences: confidences[index] }));
     return { ...counts, branches: written.length, written, blocks: blocksOf(written), seconds: time() };
@@ -114,14 +114,14 @@ export function pageReader(
     };
   }
 
-  async function readContents(boxes: readonly BoxRequest[], watch: Watch): Promise<Reading & { texts: string[] }> {
+  async function readContents(boxes: readonly BoxRequest[], monitor: Monitor): Promise<Reading & { texts: string[] }> {
     const instruction = instructionTokens(vocabulary, 'forked');
     const requests = boxes.map((place) =>
       contentRequest([...instruction, ...templateTokens(vocabulary, forcedHeader(place, size))], place),
     );
     const contentOf = (branch: Branches[number], index: number): WrittenRegion =>
       regionOf(slice(branch, requests[index].opening.length - 1), branch.ending);
-    const { written, ...reading } = await decode(requests, watch, (branches) =>
+    const { written, ...reading } = await decode(requests, monitor, (branches) =>
       branches.flatMap((branch, index) => (branch.ending ? contentBlock(contentOf(branch, index), boxes[index]) : [])),
     );
     const outputs = written.map(({ tokens }) => tokens.slice(instruction.length));
@@ -133,7 +133,7 @@ export function pageReader(
     };
   }
 
-  async function readPage(instruction: Instruction, drafts: Drafts, watch: Watch): Promise<Reading> {
+  async function readPage(instruction: Instruction, drafts: Drafts, monitor: Monitor): Promise<Reading> {
     const opening = instructionTokens(vocabulary, instruction);
     /** By the place of the `<FORK>` among the parent's tokens. */
     const forks = new Map<number, Fork>();
@@ -143,9 +143,9 @@ export function pageReader(
       if (tokens.at(-1) !== grammar.fork) return undefined;
       const place = lastPlace(tokens) ?? { kind: 'text', box: [0, 0, size.width, size.height] };
       if (place.kind === 'figure') return undefined;
-      const words = NOT_PROSE.includes(place.kind) ? [] : surveyed.wordsIn(place.box);
+      const words = NOT_PROSE.includes(place.kind) ? [] : analysed.wordsIn(place.box);
       const isTrusted = words.length > 0 && words.every((word) => word.isTrusted);
-      forks.set(tokens.length - 1, isTrusted ? { trusted: surveyed.textOf(place) } : { child: ++children });
+      forks.set(tokens.length - 1, isTrusted ? { trusted: analysed.textOf(place) } : { child: ++children });
       return isTrusted ? undefined : { forced: [], inherits: true, child: contentRequest([grammar.child], place) };
     }
 
@@ -182,7 +182,7 @@ export function pageReader(
       stop: grammar.stopPage,
       maxTokens: opening.length + MAX_TOKENS,
     };
-    const { written, ...reading } = await decode([request], watch, (branches) =>
+    const { written, ...reading } = await decode([request], monitor, (branches) =>
       toBlocks(
         splice(branches).map(({ region }) => region),
         size,
@@ -192,20 +192,24 @@ export function pageReader(
     return { ...reading, raw: spellOut(vocabulary, tokens), tokens: tokens.length };
   }
 
-  /** HSD's two stages: the survey's blocks side by side, and then the page in one branch, with their text as its draft. */
-  async function readHierarchically(watch: Watch): Promise<Reading> {
-    const boxes = guide.blocks.filter(({ kind }) => kind !== 'figure');
-    const first = await readContents(boxes, watch);
+  /** HSD's two stages: the analysis's blocks side by side, and then the page in one branch, with their text as its draft. */
+  async function readHierarchically(monitor: Monitor): Promise<Reading> {
+    const boxes = hints.blocks.filter(({ kind }) => kind !== 'figure');
+    const first = await readContents(boxes, monitor);
     const earlier = boxes.map(({ box }, index) => ({ box, text: first.texts[index] }));
-    const page = await readPage('serial', new Drafts(guide, size, earlier), watch);
+    const page = await readPage('serial', new Drafts(hints, size, earlier), monitor);
     return { ...page, ...addCounts(first, page), tokens: page.tokens, seconds: first.seconds + page.seconds };
   }
 
   return {
     readBoxes: readContents,
-    read(watch) {
-      if (options.decode === 'hierarchical') return readHierarchically(watch);
-      return readPage(options.decode === 'auto' || options.decode === 'forked' ? 'forked' : 'serial', surveyed, watch);
+    read(monitor) {
+      if (options.decode === 'hierarchical') return readHierarchically(monitor);
+      return readPage(
+        options.decode === 'auto' || options.decode === 'forked' ? 'forked' : 'serial',
+        analysed,
+        monitor,
+      );
     },
   };
 }

@@ -1,7 +1,7 @@
 // The model's regions, each a label, a box and content in Markdown, HTML or LaTeX, as blocks. Nothing here throws.
-import { textOf, type Block } from '../../document/block';
-import { scaleBox } from '../../document/geometry';
-import type { Flag, RegionKind } from '../../document/page';
+import { textOf, type Block } from '../../core/block';
+import { scaleBox } from '../../core/geometry';
+import type { Flag, RegionKind } from '../../core/page';
 import { NO_PLACE } from '../flags';
 import { boxOnGrid, GRID, placeRegions, type Labelled, type PageSize } from '../labels';
 import { parseMarkdown, parseRegion } from '../markup/markdown';

@@ -1,7 +1,7 @@
 import type { Addon } from '../../../kernels/native/addon';
-import { minBy } from '../../document/collections';
-import { scaleBox, type Box } from '../../document/geometry';
-import type { Raster } from '../../document/raster';
+import { minBy } from '../../util/collections';
+import { scaleBox, type Box } from '../../core/geometry';
+import type { Raster } from '../../image/raster';
 import { BICUBIC, resample } from '../resample';
 import { tilesOf } from '../tileEncoder';
 

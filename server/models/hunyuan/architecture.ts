@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import type { TensorShapes } from '../../../kernels/checkpoint';
 import { MERGE, vitShapes, type VitSpec } from '../../../kernels/onnx/vit/spec';
-import { Failure } from '../../document/failure';
+import { Failure } from '../../api/failure';
 import { readConfig, size } from '../checkpoint';
 import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../languageModel';
 import type { SizeLimits } from '../pictures';

@@ -1,8 +1,8 @@
 // Tells the text drafter where in the page the model is writing.
 import type { FieldFinder, Passage } from '../../decode/drafters/text';
-import type { Content } from '../../document/block';
-import { holdsCentreOf, type Box } from '../../document/geometry';
-import { INLINE_MATHS } from '../../document/text';
+import type { Content } from '../../core/block';
+import { holdsCentreOf, type Box } from '../../core/geometry';
+import { INLINE_MATHS } from '../../text/text';
 import { draftHtmlTable } from '../markup/htmlTable';
 import { spellOut, type Vocabulary } from '../vocabulary';
 import { boxIn } from './output';

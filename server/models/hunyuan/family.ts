@@ -1,18 +1,18 @@
-import type { ReadOptions } from '../../document/options';
-import type { Watch } from '../../document/progress';
-import type { Raster } from '../../document/raster';
-import type { Errand, Reply } from '../../document/task';
+import type { ReadOptions } from '../../api/options';
+import type { Monitor } from '../../api/progress';
+import type { Raster } from '../../image/raster';
+import type { ModelTask, Reply } from '../../api/task';
 import type { Family } from '../family';
 import type { PageModel } from '../pageModel';
 import { localSpeaker } from './localSpeaker';
 import { openNetwork } from './network';
 import { cleaned, parseLines } from './output';
 import { openPage } from './pageReader';
-import { errandPrompt } from './prompts';
+import { taskPrompt } from './prompts';
 import { chatSpeaker, type Speaker } from './speaker';
 import { trialOf } from './trial';
 
-const MAX_TOKENS: Record<Errand['task'], number> = {
+const MAX_TOKENS: Record<ModelTask['task'], number> = {
   spot: 16_384,
   translate: 16_384,
   chart: 4096,
@@ -40,15 +40,15 @@ export function pageModelOf(speaker: Speaker): PageModel {
 
 async function perform(
   speaker: Speaker,
-  errand: Errand,
+  modelTask: ModelTask,
   pictures: readonly Raster[],
   options: ReadOptions,
-  watch: Watch,
+  monitor: Monitor,
 ): Promise<Reply> {
-  const isSpotting = errand.task === 'spot';
-  const question = { prompt: errandPrompt(errand), maxTokens: MAX_TOKENS[errand.task], isMostlyBoxes: isSpotting };
-  const view = await speaker.look(pictures, options, watch);
-  const { text, ending } = await view.ask(question, watch).finally(() => view.close());
+  const isSpotting = modelTask.task === 'spot';
+  const question = { prompt: taskPrompt(modelTask), maxTokens: MAX_TOKENS[modelTask.task], isMostlyBoxes: isSpotting };
+  const view = await speaker.look(pictures, options, monitor);
+  const { text, ending } = await view.ask(question, monitor).finally(() => view.close());
   const isTruncated = ending !== 'complete';
   if (!isSpotting) return { text: cleaned(text), isTruncated };
   const lines = parseLines(text);

@@ -3,10 +3,10 @@ import { dflashDrafter } from '../../decode/drafters/dflash';
 import { ngramDrafter } from '../../decode/drafters/ngram';
 import { textDrafter } from '../../decode/drafters/text';
 import type { Prefix } from '../../decode/engine';
-import { sum } from '../../document/collections';
-import { Failure } from '../../document/failure';
-import type { ReadOptions } from '../../document/options';
-import { stopwatch } from '../../stopwatch';
+import { sum } from '../../util/collections';
+import { Failure } from '../../api/failure';
+import type { ReadOptions } from '../../api/options';
+import { stopwatch } from '../../util/stopwatch';
 import { unsureOf } from '../unsure';
 import { spellOut } from '../vocabulary';
 import { fieldFinder } from './drafts';
@@ -30,13 +30,13 @@ export function localSpeaker(network: Network): Speaker {
   return {
     maxViews: MAX_VIEWS,
     takesDrafts: true,
-    async look(pictures, options, watch) {
+    async look(pictures, options, monitor) {
       const visionTime = stopwatch();
       const seen: SeenPicture[] = [];
       for (const picture of pictures) {
         const onStep = (share: number): void => {
-          watch.signal.throwIfAborted();
-          watch.report({ stage: 'vision', done: seen.length + share, total: pictures.length });
+          monitor.signal.throwIfAborted();
+          monitor.report({ stage: 'vision', done: seen.length + share, total: pictures.length });
         };
         seen.push(await network.see(picture, options.cache, onStep));
         if (sum(seen, ({ rows }) => rows.length) >= network.target.maxPositions)
@@ -44,8 +44,8 @@ export function localSpeaker(network: Network): Speaker {
       }
       const [vision, prefillTime] = [visionTime(), stopwatch()];
       const { rows, axes } = promptOf(network, seen);
-      watch.report({ stage: 'prefill' });
-      const prefix = await network.engine.prefill(rows, watch.signal, { axes });
+      monitor.report({ stage: 'prefill' });
+      const prefix = await network.engine.prefill(rows, monitor.signal, { axes });
       return {
         tiles: seen.filter(({ isEncoded }) => isEncoded).length,
         seconds: { vision, prefill: prefillTime() },
@@ -83,7 +83,7 @@ function askerOn(network: Network, prefix: Prefix, options: ReadOptions): View['
   const tokensOf = (tags: string[]): number[] => tags.map((tag) => vocabulary.tag(tag));
   const stops = tokensOf(STOPS);
   const prompt = tokensOf([BEGIN, END_OF_SYSTEM, PICTURE_START, PICTURE_ROW, PICTURE_END]);
-  return async (question, watch, onText) => {
+  return async (question, monitor, onText) => {
     const opening = openingOf(network, question.prompt);
     let reported = 0;
     const { branches, confidences, ...counts } = await prefix.decode(
@@ -97,10 +97,10 @@ function askerOn(network: Network, prefix: Prefix, options: ReadOptions): View['
           drafters: draftersFor(network, question, opening.length, options),
         },
       ],
-      watch.signal,
+      monitor.signal,
       ([{ tokens }]) => {
         const done = tokens.length - opening.length;
-        watch.report({ stage: 'decode', done });
+        monitor.report({ stage: 'decode', done });
         if (done < reported + TOKENS_A_REPORT) return;
         onText?.(spellOut(vocabulary, tokens.slice(opening.length)), done);
         reported = done;

@@ -2,8 +2,8 @@ import type { Backend } from '../../../kernels/backend';
 import { Checkpoint } from '../../../kernels/checkpoint';
 import type { DraftNetwork } from '../../../kernels/onnx/dflashSession';
 import { Engine } from '../../decode/engine';
-import { HUNYUAN_MODEL } from '../../document/modelCards';
-import type { Watch } from '../../document/progress';
+import { HUNYUAN_MODEL } from '../../api/modelCards';
+import type { Monitor } from '../../api/progress';
 import { checkpointKey } from '../checkpoint';
 import { openCompiled } from '../compiled';
 import { drafterOn } from '../drafterNetwork';
@@ -25,7 +25,7 @@ export interface Network extends Omit<LanguageModel, 'kernels'> {
   drafter?: DraftNetwork;
 }
 
-export async function openNetwork(backend: Backend, paths: ModelPaths, report: Watch['report']): Promise<Network> {
+export async function openNetwork(backend: Backend, paths: ModelPaths, report: Monitor['report']): Promise<Network> {
   const shards = Object.keys(paths).filter((name) => /^model.*\.safetensors$/.test(name));
   const weights = new Checkpoint(shards.map((name) => paths[name]));
   const architecture = architectureOf(paths, weights.has('model.vit.perceive.image_end') ? 'model.vit' : 'vit');

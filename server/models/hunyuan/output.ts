@@ -1,6 +1,6 @@
 // The forms in which the model gives text with boxes. Nothing here throws.
-import { areaOf, type Box } from '../../document/geometry';
-import { stripMarks } from '../../document/text';
+import { areaOf, type Box } from '../../core/geometry';
+import { stripMarks } from '../../text/text';
 
 const GRID = 1000;
 const NO_TEXT = /^\s*图片中没有文字。?\s*$/;

@@ -1,11 +1,11 @@
 // No prompt reads a given box of a page, so a region is read from its crop.
-import { textOf, type Block } from '../../document/block';
-import { sum } from '../../document/collections';
-import { grow, scaleBox, shareInside, WHOLE_PAGE, type Box } from '../../document/geometry';
-import type { ReadOptions } from '../../document/options';
-import { addCounts, type DecodeCounts } from '../../document/page';
-import type { Watch } from '../../document/progress';
-import { stopwatch } from '../../stopwatch';
+import { textOf, type Block } from '../../core/block';
+import { sum } from '../../util/collections';
+import { grow, scaleBox, shareInside, WHOLE_PAGE, type Box } from '../../core/geometry';
+import type { ReadOptions } from '../../api/options';
+import { addCounts, type DecodeCounts } from '../../core/page';
+import type { Monitor } from '../../api/progress';
+import { stopwatch } from '../../util/stopwatch';
 import { ENDING_FLAGS } from '../flags';
 import { parseRegion } from '../markup/markdown';
 import type { BoxRequest, OpenPage, PageInput, Reading } from '../pageModel';
@@ -25,16 +25,16 @@ export async function openPage(
   speaker: Speaker,
   page: PageInput,
   options: ReadOptions,
-  watch: Watch,
+  monitor: Monitor,
 ): Promise<OpenPage> {
-  const { raster, guide } = page;
+  const { raster, hints } = page;
   const onPicture = (box: Box): Box => scaleBox(box, 1 / raster.width, 1 / raster.height);
-  const surveyed = guide.blocks.filter(({ kind }) => kind !== 'figure');
-  let view = page.only ? undefined : await speaker.look([raster], options, watch);
+  const analysed = hints.blocks.filter(({ kind }) => kind !== 'figure');
+  let view = page.only ? undefined : await speaker.look([raster], options, monitor);
 
   async function readCrops(
     boxes: readonly BoxRequest[],
-    { signal, report }: Watch,
+    { signal, report }: Monitor,
   ): Promise<Reading & { texts: string[] }> {
     const time = stopwatch();
     const [blocks, answers, written]: [Block[], Answer[], number[]] = [[], [], boxes.map(() => 0)];
@@ -42,7 +42,7 @@ export async function openPage(
       report({ stage: 'decode', done: sum(written, (done) => done), finished });
     const readCrop = async (crop: View, at: number): Promise<void> => {
       const { kind, box } = boxes[at];
-      const inside = surveyed.filter((block) => shareInside(box, block.box) > 0.5 || shareInside(block.box, box) > 0.5);
+      const inside = analysed.filter((block) => shareInside(box, block.box) > 0.5 || shareInside(block.box, box) > 0.5);
       const expected = inside.map((block) => ({ text: asWritten(block), box: WHOLE_PAGE }));
       const answer = (answers[at] = await crop.ask(
         { prompt: cropPrompt(kind), maxTokens: MAX_TOKENS.crop, expected },
@@ -81,7 +81,7 @@ export async function openPage(
     return { ...counts, blocks, texts, raw: texts.join('\n'), seconds: time() };
   }
 
-  async function readWhole(whole: View, expected: readonly Expected[], own: Watch): Promise<Reading> {
+  async function readWhole(whole: View, expected: readonly Expected[], own: Monitor): Promise<Reading> {
     const time = stopwatch();
     const answer = await whole.ask(
       { prompt: PROMPTS.page, maxTokens: MAX_TOKENS.page, expected },
@@ -97,10 +97,10 @@ export async function openPage(
     return { ...addCounts(NO_COUNTS, answer), blocks, raw: answer.text, seconds: time() };
   }
 
-  /** HSD: the crops verify the survey's text, and the page verifies theirs. */
-  async function readHierarchically(whole: View, own: Watch): Promise<Reading> {
-    const crops = await readCrops(surveyed, own);
-    const expected = crops.texts.map((text, at) => ({ text: cleaned(text), box: onPicture(surveyed[at].box) }));
+  /** HSD: the crops verify the analysis's text, and the page verifies theirs. */
+  async function readHierarchically(whole: View, own: Monitor): Promise<Reading> {
+    const crops = await readCrops(analysed, own);
+    const expected = crops.texts.map((text, at) => ({ text: cleaned(text), box: onPicture(analysed[at].box) }));
     const reading = await readWhole(whole, expected, own);
     return {
       ...reading,
@@ -111,7 +111,7 @@ export async function openPage(
   }
 
   /** The layout alone, and then the crop of each region. */
-  async function readForked(whole: View, own: Watch): Promise<Reading> {
+  async function readForked(whole: View, own: Monitor): Promise<Reading> {
     const time = stopwatch();
     const layout = await whole.ask({ prompt: PROMPTS.layout, maxTokens: MAX_TOKENS.page, isMostlyBoxes: true }, own);
     const regions = parseItems(layout.text).flatMap((item) =>
@@ -137,7 +137,7 @@ export async function openPage(
       if (options.decode === 'hierarchical' && speaker.takesDrafts) return readHierarchically(view, own);
       return readWhole(
         view,
-        surveyed.map((block) => ({ text: asWritten(block), box: onPicture(block.box) })),
+        analysed.map((block) => ({ text: asWritten(block), box: onPicture(block.box) })),
         own,
       );
     },

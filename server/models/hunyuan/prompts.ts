@@ -1,6 +1,6 @@
 // The model was trained on these words, and others read worse.
-import type { RegionKind } from '../../document/page';
-import type { Errand } from '../../document/task';
+import type { RegionKind } from '../../core/page';
+import type { ModelTask } from '../../api/task';
 
 export const REPETITION_PENALTY = 1.08;
 
@@ -25,19 +25,19 @@ export function cropPrompt(kind: RegionKind): string {
   return kind === 'table' || kind === 'formula' ? PROMPTS[kind] : PROMPTS.text;
 }
 
-export function errandPrompt(errand: Errand): string {
-  switch (errand.task) {
+export function taskPrompt(modelTask: ModelTask): string {
+  switch (modelTask.task) {
     case 'fields': {
-      const names = errand.names.map((name) => `'${name.replace(/['\\]/g, '\\$&')}'`);
+      const names = modelTask.names.map((name) => `'${name.replace(/['\\]/g, '\\$&')}'`);
       return `提取图片中的: [${names.join(',')}] 的字段内容，并按照 JSON 格式返回。`;
     }
     case 'translate': {
-      const language = LANGUAGES.find(([names]) => names.test(errand.language))?.[1] ?? errand.language;
+      const language = LANGUAGES.find(([names]) => names.test(modelTask.language))?.[1] ?? modelTask.language;
       return `按照阅读顺序，提取图中文字，公式用latex格式表示，表格用markdown格式表示，再将文字内容翻译为${language}。`;
     }
     case 'ask':
-      return errand.question;
+      return modelTask.question;
     default:
-      return PROMPTS[errand.task];
+      return PROMPTS[modelTask.task];
   }
 }

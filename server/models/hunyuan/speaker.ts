@@ -1,10 +1,10 @@
 // What the prompts and the parsers need of the model, whether it runs here or on a server.
 import type { Ending } from '../../decode/branch';
-import type { Block } from '../../document/block';
-import type { ReadOptions } from '../../document/options';
-import type { DecodeCounts } from '../../document/page';
-import type { Watch } from '../../document/progress';
-import type { Raster } from '../../document/raster';
+import type { Block } from '../../core/block';
+import type { ReadOptions } from '../../api/options';
+import type { DecodeCounts } from '../../core/page';
+import type { Monitor } from '../../api/progress';
+import type { Raster } from '../../image/raster';
 import type { Chat } from '../family';
 import type { OpenPage } from '../pageModel';
 import type { Expected } from './drafts';
@@ -29,7 +29,7 @@ export interface Answer extends DecodeCounts {
 /** Pictures that have been encoded and prefilled. */
 export interface View extends Pick<OpenPage, 'tiles' | 'seconds'> {
   /** `onText` gets the answer so far, now and then. The watch's steps count this answer's tokens. */
-  ask(question: Question, watch: Watch, onText?: (text: string, tokens: number) => void): Promise<Answer>;
+  ask(question: Question, monitor: Monitor, onText?: (text: string, tokens: number) => void): Promise<Answer>;
   close(): void;
 }
 
@@ -37,7 +37,7 @@ export interface Speaker {
   /** How many views may be open at once for one page. */
   maxViews: number;
   takesDrafts: boolean;
-  look(pictures: readonly Raster[], options: ReadOptions, watch: Watch): Promise<View>;
+  look(pictures: readonly Raster[], options: ReadOptions, monitor: Monitor): Promise<View>;
 }
 
 export function chatSpeaker(chat: Chat): Speaker {
@@ -49,10 +49,10 @@ export function chatSpeaker(chat: Chat): Speaker {
       Promise.resolve({
         tiles: 0,
         seconds: { vision: 0, prefill: 0 },
-        async ask({ prompt, maxTokens }, watch) {
+        async ask({ prompt, maxTokens }, monitor) {
           // Even an empty system turn leaves a token in the prompt, which the model expects.
           const request = { pictures, prompt, system: '', maxTokens, repetitionPenalty: REPETITION_PENALTY };
-          const { text, tokens, isTruncated } = await chat(request, watch);
+          const { text, tokens, isTruncated } = await chat(request, monitor);
           return { text, ending: isTruncated ? 'truncated' : 'complete', tokens, passes: 0, branches: 1, drafters: {} };
         },
         close() {},

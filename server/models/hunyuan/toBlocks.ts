@@ -1,15 +1,15 @@
-import { textOf, type Block } from '../../document/block';
-import { commonest, groupBy, sum } from '../../document/collections';
-import { boxAround, centreY, holdsCentreOf, scaleBox, widthOf, WHOLE_PAGE, type Box } from '../../document/geometry';
-import type { Guide } from '../../document/guide';
-import type { RegionKind } from '../../document/page';
-import { commonPlaces, essence } from '../../document/similarity';
+import { textOf, type Block } from '../../core/block';
+import { commonest, groupBy, sum } from '../../util/collections';
+import { boxAround, centreY, holdsCentreOf, scaleBox, widthOf, WHOLE_PAGE, type Box } from '../../core/geometry';
+import type { LayoutHints } from '../../core/layoutHints';
+import type { RegionKind } from '../../core/page';
+import { longestCommonSubsequence, lettersAndDigits } from '../../text/similarity';
 import { NO_PLACE } from '../flags';
 import { parseMarkdown, parseRegion, type Parsed } from '../markup/markdown';
 import type { PageInput } from '../pageModel';
 import type { Item } from './output';
 
-type Line = Guide['lines'][number];
+type Line = LayoutHints['lines'][number];
 
 /** No closed list of labels is known, and any other is text. */
 const KINDS: [labels: RegExp, kind: RegionKind][] = [
@@ -34,10 +34,10 @@ export function kindOf({ label, box }: Item): RegionKind {
 }
 
 /** Boxes are in the raster's pixels. Text that the model gave no box of its own gets that of its lines in the guide. */
-export function toBlocks(items: readonly Item[], { raster, guide }: PageInput): Block[] {
+export function toBlocks(items: readonly Item[], { raster, hints }: PageInput): Block[] {
   const inPixels = (box: Box): Box => scaleBox(box, raster.width, raster.height);
   const regions = items.map((item) => ({ box: item.box && inPixels(item.box), parts: partsOf(item) }));
-  const lines = guide.lines.filter((line) => line.length > 0);
+  const lines = hints.lines.filter((line) => line.length > 0);
   const isIn = (box: Box | undefined, line: Line): boolean => box !== undefined && holdsCentreOf(box, boxAround(line));
   const loose = boxesOf(
     regions.flatMap(({ box, parts }) => (box ? [] : parts)),
@@ -67,14 +67,14 @@ function partsOf(item: Item): Parsed[] {
 
 /** Gives each line to the part that has its text, or, where the lines are unread, by their lengths. */
 function boxesOf(parts: readonly Parsed[], lines: readonly Line[]): Map<Parsed | undefined, Box> {
-  const letters = parts.flatMap((part) => [...essence(textOf(part))].map((letter) => ({ letter, part })));
+  const letters = parts.flatMap((part) => [...lettersAndDigits(textOf(part))].map((letter) => ({ letter, part })));
   if (letters.length === 0) return new Map();
   const printed = lines.flatMap((line) =>
-    [...essence(line.map(({ text }) => text).join(''))].map((letter) => ({ letter, line })),
+    [...lettersAndDigits(line.map(({ text }) => text).join(''))].map((letter) => ({ letter, line })),
   );
   let ownerOf: (line: Line, at: number) => Parsed | undefined;
   if (printed.length > letters.length / 2) {
-    const pairs = commonPlaces(
+    const pairs = longestCommonSubsequence(
       letters.map(({ letter }) => letter),
       printed.map(({ letter }) => letter),
     );

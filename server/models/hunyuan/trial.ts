@@ -1,5 +1,5 @@
 // The built-in sample, on which two devices are compared and a machine is timed.
-import { stopwatch } from '../../stopwatch';
+import { stopwatch } from '../../util/stopwatch';
 import type { Trial } from '../device';
 import type { Timing } from '../family';
 import { SAMPLE_TEXT, samplePage } from '../sample';

@@ -5,10 +5,10 @@ import type { Addon } from '../../../kernels/native/addon';
 import { normRuns } from '../../../kernels/native/rows';
 import { MERGE, type Connector } from '../../../kernels/onnx/vit/spec';
 import type { Weights } from '../../../kernels/safetensors';
-import { HUNYUAN_MODEL } from '../../document/modelCards';
-import type { Watch } from '../../document/progress';
-import type { Raster } from '../../document/raster';
-import { oneAtATime } from '../../oneAtATime';
+import { HUNYUAN_MODEL } from '../../api/modelCards';
+import type { Monitor } from '../../api/progress';
+import type { Raster } from '../../image/raster';
+import { oneAtATime } from '../../util/oneAtATime';
 import { openCompiled } from '../compiled';
 import { fittedSize, type SizeLimits } from '../pictures';
 import { BICUBIC, resample } from '../resample';
@@ -40,7 +40,7 @@ export async function openVision(
   weights: Weights,
   architecture: Architecture,
   modelKey: string,
-  report: Watch['report'],
+  report: Monitor['report'],
 ): Promise<{ see: See; kernels: Kernels }> {
   const { tower: spec, limits, decoder } = architecture;
   const source = backend.vit(weights, spec, () => connectorOf(weights, architecture));

@@ -1,5 +1,5 @@
 import { parseFragment, type DefaultTreeAdapterTypes as Html } from 'parse5';
-import type { Cell } from '../../document/block';
+import type { Cell } from '../../core/block';
 import { plainText } from './inline';
 
 const MAX_SPAN = 100;

@@ -1,6 +1,6 @@
 // The inside of a model's paragraph or cell. Models escape little, so what is not surely markup stays text.
 import MarkdownIt, { type Token } from 'markdown-it';
-import { inlineMaths, joinWords, stripMarks } from '../../document/text';
+import { inlineMaths, joinWords, stripMarks } from '../../text/text';
 
 const DELIMITED = /\\\(([^]+?)\\\)|\$\$([^$]+)\$\$/y;
 /** Prices such as `$5 to $6` and `$ 5 or $ 6` are no maths. */

@@ -1,8 +1,8 @@
 // A model's Markdown, with HTML tables and LaTeX, as plain content. Nothing here throws.
 import type { Token } from 'markdown-it';
-import { textOf, type Content } from '../../document/block';
-import type { Flag, RegionKind } from '../../document/page';
-import { inlineMaths, joinWords, stripMarks } from '../../document/text';
+import { textOf, type Content } from '../../core/block';
+import type { Flag, RegionKind } from '../../core/page';
+import { inlineMaths, joinWords, stripMarks } from '../../text/text';
 import { fullGrid, parseHtmlTable, type HtmlTable } from './htmlTable';
 import { markdownIt, plainText, spellInline } from './inline';
 

@@ -1,5 +1,5 @@
 // What the model wrote for one crop, as plain content. Nothing here throws.
-import type { RegionKind } from '../../document/page';
+import type { RegionKind } from '../../core/page';
 import { plainText } from '../markup/inline';
 import { parseRegion, tableOf, type Parsed } from '../markup/markdown';
 import { parseOtsl } from '../otsl';

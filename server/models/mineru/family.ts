@@ -1,4 +1,4 @@
-import { stopwatch } from '../../stopwatch';
+import { stopwatch } from '../../util/stopwatch';
 import type { Trial } from '../device';
 import type { Family, Timing } from '../family';
 import { SAMPLE_BOX, samplePage } from '../sample';
@@ -14,13 +14,13 @@ export const MINERU_FAMILY: Family = {
     const reader: Reader = {
       vocabulary: network.vocabulary,
       addon: backend.addon,
-      prompt: (picture, task, watch) => openPrompt(network, picture, task, watch),
+      prompt: (picture, task, monitor) => openPrompt(network, picture, task, monitor),
     };
     return {
       backend,
       kernels: network.kernels,
       target: network.target,
-      open: (page, options, watch) => openPage(reader, page, options, watch),
+      open: (page, options, monitor) => openPage(reader, page, options, monitor),
       trial: () => trialOf(network),
     };
   },

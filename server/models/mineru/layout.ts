@@ -1,4 +1,4 @@
-import { areaOf } from '../../document/geometry';
+import { areaOf } from '../../core/geometry';
 import { boxOnGrid, CONTAINERS, placeRegions, type Labelled, type PageSize } from '../labels';
 import type { BoxRequest } from '../pageModel';
 

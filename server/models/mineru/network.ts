@@ -3,10 +3,10 @@ import { Checkpoint } from '../../../kernels/checkpoint';
 import type { Vit } from '../../../kernels/onnx/vit/vit';
 import { diffuse, type Diffused, type OnDiffusion } from '../../decode/diffusion';
 import { Engine, type Prefix } from '../../decode/engine';
-import { MINERU_MODEL } from '../../document/modelCards';
-import type { Watch } from '../../document/progress';
-import type { Raster } from '../../document/raster';
-import { stopwatch } from '../../stopwatch';
+import { MINERU_MODEL } from '../../api/modelCards';
+import type { Monitor } from '../../api/progress';
+import type { Raster } from '../../image/raster';
+import { stopwatch } from '../../util/stopwatch';
 import { checkpointKey, readConfig } from '../checkpoint';
 import { openCompiled } from '../compiled';
 import type { ModelKernels } from '../family';
@@ -43,7 +43,7 @@ export interface Prompt extends Pick<OpenPage, 'seconds'> {
   close(): void;
 }
 
-export async function openNetwork(backend: Backend, paths: ModelPaths, report: Watch['report']): Promise<Network> {
+export async function openNetwork(backend: Backend, paths: ModelPaths, report: Monitor['report']): Promise<Network> {
   const { tower: spec, decoder, shapes } = architectureOf(readConfig(paths, CONFIG));
   const weights = new Checkpoint(Object.values(paths).filter((path) => path.endsWith('.safetensors')));
   weights.check(shapes);
@@ -75,15 +75,15 @@ export function promptRows(
   ];
 }
 
-export async function openPrompt(network: Network, picture: Raster, task: Task, watch: Watch): Promise<Prompt> {
+export async function openPrompt(network: Network, picture: Raster, task: Task, monitor: Monitor): Promise<Prompt> {
   const visionTime = stopwatch();
   const features = await network.tower.encode(picture, (done) => {
-    watch.signal.throwIfAborted();
-    watch.report({ stage: 'vision', done, total: 1 });
+    monitor.signal.throwIfAborted();
+    monitor.report({ stage: 'vision', done, total: 1 });
   });
   const [vision, prefillTime] = [visionTime(), stopwatch()];
-  watch.report({ stage: 'prefill' });
-  const prefix = await network.engine.prefill(promptRows(network, features, task), watch.signal, { block: BLOCK });
+  monitor.report({ stage: 'prefill' });
+  const prefix = await network.engine.prefill(promptRows(network, features, task), monitor.signal, { block: BLOCK });
   return {
     seconds: { vision, prefill: prefillTime() },
     answer: (threshold, signal, onPass) =>

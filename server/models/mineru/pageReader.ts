@@ -1,12 +1,12 @@
 // Layout, then crops. A crop has a prompt of its own, and sees nothing else of the page.
 import type { Addon } from '../../../kernels/native/addon';
 import type { Diffused } from '../../decode/diffusion';
-import type { Block } from '../../document/block';
-import { sum } from '../../document/collections';
-import type { ReadOptions } from '../../document/options';
-import type { Watch } from '../../document/progress';
-import type { Raster } from '../../document/raster';
-import { stopwatch } from '../../stopwatch';
+import type { Block } from '../../core/block';
+import { sum } from '../../util/collections';
+import type { ReadOptions } from '../../api/options';
+import type { Monitor } from '../../api/progress';
+import type { Raster } from '../../image/raster';
+import { stopwatch } from '../../util/stopwatch';
 import { ENDING_FLAGS } from '../flags';
 import type { OpenPage, PageInput, Reading } from '../pageModel';
 import { unsureOf } from '../unsure';
@@ -22,29 +22,29 @@ const CROPS_AT_ONCE = 3;
 export interface Reader {
   vocabulary: Vocabulary;
   addon?: Addon;
-  prompt(picture: Raster, task: Task, watch: Watch): Promise<Prompt>;
+  prompt(picture: Raster, task: Task, monitor: Monitor): Promise<Prompt>;
 }
 
 export async function openPage(
   reader: Reader,
   { raster, only }: PageInput,
   options: ReadOptions,
-  opening: Watch,
+  opening: Monitor,
 ): Promise<OpenPage> {
   const threshold = options.decode === 'serial' ? 1 : options.diffusionThreshold;
-  const promptLayout = (watch: Watch): Promise<Prompt> =>
-    reader.prompt(layoutPicture(raster, reader.addon), 'layout', watch);
+  const promptLayout = (monitor: Monitor): Promise<Prompt> =>
+    reader.prompt(layoutPicture(raster, reader.addon), 'layout', monitor);
   let unread = only ? undefined : await promptLayout(opening);
   return {
     tiles: unread ? 1 : 0,
     seconds: unread?.seconds ?? { vision: 0, prefill: 0 },
-    async read(watch) {
-      const [reading, prompt] = [new PageReading(reader, raster, threshold, watch), unread];
+    async read(monitor) {
+      const [reading, prompt] = [new PageReading(reader, raster, threshold, monitor), unread];
       unread = undefined;
-      return reading.ofPage(prompt ?? (await promptLayout(watch)));
+      return reading.ofPage(prompt ?? (await promptLayout(monitor)));
     },
-    readBoxes: (boxes, watch) =>
-      new PageReading(reader, raster, threshold, watch).ofRegions(boxes.map((request) => ({ ...request, turns: 0 }))),
+    readBoxes: (boxes, monitor) =>
+      new PageReading(reader, raster, threshold, monitor).ofRegions(boxes.map((request) => ({ ...request, turns: 0 }))),
     close: () => unread?.close(),
   };
 }
@@ -54,18 +54,18 @@ class PageReading {
   readonly #reader: Reader;
   readonly #raster: Raster;
   readonly #threshold: number;
-  readonly #watch: Watch;
+  readonly #monitor: Monitor;
   readonly #time = stopwatch();
   /** In the order of their regions, after the layout's. A figure leaves a hole. */
   readonly #answers: Diffused[] = [];
   #passes = 0;
   #lastPass: object | undefined;
 
-  constructor(reader: Reader, raster: Raster, threshold: number, watch: Watch) {
+  constructor(reader: Reader, raster: Raster, threshold: number, monitor: Monitor) {
     this.#reader = reader;
     this.#raster = raster;
     this.#threshold = threshold;
-    this.#watch = watch;
+    this.#monitor = monitor;
   }
 
   async ofPage(layout: Prompt): Promise<Reading> {
@@ -114,9 +114,9 @@ class PageReading {
     const [{ vocabulary, addon }, { kind, box }] = [this.#reader, region];
     const task = kind === 'table' || kind === 'formula' ? kind : 'text';
     // To the user, a crop's encoding is part of the reading.
-    const watch = { signal: this.#watch.signal, report: () => this.#report() };
+    const monitor = { signal: this.#monitor.signal, report: () => this.#report() };
     const answer = await this.#answer(
-      await this.#reader.prompt(cropPicture(this.#raster, region, addon), task, watch),
+      await this.#reader.prompt(cropPicture(this.#raster, region, addon), task, monitor),
       place,
     );
     const content = parseContent(kind, spellOut(vocabulary, answer.tokens));
@@ -128,7 +128,7 @@ class PageReading {
   #answer(prompt: Prompt, place: number, onBlock?: (sofar: Diffused) => void): Promise<Required<Diffused>> {
     let length = 0;
     return prompt
-      .answer(this.#threshold, this.#watch.signal, (sofar, pass) => {
+      .answer(this.#threshold, this.#monitor.signal, (sofar, pass) => {
         if (pass !== this.#lastPass) this.#passes++;
         this.#lastPass = pass;
         this.#answers[place] = sofar;
@@ -140,7 +140,7 @@ class PageReading {
   }
 
   #report(finished?: Block[]): void {
-    this.#watch.report({ stage: 'decode', done: this.#tokens, finished });
+    this.#monitor.report({ stage: 'decode', done: this.#tokens, finished });
   }
 }
 

@@ -1,9 +1,9 @@
 // The pixels that the tower gets, as in the published two-step script.
 import type { Addon } from '../../../kernels/native/addon';
 import { MERGE } from '../../../kernels/onnx/vit/spec';
-import type { Matrix } from '../../document/geometry';
-import { CHANNELS, WHITE, type Raster } from '../../document/raster';
-import { warp } from '../../document/warp';
+import type { Matrix } from '../../core/geometry';
+import { CHANNELS, WHITE, type Raster } from '../../image/raster';
+import { warp } from '../../image/warp';
 import { cutOut, fittedSize, roundToEven } from '../pictures';
 import { BICUBIC, resample } from '../resample';
 import { PATCH } from './architecture';

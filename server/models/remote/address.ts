@@ -1,5 +1,5 @@
-import { Failure } from '../../document/failure';
-import type { ModelOptions } from '../../document/options';
+import { Failure } from '../../api/failure';
+import type { ModelOptions } from '../../api/options';
 
 /** The root of a server's API, with its last slash. The user may give the host alone, the root, or the chat endpoint. */
 export function apiRoot({ server, hub }: Pick<ModelOptions, 'server' | 'hub'>): URL {

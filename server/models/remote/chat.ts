@@ -1,9 +1,9 @@
 // OpenAI's chat completions, as vLLM and llama-server take them. docs/server.md lists each field.
 import { createParser } from 'eventsource-parser';
 import * as z from 'zod/mini';
-import { Failure } from '../../document/failure';
-import type { Watch } from '../../document/progress';
-import type { Raster } from '../../document/raster';
+import { Failure } from '../../api/failure';
+import type { Monitor } from '../../api/progress';
+import type { Raster } from '../../image/raster';
 import type { Chat, ChatReply, ChatRequest } from '../family';
 import { reasonIn, type Connection } from './connection';
 
@@ -28,9 +28,9 @@ export async function openChat(
   connection: Connection,
   name: string,
   toPng: (picture: Raster) => Promise<Uint8Array>,
-  watch: Watch,
+  monitor: Monitor,
 ): Promise<Chat> {
-  const served = await connection.ask('models', undefined, (body) => namesIn(body.text(), connection.host), watch);
+  const served = await connection.ask('models', undefined, (body) => namesIn(body.text(), connection.host), monitor);
   const stem = name.slice(name.indexOf('/') + 1).toLowerCase();
   const model =
     served.length === 1

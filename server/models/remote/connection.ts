@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { request, type Dispatcher } from 'undici';
-import { causeOf, errorCode, Failure, hasCode } from '../../document/failure';
-import type { ModelOptions } from '../../document/options';
-import type { Watch } from '../../document/progress';
+import { causeOf, errorCode, Failure, hasCode } from '../../api/failure';
+import type { ModelOptions } from '../../api/options';
+import type { Monitor } from '../../api/progress';
 import { hubDispatcher } from '../store/connection';
 import { apiRoot } from './address';
 
@@ -63,7 +63,7 @@ export class Connection {
     path: string,
     body: object | undefined,
     read: (bytes: Dispatcher.ResponseData['body'], isLastTry: boolean) => Promise<T>,
-    { signal, report }: Watch,
+    { signal, report }: Monitor,
   ): Promise<T> {
     const { silence, firstPause, longestPause } = this.#patience;
     for (let tries = 1, silences = 0; ; tries++) {

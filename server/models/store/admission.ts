@@ -1,10 +1,10 @@
 // What must hold before a page model is downloaded.
 import { existsSync } from 'node:fs';
 import { totalmem } from 'node:os';
-import { Failure } from '../../document/failure';
-import { gigabytes, licenceRefusal, memoryOf, type ModelCard } from '../../document/modelCards';
-import type { ModelOptions } from '../../document/options';
-import { writeAtomically } from '../../files';
+import { Failure } from '../../api/failure';
+import { gigabytes, licenceRefusal, memoryOf, type ModelCard } from '../../api/modelCards';
+import type { ModelOptions } from '../../api/options';
+import { writeAtomically } from '../../util/files';
 import { folderName, inHome } from './home';
 
 export function acceptancePath(name: string): string {

@@ -1,8 +1,8 @@
 // What Pagefork has worked out and can work out again. Downloads are not caches.
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sum } from '../../document/collections';
-import { unlessMissing } from '../../files';
+import { sum } from '../../util/collections';
+import { unlessMissing } from '../../util/files';
 import { inHome } from './home';
 
 /** In bytes. That of the tiles is for each model. */

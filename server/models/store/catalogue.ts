@@ -1,4 +1,4 @@
-import { DEFAULT_MODEL } from '../../document/options';
+import { DEFAULT_MODEL } from '../../api/options';
 
 /** `gitBlob` is Git's own hash, which is all that the hub gives for a small file. */
 export type ModelFile = { name: string; bytes: number } & ({ sha256: string } | { gitBlob: string });

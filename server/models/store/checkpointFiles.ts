@@ -1,8 +1,8 @@
 // Which files make up a checkpoint whose list of files is not pinned.
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Failure } from '../../document/failure';
-import { unlessMissing } from '../../files';
+import { Failure } from '../../api/failure';
+import { unlessMissing } from '../../util/files';
 import type { ModelPaths } from './catalogue';
 
 const DRAFTER_FOLDER = 'dflash';

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import tls from 'node:tls';
 import { EnvHttpProxyAgent, type Dispatcher } from 'undici';
-import { causeOf, Failure } from '../../document/failure';
-import type { HubOptions } from '../../document/options';
+import { causeOf, Failure } from '../../api/failure';
+import type { HubOptions } from '../../api/options';
 
 const CERTIFICATE_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE'];
 const LINUX_BUNDLES = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt'];

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, stat, utimes } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { readSealed, replace, TEMPORARY_PREFIX, temporaryPath, writeSealed } from '../../files';
+import { readWithChecksum, replace, TEMPORARY_PREFIX, temporaryPath, writeWithChecksum } from '../../util/files';
 import { byLastUse, bytesIn, CACHE_LIMITS } from './caches';
 import type { ModelFile } from './catalogue';
 import { folderName, inHome } from './home';
@@ -57,11 +57,11 @@ async function writeManifest(folder: string): Promise<void> {
     const stats = await stat(join(folder, name));
     if (stats.isFile()) files.push({ name, bytes: stats.size, sha256: await hashOf(join(folder, name)) });
   }
-  await writeSealed(join(folder, MANIFEST), Buffer.from(JSON.stringify(files)));
+  await writeWithChecksum(join(folder, MANIFEST), Buffer.from(JSON.stringify(files)));
 }
 
 async function isAsBuilt(folder: string): Promise<boolean> {
-  const manifest = await readSealed(join(folder, MANIFEST));
+  const manifest = await readWithChecksum(join(folder, MANIFEST));
   if (!manifest) return false;
   const files = JSON.parse(manifest.toString()) as ModelFile[];
   return (await Promise.all(files.map((file) => isIntact(join(folder, file.name), file)))).every(Boolean);

@@ -1,7 +1,7 @@
 import { fetch } from 'undici';
 import * as z from 'zod/mini';
-import { Failure } from '../../document/failure';
-import type { HubOptions } from '../../document/options';
+import { Failure } from '../../api/failure';
+import type { HubOptions } from '../../api/options';
 import type { ModelEntry, ModelFile } from './catalogue';
 import { isUsedFile, lackOf } from './checkpointFiles';
 import { hubDispatcher, hubEndpoint, hubHeaders } from './connection';

@@ -1,15 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { causeOf, Failure } from '../../document/failure';
-import {
-  cardNamed,
-  HPD_MODEL,
-  HUNYUAN_MODEL,
-  MINERU_MODEL,
-  MODEL_CARDS,
-  type ModelCard,
-} from '../../document/modelCards';
-import { DEFAULT_MODEL } from '../../document/options';
+import { causeOf, Failure } from '../../api/failure';
+import { cardNamed, HPD_MODEL, HUNYUAN_MODEL, MINERU_MODEL, MODEL_CARDS, type ModelCard } from '../../api/modelCards';
+import { DEFAULT_MODEL } from '../../api/options';
 
 type Config = Record<string, unknown>;
 

@@ -1,8 +1,8 @@
 // The files of a model whose hashes are not in the catalogue. The hub lists them once, and that list is kept.
 import { readFile } from 'node:fs/promises';
-import { HUNYUAN_MODEL, type ModelCard } from '../../document/modelCards';
-import type { HubOptions } from '../../document/options';
-import { writeAtomically } from '../../files';
+import { HUNYUAN_MODEL, type ModelCard } from '../../api/modelCards';
+import type { HubOptions } from '../../api/options';
+import { writeAtomically } from '../../util/files';
 import { CATALOGUE, type ModelEntry } from './catalogue';
 import { folderName, inHome } from './home';
 

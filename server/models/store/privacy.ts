@@ -1,8 +1,8 @@
 // The caches tell what was read on this machine, so only their owner may look into them.
 import { chmod, mkdir, readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { unlessMissing } from '../../files';
-import { PRIVATE_MODES } from '../../permissions';
+import { unlessMissing } from '../../util/files';
+import { PRIVATE_MODES } from '../../util/permissions';
 import { CACHES } from './caches';
 import { inHome } from './home';
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '../../files';
+import { sha256 } from '../../util/files';
 
 const KEY_DIGITS = 8;
 

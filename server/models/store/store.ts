@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { Failure } from '../../document/failure';
-import { cardNamed, MODEL_CARDS } from '../../document/modelCards';
-import type { HubOptions, ModelOptions } from '../../document/options';
-import type { Watch } from '../../document/progress';
+import { Failure } from '../../api/failure';
+import { cardNamed, MODEL_CARDS } from '../../api/modelCards';
+import type { HubOptions, ModelOptions } from '../../api/options';
+import type { Monitor } from '../../api/progress';
 import { acceptancePath, admit } from './admission';
 import { CATALOGUE, GRANITE, totalBytes, type ModelEntry, type ModelPaths } from './catalogue';
 import { filesInFolder } from './checkpointFiles';
@@ -19,7 +19,7 @@ import { isIntact } from './verify';
 export async function obtainModel(
   model: string,
   hub: HubOptions,
-  watch: Watch,
+  monitor: Monitor,
   precision: ModelOptions['precision'] = 'auto',
 ): Promise<ModelPaths> {
   const card = cardOf(model);
@@ -29,7 +29,7 @@ export async function obtainModel(
   if (found) return found;
   await refuseOffline(entry, hub);
   admit(card, precision);
-  return pullModel(entry.files.length > 0 ? entry : await fetchEntry(entry, hub, watch.signal), hub, watch);
+  return pullModel(entry.files.length > 0 ? entry : await fetchEntry(entry, hub, monitor.signal), hub, monitor);
 }
 
 export async function entryNamed(model: string): Promise<ModelEntry> {
@@ -58,7 +58,7 @@ export async function findFiles(entry: ModelEntry): Promise<ModelPaths> {
   return paths;
 }
 
-export async function pullModel(entry: ModelEntry, hub: HubOptions, watch: Watch): Promise<ModelPaths> {
+export async function pullModel(entry: ModelEntry, hub: HubOptions, monitor: Monitor): Promise<ModelPaths> {
   const found = await findWhole(entry);
   if (found) return found;
   await refuseOffline(entry, hub);
@@ -69,7 +69,7 @@ export async function pullModel(entry: ModelEntry, hub: HubOptions, watch: Watch
   const base = `${hubEndpoint(hub)}/${entry.name}/resolve/${entry.revision}`;
   const folder = storeFolder(entry);
 
-  return withLock(folder, watch, async (signal) => {
+  return withLock(folder, monitor, async (signal) => {
     // The process that held the lock may have fetched them.
     const paths = await findFiles(entry);
     const missing = entry.files.filter(({ name }) => !(name in paths));
@@ -78,7 +78,7 @@ export async function pullModel(entry: ModelEntry, hub: HubOptions, watch: Watch
       for (const [index, file] of missing.entries()) {
         const before = totalBytes(missing.slice(0, index));
         const onBytes = (bytes: number): void =>
-          watch.report({ stage: 'download', done: before + bytes, total: totalBytes(missing) });
+          monitor.report({ stage: 'download', done: before + bytes, total: totalBytes(missing) });
         paths[file.name] = join(folder, file.name);
         await download({ url: `${base}/${file.name}`, file, path: paths[file.name], dispatcher, signal, onBytes });
       }
@@ -101,7 +101,7 @@ async function refuseOffline(entry: ModelEntry, hub: HubOptions): Promise<void> 
 }
 
 /** Removes the download and all that was made from it. Returns whether there was anything. */
-export async function removeModel(entry: ModelEntry, watch: Watch): Promise<boolean> {
+export async function removeModel(entry: ModelEntry, monitor: Monitor): Promise<boolean> {
   const folders = [
     storeFolder(entry),
     manifestPath(entry.name),
@@ -110,7 +110,7 @@ export async function removeModel(entry: ModelEntry, watch: Watch): Promise<bool
     inHome('tiles', folderName(entry.name)),
   ];
   if (!folders.some((folder) => existsSync(folder))) return false;
-  await withLock(storeFolder(entry), watch, () =>
+  await withLock(storeFolder(entry), monitor, () =>
     Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true }))),
   );
   return true;

@@ -1,6 +1,6 @@
 import { readdir, rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readSealed, sha256, writeSealed } from '../../files';
+import { readWithChecksum, sha256, writeWithChecksum } from '../../util/files';
 import { byLastUse, CACHE_LIMITS } from './caches';
 import { folderName, inHome } from './home';
 import { writePrivately } from './privacy';
@@ -52,10 +52,10 @@ export class TileCache {
 
 /** Undefined where the file is missing or damaged. */
 export async function readFloats(path: string): Promise<Float32Array | undefined> {
-  const bytes = await readSealed(path);
+  const bytes = await readWithChecksum(path);
   return bytes && new Float32Array(Uint8Array.from(bytes).buffer);
 }
 
 export function writeFloats(path: string, floats: Float32Array): Promise<void> {
-  return writePrivately(writeSealed, path, new Uint8Array(floats.buffer, floats.byteOffset, floats.byteLength));
+  return writePrivately(writeWithChecksum, path, new Uint8Array(floats.buffer, floats.byteOffset, floats.byteLength));
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { realpath, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { sha256, unlessMissing, writeAtomically } from '../../files';
+import { sha256, unlessMissing, writeAtomically } from '../../util/files';
 import { byLastUse } from './caches';
 import type { ModelFile } from './catalogue';
 import { inHome } from './home';

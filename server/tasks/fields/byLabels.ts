@@ -1,8 +1,8 @@
 // Fields without a model: each label is found, and then the value beside or under it.
-import { minBy } from '../../document/collections';
-import { labelsOf } from '../../document/fieldNames';
-import { essence } from '../../document/similarity';
-import type { Field, TaskFlag } from '../../document/taskResult';
+import { minBy } from '../../util/collections';
+import { labelsOf } from '../../api/fieldNames';
+import { lettersAndDigits } from '../../text/similarity';
+import type { Field, TaskFlag } from '../../api/taskResult';
 import { listed } from '../listed';
 import { hasUnreadText, placeOf, type PageText } from '../pageText';
 import { doubtsAbout, readerOf, spell } from '../phrase';
@@ -81,7 +81,7 @@ export class FieldFinder {
     const isRival = (other: Candidate): boolean =>
       best.role && other.role === best.role
         ? !areSame(other.field.value, best.field.value)
-        : costOf(other) === costOf(best) && essence(other.field.value) !== essence(best.field.value);
+        : costOf(other) === costOf(best) && lettersAndDigits(other.field.value) !== lettersAndDigits(best.field.value);
     const rivals = candidates.filter(isRival).map(({ field }) => field.value);
     const flags = rivals.length > 0 ? [ambiguous(`The label comes again, with ${listed(rivals)}.`)] : [];
     return { ...best.field, flags: [...best.field.flags, ...flags] };
@@ -106,7 +106,9 @@ function isAmbiguous({ flags }: Pick<Field, 'flags'>): boolean {
 
 /** One amount may be printed once with its currency and once without. */
 function areSame(a: string, b: string): boolean {
-  return AMOUNT.test(a) && AMOUNT.test(b) ? hundredthsOf(a) === hundredthsOf(b) : essence(a) === essence(b);
+  return AMOUNT.test(a) && AMOUNT.test(b)
+    ? hundredthsOf(a) === hundredthsOf(b)
+    : lettersAndDigits(a) === lettersAndDigits(b);
 }
 
 /** `isWhole` says that the value is shown to be the whole bill's, so that it goes before those of closer labels. */
@@ -131,7 +133,7 @@ function valueAt(form: Form, entry: Entry, printed: string, fit: Fit): Value | u
     return undefined;
   // "Issued" and "Dated" also lead a place or a name.
   if (meaningOf(printed) === 'issueDate' && fit === 'alike' && !/\d/.test(value)) return undefined;
-  if (essence(value) === '' && !/[☐☑☒✓✔]/.test(value)) return undefined;
+  if (lettersAndDigits(value) === '' && !/[☐☑☒✓✔]/.test(value)) return undefined;
   const slip: TaskFlag[] = fit === 'slipped' ? [{ code: 'uncertain', message: `The label reads "${printed}".` }] : [];
   return { ...found, flags: [...found.flags, ...slip] };
 }

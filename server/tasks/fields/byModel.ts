@@ -1,7 +1,7 @@
 // Fields from a model, each looked up among the page's words.
-import { disagreement } from '../../check/flags';
-import { labelsOf } from '../../document/fieldNames';
-import type { Field } from '../../document/taskResult';
+import { disagreement } from '../../verify/flags';
+import { labelsOf } from '../../api/fieldNames';
+import type { Field } from '../../api/taskResult';
 import { listed } from '../listed';
 import { notPrinted, placeOf, printedOn, toTaskFlag } from '../pageText';
 import { readerOf, spell } from '../phrase';

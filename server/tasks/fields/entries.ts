@@ -1,14 +1,14 @@
 // Cuts a page's lines into labels and what follows them.
-import { runsOf } from '../../document/collections';
-import { boxAround, overlapX, type Box } from '../../document/geometry';
-import type { Line } from '../../document/lines';
-import { UNSPACED } from '../../document/text';
+import { runsOf } from '../../util/collections';
+import { boxAround, overlapX, type Box } from '../../core/geometry';
+import type { Line } from '../../core/lines';
+import { UNSPACED } from '../../text/text';
 import { phraseOf, spell, type Phrase } from '../phrase';
 import type { Lexicon } from './labels';
 
 const COLON = /^[:：]$/;
 // The dots that lead to an amount, the rule that a form is filled in on, and the marks between the parts of a line.
-// The line reader may keep only the end of a leader, or take a cell's edge for a bar.
+// The OCR engine may keep only the end of a leader, or take a cell's edge for a bar.
 const PARTING = /[.·…_](?: ?[.·…_]){2,}|^…+|^\.\.(?!\/)|^\.(?= )|(?<=^| )[|•·](?= |$)|(?<=\d)\|$/g;
 const MONTH = /^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\p{L}*\.? \d/iu;
 const MONEY = /^(\p{Sc}|[A-Z]{3}) \S*\d/u;

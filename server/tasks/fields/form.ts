@@ -1,10 +1,10 @@
 // A page as a form: which entry is beside or under which. Lengths are in font sizes.
-import { minBy, shareOf } from '../../document/collections';
-import { centreX, centreY, holdsCentreOf, overlapX, overlapY, union, type Box } from '../../document/geometry';
-import { lineOf, type Line } from '../../document/lines';
-import { toFragments } from '../../survey/layout/rows';
-import { bodyOf, isBold, type Body } from '../../survey/layout/style';
-import { rulingOf, type Ruling } from '../../survey/tables/ruling';
+import { minBy, shareOf } from '../../util/collections';
+import { centreX, centreY, holdsCentreOf, overlapX, overlapY, union, type Box } from '../../core/geometry';
+import { lineOf, type Line } from '../../core/lines';
+import { toFragments } from '../../layout/rows';
+import { bodyOf, isBold, type Body } from '../../layout/style';
+import { rulingOf, type Ruling } from '../../layout/tables/ruling';
 import type { PageText } from '../pageText';
 import { spell, wordsIn, type Phrase } from '../phrase';
 import { entriesOf, type Entry } from './entries';
@@ -32,11 +32,11 @@ export class Form {
   readonly #fills: readonly Box[];
   readonly #body: Body;
 
-  constructor({ lines, survey: { scene } }: PageText, lexicon: Lexicon) {
+  constructor({ lines, analysis: { primitives } }: PageText, lexicon: Lexicon) {
     const level = lines.filter(({ angle }) => angle === undefined).flatMap(withoutStruckWords);
     this.#body = bodyOf(level);
-    this.#ruling = rulingOf(scene, this.#body.size);
-    this.#fills = scene.fills;
+    this.#ruling = rulingOf(primitives, this.#body.size);
+    this.#fills = primitives.fills;
     this.entries = entriesOf(toFragments(level, this.#ruling.down), lexicon);
     for (const entry of [...this.entries]) this.#joinWrapped(entry, lexicon);
   }

@@ -1,5 +1,5 @@
 // When a printed label means the name of a field.
-import { commonPlaces } from '../../document/similarity';
+import { longestCommonSubsequence } from '../../text/similarity';
 
 const ABBREVIATIONS = new Map(
   Object.entries({
@@ -121,7 +121,7 @@ function digitsOf(label: string): string {
 function isSlipOf(wanted: string, key: string): boolean {
   const allowed = Math.min(MAX_SLIPS, Math.floor(wanted.length / LETTERS_A_SLIP));
   if (Math.abs(wanted.length - key.length) > allowed) return false;
-  return Math.max(wanted.length, key.length) - commonPlaces(wanted, key).length <= allowed;
+  return Math.max(wanted.length, key.length) - longestCommonSubsequence(wanted, key).length <= allowed;
 }
 
 /** The labels to look out for: common ones, and those that were asked for. */

@@ -1,5 +1,5 @@
 // A bill prints several sums, and the one that is labelled "Total" may be a subtotal, or what is left after a payment.
-import { boxAround, centreY, heightOf, overlapX, overlapY, type Box } from '../../document/geometry';
+import { boxAround, centreY, heightOf, overlapX, overlapY, type Box } from '../../core/geometry';
 import { spell, type Phrase } from '../phrase';
 import type { Entry } from './entries';
 import { hasDigit, isLabel, lettersOf, type Form } from './form';

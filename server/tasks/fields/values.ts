@@ -1,7 +1,7 @@
 // Which text is a label's value. Lengths are in font sizes.
-import { minBy } from '../../document/collections';
-import { boxAround, centreY, overlapY, widthOf } from '../../document/geometry';
-import type { TaskFlag } from '../../document/taskResult';
+import { minBy } from '../../util/collections';
+import { boxAround, centreY, overlapY, widthOf } from '../../core/geometry';
+import type { TaskFlag } from '../../api/taskResult';
 import { listed } from '../listed';
 import { spell, type Phrase } from '../phrase';
 import type { Entry } from './entries';

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { denseLogits } from '../../../kernels/pass';
-import { isTrusted } from '../../../server/check/check';
+import { isTrusted } from '../../../server/verify/check';
 import { Engine } from '../../../server/decode/engine';
-import { guideOf } from '../../../server/document/guide';
-import { DEFAULT_OPTIONS } from '../../../server/document/options';
+import { layoutHintsOf } from '../../../server/core/layoutHints';
+import { DEFAULT_OPTIONS } from '../../../server/api/options';
 import { ELEMENTS, LISTS } from '../../../server/models/granite/elements';
 import { forkingPays } from '../../../server/models/granite/forkedReading';
 import { pageReader } from '../../../server/models/granite/pageReader';
-import { lineAt, surveyWith } from '../../support/survey';
+import { lineAt, analyseWith } from '../../support/analysis';
 import { noise } from '../../support/tinyModel';
 
 const TAGS = [...ELEMENTS.keys(), ...LISTS, 'doctag']
@@ -66,7 +66,7 @@ function scripted(layout, ...readings) {
 }
 
 const ROW = 'Ten equal rows are printed';
-const survey = surveyWith([100, 200, 300].map((top) => lineAt(100, 2 * top, ROW)));
+const analysis = analyseWith([100, 200, 300].map((top) => lineAt(100, 2 * top, ROW)));
 const at = (top) => `<loc_50><loc_${top}><loc_200><loc_${top + 10}>`;
 const LAYOUT = `<doctag><title>${at(100)}##</title>\n<otsl>${at(200)}##<caption>${at(300)}##</caption></otsl>\n</doctag>`;
 const CHILDREN = [
@@ -75,16 +75,16 @@ const CHILDREN = [
   `<caption>${at(300)}below</caption>`,
 ].map((child) => `<doctag>${child}`);
 
-async function read(engine, guide = guideOf(survey)) {
+async function read(engine, hints = layoutHintsOf(analysis)) {
   const shown = [];
-  const watch = { signal: new AbortController().signal, report: ({ finished }) => finished && shown.push(finished) };
+  const monitor = { signal: new AbortController().signal, report: ({ finished }) => finished && shown.push(finished) };
   const options = { ...DEFAULT_OPTIONS, decode: 'forked', drafters: ['grammar'] };
   return {
     ...(await pageReader(
       { vocabulary, forkTokens: FORKS },
-      { prefix: await engine.prefill([]), guide, extent: [1000, 1000] },
+      { prefix: await engine.prefill([]), hints, extent: [1000, 1000] },
       options,
-    ).read(watch)),
+    ).read(monitor)),
     shown,
   };
 }
@@ -114,7 +114,7 @@ test('each box is reported before its text', async () => {
 test('trusted prose gets no child, and a table does', async () => {
   const { blocks, branches } = await read(
     scripted(LAYOUT, CHILDREN[1]),
-    guideOf(survey, (word) => isTrusted({ ...word, witness: 'text-layer' })),
+    layoutHintsOf(analysis, (word) => isTrusted({ ...word, source: 'text-layer' })),
   );
   expect(blocks).toMatchObject([{ text: ROW, flags: [] }, { rows: [[{ text: 'one' }]] }, { text: ROW, flags: [] }]);
   expect(branches).toBe(2);
@@ -147,10 +147,10 @@ describe('children that read the same text are read again, after the text before
 });
 
 test('auto forks, but not a table that has a draft', () => {
-  const guide = guideOf(survey);
-  const table = { ...guide, blocks: [{ kind: 'table', box: [0, 0, 1000, 500] }] };
-  const unread = { ...table, lines: guide.lines.map((words) => words.map((word) => ({ ...word, text: '' }))) };
-  expect([guide, table, unread].map(forkingPays)).toEqual([true, false, true]);
+  const hints = layoutHintsOf(analysis);
+  const table = { ...hints, blocks: [{ kind: 'table', box: [0, 0, 1000, 500] }] };
+  const unread = { ...table, lines: hints.lines.map((words) => words.map((word) => ({ ...word, text: '' }))) };
+  expect([hints, table, unread].map(forkingPays)).toEqual([true, false, true]);
 });
 
 test('whatever the model wants, the layout is well formed', () =>
@@ -163,7 +163,7 @@ test('whatever the model wants, the layout is well formed', () =>
         return noise(`${seed} ${seen.length}`, PIECES.length);
       });
       const options = { ...DEFAULT_OPTIONS, decode: 'forked', drafters: [] };
-      const page = { prefix: await engine.prefill([]), guide: guideOf(survey), extent: [1000, 1000] };
+      const page = { prefix: await engine.prefill([]), hints: layoutHintsOf(analysis), extent: [1000, 1000] };
       await pageReader({ vocabulary, forkTokens: FORKS }, page, options).read({
         signal: new AbortController().signal,
         report() {},

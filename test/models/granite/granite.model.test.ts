@@ -4,10 +4,10 @@ import { backendOn } from '../../../bench/backendOn';
 import { shippedGranite } from '../../../bench/inProcess';
 import { corrupted } from '../../../bench/pages/corrupt';
 import { KvCache } from '../../../server/decode/kvCache';
-import { scaleBox } from '../../../server/document/geometry';
-import { guideOf } from '../../../server/document/guide';
-import { DEFAULT_OPTIONS } from '../../../server/document/options';
-import { similarity } from '../../../server/document/similarity';
+import { scaleBox } from '../../../server/core/geometry';
+import { layoutHintsOf } from '../../../server/core/layoutHints';
+import { DEFAULT_OPTIONS } from '../../../server/api/options';
+import { similarity } from '../../../server/text/similarity';
 import { openSource } from '../../../server/input/openSource';
 import { pageReader } from '../../../server/models/granite/pageReader';
 import { promptRows, promptTokens } from '../../../server/models/granite/prompt';
@@ -15,7 +15,7 @@ import { cutTiles, LONGEST_SIDE } from '../../../server/models/granite/tiles';
 import { spellOut } from '../../../server/models/vocabulary';
 import references from '../../fixtures/reference.json';
 import { sample } from '../../support/files';
-import { surveyOf } from '../../support/survey';
+import { analysisOf } from '../../support/analysis';
 import { watching } from '../../support/watch';
 
 async function render(name) {
@@ -33,12 +33,16 @@ async function openSample(name, precision, { knownFeatures = [], ownTiles = Infi
   return { target, decoder, vocabulary, tiling, features, prompt: promptRows(vocabulary, tiling, features, target) };
 }
 
-async function readerOf(name, decoder, prefix, options = {}, spoil = (guide) => guide) {
-  const survey = await surveyOf(readFileSync(sample(`${name}.pdf`)));
-  const extent = [survey.scene.width, survey.scene.height];
+async function readerOf(name, decoder, prefix, options = {}, spoil = (hints) => hints) {
+  const analysis = await analysisOf(readFileSync(sample(`${name}.pdf`)));
+  const extent = [analysis.primitives.width, analysis.primitives.height];
   return {
     extent,
-    ...pageReader(decoder, { prefix, guide: spoil(guideOf(survey)), extent }, { ...DEFAULT_OPTIONS, ...options }),
+    ...pageReader(
+      decoder,
+      { prefix, hints: spoil(layoutHintsOf(analysis)), extent },
+      { ...DEFAULT_OPTIONS, ...options },
+    ),
   };
 }
 
@@ -104,7 +108,7 @@ describe('where a row does not depend on its pass', () => {
     expect(blind.raw).toBe(serial.raw);
     expect(blind.drafters.dflash.accepted).toBeGreaterThan(0.1 * serial.tokens);
 
-    const spoilt = await read('speculative', (guide) => corrupted(guide, 0.1));
+    const spoilt = await read('speculative', (hints) => corrupted(hints, 0.1));
     expect([spoilt.raw, spoilt.passes > speculative.passes]).toEqual([serial.raw, true]);
     const hierarchical = await read('hierarchical');
     expect([hierarchical.raw, hierarchical.branches > 10]).toEqual([serial.raw, true]);

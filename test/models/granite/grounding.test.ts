@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { guideOf } from '../../../server/document/guide';
+import { layoutHintsOf } from '../../../server/core/layoutHints';
 import { Grammar } from '../../../server/models/granite/grammar';
 import { Grounding } from '../../../server/models/granite/grounding';
-import { lineAt, surveyWith } from '../../support/survey';
+import { lineAt, analyseWith } from '../../support/analysis';
 
 // A token is its own spelling here.
 const vocabulary = {
@@ -16,7 +16,7 @@ const ROW = 'Ten equal rows are printed';
 
 /** What is written by a model that wants these tokens, and likes a number less the further it is from the one it wants. */
 function steered(wanted, lines) {
-  const grounding = new Grounding(vocabulary, new Grammar(vocabulary), guideOf(surveyWith(lines)), [2, 2]);
+  const grounding = new Grounding(vocabulary, new Grammar(vocabulary), layoutHintsOf(analyseWith(lines)), [2, 2]);
   const tokens = ['<doctag>'];
   for (const choice of wanted) {
     tokens.push(grounding.steer(tokens, choice, { of: (number) => -Math.abs(number - Number(choice)) }));

@@ -5,8 +5,8 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { mtpDrafter } from '../../../server/decode/drafters/mtp';
 import { Engine } from '../../../server/decode/engine';
 import { MAX_PASS_ROWS } from '../../../server/decode/passLoop';
-import { DEFAULT_OPTIONS } from '../../../server/document/options';
-import { sha256 } from '../../../server/files';
+import { DEFAULT_OPTIONS } from '../../../server/api/options';
+import { sha256 } from '../../../server/util/files';
 import { HPD_FAMILY } from '../../../server/models/hpd/family';
 import { Grammar } from '../../../server/models/hpd/grammar';
 import { openNetwork } from '../../../server/models/hpd/network';
@@ -60,7 +60,7 @@ async function opened(precision) {
   const reader = { vocabulary, grammar: new Grammar(vocabulary), mtp: mtpDrafter(network.mtp) };
 
   /** Also gives each branch of the last decoding, without its opening. */
-  async function read(options, { guide = NO_GUIDE, mtp = reader.mtp, watch = watching(), boxes } = {}) {
+  async function read(options, { hints = NO_GUIDE, mtp = reader.mtp, monitor = watching(), boxes } = {}) {
     let branches;
     const decode = async (requests, ...rest) => {
       const decoded = await prefix.decode(requests, ...rest);
@@ -72,10 +72,10 @@ async function opened(precision) {
     };
     const page = pageReader(
       { ...reader, mtp },
-      { prefix: { decode }, guide, size: SIZE },
+      { prefix: { decode }, hints, size: SIZE },
       { ...DEFAULT_OPTIONS, ...options },
     );
-    return { ...(await (boxes ? page.readBoxes(boxes, watch) : page.read(watch))), lines: branches };
+    return { ...(await (boxes ? page.readBoxes(boxes, monitor) : page.read(monitor))), lines: branches };
   }
   return { ...reader, network, features, prompt, opening, logits, state, older, prefix, read };
 }
@@ -145,8 +145,8 @@ describe('at f32', () => {
   );
 
   test('the regions become blocks, which are reported as they are found and read', async () => {
-    const watch = watching();
-    const { blocks } = await model.read({ drafters: [] }, { watch });
+    const monitor = watching();
+    const { blocks } = await model.read({ drafters: [] }, { monitor });
     const [title, text, , footer] = reference.children.map((child) => child.text.replace('<|im_end|>', ''));
     expect(blocks).toMatchObject([
       { kind: 'heading', text: title, box: [100, 50, 900, 120], flags: [] },
@@ -155,19 +155,22 @@ describe('at f32', () => {
       { kind: 'table', rows: [[{ text: expect.stringMatching(/^(rain|snow|wind)$/) }]], flags: [] },
       { kind: 'footer', text: footer },
     ]);
-    const states = watch.steps.flatMap(
+    const states = monitor.steps.flatMap(
       ({ finished }) => finished?.slice(1, 2).map(({ isPending }) => Boolean(isPending)) ?? [],
     );
     expect([...new Set(states)]).toEqual([true, false]);
   });
 
   test('trusted prose gets no child, and other text is only a draft', async () => {
-    const guideOf = (text, isTrusted) => ({ ...NO_GUIDE, lines: [[{ text, box: TEXT_BOX, size: 9, isTrusted }]] });
-    const trusted = await model.read({}, { guide: guideOf('Own text', true) });
+    const layoutHintsOf = (text, isTrusted) => ({
+      ...NO_GUIDE,
+      lines: [[{ text, box: TEXT_BOX, size: 9, isTrusted }]],
+    });
+    const trusted = await model.read({}, { hints: layoutHintsOf('Own text', true) });
     expect([trusted.branches, trusted.blocks[1].text, trusted.blocks[1].flags]).toEqual([4, 'Own text', []]);
     const drafted = await model.read(
       { drafters: ['text'] },
-      { guide: guideOf(`${reference.children[1].text.slice(0, 12)}?`, false) },
+      { hints: layoutHintsOf(`${reference.children[1].text.slice(0, 12)}?`, false) },
     );
     expectLines(drafted.lines, [reference.parent, ...reference.children]);
     expect(drafted.drafters.text.accepted).toBeGreaterThan(2);
@@ -185,8 +188,8 @@ describe('at f32', () => {
   });
 
   test('hierarchical decoding gives the serial tokens, from the drafts of its first stage', async () => {
-    const guide = { ...NO_GUIDE, blocks: [{ kind: 'heading', box: [100, 50, 900, 120] }] };
-    const { lines, branches, drafters } = await model.read({ decode: 'hierarchical', drafters: ['text'] }, { guide });
+    const hints = { ...NO_GUIDE, blocks: [{ kind: 'heading', box: [100, 50, 900, 120] }] };
+    const { lines, branches, drafters } = await model.read({ decode: 'hierarchical', drafters: ['text'] }, { hints });
     expectLines(lines, [reference.serial]);
     expect([branches, drafters.text.accepted > 0]).toEqual([2, true]);
   });
@@ -249,7 +252,7 @@ describe.each(['f32', 'auto'])('at precision %s', (precision) => {
 
 test('a cancel ends a reading, and the page can be read again', async () => {
   const model = await HPD_FAMILY.open(...(await openingOf(FOLDER)));
-  const page = await model.open({ raster: picture, guide: NO_GUIDE }, DEFAULT_OPTIONS, watching());
+  const page = await model.open({ raster: picture, hints: NO_GUIDE }, DEFAULT_OPTIONS, watching());
   const cancel = new AbortController();
   const report = ({ done }) => done > 40 && cancel.abort(new Error('enough'));
   await expect(page.read({ signal: cancel.signal, report })).rejects.toThrow('enough');

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { HPD_MODEL } from '../../../server/document/modelCards';
-import { DEFAULT_OPTIONS } from '../../../server/document/options';
+import { HPD_MODEL } from '../../../server/api/modelCards';
+import { DEFAULT_OPTIONS } from '../../../server/api/options';
 import { hpdOverChat } from '../../../server/models/hpd/overChat';
 import { chatServer, saying } from '../../support/chatServer';
 import { pagefork } from '../../support/cli';
@@ -25,13 +25,13 @@ async function pageOn(answer, isTruncated = false) {
 }
 
 test('regions are shown as they end, and a cut-off reply flags the last', async () => {
-  const [page, watch] = [await pageOn(() => PAGE, true), watching()];
-  expect((await page.read(watch)).blocks).toMatchObject([
+  const [page, monitor] = [await pageOn(() => PAGE, true), watching()];
+  expect((await page.read(monitor)).blocks).toMatchObject([
     { kind: 'heading', text: 'Rain', box: [10, 10, 90, 20], flags: [] },
     { kind: 'figure' },
     { kind: 'text', text: 'It fell', flags: [{ code: 'truncated' }] },
   ]);
-  expect(watch.steps.flatMap(({ finished }) => finished?.length ?? [])).toEqual([1, 2]);
+  expect(monitor.steps.flatMap(({ finished }) => finished?.length ?? [])).toEqual([1, 2]);
 });
 
 test('a server that does not fork is asked for one sequence from then on', async () => {

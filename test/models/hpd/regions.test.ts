@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { textOf } from '../../../server/document/block';
+import { textOf } from '../../../server/core/block';
 import { ENDING_FLAGS } from '../../../server/models/flags';
 import { Grammar } from '../../../server/models/hpd/grammar';
 import { forcedHeader, readHeader, toBlocks } from '../../../server/models/hpd/regions';

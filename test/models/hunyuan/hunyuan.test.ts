@@ -3,8 +3,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { patchesAt } from '../../../kernels/onnx/vit/rows';
-import { DEFAULT_OPTIONS } from '../../../server/document/options';
-import { sha256 } from '../../../server/files';
+import { DEFAULT_OPTIONS } from '../../../server/api/options';
+import { sha256 } from '../../../server/util/files';
 import { architectureOf } from '../../../server/models/hunyuan/architecture';
 import { HUNYUAN_FAMILY, pageModelOf } from '../../../server/models/hunyuan/family';
 import { localSpeaker, openingOf as instructionOf, promptOf } from '../../../server/models/hunyuan/localSpeaker';
@@ -32,7 +32,7 @@ const [FOLDER, reference] = [tinyFolder('hunyuan'), tinyReference('hunyuan')];
 const [PAGE, PICTURES] = [join(FOLDER, 'page.png'), [tinyPicture(170, 90), tinyPicture(30, 50)]];
 const QUESTION = 'Which is wider?';
 const OPTIONS = { ...DEFAULT_OPTIONS, cache: false };
-const guide = { lines: [], graphics: [], blocks: [] };
+const hints = { lines: [], graphics: [], blocks: [] };
 let network, raster;
 
 beforeAll(async () => {
@@ -58,7 +58,7 @@ async function outputsOf(own) {
 
 async function read(options, blocks = []) {
   const page = await pageModelOf(localSpeaker(network)).open(
-    { raster, guide: { ...guide, blocks } },
+    { raster, hints: { ...hints, blocks } },
     { ...OPTIONS, ...options },
     watching(),
   );
@@ -141,7 +141,7 @@ test('crops that share passes read as each does alone, and a cancel frees them',
     [50, 100, 500, 150],
   ].map((box, at) => ({ kind: at ? 'table' : 'text', box }));
   const page = await pageModelOf(localSpeaker(network)).open(
-    { raster, guide, only: [] },
+    { raster, hints, only: [] },
     { ...OPTIONS, drafters: [] },
     watching(),
   );

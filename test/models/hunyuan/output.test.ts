@@ -7,7 +7,7 @@ const tag = (number) => `<｜hy_place▁holder▁no▁${number}｜>`;
 const [QUAD, BOX] = ['(100,200),(500,200),(500,300),(100,300)', [0.1, 0.2, 0.5, 0.3]];
 const raster = { width: 1000, height: 1000 };
 const lineAt = (top, text, right = 500) => [{ text, box: [100, top, right, top + 20], size: 20 }];
-const blocksOf = (written, lines = []) => toBlocks(parseItems(written), { raster, guide: { lines } });
+const blocksOf = (written, lines = []) => toBlocks(parseItems(written), { raster, hints: { lines } });
 
 test('both layout forms give the same items', () => {
   const expected = [

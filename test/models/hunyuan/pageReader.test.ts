@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { textDrafter } from '../../../server/decode/drafters/text';
-import { DEFAULT_OPTIONS } from '../../../server/document/options';
+import { DEFAULT_OPTIONS } from '../../../server/api/options';
 import { fieldFinder } from '../../../server/models/hunyuan/drafts';
 import { HUNYUAN_FAMILY, pageModelOf } from '../../../server/models/hunyuan/family';
 import { PROMPTS } from '../../../server/models/hunyuan/prompts';
@@ -10,7 +10,7 @@ import { tinyFolder, tinyPicture } from '../../support/families';
 import { watching } from '../../support/watch';
 
 const raster = tinyPicture(200, 100);
-const guide = { lines: [], graphics: [], blocks: [{ kind: 'text', text: 'Rajn', box: [20, 10, 100, 30] }] };
+const hints = { lines: [], graphics: [], blocks: [{ kind: 'text', text: 'Rajn', box: [20, 10, 100, 30] }] };
 const ITEMS = [
   { layout_type: 'paragraph', bbox: '(100,100),(500,300)', text: 'Rain' },
   { layout_type: 'figure', bbox: '(600,100),(900,300)' },
@@ -38,8 +38,8 @@ function overChat(isTruncated = false) {
   return { model: HUNYUAN_FAMILY.overChat(chat), requests };
 }
 
-const read = async (model, decode, watch = watching()) =>
-  (await model.open({ raster, guide }, { ...DEFAULT_OPTIONS, decode }, watching())).read(watch);
+const read = async (model, decode, monitor = watching()) =>
+  (await model.open({ raster, hints }, { ...DEFAULT_OPTIONS, decode }, watching())).read(monitor);
 
 test('over a server, a page is one request, or its layout and a crop for each region', async () => {
   const { model, requests } = overChat();
@@ -56,7 +56,7 @@ test('over a server, a page is one request, or its layout and a crop for each re
 
 test('each task has its prompt', async () => {
   const { model, requests } = overChat();
-  const perform = (errand, pictures = [raster]) => model.perform(errand, pictures, DEFAULT_OPTIONS, watching());
+  const perform = (modelTask, pictures = [raster]) => model.perform(modelTask, pictures, DEFAULT_OPTIONS, watching());
   expect((await perform({ task: 'spot' })).lines).toEqual([{ text: 'Rain', box: [0.1, 0.1, 0.5, 0.3] }]);
   expect(await perform({ task: 'ask', question: 'Wet?' }, [raster, raster])).toEqual({
     text: 'Yes',

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { MINERU_MODEL } from '../../../server/document/modelCards';
-import { sha256 } from '../../../server/files';
+import { MINERU_MODEL } from '../../../server/api/modelCards';
+import { sha256 } from '../../../server/util/files';
 import { MINERU_FAMILY } from '../../../server/models/mineru/family';
 import { answerOn, BLOCK, openNetwork, openPrompt, promptRows } from '../../../server/models/mineru/network';
 import { cropPicture, layoutPicture } from '../../../server/models/mineru/pictures';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { composeRegions } from '../../../server/compose/regions';
-import { WHOLE_PAGE } from '../../../server/document/geometry';
-import { DEFAULT_OPTIONS } from '../../../server/document/options';
+import { composeRegions } from '../../../server/markdown/regions';
+import { WHOLE_PAGE } from '../../../server/core/geometry';
+import { DEFAULT_OPTIONS } from '../../../server/api/options';
 import { parseContent } from '../../../server/models/mineru/content';
 import { parseLayout } from '../../../server/models/mineru/layout';
 import { openPage } from '../../../server/models/mineru/pageReader';
@@ -64,8 +64,8 @@ test('a page is laid out, and each region is read from its own crop', async () =
     '2. Dry it<|im_end|>',
     '12',
   );
-  const watch = watching();
-  const reading = await (await openPage(model, { raster }, DEFAULT_OPTIONS, watch)).read(watch);
+  const monitor = watching();
+  const reading = await (await openPage(model, { raster }, DEFAULT_OPTIONS, monitor)).read(monitor);
   expect(model.asked.slice(0, 4)).toEqual([
     ['layout', 1036, 1036],
     ['text', 280, 56],
@@ -85,7 +85,7 @@ test('a page is laid out, and each region is read from its own crop', async () =
     { kind: 'footer', text: '12', flags: [{ code: 'truncated' }] },
   ]);
   expect([reading.tiles, reading.branches, reading.passes, model.open.size]).toEqual([5, 6, 6, 0]);
-  const pending = watch.steps.flatMap(({ finished }) => finished?.filter(({ isPending }) => isPending).length ?? []);
+  const pending = monitor.steps.flatMap(({ finished }) => finished?.filter(({ isPending }) => isPending).length ?? []);
   expect(pending).toEqual([5, 4, 3, 2, 1, 0]);
 });
 

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { convertGranite } from '../../../scripts/gguf/granite';
 import { ensureLlamaServer } from '../../../scripts/llamaServer';
-import { DEFAULT_OPTIONS } from '../../../server/document/options';
-import { UNWATCHED } from '../../../server/document/progress';
+import { DEFAULT_OPTIONS } from '../../../server/api/options';
+import { UNMONITORED } from '../../../server/api/progress';
 import { obtainModel } from '../../../server/models/store/store';
 import { Pipeline } from '../../../server/pipeline/pipeline';
 import { pagefork, start } from '../../support/cli';
@@ -16,7 +16,7 @@ const content = LINES.map((line, at) => `BT /F 7 Tf 40 ${70 - 40 * at} Td (${lin
 test.runIf(process.platform === 'linux')('llama-server reads a page and a box with the default model', async () => {
   const folder = folderWith({ 'a.pdf': makePdf([{ content }]) });
   const [path, model, projector] = ['a.pdf', 'model.gguf', 'mmproj.gguf'].map((name) => join(folder, name));
-  convertGranite(await obtainModel(DEFAULT_OPTIONS.model, {}, UNWATCHED), { model, projector });
+  convertGranite(await obtainModel(DEFAULT_OPTIONS.model, {}, UNMONITORED), { model, projector });
   const { server: placeholder, port, url } = await serve(() => {});
   await new Promise((resolve) => placeholder.close(resolve));
   const flags = `--host 127.0.0.1 --port ${port} --api-key k3 --special --offline --ctx-size 8192 --no-warmup`;
@@ -37,7 +37,7 @@ test.runIf(process.platform === 'linux')('llama-server reads a page and a box wi
   const pipeline = new Pipeline(join(ROOT, 'dist'));
   onTestFinished(() => pipeline.close());
   const options = { ...DEFAULT_OPTIONS, server: url, serverKey: 'k3', ocr: 'always', lineReader: 'none' };
-  const job = { path, options, signal: UNWATCHED.signal, onProgress: () => {} };
+  const job = { path, options, signal: UNMONITORED.signal, onProgress: () => {} };
   const { region } = await pipeline.readBox(job, { page: 1, id: 'p1r2', box: regions[1].box, kind: 'text' });
   expect(region.markdown).toBe(LINES[1]);
 });

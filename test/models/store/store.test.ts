@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { sha256 } from '../../../server/files';
+import { sha256 } from '../../../server/util/files';
 import { checkFolder, findFiles, pullModel, removeModel } from '../../../server/models/store/store';
 import { filesIn, folderWith, ROOT } from '../../support/files';
 import { companyCertificate, proxyTo, sending, serve } from '../../support/loopback';
@@ -24,7 +24,7 @@ beforeEach(() => {
 });
 afterEach(() => vi.unstubAllEnvs());
 
-const pull = async (hub, watch = watching()) => readFileSync((await pullModel(ENTRY, hub, watch))[FILE.name]);
+const pull = async (hub, monitor = watching()) => readFileSync((await pullModel(ENTRY, hub, monitor))[FILE.name]);
 
 function leavePart(bytes) {
   mkdirSync(dirname(join(home, STORED)), { recursive: true });
@@ -35,9 +35,9 @@ describe('a download', () => {
   test('comes from HF_ENDPOINT at the pinned revision, with progress, and only once', async () => {
     const hub = await serve(sending(BYTES));
     vi.stubEnv('HF_ENDPOINT', `${hub.url}/`);
-    const watch = watching();
-    expect(await pull({}, watch)).toEqual(BYTES);
-    expect(watch.steps.at(-1)).toEqual({ stage: 'download', done: BYTES.length, total: BYTES.length });
+    const monitor = watching();
+    expect(await pull({}, monitor)).toEqual(BYTES);
+    expect(monitor.steps.at(-1)).toEqual({ stage: 'download', done: BYTES.length, total: BYTES.length });
     await pull({});
     expect(hub.requests).toMatchObject([{ url: '/maker/tiny/resolve/abc123/model.bin' }]);
   });
@@ -59,16 +59,16 @@ describe('a download', () => {
       if (count > 1) return sending(BYTES)(request, response);
       response.writeHead(200, { 'content-length': BYTES.length }).write(BYTES.subarray(0, 30_000));
     });
-    const watch = { ...watching(), report: ({ done }) => done === 30_000 && hub.server.closeAllConnections() };
-    expect(await pull({ endpoint: hub.url }, watch)).toEqual(BYTES);
+    const monitor = { ...watching(), report: ({ done }) => done === 30_000 && hub.server.closeAllConnections() };
+    expect(await pull({ endpoint: hub.url }, monitor)).toEqual(BYTES);
     expect(hub.requests.map(({ range }) => range)).toEqual([undefined, 'bytes=30000-']);
   });
 
   test('that is cancelled goes on in the next run', async () => {
     const stalling = await serve((_, response) => response.write(BYTES.subarray(0, 500)));
     const controller = new AbortController();
-    const watch = { signal: controller.signal, report: () => controller.abort(new Error('enough')) };
-    await expect(pull({ endpoint: stalling.url }, watch)).rejects.toThrow('enough');
+    const monitor = { signal: controller.signal, report: () => controller.abort(new Error('enough')) };
+    await expect(pull({ endpoint: stalling.url }, monitor)).rejects.toThrow('enough');
     const hub = await serve(sending(BYTES));
     expect(await pull({ endpoint: hub.url })).toEqual(BYTES);
     expect(hub.requests).toMatchObject([{ range: 'bytes=500-' }]);
@@ -160,9 +160,9 @@ describe('the lock', () => {
     onTestFinished(() => first.kill());
     await once(hub.server, 'request');
 
-    const watch = watching();
-    const second = pull({ endpoint: hub.url }, watch);
-    await vi.waitFor(() => expect(watch.steps).toContainEqual({ stage: 'lock' }), 10_000);
+    const monitor = watching();
+    const second = pull({ endpoint: hub.url }, monitor);
+    await vi.waitFor(() => expect(monitor.steps).toContainEqual({ stage: 'lock' }), 10_000);
     finish();
     expect(await second).toEqual(BYTES);
     expect(hub.requests).toHaveLength(1);

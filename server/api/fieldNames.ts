@@ -1,0 +1,19 @@
+import { english, type Translate } from './labels';
+
+/** Reads `Date, Total|Amount due`. A name with a comma in it goes in double quotes. */
+export function parseFieldNames(list: string): string[] {
+  return (list.match(/(?:"[^"]*"|[^,，])+/g) ?? []).map((name) => name.replaceAll('"', '').trim()).filter(Boolean);
+}
+
+/** A name is one or more labels, parted by `|`. The first is what the field is called. */
+export function labelsOf(name: string): string[] {
+  return name.split('|').map((label) => label.trim());
+}
+
+export function fieldProblem(names: readonly string[], t: Translate = english): string | undefined {
+  if (names.length === 0) return t('name at least one field');
+  const blank = names.find((name) => labelsOf(name).some((label) => !/[\p{L}\p{N}#]/u.test(label)));
+  if (blank !== undefined) return t('the field "{0}" has a name with no letter in it', blank);
+  const twice = names.map((name) => labelsOf(name)[0]).find((title, at, all) => all.indexOf(title) < at);
+  return twice && t('the field "{0}" is named twice', twice);
+}

@@ -1,0 +1,230 @@
+// The messages between the extension, the language server and the preview. Paths are absolute.
+import { NotificationType, ProgressType, RequestType, type Position, type Range } from 'vscode-languageserver-protocol';
+import type { AgentCall, AgentReply } from './agentTool';
+import type { FailureCode } from './failure';
+import type { Box } from '../core/geometry';
+import type { ExportFormat, ParseOptions } from './options';
+import type { Page, Region } from '../core/page';
+import type { Progress } from './progress';
+import type { Rename } from './rename';
+import type { Task, TaskFormat, TaskResult, TaskSource } from './taskResult';
+import type { Corrected, Correction, Spot, ViewUpdate } from './view';
+
+const request = <Params, Result>(name: string): RequestType<Params, Result, FailureData> =>
+  new RequestType(`pagefork/${name}`);
+const notification = <Params>(name: string): NotificationType<Params> => new NotificationType(`pagefork/${name}`);
+
+/** Parses a file, and writes its outputs beside it. */
+export const parseRequest = request<ParseParams, ParseResult>('parse');
+export const parseProgress = new ProgressType<Progress>();
+/** Lists the sources in these files and folders. */
+export const planRequest = request<{ paths: string[] }, PlannedFile[]>('plan');
+/** Downloads and loads the models. */
+export const prepareRequest = request<Work, { notices: string[] }>('prepare');
+export const modelsRequest = request<null, ModelStates>('models');
+/** Only after a person has said yes to the model's terms. */
+export const acceptLicenceRequest = request<{ model: string }, null>('acceptLicence');
+/** Deletes the caches, and keeps the downloads. */
+export const clearCachesRequest = request<Record<string, never>, { freedBytes: number }>('clearCaches');
+/** The text of a picture that is in no file, or whose file gets no outputs. */
+export const readImageRequest = request<ReadImageParams, ImageText>('readImage');
+/** The numbers of a source's pages that the options choose. */
+export const pagesRequest = request<Work & { path: string }, number[]>('pages');
+/** Does a task on files and folders, and writes nothing. */
+export const taskRequest = request<TaskParams, TaskReply>('task');
+export const agentRequest = request<Work & { call: AgentCall }, AgentReply>('agent');
+/** Stops the parses that go on between an agent's calls: those of one source, or else all. */
+export const stopAgentsNotification = notification<{ path?: string }>('stopAgents');
+
+/** Finds the stored result that belongs to a source, to its Markdown or to its JSON. */
+export const resultRequest = request<{ path: string }, StoredResult | null>('result');
+/** The user is about to rename these files and folders, so the work on them is stopped. */
+export const willRenameRequest = request<{ renames: Rename[] }, null>('willRename');
+/** Takes the rest of each result along. There is a `problem` for each that can't follow. */
+export const didRenameRequest = request<{ renames: Rename[] }, { problems: string[] }>('didRename');
+/** From the server: the workspace's files whose names end so. */
+export const filesRequest = request<{ suffix: string }, string[]>('files');
+export const pageImageRequest = request<PageImageParams, { base64Png: string }>('pageImage');
+export const pageJpegRequest = request<PageImageParams & { longestSide: number }, { base64Jpeg: string }>('pageJpeg');
+
+/** Starts `view` notifications for a source, the first with everything. They end with `unwatch`. */
+export const watchRequest = request<{ path: string; password?: string }, null>('watch');
+export const unwatchNotification = notification<{ path: string }>('unwatch');
+/** These pages are drafted and parsed first. */
+export const inViewNotification = notification<{ path: string; pages: number[] }>('inView');
+export const viewNotification = notification<ViewUpdate & { path: string }>('view');
+
+/** The region at a place in a Markdown file, or the last one before it. */
+export const regionAtRequest = request<{ markdownPath: string; position: Position }, RegionAt | null>('regionAt');
+/** A region's text. With `spot`, the part of it to select for typing. */
+export const rangeOfRequest = request<RegionName & { spot?: Spot }, { markdownPath: string; range: Range } | null>(
+  'rangeOf',
+);
+/** As the user has it, with the flags that are left. */
+export const regionRequest = request<RegionName, Region>('region');
+export const correctRequest = request<Work & { path: string; correction: Correction }, Corrected>('correct');
+/** Of a paragraph or a table that is joined across pages, all of it. */
+export const exportRequest = request<RegionName & { format: ExportFormat }, { text: string }>('export');
+
+/** From the server: it has edited an open Markdown file and written the JSON, so the two should be saved together. */
+export const saveRequest = request<{ markdownPath: string }, null>('save');
+export const statusNotification = notification<Status>('status');
+/** From the server: whether a Markdown file's last correction is one that the editor's own Undo knows nothing of. */
+export const silentUndoNotification = notification<{ markdownPath: string; isSilent: boolean }>('silentUndo');
+export const configureNotification = notification<ServerSettings>('configure');
+
+/** The data of an error response. */
+export interface FailureData {
+  code?: FailureCode;
+}
+
+/** They are also the initialization options, with `messages` and `listsFiles`. */
+export interface ServerSettings {
+  /** 0 keeps the model loaded. */
+  unloadAfterSeconds?: number;
+  /** Translations, by the English message. */
+  messages?: Record<string, string>;
+  /** The client answers `files`. */
+  listsFiles?: boolean;
+}
+
+export interface Status {
+  busy: boolean;
+  loaded: boolean;
+  device: Page['stats']['device'];
+}
+
+export interface ModelStates {
+  /** The machine's, in bytes. */
+  memory: number;
+  models: { name: string; isDownloaded: boolean; awaitsAcceptance: boolean }[];
+}
+
+export interface Work {
+  options?: Partial<ParseOptions>;
+  /** `$/progress` carries a Progress under this token. */
+  progressToken?: string;
+}
+
+export interface ParseParams extends Work {
+  path: string;
+  /** Replace outputs that were edited by hand. */
+  overwrite?: boolean;
+  /** Put each page into the earlier result as it is finished. Edited regions and other pages stay. */
+  keepEdits?: boolean;
+  /** With `keepEdits`: skip the pages that the result already has from this very file. */
+  resume?: boolean;
+  /** Let other jobs go first. */
+  background?: boolean;
+  /** As `plan` gave it. */
+  stemIsShared?: boolean;
+}
+
+export interface ParseResult {
+  markdownPath: string;
+  pages: number;
+  regions: number;
+  flags: number;
+  /** One line for each page that could not be read. */
+  failures: string[];
+  /** What the user should know about the set-up, such as that there is no OCR engine. */
+  notices: string[];
+  /** The outputs hold only the pages that were finished. */
+  cancelled: boolean;
+  /** No page had to be read. */
+  unchanged?: boolean;
+  /** The regions that stay as the user made them. `text` is how each starts. */
+  kept: { regionId: string; page: number; text: string }[];
+}
+
+export interface PlannedFile {
+  path: string;
+  stemIsShared: boolean;
+  /** Why it can't be tried. */
+  problem?: string;
+}
+
+export interface ReadImageParams extends Work {
+  base64: string;
+  /** From the analysis alone. */
+  draft: boolean;
+  /** Without Markdown's marks. */
+  plain: boolean;
+}
+
+export interface ImageText {
+  text: string;
+  /** The messages of its flags. A draft has none. */
+  doubts: string[];
+}
+
+export interface TaskParams extends Work {
+  task: Task;
+  paths: string[];
+}
+
+export interface TaskReply {
+  results: TaskResult[];
+  /** The files behind the results' names. */
+  sources: TaskSource[];
+  /** The results, as the command line prints them. */
+  text: string;
+  format: TaskFormat;
+  notices: string[];
+  /** Only the first files have results. */
+  cancelled: boolean;
+}
+
+export interface StoredResult {
+  sourcePath: string;
+  markdownPath: string;
+  pages: Page[];
+}
+
+export interface PageImageParams {
+  path: string;
+  page: number;
+  password?: string;
+}
+
+/** `path` is the source's. */
+export interface RegionName {
+  path: string;
+  regionId: string;
+}
+
+export interface RegionAt extends RegionName {
+  page: number;
+  isInside: boolean;
+  /** The region's flags whose doubtful text is at that place, by their order. */
+  flags: number[];
+}
+
+/** How a region is pointed at: `scroll` only brings it to the top. */
+export type Pointing = 'hover' | 'select' | 'scroll';
+
+export type ToPreview =
+  /** `folder` is the address of the Markdown's folder, for figures. */
+  | ({ type: 'view'; folder?: string } & ViewUpdate)
+  | { type: 'image'; page: number; base64Jpeg: string }
+  | { type: 'imageFailed'; page: number; message: string }
+  | { type: 'point'; how: Pointing; regionId?: string }
+  /** `box` is marked on the page. */
+  | { type: 'page'; page: number; box?: Box }
+  | { type: 'draw' };
+
+export type FromPreview =
+  | { type: 'ready' }
+  | { type: 'wantImage'; page: number; longestSide: number }
+  | { type: 'dropImage'; page: number }
+  | { type: 'inView'; pages: number[] }
+  /** `open` moves the focus to the Markdown, to type at `spot`. */
+  | { type: 'point'; how: Pointing | 'open'; regionId?: string; spot?: Spot }
+  | { type: 'correct'; correction: Correction }
+  | { type: 'run'; action: 'parse' | 'resume' | 'cancel' | 'openMarkdown' };
+
+/** What a preview's page is built with. */
+export interface PreviewSetup {
+  path: string;
+  messages: Record<string, string>;
+}

@@ -1,0 +1,83 @@
+// The JSON of the tasks, which scripts are written against. Boxes are on 0..1 of the page as displayed.
+import type { Box } from '../core/geometry';
+import type { FlagCode, Page, Reader } from '../core/page';
+import type { ModelTask, TaskName } from './task';
+
+export const TASK_VERSION = 1;
+
+/** `box` is where a chart is. */
+export type Task = ModelTask & { box?: Box };
+
+export interface TaskSource {
+  path: string;
+  /** What the result calls it. */
+  name: string;
+  /** Why it can't be tried. */
+  problem?: string;
+}
+
+export type TaskFormat = 'json' | 'csv' | 'md';
+
+/** `isList` is for a folder, or several files. */
+export function usualFormat(task: TaskName, isList: boolean): TaskFormat {
+  return task === 'fields' && isList ? 'csv' : task === 'fields' || task === 'spot' ? 'json' : 'md';
+}
+
+export interface TaskFlag {
+  code: FlagCode | 'missing' | 'ambiguous';
+  message: string;
+}
+
+export interface SpottedLine {
+  text: string;
+  box: Box;
+  reader: Reader;
+  flags: TaskFlag[];
+}
+
+/** A missing field has only nulls. A model's value that is not on the page has no box. */
+export interface Field {
+  value: string | null;
+  page: number | null;
+  box: Box | null;
+  reader: Reader | null;
+  flags: TaskFlag[];
+}
+
+export interface Chart {
+  box: Box;
+  markdown: string;
+  /** Where it is a table: its cells as plain text. */
+  rows?: string[][];
+  flags: TaskFlag[];
+}
+
+/** Words of an answer, where they are printed. */
+export interface Quote {
+  text: string;
+  source: string;
+  page: number;
+  box: Box;
+}
+
+export type PageWith<Content> = Pick<Page, 'number' | 'width' | 'height'> & Content;
+
+export type Findings =
+  | { task: 'spot'; pages: PageWith<{ lines: SpottedLine[] }>[] }
+  | { task: 'fields'; fields: Record<string, Field> }
+  | { task: 'chart'; pages: PageWith<{ charts: Chart[] }>[] }
+  | { task: 'translate'; language: string; pages: PageWith<{ markdown: string; flags: TaskFlag[] }>[] };
+
+export interface Answer {
+  task: 'ask';
+  question: string;
+  sources: string[];
+  markdown: string;
+  quotes: Quote[];
+  flags: TaskFlag[];
+}
+
+/** `failures` has a line for the file, or for each of its pages, that could not be read. */
+export type TaskResult = { version: typeof TASK_VERSION; failures: string[] } & (
+  (Findings & { source: string }) | Answer
+);

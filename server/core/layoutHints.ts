@@ -1,0 +1,29 @@
+import type { Content } from './block';
+import type { Box, Boxed } from './geometry';
+import type { Word } from './lines';
+import type { PageAnalysis } from './analysis';
+
+/** What the page model is told of an analysis. Its geometry grounds the model's boxes, and its text is a draft, unless it is trusted. */
+export interface LayoutHints {
+  /** In reading order. A trusted word needs no reading by the model. */
+  lines: (Pick<Word, 'text' | 'box' | 'size'> & { isTrusted?: boolean })[][];
+  /** Ink that is not known to be writing. */
+  graphics: Box[];
+  blocks: (Content & Boxed)[];
+}
+
+export function layoutHintsOf({ blocks, primitives }: PageAnalysis, trusts?: (word: Word) => boolean): LayoutHints {
+  return {
+    lines: blocks.flatMap(({ lines }) =>
+      lines.map(({ words }) =>
+        words.map((word) => ({ text: word.text, box: word.box, size: word.size, isTrusted: trusts?.(word) })),
+      ),
+    ),
+    graphics: [
+      ...primitives.graphics,
+      ...primitives.pictures,
+      ...blocks.filter(({ kind }) => kind === 'figure').map(({ box }) => box),
+    ],
+    blocks: blocks.map((block) => ({ ...block, lines: undefined })),
+  };
+}

@@ -1,0 +1,107 @@
+import { commonest, median } from '../util/collections';
+import type { Glyph } from './drawing';
+import { boxAround, type Box } from './geometry';
+import { joinWords, stripMarks } from '../text/text';
+
+/** `ink` has seen that there is writing, and can't read it. */
+export type TextSource = 'text-layer' | 'line-reader' | 'ink';
+
+/** A piece of evidence. Lengths are in pixels of the upright page. */
+export interface Word {
+  /** Empty where the witness is `ink`. It may hold the marks of text.ts. */
+  text: string;
+  box: Box;
+  baseline: number;
+  /** The font's size, or an estimate. */
+  size: number;
+  source: TextSource;
+  /** Of its least sure character, on 0..1. */
+  confidence: number;
+  bold: boolean;
+  italic: boolean;
+  monospace: boolean;
+  /** The width of its strokes, in font sizes. */
+  weight: number;
+  /** Words that look alike share it: a font's name and colour. Only the text layer has one. */
+  face?: string;
+  link?: string;
+  /** The text layer's characters. */
+  glyphs?: Glyph[];
+  /** The PDF has text here that does not match what is drawn. */
+  untrusted?: boolean;
+  /** It stands for a form's checkbox, or is part of a field's value. */
+  field?: 'tick' | 'value';
+  /** Its edges are much softer than those of the words around it. */
+  blurred?: boolean;
+  /** A line is drawn through it. Where it has glyphs, they say through which part. */
+  struck?: boolean;
+  /** It is known only from pixels, and a line crosses part of it. */
+  mayBeStruck?: boolean;
+  /** It is no writing, or not only: it stands for a box that blacks text out, or for a line to write an answer on. */
+  standsFor?: 'redaction' | 'blank';
+}
+
+/** Words on one baseline, with no gap wide enough to part two columns. */
+export interface Line {
+  /** In reading order. */
+  words: Word[];
+  box: Box;
+  baseline: number;
+  size: number;
+  /** Radians, clockwise. Only a line that is not level has one. */
+  angle?: number;
+}
+
+/** Pixels. In smaller type, letters run together. */
+export const MIN_DRAWN_SIZE = 6;
+
+export const PLAIN = { bold: false, italic: false, monospace: false } as const;
+
+export function lineOf(words: Word[], angle?: number): Line {
+  const typical = (value: (word: Word) => number): number =>
+    words.every((word) => value(word) === value(words[0]))
+      ? value(words[0])
+      : median(words.flatMap((word) => Array<number>(Math.min(8, word.text.length || 1)).fill(value(word))));
+  return {
+    words,
+    box: boxAround(words),
+    baseline: typical((word) => word.baseline),
+    size: typical((word) => word.size),
+    angle,
+  };
+}
+
+export function wordsOf(lines: readonly Line[]): Word[] {
+  return lines.flatMap(({ words }) => words);
+}
+
+export function lineText({ words }: Pick<Line, 'words'>): string {
+  return joinWords(words.map(({ text }) => text));
+}
+
+/** Where each word stands in a text that was made from them. One that is not there is left out. */
+export function placeWords(text: string, words: readonly Word[]): { word: Word; start: number; end: number }[] {
+  let cursor = 0;
+  return words.flatMap((word) => {
+    // A hyphen at the end of a line may have been taken out.
+    const spelt = word.text.replace(/(?<=.)[-\u2010\u2011]$/, '');
+    const start = spelt === '' ? -1 : text.indexOf(spelt, cursor);
+    if (start < 0) return [];
+    if (stripMarks(text.slice(cursor, start)).trim().length < 3 || spelt.length > 3) cursor = start + spelt.length;
+    return { word, start, end: start + spelt.length };
+  });
+}
+
+/** Its text goes on unseen, so what stands after it is another cell, however near. */
+export function isCutOff({ glyphs }: Word): boolean {
+  return glyphs?.at(-1)?.cutOff === true;
+}
+
+export function isUnread({ source }: Word): boolean {
+  return source === 'ink';
+}
+
+/** Who read most of the words. */
+export function textSourceOf(lines: readonly Line[]): TextSource {
+  return commonest(wordsOf(lines).flatMap((word) => (isUnread(word) ? [] : word.source))) ?? 'ink';
+}

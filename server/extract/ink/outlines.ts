@@ -1,0 +1,202 @@
+// Finds the outline of a checkbox by its straight sides, so that neither a gap in it nor a tick across it hides it.
+import { median, partition, quantile, shareOf, sum } from '../../util/collections';
+import { centreX, centreY, heightOf, intersects, shareInside, widthOf, type Box } from '../../core/geometry';
+import type { Ink } from './ink';
+import { inkTest, wholePixels, type IsInk } from './patch';
+
+/** Pixels. In less, an outline can't be told from a letter. */
+export const MIN_SIDE = 10;
+/** What is paler than this share of a mark's darkest pixel is its blur. */
+export const CORE = 0.5;
+// Pixels. Less is a scan's noise.
+const MIN_BULGE = 1.5;
+const MAX_ASPECT = 1.22;
+// Shares of a side that are drawn: of each side of a whole outline, of each side of a broken one, and of all of that.
+const DRAWN = { whole: 0.9, broken: 0.5, brokenInAll: 0.72 };
+// The rest are in sides of the square.
+const SEARCH_MARGIN = 0.6;
+const MIN_STRAIGHT = 0.13;
+const ROUNDED_END = 0.12;
+// Across and down together. A circle's ink is 0.29 from the corner of its box.
+const CORNER_REACH = 0.17;
+const BULGE = 0.08;
+const BULGE_BANDS = [
+  [0.1, 0.2],
+  [0.35, 0.65],
+  [0.8, 0.9],
+];
+const ARM = 0.35;
+const CLEARANCE = 0.06;
+// The share of the seed that lies in its square. The rest is a tick's tail.
+const MIN_SEED_INSIDE = 0.1;
+const RING_SAMPLES = 32;
+// Pixels inside its box at which a thin ring may lie.
+const RING_DEPTHS = [-0.3, 0.5, 1.3, 2.1];
+
+export interface Outline {
+  box: Box;
+  /** The paper that it encloses. Where the square is filled in, this has no area. */
+  inside: Box;
+  isWhole: boolean;
+}
+
+/** One side of a box. `at` runs along it from 0 to `length`, and `depth` runs inwards from its outermost pixel. */
+interface Side {
+  length: number;
+  isInk(at: number, depth: number): boolean;
+}
+
+/** The squares that the ink in `seed` is a part of, or is drawn across, best first. A tick's tail may join two. */
+export function squaresAt(seed: Box, ink: Ink): Outline[] {
+  // Blur fills a small box at the lower level, and a pale box under a dark tick is lost at the higher.
+  const levels = [inkTest(ink, CORE * ink.peak(seed)), inkTest(ink)];
+  const fits = levels.flatMap((isInk) => fitsTo(seed, isInk).sort((a, b) => b.drawn - a.drawn));
+  const squares: Outline[] = [];
+  for (const { box, sides, isWhole } of partition(fits, (fit) => fit.isWhole).flat()) {
+    // The lines of a grid's cell run on past its corners.
+    if (squares.some((other) => intersects(other.box, box)) || sum(sides, countArms) >= 2) continue;
+    const [left, top, right, bottom] = sides.map((side) => thicknessOf(side) + Math.ceil(CLEARANCE * side.length));
+    squares.push({ box, inside: [box[0] + left, box[1] + top, box[2] - right, box[3] - bottom], isWhole });
+  }
+  return squares;
+}
+
+/** A square that may be there. `drawn` is the share of its outline that is ink. */
+interface Fit {
+  box: Box;
+  sides: Side[];
+  drawn: number;
+  isWhole: boolean;
+}
+
+function fitsTo(seed: Box, isInk: IsInk): Fit[] {
+  const span = Math.max(widthOf(seed), heightOf(seed));
+  const area = wholePixels(seed, SEARCH_MARGIN * span);
+  const [lefts, tops, rights, bottoms] = sidesOf(area, isInk).map((side, at) =>
+    edgesFrom(side, at % 2 === 0 ? widthOf(area) : heightOf(area), Math.max(MIN_SIDE / 3, MIN_STRAIGHT * span)).map(
+      (depth) => (at < 2 ? area[at] + depth : area[at] - depth),
+    ),
+  );
+  const fits: Fit[] = [];
+  for (const [top, bottom] of spansOf(tops, bottoms))
+    for (const [left, right] of spansOf(lefts, rights)) {
+      const box: Box = [left, top, right, bottom];
+      if (!isSquarish(box) || shareInside(box, seed) < MIN_SEED_INSIDE || countCorners(box, isInk) < 3) continue;
+      const sides = sidesOf(box, isInk);
+      if (!sides.every((side) => shareAlong(side, isEdge) >= DRAWN.broken) || sides.some(bulges)) continue;
+      const shares = sides.map((side) => shareAlong(side, isDrawn));
+      const drawn = sum(shares, Number) / shares.length;
+      if (drawn >= DRAWN.brokenInAll) fits.push({ box, sides, drawn, isWhole: Math.min(...shares) >= DRAWN.whole });
+    }
+  return fits;
+}
+
+/** Whether a circle fills `box`, as a radio button's does. */
+export function isRing(box: Box, isInk: IsInk): boolean {
+  const hasInkAt = (angle: number): boolean =>
+    RING_DEPTHS.some((depth) =>
+      isInk(
+        Math.floor(centreX(box) + Math.cos(angle) * (widthOf(box) / 2 - depth)),
+        Math.floor(centreY(box) + Math.sin(angle) * (heightOf(box) / 2 - depth)),
+      ),
+    );
+  return (
+    widthOf(box) >= MIN_SIDE &&
+    isSquarish(box) &&
+    countCorners(box, isInk) <= 1 &&
+    shareOf(range(0, RING_SAMPLES), (at) => hasInkAt((2 * Math.PI * at) / RING_SAMPLES)) > DRAWN.whole
+  );
+}
+
+const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, at) => from + at);
+
+const isSquarish = (box: Box): boolean =>
+  Math.max(widthOf(box), heightOf(box)) <= MAX_ASPECT * Math.min(widthOf(box), heightOf(box));
+
+/** In the order of a box's own numbers. */
+function sidesOf([left, top, right, bottom]: Box, isInk: IsInk): Side[] {
+  return [
+    { length: bottom - top, isInk: (at, depth) => isInk(left + depth, top + at) },
+    { length: right - left, isInk: (at, depth) => isInk(left + at, top + depth) },
+    { length: bottom - top, isInk: (at, depth) => isInk(right - 1 - depth, top + at) },
+    { length: right - left, isInk: (at, depth) => isInk(left + at, bottom - 1 - depth) },
+  ];
+}
+
+/** The depths at which ink starts along a straight stretch, as seen from this side. */
+function edgesFrom(side: Side, depths: number, minLength: number): number[] {
+  const starts = (at: number, depth: number): boolean => side.isInk(at, depth) && !side.isInk(at, depth - 1);
+  const lengths = range(0, depths).map((depth) => {
+    // A stretch goes on where the edge wavers, and only its pixels at this very depth count.
+    let [run, longest] = [0, 0];
+    for (let at = 0; at < side.length; at++) {
+      if (starts(at, depth)) longest = Math.max(longest, ++run);
+      else if (run > 0 && !starts(at, depth - 1) && !starts(at, depth + 1)) run = 0;
+    }
+    return longest;
+  });
+  return range(1, depths - 1).filter(
+    (depth) => lengths[depth] >= Math.max(minLength, lengths[depth - 1], lengths[depth + 1]),
+  );
+}
+
+function spansOf(starts: readonly number[], ends: readonly number[]): [number, number][] {
+  return starts.flatMap((start) =>
+    ends.filter((end) => end - start >= MIN_SIDE).map((end): [number, number] => [start, end]),
+  );
+}
+
+// A scan's edge wavers by a pixel either way.
+const isDrawn = (side: Side, at: number): boolean => side.isInk(at, -1) || side.isInk(at, 0) || side.isInk(at, 1);
+const isEdge = (side: Side, at: number): boolean => isDrawn(side, at) && !(side.isInk(at, -1) && side.isInk(at, -2));
+
+function middleOf({ length }: Side): number[] {
+  const end = Math.round(ROUNDED_END * length);
+  return range(end, length - end);
+}
+
+function shareAlong(side: Side, passes: (side: Side, at: number) => boolean): number {
+  return shareOf(middleOf(side), (at) => passes(side, at));
+}
+
+/** Whether it curves back at both ends, as the side of an O or a D does. */
+function bulges(side: Side): boolean {
+  const depths = range(-2, Math.ceil(side.length / 3));
+  const depthIn = ([from, to]: number[]): number =>
+    median(
+      range(Math.floor(from * side.length), Math.ceil(to * side.length)).flatMap(
+        (at) => depths.find((depth) => side.isInk(at, depth)) ?? [],
+      ),
+    );
+  const [start, middle, end] = BULGE_BANDS.map(depthIn);
+  return Math.min(start, end) > middle && (start + end) / 2 - middle >= Math.max(MIN_BULGE, BULGE * side.length);
+}
+
+function countCorners(box: Box, isInk: IsInk): number {
+  const reach = Math.floor(CORNER_REACH * Math.min(widthOf(box), heightOf(box)));
+  const [, top, , bottom] = sidesOf(box, isInk);
+  const hasCorner = (side: Side, end: number, step: number): boolean => {
+    for (let along = 0; along <= reach; along++)
+      for (let depth = 0; along + depth <= reach; depth++) if (side.isInk(end + step * along, depth)) return true;
+    return false;
+  };
+  return sum([top, bottom], (side) => Number(hasCorner(side, 0, 1)) + Number(hasCorner(side, side.length - 1, -1)));
+}
+
+function countArms(side: Side): number {
+  const reach = Math.ceil(ARM * side.length);
+  const ends = [range(-reach, 0), range(side.length, side.length + reach)];
+  return ends.filter((beyond) => beyond.every((at) => isDrawn(side, at))).length;
+}
+
+/** Where a tick joins the side, the ink runs deeper than the side's own. */
+function thicknessOf(side: Side): number {
+  const depths = middleOf(side)
+    .filter((at) => isDrawn(side, at))
+    .map((at) => {
+      let depth = 1;
+      while (depth < side.length && side.isInk(at, depth)) depth++;
+      return depth;
+    });
+  return quantile(depths, 0.3);
+}

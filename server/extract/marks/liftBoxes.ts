@@ -1,0 +1,46 @@
+// Takes redactions and highlights off a sheet before it is read, so that no reader meets them, or any text under a redaction.
+import { median } from '../../util/collections';
+import { glyphBox, type Glyph } from '../../core/drawing';
+import { grow, heightOf, holdsCentreOf, shareInside } from '../../core/geometry';
+import { MIN_DRAWN_SIZE, wordsOf, type Line } from '../../core/lines';
+import { Ink } from '../ink/ink';
+import type { Sheet } from '../deskew';
+import { liesUnder } from './coveredText';
+import { eraseBoxes } from './erase';
+import { eraseHighlight, findHighlights } from './highlights';
+import { findRedactions, type Redaction } from './redactions';
+import { findShapes, tintOn } from './shapes';
+
+// A share of the page's side: how far a box's paint may reach beyond what is found of it.
+const MARGIN = 1 / 400;
+
+/** `found` is all the writing that is known so far, read or not. A sheet with no such boxes comes back as it is. */
+export function liftBoxes(
+  sheet: Sheet,
+  found: readonly Line[],
+  isScan: boolean,
+): { cleared: Sheet; redactions: Redaction[] } {
+  const lines = found.filter(({ angle }) => angle === undefined);
+  if (lines.length === 0) return { cleared: sheet, redactions: [] };
+  const { ink, drawing } = sheet;
+  const size = Math.max(MIN_DRAWN_SIZE, median(wordsOf(lines).map((word) => word.size)));
+  const tinted = findShapes(sheet.raster, size, tintOn(ink.ground));
+  const redactions = findRedactions(sheet, lines, tinted, size);
+  const boxes = redactions.map(({ box }) => box);
+  const others = tinted.flat().filter((other) => !boxes.some((box) => shareInside(box, other) > 0.5));
+  const highlights = findHighlights(sheet, lines, others, size, isScan);
+  if (redactions.length + highlights.length === 0) return { cleared: sheet, redactions };
+
+  const raster = { ...sheet.raster, pixels: sheet.raster.pixels.slice() };
+  for (const highlight of highlights) eraseHighlight(raster, sheet.raster, highlight, ink.ground);
+  eraseBoxes(raster, boxes, MARGIN * ink.side, 2 * ink.ground.noise);
+  const inverse = highlights.filter(({ isInverse }) => isInverse);
+  const recoloured = (glyph: Glyph): Glyph =>
+    inverse.some(({ box }) => holdsCentreOf(box, glyphBox(glyph))) ? { ...glyph, grey: 0 } : glyph;
+  const glyphs = drawing.glyphs.filter((glyph) => !boxes.some((box) => liesUnder(box, glyph))).map(recoloured);
+  const pictures = drawing.pictures.filter(
+    (picture) =>
+      ![...redactions, ...highlights].some(({ box }) => shareInside(grow(box, heightOf(box) / 4), picture) > 0.9),
+  );
+  return { cleared: { ...sheet, raster, drawing: { ...drawing, glyphs, pictures }, ink: new Ink(raster) }, redactions };
+}

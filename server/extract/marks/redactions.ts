@@ -1,0 +1,101 @@
+// Boxes that black text out. They are found in the pixels, so it does not matter whether a path, a picture or an annotation drew them.
+import { heightOf, intersects, shareInside, widthOf, type Box } from '../../core/geometry';
+import { wordsOf, type Line } from '../../core/lines';
+import type { Ink } from '../ink/ink';
+import type { Sheet } from '../deskew';
+import { byHeight } from './byHeight';
+import { findLabelledBoxes, findPatches, fitsText, hidesText, isLetter, isLight, liesUnder } from './coveredText';
+import { BLACK, follows, isAmongText, isInSentence, LINE_HEIGHT } from './placeInText';
+import { backdropOf, findShapes, isSolid } from './shapes';
+
+// In sizes of the usual font: type whose strokes are boxes themselves, and the widest stem of a letter.
+const LARGE_TYPE = 1.5;
+const MAX_STEM = 6;
+// The share of a dark ground that may be of another colour.
+const MAX_ODD_SHARE = 0.1;
+// A share of the page's side.
+const EDGE = 1 / 200;
+
+export interface Redaction {
+  box: Box;
+  /** What is printed on the box, such as the exemption that it is made under. */
+  label?: string;
+}
+
+/** `lines` are the level lines that have been found on the sheet, read or not. `tinted` are the shapes of all colours. */
+export function findRedactions(
+  sheet: Sheet,
+  lines: readonly Line[],
+  tinted: readonly Box[][],
+  size: number,
+): Redaction[] {
+  const found: Redaction[] = findBlackBoxes(sheet, lines, size).map((box) => ({ box }));
+  const others = [
+    ...findLabelledBoxes(sheet, size),
+    ...[...findTintedBoxes(sheet, lines, tinted, size), ...findPatches(sheet.drawing.glyphs)].map((box) => ({ box })),
+  ];
+  for (const other of others)
+    if (!found.some(({ box }) => shareInside(box, other.box) > 0.5 || shareInside(other.box, box) > 0.5))
+      found.push(other);
+  return found;
+}
+
+/** A black box needs text under it, or a place where text would be. */
+function findBlackBoxes(sheet: Sheet, lines: readonly Line[], size: number): Box[] {
+  const shapes = findBlackShapes(sheet, lines, size);
+  const all = shapes.flat();
+  const found = shapes
+    .filter((boxes) =>
+      boxes.some((box) => hidesText(box, sheet.drawing.glyphs) || isAmongText(box, all, lines, sheet.ink, size)),
+    )
+    .flat();
+  // In a passage that is blacked out line by line, the inner lines have only boxes beside them.
+  const goesOn = (box: Box): boolean => found.some((other) => follows(box, other, size));
+  for (let count = 0; count < found.length;) {
+    count = found.length;
+    found.push(...shapes.filter((boxes) => !found.includes(boxes[0]) && boxes.some(goesOn)).flat());
+  }
+  return found;
+}
+
+/** Those that are solid, and no part of a letter or of a dark ground. */
+function findBlackShapes(sheet: Sheet, lines: readonly Line[], size: number): Box[][] {
+  const { raster, ink, drawing } = sheet;
+  const large = wordsOf(lines).filter((word) => word.size > LARGE_TYPE * size);
+  const isOfLetter = (box: Box): boolean =>
+    (heightOf(box) > Math.max(widthOf(box), LINE_HEIGHT.most * size) && widthOf(box) < MAX_STEM * size) ||
+    large.some((word) => shareInside(word.box, box) > 0.9 && heightOf(box) < LINE_HEIGHT.least * word.size);
+  const light = drawing.glyphs.filter((glyph) => isLight(glyph) && isLetter(glyph));
+  const isBlank = (box: Box): boolean =>
+    !isAtEdge(box, ink) &&
+    isSolid(sheet, box, size) &&
+    (!isOfLetter(box) || hidesText(box, drawing.glyphs)) &&
+    !light.some((glyph) => liesUnder(box, glyph));
+  const solid = findShapes(raster, size, (red, green, blue) => Math.max(red, green, blue) < BLACK).filter((boxes) =>
+    boxes.every(isBlank),
+  );
+  const all = solid.flat();
+  // A dark ground that thin lines cut up goes on beside each piece.
+  const isGround = ([left, top, right, bottom]: Box): boolean =>
+    [left - size, right + size / 2].some((x) => {
+      const beside: Box = [x, top, x + size / 2, bottom];
+      const { grey, oddShare } = backdropOf(sheet, beside);
+      return grey < BLACK && oddShare < MAX_ODD_SHARE && !all.some((other) => intersects(other, beside));
+    });
+  return solid.filter((boxes) => !boxes.some(isGround));
+}
+
+/** Boxes of other colours are mostly a chart's or a table's, so one must fit the text that it covers, or stand inside a sentence. */
+function findTintedBoxes(sheet: Sheet, lines: readonly Line[], shapes: readonly Box[][], size: number): Box[] {
+  const covered = sheet.drawing.glyphs.filter((glyph) => glyph.covered);
+  const linesAt = byHeight(lines, ({ box }) => box);
+  return shapes
+    .filter((boxes) => boxes.some((box) => fitsText(box, covered) || isInSentence(box, linesAt(box), size)))
+    .filter((boxes) => boxes.every((box) => isSolid(sheet, box, size)))
+    .flat();
+}
+
+/** A band of the page's design, or the border of a scan. */
+function isAtEdge([left, top, right, bottom]: Box, { width, height, side }: Ink): boolean {
+  return Math.min(left, top, width - right, height - bottom) < EDGE * side;
+}

@@ -1,0 +1,150 @@
+// Strikes through words that are known only from pixels.
+import { runsOf, shareOf } from '../../util/collections';
+import { DESCENT } from '../../core/drawing';
+import { boxAround, grow, widthOf } from '../../core/geometry';
+import type { Line, Word } from '../../core/lines';
+import { greyAt } from '../../image/raster';
+import type { Sheet } from '../deskew';
+import { backdropOf } from './shapes';
+
+// Pixels. In smaller type, the middles of letters run together.
+const MIN_SIZE = 14;
+// In font sizes above the baseline. The tops of small letters are just higher, and their serifs may touch.
+const HEIGHT = { least: 0.14, most: 0.42 };
+// In font sizes: the least length of a strike through whole words and through part of one, and how far one may run on beyond them.
+const MIN_LENGTH = { whole: 0.9, part: 1.3 };
+const OVERHANG = 1.5;
+// In font sizes: the width of a short word.
+const SHORT = 2;
+// In font sizes: the widest that its pen is.
+const MAX_THICKNESS = 0.2;
+// Of the word's darkest ink.
+const MIN_CONTRAST = 0.3;
+// The share of a word's width that the line must cross, where that is a short word, a longer one, or one that the line runs into from a struck word.
+const MIN_SHARE_CROSSED = { short: 0.95, alone: 0.85, joined: 0.6 };
+// The share of the line that is bare, between the strokes of letters.
+const MIN_SHARE_BARE = 0.3;
+// Pixels along a line for each that it may rise or fall.
+const RUN_PER_RISE = 6;
+// Other scripts join their letters, or have long level strokes of their own.
+const SEPARATE_LETTERS = /^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Common}\p{M}]+$/u;
+const LEVEL_SIGN = /[\p{Pd}\p{Sm}\p{So}_~]/u;
+const TWO_LETTERS = /[\p{L}\p{N}].*[\p{L}\p{N}]/u;
+
+type IsInk = (x: number, y: number) => boolean;
+
+/** The longest line in a word: for each column of pixels from `left`, its row. */
+interface Trace {
+  word: Word;
+  left: number;
+  rows: number[];
+  isInk: IsInk;
+}
+
+const shareCrossed = ({ word, rows }: Trace): number => rows.length / widthOf(word.box);
+
+/** The lines, with each word marked that a thin, unbroken line runs through. */
+export function markStruckInk(lines: Line[], sheet: Sheet): Line[] {
+  return lines.map((line) => {
+    if (line.angle !== undefined || line.words.every(({ source }) => source !== 'line-reader')) return line;
+    const traces = line.words.map((word) => traceThrough(word, sheet));
+    const struck = runsOf(traces, (run, next) => areJoined(run[run.length - 1], next)).flatMap((run) =>
+      isStrike(run) ? run : [],
+    );
+    const words = traces.map((trace) => {
+      const { word, rows } = trace;
+      if (struck.includes(trace) && shareCrossed(trace) >= MIN_SHARE_CROSSED.joined) return { ...word, struck: true };
+      const isLong = rows.length > MIN_LENGTH.part * word.size && !LEVEL_SIGN.test(word.text);
+      return struck.includes(trace) || (isLong && isThin([trace]) && !runsOn([trace]))
+        ? { ...word, mayBeStruck: true }
+        : word;
+    });
+    return words.every((word, at) => word === line.words[at]) ? line : { ...line, words };
+  });
+}
+
+function traceThrough(word: Word, sheet: Sheet): Trace {
+  const { text, source, box, size } = word;
+  if (source !== 'line-reader' || size < MIN_SIZE || !SEPARATE_LETTERS.test(text))
+    return { word, left: 0, rows: [], isInk: () => false };
+  // A thick strike passes for ground, so the page's own contrast can't be used.
+  const paper = backdropOf(sheet, grow(box, 0, size / 4)).grey;
+  const threshold = Math.max(sheet.ink.ground.noise, MIN_CONTRAST * sheet.ink.peak(box));
+  const isInk: IsInk = (x, y) => Math.abs(greyAt(sheet.raster, x, y) - paper) > threshold;
+  // On a page that curls, the word's own box follows the line better than the line's baseline does.
+  const baseline = box[3] - DESCENT * size;
+  const [top, bottom] = [HEIGHT.most, HEIGHT.least].map((height) => Math.round(baseline - height * size));
+  const isInBand: IsInk = (x, y) => y >= top && y <= bottom && isInk(x, y);
+  const [left, right] = [Math.round(box[0]), Math.round(box[2])];
+  let best: Trace = { word, left, rows: [], isInk };
+  for (let start = left; best.rows.length < right - start; start++) {
+    for (let row = top; row <= bottom; row++) {
+      const rows = start > left && isInk(start - 1, row) ? [] : follow(start, right, row, isInBand);
+      if (rows.length > best.rows.length) best = { word, left: start, rows, isInk };
+    }
+  }
+  return best;
+}
+
+/** The rows of a nearly level path of ink that starts at `from` and `row`, and goes towards `to`. */
+function follow(from: number, to: number, row: number, isInk: IsInk): number[] {
+  const rows: number[] = [];
+  const step = Math.sign(to - from);
+  for (let x = from, y = row, level = 0; x !== to; x += step, level++) {
+    if (!isInk(x, y)) {
+      const next = level < RUN_PER_RISE ? undefined : [y - 1, y + 1].find((other) => isInk(x, other));
+      if (next === undefined) break;
+      [y, level] = [next, 0];
+    }
+    rows.push(y);
+  }
+  return rows;
+}
+
+/** Whether the line of the one runs on through the space, to that of the other. */
+function areJoined(first: Trace, second: Trace): boolean {
+  if (first.rows.length === 0 || second.rows.length === 0) return false;
+  const from = first.left + first.rows.length - 1;
+  const to = Math.max(from, second.left);
+  return [first.rows[first.rows.length - 1], second.rows[0]].some(
+    (row) => follow(from, to, row, first.isInk).length === to - from,
+  );
+}
+
+function isStrike(run: readonly Trace[]): boolean {
+  // The bars of a few letters, as in "See", may line up by chance.
+  const isShort = widthOf(boxAround(run.map(({ word }) => word))) < SHORT * run[0].word.size;
+  const whole = run
+    .filter((trace) => shareCrossed(trace) >= MIN_SHARE_CROSSED[isShort ? 'short' : 'alone'])
+    .map(({ word }) => word);
+  return (
+    whole.some(({ text }) => TWO_LETTERS.test(text)) &&
+    widthOf(boxAround(whole)) >= MIN_LENGTH.whole * whole[0].size &&
+    isThin(run) &&
+    !runsOn(run)
+  );
+}
+
+/** A rule of a form or a table, which the text was printed over, goes on beyond it on both sides. */
+function runsOn(run: readonly Trace[]): boolean {
+  const [first, last] = [run[0], run[run.length - 1]];
+  const reach = Math.ceil(OVERHANG * first.word.size);
+  const end = last.left + last.rows.length - 1;
+  return [
+    follow(first.left, first.left - reach, first.rows[0], first.isInk),
+    follow(end, end + reach, last.rows[last.rows.length - 1], last.isInk),
+  ].every(({ length }) => length === reach);
+}
+
+/** Letters that have run together are thick all along. */
+function isThin(run: readonly Trace[]): boolean {
+  const thicknesses = run.flatMap(({ word: { size }, left, rows, isInk }) =>
+    rows.map((y, at) => {
+      let [top, bottom] = [y, y];
+      while (y - top < size && isInk(left + at, top - 1)) top--;
+      while (bottom - y < size && isInk(left + at, bottom + 1)) bottom++;
+      return (bottom - top + 1) / size;
+    }),
+  );
+  return shareOf(thicknesses, (thickness) => thickness <= MAX_THICKNESS) > MIN_SHARE_BARE;
+}

@@ -1,0 +1,87 @@
+// Bold, italics, code and links, from the fonts and the links of the text layer, and strikes.
+import type { Look, Styled } from '../core/block';
+import { commonest, groupBy, median, memoizeWeakly, runsOf, shareOf } from '../util/collections';
+import type { Glyph } from '../core/drawing';
+import { placeWords, wordsOf, type Line, type Word } from '../core/lines';
+import { isInlineMaths, PIECE } from '../text/text';
+import { strikesIn, withStrikes } from '../extract/marks/struckText';
+import { isMathsGlyph } from '../extract/maths/symbols';
+import { BOLD_WEIGHT } from './style';
+
+// What nearly all of this many words have is no emphasis.
+const USUAL = { words: 30, share: 0.8 };
+// Some printers' drivers give fonts such names, which say nothing of their weight.
+const NAMELESS = /^(CIDFont\+)?([A-Z]{1,2}\d[\w-]*)? \d+$/;
+
+/** `words` are those that `text` was made from, in its order. `around` are the lines of their page or their table. */
+export function stylesOf(text: string, words: readonly Word[], around: readonly Line[]): Styled[] | undefined {
+  const styles = emphasisOf(text, words, around);
+  return words.some(({ struck }) => struck) ? withStrikes(styles ?? [], strikesIn(text, words)) : styles;
+}
+
+function emphasisOf(text: string, words: readonly Word[], around: readonly Line[]): Styled[] | undefined {
+  const lookOf = looksIn(around);
+  if (!words.some((word) => word.glyphs?.some((glyph) => glyph.link ?? lookOf(glyph, word)))) return undefined;
+  const byUnit = new Map<number, Pick<Styled, 'look' | 'link'>>();
+  for (const { word, start } of placeWords(text, words)) {
+    let cursor = 0;
+    for (const glyph of isInlineMaths(word.text) ? [] : (word.glyphs ?? [])) {
+      const at = word.text.indexOf(glyph.text, cursor);
+      // A hyphen may have been taken out, and the next word then takes its place.
+      if (at < 0 || !text.startsWith(glyph.text, start + at)) continue;
+      for (cursor = at; cursor < at + glyph.text.length; cursor++)
+        byUnit.set(start + cursor, { look: lookOf(glyph, word), link: glyph.link });
+    }
+  }
+  const pieces = Array.from(text.matchAll(PIECE)).flatMap(({ 0: piece, index: start }) => {
+    const isScript = piece.length > 2 && !isInlineMaths(piece);
+    const own = byUnit.get(isScript ? start + 3 : start);
+    // These go with what is on both their sides.
+    const isNeutral = /^[\s\p{M}]$/u.test(piece) || (isScript && !own?.link);
+    const mark = /^\p{M}$/u.test(piece) && byUnit.get(start - 1);
+    return isNeutral && !mark ? [] : { ...(mark || own), start, end: start + piece.length };
+  });
+  return runsOf(pieces, ([first], next) => first.look === next.look && first.link === next.link)
+    .map((run) => ({ ...run[0], end: run[run.length - 1].end }))
+    .map((run) => (run.link ? run : withoutStrayMarks(run, text)))
+    .map((run) => (isTelling(run.look, text.slice(run.start, run.end)) ? run : { ...run, look: undefined }))
+    .filter(({ look, link }) => look ?? link);
+}
+
+/** The comma before a name, or the bracket after it, is often set in its font. */
+function withoutStrayMarks(run: Styled, text: string): Styled {
+  const own = text.slice(run.start, run.end);
+  if (run.look === 'code') return run;
+  return {
+    ...run,
+    start: run.start + /^([,;:)\]]\s*)*/.exec(own)![0].length,
+    end: run.end - Number(/\s[([]$/.test(own)) * 2,
+  };
+}
+
+function isTelling(look: Look | undefined, text: string): boolean {
+  if (look !== 'code') return /[\p{L}\p{N}]/u.test(text);
+  return /^[ -~]*$/.test(text) && /[A-Za-z]/.test(text) && !/https?:|www\.|@\w/.test(text);
+}
+
+const looksIn = memoizeWeakly((lines: readonly Line[]): ((glyph: Glyph, word: Word) => Look | undefined) => {
+  const words = wordsOf(lines);
+  const [isAllBold, isAllItalic] = (['bold', 'italic'] as const).map(
+    (style) => words.length >= USUAL.words && shareOf(words, (word) => word[style]) > USUAL.share,
+  );
+  const isTyped = shareOf(words, ({ monospace }) => monospace) > 0.5;
+  const faces = groupBy(words, ({ face }) => face);
+  const weightOf = (face: Word['face']): number => median(faces.get(face)?.map(({ weight }) => weight) ?? []);
+  const usual = weightOf(commonest(words.map(({ face }) => face)));
+  const heavy = new Set(
+    [...faces.keys()].filter((face) => face && NAMELESS.test(face) && weightOf(face) > BOLD_WEIGHT * usual),
+  );
+  return (glyph, word) => {
+    const { font, madeBold, madeItalic } = glyph;
+    if (isMathsGlyph(glyph)) return undefined;
+    if (font.monospace && !isTyped) return glyph.link ? undefined : 'code';
+    const isBold = (font.bold || madeBold || heavy.has(word.face)) && !isAllBold;
+    const isItalic = (font.italic || madeItalic) && !isAllItalic;
+    return isBold ? (isItalic ? 'boldItalic' : 'bold') : isItalic ? 'italic' : undefined;
+  };
+});

@@ -1,0 +1,40 @@
+import { memoizeWeakly } from '../util/collections';
+import { boxAround } from '../core/geometry';
+import { HYPHEN } from '../text/hyphens';
+import { joinLines, SOFT_HYPHEN, type Vocabulary } from '../text/lineBreaks';
+import { lineText, type Line, type Word } from '../core/lines';
+import { vocabularyIn } from '../text/vocabulary';
+import { rowsOf } from './rows';
+import { isMonospace } from './style';
+
+const ENDS_BROKEN = new RegExp(String.raw`\p{Ll}${HYPHEN}$`, 'u');
+
+/** Lines as one paragraph. */
+export function proseOf(lines: readonly Line[], vocabulary: Vocabulary): string {
+  const right = lines.length > 0 ? boxAround(lines)[2] : 0;
+  const isJustified = lines.length > 2 && lines.slice(0, -1).every(({ box, size }) => right - box[2] < 0.6 * size);
+  const texts = lines.map(lineText);
+  const breaksWords =
+    isJustified || vocabulary.hasBrokenWords?.() || texts.filter((text) => ENDS_BROKEN.test(text)).length > 1;
+  return texts.reduce((text, next, at) => {
+    const [last, first] = [lines[at - 1]?.words.at(-1), lines[at].words[0]];
+    if (last && isOneAddress(last, first)) return text + next;
+    // No one breaks a name that is set as code.
+    if (last?.text.endsWith('-') && last.monospace && first.monospace && !isMonospace(lines)) return text + next;
+    const isSoft = last?.text.endsWith('-') && last.glyphs?.at(-1)?.text === SOFT_HYPHEN && next !== '';
+    return joinLines(isSoft ? text.slice(0, -1) + SOFT_HYPHEN : text, next, vocabulary, breaksWords);
+  }, '');
+}
+
+/** A link's own address shows where its printed one goes on. */
+function isOneAddress(last: Word, first: Word): boolean {
+  const joined = (last.text + first.text).replace(/^[(<[]|[)>\].,;]+$/g, '');
+  return first.text !== '' && /[./@]/.test(last.text) && first.link === last.link && !!last.link?.includes(joined);
+}
+
+export const vocabularyOf = memoizeWeakly((lines: readonly Line[]) => vocabularyIn(lines.map(lineText).join('\n')));
+
+/** Lines that have no order of their own, such as a chart's labels, from the top. */
+export function inRowOrder(lines: readonly Line[]): Line[] {
+  return rowsOf(lines).flat();
+}

@@ -1,0 +1,40 @@
+// Regions that Pagefork adds to a page for what is not printed on it: the name of its file, and those of files that are not read.
+import type { Block, Styled } from '../core/block';
+import type { AttachmentFacts, NamedFile } from '../core/facts';
+import type { Box } from '../core/geometry';
+
+const MAX_NAMED = 100;
+// On 0..1 of the page. They stand in its corners, where they hide nothing.
+const CORNERS: Record<'top' | 'bottom', Box> = { top: [0, 0, 0.03, 0.01], bottom: [0, 0.99, 0.03, 1] };
+
+/** What comes before the page's own blocks, and what after. */
+export function attachmentBlocks(page: number, { innerFile, attached = [] }: AttachmentFacts): [Block[], Block[]] {
+  return [
+    innerFile?.firstPage === page ? [titleOf(innerFile.name)] : [],
+    attached.length > 0 ? [noteOn(attached)] : [],
+  ];
+}
+
+/** As code, a name stands apart from the words around it. */
+const asCode = (start: number, name: string): Styled => ({ start, end: start + name.length, look: 'code' });
+
+function titleOf(name: string): Block {
+  return { kind: 'title', text: name, box: CORNERS.top, reader: 'text-layer', flags: [] };
+}
+
+/** It is a footnote, so that a paragraph or a table goes on past it. */
+function noteOn(files: readonly NamedFile[]): Block {
+  const styles: Styled[] = [];
+  let text = 'Attached, and not read: ';
+  for (const { name, problem } of files.slice(0, MAX_NAMED)) {
+    if (styles.length > 0) text += ', ';
+    styles.push(asCode(text.length, name));
+    text += problem ? `${name} (${problem})` : name;
+  }
+  text += files.length > MAX_NAMED ? `, and ${files.length - MAX_NAMED} more.` : '.';
+  const isLoss = files.some(({ problem }) => problem);
+  const flags: Block['flags'] = isLoss
+    ? [{ code: 'omitted', message: 'Not all files of this portfolio were read.' }]
+    : [];
+  return { kind: 'footnote', text, styles, box: CORNERS.bottom, reader: 'text-layer', flags };
+}

@@ -1,0 +1,44 @@
+// Finds a result's source again by its hash, after it was renamed or moved outside the editor.
+import { existsSync } from 'node:fs';
+import { basename, dirname, extname, parse } from 'node:path';
+import { hasReadableExtension } from '../../api/sourceNames';
+import { RECORD_SUFFIX } from '../place';
+import { labelsAmong, namedSource, sourceOfLabel, wasReadFrom, type Label } from './labels';
+import { moveResult } from './moveResult';
+import { pathsIn, type Workspace } from './workspace';
+
+/**
+ * Where it can't be found, the path that it should have. Its folder is searched, and the workspace for its name.
+ * With `isThorough`, so are all the workspace's files of its type, which may take long.
+ */
+export async function findSource(label: Label, workspace: Workspace, isThorough: boolean): Promise<string> {
+  const expected = await sourceOfLabel(label, workspace);
+  if (existsSync(expected)) return expected;
+  const { place, source } = label;
+  const beside = [...(await pathsIn(dirname(place.record))), ...(await pathsIn(dirname(expected)))];
+  const ofType = hasReadableExtension(source) ? await workspace.filesEnding(extname(source)) : [];
+  const candidates = new Set([
+    ...beside.filter((path) => parse(path).name === parse(place.markdown).name && hasReadableExtension(path)),
+    ...ofType.filter((path) => basename(path) === source),
+    ...beside.filter((path) => extname(path).toLowerCase() === extname(source).toLowerCase()),
+    ...(isThorough ? ofType : []),
+  ]);
+  for (const path of candidates) {
+    if (!(await wasReadFrom(label, path)) || (await hasResult(path, label, workspace))) continue;
+    // A result that can't be written to stays as it is, and still shows its flags.
+    return moveResult(place, place, path, workspace).then(
+      () => path,
+      () => expected,
+    );
+  }
+  return expected;
+}
+
+/** A copy that was parsed by itself keeps its own result. */
+async function hasResult(source: string, except: Label, workspace: Workspace): Promise<boolean> {
+  const labels = await labelsAmong([
+    ...(await pathsIn(dirname(source))),
+    ...(await workspace.filesEnding(RECORD_SUFFIX)),
+  ]);
+  return labels.some((label) => label.place.record !== except.place.record && namedSource(label) === source);
+}

@@ -1,0 +1,96 @@
+// After the user has renamed or moved files in the editor, the rest of each result goes where they went.
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, parse } from 'node:path';
+import { t } from '@vscode/l10n';
+import { causeOf, Failure } from '../../api/failure';
+import { renamed, type Rename } from '../../api/rename';
+import { hasReadableExtension } from '../../api/sourceNames';
+import { placeAt, RECORD_SUFFIX, type Place } from '../place';
+import { relinkText } from './figureLinks';
+import { labelOf, labelsAmong, namedSource, placeOfRecord, type Label } from './labels';
+import { entryAt, moveResult, obstacle } from './moveResult';
+import { placeOfMarkdown } from './renamedMarkdown';
+import { pathsIn, type Workspace } from './workspace';
+
+/**
+ * Gives the figures' links of an open Markdown file their new folder, just before the user renames that file.
+ * The editor refuses to undo a rename once the text has been changed after it.
+ */
+export async function prepareRenames(renames: readonly Rename[], workspace: Workspace): Promise<void> {
+  for (const { from, to } of renames.filter((rename) => rename.from.endsWith('.md') && rename.to.endsWith('.md'))) {
+    const [old, next, text] = [placeOfMarkdown(from), placeOfMarkdown(to), workspace.read(from)];
+    if (text === undefined || !existsSync(old.assets) || !(await labelOf(old.record)) || obstacle(old, next)) continue;
+    const relinked = relinkText(text, basename(old.assets), basename(next.assets));
+    if (basename(from) !== basename(to) && relinked !== text) await workspace.write(from, text, relinked);
+  }
+}
+
+/** Returns a message for each result that could not follow. To undo a rename is to rename again, so nothing is remembered. */
+export async function followRenames(renames: readonly Rename[], workspace: Workspace): Promise<string[]> {
+  const folders = new Set(renames.flatMap(({ from, to }) => [dirname(from), dirname(to)]));
+  const beside = (await Promise.all([...folders].map(pathsIn))).flat();
+  const problems: string[] = [];
+  for (const label of await labelsAmong([...beside, ...(await workspace.filesEnding(RECORD_SUFFIX))])) {
+    await follow(label, renames, workspace).catch((error: unknown) =>
+      problems.push(
+        t(
+          'The result of {0} could not follow the rename: {1}. Undo it to go on with your edits.',
+          label.source,
+          causeOf(error),
+        ),
+      ),
+    );
+  }
+  return problems;
+}
+
+async function follow(label: Label, renames: readonly Rename[], workspace: Workspace): Promise<void> {
+  const undone = renames.map(({ from, to }) => ({ from: to, to: from }));
+  const { record } = label.place;
+  const old = placeOfRecord(renamed(record, undone));
+  // A preview that opened on the new name may have tied the result to it already.
+  const oldSource = renamed(namedSource({ ...label, place: old }), undone);
+  const [source, markdown] = [renamed(oldSource, renames), renamed(old.markdown, renames)];
+  const now = { ...label.place, markdown, assets: renamed(old.assets, renames), raw: renamed(old.raw, renames) };
+  const isInOrder = markdown === label.place.markdown && source === namedSource(label);
+
+  if (markdown !== old.markdown) {
+    if (isInOrder && now.assets === label.place.assets && basename(markdown) === basename(old.markdown)) return;
+    if (!existsSync(markdown)) return;
+    if (!markdown.endsWith('.md')) throw new Failure('input', t('{0} does not end in .md', basename(markdown)));
+    return moveResult(now, placeOfMarkdown(markdown), source, workspace);
+  }
+  if (source === oldSource || record !== old.record || !existsSync(source)) return;
+  if (hasReadableExtension(oldSource) && !hasReadableExtension(source))
+    throw new Failure('input', t('{0} is not named as a PDF or an image', basename(source)));
+  // The file has replaced another, as a new edition does. That one's result has the edits that go with the name.
+  const rival = await otherResultOf(source, record);
+  if (rival && !isInOrder) throw new Failure('input', t('{0} has a result already', basename(source)));
+  if (!rival) await moveResult(now, placeBeside(source, oldSource, now), source, workspace);
+}
+
+function usualPlaces(source: string): Place[] {
+  return [parse(source).name, basename(source)].map((stem) => placeAt(join(dirname(source), stem)));
+}
+
+async function otherResultOf(source: string, ownRecord: string): Promise<Place | undefined> {
+  for (const place of usualPlaces(source)) {
+    const label = await labelOf(place.record);
+    if (label && namedSource(label) === source && entryAt(place.record) !== entryAt(ownRecord)) return place;
+  }
+  return undefined;
+}
+
+/**
+ * A result that lay beside its source goes with it, under the source's new name unless the user gave it another.
+ * Where no name is free, it stays.
+ */
+function placeBeside(source: string, oldSource: string, now: Place): Place {
+  const staying = placeOfRecord(now.record);
+  if (dirname(now.record) !== dirname(oldSource)) return staying;
+  const hasUsualName = usualPlaces(oldSource).some(({ record }) => record === now.record);
+  const sameName = placeOfRecord(join(dirname(source), basename(now.record)));
+  const isFree = (place: Place): boolean =>
+    !obstacle(now, place) && (existsSync(now.markdown) || !existsSync(place.markdown));
+  return [...(hasUsualName ? usualPlaces(source) : []), sameName].find(isFree) ?? staying;
+}

@@ -1,0 +1,103 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync, lstatSync } from 'node:fs';
+import { readFile, rename } from 'node:fs/promises';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { t } from '@vscode/l10n';
+import { Failure } from '../../api/failure';
+import { replace, unlessMissing } from '../../util/files';
+import { ASSETS_SUFFIX, RECORD_SUFFIX, type Place } from '../place';
+import { formatRecord, makeRecord, readRecord, type OutputRecord } from '../record';
+import { writeOutput } from '../scratch';
+import { textChecksum } from '../textChecksum';
+import { inTurn } from '../turn';
+import { linkedAssets, relinkPages, relinkText } from './figureLinks';
+import { forgetLooseResults } from './looseResults';
+import type { Workspace } from './workspace';
+
+const PARTS = ['markdown', 'record', 'assets', 'raw'] as const;
+
+/** The first of `to`'s paths that holds something other than the same part of `from`, where `from` has that part. */
+export function obstacle(from: Place, to: Place): string | undefined {
+  return PARTS.filter((part) => existsSync(from[part]))
+    .map((part) => ({ own: entryAt(from[part]), other: entryAt(to[part]), path: to[part] }))
+    .find(({ own, other }) => other !== undefined && other !== own)?.path;
+}
+
+/** Names that differ only in case are one entry on Windows and macOS. */
+export function entryAt(path: string): string | undefined {
+  const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
+  return stats && `${stats.dev} ${stats.ino}`;
+}
+
+/**
+ * Brings a result's files together in `to`, and ties them to `source`. `from` says where each of them is now, and may be `to`.
+ * It replaces no other file.
+ */
+export async function moveResult(from: Place, to: Place, source: string, workspace: Workspace): Promise<void> {
+  await inTurn(from, async () => {
+    const record = await readRecord(from.record);
+    if (!record) throw new Failure('input', t('{0} is damaged', basename(from.record)));
+    const oldName = linkedAssets(record.pages) ?? basename(from.assets);
+    const found = { ...from, assets: assetsOf(from, oldName) };
+    const inTheWay = obstacle(found, to);
+    if (inTheWay) throw new Failure('input', t('{0} is in the way', basename(inTheWay)));
+
+    // Links to a folder that is not this result's own stay as they are.
+    const isRelinked = oldName !== basename(to.assets) && [found, to].some(({ assets }) => existsSync(assets));
+    const relinked = isRelinked ? await relink(record, from, oldName, basename(to.assets), workspace) : record;
+    for (const part of ['assets', 'raw'] as const) await unlessMissing(rename(found[part], to[part]));
+    // The record is renamed and not written anew, so that it keeps its mode.
+    await writeOutput(from, from.record, formatRecord(tiedTo(relinked, source, to)));
+    await replace(from.record, to.record);
+    forgetLooseResults();
+    if (from.markdown !== to.markdown && existsSync(from.markdown)) await workspace.rename(from.markdown, to.markdown);
+  });
+}
+
+/** Whoever renames a result by hand may leave its assets folder behind. One that has its own record is another result's. */
+function assetsOf({ assets, record }: Place, linkedName: string): string {
+  const linked = join(dirname(assets), linkedName);
+  const hasOwner = existsSync(linked.slice(0, -ASSETS_SUFFIX.length) + RECORD_SUFFIX);
+  return existsSync(assets) || hasOwner || dirname(assets) !== dirname(record) ? assets : linked;
+}
+
+/** `sourcePath` is relative to the record. It shows that Pagefork itself tied the two, whatever their names and folders. */
+function tiedTo({ version, pages, checksums, ...rest }: OutputRecord, source: string, to: Place): OutputRecord {
+  const sourcePath = relative(dirname(to.record), resolve(source)).replaceAll(sep, '/');
+  return { version, ...rest, source: basename(source), sourcePath, pages, checksums };
+}
+
+/** Rewrites the Markdown, and returns the record that goes with it. A checksum vouches afterwards only if it did before. */
+async function relink(
+  record: OutputRecord,
+  place: Place,
+  from: string,
+  to: string,
+  workspace: Workspace,
+): Promise<OutputRecord> {
+  const { markdown } = place;
+  const open = workspace.read(markdown);
+  const bytes = await unlessMissing(readFile(markdown));
+  const before = open ?? bytes?.toString() ?? '';
+  const after = relinkText(before, from, to);
+  if (after !== before && open !== undefined) {
+    if (!(await workspace.write(markdown, before, after)))
+      throw new Failure('input', t('{0} was changed meanwhile', basename(markdown)));
+  } else if (after !== before) {
+    if (!isUtf8(bytes!)) throw new Failure('input', t('{0} is not saved as UTF-8', basename(markdown)));
+    await writeOutput(place, markdown, after);
+  }
+  const { checksums } = record;
+  // The links may have been renewed already, ahead of the rename.
+  const isUnedited = [before, relinkText(before, to, from)].some((text) => textChecksum(text) === checksums.markdown);
+  const renewed = makeRecord({ ...record, pages: relinkPages(record.pages, from, to) }, after, checksums.figures);
+  const isIntact = makeRecord(record, before, {}).checksums.pages === checksums.pages;
+  return {
+    ...renewed,
+    checksums: {
+      ...checksums,
+      pages: isIntact ? renewed.checksums.pages : checksums.pages,
+      markdown: isUnedited ? renewed.checksums.markdown : checksums.markdown,
+    },
+  };
+}

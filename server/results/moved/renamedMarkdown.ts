@@ -1,0 +1,53 @@
+// A Markdown file holds no marker, so one that was renamed outside the editor is known by its words.
+import { existsSync } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import { basename, dirname, parse } from 'node:path';
+import { writtenText } from '../../markdown/markdown';
+import { hasReadableExtension } from '../../api/sourceNames';
+import { placeAt, type Place } from '../place';
+import { readRecord } from '../record';
+import { pathsIn, type Workspace } from './workspace';
+
+// Dice's coefficient of the pairs of neighbouring words. It allows for many edits, and not for a file that only quotes the result.
+const LEAST_LIKENESS = 0.6;
+// A file this many times the result's size can't be alike enough, and is not read.
+const MAX_GROWTH = 10;
+const WORD = /\p{sc=Han}|[\p{L}\p{N}]+/gu;
+
+export const placeOfMarkdown = (markdown: string): Place => placeAt(markdown.slice(0, -'.md'.length));
+
+/** For a result whose Markdown is gone: a file of any name in its folder, or one of the same name in the workspace. */
+export async function findRenamedMarkdown(
+  place: Place,
+  source: string,
+  workspace: Workspace,
+): Promise<string | undefined> {
+  const beside = await pathsIn(dirname(place.record));
+  // A file that is named after another source is that source's text, however alike two filled forms are.
+  const others = beside.filter((path) => hasReadableExtension(path) && basename(path) !== basename(source));
+  const taken = new Set(others.flatMap((path) => [`${parse(path).name}.md`, `${basename(path)}.md`]));
+  const elsewhere = (await workspace.filesEnding('.md')).filter((path) => basename(path) === basename(place.markdown));
+  const free = [...beside.filter((path) => path.endsWith('.md') && !taken.has(basename(path))), ...elsewhere].filter(
+    (path) => !existsSync(placeOfMarkdown(path).record),
+  );
+  const record = free.length > 0 ? await readRecord(place.record) : undefined;
+  if (!record) return undefined;
+
+  const written = record.pages.flatMap(({ regions }) => regions.map(writtenText)).join('\n');
+  const pairs = wordPairs(written);
+  const alike: string[] = [];
+  for (const path of free) {
+    const stats = await stat(path).catch(() => undefined);
+    if (!stats?.isFile() || stats.size > MAX_GROWTH * Buffer.byteLength(written)) continue;
+    const own = wordPairs(await readFile(path, 'utf8').catch(() => ''));
+    const likeness = (2 * [...own].filter((pair) => pairs.has(pair)).length) / (own.size + pairs.size);
+    if (likeness >= LEAST_LIKENESS) alike.push(path);
+  }
+  // Of two versions, there is no telling which one the user goes on with.
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
+function wordPairs(text: string): Set<string> {
+  const words = text.match(WORD) ?? [];
+  return new Set(words.map((word, at) => `${words[at - 1] ?? ''} ${word}`));
+}

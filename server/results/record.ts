@@ -1,0 +1,117 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import * as z from 'zod/mini';
+import { FORMAT_VERSION, type Page, type ParsedDocument } from '../core/page';
+import { unlessMissing } from '../util/files';
+import type { PartialMark } from './partial';
+import { textChecksum } from './textChecksum';
+
+/** What `NAME.pagefork.json` holds. The checksums tell Pagefork's own output from one that a person has changed. */
+export interface OutputRecord extends ParsedDocument {
+  /** Relative to the record, where a rename or a move has parted the result from its source's name or folder. */
+  sourcePath?: string;
+  partial?: PartialMark;
+  rawLines?: RawLines;
+  checksums: Checksums;
+}
+
+/** By a page's number, how many lines of the raw text are its own. */
+export type RawLines = Record<string, number>;
+
+export interface Checksums {
+  pages: string;
+  markdown: string;
+  raw?: string;
+  /** By the name of each file in the assets folder, tables too. */
+  figures: Record<string, string>;
+}
+
+// Lists of all the pages up to the last are made from it.
+const MAX_PAGE_NUMBER = 100_000;
+
+// Only what is read back. Loose, so that fields from a later release pass through.
+const text = z.optional(z.string());
+const level = z.optional(z.int().check(z.positive()));
+const box = z.tuple([z.number(), z.number(), z.number(), z.number()]);
+const flag = z.looseObject({
+  code: z.string(),
+  message: z.string(),
+  span: z.optional(z.looseObject({ text: z.string(), start: z.number(), end: z.number() })),
+  other: z.optional(z.looseObject({ text: z.string(), reader: z.string() })),
+});
+const reading = z.looseObject({ kind: z.string(), markdown: z.string(), flags: z.array(flag) });
+const region = z.extend(reading, {
+  id: z.string(),
+  box,
+  original: text,
+  parsed: text,
+  formerId: text,
+  continues: text,
+  joint: text,
+  trim: z.optional(z.tuple([z.number(), z.number()])),
+  cues: z.optional(
+    z.looseObject({ size: z.number(), lines: z.number(), box: z.optional(box), bookmark: level, tag: level }),
+  ),
+  alone: z.optional(reading),
+});
+const formerRegion = z.looseObject({ id: z.string(), kind: z.string(), page: z.number(), text: z.string() });
+const pageNumber = z.int().check(z.positive(), z.lte(MAX_PAGE_NUMBER));
+export const pageSchema = z.looseObject({
+  number: pageNumber,
+  width: z.number(),
+  height: z.number(),
+  label: text,
+  marker: text,
+  failure: text,
+  cues: z.optional(z.looseObject({ size: z.number(), label: text })),
+  regions: z.array(region),
+  former: z.optional(z.looseObject({ replacedBy: z.string(), regions: z.array(formerRegion) })),
+});
+export const headSchema = z.looseObject({
+  version: z.literal(FORMAT_VERSION),
+  source: z.string(),
+  sourcePath: text,
+  checksums: z.looseObject({ pages: z.string(), markdown: z.string(), figures: z.record(z.string(), z.string()) }),
+});
+const schema = z.extend(headSchema, {
+  pages: z.array(pageSchema),
+  partial: z.optional(z.looseObject({ pageCount: pageNumber, unread: z.string() })),
+  rawLines: z.optional(z.record(z.string(), z.int().check(z.positive()))),
+});
+
+/** Undefined where there is no file, or it is not a record. */
+export async function readRecord(path: string): Promise<OutputRecord | undefined> {
+  const text = await unlessMissing(readFile(path, 'utf8'));
+  try {
+    const value: unknown = JSON.parse(text?.replace(/^\uFEFF/, '') ?? 'null');
+    return schema.safeParse(value).success ? (value as OutputRecord) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function makeRecord(document: ParsedDocument, markdown: string, figures: Record<string, string>): OutputRecord {
+  const pages = new PagesChecksum();
+  for (const page of document.pages) pages.add(page);
+  const checksums = { pages: pages.end(), markdown: textChecksum(markdown), figures };
+  return { ...document, checksums };
+}
+
+export function formatRecord(record: OutputRecord): string {
+  return `${JSON.stringify(record, null, 2)}\n`;
+}
+
+/** Of the pages as one compact JSON array. */
+export class PagesChecksum {
+  readonly #hash = createHash('sha256').update('[');
+  #separator = '';
+
+  add(page: Page): void {
+    this.#hash.update(this.#separator + JSON.stringify(page));
+    this.#separator = ',';
+  }
+
+  end(): string {
+    return this.#hash.update(']').digest('hex');
+  }
+}

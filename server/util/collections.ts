@@ -1,0 +1,105 @@
+export function sum<T>(items: readonly T[], value: (item: T) => number): number {
+  return items.reduce((total, item) => total + value(item), 0);
+}
+
+/** The share of the items that pass, or 0 of none. */
+export function shareOf<T>(items: readonly T[], passes: (item: T) => boolean): number {
+  return items.filter(passes).length / (items.length || 1);
+}
+
+/** 0 for no values. */
+export function quantile(values: readonly number[], share: number): number {
+  return Float64Array.from(values).sort()[Math.min(values.length - 1, Math.floor(share * values.length))] ?? 0;
+}
+
+export function median(values: readonly number[]): number {
+  return quantile(values, 0.5);
+}
+
+/** The first of the items with the least cost. */
+export function minBy<T>(items: Iterable<T>, cost: (item: T) => number): T | undefined {
+  let best: T | undefined;
+  let least = Infinity;
+  for (const item of items) {
+    const value = cost(item);
+    if (value < least) [best, least] = [item, value];
+  }
+  return best;
+}
+
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function commonest<T>(values: readonly T[]): T | undefined {
+  return minBy(groupBy(values, (value) => value).values(), (group) => -group.length)?.[0];
+}
+
+export function partition<T>(items: readonly T[], passes: (item: T) => boolean): [passed: T[], rest: T[]] {
+  const groups = groupBy(items, passes);
+  return [groups.get(true) ?? [], groups.get(false) ?? []];
+}
+
+/** Cuts a sequence before each item that does not go on with the run so far. */
+export function runsOf<T>(items: readonly T[], continues: (run: T[], next: T) => boolean): T[][] {
+  const runs: T[][] = [];
+  for (const item of items) {
+    const run = runs.at(-1);
+    if (run && continues(run, item)) run.push(item);
+    else runs.push([item]);
+  }
+  return runs;
+}
+
+/** Sets of the numbers from 0, which can be joined. */
+export class DisjointSets {
+  readonly #parents: number[] = [];
+
+  constructor(count = 0) {
+    while (this.#parents.length < count) this.add();
+  }
+
+  add(): number {
+    return this.#parents.push(this.#parents.length) - 1;
+  }
+
+  /** The least member of the set. */
+  find(member: number): number {
+    const parents = this.#parents;
+    while (parents[member] !== member) member = parents[member] = parents[parents[member]];
+    return member;
+  }
+
+  join(a: number, b: number): void {
+    const rootA = this.find(a);
+    const rootB = this.find(b);
+    this.#parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
+  }
+
+  /** The items, which are numbered by their places, by set. */
+  group<T>(items: readonly T[]): T[][] {
+    return [...groupBy(items.keys(), (index) => this.find(index)).values()].map((set) => set.map((at) => items[at]));
+  }
+}
+
+/** Groups items that are linked, directly or through others. It tries every pair. */
+export function clusters<T>(items: readonly T[], linked: (a: T, b: T) => boolean): T[][] {
+  const sets = new DisjointSets(items.length);
+  for (let a = 0; a < items.length; a++) {
+    for (let b = a + 1; b < items.length; b++) if (linked(items[a], items[b])) sets.join(a, b);
+  }
+  return sets.group(items);
+}
+
+/** Works it out once for each object, which must not change afterwards. */
+export function memoizeWeakly<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => known.get(key) ?? known.set(key, make(key)).get(key)!;
+}

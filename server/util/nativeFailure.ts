@@ -1,0 +1,35 @@
+import { causeOf, Failure } from '../api/failure';
+
+export interface Machine {
+  platform: string;
+  arch: string;
+  /** Linux without glibc, such as Alpine. */
+  isMusl: boolean;
+}
+
+function thisMachine(): Machine {
+  const { platform, arch } = process;
+  const report = (): { header: { glibcVersionRuntime?: string } } => process.report.getReport() as never;
+  return { platform, arch, isMusl: platform === 'linux' && !report().header.glibcVersionRuntime };
+}
+
+function adviceFor({ platform, arch, isMusl }: Machine): string {
+  const elsewhere = 'a remote window or a container with Debian or Ubuntu';
+  if (platform === 'darwin' && arch === 'x64')
+    return `There is no build for Intel Macs. On Apple silicon, install the arm64 VS Code or Node.js; otherwise use ${elsewhere}`;
+  if (isMusl) return `It needs glibc, which Alpine lacks. Use ${elsewhere}`;
+  if (!['linux', 'win32', 'darwin'].includes(platform) || !['x64', 'arm64'].includes(arch))
+    return `There is no build for this machine. Use ${elsewhere} on x64 or arm64`;
+  const reinstall = `install Pagefork's package for ${platform}-${arch} again, or set pagefork.runtime to a Node.js`;
+  return platform === 'win32'
+    ? `Install the Microsoft Visual C++ Redistributable from https://aka.ms/vs/17/release/vc_redist.${arch}.exe and try again. If you have it, ${reinstall}`
+    : `Please ${reinstall}`;
+}
+
+/** For a library with native code that does not load. It says what to do. */
+export function nativeFailure(library: string, error: unknown, machine = thisMachine()): Failure {
+  return new Failure(
+    'setup',
+    `${library} does not load on ${machine.platform}-${machine.arch}. ${adviceFor(machine)} (${causeOf(error)})`,
+  );
+}

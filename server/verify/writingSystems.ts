@@ -1,0 +1,36 @@
+import { shareOf } from '../util/collections';
+import type { Flag } from '../core/page';
+
+const LINE_READER_LACKS = /(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Common}])\p{L}/u;
+// Both readers drop or swap the accents of these, and may agree on the wrong one.
+const LOSES_ACCENTS = /[ơưƠƯ\u1EA0-\u1EF9]|đ\p{Ll}*[âêôă]|\p{sc=Greek}{4}/u;
+const MODEL_LACKS = /(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Common}])\p{L}/u;
+// These vowels are drawn before their consonants, and a PDF may give them in that order.
+const DRAWN_FIRST = /\u093F|\u09BF|\u09C7|\u0A3F|\u0ABF|\u0B47|[\u0BC6-\u0BC8]|[\u0D46-\u0D48]|\u1031|[\u17C1-\u17C3]/u;
+const MIN_SHARE = 0.3;
+
+export const UNSUPPORTED_SCRIPT: Flag = {
+  code: 'unsupported-script',
+  message: 'No available model is made for this writing, so letters and accents may be wrong or out of order.',
+};
+
+const shareMatching = (text: string, script: RegExp): number =>
+  shareOf(text.match(/\p{L}/gu) ?? [], (letter) => script.test(letter));
+
+/** The OCR engine takes such letters for others that it knows, so its text is no evidence. */
+export function isBeyondOcr(text: string): boolean {
+  return shareMatching(text, LINE_READER_LACKS) > MIN_SHARE;
+}
+
+export function mayBeOutOfOrder(text: string): boolean {
+  return DRAWN_FIRST.test(text);
+}
+
+export function losesAccents(text: string): boolean {
+  return LOSES_ACCENTS.test(text);
+}
+
+/** The page model is mainly English. */
+export function isBeyondModel(text: string): boolean {
+  return shareMatching(text, MODEL_LACKS) > MIN_SHARE / 3;
+}

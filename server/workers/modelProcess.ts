@@ -1,0 +1,136 @@
+import { Failure } from '../api/failure';
+import type { ModelOptions, ReadOptions } from '../api/options';
+import type { PageStats } from '../core/page';
+import type { Monitor } from '../api/progress';
+import type { Raster } from '../image/raster';
+import type { ModelTask, Reply } from '../api/task';
+import { checkpointKey } from '../models/checkpoint';
+import { openOnDevice } from '../models/device';
+import { familyOf } from '../models/families';
+import type { LoadedModel, Timing } from '../models/family';
+import type { BoxRequest, OpenPage, PageInput, PageModel, Reading } from '../models/pageModel';
+import { measurePassCosts, type PassCosts } from '../models/passCosts';
+import { selfTest } from '../models/selfTest';
+import type { ModelPaths } from '../models/store/catalogue';
+import { connectModel, type ConnectRequest } from './remoteModel';
+import { runtimeWith } from './runtime';
+import { serve } from './serve';
+
+export type LoadRequest = Pick<ModelOptions, 'model' | 'precision' | 'threads' | 'device'> & { paths: ModelPaths };
+
+interface Loaded {
+  device: PageStats['device'];
+  /** Why a quicker way is not used. */
+  notes: string[];
+}
+
+/** `threads` is 0 where ONNX Runtime chooses. */
+export type Diagnosis = Loaded & Timing & PassCosts & { threads: number; tower: string; decoder: string };
+
+// A process holds one model for life. The pipeline starts a new one to change it.
+let loading: Promise<LoadedModel> | undefined;
+let remote: PageModel | undefined;
+let testing: Promise<string | undefined> | undefined;
+/** For each open page, its latest call. */
+const pages = new Map<number, Promise<OpenPage>>();
+
+async function load(request: LoadRequest, { report }: Monitor): Promise<LoadedModel> {
+  const { model: name, paths, precision, threads: wanted, device } = request;
+  report({ stage: 'load' });
+  const family = familyOf(name);
+  const { runtime, threads } = await runtimeWith(wanted);
+  return openOnDevice(
+    runtime,
+    { device, precision, threads },
+    {
+      key: checkpointKey(request.paths),
+      open: (backend) => family.open(backend, paths, report),
+      trial: (model) => model.trial(),
+    },
+  );
+}
+
+function loadedOf({ backend }: LoadedModel): Loaded {
+  return { device: backend.kernels.device, notes: backend.notes };
+}
+
+function required<T>(value: T | undefined): T {
+  if (!value) throw new Error('the model process was restarted');
+  return value;
+}
+
+async function pageModel(): Promise<PageModel> {
+  return remote ?? required(loading);
+}
+
+/** The parent goes on at once after a cancel, so a page's calls wait for one another here. */
+function onPage<T>(id: number, work: (page: OpenPage) => Promise<T> | T): Promise<T> {
+  const earlier = required(pages.get(id));
+  const result = earlier.then(work);
+  const later = result.then(
+    () => earlier,
+    () => earlier,
+  );
+  later.catch(() => {});
+  pages.set(id, later);
+  return result;
+}
+
+const service = {
+  async load(request: LoadRequest, monitor: Monitor): Promise<Loaded & { warning?: string }> {
+    loading ??= load(request, monitor).catch((error: unknown) => {
+      loading = undefined;
+      throw error;
+    });
+    const model = await loading;
+    testing ??= selfTest(model, request.model, checkpointKey(request.paths), monitor.report).catch((error: unknown) => {
+      testing = undefined;
+      throw error;
+    });
+    return { ...loadedOf(model), warning: await testing };
+  },
+  async connect(request: ConnectRequest, monitor: Monitor): Promise<void> {
+    remote ??= await connectModel(request, monitor);
+  },
+  async diagnose(): Promise<Diagnosis> {
+    const model = await required(loading);
+    const { tower, decoder } = model.kernels;
+    const { tile, promptRow } = await model.trial();
+    const costs = await measurePassCosts(model.target);
+    return {
+      ...loadedOf(model),
+      ...costs,
+      tile,
+      promptRow,
+      threads: model.backend.threads,
+      tower: tower.name,
+      decoder: decoder.name,
+    };
+  },
+  async open(
+    { id, page, options }: { id: number; page: PageInput; options: ReadOptions },
+    monitor: Monitor,
+  ): Promise<Pick<OpenPage, 'tiles' | 'seconds'>> {
+    pages.set(
+      id,
+      pageModel().then((model) => model.open(page, options, monitor)),
+    );
+    return onPage(id, ({ tiles, seconds }) => ({ tiles, seconds }));
+  },
+  read: (id: number, monitor: Monitor): Promise<Reading> => onPage(id, (page) => page.read(monitor)),
+  readBoxes: ({ id, boxes }: { id: number; boxes: readonly BoxRequest[] }, monitor: Monitor): Promise<Reading> =>
+    onPage(id, (page) => page.readBoxes(boxes, monitor)),
+  async perform(
+    { modelTask, pictures, options }: { modelTask: ModelTask; pictures: readonly Raster[]; options: ReadOptions },
+    monitor: Monitor,
+  ): Promise<Reply> {
+    const model = await pageModel();
+    if (!model.perform) throw new Failure('usage', `this model has no task "${modelTask.task}"`);
+    return model.perform(modelTask, pictures, options, monitor);
+  },
+  close: (id: number): Promise<void> => onPage(id, (page) => page.close()).finally(() => pages.delete(id)),
+};
+
+export type ModelService = typeof service;
+
+serve(service, { isConcurrent: true });

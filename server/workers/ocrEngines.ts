@@ -1,0 +1,40 @@
+import { causeOf, hasCode } from '../api/failure';
+import type { OcrEngine } from '../core/ocr';
+import type { ParseOptions } from '../api/options';
+import type { Monitor } from '../api/progress';
+import { isOcrModelName, ocrModelInFolder, pullOcrModel } from '../models/ocr/files';
+import { runtimeWith } from './runtime';
+
+// A hub that has refused is not asked again for every page.
+const RETRY_MS = 600_000;
+
+export type OcrModelRequest = Pick<ParseOptions, 'lineReader' | 'hub' | 'threads'>;
+
+/** A reader, or why there is none. */
+type Outcome = { reader: OcrEngine; lack?: undefined } | { reader?: undefined; lack: string };
+
+let last: { key: string; at: number; outcome: Outcome } | undefined;
+
+/** Pages can be read without the OCR engine, so a failed download is no error. A folder that the user chose must load. */
+export async function obtainOcrModel(
+  { lineReader, hub, threads }: OcrModelRequest,
+  monitor: Monitor,
+): Promise<Outcome> {
+  const key = JSON.stringify([lineReader, hub, threads]);
+  if (last?.key !== key || (last.outcome.lack && Date.now() - last.at > RETRY_MS))
+    last = { key, at: Date.now(), outcome: await load({ lineReader, hub, threads }, monitor) };
+  return last.outcome;
+}
+
+async function load({ lineReader, hub, threads: wanted }: OcrModelRequest, monitor: Monitor): Promise<Outcome> {
+  if (lineReader === 'none') return { lack: 'it is turned off' };
+  let files;
+  try {
+    files = isOcrModelName(lineReader) ? await pullOcrModel(hub, monitor) : await ocrModelInFolder(lineReader);
+  } catch (error) {
+    if (hasCode(error, 'cancelled') || !isOcrModelName(lineReader)) throw error;
+    return { lack: causeOf(error) };
+  }
+  const [{ loadPpOcr }, { runtime, threads }] = await Promise.all([import('../models/ocr/ppOcr'), runtimeWith(wanted)]);
+  return { reader: await loadPpOcr(runtime, files, threads) };
+}
