@@ -9,6 +9,7 @@ import {
   intersection,
   intersects,
   invert,
+  mergeNear,
   multiply,
   shareInside,
   transformBox,
@@ -16,7 +17,7 @@ import {
   type Box,
   type Matrix,
 } from '../core/geometry';
-import type { OcrEngine } from '../core/ocr';
+import type { OcrEngine } from '../image/ocr';
 import { isUnread, wordsOf, type Line } from '../core/lines';
 import type { Monitor } from '../api/progress';
 import type { Raster } from '../image/raster';
@@ -31,7 +32,6 @@ import { inkLines, unexplainedMarks } from '../extract/ink/inkLines';
 import { findOrientation } from '../extract/ink/orientation';
 import { liftStamps } from '../extract/ink/stamps';
 import { isInDoubt } from '../layout/doubts';
-import { mergeNear } from '../layout/figures';
 import { layOut } from '../layout/layOut';
 import { withBlanks } from '../extract/marks/blanks';
 import { withoutInkOfWords } from '../extract/marks/inkOfWords';

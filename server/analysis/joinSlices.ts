@@ -14,7 +14,7 @@ import type { Line } from '../core/lines';
 import { isFurniture } from '../core/page';
 import type { DraftBlock, PagePrimitives, PageAnalysis } from '../core/analysis';
 import { layOut, textContent } from '../layout/layOut';
-import { vocabularyOf } from '../layout/prose';
+import { vocabularyOf } from '../core/prose';
 
 // Radians. Strips that were turned upright by more different angles have no layout in common.
 const MAX_TWIST = 0.03;

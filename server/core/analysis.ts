@@ -1,7 +1,6 @@
 import type { Block } from './block';
 import type { Box, Matrix } from './geometry';
 import type { Line } from './lines';
-import type { Effort } from '../api/options';
 
 /** A block, with the evidence that it was made from. */
 export type DraftBlock = Block & {
@@ -37,13 +36,4 @@ export interface PageAnalysis {
   sort: 'digital' | 'doubtful' | 'scan';
   /** From the upright raster's pixels to 0..1 of the page as displayed. */
   toDisplayed: Matrix;
-}
-
-export function mayUseModel({ primitives, blocks, sort }: PageAnalysis, effort: Effort): boolean {
-  if (effort === 'fast') return false;
-  // Where there is no writing, the model makes some up.
-  return (
-    blocks.some(({ needsModel }) => needsModel) ||
-    (primitives.lines.length > 0 && (effort === 'thorough' || sort !== 'digital'))
-  );
 }

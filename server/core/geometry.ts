@@ -110,3 +110,19 @@ export function toDisplayedBox(matrix: Matrix, box: Box): Box {
   );
   return [left, top, right, bottom];
 }
+
+/** Joins boxes that are within `gap` of one another. A photo has thousands, so each is compared only with the few merged so far. */
+export function mergeNear(boxes: readonly Box[], gap: number): Box[] {
+  let merged: Box[] = [];
+  for (let box of boxes) {
+    for (;;) {
+      const reach = grow(box, gap);
+      const near = merged.filter((other) => intersects(reach, other));
+      if (near.length === 0) break;
+      box = union([box, ...near]);
+      merged = merged.filter((other) => !near.includes(other));
+    }
+    merged.push(box);
+  }
+  return merged;
+}

@@ -1,7 +1,8 @@
-import { commonest, median } from '../util/collections';
+import { commonest, median, sum } from '../util/collections';
 import type { Glyph } from './drawing';
-import { boxAround, type Box } from './geometry';
-import { joinWords, stripMarks } from '../text/text';
+import { boxAround, widthOf, type Box } from './geometry';
+import { ITEM_LABEL, SECTION_NUMBER } from '../text/patterns';
+import { flattenScripts, joinWords, stripMarks, UNSPACED } from '../text/text';
 
 /** `ink` has seen that there is writing, and can't read it. */
 export type TextSource = 'text-layer' | 'line-reader' | 'ink';
@@ -55,6 +56,13 @@ export interface Line {
 /** Pixels. In smaller type, letters run together. */
 export const MIN_DRAWN_SIZE = 6;
 
+/** OCR confidence, on 0..1. A word under it is worth the page model's time. */
+export const SURE_WORD = 0.8;
+// A line with at least this many words is running text.
+const MIN_PROSE_WORDS = 6;
+// In font sizes.
+const UNREAD_WORD_WIDTH = 3;
+
 export const PLAIN = { bold: false, italic: false, monospace: false } as const;
 
 export function lineOf(words: Word[], angle?: number): Line {
@@ -104,4 +112,29 @@ export function isUnread({ source }: Word): boolean {
 /** Who read most of the words. */
 export function textSourceOf(lines: readonly Line[]): TextSource {
   return commonest(wordsOf(lines).flatMap((word) => (isUnread(word) ? [] : word.source))) ?? 'ink';
+}
+
+/** The line's text, with subscripts and superscripts as ordinary characters. */
+export function plainText(line: Pick<Line, 'words'>): string {
+  return flattenScripts(lineText(line));
+}
+
+/** Counts the words of two or more letters. Two Chinese characters count as one, and so does unread ink of a word's width. */
+export function countWords({ words }: Pick<Line, 'words'>): number {
+  return sum(words, (word) => {
+    if (isUnread(word)) return widthOf(word.box) / word.size / UNREAD_WORD_WIDTH;
+    return UNSPACED.test(word.text) ? word.text.length / 2 : Number(/^[^\uFDD0]*\p{L}{2}/u.test(word.text));
+  });
+}
+
+export function isProse(line: Line): boolean {
+  return countWords(line) >= MIN_PROSE_WORDS;
+}
+
+/** Whether the line is a bullet or a number with nothing after it. */
+export function isMarker(line: Line): boolean {
+  const text = plainText(line);
+  return (
+    line.words.length === 1 && (ITEM_LABEL.test(text) || SECTION_NUMBER.test(text) || /^[^\p{L}\p{N}]$|^o$/u.test(text))
+  );
 }

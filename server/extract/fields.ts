@@ -16,8 +16,8 @@ import {
 import { lineOf, PLAIN, type Line, type Word } from '../core/lines';
 import type { PagePrimitives } from '../core/analysis';
 import { EMPTY_BOX, TICKED_BOX } from '../text/ticks';
-import { isPartedBy, toFragments } from '../layout/rows';
-import { bodyOf, isExact } from '../layout/style';
+import { isPartedBy, toFragments } from '../core/rows';
+import { bodyOf, isExact } from '../core/style';
 
 // In font sizes.
 const LETTER_WIDTH = 0.5;

@@ -20,7 +20,7 @@ import { lettersAndDigits, similarity } from '../text/similarity';
 import { couldBeLetter } from './ink/chains';
 import { inkLines, unexplainedMarks } from './ink/inkLines';
 import { withLoneSigns } from './ink/loneSigns';
-import { rowsOf } from '../layout/rows';
+import { rowsOf } from '../core/rows';
 import { settlePitch } from './pitch';
 import { boxOfStrip, meanConfidence, readStrip, readStrips, stripAround, type Reading } from './readLines';
 import type { Verdict } from './textLayer/trust';

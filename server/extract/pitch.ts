@@ -1,7 +1,7 @@
 // Tells a monospaced font from pixels, so that a picture of code keeps its lines and its indentation.
 import { sum } from '../util/collections';
 import { overlapX, overlapY } from '../core/geometry';
-import type { ReadCharacter } from '../core/ocr';
+import type { ReadCharacter } from '../image/ocr';
 import { lineText, type Line } from '../core/lines';
 
 const MIN_CHARACTERS = 12;

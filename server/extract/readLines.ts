@@ -12,7 +12,7 @@ import {
   type Box,
   type Boxed,
 } from '../core/geometry';
-import type { OcrEngine, ReadCharacter, TextLineBox } from '../core/ocr';
+import type { OcrEngine, ReadCharacter, TextLineBox } from '../image/ocr';
 import { lineOf, PLAIN, type Line, type Word } from '../core/lines';
 import type { Monitor } from '../api/progress';
 import { CHANNELS, type Raster } from '../image/raster';

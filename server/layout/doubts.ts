@@ -1,7 +1,8 @@
 import { shareInside } from '../core/geometry';
 import type { DraftBlock } from '../core/analysis';
-import { isNumeric, plainText, TABLE_CAPTION } from '../text/patterns';
-import { rowsOf, toFragments } from './rows';
+import { isNumeric, TABLE_CAPTION } from '../text/patterns';
+import { plainText } from '../core/lines';
+import { rowsOf, toFragments } from '../core/rows';
 
 /** Whether the page shows signs of a layout that the rules did not understand. */
 export function isInDoubt(blocks: readonly DraftBlock[]): boolean {

@@ -7,16 +7,15 @@ import {
   heightOf,
   holdsCentreOf,
   intersects,
+  mergeNear,
   onOneLine,
   overlapX,
   scaleBox,
   widthOf,
   type Box,
 } from '../core/geometry';
-import { isUnread, lineOf, wordsOf, type Line, type Word } from '../core/lines';
-import { mergeNear } from './figures';
-import { isProse } from '../text/patterns';
-import { isExact } from './style';
+import { isProse, isUnread, lineOf, wordsOf, type Line, type Word } from '../core/lines';
+import { isExact } from '../core/style';
 
 // In font sizes.
 const SYMBOL_GAP = 0.9;

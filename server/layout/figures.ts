@@ -5,15 +5,16 @@ import {
   heightOf,
   intersection,
   intersects,
+  mergeNear,
   shareInside,
   union,
   widthOf,
   type Box,
 } from '../core/geometry';
-import type { Line } from '../core/lines';
+import { countWords, isProse, plainText, type Line } from '../core/lines';
 import type { PagePrimitives } from '../core/analysis';
-import { CAPTION, countWords, isProse, plainText, SENTENCE_END, SOURCE_NOTE } from '../text/patterns';
-import { isBold, isExact, type Body } from './style';
+import { CAPTION, CLAUSE_END, SOURCE_NOTE } from '../text/patterns';
+import { isBold, isExact, type Body } from '../core/style';
 
 // In sizes of the body's font.
 const NEAR = 1.2;
@@ -78,21 +79,6 @@ export function findFigures(primitives: PagePrimitives, body: Body, taken: reado
   return mergeNear(figures, 0);
 }
 
-/** Joins boxes that are within `gap` of one another. A photo has thousands, so each meets only the few so far. */
-export function mergeNear(boxes: readonly Box[], gap: number): Box[] {
-  let merged: Box[] = [];
-  for (let box of boxes) {
-    for (let count = -1; count !== merged.length;) {
-      count = merged.length;
-      const reach = grow(box, gap);
-      const near = merged.filter((other) => intersects(reach, other));
-      if (near.length > 0) [box, merged] = [union([box, ...near]), merged.filter((other) => !near.includes(other))];
-    }
-    merged.push(box);
-  }
-  return merged;
-}
-
 /** Gives each figure the paragraphs that are its labels: those inside it, and small ones around it. */
 export function claimLabels(
   figures: readonly Box[],
@@ -112,7 +98,7 @@ export function claimLabels(
         const place = union(lines.map((line) => line.box));
         const isSentence =
           lines.filter(isProse).length > 1 ||
-          (isProse(lines[0]) && SENTENCE_END.test(plainText(lines[lines.length - 1])));
+          (isProse(lines[0]) && CLAUSE_END.test(plainText(lines[lines.length - 1])));
         const isSmall =
           lines[0].size < 0.93 * body.size ||
           (lines[0].size < 1.1 * body.size && countWords(lines[0]) < 3 && !isBold(lines, body)) ||

@@ -1,9 +1,9 @@
 import { shareOf } from '../util/collections';
 import { boxAround, overlapY, widthOf, type Box } from '../core/geometry';
-import { isCutOff, lineOf, wordsOf, type Line } from '../core/lines';
-import { countWords, isNumeric, plainText } from '../text/patterns';
-import { rowsOf } from './rows';
-import { isExact } from './style';
+import { countWords, isCutOff, lineOf, plainText, wordsOf, type Line } from '../core/lines';
+import { isNumeric } from '../text/patterns';
+import { rowsOf } from '../core/rows';
+import { isExact } from '../core/style';
 
 // In font sizes.
 const EDGE = 0.3;

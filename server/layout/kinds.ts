@@ -1,22 +1,13 @@
 import type { Content } from '../core/block';
 import { shareOf, sum } from '../util/collections';
 import { boxAround, centreX, onOneLine, overlapX, widthOf, type Box } from '../core/geometry';
-import type { Line } from '../core/lines';
+import { countWords, isProse, plainText, type Line } from '../core/lines';
 import type { PagePrimitives } from '../core/analysis';
 import { hasLeader, isInlineMaths } from '../text/text';
 import { boxStates, LEADING_BOX } from '../text/ticks';
 import { gapBeforeLast, isListing, startsItem } from './paragraphs';
-import {
-  BULLET,
-  CAPTION,
-  countWords,
-  isProse,
-  PAGE_NUMBER,
-  plainText,
-  SECTION_NUMBER,
-  SOURCE_NOTE,
-} from '../text/patterns';
-import { isBold, isExact, tellingWords, type Body } from './style';
+import { BULLET, CAPTION, PAGE_NUMBER, SECTION_NUMBER, SOURCE_NOTE } from '../text/patterns';
+import { isBold, isExact, tellingWords, type Body } from '../core/style';
 
 // Shares of the page's height.
 const MARGIN = 0.125;

@@ -2,7 +2,7 @@ import type { Content } from '../core/block';
 import { partition } from '../util/collections';
 import { boxAround, grow, holdsCentreOf, overlapX, type Box } from '../core/geometry';
 import type { Vocabulary } from '../text/lineBreaks';
-import { isUnread, textSourceOf, wordsOf, type Line } from '../core/lines';
+import { isUnread, SURE_WORD, textSourceOf, wordsOf, type Line } from '../core/lines';
 import type { DraftBlock, PagePrimitives } from '../core/analysis';
 import { IS_TICKED_BOX, LEADING_BOX } from '../text/ticks';
 import { findDisplayFormulas } from '../extract/maths/display';
@@ -19,12 +19,10 @@ import { readingRightwards } from './mirror';
 import { inReadingOrder } from './order';
 import { findParagraphs } from './paragraphs';
 import { PLAIN_BULLET } from '../text/patterns';
-import { inRowOrder, proseOf, vocabularyOf } from './prose';
-import { joinFragments, toFragments } from './rows';
-import { bodyOf } from './style';
+import { proseOf, vocabularyOf } from '../core/prose';
+import { inRowOrder, joinFragments, toFragments } from '../core/rows';
+import { bodyOf } from '../core/style';
 
-// A word that its reader was less sure of than this is worth the page model's time.
-export const SURE_WORD = 0.8;
 const ITEM_BULLET = new RegExp(`(${PLAIN_BULLET.source}|^o(?= ))\\s*`);
 
 /** Turns a page's lines into blocks, in reading order. Every word ends up in one. */

@@ -1,11 +1,11 @@
 import { clusters, median, partition, runsOf, shareOf } from '../util/collections';
 import { boxAround, centreY, leftToRight, onOneLine, overlapX, topToBottom, widthOf } from '../core/geometry';
 import { SOFT_HYPHEN } from '../text/lineBreaks';
-import { wordsOf, type Line, type Word } from '../core/lines';
+import { plainText, wordsOf, type Line, type Word } from '../core/lines';
 import { isListing } from './paragraphs';
-import { hasProgramSigns, plainText } from '../text/patterns';
-import { rowsOf } from './rows';
-import { isExact, isMonospace, type Body } from './style';
+import { hasProgramSigns } from '../text/patterns';
+import { rowsOf } from '../core/rows';
+import { isExact, isMonospace, type Body } from '../core/style';
 
 const MIN_NUMBERED_ROWS = 3;
 // In font sizes.

@@ -3,7 +3,7 @@ import { clusters } from '../util/collections';
 import { boxAround, leftToRight, overlapX, overlapY, widthOf, type Box } from '../core/geometry';
 import { lineOf, wordsOf, type Line, type Word } from '../core/lines';
 import type { DraftBlock, PagePrimitives } from '../core/analysis';
-import { RIGHT_TO_LEFT } from '../text/text';
+import { RIGHT_TO_LEFT } from '../text/patterns';
 import { readsLeftwards } from '../extract/textLayer/logicalOrder';
 
 // In font sizes. A narrower line may be a cell of a table.

@@ -1,19 +1,18 @@
 import { median, minBy, quantile, runsOf } from '../util/collections';
 import { boxAround, centreX, heightOf, onOneLine, overlapX, topToBottom, widthOf, type Box } from '../core/geometry';
-import { lineOf, type Line } from '../core/lines';
+import { lineOf, plainText, type Line } from '../core/lines';
 import { hasLeader, UNSPACED } from '../text/text';
 import { hasBox, LEADING_BOX } from '../text/ticks';
 import {
   BULLET,
   CAPTION,
+  CLAUSE_END,
   hasProgramSigns,
   ITEM_LABEL,
-  plainText,
   SECTION_NUMBER,
-  SENTENCE_END,
   SOURCE_NOTE,
 } from '../text/patterns';
-import { isBold, isExact, isMonospace, tellingWords, type Body } from './style';
+import { isBold, isExact, isMonospace, tellingWords, type Body } from '../core/style';
 
 // In font sizes.
 const MAX_LEADING = 2.4;
@@ -109,7 +108,7 @@ function splitStack(stack: Line[], body: Body): Line[][] {
     const around = boxAround(stack.slice(Math.max(0, at - 2), at + 3));
     const room = isCentred ? widthOf(around) - widthOf(last.box) : around[2] - last.box[2];
     const endsShort = room > (isJustified && stack.length > 3 ? Math.min(firstWord, 2 * size) : firstWord + size);
-    const isEnded = SENTENCE_END.test(before);
+    const isEnded = CLAUSE_END.test(before);
     const goesOn = /^\p{Ll}/u.test(text) && !isEnded;
 
     if (BULLET.test(text) && (!/^[*–—-]/.test(text) || isEnded || endsShort || startsItem(paragraph[0]))) return false;
@@ -160,7 +159,7 @@ function changesLook(paragraph: Line[], next: Line, body: Body): boolean {
   if (isNowBold && !wasBold)
     return (
       !tellingWords([last]).at(-1)!.bold &&
-      (SENTENCE_END.test(plainText(last)) || !isExact(last) || paragraph.length === 1)
+      (CLAUSE_END.test(plainText(last)) || !isExact(last) || paragraph.length === 1)
     );
   const faces = new Set(tellingWords(paragraph).map(({ face }) => face));
   return paragraph.length <= 2 && !tellingWords([next]).some(({ face }) => faces.has(face));

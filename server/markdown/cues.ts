@@ -13,8 +13,8 @@ import {
 } from '../core/geometry';
 import { wordsOf, type Word } from '../core/lines';
 import type { PagePrimitives, PageAnalysis } from '../core/analysis';
+import { RIGHT_TO_LEFT } from '../text/patterns';
 
-const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 // A lone line with this many words is taken to fill its column, where nothing else shows how wide that is.
 const FULL_LINE_WORDS = 9;
 

@@ -1,8 +1,8 @@
 import type { Block } from '../core/block';
 import { escapeParagraph } from './escape';
 import { stylesFrom } from './styles';
+import { PRINTED_BULLET } from '../text/patterns';
 
-const PRINTED_BULLET = /^[·•▪■●○◦‣∙*–-]\s+/;
 const PRINTED_NUMBER = /^(\d{1,9})([.)])\s+/;
 // Such as (a), iv. or [12]. Markdown has no marker for these, so they stay in the text.
 const PRINTED_LABEL = /^[([]?(\p{L}|[ivxlc]+|[IVXLC]+|\d[\d.]*)[.)\]]\s/u;

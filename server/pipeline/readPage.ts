@@ -7,7 +7,8 @@ import { holdsCentreOf, type Box } from '../core/geometry';
 import { wordsOf } from '../core/lines';
 import type { Effort } from '../api/options';
 import { addCounts, type PageStats, type ReadingState } from '../core/page';
-import { mayUseModel, type PagePrimitives, type PageAnalysis } from '../core/analysis';
+import type { PageAnalysis, PagePrimitives } from '../core/analysis';
+import { mayUseModel } from '../analysis/effort';
 import type { BoxRequest, OpenPage, Reading } from '../models/pageModel';
 
 /** Gets all the blocks that the model has closed or found so far, whenever there is news. */

@@ -9,7 +9,7 @@ import { isUnread, wordsOf, type Word } from '../core/lines';
 import type { Flag } from '../core/page';
 import type { DraftBlock, PageAnalysis } from '../core/analysis';
 import { shiftBox, type JoinedAnalysis } from '../analysis/joinSlices';
-import { vocabularyOf } from '../layout/prose';
+import { vocabularyOf } from '../core/prose';
 
 /** A block of one strip, with its box on the whole page. */
 type Piece = Block & { strip: number };

@@ -5,6 +5,7 @@ import { isFurniture, isTouched, type Page, type Region } from '../core/page';
 import { lettersAndDigits, similarity } from '../text/similarity';
 import { isHeading } from '../markdown/declaredHeadings';
 import { isCued, isSameSize, roughlyPlain, setKind, unhead, uprightBox, type Cued } from './regions';
+import { PAGE_NUMBER } from '../text/patterns';
 
 // Shares of the page.
 const MARGIN = 0.14;
@@ -13,8 +14,6 @@ const NUMBER_MARGIN = 0.22;
 const SAME_PLACE = 0.025;
 const MAX_LENGTH = 300;
 const REMEMBERED = { pages: 8, headings: 40 };
-const PAGE_NUMBER =
-  /^[-–—|[( ]*(?:(?:page|p\.|seite|第) ?)?(\d{1,4}|[ivxl]{1,6})(?: ?(?:of|von|\/) ?\d{1,4})?[-–—|\]) 页]*$/i;
 const NUMBER = /\d+|^[ivxl]+\b|\b[ivxl]+$|^[IVXL]+$/g;
 const ROMAN: Record<string, number> = { i: 1, v: 5, x: 10, l: 50 };
 

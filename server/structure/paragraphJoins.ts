@@ -6,11 +6,11 @@ import { isTouched, type Page, type Region } from '../core/page';
 import { MATHS_IN_MARKDOWN, UNSPACED } from '../text/text';
 import { vocabularyIn } from '../text/vocabulary';
 import { asRead, isSameSize, roughlyPlain, splice, uprightBox, type Break, type Seam } from './regions';
+import { SENTENCE_END } from '../text/patterns';
 
 // In font sizes.
 const INDENT = 0.6;
 const LETTER_WIDTH = 0.55;
-const SENTENCE_END = /[.!?:。！？：؟।]["”’')\]）」』]*[\d⁰¹²³⁴⁵⁶⁷⁸⁹,*∗†‡ ]*$/;
 const ABBREVIATION = /\b(e\.g|i\.e|cf|vs|et al|Figs?|Eq|Mrs?|Dr)\.$/;
 const ENDS_IN_HYPHEN = new RegExp(String.raw`\p{L}\p{M}*${HYPHEN}$`, 'u');
 // Such as "a) ", which starts an item.

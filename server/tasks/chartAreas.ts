@@ -1,9 +1,18 @@
 // Where a page's charts may be. Lengths are in font sizes.
 import { median } from '../util/collections';
-import { areaOf, boxAround, grow, intersection, intersects, shareInside, union, type Box } from '../core/geometry';
-import { wordsOf } from '../core/lines';
-import { mergeNear } from '../layout/figures';
-import { CAPTION, isProse, plainText } from '../text/patterns';
+import {
+  areaOf,
+  boxAround,
+  grow,
+  intersection,
+  intersects,
+  mergeNear,
+  shareInside,
+  union,
+  type Box,
+} from '../core/geometry';
+import { isProse, plainText, wordsOf } from '../core/lines';
+import { CAPTION } from '../text/patterns';
 import type { PageText } from './pageText';
 
 const LABEL_REACH = 2;

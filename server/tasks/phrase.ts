@@ -5,8 +5,7 @@ import type { Word } from '../core/lines';
 import type { Reader } from '../core/page';
 import type { TaskFlag } from '../api/taskResult';
 import { flattenScripts, isInlineMaths, stripMarks, UNSPACED } from '../text/text';
-
-const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
+import { RIGHT_TO_LEFT } from '../text/patterns';
 
 /** With the doubts about it. Ink that has a text was read by the model. */
 export type CheckedWord = Word & { flags?: TaskFlag[] };

@@ -1,12 +1,12 @@
-// What the look of a line's text says about its role.
-import { sum } from '../util/collections';
-import { widthOf } from '../core/geometry';
-import { isUnread, lineText, type Line } from '../core/lines';
-import { flattenScripts, UNSPACED } from './text';
+// The one copy of each pattern that tells a text's role from its characters.
 
-/** A bullet that says nothing, where a tick or a cross does. */
+/** A bullet that carries no meaning. A tick or a cross does carry one. */
 export const PLAIN_BULLET = /^[•·▪■▫❏❐❑❒●○❍◦‣∙⁃➢➤►▶❖◆◇]/;
+/** Anything that may open an item of an unordered list. */
 export const BULLET = new RegExp(`${PLAIN_BULLET.source}|^[✓✔✗✘]|^[*–—-](?= |$)`);
+/** A bullet that Markdown's own marker replaces, with the spaces after it. */
+export const PRINTED_BULLET = new RegExp(String.raw`(?:${PLAIN_BULLET.source}|^[*–-])\s+`);
+/** The label of an item of an ordered list, such as `3.`, `(b)` or `[12]`. */
 export const ITEM_LABEL =
   /^(\(?(\d{1,3}|[a-z]|[ivx]{2,4})[.)]|\([A-Z]\)|\[\d{1,3}\])(?= |$)|^(\d{1,2}、|（\d{1,2}）|[①-⑳])/;
 export const SECTION_NUMBER = /^((\d{1,2}|[A-Z])(\.\d{1,2})+\.?|\d{1,2}\.?|[IVX]{1,4}\.|[A-Z]\.)(?= |$)/;
@@ -14,41 +14,30 @@ export const CAPTION =
   /^(fig(ure|ura)?s?\.?|tab(le|leau|la|elle)?\.?|chart|diagram|graph|exhibit|plate|map|listing|scheme|abb(ildung)?\.?|图表?|表|図) ?([A-Z]?[.-]?\d[\w.–-]*|[IVX]+\b\.?|:)/i;
 export const TABLE_CAPTION = /^(tab(le|leau|la|elle)?\.?|表) ?[A-Z]?\d/i;
 export const SOURCE_NOTE = /^(sources?|notes?|(资料|数据)?来源|注) ?[:：]/i;
-export const PAGE_NUMBER = /^[-–—|[( ]*((page|p\.) ?)?(\d{1,4}|[ivxl]{1,6})( ?(of|\/) ?\d{1,4})?[-–—|\]) ]*$/i;
-export const SENTENCE_END = /[.!?:;。！？：；]["”’')\]]*[\d,]*$/;
+/** A text that is only a page number, such as `- 7 -` or `Page 7 of 9`. Its group is the number. */
+export const PAGE_NUMBER =
+  /^[-–—|[( ]*(?:(?:page|p\.|seite|第) ?)?(\d{1,4}|[ivxl]{1,6})(?: ?(?:of|von|\/) ?\d{1,4})?[-–—|\]) 页]*$/i;
 
-const PROSE_WORDS = 6;
+const STOPS = '.!?:。！？：؟।';
+const CLOSING_MARKS = String.raw`["”’')\]）」』]*`;
+/** The end of a sentence, with any footnote marks after it. */
+export const SENTENCE_END = new RegExp(String.raw`[${STOPS}]${CLOSING_MARKS}[\d⁰¹²³⁴⁵⁶⁷⁸⁹,*∗†‡ ]*$`);
+/** The end of a sentence or of a clause. Items of a list often end in a semicolon. */
+export const CLAUSE_END = new RegExp(String.raw`[${STOPS};；]${CLOSING_MARKS}[\d,]*$`);
 
-export function plainText(line: Pick<Line, 'words'>): string {
-  return flattenScripts(lineText(line));
-}
+/** A letter of a script that runs from right to left. Its digits run the other way. */
+export const RIGHT_TO_LEFT = /(?!\p{N})[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
 
+// Source code has at least one bracket or operator in this many characters.
+const CHARACTERS_PER_PROGRAM_SIGN = 40;
+
+/** Whether the text has a digit and no word. A LaTeX command is no word. */
 export function isNumeric(text: string): boolean {
   return /\d/.test(text) && !/\p{L}{3}/u.test(text.replace(/\\[a-z]+/gi, ''));
 }
 
-/** Words of two or more letters. Two Chinese characters count as one, and so does unread ink of a word's length. */
-export function countWords({ words }: Pick<Line, 'words'>): number {
-  return sum(words, (word) => {
-    if (isUnread(word)) return widthOf(word.box) / word.size / 3;
-    return UNSPACED.test(word.text) ? word.text.length / 2 : Number(/^[^\uFDD0]*\p{L}{2}/u.test(word.text));
-  });
-}
-
 export function hasProgramSigns(text: string): boolean {
-  // The underscores of a blank to fill in are no such sign.
-  return (text.replace(/_{3,}/g, '').match(/[{}();=<>[\]#_]/g) ?? []).length > text.length / 40;
-}
-
-export function isProse(line: Line): boolean {
-  return countWords(line) >= PROSE_WORDS;
-}
-
-/** A bullet or a number with nothing after it. */
-export function isMarker(line: Line): boolean {
-  const text = plainText(line);
-  return (
-    line.words.length === 1 &&
-    ([ITEM_LABEL, SECTION_NUMBER].some((mark) => mark.test(text)) || /^[^\p{L}\p{N}]$|^o$/u.test(text))
-  );
+  // A run of underscores is a blank to fill in.
+  const signs = text.replace(/_{3,}/g, '').match(/[{}();=<>[\]#_]/g) ?? [];
+  return signs.length > text.length / CHARACTERS_PER_PROGRAM_SIGN;
 }

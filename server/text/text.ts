@@ -6,9 +6,6 @@ export const INLINE_MATHS = /\uFDD0([^\uFDD0\uFDD1]*)\uFDD1/g;
 /** Writing with no spaces between its words, and its punctuation. */
 export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303F\u30FC\uFF01-\uFF60]/u;
 
-/** A letter of a script that runs from right to left. Its digits run the other way. */
-export const RIGHT_TO_LEFT = /(?!\p{N})[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
-
 /** What no style may cut: a formula, a subscript or a superscript, or one character. */
 export const PIECE = /\uFDD0[^\uFDD1]*\uFDD1|\$[_^]\{[^{}$]*\}\$|[^]/gu;
 /** Stands for a redaction of any length. */

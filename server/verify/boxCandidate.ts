@@ -4,7 +4,8 @@ import { lineOf, type Line } from '../core/lines';
 import type { RegionKind } from '../core/page';
 import type { PageAnalysis } from '../core/analysis';
 import { draftBlock, textContent } from '../layout/layOut';
-import { inRowOrder, vocabularyOf } from '../layout/prose';
+import { vocabularyOf } from '../core/prose';
+import { inRowOrder } from '../core/rows';
 import { redraft } from './redraft';
 import type { Candidate } from './candidate';
 

@@ -1,10 +1,9 @@
 import { textOf, type Block } from '../core/block';
 import { commonest, groupBy, minBy, runsOf } from '../util/collections';
 import { areaOf, grow, holdsCentreOf, intersects } from '../core/geometry';
-import { lineOf, lineText, type Line, type Word } from '../core/lines';
+import { isProse, lineOf, lineText, type Line, type Word } from '../core/lines';
 import { lettersAndDigits } from '../text/similarity';
 import type { PageAnalysis } from '../core/analysis';
-import { isProse } from '../text/patterns';
 
 // A share of the page's side by which the model's boxes miss.
 const SLACK = 0.003;

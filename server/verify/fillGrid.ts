@@ -4,9 +4,10 @@ import { groupBy, median, minBy, sum } from '../util/collections';
 import { boxAround, centreX, centreY, overlapX, type Box } from '../core/geometry';
 import { isUnread, lineOf, wordsOf, type Line, type Word } from '../core/lines';
 import { lettersAndDigits } from '../text/similarity';
-import { stylesOf } from '../layout/emphasis';
+import { stylesOf } from '../extract/emphasis';
 import { isNumeric } from '../text/patterns';
-import { inRowOrder, proseOf, vocabularyOf } from '../layout/prose';
+import { proseOf, vocabularyOf } from '../core/prose';
+import { inRowOrder } from '../core/rows';
 import { isTrustedInCell, isVerbatim, outlineOf } from './invariant/trust';
 
 // In font sizes. A word that is no further from another is in its cell.

@@ -2,10 +2,9 @@
 import { textOf, type Block } from '../core/block';
 import { minBy, sum } from '../util/collections';
 import { heightOf, widthOf } from '../core/geometry';
-import { isUnread, wordsOf, type Line } from '../core/lines';
+import { isUnread, SURE_WORD, wordsOf, type Line } from '../core/lines';
 import type { Flag } from '../core/page';
 import { flattenScripts, isInlineMaths, UNSPACED } from '../text/text';
-import { SURE_WORD } from '../layout/layOut';
 import { differences, fingerprint, spanOf } from './differences';
 import type { Evidence } from './evidence';
 import { disagreement, invented, uncertain, unreadFlag } from './flags';

@@ -1,13 +1,12 @@
 import type { Block } from '../core/block';
 import { shareOf } from '../util/collections';
 import { boxAround, grow, union, type Box } from '../core/geometry';
-import { textSourceOf, wordsOf, type Line } from '../core/lines';
+import { countWords, textSourceOf, wordsOf, type Line } from '../core/lines';
 import type { DraftBlock, PagePrimitives, PageAnalysis } from '../core/analysis';
 import { draftBlock, formulaBlock, tableBlock, textContent } from '../layout/layOut';
-import { countWords } from '../text/patterns';
-import { inRowOrder, proseOf, vocabularyOf } from '../layout/prose';
-import { toFragments } from '../layout/rows';
-import { bodyOf } from '../layout/style';
+import { proseOf, vocabularyOf } from '../core/prose';
+import { inRowOrder, toFragments } from '../core/rows';
+import { bodyOf } from '../core/style';
 import { tableIn } from '../layout/tables/findTables';
 import { rulingOf } from '../layout/tables/ruling';
 

@@ -3,7 +3,7 @@ import { minBy, sum } from '../util/collections';
 import { wordsOf, type Word } from '../core/lines';
 import type { Flag, Reader, Span } from '../core/page';
 import type { DraftBlock } from '../core/analysis';
-import { inRowOrder } from '../layout/prose';
+import { inRowOrder } from '../core/rows';
 import { differencesInAnyOrder, unitsOf } from './differences';
 import { Evidence } from './evidence';
 import { fillGrid } from './fillGrid';

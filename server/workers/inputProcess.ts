@@ -1,10 +1,11 @@
 import { median } from '../util/collections';
 import type { Box } from '../core/geometry';
-import type { OcrEngine } from '../core/ocr';
+import type { OcrEngine } from '../image/ocr';
 import type { ParseOptions } from '../api/options';
 import type { Monitor } from '../api/progress';
 import { QUICK_SIDE, type Raster } from '../image/raster';
-import { mayUseModel, type PageAnalysis } from '../core/analysis';
+import type { PageAnalysis } from '../core/analysis';
+import { mayUseModel } from '../analysis/effort';
 import { fileStamp } from '../util/files';
 import { cropToJpeg, cropToPng } from '../input/crop';
 import { openSource } from '../input/openSource';

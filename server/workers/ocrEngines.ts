@@ -1,5 +1,5 @@
 import { causeOf, hasCode } from '../api/failure';
-import type { OcrEngine } from '../core/ocr';
+import type { OcrEngine } from '../image/ocr';
 import type { ParseOptions } from '../api/options';
 import type { Monitor } from '../api/progress';
 import { isOcrModelName, ocrModelInFolder, pullOcrModel } from '../models/ocr/files';

@@ -4,7 +4,7 @@ import { textOf } from '../../server/core/block';
 import { boxAround, grow } from '../../server/core/geometry';
 import { lineOf } from '../../server/core/lines';
 import { draftBlock, textContent } from '../../server/layout/layOut';
-import { vocabularyOf } from '../../server/layout/prose';
+import { vocabularyOf } from '../../server/core/prose';
 import { blocksAfter, cellsOf, readingOf } from '../support/readings';
 import { lineAt, analyseWith } from '../support/analysis';
 

@@ -14,9 +14,8 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { lineOf, PLAIN, wordsOf, type Line, type Word } from '../../core/lines';
+import { isProse, lineOf, PLAIN, wordsOf, type Line, type Word } from '../../core/lines';
 import { UNSPACED } from '../../text/text';
-import { isProse } from '../../text/patterns';
 import type { Ink } from './ink';
 import { CORE } from './outlines';
 import { inkTest } from './patch';

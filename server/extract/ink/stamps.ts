@@ -1,8 +1,7 @@
 import { connectedComponents, rowRuns, type Plane } from '../../image/components';
 import { sum } from '../../util/collections';
-import { centreX, centreY, grow, heightOf, intersection, widthOf, type Box } from '../../core/geometry';
+import { centreX, centreY, grow, heightOf, intersection, mergeNear, widthOf, type Box } from '../../core/geometry';
 import { CHANNELS, type Raster } from '../../image/raster';
-import { mergeNear } from '../../layout/figures';
 
 // On 0..255: how far apart a coloured pixel's channels are, how dark black ink is in all of them, and how light paper is.
 const MIN_CHROMA = 45;

@@ -1,7 +1,6 @@
 // Type that is too small for the raster is drawn as a tint, in which its letters, lines and rules run together.
-import { grow, type Box } from '../../core/geometry';
+import { grow, mergeNear, type Box } from '../../core/geometry';
 import { MIN_DRAWN_SIZE, type Line } from '../../core/lines';
-import { mergeNear } from '../../layout/figures';
 
 // Pixels by which a tint spreads beyond its lines.
 const BLUR = 2;

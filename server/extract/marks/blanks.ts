@@ -18,7 +18,7 @@ import { lineOf, wordsOf, type Line, type Word } from '../../core/lines';
 import type { PagePrimitives } from '../../core/analysis';
 import { unexplainedMarks } from '../ink/inkLines';
 import { PAGE_NUMBER } from '../../text/patterns';
-import { bodyOf } from '../../layout/style';
+import { bodyOf } from '../../core/style';
 import type { Sheet } from '../deskew';
 import { byHeight } from './byHeight';
 import { withStandIns, type StandIn } from './standIns';

@@ -5,7 +5,7 @@ import { boxAround, grow, heightOf, holdsCentreOf, intersection, widthOf, type B
 import { MIN_DRAWN_SIZE, wordsOf, type Line } from '../../core/lines';
 import { CHANNELS, greyAt, WHITE, type Raster } from '../../image/raster';
 import { MIN_NOISE, type Ground } from '../ink/ground';
-import { rowsOf } from '../../layout/rows';
+import { rowsOf } from '../../core/rows';
 import type { Sheet } from '../deskew';
 import { byHeight } from './byHeight';
 import { backdropOf, insideOf, MIN_TINT, range } from './shapes';

@@ -13,9 +13,9 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { isUnread, wordsOf, type Line, type Word } from '../../core/lines';
+import { countWords, isUnread, wordsOf, type Line, type Word } from '../../core/lines';
 import type { Ink } from '../ink/ink';
-import { countWords, isNumeric } from '../../text/patterns';
+import { isNumeric } from '../../text/patterns';
 
 /** On 0..255: the lightest channel of black as a scanner gives it. */
 export const BLACK = 100;

@@ -15,7 +15,7 @@ import {
 import { isUnread, lineOf, wordsOf, type Line, type Word } from '../../core/lines';
 import type { PagePrimitives } from '../../core/analysis';
 import { REDACTION } from '../../text/text';
-import { isPartedBy } from '../../layout/rows';
+import { isPartedBy } from '../../core/rows';
 import { readsLeftwards } from '../textLayer/logicalOrder';
 import type { Redaction } from './redactions';
 

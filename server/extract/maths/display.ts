@@ -1,8 +1,8 @@
 import { clusters, sum } from '../../util/collections';
 import { boxAround, centreX, overlapX, overlapY, widthOf, type Box } from '../../core/geometry';
-import { wordsOf, type Line } from '../../core/lines';
+import { countWords, isProse, plainText, wordsOf, type Line } from '../../core/lines';
 import { isInlineMaths } from '../../text/text';
-import { CAPTION, countWords, isProse, plainText } from '../../text/patterns';
+import { CAPTION } from '../../text/patterns';
 import { isMathsGlyph } from './symbols';
 
 export const EQUATION_NUMBER = /^\(\w{1,3}(\.\d+)*\w?\)$/;

@@ -4,7 +4,8 @@ import { centreX, centreY, grow, holdsCentreOf, union, type Box } from '../../co
 import { SOFT_HYPHEN } from '../../text/lineBreaks';
 import { lineOf, MIN_DRAWN_SIZE, type Line, type Word } from '../../core/lines';
 import { WHITE } from '../../image/raster';
-import { inlineMaths, RIGHT_TO_LEFT, UNSPACED } from '../../text/text';
+import { inlineMaths, UNSPACED } from '../../text/text';
+import { RIGHT_TO_LEFT } from '../../text/patterns';
 import type { Ink } from '../ink/ink';
 import { groupMaths, isScript, type Group, type Level } from '../maths/inline';
 import { rebuildLatex } from '../maths/rebuild';

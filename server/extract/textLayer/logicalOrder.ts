@@ -3,8 +3,8 @@ import { partition, runsOf, sum } from '../../util/collections';
 import type { Glyph } from '../../core/drawing';
 import { leftToRight, overlapX, overlapY, type Box } from '../../core/geometry';
 import { lineOf, wordsOf, type Line, type Word } from '../../core/lines';
-import { RIGHT_TO_LEFT } from '../../text/text';
-import { toFragments } from '../../layout/rows';
+import { RIGHT_TO_LEFT } from '../../text/patterns';
+import { toFragments } from '../../core/rows';
 
 const [OPENERS, CLOSERS] = ['([{«‹', ')]}»›'];
 // These stay inside a number or a Latin word, and the signs stay on a number's side.

@@ -1,8 +1,8 @@
 import { minBy, runsOf } from '../../util/collections';
 import { centreX, type Box } from '../../core/geometry';
-import type { Line } from '../../core/lines';
-import { isMarker, isNumeric, plainText } from '../../text/patterns';
-import { rowsOf } from '../rows';
+import { isMarker, plainText, type Line } from '../../core/lines';
+import { isNumeric } from '../../text/patterns';
+import { rowsOf } from '../../core/rows';
 
 export interface Columns {
   /** From the table's left side to its right. */

@@ -8,6 +8,7 @@ import {
   heightOf,
   holdsCentreOf,
   intersects,
+  mergeNear,
   onOneLine,
   overlapX,
   overlapY,
@@ -16,13 +17,22 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { isUnread, lineOf, wordsOf, type Line, type Word } from '../../core/lines';
+import {
+  countWords,
+  isMarker,
+  isProse,
+  isUnread,
+  lineOf,
+  plainText,
+  wordsOf,
+  type Line,
+  type Word,
+} from '../../core/lines';
 import type { PagePrimitives } from '../../core/analysis';
 import { hasLeader, isInlineMaths } from '../../text/text';
-import { mergeNear } from '../figures';
-import { CAPTION, TABLE_CAPTION, countWords, isMarker, isNumeric, isProse, plainText } from '../../text/patterns';
-import { rowsOf } from '../rows';
-import { isExact } from '../style';
+import { CAPTION, isNumeric, TABLE_CAPTION } from '../../text/patterns';
+import { rowsOf } from '../../core/rows';
+import { isExact } from '../../core/style';
 import { buildGrid, type Grid } from './grid';
 import type { Ruling } from './ruling';
 

@@ -1,10 +1,11 @@
 import type { Cell } from '../../core/block';
 import { centreX, centreY, type Box } from '../../core/geometry';
-import { lineOf, wordsOf, type Line } from '../../core/lines';
+import { lineOf, plainText, wordsOf, type Line } from '../../core/lines';
 import { runsOf, sum } from '../../util/collections';
-import { stylesOf } from '../emphasis';
-import { isNumeric, plainText } from '../../text/patterns';
-import { inRowOrder, proseOf, vocabularyOf } from '../prose';
+import { stylesOf } from '../../extract/emphasis';
+import { isNumeric } from '../../text/patterns';
+import { proseOf, vocabularyOf } from '../../core/prose';
+import { inRowOrder } from '../../core/rows';
 import { columnAt, findColumns, type Columns } from './columns';
 import type { Ruling } from './ruling';
 import { findRows, type Entry, type Row } from './tableRows';

@@ -1,8 +1,8 @@
 import { groupBy, median, runsOf, shareOf } from '../../util/collections';
 import { boxAround, centreY, overlapY, widthOf, type Box } from '../../core/geometry';
-import type { Line } from '../../core/lines';
-import { isNumeric, plainText } from '../../text/patterns';
-import { rowsOf } from '../rows';
+import { plainText, type Line } from '../../core/lines';
+import { isNumeric } from '../../text/patterns';
+import { rowsOf } from '../../core/rows';
 
 /** One line of a cell's text, and the columns that it lies in. */
 export interface Entry {

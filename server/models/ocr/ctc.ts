@@ -1,4 +1,4 @@
-import type { ReadCharacter } from '../../core/ocr';
+import type { ReadCharacter } from '../../image/ocr';
 
 const BLANK = 0;
 /** The likeliest classes of a step that `decodeCtc` takes: enough for the blank and one other. */

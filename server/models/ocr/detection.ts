@@ -1,4 +1,4 @@
-import type { TextLineBox } from '../../core/ocr';
+import type { TextLineBox } from '../../image/ocr';
 import { labelRuns, rowRuns, type Plane } from '../../image/components';
 import { groupBy } from '../../util/collections';
 

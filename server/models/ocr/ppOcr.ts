@@ -4,7 +4,7 @@ import { readMetadata, withTopValues } from '../../../kernels/onnx/schema';
 import type { Runtime, Session, Tensor } from '../../../kernels/onnx/runtime';
 import { causeOf, Failure } from '../../api/failure';
 import { heightOf, multiply, rotation, widthOf } from '../../core/geometry';
-import type { OcrEngine, ReadCharacter } from '../../core/ocr';
+import type { OcrEngine, ReadCharacter } from '../../image/ocr';
 import { CHANNELS, type Raster } from '../../image/raster';
 import { warp } from '../../image/warp';
 import { DETECTOR_STRIDE, mapInBands } from './bands';

@@ -2,8 +2,8 @@
 import { minBy, shareOf } from '../../util/collections';
 import { centreX, centreY, holdsCentreOf, overlapX, overlapY, union, type Box } from '../../core/geometry';
 import { lineOf, type Line } from '../../core/lines';
-import { toFragments } from '../../layout/rows';
-import { bodyOf, isBold, type Body } from '../../layout/style';
+import { toFragments } from '../../core/rows';
+import { bodyOf, isBold, type Body } from '../../core/style';
 import { rulingOf, type Ruling } from '../../layout/tables/ruling';
 import type { PageText } from '../pageText';
 import { spell, wordsIn, type Phrase } from '../phrase';

@@ -7,7 +7,7 @@ import type { Block } from '../../core/block';
 import { isUnread, wordsOf } from '../../core/lines';
 import type { Flag } from '../../core/page';
 import type { DraftBlock, PagePrimitives, PageAnalysis } from '../../core/analysis';
-import { rowsOf } from '../../layout/rows';
+import { rowsOf } from '../../core/rows';
 import { withHolesFilled } from '../fillHoles';
 import type { Candidate } from '../candidate';
 import { isKindSupported } from './kinds';

@@ -13,11 +13,11 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { isUnread, lineText, wordsOf, type Line, type Word } from '../../core/lines';
+import { isProse, isUnread, lineText, plainText, wordsOf, type Line, type Word } from '../../core/lines';
 import type { DraftBlock, PagePrimitives, PageAnalysis } from '../../core/analysis';
-import { CAPTION, hasProgramSigns, isNumeric, isProse, plainText } from '../../text/patterns';
-import { rowsOf, toFragments } from '../../layout/rows';
-import { isMonospace } from '../../layout/style';
+import { CAPTION, hasProgramSigns, isNumeric } from '../../text/patterns';
+import { rowsOf, toFragments } from '../../core/rows';
+import { isMonospace } from '../../core/style';
 import type { Candidate } from '../candidate';
 import { looksLikeFormula } from './formulaSigns';
 import { isGap, isMeasured, isTick } from './trust';

@@ -1,5 +1,5 @@
-import type { Box } from './geometry';
-import type { Raster } from '../image/raster';
+import type { Box } from '../core/geometry';
+import type { Raster } from './raster';
 
 /** A line of writing at any angle, by its centre. Pixels, and radians clockwise from left-to-right. */
 export interface TextLineBox {

@@ -1,8 +1,8 @@
 import { runsOf } from '../util/collections';
-import { centreX, centreY, leftToRight, onOneLine, overlapX, overlapY, type Box, type Boxed } from '../core/geometry';
-import { isCutOff, lineOf, wordsOf, type Line } from '../core/lines';
+import { centreX, centreY, leftToRight, onOneLine, overlapX, overlapY, type Box, type Boxed } from './geometry';
+import { isCutOff, isMarker, lineOf, plainText, wordsOf, type Line } from './lines';
 import { hasLeader } from '../text/text';
-import { isMarker, PAGE_NUMBER, plainText } from '../text/patterns';
+import { PAGE_NUMBER } from '../text/patterns';
 import { isExact } from './style';
 
 // In font sizes.
@@ -19,6 +19,11 @@ export function rowsOf<T extends Boxed>(items: readonly T[]): T[][] {
     sorted,
     (row, next) => onOneLine(row[0].box, next.box) && onOneLine(row[row.length - 1].box, next.box),
   ).map((row) => row.sort(leftToRight));
+}
+
+/** Sorts lines that have no order of their own, such as a chart's labels, into rows from the top. */
+export function inRowOrder(lines: readonly Line[]): Line[] {
+  return rowsOf(lines).flat();
 }
 
 export function isPartedBy(rules: readonly Box[], left: Box, right: Box): boolean {

@@ -4,9 +4,9 @@ import { commonest, groupBy, median, memoizeWeakly, runsOf, shareOf } from '../u
 import type { Glyph } from '../core/drawing';
 import { placeWords, wordsOf, type Line, type Word } from '../core/lines';
 import { isInlineMaths, PIECE } from '../text/text';
-import { strikesIn, withStrikes } from '../extract/marks/struckText';
-import { isMathsGlyph } from '../extract/maths/symbols';
-import { BOLD_WEIGHT } from './style';
+import { strikesIn, withStrikes } from './marks/struckText';
+import { isMathsGlyph } from './maths/symbols';
+import { BOLD_WEIGHT } from '../core/style';
 
 // What nearly all of this many words have is no emphasis.
 const USUAL = { words: 30, share: 0.8 };

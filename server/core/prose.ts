@@ -1,10 +1,9 @@
 import { memoizeWeakly } from '../util/collections';
-import { boxAround } from '../core/geometry';
+import { boxAround } from './geometry';
 import { HYPHEN } from '../text/hyphens';
 import { joinLines, SOFT_HYPHEN, type Vocabulary } from '../text/lineBreaks';
-import { lineText, type Line, type Word } from '../core/lines';
+import { lineText, type Line, type Word } from './lines';
 import { vocabularyIn } from '../text/vocabulary';
-import { rowsOf } from './rows';
 import { isMonospace } from './style';
 
 const ENDS_BROKEN = new RegExp(String.raw`\p{Ll}${HYPHEN}$`, 'u');
@@ -33,8 +32,3 @@ function isOneAddress(last: Word, first: Word): boolean {
 }
 
 export const vocabularyOf = memoizeWeakly((lines: readonly Line[]) => vocabularyIn(lines.map(lineText).join('\n')));
-
-/** Lines that have no order of their own, such as a chart's labels, from the top. */
-export function inRowOrder(lines: readonly Line[]): Line[] {
-  return rowsOf(lines).flat();
-}

@@ -1,7 +1,6 @@
 import { commonest, median, shareOf } from '../util/collections';
-import { wordsOf, type Line, type Word } from '../core/lines';
+import { isProse, wordsOf, type Line, type Word } from './lines';
 import { isInlineMaths } from '../text/text';
-import { isProse } from '../text/patterns';
 
 // Strokes this much wider than the body's are bold, whatever the font is called.
 export const BOLD_WEIGHT = 1.27;
