@@ -1,7 +1,7 @@
 import type { LayerShape } from './onnx/layerKit';
 
 /** What the rows of a block see in one layer. */
-export interface Sight {
+export interface AttentionWindow {
   /** A row sees the positions that are less than this far from its own. */
   window: number;
   isCausal: boolean;
@@ -10,11 +10,11 @@ export interface Sight {
 export interface DFlashSpec extends LayerShape {
   layers: number;
   /** For each layer. */
-  sights: readonly Sight[];
+  attentionWindows: readonly AttentionWindow[];
   /** The anchor and its masks. */
   block: number;
   maskToken: number;
-  taps: readonly number[];
+  hiddenStateLayers: readonly number[];
   /** The only tokens that it drafts. Absent means all. */
   tokens?: readonly number[];
 }
@@ -48,13 +48,13 @@ export function dflashSpec(
     throw new Error('the drafter was trained for another model');
   return {
     layers,
-    sights: Array.from({ length: layers }, (_, layer) => {
+    attentionWindows: Array.from({ length: layers }, (_, layer) => {
       const slides = config.layer_types?.[layer] === 'sliding_attention';
       return { window: slides ? (config.sliding_window ?? Infinity) : Infinity, isCausal: config.is_causal ?? slides };
     }),
     block: config.block_size,
     maskToken: own.mask_token_id,
-    taps: own.target_layer_ids ?? evenTaps(target.layers, layers),
+    hiddenStateLayers: own.target_layer_ids ?? evenlySpacedLayers(target.layers, layers),
     tokens: own.draft_token_ids,
     width: config.hidden_size,
     heads: config.num_attention_heads,
@@ -67,7 +67,7 @@ export function dflashSpec(
   };
 }
 
-function evenTaps(targetLayers: number, count: number): number[] {
+function evenlySpacedLayers(targetLayers: number, count: number): number[] {
   if (count === 1) return [Math.floor(targetLayers / 2)];
-  return Array.from({ length: count }, (_, tap) => Math.round(1 + (tap * (targetLayers - 4)) / (count - 1)));
+  return Array.from({ length: count }, (_, index) => Math.round(1 + (index * (targetLayers - 4)) / (count - 1)));
 }

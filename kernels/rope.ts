@@ -2,10 +2,10 @@ import type { LayerShape } from './onnx/layerKit';
 import type { PassRow } from './pass';
 
 export type Rope = Pick<LayerShape, 'headWidth' | 'ropeTheta' | 'ropeSections'>;
-export type Place = Pick<PassRow, 'position' | 'axes'>;
+export type RopePosition = Pick<PassRow, 'position' | 'axes'>;
 
 /** [rows, pairs of a head's channels], in radians. */
-export function ropeAngles({ headWidth, ropeTheta, ropeSections }: Rope, rows: readonly Place[]): Float64Array {
+export function ropeAngles({ headWidth, ropeTheta, ropeSections }: Rope, rows: readonly RopePosition[]): Float64Array {
   const pairs = headWidth / 2;
   const axisOf = ropeSections?.flatMap((size, axis) => Array<number>(size).fill(axis));
   const angles = new Float64Array(rows.length * pairs);

@@ -99,7 +99,7 @@ export async function recordingGranite(threads: number): Promise<Granite & { eng
   const runtime = await loadRuntime();
   const { decoder } = onnxBackend(runtime, backend.threads, await exactInt8Storage(runtime));
   const network = await openNetwork({ ...backend, decoder }, paths['model.safetensors'], UNMONITORED.report, {
-    taps: RECORDED_LAYERS,
+    hiddenStateLayers: RECORDED_LAYERS,
   });
   return { network, backend, vocabulary: await loadVocabulary(paths['tokenizer.json']), engine: new Recorder(network) };
 }

@@ -51,7 +51,10 @@ function folderOf(model: string, scratch: string): string {
 
 /** Returns whether it is within the bounds. */
 function printDifference({ kernels, features, choices }: Outputs, reference: Outputs): boolean {
-  const featureError = differenceOf({ features, odds: [] }, { features: reference.features, odds: [] }).features;
+  const featureError = differenceOf(
+    { features, probabilities: [] },
+    { features: reference.features, probabilities: [] },
+  ).features;
   const { meanError, maxError, sameToken } = compareChoices(choices, reference.choices);
   console.log(
     `${kernels} against f32: features ${(100 * featureError).toFixed(2)}% off; over ${choices.length} rows of forks and ` +

@@ -30,9 +30,9 @@ const DRAFTER: Drafter = {
   proposeAll: (anchors) =>
     Promise.resolve(
       anchors.map(({ token }) => [
-        { sort: 'right', tokens: Array.from({ length: DRAFTS.rightDepth }, (_, at) => following(token, at + 1)) },
+        { category: 'right', tokens: Array.from({ length: DRAFTS.rightDepth }, (_, at) => following(token, at + 1)) },
         ...Array.from({ length: DRAFTS.wrong }, (_, at) => ({
-          sort: `wrong ${at}`,
+          category: `wrong ${at}`,
           tokens: [(following(token) + at + 1) % TOKEN_RANGE],
         })),
       ]),
@@ -54,9 +54,9 @@ export async function scriptedChoices(target: Target): Promise<Choice[]> {
   const choices: Choice[] = [];
   const { decoder } = target;
   const recording: Decoder = {
-    slotsASheet: decoder.slotsASheet,
+    kvBlockSlots: decoder.kvBlockSlots,
     moveSlot: (from, to) => decoder.moveSlot(from, to),
-    taps: (slot) => decoder.taps(slot),
+    hiddenStates: (slot) => decoder.hiddenStates(slot),
     async run(rows) {
       const logits = await decoder.run(rows);
       choices.push(...logits.map((row) => ({ token: row.best, logit: row.of(row.best) })));
@@ -64,7 +64,7 @@ export async function scriptedChoices(target: Target): Promise<Choice[]> {
     },
   };
   const engine = new Engine({ ...target, decoder: recording }, ROW_COST);
-  const sequel: BranchRequest['sequel'] = ({ length }) =>
+  const continuation: BranchRequest['continuation'] = ({ length }) =>
     length % TOKENS.betweenForks === 0
       ? { forced: [], child: branchOf(length, TOKENS.child), inherits: length % (2 * TOKENS.betweenForks) === 0 }
       : undefined;
@@ -72,7 +72,9 @@ export async function scriptedChoices(target: Target): Promise<Choice[]> {
     PROMPT_ROWS.map((length) => engine.prefill(Array.from({ length }, (_, at) => target.embed(following(length, at))))),
   );
   await Promise.all(
-    prefixes.map((prefix, page) => prefix.decode([{ ...branchOf(page, TOKENS.parent), isAdapted: true, sequel }])),
+    prefixes.map((prefix, page) =>
+      prefix.decode([{ ...branchOf(page, TOKENS.parent), isAdapted: true, continuation }]),
+    ),
   );
   for (const prefix of prefixes) prefix.close();
   return choices;

@@ -5,7 +5,7 @@ export const LEVELS = ['avx2', 'avx512'] as const;
 export type Level = (typeof LEVELS)[number];
 
 /** The slots in a sheet of the cache, and the width of an attention head where no other is given. They are in src/kernels.h too. */
-export const SHEET_SLOTS = 16;
+export const KV_BLOCK_SLOTS = 16;
 export const HEAD_WIDTH = 64;
 export const HEAD_WIDTHS: readonly number[] = [HEAD_WIDTH, 2 * HEAD_WIDTH];
 /** A layer's sizes are multiples of these. */
@@ -41,13 +41,13 @@ export interface Addon {
     kvHeads: number,
     cache: Uint8Array,
     slots: Int32Array,
-    sights: Uint16Array,
-    turns: Float32Array,
+    masks: Uint16Array,
+    rope: Float32Array,
     headWidth?: number,
   ): void;
   moveSlot(cache: Uint8Array, kvHeads: number, from: number, to: number, headWidth?: number): void;
-  /** Returns the argmax, and writes its softmax in `odds`. */
-  best(values: Float32Array, odds: Float32Array): number;
+  /** Returns the argmax, and writes its softmax in `probability`. */
+  best(values: Float32Array, probability: Float32Array): number;
   /** RGB, along one axis. `Resampling` in src/kernels.h describes the filters. */
   resample(source: Uint8Array, target: Uint8Array, isDown: 0 | 1, from: number, to: number, filters: Int32Array): void;
 }

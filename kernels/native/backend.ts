@@ -51,7 +51,7 @@ export function nativeBackend(addon: Addon, level: Level, fallback: Backend): Ba
     drafter(source) {
       const { weights, spec, embed, head } = source;
       // The native drafter lays its context out anew for each pass, which is only cheap for a sliding window.
-      if (!spec.sights.every(({ window }) => Number.isFinite(window))) return fallback.drafter(source);
+      if (!spec.attentionWindows.every(({ window }) => Number.isFinite(window))) return fallback.drafter(source);
       return packed(
         () => dflashStages(weights, spec, head()),
         (layers) => new NativeDFlash(addon, layers, weights, spec, embed),

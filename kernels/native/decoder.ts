@@ -4,15 +4,15 @@ import { padded, readLinear, type Linear } from '../linear';
 import { denseLogits, reusedFloats, type Decoder, type Logits, type PassRow } from '../pass';
 import type { Weights } from '../safetensors';
 import { SlotCache } from '../slotCaches';
-import { alignedFloats, HEAD_WIDTHS, LAYER_STEPS, SHEET_SLOTS, type Addon } from './addon';
+import { alignedFloats, HEAD_WIDTHS, LAYER_STEPS, KV_BLOCK_SLOTS, type Addon } from './addon';
 import type { PackedLayer, PackedLayers, Stage } from './packedLayers';
-import { normRuns, turnHeads, writeTurns } from './rows';
-import { SheetCache } from './sheetCache';
+import { normRuns, applyRope, writeRope } from './rows';
+import { PagedKvCache } from './pagedKvCache';
 
 /** The least that the kernels take. The adapter's rank is padded to it. */
 const ADAPTER_RANK = 64;
 const NEVER = -1e30;
-const NO_TURNS = new Float32Array(0);
+const NO_ROPE = new Float32Array(0);
 
 export function fitsNativeKernels({ headWidth, width }: DecoderSpec): boolean {
   return HEAD_WIDTHS.includes(headWidth) && width % LAYER_STEPS.inputs === 0;
@@ -68,17 +68,17 @@ type Block = Record<'qkv' | 'out' | 'up' | 'down', PackedLayer> &
 
 /** `decoderGraph` on the native kernels. A row's result is the same to the bit, whatever else is in the pass or the cache. */
 export class NativeDecoder implements Decoder {
-  readonly slotsASheet = SHEET_SLOTS;
+  readonly kvBlockSlots = KV_BLOCK_SLOTS;
   readonly #addon: Addon;
   readonly #spec: DecoderSpec;
   readonly #blocks: Block[];
   readonly #head: PackedLayer;
   /** Of the norms that no layer holds: each layer's heads, and the final one where it is tapped. */
   readonly #gains: { heads?: Record<'query' | 'key', Float32Array>[]; final?: Float32Array };
-  readonly #cache: SheetCache;
-  readonly #taps: SlotCache;
-  readonly #arrays: Record<'x' | 'wide' | 'narrow' | 'turns' | 'logits', (length: number) => Float32Array>;
-  readonly #odds = new Float32Array(1);
+  readonly #cache: PagedKvCache;
+  readonly #hiddenStates: SlotCache;
+  readonly #arrays: Record<'x' | 'wide' | 'narrow' | 'rope' | 'logits', (length: number) => Float32Array>;
+  readonly #probability = new Float32Array(1);
 
   constructor(addon: Addon, layers: PackedLayers, weights: Weights, spec: DecoderSpec) {
     const { prefix, headNorms } = spec;
@@ -98,12 +98,12 @@ export class NativeDecoder implements Decoder {
           query: gain(`layers.${index}.self_attn.${headNorms.query}`),
           key: gain(`layers.${index}.self_attn.${headNorms.key}`),
         })),
-      final: spec.taps.includes(spec.layers) ? gain('norm') : undefined,
+      final: spec.hiddenStateLayers.includes(spec.layers) ? gain('norm') : undefined,
     };
-    this.#cache = new SheetCache(addon, spec);
-    this.#taps = new SlotCache(spec.taps.length * spec.width);
-    const [x, wide, narrow, turns, logits] = parts.map(() => reusedFloats((length) => alignedFloats(addon, length)));
-    this.#arrays = { x, wide, narrow, turns, logits };
+    this.#cache = new PagedKvCache(addon, spec);
+    this.#hiddenStates = new SlotCache(spec.hiddenStateLayers.length * spec.width);
+    const [x, wide, narrow, rope, logits] = parts.map(() => reusedFloats((length) => alignedFloats(addon, length)));
+    this.#arrays = { x, wide, narrow, rope, logits };
   }
 
   async run(rows: readonly PassRow[]): Promise<Logits[]> {
@@ -115,14 +115,14 @@ export class NativeDecoder implements Decoder {
     const narrow = this.#arrays.narrow(count * Math.max(heads * headWidth, ADAPTER_RANK));
     const states = rows.map((_, row) => x.subarray(row * width, (row + 1) * width));
     rows.forEach(({ embedding }, row) => states[row].set(embedding));
-    const { slots, sights } = this.#cache.layOut(rows);
-    const turns = writeTurns(this.#arrays.turns(count * headWidth), rows, this.#spec);
+    const { slots, masks } = this.#cache.layOut(rows);
+    const rope = writeRope(this.#arrays.rope(count * headWidth), rows, this.#spec);
     const adapted = adaptedRuns(rows).map(([from, to]) => ({ own: x.subarray(from * width), count: to - from }));
 
     for (const [index, { qkv, out, up, down, adapterDown, adapterUp }] of this.#blocks.entries()) {
       addon.linear(qkv.bytes, x, wide, count, 0);
-      const turnsLeft = this.#normHeads(index, wide, turns);
-      addon.attend(wide, narrow, heads, kvHeads, this.#cache.layers[index], slots, sights, turnsLeft, headWidth);
+      const pendingRope = this.#normHeads(index, wide, rope);
+      addon.attend(wide, narrow, heads, kvHeads, this.#cache.layers[index], slots, masks, pendingRope, headWidth);
       addon.linear(out.bytes, narrow, x, count, 1);
       addon.linear(up.bytes, x, wide, count, 0);
       if (adapterDown && adapterUp) {
@@ -132,9 +132,9 @@ export class NativeDecoder implements Decoder {
         }
       }
       addon.linear(down.bytes, wide, x, count, 1);
-      this.#tap(index, rows, states);
+      this.#keepHiddenStates(index, rows, states);
     }
-    this.#tap(this.#spec.layers, rows, states, this.#gains.final);
+    this.#keepHiddenStates(this.#spec.layers, rows, states, this.#gains.final);
     return this.#logitsOf(
       states.filter((_, row) => rows[row].wantsLogits),
       x,
@@ -143,36 +143,41 @@ export class NativeDecoder implements Decoder {
 
   moveSlot(from: number, to: number): void {
     this.#cache.move(from, to);
-    this.#taps.move(from, to);
+    this.#hiddenStates.move(from, to);
   }
 
-  taps(slot: number): Float32Array {
-    return this.#taps.read(slot);
+  hiddenStates(slot: number): Float32Array {
+    return this.#hiddenStates.read(slot);
   }
 
-  /** On each row's queries and keys in `projected`. Returns the turns that attention has still to make. */
-  #normHeads(layer: number, projected: Float32Array, turns: Float32Array): Float32Array {
+  /** On each row's queries and keys in `projected`. Returns the rope that attention has still to make. */
+  #normHeads(layer: number, projected: Float32Array, rope: Float32Array): Float32Array {
     const gains = this.#gains.heads?.[layer];
-    if (!gains) return turns;
+    if (!gains) return rope;
     const { heads, kvHeads, headWidth, epsilon, headNorms } = this.#spec;
-    for (let row = 0; row < turns.length / headWidth; row++) {
+    for (let row = 0; row < rope.length / headWidth; row++) {
       const both = projected
         .subarray(row * (heads + 2 * kvHeads) * headWidth)
         .subarray(0, (heads + kvHeads) * headWidth);
-      if (headNorms?.isAfterRope) turnHeads(both, turns.subarray(row * headWidth, (row + 1) * headWidth));
+      if (headNorms?.isAfterRope) applyRope(both, rope.subarray(row * headWidth, (row + 1) * headWidth));
       normRuns(both.subarray(0, heads * headWidth), gains.query, epsilon);
       normRuns(both.subarray(heads * headWidth), gains.key, epsilon);
     }
-    return headNorms?.isAfterRope ? NO_TURNS : turns;
+    return headNorms?.isAfterRope ? NO_ROPE : rope;
   }
 
   /** Keeps the rows' states if a drafter reads this layer, after a norm with `gain` if there is one. */
-  #tap(layer: number, rows: readonly PassRow[], states: readonly Float32Array[], gain?: Float32Array): void {
-    const { taps, width, epsilon } = this.#spec;
-    const tap = taps.indexOf(layer);
-    if (tap < 0) return;
+  #keepHiddenStates(
+    layer: number,
+    rows: readonly PassRow[],
+    states: readonly Float32Array[],
+    gain?: Float32Array,
+  ): void {
+    const { hiddenStateLayers, width, epsilon } = this.#spec;
+    const place = hiddenStateLayers.indexOf(layer);
+    if (place < 0) return;
     rows.forEach(({ slot }, row) => {
-      const kept = this.#taps.read(slot).subarray(tap * width, (tap + 1) * width);
+      const kept = this.#hiddenStates.read(slot).subarray(place * width, (place + 1) * width);
       kept.set(states[row]);
       if (gain) normRuns(kept, gain, epsilon);
     });
@@ -184,9 +189,9 @@ export class NativeDecoder implements Decoder {
     wanted.forEach((state, index) => x.set(state, index * width));
     const logits = this.#arrays.logits(wanted.length * outputs);
     this.#addon.linear(this.#head.bytes, x, logits, wanted.length, 0);
-    const findBest = (values: Float32Array): Pick<Logits, 'best' | 'odds'> => ({
-      best: this.#addon.best(values, this.#odds),
-      odds: this.#odds[0],
+    const findBest = (values: Float32Array): Pick<Logits, 'best' | 'probability'> => ({
+      best: this.#addon.best(values, this.#probability),
+      probability: this.#probability[0],
     });
     return wanted.map((_, index) => denseLogits(logits.subarray(index * outputs, (index + 1) * outputs), findBest));
   }

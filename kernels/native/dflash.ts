@@ -1,20 +1,20 @@
 // A DFlash drafter on the native kernels. It lays out each block's context anew for every pass, so it suits short windows.
-import { HIDDEN } from '../onnx/decoderSession';
+import { MASKED } from '../onnx/decoderSession';
 import { CANDIDATES } from '../onnx/dflashGraphs';
-import type { Candidate, DraftBlock, DraftNetwork, SlotTaps } from '../onnx/dflashSession';
+import type { DraftToken, DraftBlock, DraftNetwork, SlotHiddenStates } from '../onnx/dflashSession';
 import type { DFlashSpec } from '../dflashSpec';
 import { readLinear, type Linear } from '../linear';
-import { reusedFloats, type Span } from '../pass';
+import { reusedFloats, type SlotRange } from '../pass';
 import type { Weights } from '../safetensors';
 import { SlotCache, writeSlots } from '../slotCaches';
 import { HEAD_WIDTH, type Addon } from './addon';
 import { afterNorm, llamaStages } from './decoder';
 import type { PackedLayers, Stage } from './packedLayers';
-import { normRuns, writeTurns } from './rows';
-import { SheetCache } from './sheetCache';
+import { normRuns, writeRope } from './rows';
+import { PagedKvCache } from './pagedKvCache';
 
 /** No draft has use for a candidate that is less likely. */
-const MIN_ODDS = 0.005;
+const MIN_PROBABILITY = 0.005;
 
 /** `head` has a row for each token that it drafts. */
 export function* dflashStages(weights: Weights, spec: DFlashSpec, head: Linear): Generator<[string, Stage]> {
@@ -54,13 +54,13 @@ export class NativeDFlash implements DraftNetwork {
   readonly #embed: (token: number) => Float32Array;
   /** For each layer: the gains of its heads' norms, and each slot's keys, before RoPE, and values. */
   readonly #states: { queryGain: Float32Array; keyGain: Float32Array; cache: SlotCache }[];
-  readonly #sheets: SheetCache;
+  readonly #kvCache: PagedKvCache;
   readonly #arrays = {
     x: reusedFloats(),
     wide: reusedFloats(),
     inputs: reusedFloats(),
     attended: reusedFloats(),
-    turns: reusedFloats(),
+    rope: reusedFloats(),
   };
 
   constructor(
@@ -74,22 +74,23 @@ export class NativeDFlash implements DraftNetwork {
     this.#layers = layers;
     this.#spec = spec;
     this.#embed = embed;
-    this.#states = spec.sights.map((_, index) => ({
+    this.#states = spec.attentionWindows.map((_, index) => ({
       queryGain: weights.floats(`layers.${index}.self_attn.q_norm.weight`),
       keyGain: weights.floats(`layers.${index}.self_attn.k_norm.weight`),
       cache: new SlotCache(2 * spec.kvHeads * HEAD_WIDTH),
     }));
-    this.#sheets = new SheetCache(addon, { ...spec, layers: 1 });
-    this.reach = Math.max(...spec.sights.map(({ window }) => window)) - 1;
+    this.#kvCache = new PagedKvCache(addon, { ...spec, layers: 1 });
+    this.reach = Math.max(...spec.attentionWindows.map(({ window }) => window)) - 1;
   }
 
-  extend({ slots, taps }: SlotTaps): void {
+  extend({ slots, hiddenStates }: SlotHiddenStates): void {
     const { width, epsilon } = this.#spec;
-    const size = this.#spec.taps.length * width;
-    const differences = this.#arrays.inputs(taps.length);
-    for (let start = 0; start < taps.length; start += size) {
-      differences.set(taps.subarray(start, start + width), start);
-      for (let at = start + width; at < start + size; at++) differences[at] = taps[at] - taps[at - width];
+    const size = this.#spec.hiddenStateLayers.length * width;
+    const differences = this.#arrays.inputs(hiddenStates.length);
+    for (let start = 0; start < hiddenStates.length; start += size) {
+      differences.set(hiddenStates.subarray(start, start + width), start);
+      for (let at = start + width; at < start + size; at++)
+        differences[at] = hiddenStates[at] - hiddenStates[at - width];
     }
     const context = this.#linear('fc', differences, slots.length, this.#arrays.x);
     this.#states.forEach(({ keyGain, cache }, index) => {
@@ -98,7 +99,7 @@ export class NativeDFlash implements DraftNetwork {
     });
   }
 
-  draft(blocks: readonly DraftBlock[]): Candidate[][][] {
+  draft(blocks: readonly DraftBlock[]): DraftToken[][][] {
     const { block: size, width, layers, maskToken } = this.#spec;
     const rows = blocks.length * size;
     const x = this.#arrays.x(rows * width);
@@ -136,18 +137,24 @@ export class NativeDFlash implements DraftNetwork {
   /** Each block's context goes before it as rows of its own, whose outputs are dropped. */
   #attend(index: number, blocks: readonly DraftBlock[], projected: Float32Array): Float32Array {
     const { block: size, heads, kvHeads, epsilon } = this.#spec;
-    const [{ queryGain, keyGain, cache }, { window, isCausal }] = [this.#states[index], this.#spec.sights[index]];
+    const [{ queryGain, keyGain, cache }, { window, isCausal }] = [
+      this.#states[index],
+      this.#spec.attentionWindows[index],
+    ];
     const [queries, rowSize] = [heads * HEAD_WIDTH, heads * HEAD_WIDTH + cache.size];
     const inputs = this.#arrays.inputs(
       blocks.reduce((count, { context }) => count + context.length + size, 0) * rowSize,
     );
-    const rows: { slot: number; position: number; sees: Span[] }[] = [];
+    const rows: { slot: number; position: number; attentionMask: SlotRange[] }[] = [];
     const firsts = blocks.map(({ context, position }, at) => {
       const [start, first] = [rows.length, rows.length + context.length];
       for (let slot = start; slot < first + size; slot++) {
         const row = inputs.subarray(slot * rowSize, (slot + 1) * rowSize);
-        const seen: Span = [Math.max(start, slot - window + 1), Math.min(first + size, slot + (isCausal ? 1 : window))];
-        rows.push({ slot, position: position + slot - first, sees: [seen] });
+        const seen: SlotRange = [
+          Math.max(start, slot - window + 1),
+          Math.min(first + size, slot + (isCausal ? 1 : window)),
+        ];
+        rows.push({ slot, position: position + slot - first, attentionMask: [seen] });
         if (slot < first) {
           row.fill(0, 0, queries).set(cache.read(context[slot - start]), queries);
           continue;
@@ -158,24 +165,24 @@ export class NativeDFlash implements DraftNetwork {
       }
       return first;
     });
-    const { slots, sights } = this.#sheets.layOut(rows);
-    const turns = writeTurns(this.#arrays.turns(rows.length * HEAD_WIDTH), rows, this.#spec);
+    const { slots, masks } = this.#kvCache.layOut(rows);
+    const rope = writeRope(this.#arrays.rope(rows.length * HEAD_WIDTH), rows, this.#spec);
     const attended = this.#arrays.attended(rows.length * queries);
-    this.#addon.attend(inputs, attended, heads, kvHeads, this.#sheets.layers[0], slots, sights, turns);
+    this.#addon.attend(inputs, attended, heads, kvHeads, this.#kvCache.layers[0], slots, masks, rope);
     firsts.forEach((first, at) => attended.copyWithin(at * size * queries, first * queries, (first + size) * queries));
     return attended;
   }
 
   /** It spoils `logits`. */
-  #candidates(logits: Float32Array): Candidate[] {
-    const [found, share] = [[] as Candidate[], new Float32Array(1)];
+  #candidates(logits: Float32Array): DraftToken[] {
+    const [found, share] = [[] as DraftToken[], new Float32Array(1)];
     for (let left = 1; found.length < CANDIDATES;) {
       const index = this.#addon.best(logits, share);
-      const odds = left * share[0];
-      if (found.length > 0 && odds < MIN_ODDS) break;
-      found.push({ token: this.#spec.tokens?.[index] ?? index, odds });
-      logits[index] = HIDDEN;
-      left -= odds;
+      const probability = left * share[0];
+      if (found.length > 0 && probability < MIN_PROBABILITY) break;
+      found.push({ token: this.#spec.tokens?.[index] ?? index, probability });
+      logits[index] = MASKED;
+      left -= probability;
     }
     return found;
   }

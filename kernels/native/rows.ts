@@ -1,26 +1,26 @@
 // Small steps between the kernels.
-import { ropeAngles, type Place, type Rope } from '../rope';
+import { ropeAngles, type RopePosition, type Rope } from '../rope';
 
 /** RoPE's cosines and then its sines for each row, as `attend` takes them. */
-export function writeTurns(turns: Float32Array, rows: readonly Place[], rope: Rope): Float32Array {
-  const pairs = rope.headWidth / 2;
-  ropeAngles(rope, rows).forEach((angle, index) => {
+export function writeRope(rope: Float32Array, rows: readonly RopePosition[], shape: Rope): Float32Array {
+  const pairs = shape.headWidth / 2;
+  ropeAngles(shape, rows).forEach((angle, index) => {
     const at = 2 * index - (index % pairs);
-    turns[at] = Math.cos(angle);
-    turns[at + pairs] = Math.sin(angle);
+    rope[at] = Math.cos(angle);
+    rope[at + pairs] = Math.sin(angle);
   });
-  return turns;
+  return rope;
 }
 
-/** RoPE on each head of `values`, by one row's `turn`. */
-export function turnHeads(values: Float32Array, turn: Float32Array): void {
-  const pairs = turn.length / 2;
-  for (let start = 0; start < values.length; start += turn.length) {
+/** RoPE on each head of `values`, by one row's `cosSin`. */
+export function applyRope(values: Float32Array, cosSin: Float32Array): void {
+  const pairs = cosSin.length / 2;
+  for (let start = 0; start < values.length; start += cosSin.length) {
     for (let pair = 0; pair < pairs; pair++) {
       const first = values[start + pair];
       const second = values[start + pairs + pair];
-      values[start + pair] = first * turn[pair] - second * turn[pairs + pair];
-      values[start + pairs + pair] = second * turn[pair] + first * turn[pairs + pair];
+      values[start + pair] = first * cosSin[pair] - second * cosSin[pairs + pair];
+      values[start + pairs + pair] = second * cosSin[pair] + first * cosSin[pairs + pair];
     }
   }
 }

@@ -1,12 +1,12 @@
 import { reusedFloats } from '../pass';
 import type { Weights } from '../safetensors';
 import { towerBlock, towerLinear, towerNorm, type ActivationPeaks, type Norm, type TowerSpec } from '../towerStages';
-import { alignedBytes, alignedFloats, SHEET_SLOTS, type Addon } from './addon';
+import { alignedBytes, alignedFloats, KV_BLOCK_SLOTS, type Addon } from './addon';
 import type { PackedLayers, Stage } from './packedLayers';
 
 /** Rows that go through the MLP together, so that its wide middle stays in the processor's cache. */
 const MLP_ROWS = 264;
-const NO_TURNS = new Float32Array(0);
+const NO_ROPE = new Float32Array(0);
 
 export function* towerStages(weights: Weights, spec: TowerSpec, peaks?: ActivationPeaks): Generator<[string, Stage]> {
   yield ['patches', fromWhite(towerLinear(weights, spec, 'embeddings.patch_embedding'))];
@@ -42,11 +42,11 @@ export class NativeTower {
   readonly #positions: Float32Array;
   readonly #lastNorm: Norm;
   readonly #slots: Int32Array;
-  readonly #sights: Uint16Array;
+  readonly #masks: Uint16Array;
   readonly #cache: Uint8Array;
   readonly #arrays: Record<'x' | 'attended' | 'wide', (length: number) => Float32Array>;
 
-  /** The number of patches is a multiple of SHEET_SLOTS. */
+  /** The number of patches is a multiple of KV_BLOCK_SLOTS. */
   constructor(addon: Addon, layers: PackedLayers, weights: Weights, spec: TowerSpec) {
     this.#addon = addon;
     this.#layers = layers;
@@ -56,8 +56,8 @@ export class NativeTower {
     this.#positions = weights.floats(positions);
     this.#lastNorm = towerNorm(weights, spec, 'post_layernorm');
     this.#slots = Int32Array.from({ length: patches }, (_, slot) => slot);
-    this.#sights = new Uint16Array(patches ** 2 / SHEET_SLOTS).fill(2 ** SHEET_SLOTS - 1);
-    this.#cache = alignedBytes(addon, (patches / SHEET_SLOTS) * spec.heads * addon.sheetBytes());
+    this.#masks = new Uint16Array(patches ** 2 / KV_BLOCK_SLOTS).fill(2 ** KV_BLOCK_SLOTS - 1);
+    this.#cache = alignedBytes(addon, (patches / KV_BLOCK_SLOTS) * spec.heads * addon.sheetBytes());
     const [x, attended, wide] = [0, 1, 2].map(() => reusedFloats((length) => alignedFloats(addon, length)));
     this.#arrays = { x, attended, wide };
   }
@@ -73,7 +73,7 @@ export class NativeTower {
       const [qkv, out, fc1, fc2] = ['qkv', 'out', 'fc1', 'fc2'].map((name) => this.#layers.get(`${index}.${name}`)!);
       const wide = this.#arrays.wide(Math.max(rows * qkv.outputs, MLP_ROWS * fc1.outputs));
       addon.linear(qkv.bytes, x, wide, rows, 0);
-      addon.attend(wide, attended, heads, heads, this.#cache, this.#slots, this.#sights, NO_TURNS);
+      addon.attend(wide, attended, heads, heads, this.#cache, this.#slots, this.#masks, NO_ROPE);
       addon.linear(out.bytes, attended, x, rows, 1);
       for (let first = 0; first < rows; first += MLP_ROWS) {
         const [own, count] = [x.subarray(first * width), Math.min(MLP_ROWS, rows - first)];

@@ -16,10 +16,10 @@ export interface DecoderSpec extends LayerShape {
   /** Its rows may have `penalised` tokens, for which a GPU's graph needs one more input. */
   takesPenalty?: boolean;
   /** The layers, from 0, whose outputs a drafter reads. The number `layers` is the final norm's output. */
-  taps: readonly number[];
+  hiddenStateLayers: readonly number[];
 }
 
-/** The graph's cache inputs, each [slots, kvHeads, headWidth]. Its `fresh` output holds the new rows of all, in this order, and then the taps. */
+/** The graph's cache inputs, each [slots, kvHeads, headWidth]. Its `fresh` output holds the new rows of all, in this order, and then the hiddenStates. */
 export function cacheNames(spec: Pick<DecoderSpec, 'layers'>): string[] {
   return Array.from({ length: spec.layers }, (_, layer) => [`keys.${layer}`, `values.${layer}`]).flat();
 }
@@ -36,7 +36,7 @@ export function decoderLayers(
   weights: Weights,
   spec: DecoderSpec,
   { kernel, attend, adapter }: { kernel: LinearKernel; attend: LayerAttention; adapter?: Weights },
-): { logits: Value; taps: Value[] } {
+): { logits: Value; hiddenStates: Value[] } {
   const { heads, kvHeads, headWidth, headNorms } = spec;
   let x = graph.input('rows', 'float32', [1, 'rows', spec.width]);
   const { linear, norm, normHeads, mlp, rotate } = layerKit(graph, weights, spec, kernel);
@@ -73,8 +73,8 @@ export function decoderLayers(
     outputs.push(x);
   }
   const last = norm(graph.op('Gather', [x, wanted], { axis: 1 }), `${spec.prefix}.norm`);
-  const taps = spec.taps.map((layer) => outputs.at(layer) ?? norm(x, `${spec.prefix}.norm`));
-  return { logits: linear(last, spec.head), taps };
+  const hiddenStates = spec.hiddenStateLayers.map((layer) => outputs.at(layer) ?? norm(x, `${spec.prefix}.norm`));
+  return { logits: linear(last, spec.head), hiddenStates };
 }
 
 /** For the CPU. Its additive `mask` is over the cache's slots and then this pass's rows. */
@@ -93,8 +93,8 @@ export function decoderGraph(
     fresh.push(own.keys, own.values);
     return overCache(query, own, { keys: caches[2 * layer], values: caches[2 * layer + 1] });
   };
-  const { logits, taps } = decoderLayers(graph, weights, spec, { kernel, attend, adapter });
+  const { logits, hiddenStates } = decoderLayers(graph, weights, spec, { kernel, attend, adapter });
   graph.output(graph.op('Identity', [logits], {}, 'logits'), [1, 'wanted', spec.vocabulary]);
-  const freshWidth = fresh.length * kvHeads * headWidth + taps.length * spec.width;
-  graph.output(graph.op('Concat', [...fresh, ...taps], { axis: -1 }, 'fresh'), [1, 'rows', freshWidth]);
+  const freshWidth = fresh.length * kvHeads * headWidth + hiddenStates.length * spec.width;
+  graph.output(graph.op('Concat', [...fresh, ...hiddenStates], { axis: -1 }, 'fresh'), [1, 'rows', freshWidth]);
 }

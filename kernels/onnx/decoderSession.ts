@@ -5,12 +5,12 @@ import type { Runtime, Session, Tensor } from './runtime';
 import { SlotCache, writeSlots } from '../slotCaches';
 
 /** In a mask, where a row does not see a slot. */
-export const HIDDEN = -1e30;
+export const MASKED = -1e30;
 
 /** Runs a decoder graph on the CPU, and owns its caches. */
 export class DecoderSession implements Decoder {
-  readonly slotsASheet = 1;
-  /** In the order of `cacheNames`, and last the taps. */
+  readonly kvBlockSlots = 1;
+  /** In the order of `cacheNames`, and last the hiddenStates. */
   readonly caches: readonly SlotCache[];
   readonly #runtime: Runtime;
   readonly #session: Session;
@@ -21,7 +21,10 @@ export class DecoderSession implements Decoder {
     this.#runtime = runtime;
     this.#session = session;
     this.#spec = spec;
-    const sizes = [...cacheNames(spec).map(() => spec.kvHeads * spec.headWidth), spec.taps.length * spec.width];
+    const sizes = [
+      ...cacheNames(spec).map(() => spec.kvHeads * spec.headWidth),
+      spec.hiddenStateLayers.length * spec.width,
+    ];
     this.caches = sizes.map((size) => new SlotCache(size));
   }
 
@@ -29,18 +32,18 @@ export class DecoderSession implements Decoder {
     const { Tensor } = this.#runtime;
     const { vocabulary, kvHeads, headWidth } = this.#spec;
     const fresh = new Map(rows.map(({ slot }, row) => [slot, row]));
-    const ends = rows.flatMap(({ sees }) => sees.map(([, to]) => to));
+    const ends = rows.flatMap(({ attentionMask }) => attentionMask.map(([, to]) => to));
     let slots = ends.reduce((most, end) => Math.max(most, end));
     // ONNX Runtime crashes on some empty tensors, so a pass has at least one slot, hidden if need be.
     while (slots > 1 && fresh.has(slots - 1)) slots--;
     const seen = slots + rows.length;
-    const mask = this.#mask(rows.length * seen).fill(HIDDEN);
-    rows.forEach(({ sees }, row) => {
-      for (const [from, to] of sees) {
+    const mask = this.#mask(rows.length * seen).fill(MASKED);
+    rows.forEach(({ attentionMask }, row) => {
+      for (const [from, to] of attentionMask) {
         mask.fill(0, row * seen + Math.min(from, slots), row * seen + Math.min(to, slots));
         for (const [slot, own] of fresh) if (from <= slot && slot < to) mask[row * seen + slots + own] = 0;
       }
-      for (const slot of fresh.keys()) if (slot < slots) mask[row * seen + slot] = HIDDEN;
+      for (const slot of fresh.keys()) if (slot < slots) mask[row * seen + slot] = MASKED;
     });
 
     const feeds = rowFeeds(this.#runtime, this.#spec, rows, mask);
@@ -58,7 +61,7 @@ export class DecoderSession implements Decoder {
     for (const cache of this.caches) cache.move(from, to);
   }
 
-  taps(slot: number): Float32Array {
+  hiddenStates(slot: number): Float32Array {
     return this.caches[this.caches.length - 1].read(slot);
   }
 }

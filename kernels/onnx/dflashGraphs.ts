@@ -1,4 +1,4 @@
-// A DFlash drafter, with the published tensor names. One graph fills its cache from the target's taps, and one drafts.
+// A DFlash drafter, with the published tensor names. One graph fills its cache from the target's hiddenStates, and one drafts.
 import { cacheNames } from './decoderGraph';
 import type { DFlashSpec } from '../dflashSpec';
 import type { Graph, Value } from './graph';
@@ -12,13 +12,13 @@ export const CANDIDATES = 12;
 
 const FLOAT = 1;
 
-/** Each row's `taps` to its keys and values in all layers, in the order of `cacheNames`. */
+/** Each row's `hiddenStates` to its keys and values in all layers, in the order of `cacheNames`. */
 export function contextGraph(graph: Graph, weights: Weights, spec: DFlashSpec, kernel: LinearKernel): void {
   const kit = layerKit(graph, weights, spec, kernel);
-  const taps = graph.input('taps', 'float32', [1, 'rows', spec.taps.length * spec.width]);
+  const hiddenStates = graph.input('hiddenStates', 'float32', [1, 'rows', spec.hiddenStateLayers.length * spec.width]);
   // Taps are not normalised, and 8 bits would keep only their few large channels.
-  const context = kit.norm(floatLinear(graph, taps, readLinear(weights, ['fc'])), 'hidden_norm');
-  const fresh = spec.sights.flatMap((_, layer) => keysAndValues(graph, kit, spec, context, layer));
+  const context = kit.norm(floatLinear(graph, hiddenStates, readLinear(weights, ['fc'])), 'hidden_norm');
+  const fresh = spec.attentionWindows.flatMap((_, layer) => keysAndValues(graph, kit, spec, context, layer));
   graph.output(graph.op('Concat', fresh, { axis: -1 }, 'fresh'), [
     1,
     'rows',
@@ -26,7 +26,7 @@ export function contextGraph(graph: Graph, weights: Weights, spec: DFlashSpec, k
   ]);
 }
 
-/** Blocks of rows, to the `odds` of each wanted row's `candidates`, which are outputs of `head`. Each layer has its own mask. */
+/** Blocks of rows, to the `probability` of each wanted row's `candidates`, which are outputs of `head`. Each layer has its own mask. */
 export function blockGraph(graph: Graph, weights: Weights, spec: DFlashSpec, kernel: LinearKernel, head: Linear): void {
   const kit = layerKit(graph, weights, spec, kernel);
   const { linear, norm, normHeads, mlp, rotate } = kit;
@@ -43,9 +43,9 @@ export function blockGraph(graph: Graph, weights: Weights, spec: DFlashSpec, ker
     if (layer === spec.layers - 1) x = graph.op('Gather', [x, graph.input('wanted', 'int64', ['wanted'])], { axis: 1 });
     x = graph.op('Add', [x, mlp(norm(x, `${name}.post_attention_layernorm`), `${name}.mlp`)]);
   }
-  const odds = graph.op('Softmax', [kernel(graph, norm(x, 'norm'), head)], { axis: -1 });
-  graph.node('TopK', [odds, graph.integers([CANDIDATES])], ['odds', 'indexes']);
-  graph.output('odds', [1, 'wanted', CANDIDATES]);
+  const probability = graph.op('Softmax', [kernel(graph, norm(x, 'norm'), head)], { axis: -1 });
+  graph.node('TopK', [probability, graph.integers([CANDIDATES])], ['probability', 'indexes']);
+  graph.output('probability', [1, 'wanted', CANDIDATES]);
   graph.output(graph.op('Cast', ['indexes'], { to: FLOAT }, 'candidates'), [1, 'wanted', CANDIDATES]);
 }
 

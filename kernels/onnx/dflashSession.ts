@@ -1,16 +1,16 @@
 import { cacheNames } from './decoderGraph';
-import { HIDDEN } from './decoderSession';
+import { MASKED } from './decoderSession';
 import { CANDIDATES } from './dflashGraphs';
-import type { DFlashSpec, Sight } from '../dflashSpec';
+import type { DFlashSpec, AttentionWindow } from '../dflashSpec';
 import type { Runtime, Session, Tensor } from './runtime';
 import { SlotCache, writeSlots } from '../slotCaches';
 
 /** The target's hidden states for some of its slots. */
-export interface SlotTaps {
+export interface SlotHiddenStates {
   slots: readonly number[];
   positions: readonly number[];
-  /** [slots, taps · width] */
-  taps: Float32Array;
+  /** [slots, hiddenStates · width] */
+  hiddenStates: Float32Array;
 }
 
 export interface DraftBlock {
@@ -20,18 +20,18 @@ export interface DraftBlock {
   context: readonly number[];
 }
 
-export interface Candidate {
+export interface DraftToken {
   token: number;
-  odds: number;
+  probability: number;
 }
 
 /** A DFlash drafter. Its one cache has the target's slots, so forks share the prefix here too. */
 export interface DraftNetwork {
   /** How many positions before an anchor it sees. */
   readonly reach: number;
-  extend(taps: SlotTaps): Promise<void> | void;
+  extend(hiddenStates: SlotHiddenStates): Promise<void> | void;
   /** All blocks in one pass. For each block, the candidates of each masked row, likeliest first. */
-  draft(blocks: readonly DraftBlock[]): Promise<Candidate[][][]> | Candidate[][][];
+  draft(blocks: readonly DraftBlock[]): Promise<DraftToken[][][]> | DraftToken[][][];
 }
 
 /** Runs a drafter's two graphs. */
@@ -54,22 +54,22 @@ export class DFlashSession implements DraftNetwork {
     this.#spec = spec;
     this.#embed = embed;
     this.#caches = cacheNames(spec).map(() => new SlotCache(spec.kvHeads * spec.headWidth));
-    this.reach = Math.max(...spec.sights.map(({ window }) => window)) - 1;
+    this.reach = Math.max(...spec.attentionWindows.map(({ window }) => window)) - 1;
   }
 
-  async extend({ slots, positions, taps }: SlotTaps): Promise<void> {
+  async extend({ slots, positions, hiddenStates }: SlotHiddenStates): Promise<void> {
     const rows = positions.length;
     if (rows === 0) return;
     const { fresh } = await this.#sessions.context.run({
-      taps: new this.#runtime.Tensor(taps, [1, rows, taps.length / rows]),
+      hiddenStates: new this.#runtime.Tensor(hiddenStates, [1, rows, hiddenStates.length / rows]),
       positions: this.#integers(positions, [1, rows]),
     });
     writeSlots(this.#caches, fresh.data as Float32Array, slots);
   }
 
-  async draft(blocks: readonly DraftBlock[]): Promise<Candidate[][][]> {
+  async draft(blocks: readonly DraftBlock[]): Promise<DraftToken[][][]> {
     const { Tensor } = this.#runtime;
-    const { block, width, kvHeads, headWidth, maskToken, sights, tokens } = this.#spec;
+    const { block, width, kvHeads, headWidth, maskToken, attentionWindows, tokens } = this.#spec;
     const rows = blocks.length * block;
     const { columns, read } = contextOf(blocks);
     const indexes = Array.from({ length: rows }, (_, row) => row);
@@ -86,16 +86,16 @@ export class DFlashSession implements DraftNetwork {
       ),
       wanted: this.#integers(wanted, [wanted.length]),
     };
-    for (const [layer, sight] of sights.entries())
-      feeds[`mask.${layer}`] = new Tensor(blockMask(blocks, block, sight, columns), [rows, columns.size + rows]);
+    for (const [layer, window] of attentionWindows.entries())
+      feeds[`mask.${layer}`] = new Tensor(blockMask(blocks, block, window, columns), [rows, columns.size + rows]);
     for (const [at, name] of cacheNames(this.#spec).entries())
       feeds[name] = new Tensor(read(this.#caches[at]), [columns.size, kvHeads, headWidth]);
     const outputs = await this.#sessions.block.run(feeds);
 
-    const odds = outputs.odds.data as Float32Array;
+    const probability = outputs.probability.data as Float32Array;
     const all = Array.from(outputs.candidates.data as Float32Array, (index, at) => ({
       token: tokens?.[index] ?? index,
-      odds: odds[at],
+      probability: probability[at],
     }));
     return blocks.map(() => Array.from({ length: block - 1 }, () => all.splice(0, CANDIDATES)));
   }
@@ -129,11 +129,11 @@ function contextOf(blocks: readonly DraftBlock[]): {
 function blockMask(
   blocks: readonly DraftBlock[],
   size: number,
-  { window, isCausal }: Sight,
+  { window, isCausal }: AttentionWindow,
   slotColumns: ReadonlyMap<number, number>,
 ): Float32Array {
   const seen = slotColumns.size + blocks.length * size;
-  const mask = new Float32Array(blocks.length * size * seen).fill(HIDDEN);
+  const mask = new Float32Array(blocks.length * size * seen).fill(MASKED);
   blocks.forEach(({ context }, index) => {
     const own = Array.from({ length: size }, (_, row) => slotColumns.size + index * size + row);
     const columns = [...context.map((slot) => slotColumns.get(slot)!), ...own];

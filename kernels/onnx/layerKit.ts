@@ -28,7 +28,7 @@ export interface LayerKit {
 
 export function layerKit(graph: Graph, weights: Weights, shape: LayerShape, kernel: LinearKernel): LayerKit {
   // A graph that rotates nothing has neither the inputs nor the tables.
-  let turns: Value[] | undefined;
+  let rope: Value[] | undefined;
   const linear: LayerKit['linear'] = (input, ...names) => kernel(graph, input, readLinear(weights, names));
   const norm: LayerKit['norm'] = (input, name) =>
     graph.op('SimplifiedLayerNormalization', [input, graph.constant(weights.floats(`${name}.weight`))], {
@@ -44,7 +44,7 @@ export function layerKit(graph: Graph, weights: Weights, shape: LayerShape, kern
       const [gate, up] = graph.split(linear(input, `${name}.gate_proj`, `${name}.up_proj`), [hidden, hidden]);
       return linear(graph.op('Mul', [graph.op('QuickGelu', [gate], { alpha: { float: 1 } }), up]), `${name}.down_proj`);
     },
-    rotate: (input) => graph.op('RotaryEmbedding', [input, ...(turns ??= ropeInputs(graph, shape))]),
+    rotate: (input) => graph.op('RotaryEmbedding', [input, ...(rope ??= ropeInputs(graph, shape))]),
   };
 }
 

@@ -1,7 +1,7 @@
 // A multi-token head with no attention, as in P-MTP: a state and its token give the next state, and that the next token.
 import type { TensorShapes } from '../checkpoint';
 import type { DecoderSpec } from './decoderGraph';
-import type { Candidate } from './dflashSession';
+import type { DraftToken } from './dflashSession';
 import type { Graph } from './graph';
 import { layerKit } from './layerKit';
 import type { LinearKernel } from '../linear';
@@ -22,7 +22,7 @@ export interface MtpLink {
 }
 
 /** One step of any number of chains. */
-export type MtpStep = (links: readonly MtpLink[]) => Promise<(MtpLink & Candidate)[]>;
+export type MtpStep = (links: readonly MtpLink[]) => Promise<(MtpLink & DraftToken)[]>;
 
 export function mtpShapes({ prefix, hiddenWidth, decoder: { width } }: MtpSpec): TensorShapes {
   const shapes = {
@@ -46,9 +46,9 @@ export function mtpGraph(graph: Graph, weights: Weights, { prefix, decoder }: Mt
   const x = linear(graph.op('Concat', parts, { axis: -1 }), `${prefix}.fc`);
   const next = norm(graph.op('Add', [x, mlp(x, `${prefix}.layers.0.mlp`)]), `${prefix}.norm`);
   graph.output(graph.op('Identity', [next], {}, 'next'), shape);
-  const odds = graph.op('Softmax', [linear(next, decoder.head)], { axis: -1 });
-  graph.node('TopK', [odds, graph.integers([1])], ['odds', 'best']);
-  graph.output('odds', [1, 'rows', 1]);
+  const probability = graph.op('Softmax', [linear(next, decoder.head)], { axis: -1 });
+  graph.node('TopK', [probability, graph.integers([1])], ['probability', 'best']);
+  graph.output('probability', [1, 'rows', 1]);
   graph.output(graph.op('Identity', [graph.cast('best', 'float32')], {}, 'tokens'), [1, 'rows', 1]);
 }
 
@@ -65,11 +65,13 @@ export function mtpStep(runtime: Runtime, session: Session, embed: (token: numbe
       hidden: stacked(({ state }) => state),
       embedding: stacked(({ token }) => embed(token)),
     });
-    const [next, tokens, odds] = ['next', 'tokens', 'odds'].map((name) => outputs[name].data as Float32Array);
+    const [next, tokens, probability] = ['next', 'tokens', 'probability'].map(
+      (name) => outputs[name].data as Float32Array,
+    );
     return links.map((_, at) => ({
       state: next.subarray(at * width, (at + 1) * width),
       token: tokens[at],
-      odds: odds[at],
+      probability: probability[at],
     }));
   };
 }

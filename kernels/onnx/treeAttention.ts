@@ -26,7 +26,8 @@ export function treeAttention(
   const byHead = (rows: Value): Value => graph.reshape(rows, ['rows', kvHeads, headWidth]);
   const score = (queries: Value, keys: Value): Value =>
     graph.op('FusedMatMul', [queries, keys], { transB: 1, transBatchB: 1, alpha: { float: headWidth ** -0.5 } });
-  const mix = (shares: Value, values: Value): Value => graph.op('FusedMatMul', [shares, values], { transBatchB: 1 });
+  const mix = (attentionWeights: Value, values: Value): Value =>
+    graph.op('FusedMatMul', [attentionWeights, values], { transBatchB: 1 });
 
   const over = (keys: string, value: Value): Value => graph.sized(value, [kvHeads, 'stacked', keys]);
 
@@ -34,9 +35,12 @@ export function treeAttention(
     const queryHeads = graph.op('Transpose', [graph.reshape(query, ['rows', heads, headWidth])], swap);
     const queries = graph.reshape(queryHeads, [kvHeads, 'stacked', headWidth]);
     const scores = graph.op('Concat', [score(queries, cached.keys), score(queries, byHead(own.keys))], { axis: -1 });
-    const shares = graph.op('Softmax', [graph.op('Add', [over('seen', scores), stackedMask])], { axis: -1 });
-    const [cachedShares, ownShares] = graph.split(shares, [slotCount, rowCount]);
-    const parts = [mix(over('slots', cachedShares), cached.values), mix(over('rows', ownShares), byHead(own.values))];
+    const attentionWeights = graph.op('Softmax', [graph.op('Add', [over('seen', scores), stackedMask])], { axis: -1 });
+    const [cachedWeights, freshWeights] = graph.split(attentionWeights, [slotCount, rowCount]);
+    const parts = [
+      mix(over('slots', cachedWeights), cached.values),
+      mix(over('rows', freshWeights), byHead(own.values)),
+    ];
     const mixedHeads = graph.reshape(graph.op('Add', parts), [heads, 'rows', headWidth]);
     return graph.reshape(graph.op('Transpose', [mixedHeads], swap), [1, 'rows', heads * headWidth]);
   };

@@ -1,5 +1,5 @@
 import { cacheNames, type DecoderSpec } from '../onnx/decoderGraph';
-import { HIDDEN, rowFeeds } from '../onnx/decoderSession';
+import { MASKED, rowFeeds } from '../onnx/decoderSession';
 import { inlineGraph } from '../onnx/graph';
 import { reusedFloats, type Decoder, type Logits, type PassRow } from '../pass';
 import type { Runtime, Session, Tensor } from '../onnx/runtime';
@@ -20,12 +20,12 @@ export interface GpuDecoding {
 
 /** Runs `gpuDecoderGraph`. Keys and values never leave the device: a pass adds columns, and a slot only names one. */
 export class GpuDecoder implements Decoder {
-  readonly slotsASheet = 1;
+  readonly kvBlockSlots = 1;
   readonly #runtime: Runtime;
   readonly #sessions: { pass: Session; compact: Session };
   readonly #spec: DecoderSpec;
   readonly #watched: readonly number[];
-  readonly #taps: SlotCache;
+  readonly #hiddenStates: SlotCache;
   readonly #mask = reusedFloats();
   readonly #shifts = reusedFloats();
   /** In the order of `cacheNames`. */
@@ -52,7 +52,7 @@ export class GpuDecoder implements Decoder {
     this.#sessions = sessions;
     this.#spec = spec;
     this.#watched = watched;
-    this.#taps = new SlotCache(spec.taps.length * spec.width);
+    this.#hiddenStates = new SlotCache(spec.hiddenStateLayers.length * spec.width);
     const size = spec.kvHeads * spec.headWidth;
     this.#caches = cacheNames(spec).map((_, at) => {
       const shape = cacheShapes(spec, 1)[at % 2] as number[];
@@ -66,9 +66,9 @@ export class GpuDecoder implements Decoder {
     if (this.#columnCount - this.#columns.size > MAX_HOLES) await this.#compact();
     const seen = this.#columnCount + rows.length;
     rows.forEach(({ slot }, row) => this.#columns.set(slot, this.#columnCount + row));
-    const mask = this.#mask(rows.length * seen).fill(HIDDEN);
-    rows.forEach(({ sees }, row) => {
-      for (const [from, to] of sees)
+    const mask = this.#mask(rows.length * seen).fill(MASKED);
+    rows.forEach(({ attentionMask }, row) => {
+      for (const [from, to] of attentionMask)
         for (let slot = from; slot < to; slot++) mask[row * seen + this.#columns.get(slot)!] = 0;
     });
     const names = cacheNames(this.#spec);
@@ -86,10 +86,10 @@ export class GpuDecoder implements Decoder {
       names.map((name) => outputs[presentName(name)]),
       seen,
     );
-    if (outputs.taps)
+    if (outputs.hiddenStates)
       writeSlots(
-        [this.#taps],
-        outputs.taps.data as Float32Array,
+        [this.#hiddenStates],
+        outputs.hiddenStates.data as Float32Array,
         rows.map(({ slot }) => slot),
       );
     const [scores, size] = [outputs.scores.data as Float32Array, outputs.scores.dims[2]];
@@ -101,16 +101,16 @@ export class GpuDecoder implements Decoder {
 
   moveSlot(from: number, to: number): void {
     this.#columns.set(to, this.#columns.get(from)!);
-    this.#taps.move(from, to);
+    this.#hiddenStates.move(from, to);
   }
 
-  taps(slot: number): Float32Array {
-    return this.#taps.read(slot);
+  hiddenStates(slot: number): Float32Array {
+    return this.#hiddenStates.read(slot);
   }
 
   #unranked(tokens: ReadonlySet<number>): Tensor {
     const shifts = this.#shifts(this.#spec.vocabulary).fill(0);
-    for (const token of tokens) shifts[token] = HIDDEN;
+    for (const token of tokens) shifts[token] = MASKED;
     return new this.#runtime.Tensor(shifts, [shifts.length]);
   }
 
@@ -123,9 +123,9 @@ export class GpuDecoder implements Decoder {
     };
     let best = tokens[0];
     for (const token of unranked) if (of(token) > of(best)) best = token;
-    const odds = Math.exp(of(best) - scores[scores.length - 1]);
-    if (!(odds > 0)) throw new Error('the GPU gave logits that are not numbers');
-    return { best, odds, of, known: () => [...tokens, ...places.keys()] };
+    const probability = Math.exp(of(best) - scores[scores.length - 1]);
+    if (!(probability > 0)) throw new Error('the GPU gave logits that are not numbers');
+    return { best, probability, of, known: () => [...tokens, ...places.keys()] };
   }
 
   async #compact(): Promise<void> {

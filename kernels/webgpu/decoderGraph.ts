@@ -63,7 +63,7 @@ export function gpuDecoderGraph(
     return graph.reshape(rows, [1, 'rows', heads * headWidth]);
   };
 
-  const { logits, taps } = decoderLayers(graph, weights, spec, { kernel: gpuLinear(float), attend, adapter });
+  const { logits, hiddenStates } = decoderLayers(graph, weights, spec, { kernel: gpuLinear(float), attend, adapter });
   // A penalty could push all the top tokens under one that never left the device.
   const ranked = spec.takesPenalty
     ? graph.op('Add', [logits, graph.input('unranked', 'float32', [spec.vocabulary])])
@@ -76,8 +76,12 @@ export function gpuDecoderGraph(
   const logTotal = graph.op('Add', [graph.op('Log', [total]), peak]);
   const parts = ['top', graph.cast('topTokens', 'float32'), watched, logTotal];
   graph.output(graph.op('Concat', parts, { axis: -1 }, 'scores'), [1, 'wanted', 'scores']);
-  if (taps.length > 0)
-    graph.output(graph.op('Concat', taps, { axis: -1 }, 'taps'), [1, 'rows', taps.length * spec.width]);
+  if (hiddenStates.length > 0)
+    graph.output(graph.op('Concat', hiddenStates, { axis: -1 }, 'hiddenStates'), [
+      1,
+      'rows',
+      hiddenStates.length * spec.width,
+    ]);
 }
 
 /** Keeps the columns `kept` of one layer's keys and values. */

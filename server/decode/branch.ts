@@ -1,4 +1,4 @@
-import { probability, type Logits } from '../../kernels/pass';
+import { probabilityOf, type Logits } from '../../kernels/pass';
 import type { Drafter } from './drafter';
 import type { History } from './kvCache';
 import { LoopGuard } from './loopGuard';
@@ -16,7 +16,7 @@ export interface Stop {
 export type Steer = (tokens: readonly number[], choice: number, logits: Logits) => number;
 
 /** What a family's grammar makes of a token that the model chose. */
-export interface Sequel {
+export interface Continuation {
   /** They follow with no choice, so they need no logits and no pass of their own. */
   forced: readonly number[];
   /** It starts in the next pass. It sees the prefix, and by default nothing of its parent. */
@@ -35,12 +35,12 @@ export interface BranchRequest {
   maxTokens?: number;
   /** A steered branch has no guard against loops, since only its steering knows which repeats are really printed. */
   steer?: Steer;
-  /** A drafted token is taken if its probability is at least this share of the best token's. By default 1, which is exact. */
+  /** A drafted token is taken if its probability is at least this branchRows of the best token's. By default 1, which is exact. */
   tolerance?: number;
   /** On repeated tokens. Each row is lowered as it is reached, for the path that led to it, so no draft changes a choice. */
   penalty?: Penalty;
   /** Asked after each token that the model chose, in order. */
-  sequel?: (tokens: readonly number[]) => Sequel | undefined;
+  continuation?: (tokens: readonly number[]) => Continuation | undefined;
   /** The target's adapter acts on its rows, and on no child's. */
   isAdapted?: boolean;
   /** A guess at how many tokens are still to come. It only decides which branches draft. */
@@ -98,12 +98,12 @@ export class Branch {
     const near = drafted.filter((token) => scores.of(best) - scores.of(token) < this.#margin);
     const choice = near.reduce((a, b) => (scores.of(b) > scores.of(a) ? b : a), near.at(0) ?? best);
     const token = this.#request.steer?.(this.tokens, choice, logits) ?? choice;
-    this.#append(token, probability(logits, token));
+    this.#append(token, probabilityOf(logits, token));
     const {
       forced = [],
       child,
       inherits = false,
-    } = (this.ending ? undefined : this.#request.sequel?.(this.tokens)) ?? {};
+    } = (this.ending ? undefined : this.#request.continuation?.(this.tokens)) ?? {};
     if (child) this.children.push({ request: child, inherited: inherits ? this.tokens.length - 1 : 0 });
     this.hasHeirs ||= inherits;
     for (const next of forced) if (!this.ending) this.#append(next, 1);

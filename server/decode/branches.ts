@@ -14,8 +14,8 @@ export interface Decoding {
   drafters: Record<string, { proposed: number; accepted: number }>;
 }
 
-/** One branch's share of a pass. */
-interface Share {
+/** One branch's branchRows of a pass. */
+interface BranchRows {
   branch: Branch;
   tree: DraftTree;
   pendingRows: number[];
@@ -27,7 +27,7 @@ interface Share {
 export type OnPass = (branches: readonly Pick<Branch, 'tokens' | 'confidences' | 'ending'>[]) => void;
 
 /** What the branches of one page are decoded on. */
-export interface Ground {
+export interface DecodeContext {
   target: Target;
   cache: KvCache;
   prefix: readonly number[];
@@ -37,19 +37,19 @@ export interface Ground {
 
 /** The branches of one call, with their children, as work for the passes. */
 export class Branches implements Work {
-  readonly #ground: Ground;
+  readonly #context: DecodeContext;
   readonly #onPass: OnPass | undefined;
   readonly #scheduler: Scheduler;
   readonly #branches: Branch[] = [];
   readonly #drafters: Decoding['drafters'] = {};
-  #shares: Share[] = [];
+  #branchRows: BranchRows[] = [];
   #passes = 0;
 
-  constructor(ground: Ground, requests: readonly BranchRequest[], onPass?: OnPass) {
-    this.#ground = ground;
+  constructor(context: DecodeContext, requests: readonly BranchRequest[], onPass?: OnPass) {
+    this.#context = context;
     this.#onPass = onPass;
-    this.#scheduler = new Scheduler(ground.cache, ground.rowCost);
-    for (const request of requests) this.#start(request, ground.prefix);
+    this.#scheduler = new Scheduler(context.cache, context.rowCost);
+    for (const request of requests) this.#start(request, context.prefix);
   }
 
   get isDone(): boolean {
@@ -58,30 +58,30 @@ export class Branches implements Work {
 
   async addRows(rows: Row[]): Promise<void> {
     const live = this.#branches.filter(({ ending }) => !ending).slice(0, MAX_PASS_ROWS);
-    this.#shares = [];
+    this.#branchRows = [];
     for (const [at, tree] of (await this.#scheduler.draft(live)).entries()) {
-      if (rows.length < MAX_PASS_ROWS) this.#shares.push(this.#addBranch(rows, live[at], tree));
+      if (rows.length < MAX_PASS_ROWS) this.#branchRows.push(this.#addBranch(rows, live[at], tree));
     }
   }
 
   verify(logits: ReadonlyMap<number, Logits>): number[] {
-    return this.#shares.flatMap((share) => verify(share, logits, this.#drafters));
+    return this.#branchRows.flatMap((branchRows) => verify(branchRows, logits, this.#drafters));
   }
 
   afterPass(): void {
     this.#passes++;
-    for (const { branch } of this.#shares) {
+    for (const { branch } of this.#branchRows) {
       const { prefix, slots } = branch.history;
       for (const { request, inherited } of branch.children.splice(0))
         this.#start(request, prefix.concat(slots.slice(0, inherited)));
-      if (branch.ending && !branch.hasHeirs) this.#ground.cache.release(slots);
+      if (branch.ending && !branch.hasHeirs) this.#context.cache.release(slots);
     }
     this.#onPass?.(this.#branches);
   }
 
   /** Frees the slots of any that were cut off or had heirs. */
   finish(): Decoding {
-    for (const { history } of this.#branches) this.#ground.cache.release(history.slots);
+    for (const { history } of this.#branches) this.#context.cache.release(history.slots);
     return {
       branches: this.#branches.map(({ tokens, ending = 'complete' }) => ({ tokens, ending })),
       confidences: this.#branches.map(({ confidences }) => confidences),
@@ -91,13 +91,13 @@ export class Branches implements Work {
   }
 
   #start(request: BranchRequest, prefix: readonly number[]): void {
-    this.#branches.push(new Branch(request, prefix, this.#ground.target.maxPositions));
+    this.#branches.push(new Branch(request, prefix, this.#context.target.maxPositions));
     for (const { name } of request.drafters) this.#drafters[name] ??= { proposed: 0, accepted: 0 };
   }
 
-  #addBranch(rows: Row[], branch: Branch, tree: DraftTree): Share {
+  #addBranch(rows: Row[], branch: Branch, tree: DraftTree): BranchRows {
     const add = (token: number, parent: number, wantsLogits: boolean): number =>
-      rows.push({ embedding: this.#ground.target.embed(token), history: branch.history, parent, wantsLogits }) - 1;
+      rows.push({ embedding: this.#context.target.embed(token), history: branch.history, parent, wantsLogits }) - 1;
 
     const pending = branch.pending.slice(0, MAX_PASS_ROWS - rows.length);
     const isCut = pending.length < branch.pending.length;
@@ -120,8 +120,8 @@ export class Branches implements Work {
 }
 
 /** Follows the tree for as long as it holds the model's own choice. Returns the rows to keep. */
-function verify(share: Share, logits: ReadonlyMap<number, Logits>, counts: Decoding['drafters']): number[] {
-  const { branch, tree, pendingRows, draftRows, isCut } = share;
+function verify(branchRows: BranchRows, logits: ReadonlyMap<number, Logits>, counts: Decoding['drafters']): number[] {
+  const { branch, tree, pendingRows, draftRows, isCut } = branchRows;
   if (isCut) return pendingRows;
   for (const node of draftRows.keys()) counts[node.drafter].proposed++;
   const kept = [...pendingRows];
@@ -143,6 +143,6 @@ function verify(share: Share, logits: ReadonlyMap<number, Logits>, counts: Decod
     chosen.push(...added);
     if (!added.every(follow)) break;
   }
-  tree.settle(chosen);
+  tree.recordOutcome(chosen);
   return kept;
 }

@@ -1,7 +1,7 @@
 // Block diffusion, the second rule of decoding: a block starts as masks, and its places are filled in order of confidence.
 import type { Logits } from '../../kernels/pass';
 import type { Ending } from './branch';
-import type { Ground } from './branches';
+import type { DecodeContext } from './branches';
 import type { Prefix } from './engine';
 import type { History, Row } from './kvCache';
 import { LoopGuard } from './loopGuard';
@@ -36,7 +36,9 @@ export async function diffuse(
   onPass?: OnDiffusion,
 ): Promise<Required<Diffused>> {
   let work: Diffusion | undefined;
-  await prefix.run((ground) => (work = new Diffusion(ground, request, onPass)), signal).finally(() => work?.release());
+  await prefix
+    .run((context) => (work = new Diffusion(context, request, onPass)), signal)
+    .finally(() => work?.release());
   return work!.result as Required<Diffused>;
 }
 
@@ -44,7 +46,7 @@ type Choice = { token: number; confidence: number };
 
 class Diffusion implements Work {
   readonly result: Diffused = { tokens: [], confidences: [] };
-  readonly #ground: Ground;
+  readonly #context: DecodeContext;
   readonly #request: DiffusionRequest;
   readonly #onPass: OnDiffusion | undefined;
   readonly #history: History;
@@ -53,14 +55,14 @@ class Diffusion implements Work {
   /** The open block. A place that is still masked has no choice. */
   readonly #places: (Choice | undefined)[];
   /** Its rows in this pass. It has none in one that was too full. */
-  #share: { pass: object; finished: number[]; open: number[] } | undefined;
+  #branchRows: { pass: object; finished: number[]; open: number[] } | undefined;
 
-  constructor(ground: Ground, request: DiffusionRequest, onPass?: OnDiffusion) {
-    this.#ground = ground;
+  constructor(context: DecodeContext, request: DiffusionRequest, onPass?: OnDiffusion) {
+    this.#context = context;
     this.#request = request;
     this.#onPass = onPass;
-    this.#history = { prefix: ground.prefix, slots: [] };
-    this.#maxTokens = Math.min(request.maxTokens, ground.target.maxPositions - ground.prefix.length);
+    this.#history = { prefix: context.prefix, slots: [] };
+    this.#maxTokens = Math.min(request.maxTokens, context.target.maxPositions - context.prefix.length);
     this.#places = Array.from({ length: request.block }, () => undefined);
     this.#endIfFull();
   }
@@ -73,17 +75,17 @@ class Diffusion implements Work {
   addRows(rows: Row[]): void {
     const finished = this.result.tokens.slice(this.#history.slots.length);
     const first = rows.length;
-    this.#share = undefined;
+    this.#branchRows = undefined;
     if (first + finished.length + this.#places.length > MAX_PASS_ROWS) return;
     const addBlock = (tokens: readonly number[], wantsLogits: (at: number) => boolean): number[] => {
-      const seesUpTo = rows.length + tokens.length - 1;
+      const attendsUpTo = rows.length + tokens.length - 1;
       return tokens.map((token, at) => {
-        const [embedding, parent] = [this.#ground.target.embed(token), rows.length > first ? rows.length - 1 : -1];
-        return rows.push({ embedding, history: this.#history, parent, seesUpTo, wantsLogits: wantsLogits(at) }) - 1;
+        const [embedding, parent] = [this.#context.target.embed(token), rows.length > first ? rows.length - 1 : -1];
+        return rows.push({ embedding, history: this.#history, parent, attendsUpTo, wantsLogits: wantsLogits(at) }) - 1;
       });
     };
     const open = this.#places.map((choice) => choice?.token ?? this.#request.mask);
-    this.#share = {
+    this.#branchRows = {
       pass: rows,
       finished: addBlock(finished, () => false),
       open: addBlock(open, (at) => !this.#places[at]),
@@ -91,25 +93,25 @@ class Diffusion implements Work {
   }
 
   verify(logits: ReadonlyMap<number, Logits>): number[] {
-    if (!this.#share) return [];
-    const offers = this.#share.open.flatMap((row, at) => {
+    if (!this.#branchRows) return [];
+    const offers = this.#branchRows.open.flatMap((row, at) => {
       const own = logits.get(row);
       // Rounding must not lift a probability over a threshold of 1.
-      return own ? { at, token: own.best, confidence: Math.min(1, own.odds) } : [];
+      return own ? { at, token: own.best, confidence: Math.min(1, own.probability) } : [];
     });
     const sure = offers.filter(({ confidence }) => confidence > this.#request.threshold);
     const likeliest = offers.reduce((best, offer) => (offer.confidence > best.confidence ? offer : best));
     for (const offer of sure.length > 0 ? sure : [likeliest]) this.#places[offer.at] = offer;
     this.#closeBlock();
-    return this.#share.finished;
+    return this.#branchRows.finished;
   }
 
   afterPass(): void {
-    if (this.#share) this.#onPass?.(this.result, this.#share.pass);
+    if (this.#branchRows) this.#onPass?.(this.result, this.#branchRows.pass);
   }
 
   release(): void {
-    this.#ground.cache.release(this.#history.slots);
+    this.#context.cache.release(this.#history.slots);
   }
 
   /** Once no mask is left before its end or its first stop token. Choices are final, so those after a stop can't matter. */

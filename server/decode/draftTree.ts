@@ -55,7 +55,7 @@ export class DraftTree {
   }
 
   /** Learns from the tokens that the pass gave. */
-  settle(actual: readonly number[]): void {
+  recordOutcome(actual: readonly number[]): void {
     for (const { path, draft } of this.#proposals) {
       if (path.every((token, index) => token === actual[index]))
         this.#acceptance.record(draft, actual.slice(path.length));
@@ -74,7 +74,7 @@ export class DraftTree {
   }
 
   #graft(tip: Tip, drafter: string, proposed: Draft): void {
-    const draft = { ...proposed, sort: `${drafter}.${proposed.sort}` };
+    const draft = { ...proposed, category: `${drafter}.${proposed.category}` };
     this.#proposals.push({ path: tip.path, draft });
     let { chance, children } = tip;
     for (const [depth, token] of draft.tokens.entries()) {

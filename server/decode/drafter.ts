@@ -3,10 +3,10 @@ import type { History, KvCache } from './kvCache';
 /** A guess at the next tokens. */
 export interface Draft {
   tokens: readonly number[];
-  /** Drafts of one sort are right about equally often, so their acceptance is measured together. */
-  sort: string;
-  /** The drafter's own odds for each token, given the ones before it. */
-  odds?: readonly number[];
+  /** Drafts of one category are right about equally often, so their acceptance is measured together. */
+  category: string;
+  /** The drafter's own probabilities for each token, given the ones before it. */
+  probabilities?: readonly number[];
 }
 
 /** A branch's last token, which has no row in the cache yet, and the rows before it. */

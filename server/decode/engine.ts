@@ -1,5 +1,5 @@
 import type { BranchRequest } from './branch';
-import { Branches, type Decoding, type Ground, type OnPass } from './branches';
+import { Branches, type Decoding, type DecodeContext, type OnPass } from './branches';
 import { KvCache, type History, type Target } from './kvCache';
 import { PassLoop, type Work } from './passLoop';
 import { prefilling, type PromptLayout } from './prefill';
@@ -11,12 +11,12 @@ export interface Prefix {
   /** Runs the branches to their ends, in shared passes. */
   decode(requests: readonly BranchRequest[], signal?: AbortSignal, onPass?: OnPass): Promise<Decoding>;
   /** Runs another rule of decoding in the same passes. The work frees its own slots. */
-  run(start: (ground: Ground) => Work, signal?: AbortSignal): Promise<void>;
+  run(start: (context: DecodeContext) => Work, signal?: AbortSignal): Promise<void>;
   /** No call of `decode` or `run` may be running. */
   close(): void;
 }
 
-/** Greedy decoding. Any number of pages may be open, and their rows share passes: branches first, and older pages first. */
+/** Greedy decoding. Any number of pages may be open, and their rows branchRows passes: branches first, and older pages first. */
 export class Engine {
   readonly #target: Target;
   readonly #rowCost: number;
@@ -42,12 +42,12 @@ export class Engine {
       close();
       throw error;
     }
-    const ground = { target: this.#target, cache: this.#cache, prefix: history.slots, rowCost: this.#rowCost };
+    const context = { target: this.#target, cache: this.#cache, prefix: history.slots, rowCost: this.#rowCost };
     return {
       close,
-      run: (start, ownSignal) => this.#loop.run(start(ground), age, ownSignal),
+      run: (start, ownSignal) => this.#loop.run(start(context), age, ownSignal),
       decode: async (requests, ownSignal, onPass) => {
-        const branches = new Branches(ground, requests, onPass);
+        const branches = new Branches(context, requests, onPass);
         await this.#loop.run(branches, age, ownSignal).catch((error: unknown) => {
           branches.finish();
           throw error;

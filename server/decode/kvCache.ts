@@ -1,4 +1,4 @@
-import type { SlotTaps } from '../../kernels/onnx/dflashSession';
+import type { SlotHiddenStates } from '../../kernels/onnx/dflashSession';
 import type { Decoder, Logits } from '../../kernels/pass';
 import { NO_SLOT, Slots } from './slots';
 
@@ -10,7 +10,7 @@ export interface Target {
   embed(token: number): Float32Array;
 }
 
-/** The rows that one branch sees: the slots of its page's `prefix`, which all share, and its own. */
+/** The rows that one branch attentionMask: the slots of its page's `prefix`, which all branchRows, and its own. */
 export interface History {
   readonly prefix: readonly number[];
   readonly slots: number[];
@@ -34,7 +34,7 @@ export interface Row {
   /** The index of the row before this one in the same pass, or -1 where it follows `history` directly. */
   parent: number;
   /** The index of a later row of its line in the same pass, up to which it sees. By default it sees none after itself. */
-  seesUpTo?: number;
+  attendsUpTo?: number;
   /** Its position for each of the decoder's rotary sections, where they differ. */
   axes?: readonly number[];
   wantsLogits: boolean;
@@ -45,32 +45,32 @@ export interface Row {
 export class KvCache {
   readonly #decoder: Decoder;
   readonly #slots: Slots;
-  /** The position of each kept row whose taps the drafter has not been given, by slot. */
-  readonly #untapped = new Map<number, number>();
+  /** The position of each kept row whose hiddenStates the drafter has not been given, by slot. */
+  readonly #unsent = new Map<number, number>();
   /** The slots of the last pass's rows, until they are kept or dropped. */
   #fresh: number[] = [];
 
   constructor(decoder: Decoder) {
     this.#decoder = decoder;
-    this.#slots = new Slots(decoder.slotsASheet);
+    this.#slots = new Slots(decoder.kvBlockSlots);
   }
 
   /** Those of these slots that earlier calls have not given. With them one drafter keeps a cache of its own, slot for slot. */
-  takeTaps(wanted: readonly number[]): SlotTaps {
-    const slots = [...new Set(wanted)].filter((slot) => this.#untapped.has(slot));
-    const positions = slots.map((slot) => this.#untapped.get(slot)!);
-    const size = slots.length > 0 ? this.#decoder.taps(slots[0]).length : 0;
-    const taps = new Float32Array(slots.length * size);
+  takeHiddenStates(wanted: readonly number[]): SlotHiddenStates {
+    const slots = [...new Set(wanted)].filter((slot) => this.#unsent.has(slot));
+    const positions = slots.map((slot) => this.#unsent.get(slot)!);
+    const size = slots.length > 0 ? this.#decoder.hiddenStates(slots[0]).length : 0;
+    const hiddenStates = new Float32Array(slots.length * size);
     slots.forEach((slot, at) => {
-      taps.set(this.#decoder.taps(slot), at * size);
-      this.#untapped.delete(slot);
+      hiddenStates.set(this.#decoder.hiddenStates(slot), at * size);
+      this.#unsent.delete(slot);
     });
-    return { slots, positions, taps };
+    return { slots, positions, hiddenStates };
   }
 
   /** Of a kept row. It is a view, which the next pass may outdate. */
-  taps(slot: number): Float32Array {
-    return this.#decoder.taps(slot);
+  hiddenStates(slot: number): Float32Array {
+    return this.#decoder.hiddenStates(slot);
   }
 
   /** Gives the logits by row. `keep` must follow, also where it fails. */
@@ -80,12 +80,12 @@ export class KvCache {
       this.#fresh[row] = this.#slots.take(parent >= 0 ? this.#fresh[parent] : lastSlot(history));
       positions[row] = parent >= 0 ? positions[parent] + 1 : nextPosition(history);
     }
-    const pass = rows.map(({ embedding, history, axes, seesUpTo, wantsLogits, penalised }, row) => ({
+    const pass = rows.map(({ embedding, history, axes, attendsUpTo, wantsLogits, penalised }, row) => ({
       embedding,
       position: positions[row],
       axes,
       slot: this.#fresh[row],
-      sees: this.#slots.spans(this.#fresh[seesUpTo ?? row]),
+      attentionMask: this.#slots.spans(this.#fresh[attendsUpTo ?? row]),
       isAdapted: history.isAdapted ?? false,
       wantsLogits,
       penalised,
@@ -101,9 +101,9 @@ export class KvCache {
     this.release(fresh.filter((_, row) => !isKept.has(row)));
     for (const row of kept) {
       const { history } = rows[row];
-      const slot = this.#slots.settle(fresh[row], lastSlot(history));
+      const slot = this.#slots.compact(fresh[row], lastSlot(history));
       if (slot !== fresh[row]) this.#decoder.moveSlot(fresh[row], slot);
-      this.#untapped.set(slot, nextPosition(history));
+      this.#unsent.set(slot, nextPosition(history));
       history.slots.push(slot);
     }
   }

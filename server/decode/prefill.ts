@@ -30,7 +30,7 @@ export function prefilling(
           embedding: embeddings[index],
           history,
           parent: index > first ? rows.length - 1 : -1,
-          seesUpTo: lastOfBlock(index) + shift,
+          attendsUpTo: lastOfBlock(index) + shift,
           axes: axes?.[index],
           wantsLogits: false,
         });

@@ -10,7 +10,7 @@ const MAX_DRAFT_ROWS = 32;
 const TOKENS_A_PASS = 2;
 /** A branch that will end before the others saves no pass by a draft, so it takes only rows that it would run anyway. */
 const MIN_IDLE_CHANCE = 0.9;
-/** A branch holds up the end if it has this share of the most tokens that any has left. */
+/** A branch holds up the end if it has this branchRows of the most tokens that any has left. */
 const LEADING_SHARE = 0.55;
 /** A drafter's network costs time, and adds little to a tree that expects this many hits already. */
 const ENOUGH_HITS = 1.5;

@@ -1,41 +1,41 @@
-import type { Span } from '../../kernels/pass';
+import type { SlotRange } from '../../kernels/pass';
 
 export const NO_SLOT = -1;
 
-/** Hands out a cache's slots so that each line of text fills sheets of its own, and siblings don't attend over one another. */
+/** Hands out a cache's slots so that each line of text fills blocks of its own, and siblings don't attend over one another. */
 export class Slots {
-  readonly #perSheet: number;
+  readonly #blockSlots: number;
   readonly #isTaken: boolean[] = [];
-  /** For each sheet, how many of its slots are taken. */
+  /** For each block, how many of its slots are taken. */
   readonly #fill: number[] = [];
   /** For each slot, where the unbroken run of its line starts, and the line's slot before that. */
   readonly #runs: { from: number; before: number }[] = [];
   #firstEmpty = 0;
 
-  constructor(slotsASheet: number) {
-    this.#perSheet = slotsASheet;
+  constructor(kvBlockSlots: number) {
+    this.#blockSlots = kvBlockSlots;
   }
 
   /** A slot for the row that follows the one in `previous`. */
   take(previous: number): number {
-    return this.#mark(this.#canFollow(previous) ? previous + 1 : this.#firstEmpty * this.#perSheet, previous);
+    return this.#mark(this.#canFollow(previous) ? previous + 1 : this.#firstEmpty * this.#blockSlots, previous);
   }
 
   /** Where a taken slot's row should stay, now that the row before it is in `previous` and its rivals are gone. */
-  settle(slot: number, previous: number): number {
+  compact(slot: number, previous: number): number {
     this.release(slot);
     return this.#mark(this.#canFollow(previous) ? previous + 1 : slot, previous);
   }
 
   release(slot: number): void {
-    const sheet = Math.floor(slot / this.#perSheet);
+    const block = Math.floor(slot / this.#blockSlots);
     this.#isTaken[slot] = false;
-    if (--this.#fill[sheet] === 0) this.#firstEmpty = Math.min(this.#firstEmpty, sheet);
+    if (--this.#fill[block] === 0) this.#firstEmpty = Math.min(this.#firstEmpty, block);
   }
 
   /** The slots of the line that ends in `last`. */
-  spans(last: number): Span[] {
-    const spans: Span[] = [];
+  spans(last: number): SlotRange[] {
+    const spans: SlotRange[] = [];
     for (let slot = last; slot !== NO_SLOT; slot = this.#runs[slot].before)
       spans.push([this.#runs[slot].from, slot + 1]);
     return spans;
@@ -44,18 +44,18 @@ export class Slots {
   #canFollow(previous: number): boolean {
     const next = previous + 1;
     if (previous === NO_SLOT || this.#isTaken[next]) return false;
-    // With sheets of one slot, a row attends over all of the cache, so that is kept short.
-    if (this.#perSheet === 1) return next <= this.#firstEmpty;
+    // With blocks of one slot, a row attends over all of the cache, so that is kept short.
+    if (this.#blockSlots === 1) return next <= this.#firstEmpty;
     return (
-      next % this.#perSheet > 0 ||
-      (next < this.#fill.length * this.#perSheet && this.#fill[next / this.#perSheet] === 0)
+      next % this.#blockSlots > 0 ||
+      (next < this.#fill.length * this.#blockSlots && this.#fill[next / this.#blockSlots] === 0)
     );
   }
 
   #mark(slot: number, previous: number): number {
-    const sheet = Math.floor(slot / this.#perSheet);
+    const block = Math.floor(slot / this.#blockSlots);
     this.#isTaken[slot] = true;
-    this.#fill[sheet] = (this.#fill[sheet] ?? 0) + 1;
+    this.#fill[block] = (this.#fill[block] ?? 0) + 1;
     while (this.#fill[this.#firstEmpty] > 0) this.#firstEmpty++;
     this.#runs[slot] =
       previous !== NO_SLOT && slot === previous + 1 ? this.#runs[previous] : { from: slot, before: previous };

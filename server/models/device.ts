@@ -16,7 +16,7 @@ import { writePrivately } from './store/privacy';
 export interface Trial {
   features: Float32Array;
   /** The probability of each of the sample's tokens. */
-  odds: number[];
+  probabilities: number[];
   /** For a usual page, going by the sample. */
   seconds: number;
 }
@@ -36,7 +36,7 @@ export interface Hardware {
 
 // A few times what int8 on the CPU differs from f32 by.
 const MAX_FEATURE_ERROR = 0.25;
-const MAX_ODDS_ERROR = 0.1;
+const MAX_PROBABILITY_ERROR = 0.1;
 const NOT_USED = 'The GPU is not used: ';
 
 const THIS_MACHINE: Hardware = {
@@ -95,19 +95,22 @@ async function openIfSound<Model>(cpu: Backend, gpu: Backend, candidate: Candida
 }
 
 function faultOf(gpu: Trial, cpu: Trial): string | undefined {
-  const { features, odds } = differenceOf(gpu, cpu);
-  if (!(features <= MAX_FEATURE_ERROR && odds <= MAX_ODDS_ERROR))
+  const { features, probabilities } = differenceOf(gpu, cpu);
+  if (!(features <= MAX_FEATURE_ERROR && probabilities <= MAX_PROBABILITY_ERROR))
     return 'it read the built-in sample otherwise than the CPU';
   return gpu.seconds < cpu.seconds ? undefined : 'it read the built-in sample more slowly than the CPU';
 }
 
-/** The features' relative error, and the mean error of the odds. */
+/** The features' relative error, and the mean error of the probabilities. */
 export function differenceOf(
   trial: Omit<Trial, 'seconds'>,
   reference: Omit<Trial, 'seconds'>,
-): { features: number; odds: number } {
+): { features: number; probabilities: number } {
   const squares = reference.features.reduce((total, value) => total + value ** 2, 0);
   const errors = reference.features.reduce((total, value, at) => total + (value - trial.features[at]) ** 2, 0);
-  const odds = reference.odds.reduce((total, value, at) => total + Math.abs(value - trial.odds[at]), 0);
-  return { features: Math.sqrt(errors / squares), odds: odds / reference.odds.length };
+  const probabilities = reference.probabilities.reduce(
+    (total, value, at) => total + Math.abs(value - trial.probabilities[at]),
+    0,
+  );
+  return { features: Math.sqrt(errors / squares), probabilities: probabilities / reference.probabilities.length };
 }

@@ -45,7 +45,7 @@ export function languageSpec(
     vocabulary: config.vocab_size,
     maxPositions: config.max_position_embeddings,
     epsilon: config.rms_norm_eps,
-    taps: [],
+    hiddenStateLayers: [],
     ...own,
   };
 }
@@ -94,7 +94,7 @@ export async function openLanguageModel(
 ): Promise<LanguageModel> {
   const { name, key, weights, spec } = source;
   const { readEmbedding = (token) => weights.row(`${spec.prefix}.embed_tokens.weight`, token) } = source;
-  const decoderKey = [key, 'decoder', ...spec.taps].join('-');
+  const decoderKey = [key, 'decoder', ...spec.hiddenStateLayers].join('-');
   const { network: decoder, kernels, folder } = await openCompiled(name, decoderKey, backend.decoder(source), report);
   const target = { width: spec.width, maxPositions: spec.maxPositions, decoder, embed: keptEmbeddings(readEmbedding) };
   const costsFile = `costs-${kernels.name.replace(/\W+/g, '-')}-${backend.threads}.json`;

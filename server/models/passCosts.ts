@@ -85,7 +85,7 @@ export async function timePass(
   const embedding = Float32Array.from({ length: width }, (_, at) => Math.sin(at));
   const rows = Array.from({ length: count }, (_, row): PassRow => {
     const slot = first + row;
-    return { embedding, position: slot, slot, sees: [[0, slot + 1]], isAdapted: false, wantsLogits };
+    return { embedding, position: slot, slot, attentionMask: [[0, slot + 1]], isAdapted: false, wantsLogits };
   });
   const start = performance.now();
   await decoder.run(rows);

@@ -1,9 +1,9 @@
 // What the families with tiles of one size share: no tile is encoded twice.
 import { join } from 'node:path';
+import { limitFunction } from 'p-limit';
 import { intersects, type Box } from '../core/geometry';
 import type { Monitor } from '../api/progress';
 import { CHANNELS, WHITE, type Raster } from '../image/raster';
-import { oneAtATime } from '../util/oneAtATime';
 import { stopwatch } from '../util/stopwatch';
 import { cutOut } from './pictures';
 import { readFloats, writeFloats, type TileCache } from './store/tileCache';
@@ -67,7 +67,7 @@ export function tileEncoder(
     }
     return { features, encoded, seconds: time() };
   };
-  return { encodeTile, encode: oneAtATime(encode) };
+  return { encodeTile, encode: limitFunction(encode, { concurrency: 1 }) };
 }
 
 async function keptRows(path: string, encode: () => Promise<Float32Array>): Promise<Float32Array> {

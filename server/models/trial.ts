@@ -52,7 +52,7 @@ export async function tiledTrial(model: TiledModel): Promise<Trial & Timing> {
         {
           name: 'text',
           propose: ({ length }) => [
-            { tokens: tokens.slice(length - opening.length), odds: tokens.map(() => 1), sort: '' },
+            { tokens: tokens.slice(length - opening.length), probabilities: tokens.map(() => 1), category: '' },
           ],
         },
       ],
@@ -69,5 +69,5 @@ export async function tiledTrial(model: TiledModel): Promise<Trial & Timing> {
   const { pass, row } = model.costs;
   const { tiles, promptRows, passes, rows } = model.usualPage;
   const seconds = tiles * timing.tile + promptRows * timing.promptRow + passes * pass + rows * row;
-  return { features, odds: confidences[0].slice(opening.length), seconds, ...timing };
+  return { features, probabilities: confidences[0].slice(opening.length), seconds, ...timing };
 }

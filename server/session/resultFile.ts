@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import pLimit from 'p-limit';
 import { BYTE_ORDER_MARK } from '../markdown/csv';
 import { Failure } from '../api/failure';
 import { FORMAT_VERSION } from '../core/page';
 import type { ViewSummary } from '../api/view';
 import { fileStamp, sha256, unlessMissing } from '../util/files';
-import { oneAtATime } from '../util/oneAtATime';
 import { editedFigures } from '../results/edits';
 import { cannotWrite, WriteFailure } from '../results/folder';
 import { partialMark } from '../results/partial';
@@ -70,7 +70,8 @@ export class ResultFile {
   /** The editor has unsaved typing, and lacks what another process has put in the record since. */
   #hasConflict = false;
   #map: { record?: OutputRecord; text: string; map: SourceMap } | undefined;
-  readonly #alone = oneAtATime(<T>(work: () => Promise<T>): Promise<T> => this.#sync().then(work));
+  readonly #limit = pLimit(1);
+  readonly #alone = <T>(work: () => Promise<T>): Promise<T> => this.#limit(() => this.#sync().then(work));
 
   constructor(sourcePath: string, place: Place, open: OpenFiles) {
     this.place = place;

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { oneAtATime } from '../util/oneAtATime';
+import pLimit from 'p-limit';
 import { findPlace, holdsResultOf, type Found, type Search } from '../results/moved/findPlace';
 import type { Pipeline } from '../pipeline/pipeline';
 import { Session, type Tools } from './session';
@@ -24,7 +24,7 @@ export class Sessions {
   readonly #tools: Tools;
   readonly #onChange: (session: Session) => void;
   /** A search may tie a result to another source, so none runs beside another, or beside a rename. */
-  readonly #alone = oneAtATime(<T>(work: () => Promise<T>): Promise<T> => work());
+  readonly #alone = pLimit(1);
 
   constructor(tools: Tools, onChange: (session: Session) => void = () => {}) {
     this.#tools = tools;

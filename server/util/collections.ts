@@ -1,13 +1,11 @@
-export function sum<T>(items: readonly T[], value: (item: T) => number): number {
-  return items.reduce((total, item) => total + value(item), 0);
-}
+export { partition, sumBy as sum } from 'es-toolkit';
 
-/** The share of the items that pass, or 0 of none. */
+/** Returns the share of the items that pass, on 0..1, or 0 if there are no items. */
 export function shareOf<T>(items: readonly T[], passes: (item: T) => boolean): number {
   return items.filter(passes).length / (items.length || 1);
 }
 
-/** 0 for no values. */
+/** Returns one of the values and never an average of two, or 0 if there are no values. */
 export function quantile(values: readonly number[], share: number): number {
   return Float64Array.from(values).sort()[Math.min(values.length - 1, Math.floor(share * values.length))] ?? 0;
 }
@@ -16,7 +14,7 @@ export function median(values: readonly number[]): number {
   return quantile(values, 0.5);
 }
 
-/** The first of the items with the least cost. */
+/** Returns the first item with the least cost. Unlike es-toolkit's, it never picks one whose cost is Infinity or NaN. */
 export function minBy<T>(items: Iterable<T>, cost: (item: T) => number): T | undefined {
   let best: T | undefined;
   let least = Infinity;
@@ -27,6 +25,7 @@ export function minBy<T>(items: Iterable<T>, cost: (item: T) => number): T | und
   return best;
 }
 
+/** This is `Map.groupBy`, which Node.js 20 lacks. es-toolkit's gives an object, which stringifies and reorders keys. */
 export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
   const groups = new Map<Key, T[]>();
   for (const item of items) {
@@ -42,12 +41,7 @@ export function commonest<T>(values: readonly T[]): T | undefined {
   return minBy(groupBy(values, (value) => value).values(), (group) => -group.length)?.[0];
 }
 
-export function partition<T>(items: readonly T[], passes: (item: T) => boolean): [passed: T[], rest: T[]] {
-  const groups = groupBy(items, passes);
-  return [groups.get(true) ?? [], groups.get(false) ?? []];
-}
-
-/** Cuts a sequence before each item that does not go on with the run so far. */
+/** Cuts a sequence into runs. A new run starts at each item that does not continue the current one. */
 export function runsOf<T>(items: readonly T[], continues: (run: T[], next: T) => boolean): T[][] {
   const runs: T[][] = [];
   for (const item of items) {
@@ -58,7 +52,7 @@ export function runsOf<T>(items: readonly T[], continues: (run: T[], next: T) =>
   return runs;
 }
 
-/** Sets of the numbers from 0, which can be joined. */
+/** A union-find structure over the integers from 0. */
 export class DisjointSets {
   readonly #parents: number[] = [];
 
@@ -70,7 +64,7 @@ export class DisjointSets {
     return this.#parents.push(this.#parents.length) - 1;
   }
 
-  /** The least member of the set. */
+  /** Returns the least member of the set that holds `member`. */
   find(member: number): number {
     const parents = this.#parents;
     while (parents[member] !== member) member = parents[member] = parents[parents[member]];
@@ -83,7 +77,7 @@ export class DisjointSets {
     this.#parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
   }
 
-  /** The items, which are numbered by their places, by set. */
+  /** Groups the items by the sets that hold their indexes. */
   group<T>(items: readonly T[]): T[][] {
     return [...groupBy(items.keys(), (index) => this.find(index)).values()].map((set) => set.map((at) => items[at]));
   }
@@ -98,7 +92,7 @@ export function clusters<T>(items: readonly T[], linked: (a: T, b: T) => boolean
   return sets.group(items);
 }
 
-/** Works it out once for each object, which must not change afterwards. */
+/** Computes the value once for each object, which must not change afterwards. */
 export function memoizeWeakly<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => known.get(key) ?? known.set(key, make(key)).get(key)!;

@@ -14,7 +14,8 @@ test("the GPU benchmark's script shows a decoder that gets a tree's positions or
   const errorWith = async (change) => compareChoices(await choicesWith(change), reference).maxError;
   expect(await errorWith((rows) => rows)).toBe(0);
   const inLine = (rows) => rows.map((row, at) => ({ ...row, position: rows[0].position + at }));
-  const seeingSiblings = (rows) => rows.map((row) => ({ ...row, sees: rows.flatMap(({ sees }) => sees) }));
+  const seeingSiblings = (rows) =>
+    rows.map((row) => ({ ...row, attentionMask: rows.flatMap(({ attentionMask }) => attentionMask) }));
   expect(await errorWith(inLine)).toBeGreaterThan(0.25);
   expect(await errorWith(seeingSiblings)).toBeGreaterThan(0.25);
 });

@@ -68,9 +68,9 @@ test('the ngram drafter proposes what followed the longest earlier match', () =>
 });
 
 test('a draft tree keeps to its rows', () => {
-  const endless = { name: 'endless', propose: () => [{ tokens: [1, 2, 3], sort: '' }] };
+  const endless = { name: 'endless', propose: () => [{ tokens: [1, 2, 3], category: '' }] };
   const acceptance = new Acceptance();
-  for (let round = 0; round < 200; round++) acceptance.record({ sort: 'endless.', tokens: [1, 2, 3] }, [1, 2, 3]);
+  for (let round = 0; round < 200; round++) acceptance.record({ category: 'endless.', tokens: [1, 2, 3] }, [1, 2, 3]);
   const size = (nodes) => nodes.reduce((count, node) => count + 1 + size(node.children), 0);
   expect(size(new DraftTree([0], [endless], acceptance, { maxRows: 7, minChance: 0.3 }).roots)).toBe(7);
 });

@@ -25,7 +25,7 @@ function drafterOf(truth, plans) {
   const propose = ({ length }) =>
     plans[length % plans.length].map(([right, wrong], rank) => ({
       tokens: [...truth.slice(length, length + right), ...wrong],
-      sort: String(rank),
+      category: String(rank),
     }));
   return { name: 'test', propose };
 }
@@ -55,7 +55,7 @@ describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kern
     const counting = {
       ...target,
       decoder: {
-        slotsASheet: target.decoder.slotsASheet,
+        kvBlockSlots: target.decoder.kvBlockSlots,
         moveSlot: (from, to) => target.decoder.moveSlot(from, to),
         run: (rows) => (run++, target.decoder.run(rows)),
       },
@@ -112,13 +112,13 @@ describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kern
       embedding: oracle.embed(id),
       position: slot,
       slot,
-      sees: [[0, slot < 403 ? 3 + block * Math.ceil((slot - 2) / block) : 404]],
+      attentionMask: [[0, slot < 403 ? 3 + block * Math.ceil((slot - 2) / block) : 404]],
       wantsLogits: slot === 403,
       isAdapted: false,
     }));
-    const [{ odds }] = await oracle.decoder.run(rows);
-    expect(confidences[0][1]).toBeCloseTo(odds, 4);
-    expect((await logitsAfterEach(oracle, [...prompt, 4])).at(-1).odds).not.toBeCloseTo(odds, 4);
+    const [{ probability }] = await oracle.decoder.run(rows);
+    expect(confidences[0][1]).toBeCloseTo(probability, 4);
+    expect((await logitsAfterEach(oracle, [...prompt, 4])).at(-1).probability).not.toBeCloseTo(probability, 4);
   });
 
   test('serial decoding equals decoding with no cache', () =>
@@ -194,7 +194,7 @@ describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kern
           isAdapted: true,
           stop,
           drafters,
-          sequel: (written) =>
+          continuation: (written) =>
             written.at(-1) % 3 === 1 ? { forced, child: asked[asked.push(childOf(written, drafters)) - 1] } : undefined,
         });
         const plain = await engine.decode([request([])]);
@@ -233,12 +233,12 @@ describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kern
           const drafts = await shared.proposeAll(anchors, cache);
           const { history } = anchors[0];
           const slots = [...history.prefix, ...history.slots];
-          const taps = Float32Array.from(slots.flatMap((slot) => [...target.decoder.taps(slot)]));
-          await fresh.extend({ slots: [...slots.keys()], positions: [...slots.keys()], taps });
+          const hiddenStates = Float32Array.from(slots.flatMap((slot) => [...target.decoder.hiddenStates(slot)]));
+          await fresh.extend({ slots: [...slots.keys()], positions: [...slots.keys()], hiddenStates });
           const [[[best]]] = await fresh.draft([
             { anchor: anchors[0].token, position: slots.length, context: [...slots.keys()] },
           ]);
-          expect(drafts[0][0].odds[0]).toBeCloseTo(best.odds, 3);
+          expect(drafts[0][0].probabilities[0]).toBeCloseTo(best.probability, 3);
           compared++;
           return drafts;
         },
@@ -262,7 +262,10 @@ describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kern
     const engine = await engineOn([1, 2, 3]);
     const request = { opening: [4], stop: () => undefined, steer: (_, choice) => choice, maxTokens: 400 };
     let runs = 0;
-    const useless = { name: 'useless', proposeAll: async () => (runs++, [[{ tokens: [0], odds: [0.01], sort: '' }]]) };
+    const useless = {
+      name: 'useless',
+      proposeAll: async () => (runs++, [[{ tokens: [0], probabilities: [0.01], category: '' }]]),
+    };
     const { passes } = await engine.decode([{ ...request, drafters: [useless] }]);
     expect(runs).toBeGreaterThan(10);
     expect(runs).toBeLessThan(passes / 3);
@@ -296,7 +299,7 @@ describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kern
     } = await engine.decode([request]);
     const other = (best + 1) % TINY.vocabulary;
     const chance = (await engine.decode([{ ...request, steer: () => other }])).confidences[0][1];
-    const drafters = [{ name: 'other', propose: () => [{ tokens: [other], sort: '' }] }];
+    const drafters = [{ name: 'other', propose: () => [{ tokens: [other], category: '' }] }];
     const firstWith = async (tolerance) =>
       (await engine.decode([{ ...request, drafters, tolerance }])).branches[0].tokens[1];
     expect([await firstWith((0.9 * chance) / bestChance), await firstWith((1.1 * chance) / bestChance)]).toEqual([
@@ -323,7 +326,7 @@ describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kern
 
   test("a branch is truncated at the model's last position", async () => {
     const engine = await engineOn(Array(TINY.maxPositions - 10).fill(3));
-    const drafters = [{ name: 'long', propose: () => [{ tokens: Array(30).fill(3), sort: '' }] }];
+    const drafters = [{ name: 'long', propose: () => [{ tokens: Array(30).fill(3), category: '' }] }];
     const { branches } = await engine.decode([{ opening: [1], stop: () => undefined, drafters }]);
     expect(branches[0]).toMatchObject({ ending: 'truncated', tokens: { length: 10 } });
   });
@@ -346,7 +349,7 @@ describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kern
     const truth = (await engine.decode([request])).branches[0].tokens;
     const wrong = {
       name: 'wrong',
-      propose: ({ length }) => [{ tokens: [((truth[length] ?? 0) + 1) % TINY.vocabulary], sort: '' }],
+      propose: ({ length }) => [{ tokens: [((truth[length] ?? 0) + 1) % TINY.vocabulary], category: '' }],
     };
     const { drafters } = await engine.decode([{ ...request, drafters: [wrong] }]);
     expect(drafters.wrong.accepted).toBe(0);

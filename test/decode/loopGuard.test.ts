@@ -4,7 +4,7 @@ import { Branch } from '../../server/decode/branch';
 
 function write(tokens) {
   const branch = new Branch({ opening: [-1], stop: () => undefined, drafters: [] }, [], Infinity);
-  for (const token of tokens) if (!branch.ending) branch.advance({ best: token, odds: 1, of: () => 0 }, []);
+  for (const token of tokens) if (!branch.ending) branch.advance({ best: token, probability: 1, of: () => 0 }, []);
   return { ending: branch.ending, tokens: branch.tokens.slice(1) };
 }
 

@@ -6,7 +6,7 @@ const within = (spans) =>
   spans.toReversed().flatMap(([from, to]) => Array.from({ length: to - from }, (_, at) => from + at));
 
 test.each([1, 16])(
-  'with sheets of %i, lines that grow and end in any order see their own slots, and no slot is lost',
+  'with blocks of %i, lines that grow and end in any order see their own slots, and no slot is lost',
   (size) =>
     fc.assert(
       fc.property(fc.array(fc.tuple(fc.nat(4), fc.nat(20)), { maxLength: 200, size: 'max' }), (steps) => {
@@ -19,21 +19,21 @@ test.each([1, 16])(
         }
         expect(new Set(lines.flat()).size).toBe(lines.flat().length);
         for (const line of lines) expect(within(slots.spans(line.at(-1) ?? NO_SLOT))).toEqual(line);
-        // No line shares a sheet, and each fills all of its own but the last.
-        const sheets = new Set(lines.flat().map((slot) => Math.floor(slot / size)));
-        expect(sheets.size).toBe(lines.reduce((sum, { length }) => sum + Math.ceil(length / size), 0));
+        // No line shares a block, and each fills all of its own but the last.
+        const blocks = new Set(lines.flat().map((slot) => Math.floor(slot / size)));
+        expect(blocks.size).toBe(lines.reduce((sum, { length }) => sum + Math.ceil(length / size), 0));
         for (const slot of lines.flat()) slots.release(slot);
         expect(slots.take(NO_SLOT)).toBe(0);
       }),
     ),
 );
 
-test.each([1, 16])('with sheets of %i, a line closes up behind the drafts that it rejects', (size) => {
+test.each([1, 16])('with blocks of %i, a line closes up behind the drafts that it rejects', (size) => {
   const slots = new Slots(size);
   const root = slots.take(NO_SLOT);
   const wrong = slots.take(root);
   const [deeper, right] = [slots.take(wrong), slots.take(root)];
   const next = slots.take(right);
   for (const slot of [wrong, deeper]) slots.release(slot);
-  expect(slots.spans(slots.settle(next, slots.settle(right, root)))).toEqual([[0, 3]]);
+  expect(slots.spans(slots.compact(next, slots.compact(right, root)))).toEqual([[0, 3]]);
 });

@@ -22,9 +22,9 @@ const rotate = (x, position) =>
     return value * Math.cos(angle) + (at < 8 ? -x[at + 8] : x[at - 8]) * Math.sin(angle);
   });
 
-/** The drafter's forward pass, one row at a time and with no cache. Gives the odds of each masked row. */
-function plainly(taps, anchor, sees) {
-  const context = taps.map((row) => norm(linear(row, 'fc'), 'hidden_norm'));
+/** The drafter's forward pass, one row at a time and with no cache. Gives the probability of each masked row. */
+function plainly(hiddenStates, anchor, sees) {
+  const context = hiddenStates.map((row) => norm(linear(row, 'fc'), 'hidden_norm'));
   let rows = [anchor, 1, 1, 1].map((token) => [...embed(token)]);
   for (const layer of [0, 1]) {
     const name = `layers.${layer}`;
@@ -75,13 +75,17 @@ test.each([
   const drafter = await tinyDrafter(config, embed);
   // Slots 0 to 5 are the prefix, and the forks take turns after it.
   const positions = [0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 8];
-  const taps = noise('taps', positions.length * 2 * TINY.width);
+  const hiddenStates = noise('hiddenStates', positions.length * 2 * TINY.width);
   await drafter.extend({
     slots: [0, 1, 2, 3, 4, 5, 6],
     positions: positions.slice(0, 7),
-    taps: taps.slice(0, 7 * 2 * TINY.width),
+    hiddenStates: hiddenStates.slice(0, 7 * 2 * TINY.width),
   });
-  await drafter.extend({ slots: [7, 8, 9, 10], positions: positions.slice(7), taps: taps.slice(7 * 2 * TINY.width) });
+  await drafter.extend({
+    slots: [7, 8, 9, 10],
+    positions: positions.slice(7),
+    hiddenStates: hiddenStates.slice(7 * 2 * TINY.width),
+  });
   const forks = [
     [0, 1, 2, 3, 4, 5, 6, 8, 10],
     [0, 1, 2, 3, 4, 5, 7, 9],
@@ -91,20 +95,22 @@ test.each([
   );
   forks.forEach((slots, fork) => {
     const expected = plainly(
-      slots.map((slot) => pieces(taps, 2 * TINY.width)[slot]),
+      slots.map((slot) => pieces(hiddenStates, 2 * TINY.width)[slot]),
       7 + fork,
       sees,
     );
-    expect(drafted[fork].map(([best]) => best.token)).toEqual(expected.map((odds) => odds.indexOf(Math.max(...odds))));
+    expect(drafted[fork].map(([best]) => best.token)).toEqual(
+      expected.map((probability) => probability.indexOf(Math.max(...probability))),
+    );
     drafted[fork].forEach((row, at) =>
-      row.forEach(({ token, odds }) => expect(odds).toBeCloseTo(expected[at][token], 4)),
+      row.forEach(({ token, probability }) => expect(probability).toBeCloseTo(expected[at][token], 4)),
     );
   });
 });
 
-test('a config with no taps gets evenly spaced ones', () => {
+test('a config with no hiddenStates gets evenly spaced ones', () => {
   const config = { ...TINY_DFLASH, num_target_layers: 36, num_hidden_layers: 5, dflash_config: { mask_token_id: 1 } };
-  expect(dflashSpec(config, { ...TINY, layers: 36 }).taps).toEqual([1, 9, 17, 25, 33]);
+  expect(dflashSpec(config, { ...TINY, layers: 36 }).hiddenStateLayers).toEqual([1, 9, 17, 25, 33]);
 });
 
 test.each([

@@ -51,7 +51,7 @@ describe.runIf(environment)('on a software adapter', () => {
       await generalOutputs(await tinyTarget(GENERAL, generalWeights)),
     ];
     expect(relativeError(gpu.logits, cpu.logits)).toBeLessThan(1e-4);
-    expect(relativeError(gpu.taps, cpu.taps)).toBeLessThan(1e-4);
+    expect(relativeError(gpu.hiddenStates, cpu.hiddenStates)).toBeLessThan(1e-4);
   });
 
   test.each([
@@ -60,7 +60,7 @@ describe.runIf(environment)('on a software adapter', () => {
   ])('at %s the decoder and the tower give what the CPU does', async (float, error) => {
     const tokens = fc.sample(fc.nat(TINY.vocabulary - 1), { numRuns: 40, seed: 1 });
     const all = async (target) =>
-      (await logitsAfterEach(target, tokens, true)).flatMap((row) => [...ALL.map(row.of), row.odds]);
+      (await logitsAfterEach(target, tokens, true)).flatMap((row) => [...ALL.map(row.of), row.probability]);
     expect(relativeError(await all(await gpuTarget(float)), await all(await tinyTarget()))).toBeLessThan(error);
 
     const [patches, width] = towerWeights.shape('position_embedding.weight');
@@ -100,7 +100,7 @@ describe.runIf(environment)('on a software adapter', () => {
     const read = async (target, drafters) => {
       const engine = new Engine(target);
       const child = (opening) => ({ opening, stop: () => undefined, drafters, maxTokens: 12 });
-      const sequel = ({ length }) =>
+      const continuation = ({ length }) =>
         length % 6 === 0 ? { forced: [2, 3], child: child([length % TINY.vocabulary]) } : undefined;
       return Promise.all(
         [
@@ -108,7 +108,7 @@ describe.runIf(environment)('on a software adapter', () => {
           [4, 5],
         ].map(async (prompt) =>
           (await engine.prefill(prompt.map(target.embed))).decode([
-            { ...child([6]), maxTokens: 40, isAdapted: true, sequel },
+            { ...child([6]), maxTokens: 40, isAdapted: true, continuation },
           ]),
         ),
       );
@@ -116,7 +116,8 @@ describe.runIf(environment)('on a software adapter', () => {
     const target = await gpuTarget('float32');
     const guess = {
       name: 'guess',
-      propose: () => ALL.slice(0, 10).map((token) => ({ tokens: [token], odds: [0.9], sort: String(token) })),
+      propose: () =>
+        ALL.slice(0, 10).map((token) => ({ tokens: [token], probabilities: [0.9], category: String(token) })),
     };
     const drafted = await read(target, [guess, dflashDrafter(await tinyDrafter({}, target.embed))]);
     expect(drafted.map(({ branches }) => branches)).toEqual(
@@ -128,7 +129,7 @@ describe.runIf(environment)('on a software adapter', () => {
 
   describe('the choice of device', () => {
     const REAL = { hasGpuDevice: () => true, outrunsCpu: async () => true };
-    const SOUND = { features: Float32Array.of(1, 2), odds: [0.5], seconds: 1 };
+    const SOUND = { features: Float32Array.of(1, 2), probabilities: [0.5], seconds: 1 };
 
     async function choose(device, hardware, onGpu = {}) {
       const trial = vi.fn(async ({ kernels }) =>
@@ -152,7 +153,7 @@ describe.runIf(environment)('on a software adapter', () => {
     test('auto does not try a GPU again that failed on the sample', async () => {
       vi.stubEnv('PAGEFORK_HOME', folderWith());
       const broken = {
-        get odds() {
+        get probabilities() {
           throw new Error('lost');
         },
       };
@@ -163,7 +164,7 @@ describe.runIf(environment)('on a software adapter', () => {
     test.each([
       [{}, ''],
       [{ features: Float32Array.of(1, NaN) }, 'otherwise than the CPU'],
-      [{ odds: [0.9] }, 'otherwise than the CPU'],
+      [{ probabilities: [0.9] }, 'otherwise than the CPU'],
       [{ seconds: 3 }, 'more slowly'],
     ])('auto reads the sample once, and with %j notes %j', async (onGpu, note) => {
       vi.stubEnv('PAGEFORK_HOME', folderWith());

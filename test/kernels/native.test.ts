@@ -79,21 +79,24 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
       { numRuns: 30 },
     ));
 
-  test.each([false, true])('the decoder gives the logits and taps of the f32 graph, adapted: %s', async (isAdapted) => {
-    const tokens = fc.sample(fc.nat(WIDE.vocabulary - 1), { numRuns: 70, seed: 1 });
-    const outputsOf = async (target) => ({
-      logits: (await logitsAfterEach(target, tokens, isAdapted)).flatMap((row) =>
-        Array.from({ length: WIDE.vocabulary }, (_, token) => row.of(token)),
-      ),
-      taps: tokens.flatMap((_, slot) => [...target.decoder.taps(slot)]),
-    });
-    const [native, exact] = [
-      await outputsOf(nativeTarget(level)),
-      await outputsOf(await tinyTarget(WIDE, wideWeights)),
-    ];
-    expect(relativeError(native.logits, exact.logits)).toBeLessThan(0.05);
-    expect(relativeError(native.taps, exact.taps)).toBeLessThan(0.05);
-  });
+  test.each([false, true])(
+    'the decoder gives the logits and hiddenStates of the f32 graph, adapted: %s',
+    async (isAdapted) => {
+      const tokens = fc.sample(fc.nat(WIDE.vocabulary - 1), { numRuns: 70, seed: 1 });
+      const outputsOf = async (target) => ({
+        logits: (await logitsAfterEach(target, tokens, isAdapted)).flatMap((row) =>
+          Array.from({ length: WIDE.vocabulary }, (_, token) => row.of(token)),
+        ),
+        hiddenStates: tokens.flatMap((_, slot) => [...target.decoder.hiddenStates(slot)]),
+      });
+      const [native, exact] = [
+        await outputsOf(nativeTarget(level)),
+        await outputsOf(await tinyTarget(WIDE, wideWeights)),
+      ];
+      expect(relativeError(native.logits, exact.logits)).toBeLessThan(0.05);
+      expect(relativeError(native.hiddenStates, exact.hiddenStates)).toBeLessThan(0.05);
+    },
+  );
 
   test.each([false, true])('heads of 128 give what the f32 graph does, normed after RoPE: %s', async (isAfterRope) => {
     const spec = { ...GENERAL, headNorms: { ...GENERAL.headNorms, isAfterRope } };
@@ -102,7 +105,7 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
       await generalOutputs(await tinyTarget(spec, generalWeights)),
     ];
     expect(relativeError(native.logits, exact.logits)).toBeLessThan(0.05);
-    expect(relativeError(native.taps, exact.taps)).toBeLessThan(0.05);
+    expect(relativeError(native.hiddenStates, exact.hiddenStates)).toBeLessThan(0.05);
     expect(Math.max(...native.best)).toBeLessThan(spec.vocabulary);
   });
 
@@ -118,8 +121,8 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
       const request = { opening: [4], stop: () => undefined, drafters: [], maxTokens: 200 };
       const alone = await (await engine.prefill(prompt)).decode([request]);
       const propose = ({ length }) => [
-        { tokens: [1, 2], sort: 'wrong' },
-        { tokens: alone.branches[0].tokens.slice(length, length + 3), sort: 'right' },
+        { tokens: [1, 2], category: 'wrong' },
+        { tokens: alone.branches[0].tokens.slice(length, length + 3), category: 'right' },
       ];
       const beside = await (
         await engine.prefill(prompt)
@@ -136,7 +139,7 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     const [addon, rows] = [addonAt(level), 4000];
     const inputs = Float32Array.from({ length: rows * 192 }, (_, at) => Number(at % 192 === 128));
     const outputs = new Float32Array(rows * 64);
-    const [cache, sights] = [
+    const [cache, masks] = [
       alignedBytes(addon, (rows / 16) * addon.sheetBytes()),
       new Uint16Array((rows * rows) / 16).fill(0xffff),
     ];
@@ -147,7 +150,7 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
       1,
       cache,
       Int32Array.from({ length: rows }, (_, slot) => slot),
-      sights,
+      masks,
       new Float32Array(0),
     );
     expect(relativeError(outputs, [...inputs.subarray(128, 192)])).toBeLessThan(0.001);
@@ -171,7 +174,7 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     expect(relativeError(tower.encode(input), exact.data)).toBeLessThan(0.05);
   });
 
-  test.each([false, true])('the drafter gives the odds of the f32 graphs, causal: %s', async (is_causal) => {
+  test.each([false, true])('the drafter gives the probability of the f32 graphs, causal: %s', async (is_causal) => {
     const windows = { layer_types: ['sliding_attention', 'sliding_attention'], sliding_window: 4, is_causal };
     const config = { ...windows, num_attention_heads: 3, num_key_value_heads: 1, head_dim: 64 };
     const [addon, spec, { embed }] = [addonAt(level), dflashSpec({ ...TINY_DFLASH, ...config }, WIDE), targetOn()];
@@ -184,23 +187,25 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
       await network.extend({
         slots: [40, 41, 2, 90],
         positions: [0, 1, 2, 3],
-        taps: noise('taps', 4 * 2 * WIDE.width),
+        hiddenStates: noise('hiddenStates', 4 * 2 * WIDE.width),
       });
       return (await network.draft(blocks)).flat();
     };
     const native = await rowsOf(new NativeDFlash(addon, layers, wideWeights, spec, embed));
     const exact = await rowsOf(await tinyDrafter(config, embed, wideWeights));
     const top = (rows) =>
-      exact.flatMap((row, at) => row.slice(0, 4).map(({ token }) => rows[at].find((own) => own.token === token).odds));
+      exact.flatMap((row, at) =>
+        row.slice(0, 4).map(({ token }) => rows[at].find((own) => own.token === token).probability),
+      );
     expect(relativeError(top(native), top(exact))).toBeLessThan(0.05);
   });
 
-  test('the best token and its odds are those of the plain search, also in a tie', () =>
+  test('the best token and its probability are those of the plain search, also in a tie', () =>
     fc.assert(
       fc.property(fc.array(fc.integer({ min: -30, max: 30 }), { minLength: 64, maxLength: 64 }), (numbers) => {
-        const [values, odds] = [Float32Array.from(numbers), new Float32Array(1)];
-        expect(addonAt(level).best(values, odds)).toBe(denseLogits(values).best);
-        expect(odds[0]).toBeCloseTo(denseLogits(values).odds, 3);
+        const [values, probability] = [Float32Array.from(numbers), new Float32Array(1)];
+        expect(addonAt(level).best(values, probability)).toBe(denseLogits(values).best);
+        expect(probability[0]).toBeCloseTo(denseLogits(values).probability, 3);
       }),
     ));
 

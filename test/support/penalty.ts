@@ -24,7 +24,7 @@ export async function decodePenalised(target, factor, truth) {
   const propose = ({ length }) =>
     [0, 2, 4].map((miss) => {
       const tokens = truth.slice(length, length + 5).map((token, at) => (at === miss ? wrong(token) : token));
-      return { tokens, odds: tokens.map(() => 1), sort: String(miss) };
+      return { tokens, probabilities: tokens.map(() => 1), category: String(miss) };
     });
   const prefix = await new Engine(target, 0.01).prefill(PROMPT.map(target.embed));
   const request = { opening: OPENING, maxTokens: LENGTH, stop: () => undefined, penalty: { factor, prompt: PROMPT } };

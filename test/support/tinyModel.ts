@@ -22,7 +22,7 @@ export const TINY = {
   maxPositions: 600,
   ropeTheta: 100,
   epsilon: 1e-5,
-  taps: [0, 1],
+  hiddenStateLayers: [0, 1],
 };
 const HIDDEN = 128;
 const SHAPES = {
@@ -89,7 +89,7 @@ export const GENERAL = {
   headWidth: 128,
   ropeSections: [16, 16, 32],
   headNorms: { query: 'q_norm', key: 'k_norm', isAfterRope: true },
-  taps: [0, 2],
+  hiddenStateLayers: [0, 2],
 };
 const HEADS_OF_128 = { k_proj: [128, 64], v_proj: [128, 64], q_norm: [128], k_norm: [128] };
 export const generalWeights = randomWeights(
@@ -144,7 +144,7 @@ export async function logitsAfterEach(target, tokens, isAdapted = false) {
     embedding: target.embed(token),
     position: slot,
     slot,
-    sees: [[0, slot + 1]],
+    attentionMask: [[0, slot + 1]],
     isAdapted,
     wantsLogits: true,
   }));
@@ -158,7 +158,7 @@ export async function generalOutputs(target) {
     position: slot,
     axes: slot % 5 > 0 ? [slot, (7 * slot) % 11, slot % 3] : undefined,
     slot,
-    sees: [[0, slot + 8 - (slot % 8)]],
+    attentionMask: [[0, slot + 8 - (slot % 8)]],
     isAdapted: false,
     wantsLogits: true,
   }));
@@ -166,7 +166,7 @@ export async function generalOutputs(target) {
   return {
     best: logits.map(({ best }) => best),
     logits: logits.flatMap((row) => [...Array(GENERAL.vocabulary).keys()].map((token) => row.of(token))),
-    taps: rows.flatMap(({ slot }) => [...target.decoder.taps(slot)]),
+    hiddenStates: rows.flatMap(({ slot }) => [...target.decoder.hiddenStates(slot)]),
   };
 }
 
@@ -188,7 +188,7 @@ export const TINY_DFLASH = {
   head_dim: TINY.headWidth,
   rms_norm_eps: 1e-5,
   rope_theta: 50,
-  dflash_config: { mask_token_id: 1, target_layer_ids: TINY.taps },
+  dflash_config: { mask_token_id: 1, target_layer_ids: TINY.hiddenStateLayers },
 };
 
 export async function tinyDrafter(changes, embed, own = weights) {

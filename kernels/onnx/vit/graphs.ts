@@ -48,11 +48,11 @@ export function stageGraph(graph: Graph, weights: Weights, spec: VitSpec, kernel
 
   const { norm1, qkv } = spec.layer(index);
   const [query, keys, values] = graph.split(kernel(graph, norm(x, norm1), read(...qkv)), [width, width, width]);
-  const turns =
+  const rope =
     'theta' in spec.positions &&
     ['cosines', 'sines'].map((name) => graph.input(name, 'float32', ['rows', width / spec.heads / 2]));
   const rotate = (value: Value): Value =>
-    turns ? graph.op('RotaryEmbedding', [value, graph.integers([0]), ...turns]) : value;
+    rope ? graph.op('RotaryEmbedding', [value, graph.integers([0]), ...rope]) : value;
   output('query', rotate(query));
   output('keys', rotate(keys));
   output('values', values);

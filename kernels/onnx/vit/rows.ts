@@ -10,10 +10,10 @@ export interface Picture {
 }
 
 /** A row's patch, or undefined for the class token. */
-export type Place = readonly [row: number, column: number] | undefined;
+export type PatchPosition = readonly [row: number, column: number] | undefined;
 
 /** [places, colour · y · x], normalised. */
-export function patchesAt({ pixels, width }: Picture, places: readonly Place[], spec: VitSpec): Float32Array {
+export function patchesAt({ pixels, width }: Picture, places: readonly PatchPosition[], spec: VitSpec): Float32Array {
   const { side } = spec.patch;
   const patches = new Float32Array(places.length * COLOURS * side ** 2);
   places.forEach((place, index) => {
@@ -34,7 +34,7 @@ export function patchesAt({ pixels, width }: Picture, places: readonly Place[], 
 export function addedRows(
   weights: Weights,
   { width, patch, classToken, positions }: VitSpec,
-): (places: readonly Place[], grid: readonly [rows: number, columns: number]) => Float32Array {
+): (places: readonly PatchPosition[], grid: readonly [rows: number, columns: number]) => Float32Array {
   const bias = patch.hasBias ? weights.floats(`${patch.layer}.bias`) : [];
   const classRow = classToken ? weights.floats(classToken) : [];
   const learned = 'table' in positions ? { ...positions, values: weights.floats(positions.table) } : undefined;
@@ -69,7 +69,7 @@ function neighbours(line: number, lines: number, { side, slack = 0 }: LearnedPos
 }
 
 /** [places, pairs] */
-export function anglesAt(places: readonly Place[], pairs: number, theta: number): Float64Array {
+export function anglesAt(places: readonly PatchPosition[], pairs: number, theta: number): Float64Array {
   const half = pairs / 2;
   return new Float64Array(places.length * pairs).map((_, at) => {
     const [place, pair] = [places[Math.floor(at / pairs)], at % pairs];

@@ -5,7 +5,7 @@ import type { LinearKernel } from '../../linear';
 import { openSession, type Runtime, type Session, type Tensor } from '../runtime';
 import type { Weights } from '../../safetensors';
 import { attentionGraph, connectorGraph, gpuAttentionGraph, gpuHoldingGraph, heldName, stageGraph } from './graphs';
-import { addedRows, anglesAt, patchesAt, type Picture, type Place } from './rows';
+import { addedRows, anglesAt, patchesAt, type Picture, type PatchPosition } from './rows';
 import { MERGE, type Connector, type VitSpec } from './spec';
 
 /** 256 MB. */
@@ -124,13 +124,13 @@ export class Vit {
   ): Promise<Float32Array> {
     const { stages, attention, holding } = this.#sessions;
     const { width, heads, classToken, layers } = this.#spec;
-    const places: Place[] = classToken ? [undefined] : [];
+    const places: PatchPosition[] = classToken ? [undefined] : [];
     for (let at = 0; at < grid[0] * grid[1]; at++) places.push([Math.floor(at / grid[1]), at % grid[1]]);
     const runRows = Math.max(1, Math.min(MAX_RUN_ROWS, Math.floor(this.#maxScores / heads / places.length)));
     const runs = Array.from({ length: Math.ceil(places.length / runRows) }, (_, run) => {
       const own = places.slice(run * runRows, (run + 1) * runRows);
       const carried: Tensors = {};
-      return { places: own, turns: this.#turns(own), carried };
+      return { places: own, rope: this.#rope(own), carried };
     });
     // A stage fills one pair while its attention reads the other.
     const pairs = [0, 1].map(() => [0, 1].map(() => new Float32Array(places.length * width)));
@@ -142,7 +142,7 @@ export class Vit {
           onStep?.((index + at / runs.length) / stages.length);
           if (index > 0) attended = await attention.run({ query: run.carried.query, ...context });
           const outputs = await stage.run({
-            ...(index < layers && run.turns),
+            ...(index < layers && run.rope),
             ...(index > 0
               ? { before: run.carried.after, ...attended }
               : {
@@ -167,7 +167,7 @@ export class Vit {
     }
   }
 
-  #turns(places: readonly Place[]): Tensors {
+  #rope(places: readonly PatchPosition[]): Tensors {
     const { positions, width, heads } = this.#spec;
     if (!('theta' in positions)) return {};
     const pairs = width / heads / 2;

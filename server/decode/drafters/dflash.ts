@@ -1,12 +1,12 @@
-import type { Candidate, DraftNetwork } from '../../../kernels/onnx/dflashSession';
+import type { DraftToken, DraftNetwork } from '../../../kernels/onnx/dflashSession';
 import type { Draft, Drafter } from '../drafter';
 import { lastSlots, nextPosition } from '../kvCache';
 
 // No scheduler gives a row to a path that is less likely.
-const MIN_PATH_ODDS = 0.01;
+const MIN_PATH_PROBABILITY = 0.01;
 const MAX_PATHS = 24;
 /** Bounds the memory for a long prompt. */
-const MAX_TAP_ROWS = 1024;
+const MAX_CONTEXT_ROWS = 1024;
 
 /** Proposes a tree for each branch, from one pass of a block drafter over the target's hidden states. */
 export function dflashDrafter(network: DraftNetwork): Drafter {
@@ -19,29 +19,29 @@ export function dflashDrafter(network: DraftNetwork): Drafter {
         context: lastSlots(history, network.reach),
       }));
       const slots = blocks.flatMap(({ context }) => context);
-      for (let first = 0; first < slots.length; first += MAX_TAP_ROWS)
-        await network.extend(cache.takeTaps(slots.slice(first, first + MAX_TAP_ROWS)));
+      for (let first = 0; first < slots.length; first += MAX_CONTEXT_ROWS)
+        await network.extend(cache.takeHiddenStates(slots.slice(first, first + MAX_CONTEXT_ROWS)));
       return (await network.draft(blocks)).map(likelyPaths);
     },
   };
 }
 
 /** The rows of a block are predicted apart, so any candidate may follow any other. Likeliest first. */
-function likelyPaths(rows: readonly Candidate[][]): Draft[] {
-  let paths = [{ tokens: [] as number[], odds: [] as number[], whole: 1 }];
+function likelyPaths(rows: readonly DraftToken[][]): Draft[] {
+  let paths = [{ tokens: [] as number[], probabilities: [] as number[], whole: 1 }];
   for (const [depth, candidates] of rows.entries()) {
     const longer = paths
       .filter(({ tokens }) => tokens.length === depth)
       .flatMap((path) =>
-        candidates.map(({ token, odds }) => ({
+        candidates.map(({ token, probability }) => ({
           tokens: [...path.tokens, token],
-          odds: [...path.odds, odds],
-          whole: path.whole * odds,
+          probabilities: [...path.probabilities, probability],
+          whole: path.whole * probability,
         })),
       );
-    paths = [...paths, ...longer.filter(({ whole }) => whole >= MIN_PATH_ODDS)]
+    paths = [...paths, ...longer.filter(({ whole }) => whole >= MIN_PATH_PROBABILITY)]
       .sort((a, b) => b.whole - a.whole)
       .slice(0, 1 + MAX_PATHS);
   }
-  return paths.slice(1).map(({ tokens, odds }) => ({ tokens, odds, sort: 'block' }));
+  return paths.slice(1).map(({ tokens, probabilities }) => ({ tokens, probabilities, category: 'block' }));
 }

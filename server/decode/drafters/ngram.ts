@@ -16,6 +16,6 @@ export const ngramDrafter: Drafter = {
       if (length > best.length) best = { length, end };
     }
     if (best.length < MIN_MATCH) return [];
-    return [{ tokens: tokens.slice(best.end + 1, best.end + 1 + DRAFT_LENGTH), sort: String(best.length) }];
+    return [{ tokens: tokens.slice(best.end + 1, best.end + 1 + DRAFT_LENGTH), category: String(best.length) }];
   },
 };

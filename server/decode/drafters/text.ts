@@ -11,7 +11,7 @@ export interface OpenField {
   passages: readonly Passage[];
   /** All the text written in the field so far, without its tags. */
   written: string;
-  /** Set where a passage is about to start: the markup that shares a token with its first letters. */
+  /** Set where a passage is about to start: the markup that branchRows a token with its first letters. */
   opener?: string;
 }
 
@@ -54,10 +54,10 @@ export function textDrafter(findField: FieldFinder, encode: (text: string) => nu
       if (!field) return [];
       const index = indexes.get(field.passages) ?? indexPassages(field.passages);
       indexes.set(field.passages, index);
-      const { places, sort } = findPlaces(index.characters, field.written.replace(/\s/g, ''));
+      const { places, category } = findPlaces(index.characters, field.written.replace(/\s/g, ''));
       const stage = `${field.passages.length > 1 ? 'cell' : 'prose'}${field.opener === undefined ? '' : '.start'}`;
       return places
-        .map((place, rank) => ({ tokens: draftAt(field, index, place), sort: `${stage}.${sort}.${rank}` }))
+        .map((place, rank) => ({ tokens: draftAt(field, index, place), category: `${stage}.${category}.${rank}` }))
         .filter((draft) => draft.tokens.length > 0);
     },
   };
@@ -71,19 +71,19 @@ function indexPassages(passages: readonly Passage[]): Index {
 }
 
 /** The offsets in `expected` that the tail of `written` leads up to, likeliest first. */
-function findPlaces(expected: string, written: string): { places: number[]; sort: string } {
-  if (written === '') return { places: [0], sort: 'sure' };
+function findPlaces(expected: string, written: string): { places: number[]; category: string } {
+  if (written === '') return { places: [0], category: 'sure' };
   const direct = longestMatches(expected, written);
-  if (direct.length >= Math.min(SURE_MATCH, written.length)) return { places: direct.places, sort: 'sure' };
+  if (direct.length >= Math.min(SURE_MATCH, written.length)) return { places: direct.places, category: 'sure' };
   // The model may just have spelt a character its own way, such as a straight quote for a curly one.
   for (let skip = 1; skip <= MAX_SKIP; skip++) {
     const earlier = longestMatches(expected, written.slice(0, -skip));
     if (earlier.length >= SURE_MATCH) {
       const places = new Set([Math.min(earlier.places[0] + skip, expected.length), ...direct.places]);
-      return { places: [...places].slice(0, MAX_PLACES), sort: 'respelt' };
+      return { places: [...places].slice(0, MAX_PLACES), category: 'respelt' };
     }
   }
-  return { places: direct.places, sort: direct.length > MAX_SKIP ? 'short' : 'weak' };
+  return { places: direct.places, category: direct.length > MAX_SKIP ? 'short' : 'weak' };
 }
 
 function longestMatches(expected: string, written: string): { places: number[]; length: number } {

@@ -138,13 +138,13 @@ export class ForkedReading {
   #layout(): BranchRequest {
     const { vocabulary, grammar, hints, forkTokens } = this.#forking;
     const ink = new FreeInk(vocabulary, hints, this.#step);
-    const { steer, sequel } = new LayoutBranch(vocabulary, ink, forkTokens, (region) => this.#fork(region));
+    const { steer, continuation } = new LayoutBranch(vocabulary, ink, forkTokens, (region) => this.#fork(region));
     return {
       opening: [vocabulary.tag('<doctag>')],
       drafters: this.#drafters.filter((drafter) => drafter === grammar.drafter),
       isAdapted: true,
       steer,
-      sequel,
+      continuation,
       stop: (tokens) => {
         const stop = grammar.stopPage(tokens);
         if (stop) this.isSound = stop.ending === 'complete' && this.#coversWords();

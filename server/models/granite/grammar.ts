@@ -73,19 +73,20 @@ export class Grammar {
   #draftNextElement(tokens: readonly number[]): Draft[] {
     const vocabulary = this.#vocabulary;
     const last = this.#tagAt(tokens, tokens.length - 1);
-    const opening = (name: string): Draft => ({ tokens: [vocabulary.tag(`<${name}>`)], sort: `open.${name}` });
+    const opening = (name: string): Draft => ({ tokens: [vocabulary.tag(`<${name}>`)], category: `open.${name}` });
     if (last.name === 'caption')
-      return ['picture', 'otsl'].map((name) => ({ tokens: [vocabulary.tag(`</${name}>`)], sort: `close.${name}` }));
-    if (last.closes) return [{ tokens: vocabulary.encode('\n'), sort: 'line' }];
+      return ['picture', 'otsl'].map((name) => ({ tokens: [vocabulary.tag(`</${name}>`)], category: `close.${name}` }));
+    if (last.closes) return [{ tokens: vocabulary.encode('\n'), category: 'line' }];
     const before = LISTS.has(last.name) ? 'list_item' : this.#tagAt(tokens, tokens.length - 2).name;
     return [opening(before === 'list_item' || before === 'footnote' || before === 'page_footer' ? before : 'text')];
   }
 
   #draftHeader(tokens: readonly number[], { start }: OpenElement): Draft[] {
     if (tokens.length - start > OPEN_HEADER_TOKENS) return [];
-    if (tokens.length - start === OPEN_HEADER_TOKENS) return [{ tokens: this.#vocabulary.encode('>'), sort: 'end' }];
+    if (tokens.length - start === OPEN_HEADER_TOKENS)
+      return [{ tokens: this.#vocabulary.encode('>'), category: 'end' }];
     const written = this.#vocabulary.decode(tokens.slice(start + 1));
-    const encode = (text: string, sort: string): Draft[] => [{ tokens: this.#vocabulary.encode(text), sort }];
+    const encode = (text: string, category: string): Draft[] => [{ tokens: this.#vocabulary.encode(text), category }];
     if (written === '') return encode('<loc_', 'header');
     if (OPEN_HEADER.test(written)) return encode('><loc_', 'header');
     if (!written.endsWith('_')) return [];

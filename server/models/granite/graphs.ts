@@ -18,7 +18,7 @@ export const DECODER: DecoderSpec = {
   maxPositions: 8192,
   ropeTheta: 100_000,
   epsilon: 1e-5,
-  taps: [],
+  hiddenStateLayers: [],
 };
 
 export const TOWER: TileTowerSpec = {

@@ -1,4 +1,4 @@
-import type { BranchRequest, Sequel, Steer } from '../../decode/branch';
+import type { BranchRequest, Continuation, Steer } from '../../decode/branch';
 import { minBy } from '../../util/collections';
 import type { Box } from '../../core/geometry';
 import type { Vocabulary } from '../vocabulary';
@@ -53,7 +53,7 @@ export class LayoutBranch {
     );
   };
 
-  readonly sequel = (tokens: readonly number[]): Sequel => {
+  readonly continuation = (tokens: readonly number[]): Continuation => {
     const vocabulary = this.#vocabulary;
     const token = tokens[tokens.length - 1];
     if (!this.#header) {

@@ -26,18 +26,18 @@ export interface Network extends TileEncoder, Pick<LanguageModel, 'target' | 'co
   drafter?: DraftNetwork;
 }
 
-/** Without `trained` it is the bare model, which keeps the outputs of the layers `taps`. */
+/** Without `trained` it is the bare model, which keeps the outputs of the layers `hiddenStateLayers`. */
 export async function openNetwork(
   backend: Backend,
   weightsPath: string,
   report: Monitor['report'],
   {
     trained,
-    taps = trained?.drafter.spec.taps ?? [],
+    hiddenStateLayers = trained?.drafter.spec.hiddenStateLayers ?? [],
     watched = [],
-  }: { trained?: Trained; taps?: readonly number[]; watched?: readonly number[] } = {},
+  }: { trained?: Trained; hiddenStateLayers?: readonly number[]; watched?: readonly number[] } = {},
 ): Promise<Network> {
-  const spec = { ...DECODER, taps };
+  const spec = { ...DECODER, hiddenStateLayers };
   const weights = new Safetensors(weightsPath);
   const tower = await openCompiled(GRANITE.name, `${KEY}-vision`, backend.tileTower(weights, TOWER, peaks), report);
   const tileCache = new TileCache(GRANITE.name, tower.key, ROWS_A_TILE * DECODER.width);

@@ -1,5 +1,5 @@
 // A child sees no other region, and may read one in the place of its own. Those in doubt are read again, after the text before them.
-import type { BranchRequest, Sequel, Steer } from '../../decode/branch';
+import type { BranchRequest, Continuation, Steer } from '../../decode/branch';
 import type { Grammar } from './grammar';
 import type { Grounding } from './grounding';
 import type { Written } from '../unsure';
@@ -91,7 +91,7 @@ export class SecondReading {
     return {
       opening: this.#page.slice(0, this.#from),
       steer: this.#steer,
-      sequel: (): Sequel => ({ forced: this.#forced }),
+      continuation: (): Continuation => ({ forced: this.#forced }),
       stop: () =>
         this.#waiting.length === 0 || this.#grounding.overfull.length > 0 ? { ending: 'complete', drop: 0 } : undefined,
     };

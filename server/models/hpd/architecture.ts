@@ -53,7 +53,7 @@ export function architectureOf(config: z.infer<typeof CONFIG>): Architecture {
     head: language.tie_word_embeddings ? 'language_model.model.embed_tokens' : 'language_model.lm_head',
     ropeTheta: language.rope_theta,
     headNorms: { query: 'q_norm', key: 'k_norm', isAfterRope: false },
-    taps: [language.num_hidden_layers],
+    hiddenStateLayers: [language.num_hidden_layers],
   });
   const mtp = { prefix: 'language_model.mtp', hiddenWidth: decoder.hiddenWidth, decoder };
   const merged = MERGE ** 2 * tower.width;

@@ -55,10 +55,10 @@ export class Grammar {
       name: 'grammar',
       propose: (tokens) => {
         const last = tokens[tokens.length - 1];
-        if (last === this.fork) return [{ tokens: next, sort: 'next' }];
-        if (last === this.block) return [{ tokens: next.slice(1), sort: 'label' }];
+        if (last === this.fork) return [{ tokens: next, category: 'next' }];
+        if (last === this.block) return [{ tokens: next.slice(1), category: 'label' }];
         const isInHeader = tokens.findLast((token) => this.isControl(token)) === this.block;
-        return isInHeader && this.lastHeader(tokens) ? [{ tokens: [opener], sort: 'opener' }] : [];
+        return isInHeader && this.lastHeader(tokens) ? [{ tokens: [opener], category: 'opener' }] : [];
       },
     };
   }

@@ -1,4 +1,4 @@
-import type { BranchRequest, Ending, Sequel } from '../../decode/branch';
+import type { BranchRequest, Ending, Continuation } from '../../decode/branch';
 import type { Drafter } from '../../decode/drafter';
 import { ngramDrafter } from '../../decode/drafters/ngram';
 import type { Prefix } from '../../decode/engine';
@@ -139,7 +139,7 @@ export function pageReader(
     const forks = new Map<number, Fork>();
     let children = 0;
 
-    function sequel(tokens: readonly number[]): Sequel | undefined {
+    function continuation(tokens: readonly number[]): Continuation | undefined {
       if (tokens.at(-1) !== grammar.fork) return undefined;
       const place = lastPlace(tokens) ?? { kind: 'text', box: [0, 0, size.width, size.height] };
       if (place.kind === 'figure') return undefined;
@@ -178,7 +178,7 @@ export function pageReader(
         contentDrafter(reader, expected, grammar.block),
       ),
       opening,
-      sequel,
+      continuation,
       stop: grammar.stopPage,
       maxTokens: opening.length + MAX_TOKENS,
     };

@@ -44,7 +44,7 @@ export function drafterShapes(spec: DFlashSpec, hiddenWidth: number): TensorShap
   const decoder = languageShapes({ ...spec, hiddenWidth, headNorms, prefix: '', head: '.embed_tokens', vocabulary: 0 });
   const own = Object.entries(decoder).filter(([name]) => !name.includes('embed_tokens'));
   return {
-    'fc.weight': [spec.width, spec.taps.length * spec.width],
+    'fc.weight': [spec.width, spec.hiddenStateLayers.length * spec.width],
     'hidden_norm.weight': [spec.width],
     ...Object.fromEntries(own.map(([name, shape]) => [name.slice(1), shape])),
   };

@@ -31,7 +31,7 @@ export async function openNetwork(backend: Backend, paths: ModelPaths, report: M
   const architecture = architectureOf(paths, weights.has('model.vit.perceive.image_end') ? 'model.vit' : 'vit');
   weights.check(architecture.shapes);
   const drafter = drafterFilesOf(paths, architecture.decoder);
-  const spec = { ...architecture.decoder, taps: drafter?.spec.taps ?? [] };
+  const spec = { ...architecture.decoder, hiddenStateLayers: drafter?.spec.hiddenStateLayers ?? [] };
 
   const key = checkpointKey(paths);
   const language = await openLanguageModel(backend, { name: HUNYUAN_MODEL, key, weights, spec }, report);

@@ -32,7 +32,7 @@ async function readSample(network: Network): Promise<Trial & Timing> {
   const { pass, row } = network.costs;
   return {
     features: Float32Array.from(seen.rows.flatMap((own) => [...own])),
-    odds: confidences[0].slice(opening.length),
+    probabilities: confidences[0].slice(opening.length),
     seconds:
       USUAL_PAGE.promptRows * (tile / rows.length + promptRow) + USUAL_PAGE.passes * pass + USUAL_PAGE.rows * row,
     tile,

@@ -1,4 +1,5 @@
 // A picture, at its own size, to rows of the prompt.
+import { limitFunction } from 'p-limit';
 import type { Backend, Kernels } from '../../../kernels/backend';
 import { readLinear, type Linear } from '../../../kernels/linear';
 import type { Addon } from '../../../kernels/native/addon';
@@ -8,7 +9,6 @@ import type { Weights } from '../../../kernels/safetensors';
 import { HUNYUAN_MODEL } from '../../api/modelCards';
 import type { Monitor } from '../../api/progress';
 import type { Raster } from '../../image/raster';
-import { oneAtATime } from '../../util/oneAtATime';
 import { openCompiled } from '../compiled';
 import { fittedSize, type SizeLimits } from '../pictures';
 import { BICUBIC, resample } from '../resample';
@@ -65,7 +65,7 @@ export async function openVision(
     }
     return { rows: [...rows, end], lineLength: across + 1, isEncoded };
   };
-  return { see: oneAtATime(see), kernels };
+  return { see: limitFunction(see, { concurrency: 1 }), kernels };
 }
 
 function connectorOf(weights: Weights, { tower, connector }: Architecture): Connector {

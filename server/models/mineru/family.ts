@@ -45,7 +45,7 @@ async function readOneBlock(network: Network): Promise<Trial & Timing> {
   const promptRow = (prefilled - tile) / rows.length;
   return {
     features: Float32Array.from(features.flatMap((row) => [...row])),
-    odds: Array.from({ length: BLOCK }, (_, at) => confidences[at] ?? 1),
+    probabilities: Array.from({ length: BLOCK }, (_, at) => confidences[at] ?? 1),
     seconds: USUAL_PAGE.pictureRows * (tile / features.length + promptRow) + USUAL_PAGE.passes * (time() - prefilled),
     tile,
     promptRow,

@@ -41,11 +41,11 @@ function engineOf(logitsAfter) {
     maxPositions: 2000,
     embed: (token) => Float32Array.of(token),
     decoder: {
-      slotsASheet: 1,
+      kvBlockSlots: 1,
       moveSlot: (from, to) => (slots[to] = slots[from]),
       async run(rows) {
         for (const { slot, embedding } of rows) slots[slot] = embedding[0];
-        const seenBy = ({ sees }) => sees.toReversed().flatMap(([from, to]) => slots.slice(from, to));
+        const seenBy = ({ attentionMask }) => attentionMask.toReversed().flatMap(([from, to]) => slots.slice(from, to));
         return rows
           .filter(({ wantsLogits }) => wantsLogits)
           .map((row) => denseLogits(logitsAfter(seenBy(row), row.isAdapted)));

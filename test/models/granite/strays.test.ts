@@ -59,7 +59,7 @@ test('a second reading that overfills a box changes nothing, and ends', () => {
     { steer, overfull },
   );
   const branch = new Branch({ ...reading.request, drafters: [] }, [], 1000);
-  while (!branch.ending) branch.advance({ best: 2, odds: 1, of: () => 0 }, []);
+  while (!branch.ending) branch.advance({ best: 2, probability: 1, of: () => 0 }, []);
   expect([reading.changed.size, reading.unsettled, branch.tokens.length]).toEqual([0, stretches, 10]);
 });
 
@@ -77,7 +77,7 @@ test('a second reading gives each stretch as the model now has it, unless it sta
       while (!branch.ending) {
         const header = branch.tokens.findLastIndex((token) => token >= 100);
         const best = regions[branch.tokens[header] - 100].second[branch.tokens.length - header - 1] ?? CLOSE;
-        branch.advance({ best, odds: 1, of: () => 0 }, []);
+        branch.advance({ best, probability: 1, of: () => 0 }, []);
       }
       regions.forEach(({ first, second }, at) => {
         const { from, to } = reading.changed.get(stretches[at]) ?? {};

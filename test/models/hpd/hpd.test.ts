@@ -48,13 +48,13 @@ async function opened(precision) {
       embedding,
       position: slot,
       slot,
-      sees: [[0, slot + 1]],
+      attentionMask: [[0, slot + 1]],
       isAdapted: false,
       wantsLogits: slot >= prompt.length - reference.logits.length,
     })),
   );
   const logits = last.map((row) => reference.logits[0].map((_, token) => row.of(token)));
-  const state = network.target.decoder.taps(prompt.length - 1).slice();
+  const state = network.target.decoder.hiddenStates(prompt.length - 1).slice();
   const older = await engine.prefill(rows.slice(0, 1));
   const prefix = await engine.prefill(rows);
   const reader = { vocabulary, grammar: new Grammar(vocabulary), mtp: mtpDrafter(network.mtp) };
@@ -128,7 +128,7 @@ describe('at f32', () => {
     let link = { state: model.state, token: reference.parent.tokens[0] };
     for (const { token, odds } of reference.drafts) {
       [link] = await model.network.mtp([link]);
-      expect([link.token, link.odds]).toEqual([token, expect.closeTo(odds, 3)]);
+      expect([link.token, link.probability]).toEqual([token, expect.closeTo(odds, 3)]);
     }
   });
 
@@ -258,7 +258,7 @@ test('a cancel ends a reading, and the page can be read again', async () => {
   await expect(page.read({ signal: cancel.signal, report })).rejects.toThrow('enough');
   expect([page.tiles, (await page.read(watching())).blocks.length]).toEqual([reference.tiles.count, 5]);
   page.close();
-  expect((await model.trial()).odds.every((odds) => odds > 0)).toBe(true);
+  expect((await model.trial()).probabilities.every((odds) => odds > 0)).toBe(true);
 });
 
 test.each([

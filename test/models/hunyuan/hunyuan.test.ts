@@ -107,14 +107,17 @@ test("the drafter's first block is that of plain PyTorch", async () => {
   const blocks = [];
   const { drafter } = network;
   const draft = async (own) => (blocks.push(await drafter.draft(own)), blocks.at(-1));
-  const spied = { ...network, drafter: { reach: drafter.reach, extend: (taps) => drafter.extend(taps), draft } };
+  const spied = {
+    ...network,
+    drafter: { reach: drafter.reach, extend: (hiddenStates) => drafter.extend(hiddenStates), draft },
+  };
   const view = await localSpeaker(spied).look([raster], { ...OPTIONS, drafters: ['dflash'] }, watching());
   await view.ask({ prompt: PROMPTS.page, maxTokens: 8 }, watching()).finally(view.close);
   const best = blocks[0][0].map(([first]) => first);
   expect(best.map(({ token }) => token)).toEqual(reference.drafted.tokens);
   expect(
     largestDifference(
-      best.map(({ odds }) => odds),
+      best.map(({ probability }) => probability),
       reference.drafted.odds,
     ),
   ).toBeLessThan(1e-3);
@@ -169,8 +172,8 @@ test('an encoded picture is kept, and the built-in sample is read', async () => 
   const [first, again] = [await network.see(PICTURES[1], true), await network.see(PICTURES[1], true)];
   expect(first.isEncoded).toBe(true);
   expect(again).toEqual({ ...first, isEncoded: false });
-  const { odds, seconds } = await (await HUNYUAN_FAMILY.open(...(await openingOf(FOLDER)))).trial();
-  expect(Math.min(seconds, ...odds)).toBeGreaterThan(0);
+  const { probabilities, seconds } = await (await HUNYUAN_FAMILY.open(...(await openingOf(FOLDER)))).trial();
+  expect(Math.min(seconds, ...probabilities)).toBeGreaterThan(0);
 });
 
 test.each([

@@ -108,7 +108,7 @@ test('weights that misread the sample are refused under their hub name', async (
   await expect(selfTest(model, MINERU_MODEL, 'key', () => {})).rejects.toThrow(
     /failed its self-test.*choose another model/,
   );
-  expect((await model.trial()).odds).toHaveLength(BLOCK);
+  expect((await model.trial()).probabilities).toHaveLength(BLOCK);
 });
 
 test.each([
