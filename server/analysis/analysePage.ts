@@ -22,31 +22,31 @@ import { isUnread, wordsOf, type Line } from '../core/lines';
 import type { Monitor } from '../api/progress';
 import type { Raster } from '../image/raster';
 import type { PagePrimitives, PageAnalysis } from '../core/analysis';
-import { withoutBlanks } from '../extract/fields';
-import { withForm } from '../extract/form';
-import { confirmFonts, readAreas, readStamps, readsUpsideDown, rereadUntrusted } from '../extract/fromPixels';
+import { withoutGlyphsUnderFields } from '../extract/forms/fields';
+import { withForm } from '../extract/forms/form';
+import { confirmFonts, readAreas, readStamps, readsUpsideDown, rereadUntrusted } from '../extract/ocr/readAreas';
 import { couldBeLetter } from '../extract/ink/chains';
-import { doubtCutNumbers, markBlurred } from '../extract/ink/damage';
+import { doubtCutNumbers, markBlurred } from '../extract/ocr/damage';
 import { Ink } from '../extract/ink/ink';
 import { inkLines, unexplainedMarks } from '../extract/ink/inkLines';
 import { findOrientation } from '../extract/ink/orientation';
-import { liftStamps } from '../extract/ink/stamps';
+import { separateStamps } from '../extract/ink/stamps';
 import { isInDoubt } from '../layout/doubts';
 import { layOut } from '../layout/layOut';
-import { withBlanks } from '../extract/marks/blanks';
+import { withBlanks } from '../extract/forms/blanks';
 import { withoutInkOfWords } from '../extract/marks/inkOfWords';
-import { liftBoxes } from '../extract/marks/liftBoxes';
+import { eraseMarks } from '../extract/marks/eraseMarks';
 import { markStruckInk } from '../extract/marks/scannedStrikes';
 import { withRedactions } from '../extract/marks/standIns';
 import { markStruck } from '../extract/marks/strikes';
-import type { Reading } from '../extract/readLines';
+import type { OcrContext } from '../extract/ocr/readLines';
 import { cleanGlyphs } from '../extract/textLayer/clean';
 import { textLayerLines } from '../extract/textLayer/lines';
 import { inLogicalOrder } from '../extract/textLayer/logicalOrder';
 import { markMisnamed } from '../extract/textLayer/misnamed';
-import { judgeFonts, type Verdict } from '../extract/textLayer/trust';
-import { withTickSigns } from '../extract/tickGlyphs';
-import { sheetOf, turnSheet, type Sheet } from '../extract/deskew';
+import { judgeFonts, type FontTrust } from '../extract/textLayer/trust';
+import { withCheckboxSigns } from '../extract/checkboxes/typed';
+import { orientByText, rotatePage, type DeskewedPage } from '../extract/deskew';
 
 // Fewer glyphs of a doubtful font than this are not worth loading the OCR engine for.
 const MIN_DOUBTFUL_GLYPHS = 20;
@@ -70,19 +70,19 @@ export async function analysePage(
   { readPictures, lineReader, only, toPage = IDENTITY, monitor }: AnalysisOptions,
 ): Promise<{ analysis: PageAnalysis; raster: Raster }> {
   let loading: Promise<OcrEngine | undefined> | undefined;
-  const readingOf = async ({ raster, ink }: Sheet): Promise<Reading | undefined> => {
+  const readingOf = async ({ raster, ink }: DeskewedPage): Promise<OcrContext | undefined> => {
     const reader = await (loading ??= lineReader());
-    return reader && { reader, raster, ink, monitor };
+    return reader && { engine: reader, raster, ink, monitor };
   };
 
-  let sheet = sheetOf(rendered, drawing);
+  let sheet = orientByText(rendered, drawing);
   let lines = await readTextLayer(sheet, readingOf);
   let unread = inkLines(unexplainedMarks(sheet.ink.marks, lines), sheet.ink);
   const isScan = isMostlyPixels(sheet, lines, unread);
   let stamps: Block[] = [];
   if (isScan) {
     let upright = await turnUpright(sheet, readingOf);
-    const lifted = liftStamps(upright.raster);
+    const lifted = separateStamps(upright.raster);
     if (lifted) {
       stamps = await readStamps(
         lifted.boxes,
@@ -97,7 +97,7 @@ export async function analysePage(
     }
   }
 
-  const { cleared, redactions } = liftBoxes(sheet, [...lines, ...unread], isScan);
+  const { cleared, redactions } = eraseMarks(sheet, [...lines, ...unread], isScan);
   if (cleared !== sheet) {
     sheet = cleared;
     lines = await readTextLayer(sheet, readingOf);
@@ -127,21 +127,21 @@ export async function analysePage(
   return { analysis: { primitives, blocks, stamps, sort, toDisplayed }, raster: sheet.raster };
 }
 
-type ReadingOf = (sheet: Sheet) => Promise<Reading | undefined>;
+type ReadingOf = (sheet: DeskewedPage) => Promise<OcrContext | undefined>;
 
-const wholeOf = ({ raster }: Sheet): Box => [0, 0, raster.width, raster.height];
+const wholeOf = ({ raster }: DeskewedPage): Box => [0, 0, raster.width, raster.height];
 
-async function readTextLayer(sheet: Sheet, readingOf: ReadingOf): Promise<Line[]> {
+async function readTextLayer(sheet: DeskewedPage, readingOf: ReadingOf): Promise<Line[]> {
   const { ink, drawing } = sheet;
   const glyphs = markStruck(
-    cleanGlyphs(withTickSigns(withoutBlanks(drawing.glyphs, drawing.fields), ink), ink),
+    cleanGlyphs(withCheckboxSigns(withoutGlyphsUnderFields(drawing.glyphs, drawing.fields), ink), ink),
     drawing.strokes ?? [],
     ink,
   );
   markMisnamed(glyphs);
   const verdicts = judgeFonts(glyphs, ink);
-  const linesBy = (by: ReadonlyMap<Font, Verdict>): Line[] =>
-    textLayerLines(glyphs, { ink, links: drawing.links, verdicts: by, bars: barsOf(sheet) });
+  const linesBy = (by: ReadonlyMap<Font, FontTrust>): Line[] =>
+    textLayerLines(glyphs, { ink, links: drawing.links, trust: by, bars: barsOf(sheet) });
   const isDoubtful = ({ font, text }: Glyph): boolean =>
     verdicts.get(font) === 'differs' || (verdicts.get(font) === 'unknown' && /[^\0-\u024F\p{sc=Common}]/u.test(text));
 
@@ -152,13 +152,13 @@ async function readTextLayer(sheet: Sheet, readingOf: ReadingOf): Promise<Line[]
   return inLogicalOrder(reading ? await rereadUntrusted(lines, reading) : lines, ink.rules.down);
 }
 
-function barsOf({ ink }: Sheet): Box[] {
+function barsOf({ ink }: DeskewedPage): Box[] {
   const isFlat = (box: Box): boolean =>
     heightOf(box) <= Math.max(2, ink.side / 500) && widthOf(box) >= 2.5 * heightOf(box);
   return [...ink.rules.across, ...ink.marks.map(({ box }) => box).filter(isFlat)];
 }
 
-function isMostlyPixels(sheet: Sheet, lines: readonly Line[], unread: readonly Line[]): boolean {
+function isMostlyPixels(sheet: DeskewedPage, lines: readonly Line[], unread: readonly Line[]): boolean {
   const lengthOf = (some: readonly Line[]): number =>
     sum(some, ({ box, size }) => Math.max(widthOf(box), heightOf(box)) / size);
   // A scan that lies on its side shows no lines yet, and may have a stamped page number.
@@ -169,16 +169,16 @@ function isMostlyPixels(sheet: Sheet, lines: readonly Line[], unread: readonly L
   return lines.length === 0 || isUnderScan || lengthOf(unread) > 4 * lengthOf(lines);
 }
 
-async function turnUpright(sheet: Sheet, readingOf: ReadingOf): Promise<Sheet> {
+async function turnUpright(sheet: DeskewedPage, readingOf: ReadingOf): Promise<DeskewedPage> {
   const { angle, sure } = findOrientation(sheet.ink);
-  const turned = angle === 0 ? sheet : turnSheet(sheet, angle);
+  const turned = angle === 0 ? sheet : rotatePage(sheet, angle);
   const reading = !sure && (await readingOf(turned));
   if (!reading || !(await readsUpsideDown(reading))) return turned;
-  return turnSheet(sheet, angle + Math.PI);
+  return rotatePage(sheet, angle + Math.PI);
 }
 
 /** Pictures that hold marks of a letter's size, and writing that is drawn as curves. */
-function areasToRead(sheet: Sheet, lines: readonly Line[], unread: readonly Line[]): Box[] {
+function areasToRead(sheet: DeskewedPage, lines: readonly Line[], unread: readonly Line[]): Box[] {
   const { ink, drawing } = sheet;
   const letters = unexplainedMarks(ink.marks, lines).filter((mark) => couldBeLetter(mark, ink.side));
   const pictures = drawing.pictures.filter(
@@ -188,19 +188,20 @@ function areasToRead(sheet: Sheet, lines: readonly Line[], unread: readonly Line
   return mergeNear([...pictures, ...drawn], ink.side / 100).map((box) => intersection(grow(box, 8), wholeOf(sheet)));
 }
 
-function primitivesOf(sheet: Sheet, lines: Line[], isScan: boolean): PagePrimitives {
+function primitivesOf(sheet: DeskewedPage, lines: Line[], isScan: boolean): PagePrimitives {
   const { ink, drawing } = sheet;
   const speck = ink.side / 250;
   const graphics = unexplainedMarks(ink.marks, lines)
     .map(({ box }) => box)
     .filter((box) => Math.max(widthOf(box), heightOf(box)) > speck);
-  const pictures = isScan && lines.length > 0 ? [] : drawing.pictures.filter((box) => ink.peak(box) > ink.ground.noise);
+  const pictures =
+    isScan && lines.length > 0 ? [] : drawing.pictures.filter((box) => ink.peak(box) > ink.background.noise);
   return {
     width: ink.width,
     height: ink.height,
     lines,
     rules: ink.rules,
-    fills: ink.ground.fills,
+    fills: ink.background.fills,
     graphics,
     pictures,
     bars: barsOf(sheet),

@@ -5,10 +5,10 @@ import { NO_DRAWING } from '../core/drawing';
 import { IDENTITY, multiply } from '../core/geometry';
 import type { Raster } from '../image/raster';
 import { couldBeLetter } from '../extract/ink/chains';
-import { findGround } from '../extract/ink/ground';
+import { findBackground } from '../extract/ink/background';
 import { findSkew, MAX_LETTERS, MIN_LETTERS } from '../extract/ink/orientation';
 import type { Part } from './slices';
-import { turnSheet } from '../extract/deskew';
+import { rotatePage } from '../extract/deskew';
 
 // Enough strips to outvote one that holds a photo.
 const MAX_SAMPLES = 5;
@@ -28,7 +28,9 @@ export function deskewSlices(strips: Part[]): Part[] {
 /** Undefined with too few letters. Ink's marks won't do: it erases the box around a rule, which gives letters at a sloping one level edges. */
 function levellingTurn(raster: Raster): number | undefined {
   const { width, height } = raster;
-  const components = connectedComponents(rowRuns({ width, height, values: findGround(raster).contrast }, MIN_CONTRAST));
+  const components = connectedComponents(
+    rowRuns({ width, height, values: findBackground(raster).contrast }, MIN_CONTRAST),
+  );
   const letters = components
     .filter((component) => couldBeLetter(component, Math.sqrt(width * height)))
     .slice(0, MAX_LETTERS);
@@ -37,7 +39,7 @@ function levellingTurn(raster: Raster): number | undefined {
 
 function turned(strip: Part, angle: number): Part {
   const { raster, drawing, toPage = IDENTITY } = strip;
-  const sheet = turnSheet({ raster, drawing: drawing ?? NO_DRAWING, toRendered: IDENTITY }, angle);
+  const sheet = rotatePage({ raster, drawing: drawing ?? NO_DRAWING, toRendered: IDENTITY }, angle);
   const toPixels = multiply(sheet.toRendered, [sheet.raster.width, 0, 0, sheet.raster.height, 0, 0]);
   const toShares = multiply([1 / raster.width, 0, 0, 1 / raster.height, 0, 0], toPixels);
   return { ...strip, raster: sheet.raster, drawing: drawing && sheet.drawing, toPage: multiply(toPage, toShares) };

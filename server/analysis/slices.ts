@@ -2,7 +2,7 @@
 import { minBy, runsOf } from '../util/collections';
 import { glyphBox, moveDrawing, type Drawing } from '../core/drawing';
 import { centreX, centreY, grow, intersection, intersects, type Box, type Boxed, type Matrix } from '../core/geometry';
-import { CHANNELS, greyOf, STRIP_SHAPE, type Raster } from '../image/raster';
+import { CHANNELS, greyOf, SLICE_ASPECT, type Raster } from '../image/raster';
 
 // Pixels. The model enlarges a narrow strip of this length by half, which suits a screen's letters.
 const MIN_LENGTH = 1400;
@@ -44,7 +44,7 @@ class LongPage {
   constructor(readonly raster: Raster) {
     this.isTall = raster.height > raster.width;
     [this.breadth, this.length] = this.pair(raster.width, raster.height);
-    this.stripLength = Math.round(Math.max(MIN_LENGTH, STRIP_SHAPE * this.breadth));
+    this.stripLength = Math.round(Math.max(MIN_LENGTH, SLICE_ASPECT * this.breadth));
   }
 
   /** From x and y to across and along, or back. */

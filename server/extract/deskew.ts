@@ -9,7 +9,7 @@ import { withColumnsAsLines } from './textLayer/columns';
 const QUARTER = Math.PI / 2;
 
 /** A page's pixels, what its file says of them, and their ink, all in one space. */
-export interface Sheet {
+export interface DeskewedPage {
   raster: Raster;
   drawing: Drawing;
   ink: Ink;
@@ -18,7 +18,7 @@ export interface Sheet {
 }
 
 /** Turned so that most of the file's own text runs from left to right. */
-export function sheetOf(raster: Raster, drawn: Drawing): Sheet {
+export function orientByText(raster: Raster, drawn: Drawing): DeskewedPage {
   const drawing = { ...drawn, glyphs: withColumnsAsLines(drawn.glyphs) };
   const shown = drawing.glyphs.filter(({ hidden }) => !hidden);
   const quarters = commonest(
@@ -27,11 +27,11 @@ export function sheetOf(raster: Raster, drawn: Drawing): Sheet {
   const flat = { raster, drawing, toRendered: IDENTITY };
   // A few words, such as a note in a scan's margin, say nothing of the page.
   const isTelling = shown.length > 8 || drawing.pictures.length === 0;
-  return quarters && isTelling ? turnSheet(flat, -quarters * QUARTER) : { ...flat, ink: new Ink(raster) };
+  return quarters && isTelling ? rotatePage(flat, -quarters * QUARTER) : { ...flat, ink: new Ink(raster) };
 }
 
 /** `angle` is in radians, clockwise. The raster grows to keep its corners. */
-export function turnSheet({ raster, drawing, toRendered }: Omit<Sheet, 'ink'>, angle: number): Sheet {
+export function rotatePage({ raster, drawing, toRendered }: Omit<DeskewedPage, 'ink'>, angle: number): DeskewedPage {
   const [a, b, c, d] = rotation(angle).map((value) => (Math.abs(value) < 1e-9 ? 0 : value));
   const bounds = transformBox([a, b, c, d, 0, 0], [0, 0, raster.width, raster.height]);
   const matrix: Matrix = [a, b, c, d, -bounds[0], -bounds[1]];

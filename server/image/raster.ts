@@ -22,4 +22,4 @@ export function greyAt({ width, height, pixels }: Raster, x: number, y: number):
 export const QUICK_SIDE = 1280;
 
 /** The length of a long page's strip, in widths. */
-export const STRIP_SHAPE = 1.5;
+export const SLICE_ASPECT = 1.5;

@@ -1,5 +1,5 @@
 // The size at which a page is drawn.
-import { STRIP_SHAPE } from '../image/raster';
+import { SLICE_ASPECT } from '../image/raster';
 import type { Size } from './limits';
 
 /** The most that a long page is drawn with. */
@@ -40,6 +40,6 @@ export function imageScale(size: Size, longestSide: number): Scale {
 function fit(size: Size, longestSide: number, legibleLength: number): Scale {
   const [short, long] = [size.width, size.height].sort((a, b) => a - b);
   if (long <= legibleLength || !isElongated(size)) return { scale: longestSide / long, isLong: false };
-  const scale = Math.min(longestSide / (STRIP_SHAPE * short), Math.sqrt(MAX_LONG_PIXELS / (short * long)));
+  const scale = Math.min(longestSide / (SLICE_ASPECT * short), Math.sqrt(MAX_LONG_PIXELS / (short * long)));
   return { scale, isLong: true };
 }

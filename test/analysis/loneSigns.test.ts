@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { lineText } from '../../server/core/lines';
 import { Ink } from '../../server/extract/ink/ink';
-import { withLoneSigns } from '../../server/extract/ink/loneSigns';
+import { withLoneSigns } from '../../server/extract/ocr/loneSigns';
 import { onePage, render } from '../input/support';
 import { lineAt, SIZE } from '../support/analysis';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { lineOf, wordsOf } from '../../server/core/lines';
 import { markStruckInk } from '../../server/extract/marks/scannedStrikes';
-import { sheetOf } from '../../server/extract/deskew';
+import { orientByText } from '../../server/extract/deskew';
 import { render } from '../input/support';
 import { analysisOf } from '../support/analysis';
 import { line, pdfWith, text } from '../support/typed';
@@ -13,7 +13,7 @@ async function marksOf(strokes) {
   const { raster, drawing } = await render(pdfWith([SENTENCE, strokes]), { longestSide: 1600 });
   const words = wordsOf((await analysisOf(pdfWith([SENTENCE]), { longestSide: 1600 })).primitives.lines);
   const read = lineOf(words.map((word) => ({ ...word, source: 'line-reader', glyphs: undefined })));
-  const marked = wordsOf(markStruckInk([read], sheetOf(raster, { ...drawing, glyphs: [] })));
+  const marked = wordsOf(markStruckInk([read], orientByText(raster, { ...drawing, glyphs: [] })));
   return marked.flatMap((word) => (word.struck ? `~~${word.text}~~` : word.mayBeStruck ? `${word.text}?` : []));
 }
 

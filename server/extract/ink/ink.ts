@@ -9,6 +9,7 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
+import type { Mask } from '../../image/mask';
 import type { Raster } from '../../image/raster';
 import {
   connectedComponents,
@@ -19,7 +20,7 @@ import {
   type Plane,
 } from '../../image/components';
 import { median } from '../../util/collections';
-import { findGround, type Ground } from './ground';
+import { findBackground, type Background } from './background';
 
 // On 0..255. Above show-through from the other side of the paper, and below the palest print.
 const MIN_CONTRAST = 44;
@@ -38,7 +39,7 @@ export class Ink {
   readonly height: number;
   /** The side of a square of the page's area, which lengths that depend on the resolution are shares of. */
   readonly side: number;
-  readonly ground: Ground;
+  readonly background: Background;
   /** Thin straight lines. */
   readonly rules: { across: Box[]; down: Box[] };
   /** All other ink: letters, their parts, and graphics. */
@@ -49,8 +50,8 @@ export class Ink {
   constructor(raster: Raster) {
     const { width, height } = raster;
     [this.width, this.height] = [width, height];
-    this.ground = findGround(raster);
-    const { contrast, noise } = this.ground;
+    this.background = findBackground(raster);
+    const { contrast, noise } = this.background;
     this.#contrast = { width, height, values: contrast };
     this.#threshold = Math.max(MIN_CONTRAST, noise);
     this.side = Math.sqrt(width * height);
@@ -100,6 +101,13 @@ export class Ink {
     return own.length > 0 ? intersection(boxAround(own), grow(box, 0.15 * heightOf(box))) : this.extent(box);
   }
 
+  /** Tests single pixels for ink. `minContrast`, on 0..255, can only raise the page's threshold. */
+  mask(minContrast = 0): Mask {
+    const { values, width } = this.#contrast;
+    const threshold = Math.max(this.#threshold, minContrast);
+    return (x, y) => x >= 0 && x < width && values[y * width + x] > threshold;
+  }
+
   /** The most contrast inside `box`. */
   peak(box: Box): number {
     const [left, top, right, bottom] = this.#pixelsOf(box);
@@ -124,7 +132,7 @@ export class Ink {
   strokes(box: Box): { width: number; sharpness: number } {
     const [left, top, right, bottom] = this.#pixelsOf(box);
     const { values, width } = this.#contrast;
-    const { noise } = this.ground;
+    const { noise } = this.background;
     let [mass, edges, squares] = [0, 0, 0];
     for (let y = top; y < bottom - 1; y++) {
       for (let at = y * width + left; at < y * width + right - 1; at++) {
@@ -152,7 +160,7 @@ export class Ink {
   #rulesAmong(components: Component[], toPage: (box: Box) => Box): Box[] {
     const thickest = Math.max(3, MAX_RULE_THICKNESS * this.side);
     const isClear = ([left, , right]: Box, y: number): boolean =>
-      this.density(toPage([left, y, right, y + 2]), this.ground.noise + 4) < MAX_INK_BESIDE_RULE;
+      this.density(toPage([left, y, right, y + 2]), this.background.noise + 4) < MAX_INK_BESIDE_RULE;
     return components
       .filter(({ box, area }) => area / widthOf(box) <= thickest && heightOf(box) <= 2 * thickest)
       .filter(({ box }) => widthOf(box) > this.side / 10 || (isClear(box, box[1] - 3) && isClear(box, box[3] + 1)))

@@ -24,7 +24,7 @@ export interface Unstamped {
 }
 
 /** Parts stamps from the print under them. A stamp is a closed outline of coloured ink that runs over black ink. */
-export function liftStamps(raster: Raster): Unstamped | undefined {
+export function separateStamps(raster: Raster): Unstamped | undefined {
   const { width, height, pixels } = raster;
   const [lightest, chroma] = [new Uint8Array(width * height), new Uint8Array(width * height)];
   for (let at = 0, from = 0; at < chroma.length; at++, from += CHANNELS) {

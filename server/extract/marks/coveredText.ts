@@ -3,7 +3,7 @@ import { runsOf } from '../../util/collections';
 import { glyphBox, type Glyph } from '../../core/drawing';
 import { centreY, grow, heightOf, holdsCentreOf, shareInside, union, type Box } from '../../core/geometry';
 import { greyAt } from '../../image/raster';
-import type { Sheet } from '../deskew';
+import type { DeskewedPage } from '../deskew';
 import { BLACK, LINE_HEIGHT, WORD_GAP } from './placeInText';
 
 // On 0..255. Text of a lighter grey shows on a black box.
@@ -41,7 +41,7 @@ export function fitsText(box: Box, covered: readonly Glyph[]): boolean {
 }
 
 /** A dark box with a few light words of the PDF's own on it, where they name a redaction or other text lies under it. */
-export function findLabelledBoxes({ raster, drawing }: Sheet, size: number): { box: Box; label: string }[] {
+export function findLabelledBoxes({ raster, drawing }: DeskewedPage, size: number): { box: Box; label: string }[] {
   const covered = drawing.glyphs.filter((glyph) => glyph.covered);
   const isDark = (x: number, y: number): boolean => greyAt(raster, Math.round(x), Math.round(y)) < BLACK;
   const reach = (x: number, y: number, dx: number, dy: number): number => {

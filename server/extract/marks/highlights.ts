@@ -1,14 +1,15 @@
 // Colour behind a few words. Left in the raster, its edges would pass for the rules of a table.
+import { range } from 'es-toolkit';
 import { runsOf, shareOf } from '../../util/collections';
 import { glyphBox, type Glyph } from '../../core/drawing';
 import { boxAround, grow, heightOf, holdsCentreOf, intersection, widthOf, type Box } from '../../core/geometry';
 import { MIN_DRAWN_SIZE, wordsOf, type Line } from '../../core/lines';
-import { CHANNELS, greyAt, WHITE, type Raster } from '../../image/raster';
-import { MIN_NOISE, type Ground } from '../ink/ground';
 import { rowsOf } from '../../core/rows';
-import type { Sheet } from '../deskew';
+import { CHANNELS, greyAt, WHITE, type Raster } from '../../image/raster';
+import type { DeskewedPage } from '../deskew';
+import { MIN_NOISE, type Background } from '../ink/background';
 import { byHeight } from './byHeight';
-import { backdropOf, insideOf, MIN_TINT, range } from './shapes';
+import { backdropOf, insideOf, MIN_TINT } from './shapes';
 
 // In font sizes: the height of a highlight on one line, the room at its ends, and the widest gap in its text.
 const HEIGHT = { least: 0.6, most: 2 };
@@ -35,14 +36,14 @@ export interface Highlight {
 
 /** A highlight fits its text closely, where a shaded cell or a panel has room to spare. `bodySize` is in pixels. */
 export function findHighlights(
-  sheet: Sheet,
+  page: DeskewedPage,
   lines: readonly Line[],
   boxes: readonly Box[],
   bodySize: number,
   isScan: boolean,
 ): Highlight[] {
   const wordsAt = byHeight(wordsOf(lines), ({ box }) => box);
-  const shown = sheet.drawing.glyphs.filter(({ hidden, text }) => !hidden && text.trim() !== '');
+  const shown = page.drawing.glyphs.filter(({ hidden, text }) => !hidden && text.trim() !== '');
   const glyphsAt = byHeight(shown, glyphBox);
   return boxes.flatMap((box) => {
     if (heightOf(box) < HEIGHT.least * bodySize) return [];
@@ -64,17 +65,18 @@ export function findHighlights(
     if (heightOf(box) > HEIGHT.most * size && !isPassage) return [];
 
     const inside = insideOf(box, size);
-    const { grey, tolerance, oddShare, evenShare } = backdropOf(sheet, inside);
-    if (oddShare < MIN_INK_SHARE || evenShare < MIN_EVEN_SHARE || sheet.ink.ground.paper - grey < MIN_TINT) return [];
+    const { grey, tolerance, oddShare, evenShare } = backdropOf(page, inside);
+    if (oddShare < MIN_INK_SHARE || evenShare < MIN_EVEN_SHARE || page.ink.background.paper - grey < MIN_TINT)
+      return [];
     // The strokes of large letters are dark boxes too, so a dark highlight needs text that is known to be of another colour.
     const standsOut = (glyph: Glyph): boolean => Math.abs((glyph.grey ?? 0) - grey) > tolerance;
     if (glyphs.length > 0 ? !glyphs.every(standsOut) : grey < MIN_PEN_GREY) return [];
     const rows = range(inside[1], inside[3]);
     const goesOn = (x: number): boolean =>
-      shareOf(rows, (y) => Math.abs(greyAt(sheet.raster, x, y) - grey) < MIN_TINT) > 0.5;
+      shareOf(rows, (y) => Math.abs(greyAt(page.raster, x, y) - grey) < MIN_TINT) > 0.5;
     if (goesOn(box[0] - 2 * MARGIN) || goesOn(box[2] + 2 * MARGIN)) return [];
     const offsets = range(inside[0], inside[2]).map((x) =>
-      rows.map((y) => greyAt(sheet.raster, x, y) - grey).filter((offset) => Math.abs(offset) > tolerance),
+      rows.map((y) => greyAt(page.raster, x, y) - grey).filter((offset) => Math.abs(offset) > tolerance),
     );
     const gaps = runsOf(
       [...offsets.keys()].filter((x) => offsets[x].length === 0),
@@ -95,7 +97,7 @@ export function eraseHighlight(
   raster: Raster,
   source: Raster,
   { box, grey, isInverse }: Highlight,
-  { paper, noise }: Ground,
+  { paper, noise }: Background,
 ): void {
   const [left, top, right, bottom] = intersection(grow(box, MARGIN), [0, 0, raster.width, raster.height]);
   const inner = grow(box, -MARGIN / 2);

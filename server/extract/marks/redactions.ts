@@ -2,7 +2,7 @@
 import { heightOf, intersects, shareInside, widthOf, type Box } from '../../core/geometry';
 import { wordsOf, type Line } from '../../core/lines';
 import type { Ink } from '../ink/ink';
-import type { Sheet } from '../deskew';
+import type { DeskewedPage } from '../deskew';
 import { byHeight } from './byHeight';
 import { findLabelledBoxes, findPatches, fitsText, hidesText, isLetter, isLight, liesUnder } from './coveredText';
 import { BLACK, follows, isAmongText, isInSentence, LINE_HEIGHT } from './placeInText';
@@ -24,15 +24,15 @@ export interface Redaction {
 
 /** `lines` are the level lines that have been found on the sheet, read or not. `tinted` are the shapes of all colours. */
 export function findRedactions(
-  sheet: Sheet,
+  page: DeskewedPage,
   lines: readonly Line[],
   tinted: readonly Box[][],
   size: number,
 ): Redaction[] {
-  const found: Redaction[] = findBlackBoxes(sheet, lines, size).map((box) => ({ box }));
+  const found: Redaction[] = findBlackBoxes(page, lines, size).map((box) => ({ box }));
   const others = [
-    ...findLabelledBoxes(sheet, size),
-    ...[...findTintedBoxes(sheet, lines, tinted, size), ...findPatches(sheet.drawing.glyphs)].map((box) => ({ box })),
+    ...findLabelledBoxes(page, size),
+    ...[...findTintedBoxes(page, lines, tinted, size), ...findPatches(page.drawing.glyphs)].map((box) => ({ box })),
   ];
   for (const other of others)
     if (!found.some(({ box }) => shareInside(box, other.box) > 0.5 || shareInside(other.box, box) > 0.5))
@@ -41,12 +41,12 @@ export function findRedactions(
 }
 
 /** A black box needs text under it, or a place where text would be. */
-function findBlackBoxes(sheet: Sheet, lines: readonly Line[], size: number): Box[] {
-  const shapes = findBlackShapes(sheet, lines, size);
+function findBlackBoxes(page: DeskewedPage, lines: readonly Line[], size: number): Box[] {
+  const shapes = findBlackShapes(page, lines, size);
   const all = shapes.flat();
   const found = shapes
     .filter((boxes) =>
-      boxes.some((box) => hidesText(box, sheet.drawing.glyphs) || isAmongText(box, all, lines, sheet.ink, size)),
+      boxes.some((box) => hidesText(box, page.drawing.glyphs) || isAmongText(box, all, lines, page.ink, size)),
     )
     .flat();
   // In a passage that is blacked out line by line, the inner lines have only boxes beside them.
@@ -59,8 +59,8 @@ function findBlackBoxes(sheet: Sheet, lines: readonly Line[], size: number): Box
 }
 
 /** Those that are solid, and no part of a letter or of a dark ground. */
-function findBlackShapes(sheet: Sheet, lines: readonly Line[], size: number): Box[][] {
-  const { raster, ink, drawing } = sheet;
+function findBlackShapes(page: DeskewedPage, lines: readonly Line[], size: number): Box[][] {
+  const { raster, ink, drawing } = page;
   const large = wordsOf(lines).filter((word) => word.size > LARGE_TYPE * size);
   const isOfLetter = (box: Box): boolean =>
     (heightOf(box) > Math.max(widthOf(box), LINE_HEIGHT.most * size) && widthOf(box) < MAX_STEM * size) ||
@@ -68,7 +68,7 @@ function findBlackShapes(sheet: Sheet, lines: readonly Line[], size: number): Bo
   const light = drawing.glyphs.filter((glyph) => isLight(glyph) && isLetter(glyph));
   const isBlank = (box: Box): boolean =>
     !isAtEdge(box, ink) &&
-    isSolid(sheet, box, size) &&
+    isSolid(page, box, size) &&
     (!isOfLetter(box) || hidesText(box, drawing.glyphs)) &&
     !light.some((glyph) => liesUnder(box, glyph));
   const solid = findShapes(raster, size, (red, green, blue) => Math.max(red, green, blue) < BLACK).filter((boxes) =>
@@ -79,19 +79,19 @@ function findBlackShapes(sheet: Sheet, lines: readonly Line[], size: number): Bo
   const isGround = ([left, top, right, bottom]: Box): boolean =>
     [left - size, right + size / 2].some((x) => {
       const beside: Box = [x, top, x + size / 2, bottom];
-      const { grey, oddShare } = backdropOf(sheet, beside);
+      const { grey, oddShare } = backdropOf(page, beside);
       return grey < BLACK && oddShare < MAX_ODD_SHARE && !all.some((other) => intersects(other, beside));
     });
   return solid.filter((boxes) => !boxes.some(isGround));
 }
 
 /** Boxes of other colours are mostly a chart's or a table's, so one must fit the text that it covers, or stand inside a sentence. */
-function findTintedBoxes(sheet: Sheet, lines: readonly Line[], shapes: readonly Box[][], size: number): Box[] {
-  const covered = sheet.drawing.glyphs.filter((glyph) => glyph.covered);
+function findTintedBoxes(page: DeskewedPage, lines: readonly Line[], shapes: readonly Box[][], size: number): Box[] {
+  const covered = page.drawing.glyphs.filter((glyph) => glyph.covered);
   const linesAt = byHeight(lines, ({ box }) => box);
   return shapes
     .filter((boxes) => boxes.some((box) => fitsText(box, covered) || isInSentence(box, linesAt(box), size)))
-    .filter((boxes) => boxes.every((box) => isSolid(sheet, box, size)))
+    .filter((boxes) => boxes.every((box) => isSolid(page, box, size)))
     .flat();
 }
 

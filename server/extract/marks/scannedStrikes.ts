@@ -4,7 +4,7 @@ import { DESCENT } from '../../core/drawing';
 import { boxAround, grow, widthOf } from '../../core/geometry';
 import type { Line, Word } from '../../core/lines';
 import { greyAt } from '../../image/raster';
-import type { Sheet } from '../deskew';
+import type { DeskewedPage } from '../deskew';
 import { backdropOf } from './shapes';
 
 // Pixels. In smaller type, the middles of letters run together.
@@ -31,23 +31,23 @@ const SEPARATE_LETTERS = /^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Common}
 const LEVEL_SIGN = /[\p{Pd}\p{Sm}\p{So}_~]/u;
 const TWO_LETTERS = /[\p{L}\p{N}].*[\p{L}\p{N}]/u;
 
-type IsInk = (x: number, y: number) => boolean;
+type Mask = (x: number, y: number) => boolean;
 
 /** The longest line in a word: for each column of pixels from `left`, its row. */
 interface Trace {
   word: Word;
   left: number;
   rows: number[];
-  isInk: IsInk;
+  isInk: Mask;
 }
 
 const shareCrossed = ({ word, rows }: Trace): number => rows.length / widthOf(word.box);
 
 /** The lines, with each word marked that a thin, unbroken line runs through. */
-export function markStruckInk(lines: Line[], sheet: Sheet): Line[] {
+export function markStruckInk(lines: Line[], page: DeskewedPage): Line[] {
   return lines.map((line) => {
     if (line.angle !== undefined || line.words.every(({ source }) => source !== 'line-reader')) return line;
-    const traces = line.words.map((word) => traceThrough(word, sheet));
+    const traces = line.words.map((word) => traceThrough(word, page));
     const struck = runsOf(traces, (run, next) => areJoined(run[run.length - 1], next)).flatMap((run) =>
       isStrike(run) ? run : [],
     );
@@ -63,18 +63,18 @@ export function markStruckInk(lines: Line[], sheet: Sheet): Line[] {
   });
 }
 
-function traceThrough(word: Word, sheet: Sheet): Trace {
+function traceThrough(word: Word, page: DeskewedPage): Trace {
   const { text, source, box, size } = word;
   if (source !== 'line-reader' || size < MIN_SIZE || !SEPARATE_LETTERS.test(text))
     return { word, left: 0, rows: [], isInk: () => false };
   // A thick strike passes for ground, so the page's own contrast can't be used.
-  const paper = backdropOf(sheet, grow(box, 0, size / 4)).grey;
-  const threshold = Math.max(sheet.ink.ground.noise, MIN_CONTRAST * sheet.ink.peak(box));
-  const isInk: IsInk = (x, y) => Math.abs(greyAt(sheet.raster, x, y) - paper) > threshold;
+  const paper = backdropOf(page, grow(box, 0, size / 4)).grey;
+  const threshold = Math.max(page.ink.background.noise, MIN_CONTRAST * page.ink.peak(box));
+  const isInk: Mask = (x, y) => Math.abs(greyAt(page.raster, x, y) - paper) > threshold;
   // On a page that curls, the word's own box follows the line better than the line's baseline does.
   const baseline = box[3] - DESCENT * size;
   const [top, bottom] = [HEIGHT.most, HEIGHT.least].map((height) => Math.round(baseline - height * size));
-  const isInBand: IsInk = (x, y) => y >= top && y <= bottom && isInk(x, y);
+  const isInBand: Mask = (x, y) => y >= top && y <= bottom && isInk(x, y);
   const [left, right] = [Math.round(box[0]), Math.round(box[2])];
   let best: Trace = { word, left, rows: [], isInk };
   for (let start = left; best.rows.length < right - start; start++) {
@@ -87,7 +87,7 @@ function traceThrough(word: Word, sheet: Sheet): Trace {
 }
 
 /** The rows of a nearly level path of ink that starts at `from` and `row`, and goes towards `to`. */
-function follow(from: number, to: number, row: number, isInk: IsInk): number[] {
+function follow(from: number, to: number, row: number, isInk: Mask): number[] {
   const rows: number[] = [];
   const step = Math.sign(to - from);
   for (let x = from, y = row, level = 0; x !== to; x += step, level++) {

@@ -3,8 +3,8 @@ import { columnRuns, labelRuns, rowRuns, type Plane, type Runs } from '../../ima
 import { groupBy, sum } from '../../util/collections';
 import { areaOf, grow, heightOf, scaleBox, union, widthOf, type Box } from '../../core/geometry';
 import { CHANNELS, greyAt, greyOf, WHITE, type Raster } from '../../image/raster';
-import type { Ground } from '../ink/ground';
-import type { Sheet } from '../deskew';
+import type { Background } from '../ink/background';
+import type { DeskewedPage } from '../deskew';
 
 // In font sizes: the side of the least square that must fit in a shape, which no letter's stroke holds.
 const MIN_SIDE = 0.45;
@@ -27,7 +27,7 @@ export const MIN_TINT = 8;
 export type Paint = (red: number, green: number, blue: number) => boolean;
 
 /** Anything that is darker than the paper. */
-export function tintOn({ paper, noise }: Ground): Paint {
+export function tintOn({ paper, noise }: Background): Paint {
   return (red, green, blue) => paper - greyOf(red, green, blue) > Math.max(MIN_TINT, noise - MIN_TINT);
 }
 
@@ -58,15 +58,15 @@ export interface Backdrop {
   evenShare: number;
 }
 
-export function backdropOf({ raster, ink }: Sheet, box: Box): Backdrop {
+export function backdropOf({ raster, ink }: DeskewedPage, box: Box): Backdrop {
   const counts = new Uint32Array(WHITE + 1);
   let total = 0;
   for (let y = Math.ceil(box[1]); y < box[3]; y++)
     for (let x = Math.ceil(box[0]); x < box[2]; x++, total++) counts[greyAt(raster, x, y)]++;
-  const [grey, tolerance] = [counts.indexOf(Math.max(...counts)), Math.max(MIN_TOLERANCE, 2 * ink.ground.noise)];
+  const [grey, tolerance] = [counts.indexOf(Math.max(...counts)), Math.max(MIN_TOLERANCE, 2 * ink.background.noise)];
   const shareBeyond = (reach: number): number =>
     counts.reduce((count, own, other) => count + (Math.abs(other - grey) > reach ? own : 0), 0) / (total || 1);
-  return { grey, tolerance, oddShare: shareBeyond(tolerance), evenShare: 1 - shareBeyond(ink.ground.noise) };
+  return { grey, tolerance, oddShare: shareBeyond(tolerance), evenShare: 1 - shareBeyond(ink.background.noise) };
 }
 
 /** Without its edge, which may be ragged. */
@@ -75,15 +75,15 @@ export function insideOf(box: Box, size: number): Box {
 }
 
 /** Whether nothing is written or drawn on the box. */
-export function isSolid(sheet: Sheet, box: Box, size: number): boolean {
+export function isSolid(page: DeskewedPage, box: Box, size: number): boolean {
   const inside = insideOf(box, size);
-  const { grey, tolerance, oddShare } = backdropOf(sheet, inside);
+  const { grey, tolerance, oddShare } = backdropOf(page, inside);
   if (oddShare > (SPECKS.area * size ** 2) / areaOf(inside) + SPECKS.share) return false;
   // Writing cuts a panel into boxes. Beside each, the panel's colour then goes on between the letters, with no clear gap.
   const [left, top, right, bottom] = box;
   const shareLike = (x: number): number => {
     let count = 0;
-    for (let y = top; y < bottom; y++) if (Math.abs(greyAt(sheet.raster, x, y) - grey) <= tolerance) count++;
+    for (let y = top; y < bottom; y++) if (Math.abs(greyAt(page.raster, x, y) - grey) <= tolerance) count++;
     return count / (bottom - top);
   };
   return [left - Math.ceil(size), right].every((from) => {

@@ -83,8 +83,8 @@ function endsWithText(line: Box, glyphs: readonly Glyph[]): boolean {
 }
 
 /** A thick line is a patch of ground, and so has no ink. */
-function isBand(line: Box, size: number, { ground }: Ink): boolean {
-  return ground.fills.some((fill) => shareInside(fill, line) > 0.7 && shareInside(grow(line, size), fill) > 0.9);
+function isBand(line: Box, size: number, { background }: Ink): boolean {
+  return background.fills.some((fill) => shareInside(fill, line) > 0.7 && shareInside(grow(line, size), fill) > 0.9);
 }
 
 /** Whether the line leaves ink in each column of pixels under the glyph. */
@@ -92,7 +92,7 @@ function isSeenOn({ x, advance }: Glyph, line: Box, ink: Ink): boolean {
   const [left, right] = [Math.ceil(Math.max(x, line[0])), Math.floor(Math.min(x + advance, line[2]))];
   let seen = 0;
   for (let column = left; column < right; column++)
-    if (ink.peak([column, line[1] - 1, column + 1, line[3] + 1]) > ink.ground.noise) seen++;
+    if (ink.peak([column, line[1] - 1, column + 1, line[3] + 1]) > ink.background.noise) seen++;
   return seen >= MIN_SHARE_SEEN * (right - left);
 }
 

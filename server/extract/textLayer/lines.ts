@@ -11,7 +11,7 @@ import { groupMaths, isScript, type Group, type Level } from '../maths/inline';
 import { rebuildLatex } from '../maths/rebuild';
 import { isMathsGlyph, isStretched } from '../maths/symbols';
 import { isSpace, UNKNOWN } from './clean';
-import type { Verdict } from './trust';
+import type { FontTrust } from './trust';
 
 // In font sizes.
 const WORD_GAP = 0.13;
@@ -29,13 +29,13 @@ export const UNCHECKED = 0.5;
 export interface TextContext {
   ink: Ink;
   links: Drawing['links'];
-  verdicts: ReadonlyMap<Font, Verdict>;
+  trust: ReadonlyMap<Font, FontTrust>;
   /** Flat strokes, which may be the bars of fractions. */
   bars: readonly Box[];
 }
 
 /** The visible words of clean glyphs, in the file's order. Right-to-left writing is as it lies on the page. A word that can't be trusted keeps its place and has no text. */
-export function textLayerLines(glyphs: readonly Glyph[], sheet: TextContext): Line[] {
+export function textLayerLines(glyphs: readonly Glyph[], page: TextContext): Line[] {
   return splitLines(glyphs).flatMap((placed) => {
     const { angle } = placed[0];
     const inked = placed.filter((glyph) => !isSpace(glyph));
@@ -45,11 +45,11 @@ export function textLayerLines(glyphs: readonly Glyph[], sheet: TextContext): Li
     );
     const full = inked.filter((glyph) => glyph.size > 0.87 * size);
     const level = { size, baseline: median(full.map(({ y }) => y)) };
-    const split = splitWords(placed, size).filter((word) => isVisible(word, sheet));
+    const split = splitWords(placed, size).filter((word) => isVisible(word, page));
     const isPlain = angle === 0 && !inked.some(({ text }) => RIGHT_TO_LEFT.test(text));
     const groups = isPlain ? groupMaths(split, level) : split.map((word) => ({ glyphs: word }));
     const words = groups
-      .map((group) => toWord(group, level, sheet))
+      .map((group) => toWord(group, level, page))
       .filter(({ text, untrusted }) => text !== '' || untrusted);
     return words.length > 0 ? lineOf(words, angle === 0 ? undefined : angle) : [];
   });
@@ -120,16 +120,22 @@ function splitWords(line: Glyph[], size: number): Glyph[][] {
   );
 }
 
-function isVisible(word: Glyph[], { ink, verdicts }: TextContext): boolean {
-  if (verdicts.get(word[0].font) === 'undrawn') return true;
+function isVisible(word: Glyph[], { ink, trust }: TextContext): boolean {
+  if (trust.get(word[0].font) === 'undrawn') return true;
   const box = union(word.map(glyphBox));
   const { grey, size } = word[0];
   // Large bold letters are patches of ground themselves.
   const isLarge = size > ink.side / 45;
-  if (!isLarge && grey !== undefined && Math.abs(grey - ink.ground.greyAt(centreX(box), centreY(box))) < MIN_CONTRAST)
+  if (
+    !isLarge &&
+    grey !== undefined &&
+    Math.abs(grey - ink.background.greyAt(centreX(box), centreY(box))) < MIN_CONTRAST
+  )
     return isGroundMistaken(word, ink.density(box));
   // Type that is too small for the raster leaves only a tint, so any trace of it will do where its colour is known.
-  return size < MIN_DRAWN_SIZE && grey !== undefined ? ink.peak(grow(box, 1)) > 0 : ink.peak(box) > ink.ground.noise;
+  return size < MIN_DRAWN_SIZE && grey !== undefined
+    ? ink.peak(grow(box, 1)) > 0
+    : ink.peak(box) > ink.background.noise;
 }
 
 /** A thick strike passes for the ground of its word, and a small dark label passes for ink. Either way, the letters show. */
@@ -156,7 +162,7 @@ function withLinks(glyphs: Glyph[], links: Drawing['links']): Glyph[] {
   );
 }
 
-function toWord({ glyphs: own, maths }: Group, level: Level, { ink, links, verdicts, bars }: TextContext): Word {
+function toWord({ glyphs: own, maths }: Group, level: Level, { ink, links, trust, bars }: TextContext): Word {
   const glyphs = withLinks(own, links);
   const box = union(glyphs.map(glyphBox));
   const main = glyphs.filter((glyph) => !isScript(glyph, level));
@@ -166,7 +172,7 @@ function toWord({ glyphs: own, maths }: Group, level: Level, { ink, links, verdi
     (glyph) =>
       glyph.misnamed ||
       (glyph.text.includes(UNKNOWN) && !(maths && isMathsGlyph(glyph))) ||
-      verdicts.get(glyph.font) === 'differs',
+      trust.get(glyph.font) === 'differs',
   );
   const formula = maths && rebuildLatex(glyphs.slice(...maths), bars);
   const spell = (part: Glyph[]): string =>
@@ -180,7 +186,7 @@ function toWord({ glyphs: own, maths }: Group, level: Level, { ink, links, verdi
     baseline: level.baseline,
     size,
     source: untrusted ? 'ink' : 'text-layer',
-    confidence: untrusted ? 0 : formula?.sure === false || verdicts.get(font) === 'undrawn' ? UNCHECKED : 1,
+    confidence: untrusted ? 0 : formula?.sure === false || trust.get(font) === 'undrawn' ? UNCHECKED : 1,
     bold: font.bold,
     italic: font.italic,
     monospace: font.monospace,

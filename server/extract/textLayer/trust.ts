@@ -5,7 +5,7 @@ import { isMathsGlyph } from '../maths/symbols';
 import { isSpace, UNKNOWN } from './clean';
 
 /** `unknown`: the shapes say nothing, as for Chinese. `undrawn`: the file lacks the font, and so does this machine. */
-export type Verdict = 'agrees' | 'differs' | 'unknown' | 'undrawn';
+export type FontTrust = 'agrees' | 'differs' | 'unknown' | 'undrawn';
 
 const SHORT = /^[acegmnopqrsuvwxyz]$/;
 const TALL = /^[A-Zbdfhkl?!&%#¼½þðÞ]$/;
@@ -34,7 +34,7 @@ interface Shape {
 }
 
 /** Compares each font's characters with the ink under them: an "l" must be tall and narrow, and a "p" must descend. */
-export function judgeFonts(glyphs: readonly Glyph[], ink: Ink): Map<Font, Verdict> {
+export function judgeFonts(glyphs: readonly Glyph[], ink: Ink): Map<Font, FontTrust> {
   const fonts = groupBy(
     glyphs.filter((glyph) => !isSpace(glyph)),
     ({ font }) => font,
@@ -42,7 +42,7 @@ export function judgeFonts(glyphs: readonly Glyph[], ink: Ink): Map<Font, Verdic
   return new Map([...fonts].map(([font, own]) => [font, judge(own, ink)]));
 }
 
-function judge(glyphs: Glyph[], ink: Ink): Verdict {
+function judge(glyphs: Glyph[], ink: Ink): FontTrust {
   if (isMathsGlyph(glyphs[0])) return 'agrees';
   if (shareOf(glyphs, ({ text }) => text.includes(UNKNOWN)) > 0.1) return 'differs';
   const isForeign = shareOf(glyphs, ({ text }) => /[^\p{sc=Latin}\p{sc=Common}]/u.test(text)) > 0.5;

@@ -12,7 +12,7 @@ import {
   type Box,
 } from '../../core/geometry';
 import { wordsOf } from '../../core/lines';
-import { STRIP_SHAPE } from '../../image/raster';
+import { SLICE_ASPECT } from '../../image/raster';
 import type { PagePrimitives } from '../../core/analysis';
 
 export interface Ruling {
@@ -47,7 +47,7 @@ export function rulingOf({ rules, fills, lines, width, height }: PagePrimitives,
     ...rules.down,
     ...panels.flatMap(([left, top, right, bottom]) => [left, right].map((x): Box => [x - 1, top, x + 1, bottom])),
   ];
-  if (across.length + down.length > MAX_RULES * Math.max(1, height / (STRIP_SHAPE * width)))
+  if (across.length + down.length > MAX_RULES * Math.max(1, height / (SLICE_ASPECT * width)))
     return { across: [], down: [] };
   const crossesText = (rule: Box): boolean =>
     words.filter(

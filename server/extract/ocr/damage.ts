@@ -1,8 +1,8 @@
 import { median } from '../../util/collections';
 import { heightOf, intersects, overlapX, overlapY, widthOf, type Box } from '../../core/geometry';
 import { lineOf, PLAIN, wordsOf, type Line, type Word } from '../../core/lines';
-import type { Ink } from './ink';
-import { clutterAround, unexplainedMarks } from './inkLines';
+import type { Ink } from '../ink/ink';
+import { clutterAround, unexplainedMarks } from '../ink/inkLines';
 
 // Of the sharpness of the page's usual word.
 const BLURRED = 0.5;

@@ -4,7 +4,7 @@ import { glyphBox, type Glyph } from '../../core/drawing';
 import { grow, heightOf, holdsCentreOf, shareInside } from '../../core/geometry';
 import { MIN_DRAWN_SIZE, wordsOf, type Line } from '../../core/lines';
 import { Ink } from '../ink/ink';
-import type { Sheet } from '../deskew';
+import type { DeskewedPage } from '../deskew';
 import { liesUnder } from './coveredText';
 import { eraseBoxes } from './erase';
 import { eraseHighlight, findHighlights } from './highlights';
@@ -15,25 +15,25 @@ import { findShapes, tintOn } from './shapes';
 const MARGIN = 1 / 400;
 
 /** `found` is all the writing that is known so far, read or not. A sheet with no such boxes comes back as it is. */
-export function liftBoxes(
-  sheet: Sheet,
+export function eraseMarks(
+  page: DeskewedPage,
   found: readonly Line[],
   isScan: boolean,
-): { cleared: Sheet; redactions: Redaction[] } {
+): { cleared: DeskewedPage; redactions: Redaction[] } {
   const lines = found.filter(({ angle }) => angle === undefined);
-  if (lines.length === 0) return { cleared: sheet, redactions: [] };
-  const { ink, drawing } = sheet;
+  if (lines.length === 0) return { cleared: page, redactions: [] };
+  const { ink, drawing } = page;
   const size = Math.max(MIN_DRAWN_SIZE, median(wordsOf(lines).map((word) => word.size)));
-  const tinted = findShapes(sheet.raster, size, tintOn(ink.ground));
-  const redactions = findRedactions(sheet, lines, tinted, size);
+  const tinted = findShapes(page.raster, size, tintOn(ink.background));
+  const redactions = findRedactions(page, lines, tinted, size);
   const boxes = redactions.map(({ box }) => box);
   const others = tinted.flat().filter((other) => !boxes.some((box) => shareInside(box, other) > 0.5));
-  const highlights = findHighlights(sheet, lines, others, size, isScan);
-  if (redactions.length + highlights.length === 0) return { cleared: sheet, redactions };
+  const highlights = findHighlights(page, lines, others, size, isScan);
+  if (redactions.length + highlights.length === 0) return { cleared: page, redactions };
 
-  const raster = { ...sheet.raster, pixels: sheet.raster.pixels.slice() };
-  for (const highlight of highlights) eraseHighlight(raster, sheet.raster, highlight, ink.ground);
-  eraseBoxes(raster, boxes, MARGIN * ink.side, 2 * ink.ground.noise);
+  const raster = { ...page.raster, pixels: page.raster.pixels.slice() };
+  for (const highlight of highlights) eraseHighlight(raster, page.raster, highlight, ink.background);
+  eraseBoxes(raster, boxes, MARGIN * ink.side, 2 * ink.background.noise);
   const inverse = highlights.filter(({ isInverse }) => isInverse);
   const recoloured = (glyph: Glyph): Glyph =>
     inverse.some(({ box }) => holdsCentreOf(box, glyphBox(glyph))) ? { ...glyph, grey: 0 } : glyph;
@@ -42,5 +42,5 @@ export function liftBoxes(
     (picture) =>
       ![...redactions, ...highlights].some(({ box }) => shareInside(grow(box, heightOf(box) / 4), picture) > 0.9),
   );
-  return { cleared: { ...sheet, raster, drawing: { ...drawing, glyphs, pictures }, ink: new Ink(raster) }, redactions };
+  return { cleared: { ...page, raster, drawing: { ...drawing, glyphs, pictures }, ink: new Ink(raster) }, redactions };
 }

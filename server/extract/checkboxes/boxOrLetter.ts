@@ -3,9 +3,9 @@ import { areaOf, centreX, grow, heightOf, widthOf, type Box } from '../../core/g
 import { isUnread, type Word } from '../../core/lines';
 import { UNSPACED } from '../../text/text';
 import { hasBox } from '../../text/ticks';
-import type { Ink } from './ink';
+import type { Ink } from '../ink/ink';
 import type { Outline } from './outlines';
-import { isPlain, type Content } from './tickShapes';
+import { isPlain, type Content } from './content';
 
 // Pixels. In less, many letters pass for a broken outline.
 const CLEAR_SIDE = 14;

@@ -1,9 +1,9 @@
 // Tells a tick from a speck, and from the letter on a key cap.
 import { sum } from '../../util/collections';
 import { areaOf, centreX, grow, heightOf, shareInside, widthOf, type Box, type Point } from '../../core/geometry';
-import type { Ink } from './ink';
+import type { Ink } from '../ink/ink';
 import { CORE, type Outline } from './outlines';
-import { componentsIn, inkTest, pointsIn, wholePixels, type IsInk } from './patch';
+import { componentsIn, pointsIn, wholePixels, type Mask } from '../../image/mask';
 
 // In sides of the square. Less is a speck.
 const MIN_MARK = 0.28;
@@ -38,26 +38,26 @@ export function buttonContent(box: Box, ink: Ink): Content {
   if (inkWithin(DOT) > BLOT) return 'blot';
   if (inkWithin(DOT) < MAX_SPECKS) return 'nothing';
   // A pen's mark runs into the ring, and a circled letter or number does not.
-  return componentsIn(box, inkTest(ink)).length > 1 ? 'other' : 'scrawl';
+  return componentsIn(box, ink.mask()).length > 1 ? 'other' : 'scrawl';
 }
 
 export function contentOf({ box, inside }: Outline, ink: Ink): Content {
   const side = widthOf(box);
-  const isInk = inkTest(ink, MIN_STRENGTH * ink.peak(box));
+  const isInk = ink.mask(MIN_STRENGTH * ink.peak(box));
   const core = wholePixels(box, -RIM * side);
-  const isDark = inkTest(ink, CORE * ink.peak(box));
+  const isDark = ink.mask(CORE * ink.peak(box));
   const filled = pointsIn(core, isDark).length / areaOf(core);
   if (filled > SOLID) return 'solid';
   const isMark = (mark: Box): boolean => Math.max(widthOf(mark), heightOf(mark)) >= MIN_MARK * side;
   if (filled > BLOT || Math.min(widthOf(inside), heightOf(inside)) < MIN_MARK * side) {
     // A browser draws a white tick on a dark square.
-    const isPaper: IsInk = (x, y) => !isDark(x, y);
+    const isPaper: Mask = (x, y) => !isDark(x, y);
     const [hole] = componentsIn(core, isPaper);
     return hole && isMark(hole.box) && shapeOf(hole.box, isPaper) === 'tick' ? 'tick' : 'blot';
   }
   const [mark] = componentsIn(inside, isInk);
   if (!mark || !isMark(mark.box)) return 'nothing';
-  const isCore = inkTest(ink, CORE * ink.peak(mark.box));
+  const isCore = ink.mask(CORE * ink.peak(mark.box));
   const free = componentsIn(box, isCore).find(
     (component) => shareInside(grow(box, -2), component.box) === 1 && shareInside(component.box, mark.box) > CORE,
   );
@@ -69,7 +69,7 @@ export function contentOf({ box, inside }: Outline, ink: Ink): Content {
 }
 
 /** Of the ink that fills a box of whole pixels. */
-export function shapeOf(box: Box, isInk: IsInk): Shape {
+export function shapeOf(box: Box, isInk: Mask): Shape {
   const [width, height] = [widthOf(box), heightOf(box)];
   const points = pointsIn(box, isInk).map(([x, y]): Point => [(x + 0.5 - box[0]) / width, (y + 0.5 - box[1]) / height]);
   const filled = points.length / areaOf(box);
@@ -94,7 +94,7 @@ function isTick(points: readonly Point[]): boolean {
 }
 
 /** It has two arms above and two below, open to the outside, that meet in a narrow waist. It may lean. */
-function isCross(box: Box, isInk: IsInk): boolean {
+function isCross(box: Box, isInk: Mask): boolean {
   const [left, top, right, bottom] = box;
   const rowsIn = ([from, to]: readonly number[]): Box[][] =>
     Array.from({ length: Math.ceil((to - from) * heightOf(box)) }, (_, at) => {

@@ -1,13 +1,13 @@
 // Gives the checkboxes that a PDF types, where it could have drawn them, the signs of their states.
-import { clusters, groupBy } from '../util/collections';
-import { glyphBox, type Font, type Glyph } from '../core/drawing';
-import { grow, holdsCentreOf, onOneLine, overlapX, widthOf } from '../core/geometry';
-import { EMPTY_BOX, IS_EMPTY_BOX, IS_TICKED_BOX, TICK_MARK, TICKED_BOX } from '../text/ticks';
-import type { Ink } from './ink/ink';
-import { squaresAt, type Outline } from './ink/outlines';
-import { inkTest, wholePixels } from './ink/patch';
-import { contentOf, shapeOf } from './ink/tickShapes';
-import { isMathsGlyph } from './maths/symbols';
+import { clusters, groupBy } from '../../util/collections';
+import { glyphBox, type Font, type Glyph } from '../../core/drawing';
+import { grow, holdsCentreOf, onOneLine, overlapX, widthOf } from '../../core/geometry';
+import { EMPTY_BOX, IS_EMPTY_BOX, IS_TICKED_BOX, TICK_MARK, TICKED_BOX } from '../../text/ticks';
+import type { Ink } from '../ink/ink';
+import { squaresAt, type Outline } from './outlines';
+import { wholePixels } from '../../image/mask';
+import { contentOf, shapeOf } from './content';
+import { isMathsGlyph } from '../maths/symbols';
 
 // A font that shows more characters than this on a page is one of text.
 const MAX_SYMBOLS = 8;
@@ -35,7 +35,7 @@ const asSign = (glyph: Glyph, text: string): Glyph => ({ ...glyph, text, font: S
 const isHollow = ({ text }: Glyph): boolean => IS_EMPTY_BOX.test(text) || HOLLOW_SQUARE.test(text);
 
 /** The glyphs, with a box's sign for each that draws one, and without the ticks that are laid over those. */
-export function withTickSigns(glyphs: readonly Glyph[], ink: Ink): Glyph[] {
+export function withCheckboxSigns(glyphs: readonly Glyph[], ink: Ink): Glyph[] {
   const shown = (all: readonly Glyph[]): Glyph[] =>
     all.filter(({ hidden, angle, text }) => !hidden && angle === 0 && text !== ' ');
   return [byShape, byOverlay, byCompany].reduce(
@@ -95,7 +95,7 @@ function hasShadow({ box, inside }: Outline): boolean {
 
 function markSign(glyph: Glyph, ink: Ink): string | undefined {
   const inked = ink.extent(glyphBox(glyph));
-  const shape = inked && shapeOf(wholePixels(inked), inkTest(ink));
+  const shape = inked && shapeOf(wholePixels(inked), ink.mask());
   return shape === 'tick' ? '✓' : shape === 'cross' ? '✗' : undefined;
 }
 

@@ -1,5 +1,6 @@
 // Lines to write an answer on, which are drawn and not typed.
 import { minBy, partition, runsOf } from '../../util/collections';
+import type { PagePrimitives } from '../../core/analysis';
 import { ASCENT } from '../../core/drawing';
 import {
   centreX,
@@ -15,13 +16,12 @@ import {
   type Box,
 } from '../../core/geometry';
 import { lineOf, wordsOf, type Line, type Word } from '../../core/lines';
-import type { PagePrimitives } from '../../core/analysis';
-import { unexplainedMarks } from '../ink/inkLines';
-import { PAGE_NUMBER } from '../../text/patterns';
 import { bodyOf } from '../../core/style';
-import type { Sheet } from '../deskew';
-import { byHeight } from './byHeight';
-import { withStandIns, type StandIn } from './standIns';
+import { PAGE_NUMBER } from '../../text/patterns';
+import type { DeskewedPage } from '../deskew';
+import { unexplainedMarks } from '../ink/inkLines';
+import { byHeight } from '../marks/byHeight';
+import { withStandIns, type StandIn } from '../marks/standIns';
 
 // In font sizes: how far under the baseline a blank lies. A dash or a chart's key is higher.
 const DEPTH = { least: -0.12, most: 0.55 };
@@ -52,23 +52,23 @@ const JOINT = 3;
 const MAX_INK_ABOVE = 0.01;
 
 /** The scene with underscores in place of each blank. */
-export function withBlanks(primitives: PagePrimitives, sheet: Sheet): PagePrimitives {
+export function withBlanks(primitives: PagePrimitives, page: DeskewedPage): PagePrimitives {
   const words = wordsOf(primitives.lines.filter(({ angle }) => angle === undefined)).filter((word) => !isScrap(word));
   if (words.length === 0) return primitives;
   const { size } = bodyOf(primitives.lines);
   const wordsAt = byHeight(words, ({ box }) => box);
-  const blanks = flatLines(primitives, sheet, size).flatMap((line) => {
-    const standIn = blankOn(line, wordsAt(grow(line, 0, ROW_REACH * size)), primitives, sheet, size);
-    return standIn ? { area: grow(frameOn(line, primitives, sheet, size) ?? line, JOINT), standIn } : [];
+  const blanks = flatLines(primitives, page, size).flatMap((line) => {
+    const standIn = blankOn(line, wordsAt(grow(line, 0, ROW_REACH * size)), primitives, page, size);
+    return standIn ? { area: grow(frameOn(line, primitives, page, size) ?? line, JOINT), standIn } : [];
   });
-  for (const { box } of sheet.drawing.fields.filter(({ value }) => value === '')) {
+  for (const { box } of page.drawing.fields.filter(({ value }) => value === '')) {
     const standIn = !blanks.some(({ area }) => intersects(area, box)) && blankInField(box, wordsAt(box));
     if (standIn) blanks.push({ area: box, standIn });
   }
   const isOther = (box: Box): boolean => !blanks.some(({ area }) => shareInside(area, box) > 0.5);
   const rest = {
     ...primitives,
-    lines: blanks.reduce((lines, { area }) => withoutScrapsOf(area, lines, sheet), primitives.lines),
+    lines: blanks.reduce((lines, { area }) => withoutScrapsOf(area, lines, page), primitives.lines),
     rules: { across: primitives.rules.across.filter(isOther), down: primitives.rules.down.filter(isOther) },
     bars: primitives.bars.filter(isOther),
     graphics: primitives.graphics.filter(isOther),
@@ -82,7 +82,7 @@ export function withBlanks(primitives: PagePrimitives, sheet: Sheet): PagePrimit
 const isScrap = ({ source, text }: Word): boolean => source === 'line-reader' && /^[._…–—-]+$/.test(text);
 
 /** The OCR engine makes a dash of a short blank, and a full stop of the start of a long one. */
-function withoutScrapsOf(blank: Box, lines: readonly Line[], { ink }: Sheet): Line[] {
+function withoutScrapsOf(blank: Box, lines: readonly Line[], { ink }: DeskewedPage): Line[] {
   const hasStop = ({ box, size }: Word): boolean =>
     ink.marks.some(
       (mark) =>
@@ -107,7 +107,7 @@ function withoutScrapsOf(blank: Box, lines: readonly Line[], { ink }: Sheet): Li
 }
 
 /** Rules, shorter strokes, and rows of dots or dashes. */
-function flatLines({ rules, lines }: PagePrimitives, { ink }: Sheet, size: number): Box[] {
+function flatLines({ rules, lines }: PagePrimitives, { ink }: DeskewedPage, size: number): Box[] {
   const thin = ink.marks.filter(({ box }) => heightOf(box) <= Math.max(2, DOTS.thickness * size));
   const loose = new Set(unexplainedMarks(thin, lines).map(({ box }) => box));
   const pieces = [
@@ -133,7 +133,7 @@ function flatLines({ rules, lines }: PagePrimitives, { ink }: Sheet, size: numbe
 }
 
 /** The box whose lower side the line is, if it is one line of text high. */
-function frameOn(line: Box, { rules }: PagePrimitives, { ink }: Sheet, size: number): Box | undefined {
+function frameOn(line: Box, { rules }: PagePrimitives, { ink }: DeskewedPage, size: number): Box | undefined {
   const ends = [line[0], line[2]].map((x): Box => [x - JOINT, line[1] - JOINT, x + JOINT, line[3]]);
   const sides = [...rules.down, ...ink.marks.map(({ box }) => box)].filter(
     (box) => widthOf(box) < 2 * JOINT && heightOf(box) > size / 2,
@@ -147,7 +147,7 @@ function blankOn(
   line: Box,
   words: readonly Word[],
   primitives: PagePrimitives,
-  sheet: Sheet,
+  page: DeskewedPage,
   bodySize: number,
 ): StandIn | undefined {
   const row = words.filter(({ baseline, size }) => {
@@ -169,8 +169,8 @@ function blankOn(
   if (!like) return undefined;
 
   const { size, baseline } = like;
-  const { ink, drawing } = sheet;
-  const frame = frameOn(line, primitives, sheet, bodySize);
+  const { ink, drawing } = page;
+  const frame = frameOn(line, primitives, page, bodySize);
   const room: Box = [
     line[0] + size / 4,
     Math.max(baseline - ASCENT * size, (frame?.[1] ?? 0) + JOINT),

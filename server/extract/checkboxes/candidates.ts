@@ -14,11 +14,10 @@ import {
 import { lineOf, type Word } from '../../core/lines';
 import { TICK_MARK } from '../../text/ticks';
 import { isTyped, judgeFigure, SQUARE_LETTER, SURE_LETTER, type Figure } from './boxOrLetter';
-import type { Ink } from './ink';
-import { unexplainedMarks } from './inkLines';
+import type { Ink } from '../ink/ink';
+import { unexplainedMarks } from '../ink/inkLines';
 import { isRing, MIN_SIDE, squaresAt } from './outlines';
-import { inkTest } from './patch';
-import { buttonContent, contentOf, type Content } from './tickShapes';
+import { buttonContent, contentOf, type Content } from './content';
 
 // In sizes of the label's font: a box, and the ink that may hold one.
 const SIDE = { least: 0.58, most: 2.2 };
@@ -78,7 +77,7 @@ export function boxCandidates(words: readonly Word[], ink: Ink): Candidate[] {
 const spanOf = (box: Box): number => Math.max(widthOf(box), heightOf(box));
 
 function outlinesAt(seed: Box, ink: Ink): Pick<Figure, 'box' | 'square' | 'content'>[] {
-  if (isRing(seed, inkTest(ink))) return [{ box: seed, content: buttonContent(seed, ink) }];
+  if (isRing(seed, ink.mask())) return [{ box: seed, content: buttonContent(seed, ink) }];
   return squaresAt(seed, ink).map((square) => ({ box: square.box, square, content: contentOf(square, ink) }));
 }
 

@@ -1,8 +1,8 @@
 // Finds the outline of a checkbox by its straight sides, so that neither a gap in it nor a tick across it hides it.
 import { median, partition, quantile, shareOf, sum } from '../../util/collections';
 import { centreX, centreY, heightOf, intersects, shareInside, widthOf, type Box } from '../../core/geometry';
-import type { Ink } from './ink';
-import { inkTest, wholePixels, type IsInk } from './patch';
+import type { Ink } from '../ink/ink';
+import { wholePixels, type Mask } from '../../image/mask';
 
 /** Pixels. In less, an outline can't be told from a letter. */
 export const MIN_SIDE = 10;
@@ -49,7 +49,7 @@ interface Side {
 /** The squares that the ink in `seed` is a part of, or is drawn across, best first. A tick's tail may join two. */
 export function squaresAt(seed: Box, ink: Ink): Outline[] {
   // Blur fills a small box at the lower level, and a pale box under a dark tick is lost at the higher.
-  const levels = [inkTest(ink, CORE * ink.peak(seed)), inkTest(ink)];
+  const levels = [ink.mask(CORE * ink.peak(seed)), ink.mask()];
   const fits = levels.flatMap((isInk) => fitsTo(seed, isInk).sort((a, b) => b.drawn - a.drawn));
   const squares: Outline[] = [];
   for (const { box, sides, isWhole } of partition(fits, (fit) => fit.isWhole).flat()) {
@@ -69,7 +69,7 @@ interface Fit {
   isWhole: boolean;
 }
 
-function fitsTo(seed: Box, isInk: IsInk): Fit[] {
+function fitsTo(seed: Box, isInk: Mask): Fit[] {
   const span = Math.max(widthOf(seed), heightOf(seed));
   const area = wholePixels(seed, SEARCH_MARGIN * span);
   const [lefts, tops, rights, bottoms] = sidesOf(area, isInk).map((side, at) =>
@@ -92,7 +92,7 @@ function fitsTo(seed: Box, isInk: IsInk): Fit[] {
 }
 
 /** Whether a circle fills `box`, as a radio button's does. */
-export function isRing(box: Box, isInk: IsInk): boolean {
+export function isRing(box: Box, isInk: Mask): boolean {
   const hasInkAt = (angle: number): boolean =>
     RING_DEPTHS.some((depth) =>
       isInk(
@@ -114,7 +114,7 @@ const isSquarish = (box: Box): boolean =>
   Math.max(widthOf(box), heightOf(box)) <= MAX_ASPECT * Math.min(widthOf(box), heightOf(box));
 
 /** In the order of a box's own numbers. */
-function sidesOf([left, top, right, bottom]: Box, isInk: IsInk): Side[] {
+function sidesOf([left, top, right, bottom]: Box, isInk: Mask): Side[] {
   return [
     { length: bottom - top, isInk: (at, depth) => isInk(left + depth, top + at) },
     { length: right - left, isInk: (at, depth) => isInk(left + at, top + depth) },
@@ -172,7 +172,7 @@ function bulges(side: Side): boolean {
   return Math.min(start, end) > middle && (start + end) / 2 - middle >= Math.max(MIN_BULGE, BULGE * side.length);
 }
 
-function countCorners(box: Box, isInk: IsInk): number {
+function countCorners(box: Box, isInk: Mask): number {
   const reach = Math.floor(CORNER_REACH * Math.min(widthOf(box), heightOf(box)));
   const [, top, , bottom] = sidesOf(box, isInk);
   const hasCorner = (side: Side, end: number, step: number): boolean => {

@@ -1,17 +1,8 @@
-import { connectedComponents, rowRuns, type Component } from '../../image/components';
-import { grow, heightOf, widthOf, type Box, type Point } from '../../core/geometry';
-import type { Ink } from './ink';
-
-// On 0..255. The palest outline that counts as drawn.
-const MIN_CONTRAST = 44;
+import { connectedComponents, rowRuns, type Component } from './components';
+import { grow, heightOf, widthOf, type Box, type Point } from '../core/geometry';
 
 /** Whether the page's pixel at these whole coordinates is ink. */
-export type IsInk = (x: number, y: number) => boolean;
-
-export function inkTest({ ground: { contrast, noise }, width }: Ink, least = 0): IsInk {
-  const threshold = Math.max(MIN_CONTRAST, noise, least);
-  return (x, y) => x >= 0 && x < width && contrast[y * width + x] > threshold;
-}
+export type Mask = (x: number, y: number) => boolean;
 
 /** The nearest box of whole pixels, grown by `margin`. */
 export function wholePixels(box: Box, margin = 0): Box {
@@ -20,14 +11,14 @@ export function wholePixels(box: Box, margin = 0): Box {
 }
 
 /** The ink inside a box of whole pixels. */
-export function pointsIn([left, top, right, bottom]: Box, isInk: IsInk): Point[] {
+export function pointsIn([left, top, right, bottom]: Box, isInk: Mask): Point[] {
   const points: Point[] = [];
   for (let y = top; y < bottom; y++) for (let x = left; x < right; x++) if (isInk(x, y)) points.push([x, y]);
   return points;
 }
 
 /** The blobs that the ink makes when it is cut off at a box of whole pixels, largest first. */
-export function componentsIn(box: Box, isInk: IsInk): Component[] {
+export function componentsIn(box: Box, isInk: Mask): Component[] {
   const [left, top, width, height] = [box[0], box[1], widthOf(box), heightOf(box)];
   if (width <= 0 || height <= 0) return [];
   const values = new Uint8Array(width * height);

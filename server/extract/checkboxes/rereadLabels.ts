@@ -1,6 +1,6 @@
 // The OCR engine takes a checkbox for a letter, or runs it into its label.
-import { median, runsOf } from '../util/collections';
-import { ASCENT, DESCENT } from '../core/drawing';
+import { median, runsOf } from '../../util/collections';
+import { ASCENT, DESCENT } from '../../core/drawing';
 import {
   boxAround,
   centreX,
@@ -11,14 +11,14 @@ import {
   onOneLine,
   widthOf,
   type Box,
-} from '../core/geometry';
-import { lineOf, wordsOf, type Line, type Word } from '../core/lines';
-import { CHANNELS, type Raster } from '../image/raster';
-import { chainMarks, couldBeLetter } from './ink/chains';
-import { Ink } from './ink/ink';
-import { unexplainedMarks } from './ink/inkLines';
-import { wholePixels } from './ink/patch';
-import { readStrip, readStrips, stripAround, type Reading } from './readLines';
+} from '../../core/geometry';
+import { lineOf, wordsOf, type Line, type Word } from '../../core/lines';
+import { CHANNELS, type Raster } from '../../image/raster';
+import { chainMarks, couldBeLetter } from '../ink/chains';
+import { Ink } from '../ink/ink';
+import { unexplainedMarks } from '../ink/inkLines';
+import { wholePixels } from '../../image/mask';
+import { readLine, readLines, lineBoxAround, type OcrContext } from '../ocr/readLines';
 
 // Pixels around a box that its blur reaches.
 const BLUR = 2;
@@ -33,13 +33,13 @@ const SURE = 0.9;
 export async function rereadBesideTicks(
   lines: Line[],
   ticks: readonly Box[],
-  loadReading: () => Promise<Reading | undefined>,
+  loadOcr: () => Promise<OcrContext | undefined>,
 ): Promise<Line[]> {
   const read = wordsOf(lines.filter(({ angle }) => angle === undefined)).filter(isRead);
-  const whole = ticks.length > 0 && read.length > 0 && (await loadReading());
+  const whole = ticks.length > 0 && read.length > 0 && (await loadOcr());
   if (!whole) return lines;
   const raster = paintedOut(ticks, whole);
-  const reading = { ...whole, raster, ink: new Ink(raster) };
+  const ocr = { ...whole, raster, ink: new Ink(raster) };
   const maxSize = Math.max(median(read.map(({ size }) => size)), median(ticks.map(heightOf)));
 
   const kept: Line[] = [];
@@ -51,10 +51,10 @@ export async function rereadBesideTicks(
       continue;
     }
     const words: Word[] = [];
-    for (const run of runsToRead(line, ticks)) words.push(...(await rereadRun(run, ticks, reading)));
+    for (const run of runsToRead(line, ticks)) words.push(...(await rereadRun(run, ticks, ocr)));
     if (words.length > 0) kept.push(lineOf(words.map((word) => shrunk(word, maxSize))));
   }
-  return [...kept, ...(await readMissedLabels(kept, ticks, reading))];
+  return [...kept, ...(await readMissedLabels(kept, ticks, ocr))];
 }
 
 const isRead = ({ source }: Word): boolean => source === 'line-reader';
@@ -72,14 +72,12 @@ function runsToRead({ words }: Line, ticks: readonly Box[]): { words: Word[]; is
 async function rereadRun(
   { words, isSpoilt }: { words: Word[]; isSpoilt: boolean },
   ticks: readonly Box[],
-  reading: Reading,
+  ocr: OcrContext,
 ): Promise<Word[]> {
   if (!isSpoilt) return words;
   const run = { ...words[0], box: boxAround(words) };
   const own = ticks.filter((tick) => intersects(tick, run.box) && onOneLine(tick, run.box));
-  const fresh = (
-    await Promise.all(partsBeside(run, own, reading.ink).map((part) => reread(run, part, reading)))
-  ).flat();
+  const fresh = (await Promise.all(partsBeside(run, own, ocr.ink).map((part) => reread(run, part, ocr)))).flat();
   return own.length > 0 || fresh.some(isRead) ? fresh : words;
 }
 
@@ -92,25 +90,25 @@ function shrunk(word: Word, size: number): Word {
 }
 
 /** A short label is dropped with its box, where the two together read as noise. */
-async function readMissedLabels(lines: readonly Line[], ticks: readonly Box[], reading: Reading): Promise<Line[]> {
-  const { marks, side } = reading.ink;
+async function readMissedLabels(lines: readonly Line[], ticks: readonly Box[], ocr: OcrContext): Promise<Line[]> {
+  const { marks, side } = ocr.ink;
   const letters = unexplainedMarks(marks, lines).filter((mark) => couldBeLetter(mark, side));
   const isLabel = (box: Box): boolean =>
     ticks.some((tick) => onOneLine(tick, box) && intersects(grow(tick, LABEL_REACH * widthOf(tick), 0), box));
-  const strips = chainMarks(letters)
+  const lineBoxes = chainMarks(letters)
     .filter(({ box }) => isLabel(box))
-    .map(({ box }) => stripAround(box));
-  return (await readStrips(strips, reading)).flatMap((line) =>
+    .map(({ box }) => lineBoxAround(box));
+  return (await readLines(lineBoxes, ocr)).flatMap((line) =>
     line?.words.every(({ text, confidence }) => confidence > SURE && /[\p{L}\p{N}]{2}/u.test(text)) ? line : [],
   );
 }
 
-function paintedOut(ticks: readonly Box[], { raster, ink }: Reading): Raster {
+function paintedOut(ticks: readonly Box[], { raster, ink }: OcrContext): Raster {
   const { width } = raster;
   const pixels = Uint8Array.from(raster.pixels);
   for (const tick of ticks) {
     const [left, top, right, bottom] = wholePixels(tick, BLUR);
-    const paper = ink.ground.greyAt(centreX(tick), centreY(tick));
+    const paper = ink.background.greyAt(centreX(tick), centreY(tick));
     for (let y = Math.max(0, top); y < bottom; y++)
       pixels.fill(paper, (y * width + Math.max(0, left)) * CHANNELS, (y * width + Math.min(width, right)) * CHANNELS);
   }
@@ -128,8 +126,8 @@ function partsBeside({ box, baseline, size }: Word, ticks: readonly Box[], ink: 
 }
 
 /** What can't be read stays as unread ink, which is flagged. */
-async function reread(word: Word, box: Box, reading: Reading): Promise<Word[]> {
-  const read = await readStrip(stripAround(box), reading);
+async function reread(word: Word, box: Box, ocr: OcrContext): Promise<Word[]> {
+  const read = await readLine(lineBoxAround(box), ocr);
   // A word's ink may still take in a tick's tail, or the rule of its cell.
   const within = ({ box: [left, top, right, bottom], ...rest }: Word): Word => ({
     ...rest,

@@ -1,5 +1,5 @@
-import { median, minBy, runsOf, shareOf, sum } from '../util/collections';
-import { ASCENT, DESCENT } from '../core/drawing';
+import { median, minBy, runsOf, shareOf, sum } from '../../util/collections';
+import { ASCENT, DESCENT } from '../../core/drawing';
 import {
   centreX,
   centreY,
@@ -11,14 +11,14 @@ import {
   widthOf,
   type Box,
   type Boxed,
-} from '../core/geometry';
-import type { OcrEngine, ReadCharacter, TextLineBox } from '../image/ocr';
-import { lineOf, PLAIN, type Line, type Word } from '../core/lines';
-import type { Monitor } from '../api/progress';
-import { CHANNELS, type Raster } from '../image/raster';
-import { stripMarks, UNSPACED } from '../text/text';
-import type { Ink } from './ink/ink';
-import { isEvenlySpaced } from './pitch';
+} from '../../core/geometry';
+import { lineOf, PLAIN, type Line, type Word } from '../../core/lines';
+import type { Monitor } from '../../api/progress';
+import type { OcrEngine, ReadCharacter, TextLineBox } from '../../image/ocr';
+import { CHANNELS, type Raster } from '../../image/raster';
+import { stripMarks, UNSPACED } from '../../text/text';
+import type { Ink } from '../ink/ink';
+import { isEvenlySpaced } from './monospace';
 
 // Radians. A line that slopes less is level, on a page that curls.
 const MAX_SLOPE = 0.12;
@@ -34,22 +34,22 @@ const MAX_ASPECT = 70;
 // A longer line would be shrunk out of legibility, and is read in parts.
 const MAX_UNCUT_ASPECT = 100;
 // Bounds the wait for a cancel.
-const STRIPS_AT_ONCE = 48;
+const LINES_AT_ONCE = 48;
 
 /** What the OCR engine needs to read a page. */
-export interface Reading {
-  reader: OcrEngine;
+export interface OcrContext {
+  engine: OcrEngine;
   raster: Raster;
   ink: Ink;
   monitor: Monitor;
 }
 
-export function stripAround(box: Box): TextLineBox {
+export function lineBoxAround(box: Box): TextLineBox {
   const padded = grow(box, 0.25 * heightOf(box), 0.15 * heightOf(box));
   return { x: centreX(box), y: centreY(box), length: widthOf(padded), height: heightOf(padded), angle: 0 };
 }
 
-export function boxOfStrip({ x, y, length, height, angle }: TextLineBox, from = 0, to = 1): Box {
+export function boundsOf({ x, y, length, height, angle }: TextLineBox, from = 0, to = 1): Box {
   const [a, b, c, d] = rotation(angle);
   return transformBox([a, b, c, d, x, y], [(from - 0.5) * length, -height / 2, (to - 0.5) * length, height / 2]);
 }
@@ -59,53 +59,56 @@ export function meanConfidence(characters: readonly ReadCharacter[]): number {
   return sum(marks, ({ confidence }) => confidence) / (marks.length || 1);
 }
 
-/** As `readStrip`, for each. The reader batches those that it is given at once. */
-export async function readStrips(strips: readonly TextLineBox[], reading: Reading): Promise<(Line | undefined)[]> {
+/** As `readLine`, for each. The reader batches those that it is given at once. */
+export async function readLines(lineBoxes: readonly TextLineBox[], ocr: OcrContext): Promise<(Line | undefined)[]> {
   const lines: (Line | undefined)[] = [];
-  for (let at = 0; at < strips.length; at += STRIPS_AT_ONCE)
-    lines.push(...(await Promise.all(strips.slice(at, at + STRIPS_AT_ONCE).map((strip) => readStrip(strip, reading)))));
+  for (let at = 0; at < lineBoxes.length; at += LINES_AT_ONCE)
+    lines.push(
+      ...(await Promise.all(lineBoxes.slice(at, at + LINES_AT_ONCE).map((lineBox) => readLine(lineBox, ocr)))),
+    );
   return lines;
 }
 
 /** Nothing, where the strip holds no writing that the reader knows. */
-export async function readStrip(found: TextLineBox, reading: Reading): Promise<Line | undefined> {
-  const { reader, raster, ink, monitor } = reading;
+export async function readLine(found: TextLineBox, ocr: OcrContext): Promise<Line | undefined> {
+  const { engine, raster, ink, monitor } = ocr;
   monitor.signal.throwIfAborted();
   monitor.report({ stage: 'analysis' });
   if (found.length > MAX_UNCUT_ASPECT * found.height && Math.abs(found.angle) <= MAX_SLOPE) {
-    const parts = await readStrips(halvesOf(found, ink), reading);
+    const parts = await readLines(halvesOf(found, ink), ocr);
     const words = parts.flatMap((part) => part?.words ?? []);
     return words.length > 0 ? lineOf(words) : undefined;
   }
-  const strips = [{ ...found, height: Math.max(found.height, found.length / MAX_ASPECT) }];
+  const lineBoxes = [{ ...found, height: Math.max(found.height, found.length / MAX_ASPECT) }];
   // A steep line may run either way, and a narrow digit looks like a steep line.
-  if (Math.abs(found.angle) > 1.2) strips.push({ ...strips[0], angle: found.angle - Math.sign(found.angle) * Math.PI });
+  if (Math.abs(found.angle) > 1.2)
+    lineBoxes.push({ ...lineBoxes[0], angle: found.angle - Math.sign(found.angle) * Math.PI });
   if (Math.abs(found.angle) > 1.2 && found.length < 3 * found.height)
-    strips.unshift({ ...found, length: found.height, height: found.length, angle: 0 });
+    lineBoxes.unshift({ ...found, length: found.height, height: found.length, angle: 0 });
 
   const readings = [];
-  for (const strip of strips) {
-    const characters = await reader.read(raster, strip);
-    readings.push({ strip, characters });
+  for (const lineBox of lineBoxes) {
+    const characters = await engine.read(raster, lineBox);
+    readings.push({ lineBox, characters });
     if (characters.every(({ confidence }) => confidence > SURE) && characters.length > 0) break;
-    if (hasColourOnBlack(raster, boxOfStrip(strip)))
-      readings.push({ strip, characters: await reader.read(raster, strip, true) });
+    if (hasColourOnBlack(raster, boundsOf(lineBox)))
+      readings.push({ lineBox, characters: await engine.read(raster, lineBox, true) });
   }
-  const { strip, characters } = minBy(
+  const { lineBox, characters } = minBy(
     readings,
-    (reading) => -sum(reading.characters, ({ confidence }) => confidence - 0.75) - meanConfidence(reading.characters),
+    (ocr) => -sum(ocr.characters, ({ confidence }) => confidence - 0.75) - meanConfidence(ocr.characters),
   )!;
   if (meanConfidence(characters) < MIN_MEAN_CONFIDENCE) return undefined;
-  const words = toWords(characters, strip, ink);
-  if (Math.abs(strip.angle) <= MAX_SLOPE && shareRead(words, strip, ink) < MIN_SHARE_READ) return undefined;
-  return words.length > 0 ? lineOf(words, Math.abs(strip.angle) > MAX_SLOPE ? strip.angle : undefined) : undefined;
+  const words = toWords(characters, lineBox, ink);
+  if (Math.abs(lineBox.angle) <= MAX_SLOPE && shareRead(words, lineBox, ink) < MIN_SHARE_READ) return undefined;
+  return words.length > 0 ? lineOf(words, Math.abs(lineBox.angle) > MAX_SLOPE ? lineBox.angle : undefined) : undefined;
 }
 
 /** Parted in the widest gap of its middle third. */
-function halvesOf(strip: TextLineBox, ink: Ink): TextLineBox[] {
-  const { x, y, length, angle } = strip;
+function halvesOf(lineBox: TextLineBox, ink: Ink): TextLineBox[] {
+  const { x, y, length, angle } = lineBox;
   const columns = Array.from({ length: Math.ceil(length / 3) }, (_, at) => length / 3 + at);
-  const clear = columns.filter((at) => ink.density(boxOfStrip(strip, at / length, (at + 1) / length)) === 0);
+  const clear = columns.filter((at) => ink.density(boundsOf(lineBox, at / length, (at + 1) / length)) === 0);
   const gaps = runsOf(clear, (run, next) => next - run[run.length - 1] < 1.5);
   const gap = minBy(gaps, (run) => -run.length) ?? columns;
   const cut = gap[gap.length >> 1];
@@ -114,15 +117,16 @@ function halvesOf(strip: TextLineBox, ink: Ink): TextLineBox[] {
     [cut, length],
   ].map(([from, to]) => {
     const shift = (from + to - length) / 2;
-    return { ...strip, x: x + shift * Math.cos(angle), y: y + shift * Math.sin(angle), length: to - from };
+    return { ...lineBox, x: x + shift * Math.cos(angle), y: y + shift * Math.sin(angle), length: to - from };
   });
 }
 
 /** Of the letters' ink in a strip. The reader passes over letters that it does not know, and is sure of the rest. */
-function shareRead(words: readonly Word[], strip: TextLineBox, ink: Ink): number {
-  const area = boxOfStrip(strip);
+function shareRead(words: readonly Word[], lineBox: TextLineBox, ink: Ink): number {
+  const area = boundsOf(lineBox);
   const letters = ink.marks.filter(
-    ({ box }) => holdsCentreOf(area, box) && heightOf(box) > 0.25 * strip.height && heightOf(box) < 1.2 * strip.height,
+    ({ box }) =>
+      holdsCentreOf(area, box) && heightOf(box) > 0.25 * lineBox.height && heightOf(box) < 1.2 * lineBox.height,
   );
   const isRead = ({ box }: Boxed): boolean =>
     words.some((word) => centreX(box) > word.box[0] && centreX(box) < word.box[2]);
@@ -151,7 +155,7 @@ function confidenceOf(word: readonly ReadCharacter[]): number {
   return Math.min(...(telling.length > 0 ? telling : word).map(({ confidence }) => confidence));
 }
 
-function toWords(read: ReadCharacter[], strip: TextLineBox, ink: Ink): Word[] {
+function toWords(read: ReadCharacter[], lineBox: TextLineBox, ink: Ink): Word[] {
   // A point in a monospaced number stands clear of the digit before it.
   const around = (at: number): string =>
     read
@@ -159,15 +163,15 @@ function toWords(read: ReadCharacter[], strip: TextLineBox, ink: Ink): Word[] {
       .map(({ text }) => text)
       .join('');
   const characters = read.filter((_, at) => !/^\d [.,]\d$/.test(around(at)));
-  const em = strip.height / strip.length;
+  const em = lineBox.height / lineBox.length;
   const monospace = isEvenlySpaced(read);
-  const isLevel = Math.abs(strip.angle) <= MAX_SLOPE;
+  const isLevel = Math.abs(lineBox.angle) <= MAX_SLOPE;
   // The reader often leaves out the space between a word and a number.
   const isSpaceLost = (last: ReadCharacter, next: ReadCharacter): boolean =>
     isLevel &&
     !monospace &&
     /^(\p{Ll}\d|\d\p{Ll})$/u.test(last.text + next.text) &&
-    hasSpace(boxOfStrip(strip, last.place, next.place), ink);
+    hasSpace(boundsOf(lineBox, last.place, next.place), ink);
   const isBreak = (last: ReadCharacter, next: ReadCharacter): boolean =>
     last.text === ' ' ||
     next.text === ' ' ||
@@ -183,17 +187,17 @@ function toWords(read: ReadCharacter[], strip: TextLineBox, ink: Ink): Word[] {
     const [first, last] = [group[0].place, group[group.length - 1].place];
     const from = Math.max(0, first - 0.65 * em, ((groups[index - 1]?.at(-1)?.place ?? -1) + first) / 2);
     const to = Math.min(1, last + 0.65 * em, ((groups[index + 1]?.[0].place ?? 2) + last) / 2);
-    const loose = boxOfStrip(strip, from, to);
+    const loose = boundsOf(lineBox, from, to);
     const text = stripMarks(group.map((character) => character.text).join(''));
-    if (ink.peak(loose) <= ink.ground.noise) return [];
+    if (ink.peak(loose) <= ink.background.noise) return [];
     const box = (isLevel && ink.lettersIn(loose)) || loose;
     return { text, box, confidence: confidenceOf(group), ...metricsOf(text, box) };
   });
   const telling = measured.filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
-  const size = isLevel && telling.length > 0 ? median(telling.map((word) => word.size)) : 0.8 * strip.height;
-  const drop = (word: { box: Box }): number => Math.tan(strip.angle) * (centreX(word.box) - strip.x);
+  const size = isLevel && telling.length > 0 ? median(telling.map((word) => word.size)) : 0.8 * lineBox.height;
+  const drop = (word: { box: Box }): number => Math.tan(lineBox.angle) * (centreX(word.box) - lineBox.x);
   const baseline =
-    isLevel && telling.length > 0 ? median(telling.map((word) => word.baseline - drop(word))) : strip.y + 0.28 * size;
+    isLevel && telling.length > 0 ? median(telling.map((word) => word.baseline - drop(word))) : lineBox.y + 0.28 * size;
   return measured.map(({ text, box, confidence }) => ({
     ...PLAIN,
     monospace,

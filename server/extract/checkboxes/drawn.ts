@@ -13,12 +13,12 @@ import {
 } from '../../core/geometry';
 import { wordsOf, type Word } from '../../core/lines';
 import type { PagePrimitives } from '../../core/analysis';
-import type { Sheet } from '../deskew';
-import { boxCandidates, type Candidate } from './boxCandidates';
+import type { DeskewedPage } from '../deskew';
+import { boxCandidates, type Candidate } from './candidates';
 import { isTyped } from './boxOrLetter';
-import type { Ink } from './ink';
+import type { Ink } from '../ink/ink';
 import type { Outline } from './outlines';
-import { isPlain } from './tickShapes';
+import { isPlain } from './content';
 
 // In sizes of the label's font.
 const LABEL_REACH = 1.6;
@@ -34,7 +34,7 @@ export interface DrawnBoxes {
   keyCaps: Outline[];
 }
 
-export function drawnBoxes(primitives: PagePrimitives, { ink, drawing }: Sheet): DrawnBoxes {
+export function drawnBoxes(primitives: PagePrimitives, { ink, drawing }: DeskewedPage): DrawnBoxes {
   const words = wordsOf(primitives.lines.filter(({ angle }) => angle === undefined));
   const candidates = boxCandidates(words, ink).filter(
     ({ box }) => !drawing.fields.some((field) => intersects(field.box, box)),

@@ -1,6 +1,7 @@
 // Makes words of a form's fields, and sets each beside its label, so that the layout keeps the two together.
-import { median, minBy, runsOf } from '../util/collections';
-import { ASCENT, glyphBox, type Field, type Glyph } from '../core/drawing';
+import { median, minBy, runsOf } from '../../util/collections';
+import type { PagePrimitives } from '../../core/analysis';
+import { ASCENT, glyphBox, type Field, type Glyph } from '../../core/drawing';
 import {
   centreY,
   grow,
@@ -12,12 +13,11 @@ import {
   union,
   widthOf,
   type Box,
-} from '../core/geometry';
-import { lineOf, PLAIN, type Line, type Word } from '../core/lines';
-import type { PagePrimitives } from '../core/analysis';
-import { EMPTY_BOX, TICKED_BOX } from '../text/ticks';
-import { isPartedBy, toFragments } from '../core/rows';
-import { bodyOf, isExact } from '../core/style';
+} from '../../core/geometry';
+import { lineOf, PLAIN, type Line, type Word } from '../../core/lines';
+import { isPartedBy, toFragments } from '../../core/rows';
+import { bodyOf, isExact } from '../../core/style';
+import { EMPTY_BOX, TICKED_BOX } from '../../text/ticks';
 
 // In font sizes.
 const LETTER_WIDTH = 0.5;
@@ -29,7 +29,7 @@ const MAX_LABEL_GAP = 25;
 const BLANK = /^[_.…☐□❑❏○◯\p{Co}]$/u;
 
 /** Without the underscores, dots and empty boxes under the fields. */
-export function withoutBlanks(glyphs: readonly Glyph[], fields: readonly Field[]): readonly Glyph[] {
+export function withoutGlyphsUnderFields(glyphs: readonly Glyph[], fields: readonly Field[]): readonly Glyph[] {
   const isBlank = (glyph: Glyph): boolean =>
     fields.some(
       ({ box, value }) => (BLANK.test(glyph.text) || typeof value === 'boolean') && holdsCentreOf(box, glyphBox(glyph)),

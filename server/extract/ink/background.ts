@@ -15,7 +15,7 @@ const LARGE_AREA = 500;
 const BAND = { width: 24, height: 2, area: 70 };
 
 /** What a page's marks are drawn on: its paper, and its panels, bands and bars of other colours. */
-export interface Ground {
+export interface Background {
   /** How far each pixel's grey lies from the ground under it, so that light on dark counts like dark on light. */
   contrast: Uint8Array;
   /** Contrast that the paper's own grain reaches. */
@@ -35,7 +35,7 @@ interface Cells {
   spread: Uint8Array;
 }
 
-export function findGround(raster: Raster): Ground {
+export function findBackground(raster: Raster): Background {
   const { width, height } = raster;
   const grey = toGrey(raster);
   const cells = measureCells(grey, width, height);

@@ -1,8 +1,8 @@
 // Tells a monospaced font from pixels, so that a picture of code keeps its lines and its indentation.
-import { sum } from '../util/collections';
-import { overlapX, overlapY } from '../core/geometry';
-import type { ReadCharacter } from '../image/ocr';
-import { lineText, type Line } from '../core/lines';
+import { sum } from '../../util/collections';
+import { overlapX, overlapY } from '../../core/geometry';
+import { lineText, type Line } from '../../core/lines';
+import type { ReadCharacter } from '../../image/ocr';
 
 const MIN_CHARACTERS = 12;
 const MIN_NARROW = 3;

@@ -16,10 +16,9 @@ import {
 } from '../../core/geometry';
 import { isProse, lineOf, PLAIN, wordsOf, type Line, type Word } from '../../core/lines';
 import { UNSPACED } from '../../text/text';
-import type { Ink } from './ink';
-import { CORE } from './outlines';
-import { inkTest } from './patch';
-import { shapeOf } from './tickShapes';
+import { shapeOf } from '../checkboxes/content';
+import { CORE } from '../checkboxes/outlines';
+import type { Ink } from '../ink/ink';
 
 // In font sizes.
 const DASH_WIDTH = { least: 0.17, hyphen: 0.34, enDash: 0.7, most: 1.4 };
@@ -145,7 +144,7 @@ function tickAt(box: Box, size: number, own: readonly Word[], ink: Ink): string 
     (side) => side > TICK_SIDE.least * size && side < TICK_SIDE.most * size,
   );
   if (!isSized || own.some(({ text, confidence }) => confidence > SURE && !READ_FOR_TICK.test(text))) return undefined;
-  const shape = shapeOf(box, inkTest(ink, CORE * ink.peak(box)));
+  const shape = shapeOf(box, ink.mask(CORE * ink.peak(box)));
   return shape === 'tick' ? '✓' : shape === 'cross' ? '✗' : undefined;
 }
 
