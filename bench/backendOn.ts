@@ -2,7 +2,7 @@ import type { Backend } from '../kernels/backend';
 import { loadRuntime } from '../kernels/onnx/runtime';
 import { usableCores } from '../server/util/cores';
 import type { ModelOptions } from '../server/api/options';
-import { cpuBackend, gpuBackend } from '../server/models/backend';
+import { cpuBackend, gpuBackend } from '../server/models/loading/backend';
 
 /** With no trial and no fallback, so `auto` is the CPU. */
 export async function backendOn({

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { MarkdownJoiner } from '../server/markdown/markdown';
 import { composeRegions } from '../server/markdown/regions';
 import type { Block } from '../server/core/block';
-import { DEFAULT_OPTIONS, type ModelOptions } from '../server/api/options';
+import { DEFAULT_MODEL, DEFAULT_OPTIONS, type ModelOptions } from '../server/api/options';
 import { emptyStats, type PageStats } from '../server/core/page';
 import type { Raster } from '../server/image/raster';
 import type { PageAnalysis } from '../server/core/analysis';
@@ -17,6 +17,7 @@ import { obtainModel } from '../server/models/store/store';
 import { readPage } from '../server/pipeline/readPage';
 import { analysePage } from '../server/analysis/analysePage';
 import { backendOn } from './backendOn';
+import { profileOf } from '../server/models/profiles';
 
 export const TRAINED = join(__dirname, '..', 'trained');
 
@@ -61,6 +62,7 @@ export async function parseOpenPage(
   const stats = emptyStats();
   const costs = { firstSeconds: 0, allPasses: 0, looped: false };
   const model = {
+    profile: profileOf(DEFAULT_MODEL),
     open: () => Promise.resolve({ tiles: 0, seconds: { vision: 0, prefill: 0 } }),
     async read() {
       const reading = await page.read(UNMONITORED);

@@ -19,7 +19,7 @@ import { DECODER } from '../server/models/granite/graphs';
 import { openNetwork, type Network } from '../server/models/granite/network';
 import { fieldFinder } from '../server/models/granite/textFields';
 import { obtainModel } from '../server/models/store/store';
-import { loadVocabulary } from '../server/models/vocabulary';
+import { loadVocabulary } from '../server/models/reading/vocabulary';
 
 /** A drafter may tap any of these layers. The last one also gives the model's own probabilities. */
 const RECORDED_LAYERS = [15, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29];

@@ -2,7 +2,7 @@ import type { TensorShapes } from '../../kernels/checkpoint';
 import { CHANNELS } from '../../server/image/raster';
 import { CONNECTOR, DECODER, ROWS_A_TILE, TOWER } from '../../server/models/granite/graphs';
 import { PATCH } from '../../server/models/granite/tiles';
-import { languageShapes } from '../../server/models/languageModel';
+import { languageShapes } from '../../server/models/loading/languageModel';
 import type { FullSize } from './fullSize';
 
 const WIDTHS = { tower: 768, towerMlp: 3072, decoderMlp: 1536 };

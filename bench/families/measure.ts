@@ -5,7 +5,7 @@ import { CHANNELS } from '../../server/image/raster';
 import { familyOf } from '../../server/models/families';
 import type { LoadedModel } from '../../server/models/family';
 import type { OpenPage } from '../../server/models/pageModel';
-import { measurePassCosts, type PassCosts } from '../../server/models/passCosts';
+import { measurePassCosts, type PassCosts } from '../../server/models/loading/passCosts';
 import { filesInFolder } from '../../server/models/store/checkpointFiles';
 import { stopwatch } from '../../server/util/stopwatch';
 import { backendOn } from '../backendOn';

@@ -6,7 +6,7 @@ import type { ModelOptions } from '../../server/api/options';
 import { UNMONITORED } from '../../server/api/progress';
 import { familyOf } from '../../server/models/families';
 import type { LoadedModel } from '../../server/models/family';
-import { timePass, timePrefill } from '../../server/models/passCosts';
+import { timePass, timePrefill } from '../../server/models/loading/passCosts';
 import { GRANITE } from '../../server/models/store/catalogue';
 import { filesInFolder } from '../../server/models/store/checkpointFiles';
 import { backendOn } from '../backendOn';

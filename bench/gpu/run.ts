@@ -4,7 +4,7 @@ import { tmpdir, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { dflashSpec, type DFlashConfig } from '../../kernels/dflashSpec';
 import { causeOf } from '../../server/api/failure';
-import { differenceOf } from '../../server/models/device';
+import { differenceOf } from '../../server/models/loading/device';
 import { DECODER } from '../../server/models/granite/graphs';
 import { drafterShapes } from '../../server/models/hunyuan/drafter';
 import { inChild } from '../families/child';

@@ -1,6 +1,6 @@
 // Some labels are chemistry.
 import 'katex/contrib/mhchem';
-import { symbolsOf } from '../../server/verify/latex';
+import { symbolsOf } from '../../server/text/latex';
 
 const DISPLAY = /(?<!\\)\$\$(.+?)\$\$/gs;
 const INLINE = /(?<!\\)\$((?:\\.|[^$\\])+)\$/g;

@@ -1,4 +1,4 @@
-import { symbolsOf } from '../../server/verify/latex';
+import { symbolsOf } from '../../server/text/latex';
 
 // Commands that draw nothing in a cell, with their arguments.
 const RULES =

@@ -1,6 +1,6 @@
 // OmniDocBench's text edit distance, with a simpler matching: each labelled block is found wherever it fits the output best.
 import { sum } from '../../server/util/collections';
-import { symbolsOf } from '../../server/verify/latex';
+import { symbolsOf } from '../../server/text/latex';
 
 /** As in OmniDocBench's regions.json. */
 export interface OmniPage {

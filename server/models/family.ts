@@ -2,7 +2,7 @@ import type { Backend, Kernels } from '../../kernels/backend';
 import type { Target } from '../decode/kvCache';
 import type { Monitor } from '../api/progress';
 import type { Raster } from '../image/raster';
-import type { Trial } from './device';
+import type { Trial } from './loading/device';
 import type { PageModel } from './pageModel';
 import type { ModelPaths } from './store/catalogue';
 

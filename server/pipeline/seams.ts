@@ -1,15 +1,16 @@
 // The model reads a long page strip by strip. Here its blocks are laid over the layout of the whole page, and joined at the cuts.
-import { checkedBlocks } from '../verify/check';
-import { analysedCandidates } from '../verify/candidates';
-import { textOf, type Block, type Cell } from '../core/block';
-import { DisjointSets, sum } from '../util/collections';
-import { boxAround, holdsCentreOf } from '../core/geometry';
-import { joinLines } from '../text/lineBreaks';
-import { isUnread, wordsOf, type Word } from '../core/lines';
-import type { Flag } from '../core/page';
-import type { DraftBlock, PageAnalysis } from '../core/analysis';
 import { shiftBox, type JoinedAnalysis } from '../analysis/joinSlices';
+import type { DraftBlock, PageAnalysis } from '../core/analysis';
+import { textOf, type Block, type Cell } from '../core/block';
+import { boxAround, holdsCentreOf } from '../core/geometry';
+import { isUnread, wordsOf, type Word } from '../core/lines';
+import { BASE_PROFILE } from '../core/modelProfile';
+import type { Flag } from '../core/page';
 import { vocabularyOf } from '../core/prose';
+import { joinLines } from '../text/lineBreaks';
+import { DisjointSets, sum } from '../util/collections';
+import { analysedCandidates } from '../verify/candidates';
+import { checkedBlocks } from '../verify/check';
 
 /** A block of one strip, with its box on the whole page. */
 type Piece = Block & { strip: number };
@@ -59,7 +60,7 @@ function groupsOf(drafts: readonly DraftBlock[], pieces: readonly Piece[]): Grou
 
 function blocksOf({ drafts, pieces }: Group, analysis: PageAnalysis): Block[] {
   const analysed = (): Block[] =>
-    checkedBlocks(analysedCandidates({ ...analysis, blocks: drafts }), { ...analysis, stamps: [] });
+    checkedBlocks(analysedCandidates({ ...analysis, blocks: drafts }), { ...analysis, stamps: [] }, BASE_PROFILE);
   const isCut = pieces.some(({ strip }) => strip !== pieces[0].strip);
   if (!isCut) {
     // Only the whole page shows how deep the first items of a strip are.

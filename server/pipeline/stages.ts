@@ -1,6 +1,6 @@
 import { boxCandidate } from '../verify/boxCandidate';
 import { isTrusted } from '../verify/check';
-import { settle } from '../verify/settle';
+import { adjudicate } from '../verify/adjudicate';
 import { composePage } from '../markdown/page';
 import { composeRegions } from '../markdown/regions';
 import { omission, type Block } from '../core/block';
@@ -22,6 +22,7 @@ import type { Raster } from '../image/raster';
 import type { ModelTask, Reply } from '../api/task';
 import type { SourceFacts } from '../input/source';
 import type { OpenPage } from '../models/pageModel';
+import { profileOf } from '../models/profiles';
 import { stopwatch } from '../util/stopwatch';
 import type { Turn } from './jobQueue';
 import { ModelHost } from './modelHost';
@@ -125,14 +126,16 @@ export class Stages {
   ): Promise<{ region: Region; figures: Figure[] }> {
     const { path, options, figurePath } = job;
     return this.#againAfterCrash(async (alone) => {
-      const request = { ...options, effort: 'balanced', path, page, forModel: true, only: box } as const;
+      const request = { ...options, effort: 'balanced', path, page, ...forModel(options), only: box } as const;
       const [analysed] = await this.#input.call('analysis', request, monitor);
       const { analysis } = analysed;
       const subject = boxCandidate(analysis, box, kind);
       if (!subject) throw new Failure('input', 'there is nothing in this box');
       // A region may run the length of a long page, where the model would not see its letters.
       const { result: block } = await this.#withModel(analysed, options, { turn, alone, monitor }, async (model) =>
-        analysed.isOverlong ? settle(subject, analysis.primitives) : readSubject(subject, analysis.primitives, model),
+        analysed.isOverlong
+          ? adjudicate(subject, analysis.primitives, model.profile)
+          : readSubject(subject, analysis.primitives, model),
       );
       const [read] = composeRegions([{ ...block, box }], {
         page,
@@ -149,7 +152,7 @@ export class Stages {
   study<T>({ path, options }: PageJob, page: number, turn: Turn, monitor: Monitor, work: Study<T>): Promise<T> {
     return this.#againAfterCrash(async (alone) => {
       monitor.report({ stage: 'render' });
-      const request = { ...options, effort: 'balanced', path, page, forModel: true, only: WHOLE_PAGE } as const;
+      const request = { ...options, effort: 'balanced', path, page, ...forModel(options), only: WHOLE_PAGE } as const;
       const [analysed] = await this.#input.call('analysis', request, monitor);
       return (await this.#withModel(analysed, options, { turn, alone, monitor }, (model) => work(analysed, model)))
         .result;
@@ -196,7 +199,11 @@ export class Stages {
     const composing = { page: number, tables: options.tables, keepFurniture: options.keepFurniture };
     monitor.report({ stage: 'render' });
     if (options.effort === 'thorough') this.model.warmUp(options, monitor);
-    const strips = await this.#input.call('analysis', { ...options, path, page: number, forModel: true }, monitor);
+    const strips = await this.#input.call(
+      'analysis',
+      { ...options, path, page: number, ...forModel(options) },
+      monitor,
+    );
     const [{ width, height, lostPicture, lackOfReader }] = strips;
     Object.assign(size, { width, height });
     stats.seconds.survey = time();
@@ -275,23 +282,32 @@ export class Stages {
         monitor.report(count);
       },
     });
+    const profile = profileOf(options.model);
     let page: OpenPage | undefined;
     const use = { waited: 0, device: 'cpu' as PageStats['device'] };
     const open: ModelOnPage['open'] = async (only) => {
       const time = stopwatch();
       await this.model.prepare(options, turn, monitor, alone);
       Object.assign(use, { waited: time(), device: this.model.device });
-      const hints = layoutHintsOf(analysis, options.effort === 'thorough' ? undefined : isTrusted);
+      const hints = layoutHintsOf(
+        analysis,
+        options.effort === 'thorough' ? undefined : (word) => isTrusted(word, profile),
+      );
       const cache = options.cache && !isEncrypted;
       return (page = await this.model.open({ raster: raster!, hints, only }, { ...options, cache }, monitor));
     };
     const result = await work({
+      profile,
       open,
       read: (onFinished) => page!.read(telling(onFinished)),
       readBoxes: (boxes, onFinished) => page!.readBoxes(boxes, telling(onFinished)),
     }).finally(() => page?.close());
     return { result, ...use };
   }
+}
+
+function forModel({ model }: ParseOptions): { forModel: true; pageSide: number } {
+  return { forModel: true, pageSide: profileOf(model).pageSide };
 }
 
 function noticeOf(lackOfReader: string | undefined, { effort }: ParseOptions): string | undefined {

@@ -8,10 +8,11 @@ import type { PageAnalysis } from '../core/analysis';
 import type { TaskFlag } from '../api/taskResult';
 import { Evidence } from '../verify/evidence';
 import { checkByInk, doubtEvidence } from '../verify/oneReader';
-import { doubtBlurred } from '../verify/settle';
+import { doubtBlurred } from '../verify/adjudicate';
 import type { ModelOnPage } from '../pipeline/readPage';
 import { phraseOf, type CheckedWord } from './phrase';
 import { Printed } from './terms';
+import type { ModelProfile } from '../core/modelProfile';
 
 // In font sizes. The model's own boxes are this much larger than the ink.
 const LINE_MARGIN = 0.15;
@@ -36,7 +37,9 @@ export async function pageTextOf(number: number, analysis: PageAnalysis, model?:
   const readings = model && unread.length > MAX_UNREAD * lines.length ? await readLines(unread, model) : [];
   const check = (line: Line): CheckedLine => {
     const reading: Block | undefined = readings[unread.indexOf(line)];
-    return reading && textOf(reading).trim() !== '' ? withReading(line, reading) : withDoubts(line);
+    return model && reading && textOf(reading).trim() !== ''
+      ? withReading(line, reading, model.profile)
+      : withDoubts(line);
   };
   return { number, analysis, lines: lines.map(check) };
 }
@@ -77,8 +80,8 @@ function withDoubts(line: Line): CheckedLine {
 }
 
 /** Where the reading has more words than the ink or fewer, they share out the line by their lengths. */
-function withReading(line: Line, reading: Block): CheckedLine {
-  const checked = checkByInk([reading], [line]);
+function withReading(line: Line, reading: Block, profile: ModelProfile): CheckedLine {
+  const checked = checkByInk([reading], [line], profile);
   const texts = textOf(checked).trim().split(/\s+/);
   const [left, top, , bottom] = line.box;
   const step = widthOf(line.box) / (sum(texts, ({ length }) => length + 1) - 1);

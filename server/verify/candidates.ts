@@ -5,11 +5,12 @@ import { isUnread, wordsOf } from '../core/lines';
 import type { PageAnalysis } from '../core/analysis';
 import { footnotesLast } from '../layout/order';
 import { claimLines } from './claimLines';
-import { holds } from './holds';
+import { isSoundReading } from './soundness';
 import { supportedRegions } from './invariant/invariant';
 import { withLeftovers } from './leftovers';
 import { redraft } from './redraft';
 import type { Candidate } from './candidate';
+import type { ModelProfile } from '../core/modelProfile';
 
 /** The analysis's own layout. */
 export function analysedCandidates({ blocks }: PageAnalysis): Candidate[] {
@@ -17,7 +18,7 @@ export function analysedCandidates({ blocks }: PageAnalysis): Candidate[] {
 }
 
 /** The model's layout where its reading holds, and the analysis's for all other words. */
-export function modelCandidates(analysis: PageAnalysis, read: readonly Block[]): Candidate[] {
+export function modelCandidates(analysis: PageAnalysis, read: readonly Block[], profile: ModelProfile): Candidate[] {
   let standing = read;
   let subjects: Candidate[];
   for (;;) {
@@ -31,7 +32,7 @@ export function modelCandidates(analysis: PageAnalysis, read: readonly Block[]):
     const sound = (
       supported.length < subjects.length
         ? supported
-        : subjects.filter((subject) => subject.readings[0].isPending ?? holds(subject, analysis))
+        : subjects.filter((subject) => subject.readings[0].isPending ?? isSoundReading(subject, analysis, profile))
     ).map(({ readings }) => readings[0]);
     if (sound.length === standing.length) break;
     standing = sound;

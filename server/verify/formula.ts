@@ -8,8 +8,9 @@ import type { DraftBlock } from '../core/analysis';
 import { EQUATION_NUMBER } from '../extract/maths/display';
 import { UNKNOWN } from '../extract/textLayer/clean';
 import { disagreement, NO_WRITING, unreadFlag } from './flags';
-import { symbolsIn, symbolsOf } from './latex';
+import { symbolsIn, symbolsOf } from '../text/latex';
 import { checkByInk } from './oneReader';
+import type { ModelProfile } from '../core/modelProfile';
 
 const SURE_SYMBOL = 0.9;
 const WORD = /^[A-Za-z][a-z]{3,}$/;
@@ -21,12 +22,12 @@ function countLacking(wanted: readonly string[], found: readonly string[]): numb
 }
 
 /** Compares the model's LaTeX with the evidence by the symbols that it draws. */
-export function checkFormula(draft: DraftBlock, all: readonly Block[]): Block {
+export function checkFormula(draft: DraftBlock, all: readonly Block[], profile: ModelProfile): Block {
   const words = wordsOf(draft.lines);
   const readings = all
     .filter((reading) => textOf(reading) !== '')
     .map((reading): Block => {
-      const text = withNumber(withAlignment(compact(textOf(reading))), draft);
+      const text = withNumber(profile.repairs.formula(textOf(reading)), draft);
       return {
         ...reading,
         kind: 'formula',
@@ -79,7 +80,7 @@ export function checkFormula(draft: DraftBlock, all: readonly Block[]): Block {
       ],
     };
   const other = readings.find((reading) => reading !== best && reading.flags.length === 0);
-  if (!other) return checkByInk([best], []);
+  if (!other) return checkByInk([best], [], profile);
   const isSame = symbolsOf(textOf(best))?.join('') === symbolsOf(textOf(other))?.join('');
   return isSame ? best : { ...best, flags: [disagreement(undefined, textOf(other), 'model')] };
 }
@@ -115,14 +116,6 @@ function checkRebuilt(draft: DraftBlock, readings: readonly Block[]): Block {
   };
 }
 
-/** The model puts a space after every token, which also parts the digits of a number. */
-function compact(latex: string): string {
-  return latex.replace(
-    /(\\(?:text|mbox)\w*) *(\{[^{}]*\})|\\[A-Za-z]+ (?=[A-Za-z])|\\.| /g,
-    (match, command?: string, text?: string) => (command ? command + text : match === ' ' ? '' : match),
-  );
-}
-
 /** The model may leave out the number of an equation that is inside its box. */
 function withNumber(latex: string, { lines }: DraftBlock): string {
   const words = wordsOf(lines).sort(leftToRight);
@@ -130,10 +123,4 @@ function withNumber(latex: string, { lines }: DraftBlock): string {
     (word) => word && EQUATION_NUMBER.test(word.text) && /\d/.test(word.text),
   )?.text;
   return number && !symbolsOf(latex)?.join('').includes(number) ? `${latex}\\quad${number}` : latex;
-}
-
-/** The model writes the rows of an aligned formula without their environment. */
-function withAlignment(latex: string): string {
-  const wrapped = `\\begin{aligned} ${latex} \\end{aligned}`;
-  return !symbolsOf(latex) && symbolsOf(wrapped) ? wrapped : latex;
 }

@@ -8,12 +8,11 @@ import { flattenScripts, isInlineMaths, UNSPACED } from '../text/text';
 import { differences, fingerprint, spanOf } from './differences';
 import type { Evidence } from './evidence';
 import { disagreement, invented, uncertain, unreadFlag } from './flags';
-import { modelConfidence } from './verdict';
+import { modelConfidence } from './judge';
+import type { ModelProfile } from '../core/modelProfile';
 
 // A number has no context to lean on, so it needs more than a word.
 const SURE_NUMBER = 0.9;
-// Confidences under which the model's word is doubted, by whether a second reading has it too.
-const MODEL = { once: { word: 0.2, number: 0.6 }, twice: { word: 0.12, number: 0.3 }, lead: 0.2 };
 // A number with a letter that looks like a digit. The model is sure of a slashed zero, and takes it for an Ø.
 const LOOKALIKE = /(?<![\p{L}\d])(Ø\d+|\d+([ØOlI]\d+)+|\d+[ØO]+)(?![\p{L}\d])/gu;
 // In font sizes: the usual width of a letter, and the least difference from the ink's length that is not chance.
@@ -67,7 +66,12 @@ export function countRows(text: string, lines: readonly Line[]): string {
 }
 
 /** Takes the best of the model's readings of unread ink, and checks it by its length, its confidence and the other reading. */
-export function checkByInk(readings: readonly Block[], lines: readonly Line[], looseMarks = 0): Block {
+export function checkByInk(
+  readings: readonly Block[],
+  lines: readonly Line[],
+  profile: ModelProfile,
+  looseMarks = 0,
+): Block {
   // Marks that make no line, such as underlined letters, may be writing too.
   const fitsInk = (text: string): boolean => {
     const fit = fitOf(text, lines);
@@ -97,7 +101,7 @@ export function checkByInk(readings: readonly Block[], lines: readonly Line[], l
 
   for (const { ours, theirs } of other ? differences(text, textOf(other)) : []) {
     const isOutvoted =
-      modelConfidence(ours.text, best) > modelConfidence(theirs.text, other!) + MODEL.lead &&
+      modelConfidence(ours.text, best) > modelConfidence(theirs.text, other!) + profile.confidence.lead &&
       !/\d/.test(ours.text + theirs.text) &&
       fingerprint(ours.text) !== '';
     if (!isOutvoted)
@@ -110,7 +114,7 @@ export function checkByInk(readings: readonly Block[], lines: readonly Line[], l
     const start = text.indexOf(word, cursor);
     if (start < 0) continue;
     cursor = start + word.length;
-    const sure = MODEL[other ? 'twice' : 'once'][/\d/.test(word) ? 'number' : 'word'];
+    const sure = profile.confidence[other ? 'readTwice' : 'readOnce'][/\d/.test(word) ? 'number' : 'word'];
     const isFlagged = flags.some(({ span }) => span && span.start < cursor && span.end > start);
     if (confidence < sure && fingerprint(word) !== '' && !isFlagged) flags.push(uncertain(spanOf(text, start, cursor)));
   }

@@ -5,7 +5,8 @@ import { flattenScripts } from '../text/text';
 import { fingerprint, HOLE, spanOf, type Difference } from './differences';
 import type { Evidence } from './evidence';
 import { disagreement, modelOnly, unreadFlag } from './flags';
-import { isFalseAccent, judge, modelConfidence } from './verdict';
+import { isFalseAccent, judge, modelConfidence } from './judge';
+import type { ModelProfile } from '../core/modelProfile';
 
 export interface Checked {
   text: string;
@@ -20,12 +21,13 @@ export interface Comparison {
   /** Whose spelling is kept where the two agree. */
   leader: 'model' | 'evidence';
   looseMarks: number;
+  profile: ModelProfile;
 }
 
 /** One text from two. `found` are their differences, with the model's side as `ours`, in the order of the leader's text. */
 export function reconcile(
   found: readonly Difference[],
-  { read, unsure, evidence, leader, looseMarks }: Comparison,
+  { read, unsure, evidence, leader, looseMarks, profile }: Comparison,
 ): Checked {
   const base = leader === 'model' ? read : evidence.text;
   const result: Checked = { text: '', flags: [] };
@@ -37,7 +39,7 @@ export function reconcile(
     const { takes, settled } =
       isOnlyRead || isSpeck
         ? { takes: leader, settled: true }
-        : judge(ours.text, modelConfidence(ours.text, { unsure }), theirs.text, words, looseMarks);
+        : judge(ours.text, modelConfidence(ours.text, { unsure }), theirs.text, words, looseMarks, profile);
     const own = leader === 'model' ? ours : theirs;
     const [chosen, other] = takes === 'model' ? [ours.text, theirs.text] : [theirs.text, ours.text];
     result.text += base.slice(cursor, own.start);

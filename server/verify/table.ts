@@ -11,8 +11,8 @@ import { disagreement } from './flags';
 import { isVerbatim } from './invariant/trust';
 import { doubtEvidence } from './oneReader';
 import { reconcile } from './reconcile';
-import { isBeyondModel } from './writingSystems';
-import { mendSplitWords } from './splitWords';
+import { isOutsideScripts } from './writingSystems';
+import type { ModelProfile } from '../core/modelProfile';
 
 // One character, as is the space that textOf puts between cells, so spans keep their places.
 const CELL_BREAK = '\u001F';
@@ -28,10 +28,10 @@ const UNCONFIRMED: Flag = {
 type Table<T> = T & { kind: 'table' };
 
 /** Takes the model's grid if it holds the words that are on the page, and otherwise the analysis's. Either is put right by the other's words. */
-export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Block>[]): Block {
+export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Block>[], profile: ModelProfile): Block {
   const evidence = new Evidence(spell(draft.rows), inCellOrder(draft));
   const doubts = doubtEvidence(evidence, draft.lines);
-  const mend = (cell: Cell): Cell => ({ ...cell, text: mendSplitWords(cell.text, evidence.text) });
+  const mend = (cell: Cell): Cell => ({ ...cell, text: profile.repairs.text(cell.text, evidence.text) });
   const mended = readings.map((reading) => ({ ...reading, rows: reading.rows.map((row) => row.map(mend)) }));
   const compared = mended.map((reading) => ({ reading, ...differencesInAnyOrder(spell(reading.rows), evidence.text) }));
   const best = minBy(
@@ -41,13 +41,13 @@ export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Bl
   if (!best || (draft.reader === 'text-layer' && !draft.needsModel)) return { ...draft, flags: doubts };
 
   const { reading, pairs, extra, missing } = best;
-  const comparison = { read: spell(reading.rows), unsure: reading.unsure, evidence, looseMarks: 0 };
-  const isChinese = isBeyondModel(evidence.text);
+  const comparison = { read: spell(reading.rows), unsure: reading.unsure, evidence, looseMarks: 0, profile };
+  const isUnreadable = isOutsideScripts(evidence.text, profile);
   const isConfirmed = haveOneShape(draft.rows, reading.rows);
   const isWhole =
     reading.flags.length === 0 && extra.length + missing.length <= MAX_STRAY * unitsOf(evidence.text).length;
   // The analysis places words by where they are, so the model's grid is taken only where it adds something.
-  if (draft.needsModel && !isChinese && !isConfirmed && isWhole && !isPadded(reading.rows, draft.rows)) {
+  if (draft.needsModel && !isUnreadable && !isConfirmed && isWhole && !isPadded(reading.rows, draft.rows)) {
     const checked = reconcile(pairs, { ...comparison, leader: 'model' });
     const reconciled = refill(reading.rows, checked.text);
     const rows = fillGrid(reconciled, draft.lines);
@@ -72,7 +72,7 @@ export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Bl
   const unseen =
     draft.reader === 'text-layer' || extra.length > MAX_UNSEEN ? [] : extra.filter((span) => /\d/.test(span.text));
   flags.push(...doubts.filter(isUnread), ...unseen.map((span) => disagreement(undefined, span.text, 'model')));
-  if (draft.needsModel && !isChinese && !isConfirmed) flags.push(UNCONFIRMED);
+  if (draft.needsModel && !isUnreadable && !isConfirmed) flags.push(UNCONFIRMED);
   return { ...draft, rows: refill(draft.rows, text), flags };
 }
 

@@ -1,10 +1,10 @@
-import { shareOf } from '../util/collections';
+import { memoizeWeakly, shareOf } from '../util/collections';
 import type { Flag } from '../core/page';
+import type { ModelProfile } from '../core/modelProfile';
 
 const LINE_READER_LACKS = /(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Common}])\p{L}/u;
 // Both readers drop or swap the accents of these, and may agree on the wrong one.
 const LOSES_ACCENTS = /[ơưƠƯ\u1EA0-\u1EF9]|đ\p{Ll}*[âêôă]|\p{sc=Greek}{4}/u;
-const MODEL_LACKS = /(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Common}])\p{L}/u;
 // These vowels are drawn before their consonants, and a PDF may give them in that order.
 const DRAWN_FIRST = /\u093F|\u09BF|\u09C7|\u0A3F|\u0ABF|\u0B47|[\u0BC6-\u0BC8]|[\u0D46-\u0D48]|\u1031|[\u17C1-\u17C3]/u;
 const MIN_SHARE = 0.3;
@@ -30,7 +30,13 @@ export function losesAccents(text: string): boolean {
   return LOSES_ACCENTS.test(text);
 }
 
-/** The page model is mainly English. */
-export function isBeyondModel(text: string): boolean {
-  return shareMatching(text, MODEL_LACKS) > MIN_SHARE / 3;
+/** Greek letters also serve as symbols, so every model reads them. */
+const letterOutside = memoizeWeakly((scripts: readonly string[]): RegExp => {
+  const known = [...scripts, 'Greek', 'Common'].map((script) => `\\p{sc=${script}}`);
+  return new RegExp(`(?![${known.join('')}])\\p{L}`, 'u');
+});
+
+/** Whether a telling share of the text's letters are in none of these scripts. */
+export function isOutsideScripts(text: string, { scripts }: Pick<ModelProfile, 'scripts'>): boolean {
+  return shareMatching(text, letterOutside(scripts)) > MIN_SHARE / 3;
 }

@@ -1,20 +1,19 @@
-import { median } from '../util/collections';
-import type { Box } from '../core/geometry';
-import type { OcrEngine } from '../image/ocr';
+import { analysePage } from '../analysis/analysePage';
+import { deskewSlices } from '../analysis/deskewSlices';
+import { mayUseModel } from '../analysis/effort';
+import { joinSlices, type JoinedAnalysis } from '../analysis/joinSlices';
+import { cutIntoStrips, stripWith, type Part } from '../analysis/slices';
 import type { ParseOptions } from '../api/options';
 import type { Monitor } from '../api/progress';
-import { QUICK_SIDE, type Raster } from '../image/raster';
 import type { PageAnalysis } from '../core/analysis';
-import { mayUseModel } from '../analysis/effort';
-import { fileStamp } from '../util/files';
+import type { Box } from '../core/geometry';
+import type { OcrEngine } from '../image/ocr';
+import { FULL_SIDE, QUICK_SIDE, type Raster } from '../image/raster';
 import { cropToJpeg, cropToPng } from '../input/crop';
 import { openSource } from '../input/openSource';
 import type { RenderedPage, RenderRequest, Source, SourceFacts } from '../input/source';
-import { LONGEST_SIDE } from '../models/granite/tiles';
-import { joinSlices, type JoinedAnalysis } from '../analysis/joinSlices';
-import { deskewSlices } from '../analysis/deskewSlices';
-import { cutIntoStrips, stripWith, type Part } from '../analysis/slices';
-import { analysePage } from '../analysis/analysePage';
+import { median } from '../util/collections';
+import { fileStamp } from '../util/files';
 import { obtainOcrModel, type OcrModelRequest } from './ocrEngines';
 import { serve } from './serve';
 
@@ -29,6 +28,8 @@ export type SourcePage = SourceFile & { page: number };
 export interface AnalysisRequest extends SourcePage, OcrModelRequest, Pick<ParseOptions, 'effort' | 'ocr'> {
   /** The model may read this page next. */
   forModel: boolean;
+  /** The model's resolution, from its profile. */
+  pageSide?: number;
   /** On 0..1 of the page: the only part that the OCR engine need read. */
   only?: Box;
 }
@@ -101,8 +102,7 @@ async function analyseAt(
   const withText = ocr !== 'always';
   const { raster, drawing, isLong, ...rendered } = await render(request, { page, longestSide, withText });
   const typeSize = isLong && drawing?.glyphs.length ? median(drawing.glyphs.map(({ size }) => size)) : Infinity;
-  if (typeSize < MIN_QUICK_TYPE && longestSide < LONGEST_SIDE)
-    return analyseAt(request, LONGEST_SIDE, lineReader, monitor);
+  if (typeSize < MIN_QUICK_TYPE && longestSide < FULL_SIDE) return analyseAt(request, FULL_SIDE, lineReader, monitor);
   const { isEncrypted } = await sourceFor(request);
   const whole: Part = { raster, drawing };
   const analysed: AnalysedPage[] = [];
@@ -156,7 +156,10 @@ async function analyseSlices(request: AnalysisRequest, monitor: Monitor): Promis
     lackOfReader = lack;
     return reader;
   };
-  return (await analyseAt(request, LONGEST_SIDE, lineReader, monitor)).map((part) => ({ ...part, lackOfReader }));
+  return (await analyseAt(request, request.pageSide ?? FULL_SIDE, lineReader, monitor)).map((part) => ({
+    ...part,
+    lackOfReader,
+  }));
 }
 
 const service = {
@@ -171,7 +174,7 @@ const service = {
   analysis,
   /** A PNG for each box, which is on 0..1 of the page as displayed. */
   async crop(request: SourcePage & { boxes: Box[]; longestSide?: number }): Promise<Uint8Array[]> {
-    const raster = await pixelsOf(request, request.longestSide ?? LONGEST_SIDE);
+    const raster = await pixelsOf(request, request.longestSide ?? FULL_SIDE);
     return Promise.all(request.boxes.map((box) => cropToPng(raster, box)));
   },
   /** A JPEG of at most `side` pixels, from the page drawn at `pageSide`. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { symbolsOf } from '../../server/verify/latex';
+import { symbolsOf } from '../../server/text/latex';
 import { rebuildLatex } from '../../server/extract/maths/rebuild';
 import { mendSymbol } from '../../server/extract/maths/symbols';
 import { cleanGlyphs } from '../../server/extract/textLayer/clean';

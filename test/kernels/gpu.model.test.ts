@@ -10,7 +10,7 @@ import { visionTower } from '../../kernels/onnx/visionTower';
 import { ensureSoftwareGpu } from '../../scripts/softwareGpu';
 import { dflashDrafter } from '../../server/decode/drafters/dflash';
 import { Engine } from '../../server/decode/engine';
-import { openOnDevice } from '../../server/models/device';
+import { openOnDevice } from '../../server/models/loading/device';
 import { folderWith } from '../support/files';
 import {
   GENERAL,

@@ -14,7 +14,7 @@ import { loadRuntime, openSession } from '../../kernels/onnx/runtime';
 import { visionTower } from '../../kernels/onnx/visionTower';
 import { hashOfSources, STAMP } from '../../scripts/buildKernels';
 import { Engine } from '../../server/decode/engine';
-import { resample } from '../../server/models/resample';
+import { resample } from '../../server/models/vision/resample';
 import { folderWith } from '../support/files';
 import {
   addonAt,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseOtsl, toOtsl } from '../../server/models/otsl';
+import { parseOtsl, toOtsl } from '../../server/models/markup/otsl';
 
 test('a table written as OTSL reads back the same', () => {
   const piece = fc.constantFrom(

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { keptPassCosts, rowCostOf } from '../../server/models/passCosts';
+import { keptPassCosts, rowCostOf } from '../../server/models/loading/passCosts';
 import { folderWith } from '../support/files';
 
 afterEach(() => vi.restoreAllMocks());

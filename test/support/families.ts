@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, vi } from 'vitest';
 import { loadRuntime } from '../../kernels/onnx/runtime';
-import { cpuBackend } from '../../server/models/backend';
+import { cpuBackend } from '../../server/models/loading/backend';
 import { obtainModel } from '../../server/models/store/store';
 import { pagefork } from './cli';
 import { folderWith, ROOT } from './files';

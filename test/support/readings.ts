@@ -1,5 +1,9 @@
+import { DEFAULT_MODEL } from '../../server/api/options';
 import { emptyStats } from '../../server/core/page';
+import { profileOf } from '../../server/models/profiles';
 import { readPage } from '../../server/pipeline/readPage';
+
+export const GRANITE_PROFILE = profileOf(DEFAULT_MODEL);
 
 export const cellsOf = (rows) =>
   rows.map((row) => row.map((text) => ({ text, header: false, rowSpan: 1, columnSpan: 1 })));
@@ -16,6 +20,7 @@ export async function blocksAfter(analysis, page, fork, effort = 'thorough') {
   const reading = (blocks) => ({ blocks, raw: '', seconds: 0, tokens: 1, passes: 1, branches: 1, drafters: {} });
   const nothing = ({ kind, box }) => readingOf(kind, kind === 'table' ? [] : '', box);
   const model = {
+    profile: GRANITE_PROFILE,
     open: async () => ({ tiles: 1, seconds: {} }),
     read: async () => reading(page),
     readBoxes: async (boxes) => reading(boxes.map((request) => ({ ...(fork ?? nothing)(request), box: request.box }))),

@@ -3,6 +3,7 @@ import { analysedCandidates } from '../../server/verify/candidates';
 import { composeRegions } from '../../server/markdown/regions';
 import { onePage } from '../input/support';
 import { analysisOf } from './analysis';
+import { BASE_PROFILE } from '../../server/core/modelProfile';
 
 export const SIZE = 12;
 // Courier's letters are all 0.6 of the size wide, so a place on a line is a count of letters.
@@ -40,7 +41,7 @@ export const pdfWith = (content, { page = '', ...parts } = {}) =>
 /** What `fast` gives. */
 export async function regionsOf(bytes, { tables = 'auto', longestSide = 1280 } = {}) {
   const analysis = await analysisOf(bytes, { longestSide });
-  return composeRegions(checkedBlocks(analysedCandidates(analysis), analysis), { page: 1, tables });
+  return composeRegions(checkedBlocks(analysedCandidates(analysis), analysis, BASE_PROFILE), { page: 1, tables });
 }
 
 export async function markdownOf(bytes, options) {

@@ -1,20 +1,24 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { HPD_MODEL } from '../../server/api/modelCards';
 import { composeRegions } from '../../server/markdown/regions';
 import { textOf } from '../../server/core/block';
 import { emptyStats } from '../../server/core/page';
+import { profileOf } from '../../server/models/profiles';
 import { readPage } from '../../server/pipeline/readPage';
 import { lineAt, analyseWith } from '../support/analysis';
+import { GRANITE_PROFILE } from '../support/readings';
 
 const row = (y) => [95, y - 2, 900, y + 22];
 const said = (text, y, rest = {}) => ({ kind: 'text', text, box: row(y), flags: [], reader: 'model', ...rest });
 const codes = ({ flags }) => flags.map(({ code }) => code);
 
 /** `page` is the model's reading of the page, and `fork` its reading of one box. */
-async function check(analysis, page, { fork = () => '', effort = 'balanced' } = {}) {
+async function check(analysis, page, { fork = () => '', effort = 'balanced', profile = GRANITE_PROFILE } = {}) {
   const calls = [];
   const reading = (blocks) => ({ blocks, raw: 'raw', seconds: 0, tokens: 1, passes: 1, branches: 1, drafters: {} });
   const model = {
+    profile,
     open: async (only) => (calls.push(['open', only]), { tiles: 1, seconds: {} }),
     read: async () => (calls.push(['read']), reading(page)),
     async readBoxes(boxes) {
@@ -254,6 +258,7 @@ test("the model's box is shown as being read before it has any text", async () =
   ]);
   const shown = [];
   const model = {
+    profile: GRANITE_PROFILE,
     open: async () => ({ tiles: 1, seconds: {} }),
     async read(onFinished) {
       onFinished([said('', 300, { kind: 'heading', level: 1, isPending: true })]);
@@ -321,4 +326,25 @@ test("an item that the model skips, under the last one's box, is an item of its 
     said(items[0], 300, { kind: 'list', depth: 0, box: [95, 298, 900, 348] }),
   ]);
   expect(regions.map(({ markdown }) => markdown)).toEqual(items.map((item) => `- ${item}`));
+});
+
+describe("by the model's profile", () => {
+  const HAN_PROFILE = profileOf(HPD_MODEL);
+
+  test('a Chinese region is sent only to a model whose card lists Han', async () => {
+    const analysis = analyseWith([lineAt(100, 300, '今天的天气很好')], { sort: 'digital' });
+    analysis.blocks[0].needsModel = true;
+    const fork = () => '今天的天气很好';
+    expect((await check(analysis, [], { fork })).calls).toEqual([]);
+    const { calls, regions } = await check(analysis, [], { fork, profile: HAN_PROFILE });
+    expect(calls.map(([name]) => name)).toEqual(['open', 'fork']);
+    expect(regions).toMatchObject([{ markdown: '今天的天气很好', reader: 'model', flags: [] }]);
+  });
+
+  test("Granite's repairs are not applied to another model", async () => {
+    const analysis = analyseWith([lineAt(100, 300, 'x = 12 y')]);
+    const page = [said('x = \\frac{12}{y}', 300, { kind: 'formula' })];
+    expect((await check(analysis, page)).regions[0].markdown).toBe('$$x=\\frac{12}{y}$$');
+    expect((await check(analysis, page, { profile: HAN_PROFILE })).regions[0].markdown).toBe('$$x = \\frac{12}{y}$$');
+  });
 });

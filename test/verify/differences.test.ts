@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { differences, differencesInAnyOrder, fingerprint } from '../../server/verify/differences';
-import { symbolsOf } from '../../server/verify/latex';
+import { symbolsOf } from '../../server/text/latex';
 import { longestCommonSubsequence } from '../../server/text/similarity';
 
 const words = fc.array(fc.stringMatching(/^([a-d]{1,4}|[1-3]{1,3}|[中文字]{1,3})$/), { maxLength: 12 });

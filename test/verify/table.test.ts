@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { checkTable } from '../../server/verify/table';
 import { lineAt } from '../support/analysis';
+import { GRANITE_PROFILE } from '../support/readings';
 
 const tableOf = (rows) => ({
   kind: 'table',
@@ -23,10 +24,13 @@ test("the model's grid is taken where it parts columns, and not where it only ad
     ['Site', 'Rain', 'Snow'],
     ['Ridge', '112', '14'],
   ]);
-  expect(checkTable(draft, [parted]).rows).toEqual(parted.rows);
+  expect(checkTable(draft, [parted], GRANITE_PROFILE).rows).toEqual(parted.rows);
   const padded = tableOf([
     ['Site', 'Rain Snow', ''],
     ['Ridge', '112 14', ''],
   ]);
-  expect(checkTable(draft, [padded])).toMatchObject({ rows: draft.rows, flags: [{ code: 'uncertain' }] });
+  expect(checkTable(draft, [padded], GRANITE_PROFILE)).toMatchObject({
+    rows: draft.rows,
+    flags: [{ code: 'uncertain' }],
+  });
 });

@@ -3,7 +3,7 @@ import { UNMONITORED } from '../../server/api/progress';
 import { ELEMENTS, LISTS, numberTokens, openLocations } from '../../server/models/granite/elements';
 import { DECODER } from '../../server/models/granite/graphs';
 import { obtainModel } from '../../server/models/store/store';
-import { loadVocabulary } from '../../server/models/vocabulary';
+import { loadVocabulary } from '../../server/models/reading/vocabulary';
 import type { Corpus } from '../generator/writer';
 
 /** What the Python trainers need to know of the model and its tokens, so that they repeat none of it. */

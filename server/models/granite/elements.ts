@@ -1,7 +1,7 @@
 import type { Content } from '../../core/block';
 import { memoizeWeakly } from '../../util/collections';
 import type { Box } from '../../core/geometry';
-import type { Vocabulary } from '../vocabulary';
+import type { Vocabulary } from '../reading/vocabulary';
 
 /** DocTags places things on 0..500. */
 export const GRID = 500;

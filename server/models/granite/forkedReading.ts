@@ -10,16 +10,16 @@ import { addCounts, type DecodeCounts, type Flag } from '../../core/page';
 import type { Monitor } from '../../api/progress';
 import { joinWords, stripMarks } from '../../text/text';
 import { stopwatch } from '../../util/stopwatch';
-import { ENDING_FLAGS } from '../flags';
+import { ENDING_FLAGS } from '../reading/flags';
 import type { Reading } from '../pageModel';
-import type { Written } from '../unsure';
-import { spellOut, type Vocabulary } from '../vocabulary';
+import type { Written } from '../reading/unsure';
+import { spellOut, type Vocabulary } from '../reading/vocabulary';
 import { ELEMENTS, GRID, GROUPS, OPEN_HEADER_TOKENS } from './elements';
 import { FreeInk, SLACK } from './freeInk';
 import type { Grammar } from './grammar';
 import { Grounding } from './grounding';
 import { LayoutBranch, type LaidRegion } from './layoutBranch';
-import { doubtedAmong, excerptOf, SecondReading, type Stretch } from './strays';
+import { doubtedAmong, excerptOf, SecondReading, type Stretch } from './misalignedChildren';
 import { toBlocks } from './toBlocks';
 
 /** A layout whose boxes hold less of the analysis's words is given up. The check repairs smaller gaps. */

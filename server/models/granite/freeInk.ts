@@ -2,7 +2,7 @@ import type { Logits } from '../../../kernels/pass';
 import { minBy } from '../../util/collections';
 import { centreX, centreY, grow, holdsCentreOf, scaleBox, type Box } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
-import type { Vocabulary } from '../vocabulary';
+import type { Vocabulary } from '../reading/vocabulary';
 import { ELEMENTS, GROUPS, numberTokens } from './elements';
 
 // Steps of the model's grid: how far its boxes miss, and how much blank paper a box of text may start with.

@@ -1,6 +1,6 @@
 import type { Stop } from '../../decode/branch';
 import type { Draft, Drafter } from '../../decode/drafter';
-import type { Vocabulary } from '../vocabulary';
+import type { Vocabulary } from '../reading/vocabulary';
 import { ELEMENTS, LISTS, OPEN_HEADER_TOKENS, OPEN_LOCATIONS, openLocations, readTag } from './elements';
 
 const OPEN_HEADER = /^((?:<loc_\d+>){0,3})<loc_(\d+)$/;

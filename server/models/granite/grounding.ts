@@ -2,7 +2,7 @@ import type { Steer } from '../../decode/branch';
 import { median, quantile, sum } from '../../util/collections';
 import { areaOf, grow, heightOf, intersects, scaleBox, widthOf, type Box } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
-import type { Vocabulary } from '../vocabulary';
+import type { Vocabulary } from '../reading/vocabulary';
 import { ELEMENTS, GRID, OPEN_HEADER_TOKENS, OPEN_LOCATIONS, readTag } from './elements';
 import { FreeInk, SLACK } from './freeInk';
 import type { Grammar } from './grammar';

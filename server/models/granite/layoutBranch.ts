@@ -1,7 +1,7 @@
 import type { BranchRequest, Continuation, Steer } from '../../decode/branch';
 import { minBy } from '../../util/collections';
 import type { Box } from '../../core/geometry';
-import type { Vocabulary } from '../vocabulary';
+import type { Vocabulary } from '../reading/vocabulary';
 import { ELEMENTS, LISTS, numberTokens, readTag } from './elements';
 import type { FreeInk } from './freeInk';
 

@@ -12,10 +12,10 @@ import { DRAFTER_NAMES, type DrafterName, type ReadOptions } from '../../api/opt
 import { addCounts } from '../../core/page';
 import type { Monitor } from '../../api/progress';
 import { stopwatch } from '../../util/stopwatch';
-import { ENDING_FLAGS } from '../flags';
+import { ENDING_FLAGS } from '../reading/flags';
 import type { BoxRequest, OpenPage, Reading } from '../pageModel';
-import type { Written } from '../unsure';
-import { spellOut, type Vocabulary } from '../vocabulary';
+import type { Written } from '../reading/unsure';
+import { spellOut, type Vocabulary } from '../reading/vocabulary';
 import { elementName, GRID, locationsOf } from './elements';
 import { ForkedReading, forkingPays } from './forkedReading';
 import { Grammar } from './grammar';

@@ -2,8 +2,8 @@ import { textOf, type Block, type Content } from '../../core/block';
 import { WHOLE_PAGE, type Box } from '../../core/geometry';
 import type { Flag } from '../../core/page';
 import { stripMarks } from '../../text/text';
-import { isTableTag, parseOtsl } from '../otsl';
-import type { Piece } from '../vocabulary';
+import { isTableTag, parseOtsl } from '../markup/otsl';
+import type { Piece } from '../reading/vocabulary';
 import { ELEMENTS, GRID, GROUPS, LISTS, LOCATIONS, readTag, type ElementKind } from './elements';
 
 const CUT_HEADER = /^(<loc_\d+>)*(<(loc(_\d*)?)?)?$/;

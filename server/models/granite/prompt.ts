@@ -1,5 +1,5 @@
 import type { Target } from '../../decode/kvCache';
-import type { Vocabulary } from '../vocabulary';
+import type { Vocabulary } from '../reading/vocabulary';
 import { ROWS_A_TILE } from './graphs';
 
 const IMAGE_TAG = '<image>';

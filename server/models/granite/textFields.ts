@@ -4,8 +4,8 @@ import { minBy } from '../../util/collections';
 import { grow, holdsCentreOf, scaleBox, shareInside, type Box } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
 import { joinWords, stripMarks } from '../../text/text';
-import { toOtsl } from '../otsl';
-import { splitAtTags, type Vocabulary } from '../vocabulary';
+import { toOtsl } from '../markup/otsl';
+import { splitAtTags, type Vocabulary } from '../reading/vocabulary';
 import { ELEMENTS, OPEN_LOCATIONS } from './elements';
 import type { Grammar } from './grammar';
 

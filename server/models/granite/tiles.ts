@@ -1,8 +1,8 @@
 import type { Addon } from '../../../kernels/native/addon';
 import { scaleBox, type Box } from '../../core/geometry';
 import { CHANNELS, type Raster } from '../../image/raster';
-import { resample } from '../resample';
-import { tilesOf } from '../tileEncoder';
+import { resample } from '../vision/resample';
+import { tilesOf } from '../vision/tileEncoder';
 
 export const TILE = 512;
 export const PATCH = 16;

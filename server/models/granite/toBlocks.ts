@@ -1,7 +1,7 @@
 import type { Block } from '../../core/block';
 import { scaleBox, type Box } from '../../core/geometry';
-import type { Written } from '../unsure';
-import { splitAtTags, type Vocabulary } from '../vocabulary';
+import type { Written } from '../reading/unsure';
+import { splitAtTags, type Vocabulary } from '../reading/vocabulary';
 import { GRID } from './elements';
 import { parseDocTags } from './parseDocTags';
 import { unsureWords } from './unsureWords';

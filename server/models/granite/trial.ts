@@ -1,6 +1,6 @@
-import type { Trial } from '../device';
+import type { Trial } from '../loading/device';
 import type { Timing } from '../family';
-import { tiledTrial } from '../trial';
+import { tiledTrial } from '../probes/trial';
 import type { Granite } from './granite';
 import { promptRows } from './prompt';
 import { TILE } from './tiles';

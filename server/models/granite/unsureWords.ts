@@ -1,7 +1,7 @@
 import type { Block } from '../../core/block';
 import { runsOf } from '../../util/collections';
-import { unsureOf } from '../unsure';
-import type { Vocabulary } from '../vocabulary';
+import { unsureOf } from '../reading/unsure';
+import type { Vocabulary } from '../reading/vocabulary';
 import { ELEMENTS, LOCATIONS, OPEN_HEADER_TOKENS, readTag } from './elements';
 
 /** For each element, by its four numbers joined with commas, the words with a token that the model was not sure of. */

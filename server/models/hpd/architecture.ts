@@ -5,8 +5,8 @@ import { readLinear } from '../../../kernels/linear';
 import { mtpShapes, type MtpSpec } from '../../../kernels/onnx/mtp';
 import type { Weights } from '../../../kernels/safetensors';
 import { MERGE, vitShapes, type Connector, type VitSpec } from '../../../kernels/onnx/vit/spec';
-import { size } from '../checkpoint';
-import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../languageModel';
+import { size } from '../loading/checkpoint';
+import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../loading/languageModel';
 import type { TileRule } from './tiles';
 
 const PROJECTOR = { norm: 'mlp1.0', first: 'mlp1.1', second: 'mlp1.3', epsilon: 1e-5 };

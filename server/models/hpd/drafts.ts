@@ -4,10 +4,10 @@ import { textDrafter, type Passage } from '../../decode/drafters/text';
 import { grow, holdsCentreOf, shareInside, type Box } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
 import { joinWords, stripMarks } from '../../text/text';
-import type { PageSize } from '../labels';
+import type { PageSize } from '../markup/labels';
 import { draftHtmlTable } from '../markup/htmlTable';
 import type { BoxRequest } from '../pageModel';
-import type { Vocabulary } from '../vocabulary';
+import type { Vocabulary } from '../reading/vocabulary';
 import type { Grammar } from './grammar';
 
 /** The share of the page's width by which the model's boxes may miss. */

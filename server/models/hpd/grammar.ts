@@ -1,6 +1,6 @@
 import type { Stop } from '../../decode/branch';
 import type { Drafter } from '../../decode/drafter';
-import { spellOut, type Vocabulary } from '../vocabulary';
+import { spellOut, type Vocabulary } from '../reading/vocabulary';
 import { readHeader, type Header } from './regions';
 
 /** Of one byte each, a header would take fewer. */

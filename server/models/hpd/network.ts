@@ -4,13 +4,13 @@ import type { MtpStep } from '../../../kernels/onnx/mtp';
 import { MERGE } from '../../../kernels/onnx/vit/spec';
 import { HPD_MODEL } from '../../api/modelCards';
 import type { Monitor } from '../../api/progress';
-import { checkpointKey, readConfig } from '../checkpoint';
-import { openCompiled } from '../compiled';
+import { checkpointKey, readConfig } from '../loading/checkpoint';
+import { openCompiled } from '../loading/compiled';
 import type { ModelKernels } from '../family';
-import { openLanguageModel, type LanguageModel } from '../languageModel';
+import { openLanguageModel, type LanguageModel } from '../loading/languageModel';
 import type { ModelPaths } from '../store/catalogue';
 import { TileCache } from '../store/tileCache';
-import { tileEncoder, type TileEncoder } from '../tileEncoder';
+import { tileEncoder, type TileEncoder } from '../vision/tileEncoder';
 import { architectureOf, CONFIG, projector } from './architecture';
 import type { TileRule } from './tiles';
 

@@ -1,6 +1,6 @@
 // The publisher's chat template. The page's prefix ends with the picture, so that one prefill serves both instructions.
 import type { Target } from '../../decode/kvCache';
-import { templateTokens, type Vocabulary } from '../vocabulary';
+import { templateTokens, type Vocabulary } from '../reading/vocabulary';
 
 export const SYSTEM =
   '你是书生·万象，英文名是InternVL，是由上海人工智能实验室、清华大学及多家合作单位联合开发的多模态大语言模型。';

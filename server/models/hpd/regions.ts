@@ -2,8 +2,8 @@
 import { textOf, type Block } from '../../core/block';
 import { scaleBox } from '../../core/geometry';
 import type { Flag, RegionKind } from '../../core/page';
-import { NO_PLACE } from '../flags';
-import { boxOnGrid, GRID, placeRegions, type Labelled, type PageSize } from '../labels';
+import { NO_PLACE } from '../reading/flags';
+import { boxOnGrid, GRID, placeRegions, type Labelled, type PageSize } from '../markup/labels';
 import { parseMarkdown, parseRegion } from '../markup/markdown';
 import type { BoxRequest } from '../pageModel';
 

@@ -2,8 +2,8 @@ import type { Addon } from '../../../kernels/native/addon';
 import { minBy } from '../../util/collections';
 import { scaleBox, type Box } from '../../core/geometry';
 import type { Raster } from '../../image/raster';
-import { BICUBIC, resample } from '../resample';
-import { tilesOf } from '../tileEncoder';
+import { BICUBIC, resample } from '../vision/resample';
+import { tilesOf } from '../vision/tileEncoder';
 
 const MAX_ASPECT_ERROR = 0.2;
 const NEAREST_BY_AREA = 3;

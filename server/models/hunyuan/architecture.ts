@@ -3,9 +3,9 @@ import * as z from 'zod/mini';
 import type { TensorShapes } from '../../../kernels/checkpoint';
 import { MERGE, vitShapes, type VitSpec } from '../../../kernels/onnx/vit/spec';
 import { Failure } from '../../api/failure';
-import { readConfig, size } from '../checkpoint';
-import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../languageModel';
-import type { SizeLimits } from '../pictures';
+import { readConfig, size } from '../loading/checkpoint';
+import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../loading/languageModel';
+import type { SizeLimits } from '../vision/pictures';
 import type { ModelPaths } from '../store/catalogue';
 
 /** A row's place in the sequence, and a picture's column, row and number. */

@@ -2,9 +2,9 @@
 import * as z from 'zod/mini';
 import { Checkpoint, type TensorShapes } from '../../../kernels/checkpoint';
 import { dflashSpec, type DFlashSpec } from '../../../kernels/dflashSpec';
-import { readConfig, size } from '../checkpoint';
-import type { DrafterFiles } from '../drafterNetwork';
-import { languageShapes, type LanguageSpec } from '../languageModel';
+import { readConfig, size } from '../loading/checkpoint';
+import type { DrafterFiles } from '../loading/drafterNetwork';
+import { languageShapes, type LanguageSpec } from '../loading/languageModel';
 import type { ModelPaths } from '../store/catalogue';
 
 const [CONFIG_FILE, WEIGHTS_FILE] = ['dflash/config.json', 'dflash/model.safetensors'];

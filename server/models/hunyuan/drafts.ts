@@ -4,7 +4,7 @@ import type { Content } from '../../core/block';
 import { holdsCentreOf, type Box } from '../../core/geometry';
 import { INLINE_MATHS } from '../../text/text';
 import { draftHtmlTable } from '../markup/htmlTable';
-import { spellOut, type Vocabulary } from '../vocabulary';
+import { spellOut, type Vocabulary } from '../reading/vocabulary';
 import { boxIn } from './output';
 
 /** Enough for an item's header and its first lines. Further on, the text alone says where it is. */

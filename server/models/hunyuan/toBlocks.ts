@@ -4,7 +4,7 @@ import { boxAround, centreY, holdsCentreOf, scaleBox, widthOf, WHOLE_PAGE, type 
 import type { LayoutHints } from '../../core/layoutHints';
 import type { RegionKind } from '../../core/page';
 import { longestCommonSubsequence, lettersAndDigits } from '../../text/similarity';
-import { NO_PLACE } from '../flags';
+import { NO_PLACE } from '../reading/flags';
 import { parseMarkdown, parseRegion, type Parsed } from '../markup/markdown';
 import type { PageInput } from '../pageModel';
 import type { Item } from './output';

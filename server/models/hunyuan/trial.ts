@@ -1,8 +1,8 @@
 // The built-in sample, on which two devices are compared and a machine is timed.
 import { stopwatch } from '../../util/stopwatch';
-import type { Trial } from '../device';
+import type { Trial } from '../loading/device';
 import type { Timing } from '../family';
-import { SAMPLE_TEXT, samplePage } from '../sample';
+import { SAMPLE_TEXT, samplePage } from '../probes/sample';
 import { openingOf, promptOf } from './localSpeaker';
 import type { Network } from './network';
 import { PROMPTS } from './prompts';

@@ -9,10 +9,10 @@ import type { Weights } from '../../../kernels/safetensors';
 import { HUNYUAN_MODEL } from '../../api/modelCards';
 import type { Monitor } from '../../api/progress';
 import type { Raster } from '../../image/raster';
-import { openCompiled } from '../compiled';
-import { fittedSize, type SizeLimits } from '../pictures';
-import { BICUBIC, resample } from '../resample';
+import { openCompiled } from '../loading/compiled';
 import { TileCache } from '../store/tileCache';
+import { fittedSize, type SizeLimits } from '../vision/pictures';
+import { BICUBIC, resample } from '../vision/resample';
 import type { Architecture } from './architecture';
 
 /** About a page's. It only tells the cache how many pictures fit. */

@@ -4,7 +4,7 @@ import type { TensorShapes } from '../../../kernels/checkpoint';
 import { readLinear } from '../../../kernels/linear';
 import type { Weights } from '../../../kernels/safetensors';
 import { MERGE, vitShapes, type Connector, type VitSpec } from '../../../kernels/onnx/vit/spec';
-import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../languageModel';
+import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../loading/languageModel';
 
 export const PATCH = 14;
 

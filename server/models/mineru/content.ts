@@ -2,7 +2,7 @@
 import type { RegionKind } from '../../core/page';
 import { plainText } from '../markup/inline';
 import { parseRegion, tableOf, type Parsed } from '../markup/markdown';
-import { parseOtsl } from '../otsl';
+import { parseOtsl } from '../markup/otsl';
 
 /** Such as `<|MASK|>` and `<|im_end|>`. */
 const CONTROL = /<\|\w+\|>/g;

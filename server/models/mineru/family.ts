@@ -1,7 +1,7 @@
 import { stopwatch } from '../../util/stopwatch';
-import type { Trial } from '../device';
+import type { Trial } from '../loading/device';
 import type { Family, Timing } from '../family';
-import { SAMPLE_BOX, samplePage } from '../sample';
+import { SAMPLE_BOX, samplePage } from '../probes/sample';
 import { answerOn, BLOCK, openNetwork, openPrompt, promptRows, type Network } from './network';
 import { openPage, type Reader } from './pageReader';
 import { cropPicture } from './pictures';

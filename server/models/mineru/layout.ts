@@ -1,5 +1,5 @@
 import { areaOf } from '../../core/geometry';
-import { boxOnGrid, CONTAINERS, placeRegions, type Labelled, type PageSize } from '../labels';
+import { boxOnGrid, CONTAINERS, placeRegions, type Labelled, type PageSize } from '../markup/labels';
 import type { BoxRequest } from '../pageModel';
 
 const LINE =

@@ -7,13 +7,13 @@ import { MINERU_MODEL } from '../../api/modelCards';
 import type { Monitor } from '../../api/progress';
 import type { Raster } from '../../image/raster';
 import { stopwatch } from '../../util/stopwatch';
-import { checkpointKey, readConfig } from '../checkpoint';
-import { openCompiled } from '../compiled';
+import { checkpointKey, readConfig } from '../loading/checkpoint';
+import { openCompiled } from '../loading/compiled';
 import type { ModelKernels } from '../family';
-import { openLanguageModel, type LanguageModel } from '../languageModel';
+import { openLanguageModel, type LanguageModel } from '../loading/languageModel';
 import type { OpenPage } from '../pageModel';
 import type { ModelPaths } from '../store/catalogue';
-import { loadVocabulary, templateTokens, type Vocabulary } from '../vocabulary';
+import { loadVocabulary, templateTokens, type Vocabulary } from '../reading/vocabulary';
 import { architectureOf, CONFIG, projector } from './architecture';
 
 export const BLOCK = 32;

@@ -4,8 +4,8 @@ import { MERGE } from '../../../kernels/onnx/vit/spec';
 import type { Matrix } from '../../core/geometry';
 import { CHANNELS, WHITE, type Raster } from '../../image/raster';
 import { warp } from '../../image/warp';
-import { cutOut, fittedSize, roundToEven } from '../pictures';
-import { BICUBIC, resample } from '../resample';
+import { cutOut, fittedSize, roundToEven } from '../vision/pictures';
+import { BICUBIC, resample } from '../vision/resample';
 import { PATCH } from './architecture';
 import type { LayoutRegion } from './layout';
 

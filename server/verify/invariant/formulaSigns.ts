@@ -3,7 +3,7 @@ import { runsOf, shareOf, sum } from '../../util/collections';
 import { centreY, grow, overlapX, widthOf, type Box } from '../../core/geometry';
 import { isUnread, wordsOf, type Line, type Word } from '../../core/lines';
 import { INLINE_MATHS, stripMarks, UNSPACED } from '../../text/text';
-import { READER } from '../verdict';
+import { READER } from '../judge';
 
 const RELATION = /[=<>≤≥≈≠≡∝∈⊂⊆∑∏∫√]|\\(le|ge|leq|geq|approx|neq?|equiv|propto|in|subset|sum|prod|int|sqrt|frac)\b/;
 // An arrow that is typed with two signs is no relation.

@@ -1,14 +1,14 @@
 // Takes a loop's repeats out of a reading, and leaves as many copies as the page prints.
+import type { DraftBlock } from '../../core/analysis';
 import { textOf, type Block, type Cell } from '../../core/block';
-import { shareOf, sum } from '../../util/collections';
 import { areaOf, widthOf } from '../../core/geometry';
 import { isUnread, lineOf, lineText, wordsOf, type Word } from '../../core/lines';
 import type { Flag } from '../../core/page';
-import { lettersAndDigits } from '../../text/similarity';
-import type { DraftBlock } from '../../core/analysis';
-import { UNSPACED } from '../../text/text';
 import { inRowOrder, rowsOf } from '../../core/rows';
-import { symbolsOf } from '../latex';
+import { symbolsOf } from '../../text/latex';
+import { lettersAndDigits } from '../../text/similarity';
+import { UNSPACED } from '../../text/text';
+import { shareOf, sum } from '../../util/collections';
 import { FIT, fitOf, printedWidth } from '../oneReader';
 import { longestRepeat, longestRun, type Repeat } from './repeats';
 

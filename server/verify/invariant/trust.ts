@@ -7,9 +7,9 @@ import type { DraftBlock } from '../../core/analysis';
 import { flattenScripts, REDACTION, stripMarks } from '../../text/text';
 import { boxStates, hasBox } from '../../text/ticks';
 import { unitsOf } from '../differences';
-import { symbolsIn, symbolsOf } from '../latex';
-import { READER, shapeOf } from '../verdict';
-import { isBeyondOcr, isBeyondModel, losesAccents } from '../writingSystems';
+import { symbolsIn, symbolsOf } from '../../text/latex';
+import { READER, shapeOf } from '../judge';
+import { isBeyondOcr, isOutsideScripts, losesAccents } from '../writingSystems';
 
 const REDACTION_OR_BLANK = new RegExp(`${REDACTION}|_{3,}`, 'g');
 // What depends on where lines and words end.
@@ -22,6 +22,7 @@ const PLAINLY_READ = { words: 8, share: 0.9 };
 const LATIN_ONLY = /[dfgjlqstvz]/;
 // The OCR engine knows Chinese and Japanese. With this share of sure words, that is what is printed.
 const SURE_OF_SCRIPT = 0.7;
+const LATIN = { scripts: ['Latin'] };
 
 export const isTick = ({ text }: Word): boolean => hasBox(text);
 
@@ -46,7 +47,7 @@ export function isInOtherScript(reading: Block, draft: DraftBlock): boolean {
   if (draft.reader === 'text-layer' || !isBeyondOcr(textOf(reading))) return false;
   const words = wordsOf(draft.lines);
   const sure = shareOf(words, isSure);
-  if (isBeyondModel(textOf(draft))) return sure <= SURE_OF_SCRIPT;
+  if (isOutsideScripts(textOf(draft), LATIN)) return sure <= SURE_OF_SCRIPT;
   const isTelling = words.length >= PLAINLY_READ.words || LATIN_ONLY.test(textOf(draft));
   return !isTelling || sure <= PLAINLY_READ.share;
 }

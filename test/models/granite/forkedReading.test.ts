@@ -10,6 +10,7 @@ import { forkingPays } from '../../../server/models/granite/forkedReading';
 import { pageReader } from '../../../server/models/granite/pageReader';
 import { lineAt, analyseWith } from '../../support/analysis';
 import { noise } from '../../support/tinyModel';
+import { GRANITE_PROFILE } from '../../support/readings';
 
 const TAGS = [...ELEMENTS.keys(), ...LISTS, 'doctag']
   .flatMap((name) => [`<${name}>`, `</${name}>`])
@@ -114,7 +115,7 @@ test('each box is reported before its text', async () => {
 test('trusted prose gets no child, and a table does', async () => {
   const { blocks, branches } = await read(
     scripted(LAYOUT, CHILDREN[1]),
-    layoutHintsOf(analysis, (word) => isTrusted({ ...word, source: 'text-layer' })),
+    layoutHintsOf(analysis, (word) => isTrusted({ ...word, source: 'text-layer' }, GRANITE_PROFILE)),
   );
   expect(blocks).toMatchObject([{ text: ROW, flags: [] }, { rows: [[{ text: 'one' }]] }, { text: ROW, flags: [] }]);
   expect(branches).toBe(2);

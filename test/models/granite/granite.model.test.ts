@@ -12,7 +12,7 @@ import { openSource } from '../../../server/input/openSource';
 import { pageReader } from '../../../server/models/granite/pageReader';
 import { promptRows, promptTokens } from '../../../server/models/granite/prompt';
 import { cutTiles, LONGEST_SIDE } from '../../../server/models/granite/tiles';
-import { spellOut } from '../../../server/models/vocabulary';
+import { spellOut } from '../../../server/models/reading/vocabulary';
 import references from '../../fixtures/reference.json';
 import { sample } from '../../support/files';
 import { analysisOf } from '../../support/analysis';

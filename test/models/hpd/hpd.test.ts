@@ -13,7 +13,7 @@ import { openNetwork } from '../../../server/models/hpd/network';
 import { pageReader } from '../../../server/models/hpd/pageReader';
 import { instructionTokens, prefixRows } from '../../../server/models/hpd/prompt';
 import { cutTiles, gridOf } from '../../../server/models/hpd/tiles';
-import { loadVocabulary } from '../../../server/models/vocabulary';
+import { loadVocabulary } from '../../../server/models/reading/vocabulary';
 import {
   largestDifference,
   openingOf,

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { textOf } from '../../../server/core/block';
-import { ENDING_FLAGS } from '../../../server/models/flags';
+import { ENDING_FLAGS } from '../../../server/models/reading/flags';
 import { Grammar } from '../../../server/models/hpd/grammar';
 import { forcedHeader, readHeader, toBlocks } from '../../../server/models/hpd/regions';
-import { loadVocabulary, templateTokens } from '../../../server/models/vocabulary';
+import { loadVocabulary, templateTokens } from '../../../server/models/reading/vocabulary';
 import { tinyFolder } from '../../support/families';
 
 const PAGE = { width: 2000, height: 1000 };

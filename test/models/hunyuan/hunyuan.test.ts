@@ -11,8 +11,8 @@ import { localSpeaker, openingOf as instructionOf, promptOf } from '../../../ser
 import { openNetwork } from '../../../server/models/hunyuan/network';
 import { PROMPTS } from '../../../server/models/hunyuan/prompts';
 import { resized } from '../../../server/models/hunyuan/vision';
-import { fittedSize } from '../../../server/models/pictures';
-import { spellOut } from '../../../server/models/vocabulary';
+import { fittedSize } from '../../../server/models/vision/pictures';
+import { spellOut } from '../../../server/models/reading/vocabulary';
 import {
   largestDifference,
   openingOf,

@@ -5,7 +5,7 @@ import { DEFAULT_OPTIONS } from '../../../server/api/options';
 import { fieldFinder } from '../../../server/models/hunyuan/drafts';
 import { HUNYUAN_FAMILY, pageModelOf } from '../../../server/models/hunyuan/family';
 import { PROMPTS } from '../../../server/models/hunyuan/prompts';
-import { loadVocabulary } from '../../../server/models/vocabulary';
+import { loadVocabulary } from '../../../server/models/reading/vocabulary';
 import { tinyFolder, tinyPicture } from '../../support/families';
 import { watching } from '../../support/watch';
 

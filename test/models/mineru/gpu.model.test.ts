@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadRuntime } from '../../../kernels/onnx/runtime';
 import { ensureSoftwareGpu } from '../../../scripts/softwareGpu';
-import { gpuBackend } from '../../../server/models/backend';
+import { gpuBackend } from '../../../server/models/loading/backend';
 import { openNetwork, openPrompt } from '../../../server/models/mineru/network';
 import { cropPicture } from '../../../server/models/mineru/pictures';
 import { openingOf, tinyFolder, tinyPicture, tinyReference } from '../../support/families';

@@ -6,7 +6,7 @@ import { sha256 } from '../../../server/util/files';
 import { MINERU_FAMILY } from '../../../server/models/mineru/family';
 import { answerOn, BLOCK, openNetwork, openPrompt, promptRows } from '../../../server/models/mineru/network';
 import { cropPicture, layoutPicture } from '../../../server/models/mineru/pictures';
-import { selfTest } from '../../../server/models/selfTest';
+import { selfTest } from '../../../server/models/probes/selfTest';
 import {
   largestDifference,
   openingOf,

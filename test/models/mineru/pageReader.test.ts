@@ -7,7 +7,7 @@ import { DEFAULT_OPTIONS } from '../../../server/api/options';
 import { parseContent } from '../../../server/models/mineru/content';
 import { parseLayout } from '../../../server/models/mineru/layout';
 import { openPage } from '../../../server/models/mineru/pageReader';
-import { loadVocabulary } from '../../../server/models/vocabulary';
+import { loadVocabulary } from '../../../server/models/reading/vocabulary';
 import { tinyFolder, tinyPicture } from '../../support/families';
 import { watching } from '../../support/watch';
 

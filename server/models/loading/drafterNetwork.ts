@@ -1,8 +1,8 @@
-import type { Backend, Compilable } from '../../kernels/backend';
-import type { DFlashSpec } from '../../kernels/dflashSpec';
-import type { Linear } from '../../kernels/linear';
-import type { DraftNetwork } from '../../kernels/onnx/dflashSession';
-import type { Weights } from '../../kernels/safetensors';
+import type { Backend, Compilable } from '../../../kernels/backend';
+import type { DFlashSpec } from '../../../kernels/dflashSpec';
+import type { Linear } from '../../../kernels/linear';
+import type { DraftNetwork } from '../../../kernels/onnx/dflashSession';
+import type { Weights } from '../../../kernels/safetensors';
 
 export interface DrafterFiles {
   spec: DFlashSpec;

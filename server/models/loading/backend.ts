@@ -1,16 +1,16 @@
 // Chooses the backend that runs a model's layers on this machine.
 import { availableParallelism } from 'node:os';
-import type { Backend } from '../../kernels/backend';
-import { LEVELS, loadAddon } from '../../kernels/native/addon';
-import { nativeBackend } from '../../kernels/native/backend';
-import { onnxBackend } from '../../kernels/onnx/backend';
-import { exactInt8Storage } from '../../kernels/onnx/int8Probe';
-import type { Runtime } from '../../kernels/onnx/runtime';
-import { adapterFloat } from '../../kernels/webgpu/adapter';
-import { webGpuBackend } from '../../kernels/webgpu/backend';
-import type { GpuFloat } from '../../kernels/webgpu/halfLinear';
-import { causeOf, Failure } from '../api/failure';
-import type { ModelOptions } from '../api/options';
+import type { Backend } from '../../../kernels/backend';
+import { LEVELS, loadAddon } from '../../../kernels/native/addon';
+import { nativeBackend } from '../../../kernels/native/backend';
+import { onnxBackend } from '../../../kernels/onnx/backend';
+import { exactInt8Storage } from '../../../kernels/onnx/int8Probe';
+import type { Runtime } from '../../../kernels/onnx/runtime';
+import { adapterFloat } from '../../../kernels/webgpu/adapter';
+import { webGpuBackend } from '../../../kernels/webgpu/backend';
+import type { GpuFloat } from '../../../kernels/webgpu/halfLinear';
+import { causeOf, Failure } from '../../api/failure';
+import type { ModelOptions } from '../../api/options';
 
 export async function cpuBackend(
   runtime: Runtime,

@@ -1,18 +1,18 @@
 // A model's first use reads a built-in sample, so that a wrong port or wrong weights show before a document is read.
 import { readFile } from 'node:fs/promises';
-import { textOf } from '../core/block';
-import { Failure } from '../api/failure';
-import { cardNamed } from '../api/modelCards';
-import { DEFAULT_OPTIONS } from '../api/options';
-import type { Monitor } from '../api/progress';
-import { lettersAndDigits } from '../text/similarity';
-import { sha256, writeAtomically } from '../util/files';
-import type { LoadedModel } from './family';
-import type { PageModel } from './pageModel';
+import { textOf } from '../../core/block';
+import { Failure } from '../../api/failure';
+import { cardNamed } from '../../api/modelCards';
+import { DEFAULT_OPTIONS } from '../../api/options';
+import type { Monitor } from '../../api/progress';
+import { lettersAndDigits } from '../../text/similarity';
+import { sha256, writeAtomically } from '../../util/files';
+import type { LoadedModel } from '../family';
+import type { PageModel } from '../pageModel';
 import { SAMPLE_BOX, SAMPLE_TEXT, samplePage } from './sample';
-import { inHome } from './store/home';
-import { cardOf } from './store/identify';
-import { writePrivately } from './store/privacy';
+import { inHome } from '../store/home';
+import { cardOf } from '../store/identify';
+import { writePrivately } from '../store/privacy';
 
 /** A token for each letter would take fewer. */
 const MAX_TOKENS = 64;

@@ -17,8 +17,8 @@ import { chooseSafely } from './invariant/invariant';
 import { isInOtherScript, isVerbatim } from './invariant/trust';
 import { checkByInk, countRows, doubtEvidence } from './oneReader';
 import { reconcile } from './reconcile';
-import { isBeyondOcr, isBeyondModel, losesAccents, mayBeOutOfOrder, UNSUPPORTED_SCRIPT } from './writingSystems';
-import { mendLigatures, mendSplitWords } from './splitWords';
+import { isBeyondOcr, isOutsideScripts, losesAccents, mayBeOutOfOrder, UNSUPPORTED_SCRIPT } from './writingSystems';
+import type { ModelProfile } from '../core/modelProfile';
 import type { Candidate } from './candidate';
 import { checkTable } from './table';
 
@@ -30,14 +30,14 @@ const STRUCK_FORMULA: Flag = { code: 'uncertain', message: 'Part of this formula
 const settled = new WeakMap<Candidate, Block>();
 
 /** The region's best text, with a flag on each doubt that is left. */
-export function settle(subject: Candidate, primitives: PagePrimitives): Block {
-  if (!settled.has(subject)) settled.set(subject, chooseAndFlag(subject, primitives));
+export function adjudicate(subject: Candidate, primitives: PagePrimitives, profile: ModelProfile): Block {
+  if (!settled.has(subject)) settled.set(subject, chooseAndFlag(subject, primitives, profile));
   return settled.get(subject)!;
 }
 
-function chooseAndFlag(subject: Candidate, primitives: PagePrimitives): Block {
+function chooseAndFlag(subject: Candidate, primitives: PagePrimitives, profile: ModelProfile): Block {
   const { draft } = subject;
-  const chosen = chooseSafely(subject, primitives, (safe) => choose(safe, primitives));
+  const chosen = chooseSafely(subject, primitives, (safe) => choose(safe, primitives, profile));
   const words = wordsOf(draft.lines);
   const text = textOf(chosen);
   const isFromPixels = words.some(({ source }) => source !== 'text-layer') && chosen.kind !== 'formula';
@@ -45,7 +45,7 @@ function chooseAndFlag(subject: Candidate, primitives: PagePrimitives): Block {
   const isUnsupported =
     isFromPixels &&
     (losesAccents([chosen, ...subject.readings].map(textOf).join(' ')) ||
-      (hasOcrModel ? isBeyondOcr(text) : chosen.reader === 'model' && isBeyondModel(text)));
+      (hasOcrModel ? isBeyondOcr(text) : chosen.reader === 'model' && isOutsideScripts(text, profile)));
   const ordered = draft.kind === 'table' ? wordsOf(inRowOrder(draft.lines)) : words;
   const flags = tidy([
     ...chosen.flags,
@@ -66,9 +66,9 @@ function stylesFor(block: Block, words: readonly Word[], { lines }: PagePrimitiv
   return block.kind === 'figure' || isFurniture(block) ? styles?.map((one) => ({ ...one, look: undefined })) : styles;
 }
 
-function choose({ draft, readings }: Candidate, primitives: PagePrimitives): Block {
+function choose({ draft, readings }: Candidate, primitives: PagePrimitives, profile: ModelProfile): Block {
   const words = wordsOf(draft.lines);
-  if (draft.kind === 'formula') return checkFormula(draft, readings);
+  if (draft.kind === 'formula') return checkFormula(draft, readings, profile);
   if (draft.kind === 'figure') return { ...draft, flags: doubtEvidence(new Evidence(draft.text, words), draft.lines) };
   const looseMarks = primitives.graphics.filter((mark) => holdsCentreOf(draft.box, mark)).length;
   const inKind = (reading: Block): Block =>
@@ -79,16 +79,16 @@ function choose({ draft, readings }: Candidate, primitives: PagePrimitives): Blo
   if (readings.length > 0 && words.length === 0) {
     // A page number is too little ink to be known as writing.
     const isNumber = /^\d{1,3}$/.test(textOf(readings[0])) && textOf(readings[0]).length === looseMarks;
-    return inKind(isNumber ? checkByInk(readings, []) : { ...readings[0], flags: [NO_WRITING] });
+    return inKind(isNumber ? checkByInk(readings, [], profile) : { ...readings[0], flags: [NO_WRITING] });
   }
   const isForeign = readings.some((reading) => isInOtherScript(reading, draft));
   if (readings.length > 0 && (shareOf(words, isUnread) > 0.7 || isForeign)) {
     const mended = readings.map((reading) =>
       reading.kind === 'table' || reading.kind === 'code'
         ? reading
-        : { ...reading, text: countRows(mendLigatures(reading.text, words.length), draft.lines) },
+        : { ...reading, text: countRows(profile.repairs.textOfInk(reading.text, words.length), draft.lines) },
     );
-    const best = checkByInk(mended, draft.lines, looseMarks);
+    const best = checkByInk(mended, draft.lines, profile, looseMarks);
     const all = fingerprint(textOf(best));
     const lost = isForeign
       ? []
@@ -102,6 +102,7 @@ function choose({ draft, readings }: Candidate, primitives: PagePrimitives): Blo
     return checkTable(
       draft,
       readings.filter((reading) => reading.kind === 'table'),
+      profile,
     );
 
   const own = { ...draft, flags: doubtEvidence(new Evidence(draft.text, words), draft.lines) };
@@ -116,15 +117,17 @@ function choose({ draft, readings }: Candidate, primitives: PagePrimitives): Blo
   const lines = withHoles(draft.lines);
   const seen = words.some(isUnread) ? textContent(draft.kind, lines, vocabularyOf(primitives.lines)).text : draft.text;
   const evidence = new Evidence(seen, wordsOf(lines));
-  const read = mendSplitWords(textOf(reading), seen);
+  const read = profile.repairs.text(textOf(reading), seen);
   // Where the words stand tells the indentation of code.
-  const leader = words.some(isVerbatim) || draft.kind === 'code' || isBeyondModel(seen) ? 'evidence' : 'model';
+  const leader =
+    words.some(isVerbatim) || draft.kind === 'code' || isOutsideScripts(seen, profile) ? 'evidence' : 'model';
   const { text, flags } = reconcile(differences(read, seen), {
     read,
     unsure: reading.unsure,
     evidence,
     leader,
     looseMarks,
+    profile,
   });
   return {
     ...draft,

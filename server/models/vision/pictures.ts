@@ -1,6 +1,6 @@
 // Pictures for the towers that take any size.
-import type { Box } from '../core/geometry';
-import { CHANNELS, type Raster } from '../image/raster';
+import type { Box } from '../../core/geometry';
+import { CHANNELS, type Raster } from '../../image/raster';
 
 /** Each side is a multiple of `step`. The others are areas, in pixels. */
 export interface SizeLimits {

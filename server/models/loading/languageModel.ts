@@ -1,11 +1,11 @@
 // A checkpoint's language model, from its config.json to a target for the engine.
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Backend, DecoderSource, Kernels } from '../../kernels/backend';
-import type { TensorShapes } from '../../kernels/checkpoint';
-import type { DecoderSpec } from '../../kernels/onnx/decoderGraph';
-import type { Target } from '../decode/kvCache';
-import type { Monitor } from '../api/progress';
+import type { Backend, DecoderSource, Kernels } from '../../../kernels/backend';
+import type { TensorShapes } from '../../../kernels/checkpoint';
+import type { DecoderSpec } from '../../../kernels/onnx/decoderGraph';
+import type { Target } from '../../decode/kvCache';
+import type { Monitor } from '../../api/progress';
 import { size } from './checkpoint';
 import { openCompiled } from './compiled';
 import { keptPassCosts, type PassCosts } from './passCosts';

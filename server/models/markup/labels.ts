@@ -1,8 +1,8 @@
 // The layout labels and the grid that HPD-Parsing and MinerU-Diffusion share.
-import { centreY, scaleBox, shareInside, type Box } from '../core/geometry';
-import type { RegionKind } from '../core/page';
-import type { Raster } from '../image/raster';
-import type { BoxRequest } from './pageModel';
+import { centreY, scaleBox, shareInside, type Box } from '../../core/geometry';
+import type { RegionKind } from '../../core/page';
+import type { Raster } from '../../image/raster';
+import type { BoxRequest } from '../pageModel';
 
 export const GRID = 1000;
 /** They group other regions, which are read in their place. */

@@ -1,5 +1,5 @@
-import type { Cell } from '../core/block';
-import type { Piece } from './vocabulary';
+import type { Cell } from '../../core/block';
+import type { Piece } from '../reading/vocabulary';
 
 const FILLED = new Set(['<fcel>', '<ecel>', '<ched>', '<rhed>']);
 const JOINS_LEFT = new Set(['<lcel>', '<xcel>']);

@@ -2,15 +2,15 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { release } from 'node:os';
-import type { Backend } from '../../kernels/backend';
-import type { Runtime } from '../../kernels/onnx/runtime';
-import { outrunsCpu } from '../../kernels/webgpu/adapter';
-import { causeOf, errorCode, Failure, hasCode } from '../api/failure';
-import type { ModelOptions } from '../api/options';
-import { sha256, writeAtomically } from '../util/files';
+import type { Backend } from '../../../kernels/backend';
+import type { Runtime } from '../../../kernels/onnx/runtime';
+import { outrunsCpu } from '../../../kernels/webgpu/adapter';
+import { causeOf, errorCode, Failure, hasCode } from '../../api/failure';
+import type { ModelOptions } from '../../api/options';
+import { sha256, writeAtomically } from '../../util/files';
 import { cpuBackend, gpuBackend } from './backend';
-import { inHome } from './store/home';
-import { writePrivately } from './store/privacy';
+import { inHome } from '../store/home';
+import { writePrivately } from '../store/privacy';
 
 /** What a model made of its built-in sample. */
 export interface Trial {

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
-import type { PassRow } from '../../kernels/pass';
-import type { Target } from '../decode/kvCache';
-import { MAX_PASS_ROWS } from '../decode/passLoop';
-import { writeAtomically } from '../util/files';
-import { writePrivately } from './store/privacy';
+import type { PassRow } from '../../../kernels/pass';
+import type { Target } from '../../decode/kvCache';
+import { MAX_PASS_ROWS } from '../../decode/passLoop';
+import { writeAtomically } from '../../util/files';
+import { writePrivately } from '../store/privacy';
 
 // About a page's prompt.
 const CONTEXT = 1024;

@@ -1,5 +1,5 @@
-import type { Block } from '../core/block';
-import { runsOf } from '../util/collections';
+import type { Block } from '../../core/block';
+import { runsOf } from '../../util/collections';
 import type { Vocabulary } from './vocabulary';
 
 const SURE = 0.95;

@@ -1,6 +1,6 @@
-import type { Compilable, Kernels } from '../../kernels/backend';
-import type { Monitor } from '../api/progress';
-import { openGraphs } from './store/graphCache';
+import type { Compilable, Kernels } from '../../../kernels/backend';
+import type { Monitor } from '../../api/progress';
+import { openGraphs } from '../store/graphCache';
 
 export interface Compiled<Network> {
   network: Network;

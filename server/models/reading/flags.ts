@@ -1,5 +1,5 @@
-import type { Ending } from '../decode/branch';
-import type { Flag } from '../core/page';
+import type { Ending } from '../../decode/branch';
+import type { Flag } from '../../core/page';
 
 export const ENDING_FLAGS: Record<Ending, Flag[]> = {
   complete: [],

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Branch } from '../../../server/decode/branch';
-import { doubtedAmong, excerptOf, SecondReading } from '../../../server/models/granite/strays';
+import { doubtedAmong, excerptOf, SecondReading } from '../../../server/models/granite/misalignedChildren';
 
 const CLOSE = 0;
 const content = fc.array(fc.integer({ min: 1, max: 2 }), { minLength: 2, maxLength: 9 });

@@ -1,10 +1,10 @@
 // What the families whose sizes come from a config share.
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { causeOf, Failure } from '../api/failure';
-import { sha256 } from '../util/files';
-import type { ModelPaths } from './store/catalogue';
-import { MODEL_SOURCES_HASH } from './store/sourcesHash';
+import { causeOf, Failure } from '../../api/failure';
+import { sha256 } from '../../util/files';
+import type { ModelPaths } from '../store/catalogue';
+import { MODEL_SOURCES_HASH } from '../store/sourcesHash';
 
 /** A count or a width in a config. */
 export const size = z.int().check(z.positive());

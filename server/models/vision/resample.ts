@@ -1,5 +1,5 @@
-import type { Addon } from '../../kernels/native/addon';
-import { CHANNELS, type Raster } from '../image/raster';
+import type { Addon } from '../../../kernels/native/addon';
+import { CHANNELS, type Raster } from '../../image/raster';
 
 // Fixed point, as in Pillow.
 const FRACTION_BITS = 22;

@@ -1,12 +1,12 @@
 // A built-in sample for the families with tiles, on which two devices are compared and a machine is timed.
-import type { Engine } from '../decode/engine';
-import { CHANNELS, WHITE, type Raster } from '../image/raster';
-import { stopwatch } from '../util/stopwatch';
-import type { Trial } from './device';
-import type { Timing } from './family';
-import type { PassCosts } from './passCosts';
-import type { TileEncoder } from './tileEncoder';
-import type { Vocabulary } from './vocabulary';
+import type { Engine } from '../../decode/engine';
+import { CHANNELS, WHITE, type Raster } from '../../image/raster';
+import { stopwatch } from '../../util/stopwatch';
+import type { Trial } from '../loading/device';
+import type { Timing } from '../family';
+import type { PassCosts } from '../loading/passCosts';
+import type { TileEncoder } from '../vision/tileEncoder';
+import type { Vocabulary } from '../reading/vocabulary';
 
 const TEXT = 'The rain gauges in the upper valley are read every morning, and the sums are sent to the office.';
 

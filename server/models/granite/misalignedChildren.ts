@@ -2,7 +2,7 @@
 import type { BranchRequest, Continuation, Steer } from '../../decode/branch';
 import type { Grammar } from './grammar';
 import type { Grounding } from './grounding';
-import type { Written } from '../unsure';
+import type { Written } from '../reading/unsure';
 
 /** Tokens. Two children that start alike this far, or for all of the shorter one, may have read one region. */
 const SAME_START = 12;

@@ -1,17 +1,22 @@
 // Which of the model's regions may stand.
-import { textOf, type Cell } from '../core/block';
+import { textOf } from '../core/block';
 import { shareOf } from '../util/collections';
 import { boxAround, grow, holdsCentreOf, intersects, shareInside } from '../core/geometry';
 import { isUnread, wordsOf } from '../core/lines';
 import { lettersAndDigits } from '../text/similarity';
 import type { PageAnalysis } from '../core/analysis';
 import { fitOf } from './oneReader';
-import { isBeyondOcr, isBeyondModel } from './writingSystems';
-import { agreement, MIN_AGREEMENT } from './settle';
+import { isBeyondOcr, isOutsideScripts } from './writingSystems';
+import { agreement, MIN_AGREEMENT } from './adjudicate';
 import type { Candidate } from './candidate';
+import type { ModelProfile } from '../core/modelProfile';
 
 /** Whether the model read what is in its box. Text with no ink under it does not hold. */
-export function holds({ draft, readings: [reading] }: Candidate, { primitives, blocks }: PageAnalysis): boolean {
+export function isSoundReading(
+  { draft, readings: [reading] }: Candidate,
+  { primitives, blocks }: PageAnalysis,
+  profile: ModelProfile,
+): boolean {
   const words = wordsOf(draft.lines);
   const text = textOf(reading);
   const loose = primitives.graphics.filter((mark) => holdsCentreOf(reading.box, mark));
@@ -31,14 +36,14 @@ export function holds({ draft, readings: [reading] }: Candidate, { primitives, b
     return (
       draft.kind === 'table' &&
       draft.rows.length > 0 &&
-      (!isContents(reading.rows) ||
+      (!profile.repairs.isFalseTable(reading.rows) ||
         words.some(isUnread) ||
         blocks.some(({ kind, box }) => kind === 'table' && intersects(box, draft.box)))
     );
   if (reading.kind === 'formula') return true;
   if (text === '') return false;
   // The model is a poor guide to a page that it can't read.
-  if (isBeyondModel(textOf(draft)) && agreement(reading, draft) < 0.85) return false;
+  if (isOutsideScripts(textOf(draft), profile) && agreement(reading, draft) < 0.85) return false;
   const cutsSentence =
     draft.lines.length === 1 &&
     blocks.some(
@@ -55,11 +60,4 @@ export function holds({ draft, readings: [reading] }: Candidate, { primitives, b
     return isOnInk && Math.abs(Math.log(fitOf(text, draft.lines))) < Math.log(2);
   }
   return agreement(reading, draft) >= MIN_AGREEMENT;
-}
-
-/** The model takes a table of contents for a table. */
-function isContents(rows: readonly Cell[][]): boolean {
-  const pages = rows.map((row) => Number(/^\d{1,4}$/.exec(row.at(-1)?.text ?? '')?.[0])).filter((page) => page > 0);
-  const isRising = pages.every((page, at) => at === 0 || page >= pages[at - 1]);
-  return rows.every((row) => row.length <= 3) && pages.length >= Math.max(4, 0.7 * rows.length) && isRising;
 }

@@ -1,7 +1,7 @@
 // A small page with one printed line.
 import { inflateSync } from 'node:zlib';
-import type { Box } from '../core/geometry';
-import { CHANNELS, WHITE, type Raster } from '../image/raster';
+import type { Box } from '../../core/geometry';
+import { CHANNELS, WHITE, type Raster } from '../../image/raster';
 import line from './sample.json';
 
 const SIDE = 448;

@@ -4,11 +4,11 @@ import { sum } from '../util/collections';
 import { isUnread, type Word } from '../core/lines';
 import { longestCommonSubsequence, lettersAndDigits, similarity } from '../text/similarity';
 import { fingerprint } from './differences';
-import { isBeyondModel, losesAccents } from './writingSystems';
+import { isOutsideScripts, losesAccents } from './writingSystems';
+import type { ModelProfile } from '../core/modelProfile';
 
 // Confidences. The OCR engine has no language model, so where it is sure, it has what is printed.
 export const READER = { certain: 0.99, sure: 0.9, weak: 0.7 };
-const MODEL_SURE = 0.9;
 // Characters. The OCR engine misses marks this short, such as the number of a footnote.
 const MAX_MISSED = 3;
 // Letters that may have run together in one mark.
@@ -39,13 +39,17 @@ export function judge(
   seen: string,
   words: readonly Word[],
   looseMarks: number,
+  profile: ModelProfile,
 ): Verdict {
   const [ours, theirs] = [fingerprint(read), fingerprint(seen)];
   if (words.some(isUnread)) return { takes: ours === '' ? 'evidence' : 'model', settled: false };
   if (theirs === '') {
     const isMark = ours.length === 1 || (ours.length <= MAX_MISSED && read.includes('$^{'));
     if (isMark)
-      return { takes: 'model', settled: confidence >= MODEL_SURE && (/\p{L}/u.test(ours) || read.includes('$^{')) };
+      return {
+        takes: 'model',
+        settled: confidence >= profile.confidence.sure && (/\p{L}/u.test(ours) || read.includes('$^{')),
+      };
     return ours.length <= MARK_LETTERS * looseMarks
       ? { takes: 'model', settled: false }
       : { takes: 'evidence', settled: ours.length > MAX_MISSED || !/\d/.test(ours) };
@@ -59,7 +63,7 @@ export function judge(
   if (
     ours === '' ||
     Math.min(sureLetters, theirs.length) > ours.length + MAX_MISSED ||
-    isBeyondModel(seen) ||
+    isOutsideScripts(seen, profile) ||
     (ours.length > 2 * theirs.length + MAX_MISSED && seenConfidence >= READER.sure)
   )
     return { takes: 'evidence', settled: seenConfidence >= (/\d/.test(theirs) ? READER.sure : READER.weak) };
@@ -69,12 +73,15 @@ export function judge(
   const numbersDiffer = digitsOf(ours) !== digitsOf(theirs);
   // A strike turns a c into an e, or a space into a hyphen, and the OCR engine is as sure as ever.
   if (words.every(({ struck }) => struck) && !numbersDiffer && similarity(ours, theirs) >= MIN_STRUCK_LIKENESS)
-    return { takes: confidence >= MODEL_SURE ? 'model' : 'evidence', settled: confidence >= MODEL_SURE };
+    return {
+      takes: confidence >= profile.confidence.sure ? 'model' : 'evidence',
+      settled: confidence >= profile.confidence.sure,
+    };
   // A watermark or a stroke hides single letters from the OCR engine.
   if (
     looseMarks > 0 &&
     !numbersDiffer &&
-    confidence >= MODEL_SURE &&
+    confidence >= profile.confidence.sure &&
     ours.length === theirs.length + 1 &&
     longestCommonSubsequence(ours, theirs).length === theirs.length
   )
@@ -84,7 +91,7 @@ export function judge(
   const modelLeads = confidence > seenConfidence;
   return {
     takes: modelLeads ? 'model' : 'evidence',
-    settled: !numbersDiffer && seenConfidence < READER.weak && confidence >= MODEL_SURE,
+    settled: !numbersDiffer && seenConfidence < READER.weak && confidence >= profile.confidence.sure,
   };
 }
 

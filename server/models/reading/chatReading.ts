@@ -1,9 +1,9 @@
-import type { Block } from '../core/block';
-import { sum } from '../util/collections';
-import type { Monitor } from '../api/progress';
-import { stopwatch } from '../util/stopwatch';
-import type { ChatReply, ChatRequest } from './family';
-import type { BoxRequest, Reading } from './pageModel';
+import type { Block } from '../../core/block';
+import { sum } from '../../util/collections';
+import type { Monitor } from '../../api/progress';
+import { stopwatch } from '../../util/stopwatch';
+import type { ChatReply, ChatRequest } from '../family';
+import type { BoxRequest, Reading } from '../pageModel';
 
 /** A server does not tell its passes. Each request counts as a branch. */
 export function readingOf(replies: readonly ChatReply[], blocks: Block[], seconds: number): Reading {

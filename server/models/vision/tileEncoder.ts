@@ -1,12 +1,12 @@
 // What the families with tiles of one size share: no tile is encoded twice.
 import { join } from 'node:path';
 import { limitFunction } from 'p-limit';
-import { intersects, type Box } from '../core/geometry';
-import type { Monitor } from '../api/progress';
-import { CHANNELS, WHITE, type Raster } from '../image/raster';
-import { stopwatch } from '../util/stopwatch';
+import type { Monitor } from '../../api/progress';
+import { intersects, type Box } from '../../core/geometry';
+import { CHANNELS, WHITE, type Raster } from '../../image/raster';
+import { stopwatch } from '../../util/stopwatch';
+import { readFloats, writeFloats, type TileCache } from '../store/tileCache';
 import { cutOut } from './pictures';
-import { readFloats, writeFloats, type TileCache } from './store/tileCache';
 
 const WHITE_FILE = 'white-tile.f32';
 
