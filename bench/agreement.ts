@@ -1,6 +1,6 @@
 // Whether one page reads the same in each form that it is given in.
 import { join, parse } from 'node:path';
-import { placeAt } from '../server/results/place';
+import { outputPathsAt } from '../server/results/outputPaths';
 import { readRecord } from '../server/results/record';
 import { parseFiles } from './runCli';
 import { editDistance } from './score/editDistance';
@@ -32,7 +32,7 @@ export async function reportAgreement(
 
 async function formsIn(path: string, out: string): Promise<Form[]> {
   const { name, base } = parse(path);
-  const record = await readRecord(placeAt(join(out, name)).record);
+  const record = await readRecord(outputPathsAt(join(out, name)).record);
   if (!record) throw new Error(`${base} was not read`);
   return record.pages.map(({ number, regions }) => ({
     name: `${base}, page ${number}`,

@@ -8,7 +8,7 @@ import sharp from 'sharp';
 import { launchChromium } from '../scripts/chromium';
 import { startEditor, type EditorWindow } from '../scripts/editor/start';
 import { median, quantile } from '../server/util/collections';
-import { placeAt } from '../server/results/place';
+import { outputPathsAt } from '../server/results/outputPaths';
 import { readRecord } from '../server/results/record';
 import type { LabelledPage } from './labelledPages';
 import { writeLongResult } from './pages/long';
@@ -62,7 +62,7 @@ async function firstPages(window: EditorWindow, names: readonly string[]): Promi
 async function readingAgain(window: EditorWindow, folder: string): Promise<void> {
   await window.choose(window.file('scan.png'), PARSE);
   await atRest(window);
-  const [{ regions, stats }] = (await readRecord(placeAt(join(folder, 'scan')).record))!.pages;
+  const [{ regions, stats }] = (await readRecord(outputPathsAt(join(folder, 'scan')).record))!.pages;
   const seconds: number[] = [];
   for (const { id } of regions.filter(({ kind }) => kind === 'text')) {
     await window.choose(window.box(id), 'Read Region Again');

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { sum } from '../server/util/collections';
 import type { PageStats, Region } from '../server/core/page';
-import { placeAt } from '../server/results/place';
+import { outputPathsAt } from '../server/results/outputPaths';
 import { readRecord } from '../server/results/record';
 
 export const DIST = join(__dirname, '..', 'dist');
@@ -67,7 +67,7 @@ export async function readOutput(
   out: string,
 ): Promise<{ name: string; markdown: string; regions: Region[]; stats: PageStats[] }> {
   const { name } = parse(source);
-  const place = placeAt(join(out, name));
+  const place = outputPathsAt(join(out, name));
   const pages = (await readRecord(place.record))?.pages ?? [];
   const markdown = existsSync(place.markdown) ? readFileSync(place.markdown, 'utf8') : '';
   return { name, markdown, regions: pages.flatMap(({ regions }) => regions), stats: pages.map(({ stats }) => stats) };

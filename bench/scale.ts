@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchChromium } from '../scripts/chromium';
-import { placeAt } from '../server/results/place';
+import { outputPathsAt } from '../server/results/outputPaths';
 import { readRecord } from '../server/results/record';
 import { stopwatch } from '../server/util/stopwatch';
 import { writeReport, writeScans } from './pages/manyPages';
@@ -50,7 +50,7 @@ async function reportLengths(counts: readonly number[], out: string, options: re
 
 /** The most that all processes held at once, in each stretch of the pages. */
 async function reportScans(count: number, out: string, options: readonly string[]): Promise<void> {
-  const place = placeAt(join(out, 'scans'));
+  const place = outputPathsAt(join(out, 'scans'));
   const peaks = Array<number>(STRETCHES).fill(0);
   let finished = 0;
   const { seconds } = await parse(join(out, 'scans'), out, options, (bytes) => {

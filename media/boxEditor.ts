@@ -41,7 +41,7 @@ export function toggleDrawing(byKeys: boolean): void {
   if (!byKeys) return setDrawing(!isDrawing());
   const [page] = pagesPane.visible;
   if (!canDrawOn(page)) return;
-  const { at } = pagesPane.placeAt(0.4);
+  const { at } = pagesPane.outputPathsAt(0.4);
   const top = Math.floor(at) === page ? Math.min(0.9, at % 1) : 0.45;
   begin(page, [0.3, top, 0.7, top + 0.08]).focus();
 }

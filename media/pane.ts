@@ -49,7 +49,7 @@ export class Pane {
   /** The mark runs down the view as the pane scrolls, so that two panes reach their ends together. */
   get place(): Place {
     const { scrollTop, scrollHeight, clientHeight } = this.element;
-    return this.placeAt(scrollHeight > clientHeight ? scrollTop / (scrollHeight - clientHeight) : 0);
+    return this.outputPathsAt(scrollHeight > clientHeight ? scrollTop / (scrollHeight - clientHeight) : 0);
   }
 
   /** The pages on screen, the one that shows most first. */
@@ -66,7 +66,7 @@ export class Pane {
     return this.#sections[page - 1];
   }
 
-  placeAt(down: number): Place {
+  outputPathsAt(down: number): Place {
     const y = this.element.scrollTop + down * this.element.clientHeight;
     const page = this.#pageAt(y);
     const { offsetTop = 0, offsetHeight = 0 } = this.sectionOf(page) ?? {};

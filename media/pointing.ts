@@ -69,7 +69,7 @@ export function tellInView(): void {
 
 /** Keeps the same place in view through a change of size. */
 export function keepingPlace(change: () => void): void {
-  const place = leadingPane().placeAt(0);
+  const place = leadingPane().outputPathsAt(0);
   change();
   for (const pane of PANES) pane.refresh();
   leadingPane().scrollTo(place);
@@ -119,7 +119,7 @@ export function startPointing(onScroll: () => void): void {
         if (top && top !== told.top) tell('scroll', top);
         told = { ...told, top };
       }
-      save({ place: leadingPane().placeAt(0).at });
+      save({ place: leadingPane().outputPathsAt(0).at });
       tellInView();
       onScroll();
     };

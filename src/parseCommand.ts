@@ -40,7 +40,7 @@ export class ParseCommand {
       if (updated === path && summary.parsed > 0) void open(summary.markdownPath);
     });
     try {
-      const result = await this.#parseUnlessForeign({ path, options: { pages }, keepEdits: true, ...rest });
+      const result = await this.#parseUnlessForeign({ path, options: { pages }, ...rest });
       if (!result) return;
       await open(result.markdownPath);
       this.#announce(path, result);

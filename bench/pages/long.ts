@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { MarkdownJoiner } from '../../server/markdown/markdown';
 import { emptyStats, FORMAT_VERSION, type Page, type Region } from '../../server/core/page';
-import { placeAt } from '../../server/results/place';
+import { outputPathsAt } from '../../server/results/outputPaths';
 import { formatRecord, makeRecord } from '../../server/results/record';
 
 const PARAGRAPHS = 10;
@@ -30,7 +30,7 @@ export async function writeLongResult(browser: Browser, path: string, count: num
     ${pages.flatMap(({ regions }) => regions.map(({ markdown }) => `<p>${markdown}</p>`)).join('')}`);
   await tab.pdf({ path, preferCSSPageSize: true });
 
-  const [place, joiner] = [placeAt(path.replace(/\.pdf$/, '')), new MarkdownJoiner()];
+  const [place, joiner] = [outputPathsAt(path.replace(/\.pdf$/, '')), new MarkdownJoiner()];
   const markdown = pages.map((page) => joiner.add(page)).join('');
   writeFileSync(place.markdown, markdown);
   writeFileSync(

@@ -14,7 +14,7 @@ const request = <Params, Result>(name: string): RequestType<Params, Result, Fail
   new RequestType(`pagefork/${name}`);
 const notification = <Params>(name: string): NotificationType<Params> => new NotificationType(`pagefork/${name}`);
 
-/** Parses a file, and writes its outputs beside it. */
+/** Parses a file into the result beside it, page by page. Edited regions and other pages stay. */
 export const parseRequest = request<ParseParams, ParseResult>('parse');
 export const parseProgress = new ProgressType<Progress>();
 /** Lists the sources in these files and folders. */
@@ -110,9 +110,7 @@ export interface ParseParams extends Work {
   path: string;
   /** Replace outputs that were edited by hand. */
   overwrite?: boolean;
-  /** Put each page into the earlier result as it is finished. Edited regions and other pages stay. */
-  keepEdits?: boolean;
-  /** With `keepEdits`: skip the pages that the result already has from this very file. */
+  /** Skip the pages that the result already has from this very file. */
   resume?: boolean;
   /** Let other jobs go first. */
   background?: boolean;

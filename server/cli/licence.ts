@@ -10,7 +10,7 @@ import type { Terminal } from './terminal';
 const hasTerminal = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
 
 /** Shows the terms that await a yes, and records one. `isAccepted` is the flag that stands for it. */
-export async function settleLicence(
+export async function askForLicence(
   card: ModelCard,
   isAccepted: boolean,
   terminal: Terminal,
@@ -32,7 +32,7 @@ export async function askBefore(command: Command, terminal: Terminal, signal: Ab
   const card = cardNamed(model);
   // An agent is at the other end of `mcp`'s input.
   if (card && hasTerminal() && !offline && effort !== 'fast' && command.name() !== 'mcp')
-    await settleLicence(card, false, terminal, signal);
+    await askForLicence(card, false, terminal, signal);
 }
 
 async function ask(question: string, signal: AbortSignal): Promise<string> {

@@ -5,7 +5,7 @@ import type { Monitor } from '../api/progress';
 import { english } from '../api/labels';
 import { totalBytes, type ModelEntry } from '../models/store/catalogue';
 import { entryNamed, findWhole, knownNames, obtainModel, pullModel, removeModel } from '../models/store/store';
-import { settleLicence } from './licence';
+import { askForLicence } from './licence';
 import type { Terminal } from './terminal';
 
 export function modelsCommand(terminal: Terminal, signal: AbortSignal): Command {
@@ -27,7 +27,7 @@ export function modelsCommand(terminal: Terminal, signal: AbortSignal): Command 
     .option('--accept-licence', "say yes to the model's terms, where no terminal can ask", false)
     .action(async (name: string, { offline, acceptLicence }: { offline?: boolean; acceptLicence: boolean }) => {
       const card = cardNamed(name);
-      if (card && !offline) await settleLicence(card, acceptLicence, terminal, signal);
+      if (card && !offline) await askForLicence(card, acceptLicence, terminal, signal);
       await (card ? obtainModel(name, { offline }, monitor) : pullModel(await entryNamed(name), { offline }, monitor));
       terminal.say(`${name} is in ${await whereIs(await entryNamed(name))}`);
     });

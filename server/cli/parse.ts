@@ -3,9 +3,9 @@ import { Failure, hasCode } from '../api/failure';
 import { isFolder, planBatch, type BatchItem } from '../pipeline/batch';
 import { convert, type Converted } from '../pipeline/convert';
 import { ModelLack, type ModelFault } from '../pipeline/modelLack';
-import { findPlace, type Found } from '../results/moved/findPlace';
-import { choosePlace } from '../results/place';
-import { Transcript, type Pieces } from '../results/transcript';
+import { locateResult, type LocatedResult } from '../results/moved/locateResult';
+import { chooseOutputPaths } from '../results/outputPaths';
+import { Transcript, type Pieces } from '../results/serializer';
 import { filesInFlight, Pipeline, type Job } from '../pipeline/pipeline';
 import { renewPages } from '../session/renewPages';
 import type { ParseCall } from './parseArguments';
@@ -36,16 +36,16 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     const { path, folder, stemIsShared, problem } = item;
     if (problem) throw new Failure('input', problem);
     // A result that was put aside under another name is never replaced whole.
-    const { place, notice }: Found =
+    const { paths, notice }: LocatedResult =
       overwrite && !options.pages
-        ? { place: await choosePlace(path, folder, stemIsShared, overwrite) }
-        : await findPlace(path, folder, { stemIsShared, onlyEdited: true });
+        ? { paths: await chooseOutputPaths(path, folder, stemIsShared, overwrite) }
+        : await locateResult(path, folder, { stemIsShared, onlyEdited: true });
     if (notice) terminal.say(`pagefork: ${notice}`);
-    const job = { path, options, signal, onProgress, place, overwrite, modelFault, withRaw: format === 'raw' };
+    const job = { path, options, signal, onProgress, paths, overwrite, modelFault, withRaw: format === 'raw' };
     const converted = await (options.pages ? renewPages : convert)(pipeline, job);
     const { state, resumed } = converted;
-    if (state === 'unchanged') terminal.say(`Skipped ${path}: it is unchanged since ${place.markdown} was written`);
-    else terminal.say(`Wrote ${place.markdown}${resumed > 0 ? `, resumed after ${counted(resumed, 'page')}` : ''}`);
+    if (state === 'unchanged') terminal.say(`Skipped ${path}: it is unchanged since ${paths.markdown} was written`);
+    else terminal.say(`Wrote ${paths.markdown}${resumed > 0 ? `, resumed after ${counted(resumed, 'page')}` : ''}`);
     return converted;
   }
 

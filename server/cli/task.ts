@@ -13,15 +13,15 @@ import { planTask } from '../tasks/plan';
 import { TaskRun, type TaskObserver, type TaskOutcome } from '../tasks/taskRun';
 import { advised } from './report';
 import type { TaskCall } from './taskArguments';
-import type { Candidate, Terminal } from './terminal';
+import type { CurrentFile, Terminal } from './terminal';
 
 /** Returns whether every input was read. Whatever ends the work, the finished files' results are given. */
 export async function runTask(call: TaskCall, terminal: Terminal, signal: AbortSignal): Promise<boolean> {
   const { task, inputs, out, options } = call;
   const pipeline = new Pipeline(__dirname, { log: () => {}, warn: (text) => terminal.say(`pagefork: ${text}`) });
-  let subject: Candidate | undefined;
-  const run = new TaskRun(pipeline, task, { options, signal, onProgress: (own) => terminal.progress(own, subject) });
-  if (out !== undefined) await checkPlace(out, call.overwrite);
+  let current: CurrentFile | undefined;
+  const run = new TaskRun(pipeline, task, { options, signal, onProgress: (own) => terminal.progress(own, current) });
+  if (out !== undefined) await checkOutputFile(out, call.overwrite);
   const plan = await planTask(task.task, inputs);
   const { isList, groups } = plan;
   const where = (sources: readonly TaskSource[]): string => (sources.length === 1 ? `${sources[0].path}: ` : '');
@@ -29,7 +29,7 @@ export async function runTask(call: TaskCall, terminal: Terminal, signal: AbortS
     terminal.say(`pagefork: ${where(sources)}${advised(error)}`);
   let noticesSaid = 0;
   const observer: TaskObserver = {
-    onStart: ([{ path }], finished) => (subject = { path, finished, count: groups.length }),
+    onStart: ([{ path }], finished) => (current = { path, finished, count: groups.length }),
     onResult(sources, result) {
       for (const notice of [...run.notices].slice(noticesSaid)) terminal.say(`pagefork: ${notice}`);
       noticesSaid = run.notices.size;
@@ -73,7 +73,7 @@ function remarksOn(result: TaskResult): string[] {
 }
 
 /** Fails before the work, and not after it. */
-async function checkPlace(out: string, overwrite: boolean): Promise<void> {
+async function checkOutputFile(out: string, overwrite: boolean): Promise<void> {
   if (await isFolder(out)) throw new Failure('usage', `${out} is a folder; --out takes the name of a file`);
   if (!overwrite && existsSync(out)) throw new Failure('edited', `${out} exists; --overwrite replaces it`);
   await mkdir(dirname(out), { recursive: true })

@@ -7,7 +7,7 @@ const DOWNLOAD_LINES = 10;
 const BAR_CELLS = 20;
 
 /** The file whose progress is shown, and how many of the call's `count` files are finished. */
-export interface Candidate {
+export interface CurrentFile {
   path: string;
   finished: number;
   count: number;
@@ -33,7 +33,7 @@ export class Terminal {
     if (this.#stream.isTTY) this.say(message);
   }
 
-  progress(progress: Progress, subject?: Candidate): void {
+  progress(progress: Progress, current?: CurrentFile): void {
     const { step } = progress;
     const milestone =
       step.stage === 'download' ? `download ${Math.floor((DOWNLOAD_LINES * step.done) / step.total)}` : step.stage;
@@ -42,7 +42,7 @@ export class Terminal {
     this.#shown = { milestone, at: performance.now() };
     if (this.#stream.isTTY) {
       // With wrapping off, the terminal cuts the line to its width, which wide letters make hard to count.
-      this.#stream.write(`\r\x1b[K\x1b[?7l${printable(this.#line(progress, subject))}\x1b[?7h`);
+      this.#stream.write(`\r\x1b[K\x1b[?7l${printable(this.#line(progress, current))}\x1b[?7h`);
     } else if (isNew && FIRST_USE_STAGES.includes(step.stage)) {
       this.say(describeProgress(progress));
     }
@@ -52,11 +52,11 @@ export class Terminal {
     if (this.#stream.isTTY) this.#stream.write('\r\x1b[K');
   }
 
-  #line(progress: Progress, subject?: Candidate): string {
+  #line(progress: Progress, current?: CurrentFile): string {
     const [{ step }, doing] = [progress, describeProgress(progress)];
     if (step.stage === 'download') return `${bar(step.done / step.total)} ${doing}`;
-    if (!subject) return doing;
-    const { path, finished, count } = subject;
+    if (!current) return doing;
+    const { path, finished, count } = current;
     this.#share = Math.max(this.#share, (finished + shareDone(progress)) / count);
     return `${bar(this.#share)} ${count > 1 ? `${finished}/${count} files, ` : ''}${doing} - ${path}`;
   }

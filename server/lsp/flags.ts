@@ -128,7 +128,7 @@ export function codeActionsOf(
     actions.push(action(t('Parse again'), 'parse', {}, [sourceDiagnostic(source)]));
   if (source === 'missing' && range.start.line === 0)
     actions.push(
-      action(t('Look for the source file'), 'showPreview', { path: file.place.markdown }, [sourceDiagnostic(source)]),
+      action(t('Look for the source file'), 'showPreview', { path: file.paths.markdown }, [sourceDiagnostic(source)]),
     );
   return actions;
 }

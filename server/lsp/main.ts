@@ -1,14 +1,11 @@
-import { dirname } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import { CodeActionKind, createConnection, TextDocumentSyncKind } from 'vscode-languageserver/node';
 import { version } from '../../package.json';
 import { DEFAULT_OPTIONS } from '../api/options';
 import { clearCaches } from '../models/store/caches';
 import { planBeside } from '../pipeline/batch';
-import { convert } from '../pipeline/convert';
 import { acceptLicenceOf, modelStates } from '../pipeline/modelChoice';
 import { findResult } from '../results/findResult';
-import { choosePlace } from '../results/place';
 import { Pipeline, type Job } from '../pipeline/pipeline';
 import { Viewer } from '../pipeline/viewer';
 import * as protocol from '../api/protocol';
@@ -54,29 +51,10 @@ function jobOf({ options, progressToken }: protocol.Work, signal: AbortSignal): 
   };
 }
 
-async function parse(params: protocol.ParseParams, signal: AbortSignal): Promise<protocol.ParseResult> {
-  const { path, overwrite = false, keepEdits, resume, background, stemIsShared } = params;
-  const job = { ...jobOf(params, signal), overwrite, rank: background ? 'batch' : 'hand' } as const;
-  // A conversion replaces the whole result, so chosen pages always go through a session.
-  if (keepEdits || job.options.pages)
-    return sessions.use(path, (session) => session.parse({ ...job, resume }, { firstPageIsInView: !background }), {
-      stemIsShared,
-    });
-
-  const place = await choosePlace(path, dirname(path), stemIsShared);
-  const { tally, state } = await convert(pipeline, { ...job, path, place });
-  const { pages, regions, doubts, failures, notices } = tally;
-  return {
-    markdownPath: place.markdown,
-    pages,
-    regions,
-    flags: doubts.length,
-    failures,
-    notices,
-    cancelled: state === 'cancelled',
-    unchanged: state === 'unchanged',
-    kept: [],
-  };
+function parse(params: protocol.ParseParams, signal: AbortSignal): Promise<protocol.ParseResult> {
+  const { path, overwrite, resume, background, stemIsShared } = params;
+  const job = { ...jobOf(params, signal), overwrite, resume, rank: background ? 'batch' : 'hand' } as const;
+  return sessions.use(path, (session) => session.parse(job, { firstPageIsInView: !background }), { stemIsShared });
 }
 
 function configure({ unloadAfterSeconds, messages }: protocol.ServerSettings): void {

@@ -80,7 +80,7 @@ export function serveMarkdown(
         const map = await file.current();
         const region = map.find(regionId)?.region;
         const extent = region && (spot ? typingPlace(map, region, spot) : map.extentOf(region));
-        return extent ? { markdownPath: file.place.markdown, range: rangeIn(map, extent) } : null;
+        return extent ? { markdownPath: file.paths.markdown, range: rangeIn(map, extent) } : null;
       }),
     ),
   );

@@ -2,7 +2,7 @@ import { existsSync, unwatchFile, watchFile } from 'node:fs';
 import type { Connection } from 'vscode-languageserver/node';
 import { causeOf } from '../api/failure';
 import { findResult } from '../results/findResult';
-import { placeOfMarkdown } from '../results/moved/renamedMarkdown';
+import { pathsOfMarkdown } from '../results/moved/renamedMarkdown';
 import type { Workspace } from '../results/moved/workspace';
 import { silentUndoNotification, viewNotification } from '../api/protocol';
 import { SentPages } from '../session/pageViews';
@@ -56,7 +56,7 @@ export class Publisher {
     if (known || !markdownPath.endsWith('.md')) return known;
     const document = this.#files.find(markdownPath);
     // This is asked at each key press in any Markdown file.
-    if (!existsSync(placeOfMarkdown(markdownPath).record) && (!document || this.#searched.has(document)))
+    if (!existsSync(pathsOfMarkdown(markdownPath).record) && (!document || this.#searched.has(document)))
       return undefined;
     if (document) this.#searched.add(document);
     const finding = this.#sessions.rearrange(() => findResult(markdownPath, this.#workspace, false));
@@ -72,7 +72,7 @@ export class Publisher {
   }
 
   knownMarkdown(markdownPath: string): Session | undefined {
-    return [...this.#followed.values()].find(({ hold }) => hold.session.file.place.markdown === markdownPath)?.hold
+    return [...this.#followed.values()].find(({ hold }) => hold.session.file.paths.markdown === markdownPath)?.hold
       .session;
   }
 
@@ -96,7 +96,7 @@ export class Publisher {
     const followed = this.#followed.get(session.path);
     if (followed) followed.poke();
     // A file that was open before it became a result.
-    else if (this.#files.find(session.file.place.markdown)) void this.#follow(session.path).then(({ poke }) => poke());
+    else if (this.#files.find(session.file.paths.markdown)) void this.#follow(session.path).then(({ poke }) => poke());
   }
 
   async #follow(path: string): Promise<Followed> {
@@ -122,7 +122,7 @@ export class Publisher {
     const { session } = followed.hold;
     if (
       followed.pages ||
-      this.#files.find(session.file.place.markdown) ||
+      this.#files.find(session.file.paths.markdown) ||
       this.#followed.get(session.path) !== followed
     )
       return;
@@ -136,13 +136,13 @@ export class Publisher {
     const { path, file } = session;
     if (this.#followed.get(path) === followed) poll(followed, filesOf(session));
     const [map, source] = [await file.current(), await sourceStateOf(session)];
-    const document = this.#files.find(file.place.markdown);
+    const document = this.#files.find(file.paths.markdown);
     const telling = [document, map, source];
     if (document && !telling.every((fact, at) => fact === followed.told?.[at])) {
       followed.told = telling;
       await this.#connection.sendDiagnostics({ uri: document.uri, diagnostics: diagnosticsOf(map, source) });
       await this.#connection.sendNotification(silentUndoNotification, {
-        markdownPath: file.place.markdown,
+        markdownPath: file.paths.markdown,
         isSilent: file.undo === 'silent',
       });
     }
@@ -164,6 +164,6 @@ function poll(followed: Followed, files: string[]): void {
   followed.polled = files;
 }
 
-function filesOf({ path, file: { place } }: Session): string[] {
-  return [path, place.record, place.markdown];
+function filesOf({ path, file: { paths } }: Session): string[] {
+  return [path, paths.record, paths.markdown];
 }

@@ -15,7 +15,7 @@ export function serveRenames(
   /** A parse that went on would write its next page under the old name. */
   async function stopWork(renames: readonly Rename[]): Promise<void> {
     const isAffected = (path: string): boolean => renames.some(({ from }) => isAtOrIn(path, from));
-    const affected = sessions.all.filter(({ path, file }) => isAffected(path) || isAffected(file.place.markdown));
+    const affected = sessions.all.filter(({ path, file }) => isAffected(path) || isAffected(file.paths.markdown));
     await Promise.all(affected.map((session) => session.stop()));
   }
 

@@ -6,7 +6,7 @@ import type { Connection } from 'vscode-languageserver/node';
 import { Failure } from '../api/failure';
 import { replace } from '../util/files';
 import type { Workspace } from '../results/moved/workspace';
-import { RECORD_SUFFIX } from '../results/place';
+import { RECORD_SUFFIX } from '../results/outputPaths';
 import { filesRequest } from '../api/protocol';
 import { pathOf, type ClientFiles } from './openFiles';
 

@@ -4,7 +4,7 @@ import { dirname, join, parse, resolve, sep } from 'node:path';
 import { causeOf } from '../api/failure';
 import { hasReadableExtension, isLookalike } from '../api/sourceNames';
 import { startsAsSource } from '../input/fileType';
-import { ASSETS_SUFFIX, placeAt } from '../results/place';
+import { ASSETS_SUFFIX, outputPathsAt } from '../results/outputPaths';
 
 export interface BatchItem {
   path: string;
@@ -93,6 +93,6 @@ async function isSource(path: string): Promise<boolean> {
 /** After a kill, figures may be there before their record. */
 function isOwnAssets(path: string): boolean {
   if (!path.endsWith(ASSETS_SUFFIX)) return false;
-  const { record, work } = placeAt(path.slice(0, -ASSETS_SUFFIX.length));
+  const { record, work } = outputPathsAt(path.slice(0, -ASSETS_SUFFIX.length));
   return existsSync(record) || existsSync(work);
 }

@@ -2,25 +2,25 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { cancelled, causeOf, Failure, hasCode } from '../api/failure';
 import { ModelLack } from './modelLack';
-import { isCurrent, type Origin } from './origin';
+import { isCurrent, type Origin } from '../core/pageResult';
 import { withClaim, type Confirm } from '../results/claim';
-import { inspect, type Earlier } from '../results/edits';
+import { inspect, type Inspection } from '../results/conflicts';
 import { cannotWrite, makeWritable } from '../results/folder';
 import { Journal } from '../results/journal';
 import { readPending } from '../results/pending';
-import { figurePath, type Place } from '../results/place';
+import { figurePath, type OutputPaths } from '../results/outputPaths';
 import { publish } from '../results/publish';
 import type { Tally } from '../results/tally';
-import type { Ending } from '../results/transcript';
+import type { Ending } from '../results/serializer';
 import { inTurn } from '../results/turn';
 import type { Job, Pipeline } from './pipeline';
-import type { PageResult } from './stages';
+import type { PageResult } from '../core/pageResult';
 
 // Renewing the outputs costs time in step with the whole document, so quick pages are shown in groups.
 const RENEWALS = { leastGapMs: 2000, gapOverCost: 25 };
 
 export interface Conversion extends Omit<Job, 'figurePath' | 'plan'> {
-  place: Place;
+  paths: OutputPaths;
   overwrite: boolean;
   withRaw?: boolean;
 }
@@ -39,17 +39,17 @@ export interface Converted {
  * and a cancel throws.
  */
 export async function convert(pipeline: Pipeline, job: Conversion): Promise<Converted> {
-  const { place, signal, onProgress } = job;
-  await makeWritable(place).catch(cannotWrite(place));
-  return withClaim(place, { signal, report: (step) => onProgress({ step }) }, async (confirm) => {
-    const earlier = await inTurn(place, () => inspect(place, basename(job.path))).catch(cannotWrite(place));
+  const { paths, signal, onProgress } = job;
+  await makeWritable(paths).catch(cannotWrite(paths));
+  return withClaim(paths, { signal, report: (step) => onProgress({ step }) }, async (confirm) => {
+    const earlier = await inTurn(paths, () => inspect(paths, basename(job.path))).catch(cannotWrite(paths));
     return new Converter(job, earlier, confirm).run(pipeline);
   });
 }
 
 class Converter {
   readonly #job: Conversion;
-  readonly #earlier: Earlier;
+  readonly #earlier: Inspection;
   readonly #confirm: Confirm;
   readonly #journal: Journal;
   #origin: Origin = { hash: '', settings: [] };
@@ -59,20 +59,20 @@ class Converter {
   readonly #saved = new Set<number>();
   readonly #failures: string[] = [];
 
-  constructor(job: Conversion, earlier: Earlier, confirm: Confirm) {
+  constructor(job: Conversion, earlier: Inspection, confirm: Confirm) {
     this.#job = job;
     this.#earlier = earlier;
     this.#confirm = confirm;
-    this.#journal = new Journal(job.place);
+    this.#journal = new Journal(job.paths);
   }
 
   async run(pipeline: Pipeline): Promise<Converted> {
-    const { place, options } = this.#job;
+    const { paths, options } = this.#job;
     // Before the work, and not only after it.
     this.#refuseEdited(this.#earlier);
-    if (!options.cache) await this.#journal.discard().catch(cannotWrite(place));
+    if (!options.cache) await this.#journal.discard().catch(cannotWrite(paths));
     const found = await this.#journal.list();
-    const maySkip = options.cache && (await readPending(place)).length === 0;
+    const maySkip = options.cache && (await readPending(paths)).length === 0;
 
     let [isUnchanged, resumed] = [false, 0];
     const plan: Job['plan'] = (pages, origin) => {
@@ -83,7 +83,7 @@ class Converter {
       isUnchanged = maySkip && resumed === 0 && this.#isAllThere();
       return isUnchanged ? [] : this.#unread();
     };
-    const withFigures = options.figures === 'files' ? (id: string): string => figurePath(place, id) : undefined;
+    const withFigures = options.figures === 'files' ? (id: string): string => figurePath(paths, id) : undefined;
     try {
       await this.#save(pipeline.parse({ ...this.#job, plan, figurePath: withFigures }));
     } catch (error) {
@@ -94,7 +94,7 @@ class Converter {
       ? this.#earlier.summary!.tally
       : this.#hasSoundPage() && (await this.#publish((earlier) => this.#refuseEdited(earlier)));
     await this.#confirm();
-    await this.#journal.discard().catch(cannotWrite(place));
+    await this.#journal.discard().catch(cannotWrite(paths));
     if (!tally) throw new Failure('input', this.#failures[0]);
     return { state: isUnchanged ? 'unchanged' : 'written', tally, resumed };
   }
@@ -105,7 +105,7 @@ class Converter {
       const { number, failure } = result.page;
       if (failure) this.#noteFailure(number, failure);
       await this.#confirm();
-      await this.#journal.add(result).catch(cannotWrite(this.#job.place));
+      await this.#journal.add(result).catch(cannotWrite(this.#job.paths));
       this.#saved.add(number);
 
       const start = performance.now();
@@ -137,42 +137,42 @@ class Converter {
   /** Undefined where nothing was written. The journal has the pages all the same, and the last write reports any fault. */
   async #publishPart(note: Ending['note']): Promise<Tally | undefined> {
     if (!this.#hasSoundPage() || !this.#covers(this.#earlier)) return undefined;
-    const approve = (earlier: Earlier): void => {
+    const approve = (earlier: Inspection): void => {
       this.#refuseEdited(earlier);
       if (!this.#covers(earlier)) throw cancelled();
     };
     return this.#publish(approve, note).catch(() => undefined);
   }
 
-  #publish(approve: (earlier: Earlier) => void, note: Ending['note'] = 'unread'): Promise<Tally> {
+  #publish(approve: (earlier: Inspection) => void, note: Ending['note'] = 'unread'): Promise<Tally> {
     const results = this.#journal.replay(this.#wanted.filter((number) => this.#saved.has(number)));
-    const approveAsOwner = (earlier: Earlier): Promise<void> => this.#confirm().then(() => approve(earlier));
+    const approveAsOwner = (earlier: Inspection): Promise<void> => this.#confirm().then(() => approve(earlier));
     const { summary } = this.#earlier;
     const sourcePath = summary?.source === basename(this.#job.path) ? summary.sourcePath : undefined;
     return publish({ ...this.#job, sourcePath }, results, approveAsOwner, { pageCount: this.#pageCount, note }).catch(
-      cannotWrite(this.#job.place),
+      cannotWrite(this.#job.paths),
     );
   }
 
-  #refuseEdited({ hindrance }: Earlier): void {
-    if (hindrance && !this.#job.overwrite) throw hindrance;
+  #refuseEdited({ conflict }: Inspection): void {
+    if (conflict && !this.#job.overwrite) throw conflict;
   }
 
   /** Whether the saved pages hold all that the outputs do. */
-  #covers({ summary, hindrance }: Earlier): boolean {
-    if (!existsSync(this.#job.place.markdown)) return true;
+  #covers({ summary, conflict }: Inspection): boolean {
+    if (!existsSync(this.#job.paths.markdown)) return true;
     const read = summary?.pages.filter(({ failure }) => !failure) ?? [];
-    return !hindrance && read.every((page) => isCurrent(page, this.#origin) && this.#saved.has(page.number));
+    return !conflict && read.every((page) => isCurrent(page, this.#origin) && this.#saved.has(page.number));
   }
 
   /** Whether the outputs are already what this job would write. */
   #isAllThere(): boolean {
-    const [{ summary, hindrance }, { place, withRaw }] = [this.#earlier, this.#job];
-    if (!summary || hindrance || summary.pages.length !== this.#wanted.length) return false;
-    const assets = Object.keys(summary.checksums.figures).map((name) => join(place.assets, name));
+    const [{ summary, conflict }, { paths, withRaw }] = [this.#earlier, this.#job];
+    if (!summary || conflict || summary.pages.length !== this.#wanted.length) return false;
+    const assets = Object.keys(summary.checksums.figures).map((name) => join(paths.assets, name));
     return (
       summary.pages.every((page, at) => page.number === this.#wanted[at] && isCurrent(page, this.#origin)) &&
-      [place.markdown, ...(withRaw ? [place.raw] : []), ...assets].every((path) => existsSync(path))
+      [paths.markdown, ...(withRaw ? [paths.raw] : []), ...assets].every((path) => existsSync(path))
     );
   }
 

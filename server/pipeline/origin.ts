@@ -1,7 +1,6 @@
-// What a page was read from and with, and so whether it need be read again.
+// Hashes the settings that a page is read with, so that a later run can tell whether the page is current.
 import { version } from '../../package.json';
 import type { ParseOptions } from '../api/options';
-import type { Page } from '../core/page';
 import { sha256 } from '../util/files';
 import { needsDownload } from '../models/ocr/files';
 
@@ -19,15 +18,6 @@ const IGNORED = new Set<string>([
   'serverConcurrency',
 ] satisfies (keyof ParseOptions)[]);
 
-export interface Origin {
-  /** Of the source's content. */
-  hash: string;
-  /** The hashes of the settings whose pages are as good as new ones. */
-  settings: readonly string[];
-}
-
-export type Stamps = Pick<Page, 'sourceHash' | 'settingsHash' | 'failure'>;
-
 /** A page that lacked the OCR engine is good only until that has been downloaded. */
 export async function settingsHashes(
   options: ParseOptions,
@@ -35,10 +25,6 @@ export async function settingsHashes(
   const [own, withoutOcr] = [hashOf(options), hashOf({ ...options, lineReader: 'none' })];
   const accepted = (await needsDownload(options.lineReader)) ? [own, withoutOcr] : [own];
   return { own, withoutOcr, accepted };
-}
-
-export function isCurrent({ sourceHash, settingsHash = '', failure }: Stamps, { hash, settings }: Origin): boolean {
-  return !failure && sourceHash === hash && settings.includes(settingsHash);
 }
 
 function hashOf(options: ParseOptions): string {

@@ -2,6 +2,7 @@ import { freemem } from 'node:os';
 import { coreCount } from '../util/cores';
 import type { ModelOptions } from '../api/options';
 import type { PageDraft, Region } from '../core/page';
+import type { Figure, Origin, PageResult } from '../core/pageResult';
 import { selectPages } from '../api/pageRanges';
 import type { Progress, Monitor } from '../api/progress';
 import type { Raster } from '../image/raster';
@@ -16,10 +17,10 @@ import type { Status } from '../api/protocol';
 import { inOrder } from './inOrder';
 import { JobQueue, type Rank, type Turn } from './jobQueue';
 import { SkippedPages, type ModelFault } from './modelLack';
-import { settingsHashes, type Origin } from './origin';
+import { settingsHashes } from './origin';
 import type { Launching } from '../workers/children';
 import type { Diagnosis } from '../workers/modelProcess';
-import { Stages, type BoxChoice, type Figure, type PageJob, type PageResult, type Study } from './stages';
+import { Stages, type BoxChoice, type PageJob, type Study } from './stages';
 
 /** With few cores the model is bound by arithmetic, so a second page in it gains nothing and delays the first. */
 const PAGES_IN_FLIGHT = coreCount() > 4 ? 3 : 2;

@@ -18,6 +18,7 @@ import {
   type RegionKind,
 } from '../core/page';
 import type { Monitor } from '../api/progress';
+import type { Figure, PageResult } from '../core/pageResult';
 import type { Raster } from '../image/raster';
 import type { ModelTask, Reply } from '../api/task';
 import type { SourceFacts } from '../input/source';
@@ -39,19 +40,6 @@ export interface PageJob {
   figurePath?: (regionId: string) => string;
   /** Gets a page that needs the model as it stands, first from the analysis and then after each region. */
   onDraft?: (draft: PageDraft) => void;
-}
-
-export interface Figure {
-  path: string;
-  png: Uint8Array;
-}
-
-export interface PageResult {
-  page: Page;
-  raw: string;
-  figures: Figure[];
-  /** Something about the set-up that the user should know. */
-  notice?: string;
 }
 
 /** `box` is on 0..1 of the page as displayed. Without `kind`, it is read as what the analysis sees there. */

@@ -9,7 +9,7 @@ import type { Monitor } from '../api/progress';
 import { TEMPORARY_PREFIX, unlessMissing } from '../util/files';
 import { PRIVATE_MODES } from '../util/permissions';
 import { cannotWrite } from './folder';
-import type { Place } from './place';
+import type { OutputPaths } from './outputPaths';
 import { makeScratchFolder } from './scratch';
 
 // The holder renews the lock, so one this old belongs to a process that died or sleeps.
@@ -23,8 +23,12 @@ export type Confirm = () => Promise<void>;
  * Runs `work` while no other run converts into this place, and so has its work folder to itself.
  * A run that was taken for dead, as after a sleep, waits for the one that took over, and then starts `work` again.
  */
-export async function withClaim<T>(place: Place, monitor: Monitor, work: (confirm: Confirm) => Promise<T>): Promise<T> {
-  const [lockfilePath, ownerPath] = [join(place.work, 'lock'), join(place.work, 'owner')];
+export async function withClaim<T>(
+  paths: OutputPaths,
+  monitor: Monitor,
+  work: (confirm: Confirm) => Promise<T>,
+): Promise<T> {
+  const [lockfilePath, ownerPath] = [join(paths.work, 'lock'), join(paths.work, 'owner')];
   const name = [hostname(), process.pid, randomUUID()].join('\n');
   const owner = (): Promise<string | undefined> => unlessMissing(readFile(ownerPath, 'utf8'));
   const confirm: Confirm = async () => {
@@ -36,13 +40,13 @@ export async function withClaim<T>(place: Place, monitor: Monitor, work: (confir
 
   for (let wasOusted = false; ;) {
     monitor.signal.throwIfAborted();
-    await makeScratchFolder(place.work).catch(cannotWrite(place));
+    await makeScratchFolder(paths.work).catch(cannotWrite(paths));
     // Two containers with one host name can't see each other's processes, and must not oust each other for ever.
     if (!wasOusted && hasDied(await owner())) await free();
     const settings = { lockfilePath, realpath: false, stale: STALE_MS, onCompromised: (): void => {} };
     const release = await lock(name, settings).catch((error: unknown) => {
       // The holder removes the folder as it ends.
-      if (errorCode(error) !== 'ELOCKED' && errorCode(error) !== 'ENOENT') cannotWrite(place)(error);
+      if (errorCode(error) !== 'ELOCKED' && errorCode(error) !== 'ENOENT') cannotWrite(paths)(error);
     });
     if (!release) {
       monitor.report({ stage: 'queued' });
@@ -52,9 +56,9 @@ export async function withClaim<T>(place: Place, monitor: Monitor, work: (confir
     let isHeld = false;
     const isOusted = async (): Promise<boolean> => isHeld && (await owner()) !== name;
     try {
-      await writeFile(ownerPath, name, { mode: PRIVATE_MODES.file }).catch(cannotWrite(place));
+      await writeFile(ownerPath, name, { mode: PRIVATE_MODES.file }).catch(cannotWrite(paths));
       isHeld = true;
-      await removeTemporaries(place.work);
+      await removeTemporaries(paths.work);
       return await work(confirm);
     } catch (error) {
       if (!(wasOusted = await isOusted())) throw error;
@@ -63,7 +67,7 @@ export async function withClaim<T>(place: Place, monitor: Monitor, work: (confir
         await rm(ownerPath, { force: true });
         await release().catch(free);
         // This succeeds only where no pages wait for the next run.
-        await rmdir(place.work).catch(() => {});
+        await rmdir(paths.work).catch(() => {});
       }
     }
   }

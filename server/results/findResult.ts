@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { StoredResult } from '../api/protocol';
-import { findPlace } from './moved/findPlace';
+import { locateResult } from './moved/locateResult';
 import { findSource } from './moved/findSource';
-import { labelOf, labelsAmong, placeOfRecord, wasReadFrom, type Label } from './moved/labels';
+import { headOf, headsAmong, pathsOfRecord, wasReadFrom, type RecordHead } from './moved/recordHeads';
 import { moveResult } from './moved/moveResult';
-import { findRenamedMarkdown, placeOfMarkdown } from './moved/renamedMarkdown';
+import { findRenamedMarkdown, pathsOfMarkdown } from './moved/renamedMarkdown';
 import { NO_WORKSPACE, pathsIn, type Workspace } from './moved/workspace';
-import { RECORD_SUFFIX } from './place';
+import { RECORD_SUFFIX } from './outputPaths';
 import { readRecord } from './record';
 
 /** `path` is a source, its Markdown or its JSON. `isThorough` is for a source that is missing; see `findSource`. */
@@ -17,30 +17,30 @@ export async function findResult(
   isThorough = true,
 ): Promise<StoredResult | undefined> {
   const isOutput = path.endsWith('.md') || path.endsWith(RECORD_SUFFIX);
-  const place = !isOutput
-    ? (await findPlace(path, dirname(path), { workspace })).place
-    : (path.endsWith('.md') ? placeOfMarkdown : placeOfRecord)(path);
-  if (isOutput && !existsSync(place.record) && existsSync(place.markdown)) await fetchRecord(place.markdown, workspace);
-  const label = await labelOf(place.record);
-  if (!label || (!isOutput && label.source !== basename(path))) return undefined;
-  const sourcePath = isOutput ? await findSource(label, workspace, isThorough) : resolve(path);
-  const record = await readRecord(place.record);
-  return record && { sourcePath, markdownPath: place.markdown, pages: record.pages };
+  const paths = !isOutput
+    ? (await locateResult(path, dirname(path), { workspace })).paths
+    : (path.endsWith('.md') ? pathsOfMarkdown : pathsOfRecord)(path);
+  if (isOutput && !existsSync(paths.record) && existsSync(paths.markdown)) await fetchRecord(paths.markdown, workspace);
+  const head = await headOf(paths.record);
+  if (!head || (!isOutput && head.source !== basename(path))) return undefined;
+  const sourcePath = isOutput ? await findSource(head, workspace, isThorough) : resolve(path);
+  const record = await readRecord(paths.record);
+  return record && { sourcePath, markdownPath: paths.markdown, pages: record.pages };
 }
 
 /** A Markdown file that was renamed outside the editor has left its record behind, in the same folder. */
 async function fetchRecord(markdown: string, workspace: Workspace): Promise<void> {
-  const paths = await pathsIn(dirname(markdown));
-  const alone = paths.filter((path) => path.endsWith(RECORD_SUFFIX) && !existsSync(placeOfRecord(path).markdown));
-  for (const label of await labelsAmong(alone)) {
-    const source = await findSource(label, workspace, false);
-    if (!(await isStillOf(label, source))) continue;
-    if ((await findRenamedMarkdown(label.place, source, workspace)) !== markdown) continue;
-    return moveResult({ ...label.place, markdown }, placeOfMarkdown(markdown), source, workspace);
+  const files = await pathsIn(dirname(markdown));
+  const alone = files.filter((path) => path.endsWith(RECORD_SUFFIX) && !existsSync(pathsOfRecord(path).markdown));
+  for (const head of await headsAmong(alone)) {
+    const source = await findSource(head, workspace, false);
+    if (!(await isStillOf(head, source))) continue;
+    if ((await findRenamedMarkdown(head.paths, source, workspace)) !== markdown) continue;
+    return moveResult({ ...head.paths, markdown }, pathsOfMarkdown(markdown), source, workspace);
   }
 }
 
 /** A scanner gives each new document the same name, and a Markdown file that was put aside must not take in the next one. */
-async function isStillOf(label: Label, source: string): Promise<boolean> {
-  return !existsSync(source) || wasReadFrom(label, source);
+async function isStillOf(head: RecordHead, source: string): Promise<boolean> {
+  return !existsSync(source) || wasReadFrom(head, source);
 }

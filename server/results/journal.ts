@@ -2,9 +2,9 @@ import { readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { readWithChecksum, temporaryPath, unlessMissing, writeWithChecksum } from '../util/files';
-import type { Stamps } from '../pipeline/origin';
-import type { PageResult } from '../pipeline/stages';
-import type { Place } from './place';
+import type { Provenance } from '../core/pageResult';
+import type { PageResult } from '../core/pageResult';
+import type { OutputPaths } from './outputPaths';
 import { makeScratchFolder } from './scratch';
 
 /** The pages of an unfinished conversion as they were read, with their figures. Each is one file, whole or absent. */
@@ -12,14 +12,14 @@ export class Journal {
   readonly #work: string;
   readonly #folder: string;
 
-  constructor({ work }: Place) {
+  constructor({ work }: OutputPaths) {
     this.#work = work;
     this.#folder = join(work, 'pages');
   }
 
   /** By their numbers. A damaged page counts as unread. */
-  async list(): Promise<Map<number, Stamps>> {
-    const pages = new Map<number, Stamps>();
+  async list(): Promise<Map<number, Provenance>> {
+    const pages = new Map<number, Provenance>();
     for (const name of (await unlessMissing(readdir(this.#folder))) ?? []) {
       const page = /^\d+$/.test(name) ? (await this.#read(Number(name)))?.page : undefined;
       if (!page) continue;

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { sum } from '../util/collections';
 import { unlessMissing } from '../util/files';
-import type { Place } from './place';
+import type { OutputPaths } from './outputPaths';
 import type { OutputRecord, RawLines } from './record';
 import { textChecksum } from './textChecksum';
 
@@ -25,8 +25,8 @@ export function lineCount(text: string): number {
   return text.split('\n').length;
 }
 
-export async function readRawText(place: Place, record: OutputRecord | undefined): Promise<RawText> {
-  const text = await unlessMissing(readFile(place.raw, 'utf8'));
+export async function readRawText(paths: OutputPaths, record: OutputRecord | undefined): Promise<RawText> {
+  const text = await unlessMissing(readFile(paths.raw, 'utf8'));
   if (!text) return NO_RAW_TEXT;
   const rest = text.replace(/^\uFEFF|\r?\n$/g, '').split(/\r?\n/);
   const isEdited = textChecksum(text) !== record?.checksums.raw;

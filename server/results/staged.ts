@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { copyFile, mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readWithChecksum, sha256, unlessMissing, writeWithChecksum } from '../util/files';
-import { isAssetName, type Place } from './place';
+import { isAssetName, type OutputPaths } from './outputPaths';
 import { makeScratchFolder, putInPlace, writeOutput, writeScratch } from './scratch';
 import { textChecksum, textFileChecksum } from './textChecksum';
 
@@ -23,9 +23,9 @@ interface Plan {
   hasRaw?: boolean;
 }
 
-const staged = (place: Place, name: string): string => join(place.staged, name);
-const backupOf = (place: Place, name: string): string => staged(place, `old-${name}`);
-const markdownChecksum = ({ markdown }: Place): Promise<string | undefined> =>
+const staged = (paths: OutputPaths, name: string): string => join(paths.staged, name);
+const backupOf = (paths: OutputPaths, name: string): string => staged(paths, `old-${name}`);
+const markdownChecksum = ({ markdown }: OutputPaths): Promise<string | undefined> =>
   unlessMissing(textFileChecksum(markdown));
 
 /**
@@ -33,76 +33,76 @@ const markdownChecksum = ({ markdown }: Place): Promise<string | undefined> =>
  * and the result is false.
  */
 export async function writeStaged(
-  place: Place,
+  paths: OutputPaths,
   change: Change,
   writeText: (scratch: string) => Promise<boolean>,
 ): Promise<boolean> {
   try {
-    const plan = await stage(place, change);
-    if (change.assets.length > 0) await mkdir(place.assets, { recursive: true });
-    for (const name in plan.assets) await putInPlace(place, staged(place, name), join(place.assets, name));
-    const isWritten = await writeText(place.staged);
-    await (isWritten ? finish(place) : undo(place, plan));
-    await discard(place);
+    const plan = await stage(paths, change);
+    if (change.assets.length > 0) await mkdir(paths.assets, { recursive: true });
+    for (const name in plan.assets) await putInPlace(paths, staged(paths, name), join(paths.assets, name));
+    const isWritten = await writeText(paths.staged);
+    await (isWritten ? finish(paths) : undo(paths, plan));
+    await discard(paths);
     return isWritten;
   } catch (error) {
     // Otherwise the next writer does.
-    await settleStaged(place).catch(() => {});
+    await settleStaged(paths).catch(() => {});
     throw error;
   }
 }
 
 /** The caller has the turn. Where the Markdown has been edited since, all stays as it is. */
-export async function settleStaged(place: Place): Promise<void> {
-  const bytes = await readWithChecksum(staged(place, 'plan'));
+export async function settleStaged(paths: OutputPaths): Promise<void> {
+  const bytes = await readWithChecksum(staged(paths, 'plan'));
   // With no record left, the change was complete.
-  if (bytes && existsSync(staged(place, 'record'))) {
-    const [plan, now] = [JSON.parse(bytes.toString()) as Plan, await markdownChecksum(place)];
+  if (bytes && existsSync(staged(paths, 'record'))) {
+    const [plan, now] = [JSON.parse(bytes.toString()) as Plan, await markdownChecksum(paths)];
     // The raw text is replaced after the Markdown, and has no backup.
-    const isRawInPlace = plan.hasRaw && !existsSync(staged(place, 'raw'));
-    if (now === plan.before && !isRawInPlace) await undo(place, plan);
-    else if (now === plan.after || isRawInPlace) await finish(place);
+    const isRawInPlace = plan.hasRaw && !existsSync(staged(paths, 'raw'));
+    if (now === plan.before && !isRawInPlace) await undo(paths, plan);
+    else if (now === plan.after || isRawInPlace) await finish(paths);
   }
-  await discard(place);
+  await discard(paths);
 }
 
-async function stage(place: Place, { assets, text, raw, record }: Change): Promise<Plan> {
+async function stage(paths: OutputPaths, { assets, text, raw, record }: Change): Promise<Plan> {
   const plan: Plan = {
-    before: await markdownChecksum(place),
+    before: await markdownChecksum(paths),
     after: textChecksum(text),
     assets: {},
     hasRaw: raw !== undefined,
   };
-  await makeScratchFolder(place.staged);
-  await writeScratch(place, staged(place, 'record'), place.record, record);
-  if (raw !== undefined) await writeScratch(place, staged(place, 'raw'), place.raw, raw);
+  await makeScratchFolder(paths.staged);
+  await writeScratch(paths, staged(paths, 'record'), paths.record, record);
+  if (raw !== undefined) await writeScratch(paths, staged(paths, 'raw'), paths.raw, raw);
   for (const { name, content } of assets) {
-    await unlessMissing(copyFile(join(place.assets, name), backupOf(place, name)));
-    await writeScratch(place, staged(place, name), join(place.assets, name), content);
+    await unlessMissing(copyFile(join(paths.assets, name), backupOf(paths, name)));
+    await writeScratch(paths, staged(paths, name), join(paths.assets, name), content);
     plan.assets[name] = sha256(content);
   }
-  await writeWithChecksum(staged(place, 'plan'), Buffer.from(JSON.stringify(plan)));
+  await writeWithChecksum(staged(paths, 'plan'), Buffer.from(JSON.stringify(plan)));
   return plan;
 }
 
-async function finish(place: Place): Promise<void> {
-  if (existsSync(staged(place, 'raw'))) await putInPlace(place, staged(place, 'raw'), place.raw);
-  await putInPlace(place, staged(place, 'record'), place.record);
+async function finish(paths: OutputPaths): Promise<void> {
+  if (existsSync(staged(paths, 'raw'))) await putInPlace(paths, staged(paths, 'raw'), paths.raw);
+  await putInPlace(paths, staged(paths, 'record'), paths.record);
 }
 
-async function undo(place: Place, { assets }: Plan): Promise<void> {
+async function undo(paths: OutputPaths, { assets }: Plan): Promise<void> {
   for (const name of Object.keys(assets).filter(isAssetName)) {
-    const path = join(place.assets, name);
+    const path = join(paths.assets, name);
     const content = await unlessMissing(readFile(path));
     if (!content || sha256(content) !== assets[name]) continue;
     // The backup stays, since an undo may itself be cut short and be done again.
-    const old = await unlessMissing(readFile(backupOf(place, name)));
-    await (old ? writeOutput(place, path, old, place.staged) : rm(path));
+    const old = await unlessMissing(readFile(backupOf(paths, name)));
+    await (old ? writeOutput(paths, path, old, paths.staged) : rm(path));
   }
 }
 
-async function discard(place: Place): Promise<void> {
+async function discard(paths: OutputPaths): Promise<void> {
   // The plan goes first, since without its backups it would undo too much.
-  await unlessMissing(rm(staged(place, 'plan')));
-  await rm(place.staged, { recursive: true, force: true });
+  await unlessMissing(rm(staged(paths, 'plan')));
+  await rm(paths.staged, { recursive: true, force: true });
 }

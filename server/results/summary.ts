@@ -3,12 +3,12 @@ import { createReadStream } from 'node:fs';
 import { JSONParser } from '@streamparser/json';
 import { isLeftover, isTouched, type Page } from '../core/page';
 import { unlessMissing } from '../util/files';
-import type { Stamps } from '../pipeline/origin';
+import type { Provenance } from '../core/pageResult';
 import { headSchema, PagesChecksum, pageSchema, type OutputRecord } from './record';
 import { Tally } from './tally';
 
 export interface Summary extends Pick<OutputRecord, 'source' | 'sourcePath' | 'checksums'> {
-  pages: (Stamps & { number: number; hasText: boolean })[];
+  pages: (Provenance & { number: number; hasText: boolean })[];
   tally: Tally;
   /** Its pages are as Pagefork wrote them. */
   isIntact: boolean;
@@ -49,11 +49,11 @@ export async function sourceOf(path: string): Promise<string | undefined> {
 /** Returns whether the file is there, is JSON to its end, and gave `onValue` nothing that made it throw. */
 async function scan(
   path: string,
-  paths: string[],
+  files: string[],
   onValue: (key: string, value: unknown, depth: number) => void,
   isEnough = (): boolean => false,
 ): Promise<boolean> {
-  const parser = new JSONParser({ paths, keepStack: false });
+  const parser = new JSONParser({ paths: files, keepStack: false });
   parser.onValue = ({ key, value, stack }) => onValue(String(key), value, stack.length);
   async function feed(): Promise<boolean> {
     for await (const chunk of createReadStream(path)) {

@@ -5,7 +5,7 @@ import { cancelled, Failure } from '../api/failure';
 import type { ParseOptions } from '../api/options';
 import { parsePageRanges, selectPages } from '../api/pageRanges';
 import { describeProgress } from '../api/progress';
-import type { Place } from '../results/place';
+import type { OutputPaths } from '../results/outputPaths';
 import { AgentJob, storedResult, type AgentOrder } from './agentJob';
 import { clamp, excerptOf } from './excerpt';
 import type { Sessions } from './sessions';
@@ -50,7 +50,7 @@ export class Agents {
         const map = isSaved ? stored : unsaved.over(stored);
         const isLate = performance.now() >= deadline;
         const faults = writeFault && save !== false ? [`The text is not saved: ${writeFault}.`] : [];
-        const facts = factsOf(isSaved ? session.file.place : undefined, [
+        const facts = factsOf(isSaved ? session.file.paths : undefined, [
           ...faults,
           ...jobs.flatMap(({ notices }) => notices),
         ]);
@@ -117,7 +117,10 @@ export class Agents {
   }
 }
 
-/** `place` is where the pages are saved, if they are. */
-function factsOf(place: Place | undefined, notices: readonly string[]): Pick<AgentReply, 'outputPath' | 'notices'> {
-  return { outputPath: place?.markdown, notices: [...new Set([...(place?.notice ? [place.notice] : []), ...notices])] };
+/** `paths` is where the pages are saved, if they are. */
+function factsOf(
+  paths: OutputPaths | undefined,
+  notices: readonly string[],
+): Pick<AgentReply, 'outputPath' | 'notices'> {
+  return { outputPath: paths?.markdown, notices: [...new Set([...(paths?.notice ? [paths.notice] : []), ...notices])] };
 }

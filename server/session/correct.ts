@@ -2,14 +2,14 @@ import { Failure } from '../api/failure';
 import { areaOf, intersection, toDisplayedBox, IDENTITY, WHOLE_PAGE } from '../core/geometry';
 import type { Page, Region, RegionKind } from '../core/page';
 import type { Corrected, Correction } from '../api/view';
-import { figurePath } from '../results/place';
+import { figurePath } from '../results/outputPaths';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import type { BoxChoice } from '../pipeline/stages';
 import { markChecked, putReading, regionOf, takeOther } from '../markdown/edits/corrections';
 import { fitBox, type Fit } from '../markdown/edits/fitBox';
 import { SourceMap } from '../markdown/edits/sourceMap';
 import { freeId } from '../markdown/edits/write';
-import type { ResultFile, Revision } from './resultFile';
+import type { ResultFile, Revision } from '../results/resultFile';
 import { tableFiles } from './tableFiles';
 
 /** `onReading` gets the box that is about to be read. */
@@ -55,7 +55,7 @@ export async function correct(
     {
       ...job,
       options: isAgain ? { ...job.options, ocr: 'always' } : job.options,
-      figurePath: job.options.figures === 'files' ? (id) => figurePath(file.place, id) : undefined,
+      figurePath: job.options.figures === 'files' ? (id) => figurePath(file.paths, id) : undefined,
     },
     choice,
   );

@@ -4,20 +4,20 @@ import { Failure, hasCode } from '../api/failure';
 import type { Page } from '../core/page';
 import { isInRanges } from '../api/pageRanges';
 import { ModelLack } from '../pipeline/modelLack';
-import { isCurrent } from '../pipeline/origin';
-import { refuseEdited } from '../results/edits';
+import { isCurrent } from '../core/pageResult';
+import { refuseEdited } from '../results/conflicts';
 import { cannotWrite, makeWritable } from '../results/folder';
 import { unreadPages } from '../results/partial';
-import { figurePath } from '../results/place';
+import { figurePath } from '../results/outputPaths';
 import { readRawText } from '../results/rawText';
 import type { Job, Pipeline } from '../pipeline/pipeline';
-import type { PageResult } from '../pipeline/stages';
+import type { PageResult } from '../core/pageResult';
 import type { ParseResult } from '../api/protocol';
 import { discardEdits } from '../markdown/edits/discardEdits';
 import { mergePages } from '../markdown/edits/merge';
 import type { SourceMap } from '../markdown/edits/sourceMap';
-import { hasTableFiles, keepRetouchedFigures, lostFigureTest, pruneAssets, renewTables } from './assets';
-import type { ResultFile } from './resultFile';
+import { hasTableFiles, keepRetouchedFigures, lostFigureTest, pruneAssets, renewTables } from '../results/assets';
+import type { ResultFile } from '../results/resultFile';
 
 // A write costs time in step with the whole document, so quick pages are written in groups.
 const WRITES = { leastGapMs: 1000, gapOverCost: 10 };
@@ -43,11 +43,11 @@ export async function parseInto(
   pipeline: Pick<Pipeline, 'parse'>,
   job: Update,
 ): Promise<ParseResult> {
-  const { place } = file;
+  const { paths } = file;
   const { path, options, overwrite = false } = job;
-  await makeWritable(place).catch(cannotWrite(place));
+  await makeWritable(paths).catch(cannotWrite(paths));
   const stored = await file.exclusively(async (map) => {
-    if (!overwrite) await refuseEdited(place, basename(path), true);
+    if (!overwrite) await refuseEdited(paths, basename(path), true);
     return map;
   });
   const isAsked = (page: number): boolean => isInRanges(options.pages, page);
@@ -102,7 +102,7 @@ export async function parseInto(
           .flatMap(({ figures }) => figures)
           .flatMap(({ path, png }) => {
             const id = pages.ids.get(basename(path, '.png'));
-            return id ? { path: figurePath(place, id), png } : [];
+            return id ? { path: figurePath(paths, id), png } : [];
           });
         return { ...pages, figures, pageCount, raw };
       },
@@ -116,7 +116,7 @@ export async function parseInto(
 
   let ending: Failure | undefined;
   try {
-    const withFigures = options.figures === 'files' ? (id: string): string => figurePath(place, id) : undefined;
+    const withFigures = options.figures === 'files' ? (id: string): string => figurePath(paths, id) : undefined;
     for await (const result of pipeline.parse({ ...job, plan, figurePath: withFigures })) {
       const { page, notice } = result;
       unread.delete(page.number);
@@ -145,10 +145,10 @@ export async function parseInto(
 
   const map = await file.current();
   return {
-    markdownPath: place.markdown,
+    markdownPath: paths.markdown,
     ...countIn(map, asked),
     failures,
-    notices: [...notices, ...(isWritten && place.notice ? [place.notice] : [])],
+    notices: [...notices, ...(isWritten && paths.notice ? [paths.notice] : [])],
     cancelled: ending !== undefined,
     unchanged: !isWritten,
     kept: describeKept(map, kept),
@@ -157,9 +157,9 @@ export async function parseInto(
 
 /** Tells whether a stored page has all that the job would write for it. */
 async function completenessTest(file: ResultFile, map: SourceMap, job: Update): Promise<(page: Page) => boolean> {
-  const raw = job.withRaw ? await file.exclusively(() => readRawText(file.place, file.record)) : undefined;
+  const raw = job.withRaw ? await file.exclusively(() => readRawText(file.paths, file.record)) : undefined;
   if (raw?.isEdited && !job.overwrite)
-    throw new Failure('edited', `${file.place.raw} has changes that Pagefork did not write`);
+    throw new Failure('edited', `${file.paths.raw} has changes that Pagefork did not write`);
   const hasLostFigure = lostFigureTest(file, map);
   // To choose a page is the way to get it back once all its text is deleted.
   const withText = new Set(map.pieces.flatMap(({ region, page }) => (region ? page : [])));

@@ -3,23 +3,23 @@ import { basename } from 'node:path';
 import { formatPages, isInRanges } from '../api/pageRanges';
 import type { Conversion, Converted } from '../pipeline/convert';
 import { ModelLack } from '../pipeline/modelLack';
-import { inspect } from '../results/edits';
+import { inspect } from '../results/conflicts';
 import { cannotWrite, makeWritable } from '../results/folder';
 import { Tally } from '../results/tally';
 import type { Pipeline } from '../pipeline/pipeline';
 import type { ParseResult } from '../api/protocol';
 import { parseInto, type Update } from './parseInto';
-import { NO_OPEN_FILES, ResultFile } from './resultFile';
+import { NO_OPEN_FILES, ResultFile } from '../results/resultFile';
 
 type Outcome = Pick<ParseResult, 'failures' | 'notices' | 'cancelled' | 'kept'>;
 
 /** Adds or renews the chosen pages, and keeps the others as they are. `overwrite` gives up the edits of the chosen ones alone. */
 export async function renewPages(pipeline: Pick<Pipeline, 'parse'>, conversion: Conversion): Promise<Converted> {
-  const { path, place, options } = conversion;
-  const file = new ResultFile(path, place, NO_OPEN_FILES);
-  await makeWritable(place).catch(cannotWrite(place));
+  const { path, paths, options } = conversion;
+  const file = new ResultFile(path, paths, NO_OPEN_FILES);
+  await makeWritable(paths).catch(cannotWrite(paths));
   // With nothing to give up, pages that are current need not be read again.
-  const isEdited = async (): Promise<boolean> => (await inspect(place, basename(path))).hindrance !== undefined;
+  const isEdited = async (): Promise<boolean> => (await inspect(paths, basename(path))).conflict !== undefined;
   const overwrite = conversion.overwrite && (await file.exclusively(isEdited));
   let [isWritten, toRead, hash] = [false, new Set<number>(), ''];
   const job: Update = {
@@ -35,7 +35,7 @@ export async function renewPages(pipeline: Pick<Pipeline, 'parse'>, conversion: 
   };
   const outcome = await parseInto(file, pipeline, job).catch((error: unknown): Outcome => {
     if (!(error instanceof ModelLack && isWritten)) throw error;
-    return { failures: [error.message], notices: place.notice ? [place.notice] : [], cancelled: false, kept: [] };
+    return { failures: [error.message], notices: paths.notice ? [paths.notice] : [], cancelled: false, kept: [] };
   });
 
   const map = await file.current();
@@ -54,7 +54,7 @@ export async function renewPages(pipeline: Pick<Pipeline, 'parse'>, conversion: 
 }
 
 /** `older` are the pages that were read from another version of the source. */
-function remarksOn({ place: { markdown }, record }: ResultFile, { kept }: Outcome, older: readonly number[]): string[] {
+function remarksOn({ paths: { markdown }, record }: ResultFile, { kept }: Outcome, older: readonly number[]): string[] {
   const edited = kept.map(({ regionId }) => regionId).join(', ');
   return [
     record?.partial && `${markdown} is partial. Pages that are not read yet: ${record.partial.unread}.`,

@@ -4,9 +4,9 @@ import { isTouched } from '../core/page';
 import type { Progress } from '../api/progress';
 import type { Corrected, Correction, PageView, ViewSummary } from '../api/view';
 import { fileStamp, shortHash } from '../util/files';
-import type { Found } from '../results/moved/findPlace';
+import type { LocatedResult } from '../results/moved/locateResult';
 import type { Workspace } from '../results/moved/workspace';
-import type { Place } from '../results/place';
+import type { OutputPaths } from '../results/outputPaths';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import type { BoxChoice } from '../pipeline/stages';
 import type { Viewer } from '../pipeline/viewer';
@@ -16,7 +16,7 @@ import { correct } from './correct';
 import { Drafts } from './drafts';
 import { pageViewsOf } from './pageViews';
 import { parseInto, type Update } from './parseInto';
-import { ResultFile, type OpenFiles } from './resultFile';
+import { ResultFile, type OpenFiles } from '../results/resultFile';
 
 // A parse leaves the CPU to a preview that is opening, for this long at most.
 const OPENING = { ms: 1000, pollMs: 25 };
@@ -49,9 +49,9 @@ export class Session {
   #hashed: { stamp: string; hash: Promise<string | undefined> } | undefined;
   #described: { key: string; description: Promise<Description> } | undefined;
 
-  constructor(path: string, place: Place, tools: Tools, onChange: () => void) {
+  constructor(path: string, paths: OutputPaths, tools: Tools, onChange: () => void) {
     this.path = path;
-    this.#file = new ResultFile(path, place, tools.openFiles);
+    this.#file = new ResultFile(path, paths, tools.openFiles);
     this.#tools = tools;
     this.#onChange = onChange;
   }
@@ -65,11 +65,11 @@ export class Session {
   }
 
   /** Work that has begun keeps its place. */
-  moveTo({ place, notice }: Found): void {
+  moveTo({ paths, notice }: LocatedResult): void {
     if (this.isBusy) return;
     this.#notice = notice;
-    if (place.record === this.file.place.record) return;
-    this.#file = new ResultFile(this.path, place, this.#tools.openFiles);
+    if (paths.record === this.file.paths.record) return;
+    this.#file = new ResultFile(this.path, paths, this.#tools.openFiles);
     this.#onChange();
   }
 
@@ -218,7 +218,7 @@ export class Session {
     const summary = {
       ...description,
       pageCount: Math.max(description.pageCount, map.pages.at(-1)?.number ?? 0),
-      markdownPath: this.file.place.markdown,
+      markdownPath: this.file.paths.markdown,
       parsed: map.pages.length,
       sourceChanged,
       progress: [...this.#boxes, ...this.#parses].find(({ progress }) => progress)?.progress,

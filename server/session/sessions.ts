@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import pLimit from 'p-limit';
-import { findPlace, holdsResultOf, type Found, type Search } from '../results/moved/findPlace';
+import { locateResult, holdsResultOf, type LocatedResult, type Search } from '../results/moved/locateResult';
 import type { Pipeline } from '../pipeline/pipeline';
 import { Session, type Tools } from './session';
 
@@ -47,13 +47,13 @@ export class Sessions {
       const found = await this.#find(path, where ?? this.#held.get(path)?.where);
       const entry: Entry = this.#held.get(path) ?? {
         count: 0,
-        session: new Session(path, found.place, this.#tools, () => this.#onChange(entry.session)),
+        session: new Session(path, found.paths, this.#tools, () => this.#onChange(entry.session)),
       };
       entry.where = where ?? entry.where;
       entry.session.moveTo(found);
       this.#held.set(path, entry);
       const hold = this.#take(entry);
-      const rivals = this.all.filter((other) => other.path !== path && other.file.place.record === found.place.record);
+      const rivals = this.all.filter((other) => other.path !== path && other.file.paths.record === found.paths.record);
       await this.#findAgain(rivals);
       return hold;
     });
@@ -80,11 +80,11 @@ export class Sessions {
   }
 
   async #isSettled({ isBusy, file, path }: Session): Promise<boolean> {
-    return isBusy || holdsResultOf(file.place, path, this.#tools.workspace);
+    return isBusy || holdsResultOf(file.paths, path, this.#tools.workspace);
   }
 
-  #find(path: string, where: Where | undefined): Promise<Found> {
-    return findPlace(path, dirname(path), { ...where, workspace: this.#tools.workspace });
+  #find(path: string, where: Where | undefined): Promise<LocatedResult> {
+    return locateResult(path, dirname(path), { ...where, workspace: this.#tools.workspace });
   }
 
   async #findAgain(sessions: readonly Session[]): Promise<void> {

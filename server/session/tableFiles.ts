@@ -1,6 +1,6 @@
 import { CsvTables } from '../markdown/csv';
-import { isAssetName } from '../results/place';
-import type { Figure } from '../pipeline/stages';
+import { isAssetName } from '../results/outputPaths';
+import type { Figure } from '../core/pageResult';
 import type { SourceMap } from '../markdown/edits/sourceMap';
 
 /** Each table as the user has it, as CSV. The files are kept and replaced as figures are. */

@@ -150,7 +150,7 @@ export class Batch {
     const parse = (password: string | undefined): Promise<ParseResult> =>
       this.#server.work(
         parseRequest,
-        { path, stemIsShared, keepEdits: true, resume, background: true, options: { password } },
+        { path, stemIsShared, resume, background: true, options: { password } },
         { path, token, onProgress, answerTerms },
       );
     try {

@@ -65,7 +65,7 @@ test('the picker describes each model, and takes HunyuanOCR only after a yes', a
 test('a setting that names HunyuanOCR reaches the hub only after a yes', async () => {
   settings.set('model', HUNYUAN_MODEL).set('lineReader', 'none');
   const path = join(folderWith({ 'a.pdf': makePdf([pageSaying('Tickets are sold here.')]) }), 'a.pdf');
-  const parse = () => server.work(parseRequest, { path, keepEdits: true, options: { effort: 'thorough' } });
+  const parse = () => server.work(parseRequest, { path, options: { effort: 'thorough' } });
   await expect(parse()).rejects.toThrow('accepted its licence');
   expect(hub.requests).toEqual([]);
 

@@ -15,14 +15,14 @@ test('a rename during a parse stops it, and the rest is parsed under the new nam
   const isUnderWay = new Promise((resolve) =>
     server.onProgress(undefined, 'job', ({ page }) => page?.index > 3 && resolve()),
   );
-  const parsing = server.sendRequest('pagefork/parse', { path, options, keepEdits: true, progressToken: 'job' });
+  const parsing = server.sendRequest('pagefork/parse', { path, options, progressToken: 'job' });
   await isUnderWay;
   await server.sendRequest('pagefork/willRename', { renames: [{ from, to }] });
   renameSync(from, to);
   expect(await server.sendRequest('pagefork/didRename', { renames: [{ from, to }] })).toEqual({ problems: [] });
   expect(await parsing).toMatchObject({ cancelled: true });
 
-  await server.sendRequest('pagefork/parse', { path, options, keepEdits: true, resume: true });
+  await server.sendRequest('pagefork/parse', { path, options, resume: true });
   expect([filesIn(folder), readFileSync(to, 'utf8').match(/Sheet/g).length]).toEqual([
     ['a.pdf', 'b.md', 'b.pagefork.json'],
     60,

@@ -50,9 +50,10 @@ test('a killed model process costs no page, a box is read on cached tiles, and a
   connection.onProgress(undefined, 'job', ({ step }) => {
     if (step.stage === 'decode' && !killed) process.kill((killed = Number(modelPid())), 'SIGKILL');
   });
-  expect(await connection.sendRequest('pagefork/parse', { path, keepEdits: true, progressToken: 'job' })).toMatchObject(
-    { failures: [], regions: 3 },
-  );
+  expect(await connection.sendRequest('pagefork/parse', { path, progressToken: 'job' })).toMatchObject({
+    failures: [],
+    regions: 3,
+  });
   expect(killed).toBeGreaterThan(0);
 
   const correct = (correction) => connection.sendRequest('pagefork/correct', { path, correction });

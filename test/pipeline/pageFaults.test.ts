@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { convert } from '../../server/pipeline/convert';
-import { placeAt } from '../../server/results/place';
+import { outputPathsAt } from '../../server/results/outputPaths';
 import { Pipeline } from '../../server/pipeline/pipeline';
 import { read } from '../support/convert';
 import { folderWith, makePdf, pageSaying, ROOT } from '../support/files';
@@ -55,7 +55,7 @@ test.for(['the renderer', 'the model process'].flatMap((role) => Object.keys(FAU
     });
     const { tally } = await convert(pipeline, {
       path: join(folder, 'a.pdf'),
-      place: placeAt(join(folder, 'a')),
+      paths: outputPathsAt(join(folder, 'a')),
       options: { ...DEFAULT_OPTIONS, effort: isModel ? 'thorough' : 'fast', lineReader: 'none' },
       signal: new AbortController().signal,
       onProgress() {},

@@ -4,16 +4,16 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Failure } from '../../server/api/failure';
 import { codeActionsOf, cropOf, diagnosticsOf, flagsIn } from '../../server/lsp/flags';
-import { inspect } from '../../server/results/edits';
+import { inspect } from '../../server/results/conflicts';
 import { findResult } from '../../server/results/findResult';
-import { choosePlace, placeAt } from '../../server/results/place';
+import { chooseOutputPaths, outputPathsAt } from '../../server/results/outputPaths';
 import { formatRecord, makeRecord, readRecord } from '../../server/results/record';
 import { summarise } from '../../server/results/summary';
 import { markChecked, takeOther } from '../../server/markdown/edits/corrections';
 import { exportRegion } from '../../server/markdown/edits/export';
 import { mergePages } from '../../server/markdown/edits/merge';
 import { pageViewsOf } from '../../server/session/pageViews';
-import { ResultFile, NO_OPEN_FILES } from '../../server/session/resultFile';
+import { ResultFile, NO_OPEN_FILES } from '../../server/results/resultFile';
 import { tableFiles } from '../../server/session/tableFiles';
 import { folderWith } from '../support/files';
 import { damagedBytes, damagedJson } from '../support/fuzz';
@@ -60,20 +60,20 @@ function use(map) {
 
 test('a damaged record is refused, or else works in a session', async () => {
   const folder = folderWith({ 'a.md': `${text}\nMy own words.\n\n<!-- Not read yet: pages 4-99999999999. -->\n` });
-  const [path, place] = [join(folder, 'a.pdf'), placeAt(join(folder, 'a'))];
+  const [path, paths] = [join(folder, 'a.pdf'), outputPathsAt(join(folder, 'a'))];
   const asJson = damagedJson(record).map(formatRecord);
   let opened = 0;
   await fc.assert(
     fc.asyncProperty(
       fc.oneof(asJson, asJson, asJson, damagedBytes(Buffer.from(formatRecord(record)))),
       async (content) => {
-        writeFileSync(place.record, content);
-        await Promise.all([choosePlace(path, folder), findResult(path)]);
-        const [whole, summary] = [await readRecord(place.record), await summarise(place.record)];
+        writeFileSync(paths.record, content);
+        await Promise.all([chooseOutputPaths(path, folder), findResult(path)]);
+        const [whole, summary] = [await readRecord(paths.record), await summarise(paths.record)];
         if (whole && summary) expect(summary.pages.length).toBe(whole.pages.length);
         // The command line would lose the user's words.
-        expect((await inspect(place, 'a.pdf')).hindrance).toBeDefined();
-        const map = await new ResultFile(path, place, NO_OPEN_FILES).current();
+        expect((await inspect(paths, 'a.pdf')).conflict).toBeDefined();
+        const map = await new ResultFile(path, paths, NO_OPEN_FILES).current();
         opened += Math.sign(map.pages.length);
         use(map);
       },

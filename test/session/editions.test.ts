@@ -3,10 +3,10 @@ import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
-import { placeAt } from '../../server/results/place';
+import { outputPathsAt } from '../../server/results/outputPaths';
 import { Pipeline } from '../../server/pipeline/pipeline';
 import { parseInto } from '../../server/session/parseInto';
-import { NO_OPEN_FILES, ResultFile } from '../../server/session/resultFile';
+import { NO_OPEN_FILES, ResultFile } from '../../server/results/resultFile';
 import { folderWith, ROOT } from '../support/files';
 import { pageOf } from '../support/pages';
 
@@ -16,15 +16,15 @@ afterAll(() => pipeline.close());
 /** One source file, which each edition replaces. */
 function agreement() {
   const folder = folderWith();
-  const [path, place] = [join(folder, 'a.pdf'), placeAt(join(folder, 'a'))];
-  const text = () => readFileSync(place.markdown, 'utf8');
+  const [path, paths] = [join(folder, 'a.pdf'), outputPathsAt(join(folder, 'a'))];
+  const text = () => readFileSync(paths.markdown, 'utf8');
   return {
-    edit: (change) => writeFileSync(place.markdown, change(text())),
+    edit: (change) => writeFileSync(paths.markdown, change(text())),
     async parse(edition, pages) {
       copyFileSync(join(ROOT, 'test/fixtures', edition), path);
       const options = { ...DEFAULT_OPTIONS, effort: 'fast', lineReader: 'none', pages };
       const job = { path, options, signal: new AbortController().signal, onProgress() {} };
-      return { ...(await parseInto(new ResultFile(path, place, NO_OPEN_FILES), pipeline, job)), text: text() };
+      return { ...(await parseInto(new ResultFile(path, paths, NO_OPEN_FILES), pipeline, job)), text: text() };
     },
   };
 }
@@ -70,7 +70,7 @@ test('a cell that both have changed is flagged, and both values are there', asyn
 
 test('a retouched figure keeps its picture when a new edition moves it, and a new figure gets its own', async () => {
   const folder = folderWith();
-  const [path, place] = [join(folder, 'a.pdf'), placeAt(join(folder, 'a'))];
+  const [path, paths] = [join(folder, 'a.pdf'), outputPathsAt(join(folder, 'a'))];
   const parse = (hash, ...contents) => {
     async function* run({ plan, figurePath }) {
       for (const number of plan(
@@ -82,15 +82,15 @@ test('a retouched figure keeps its picture when a new edition moves it, and a ne
         yield { page, figures: [{ path: figurePath(`p${number}r2`), png: contents[number - 1] }] };
       }
     }
-    return parseInto(new ResultFile(path, place, NO_OPEN_FILES), { parse: run }, { path, options: DEFAULT_OPTIONS });
+    return parseInto(new ResultFile(path, paths, NO_OPEN_FILES), { parse: run }, { path, options: DEFAULT_OPTIONS });
   };
   await parse('first', 'A heron');
-  writeFileSync(join(place.assets, 'p1r2.png'), 'A retouched heron');
+  writeFileSync(join(paths.assets, 'p1r2.png'), 'A retouched heron');
   for (const hash of ['second', 'second', 'third']) {
     const { kept } = await parse(hash, 'An otter', 'A heron');
-    const linked = readFileSync(place.markdown, 'utf8').match(/p\d+r\d+\.png/g);
+    const linked = readFileSync(paths.markdown, 'utf8').match(/p\d+r\d+\.png/g);
     expect(
-      linked.map((name) => readFileSync(join(place.assets, name), 'utf8')),
+      linked.map((name) => readFileSync(join(paths.assets, name), 'utf8')),
       hash,
     ).toEqual(['An otter', 'A retouched heron']);
     expect(kept).toMatchObject([{ page: 2 }]);

@@ -36,7 +36,7 @@ const reader = {
 async function parsedPage(regions = REGIONS) {
   const session = setUp();
   await session.parse([regions]);
-  const type = (from, to) => writeFileSync(session.place.markdown, session.text().replace(from, to));
+  const type = (from, to) => writeFileSync(session.paths.markdown, session.text().replace(from, to));
   const regionsNow = async () => (await session.file.current()).pages[0].regions;
   return { ...session, type, regionsNow, fix: (correction) => session.fix(correction, reader) };
 }

@@ -4,7 +4,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { parsePageRanges, selectPages } from '../../server/api/pageRanges';
 import { convert } from '../../server/pipeline/convert';
-import { choosePlace } from '../../server/results/place';
+import { chooseOutputPaths } from '../../server/results/outputPaths';
 import { renewPages } from '../../server/session/renewPages';
 import { cancel, read } from '../support/convert';
 import { disk } from '../support/faultyDisk';
@@ -44,7 +44,7 @@ async function parse(folder, words, list, { hash = 'first', options, stopAt, ...
   const path = join(folder, 'a.pdf');
   const job = {
     path,
-    place: await choosePlace(path, folder),
+    paths: await chooseOutputPaths(path, folder),
     options: { ...DEFAULT_OPTIONS, ...options, pages: list && parsePageRanges(list) },
     signal: new AbortController().signal,
     onProgress() {},

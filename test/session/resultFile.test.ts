@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cancelled } from '../../server/api/failure';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
-import { refuseEdited } from '../../server/results/edits';
+import { refuseEdited } from '../../server/results/conflicts';
 import { filesIn } from '../support/files';
 import { doubting, pageOf } from '../support/pages';
 import { setUp } from '../support/session';
@@ -13,23 +13,23 @@ const cancel = () => {
 };
 
 test('a cancel keeps the finished pages, and resuming reads only the rest', async () => {
-  const { parse, text, place } = setUp();
+  const { parse, text, paths } = setUp();
   expect(await parse([['One'], ['Two'], cancel, ['Three']])).toMatchObject({ cancelled: true, pages: 2 });
   expect(text()).toBe('One\n\nTwo\n\n<!-- Not read yet: page 3. -->\n');
   await parse([['Again'], ['Again'], ['Three']], { resume: true });
   expect(text()).toBe('One\n\nTwo\n\nThree\n');
-  await expect(refuseEdited(place, 'a.pdf')).resolves.toBeUndefined();
+  await expect(refuseEdited(paths, 'a.pdf')).resolves.toBeUndefined();
 });
 
 test('what is typed during a parse is kept, with CRLF, and the command line then refuses to replace it', async () => {
-  const { parse, text, place } = setUp();
+  const { parse, text, paths } = setUp();
   await parse([
     ['One'],
-    () => writeFileSync(place.markdown, `My title\r\n\r\n${text().replaceAll('\n', '\r\n')}`),
+    () => writeFileSync(paths.markdown, `My title\r\n\r\n${text().replaceAll('\n', '\r\n')}`),
     ['Two'],
   ]);
   expect(text()).toBe('My title\r\n\r\nOne\r\n\r\nTwo\r\n');
-  await expect(refuseEdited(place, 'a.pdf')).rejects.toMatchObject({ code: 'edited' });
+  await expect(refuseEdited(paths, 'a.pdf')).rejects.toMatchObject({ code: 'edited' });
 });
 
 test('an editor that opened the file just before a write does not bring the old text back', async () => {
@@ -41,10 +41,10 @@ test('an editor that opened the file just before a write does not bring the old 
 });
 
 test("someone's own file is replaced only on request, and a deleted one is written anew", async () => {
-  const { parse, text, place } = setUp({ 'a.md': 'Mine' });
+  const { parse, text, paths } = setUp({ 'a.md': 'Mine' });
   await expect(parse([['One']])).rejects.toMatchObject({ code: 'edited' });
   await parse([['One']], { overwrite: true });
-  rmSync(place.markdown);
+  rmSync(paths.markdown);
   await parse([['Uno']]);
   expect(text()).toBe('Uno\n');
 });
@@ -59,20 +59,20 @@ test('a page that fails keeps its earlier reading, and a file of failures writes
 });
 
 test('a kept figure keeps its file when a new one has its name', async () => {
-  const { parse, text, place } = setUp();
+  const { parse, text, paths } = setUp();
   const figure = (png, box) => ({ kind: 'figure', markdown: '![Figure](a.assets/p1r1.png)', png, box });
   await parse([[figure('old', [0, 0.5, 1, 1])]]);
-  writeFileSync(place.markdown, text().replace('Figure', 'A heron'));
+  writeFileSync(paths.markdown, text().replace('Figure', 'A heron'));
   await parse([[figure('new', [0, 0, 1, 0.4])]]);
   expect(text()).toBe('![Figure](a.assets/p1r2.png)\n\n![A heron](a.assets/p1r1.png)\n');
-  expect(['p1r1.png', 'p1r2.png'].map((name) => readFileSync(join(place.assets, name), 'utf8'))).toEqual([
+  expect(['p1r1.png', 'p1r2.png'].map((name) => readFileSync(join(paths.assets, name), 'utf8'))).toEqual([
     'old',
     'new',
   ]);
 });
 
 test("the editor's Undo and Redo take the flags along, and a check has an undo of its own", async () => {
-  const { parse, text, editor, file, fix, flags, place } = setUp();
+  const { parse, text, editor, file, fix, flags, paths } = setUp();
   await parse([[doubting('Pay 1,250', '1,250', '1,260')]]);
   editor.text = text();
   await fix({ action: 'takeOther', regionId: 'p1r1' });
@@ -87,7 +87,7 @@ test("the editor's Undo and Redo take the flags along, and a check has an undo o
   }
   await fix({ action: 'check', regionId: 'p1r1' });
   expect([flags(), file.undo]).toEqual([0, 'silent']);
-  await expect(refuseEdited(place, 'a.pdf')).rejects.toMatchObject({ code: 'edited' });
+  await expect(refuseEdited(paths, 'a.pdf')).rejects.toMatchObject({ code: 'edited' });
   await fix({ action: 'undo' });
   expect(flags()).toBe(1);
 });
@@ -121,38 +121,38 @@ test("an editor that has yet to reload another writer's pages does not delete th
 });
 
 test('a Markdown file that was put back to an earlier state gets its unread pages again', async () => {
-  const { parse, text, place } = setUp();
+  const { parse, text, paths } = setUp();
   await parse([['One'], cancel, ['Two']]);
   const earlier = text();
   await parse([['One'], ['Two']], { resume: true });
-  writeFileSync(place.markdown, earlier);
+  writeFileSync(paths.markdown, earlier);
   await parse([['One'], ['Two']], { resume: true });
   expect(text()).toBe('One\n\nTwo\n');
 });
 
 test('a Markdown file in another encoding is left as it is', async () => {
-  const { parse, place, editor, text } = setUp();
+  const { parse, paths, editor, text } = setUp();
   await parse([['One']]);
-  writeFileSync(place.markdown, 'Café', 'latin1');
+  writeFileSync(paths.markdown, 'Café', 'latin1');
   for (editor.text of [undefined, text()])
     await expect(parse([['One'], ['Two']])).rejects.toThrow('not saved as UTF-8');
-  expect(readFileSync(place.markdown, 'latin1')).toBe('Café');
+  expect(readFileSync(paths.markdown, 'latin1')).toBe('Café');
 });
 
 test('a retouched figure is kept', async () => {
-  const { parse, place } = setUp();
+  const { parse, paths } = setUp();
   const page = [{ kind: 'figure', markdown: '![Figure](a.assets/p1r1.png)', png: 'cut' }];
   await parse([page]);
-  writeFileSync(join(place.assets, 'p1r1.png'), 'retouched');
+  writeFileSync(join(paths.assets, 'p1r1.png'), 'retouched');
   expect((await parse([page])).kept).toMatchObject([{ regionId: 'p1r1' }]);
-  expect(readFileSync(join(place.assets, 'p1r1.png'), 'utf8')).toBe('retouched');
+  expect(readFileSync(join(paths.assets, 'p1r1.png'), 'utf8')).toBe('retouched');
 });
 
 test('so is one that is retouched during the parse', async () => {
-  const { parse, place } = setUp();
+  const { parse, paths } = setUp();
   const [page, png] = [
     [{ kind: 'figure', markdown: '![Figure](a.assets/p1r1.png)', png: 'cut' }],
-    join(place.assets, 'p1r1.png'),
+    join(paths.assets, 'p1r1.png'),
   ];
   await parse([page]);
   await parse([() => writeFileSync(png, 'retouched'), page]);
@@ -172,9 +172,9 @@ test("another writer's pages are not taken for deletions while typing is unsaved
 });
 
 test('a note on unread pages repeats no page, whether it is typed around or printed', async () => {
-  const { parse, text, place } = setUp();
+  const { parse, text, paths } = setUp();
   await parse([['One thing here.'], cancel, ['Two']]);
-  writeFileSync(place.markdown, `${text().replace('here.', 'there')}\nCheck.\n`);
+  writeFileSync(paths.markdown, `${text().replace('here.', 'there')}\nCheck.\n`);
   const printed = [['Two', '```\n<!-- Not read yet: page 2. -->\n```']];
   for (let round = 0; round < 2; round++) await parse([['One thing here.'], ...printed], { resume: true });
   expect(
@@ -186,11 +186,11 @@ test('a note on unread pages repeats no page, whether it is typed around or prin
 });
 
 test('text that was deleted and is put back has its region again', async () => {
-  const { parse, text, place } = setUp();
+  const { parse, text, paths } = setUp();
   const pages = [['One'], ['Two', 'Deux']];
   await parse(pages);
   for (const typed of ['One\n', text()]) {
-    writeFileSync(place.markdown, typed);
+    writeFileSync(paths.markdown, typed);
     await parse(pages);
   }
   await parse(pages, { options: { ...DEFAULT_OPTIONS, pages: [[2, 2]] } });
@@ -206,16 +206,16 @@ test('a batch skips a file that is unchanged, and reads it again with other sett
 });
 
 test('tables are CSV files on request, which follow the Markdown unless they were edited', async () => {
-  const { parse, folder, place, text } = setUp();
+  const { parse, folder, paths, text } = setUp();
   const table = (cell) => ({ kind: 'table', markdown: `| Site |\n| --- |\n| ${cell} |` });
   const [pages, csv] = [[[table('Mill'), 'Between.', table('Ridge')]], { options: { ...DEFAULT_OPTIONS, csv: true } }];
-  const files = () => filesIn(place.assets).map((name) => readFileSync(join(place.assets, name), 'utf8'));
+  const files = () => filesIn(paths.assets).map((name) => readFileSync(join(paths.assets, name), 'utf8'));
   await parse(pages, csv);
   expect(files()).toEqual(['\uFEFFSite\r\nMill\r\n', '\uFEFFSite\r\nRidge\r\n']);
-  await expect(refuseEdited(place, 'a.pdf')).resolves.toBeUndefined();
+  await expect(refuseEdited(paths, 'a.pdf')).resolves.toBeUndefined();
 
-  writeFileSync(place.markdown, text().replace('Mill', 'Mull'));
-  writeFileSync(join(place.assets, 'p1r3.csv'), 'mine');
+  writeFileSync(paths.markdown, text().replace('Mill', 'Mull'));
+  writeFileSync(join(paths.assets, 'p1r3.csv'), 'mine');
   await parse(pages, csv);
   expect(files()).toEqual(['\uFEFFSite\r\nMull\r\n', 'mine']);
   await parse(pages);

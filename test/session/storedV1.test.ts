@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { isTouched } from '../../server/core/page';
-import { inspect } from '../../server/results/edits';
+import { inspect } from '../../server/results/conflicts';
 import { findResult } from '../../server/results/findResult';
-import { choosePlace } from '../../server/results/place';
+import { chooseOutputPaths } from '../../server/results/outputPaths';
 import { Pipeline } from '../../server/pipeline/pipeline';
 import { isAdded } from '../../server/markdown/edits/sourceMap';
 import { parseInto } from '../../server/session/parseInto';
-import { NO_OPEN_FILES, ResultFile } from '../../server/session/resultFile';
+import { NO_OPEN_FILES, ResultFile } from '../../server/results/resultFile';
 import { filesIn, folderWith, ROOT } from '../support/files';
 
 const STORED = join(ROOT, 'test/fixtures/storedV1');
@@ -31,18 +31,18 @@ async function open(source) {
   const folder = folderWith();
   cpSync(STORED, folder, { recursive: true });
   const path = join(folder, source);
-  const place = await choosePlace(path, folder);
-  return { folder, path, place, file: new ResultFile(path, place, NO_OPEN_FILES) };
+  const paths = await chooseOutputPaths(path, folder);
+  return { folder, path, paths, file: new ResultFile(path, paths, NO_OPEN_FILES) };
 }
 
 test.each(RESULTS)('the result of $source opens whole, and stays as it is', async ({ source, touched, added }) => {
-  const { folder, path, place, file } = await open(source);
-  const { pages } = JSON.parse(readFileSync(place.record, 'utf8'));
-  for (const from of [path, place.markdown, place.record])
-    expect(await findResult(from)).toMatchObject({ sourcePath: path, markdownPath: place.markdown, pages });
+  const { folder, path, paths, file } = await open(source);
+  const { pages } = JSON.parse(readFileSync(paths.record, 'utf8'));
+  for (const from of [path, paths.markdown, paths.record])
+    expect(await findResult(from)).toMatchObject({ sourcePath: path, markdownPath: paths.markdown, pages });
 
   const map = await file.current();
-  expect([map.pages, map.text]).toEqual([pages, readFileSync(place.markdown, 'utf8')]);
+  expect([map.pages, map.text]).toEqual([pages, readFileSync(paths.markdown, 'utf8')]);
   const regions = map.pages.flatMap((page) => page.regions).map((region) => map.current(region));
   expect(regions.filter(({ markdown }) => markdown === '')).toEqual([]);
   expect(regions.filter(isTouched).map(({ id, markdown }) => [id, markdown])).toEqual(
@@ -53,8 +53,8 @@ test.each(RESULTS)('the result of $source opens whole, and stays as it is', asyn
 });
 
 test.each(RESULTS)('the command line knows whether $source was worked on', async ({ source, touched }) => {
-  const { summary, hindrance } = await inspect((await open(source)).place, source);
-  expect([summary.isIntact, hindrance?.code]).toEqual([true, Object.keys(touched).length > 0 ? 'edited' : undefined]);
+  const { summary, conflict } = await inspect((await open(source)).paths, source);
+  expect([summary.isIntact, conflict?.code]).toEqual([true, Object.keys(touched).length > 0 ? 'edited' : undefined]);
 });
 
 test('a new parse keeps each of their edits, once', async () => {
@@ -65,9 +65,9 @@ test('a new parse keeps each of their edits, once', async () => {
     ['b.pdf', [NOTE, '49.99', 'EDITTWO']],
     ['cover.pdf', [NOTE, '49.99', 'EDITONE', 'EDITTWO']],
   ]) {
-    const { path, place, file } = await open(source);
+    const { path, paths, file } = await open(source);
     await parseInto(file, pipeline, { path, options, signal: new AbortController().signal, onProgress() {} });
-    const text = readFileSync(place.markdown, 'utf8');
+    const text = readFileSync(paths.markdown, 'utf8');
     expect(edits.map((edit) => text.split(edit).length - 1)).toEqual(edits.map(() => 1));
   }
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { cancelled } from '../../server/api/failure';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { convert } from '../../server/pipeline/convert';
-import { choosePlace } from '../../server/results/place';
+import { chooseOutputPaths } from '../../server/results/outputPaths';
 
 /** Each step is a page's text or table, `figure`, nothing for a page that fails, or something that happens between pages. */
 export async function convertWith(
@@ -50,7 +50,10 @@ export async function convertWith(
     signal: new AbortController().signal,
     onProgress() {},
   };
-  return { ...(await convert({ parse }, { ...job, place: await choosePlace(path, folder), ...rest })), pagesRead };
+  return {
+    ...(await convert({ parse }, { ...job, paths: await chooseOutputPaths(path, folder), ...rest })),
+    pagesRead,
+  };
 }
 
 export const read = (folder, name) => readFileSync(join(folder, name), 'utf8');

@@ -3,7 +3,7 @@ import { basename, dirname, join, parse, relative, sep } from 'node:path';
 import { escapeLink } from '../../server/markdown/escape';
 import { sha256 } from '../../server/util/files';
 import { findResult } from '../../server/results/findResult';
-import { findPlace } from '../../server/results/moved/findPlace';
+import { locateResult } from '../../server/results/moved/locateResult';
 import { followRenames } from '../../server/results/moved/followRenames';
 import { NO_WORKSPACE } from '../../server/results/moved/workspace';
 import { formatRecord, makeRecord, readRecord } from '../../server/results/record';
@@ -64,8 +64,8 @@ export function workspaceWith(files) {
     rename: (...pairs) => followRenames(move(...pairs), workspace),
     /** Where a parse would write. */
     async find(source, { out = dirname(source), ...search } = { workspace }) {
-      const { place, notice } = await findPlace(at(source), at(out), search);
-      return { markdown: nameOf(place.markdown), notice };
+      const { paths, notice } = await locateResult(at(source), at(out), search);
+      return { markdown: nameOf(paths.markdown), notice };
     },
     /** What the editor makes of a source or a Markdown file. */
     async open(name) {

@@ -1,15 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
-import { placeAt } from '../../server/results/place';
+import { outputPathsAt } from '../../server/results/outputPaths';
 import { correct } from '../../server/session/correct';
 import { parseInto } from '../../server/session/parseInto';
-import { ResultFile } from '../../server/session/resultFile';
+import { ResultFile } from '../../server/results/resultFile';
 import { folderWith } from './files';
 import { pageOf } from './pages';
 
 /** `editor.text` is the open file's text, if it is open. */
-export function setUp(files, folder = folderWith(files), place = placeAt(join(folder, 'a'))) {
+export function setUp(files, folder = folderWith(files), paths = outputPathsAt(join(folder, 'a'))) {
   const path = join(folder, 'a.pdf');
   const editor = {
     text: undefined,
@@ -20,7 +20,7 @@ export function setUp(files, folder = folderWith(files), place = placeAt(join(fo
       return true;
     },
   };
-  const file = new ResultFile(path, place, editor);
+  const file = new ResultFile(path, paths, editor);
   const job = { path, options: DEFAULT_OPTIONS };
   /** Each step is a page's regions, or something that happens between pages. */
   const parse = (steps, { settingsHash, ...rest } = {}) => {
@@ -44,6 +44,6 @@ export function setUp(files, folder = folderWith(files), place = placeAt(join(fo
     return parseInto(file, { parse: run }, { ...job, ...rest });
   };
   const fix = (correction, pipeline) => correct(file, pipeline, job, correction, () => {});
-  const flags = () => JSON.parse(readFileSync(place.record, 'utf8')).pages[0].regions[0].flags.length;
-  return { folder, place, file, editor, parse, fix, flags, text: () => readFileSync(place.markdown, 'utf8') };
+  const flags = () => JSON.parse(readFileSync(paths.record, 'utf8')).pages[0].regions[0].flags.length;
+  return { folder, paths, file, editor, parse, fix, flags, text: () => readFileSync(paths.markdown, 'utf8') };
 }

@@ -3,7 +3,7 @@ import { unescape } from 'node:querystring';
 import { escapeLink } from '../../markdown/escape';
 import { FIGURE_LINK } from '../../markdown/figures';
 import type { Page, Region } from '../../core/page';
-import { ASSETS_SUFFIX } from '../place';
+import { ASSETS_SUFFIX } from '../outputPaths';
 
 type Reading = Pick<Region, 'markdown' | 'flags'>;
 

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, parse } from 'node:path';
 import { hasReadableExtension } from '../../api/sourceNames';
-import { RECORD_SUFFIX } from '../place';
-import { labelsAmong, namedSource, sourceOfLabel, wasReadFrom, type Label } from './labels';
+import { RECORD_SUFFIX } from '../outputPaths';
+import { headsAmong, namedSource, trustedSource, wasReadFrom, type RecordHead } from './recordHeads';
 import { moveResult } from './moveResult';
 import { pathsIn, type Workspace } from './workspace';
 
@@ -11,22 +11,22 @@ import { pathsIn, type Workspace } from './workspace';
  * Where it can't be found, the path that it should have. Its folder is searched, and the workspace for its name.
  * With `isThorough`, so are all the workspace's files of its type, which may take long.
  */
-export async function findSource(label: Label, workspace: Workspace, isThorough: boolean): Promise<string> {
-  const expected = await sourceOfLabel(label, workspace);
+export async function findSource(head: RecordHead, workspace: Workspace, isThorough: boolean): Promise<string> {
+  const expected = await trustedSource(head, workspace);
   if (existsSync(expected)) return expected;
-  const { place, source } = label;
-  const beside = [...(await pathsIn(dirname(place.record))), ...(await pathsIn(dirname(expected)))];
+  const { paths, source } = head;
+  const beside = [...(await pathsIn(dirname(paths.record))), ...(await pathsIn(dirname(expected)))];
   const ofType = hasReadableExtension(source) ? await workspace.filesEnding(extname(source)) : [];
   const candidates = new Set([
-    ...beside.filter((path) => parse(path).name === parse(place.markdown).name && hasReadableExtension(path)),
+    ...beside.filter((path) => parse(path).name === parse(paths.markdown).name && hasReadableExtension(path)),
     ...ofType.filter((path) => basename(path) === source),
     ...beside.filter((path) => extname(path).toLowerCase() === extname(source).toLowerCase()),
     ...(isThorough ? ofType : []),
   ]);
   for (const path of candidates) {
-    if (!(await wasReadFrom(label, path)) || (await hasResult(path, label, workspace))) continue;
+    if (!(await wasReadFrom(head, path)) || (await hasResult(path, head, workspace))) continue;
     // A result that can't be written to stays as it is, and still shows its flags.
-    return moveResult(place, place, path, workspace).then(
+    return moveResult(paths, paths, path, workspace).then(
       () => path,
       () => expected,
     );
@@ -35,10 +35,10 @@ export async function findSource(label: Label, workspace: Workspace, isThorough:
 }
 
 /** A copy that was parsed by itself keeps its own result. */
-async function hasResult(source: string, except: Label, workspace: Workspace): Promise<boolean> {
-  const labels = await labelsAmong([
+async function hasResult(source: string, except: RecordHead, workspace: Workspace): Promise<boolean> {
+  const heads = await headsAmong([
     ...(await pathsIn(dirname(source))),
     ...(await workspace.filesEnding(RECORD_SUFFIX)),
   ]);
-  return labels.some((label) => label.place.record !== except.place.record && namedSource(label) === source);
+  return heads.some((head) => head.paths.record !== except.paths.record && namedSource(head) === source);
 }

@@ -5,11 +5,11 @@ import { t } from '@vscode/l10n';
 import { causeOf, Failure } from '../../api/failure';
 import { renamed, type Rename } from '../../api/rename';
 import { hasReadableExtension } from '../../api/sourceNames';
-import { placeAt, RECORD_SUFFIX, type Place } from '../place';
+import { outputPathsAt, RECORD_SUFFIX, type OutputPaths } from '../outputPaths';
 import { relinkText } from './figureLinks';
-import { labelOf, labelsAmong, namedSource, placeOfRecord, type Label } from './labels';
+import { headOf, headsAmong, namedSource, pathsOfRecord, type RecordHead } from './recordHeads';
 import { entryAt, moveResult, obstacle } from './moveResult';
-import { placeOfMarkdown } from './renamedMarkdown';
+import { pathsOfMarkdown } from './renamedMarkdown';
 import { pathsIn, type Workspace } from './workspace';
 
 /**
@@ -18,8 +18,8 @@ import { pathsIn, type Workspace } from './workspace';
  */
 export async function prepareRenames(renames: readonly Rename[], workspace: Workspace): Promise<void> {
   for (const { from, to } of renames.filter((rename) => rename.from.endsWith('.md') && rename.to.endsWith('.md'))) {
-    const [old, next, text] = [placeOfMarkdown(from), placeOfMarkdown(to), workspace.read(from)];
-    if (text === undefined || !existsSync(old.assets) || !(await labelOf(old.record)) || obstacle(old, next)) continue;
+    const [old, next, text] = [pathsOfMarkdown(from), pathsOfMarkdown(to), workspace.read(from)];
+    if (text === undefined || !existsSync(old.assets) || !(await headOf(old.record)) || obstacle(old, next)) continue;
     const relinked = relinkText(text, basename(old.assets), basename(next.assets));
     if (basename(from) !== basename(to) && relinked !== text) await workspace.write(from, text, relinked);
   }
@@ -30,12 +30,12 @@ export async function followRenames(renames: readonly Rename[], workspace: Works
   const folders = new Set(renames.flatMap(({ from, to }) => [dirname(from), dirname(to)]));
   const beside = (await Promise.all([...folders].map(pathsIn))).flat();
   const problems: string[] = [];
-  for (const label of await labelsAmong([...beside, ...(await workspace.filesEnding(RECORD_SUFFIX))])) {
-    await follow(label, renames, workspace).catch((error: unknown) =>
+  for (const head of await headsAmong([...beside, ...(await workspace.filesEnding(RECORD_SUFFIX))])) {
+    await follow(head, renames, workspace).catch((error: unknown) =>
       problems.push(
         t(
           'The result of {0} could not follow the rename: {1}. Undo it to go on with your edits.',
-          label.source,
+          head.source,
           causeOf(error),
         ),
       ),
@@ -44,21 +44,21 @@ export async function followRenames(renames: readonly Rename[], workspace: Works
   return problems;
 }
 
-async function follow(label: Label, renames: readonly Rename[], workspace: Workspace): Promise<void> {
+async function follow(head: RecordHead, renames: readonly Rename[], workspace: Workspace): Promise<void> {
   const undone = renames.map(({ from, to }) => ({ from: to, to: from }));
-  const { record } = label.place;
-  const old = placeOfRecord(renamed(record, undone));
+  const { record } = head.paths;
+  const old = pathsOfRecord(renamed(record, undone));
   // A preview that opened on the new name may have tied the result to it already.
-  const oldSource = renamed(namedSource({ ...label, place: old }), undone);
+  const oldSource = renamed(namedSource({ ...head, paths: old }), undone);
   const [source, markdown] = [renamed(oldSource, renames), renamed(old.markdown, renames)];
-  const now = { ...label.place, markdown, assets: renamed(old.assets, renames), raw: renamed(old.raw, renames) };
-  const isInOrder = markdown === label.place.markdown && source === namedSource(label);
+  const now = { ...head.paths, markdown, assets: renamed(old.assets, renames), raw: renamed(old.raw, renames) };
+  const isInOrder = markdown === head.paths.markdown && source === namedSource(head);
 
   if (markdown !== old.markdown) {
-    if (isInOrder && now.assets === label.place.assets && basename(markdown) === basename(old.markdown)) return;
+    if (isInOrder && now.assets === head.paths.assets && basename(markdown) === basename(old.markdown)) return;
     if (!existsSync(markdown)) return;
     if (!markdown.endsWith('.md')) throw new Failure('input', t('{0} does not end in .md', basename(markdown)));
-    return moveResult(now, placeOfMarkdown(markdown), source, workspace);
+    return moveResult(now, pathsOfMarkdown(markdown), source, workspace);
   }
   if (source === oldSource || record !== old.record || !existsSync(source)) return;
   if (hasReadableExtension(oldSource) && !hasReadableExtension(source))
@@ -66,17 +66,17 @@ async function follow(label: Label, renames: readonly Rename[], workspace: Works
   // The file has replaced another, as a new edition does. That one's result has the edits that go with the name.
   const rival = await otherResultOf(source, record);
   if (rival && !isInOrder) throw new Failure('input', t('{0} has a result already', basename(source)));
-  if (!rival) await moveResult(now, placeBeside(source, oldSource, now), source, workspace);
+  if (!rival) await moveResult(now, pathsBeside(source, oldSource, now), source, workspace);
 }
 
-function usualPlaces(source: string): Place[] {
-  return [parse(source).name, basename(source)].map((stem) => placeAt(join(dirname(source), stem)));
+function usualPathsOf(source: string): OutputPaths[] {
+  return [parse(source).name, basename(source)].map((stem) => outputPathsAt(join(dirname(source), stem)));
 }
 
-async function otherResultOf(source: string, ownRecord: string): Promise<Place | undefined> {
-  for (const place of usualPlaces(source)) {
-    const label = await labelOf(place.record);
-    if (label && namedSource(label) === source && entryAt(place.record) !== entryAt(ownRecord)) return place;
+async function otherResultOf(source: string, ownRecord: string): Promise<OutputPaths | undefined> {
+  for (const paths of usualPathsOf(source)) {
+    const head = await headOf(paths.record);
+    if (head && namedSource(head) === source && entryAt(paths.record) !== entryAt(ownRecord)) return paths;
   }
   return undefined;
 }
@@ -85,12 +85,12 @@ async function otherResultOf(source: string, ownRecord: string): Promise<Place |
  * A result that lay beside its source goes with it, under the source's new name unless the user gave it another.
  * Where no name is free, it stays.
  */
-function placeBeside(source: string, oldSource: string, now: Place): Place {
-  const staying = placeOfRecord(now.record);
+function pathsBeside(source: string, oldSource: string, now: OutputPaths): OutputPaths {
+  const staying = pathsOfRecord(now.record);
   if (dirname(now.record) !== dirname(oldSource)) return staying;
-  const hasUsualName = usualPlaces(oldSource).some(({ record }) => record === now.record);
-  const sameName = placeOfRecord(join(dirname(source), basename(now.record)));
-  const isFree = (place: Place): boolean =>
-    !obstacle(now, place) && (existsSync(now.markdown) || !existsSync(place.markdown));
-  return [...(hasUsualName ? usualPlaces(source) : []), sameName].find(isFree) ?? staying;
+  const hasUsualName = usualPathsOf(oldSource).some(({ record }) => record === now.record);
+  const sameName = pathsOfRecord(join(dirname(source), basename(now.record)));
+  const isFree = (paths: OutputPaths): boolean =>
+    !obstacle(now, paths) && (existsSync(now.markdown) || !existsSync(paths.markdown));
+  return [...(hasUsualName ? usualPathsOf(source) : []), sameName].find(isFree) ?? staying;
 }

@@ -5,7 +5,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { t } from '@vscode/l10n';
 import { Failure } from '../../api/failure';
 import { replace, unlessMissing } from '../../util/files';
-import { ASSETS_SUFFIX, RECORD_SUFFIX, type Place } from '../place';
+import { ASSETS_SUFFIX, RECORD_SUFFIX, type OutputPaths } from '../outputPaths';
 import { formatRecord, makeRecord, readRecord, type OutputRecord } from '../record';
 import { writeOutput } from '../scratch';
 import { textChecksum } from '../textChecksum';
@@ -17,7 +17,7 @@ import type { Workspace } from './workspace';
 const PARTS = ['markdown', 'record', 'assets', 'raw'] as const;
 
 /** The first of `to`'s paths that holds something other than the same part of `from`, where `from` has that part. */
-export function obstacle(from: Place, to: Place): string | undefined {
+export function obstacle(from: OutputPaths, to: OutputPaths): string | undefined {
   return PARTS.filter((part) => existsSync(from[part]))
     .map((part) => ({ own: entryAt(from[part]), other: entryAt(to[part]), path: to[part] }))
     .find(({ own, other }) => other !== undefined && other !== own)?.path;
@@ -33,7 +33,12 @@ export function entryAt(path: string): string | undefined {
  * Brings a result's files together in `to`, and ties them to `source`. `from` says where each of them is now, and may be `to`.
  * It replaces no other file.
  */
-export async function moveResult(from: Place, to: Place, source: string, workspace: Workspace): Promise<void> {
+export async function moveResult(
+  from: OutputPaths,
+  to: OutputPaths,
+  source: string,
+  workspace: Workspace,
+): Promise<void> {
   await inTurn(from, async () => {
     const record = await readRecord(from.record);
     if (!record) throw new Failure('input', t('{0} is damaged', basename(from.record)));
@@ -55,14 +60,14 @@ export async function moveResult(from: Place, to: Place, source: string, workspa
 }
 
 /** Whoever renames a result by hand may leave its assets folder behind. One that has its own record is another result's. */
-function assetsOf({ assets, record }: Place, linkedName: string): string {
+function assetsOf({ assets, record }: OutputPaths, linkedName: string): string {
   const linked = join(dirname(assets), linkedName);
   const hasOwner = existsSync(linked.slice(0, -ASSETS_SUFFIX.length) + RECORD_SUFFIX);
   return existsSync(assets) || hasOwner || dirname(assets) !== dirname(record) ? assets : linked;
 }
 
 /** `sourcePath` is relative to the record. It shows that Pagefork itself tied the two, whatever their names and folders. */
-function tiedTo({ version, pages, checksums, ...rest }: OutputRecord, source: string, to: Place): OutputRecord {
+function tiedTo({ version, pages, checksums, ...rest }: OutputRecord, source: string, to: OutputPaths): OutputRecord {
   const sourcePath = relative(dirname(to.record), resolve(source)).replaceAll(sep, '/');
   return { version, ...rest, source: basename(source), sourcePath, pages, checksums };
 }
@@ -70,12 +75,12 @@ function tiedTo({ version, pages, checksums, ...rest }: OutputRecord, source: st
 /** Rewrites the Markdown, and returns the record that goes with it. A checksum vouches afterwards only if it did before. */
 async function relink(
   record: OutputRecord,
-  place: Place,
+  paths: OutputPaths,
   from: string,
   to: string,
   workspace: Workspace,
 ): Promise<OutputRecord> {
-  const { markdown } = place;
+  const { markdown } = paths;
   const open = workspace.read(markdown);
   const bytes = await unlessMissing(readFile(markdown));
   const before = open ?? bytes?.toString() ?? '';
@@ -85,7 +90,7 @@ async function relink(
       throw new Failure('input', t('{0} was changed meanwhile', basename(markdown)));
   } else if (after !== before) {
     if (!isUtf8(bytes!)) throw new Failure('input', t('{0} is not saved as UTF-8', basename(markdown)));
-    await writeOutput(place, markdown, after);
+    await writeOutput(paths, markdown, after);
   }
   const { checksums } = record;
   // The links may have been renewed already, ahead of the rename.

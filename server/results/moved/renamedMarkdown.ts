@@ -4,7 +4,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, parse } from 'node:path';
 import { writtenText } from '../../markdown/markdown';
 import { hasReadableExtension } from '../../api/sourceNames';
-import { placeAt, type Place } from '../place';
+import { outputPathsAt, type OutputPaths } from '../outputPaths';
 import { readRecord } from '../record';
 import { pathsIn, type Workspace } from './workspace';
 
@@ -14,23 +14,23 @@ const LEAST_LIKENESS = 0.6;
 const MAX_GROWTH = 10;
 const WORD = /\p{sc=Han}|[\p{L}\p{N}]+/gu;
 
-export const placeOfMarkdown = (markdown: string): Place => placeAt(markdown.slice(0, -'.md'.length));
+export const pathsOfMarkdown = (markdown: string): OutputPaths => outputPathsAt(markdown.slice(0, -'.md'.length));
 
 /** For a result whose Markdown is gone: a file of any name in its folder, or one of the same name in the workspace. */
 export async function findRenamedMarkdown(
-  place: Place,
+  paths: OutputPaths,
   source: string,
   workspace: Workspace,
 ): Promise<string | undefined> {
-  const beside = await pathsIn(dirname(place.record));
+  const beside = await pathsIn(dirname(paths.record));
   // A file that is named after another source is that source's text, however alike two filled forms are.
   const others = beside.filter((path) => hasReadableExtension(path) && basename(path) !== basename(source));
   const taken = new Set(others.flatMap((path) => [`${parse(path).name}.md`, `${basename(path)}.md`]));
-  const elsewhere = (await workspace.filesEnding('.md')).filter((path) => basename(path) === basename(place.markdown));
+  const elsewhere = (await workspace.filesEnding('.md')).filter((path) => basename(path) === basename(paths.markdown));
   const free = [...beside.filter((path) => path.endsWith('.md') && !taken.has(basename(path))), ...elsewhere].filter(
-    (path) => !existsSync(placeOfMarkdown(path).record),
+    (path) => !existsSync(pathsOfMarkdown(path).record),
   );
-  const record = free.length > 0 ? await readRecord(place.record) : undefined;
+  const record = free.length > 0 ? await readRecord(paths.record) : undefined;
   if (!record) return undefined;
 
   const written = record.pages.flatMap(({ regions }) => regions.map(writtenText)).join('\n');

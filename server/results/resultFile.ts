@@ -7,17 +7,17 @@ import { Failure } from '../api/failure';
 import { FORMAT_VERSION } from '../core/page';
 import type { ViewSummary } from '../api/view';
 import { fileStamp, sha256, unlessMissing } from '../util/files';
-import { editedFigures } from '../results/edits';
-import { cannotWrite, WriteFailure } from '../results/folder';
-import { partialMark } from '../results/partial';
-import { pageOfAsset, type Place } from '../results/place';
-import { formatRawText, NO_RAW_TEXT, readRawText, type RawFile } from '../results/rawText';
-import { formatRecord, makeRecord, readRecord, type OutputRecord } from '../results/record';
-import { writeOutput } from '../results/scratch';
-import { writeStaged } from '../results/staged';
-import { textChecksum } from '../results/textChecksum';
-import { inTurn } from '../results/turn';
-import type { Figure } from '../pipeline/stages';
+import { editedFigures } from './conflicts';
+import { cannotWrite, WriteFailure } from './folder';
+import { partialMark } from './partial';
+import { pageOfAsset, type OutputPaths } from './outputPaths';
+import { formatRawText, NO_RAW_TEXT, readRawText, type RawFile } from './rawText';
+import { formatRecord, makeRecord, readRecord, type OutputRecord } from './record';
+import { writeOutput } from './scratch';
+import { writeStaged } from './staged';
+import { textChecksum } from './textChecksum';
+import { inTurn } from './turn';
+import type { Figure } from '../core/pageResult';
 import { asWritten, withoutClosingNote } from '../markdown/edits/asWritten';
 import { isAdded, SourceMap, type Edition } from '../markdown/edits/sourceMap';
 import { History } from './history';
@@ -54,7 +54,7 @@ const NOTHING: Edition = { pages: [], text: '' };
 
 /** One source's Markdown and JSON, kept in step with each other, with the disk and with the editor. */
 export class ResultFile {
-  readonly place: Place;
+  readonly paths: OutputPaths;
   readonly #source: string;
   readonly #open: OpenFiles;
   readonly #history = new History();
@@ -73,8 +73,8 @@ export class ResultFile {
   readonly #limit = pLimit(1);
   readonly #alone = <T>(work: () => Promise<T>): Promise<T> => this.#limit(() => this.#sync().then(work));
 
-  constructor(sourcePath: string, place: Place, open: OpenFiles) {
-    this.place = place;
+  constructor(sourcePath: string, paths: OutputPaths, open: OpenFiles) {
+    this.paths = paths;
     this.#source = basename(sourcePath);
     this.#open = open;
   }
@@ -102,7 +102,7 @@ export class ResultFile {
   /** Runs `work` while nobody else, in this process or another, changes the outputs. */
   exclusively<T>(work: (map: SourceMap) => Promise<T>): Promise<T> {
     const synced = (): Promise<T> => this.#sync().then(() => work(this.#currentMap()));
-    return this.#alone(() => inTurn(this.place, synced)).catch(cannotWrite(this.place));
+    return this.#alone(() => inTurn(this.paths, synced)).catch(cannotWrite(this.paths));
   }
 
   /** `change` is called again if the user types meanwhile. */
@@ -118,13 +118,13 @@ export class ResultFile {
         const record = this.#recordOf({ ...revision, figures }, raw, this.#isPristine(revision, map, revising));
         const assets = figures.map(({ path, png }) => ({ name: basename(path), content: png }));
         const files = { assets, text: revision.text, raw: raw?.text, record: formatRecord(record) };
-        if (!(await writeStaged(this.place, files, (scratch) => this.#writeText(revision.text, scratch)))) continue;
+        if (!(await writeStaged(this.paths, files, (scratch) => this.#writeText(revision.text, scratch)))) continue;
         await this.#noteRecord(record);
         if (before)
           this.#history.add({ before: { record: before, text }, after: { record, text: revision.text }, isCorrection });
         return revision;
       }
-      throw new WriteFailure(`the editor did not take the change to ${this.place.markdown}`);
+      throw new WriteFailure(`the editor did not take the change to ${this.paths.markdown}`);
     });
   }
 
@@ -153,13 +153,13 @@ export class ResultFile {
     const guarded = figures
       .map(({ path }) => basename(path))
       .filter((name) => !afresh && !overwritten?.has(pageOfAsset(name)));
-    const retouched = guarded.length > 0 ? await editedFigures(this.place, this.#record, guarded) : [];
+    const retouched = guarded.length > 0 ? await editedFigures(this.paths, this.#record, guarded) : [];
     return figures.filter(({ path }) => !retouched.includes(basename(path)));
   }
 
   async #rawTextOf({ raw, pages }: Revision, from: SourceMap): Promise<RawFile | undefined> {
     if (!raw) return undefined;
-    const earlier = from.pages.length > 0 ? await readRawText(this.place, this.#record) : NO_RAW_TEXT;
+    const earlier = from.pages.length > 0 ? await readRawText(this.paths, this.#record) : NO_RAW_TEXT;
     const numbers = new Set(pages.map(({ number }) => number));
     const texts = [...earlier.pages, ...raw].filter(([number]) => numbers.has(number));
     return formatRawText({ rest: earlier.rest, pages: new Map(texts) });
@@ -170,7 +170,7 @@ export class ResultFile {
   }
 
   #refuseLoss(): void {
-    const { markdown } = this.place;
+    const { markdown } = this.paths;
     if (!this.#record && this.#text.trim() !== '')
       throw new Failure('edited', `${markdown} has changes that Pagefork did not write`);
     if (this.#isUnreadable()) throw new Failure('edited', `${markdown} is not saved as UTF-8, and would be damaged`);
@@ -179,7 +179,7 @@ export class ResultFile {
   }
 
   async #sync(): Promise<void> {
-    const { record, markdown } = this.place;
+    const { record, markdown } = this.paths;
     const [recordStamp, stamp] = await Promise.all([fileStamp(record), fileStamp(markdown)]);
     if (recordStamp !== this.#recordStamp) {
       this.#hasConflict ||= this.#record !== undefined;
@@ -257,7 +257,7 @@ export class ResultFile {
   }
 
   async #writeText(text: string, scratch?: string): Promise<boolean> {
-    const { markdown } = this.place;
+    const { markdown } = this.paths;
     if (text === this.#text && text === this.#disk.text && this.#disk.stamp) return true;
     if (this.#isInEditor) {
       if (!(await this.#open.write(markdown, this.#text, text))) return false;
@@ -265,7 +265,7 @@ export class ResultFile {
       if ((await fileStamp(markdown)) !== this.#disk.stamp) return false;
       const { hasBom, hasCrlf } = this.#disk;
       const content = (hasBom ? BYTE_ORDER_MARK : '') + (hasCrlf ? text.replaceAll('\n', '\r\n') : text);
-      await writeOutput(this.place, markdown, content, scratch);
+      await writeOutput(this.paths, markdown, content, scratch);
       this.#outdated.add(sha256(this.#text));
     }
     this.#text = text;
@@ -275,12 +275,12 @@ export class ResultFile {
   /** Figures of the other version are still on the disk, and still Pagefork's own. */
   async #restore(earlier: OutputRecord): Promise<void> {
     const record = { ...earlier, checksums: { ...earlier.checksums, figures: this.#record?.checksums.figures ?? {} } };
-    await writeOutput(this.place, this.place.record, formatRecord(record));
+    await writeOutput(this.paths, this.paths.record, formatRecord(record));
     await this.#noteRecord(record);
   }
 
   async #noteRecord(record: OutputRecord): Promise<void> {
-    [this.#record, this.#recordStamp] = [record, await fileStamp(this.place.record)];
+    [this.#record, this.#recordStamp] = [record, await fileStamp(this.paths.record)];
   }
 }
 

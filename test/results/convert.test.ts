@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { planBatch } from '../../server/pipeline/batch';
 import { findResult } from '../../server/results/findResult';
-import { placeAt } from '../../server/results/place';
+import { outputPathsAt } from '../../server/results/outputPaths';
 import { cancel, convertWith, read } from '../support/convert';
 import { filesIn, folderWith } from '../support/files';
 
@@ -86,7 +86,7 @@ describe('outputs', () => {
     const folder = folderWith({
       'a.pagefork.json': JSON.stringify({ version: 1, source: '../../b.pdf', pages: [], checksums }),
     });
-    expect((await findResult(placeAt(join(folder, 'a')).markdown)).sourcePath).toBe(join(folder, 'b.pdf'));
+    expect((await findResult(outputPathsAt(join(folder, 'a')).markdown)).sourcePath).toBe(join(folder, 'b.pdf'));
   });
 });
 

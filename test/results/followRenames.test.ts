@@ -2,10 +2,10 @@ import { chmodSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inspect } from '../../server/results/edits';
+import { inspect } from '../../server/results/conflicts';
 import { relinkText } from '../../server/results/moved/figureLinks';
 import { followRenames, prepareRenames } from '../../server/results/moved/followRenames';
-import { placeAt } from '../../server/results/place';
+import { outputPathsAt } from '../../server/results/outputPaths';
 import { outputsOf, parsed, whole, workspaceWith } from '../support/moved';
 
 const pairsOf = (renames) => renames.split(', ').map((rename) => rename.split(' > '));
@@ -64,7 +64,7 @@ test('a result that nobody edited still counts as unedited, and keeps its modes'
   for (const name of ['a.md', 'a.pagefork.json']) chmodSync(at(name), 0o600);
   const before = modes('a');
   await rename(['a.pdf', 'b.pdf']);
-  expect([(await inspect(placeAt(at('b')), 'b.pdf')).hindrance, modes('b')]).toEqual([undefined, before]);
+  expect([(await inspect(outputPathsAt(at('b')), 'b.pdf')).conflict, modes('b')]).toEqual([undefined, before]);
 });
 
 test("an open Markdown file gets its links before it is renamed, and no change after, so that the editor's Undo works", async () => {
@@ -78,7 +78,7 @@ test("an open Markdown file gets its links before it is renamed, and no change a
   await prepareRenames([{ from: at('a.md'), to: at('b.md') }], editor);
   await followRenames(move(['a.md', 'b.md']), editor);
   expect([edited, read('b.md')]).toEqual([['a.md'], expect.stringContaining('(b.assets/p1r3.png)')]);
-  expect((await inspect(placeAt(at('b')), 'a.pdf')).hindrance).toBeUndefined();
+  expect((await inspect(outputPathsAt(at('b')), 'a.pdf')).conflict).toBeUndefined();
 });
 
 test.each([

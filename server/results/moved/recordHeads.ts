@@ -2,7 +2,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileStamp, shortHash } from '../../util/files';
-import { placeAt, RECORD_SUFFIX, type Place } from '../place';
+import { outputPathsAt, RECORD_SUFFIX, type OutputPaths } from '../outputPaths';
 import type { Workspace } from './workspace';
 
 // Bytes. The source's name and path stand first in a record.
@@ -11,18 +11,18 @@ const HASH_FIELD = /"sourceHash":\s*"([\da-f]{16})"/g;
 // Characters. A field that two chunks share is whole in the end of the first plus the second.
 const CHUNK_OVERLAP = 64;
 
-export interface Label {
-  place: Place;
+export interface RecordHead {
+  paths: OutputPaths;
   /** The source's file name. */
   source: string;
   /** As in the record. */
   sourcePath?: string;
 }
 
-export const placeOfRecord = (record: string): Place => placeAt(record.slice(0, -RECORD_SUFFIX.length));
+export const pathsOfRecord = (record: string): OutputPaths => outputPathsAt(record.slice(0, -RECORD_SUFFIX.length));
 
 /** Undefined where there is no file, or it is not a record. */
-export const labelOf = untilChanged(async (record): Promise<Label | undefined> => {
+export const headOf = untilChanged(async (record): Promise<RecordHead | undefined> => {
   let head = '';
   for await (const chunk of createReadStream(record, { encoding: 'utf8', end: HEAD_BYTES })) head += chunk as string;
   // A quote inside a JSON string is escaped, so no document's text can pass for a field.
@@ -31,17 +31,17 @@ export const labelOf = untilChanged(async (record): Promise<Label | undefined> =
     return json && (JSON.parse(json) as string);
   };
   const source = field('source');
-  if (source) return { place: placeOfRecord(record), source: basename(source), sourcePath: field('sourcePath') };
+  if (source) return { paths: pathsOfRecord(record), source: basename(source), sourcePath: field('sourcePath') };
 });
 
 /** The labels of the records among some files. */
-export async function labelsAmong(paths: readonly string[]): Promise<Label[]> {
-  const labels: Label[] = [];
-  for (const path of new Set(paths.filter((one) => one.endsWith(RECORD_SUFFIX)))) {
-    const label = await labelOf(path);
-    if (label) labels.push(label);
+export async function headsAmong(files: readonly string[]): Promise<RecordHead[]> {
+  const heads: RecordHead[] = [];
+  for (const path of new Set(files.filter((one) => one.endsWith(RECORD_SUFFIX)))) {
+    const head = await headOf(path);
+    if (head) heads.push(head);
   }
-  return labels;
+  return heads;
 }
 
 export const sourceHashesIn = untilChanged(async (record) => {
@@ -57,25 +57,25 @@ export const sourceHashesIn = untilChanged(async (record) => {
 export const hashOf = untilChanged(shortHash);
 
 /** Whether some page of the result was read from a file with this one's content. */
-export async function wasReadFrom({ place }: Label, path: string): Promise<boolean> {
+export async function wasReadFrom({ paths }: RecordHead, path: string): Promise<boolean> {
   const hash = await hashOf(path);
-  return hash !== undefined && ((await sourceHashesIn(place.record))?.has(hash) ?? false);
+  return hash !== undefined && ((await sourceHashesIn(paths.record))?.has(hash) ?? false);
 }
 
-/** Where the record says that its source is. It is not to be read unless `sourceOfLabel` agrees. */
-export function namedSource({ place, source, sourcePath = source }: Label): string {
-  return resolve(dirname(place.record), dirname(sourcePath), source);
+/** Where the record says that its source is. It is not to be read unless `trustedSource` agrees. */
+export function namedSource({ paths, source, sourcePath = source }: RecordHead): string {
+  return resolve(dirname(paths.record), dirname(sourcePath), source);
 }
 
 /**
  * Where a result's source should be. The record may come from anyone, so it leads out of its folder only into the workspace,
  * or to the very content that it was read from.
  */
-export async function sourceOfLabel(label: Label, workspace: Workspace): Promise<string> {
-  const [named, beside] = [namedSource(label), resolve(join(dirname(label.place.record), label.source))];
-  const isAllowed = named === beside || (await workspace.holds(named)) || (await wasReadFrom(label, named));
+export async function trustedSource(head: RecordHead, workspace: Workspace): Promise<string> {
+  const [named, beside] = [namedSource(head), resolve(join(dirname(head.paths.record), head.source))];
+  const isAllowed = named === beside || (await workspace.holds(named)) || (await wasReadFrom(head, named));
   // A result and its source may have been brought together again outside the editor.
-  const isReunited = !existsSync(named) && (await wasReadFrom(label, beside));
+  const isReunited = !existsSync(named) && (await wasReadFrom(head, beside));
   return isAllowed && !isReunited ? named : beside;
 }
 

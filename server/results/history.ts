@@ -1,4 +1,4 @@
-import type { OutputRecord } from '../results/record';
+import type { OutputRecord } from './record';
 
 const MAX_STEPS = 50;
 

@@ -7,7 +7,7 @@ export const RECORD_SUFFIX = '.pagefork.json';
 export const ASSETS_SUFFIX = '.assets';
 
 /** The paths of one source's outputs. */
-export interface Place {
+export interface OutputPaths {
   markdown: string;
   record: string;
   raw: string;
@@ -23,7 +23,7 @@ export interface Place {
 }
 
 /** `stem` is a path without its extension. */
-export function placeAt(stem: string): Place {
+export function outputPathsAt(stem: string): OutputPaths {
   const markdown = `${stem}.md`;
   const work = join(dirname(markdown), TEMPORARY_PREFIX + sha256(basename(markdown)).slice(0, 16));
   const hidden = { work, pending: join(work, 'pending'), staged: `${work}.staged` };
@@ -34,14 +34,14 @@ export function placeAt(stem: string): Place {
  * `a.pdf` goes to `a.md`, or to `a.pdf.md` if that name is taken: by another source of this job or an earlier one, or by a file
  * of the user's own, unless `overwrite` allows to replace that. A result that is there keeps its place.
  */
-export async function choosePlace(
+export async function chooseOutputPaths(
   source: string,
   folder: string,
   stemIsShared = false,
   overwrite = false,
-): Promise<Place> {
+): Promise<OutputPaths> {
   const { name, base } = parse(source);
-  const [short, long] = [placeAt(join(folder, name)), placeAt(join(folder, base))];
+  const [short, long] = [outputPathsAt(join(folder, name)), outputPathsAt(join(folder, base))];
   const taken = await foreignFileIn(short);
   const aside = taken
     ? { ...long, notice: `${taken} is not Pagefork's and is left as it is, so the result is in ${long.markdown}.` }
@@ -55,22 +55,22 @@ export async function choosePlace(
 }
 
 /** A record that can't be read is reported by whoever would replace it. */
-function ownerOf({ record }: Place): Promise<string | undefined> {
+function ownerOf({ record }: OutputPaths): Promise<string | undefined> {
   return sourceOf(record).catch(() => undefined);
 }
 
 /** What lies under the name of an output, in a place where Pagefork has written nothing. */
-async function foreignFileIn(place: Place): Promise<string | undefined> {
+async function foreignFileIn(paths: OutputPaths): Promise<string | undefined> {
   const isThere = async (path: string): Promise<boolean> => (await lstat(path).catch(() => undefined)) !== undefined;
-  const found = (await isThere(place.markdown)) ? place.markdown : (await isThere(place.raw)) ? place.raw : undefined;
+  const found = (await isThere(paths.markdown)) ? paths.markdown : (await isThere(paths.raw)) ? paths.raw : undefined;
   if (!found) return undefined;
   // The record is written last, so it is looked for last: a writer that is at work has by then left one sign or the other.
-  for (const sign of [place.pending, place.staged, place.record]) if (await isThere(sign)) return undefined;
+  for (const sign of [paths.pending, paths.staged, paths.record]) if (await isThere(sign)) return undefined;
   return found;
 }
 
 /** Relative to the Markdown, with forward slashes. */
-export function figurePath({ assets }: Place, regionId: string): string {
+export function figurePath({ assets }: OutputPaths, regionId: string): string {
   return `${basename(assets)}/${regionId}.png`;
 }
 

@@ -5,7 +5,7 @@ import { NOTES } from '../markdown/markdown';
 import type { ComposeOptions } from '../api/options';
 import { FORMAT_VERSION, type Page } from '../core/page';
 import { sha256 } from '../util/files';
-import type { PageResult } from '../pipeline/stages';
+import type { PageResult } from '../core/pageResult';
 import { partialMark } from './partial';
 import { lineCount } from './rawText';
 import { PagesChecksum, type Checksums, type OutputRecord, type RawLines } from './record';

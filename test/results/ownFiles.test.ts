@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { findResult } from '../../server/results/findResult';
-import { choosePlace } from '../../server/results/place';
+import { chooseOutputPaths } from '../../server/results/outputPaths';
 import { pagefork } from '../support/cli';
 import { convertWith, read } from '../support/convert';
 import { disk } from '../support/faultyDisk';
@@ -13,7 +13,7 @@ vi.mock('node:fs/promises', async (original) => (await import('../support/faulty
 afterEach(() => (disk.fault = undefined));
 
 const nameFor = async (folder, ...rest) =>
-  (await choosePlace(join(folder, 'a.pdf'), folder, ...rest)).markdown.slice(folder.length + 1);
+  (await chooseOutputPaths(join(folder, 'a.pdf'), folder, ...rest)).markdown.slice(folder.length + 1);
 
 describe("beside the user's own Markdown", () => {
   test('the command line writes a.pdf.md, says so, and finds it again, also with --overwrite', async () => {
@@ -31,7 +31,9 @@ describe("beside the user's own Markdown", () => {
 
   test('so does the editor', async () => {
     const folder = folderWith({ 'a.md': 'My notes' });
-    const { notices } = await setUp({}, folder, await choosePlace(join(folder, 'a.pdf'), folder)).parse([['One']]);
+    const { notices } = await setUp({}, folder, await chooseOutputPaths(join(folder, 'a.pdf'), folder)).parse([
+      ['One'],
+    ]);
     expect(notices).toEqual([expect.stringMatching(/a\.md is not Pagefork's.*a\.pdf\.md/)]);
     expect([read(folder, 'a.md'), read(folder, 'a.pdf.md')]).toEqual(['My notes', 'One\n']);
   });
@@ -84,11 +86,11 @@ describe('a byte order mark and other line ends', () => {
   });
 
   test('stay through a parse in the editor, which finds no edit', async () => {
-    const { folder, place, parse } = setUp();
+    const { folder, paths, parse } = setUp();
     await parse([['One']]);
     for (const name of ['a.md', 'a.pagefork.json']) resave(folder, name, asOnWindows);
     expect((await parse([['Uno'], ['Dos']])).kept).toEqual([]);
-    expect(readFileSync(place.markdown, 'utf8')).toBe('\uFEFFUno\r\n\r\nDos\r\n');
+    expect(readFileSync(paths.markdown, 'utf8')).toBe('\uFEFFUno\r\n\r\nDos\r\n');
     expect((await convertWith(folder, ['New.'])).state).toBe('written');
   });
 });

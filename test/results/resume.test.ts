@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { settingsHashes } from '../../server/pipeline/origin';
-import { placeAt } from '../../server/results/place';
+import { outputPathsAt } from '../../server/results/outputPaths';
 import { formatRecord, makeRecord, readRecord } from '../../server/results/record';
 import { cancel, convertWith, read } from '../support/convert';
 import { disk } from '../support/faultyDisk';
@@ -48,7 +48,7 @@ describe('resuming', () => {
   test('reads a page again that failed, or whose saved copy is damaged', async () => {
     const folder = folderWith();
     await convertWith(folder, ['One.', '', 'Three.', cancel, 'Four.'], SAME);
-    const saved = join(placeAt(join(folder, 'a')).work, 'pages/3');
+    const saved = join(outputPathsAt(join(folder, 'a')).work, 'pages/3');
     writeFileSync(saved, readFileSync(saved, 'latin1').replace('Three', 'Tree!'), 'latin1');
     expect((await convertWith(folder, PAGES, SAME)).pagesRead).toEqual([2, 3, 4]);
   });
@@ -182,7 +182,7 @@ describe('two runs', () => {
     let other;
     const sleep = async () => {
       if (other) return;
-      utimesSync(join(placeAt(join(folder, 'a')).work, 'lock'), 0, 0);
+      utimesSync(join(outputPathsAt(join(folder, 'a')).work, 'lock'), 0, 0);
       other = await convertWith(folder, PAGES, SAME);
     };
     expect((await convertWith(folder, PAGES.toSpliced(2, 0, sleep), SAME)).state).toBe('unchanged');
