@@ -1,44 +1,45 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
+import { createBirpc, type BirpcReturn } from 'birpc';
 import { Failure } from '../api/failure';
-import type { Monitor } from '../api/progress';
-import type { FromChild, Service, ToChild } from './messages';
+import type { Monitor, Step } from '../api/progress';
+import type { CallRequest, ChildFunctions, ParentFunctions, Service } from './messages';
 
-// Silence is counted in ticks, and a sleep of the machine, however long, is one.
+/** The watchdog counts ticks and not time, so that a sleep of the machine, however long, counts as one tick. */
 const WATCHDOG_TICKS = 20;
 
 export interface ChildSettings {
   script: string;
-  /** How an error names the process, such as "the renderer". */
+  /** An error names the process by this, such as "the renderer". */
   role: string;
-  /** A busy child that says nothing for this long is killed. */
+  /** A busy child that sends nothing for this long is killed. */
   silenceMs: number;
-  /** Gets what libraries print. */
+  /** Receives what the child prints. */
   log: (text: string) => void;
-  /** It lets other programs have the CPU first. */
+  /** The child runs at a low priority, so that other programs get the CPU first. */
   yields?: boolean;
-  /** It answers several calls at once, so a crash is no one call's alone. */
+  /** The child works on several calls at once, so a crash can't be blamed on one of them. */
   isConcurrent?: boolean;
 }
 
-interface Call {
-  request: ToChild;
-  signal: AbortSignal;
-  resolve: (result: never) => void;
-  reject: (error: unknown) => void;
-  report: Monitor['report'];
+/** One run of the child process. `calls` holds those that it has not answered, oldest first. */
+interface Connection {
+  process: ChildProcess;
+  rpc: BirpcReturn<ChildFunctions, ParentFunctions>;
+  calls: Map<number, Monitor>;
+  /** The ids of the calls that were only queued when the process was lost. */
+  blameless?: number[];
 }
 
-/** A service in another process. It starts on the first call, and again after a crash. */
+/** A service in another process, which starts on the first call and again after a crash. */
 export class Child<S extends Service> {
   readonly #settings: ChildSettings;
-  readonly #calls = new Map<number, Call>();
-  #process: ChildProcess | undefined;
+  #connection: Connection | undefined;
   #watchdog: NodeJS.Timeout | undefined;
   #nextId = 0;
-  /** How often the process has ended by itself, was killed from outside, or fell silent amid several calls. */
+  /** How often the process has exited, was killed from outside, or fell silent amid several calls. */
   crashes = 0;
-  /** How often it was killed for its silence in one call. */
+  /** How often the watchdog killed it for its silence in a single call. */
   hangs = 0;
 
   constructor(settings: ChildSettings) {
@@ -46,110 +47,111 @@ export class Child<S extends Service> {
   }
 
   get isRunning(): boolean {
-    return this.#process !== undefined;
+    return this.#connection !== undefined;
   }
 
-  /** A cancel rejects at once. The child follows at its next pass or tile. */
-  async call<M extends keyof S & string>(
+  /** A cancel rejects the call at once. The child stops at its next pass or tile. */
+  call<M extends keyof S & string>(
     method: M,
     input: Parameters<S[M]>[0],
     { signal, report }: Monitor,
   ): Promise<Awaited<ReturnType<S[M]>>> {
-    signal.throwIfAborted();
-    const child = (this.#process ??= this.#start());
     const id = this.#nextId++;
-    const cancel = (): void => {
-      this.#calls.get(id)?.reject(signal.reason);
-      this.#process?.send({ id, cancel: true }, () => {});
-    };
-    signal.addEventListener('abort', cancel);
-    try {
-      return await new Promise<never>((resolve, reject) => {
-        const request = { id, method, input };
-        this.#calls.set(id, { request, signal, resolve, reject, report: (step) => signal.aborted || report(step) });
-        if (this.#calls.size === 1) this.#resetWatchdog();
-        child.send(request, () => {});
-      });
-    } finally {
-      signal.removeEventListener('abort', cancel);
-    }
-  }
-
-  stop(cause = 'was stopped'): void {
-    this.#process?.kill('SIGKILL');
-    this.#process = undefined;
-    for (const call of this.#calls.values()) call.reject(new Error(`${this.#settings.role} ${cause}`));
-    this.#calls.clear();
-    this.#resetWatchdog();
-  }
-
-  /** The calls that only waited behind the one at fault go to a new process. */
-  #lose(cause: string): void {
-    const waiting = this.#settings.isConcurrent
-      ? []
-      : [...this.#calls].slice(1).filter(([, { signal }]) => !signal.aborted);
-    for (const [id] of waiting) this.#calls.delete(id);
-    this.stop(cause);
-    for (const [id, call] of waiting) {
-      this.#calls.set(id, call);
-      (this.#process ??= this.#start()).send(call.request, () => {});
-    }
-    this.#resetWatchdog();
-  }
-
-  #start(): ChildProcess {
-    const child = fork(this.#settings.script, {
-      serialization: 'advanced',
-      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-      execArgv: [],
+    return new Promise<never>((resolve, reject: (error: unknown) => void) => {
+      signal.throwIfAborted();
+      const cancel = (): void => {
+        reject(signal.reason);
+        void this.#connection?.rpc.cancel(id);
+      };
+      const onStep = (step: Step): void => {
+        try {
+          if (!signal.aborted) report(step);
+        } catch (error) {
+          reject(error);
+        }
+      };
+      signal.addEventListener('abort', cancel);
+      void this.#send({ id, method, input }, { signal, report: onStep })
+        .then(resolve, reject)
+        .finally(() => signal.removeEventListener('abort', cancel));
     });
-    if (this.#settings.yields) lowerPriority(child);
-    const lost = (cause: string): void => {
-      if (this.#process !== child) return;
-      this.crashes++;
-      this.#settings.log(`${this.#settings.role} ${cause}`);
-      this.#lose(cause);
-    };
-    for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', this.#settings.log);
-    child.on('message', (message: FromChild) => this.#receive(message));
-    child.on('error', (error) => lost(`could not start (${error.message})`));
-    child.on('exit', (code, signal) => lost(`crashed (${signal ?? `exit code ${code}`})`));
-    return child;
   }
 
-  #receive(message: FromChild): void {
-    const call = this.#calls.get(message.id);
-    if (!call) return;
-    if ('step' in message) {
-      try {
-        call.report(message.step);
-      } catch (error) {
-        call.reject(error);
-      }
-    } else {
-      this.#calls.delete(message.id);
-      if (!('error' in message)) call.resolve(message.result as never);
-      else
-        call.reject(
-          message.error.code
-            ? new Failure(message.error.code, message.error.message)
-            : new Error(message.error.message),
-        );
-    }
+  /** Kills the process, and rejects its calls with `cause`. */
+  stop(cause = 'was stopped'): void {
+    this.#connection?.process.kill('SIGKILL');
+    this.#connection?.rpc.$close(new Error(`${this.#settings.role} ${cause}`));
+    this.#connection = undefined;
     this.#resetWatchdog();
+  }
+
+  async #send(request: CallRequest, monitor: Monitor): Promise<never> {
+    const connection = (this.#connection ??= this.#start());
+    if (connection.calls.set(request.id, monitor).size === 1) this.#resetWatchdog();
+    let outcome;
+    try {
+      outcome = await connection.rpc.run(request);
+    } catch (error) {
+      if (!connection.blameless?.includes(request.id) || monitor.signal.aborted) throw error;
+      return this.#send(request, monitor);
+    } finally {
+      connection.calls.delete(request.id);
+      this.#resetWatchdog();
+    }
+    if ('result' in outcome) return outcome.result as never;
+    const { code, message } = outcome.error;
+    throw code ? new Failure(code, message) : new Error(message);
+  }
+
+  /** Fails the call that was running. Those that were queued behind it are sent to a new process. */
+  #lose(connection: Connection, cause: string): void {
+    if (!this.#settings.isConcurrent) connection.blameless = [...connection.calls.keys()].slice(1);
+    this.stop(cause);
+  }
+
+  #start(): Connection {
+    const { script, role, log, yields } = this.#settings;
+    const child = fork(script, { serialization: 'advanced', stdio: ['ignore', 'pipe', 'pipe', 'ipc'], execArgv: [] });
+    if (yields) lowerPriority(child);
+    const report: ParentFunctions['report'] = (id, step) => {
+      connection.calls.get(id)?.report(step);
+      this.#resetWatchdog();
+    };
+    const rpc = createBirpc<ChildFunctions, ParentFunctions>(
+      { report },
+      {
+        post: (message: object) => child.send(message, () => {}),
+        on: (receive) => void child.on('message', receive),
+        eventNames: ['cancel'],
+        // A call may take any time, as long as the watchdog sees progress.
+        timeout: -1,
+      },
+    );
+    const connection: Connection = { process: child, rpc, calls: new Map() };
+    const onCrash = (cause: string): void => {
+      if (this.#connection !== connection) return;
+      this.crashes++;
+      log(`${role} ${cause}`);
+      this.#lose(connection, cause);
+    };
+    for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', log);
+    child.on('error', (error) => onCrash(`could not start (${error.message})`));
+    child.on('exit', (code, signal) => onCrash(`crashed (${signal ?? `exit code ${code}`})`));
+    return connection;
   }
 
   #resetWatchdog(): void {
     const { silenceMs, isConcurrent } = this.#settings;
+    const connection = this.#connection;
     clearInterval(this.#watchdog);
-    if (this.#calls.size === 0) return;
+    if (!connection?.calls.size) return;
     let ticks = 0;
     this.#watchdog = setInterval(() => {
       if (++ticks < WATCHDOG_TICKS) return;
       // Any of several calls may be at fault, so each is worth another try, as after a crash.
-      if (isConcurrent && this.#calls.size > 1) this.crashes++;
+      if (isConcurrent && connection.calls.size > 1) this.crashes++;
       else this.hangs++;
-      this.#lose(`did not answer in ${silenceMs / 1000} s`);
+      this.#lose(connection, `did not answer in ${silenceMs / 1000} s`);
     }, silenceMs / WATCHDOG_TICKS);
   }
 }
@@ -158,6 +160,6 @@ function lowerPriority({ pid }: ChildProcess): void {
   try {
     if (pid) setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
   } catch {
-    // It is lower already.
+    // Its priority is lower already, and raising one needs privileges.
   }
 }

@@ -1,12 +1,20 @@
 import type { FailureCode } from '../api/failure';
-import type { Step, Monitor } from '../api/progress';
+import type { Monitor, Step } from '../api/progress';
 
-/** What a child process offers. Arguments and results are plain data. */
+/** The methods that a child process offers. Their inputs and results must survive a structured clone. */
 export type Service = Record<string, (input: never, monitor: Monitor) => Promise<unknown>>;
 
-export type ToChild = { id: number; method: string; input: unknown } | { id: number; cancel: true };
+/** One call of a service. The parent chooses `id`, and names the call by it in a cancel. */
+export type CallRequest = { id: number; method: string; input: unknown };
 
-export type FromChild =
-  | { id: number; step: Step }
-  | { id: number; result: unknown }
-  | { id: number; error: { code?: FailureCode; message: string } };
+/** An error travels as a value, because a structured clone would drop its code. */
+export type CallOutcome = { result: unknown } | { error: { code?: FailureCode; message: string } };
+
+export interface ChildFunctions {
+  run(request: CallRequest): Promise<CallOutcome>;
+  cancel(id: number): void;
+}
+
+export interface ParentFunctions {
+  report(id: number, step: Step): void;
+}

@@ -6,7 +6,7 @@ import { folderWith, ROOT } from '../support/files';
 import { watching } from '../support/watch';
 
 const SERVICE = `
-  import { serve } from './server/pipeline/processes/serve';
+  import { serve } from './server/workers/serve';
   serve({
     pid: async () => process.pid,
     crash: async () => process.exit(3),

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { buildSync } from 'esbuild';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { convert } from '../../server/pipeline/convert';
@@ -17,18 +18,25 @@ const HANG = `function hang() {
 
 /** The real one, but for its fault on page 2. */
 const renderer = (fault) => `${HANG}
-  process.on('message', ({ input }) => input?.page === 2 && ${fault});
+  process.on('message', ({ a: [request] }) => request.input?.page === 2 && ${fault});
   require(${JSON.stringify(join(ROOT, 'dist/inputProcess.js'))});`;
 
 /** It reads nothing, so the analysis's text stands. Its fault is on the page that is taller than it is wide. */
-const model = (fault) => `${HANG}
+const model = (fault) =>
+  bundled(`${HANG}
+  import { serve } from './server/workers/serve';
   const results = { load: { device: 'cpu', notes: [] }, open: { tiles: 1, seconds: {} } };
   const reading = { raw: '', seconds: 0, tokens: 0, passes: 0, branches: 0, drafters: {} };
-  process.on('message', ({ id, method, input }) => {
+  const answer = (method) => async (input) => {
     if (method === 'open' && input.page.raster.height > input.page.raster.width) ${fault};
     const blocks = (input?.boxes ?? []).map((box) => ({ ...box, text: '', flags: [] }));
-    process.send({ id, result: results[method] ?? { ...reading, blocks } });
-  });`;
+    return results[method] ?? { ...reading, blocks };
+  };
+  serve(new Proxy({}, { get: (_, method) => answer(method) }), { isConcurrent: true });`);
+
+const bundled = (contents) =>
+  buildSync({ stdin: { contents, resolveDir: ROOT }, bundle: true, platform: 'node', write: false }).outputFiles[0]
+    .text;
 
 test.for(['the renderer', 'the model process'].flatMap((role) => Object.keys(FAULTS).map((how) => [role, how])))(
   'a page on which %s %s is marked, and the others are read',
