@@ -1,9 +1,10 @@
-// Writes dist/: the extension, the preview, the server, its two child processes and the command line.
+// Writes dist/: the extension, the preview, the server, its two child processes, the command line and the patched pdf.js.
 import { chmodSync, cpSync, existsSync, statSync } from 'node:fs';
 import { build, type Plugin } from 'esbuild';
 import { hashOfSources, MODEL_SOURCES_HASH } from '../server/models/store/sourcesHash';
 import { writeNotices } from './notices';
 import { ownRuntime, RUNTIME_BINARIES } from './ownRuntime';
+import { writePatchedPdfjs } from './patchPdfjs';
 
 /** Native sharp can crash under Electron on Linux. The WebAssembly build runs everywhere, so the tested code is the shipped code. */
 const webAssemblySharp: Plugin = {
@@ -45,7 +46,7 @@ async function main(): Promise<void> {
         'process.env.PAGEFORK_SOURCES_HASH': JSON.stringify(hashOfSources('server', 'kernels')),
         'process.env.PAGEFORK_MODEL_SOURCES_HASH': JSON.stringify(MODEL_SOURCES_HASH),
       },
-      external: ['vscode', 'pdfjs-dist', '@napi-rs/canvas', '@img/sharp-*'],
+      external: ['vscode', '@napi-rs/canvas', '@img/sharp-*'],
       plugins: [ownRuntime, webAssemblySharp],
       metafile: true,
     }),
@@ -66,6 +67,7 @@ async function main(): Promise<void> {
   ]);
   chmodSync('dist/cli.js', 0o755);
   copyRuntime();
+  writePatchedPdfjs('node_modules/pdfjs-dist', 'dist/pdfjs');
   cpSync('kernels/native/prebuilt', 'dist/prebuilt', { recursive: true, filter: (path) => !path.endsWith('.sha256') });
   writeNotices(
     bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)),

@@ -1,6 +1,5 @@
 import type { Canvas } from '@napi-rs/canvas';
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
-import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
 import type { Drawing } from '../core/drawing';
 import { causeOf, Failure, hasCode } from '../api/failure';
 import { multiply, transformBox, type Box, type Matrix } from '../core/geometry';
@@ -12,21 +11,11 @@ import { readDrawing } from './pdfDrawing';
 import { factsReader } from './pdfFacts';
 import { takeFields } from './pdfFields';
 import { PdfFile } from './pdfFile';
+import type { CanvasFactory, PatchedRenderTask } from './pdfjsInternals';
 import { loadPdfLibrary, type PdfLibrary } from './pdfLibrary';
-import { keepOutlines } from './pdfOutlines';
 import { takeLoss } from './pdfPictures';
 import { pdfScale } from './scale';
 import type { RenderedPage, RenderRequest, Source, SourceFacts, SourceContent } from './source';
-
-interface CanvasFactory {
-  create(width: number, height: number): { canvas: Canvas };
-  destroy(holder: { canvas: Canvas }): void;
-}
-
-/** The public getOperatorList would parse the page and decode its pictures a second time. */
-interface RenderInternals {
-  _internalRenderTask: { operatorList: PDFOperatorList };
-}
 
 export interface PdfSource extends Source {
   attachments: Attachments;
@@ -101,10 +90,9 @@ async function render(pdf: PDFDocumentProxy, { pdfjs }: PdfLibrary, request: Ren
     const toPixels = multiply(transform, viewport.transform as unknown as Matrix);
     const fields = request.withText ? await takeFields(pdf, page, toPixels) : [];
     const annotationMode = fields.length > 0 ? pdfjs.AnnotationMode.ENABLE_STORAGE : pdfjs.AnnotationMode.ENABLE;
-    keepOutlines(page);
     const task = page.render({ canvas: holder.canvas as never, viewport, transform: [...transform], annotationMode });
     await task.promise;
-    const { operatorList } = (task as unknown as RenderInternals)._internalRenderTask;
+    const { operatorList } = task as PatchedRenderTask;
     const drawing = request.withText
       ? {
           ...readDrawing(page, operatorList, pdfjs.OPS, { toPixels, whole: [0, 0, width, height] }),

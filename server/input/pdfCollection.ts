@@ -1,38 +1,28 @@
-// What a portfolio's collection dictionary says about the order of its files (PDF specification, 12.3.5).
+// Reads the order of a portfolio's files from its collection dictionary (PDF specification, 12.3.5).
+import type { PdfDict, PdfName } from './pdfjsInternals';
 
-/** A dictionary of pdf.js's parser. */
-export interface PdfDict {
-  get(key: string): unknown;
-  getRaw(key: string): unknown;
-  getArray(key: string): unknown;
-}
+/** Decodes a text string of the PDF. */
+type DecodeString = (bytes: string) => string;
 
-interface PdfName {
-  name: string;
-}
-
-/** Decodes a string of the PDF. */
-type TextOf = (bytes: string) => string;
-
-export type SortValue = string | number | undefined;
+type SortValue = string | number | undefined;
 
 interface SortField {
   key: string;
-  /** The schema's, which says whether the value is the file's own or one that the collection gives it. */
+  /** The schema's subtype says where the value is stored. */
   subtype?: string;
   ascends: boolean;
 }
 
-// Also ends a tree that leads back into itself.
+// This also ends a tree that leads back into itself.
 const MAX_FOLDERS = 1000;
 
-/** Each before those inside it. A path ends in a slash, and the root's is empty. */
-export function foldersOf(collection: PdfDict | undefined, textOf: TextOf): { id: unknown; path: string }[] {
+/** Each folder comes before those inside it. A path ends in a slash, and the root's path is empty. */
+export function foldersOf(collection: PdfDict | undefined, decode: DecodeString): { id: unknown; path: string }[] {
   const folders: { id: unknown; path: string }[] = [];
-  const visit = (first: unknown, above: string | undefined): void => {
+  const visit = (first: unknown, parentPath: string | undefined): void => {
     let folder = first as PdfDict | undefined;
     for (; folder && folders.length < MAX_FOLDERS; folder = folder.get('Next') as PdfDict | undefined) {
-      const path = above === undefined ? '' : `${above}${textOf(folder.get('Name') as string)}/`;
+      const path = parentPath === undefined ? '' : `${parentPath}${decode(folder.get('Name') as string)}/`;
       folders.push({ id: folder.get('ID'), path });
       visit(folder.get('Child'), path);
     }
@@ -41,9 +31,9 @@ export function foldersOf(collection: PdfDict | undefined, textOf: TextOf): { id
   return folders;
 }
 
-/** The first field decides, and each later one settles ties. */
 export function sortOrderOf(collection: PdfDict | undefined): SortField[] {
-  const [sort, schema] = ['Sort', 'Schema'].map((key) => collection?.get(key) as PdfDict | undefined);
+  const sort = collection?.get('Sort') as PdfDict | undefined;
+  const schema = collection?.get('Schema') as PdfDict | undefined;
   const directions = [sort?.getArray('A')].flat();
   return ([sort?.getArray('S') ?? []].flat() as PdfName[]).map(({ name: key }, at) => ({
     key,
@@ -52,16 +42,35 @@ export function sortOrderOf(collection: PdfDict | undefined): SortField[] {
   }));
 }
 
-export function sortValueOf(spec: PdfDict, name: string, { key, subtype }: SortField, textOf: TextOf): SortValue {
-  if (subtype === 'F') return name;
-  const streamDict = (): PdfDict => ((spec.get('EF') as PdfDict).get('F') as { dict: PdfDict }).dict;
-  let value: unknown;
-  if (subtype === 'Desc') value = spec.get('Desc');
-  else if (subtype === 'CompressedSize') value = streamDict().get('Length');
-  else if (subtype === 'Size' || subtype === 'ModDate' || subtype === 'CreationDate')
-    value = (streamDict().get('Params') as PdfDict | undefined)?.get(subtype);
-  else value = (spec.get('CI') as PdfDict | undefined)?.get(key);
+export function sortValueOf(spec: PdfDict, name: string, field: SortField, decode: DecodeString): SortValue {
+  if (field.subtype === 'F') return name;
+  const stored = storedValue(spec, field);
   // A value that is shown with a prefix is a dictionary.
-  if (typeof value === 'object') value = (value as PdfDict | null)?.get('D');
-  return typeof value === 'string' ? textOf(value) : typeof value === 'number' ? value : undefined;
+  const value = typeof stored === 'object' ? (stored as PdfDict | null)?.get('D') : stored;
+  if (typeof value === 'string') return decode(value);
+  return typeof value === 'number' ? value : undefined;
+}
+
+function storedValue(spec: PdfDict, { key, subtype }: SortField): unknown {
+  const streamDict = (): PdfDict => ((spec.get('EF') as PdfDict).get('F') as { dict: PdfDict }).dict;
+  if (subtype === 'Desc') return spec.get('Desc');
+  if (subtype === 'CompressedSize') return streamDict().get('Length');
+  if (subtype === 'Size' || subtype === 'ModDate' || subtype === 'CreationDate')
+    return (streamDict().get('Params') as PdfDict | undefined)?.get(subtype);
+  return (spec.get('CI') as PdfDict | undefined)?.get(key);
+}
+
+/** Compares two files by their values. The first field decides, and each later one breaks ties. */
+export function compareBy(order: readonly SortField[], a: SortValue[], b: SortValue[]): number {
+  return order.map(({ ascends }, at) => compare(a[at], b[at], ascends)).find(Boolean) ?? 0;
+}
+
+/** A missing value comes last in either direction. */
+function compare(a: SortValue, b: SortValue, ascends: boolean): number {
+  if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
+  const difference =
+    typeof a === 'number' && typeof b === 'number'
+      ? a - b
+      : String(a).localeCompare(String(b), 'en', { numeric: true });
+  return ascends ? difference : -difference;
 }

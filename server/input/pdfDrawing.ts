@@ -15,9 +15,10 @@ import {
 } from '../core/geometry';
 import type { Box, Matrix } from '../core/geometry';
 import { greyOf } from '../image/raster';
+import { isSharedPicture, RGBA_KIND, type DrawnPath, type PdfFont } from './pdfjsInternals';
 import { outlineReader } from './pdfOutlines';
-import { isRectangle, subpathBoxes, type DrawnPath } from './pdfPaths';
-import { moveLine, NO_TEXT, placeGlyphs, type PdfFont, type Shown, type TextState } from './pdfText';
+import { isRectangle, subpathBoxes } from './pdfPaths';
+import { moveLine, NO_TEXT, placeGlyphs, type Shown, type TextState } from './pdfText';
 
 type Operator = keyof typeof OPS;
 type Handlers = Partial<Record<Operator, (...args: never[]) => unknown>>;
@@ -38,7 +39,6 @@ interface State extends TextState {
 
 const UNIT_SQUARE: Box = [0, 0, 1, 1];
 const [STROKED, OUTLINED, UNPAINTED, MODE_MASK] = [1, 2, 3, 3];
-const RGBA_PICTURE = 3;
 // Each costs a walk over the glyphs so far, and a map has a million fills.
 const MAX_COVERS = 2000;
 // In font sizes: the end of a glyph's advance that a clip may take without cutting its ink.
@@ -100,9 +100,9 @@ export function readDrawing(
     // TeX's drivers for PostScript draw rules as pictures.
     addStroke(box);
     if (typeof id !== 'string') return;
-    const store = id.startsWith('g_') ? page.commonObjs : page.objs;
+    const store = isSharedPicture(id) ? page.commonObjs : page.objs;
     const kind = store.has(id) ? (store.get(id) as { kind?: number } | null)?.kind : undefined;
-    cover(box, () => kind !== undefined && kind !== RGBA_PICTURE);
+    cover(box, () => kind !== undefined && kind !== RGBA_KIND);
   };
 
   const handlers: Handlers = {

@@ -4,47 +4,28 @@ import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
 import { memoizeWeakly } from '../util/collections';
 import type { Outline } from '../core/drawing';
 import { IDENTITY, multiply, type Matrix } from '../core/geometry';
-import { svgOf, type DrawnPath } from './pdfPaths';
-
-/** The part of pdf.js's font object that holds its glyphs. */
-export interface GlyphStore {
-  loadedName: string;
-  fontMatrix?: Matrix;
-  /** A Type 3 font draws each glyph with operators, as a page is drawn. */
-  charProcOperatorList?: Record<string, PDFOperatorList | undefined>;
-}
-
-/** The part of pdf.js's glyph object that names it in a `GlyphStore`. */
-export interface GlyphKey {
-  fontChar?: string;
-  operatorListId?: string;
-}
+import { outlineId, type DrawnPath, type PdfFont, type PdfGlyph } from './pdfjsInternals';
+import { svgOf } from './pdfPaths';
 
 /** `isMirrored`: whether the text's matrix turns the glyph upside down on the page. */
-export type OutlineOf = (font: GlyphStore, glyph: GlyphKey, isMirrored: boolean) => Outline | undefined;
+export type OutlineOf = (font: PdfFont, glyph: PdfGlyph, isMirrored: boolean) => Outline | undefined;
 
 const FLIP: Matrix = [1, 0, 0, -1, 0, 0];
 // SVG's letters for the steps of an outline, by their codes.
 const STEP_CODES = 'MLCQZ';
 
-/** Call it before the page is rendered. pdf.js would drop each outline once it is a Path2D, whose points are slow to get back. */
-export function keepOutlines(page: PDFPageProxy): void {
-  // Nothing else is deleted from this store, and the document's cleanup still empties it.
-  page.commonObjs.delete = () => false;
-}
-
 /** For a page that has been rendered. All uses of a glyph get the same object. */
 export function outlineReader({ commonObjs }: PDFPageProxy, codes: typeof OPS): OutlineOf {
-  const read: OutlineOf = (font, { fontChar, operatorListId = '' }, isMirrored) => {
-    const operators = font.charProcOperatorList?.[operatorListId];
+  const read: OutlineOf = (font, glyph, isMirrored) => {
+    const operators = font.charProcOperatorList?.[glyph.operatorListId ?? ''];
     // A Type 3 font is often drawn upside down, and turned back by the text's matrix. Other mirrored text is meant to look so.
     if (operators)
       return onlyFill(operators, multiply(isMirrored ? FLIP : IDENTITY, font.fontMatrix ?? IDENTITY), codes);
-    const id = `${font.loadedName}_path_${fontChar}`;
+    const id = outlineId(font, glyph);
     if (isMirrored || !commonObjs.has(id)) return undefined;
     return { path: (commonObjs.get(id) as Pick<Outline, 'path'>).path, toUpright: IDENTITY };
   };
-  const outlinesOf = memoizeWeakly<GlyphKey, (Outline | undefined)[]>(() => []);
+  const outlinesOf = memoizeWeakly<PdfGlyph, (Outline | undefined)[]>(() => []);
   return (font, glyph, isMirrored) => {
     const known = outlinesOf(glyph);
     const side = Number(isMirrored);

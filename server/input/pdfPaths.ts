@@ -1,8 +1,6 @@
 // The shapes of paths that pdf.js has drawn. By then it keeps each only as a Path2D, whose points can be had as SVG.
-import type { Path2D } from '@napi-rs/canvas';
 import { grow, heightOf, union, widthOf, type Box } from '../core/geometry';
-
-export type DrawnPath = Partial<Path2D> | undefined;
+import type { DrawnPath } from './pdfjsInternals';
 
 const RECTANGLE = /^M[^A-Z]+(L[^A-Z]+){3,4}Z?$/;
 const NUMBER = /-?[\d.]+(e[-+]?\d+)?/g;

@@ -1,138 +1,82 @@
-// Amends pdf.js, so that a large picture shrinks as it is decoded, and one that is left out is known of.
+// These hooks shrink a large picture while pdf.js decodes it, and record why a picture was left out.
 import { Failure } from '../api/failure';
 import { limitPixels, type Size } from './limits';
+import type { ParserHooks, PdfImage, PdfParser, PdfStream, Stencil } from './pdfjsInternals';
 import { rowBytesOf, shrinkSamples, shrunkSize } from './samples';
 import { isElongated, MAX_LONG_PIXELS } from './scale';
 import { loadImage } from './sharp';
 
-// A page at 400 dots an inch.
+// This is a page at 400 dots an inch.
 const MAX_KEPT_PIXELS = 16e6;
-// At 300. A picture that has to shrink goes this far, since pdf.js makes several copies. It keeps at least 4 megapixels.
+// A larger picture shrinks to a page at 300 dots an inch, since pdf.js makes several copies. It keeps at least 4 megapixels.
 const MAX_SHRUNK_PIXELS = 9e6;
-// Bytes that Flate may look back on.
-const WINDOW = 32_768;
-// On 0..255. A stencil's square is painted if a third of it is, so that thin strokes last.
-const UNPAINTED = 170;
-const JPEG_SPACES: Record<number, string | undefined> = { 1: 'b-w', 3: 'srgb', 4: 'cmyk' };
-
-interface Stream {
-  dict: { get(...keys: string[]): unknown };
-  /** It decodes all of a picture at once. */
-  isImageStream?: boolean;
-  getBytes(length: number): Uint8Array;
-}
-
-interface DecodeStream extends Stream {
-  /** What it decodes. */
-  stream?: Stream;
-  buffer: Uint8Array;
-  bufferLength: number;
-  pos: number;
-}
-
-interface Picture extends Size {
-  image: Stream;
-  numComps: number;
-  bpc: number;
-  colorSpace?: { name: string };
-  decodeAddends?: number[];
-  smask?: Picture;
-  /** A stencil, or the ranges of colours that are clear. */
-  mask?: Picture | number[];
-  getImageBytes(length: number, options: { internal: true }): Promise<Uint8Array>;
-}
-
-type Stencil = Size & { data?: Uint8Array };
-
-export interface PictureClasses {
-  PDFImage: {
-    buildImage: (request: unknown) => Promise<Picture>;
-    createMask: (request: { image: Stream }) => Promise<Stencil>;
-    prototype: { createImageData: (this: Picture, ...options: unknown[]) => Promise<unknown> };
-  };
-  ImageResizer: { getReducePowerForJPX: (width: number, height: number) => number };
-  Stream: new (bytes: Uint8Array) => Stream;
-  DecodeStream: new () => DecodeStream;
-  JpegStream: new () => Stream & { bytes: Uint8Array };
-}
+// Flate may refer back by this many bytes.
+const FLATE_WINDOW_BYTES = 32_768;
+// A shrunk stencil is painted below this grey, on 0..255. A third of the square is then painted, so thin strokes survive.
+const MIN_UNPAINTED_GREY = 170;
+const JPEG_SPACE_BY_CHANNELS: Record<number, string | undefined> = { 1: 'b-w', 3: 'srgb', 4: 'cmyk' };
+const ADOBE_MARKER = '\xff\xee\0\x0eAdobe';
+const JPEG_HEADER_BYTES = 32_768;
 
 let loss: string | undefined;
 
-/** Why a picture was left out since the last call, if one was. pdf.js draws the rest, and says nothing. */
+/** Says why a picture was left out since the last call, if one was. pdf.js draws the rest of the page without a word. */
 export function takeLoss(): string | undefined {
   const taken = loss;
   loss = undefined;
   return taken;
 }
 
-async function noteLoss<T>(decode: () => Promise<T>): Promise<T> {
-  try {
-    return await decode();
-  } catch (error) {
-    loss = error instanceof Failure ? error.message : 'its picture is damaged';
-    throw error;
-  }
+function noteLoss(error: unknown): never {
+  loss = error instanceof Failure ? error.message : 'its picture is damaged';
+  throw error;
 }
 
-export function boundPictures(classes: PictureClasses): void {
-  const { PDFImage, ImageResizer } = classes;
-  const { buildImage, createMask } = PDFImage;
-  const { createImageData } = PDFImage.prototype;
-
-  // Outside a browser, pdf.js would halve JPEG 2000 until it fits in 2048 pixels, which blurs a scan.
-  ImageResizer.getReducePowerForJPX = (width, height) =>
-    Math.ceil(Math.log2(factorFor({ width, height }, MAX_KEPT_PIXELS)));
-  PDFImage.buildImage = (request) =>
-    noteLoss(async () => {
-      const picture = await buildImage(request);
-      const layers = [picture, picture.smask, picture.mask].filter((layer) => layer && 'image' in layer) as Picture[];
-      const factors = layers.map((layer) => factorFor(layer));
-      for (const [at, layer] of layers.entries()) if (factors[at] > 1) await shrink(layer, factors[at], classes);
-      return picture;
-    });
-  PDFImage.prototype.createImageData = function (...options) {
-    return noteLoss(() => createImageData.apply(this, options));
+export function pictureHooks(parser: PdfParser): Omit<ParserHooks, 'getAttachments'> {
+  return {
+    noteLoss,
+    jpxHalvings: (size) => Math.ceil(Math.log2(shrinkFactor(size, MAX_KEPT_PIXELS))),
+    decodeStencil: (request) => decodeStencil(request, parser).catch(noteLoss),
+    async shrinkPicture(picture) {
+      const layers = [picture, picture.smask, picture.mask].filter((layer) => layer && 'image' in layer) as PdfImage[];
+      // Every layer is checked against the limit before any is decoded.
+      const factors = layers.map((layer) => shrinkFactor(layer));
+      for (const [at, layer] of layers.entries()) if (factors[at] > 1) await shrinkLayer(layer, factors[at], parser);
+    },
   };
-  PDFImage.createMask = (request) =>
-    noteLoss(async () => {
-      const { dict } = request.image;
-      const factor = factorFor({ width: dict.get('W', 'Width') as number, height: dict.get('H', 'Height') as number });
-      const stencil = await createMask(request);
-      return factor > 1 ? shrinkStencil(stencil, factor, new classes.Stream(stencil.data!)) : stencil;
-    });
 }
 
-/** It refuses a picture past the limit. */
-function factorFor(size: Size, shrunkPixels = MAX_SHRUNK_PIXELS): number {
+/** Gives the whole number to divide each side by. It throws for a picture that is over the limit. */
+function shrinkFactor(size: Size, shrunkPixels = MAX_SHRUNK_PIXELS): number {
   limitPixels(size, 'its picture');
   const pixels = size.width * size.height;
   if (isElongated(size)) return Math.ceil(Math.sqrt(pixels / MAX_LONG_PIXELS));
   return pixels > MAX_KEPT_PIXELS ? Math.ceil(Math.sqrt(pixels / shrunkPixels)) : 1;
 }
 
-/** The samples keep their meaning, so pdf.js still sees to colours and masks. */
-async function shrink(picture: Picture, factor: number, classes: PictureClasses): Promise<void> {
-  const { image, width, height, numComps: channels, bpc: bits } = picture;
-  const areCodes = picture.colorSpace?.name === 'Indexed' || Array.isArray(picture.mask);
+/** Replaces the samples with fewer, of 8 bits. They keep their meaning, so pdf.js still applies colours and masks. */
+async function shrinkLayer(layer: PdfImage, factor: number, parser: PdfParser): Promise<void> {
+  const { image, width, height, numComps: channels, bpc: bits } = layer;
+  const areCodes = layer.colorSpace?.name === 'Indexed' || Array.isArray(layer.mask);
   const source = { width, height, channels, bits };
   const size = shrunkSize(source, factor);
   let samples: Uint8Array;
-  if (image instanceof classes.JpegStream) samples = await shrinkJpeg(image.bytes, size, channels);
+  if (image instanceof parser.JpegStream) samples = await shrinkJpeg(image.bytes, size, channels);
   else {
     const rowBytes = rowBytesOf(source);
     const rows = image.isImageStream
-      ? new classes.Stream(await picture.getImageBytes(rowBytes * height, { internal: true }))
+      ? new parser.Stream(await layer.getImageBytes(rowBytes * height, { internal: true }))
       : image;
-    samples = shrinkSamples(source, factor, () => nextRow(rows, rowBytes, classes), areCodes);
+    samples = shrinkSamples(source, factor, () => nextRow(rows, rowBytes, parser), areCodes);
   }
-  const decodeAddends = picture.decodeAddends?.map((addend) => (areCodes ? addend : (255 * addend) / (2 ** bits - 1)));
-  Object.assign(picture, size, { image: new classes.Stream(samples), bpc: 8, decodeAddends });
+  const decodeAddends = layer.decodeAddends?.map((addend) => (areCodes ? addend : (255 * addend) / (2 ** bits - 1)));
+  Object.assign(layer, size, { image: new parser.Stream(samples), bpc: 8, decodeAddends });
 }
 
-/** pdf.js's filters keep all that they have decoded. Here each forgets what it can't need again. */
-function nextRow(rows: Stream, rowBytes: number, { DecodeStream }: PictureClasses): Uint8Array {
-  for (let filter: Stream | undefined = rows; filter instanceof DecodeStream; filter = filter.stream) {
-    const spent = filter.pos - Math.max(WINDOW, rowBytes);
+/** pdf.js's filters keep all that they have decoded, so this first drops the bytes that each can't need again. */
+function nextRow(rows: PdfStream, rowBytes: number, { DecodeStream }: PdfParser): Uint8Array {
+  for (let filter: PdfStream | undefined = rows; filter instanceof DecodeStream; filter = filter.stream) {
+    const spent = filter.pos - Math.max(FLATE_WINDOW_BYTES, rowBytes);
     if (spent < filter.bufferLength / 2) continue;
     filter.buffer.copyWithin(0, spent, filter.bufferLength);
     filter.bufferLength -= spent;
@@ -142,21 +86,28 @@ function nextRow(rows: Stream, rowBytes: number, { DecodeStream }: PictureClasse
 }
 
 async function shrinkJpeg(bytes: Uint8Array, { width, height }: Size, channels: number): Promise<Uint8Array> {
-  const space = JPEG_SPACES[channels] ?? 'srgb';
+  const space = JPEG_SPACE_BY_CHANNELS[channels] ?? 'srgb';
   const jpeg = await loadImage(Buffer.from(bytes), { ignoreIcc: true, failOn: 'none' });
-  // CMYK would go by way of RGB. Naming any other space would only stop the decoder from shrinking as it reads.
+  // libvips would convert CMYK by way of RGB. Naming any other space would only stop it from shrinking as it decodes.
   const samples = await (space === 'cmyk' ? jpeg.pipelineColourspace(space) : jpeg)
     .resize(width, height, { fit: 'fill' })
     .toColourspace(space)
     .raw()
     .toBuffer();
-  // libvips inverts Adobe's CMYK, which a PDF does by its own /Decode.
-  return space === 'cmyk' && Buffer.from(bytes.subarray(0, WINDOW)).includes('\xff\xee\0\x0eAdobe', 'latin1')
-    ? samples.map((sample) => 255 - sample)
-    : samples;
+  // libvips inverts Adobe's CMYK. That is undone, because the PDF's /Decode inverts it too.
+  const isInverted =
+    space === 'cmyk' && Buffer.from(bytes.subarray(0, JPEG_HEADER_BYTES)).includes(ADOBE_MARKER, 'latin1');
+  return isInverted ? samples.map((sample) => 255 - sample) : samples;
 }
 
-function shrinkStencil(stencil: Stencil, factor: number, rows: Stream): Stencil {
+async function decodeStencil(request: { image: PdfStream }, { PDFImage, Stream }: PdfParser): Promise<Stencil> {
+  const { dict } = request.image;
+  const factor = shrinkFactor({ width: dict.get('W', 'Width') as number, height: dict.get('H', 'Height') as number });
+  const stencil = await PDFImage.createMask(request);
+  return factor > 1 ? shrinkStencil(stencil, factor, new Stream(stencil.data!)) : stencil;
+}
+
+function shrinkStencil(stencil: Stencil, factor: number, rows: PdfStream): Stencil {
   const source = { ...stencil, channels: 1, bits: 1 };
   const greys = shrinkSamples(source, factor, () => rows.getBytes(rowBytesOf(source)));
   const { width, height } = shrunkSize(stencil, factor);
@@ -164,7 +115,7 @@ function shrinkStencil(stencil: Stencil, factor: number, rows: Stream): Stencil 
   const data = new Uint8Array(rowBytes * height).fill(0xff);
   greys.forEach((grey, at) => {
     const x = at % width;
-    if (grey < UNPAINTED) data[((at - x) / width) * rowBytes + (x >> 3)] ^= 0x80 >> (x & 7);
+    if (grey < MIN_UNPAINTED_GREY) data[((at - x) / width) * rowBytes + (x >> 3)] ^= 0x80 >> (x & 7);
   });
   return { ...stencil, width, height, data };
 }

@@ -1,31 +1,11 @@
 import type { Font, Glyph } from '../core/drawing';
 import { IDENTITY, multiply, transformPoint, type Matrix } from '../core/geometry';
-import type { GlyphKey, GlyphStore, OutlineOf } from './pdfOutlines';
+import type { PdfFont, PdfGlyph } from './pdfjsInternals';
+import type { OutlineOf } from './pdfOutlines';
 import { signOf } from './symbolFonts';
 
-/** pdf.js's font object. */
-export interface PdfFont extends GlyphStore {
-  name?: string;
-  bold?: boolean;
-  black?: boolean;
-  italic?: boolean;
-  vertical?: boolean;
-  missingFile?: boolean;
-  composite?: boolean;
-  isType3Font?: boolean;
-}
-
 /** A number moves the pen back, in thousandths of the font size. */
-export type Shown =
-  | number
-  | (GlyphKey & {
-      unicode: string;
-      originalCharCode: number;
-      width: number;
-      isSpace: boolean;
-      isInFont?: boolean;
-      vmetric?: number[];
-    });
+export type Shown = number | PdfGlyph;
 
 /** The text state of the PDF specification, section 9.3. */
 export interface TextState {

@@ -18,10 +18,11 @@ test.each([
 
 test('with no ONNX Runtime, a scan gets advice and a digital page is still read', async () => {
   const folder = folderWith({ 'reader/det.onnx': '', 'reader/rec.onnx': '' });
-  for (const name of ['cli.js', 'inputProcess.js']) cpSync(join(ROOT, 'dist', name), join(folder, name));
+  for (const name of ['package.json', 'dist/cli.js', 'dist/inputProcess.js', 'dist/pdfjs'])
+    cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
   const parse = (name) =>
-    start(process.execPath, ['cli.js', 'parse', sample(name), '--line-reader', 'reader'], { cwd: folder }).done;
+    start(process.execPath, ['dist/cli.js', 'parse', sample(name), '--line-reader', 'reader'], { cwd: folder }).done;
   expect(await parse('note.png')).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/ONNX Runtime does not load on .*install Pagefork's package/),
