@@ -1,5 +1,4 @@
 // Colour behind a few words. Left in the raster, its edges would pass for the rules of a table.
-import { range } from 'es-toolkit';
 import { runsOf, shareOf } from '../../util/collections';
 import { glyphBox, type Glyph } from '../../core/drawing';
 import { boxAround, grow, heightOf, holdsCentreOf, intersection, widthOf, type Box } from '../../core/geometry';
@@ -9,7 +8,7 @@ import { CHANNELS, greyAt, WHITE, type Raster } from '../../image/raster';
 import type { DeskewedPage } from '../deskew';
 import { MIN_NOISE, type Background } from '../ink/background';
 import { byHeight } from './byHeight';
-import { backdropOf, insideOf, MIN_TINT } from './shapes';
+import { backdropOf, insideOf, MIN_TINT, range } from './shapes';
 
 // In font sizes: the height of a highlight on one line, the room at its ends, and the widest gap in its text.
 const HEIGHT = { least: 0.6, most: 2 };
