@@ -4,7 +4,7 @@ import type { Progress } from '../api/progress';
 /** Starts one item. */
 type Start<T> = (index: number, signal: AbortSignal, onProgress: (progress: Progress) => void) => Promise<T>;
 
-/** Works on up to `window` of `count` items at once, and gives them in order. Only the oldest one's progress is told. */
+/** Works on up to `window` of `count` items at once, and gives them in order. Only the oldest one's progress is reported. */
 export async function* inOrder<T>(
   { count, window }: { count: number; window: number },
   { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: Progress) => void },
@@ -16,7 +16,8 @@ export async function* inOrder<T>(
   if (signal.aborted) cancel();
   const results: Promise<T>[] = [];
   const latest = new Map<number, Progress>();
-  let [oldest, started] = [0, 0];
+  let oldest = 0;
+  let started = 0;
   try {
     while (oldest < count) {
       for (; started < Math.min(count, oldest + window); started++) {
@@ -26,7 +27,7 @@ export async function* inOrder<T>(
             index === oldest ? onProgress(progress) : void latest.set(index, progress),
           ),
         );
-        // Its failure is thrown when its turn comes.
+        // A failure is thrown when its item is the oldest, and must not count as unhandled before that.
         results[results.length - 1].catch(() => {});
       }
       if (latest.has(oldest)) onProgress(latest.get(oldest)!);

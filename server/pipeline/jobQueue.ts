@@ -1,48 +1,50 @@
 import type { Monitor } from '../api/progress';
+import { unlessAborted } from '../util/unlessAborted';
 
-/** The most urgent first. Among those by hand, the newest goes first, since the user is looking at it. */
+/** The ranks of jobs, most urgent first. `hand` is a file that the user opened, and the newest of those goes first. */
 const RANKS = ['correction', 'hand', 'agent', 'batch'] as const;
 
 export type Rank = (typeof RANKS)[number];
 
-/** A page's leave to work. It has the renderer to itself until it moves on, or ends. */
-export interface Turn {
-  /** Lets the next page start, and waits for a place in the model. Only pages with one `model` are there together. */
+/** A page that holds a permit has the renderer to itself, until it enters the model or ends. */
+export interface Permit {
+  /** Lets the next page start, and waits for a place in the model. Only pages with the same `model` key share it. */
   enterModel(model: string): Promise<void>;
 }
 
 /** A job's place in the queue, which it holds from its first page to its last. */
 export interface Ticket {
   /** Runs one page's work when no job is ahead. A cancel ends any wait at once. */
-  turn<T>(monitor: Monitor, work: (turn: Turn) => Promise<T>): Promise<T>;
+  withPermit<T>(monitor: Monitor, work: (permit: Permit) => Promise<T>): Promise<T>;
   leave(): void;
 }
 
-interface Page {
+interface QueuedPage {
   stage: 'waiting' | 'analysing' | 'analysed' | 'inModel';
   rank: Rank;
   model?: string;
+  /** It is set while the page waits, and ends the wait. */
   wake?: () => void;
 }
 
-interface Entry {
+interface QueuedJob {
   rank: Rank;
   lanes?: number;
-  pages: Page[];
+  pages: QueuedPage[];
 }
 
 export interface Limits {
-  /** Pages at work at once. One of them is kept for the analysis, so that the model never waits for it. */
+  /** Gives how many pages may be at work. One of those places is kept for the analysis, so the model never waits for it. */
   pagesInFlight: () => number;
-  /** While it holds, no page joins another in the model. */
+  /** While this is true, no page joins another in the model. */
   isMemoryShort: () => boolean;
 }
 
 /** Lets pages through the analysis one at a time, and through the model a few at a time. A more urgent job goes ahead at each. */
 export class JobQueue {
-  readonly #entries: Entry[] = [];
-  /** With those of jobs that have left. */
-  readonly #atWork = new Set<Page>();
+  readonly #entries: QueuedJob[] = [];
+  /** The pages that hold a permit. A page stays here until it ends, even if its job has left the queue. */
+  readonly #atWork = new Set<QueuedPage>();
   readonly #limits: Limits;
   readonly #onChange: () => void;
 
@@ -56,17 +58,17 @@ export class JobQueue {
     return this.#entries.length === 0;
   }
 
-  /** With `lanes`, that many of the job's pages are in the model at once, since it runs elsewhere. */
+  /** With `lanes`, that many of the job's pages are in the model at once, since a server runs it. */
   enter(rank: Rank, lanes?: number): Ticket {
-    const entry: Entry = { rank, lanes, pages: [] };
+    const entry: QueuedJob = { rank, lanes, pages: [] };
     const behind = this.#entries.findIndex(
       (other) => RANKS.indexOf(other.rank) > RANKS.indexOf(rank) || (other.rank === rank && rank === 'hand'),
     );
     this.#entries.splice(behind < 0 ? this.#entries.length : behind, 0, entry);
     this.#onChange();
     return {
-      turn: async (monitor, work) => {
-        const page: Page = { stage: 'waiting', rank };
+      withPermit: async (monitor, work) => {
+        const page: QueuedPage = { stage: 'waiting', rank };
         entry.pages.push(page);
         try {
           await this.#wait(page, monitor);
@@ -87,29 +89,23 @@ export class JobQueue {
     };
   }
 
-  async #wait(page: Page, { signal, report }: Monitor): Promise<void> {
+  async #wait(page: QueuedPage, { signal, report }: Monitor): Promise<void> {
     signal.throwIfAborted();
-    await new Promise<void>((resolve, reject) => {
-      const cancel = (): void => {
-        page.wake = undefined;
-        reject(signal.reason as Error);
-      };
-      signal.addEventListener('abort', cancel, { once: true });
-      page.wake = () => {
-        page.wake = undefined;
-        signal.removeEventListener('abort', cancel);
-        resolve();
-      };
-      this.#grant();
-      if (page.wake as unknown) report({ stage: 'queued' });
-    });
+    const woken = new Promise<void>((resolve) => (page.wake = resolve));
+    this.#grant();
+    if (page.wake) report({ stage: 'queued' });
+    await unlessAborted(woken, signal, () => (page.wake = undefined));
   }
 
   #grant(): void {
     this.#grantModel();
+    this.#grantRenderer();
+  }
+
+  #grantRenderer(): void {
     const atWork = [...this.#atWork];
     if (atWork.some(({ stage }) => stage === 'analysing')) return;
-    // Less urgent pages don't hold up a job's analysis, within a bound on memory.
+    // Only the pages of this job and of more urgent ones count against its limit. Twice the limit in all bounds the memory.
     let ahead = 0;
     for (const { pages, rank, lanes } of this.#entries) {
       const inFlight = lanes ? lanes + 1 : this.#limits.pagesInFlight();
@@ -122,24 +118,29 @@ export class JobQueue {
   }
 
   #grantModel(): void {
-    for (const { pages, rank, lanes } of this.#entries) {
-      for (const page of pages.filter(({ stage, wake }) => stage === 'analysed' && wake)) {
-        const inside = [...this.#atWork].filter(({ stage }) => stage === 'inModel');
-        // Sharing the model delays each page, which only a batch can afford. A correction is small, and slips in.
-        const shared = lanes ?? Math.max(1, this.#limits.pagesInFlight() - 1);
-        const places = rank === 'correction' ? shared + 1 : rank === 'batch' || lanes ? shared : 1;
-        const admits = (other: Page): boolean =>
-          other.model === page.model && (rank !== 'batch' || other.rank === 'batch');
-        const mayJoin = inside.length < places && inside.every(admits);
-        if (inside.length > 0 && (!mayJoin || this.#limits.isMemoryShort())) return;
+    for (const entry of this.#entries) {
+      for (const page of entry.pages.filter(({ stage, wake }) => stage === 'analysed' && wake)) {
+        if (!this.#mayEnterModel(page, entry)) return;
         this.#move(page, 'inModel');
       }
     }
   }
 
-  #move(page: Page, stage: Page['stage']): void {
+  #mayEnterModel(page: QueuedPage, { rank, lanes }: QueuedJob): boolean {
+    const inside = [...this.#atWork].filter(({ stage }) => stage === 'inModel');
+    if (inside.length === 0) return true;
+    // Sharing the model delays each page, which only a batch can afford. A correction is small, so it gets an extra place.
+    const shared = lanes ?? Math.max(1, this.#limits.pagesInFlight() - 1);
+    const places = rank === 'correction' ? shared + 1 : rank === 'batch' || lanes ? shared : 1;
+    const admits = (other: QueuedPage): boolean =>
+      other.model === page.model && (rank !== 'batch' || other.rank === 'batch');
+    return inside.length < places && inside.every(admits) && !this.#limits.isMemoryShort();
+  }
+
+  #move(page: QueuedPage, stage: QueuedPage['stage']): void {
     page.stage = stage;
     this.#atWork.add(page);
     page.wake?.();
+    page.wake = undefined;
   }
 }

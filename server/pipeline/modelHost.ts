@@ -1,4 +1,4 @@
-import { setTimeout } from 'node:timers/promises';
+import { pick } from 'es-toolkit';
 import { cancelled, causeOf, Failure, hasCode } from '../api/failure';
 import type { ModelOptions, ReadOptions } from '../api/options';
 import type { PageStats } from '../core/page';
@@ -7,26 +7,32 @@ import type { Raster } from '../image/raster';
 import type { ModelTask, Reply } from '../api/task';
 import type { OpenPage, PageInput } from '../models/pageModel';
 import { obtainModel } from '../models/store/store';
-import type { Turn } from './jobQueue';
+import { unlessAborted } from '../util/unlessAborted';
+import type { Permit } from './jobQueue';
 import type { Child } from '../workers/child';
 import type { Launching } from '../workers/children';
 import type { Diagnosis, LoadRequest, ModelService } from '../workers/modelProcess';
 
-const CANCEL_CHECK_MS = 100;
+/** The model process gets only these of a job's options, and so never a file's password. */
+const READ_OPTIONS = ['decode', 'tolerance', 'diffusionThreshold', 'drafters', 'cache'] as const;
 
-interface Held {
+/** The model that the process holds. */
+interface HeldModel {
+  /** The request that loaded it, as JSON. */
   key: string;
+  /** The device that was asked for. */
   device: ModelOptions['device'];
+  /** Its notes and its warning have been passed on. */
   isLogged?: true;
 }
 
-/** The model's process: which model it holds, on which device, and its open pages. */
+/** Keeps the right model loaded in the model process, and falls back to the CPU when the GPU fails. */
 export class ModelHost {
   device: PageStats['device'] = 'cpu';
   readonly #child: Child<ModelService>;
   readonly #launching: Launching;
-  #loaded: Held | undefined;
-  /** After one, `auto` stays on the CPU. */
+  #loaded: HeldModel | undefined;
+  /** After the first fault of the GPU, the device `auto` means the CPU. */
   #gpuFaults = 0;
   #pages = 0;
   #stops = 0;
@@ -41,7 +47,7 @@ export class ModelHost {
     return this.#child.isRunning;
   }
 
-  /** It rises with each fault after which a page is worth another try. */
+  /** This count rises with each fault after which a page is worth another try. */
   get faults(): number {
     return this.#child.crashes + this.#gpuFaults;
   }
@@ -52,15 +58,12 @@ export class ModelHost {
   }
 
   /** Waits for a place, then fetches, builds and loads the model. With `alone`, no other page is in it meanwhile. */
-  async prepare(options: ModelOptions, turn: Turn, monitor: Monitor, alone = false): Promise<void> {
+  async prepare(options: ModelOptions, permit: Permit, monitor: Monitor, alone = false): Promise<void> {
     const { model, precision, threads, device, server, serverKey, serverConcurrency } = options;
-    const place = server ? [server, serverKey, serverConcurrency] : [precision, threads, device];
-    await turn.enterModel(JSON.stringify([model, place, alone && this.#pages++]));
-    // One page fetches the model, and tells of it.
-    while (this.#preparing) {
-      await Promise.race([this.#preparing, setTimeout(CANCEL_CHECK_MS)]);
-      monitor.signal.throwIfAborted();
-    }
+    const settings = server ? [server, serverKey, serverConcurrency] : [precision, threads, device];
+    await permit.enterModel(JSON.stringify([model, settings, alone && this.#pages++]));
+    // Only one page at a time fetches the model and reports the progress.
+    while (this.#preparing) await unlessAborted(this.#preparing, monitor.signal);
     return this.#startPreparing(options, monitor);
   }
 
@@ -99,42 +102,45 @@ export class ModelHost {
     const losses = (): number => this.#child.crashes + this.#child.hangs;
     const before = losses();
     await load().catch((error: unknown) => {
-      // A driver may hang or crash the process while it is tried.
+      // A GPU's driver may hang or crash the process during the load.
       if (device !== 'auto' || losses() === before) return failSetup(error);
       this.#giveUpGpu(error);
       return load().catch(failSetup);
     });
   }
 
-  async diagnose(options: ModelOptions, turn: Turn, monitor: Monitor): Promise<Diagnosis> {
-    await this.prepare(options, turn, monitor, true);
+  async diagnose(options: ModelOptions, permit: Permit, monitor: Monitor): Promise<Diagnosis> {
+    await this.prepare(options, permit, monitor, true);
     return this.#child.call('diagnose', undefined, monitor);
   }
 
-  /** After `prepare`. */
+  /** `prepare` must have been called. */
   async open(page: PageInput, options: ReadOptions, monitor: Monitor): Promise<OpenPage> {
-    const [id, guarded] = [this.#pages++, this.#gpuGuard()];
+    const id = this.#pages++;
+    const guarded = this.#gpuGuard();
+    const request = { id, page, options: pick(options, READ_OPTIONS) };
     const close = (): void => {
       if (this.#child.isRunning) this.#child.call('close', id, UNMONITORED).catch(() => {});
     };
-    const opened = await guarded(this.#child.call('open', { id, page, options }, monitor)).catch((error: unknown) => {
+    const opened = await guarded(this.#child.call('open', request, monitor)).catch((error: unknown) => {
       close();
       throw error;
     });
     return {
       ...opened,
       close,
-      read: (own) => guarded(this.#child.call('read', id, own)),
-      readBoxes: (boxes, own) => guarded(this.#child.call('readBoxes', { id, boxes }, own)),
+      read: (reading) => guarded(this.#child.call('read', id, reading)),
+      readBoxes: (boxes, reading) => guarded(this.#child.call('readBoxes', { id, boxes }, reading)),
     };
   }
 
-  /** After `prepare`. The model's card lists its tasks. */
+  /** `prepare` must have been called. */
   perform(modelTask: ModelTask, pictures: readonly Raster[], options: ReadOptions, monitor: Monitor): Promise<Reply> {
-    return this.#gpuGuard()(this.#child.call('perform', { modelTask, pictures, options }, monitor));
+    const request = { modelTask, pictures, options: pick(options, READ_OPTIONS) };
+    return this.#gpuGuard()(this.#child.call('perform', request, monitor));
   }
 
-  /** At `auto`, a call that fails on the GPU is the last one there. */
+  /** Returns a wrapper for calls. On the device `auto`, a call that fails on the GPU gives the GPU up. */
   #gpuGuard(): <T>(call: Promise<T>) => Promise<T> {
     const mayFallBack = this.device === 'gpu' && this.#loaded?.device === 'auto';
     return (call) =>
@@ -144,8 +150,8 @@ export class ModelHost {
       });
   }
 
-  /** A process that holds another model is stopped. */
-  #hold(request: object, device: ModelOptions['device']): Held {
+  /** Records that the process is to hold this model, and stops it if it holds another. */
+  #hold(request: object, device: ModelOptions['device']): HeldModel {
     const key = JSON.stringify(request);
     if (this.#loaded?.key !== key || !this.#child.isRunning) {
       this.#child.stop();
@@ -154,7 +160,7 @@ export class ModelHost {
     return this.#loaded;
   }
 
-  /** There is little to do unless the options changed, or the process crashed. */
+  /** This is quick unless the options have changed or the process has crashed. */
   async #load(request: LoadRequest, monitor: Monitor): Promise<void> {
     const loaded = this.#hold(request, request.device);
     const { device, notes, warning } = await this.#child.call('load', request, monitor);

@@ -2,7 +2,7 @@
 import { Failure, hasCode } from '../api/failure';
 import type { Effort } from '../api/options';
 import { formatPages } from '../api/pageRanges';
-import type { Turn } from './jobQueue';
+import type { Permit } from './jobQueue';
 
 /** Jobs that share one try a model that failed no more, since each try may wait long for a network. */
 export interface ModelFault {
@@ -29,13 +29,13 @@ export class SkippedPages {
   }
 
   /** Undefined where the page is skipped. */
-  async attempt<T>(number: number, turn: Turn, parse: (turn: Turn) => Promise<T>): Promise<T | undefined> {
+  async attempt<T>(number: number, permit: Permit, parse: (permit: Permit) => Promise<T>): Promise<T | undefined> {
     // At this effort the next page would need the model too.
-    if (this.#effort === 'thorough') return parse(turn);
+    if (this.#effort === 'thorough') return parse(permit);
     let needsModel = false;
     const enterModel = async (model: string): Promise<void> => {
       needsModel = true;
-      if (!this.#fault.cause) await turn.enterModel(model);
+      if (!this.#fault.cause) await permit.enterModel(model);
       // The page before may have failed while this one waited.
       if (this.#fault.cause) throw this.#fault.cause;
     };

@@ -1,4 +1,6 @@
-import { freemem } from 'node:os';
+import { pick } from 'es-toolkit';
+import { hasCode } from '../api/failure';
+import { WHOLE_PAGE } from '../core/geometry';
 import { coreCount } from '../util/cores';
 import type { ModelOptions } from '../api/options';
 import type { PageDraft, Region } from '../core/page';
@@ -15,19 +17,37 @@ import { cardOf } from '../models/store/identify';
 import { makeCachesPrivate } from '../models/store/privacy';
 import type { Status } from '../api/protocol';
 import { inOrder } from './inOrder';
-import { JobQueue, type Rank, type Turn } from './jobQueue';
+import { JobQueue, type Rank, type Permit } from './jobQueue';
 import { SkippedPages, type ModelFault } from './modelLack';
 import { settingsHashes } from './origin';
-import type { Launching } from '../workers/children';
+import { ModelHost } from './modelHost';
+import { composeDraft } from './slices';
+import type { Child } from '../workers/child';
+import { inputChild, modelChild, type Launching } from '../workers/children';
+import type { InputService } from '../workers/inputProcess';
 import type { Diagnosis } from '../workers/modelProcess';
-import { Stages, type BoxChoice, type PageJob, type Study } from './stages';
+import {
+  analysisRequest,
+  composing,
+  ocrNotice,
+  parseBox,
+  parsePage,
+  studyBox,
+  type Attempt,
+  type BoxChoice,
+  type PageJob,
+  type Retry,
+  type Study,
+} from './stages';
 
 /** With few cores the model is bound by arithmetic, so a second page in it gains nothing and delays the first. */
 const PAGES_IN_FLIGHT = coreCount() > 4 ? 3 : 2;
-/** Bytes. A page in the model takes under half of this. */
+/** The pages in flight of a job that is no batch. A page that comes into view should not wait behind many. */
+const INTERACTIVE_PAGES = 2;
+/** The free memory, in bytes, under which no page joins another in the model. A page takes under half of this. */
 const SPARE_MEMORY = 500e6;
 
-/** Files that a batch should have at work in one pipeline. */
+/** Returns how many files a batch should have at work in one pipeline. */
 export function filesInFlight(options: ModelOptions): number {
   return options.server ? options.serverConcurrency + 1 : PAGES_IN_FLIGHT;
 }
@@ -38,7 +58,7 @@ export interface Job extends PageJob {
   rank?: Rank;
   /** Chooses among the pages that were asked for, once the file is open. */
   plan?: (pages: number[], source: Origin & SourceFacts) => number[];
-  /** The pages to read before the others. It is asked before each page. */
+  /** Gives the pages to read before the others. It is called before each page. */
   urgent?: () => readonly number[];
   modelFault?: ModelFault;
 }
@@ -48,8 +68,11 @@ export class Pipeline {
   /** After this long with no job, the processes end and free their memory. At 0 they stay. */
   idleMs = 0;
   pagesInFlight = PAGES_IN_FLIGHT;
-  readonly #stages: Stages;
-  readonly #queue = new JobQueue({ pagesInFlight: () => this.pagesInFlight, isMemoryShort }, () => this.#changed());
+  readonly #renderer: Child<InputService>;
+  readonly #model: ModelHost;
+  readonly #queue = new JobQueue({ pagesInFlight: () => this.pagesInFlight, isMemoryShort }, () =>
+    this.#onQueueChange(),
+  );
   readonly #onStatus: (status: Status) => void;
   #idleTimer: NodeJS.Timeout | undefined;
 
@@ -59,7 +82,8 @@ export class Pipeline {
     launching: Launching = { log: () => {} },
     onStatus: (status: Status) => void = () => {},
   ) {
-    this.#stages = new Stages(scripts, launching);
+    this.#renderer = inputChild(scripts, launching);
+    this.#model = new ModelHost(modelChild(scripts, launching), launching);
     this.#onStatus = onStatus;
     void makeCachesPrivate();
   }
@@ -70,32 +94,30 @@ export class Pipeline {
    */
   async *parse(asked: Job): AsyncGenerator<PageResult> {
     const lanes = lanesOf(asked.options);
-    const ticket = this.#queue.enter(asked.rank ?? 'batch', lanes);
+    const { rank = 'batch' } = asked;
+    const ticket = this.#queue.enter(rank, lanes);
     try {
       const job = await resolved(asked);
-      const source = await this.#stages.describe(job, monitorOf(job));
+      const source = await this.#describe(job);
       const hash = await shortHash(job.path);
-      // No page is taken over from a run in which the password opened other files of a portfolio.
+      // The locked files are hashed too, since another password may open other files of a portfolio and so give other pages.
       const locked = source.lockedFiles?.length ? { lockedFiles: source.lockedFiles } : {};
       const settings = await settingsHashes({ ...job.options, ...locked });
       const selected = selectPages(job.options.pages, source.pageCount);
       const waiting = new Set(job.plan?.(selected, { ...source, hash, settings: settings.accepted }) ?? selected);
       const count = waiting.size;
-      // A page that comes into view should not wait behind many that were begun.
-      const window = lanes
-        ? lanes + 1
-        : Math.min(this.pagesInFlight, (asked.rank ?? 'batch') === 'batch' ? Infinity : 2);
+      const window = lanes ? lanes + 1 : Math.min(this.pagesInFlight, rank === 'batch' ? Infinity : INTERACTIVE_PAGES);
       const skipped = new SkippedPages(job.options.effort, job.modelFault);
       const results = inOrder({ count, window }, job, (index, signal, onProgress) =>
-        ticket.turn(monitorOf({ signal, onProgress }), async (turn) => {
+        ticket.withPermit(monitorOf({ signal, onProgress }), async (permit) => {
           const number = job.urgent?.().find((page) => waiting.has(page)) ?? waiting.values().next().value!;
           waiting.delete(number);
           const monitor = monitorOf({ signal, onProgress }, { number, index, count });
-          const result = await skipped.attempt(number, turn, (own) => this.#stages.parse(job, number, own, monitor));
-          if (!result) return undefined;
-          result.page.sourceHash = hash;
-          result.page.settingsHash = result.notice ? settings.withoutOcr : settings.own;
-          return result;
+          const result = await skipped.attempt(number, permit, (guarded) =>
+            parsePage(job, number, this.#retryWith(guarded, monitor)),
+          );
+          const settingsHash = result?.notice ? settings.withoutOcr : settings.own;
+          return result && { ...result, page: { ...result.page, sourceHash: hash, settingsHash } };
         }),
       );
       for await (const result of results) if (result) yield result;
@@ -107,16 +129,15 @@ export class Pipeline {
 
   /** Reads one box of a page, ahead of every file. */
   readBox(job: Job, choice: BoxChoice): Promise<{ region: Region; figures: Figure[] }> {
-    return this.#inTurn(monitorOf(job), async (turn) =>
-      this.#stages.readBox(await resolved(job), choice, turn, monitorOf(job)),
-    );
+    return this.#run({ ...job, rank: 'correction' }, async (attempt) => parseBox(await resolved(job), choice, attempt));
   }
 
-  /** A page from the analysis alone. It needs no model, and so waits for no turn. */
+  /** Gives a page from the analysis alone. It needs no model, so it takes no permit. */
   async draft(job: Job, page: number): Promise<PageDraft> {
     const ticket = this.#queue.enter('batch');
     try {
-      return await this.#stages.draft(await resolved(job), page, monitorOf(job));
+      const slices = await this.#renderer.call('analyse', analysisRequest(await resolved(job), page), monitorOf(job));
+      return composeDraft(slices, composing(job.options, page));
     } finally {
       ticket.leave();
     }
@@ -124,77 +145,105 @@ export class Pipeline {
 
   /** Opens the file, and reads no page. */
   describe(job: Job): Promise<SourceFacts> {
-    return this.#inTurn(monitorOf(job), () => this.#stages.describe(job, monitorOf(job)), job.rank);
+    return this.#withPermit(monitorOf(job), () => this.#describe(job), job.rank);
   }
 
-  /** The pages that a job asks for. */
+  /** Returns the numbers of the pages that a job asks for. */
   async pagesOf(job: Job): Promise<number[]> {
     return selectPages(job.options.pages, (await this.describe(job)).pageCount);
   }
 
-  /** For a task: `work` gets a page's analysis, and may have the model read boxes of it. */
+  /** Runs a task's `work` on a page's analysis. It may have the model read boxes of the page. */
   study<T>(job: Job, page: number, work: Study<T>): Promise<T> {
-    const monitor = monitorOf(job);
-    return this.#inTurn(
-      monitor,
-      async (turn) => this.#stages.study(await resolved(job), page, turn, monitor, work),
-      job.rank,
-    );
+    return this.#run(job, async (attempt) => {
+      attempt.monitor.report({ stage: 'render' });
+      return studyBox(await resolved(job), page, WHOLE_PAGE, attempt, work);
+    });
   }
 
-  /** For a task that the model's card lists. */
+  /** Has the model do one of the tasks that its card lists. */
   perform(job: Omit<Job, 'path'>, modelTask: ModelTask, pictures: Raster[]): Promise<Reply> {
-    const monitor = monitorOf(job);
-    return this.#inTurn(
-      monitor,
-      (turn) => this.#stages.perform(job.options, modelTask, pictures, turn, monitor),
-      job.rank,
-    );
+    return this.#run(job, async ({ model, permit, monitor, alone }) => {
+      await model.prepare(job.options, permit, monitor, alone);
+      return model.perform(modelTask, pictures, job.options, monitor);
+    });
   }
 
   /** Fetches, builds and loads the model ahead of its first use. */
   prepare(options: ModelOptions, monitor: Monitor): Promise<void> {
-    return this.#inTurn(monitor, (turn) => this.#stages.model.prepare(options, turn, monitor));
+    return this.#withPermit(monitor, (permit) => this.#model.prepare(options, permit, monitor));
   }
 
   /** Loads the model, and times it on its built-in sample. */
   diagnose(options: ModelOptions, monitor: Monitor): Promise<Diagnosis> {
-    return this.#inTurn(monitor, (turn) => this.#stages.model.diagnose(options, turn, monitor));
+    return this.#withPermit(monitor, (permit) => this.#model.diagnose(options, permit, monitor));
   }
 
-  /** The same, and the OCR engine too. Returns what the user should know. */
+  /** Fetches and loads both the model and the OCR engine. Returns the notices for the user. */
   async fetchAll(asked: Omit<Job, 'path'>): Promise<string[]> {
-    const job = await resolved({ ...asked, path: '' });
-    await this.prepare(job.options, monitorOf(job));
-    const notice = await this.#inTurn(monitorOf(job), () => this.#stages.prepareOcrModel(job.options, monitorOf(job)));
+    const { options } = await resolved({ ...asked, path: '' });
+    const monitor = monitorOf(asked);
+    await this.prepare(options, monitor);
+    const request = pick(options, ['lineReader', 'hub', 'threads']);
+    const lack = await this.#withPermit(monitor, () => this.#renderer.call('loadOcrEngine', request, monitor));
+    const notice = ocrNotice(lack, options);
     return notice ? [notice] : [];
   }
 
+  /** Ends both processes. The next job starts them again. */
   close(): void {
     clearTimeout(this.#idleTimer);
-    this.#stages.stop();
+    this.#renderer.stop();
+    this.#model.stop();
   }
 
-  async #inTurn<T>(monitor: Monitor, work: (turn: Turn) => Promise<T>, rank: Rank = 'correction'): Promise<T> {
+  #describe(job: Job): Promise<SourceFacts> {
+    const file = { path: job.path, password: job.options.password };
+    return this.#retryAfterCrash(() => this.#renderer.call('describe', file, monitorOf(job)));
+  }
+
+  /** Queues a job of one page, which is tried again after a crash. */
+  #run<T>(job: Omit<Job, 'path'>, work: (attempt: Attempt) => Promise<T>): Promise<T> {
+    const monitor = monitorOf(job);
+    return this.#withPermit(monitor, (permit) => this.#retryWith(permit, monitor)(work), job.rank);
+  }
+
+  async #withPermit<T>(monitor: Monitor, work: (permit: Permit) => Promise<T>, rank: Rank = 'correction'): Promise<T> {
     const ticket = this.#queue.enter(rank);
     try {
-      return await ticket.turn(monitor, work);
+      return await ticket.withPermit(monitor, work);
     } finally {
       ticket.leave();
     }
   }
 
-  #changed(): void {
+  #retryWith(permit: Permit, monitor: Monitor): Retry {
+    return (work) =>
+      this.#retryAfterCrash((alone) => work({ renderer: this.#renderer, model: this.#model, permit, alone, monitor }));
+  }
+
+  /**
+   * A process may have been killed for memory, by the user, or by another page. So the second try has the model to
+   * itself, and a page that brings a process down again is itself the cause.
+   */
+  async #retryAfterCrash<T>(work: (alone: boolean) => Promise<T>): Promise<T> {
+    const faults = (): number => this.#renderer.crashes + this.#model.faults;
+    const before = faults();
+    try {
+      return await work(false);
+    } catch (error) {
+      if (faults() === before || hasCode(error, 'cancelled')) throw error;
+      return work(true);
+    }
+  }
+
+  #onQueueChange(): void {
     const report = (): void =>
-      this.#onStatus({
-        busy: !this.#queue.isEmpty,
-        loaded: this.#stages.model.isLoaded,
-        device: this.#stages.model.device,
-      });
+      this.#onStatus({ busy: !this.#queue.isEmpty, loaded: this.#model.isLoaded, device: this.#model.device });
     clearTimeout(this.#idleTimer);
     if (this.#queue.isEmpty && this.idleMs > 0) {
       this.#idleTimer = setTimeout(() => {
-        this.#stages.stop();
+        this.close();
         report();
       }, this.idleMs).unref();
     }
@@ -202,15 +251,17 @@ export class Pipeline {
   }
 }
 
+/** How many of a job's pages may be in the model at once, if a server runs it. */
 function lanesOf({ server, serverConcurrency }: ModelOptions): number | undefined {
   return server ? serverConcurrency : undefined;
 }
 
 function isMemoryShort(): boolean {
-  // It heeds a container's limit. On macOS it leaves out caches that could be freed, which only makes pages wait sooner.
-  return (process.availableMemory?.() ?? freemem()) < SPARE_MEMORY;
+  // This heeds a container's limit. On macOS it leaves out caches that could be freed, which only makes pages wait sooner.
+  return process.availableMemory() < SPARE_MEMORY;
 }
 
+/** Checks the options, and fills in the OCR model that an empty option stands for. */
 async function resolved(job: Job): Promise<Job> {
   // An unknown model or a wrong address is refused even where no page needs it.
   cardOf(job.options.model);

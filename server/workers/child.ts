@@ -3,6 +3,7 @@ import { constants, setPriority } from 'node:os';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { Failure } from '../api/failure';
 import type { Monitor, Step } from '../api/progress';
+import { unlessAborted } from '../util/unlessAborted';
 import type { CallRequest, ChildFunctions, ParentFunctions, Service } from './messages';
 
 /** The watchdog counts ticks and not time, so that a sleep of the machine, however long, counts as one tick. */
@@ -51,18 +52,14 @@ export class Child<S extends Service> {
   }
 
   /** A cancel rejects the call at once. The child stops at its next pass or tile. */
-  call<M extends keyof S & string>(
+  async call<M extends keyof S & string>(
     method: M,
     input: Parameters<S[M]>[0],
     { signal, report }: Monitor,
   ): Promise<Awaited<ReturnType<S[M]>>> {
+    signal.throwIfAborted();
     const id = this.#nextId++;
-    return new Promise<never>((resolve, reject: (error: unknown) => void) => {
-      signal.throwIfAborted();
-      const cancel = (): void => {
-        reject(signal.reason);
-        void this.#connection?.rpc.cancel(id);
-      };
+    const reply = new Promise<never>((resolve, reject: (error: unknown) => void) => {
       const onStep = (step: Step): void => {
         try {
           if (!signal.aborted) report(step);
@@ -70,11 +67,9 @@ export class Child<S extends Service> {
           reject(error);
         }
       };
-      signal.addEventListener('abort', cancel);
-      void this.#send({ id, method, input }, { signal, report: onStep })
-        .then(resolve, reject)
-        .finally(() => signal.removeEventListener('abort', cancel));
+      this.#send({ id, method, input }, { signal, report: onStep }).then(resolve, reject);
     });
+    return unlessAborted(reply, signal, () => void this.#connection?.rpc.cancel(id));
   }
 
   /** Kills the process, and rejects its calls with `cause`. */

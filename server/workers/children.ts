@@ -7,7 +7,7 @@ const RENDER_SILENCE_MS = 120_000;
 const MODEL_SILENCE_MS = 600_000;
 
 export type Launching = Pick<ChildSettings, 'log' | 'yields'> & {
-  /** Gets what a user with no log should still hear. By default it goes to the log. */
+  /** Receives warnings that the user should see even without the log. By default they go to the log. */
   warn?: (text: string) => void;
 };
 

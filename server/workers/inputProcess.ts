@@ -1,3 +1,5 @@
+// The entry point of the renderer: the process that opens untrusted files, and renders and analyses their pages.
+import { LRUCache } from 'lru-cache';
 import { analysePage } from '../analysis/analysePage';
 import { deskewSlices } from '../analysis/deskewSlices';
 import { mayUseModel } from '../analysis/effort';
@@ -26,79 +28,75 @@ export interface SourceFile {
 export type SourcePage = SourceFile & { page: number };
 
 export interface AnalysisRequest extends SourcePage, OcrModelRequest, Pick<ParseOptions, 'effort' | 'ocr'> {
-  /** The model may read this page next. */
-  forModel: boolean;
-  /** The model's resolution, from its profile. */
-  pageSide?: number;
-  /** On 0..1 of the page: the only part that the OCR engine need read. */
+  /** The longest side, in pixels, at which the model reads a page. It is absent if no model will read this one. */
+  modelSide?: number;
+  /** The only part that the OCR engine need read, on 0..1 of the page. */
   only?: Box;
 }
 
-/** A page, or a strip of a long one. The size and the facts are the whole page's. */
+/** A page, or a slice of a long one. The size and the facts are the whole page's. */
 export interface AnalysedPage
   extends
     Pick<RenderedPage, 'width' | 'height' | 'lostPicture' | 'facts' | 'innerFile' | 'attached'>,
     Pick<Part, 'isOverlong'>,
     Pick<SourceFacts, 'isEncrypted'> {
   analysis: PageAnalysis;
-  /** The upright pixels, where the model will need them. They are large, and most pages never do. */
+  /** The deskewed pixels. They are large, so they are sent only if the model may read the page. */
   raster?: Raster;
   /** The page needed the OCR engine, and this is why there is none. */
   lackOfReader?: string;
-  /** The whole page's, on the first of the strips that the model is to read. */
+  /** The analysis of the whole page. Only the first slice has it, and only if the model is to read the slices. */
   joined?: JoinedAnalysis;
 }
 
-// A page is often cut up soon after it was drawn, but the next ones may be drawn first.
-const KEPT_DRAWINGS = 3;
-// Pixels. Between rows of smaller type there is too little paper to cut a long page at, or to tell its rules from.
+/** Figures are often cut from a page soon after it was rendered, but the next pages may be rendered first. */
+const KEPT_RASTERS = 3;
+/** A font size in pixels. Smaller type leaves too little space between rows to slice a long page, or to find its rules. */
 const MIN_QUICK_TYPE = 8;
 
-let last: { key: string; source: Source } | undefined;
-const drawings = new Map<string, Raster>();
+let openFile: { key: string; source: Source } | undefined;
+const rasters = new LRUCache<string, Raster>({ max: KEPT_RASTERS });
 
 async function fileKey({ path, password }: SourceFile): Promise<string> {
   return JSON.stringify([path, password, await fileStamp(path)]);
 }
 
-async function drawingKey(file: SourceFile, page: number, longestSide: number): Promise<string> {
+async function rasterKey(file: SourceFile, page: number, longestSide: number): Promise<string> {
   return `${await fileKey(file)} ${page} ${longestSide}`;
 }
 
 /** Every call names its file, so a new process can take over from one that crashed. */
 async function sourceFor({ path, password }: SourceFile): Promise<Source> {
   const key = await fileKey({ path, password });
-  if (last?.key !== key) {
-    await last?.source.close();
-    last = undefined;
-    last = { key, source: await openSource(path, password) };
+  if (openFile?.key !== key) {
+    await openFile?.source.close();
+    openFile = undefined;
+    openFile = { key, source: await openSource(path, password) };
   }
-  return last.source;
+  return openFile.source;
 }
 
 async function render(file: SourceFile, request: RenderRequest): Promise<RenderedPage> {
-  const key = await drawingKey(file, request.page, request.longestSide);
+  const key = await rasterKey(file, request.page, request.longestSide);
   const rendered = await (await sourceFor(file)).render(request);
-  // A picture of the page must show its fields.
-  if (rendered.drawing?.fields.length) return rendered;
-  drawings.delete(key);
-  if (drawings.set(key, rendered.raster).size > KEPT_DRAWINGS) drawings.delete(drawings.keys().next().value!);
+  // A render for the analysis leaves out the form fields, which a picture of the page must show.
+  if (!rendered.drawing?.fields.length) rasters.set(key, rendered.raster);
   return rendered;
 }
 
 async function pixelsOf({ page, ...file }: SourcePage, longestSide: number): Promise<Raster> {
-  const drawn = drawings.get(await drawingKey(file, page, longestSide));
+  const drawn = rasters.get(await rasterKey(file, page, longestSide));
   return drawn ?? (await render(file, { page, longestSide, withText: false })).raster;
 }
 
-/** The page, or the strips of a long one. With `only`, there is one, which holds that box. */
+/** Returns the page, or the slices of a long one. With `only`, it returns just the slice that holds that box. */
 async function analyseAt(
   request: SourcePage & Partial<AnalysisRequest>,
   longestSide: number,
   lineReader: () => Promise<OcrEngine | undefined>,
   monitor: Monitor,
 ): Promise<AnalysedPage[]> {
-  const { page, ocr, effort = 'fast', only, forModel } = request;
+  const { page, ocr, effort = 'fast', only, modelSide } = request;
   const withText = ocr !== 'always';
   const { raster, drawing, isLong, ...rendered } = await render(request, { page, longestSide, withText });
   const typeSize = isLong && drawing?.glyphs.length ? median(drawing.glyphs.map(({ size }) => size)) : Infinity;
@@ -110,21 +108,21 @@ async function analyseAt(
     const { toPage, isOverlong } = part;
     const options = { readPictures: effort !== 'fast', lineReader, only, toPage, monitor };
     const upright = await analysePage(part.raster, part.drawing, options);
-    const isNeeded = forModel && (only !== undefined || (!isOverlong && mayUseModel(upright.analysis, effort)));
+    const isForModel = only !== undefined || (!isOverlong && mayUseModel(upright.analysis, effort));
     analysed.push({
       ...rendered,
       analysis: upright.analysis,
-      raster: isNeeded ? upright.raster : undefined,
+      raster: modelSide && isForModel ? upright.raster : undefined,
       isOverlong,
       isEncrypted,
     });
-    // A process that stays silent through all the strips would be taken to hang.
+    // A process that stays silent through all the slices would be killed by the watchdog.
     if (isLong) monitor.report({ stage: 'analysis' });
   }
   return analysed;
 }
 
-/** From the page's own text and its ink alone. */
+/** Analyses a page from its text layer and its ink alone. `needsPixels` says that OCR would have found more. */
 async function quickPreview(
   request: SourcePage,
   monitor: Monitor,
@@ -134,10 +132,10 @@ async function quickPreview(
   return { parts, needsPixels };
 }
 
-/** A long page comes in strips only where the model needs them, and for a draft. */
-async function analysis(request: AnalysisRequest, monitor: Monitor): Promise<AnalysedPage[]> {
+/** A long page stays in slices for a draft, or if the model needs them. Otherwise the slices' analyses are joined. */
+async function analyse(request: AnalysisRequest, monitor: Monitor): Promise<AnalysedPage[]> {
   const [first, ...rest] = await analyseSlices(request, monitor);
-  const joined = request.forModel && rest.length > 0 && joinSlices([first, ...rest].map((strip) => strip.analysis));
+  const joined = request.modelSide && rest.length > 0 && joinSlices([first, ...rest].map((slice) => slice.analysis));
   if (!joined) return [first, ...rest];
   if ([first, ...rest].some(({ raster }) => raster)) return [{ ...first, joined }, ...rest];
   // Whatever its layout doubts, the model could not read the page at this size.
@@ -156,7 +154,7 @@ async function analyseSlices(request: AnalysisRequest, monitor: Monitor): Promis
     lackOfReader = lack;
     return reader;
   };
-  return (await analyseAt(request, request.pageSide ?? FULL_SIDE, lineReader, monitor)).map((part) => ({
+  return (await analyseAt(request, request.modelSide ?? FULL_SIDE, lineReader, monitor)).map((part) => ({
     ...part,
     lackOfReader,
   }));
@@ -168,16 +166,16 @@ const service = {
     return { pageCount, isEncrypted, lockedFiles };
   },
   sizeOf: async (request: SourcePage) => (await sourceFor(request)).sizeOf(request.page),
-  /** Returns why there is none, if so. */
+  /** Returns the reason if there is no OCR engine. */
   loadOcrEngine: async (request: OcrModelRequest, monitor: Monitor) => (await obtainOcrModel(request, monitor)).lack,
   quickPreview,
-  analysis,
-  /** A PNG for each box, which is on 0..1 of the page as displayed. */
+  analyse,
+  /** Returns a PNG for each box, which is on 0..1 of the page as displayed. */
   async crop(request: SourcePage & { boxes: Box[]; longestSide?: number }): Promise<Uint8Array[]> {
     const raster = await pixelsOf(request, request.longestSide ?? FULL_SIDE);
     return Promise.all(request.boxes.map((box) => cropToPng(raster, box)));
   },
-  /** A JPEG of at most `side` pixels, from the page drawn at `pageSide`. */
+  /** Returns a JPEG of at most `side` pixels, from the page rendered at `pageSide`. */
   async snapshot(
     request: SourcePage & { box: Box; pageSide: number; side: number; quality: number },
   ): Promise<Uint8Array> {

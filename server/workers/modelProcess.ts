@@ -1,3 +1,4 @@
+// The entry point of the model process, which holds the page model or the connection to its server.
 import { Failure } from '../api/failure';
 import type { ModelOptions, ReadOptions } from '../api/options';
 import type { PageStats } from '../core/page';
@@ -20,18 +21,18 @@ export type LoadRequest = Pick<ModelOptions, 'model' | 'precision' | 'threads' |
 
 interface Loaded {
   device: PageStats['device'];
-  /** Why a quicker way is not used. */
+  /** These say, for the log, why a quicker backend is not in use. */
   notes: string[];
 }
 
 /** `threads` is 0 where ONNX Runtime chooses. */
 export type Diagnosis = Loaded & Timing & PassCosts & { threads: number; tower: string; decoder: string };
 
-// A process holds one model for life. The pipeline starts a new one to change it.
+// A process holds one model until it exits. The pipeline starts a new one to change it.
 let loading: Promise<LoadedModel> | undefined;
 let remote: PageModel | undefined;
 let testing: Promise<string | undefined> | undefined;
-/** For each open page, its latest call. */
+/** For each open page, a promise that resolves to the page once its latest call has ended. */
 const pages = new Map<number, Promise<OpenPage>>();
 
 async function load(request: LoadRequest, { report }: Monitor): Promise<LoadedModel> {
@@ -63,7 +64,7 @@ async function pageModel(): Promise<PageModel> {
   return remote ?? required(loading);
 }
 
-/** The parent goes on at once after a cancel, so a page's calls wait for one another here. */
+/** Runs a page's calls one after another, because the parent does not wait for a call that it has cancelled. */
 function onPage<T>(id: number, work: (page: OpenPage) => Promise<T> | T): Promise<T> {
   const earlier = required(pages.get(id));
   const result = earlier.then(work);

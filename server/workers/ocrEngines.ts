@@ -5,12 +5,12 @@ import type { Monitor } from '../api/progress';
 import { isOcrModelName, ocrModelInFolder, pullOcrModel } from '../models/ocr/files';
 import { runtimeWith } from './runtime';
 
-// A hub that has refused is not asked again for every page.
+/** A failed download is not tried again for this long, so that the hub is not asked for every page. */
 const RETRY_MS = 600_000;
 
 export type OcrModelRequest = Pick<ParseOptions, 'lineReader' | 'hub' | 'threads'>;
 
-/** A reader, or why there is none. */
+/** An OCR engine, or the reason why there is none. */
 type Outcome = { reader: OcrEngine; lack?: undefined } | { reader?: undefined; lack: string };
 
 let last: { key: string; at: number; outcome: Outcome } | undefined;

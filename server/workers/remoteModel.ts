@@ -9,11 +9,11 @@ import { cardOf } from '../models/store/identify';
 
 export type ConnectRequest = ServerOptions & Pick<ModelOptions, 'model'>;
 
-/** A family's prompts and grammar, on a server's copy of its model. */
+/** Returns a page model that uses its family's prompts and grammar, and runs on a server. */
 export async function connectModel({ model, ...options }: ConnectRequest, monitor: Monitor): Promise<PageModel> {
   const [family, { name, title }] = [familyOf(model), cardOf(model)];
   if (!family.overChat) throw new Failure('usage', `no OpenAI-compatible server can run ${title}`);
-  // Loaded here, so that a local model does not pay for them.
+  // These are imported late, so that a local model starts without them.
   const [{ Connection }, { openChat }, { cropToPng }] = await Promise.all([
     import('../models/remote/connection'),
     import('../models/remote/chat'),

@@ -8,7 +8,7 @@ const queueOf = (pages, isMemoryShort = () => false) => new JobQueue({ pagesInFl
 async function job(queue, rank, pages, onPage, monitor = watching()) {
   const ticket = queue.enter(rank);
   try {
-    for (const page of pages) await ticket.turn(monitor, async () => onPage(page));
+    for (const page of pages) await ticket.withPermit(monitor, async () => onPage(page));
   } finally {
     ticket.leave();
   }
@@ -40,9 +40,9 @@ function pagesIn(queue) {
   const start = (rank, names, model = 'one') => {
     const ticket = queue.enter(rank);
     const read = (name) =>
-      ticket.turn(watching(), async (turn) => {
+      ticket.withPermit(watching(), async (permit) => {
         stages[name] = 'analysed';
-        await turn.enterModel(model);
+        await permit.enterModel(model);
         stages[name] = 'model';
         await new Promise((resolve) => (endings[name] = resolve));
         delete stages[name];
@@ -53,7 +53,7 @@ function pagesIn(queue) {
   return { start, after };
 }
 
-test("a batch's pages share the model, across files, while the next is surveyed", async () => {
+test("a batch's pages share the model, across files, while the next is analysed", async () => {
   const { start, after } = pagesIn(queueOf(3));
   start('batch', ['a1']);
   start('batch', ['b1', 'b2', 'b3']);

@@ -5,7 +5,7 @@ import { watching } from '../support/watch';
 
 vi.mock('../../server/models/store/store', () => ({ obtainModel: async () => ({}) }));
 
-const turn = { enterModel: async () => {} };
+const permit = { enterModel: async () => {} };
 
 /** A model process whose GPU fails in one method. */
 function hostFailingIn(failing) {
@@ -25,7 +25,7 @@ function hostFailingIn(failing) {
   };
   const host = new ModelHost(child, { log: (text) => said.push(text) });
   const read = async (wanted) => {
-    await host.prepare({ ...DEFAULT_OPTIONS, device: wanted }, turn, watching());
+    await host.prepare({ ...DEFAULT_OPTIONS, device: wanted }, permit, watching());
     return (await (await host.open({}, DEFAULT_OPTIONS, watching())).read(watching())).device;
   };
   return { host, said, read };

@@ -72,3 +72,24 @@ test.for(['the renderer', 'the model process'].flatMap((role) => Object.keys(FAU
     expect(read(folder, 'a.md')).toBe('One is here.\n\n<!-- Page 2 could not be read. -->\n\nThree is here.\n');
   },
 );
+
+test("the renderer is never sent the server's key, nor the model process a file's password", async () => {
+  const spy = (name) => `process.on('message', (message) => require('node:fs').appendFileSync(
+    __dirname + '/${name}.log', require('node:util').inspect(message, { depth: 5 })));`;
+  const folder = folderWith({
+    'a.pdf': makePdf([pageSaying('One is here.')]),
+    'inputProcess.js': spy('renderer') + renderer('false'),
+    'modelProcess.js': spy('model') + model('false'),
+  });
+  const pipeline = new Pipeline(folder);
+  onTestFinished(() => pipeline.close());
+  const options = { ...DEFAULT_OPTIONS, effort: 'thorough', lineReader: 'none', serverKey: 'KEY', password: 'PHRASE' };
+  const job = { path: join(folder, 'a.pdf'), options, signal: new AbortController().signal, onProgress() {} };
+  for await (const { page } of pipeline.parse(job)) expect(page.failure).toBeUndefined();
+  await pipeline.draft(job, 1);
+  await pipeline.fetchAll(job);
+  expect(read(folder, 'renderer.log')).toContain('PHRASE');
+  expect(read(folder, 'renderer.log')).not.toContain('KEY');
+  expect(read(folder, 'model.log')).toContain('tolerance');
+  expect(read(folder, 'model.log')).not.toContain('PHRASE');
+});

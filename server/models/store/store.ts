@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Failure } from '../../api/failure';
 import { cardNamed, MODEL_CARDS } from '../../api/modelCards';
 import type { HubOptions, ModelOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';
+import { withLock } from '../../util/lock';
 import { acceptancePath, admit } from './admission';
 import { CATALOGUE, GRANITE, totalBytes, type ModelEntry, type ModelPaths } from './catalogue';
 import { filesInFolder } from './checkpointFiles';
 import { folderName, inHome } from './home';
 import { hubSnapshots } from './hubCache';
 import { cardOf } from './identify';
-import { withLock } from './lock';
 import { fetchEntry, knownEntry, manifestPath } from './manifest';
 import { isIntact } from './verify';
 
@@ -69,7 +69,7 @@ export async function pullModel(entry: ModelEntry, hub: HubOptions, monitor: Mon
   const base = `${hubEndpoint(hub)}/${entry.name}/resolve/${entry.revision}`;
   const folder = storeFolder(entry);
 
-  return withLock(folder, monitor, async (signal) => {
+  return withFolderLock(folder, monitor, async (signal) => {
     // The process that held the lock may have fetched them.
     const paths = await findFiles(entry);
     const missing = entry.files.filter(({ name }) => !(name in paths));
@@ -110,7 +110,7 @@ export async function removeModel(entry: ModelEntry, monitor: Monitor): Promise<
     inHome('tiles', folderName(entry.name)),
   ];
   if (!folders.some((folder) => existsSync(folder))) return false;
-  await withLock(storeFolder(entry), monitor, () =>
+  await withFolderLock(storeFolder(entry), monitor, () =>
     Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true }))),
   );
   return true;
@@ -129,6 +129,16 @@ export async function checkFolder(entry: ModelEntry, folder: string): Promise<Mo
     }
   }
   return paths;
+}
+
+/** Runs `work` while no other process works on `folder`. */
+async function withFolderLock<T>(
+  folder: string,
+  monitor: Monitor,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  await mkdir(folder, { recursive: true });
+  return withLock(`${folder}.lock`, work, { signal: monitor.signal, onWait: () => monitor.report({ stage: 'lock' }) });
 }
 
 function storeFolder({ name, revision }: ModelEntry): string {
