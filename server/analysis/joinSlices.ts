@@ -13,8 +13,8 @@ import {
 import type { Line } from '../core/lines';
 import { isFurniture } from '../core/page';
 import type { DraftBlock, PagePrimitives, PageAnalysis } from '../core/analysis';
-import { layOut, textContent } from '../layout/layOut';
-import { vocabularyOf } from '../core/prose';
+import { layOut } from '../layout/layOut';
+import { textOf } from '../core/block';
 
 // Radians. Strips that were turned upright by more different angles have no layout in common.
 const MAX_TWIST = 0.03;
@@ -49,7 +49,7 @@ export function joinSlices(strips: readonly PageAnalysis[]): JoinedAnalysis | un
   const analysis: PageAnalysis = {
     primitives,
     blocks: layOut(primitives).map((block) =>
-      isStrayFurniture(block, primitives) ? asText(block, primitives) : block,
+      isStrayFurniture(block, primitives) ? { ...block, kind: 'text', text: textOf(block) } : block,
     ),
     stamps: strips.flatMap(({ stamps }, at) => stamps.map((one) => ({ ...one, box: shiftBox(one.box, corners[at]) }))),
     sort: strips.map(({ sort }) => sort).find((sort) => sort !== 'digital') ?? 'digital',
@@ -94,8 +94,4 @@ function shiftLine(line: Line, by: Point): Line {
 function isStrayFurniture({ kind, lines, box }: DraftBlock, { width, height }: PagePrimitives): boolean {
   if (!isFurniture({ kind }) || lines.some(({ angle }) => angle !== undefined)) return false;
   return lines.length > 1 || Math.min(box[1], height - box[3]) > END_MARGIN * width;
-}
-
-function asText(block: DraftBlock, primitives: PagePrimitives): DraftBlock {
-  return { ...block, ...textContent('text', block.lines, vocabularyOf(primitives.lines)) };
 }

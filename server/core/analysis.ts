@@ -25,11 +25,15 @@ export interface PagePrimitives {
   bars: Box[];
 }
 
-/** A draft of a page, made without the page model. */
-export interface PageAnalysis {
+/** A page's first layout, with what it was made from. */
+export interface PageLayout {
   primitives: PagePrimitives;
-  /** In reading order. */
+  /** In reading order. Each word of the page is in exactly one of them. */
   blocks: DraftBlock[];
+}
+
+/** A draft of a page, made without the page model. */
+export interface PageAnalysis extends PageLayout {
   /** They lie over the blocks, and are no part of the layout. */
   stamps: Block[];
   /** `scan`: most writing is known only from pixels. `doubtful`: the text is sure, and the layout is not. */

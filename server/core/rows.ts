@@ -1,18 +1,18 @@
 import { runsOf } from '../util/collections';
-import { centreX, centreY, leftToRight, onOneLine, overlapX, overlapY, type Box, type Boxed } from './geometry';
-import { isCutOff, isMarker, lineOf, plainText, wordsOf, type Line } from './lines';
-import { hasLeader } from '../text/text';
-import { PAGE_NUMBER } from '../text/patterns';
+import { centreX, centreY, leftToRight, onOneLine, overlapX, type Box, type Boxed } from './geometry';
+import { isCutOff, lineOf, wordsOf, type Line } from './lines';
 import { isExact } from './style';
 
-// In font sizes.
-const WORD_GAP = 0.9;
-const LOOSE_GAP = 3;
-const MARKER_GAP = 4;
-const NEXT_LINE = 0.9;
-const MIN_CONTENTS_ENTRIES = 3;
+// In font sizes: a line is cut at a wider gap than this, and two lines are joined across a narrower one.
+const CUT_GAP = { proportional: 1.15, monospace: 2 };
+const JOIN_GAP = { exact: 0.9, byOcr: 0.6 };
+// In font sizes: how far a line may overlap its neighbour on the right.
+const MAX_OVERLAP = 0.6;
+const MAX_SIZE_RATIO = 1.8;
+// Pixels by which a rule may reach into the words on its two sides.
+const RULE_SLACK = 2;
 
-/** Things at one height, from the top, each row from the left. */
+/** Groups things into rows from the top, and sorts each row from the left. */
 export function rowsOf<T extends Boxed>(items: readonly T[]): T[][] {
   const sorted = items.toSorted((a, b) => centreY(a.box) - centreY(b.box));
   return runsOf(
@@ -26,10 +26,12 @@ export function inRowOrder(lines: readonly Line[]): Line[] {
   return rowsOf(lines).flat();
 }
 
+/** Whether one of the rules, which run down, stands between two boxes in a row. */
 export function isPartedBy(rules: readonly Box[], left: Box, right: Box): boolean {
   const y = centreY(left);
   return rules.some(
-    (rule) => rule[1] < y && rule[3] > y && centreX(rule) > left[2] - 2 && centreX(rule) < right[0] + 2,
+    (rule) =>
+      rule[1] < y && rule[3] > y && centreX(rule) > left[2] - RULE_SLACK && centreX(rule) < right[0] + RULE_SLACK,
   );
 }
 
@@ -41,7 +43,7 @@ export function toFragments(lines: readonly Line[], rules: readonly Box[]): Line
       const last = run[run.length - 1];
       return (
         !isCutOff(last) &&
-        -overlapX(last.box, next.box) < (next.monospace ? 2 : 1.15) * line.size &&
+        -overlapX(last.box, next.box) < (next.monospace ? CUT_GAP.monospace : CUT_GAP.proportional) * line.size &&
         (next.box[0] < last.box[0] || !isPartedBy(rules, last.box, next.box))
       );
     }).map((words) => lineOf(words));
@@ -49,63 +51,25 @@ export function toFragments(lines: readonly Line[], rules: readonly Box[]): Line
   return joinAcross(
     cut,
     (left, right, gap) =>
-      gap < (isExact(left) ? WORD_GAP : 0.6) && isAlike(left, right) && !isPartedBy(rules, left.box, right.box),
+      gap < (isExact(left) ? JOIN_GAP.exact : JOIN_GAP.byOcr) &&
+      haveLikeSizes(left, right) &&
+      !isPartedBy(rules, left.box, right.box),
   );
 }
 
-/** Joins what is one line of text in spite of a gap: a marker and its item, loose justified words, an entry and its page. */
-export function joinFragments(fragments: readonly Line[], rules: readonly Box[]): Line[] {
-  const numbers = fragments.filter((line) => PAGE_NUMBER.test(plainText(line).replace(/^[. ]+/, '')));
-  const isFollowed = ({ box, size }: Line): boolean =>
-    fragments.some(
-      (other) => other.box[0] > box[2] && other.box[0] < box[2] + MARKER_GAP * size && onOneLine(other.box, box),
-    );
-  const isPageOfEntry = (left: Line, right: Line): boolean =>
-    numbers.includes(right) &&
-    (hasLeader(plainText(left)) ||
-      (/\p{L}{2}/u.test(plainText(left)) &&
-        numbers.filter(({ box }) => Math.abs(box[2] - right.box[2]) < right.size).length >= MIN_CONTENTS_ENTRIES &&
-        !isFollowed(right)));
-
-  let lines = [...fragments];
-  for (let count = Infinity; lines.length < count;) {
-    count = lines.length;
-    const known = lines;
-    lines = joinAcross(known, (left, right, gap) => {
-      if (isPartedBy(rules, left.box, right.box)) return false;
-      if (isMarker(left) && gap < MARKER_GAP && left.size < 1.6 * right.size) return !isMarker(right) || gap < 1.5;
-      if (isPageOfEntry(left, right)) return true;
-      if (gap > LOOSE_GAP || !isAlike(left, right) || (isMarker(right) && isFollowed(right))) return false;
-      const touching = known.filter(
-        ({ box }) => !onOneLine(box, left.box) && overlapY(box, left.box) > -NEXT_LINE * left.size,
-      );
-      const across = touching.filter(({ box }) => box[0] < left.box[2] && box[2] > right.box[0]);
-      const aligned = known.filter(
-        ({ box }) => Math.abs(box[0] - right.box[0]) < 0.2 * right.size && overlapY(box, right.box) > -5 * right.size,
-      );
-      // The right one is aligned with itself.
-      return (
-        aligned.length <= (across.length > 0 ? 2 : 1) &&
-        (across.length > 0 || (gap < 1.6 && left.words.length + right.words.length < 14))
-      );
-    });
-  }
-  return lines;
-}
-
-function isAlike(a: Line, b: Line): boolean {
-  return Math.max(a.size, b.size) < 1.8 * Math.min(a.size, b.size);
+export function haveLikeSizes(a: Line, b: Line): boolean {
+  return Math.max(a.size, b.size) < MAX_SIZE_RATIO * Math.min(a.size, b.size);
 }
 
 /** `joins` is asked about each line and its nearest neighbour on the right, with their gap in font sizes. */
-function joinAcross(lines: readonly Line[], joins: (left: Line, right: Line, gap: number) => boolean): Line[] {
+export function joinAcross(lines: readonly Line[], joins: (left: Line, right: Line, gap: number) => boolean): Line[] {
   const level = lines.filter(({ angle }) => angle === undefined).sort(leftToRight);
   const next = new Map<Line, Line>();
   const taken = new Set<Line>();
   level.forEach((left, index) => {
     for (let at = index + 1; at < level.length; at++) {
       const right = level[at];
-      if (!onOneLine(left.box, right.box) || right.box[0] < left.box[2] - 0.6 * left.size) continue;
+      if (!onOneLine(left.box, right.box) || right.box[0] < left.box[2] - MAX_OVERLAP * left.size) continue;
       const isFree =
         !taken.has(right) && !isCutOff(left.words[left.words.length - 1]) && right.words[0].field !== 'tick';
       if (isFree && joins(left, right, (right.box[0] - left.box[2]) / Math.max(left.size, right.size))) {

@@ -1,6 +1,6 @@
 // The stages of one page, from the renderer's analysis to its regions. `Pipeline` decides when they run.
 import { pick } from 'es-toolkit';
-import { boxCandidate } from '../verify/boxCandidate';
+import { boxCandidate } from '../verify/candidates';
 import { isTrusted } from '../verify/check';
 import { adjudicate } from '../verify/adjudicate';
 import { composePage } from '../markdown/page';

@@ -6,8 +6,7 @@ import { isFurniture, type Flag } from '../core/page';
 import { lettersAndDigits, similarity } from '../text/similarity';
 import type { DraftBlock, PagePrimitives } from '../core/analysis';
 import { stylesOf } from '../extract/emphasis';
-import { textContent } from '../layout/layOut';
-import { vocabularyOf } from '../core/prose';
+import { reassemble } from '../layout/assembler/assemble';
 import { inRowOrder } from '../core/rows';
 import { differences, fingerprint, HOLE } from './differences';
 import { Evidence, withHoles } from './evidence';
@@ -115,7 +114,7 @@ function choose({ draft, readings }: Candidate, primitives: PagePrimitives, prof
   const { reading } = closest;
 
   const lines = withHoles(draft.lines);
-  const seen = words.some(isUnread) ? textContent(draft.kind, lines, vocabularyOf(primitives.lines)).text : draft.text;
+  const seen = words.some(isUnread) ? textOf(reassemble(draft, lines, primitives)) : draft.text;
   const evidence = new Evidence(seen, wordsOf(lines));
   const read = profile.repairs.text(textOf(reading), seen);
   // Where the words stand tells the indentation of code.

@@ -1,55 +1,67 @@
-// Lays the model's reading of a whole page over the analysis's words, so that each word is in exactly one region.
+// A page's candidates come from its first layout, from the page model's reading of all of it, or from a box that the user drew.
+import type { DraftBlock, PageAnalysis } from '../core/analysis';
 import type { Block } from '../core/block';
-import { partition, shareOf, sum } from '../util/collections';
-import { isUnread, wordsOf } from '../core/lines';
-import type { PageAnalysis } from '../core/analysis';
-import { footnotesLast } from '../layout/order';
-import { claimLines } from './claimLines';
-import { isSoundReading } from './soundness';
-import { supportedRegions } from './invariant/invariant';
-import { withLeftovers } from './leftovers';
-import { redraft } from './redraft';
-import type { Candidate } from './candidate';
+import type { Box } from '../core/geometry';
+import { isUnread, wordsOf, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
+import type { RegionKind } from '../core/page';
+import { assemble } from '../layout/assembler/assemble';
+import { withLeftovers } from '../layout/assembler/leftovers';
+import { regionOf } from '../layout/detector';
+import { regionInBox } from '../layout/drawnBox';
+import { shareOf, sum } from '../util/collections';
+import type { Candidate } from './candidate';
+import { supportedRegions } from './invariant/invariant';
+import { isSoundReading } from './soundness';
 
-/** The analysis's own layout. */
+// Where this share of the words is unread, this share of the model's regions must hold for any of them to be believed.
+const UNREAD_PAGE = { minUnread: 0.7, minHolding: 0.6 };
+// A reading whose sound regions have less than this share of the page's words has gone astray.
+const MIN_CLAIMED = 0.5;
+
 export function analysedCandidates({ blocks }: PageAnalysis): Candidate[] {
   return blocks.map((draft) => ({ draft, readings: [] }));
 }
 
-/** The model's layout where its reading holds, and the analysis's for all other words. */
+/** `displayed` is on 0..1 of the page as displayed. A blank box has no candidate. */
+export function boxCandidate(analysis: PageAnalysis, displayed: Box, kind?: RegionKind): Candidate | undefined {
+  const region = regionInBox(analysis, displayed, kind);
+  return region && { draft: assemble([region], analysis)[0], readings: [] };
+}
+
+/** The model's layout where its reading holds, and the first layout for all other words. Each word is in exactly one candidate. */
 export function modelCandidates(analysis: PageAnalysis, read: readonly Block[], profile: ModelProfile): Candidate[] {
-  let standing = read;
-  let subjects: Candidate[];
-  for (;;) {
-    const claims = claimLines(analysis, standing);
-    subjects = standing.map((block) => ({
-      draft: redraft(block, claims.get(block) ?? [], analysis),
-      readings: [block],
-    }));
-    const supported = supportedRegions(subjects, analysis);
-    // A region of the wrong kind may have taken the words of a sound one, which is judged once it has them back.
-    const sound = (
-      supported.length < subjects.length
-        ? supported
-        : subjects.filter((subject) => subject.readings[0].isPending ?? isSoundReading(subject, analysis, profile))
-    ).map(({ readings }) => readings[0]);
-    if (sound.length === standing.length) break;
-    standing = sound;
-  }
+  const sound = soundCandidates(analysis, read, profile);
   const words = wordsOf(analysis.blocks.flatMap(({ lines }) => lines));
-  // With no text to compare, the regions that seem sound can't be told from the many that are not.
-  const isUnchecked = shareOf(words, isUnread) > 0.7 && subjects.length < 0.6 * read.length;
-  if (isUnchecked) return analysedCandidates(analysis);
-  const isLost = sum(subjects, ({ draft }) => wordsOf(draft.lines).length) < words.length / 2;
-  // The few regions of a reading that went astray say little about the order.
-  const isWhole = ({ draft }: Candidate): boolean =>
-    draft.kind !== 'figure' && analysis.blocks.some(({ lines }) => lines[0]?.words[0] === draft.lines[0]?.words[0]);
-  const place = ({ draft }: Candidate): number => words.indexOf(draft.lines[0]?.words[0]);
-  const all = withLeftovers(isLost ? subjects.filter(isWhole).sort((a, b) => place(a) - place(b)) : subjects, analysis);
-  const [headers, rest] = partition(
-    all.map((subject) => ({ subject, ...subject.draft })),
-    ({ kind }) => kind === 'header',
-  );
-  return [...headers, ...footnotesLast(rest)].map(({ subject }) => subject);
+  if (shareOf(words, isUnread) > UNREAD_PAGE.minUnread && sound.length < UNREAD_PAGE.minHolding * read.length)
+    return analysedCandidates(analysis);
+  const isAstray = sum(sound, ({ draft }) => wordsOf(draft.lines).length) < MIN_CLAIMED * words.length;
+  const kept = isAstray ? inAnalysedOrder(sound, analysis) : sound;
+  return withLeftovers(kept, analysis).map((candidate) => ({ readings: [], ...candidate }));
+}
+
+/** Drops the regions that do not hold, and assembles the rest again, until all of them hold. */
+function soundCandidates(analysis: PageAnalysis, read: readonly Block[], profile: ModelProfile): Candidate[] {
+  const candidates = assemble(read.map(regionOf), analysis).map((draft, at) => ({ draft, readings: [read[at]] }));
+  const supported = supportedRegions(candidates, analysis);
+  // A region of the wrong kind may have taken the words of a sound one, which is judged once it has them back.
+  const sound =
+    supported.length < candidates.length
+      ? supported
+      : candidates.filter(
+          (candidate) => candidate.readings[0].isPending ?? isSoundReading(candidate, analysis, profile),
+        );
+  if (sound.length === candidates.length) return candidates;
+  const standing = sound.map(({ readings }) => readings[0]);
+  return soundCandidates(analysis, standing, profile);
+}
+
+/** The few sound regions of a stray reading say little about the order, so only those that open a block of the first layout stay. */
+function inAnalysedOrder(candidates: readonly Candidate[], { blocks }: PageAnalysis): Candidate[] {
+  const words = wordsOf(blocks.flatMap(({ lines }) => lines));
+  const firstWordOf = ({ lines }: DraftBlock): Word => lines[0]?.words[0];
+  const openings = new Set(blocks.map(firstWordOf));
+  return candidates
+    .filter(({ draft }) => draft.kind !== 'figure' && openings.has(firstWordOf(draft)))
+    .sort((a, b) => words.indexOf(firstWordOf(a.draft)) - words.indexOf(firstWordOf(b.draft)));
 }

@@ -7,14 +7,12 @@ import { lettersAndDigits, similarity } from '../text/similarity';
 import type { DraftBlock, PagePrimitives } from '../core/analysis';
 import { joinWords, UNSPACED } from '../text/text';
 import { stylesOf } from '../extract/emphasis';
-import { textContent } from '../layout/layOut';
-import { vocabularyOf } from '../core/prose';
+import { reassemble } from '../layout/assembler/assemble';
 import { inRowOrder } from '../core/rows';
 import { Evidence } from './evidence';
 import { modelOnly, unreadFlag } from './flags';
 import { isGap, isMeasured } from './invariant/trust';
 import { doubtEvidence, printedWidth } from './oneReader';
-import { tableOf } from './redraft';
 
 // Unspaced writing may be cut after any character.
 const TOKEN = new RegExp(`${UNSPACED.source}|(?:(?!${UNSPACED.source})\\S)+`, 'gu');
@@ -49,10 +47,7 @@ export function withHolesFilled(
       line.angle,
     ),
   );
-  const block: DraftBlock =
-    draft.kind === 'table'
-      ? tableOf(draft.box, lines, primitives)
-      : { ...draft, text: textContent(draft.kind, lines, vocabularyOf(primitives.lines)).text, lines };
+  const block = reassemble(draft, lines, primitives);
   const evidence = new Evidence(textOf(block), wordsOf(lines));
   const left = wordsOf(lines).filter((word) => isUnread(word) && word.text === '');
   const flags = [

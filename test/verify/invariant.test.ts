@@ -3,8 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { textOf } from '../../server/core/block';
 import { boxAround, grow } from '../../server/core/geometry';
 import { lineOf } from '../../server/core/lines';
-import { draftBlock, textContent } from '../../server/layout/layOut';
-import { vocabularyOf } from '../../server/core/prose';
+import { buildBlock } from '../../server/layout/assembler/blocks';
 import { blocksAfter, cellsOf, readingOf } from '../support/readings';
 import { lineAt, analyseWith } from '../support/analysis';
 
@@ -20,7 +19,8 @@ function printed(x, y, texts, source, look = {}) {
   return lineOf(words.map((word, at) => ({ ...word, ...look, ...(texts[at].startsWith(UNREAD) && ink) })));
 }
 
-const textBlock = (kind, lines) => draftBlock(textContent(kind, lines, vocabularyOf(lines)), lines);
+const textBlock = (kind, lines, more = {}) =>
+  buildBlock({ kind, lines, box: boxAround(lines), score: 1, ...more }, { lines });
 
 function analysisOfBlocks(blocks) {
   const lines = blocks.flatMap((block) => block.lines);
@@ -30,7 +30,7 @@ function analysisOfBlocks(blocks) {
 function tableBlock(top, rows, source) {
   const lines = rows.flatMap((row, y) => row.map((text, x) => printed(100 + 200 * x, top + 30 * y, [text], source)));
   const read = rows.map((row) => row.map((text) => (text.startsWith(UNREAD) ? '' : text)));
-  return draftBlock({ kind: 'table', rows: cellsOf(read) }, lines, boxAround(lines), true);
+  return textBlock('table', lines, { rows: cellsOf(read), score: 0 });
 }
 
 describe('whatever the model reads', () => {
@@ -341,7 +341,7 @@ describe('a loop', () => {
   });
 
   test('in a formula leaves one that renders', async () => {
-    const draft = draftBlock({ kind: 'formula', text: '' }, inkOf(['y = a + b + c']), undefined, true);
+    const draft = textBlock('formula', inkOf(['y = a + b + c']), { score: 0 });
     const blocks = await forked(draft, `y = \\sqrt { a${' + b'.repeat(60)} +`);
     expect([shown(blocks), codesOf(blocks)]).toEqual([[['formula', 'y=\\sqrt{a+b}']], ['repetition']]);
   });

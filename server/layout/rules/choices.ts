@@ -1,9 +1,9 @@
 // A row of options, such as "Insured? ☐ Yes ☑ No", means something only as a whole, and in its printed order.
-import { runsOf } from '../util/collections';
-import type { Box } from '../core/geometry';
-import { countWords, lineOf, lineText, wordsOf, type Line } from '../core/lines';
-import { boxStates, hasBox, LEADING_BOX, TRAILING_BOX } from '../text/ticks';
-import { isPartedBy, rowsOf } from '../core/rows';
+import { runsOf } from '../../util/collections';
+import type { Box } from '../../core/geometry';
+import { countWords, lineOf, lineText, wordsOf, type Line } from '../../core/lines';
+import { boxStates, hasBox, LEADING_BOX, TRAILING_BOX } from '../../text/ticks';
+import { isPartedBy, rowsOf } from '../../core/rows';
 
 // In font sizes.
 const SPACE = 1.15;

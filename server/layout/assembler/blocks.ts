@@ -1,0 +1,71 @@
+// The typed content of each kind of region is built here from its lines.
+import type { DraftBlock, PagePrimitives } from '../../core/analysis';
+import type { Content } from '../../core/block';
+import { grow } from '../../core/geometry';
+import { isUnread, SURE_WORD, textSourceOf, wordsOf } from '../../core/lines';
+import { proseOf, vocabularyOf } from '../../core/prose';
+import { toFragments } from '../../core/rows';
+import { bodyOf } from '../../core/style';
+import { rebuildLatex } from '../../extract/maths/rebuild';
+import { PLAIN_BULLET } from '../../text/patterns';
+import { IS_TICKED_BOX, LEADING_BOX } from '../../text/ticks';
+import { shareOf } from '../../util/collections';
+import { DOUBTFUL, type DetectedRegion, type RegionWithLines } from '../detector';
+import { tableIn } from '../tables/findTables';
+import { rulingOf } from '../tables/ruling';
+import { listingOf } from './listing';
+
+const MIN_SURE_SCORE = 0.5;
+// The share of a doubtful formula's words that must come from the text layer for its LaTeX to be rebuilt.
+const MIN_GLYPH_SHARE = 0.9;
+// Pixels around a table's box, which take in its outer rules.
+const TABLE_PADDING = 2;
+const ITEM_BULLET = new RegExp(`(${PLAIN_BULLET.source}|^o(?= ))\\s*`);
+
+export const isDoubtful = ({ score }: DetectedRegion): boolean => score < MIN_SURE_SCORE;
+
+export function buildBlock(region: RegionWithLines, primitives: PagePrimitives): DraftBlock {
+  const { kind, lines, rows } = region;
+  if (kind === 'table') return rows ? blockOf({ kind, rows }, region) : buildTable(region, primitives);
+  if (kind === 'formula') return buildFormula(region, primitives);
+  if (kind === 'code') return blockOf({ kind, text: listingOf(lines), language: region.language ?? '' }, region);
+  const text = proseOf(lines, vocabularyOf(primitives.lines));
+  const { level = 1, depth = 0, number, checked = IS_TICKED_BOX.test(text) } = region;
+  if (kind === 'figure') return blockOf({ kind, text, rows: [] }, region);
+  if (kind === 'heading') return blockOf({ kind, text, level }, region);
+  if (kind === 'list') return blockOf({ kind, text: text.replace(ITEM_BULLET, '• '), depth, number }, region);
+  if (kind === 'checkbox') return blockOf({ kind, text: text.replace(LEADING_BOX, ''), checked }, region);
+  return blockOf({ kind, text }, region);
+}
+
+function buildTable(region: RegionWithLines, primitives: PagePrimitives): DraftBlock {
+  const { size } = bodyOf(primitives.lines);
+  const ruling = rulingOf(primitives, size);
+  const fragments = toFragments(region.lines, ruling.down);
+  const { rows, box, sure } = tableIn(grow(region.box, TABLE_PADDING), fragments, ruling, size);
+  return blockOf({ kind: 'table', rows }, { ...region, box, score: sure ? region.score : DOUBTFUL });
+}
+
+function buildFormula(region: RegionWithLines, { bars }: PagePrimitives): DraftBlock {
+  const words = wordsOf(region.lines);
+  if (isDoubtful(region) && shareOf(words, ({ glyphs }) => glyphs !== undefined) <= MIN_GLYPH_SHARE)
+    return blockOf({ kind: 'formula', text: '' }, region);
+  const glyphs = words.flatMap((word) => (isUnread(word) ? [] : (word.glyphs ?? [])));
+  const { latex, sure } = rebuildLatex(glyphs, bars);
+  const score = sure && !words.some(isUnread) ? region.score : DOUBTFUL;
+  return blockOf({ kind: 'formula', text: latex }, { ...region, score });
+}
+
+function blockOf(content: Content, region: RegionWithLines): DraftBlock {
+  const { box, lines } = region;
+  const source = textSourceOf(lines);
+  const hasWeakWord = wordsOf(lines).some((word) => word.confidence < SURE_WORD && word.source !== 'text-layer');
+  return {
+    ...content,
+    box,
+    lines,
+    flags: [],
+    reader: source === 'ink' ? 'line-reader' : source,
+    needsModel: isDoubtful(region) || (hasWeakWord && content.kind !== 'figure'),
+  };
+}
