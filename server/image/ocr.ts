@@ -24,3 +24,6 @@ export interface OcrEngine {
   /** `withoutColour` sees only black ink, which takes a stamp off the text under it. */
   read(page: Raster, strip: TextLineBox, withoutColour?: boolean): Promise<ReadCharacter[]>;
 }
+
+/** On 0..1. OCR is nearly always right about a character that it gives more confidence than this. */
+export const SURE_OCR = 0.9;

@@ -57,3 +57,5 @@ export function joinWords(words: readonly string[]): string {
 
 /** A formula with its dollars, by the rules of VS Code's own preview. Prices such as `$5 to $6` are none. */
 export const MATHS_IN_MARKDOWN = /\$\$(?:\\[^]|[^\\$])+\$\$|(?<![\w\\$])\$(?![\s$])(?:\\.|[^\\$\n])+\$(?![\w$])/g;
+
+export const hasLetterOrDigit = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);

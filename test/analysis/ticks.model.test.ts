@@ -14,11 +14,13 @@ const pipeline = new Pipeline(join(ROOT, 'dist'));
 beforeAll(async () => void (browser = await launchChromium()));
 afterAll(() => (pipeline.close(), browser?.close()));
 
-async function read(bytes) {
+async function regionsOf(bytes) {
   const path = join(folderWith({ page: bytes }), 'page');
   const job = { path, options: { ...DEFAULT_OPTIONS, effort: 'fast' }, signal: UNMONITORED.signal, onProgress() {} };
-  for await (const { page } of pipeline.parse(job)) return page.regions.map(({ markdown }) => markdown);
+  for await (const { page } of pipeline.parse(job)) return page.regions;
 }
+
+const read = async (bytes) => (await regionsOf(bytes)).map(({ markdown }) => markdown);
 
 const box = (...paths) =>
   `<svg width="15" height="15" style="overflow: visible; vertical-align: -2px; fill: none; stroke: black; stroke-width: 1.2">
@@ -45,4 +47,39 @@ test.each(['a screenshot', 'a scan'])('%s keeps the states of its boxes, and its
     'Press A to add a line, and then read about Vitamin D in the hall.',
     '| Item | Aboard | Count | Change |\n| --- | --- | --- | --- |\n| Flares | ☑ | 1 | - |\n| Oars | ☐ | — | 12 |',
   ]);
+});
+
+const ENGLISH = '<p>The committee met on Tuesday to review the plans for the new bridge over the river.'.repeat(3);
+const SQUARE_LETTERS = [
+  '今日は天気がとても良いです。',
+  '口岸位于田野的东面，回族人口较多。',
+  '目前出口和进口都在增加',
+  'メトロ',
+];
+
+test.each(['a screenshot', 'a scan'])(
+  '%s of an English page keeps the square letters of other scripts',
+  async (form) => {
+    const html = ENGLISH + SQUARE_LETTERS.map((line) => `<p>${line}`).join('');
+    const png = await renderSheet(browser, { width: 800, height: 380, html }, 'png');
+    const text = (await read(form === 'a scan' ? await damage(png, seeded(7)) : png)).join('\n');
+    for (const line of SQUARE_LETTERS) expect(text).toContain(line);
+    expect(text).not.toMatch(/[☐☑]|\[[ x]\]/);
+  },
+);
+
+test.each(['a screenshot', 'a scan'])('%s of a Chinese form has each box once, read from pixels', async (form) => {
+  const html = `<p>今日人口普查的目的是回答问题。<p>${box(SQUARE)} 同意出口<p>${box(SQUARE, 'M3 7L6 11L12 3')} 不同意
+    <p>${box(SQUARE, 'M1 1L14 14M14 1L1 14')}已婚 ${box(SQUARE)}未婚<p>口岸位于田野的东面，回族人口较多。`;
+  const png = await renderSheet(browser, { width: 800, height: 420, html }, 'png');
+  const regions = await regionsOf(form === 'a scan' ? await damage(png, seeded(7)) : png);
+  expect(regions.map(({ markdown }) => markdown)).toEqual([
+    '今日人口普查的目的是回答问题。',
+    '- [ ] 同意出口',
+    '- [x] 不同意',
+    '- [x] 已婚',
+    '- [ ] 未婚',
+    '口岸位于田野的东面，回族人口较多。',
+  ]);
+  expect(new Set(regions.map(({ reader }) => reader))).toEqual(new Set(['line-reader']));
 });

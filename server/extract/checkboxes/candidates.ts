@@ -12,12 +12,13 @@ import {
   type Box,
 } from '../../core/geometry';
 import { lineOf, type Word } from '../../core/lines';
+import { SURE_OCR } from '../../image/ocr';
 import { TICK_MARK } from '../../text/ticks';
-import { isTyped, judgeFigure, SQUARE_LETTER, SURE_LETTER, type Figure } from './boxOrLetter';
 import type { Ink } from '../ink/ink';
 import { unexplainedMarks } from '../ink/inkLines';
+import { CJK_LETTER, isTyped, judgeEnclosure, type Enclosure } from './boxOrLetter';
+import { buttonContent, contentOf, type BoxContent } from './content';
 import { isRing, MIN_SIDE, squaresAt } from './outlines';
-import { buttonContent, contentOf, type Content } from './content';
 
 // In sizes of the label's font: a box, and the ink that may hold one.
 const SIDE = { least: 0.58, most: 2.2 };
@@ -27,14 +28,14 @@ const TAIL = 0.15;
 // The share of a page's words from which it is in Chinese, Japanese or Korean.
 const SQUARE_SCRIPT = 0.2;
 
-export interface Candidate extends Figure {
+export interface CheckboxCandidate extends Enclosure {
   isDoubtful: boolean;
   /** Its mark runs out over its outline. */
   hasTail: boolean;
 }
 
-export function boxCandidates(words: readonly Word[], ink: Ink): Candidate[] {
-  const hasSquareLetters = shareOf(words, ({ text }) => SQUARE_LETTER.test(text)) > SQUARE_SCRIPT;
+export function boxCandidates(words: readonly Word[], ink: Ink): CheckboxCandidate[] {
+  const isCjkPage = shareOf(words, ({ text }) => CJK_LETTER.test(text)) > SQUARE_SCRIPT;
   const rowOf = (box: Box): Word[] => words.filter((word) => onOneLine(word.box, box));
   const usual = median(words.map(({ size }) => size));
   // A box that the OCR engine took into a line makes its type seem larger.
@@ -53,7 +54,7 @@ export function boxCandidates(words: readonly Word[], ink: Ink): Candidate[] {
   );
   const seeds = [...byRules, ...marks.map(({ box }) => box)].filter((seed) => spanOf(seed) >= MIN_SIDE);
 
-  const found: Candidate[] = [];
+  const found: CheckboxCandidate[] = [];
   for (const seed of seeds) {
     const row = rowOf(seed);
     if (row.some((word) => isLetterOf(word, seed, leastSize(word)))) continue;
@@ -65,10 +66,10 @@ export function boxCandidates(words: readonly Word[], ink: Ink): Candidate[] {
       const label = labelOf(box, rowOf(box));
       if (!label || !isSized(heightOf(box), label, SIDE) || found.some((other) => intersects(other.box, box))) continue;
       const word = rowOf(box).find((one) => holdsCentreOf(one.box, box) || holdsCentreOf(box, one.box));
-      const figure = { ...outline, word, label, ...(word && isTyped(word) && { content: typedContent(word) }) };
-      const judgement = judgeFigure(figure, hasSquareLetters, ink);
+      const enclosure = { ...outline, word, label, ...(word && isTyped(word) && { content: typedContent(word) }) };
+      const judgement = judgeEnclosure(enclosure, isCjkPage, ink);
       const hasTail = shareInside(grow(box, TAIL * widthOf(box)), seed) < 1;
-      if (judgement !== 'letter') found.push({ ...figure, isDoubtful: judgement === 'doubtful', hasTail });
+      if (judgement !== 'letter') found.push({ ...enclosure, isDoubtful: judgement === 'doubtful', hasTail });
     }
   }
   return found;
@@ -76,7 +77,7 @@ export function boxCandidates(words: readonly Word[], ink: Ink): Candidate[] {
 
 const spanOf = (box: Box): number => Math.max(widthOf(box), heightOf(box));
 
-function outlinesAt(seed: Box, ink: Ink): Pick<Figure, 'box' | 'square' | 'content'>[] {
+function outlinesAt(seed: Box, ink: Ink): Pick<Enclosure, 'box' | 'square' | 'content'>[] {
   if (isRing(seed, ink.mask())) return [{ box: seed, content: buttonContent(seed, ink) }];
   return squaresAt(seed, ink).map((square) => ({ box: square.box, square, content: contentOf(square, ink) }));
 }
@@ -87,7 +88,7 @@ function isLetterOf(word: Word, mark: Box, size: number): boolean {
   const isAtEnd = Math.min(mark[0] - word.box[0], word.box[2] - mark[2]) < size / 2;
   // The OCR engine may pass over a box, and run the words on either side of it together.
   const isBoxSized = Math.min(widthOf(mark), heightOf(mark)) > SIDE.least * size;
-  return isTyped(word) || (!isAtEnd && !isBoxSized && word.confidence >= SURE_LETTER);
+  return isTyped(word) || (!isAtEnd && !isBoxSized && word.confidence >= SURE_OCR);
 }
 
 /** The OCR engine may have run a box into its label, so a word that reaches well beyond the box counts. */
@@ -98,6 +99,6 @@ function labelOf(box: Box, row: readonly Word[]): Word | undefined {
   );
 }
 
-function typedContent({ text }: Word): Content {
+function typedContent({ text }: Word): BoxContent {
   return /^[Xx×]$/.test(text) ? 'cross' : TICK_MARK.test(text) ? 'tick' : 'other';
 }

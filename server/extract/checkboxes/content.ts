@@ -1,9 +1,9 @@
 // Tells a tick from a speck, and from the letter on a key cap.
 import { sum } from '../../util/collections';
 import { areaOf, centreX, grow, heightOf, shareInside, widthOf, type Box, type Point } from '../../core/geometry';
-import type { Ink } from '../ink/ink';
-import { CORE, type Outline } from './outlines';
 import { componentsIn, pointsIn, wholePixels, type Mask } from '../../image/mask';
+import type { Ink } from '../ink/ink';
+import { CORE, type Square } from './outlines';
 
 // In sides of the square. Less is a speck.
 const MIN_MARK = 0.28;
@@ -21,18 +21,18 @@ const BANDS = { upper: [0, 0.3], middle: [0.35, 0.65], lower: [0.7, 0.95] };
 const MAX_WAIST = 0.62;
 const MAX_OFF_CENTRE = 0.15;
 
-export type Shape = 'tick' | 'cross' | 'blot' | 'other';
+export type MarkShape = 'tick' | 'cross' | 'blot' | 'other';
 
 /** What a square holds. A `scrawl` has no known shape and runs into the outline, as no key cap's letter does. */
-export type Content = Shape | 'nothing' | 'solid' | 'scrawl';
+export type BoxContent = MarkShape | 'nothing' | 'solid' | 'scrawl';
 
 /** Whether it is what a checkbox mostly holds, and little else does. */
-export function isPlain(content: Content): boolean {
+export function isUsualContent(content: BoxContent): boolean {
   return content === 'nothing' || content === 'tick' || content === 'cross';
 }
 
 /** Of the ring that fills `box`. */
-export function buttonContent(box: Box, ink: Ink): Content {
+export function buttonContent(box: Box, ink: Ink): BoxContent {
   const inkWithin = (inset: number): number => ink.density(grow(box, -inset * widthOf(box)));
   if (inkWithin(DISC) > SOLID) return 'solid';
   if (inkWithin(DOT) > BLOT) return 'blot';
@@ -41,7 +41,7 @@ export function buttonContent(box: Box, ink: Ink): Content {
   return componentsIn(box, ink.mask()).length > 1 ? 'other' : 'scrawl';
 }
 
-export function contentOf({ box, inside }: Outline, ink: Ink): Content {
+export function contentOf({ box, inside }: Square, ink: Ink): BoxContent {
   const side = widthOf(box);
   const isInk = ink.mask(MIN_STRENGTH * ink.peak(box));
   const core = wholePixels(box, -RIM * side);
@@ -69,7 +69,7 @@ export function contentOf({ box, inside }: Outline, ink: Ink): Content {
 }
 
 /** Of the ink that fills a box of whole pixels. */
-export function shapeOf(box: Box, isInk: Mask): Shape {
+export function shapeOf(box: Box, isInk: Mask): MarkShape {
   const [width, height] = [widthOf(box), heightOf(box)];
   const points = pointsIn(box, isInk).map(([x, y]): Point => [(x + 0.5 - box[0]) / width, (y + 0.5 - box[1]) / height]);
   const filled = points.length / areaOf(box);
@@ -117,3 +117,5 @@ function isCross(box: Box, isInk: Mask): boolean {
     rowsIn(BANDS.lower).some(isOpenTo(bottom))
   );
 }
+
+export const isTickOrCross = (content: BoxContent): boolean => content === 'tick' || content === 'cross';

@@ -1,5 +1,5 @@
 // Checkboxes and radio buttons that are ink: on a scan, or in a form that was flattened.
-import type { Field } from '../../core/drawing';
+import type { PagePrimitives } from '../../core/analysis';
 import {
   centreX,
   heightOf,
@@ -12,13 +12,13 @@ import {
   type Box,
 } from '../../core/geometry';
 import { wordsOf, type Word } from '../../core/lines';
-import type { PagePrimitives } from '../../core/analysis';
 import type { DeskewedPage } from '../deskew';
-import { boxCandidates, type Candidate } from './candidates';
-import { isTyped } from './boxOrLetter';
+import type { FormField } from '../forms/fields';
 import type { Ink } from '../ink/ink';
-import type { Outline } from './outlines';
-import { isPlain } from './content';
+import { isTyped } from './boxOrLetter';
+import { boxCandidates, type CheckboxCandidate } from './candidates';
+import { isUsualContent } from './content';
+import type { Square } from './outlines';
 
 // In sizes of the label's font.
 const LABEL_REACH = 1.6;
@@ -29,9 +29,9 @@ const SAME_PRINT = 0.07;
 const COLUMN_REACH = 4;
 
 export interface DrawnBoxes {
-  ticks: Field[];
+  ticks: FormField[];
   /** Squares around a letter or an icon. */
-  keyCaps: Outline[];
+  keyCaps: Square[];
 }
 
 export function drawnBoxes(primitives: PagePrimitives, { ink, drawing }: DeskewedPage): DrawnBoxes {
@@ -39,7 +39,9 @@ export function drawnBoxes(primitives: PagePrimitives, { ink, drawing }: Deskewe
   const candidates = boxCandidates(words, ink).filter(
     ({ box }) => !drawing.fields.some((field) => intersects(field.box, box)),
   );
-  const sure = candidates.filter(({ isDoubtful, content, square }) => !isDoubtful && (isPlain(content) || !square));
+  const sure = candidates.filter(
+    ({ isDoubtful, content, square }) => !isDoubtful && (isUsualContent(content) || !square),
+  );
   const outlined = candidates.filter(
     (one) => !one.isDoubtful || sure.some((other) => areInLine(one, other, SAME_PRINT)),
   );
@@ -48,25 +50,29 @@ export function drawnBoxes(primitives: PagePrimitives, { ink, drawing }: Deskewe
   return {
     ticks: boxes
       .filter((one) => isLabelled(one, boxes, ink))
-      .map(({ box, content }) => ({ box, value: content !== 'nothing' })),
+      .map(({ box, content, label }) => ({
+        box,
+        value: content !== 'nothing',
+        source: label.source === 'text-layer' ? label.source : 'line-reader',
+      })),
     keyCaps: others.flatMap(({ square, content }) => (square?.isWhole && /other|cross/.test(content) ? square : [])),
   };
 }
 
-const isOfOneSize = (a: Candidate, b: Candidate, slack = SAME_SIZE): boolean =>
+const isOfOneSize = (a: CheckboxCandidate, b: CheckboxCandidate, slack = SAME_SIZE): boolean =>
   a !== b &&
   !a.square === !b.square &&
   Math.abs(widthOf(a.box) - widthOf(b.box)) <= Math.max(1, slack * widthOf(b.box));
 
 /** Whether they are options of one question, side by side or one under the other. */
-function areInLine(a: Candidate, b: Candidate, slack = SAME_SIZE): boolean {
+function areInLine(a: CheckboxCandidate, b: CheckboxCandidate, slack = SAME_SIZE): boolean {
   const side = widthOf(a.box);
   const isInColumn = Math.abs(a.box[0] - b.box[0]) < 2 * slack * side && overlapY(a.box, b.box) > -COLUMN_REACH * side;
   return isOfOneSize(a, b, slack) && (onOneLine(a.box, b.box) || isInColumn);
 }
 
 /** What it holds may make it a key cap, an icon, a bullet or a chart's key. */
-function isCheckbox(one: Candidate, all: readonly Candidate[], words: readonly Word[]): boolean {
+function isCheckbox(one: CheckboxCandidate, all: readonly CheckboxCandidate[], words: readonly Word[]): boolean {
   const empty = all.filter(({ content }) => content === 'nothing');
   const isByEmpty = empty.some((other) => areInLine(one, other));
   const isLikeEmpty = isByEmpty || empty.some((other) => isOfOneSize(one, other, SAME_PRINT));
@@ -106,7 +112,7 @@ function isInSentence(box: Box, words: readonly Word[]): boolean {
 }
 
 /** An empty square far from any word, and with no other in its row or a cell around it, may end a proof. */
-function isLabelled(one: Candidate, all: readonly Candidate[], { rules }: Ink): boolean {
+function isLabelled(one: CheckboxCandidate, all: readonly CheckboxCandidate[], { rules }: Ink): boolean {
   const { box, label, content, square } = one;
   if (overlapX(label.box, box) > -LABEL_REACH * label.size) return true;
   // So far from a word, only a whole outline is proof enough.

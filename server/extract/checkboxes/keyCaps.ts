@@ -3,15 +3,15 @@ import { minBy } from '../../util/collections';
 import { centreX, centreY, heightOf, holdsCentreOf, onOneLine, overlapX, widthOf } from '../../core/geometry';
 import { lineOf, wordsOf, type Line } from '../../core/lines';
 import { lettersAndDigits } from '../../text/similarity';
-import type { Outline } from './outlines';
 import type { OcrContext } from '../ocr/readLines';
+import type { Square } from './outlines';
 
 // An icon reads as a letter too, but not so surely.
 const SURE = 0.9;
 
 /** A line for each key cap among words from pixels whose letter can be read. It is as wide as its cap. */
 export async function readKeyCaps(
-  caps: readonly Outline[],
+  caps: readonly Square[],
   lines: readonly Line[],
   loadOcr: () => Promise<OcrContext | undefined>,
 ): Promise<Line[]> {

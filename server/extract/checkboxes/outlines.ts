@@ -1,8 +1,8 @@
 // Finds the outline of a checkbox by its straight sides, so that neither a gap in it nor a tick across it hides it.
 import { median, partition, quantile, shareOf, sum } from '../../util/collections';
 import { centreX, centreY, heightOf, intersects, shareInside, widthOf, type Box } from '../../core/geometry';
-import type { Ink } from '../ink/ink';
 import { wholePixels, type Mask } from '../../image/mask';
+import type { Ink } from '../ink/ink';
 
 /** Pixels. In less, an outline can't be told from a letter. */
 export const MIN_SIDE = 10;
@@ -33,7 +33,7 @@ const RING_SAMPLES = 32;
 // Pixels inside its box at which a thin ring may lie.
 const RING_DEPTHS = [-0.3, 0.5, 1.3, 2.1];
 
-export interface Outline {
+export interface Square {
   box: Box;
   /** The paper that it encloses. Where the square is filled in, this has no area. */
   inside: Box;
@@ -47,11 +47,11 @@ interface Side {
 }
 
 /** The squares that the ink in `seed` is a part of, or is drawn across, best first. A tick's tail may join two. */
-export function squaresAt(seed: Box, ink: Ink): Outline[] {
+export function squaresAt(seed: Box, ink: Ink): Square[] {
   // Blur fills a small box at the lower level, and a pale box under a dark tick is lost at the higher.
   const levels = [ink.mask(CORE * ink.peak(seed)), ink.mask()];
   const fits = levels.flatMap((isInk) => fitsTo(seed, isInk).sort((a, b) => b.drawn - a.drawn));
-  const squares: Outline[] = [];
+  const squares: Square[] = [];
   for (const { box, sides, isWhole } of partition(fits, (fit) => fit.isWhole).flat()) {
     // The lines of a grid's cell run on past its corners.
     if (squares.some((other) => intersects(other.box, box)) || sum(sides, countArms) >= 2) continue;

@@ -13,12 +13,14 @@ import {
   type Box,
 } from '../../core/geometry';
 import { lineOf, wordsOf, type Line, type Word } from '../../core/lines';
+import { wholePixels } from '../../image/mask';
 import { CHANNELS, type Raster } from '../../image/raster';
+import { hasBox } from '../../text/ticks';
 import { chainMarks, couldBeLetter } from '../ink/chains';
 import { Ink } from '../ink/ink';
 import { unexplainedMarks } from '../ink/inkLines';
-import { wholePixels } from '../../image/mask';
-import { readLine, readLines, lineBoxAround, type OcrContext } from '../ocr/readLines';
+import { lineBoxAround, readLine, readLines, type OcrContext } from '../ocr/readLines';
+import { READ_FOR_BOX } from './boxOrLetter';
 
 // Pixels around a box that its blur reaches.
 const BLUR = 2;
@@ -45,7 +47,7 @@ export async function rereadBesideTicks(
   const kept: Line[] = [];
   for (const line of lines) {
     const isOver = (tick: Box): boolean =>
-      line.words.some((word) => isRead(word) && intersects(tick, word.box) && onOneLine(tick, word.box));
+      line.words.some((word) => isRead(word) && takesIn(word, tick) && onOneLine(tick, word.box));
     if (line.angle !== undefined || !ticks.some(isOver)) {
       kept.push(line);
       continue;
@@ -59,10 +61,15 @@ export async function rereadBesideTicks(
 
 const isRead = ({ source }: Word): boolean => source === 'line-reader';
 
+/** A box whose sides were taken for rules lies outside the bounds of the word that has its sign. */
+function takesIn({ text, box, size }: Word, tick: Box): boolean {
+  return intersects(tick, hasBox(text) || READ_FOR_BOX.test(text) ? grow(box, size, 0) : box);
+}
+
 /** A large box spoils the reading of its whole line, so the unsure words are read again with those that it touches. */
 function runsToRead({ words }: Line, ticks: readonly Box[]): { words: Word[]; isSpoilt: boolean }[] {
   const isSpoilt = (word: Word): boolean =>
-    isRead(word) && (word.confidence < SURE || ticks.some((tick) => intersects(tick, word.box)));
+    isRead(word) && (word.confidence < SURE || ticks.some((tick) => takesIn(word, tick)));
   return runsOf(words, ([first], next) => isSpoilt(first) === isSpoilt(next)).map((run) => ({
     words: run,
     isSpoilt: isSpoilt(run[0]),

@@ -2,12 +2,12 @@
 import { clusters, groupBy } from '../../util/collections';
 import { glyphBox, type Font, type Glyph } from '../../core/drawing';
 import { grow, holdsCentreOf, onOneLine, overlapX, widthOf } from '../../core/geometry';
+import { wholePixels } from '../../image/mask';
 import { EMPTY_BOX, IS_EMPTY_BOX, IS_TICKED_BOX, TICK_MARK, TICKED_BOX } from '../../text/ticks';
 import type { Ink } from '../ink/ink';
-import { squaresAt, type Outline } from './outlines';
-import { wholePixels } from '../../image/mask';
-import { contentOf, shapeOf } from './content';
 import { isMathsGlyph } from '../maths/symbols';
+import { contentOf, shapeOf } from './content';
+import { squaresAt, type Square } from './outlines';
 
 // A font that shows more characters than this on a page is one of text.
 const MAX_SYMBOLS = 8;
@@ -74,22 +74,22 @@ function byShape(glyphs: readonly Glyph[], ink: Ink): Changes {
 }
 
 /** The square that the glyph itself draws. A key cap's is wider than its letter. */
-function squareOf(glyph: Glyph, ink: Ink): Outline | undefined {
+function squareOf(glyph: Glyph, ink: Ink): Square | undefined {
   const inked = ink.extent(glyphBox(glyph));
   if (!inked || widthOf(inked) < MIN_SQUARE * glyph.size) return undefined;
   const place = grow(glyphBox(glyph), SLACK * glyph.size);
-  const isOwn = ({ box }: Outline): boolean =>
+  const isOwn = ({ box }: Square): boolean =>
     widthOf(box) >= MIN_SQUARE * glyph.size && overlapX(place, box) >= widthOf(box) && holdsCentreOf(place, box);
   return glyph.size < MAX_SIZE * ink.side ? squaresAt(glyphBox(glyph), ink).find(isOwn) : undefined;
 }
 
-function squareSign(square: Outline, ink: Ink): string | undefined {
+function squareSign(square: Square, ink: Ink): string | undefined {
   const content = contentOf(square, ink);
   if (content === 'nothing') return hasShadow(square) ? '❑' : EMPTY_BOX;
   return content === 'solid' ? '■' : /tick|cross/.test(content) ? TICKED_BOX : undefined;
 }
 
-function hasShadow({ box, inside }: Outline): boolean {
+function hasShadow({ box, inside }: Square): boolean {
   return box[2] - inside[2] > inside[0] - box[0] + 1;
 }
 

@@ -14,7 +14,7 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { lineOf, PLAIN, type Line, type Word } from '../../core/lines';
+import { lineOf, PLAIN, type Line, type TextSource, type Word } from '../../core/lines';
 import { isPartedBy, toFragments } from '../../core/rows';
 import { bodyOf, isExact } from '../../core/style';
 import { EMPTY_BOX, TICKED_BOX } from '../../text/ticks';
@@ -28,6 +28,9 @@ const MAX_LABEL_GAP = 25;
 // What a page prints as the blank that a field lies over.
 const BLANK = /^[_.…☐□❑❏○◯\p{Co}]$/u;
 
+/** A field of the PDF, or a checkbox that was found in the pixels. Only the latter has a `source`, which is that of its label. */
+export type FormField = Field & { source?: TextSource };
+
 /** Without the underscores, dots and empty boxes under the fields. */
 export function withoutGlyphsUnderFields(glyphs: readonly Glyph[], fields: readonly Field[]): readonly Glyph[] {
   const isBlank = (glyph: Glyph): boolean =>
@@ -38,7 +41,7 @@ export function withoutGlyphsUnderFields(glyphs: readonly Glyph[], fields: reado
 }
 
 /** The scene with the fields' words, and without the frames that the page draws around them. */
-export function withFields(primitives: PagePrimitives, fields: readonly Field[]): PagePrimitives {
+export function withFields(primitives: PagePrimitives, fields: readonly FormField[]): PagePrimitives {
   if (fields.length === 0) return primitives;
   const body = bodyOf(primitives.lines);
   const size = primitives.lines.length > 0 ? body.size : 0.7 * median(fields.map(({ box }) => heightOf(box)));
@@ -80,7 +83,7 @@ export function withFields(primitives: PagePrimitives, fields: readonly Field[])
   const isEachOneWord = (row: Box): boolean =>
     [...labelsBefore].every(([box, label]) => !onOneLine(box, row) || label?.words.length === 1);
 
-  for (const { box, value } of ticks.toSorted((a, b) => a.box[0] - b.box[0])) {
+  for (const { box, value, source = 'text-layer' } of ticks.toSorted((a, b) => a.box[0] - b.box[0])) {
     // In a grid of boxes, the row's label is not the first box's.
     const isAlone = !ticks.some((other) => other.box !== box && onOneLine(other.box, box));
     const [left, right] = [
@@ -93,13 +96,8 @@ export function withFields(primitives: PagePrimitives, fields: readonly Field[])
       (other) => -other.box[0],
     )!;
     const label = (labelOf(last.box, 'right', LABEL_REACH) ? (right ?? left) : (left ?? right))?.line;
-    const mark = wordAt(
-      value ? TICKED_BOX : EMPTY_BOX,
-      box[0],
-      box[2],
-      label ?? { size, baseline: baselineIn(box, size) },
-      'tick',
-    );
+    const level = label ?? { size, baseline: baselineIn(box, size) };
+    const mark = { ...wordAt(value ? TICKED_BOX : EMPTY_BOX, box[0], box[2], level, 'tick'), source };
     // A label before one of several boxes may end a question, as in "Insured? Yes", which the box must not head.
     const staysPut = !isAlone && label === left?.line && !isEachOneWord(box);
     if (!label || staysPut) lines.push(lineOf([mark]));
