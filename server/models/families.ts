@@ -1,4 +1,3 @@
-import { Failure } from '../api/failure';
 import { HPD_MODEL, HUNYUAN_MODEL, MINERU_MODEL } from '../api/modelCards';
 import { DEFAULT_MODEL } from '../api/options';
 import type { Family } from './family';
@@ -8,8 +7,8 @@ import { HUNYUAN_FAMILY } from './hunyuan/family';
 import { MINERU_FAMILY } from './mineru/family';
 import { cardOf } from './store/identify';
 
-/** By the name on each one's card. */
-const FAMILIES: Record<string, Family | undefined> = {
+/** Every card has a family, under the name on the card. */
+const FAMILIES: Record<string, Family> = {
   [DEFAULT_MODEL]: GRANITE_FAMILY,
   [HPD_MODEL]: HPD_FAMILY,
   [HUNYUAN_MODEL]: HUNYUAN_FAMILY,
@@ -18,8 +17,5 @@ const FAMILIES: Record<string, Family | undefined> = {
 
 /** The family of a hub name or a folder. It loads no weights, and makes no connection. */
 export function familyOf(model: string): Family {
-  const { name, title } = cardOf(model);
-  const family = FAMILIES[name];
-  if (!family) throw new Failure('setup', `this version of Pagefork can't run ${title}`);
-  return family;
+  return FAMILIES[cardOf(model).name];
 }

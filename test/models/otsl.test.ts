@@ -10,7 +10,7 @@ test('a table written as OTSL reads back the same', () => {
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 40 }), (pieces) => {
       const { rows } = parseOtsl(pieces);
-      expect(parseOtsl(toOtsl(rows))).toEqual({ rows, ragged: false });
+      expect(parseOtsl(toOtsl(rows))).toEqual({ rows, isRagged: false });
     }),
   );
 });

@@ -1,11 +1,11 @@
-import { ngramDrafter } from '../../decode/drafters/ngram';
 import type { ReadOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';
-import type { Raster } from '../../image/raster';
 import type { Reply } from '../../api/task';
+import { ngramDrafter } from '../../decode/drafters/ngram';
+import type { Raster } from '../../image/raster';
 import { isTableTag, parseOtsl } from '../markup/otsl';
+import { splitAtTags, type TaggedText } from '../reading/vocabulary';
 import { resample } from '../vision/resample';
-import { splitAtTags, type Piece } from '../reading/vocabulary';
 import type { Granite } from './granite';
 import { promptRows } from './prompt';
 import { TILE } from './tiles';
@@ -53,7 +53,7 @@ export async function readChart(
 }
 
 /** The model gives every number a decimal point, also a year, and calls any first column "Characteristic". */
-export function tableOf(pieces: readonly Piece[]): string {
+export function tableOf(pieces: readonly TaggedText[]): string {
   const cells = pieces
     .filter(({ tag }) => isTableTag(tag))
     .map(({ tag, text }) => ({ tag, text: text.trim().replace(/^Characteristic$|(?<=^-?\d+)\.0+(?=%?$)/, '') }));

@@ -1,10 +1,17 @@
 import type { Content } from '../../core/block';
-import { memoizeWeakly } from '../../util/collections';
 import type { Box } from '../../core/geometry';
+import { memoizeWeakly } from '../../util/collections';
 import type { Vocabulary } from '../reading/vocabulary';
 
-/** DocTags places things on 0..500. */
+/** DocTags places things on a grid of 0..500 each way. */
 export const GRID = 500;
+
+/** The size of the whole grid, in the page's pixels. It is larger than a page that was padded. */
+export type Extent = readonly [width: number, height: number];
+/** The size of one step of the grid, in the page's pixels. */
+export type GridStep = readonly [x: number, y: number];
+
+export const stepOf = ([width, height]: Extent): GridStep => [width / GRID, height / GRID];
 
 export type ElementKind = Content['kind'];
 
@@ -39,7 +46,7 @@ export function elementName(kind: ElementKind): string {
 }
 
 /** A box's places on the grid, whose size in pixels is `extent`. */
-export function locationsOf(box: Box, extent: readonly [width: number, height: number]): number[] {
+export function locationsOf(box: Box, extent: Extent): number[] {
   return box.map((side, at) => Math.min(GRID, Math.max(0, Math.round((side * GRID) / extent[at % 2]))));
 }
 

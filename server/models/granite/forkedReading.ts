@@ -1,144 +1,90 @@
-import type { BranchRequest, Ending } from '../../decode/branch';
-import type { Decoding } from '../../decode/branches';
-import type { Drafter } from '../../decode/drafter';
-import type { Prefix } from '../../decode/engine';
+// Granite-Docling's side of the fork driver. Its children see the page, and nothing of the layout branch.
+import type { Monitor } from '../../api/progress';
 import type { Block } from '../../core/block';
-import { shareOf, sum } from '../../util/collections';
 import { grow, holdsCentreOf, scaleBox, widthOf, type Box } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
-import { addCounts, type DecodeCounts, type Flag } from '../../core/page';
-import type { Monitor } from '../../api/progress';
-import { joinWords, stripMarks } from '../../text/text';
-import { stopwatch } from '../../util/stopwatch';
+import type { Flag } from '../../core/page';
+import type { BranchRequest } from '../../decode/branch';
+import type { Drafter } from '../../decode/drafter';
+import type { Prefix } from '../../decode/engine';
+import { shareOf, sum } from '../../util/collections';
+import { decodeBranches, remainingOf, type Decoded, type DecodedBranch } from '../reading/branches';
 import { ENDING_FLAGS } from '../reading/flags';
-import type { Reading } from '../pageModel';
-import type { Written } from '../reading/unsure';
-import { spellOut, type Vocabulary } from '../reading/vocabulary';
-import { ELEMENTS, GRID, GROUPS, OPEN_HEADER_TOKENS } from './elements';
-import { FreeInk, SLACK } from './freeInk';
+import type { ForkGrammar, ForkPoint, SplicedPage } from '../reading/forkDriver';
+import { sliceTokens, type ScoredTokens } from '../reading/unsure';
+import type { Vocabulary } from '../reading/vocabulary';
+import { ELEMENTS, GROUPS, OPEN_HEADER_TOKENS, stepOf, type Extent, type GridStep } from './elements';
+import { FreeInk, WORD_SLACK } from './freeInk';
 import type { Grammar } from './grammar';
 import { Grounding } from './grounding';
 import { LayoutBranch, type LaidRegion } from './layoutBranch';
-import { doubtedAmong, excerptOf, SecondReading, type Stretch } from './misalignedChildren';
+import { excerptOf, SecondReading, suspectsAmong } from './misalignedChildren';
 import { toBlocks } from './toBlocks';
 
-/** A layout whose boxes hold less of the analysis's words is given up. The check repairs smaller gaps. */
+/** A layout whose boxes hold a smaller share of the analysis's words is given up. The check repairs smaller gaps. */
 const MIN_COVER = 0.5;
+/** From this share of its words in tables, a page is not forked. */
 const MAX_TABLE_SHARE = 0.3;
-// In font sizes: the printed width of one token of prose, and of one in a table or a formula.
-const PROSE_TOKEN_WIDTH = 2.6;
-const DENSE_TOKEN_WIDTH = 1;
-// A child that has outrun the estimate is taken to have this share of its length still to go.
-const OVERRUN = 0.15;
-// `<doctag>` and the header.
+/** The printed width of one token, in font sizes. */
+const TOKEN_WIDTH = { prose: 2.6, structured: 1 };
+/** A child opens with this many tokens: `<doctag>` and the region's header. */
 const CHILD_OPENING = 1 + OPEN_HEADER_TOKENS;
 
-const MAY_HAVE_STRAYED: Flag = { code: 'uncertain', message: 'This may be the text of another region.' };
+const MAY_BE_MISALIGNED: Flag = { code: 'uncertain', message: 'This may be the text of another region.' };
 
-export interface Forking {
+export interface ForkedPage {
   prefix: Pick<Prefix, 'decode'>;
   vocabulary: Vocabulary;
   grammar: Grammar;
   forkTokens: readonly number[];
   hints: LayoutHints;
-  extent: readonly [width: number, height: number];
-  /** `readings` are drafts for their own boxes. */
+  extent: Extent;
+  /** The text drafter expects each of `readings` in its own box. */
   draftersWith: (readings: Block[]) => Drafter[];
   tolerance: number;
 }
 
-interface Region extends LaidRegion {
-  /** `index` is its place among the engine's branches. */
-  child?: { index: number; grounding: Grounding };
-  /** Its content from a second reading, where that differs from its child's. */
-  second?: Written;
-  /** It was doubted, and its second reading failed. */
-  isUnsettled?: boolean;
-  /** The page's own text, where that stands in for a child. */
-  trusted?: string;
+interface Region extends LaidRegion, ForkPoint {
+  /** It steers the region's child. */
+  grounding?: Grounding;
+  /** The content from a second reading, where that differs from the child's. */
+  second?: ScoredTokens;
+  /** The child may have read another region, and the second reading failed. */
+  isUnconfirmed?: boolean;
 }
 
-type ChildStretch = Stretch & { region: Region; isTable: boolean };
-
-type Branches = readonly (Written & { ending?: Ending })[];
-
-/** A table is one child, so where it is much of a page that has a draft anyway, forking adds rows and saves no pass. */
+/** A table is one child. Where tables that have a draft are much of a page, forking adds rows and saves no pass. */
 export function forkingPays({ lines, blocks }: LayoutHints): boolean {
   const tables = blocks.filter(({ kind }) => kind === 'table');
   const isDraftedCell = ({ text, box }: LayoutHints['lines'][number][number]): boolean =>
     text !== '' && tables.some((table) => holdsCentreOf(table.box, box));
-  return lines.length === 0 || shareOf(lines.flat(), isDraftedCell) < MAX_TABLE_SHARE;
+  return shareOf(lines.flat(), isDraftedCell) < MAX_TABLE_SHARE;
 }
 
-/** One page, read by a layout branch and a child for each of its regions. */
-export class ForkedReading {
-  /** False once the layout is known to disagree with the analysis. */
-  isSound = true;
-  readonly #forking: Forking;
-  readonly #step: readonly [x: number, y: number];
+export class DocTagsForks implements ForkGrammar<Region> {
+  readonly promptLength = 0;
+  readonly forkLength: number;
+  isAbandoned = false;
+  readonly #page: ForkedPage;
+  readonly #step: GridStep;
   readonly #drafters: readonly Drafter[];
-  readonly #regions: Region[] = [];
-  #children = 0;
 
-  constructor(forking: Forking) {
-    this.#forking = forking;
-    this.#drafters = forking.draftersWith([]);
-    this.#step = [forking.extent[0] / GRID, forking.extent[1] / GRID];
+  constructor(page: ForkedPage) {
+    this.#page = page;
+    this.forkLength = page.forkTokens.length;
+    this.#drafters = page.draftersWith([]);
+    this.#step = stepOf(page.extent);
   }
 
-  async read(monitor: Monitor): Promise<Reading> {
-    const time = stopwatch();
-    const { prefix, vocabulary } = this.#forking;
-    let shown = 0;
-    const first = await prefix.decode([this.#layout()], monitor.signal, (live) => {
-      const [before, done] = [shown, sum(live, ({ tokens }) => tokens.length)];
-      shown = this.#regions.length + live.filter(({ ending }) => ending).length;
-      const hasNews = shown > before && this.isSound;
-      monitor.report({ stage: 'decode', done, finished: hasNews ? this.#blocks(live) : undefined });
-    });
-    const all = first.branches.map((branch, index) => ({ ...branch, confidences: first.confidences[index] }));
-    const second = this.isSound ? await this.#readStraysAgain(all, monitor) : undefined;
-    const { tokens } = this.#splice(all);
-    return {
-      ...(second ? addCounts(countsOf(first), countsOf(second)) : countsOf(first)),
-      blocks: this.#blocks(all),
-      raw: spellOut(vocabulary, tokens),
-      tokens: tokens.length,
-      seconds: time(),
-    };
-  }
-
-  async #readStraysAgain(branches: Branches, { signal }: Monitor): Promise<Decoding | undefined> {
-    const { prefix, vocabulary, grammar, hints, draftersWith, tolerance } = this.#forking;
-    const page = this.#splice(branches);
-    const starts = page.stretches
-      .filter(({ region }) => region.name !== 'caption')
-      .map(({ from }) => from - OPEN_HEADER_TOKENS);
-    const excerpt = excerptOf(page.tokens, [...new Set([1, ...starts])], doubtedAmong(page, page.stretches));
-    const doubted = excerpt.stretches;
-    if (doubted.length === 0) return undefined;
-    const grounding = new Grounding(vocabulary, grammar, hints, this.#step);
-    const again = new SecondReading(excerpt.tokens, doubted, grammar, grounding);
-    const decoding = await prefix.decode(
-      [{ ...again.request, drafters: draftersWith(this.#blocks(branches)), tolerance }],
-      signal,
-    );
-    const [[{ tokens }], [confidences]] = [decoding.branches, decoding.confidences];
-    for (const stretch of doubted) {
-      const own = again.changed.get(stretch);
-      stretch.region.second = own && {
-        tokens: tokens.slice(own.from, own.to),
-        confidences: confidences.slice(own.from, own.to),
-      };
-      stretch.region.isUnsettled = again.unsettled.includes(stretch);
-    }
-    return decoding;
-  }
-
-  #layout(): BranchRequest {
-    const { vocabulary, grammar, hints, forkTokens } = this.#forking;
+  layout(fork: (region: Region) => BranchRequest | undefined): BranchRequest {
+    const { vocabulary, grammar, hints, forkTokens } = this.#page;
+    const areas: Box[] = [];
     const ink = new FreeInk(vocabulary, hints, this.#step);
-    const { steer, continuation } = new LayoutBranch(vocabulary, ink, forkTokens, (region) => this.#fork(region));
+    const { steer, continuation } = new LayoutBranch(vocabulary, ink, forkTokens, (region) => {
+      const area = scaleBox(grow(region.box, WORD_SLACK), ...this.#step);
+      areas.push(area);
+      return fork({ ...region, area, content: contentTypeOf(region.name) });
+    });
     return {
       opening: [vocabulary.tag('<doctag>')],
       drafters: this.#drafters.filter((drafter) => drafter === grammar.drafter),
@@ -147,106 +93,79 @@ export class ForkedReading {
       continuation,
       stop: (tokens) => {
         const stop = grammar.stopPage(tokens);
-        if (stop) this.isSound = stop.ending === 'complete' && this.#coversWords();
+        if (stop) this.isAbandoned = stop.ending !== 'complete' || !coversWords(areas, hints);
         return stop;
       },
     };
   }
 
-  #coversWords(): boolean {
-    const words = this.#forking.hints.lines.flat();
-    const areas = this.#regions.map(({ box }) => this.#area(box));
-    return (
-      words.length === 0 || shareOf(words, ({ box }) => areas.some((area) => holdsCentreOf(area, box))) >= MIN_COVER
-    );
-  }
-
-  #fork(laid: LaidRegion): BranchRequest | undefined {
-    const { vocabulary, grammar, hints, tolerance } = this.#forking;
-    const region: Region = { ...laid };
-    this.#regions.push(region);
-    // All that the model says of a picture is its class.
-    if (region.name === 'picture') return undefined;
-    const area = this.#area(region.box);
-    const words = hints.lines.flat().filter(({ box }) => holdsCentreOf(area, box));
-    const isProse =
-      !['table', 'formula', 'code', 'figure'].includes(ELEMENTS.get(region.name)!) && !GROUPS.has(region.name);
-    if (isProse && words.length > 0 && words.every(({ isTrusted }) => isTrusted)) {
-      region.trusted = stripMarks(joinWords(words.map(({ text }) => text)));
-      return undefined;
-    }
-    region.child = { index: ++this.#children, grounding: new Grounding(vocabulary, grammar, hints, this.#step) };
-    const tokenWidth = isProse ? PROSE_TOKEN_WIDTH : DENSE_TOKEN_WIDTH;
-    const expected = CHILD_OPENING + sum(words, ({ box, size }) => Math.max(1, widthOf(box) / size / tokenWidth));
+  child(region: Region, words: LayoutHints['lines'][number]): BranchRequest {
+    const { vocabulary, grammar, hints, tolerance } = this.#page;
+    region.grounding = new Grounding(vocabulary, grammar, hints, this.#step);
+    const tokenWidth = region.content === 'prose' ? TOKEN_WIDTH.prose : TOKEN_WIDTH.structured;
+    const expected = sum(words, ({ box, size }) => Math.max(1, widthOf(box) / size / tokenWidth));
     return {
       opening: grammar.forkOpening(region.name, region.box),
       drafters: this.#drafters,
       tolerance,
-      steer: region.child.grounding.steer,
-      stop: (tokens) => (this.isSound ? grammar.stopFork(tokens) : { ending: 'truncated', drop: 0 }),
-      remaining: ({ length }) => Math.max(expected - length, OVERRUN * length),
+      steer: region.grounding.steer,
+      stop: (tokens) => (this.isAbandoned ? { ending: 'truncated', drop: 0 } : grammar.stopFork(tokens)),
+      remaining: remainingOf(CHILD_OPENING + expected),
     };
   }
 
-  #area(box: Box): Box {
-    return scaleBox(grow(box, SLACK / 3), ...this.#step);
+  /** The layout branch has the header and the closing tag. The header's last `>` belongs to the content. */
+  contentOf({ second }: Region, child: DecodedBranch | undefined): ScoredTokens {
+    const { vocabulary, grammar } = this.#page;
+    if (second) return second;
+    const end = child?.ending ? child.tokens.length - Number(!grammar.openElement(child.tokens)) : 0;
+    if (child && end > CHILD_OPENING) return sliceTokens(child, CHILD_OPENING, end);
+    return { tokens: vocabulary.encode('>'), confidences: [1] };
   }
 
-  /** The DocTags that a serial reading would be: the layout, with the content of each child that has ended. */
-  #splice(branches: Branches): Written & { stretches: ChildStretch[] } {
-    const { vocabulary, grammar, forkTokens } = this.#forking;
-    const [layout] = branches;
-    const parts: Written[] = [];
-    const add = ({ tokens, confidences }: Written, from: number, to?: number): number =>
-      parts.push({ tokens: tokens.slice(from, to), confidences: confidences.slice(from, to) });
-    let from = 0;
-    const stretches: ChildStretch[] = [];
-    for (const region of this.#regions.filter(({ at }) => at <= layout.tokens.length)) {
-      const { at, child, second } = region;
-      add(layout, from, at);
-      const start = sum(parts, ({ tokens }) => tokens.length);
-      const content = child && branches[child.index];
-      const end = content?.ending ? content.tokens.length - Number(!grammar.openElement(content.tokens)) : 0;
-      if (second) add(second, 0);
-      else if (content && end > CHILD_OPENING) add(content, CHILD_OPENING, end);
-      else parts.push({ tokens: vocabulary.encode('>'), confidences: [1] });
-      if (child)
-        stretches.push({
-          region,
-          isTable: ELEMENTS.get(region.name) === 'table',
-          from: start,
-          to: start + parts[parts.length - 1].tokens.length,
-        });
-      from = at + forkTokens.length;
+  /** Reads again, after the text before it, each child that may have read another region than its own. */
+  async revise(page: SplicedPage<Region>, monitor: Monitor): Promise<Decoded | undefined> {
+    const { prefix, vocabulary, grammar, hints, draftersWith, tolerance } = this.#page;
+    const children = page.regions
+      .filter(({ child }) => child)
+      .map((region) => ({ ...region, isTable: ELEMENTS.get(region.point.name) === 'table' }));
+    const starts = children
+      .filter(({ point }) => point.name !== 'caption')
+      .map(({ from }) => from - OPEN_HEADER_TOKENS);
+    const { tokens, ranges } = excerptOf(page.tokens, [...new Set([1, ...starts])], suspectsAmong(page, children));
+    if (ranges.length === 0) return undefined;
+    const again = new SecondReading(tokens, ranges, grammar, new Grounding(vocabulary, grammar, hints, this.#step));
+    const request = { ...again.request, drafters: draftersWith(this.blocksOf(page)), tolerance };
+    const decoded = await decodeBranches(prefix, [request], monitor);
+    for (const range of ranges) {
+      const changed = again.changed.get(range);
+      range.point.second = changed && sliceTokens(decoded.written[0], changed.from, changed.to);
+      range.point.isUnconfirmed = again.unconfirmed.includes(range);
     }
-    add(layout, from);
-    return {
-      stretches,
-      tokens: parts.flatMap(({ tokens }) => tokens),
-      confidences: parts.flatMap(({ confidences }) => confidences),
-    };
+    return decoded;
   }
 
-  #blocks(branches: Branches): Block[] {
-    const { vocabulary, extent } = this.#forking;
-    return toBlocks(vocabulary, this.#splice(branches), extent).map(({ block, isAt }): Block => {
-      const { child, second, isUnsettled, trusted } = this.#regions.find(({ box }) => isAt(box)) ?? {};
+  blocksOf(page: SplicedPage<Region>): Block[] {
+    return toBlocks(this.#page.vocabulary, page, this.#page.extent).map(({ block, isAt }): Block => {
+      const { point, child, trusted } = page.regions.find((region) => isAt(region.point.box)) ?? {};
       if (trusted !== undefined && block.kind !== 'table') return { ...block, text: trusted, flags: [] };
-      if (!child || second) return block;
-      const { ending } = branches[child.index];
-      if (!ending) return { ...block, flags: [], isPending: true };
-      return {
-        ...block,
-        flags: [
-          ...block.flags,
-          ...(isUnsettled ? [MAY_HAVE_STRAYED] : []),
-          ...ENDING_FLAGS[child.grounding.overfull.length > 0 ? 'repetition' : ending],
-        ],
-      };
+      if (!child || !point?.grounding || point.second) return block;
+      if (!child.ending) return { ...block, flags: [], isPending: true };
+      const ending = point.grounding.overfull.length > 0 ? 'repetition' : child.ending;
+      const doubts = point.isUnconfirmed ? [MAY_BE_MISALIGNED] : [];
+      return { ...block, flags: [...block.flags, ...doubts, ...ENDING_FLAGS[ending]] };
     });
   }
 }
 
-function countsOf({ branches, passes, drafters }: Decoding): DecodeCounts {
-  return { tokens: 0, branches: branches.length, passes, drafters };
+/** All that the model says of a picture is its class, while it may write a table for a chart. */
+function contentTypeOf(name: string): ForkPoint['content'] {
+  if (name === 'picture') return 'picture';
+  const isStructured = ['table', 'formula', 'code', 'figure'].includes(ELEMENTS.get(name)!) || GROUPS.has(name);
+  return isStructured ? 'structured' : 'prose';
+}
+
+function coversWords(areas: readonly Box[], { lines }: LayoutHints): boolean {
+  const words = lines.flat();
+  return words.length === 0 || shareOf(words, ({ box }) => areas.some((area) => holdsCentreOf(area, box))) >= MIN_COVER;
 }

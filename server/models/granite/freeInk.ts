@@ -1,21 +1,28 @@
 import type { Logits } from '../../../kernels/pass';
-import { minBy } from '../../util/collections';
 import { centreX, centreY, grow, holdsCentreOf, scaleBox, type Box } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
+import { minBy } from '../../util/collections';
 import type { Vocabulary } from '../reading/vocabulary';
-import { ELEMENTS, GROUPS, numberTokens } from './elements';
+import { ELEMENTS, GROUPS, numberTokens, type GridStep } from './elements';
 
-// Steps of the model's grid: how far its boxes miss, and how much blank paper a box of text may start with.
+/** The model's boxes miss their ink by up to this many steps of the grid. */
 export const SLACK = 1.5;
+/** A box takes the words whose centres are within this many steps of it. */
+export const WORD_SLACK = SLACK / 3;
+/** A box of text may start with this many steps of blank paper. */
 const MAX_MARGIN = 15;
+
+interface Ink {
+  box: Box;
+  isWord: boolean;
+}
 
 /** The page's ink that none of a branch's boxes has taken yet. Boxes are on the grid. */
 export class FreeInk {
   readonly #numbers: readonly number[];
-  #free: { box: Box; isWord: boolean }[];
+  #free: Ink[];
 
-  /** `step` is the size of one step of the grid, in pixels. */
-  constructor(vocabulary: Vocabulary, { lines, graphics }: LayoutHints, step: readonly [x: number, y: number]) {
+  constructor(vocabulary: Vocabulary, { lines, graphics }: LayoutHints, step: GridStep) {
     this.#numbers = numberTokens(vocabulary);
     const onGrid = (box: Box): Box => scaleBox(box, 1 / step[0], 1 / step[1]);
     this.#free = [
@@ -32,24 +39,14 @@ export class FreeInk {
     // A picture's or a form's text may follow it as elements of its own.
     const takesWords = ELEMENTS.get(name) !== 'figure' && !GROUPS.has(name);
     this.#free = this.#free.filter(
-      (ink) => (ink.isWord && !takesWords) || !holdsCentreOf(grow(box, SLACK / 3), ink.box),
+      (ink) => (ink.isWord && !takesWords) || !holdsCentreOf(grow(box, WORD_SLACK), ink.box),
     );
   }
 
   /** The token of the likeliest number with which the box can still come to hold some free ink. */
   chooseNumber(name: string, earlier: readonly number[], choice: number, logits: Logits): number {
     const isLoose = ['figure', 'table'].includes(ELEMENTS.get(name) ?? '') || GROUPS.has(name);
-    const isPossible = (number: number): boolean => {
-      const [left, top, right = Infinity, bottom = Infinity]: (number | undefined)[] = [...earlier, number];
-      return this.#free.some(({ box, isWord }) => {
-        const [x, y] = isWord ? [centreX(box), centreY(box)] : [box[0], box[1]];
-        const [lastX, lastY] = isWord ? [x, y] : [box[2], box[3]];
-        if (lastX < left - SLACK || x > right + SLACK) return false;
-        return (
-          top === undefined || (lastY >= top - SLACK && y <= bottom + SLACK && (isLoose || box[1] < top + MAX_MARGIN))
-        );
-      });
-    };
+    const isPossible = (number: number): boolean => this.#free.some(fitsInside([...earlier, number], isLoose));
     const wanted = this.#numbers.indexOf(choice);
     if (wanted >= 0 && isPossible(wanted)) return choice;
     return (
@@ -59,4 +56,18 @@ export class FreeInk {
       ) ?? choice
     );
   }
+}
+
+/** Tests ink against a box of which only the first `sides` are written. A loose box may start far above its ink. */
+function fitsInside(sides: readonly number[], isLoose: boolean): (ink: Ink) => boolean {
+  const [left, top, right = Infinity, bottom = Infinity] = sides;
+  return ({ box, isWord }) => {
+    // A word counts by its centre, and other ink by any part of it.
+    const [inkLeft, inkTop, inkRight, inkBottom] = isWord
+      ? [centreX(box), centreY(box), centreX(box), centreY(box)]
+      : box;
+    if (inkRight < left - SLACK || inkLeft > right + SLACK) return false;
+    if (sides.length === 1) return true;
+    return inkBottom >= top - SLACK && inkTop <= bottom + SLACK && (isLoose || box[1] < top + MAX_MARGIN);
+  };
 }

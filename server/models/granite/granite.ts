@@ -1,22 +1,22 @@
 import type { Backend } from '../../../kernels/backend';
+import type { Monitor } from '../../api/progress';
 import { dflashDrafter } from '../../decode/drafters/dflash';
 import { Engine, type Prefix } from '../../decode/engine';
 import { median } from '../../util/collections';
-import type { Monitor } from '../../api/progress';
 import { stopwatch } from '../../util/stopwatch';
-import type { OpenPage, PageInput, PageModel } from '../pageModel';
 import { rowCostOf } from '../loading/passCosts';
-import type { ModelPaths } from '../store/catalogue';
+import type { OpenPage, PageInput, PageModel } from '../pageModel';
 import { loadVocabulary } from '../reading/vocabulary';
+import type { ModelPaths } from '../store/catalogue';
 import { numberTokens } from './elements';
 import { DECODER } from './graphs';
 import { openNetwork, type Network } from './network';
-import { pageReader, type GridPage, type Reader } from './pageReader';
+import { pageReader, type GraniteParts, type GridPage } from './pageReader';
 import { promptRows } from './prompt';
 import { cutTiles } from './tiles';
 import { openTrained } from './trained';
 
-export interface Granite extends Reader {
+export interface Granite extends GraniteParts {
   network: Network;
   engine: Engine;
   backend: Backend;

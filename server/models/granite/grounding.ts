@@ -1,19 +1,27 @@
-import type { Steer } from '../../decode/branch';
-import { median, quantile, sum } from '../../util/collections';
 import { areaOf, grow, heightOf, intersects, scaleBox, widthOf, type Box } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
+import type { Steer } from '../../decode/branch';
+import { median, quantile, sum } from '../../util/collections';
 import type { Vocabulary } from '../reading/vocabulary';
-import { ELEMENTS, GRID, OPEN_HEADER_TOKENS, OPEN_LOCATIONS, readTag } from './elements';
+import { ELEMENTS, GRID, OPEN_HEADER_TOKENS, OPEN_LOCATIONS, readTag, type GridStep } from './elements';
 import { FreeInk, SLACK } from './freeInk';
 import type { Grammar } from './grammar';
 
-// A box holds at most this many characters for each square of its font's size. LaTeX is longer than what it draws.
+/** A box holds at most this many characters for each square of its font's size, and `SPARE_CHARACTERS` more. */
 const CHARACTERS_AN_EM = 3;
-const LATEX_FACTOR = 4;
 const SPARE_CHARACTERS = 48;
-// Tokens. An overfull box is closed as soon as this much of it is a repeat, and otherwise at twice its room.
+/** Much of a large table may be blank, so the area counted is at most `factor` times the words' and `spare` squares. */
+const INKED_AREA = { factor: 2, spare: 130 };
+/** A box's room is worked out for its small words, whose size is this quantile of all its words' sizes. */
+const SMALL_WORDS = 0.25;
+/** LaTeX is this many times longer than what it draws. */
+const LATEX_FACTOR = 4;
+/** A dot or a space, as in leaders and indentation, counts as this share of a character. */
+const NARROW = 0.25;
+/** An overfull box is closed as soon as its last `REPEAT` tokens are a repeat, and otherwise at twice its room. */
 const REPEAT = 24;
-const MAX_STRAY_TOKENS = 200;
+/** A model that writes more tokens than this outside any box has lost its way. */
+const MAX_UNPLACED_TOKENS = 200;
 const NUMBER_NEXT = /^((?:<loc_\d+>){0,3})<loc_$/;
 
 /** Keeps one branch on the page's ink. It leaves alone a branch that is on it. */
@@ -25,11 +33,10 @@ export class Grounding {
   readonly #words: LayoutHints['lines'][number];
   readonly #toPixels: (box: Box) => Box;
   readonly #ink: FreeInk;
-  #strayTokens = 0;
+  #unplacedTokens = 0;
   #open: { start: number; box: Box; room: number; written: number } | undefined;
 
-  /** `step` is the size of one step of the grid, in pixels. */
-  constructor(vocabulary: Vocabulary, grammar: Grammar, hints: LayoutHints, step: readonly [x: number, y: number]) {
+  constructor(vocabulary: Vocabulary, grammar: Grammar, hints: LayoutHints, step: GridStep) {
     this.#vocabulary = vocabulary;
     this.#grammar = grammar;
     this.#words = hints.lines.flat();
@@ -49,9 +56,8 @@ export class Grounding {
     }
     if (element && this.#open?.start !== element.start) this.#enter(element.name, element.start, tokens);
 
-    // A model that writes on and on outside any box has lost its way.
-    this.#strayTokens = element ? 0 : this.#strayTokens + 1;
-    if (this.#strayTokens > MAX_STRAY_TOKENS) return vocabulary.tag('</doctag>');
+    this.#unplacedTokens = element ? 0 : this.#unplacedTokens + 1;
+    if (this.#unplacedTokens > MAX_UNPLACED_TOKENS) return vocabulary.tag('</doctag>');
 
     const { name, closes } = readTag(vocabulary.spelling(choice) ?? '');
     if (ELEMENTS.has(name) && !closes && element?.name !== 'code' && this.#ink.isEmpty)
@@ -68,15 +74,10 @@ export class Grounding {
 
     const area = this.#toPixels(grow(box, SLACK));
     const inside = this.#words.filter((word) => intersects(area, word.box));
-    const size =
-      quantile(
-        inside.map((word) => word.size),
-        0.25,
-      ) ||
-      median(this.#words.map((word) => word.size)) ||
-      heightOf(area);
-    // Much of a large table may be blank.
-    const inked = inside.length > 0 ? 2 * sum(inside, (word) => widthOf(word.box) / size) + 130 : Infinity;
+    const sizesOf = (words: typeof inside): number[] => words.map((word) => word.size);
+    const size = quantile(sizesOf(inside), SMALL_WORDS) || median(sizesOf(this.#words)) || heightOf(area);
+    const wordWidths = sum(inside, (word) => widthOf(word.box) / size);
+    const inked = inside.length > 0 ? INKED_AREA.factor * wordWidths + INKED_AREA.spare : Infinity;
     const room = CHARACTERS_AN_EM * Math.min(areaOf(area) / size ** 2, inked) + SPARE_CHARACTERS;
     this.#open = { start, box, room: room * (name === 'formula' ? LATEX_FACTOR : 1), written: 0 };
   }
@@ -84,8 +85,7 @@ export class Grounding {
   #isOverfull(tokens: readonly number[], choice: number): boolean {
     const open = this.#open!;
     const text = this.#vocabulary.spelling(choice) ? '|' : this.#vocabulary.decode([choice]);
-    // Leaders and indentation are narrow.
-    open.written += text.length - 0.75 * text.replace(/[^. ]/g, '').length;
+    open.written += text.length - (1 - NARROW) * text.replace(/[^. ]/g, '').length;
     if (open.written <= open.room) return false;
     const tail = `,${tokens.slice(-REPEAT).join()},`;
     if (open.written <= 2 * open.room && !`,${tokens.slice(open.start, -1).join()},`.includes(tail)) return false;

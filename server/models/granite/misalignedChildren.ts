@@ -1,66 +1,70 @@
 // A child sees no other region, and may read one in the place of its own. Those in doubt are read again, after the text before them.
 import type { BranchRequest, Continuation, Steer } from '../../decode/branch';
+import type { ScoredTokens } from '../reading/unsure';
 import type { Grammar } from './grammar';
 import type { Grounding } from './grounding';
-import type { Written } from '../reading/unsure';
 
 /** Tokens. Two children that start alike this far, or for all of the shorter one, may have read one region. */
 const SAME_START = 12;
 /** A child that strays is unsure within its first tokens, of which the very first is often the header's bare `>`. */
 const START_TOKENS = 3;
-const MIN_START_ODDS = 0.4;
+const MIN_START_PROBABILITY = 0.4;
 /** A second reading that starts like the first for this many tokens is on the same text, so the first stands. */
 const AGREED_TOKENS = 5;
 
 /** Where a child's content stands in the whole page's tokens. */
-export interface Stretch {
+export interface TokenRange {
   from: number;
   to: number;
 }
 
 /** A table's start is unsure anyway, since its first cell may be a header or not. */
-export function doubtedAmong<T extends Stretch & { isTable?: boolean }>(
-  { tokens, confidences }: Written,
-  stretches: readonly T[],
+export function suspectsAmong<T extends TokenRange & { isTable?: boolean }>(
+  { tokens, confidences }: ScoredTokens,
+  ranges: readonly T[],
 ): T[] {
-  const starts = stretches.map(({ from, to }) => tokens.slice(from, Math.min(to, from + SAME_START)));
+  const starts = ranges.map(({ from, to }) => tokens.slice(from, Math.min(to, from + SAME_START)));
   const isTwin = (a: readonly number[], b: readonly number[]): boolean =>
     a !== b && Math.min(a.length, b.length) > 1 && a.every((token, at) => at >= b.length || token === b[at]);
-  return stretches.filter(({ from, to, isTable }, index) => {
-    const odds = confidences.slice(from, Math.min(to, from + START_TOKENS)).reduce((product, own) => product * own, 1);
+  return ranges.filter(({ from, to, isTable }, index) => {
+    const probability = confidences.slice(from, Math.min(to, from + START_TOKENS)).reduce((a, b) => a * b, 1);
     const isEmpty = to - from <= 1;
-    return isEmpty || (odds < MIN_START_ODDS && !isTable) || starts.some((other) => isTwin(starts[index], other));
+    return (
+      isEmpty ||
+      (probability < MIN_START_PROBABILITY && !isTable) ||
+      starts.some((other) => isTwin(starts[index], other))
+    );
   });
 }
 
 /**
- * The page's first token, and each element that holds a doubted stretch or comes just before one, since rows cost time.
+ * The page's first token, and each element that holds a suspects stretch or comes just before one, since rows cost time.
  * `starts` are where the elements start. The stretches come back as they stand in the excerpt.
  */
-export function excerptOf<T extends Stretch>(
+export function excerptOf<T extends TokenRange>(
   page: readonly number[],
   starts: readonly number[],
-  doubted: readonly T[],
-): { tokens: number[]; stretches: T[] } {
+  suspects: readonly T[],
+): { tokens: number[]; ranges: T[] } {
   const tokens = page.slice(0, 1);
-  const stretches: T[] = [];
+  const ranges: T[] = [];
   starts.forEach((start, at) => {
     const [end, nextEnd] = [starts[at + 1] ?? page.length, starts[at + 2] ?? page.length];
-    if (!doubted.some(({ from }) => start <= from && from < nextEnd)) return;
+    if (!suspects.some(({ from }) => start <= from && from < nextEnd)) return;
     const shift = tokens.length - start;
-    for (const own of doubted.filter(({ from }) => start <= from && from < end))
-      stretches.push({ ...own, from: own.from + shift, to: own.to + shift });
+    for (const range of suspects.filter(({ from }) => start <= from && from < end))
+      ranges.push({ ...range, from: range.from + shift, to: range.to + shift });
     tokens.push(...page.slice(start, end));
   });
-  return { tokens, stretches };
+  return { tokens, ranges };
 }
 
-/** One branch on which the page is forced, but for the doubted stretches. */
+/** One branch on which the page is forced, but for the suspects stretches. */
 export class SecondReading {
-  /** For each doubted stretch that came out otherwise, where it stands in this branch. */
-  readonly changed = new Map<Stretch, Stretch>();
+  /** For each suspects stretch that came out otherwise, where it stands in this branch. */
+  readonly changed = new Map<TokenRange, TokenRange>();
   readonly #page: readonly number[];
-  readonly #waiting: Stretch[];
+  readonly #waiting: TokenRange[];
   readonly #grammar: Grammar;
   readonly #grounding: Pick<Grounding, 'steer' | 'overfull'>;
   /** Where the current stretch starts in this branch. */
@@ -68,22 +72,22 @@ export class SecondReading {
   /** What follows the token that was just chosen. */
   #forced: readonly number[] = [];
 
-  /** `doubted` is in order, and not empty. */
+  /** `suspects` is in order, and not empty. */
   constructor(
     page: readonly number[],
-    doubted: readonly Stretch[],
+    suspects: readonly TokenRange[],
     grammar: Grammar,
     grounding: Pick<Grounding, 'steer' | 'overfull'>,
   ) {
     this.#page = page;
-    this.#waiting = [...doubted];
+    this.#waiting = [...suspects];
     this.#grammar = grammar;
     this.#grounding = grounding;
-    this.#from = doubted[0].from;
+    this.#from = suspects[0].from;
   }
 
   /** Those that it has not settled. It ends where it overfills a box, since it would copy that in all later ones. */
-  get unsettled(): readonly Stretch[] {
+  get unconfirmed(): readonly TokenRange[] {
     return this.#waiting;
   }
 
@@ -98,20 +102,20 @@ export class SecondReading {
   }
 
   readonly #steer: Steer = (tokens, choice, logits) => {
-    const [stretch] = this.#waiting;
+    const [range] = this.#waiting;
     const token = this.#grounding.steer(tokens, choice, logits);
     const length = tokens.length - this.#from;
     const isAsBefore = (): boolean =>
-      tokens.slice(this.#from).every((own, at) => own === this.#page[stretch.from + at]);
+      tokens.slice(this.#from).every((written, at) => written === this.#page[range.from + at]);
     this.#forced = [];
     if (this.#grounding.overfull.length > 0) return token;
     if (this.#grammar.stopFork([token])) {
-      if (length > 1 && !(length === stretch.to - stretch.from && isAsBefore()))
-        this.changed.set(stretch, { from: this.#from, to: tokens.length });
-      return this.#goOnAt(stretch.to, tokens.length);
+      if (length > 1 && !(length === range.to - range.from && isAsBefore()))
+        this.changed.set(range, { from: this.#from, to: tokens.length });
+      return this.#goOnAt(range.to, tokens.length);
     }
-    const isAgreed = length === AGREED_TOKENS && length <= stretch.to - stretch.from && isAsBefore();
-    return isAgreed ? this.#goOnAt(stretch.from + length, tokens.length) : token;
+    const isAgreed = length === AGREED_TOKENS && length <= range.to - range.from && isAsBefore();
+    return isAgreed ? this.#goOnAt(range.from + length, tokens.length) : token;
   };
 
   /** Forces the page from `at` up to the next stretch, and returns the first token of that. */

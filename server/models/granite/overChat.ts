@@ -1,15 +1,15 @@
 // The default model on a server. It is neither grounded nor drafted there, and its tags come as text.
-import type { Block } from '../../core/block';
-import { median } from '../../util/collections';
 import { Failure } from '../../api/failure';
-import { scaleBox } from '../../core/geometry';
 import type { Monitor } from '../../api/progress';
+import type { Block } from '../../core/block';
+import { scaleBox } from '../../core/geometry';
+import { median } from '../../util/collections';
 import { stopwatch } from '../../util/stopwatch';
-import { readingOf, readInTurn } from '../reading/chatReading';
-import { ENDING_FLAGS } from '../reading/flags';
 import type { Chat, ChatReply } from '../family';
 import type { OpenPage, PageInput, PageModel, Reading } from '../pageModel';
-import type { Piece } from '../reading/vocabulary';
+import { NOT_PREFILLED, readingOf, readOneByOne } from '../reading/chatReading';
+import { ENDING_FLAGS } from '../reading/flags';
+import type { TaggedText } from '../reading/vocabulary';
 import { CHART, tableOf } from './chart';
 import { elementName, ELEMENTS, LISTS, locationsOf, openLocations } from './elements';
 import { parseDocTags } from './parseDocTags';
@@ -19,6 +19,8 @@ import { blockOfFork } from './toBlocks';
 
 /** With the longest prompt, they fit the model's 8,192 positions. */
 const MAX_TOKENS = { page: 7000, box: 3000 };
+/** A closing tag, with the spaces after it, is no longer than this many characters. */
+const LONGEST_TAG = 40;
 const NAMES = [...ELEMENTS.keys(), ...LISTS, 'doctag'].join('|');
 const TAG = new RegExp(
   `(</?(?:${NAMES})>|<(?:[felux]cel|[cr]hed|nl|group|page_break|\\|end_of_text\\|)>|</?(?:key|value|link)_)`,
@@ -26,7 +28,7 @@ const TAG = new RegExp(
 const ENDS_ELEMENT = new RegExp(`</(?:${NAMES})>\\s*$`);
 
 /** Printed text that spells a tag can't be told from the tag. */
-export function splitText(text: string): Piece[] {
+export function splitText(text: string): TaggedText[] {
   const parts = ['', ...text.split(TAG)];
   return Array.from({ length: parts.length / 2 }, (_, at) => ({ tag: parts[2 * at], text: parts[2 * at + 1] }));
 }
@@ -60,7 +62,7 @@ function openPage(chat: Chat, { raster, hints }: PageInput): OpenPage {
   async function read(monitor: Monitor): Promise<Reading> {
     const time = stopwatch();
     const onText = (text: string, done: number): void => {
-      const isClosed = ENDS_ELEMENT.test(text.slice(-40));
+      const isClosed = ENDS_ELEMENT.test(text.slice(-LONGEST_TAG));
       monitor.report({
         stage: 'decode',
         done,
@@ -76,17 +78,15 @@ function openPage(chat: Chat, { raster, hints }: PageInput): OpenPage {
   }
 
   return {
-    tiles: 0,
-    seconds: { vision: 0, prefill: 0 },
+    ...NOT_PREFILLED,
     read,
     readBoxes: (boxes, monitor) =>
-      readInTurn(boxes, monitor, async ({ kind, box }, onText) => {
+      readOneByOne(boxes, monitor, async ({ kind, box }, onText) => {
         const name = elementName(kind);
         const opening = `<doctag><${name}>${openLocations(locationsOf(box, extent))}`;
         const stop = [`</${name}>`, '</doctag>'];
         const reply = await chat({ ...request, opening, stop, maxTokens: MAX_TOKENS.box, onText }, monitor);
         return { reply, block: blockOfFork(blocksOf(reply), box) };
       }),
-    close: () => {},
   };
 }

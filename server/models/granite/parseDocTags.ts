@@ -1,9 +1,10 @@
-import { textOf, type Block, type Content } from '../../core/block';
+import { textOf, type Block, type Cell, type Content } from '../../core/block';
 import { WHOLE_PAGE, type Box } from '../../core/geometry';
 import type { Flag } from '../../core/page';
 import { stripMarks } from '../../text/text';
 import { isTableTag, parseOtsl } from '../markup/otsl';
-import type { Piece } from '../reading/vocabulary';
+import { NO_PLACE, NOTHING_READ, RAGGED } from '../reading/flags';
+import type { TaggedText } from '../reading/vocabulary';
 import { ELEMENTS, GRID, GROUPS, LISTS, LOCATIONS, readTag, type ElementKind } from './elements';
 
 const CUT_HEADER = /^(<loc_\d+>)*(<(loc(_\d*)?)?)?$/;
@@ -20,17 +21,19 @@ interface Element {
   name: string;
   kind: ElementKind;
   /** The first holds the header. The rest are a table's cells. */
-  pieces: Piece[];
+  pieces: TaggedText[];
   list: { depth: number; number?: number };
   /** A caption is written inside its table or figure. */
   owner?: Element;
 }
 
 /** Boxes are on 0..1 of the grid. Returns all the text that it can, in reading order, with a `malformed` flag on what was broken. It never throws. */
-export function parseDocTags(pieces: readonly Piece[]): Block[] {
+export function parseDocTags(pieces: readonly TaggedText[]): Block[] {
+  const gatherer = new Gatherer();
+  for (const { tag, text } of pieces) gatherer.add({ tag, text: stripMarks(text) });
   const blocks = new Map<Element, Block>();
   const ordered: Block[] = [];
-  for (const element of gather(pieces)) {
+  for (const element of gatherer.elements) {
     const block = toBlock(element);
     if (!block) continue;
     blocks.set(element, block);
@@ -41,50 +44,56 @@ export function parseDocTags(pieces: readonly Piece[]): Block[] {
   return ordered;
 }
 
-function gather(pieces: readonly Piece[]): Element[] {
-  const elements: Element[] = [];
-  const lists: { ordered: boolean; count: number }[] = [];
-  let open: Element | undefined;
-  const start = (name: string, kind: ElementKind, text: string): Element => {
-    const list = kind === 'list' ? lists.at(-1) : undefined;
-    const number = list?.ordered ? ++list.count : undefined;
-    const owner = kind === 'caption' ? open : undefined;
-    elements.push({
+/** Sorts the pieces into elements, as they come. */
+class Gatherer {
+  readonly elements: Element[] = [];
+  /** The lists that are open, outermost first. */
+  readonly #lists: { isOrdered: boolean; count: number }[] = [];
+  #open: Element | undefined;
+
+  add(piece: TaggedText): void {
+    const { name, closes } = readTag(piece.tag);
+    const opened = closes ? undefined : ELEMENTS.get(name);
+    const endsCode = ENDS_CODE.has(piece.tag) || (opened && LOCATIONS.test(piece.text));
+    // A listing of HTML holds tags such as <title>.
+    if (this.#open?.kind === 'code' && !endsCode) this.#open.pieces[0].text += piece.tag + piece.text;
+    else if (opened) this.#open = this.#start(name, opened, piece.text);
+    else if (isTableTag(piece.tag)) this.#addCell(piece);
+    else {
+      if (ELEMENTS.has(name)) this.#open = this.#open?.owner;
+      if (LISTS.has(name) && closes) this.#lists.pop();
+      if (LISTS.has(name) && !closes) this.#lists.push({ isOrdered: name === 'ordered_list', count: 0 });
+      this.#addText(FORM_TAG.test(piece.tag) ? piece.text.replace(/^\d+>/, '') : piece.text);
+    }
+  }
+
+  #addCell(piece: TaggedText): void {
+    if (this.#open?.kind !== 'table' && this.#open?.kind !== 'figure') this.#open = this.#start('otsl', 'table', '');
+    this.#open.pieces.push(...splitSectionRows(piece));
+  }
+
+  #addText(text: string): void {
+    if (text.replace(SPELT_TAGS, '').trim() === '') return;
+    if (this.#open) this.#open.pieces.at(-1)!.text += ` ${text}`;
+    else this.#start('text', 'text', text);
+  }
+
+  #start(name: string, kind: ElementKind, text: string): Element {
+    const inner = kind === 'list' ? this.#lists.at(-1) : undefined;
+    const list = { depth: Math.max(0, this.#lists.length - 1), number: inner?.isOrdered ? ++inner.count : undefined };
+    const element = {
       name,
       kind,
       pieces: [{ tag: '', text }],
-      list: { depth: Math.max(0, lists.length - 1), number },
-      owner,
-    });
-    return elements[elements.length - 1];
-  };
-
-  for (const piece of pieces.map(({ tag, text }) => ({ tag, text: stripMarks(text) }))) {
-    const { name, closes } = readTag(piece.tag);
-    const kind = ELEMENTS.get(name);
-    const startsRegion = kind && !closes && LOCATIONS.test(piece.text);
-    if (open?.kind === 'code' && !startsRegion && !ENDS_CODE.has(piece.tag)) {
-      // A listing of HTML holds tags such as <title>.
-      open.pieces[0].text += piece.tag + piece.text;
-    } else if (kind && !closes) {
-      open = start(name, kind, piece.text);
-    } else if (isTableTag(piece.tag)) {
-      if (open?.kind !== 'table' && open?.kind !== 'figure') open = start('otsl', 'table', '');
-      open.pieces.push(...splitSectionRows(piece));
-    } else {
-      if (kind) open = open?.owner;
-      if (LISTS.has(name) && closes) lists.pop();
-      if (LISTS.has(name) && !closes) lists.push({ ordered: name === 'ordered_list', count: 0 });
-      const text = FORM_TAG.test(piece.tag) ? piece.text.replace(/^\d+>/, '') : piece.text;
-      if (text.replace(SPELT_TAGS, '').trim() === '') continue;
-      if (open) open.pieces[open.pieces.length - 1].text += ` ${text}`;
-      else start('text', 'text', text);
-    }
+      list,
+      owner: kind === 'caption' ? this.#open : undefined,
+    };
+    this.elements.push(element);
+    return element;
   }
-  return elements;
 }
 
-function splitSectionRows({ tag, text }: Piece): Piece[] {
+function splitSectionRows({ tag, text }: TaggedText): TaggedText[] {
   return text.split('<srow>').map((part, index) => ({ tag: index > 0 ? '<fcel>' : tag, text: part }));
 }
 
@@ -92,57 +101,39 @@ function toBlock(element: Element): Block | undefined {
   const [{ text: head }, ...cells] = element.pieces;
   const header = LOCATIONS.exec(head);
   if (!header && cells.length === 0 && CUT_HEADER.test(head)) return undefined;
-  const flags: Flag[] = header
-    ? []
-    : [{ code: 'malformed', message: 'The model gave this text no place on the page.' }];
+  const flags = header ? [] : [NO_PLACE];
   const body = head.slice(header?.[0].length ?? 0);
   const content = readContent(element, body, cells, flags);
   const isEmpty = textOf(content) === '';
   // A form only groups other elements, and a checkbox or a figure says something without text.
   if (isEmpty && GROUPS.has(element.name)) return undefined;
-  if (isEmpty && content.kind !== 'figure' && content.kind !== 'checkbox') {
-    flags.push({ code: 'omitted', message: 'The model found this region, and read nothing in it.' });
-  }
+  if (isEmpty && content.kind !== 'figure' && content.kind !== 'checkbox') flags.push(NOTHING_READ);
   return { ...content, box: header ? toBox(header.slice(1).map(Number)) : WHOLE_PAGE, flags, reader: 'model' };
 }
 
-function readContent({ name, kind, list }: Element, body: string, cells: Piece[], flags: Flag[]): Content {
+function readContent({ name, kind, list }: Element, body: string, cells: TaggedText[], flags: Flag[]): Content {
   const clean = (text: string): string =>
     text
       .replace(SPELT_TAGS, '')
       .replace(/[\s\p{Cc}]+/gu, ' ')
       .trim();
-  const readTable = (pieces: Piece[]): ReturnType<typeof parseOtsl>['rows'] => {
-    const { rows, ragged } = parseOtsl(pieces.map(({ tag, text }) => ({ tag, text: clean(text) })));
-    if (ragged)
-      flags.push({
-        code: 'malformed',
-        message: "The table's rows do not line up, so cells may be in the wrong column.",
-      });
+  const readTable = (pieces: TaggedText[]): Cell[][] => {
+    const { rows, isRagged } = parseOtsl(pieces.map(({ tag, text }) => ({ tag, text: clean(text) })));
+    if (isRagged) flags.push(RAGGED);
     return rows;
   };
   switch (kind) {
-    case 'table':
-      return {
-        kind,
-        rows: readTable(
-          clean(body) === ''
-            ? cells
-            : [...splitSectionRows({ tag: '<fcel>', text: body }).filter(({ text }) => text !== ''), ...cells],
-        ),
-      };
+    case 'table': {
+      // Text before the first cell's tag is a cell too.
+      const first = clean(body) === '' ? [] : splitSectionRows({ tag: '<fcel>', text: body });
+      return { kind, rows: readTable([...first.filter(({ text }) => text !== ''), ...cells]) };
+    }
     case 'figure':
       return { kind, text: clean(body.replace(PICTURE_CLASSES, '')), rows: readTable(cells) };
     case 'code': {
       const language = LANGUAGE.exec(body)?.[1].toLowerCase() ?? '';
-      return {
-        kind,
-        language: language === 'unknown' ? '' : language,
-        text: body
-          .replace(LANGUAGE, '')
-          .replace(/(?![\n\t])\p{Cc}/gu, '')
-          .trimEnd(),
-      };
+      const text = body.replace(LANGUAGE, '').replace(/(?![\n\t])\p{Cc}/gu, '');
+      return { kind, language: language === 'unknown' ? '' : language, text: text.trimEnd() };
     }
     case 'heading':
       return { kind, text: clean(body), level: Number(name.at(-1)) };

@@ -1,16 +1,17 @@
-import type { FieldFinder, Passage } from '../../decode/drafters/text';
 import type { Cell } from '../../core/block';
-import { minBy } from '../../util/collections';
 import { grow, holdsCentreOf, scaleBox, shareInside, type Box } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
+import type { FieldFinder, Passage } from '../../decode/drafters/text';
 import { joinWords, stripMarks } from '../../text/text';
+import { minBy } from '../../util/collections';
 import { toOtsl } from '../markup/otsl';
 import { splitAtTags, type Vocabulary } from '../reading/vocabulary';
-import { ELEMENTS, OPEN_LOCATIONS } from './elements';
+import { ELEMENTS, OPEN_LOCATIONS, type GridStep } from './elements';
 import type { Grammar } from './grammar';
 
 // Steps of the model's grid by which its boxes miss.
 const SLACK = 2;
+/** Two boxes are the same region if this share of each lies in the other. */
 const SAME_BOX = 0.7;
 const BULLET = /^[^\p{L}\p{N}\s("'[]\s+/u;
 // The model writes these in ASCII.
@@ -24,8 +25,7 @@ export interface Drafts {
   hints: LayoutHints;
   /** What the model itself read in the analysis's boxes. It goes before the analysis's text. */
   readings: LayoutHints['blocks'];
-  /** One step of the grid, in pixels. */
-  step: readonly [x: number, y: number];
+  step: GridStep;
 }
 
 /** Finds the box that a branch is writing in, and the text that is expected there. */
@@ -63,14 +63,14 @@ export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, { hints, r
     const isThere = (other: Box): boolean =>
       shareInside(box, other) > SAME_BOX &&
       shareInside(grow(other, 2 * SLACK * step[0], 2 * SLACK * step[1]), box) > SAME_BOX;
-    const [own, analysed] = [readings, hints.blocks].map((blocks) =>
+    const [earlier, analysed] = [readings, hints.blocks].map((blocks) =>
       minBy(
         blocks.filter((block) => isThere(block.box) && (block.kind === 'table') === (name === 'otsl')),
         (block) => -shareInside(box, block.box),
       ),
     );
-    if (own?.kind === 'table') return cellsOf(own.rows, closing, (text) => text);
-    if (own) return [{ text: own.text, closing: [closing] }];
+    if (earlier?.kind === 'table') return cellsOf(earlier.rows, closing, (text) => text);
+    if (earlier) return [{ text: earlier.text, closing: [closing] }];
     if (analysed?.kind === 'table') return cellsOf(analysed.rows, closing, respell);
     if (name === 'otsl') return lines.map((text) => ({ text, closing: [vocabulary.tag('<fcel>')] }));
     if (name === 'formula') return [];

@@ -1,19 +1,19 @@
 import type { Block } from '../../core/block';
 import { scaleBox, type Box } from '../../core/geometry';
-import type { Written } from '../reading/unsure';
+import { runsOf } from '../../util/collections';
+import { sliceTokens, unsureOf, type ScoredTokens } from '../reading/unsure';
 import { splitAtTags, type Vocabulary } from '../reading/vocabulary';
-import { GRID } from './elements';
+import { ELEMENTS, GRID, LOCATIONS, OPEN_HEADER_TOKENS, readTag, type Extent } from './elements';
 import { parseDocTags } from './parseDocTags';
-import { unsureWords } from './unsureWords';
 
 /** Gives each block with its place: a test for its box on the grid. `extent` is the grid's size in pixels. */
 export function toBlocks(
   vocabulary: Vocabulary,
-  { tokens, confidences }: Written,
-  extent: readonly [width: number, height: number],
+  written: ScoredTokens,
+  extent: Extent,
 ): { block: Block; isAt: (box: Box) => boolean }[] {
-  const unsure = unsureWords(vocabulary, tokens, confidences);
-  return parseDocTags(splitAtTags(vocabulary, tokens)).map((block) => {
+  const unsure = unsureWords(vocabulary, written);
+  return parseDocTags(splitAtTags(vocabulary, written.tokens)).map((block) => {
     const numbers = block.box.map((side) => Math.round(side * GRID)).join();
     return {
       block: { ...block, box: scaleBox(block.box, ...extent), unsure: unsure.get(numbers) },
@@ -26,4 +26,18 @@ export function toBlocks(
 export function blockOfFork(found: readonly Block[], box: Box): Block {
   const flags = found.flatMap((block) => block.flags);
   return { ...(found.at(0) ?? { kind: 'text', text: '', reader: 'model' }), box, flags };
+}
+
+/** Lists the unsure words of each element, under the four numbers of its box joined with commas. */
+function unsureWords(vocabulary: Vocabulary, written: ScoredTokens): Map<string, Block['unsure']> {
+  const { tokens } = written;
+  const isElementTag = (at: number): boolean => ELEMENTS.has(readTag(vocabulary.spelling(tokens[at]) ?? '').name);
+  const found = new Map<string, Block['unsure']>();
+  for (const places of runsOf([...tokens.keys()], (_, at) => !isElementTag(at))) {
+    const element = sliceTokens(written, places[0], places[0] + places.length);
+    const header = LOCATIONS.exec(`${vocabulary.decode(element.tokens.slice(1, OPEN_HEADER_TOKENS))}>`);
+    // The header's last `>` starts the content's first token, so one character is skipped.
+    if (header) found.set(header.slice(1).join(), unsureOf(vocabulary, sliceTokens(element, OPEN_HEADER_TOKENS), 1));
+  }
+  return found;
 }

@@ -1,53 +1,50 @@
 // What the analysis, or an earlier reading, expects a region to say.
-import type { Drafter } from '../../decode/drafter';
-import { textDrafter, type Passage } from '../../decode/drafters/text';
 import { grow, holdsCentreOf, shareInside, type Box } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
+import type { Drafter } from '../../decode/drafter';
+import { textDrafter, type Passage } from '../../decode/drafters/text';
 import { joinWords, stripMarks } from '../../text/text';
-import type { PageSize } from '../markup/labels';
 import { draftHtmlTable } from '../markup/htmlTable';
+import type { PageSize } from '../markup/labels';
 import type { BoxRequest } from '../pageModel';
+import type { DraftedBlock } from '../reading/hierarchical';
 import type { Vocabulary } from '../reading/vocabulary';
 import type { Grammar } from './grammar';
 
 /** The share of the page's width by which the model's boxes may miss. */
 const SLACK = 0.004;
+/** Two boxes are the same region if this share of each lies in the other. */
 const SAME_BOX = 0.7;
-
-/** What the model itself wrote in a box. It goes before the analysis's text. */
-export interface EarlierText {
-  box: Box;
-  text: string;
-}
 
 export class Drafts {
   readonly #hints: LayoutHints;
   readonly #slack: number;
-  readonly #earlier: readonly EarlierText[];
+  readonly #earlier: readonly DraftedBlock[];
 
-  constructor(hints: LayoutHints, { width }: PageSize, earlier: readonly EarlierText[] = []) {
+  constructor(hints: LayoutHints, { width }: PageSize, earlier: readonly DraftedBlock[] = []) {
     this.#hints = hints;
     this.#slack = SLACK * width;
     this.#earlier = earlier;
   }
 
-  wordsIn(box: Box): LayoutHints['lines'][number] {
-    const area = grow(box, this.#slack);
-    return this.#hints.lines.flat().filter((word) => holdsCentreOf(area, word.box));
+  /** The words whose centres lie in this area belong to a region with this box. */
+  areaOf(box: Box): Box {
+    return grow(box, this.#slack);
   }
 
   /** As the model would write it. */
   textOf({ kind, box }: BoxRequest): string {
     const isThere = (other: { box: Box }): boolean =>
-      shareInside(grow(box, this.#slack), other.box) > SAME_BOX &&
-      shareInside(grow(other.box, this.#slack), box) > SAME_BOX;
-    const own = this.#earlier.find(isThere);
-    if (own) return own.text;
+      shareInside(this.areaOf(box), other.box) > SAME_BOX && shareInside(this.areaOf(other.box), box) > SAME_BOX;
+    const earlier = this.#earlier.find(isThere);
+    if (earlier) return earlier.written;
     if (kind === 'formula') return '';
     const analysed = this.#hints.blocks.find((block) => block.kind === kind && isThere(block));
     if (analysed?.kind === 'table') return draftHtmlTable(analysed.rows, stripMarks);
     if (analysed?.kind === 'code') return analysed.text;
-    return stripMarks(joinWords(this.wordsIn(box).map(({ text }) => text)));
+    const area = this.areaOf(box);
+    const words = this.#hints.lines.flat().filter((word) => holdsCentreOf(area, word.box));
+    return stripMarks(joinWords(words.map(({ text }) => text)));
   }
 }
 

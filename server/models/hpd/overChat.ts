@@ -1,13 +1,13 @@
 // HPD-Parsing on a server. The publisher's build of vLLM forks by itself, and answers with the children in their places.
-import type { Block } from '../../core/block';
 import { Failure } from '../../api/failure';
 import type { Monitor } from '../../api/progress';
+import type { Block } from '../../core/block';
 import type { Raster } from '../../image/raster';
 import { stopwatch } from '../../util/stopwatch';
-import { readingOf, readInTurn } from '../reading/chatReading';
-import { ENDING_FLAGS } from '../reading/flags';
 import type { Chat, ChatReply, ChatRequest } from '../family';
 import type { BoxRequest, PageModel, Reading } from '../pageModel';
+import { NOT_PREFILLED, readingOf, readOneByOne } from '../reading/chatReading';
+import { ENDING_FLAGS } from '../reading/flags';
 import { INSTRUCTIONS, MAX_TOKENS, SYSTEM, type Instruction } from './prompt';
 import { contentBlock, forcedHeader, toBlocks, type WrittenRegion } from './regions';
 
@@ -51,7 +51,7 @@ export function hpdOverChat(chat: Chat): PageModel {
   }
 
   function readBoxes(page: Raster, boxes: readonly BoxRequest[], monitor: Monitor): Promise<Reading> {
-    return readInTurn(boxes, monitor, async (place, onText) => {
+    return readOneByOne(boxes, monitor, async (place, onText) => {
       const opening = forcedHeader(place, page);
       const reply = await chat({ ...requestFor(page), opening, stop: [BLOCK, '<FORK>'], onText }, monitor);
       return { reply, block: contentBlock(regionOf(reply.text.slice(opening.length), reply.isTruncated), place) };
@@ -61,11 +61,9 @@ export function hpdOverChat(chat: Chat): PageModel {
   return {
     open: ({ raster }) =>
       Promise.resolve({
-        tiles: 0,
-        seconds: { vision: 0, prefill: 0 },
+        ...NOT_PREFILLED,
         read: (monitor) => read(raster, monitor),
         readBoxes: (boxes, monitor) => readBoxes(raster, boxes, monitor),
-        close: () => {},
       }),
   };
 }

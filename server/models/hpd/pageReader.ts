@@ -1,33 +1,34 @@
-import type { BranchRequest, Ending, Continuation } from '../../decode/branch';
+import type { ReadOptions } from '../../api/options';
+import type { Monitor } from '../../api/progress';
+import type { Block } from '../../core/block';
+import { areaOf } from '../../core/geometry';
+import type { LayoutHints } from '../../core/layoutHints';
+import type { RegionKind } from '../../core/page';
+import type { BranchRequest, Ending } from '../../decode/branch';
 import type { Drafter } from '../../decode/drafter';
 import { ngramDrafter } from '../../decode/drafters/ngram';
 import type { Prefix } from '../../decode/engine';
-import type { Block } from '../../core/block';
-import { runsOf, sum } from '../../util/collections';
-import { areaOf } from '../../core/geometry';
-import type { LayoutHints } from '../../core/layoutHints';
-import type { ReadOptions } from '../../api/options';
-import { addCounts, type DecodeCounts, type RegionKind } from '../../core/page';
-import type { Monitor } from '../../api/progress';
-import { stopwatch } from '../../util/stopwatch';
-import { ENDING_FLAGS } from '../reading/flags';
+import { runsOf } from '../../util/collections';
 import { placeRegions, type PageSize } from '../markup/labels';
 import type { BoxRequest, OpenPage, Reading } from '../pageModel';
-import { unsureOf, type Written } from '../reading/unsure';
+import { allowedDrafters, countEnded, decodeBranches, remainingOf, type DecodedBranch } from '../reading/branches';
+import { ENDING_FLAGS } from '../reading/flags';
+import { readForked, type ForkGrammar, type ForkPoint, type SplicedPage } from '../reading/forkDriver';
+import { readHierarchically, type BoxesReading, type DraftedBlock } from '../reading/hierarchical';
+import { sliceTokens, unsureOf, type ScoredTokens } from '../reading/unsure';
 import { spellOut, templateTokens, type Vocabulary } from '../reading/vocabulary';
 import { contentDrafter, Drafts } from './drafts';
 import type { Grammar } from './grammar';
 import { instructionTokens, MAX_TOKENS, type Instruction } from './prompt';
 import { contentBlock, forcedHeader, toBlocks, type WrittenRegion } from './regions';
 
-const NOT_PROSE: readonly RegionKind[] = ['table', 'formula', 'code'];
-/** A region may have `spare` tokens, and one more for so many of its pixels. No print is that dense, so a loop that counts ends early. */
+const STRUCTURED: readonly RegionKind[] = ['table', 'formula', 'code'];
+/** A region may have `spare` tokens, and one more for every `pixels`. No print is that dense, so this ends a loop. */
 const ROOM = { spare: 128, pixels: 20 };
-// A rough length, which only decides which children draft. One that has outrun it is taken to have a share more to go.
+/** This rough length only decides which children draft. */
 const CHARACTERS_A_TOKEN = 3;
-const OVERRUN = 0.15;
 
-export interface Reader {
+export interface HpdParts {
   vocabulary: Vocabulary;
   grammar: Grammar;
   mtp: Drafter;
@@ -39,27 +40,19 @@ export interface PrefilledPage {
   size: PageSize;
 }
 
-type Branches = readonly (Written & { ending?: Ending })[];
-
-/** What stands in the place of a `<FORK>`: the child that has this index among the branches, the page's own text, or nothing. */
-interface Fork {
-  child?: number;
-  trusted?: string;
-}
+type Region = ForkPoint & { place: BoxRequest };
 
 export function pageReader(
-  reader: Reader,
+  parts: HpdParts,
   { prefix, hints, size }: PrefilledPage,
   options: ReadOptions,
 ): Pick<OpenPage, 'read' | 'readBoxes'> {
-  const { vocabulary, grammar, mtp } = reader;
+  const { vocabulary, grammar, mtp } = parts;
   const analysed = new Drafts(hints, size);
 
-  const drafting = (...own: Drafter[]): Pick<BranchRequest, 'drafters' | 'tolerance'> => ({
+  const drafting = (...drafters: Drafter[]): Pick<BranchRequest, 'drafters' | 'tolerance'> => ({
     tolerance: options.tolerance,
-    drafters: [...own, ngramDrafter, mtp].filter(
-      ({ name }) => options.decode !== 'serial' && options.drafters.some((wanted) => wanted === name),
-    ),
+    drafters: allowedDrafters([...drafters, ngramDrafter, mtp], options),
   });
 
   function lastPlace(tokens: readonly number[]): BoxRequest | undefined {
@@ -70,150 +63,98 @@ export function pageReader(
   /** `opening` ends in `<CHILD>`. */
   function contentRequest(opening: readonly number[], place: BoxRequest): BranchRequest {
     const expected = analysed.textOf(place);
-    const length = opening.length + expected.length / CHARACTERS_A_TOKEN;
     return {
-      ...drafting(contentDrafter(reader, () => expected, grammar.end)),
+      ...drafting(contentDrafter(parts, () => expected, grammar.end)),
       opening,
       stop: grammar.stopContent,
       maxTokens: opening.length + Math.min(MAX_TOKENS, Math.ceil(ROOM.spare + areaOf(place.box) / ROOM.pixels)),
-      remaining: expected === '' ? undefined : (tokens) => Math.max(length - tokens.length, OVERRUN * tokens.length),
+      remaining: expected === '' ? undefined : remainingOf(opening.length + expected.length / CHARACTERS_A_TOKEN),
     };
   }
 
-  /** `blocksOf` is asked for all that is found so far, whenever a branch has started a region or has ended. */
-  async function decode(
-    requests: readonly BranchRequest[],
-    monitor: Monitor,
-    blocksOf: (branches: Branches) => Block[],
-  ): Promise<Omit<DecodeCounts, 'tokens'> & { written: Branches; blocks: Block[]; seconds: number }> {
-    const time = stopwatch();
-    const forced = sum(requests, ({ opening }) => opening.length);
-    let news = 0;
-    const { branches, confidences, ...counts } = await prefix.decode(requests, monitor.signal, (live) => {
-      const before = news;
-      news =
-        live.filter(({ ending }) => ending).length + live[0].tokens.filter((token) => token === grammar.block).length;
-      const done = sum(live, ({ tokens }) => tokens.length) - forced;
-      monitor.report({ stage: 'decode', done, finished: news === before ? undefined : blocksOf(live) });
-    });
-    const written = branches.map((branch, index) => ({ ...branch, confidences: confidences[index] }));
-    return { ...counts, branches: written.length, written, blocks: blocksOf(written), seconds: time() };
-  }
-
-  /** One region's tokens, from its `<BLOCK>` or its `<CHILD>`. Without an `ending` it is still being read. */
-  function regionOf(written: Written, ending: Ending | undefined): WrittenRegion {
+  /** Reads one region's tokens, which start at its `<BLOCK>` or its `<CHILD>`. */
+  function regionOf(written: ScoredTokens, ending: Ending | undefined): WrittenRegion {
+    const text = spellOut(
+      vocabulary,
+      written.tokens.filter((token) => !grammar.isControl(token)),
+    );
+    if (!ending) return { text, flags: [], isPending: true };
     const content = written.tokens.indexOf(grammar.child);
-    return {
-      text: spellOut(
-        vocabulary,
-        written.tokens.filter((token) => !grammar.isControl(token)),
-      ),
-      ...(ending
-        ? { flags: ENDING_FLAGS[ending], unsure: content < 0 ? [] : unsureOf(vocabulary, slice(written, content)) }
-        : { flags: [], isPending: true }),
-    };
+    const unsure = content < 0 ? [] : unsureOf(vocabulary, sliceTokens(written, content));
+    return { text, flags: ENDING_FLAGS[ending], unsure };
   }
 
-  async function readContents(boxes: readonly BoxRequest[], monitor: Monitor): Promise<Reading & { texts: string[] }> {
+  async function readBoxes(boxes: readonly BoxRequest[], monitor: Monitor): Promise<BoxesReading> {
     const instruction = instructionTokens(vocabulary, 'forked');
     const requests = boxes.map((place) =>
       contentRequest([...instruction, ...templateTokens(vocabulary, forcedHeader(place, size))], place),
     );
-    const contentOf = (branch: Branches[number], index: number): WrittenRegion =>
-      regionOf(slice(branch, requests[index].opening.length - 1), branch.ending);
-    const { written, ...reading } = await decode(requests, monitor, (branches) =>
-      branches.flatMap((branch, index) => (branch.ending ? contentBlock(contentOf(branch, index), boxes[index]) : [])),
-    );
-    const outputs = written.map(({ tokens }) => tokens.slice(instruction.length));
-    return {
-      ...reading,
-      texts: written.map((branch, index) => contentOf(branch, index).text),
-      raw: spellOut(vocabulary, outputs.flat()),
-      tokens: sum(outputs, ({ length }) => length),
-    };
+    const contentOf = (branch: DecodedBranch, at: number): WrittenRegion =>
+      regionOf(sliceTokens(branch, requests[at].opening.length - 1), branch.ending);
+    const blocksOf = (branches: readonly DecodedBranch[]): Block[] =>
+      branches.flatMap((branch, at) => (branch.ending ? contentBlock(contentOf(branch, at), boxes[at]) : []));
+    const { written, ...costs } = await decodeBranches(prefix, requests, monitor, { milestones: countEnded, blocksOf });
+    const output = written.flatMap(({ tokens }) => tokens.slice(instruction.length));
+    const texts = written.map((branch, at) => contentOf(branch, at).text);
+    return { ...costs, blocks: blocksOf(written), texts, raw: spellOut(vocabulary, output), tokens: output.length };
   }
 
-  async function readPage(instruction: Instruction, drafts: Drafts, monitor: Monitor): Promise<Reading> {
+  function regionAt(tokens: readonly number[]): Region {
+    const place = lastPlace(tokens) ?? { kind: 'text', box: [0, 0, size.width, size.height] };
+    const content = place.kind === 'figure' ? 'picture' : STRUCTURED.includes(place.kind) ? 'structured' : 'prose';
+    return { at: tokens.length - 1, area: analysed.areaOf(place.box), content, place };
+  }
+
+  /** Cuts a page before each `<BLOCK>`. The last region also gets a flag for the way the layout branch ended. */
+  function regionsOf(page: SplicedPage<Region>): WrittenRegion[] {
+    return runsOf([...page.tokens.keys()], (_, at) => page.tokens[at] !== grammar.block).map((run) => {
+      const end = run[0] + run.length;
+      const { child, trusted } = page.regions.find(({ from }) => from >= run[0] && from < end) ?? {};
+      const layoutEnding = end === page.tokens.length ? page.ending : 'complete';
+      const ending = child ? child.ending : layoutEnding;
+      const region = regionOf(sliceTokens(page, run[0], end), ending);
+      const cutOff = layoutEnding && layoutEnding !== ending ? ENDING_FLAGS[layoutEnding] : [];
+      return { ...region, trusted, flags: [...region.flags, ...cutOff] };
+    });
+  }
+
+  /** The instruction decides whether the model forks, so a serial reading is a layout that has no forks. */
+  function readPage(instruction: Instruction, drafts: Drafts, monitor: Monitor): Promise<Reading> {
     const opening = instructionTokens(vocabulary, instruction);
-    /** By the place of the `<FORK>` among the parent's tokens. */
-    const forks = new Map<number, Fork>();
-    let children = 0;
-
-    function continuation(tokens: readonly number[]): Continuation | undefined {
-      if (tokens.at(-1) !== grammar.fork) return undefined;
-      const place = lastPlace(tokens) ?? { kind: 'text', box: [0, 0, size.width, size.height] };
-      if (place.kind === 'figure') return undefined;
-      const words = NOT_PROSE.includes(place.kind) ? [] : analysed.wordsIn(place.box);
-      const isTrusted = words.length > 0 && words.every((word) => word.isTrusted);
-      forks.set(tokens.length - 1, isTrusted ? { trusted: analysed.textOf(place) } : { child: ++children });
-      return isTrusted ? undefined : { forced: [], inherits: true, child: contentRequest([grammar.child], place) };
-    }
-
-    /** The parent's regions, with each child in the place of its `<FORK>`. */
-    function splice(branches: Branches): { tokens: number[]; region: WrittenRegion }[] {
-      const [parent] = branches;
-      const places = [...parent.tokens.keys()].slice(opening.length);
-      const runs = runsOf(places, (_, at) => parent.tokens[at] !== grammar.block);
-      return runs.map((run) => {
-        const { child, trusted } = run.map((at) => forks.get(at)).find(Boolean) ?? {};
-        const parts = run.map((at) => branches[forks.get(at)?.child ?? -1] ?? slice(parent, at, at + 1));
-        const tokens = parts
-          .flatMap((part) => part.tokens)
-          .map((token) => (token === grammar.fork ? grammar.child : token));
-        const own = run === runs.at(-1) ? parent.ending : 'complete';
-        const ending = child === undefined ? own : branches[child].ending;
-        const region = regionOf({ tokens, confidences: parts.flatMap((part) => part.confidences) }, ending);
-        const cutOff = own && own !== ending ? ENDING_FLAGS[own] : [];
-        return { tokens, region: { ...region, trusted, flags: [...region.flags, ...cutOff] } };
-      });
-    }
-
     const expected = (tokens: readonly number[]): string => {
       const place = lastPlace(tokens);
       return place ? drafts.textOf(place) : '';
     };
-    const request = {
-      ...drafting(
-        grammar.drafter(instruction === 'forked' ? grammar.fork : grammar.child),
-        contentDrafter(reader, expected, grammar.block),
-      ),
-      opening,
-      continuation,
-      stop: grammar.stopPage,
-      maxTokens: opening.length + MAX_TOKENS,
+    const opener = instruction === 'forked' ? grammar.fork : grammar.child;
+    const forks: ForkGrammar<Region> = {
+      promptLength: opening.length,
+      forkLength: 1,
+      layout: (fork) => ({
+        ...drafting(grammar.drafter(opener), contentDrafter(parts, expected, grammar.block)),
+        opening,
+        stop: grammar.stopPage,
+        maxTokens: opening.length + MAX_TOKENS,
+        continuation(tokens) {
+          const child = tokens.at(-1) === grammar.fork ? fork(regionAt(tokens)) : undefined;
+          return child && { forced: [], inherits: true, child };
+        },
+      }),
+      child: ({ place }) => contentRequest([grammar.child], place),
+      countRegions: (tokens) => tokens.filter((token) => token === grammar.block).length,
+      contentOf: (_, child) => child ?? { tokens: [grammar.child], confidences: [1] },
+      blocksOf: (page) => toBlocks(regionsOf(page), size),
     };
-    const { written, ...reading } = await decode([request], monitor, (branches) =>
-      toBlocks(
-        splice(branches).map(({ region }) => region),
-        size,
-      ),
-    );
-    const tokens = splice(written).flatMap((run) => run.tokens);
-    return { ...reading, raw: spellOut(vocabulary, tokens), tokens: tokens.length };
+    return readForked(forks, { prefix, vocabulary, hints }, monitor);
   }
 
-  /** HSD's two stages: the analysis's blocks side by side, and then the page in one branch, with their text as its draft. */
-  async function readHierarchically(monitor: Monitor): Promise<Reading> {
-    const boxes = hints.blocks.filter(({ kind }) => kind !== 'figure');
-    const first = await readContents(boxes, monitor);
-    const earlier = boxes.map(({ box }, index) => ({ box, text: first.texts[index] }));
-    const page = await readPage('serial', new Drafts(hints, size, earlier), monitor);
-    return { ...page, ...addCounts(first, page), tokens: page.tokens, seconds: first.seconds + page.seconds };
+  const readSerially = (drafts: DraftedBlock[], monitor: Monitor): Promise<Reading> =>
+    readPage('serial', new Drafts(hints, size, drafts), monitor);
+
+  function read(monitor: Monitor): Promise<Reading> {
+    const { decode: mode } = options;
+    if (mode === 'hierarchical') return readHierarchically({ readBoxes, readSerially }, hints, monitor);
+    return readPage(mode === 'auto' || mode === 'forked' ? 'forked' : 'serial', analysed, monitor);
   }
 
-  return {
-    readBoxes: readContents,
-    read(monitor) {
-      if (options.decode === 'hierarchical') return readHierarchically(monitor);
-      return readPage(
-        options.decode === 'auto' || options.decode === 'forked' ? 'forked' : 'serial',
-        analysed,
-        monitor,
-      );
-    },
-  };
-}
-
-function slice({ tokens, confidences }: Written, from: number, to?: number): Written {
-  return { tokens: tokens.slice(from, to), confidences: confidences.slice(from, to) };
+  return { read, readBoxes };
 }

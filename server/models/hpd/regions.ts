@@ -1,11 +1,11 @@
 // The model's regions, each a label, a box and content in Markdown, HTML or LaTeX, as blocks. Nothing here throws.
 import { textOf, type Block } from '../../core/block';
 import { scaleBox } from '../../core/geometry';
-import type { Flag, RegionKind } from '../../core/page';
-import { NO_PLACE } from '../reading/flags';
+import type { RegionKind } from '../../core/page';
 import { boxOnGrid, GRID, placeRegions, type Labelled, type PageSize } from '../markup/labels';
 import { parseMarkdown, parseRegion } from '../markup/markdown';
 import type { BoxRequest } from '../pageModel';
+import { NO_PLACE, NOTHING_READ } from '../reading/flags';
 
 const NUMBER = String.raw`\s*(\d+(?:\.\d+)?)\s*`;
 const HEADER = new RegExp(String.raw`^\s*(\w+)\s*\[${Array<string>(4).fill(NUMBER).join()}\]`);
@@ -14,8 +14,6 @@ const BROKEN_HEADER = /^\s*\w+\s*\[[\d\s,.-]*\]/;
 /** What the model says in place of nothing. */
 const REFUSALS =
   /\[Non-Text\]|The image is too blurry to recognize any text content\.|^\s*The image contains no text or characters\.[^]*/g;
-
-const NOTHING_READ: Flag = { code: 'omitted', message: 'The model found this region, and read nothing in it.' };
 
 /** For a forced header. The items of a list are labelled as text, and nothing is read under a picture's label. */
 const LABELS: Partial<Record<RegionKind, string>> = {

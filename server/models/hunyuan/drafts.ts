@@ -1,7 +1,7 @@
 // Tells the text drafter where in the page the model is writing.
-import type { FieldFinder, Passage } from '../../decode/drafters/text';
 import type { Content } from '../../core/block';
 import { holdsCentreOf, type Box } from '../../core/geometry';
+import type { FieldFinder, Passage } from '../../decode/drafters/text';
 import { INLINE_MATHS } from '../../text/text';
 import { draftHtmlTable } from '../markup/htmlTable';
 import { spellOut, type Vocabulary } from '../reading/vocabulary';
@@ -12,7 +12,7 @@ const TAIL_TOKENS = 256;
 const OPEN_ITEM = /^[^]*"bbox"\s*:([^{}]*?)"text"\s*:\s*"([^]*)$/;
 
 /** In the model's own markup. Its box is on 0..1 of the picture. */
-export interface Expected {
+export interface ExpectedText {
   text: string;
   box: Box;
 }
@@ -25,9 +25,9 @@ export function asWritten(content: Content): string {
 }
 
 /** The first `skipped` tokens of a branch are its instruction. */
-export function fieldFinder(vocabulary: Vocabulary, expected: readonly Expected[], skipped: number): FieldFinder {
+export function fieldFinder(vocabulary: Vocabulary, expected: readonly ExpectedText[], skipped: number): FieldFinder {
   const passagesOf = (texts: string[]): Passage[] => texts.map((text) => ({ text, closing: [] }));
-  const quoted = (some: readonly Expected[]): Passage[] =>
+  const quoted = (some: readonly ExpectedText[]): Passage[] =>
     passagesOf(some.map(({ text }) => JSON.stringify(text).slice(1, -1)));
   const all = { plain: passagesOf(expected.map(({ text }) => text)), quoted: quoted(expected) };
   // The drafter indexes each list of passages once.

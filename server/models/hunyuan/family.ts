@@ -1,15 +1,15 @@
 import type { ReadOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';
-import type { Raster } from '../../image/raster';
 import type { ModelTask, Reply } from '../../api/task';
+import type { Raster } from '../../image/raster';
 import type { Family } from '../family';
 import type { PageModel } from '../pageModel';
-import { localSpeaker } from './localSpeaker';
+import { chatGenerator, type AnswerGenerator } from './generator';
+import { localGenerator } from './localGenerator';
 import { openNetwork } from './network';
 import { cleaned, parseLines } from './output';
 import { openPage } from './pageReader';
 import { taskPrompt } from './prompts';
-import { chatSpeaker, type Speaker } from './speaker';
 import { trialOf } from './trial';
 
 const MAX_TOKENS: Record<ModelTask['task'], number> = {
@@ -24,22 +24,25 @@ export const HUNYUAN_FAMILY: Family = {
   async open(backend, paths, report) {
     const network = await openNetwork(backend, paths, report);
     return {
-      ...pageModelOf(localSpeaker(network)),
+      ...pageModelOf(localGenerator(network)),
       backend,
       kernels: network.kernels,
       target: network.target,
       trial: () => trialOf(network),
     };
   },
-  overChat: (chat) => pageModelOf(chatSpeaker(chat)),
+  overChat: (chat) => pageModelOf(chatGenerator(chat)),
 };
 
-export function pageModelOf(speaker: Speaker): PageModel {
-  return { open: (...request) => openPage(speaker, ...request), perform: (...request) => perform(speaker, ...request) };
+export function pageModelOf(generator: AnswerGenerator): PageModel {
+  return {
+    open: (...request) => openPage(generator, ...request),
+    perform: (...request) => perform(generator, ...request),
+  };
 }
 
 async function perform(
-  speaker: Speaker,
+  generator: AnswerGenerator,
   modelTask: ModelTask,
   pictures: readonly Raster[],
   options: ReadOptions,
@@ -47,8 +50,8 @@ async function perform(
 ): Promise<Reply> {
   const isSpotting = modelTask.task === 'spot';
   const question = { prompt: taskPrompt(modelTask), maxTokens: MAX_TOKENS[modelTask.task], isMostlyBoxes: isSpotting };
-  const view = await speaker.look(pictures, options, monitor);
-  const { text, ending } = await view.ask(question, monitor).finally(() => view.close());
+  const prefix = await generator.prefill(pictures, options, monitor);
+  const { text, ending } = await prefix.ask(question, monitor).finally(() => prefix.close());
   const isTruncated = ending !== 'complete';
   if (!isSpotting) return { text: cleaned(text), isTruncated };
   const lines = parseLines(text);

@@ -1,27 +1,27 @@
 import type { Backend } from '../../../kernels/backend';
 import { Checkpoint } from '../../../kernels/checkpoint';
 import type { DraftNetwork } from '../../../kernels/onnx/dflashSession';
-import { Engine } from '../../decode/engine';
 import { HUNYUAN_MODEL } from '../../api/modelCards';
 import type { Monitor } from '../../api/progress';
+import { Engine } from '../../decode/engine';
+import type { ModelKernels } from '../family';
 import { checkpointKey } from '../loading/checkpoint';
 import { openCompiled } from '../loading/compiled';
 import { drafterOn } from '../loading/drafterNetwork';
-import type { ModelKernels } from '../family';
 import { openLanguageModel, type LanguageModel } from '../loading/languageModel';
 import { rowCostOf } from '../loading/passCosts';
-import type { ModelPaths } from '../store/catalogue';
 import { loadVocabulary, type Vocabulary } from '../reading/vocabulary';
+import type { ModelPaths } from '../store/catalogue';
 import { architectureOf } from './architecture';
 import { drafterFilesOf } from './drafter';
-import { openVision, type See } from './vision';
+import { openVision, type EncodePicture } from './vision';
 
 /** The model, ready to run. */
 export interface Network extends Omit<LanguageModel, 'kernels'> {
   kernels: ModelKernels;
   vocabulary: Vocabulary;
   engine: Engine;
-  see: See;
+  encodePicture: EncodePicture;
   drafter?: DraftNetwork;
 }
 
@@ -35,14 +35,14 @@ export async function openNetwork(backend: Backend, paths: ModelPaths, report: M
 
   const key = checkpointKey(paths);
   const language = await openLanguageModel(backend, { name: HUNYUAN_MODEL, key, weights, spec }, report);
-  const { see, kernels } = await openVision(backend, weights, architecture, key, report);
+  const { encodePicture, kernels } = await openVision(backend, weights, architecture, key, report);
   const draftSource = drafter && drafterOn(backend, drafter, (token) => language.target.embed(token), spec.vocabulary);
   return {
     ...language,
     kernels: { tower: kernels, decoder: language.kernels },
     vocabulary: await loadVocabulary(paths['tokenizer.json']),
     engine: new Engine(language.target, rowCostOf(language.costs)),
-    see,
+    encodePicture,
     drafter: draftSource && (await openCompiled(HUNYUAN_MODEL, `${key}-drafter`, draftSource, report)).network,
   };
 }

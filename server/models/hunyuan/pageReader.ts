@@ -1,126 +1,130 @@
 // No prompt reads a given box of a page, so a region is read from its crop.
-import { textOf, type Block } from '../../core/block';
-import { sum } from '../../util/collections';
-import { grow, scaleBox, shareInside, WHOLE_PAGE, type Box } from '../../core/geometry';
 import type { ReadOptions } from '../../api/options';
-import { addCounts, type DecodeCounts } from '../../core/page';
 import type { Monitor } from '../../api/progress';
+import { textOf, type Block } from '../../core/block';
+import { grow, scaleBox, shareInside, WHOLE_PAGE, type Box } from '../../core/geometry';
+import { addCounts, type DecodeCounts } from '../../core/page';
+import { sum } from '../../util/collections';
 import { stopwatch } from '../../util/stopwatch';
-import { ENDING_FLAGS } from '../reading/flags';
 import { parseRegion } from '../markup/markdown';
 import type { BoxRequest, OpenPage, PageInput, Reading } from '../pageModel';
+import { NOT_PREFILLED } from '../reading/chatReading';
+import { ENDING_FLAGS } from '../reading/flags';
+import { readHierarchically, type BoxesReading, type DraftedBlock } from '../reading/hierarchical';
 import { cutOut } from '../vision/pictures';
-import { asWritten, type Expected } from './drafts';
+import { asWritten, type ExpectedText } from './drafts';
+import type { Answer, AnswerGenerator, PicturePrefix, Question } from './generator';
 import { cleaned, parseItems } from './output';
 import { cropPrompt, PROMPTS } from './prompts';
-import type { Answer, Speaker, View } from './speaker';
 import { kindOf, toBlocks } from './toBlocks';
 
 const MAX_TOKENS = { page: 16_384, crop: 8192 };
-/** Pixels around a box, so that no stroke is cut. */
+/** A crop has this many pixels around its box, so that no stroke is cut. */
 const CROP_MARGIN = 3;
+/** A block of the analysis's is a draft for a crop if this share of either lies in the other. */
+const MIN_OVERLAP = 0.5;
 const NO_COUNTS: DecodeCounts = { tokens: 0, passes: 0, branches: 0, drafters: {} };
 
 export async function openPage(
-  speaker: Speaker,
+  generator: AnswerGenerator,
   page: PageInput,
   options: ReadOptions,
-  monitor: Monitor,
+  opening: Monitor,
 ): Promise<OpenPage> {
   const { raster, hints } = page;
   const onPicture = (box: Box): Box => scaleBox(box, 1 / raster.width, 1 / raster.height);
   const analysed = hints.blocks.filter(({ kind }) => kind !== 'figure');
-  let view = page.only ? undefined : await speaker.look([raster], options, monitor);
+  let whole = page.only ? undefined : await generator.prefill([raster], options, opening);
 
-  async function readCrops(
-    boxes: readonly BoxRequest[],
-    { signal, report }: Monitor,
-  ): Promise<Reading & { texts: string[] }> {
+  function questionFor({ kind, box }: BoxRequest): Question {
+    const expected = analysed
+      .filter((block) => Math.max(shareInside(box, block.box), shareInside(block.box, box)) > MIN_OVERLAP)
+      .map((block) => ({ text: asWritten(block), box: WHOLE_PAGE }));
+    return { prompt: cropPrompt(kind), maxTokens: MAX_TOKENS.crop, expected };
+  }
+
+  async function readBoxes(boxes: readonly BoxRequest[], { signal, report }: Monitor): Promise<BoxesReading> {
     const time = stopwatch();
-    const [blocks, answers, written]: [Block[], Answer[], number[]] = [[], [], boxes.map(() => 0)];
-    const show = (finished?: Block[]): void =>
-      report({ stage: 'decode', done: sum(written, (done) => done), finished });
-    const readCrop = async (crop: View, at: number): Promise<void> => {
+    const blocks: Block[] = [];
+    const answers: Answer[] = [];
+    const written = boxes.map(() => 0);
+    const show = (finished?: Block[]): void => report({ stage: 'decode', done: sum(written, Number), finished });
+    // To the user, a crop's encoding is part of the reading, so every step is reported as decoding.
+    const monitorFor = (at: number): Monitor => ({
+      signal,
+      report(step) {
+        if (step.stage === 'decode') written[at] = step.done;
+        show();
+      },
+    });
+    const readCrop = async (crop: PicturePrefix, at: number): Promise<void> => {
       const { kind, box } = boxes[at];
-      const inside = analysed.filter((block) => shareInside(box, block.box) > 0.5 || shareInside(block.box, box) > 0.5);
-      const expected = inside.map((block) => ({ text: asWritten(block), box: WHOLE_PAGE }));
-      const answer = (answers[at] = await crop.ask(
-        { prompt: cropPrompt(kind), maxTokens: MAX_TOKENS.crop, expected },
-        {
-          signal,
-          report(step) {
-            if (step.stage === 'decode') written[at] = step.done;
-            show();
-          },
-        },
-      ));
-      [blocks[at]] = judged([{ ...parseRegion(kind, cleaned(answer.text)), box, reader: 'model' }], answer);
+      answers[at] = await crop.ask(questionFor(boxes[at]), monitorFor(at));
+      [blocks[at]] = withDoubts(
+        [{ ...parseRegion(kind, cleaned(answers[at].text)), box, reader: 'model' }],
+        answers[at],
+      );
       show(blocks.flat());
     };
 
     let counts = NO_COUNTS;
-    for (let first = 0; first < boxes.length; first += speaker.maxViews) {
-      const crops: View[] = [];
+    for (let first = 0; first < boxes.length; first += generator.maxPrefixes) {
+      const crops: PicturePrefix[] = [];
       try {
-        // To the user, a crop's encoding is part of the reading.
-        for (const { box } of boxes.slice(first, first + speaker.maxViews))
-          crops.push(
-            await speaker.look([cutOut(raster, grow(box, CROP_MARGIN))], options, { signal, report: () => show() }),
-          );
-        // None may be closed while another still decodes.
+        for (const { box } of boxes.slice(first, first + generator.maxPrefixes))
+          crops.push(await generator.prefill([cutOut(raster, grow(box, CROP_MARGIN))], options, monitorFor(first)));
+        // No crop may be closed while another still decodes.
         for (const outcome of await Promise.allSettled(crops.map((crop, at) => readCrop(crop, first + at))))
           if (outcome.status === 'rejected') throw outcome.reason;
       } finally {
         for (const crop of crops) crop.close();
       }
-      const together = answers.slice(first);
-      const passes = counts.passes + Math.max(...together.map((answer) => answer.passes));
-      counts = { ...together.reduce(addCounts, counts), passes };
+      // The crops of one batch share their passes.
+      const batch = answers.slice(first);
+      const passes = counts.passes + Math.max(...batch.map((answer) => answer.passes));
+      counts = { ...batch.reduce(addCounts, counts), passes };
     }
     const texts = answers.map(({ text }) => text);
     return { ...counts, blocks, texts, raw: texts.join('\n'), seconds: time() };
   }
 
-  async function readWhole(whole: View, expected: readonly Expected[], own: Monitor): Promise<Reading> {
+  async function readWhole(expected: readonly ExpectedText[], monitor: Monitor): Promise<Reading> {
     const time = stopwatch();
-    const answer = await whole.ask(
+    const showClosed = (text: string, done: number): void => {
+      const closed = parseItems(text).slice(0, -1);
+      monitor.report({
+        stage: 'decode',
+        done,
+        finished: toBlocks(
+          closed.filter(({ box }) => box),
+          page,
+        ),
+      });
+    };
+    const answer = await whole!.ask(
       { prompt: PROMPTS.page, maxTokens: MAX_TOKENS.page, expected },
-      own,
-      (text, done) => {
-        const closed = parseItems(text)
-          .slice(0, -1)
-          .filter(({ box }) => box);
-        own.report({ stage: 'decode', done, finished: toBlocks(closed, page) });
-      },
+      monitor,
+      showClosed,
     );
-    const blocks = judged(toBlocks(parseItems(answer.text), page), answer);
+    const blocks = withDoubts(toBlocks(parseItems(answer.text), page), answer);
     return { ...addCounts(NO_COUNTS, answer), blocks, raw: answer.text, seconds: time() };
   }
 
-  /** HSD: the crops verify the analysis's text, and the page verifies theirs. */
-  async function readHierarchically(whole: View, own: Monitor): Promise<Reading> {
-    const crops = await readCrops(analysed, own);
-    const expected = crops.texts.map((text, at) => ({ text: cleaned(text), box: onPicture(analysed[at].box) }));
-    const reading = await readWhole(whole, expected, own);
-    return {
-      ...reading,
-      ...addCounts(crops, reading),
-      tokens: reading.tokens,
-      seconds: crops.seconds + reading.seconds,
-    };
+  function readSerially(drafts: DraftedBlock[], monitor: Monitor): Promise<Reading> {
+    const expected = drafts.map(({ written, box }) => ({ text: cleaned(written), box: onPicture(box) }));
+    return readWhole(expected, monitor);
   }
 
-  /** The layout alone, and then the crop of each region. */
-  async function readForked(whole: View, own: Monitor): Promise<Reading> {
+  /** The model can't fork, so it is asked for the layout alone, and then for the crop of each region. */
+  async function readByLayout(monitor: Monitor): Promise<Reading> {
     const time = stopwatch();
-    const layout = await whole.ask({ prompt: PROMPTS.layout, maxTokens: MAX_TOKENS.page, isMostlyBoxes: true }, own);
+    const question = { prompt: PROMPTS.layout, maxTokens: MAX_TOKENS.page, isMostlyBoxes: true };
+    const layout = await whole!.ask(question, monitor);
     const regions = parseItems(layout.text).flatMap((item) =>
       item.box ? { kind: kindOf(item), box: scaleBox(item.box, raster.width, raster.height) } : [],
     );
-    const crops = await readCrops(
-      regions.filter(({ kind }) => kind !== 'figure'),
-      own,
-    );
+    const withText = regions.filter(({ kind }) => kind !== 'figure');
+    const crops = await readBoxes(withText, monitor);
     const blocks = regions.map(({ kind, box }): Block =>
       kind === 'figure' ? { kind, box, text: '', rows: [], flags: [], reader: 'model' } : crops.blocks.shift()!,
     );
@@ -128,26 +132,21 @@ export async function openPage(
     return { ...addCounts(layout, crops), blocks, raw: [layout.text, ...crops.texts].join('\n'), seconds: time() };
   }
 
-  return {
-    tiles: view?.tiles ?? 0,
-    seconds: view?.seconds ?? { vision: 0, prefill: 0 },
-    async read(own) {
-      view ??= await speaker.look([raster], options, own);
-      if (options.decode === 'forked') return readForked(view, own);
-      if (options.decode === 'hierarchical' && speaker.takesDrafts) return readHierarchically(view, own);
-      return readWhole(
-        view,
-        analysed.map((block) => ({ text: asWritten(block), box: onPicture(block.box) })),
-        own,
-      );
-    },
-    readBoxes: readCrops,
-    close: () => view?.close(),
-  };
+  async function read(monitor: Monitor): Promise<Reading> {
+    whole ??= await generator.prefill([raster], options, monitor);
+    if (options.decode === 'forked') return readByLayout(monitor);
+    if (options.decode === 'hierarchical' && generator.takesDrafts)
+      return readHierarchically({ readBoxes, readSerially }, hints, monitor);
+    const expected = analysed.map((block) => ({ text: asWritten(block), box: onPicture(block.box) }));
+    return readWhole(expected, monitor);
+  }
+
+  const { tiles, seconds } = whole ?? NOT_PREFILLED;
+  return { tiles, seconds, read, readBoxes, close: () => whole?.close() };
 }
 
-/** With the model's doubts about each, and the reason why the last one ends. */
-function judged(blocks: readonly Block[], { ending, unsure }: Answer): Block[] {
+/** Gives each block its unsure words, and the last one a flag for the way the answer ended. */
+function withDoubts(blocks: readonly Block[], { ending, unsure }: Answer): Block[] {
   return blocks.map((block, at) => ({
     ...block,
     flags: [...block.flags, ...(at === blocks.length - 1 ? ENDING_FLAGS[ending] : [])],

@@ -1,9 +1,9 @@
 // The built-in sample, on which two devices are compared and a machine is timed.
 import { stopwatch } from '../../util/stopwatch';
-import type { Trial } from '../loading/device';
 import type { Timing } from '../family';
+import type { Trial } from '../loading/device';
 import { SAMPLE_TEXT, samplePage } from '../probes/sample';
-import { openingOf, promptOf } from './localSpeaker';
+import { openingOf, promptOf } from './localGenerator';
 import type { Network } from './network';
 import { PROMPTS } from './prompts';
 
@@ -17,8 +17,8 @@ export async function trialOf(network: Network): Promise<Trial & Timing> {
 
 async function readSample(network: Network): Promise<Trial & Timing> {
   const time = stopwatch();
-  const seen = await network.see(samplePage(), false);
-  const [tile, { rows, axes }] = [time(), promptOf(network, [seen])];
+  const encoded = await network.encodePicture(samplePage(), false);
+  const [tile, { rows, axes }] = [time(), promptOf(network, [encoded])];
   const prefix = await network.engine.prefill(rows, undefined, { axes });
   const promptRow = (time() - tile) / rows.length;
   const opening = openingOf(network, PROMPTS.text);
@@ -31,7 +31,7 @@ async function readSample(network: Network): Promise<Trial & Timing> {
     .finally(() => prefix.close());
   const { pass, row } = network.costs;
   return {
-    features: Float32Array.from(seen.rows.flatMap((own) => [...own])),
+    features: Float32Array.from(encoded.rows.flatMap((own) => [...own])),
     probabilities: confidences[0].slice(opening.length),
     seconds:
       USUAL_PAGE.promptRows * (tile / rows.length + promptRow) + USUAL_PAGE.passes * pass + USUAL_PAGE.rows * row,

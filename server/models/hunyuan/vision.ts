@@ -18,7 +18,7 @@ import type { Architecture } from './architecture';
 /** About a page's. It only tells the cache how many pictures fit. */
 const USUAL_ROWS = 3000;
 
-export interface SeenPicture {
+export interface EncodedPicture {
   /** A row that begins it, its grid with a newline after each line, and a row that ends it. */
   rows: Float32Array[];
   /** The rows in a line of the grid, with its newline. */
@@ -28,7 +28,11 @@ export interface SeenPicture {
 }
 
 /** Pictures take turns, so that one tower's worth of memory is in use. `onStep` is as for `Vit.encode`. */
-export type See = (picture: Raster, cache: boolean, onStep?: (share: number) => void) => Promise<SeenPicture>;
+export type EncodePicture = (
+  picture: Raster,
+  cache: boolean,
+  onStep?: (share: number) => void,
+) => Promise<EncodedPicture>;
 
 export function resized(picture: Raster, limits: SizeLimits, addon?: Addon): Raster {
   return resample(picture, ...fittedSize(picture, limits), addon, BICUBIC);
@@ -41,13 +45,13 @@ export async function openVision(
   architecture: Architecture,
   modelKey: string,
   report: Monitor['report'],
-): Promise<{ see: See; kernels: Kernels }> {
+): Promise<{ encodePicture: EncodePicture; kernels: Kernels }> {
   const { tower: spec, limits, decoder } = architecture;
   const source = backend.vit(weights, spec, () => connectorOf(weights, architecture));
   const { network: tower, key, kernels } = await openCompiled(HUNYUAN_MODEL, `${modelKey}-tower`, source, report);
   const { begin, newline, end } = marksOf(weights, architecture);
 
-  const see: See = async (picture, cache, onStep) => {
+  const encodePicture: EncodePicture = async (picture, cache, onStep) => {
     const sized = resized(picture, limits, backend.addon);
     const kept = new TileCache(HUNYUAN_MODEL, `${key}-${sized.width}`, USUAL_ROWS * decoder.width);
     const [across, down] = [sized.width / limits.step, sized.height / limits.step];
@@ -65,7 +69,7 @@ export async function openVision(
     }
     return { rows: [...rows, end], lineLength: across + 1, isEncoded };
   };
-  return { see: limitFunction(see, { concurrency: 1 }), kernels };
+  return { encodePicture: limitFunction(encodePicture, { concurrency: 1 }), kernels };
 }
 
 function connectorOf(weights: Weights, { tower, connector }: Architecture): Connector {

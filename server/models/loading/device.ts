@@ -8,9 +8,9 @@ import { outrunsCpu } from '../../../kernels/webgpu/adapter';
 import { causeOf, errorCode, Failure, hasCode } from '../../api/failure';
 import type { ModelOptions } from '../../api/options';
 import { sha256, writeAtomically } from '../../util/files';
-import { cpuBackend, gpuBackend } from './backend';
 import { inHome } from '../store/home';
 import { writePrivately } from '../store/privacy';
+import { cpuBackend, gpuBackend } from './backend';
 
 /** What a model made of its built-in sample. */
 export interface Trial {
@@ -21,7 +21,7 @@ export interface Trial {
   seconds: number;
 }
 
-export interface Candidate<Model> {
+export interface ModelLoader<Model> {
   /** It changes with the model's graphs. */
   key: string;
   open(backend: Backend): Promise<Model>;
@@ -51,44 +51,44 @@ const THIS_MACHINE: Hardware = {
 export async function openOnDevice<Model>(
   runtime: Runtime,
   { device, precision, threads }: Pick<ModelOptions, 'device' | 'precision' | 'threads'>,
-  candidate: Candidate<Model>,
+  loader: ModelLoader<Model>,
   hardware = THIS_MACHINE,
 ): Promise<Model> {
   const cpu = await cpuBackend(runtime, { precision, threads });
-  if (device === 'cpu') return candidate.open(cpu);
+  if (device === 'cpu') return loader.open(cpu);
   try {
-    if (device === 'gpu') return await candidate.open(await gpuBackend(runtime, precision, cpu));
+    if (device === 'gpu') return await loader.open(await gpuBackend(runtime, precision, cpu));
     if (!hardware.hasGpuDevice()) throw new Error('this machine has none');
     const gpu = await gpuBackend(runtime, precision, cpu);
     if (!(await hardware.outrunsCpu(runtime, gpu.float, threads)))
       throw new Error('its adapter is software, or slower than the CPU');
-    return await openIfSound(cpu, gpu, candidate);
+    return await openIfSound(cpu, gpu, loader);
   } catch (error) {
     if (hasCode(error, 'cancelled')) throw error;
     if (device === 'gpu') throw new Failure('setup', `the GPU can't be used: ${causeOf(error)}`);
-    return candidate.open({ ...cpu, notes: [...cpu.notes, `${NOT_USED}${causeOf(error)}`] });
+    return loader.open({ ...cpu, notes: [...cpu.notes, `${NOT_USED}${causeOf(error)}`] });
   }
 }
 
 /** The sample is read once for a system, and the verdict is kept. */
-async function openIfSound<Model>(cpu: Backend, gpu: Backend, candidate: Candidate<Model>): Promise<Model> {
-  const key = [candidate.key, gpu.kernels.format, cpu.kernels.format, cpu.threads, release()];
+async function openIfSound<Model>(cpu: Backend, gpu: Backend, loader: ModelLoader<Model>): Promise<Model> {
+  const key = [loader.key, gpu.kernels.format, cpu.kernels.format, cpu.threads, release()];
   const path = inHome('devices', sha256(key.join()));
   const kept = await readFile(path, 'utf8').catch(() => undefined);
   if (kept) throw new Error(kept);
-  if (kept === '') return candidate.open(gpu);
+  if (kept === '') return loader.open(gpu);
   const keep = (verdict: string): Promise<void> => writePrivately(writeAtomically, path, verdict).catch(() => {});
   let model: Model, trial: Trial;
   try {
-    trial = await candidate.trial((model = await candidate.open(gpu)));
+    trial = await loader.trial((model = await loader.open(gpu)));
   } catch (error) {
     // A full disk or a cancel says nothing of the GPU.
     if (!errorCode(error)) await keep(`it failed on the built-in sample: ${causeOf(error)}`);
     throw error;
   }
   const notes = [...cpu.notes];
-  const onCpu = await candidate.open({ ...cpu, notes });
-  const fault = faultOf(trial, await candidate.trial(onCpu));
+  const onCpu = await loader.open({ ...cpu, notes });
+  const fault = faultOf(trial, await loader.trial(onCpu));
   await keep(fault ?? '');
   if (fault) notes.push(`${NOT_USED}${fault}`);
   return fault ? onCpu : model;

@@ -1,11 +1,12 @@
 // A checkpoint's language model, from its config.json to a target for the engine.
 import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import * as z from 'zod/mini';
 import type { Backend, DecoderSource, Kernels } from '../../../kernels/backend';
 import type { TensorShapes } from '../../../kernels/checkpoint';
 import type { DecoderSpec } from '../../../kernels/onnx/decoderGraph';
-import type { Target } from '../../decode/kvCache';
 import type { Monitor } from '../../api/progress';
+import type { Target } from '../../decode/kvCache';
 import { size } from './checkpoint';
 import { openCompiled } from './compiled';
 import { keptPassCosts, type PassCosts } from './passCosts';
@@ -33,7 +34,7 @@ export interface LanguageSpec extends DecoderSpec {
 /** For a tied head, `head` is `${prefix}.embed_tokens`. */
 export function languageSpec(
   config: z.infer<typeof LANGUAGE_CONFIG>,
-  own: Pick<DecoderSpec, 'prefix' | 'head' | 'ropeTheta'> & Partial<DecoderSpec>,
+  particulars: Pick<DecoderSpec, 'prefix' | 'head' | 'ropeTheta'> & Partial<DecoderSpec>,
 ): LanguageSpec {
   return {
     layers: config.num_hidden_layers,
@@ -46,7 +47,7 @@ export function languageSpec(
     maxPositions: config.max_position_embeddings,
     epsilon: config.rms_norm_eps,
     hiddenStateLayers: [],
-    ...own,
+    ...particulars,
   };
 }
 
@@ -96,16 +97,13 @@ export async function openLanguageModel(
   const { readEmbedding = (token) => weights.row(`${spec.prefix}.embed_tokens.weight`, token) } = source;
   const decoderKey = [key, 'decoder', ...spec.hiddenStateLayers].join('-');
   const { network: decoder, kernels, folder } = await openCompiled(name, decoderKey, backend.decoder(source), report);
-  const target = { width: spec.width, maxPositions: spec.maxPositions, decoder, embed: keptEmbeddings(readEmbedding) };
+  // Rows are read from the checkpoint as they are needed, so that the whole table takes no memory.
+  const embeddings = new LRUCache<number, Float32Array>({
+    max: KEPT_EMBEDDINGS,
+    memoMethod: (token) => readEmbedding(token),
+  });
+  const embed = (token: number): Float32Array => embeddings.memo(token);
+  const target = { width: spec.width, maxPositions: spec.maxPositions, decoder, embed };
   const costsFile = `costs-${kernels.name.replace(/\W+/g, '-')}-${backend.threads}.json`;
   return { target, kernels, costs: await keptPassCosts(join(folder, costsFile), target) };
-}
-
-/** Rows are read from the checkpoint as they are needed, so that the whole table takes no memory. */
-function keptEmbeddings(read: (token: number) => Float32Array): (token: number) => Float32Array {
-  const kept = new Map<number, Float32Array>();
-  return (token) => {
-    if (kept.size >= KEPT_EMBEDDINGS) kept.clear();
-    return kept.get(token) ?? kept.set(token, read(token)).get(token)!;
-  };
 }

@@ -3,16 +3,13 @@ import type { Token } from 'markdown-it';
 import { textOf, type Content } from '../../core/block';
 import type { Flag, RegionKind } from '../../core/page';
 import { inlineMaths, joinWords, stripMarks } from '../../text/text';
+import { RAGGED } from '../reading/flags';
 import { fullGrid, parseHtmlTable, type HtmlTable } from './htmlTable';
 import { markdownIt, plainText, spellInline } from './inline';
 
 /** A Block, but for its box and its reader. */
 export type Parsed = Content & { flags: Flag[] };
 
-const RAGGED: Flag = {
-  code: 'malformed',
-  message: "The table's rows do not line up, so cells may be in the wrong column.",
-};
 /** What Markdown's rules must not cut up. A fence is matched only so that nothing in it is. Each may be cut short. */
 const ISLANDS = new RegExp(
   [

@@ -1,5 +1,5 @@
 import type { Cell } from '../../core/block';
-import type { Piece } from '../reading/vocabulary';
+import type { TaggedText } from '../reading/vocabulary';
 
 const FILLED = new Set(['<fcel>', '<ecel>', '<ched>', '<rhed>']);
 const JOINS_LEFT = new Set(['<lcel>', '<xcel>']);
@@ -10,11 +10,11 @@ export function isTableTag(tag: string): boolean {
   return tag === NEW_ROW || FILLED.has(tag) || JOINS_LEFT.has(tag) || JOINS_UP.has(tag);
 }
 
-/** Always a full grid with all the text. `ragged` says that it had to be padded or mended. */
-export function parseOtsl(pieces: readonly Piece[]): { rows: Cell[][]; ragged: boolean } {
+/** Always a full grid with all the text. `isRagged` says that it had to be padded or mended. */
+export function parseOtsl(pieces: readonly TaggedText[]): { rows: Cell[][]; isRagged: boolean } {
   const grid = splitRows(pieces);
   const width = Math.max(0, ...grid.map((row) => row.length));
-  let ragged = grid.some((row) => row.length < width);
+  let isRagged = grid.some((row) => row.length < width);
   const covered = grid.map(() => Array<boolean>(width).fill(false));
   const joins = (tags: Set<string>, y: number, x: number): boolean => {
     const piece = grid.at(y)?.at(x);
@@ -26,7 +26,7 @@ export function parseOtsl(pieces: readonly Piece[]): { rows: Cell[][]; ragged: b
     for (let x = 0; x < width; x++) {
       if (covered[y][x]) continue;
       const { tag, text } = row.at(x) ?? { tag: '<ecel>', text: '' };
-      ragged ||= !FILLED.has(tag);
+      isRagged ||= !FILLED.has(tag);
       let [columnSpan, rowSpan] = [1, 1];
       while (joins(JOINS_LEFT, y, x + columnSpan)) columnSpan++;
       const columns = Array.from({ length: columnSpan }, (_, offset) => x + offset);
@@ -37,15 +37,15 @@ export function parseOtsl(pieces: readonly Piece[]): { rows: Cell[][]; ragged: b
     }
     return cells;
   });
-  return { rows, ragged };
+  return { rows, isRagged };
 
   function isJoin(y: number, x: number): boolean {
     return joins(JOINS_UP, y, x) || joins(JOINS_LEFT, y, x);
   }
 }
 
-function splitRows(pieces: readonly Piece[]): Piece[][] {
-  const rows: Piece[][] = [[]];
+function splitRows(pieces: readonly TaggedText[]): TaggedText[][] {
+  const rows: TaggedText[][] = [[]];
   for (const piece of pieces) {
     if (piece.tag === NEW_ROW) rows.push([]);
     if (piece.tag !== NEW_ROW || piece.text.trim() !== '') rows[rows.length - 1].push(piece);
@@ -54,8 +54,8 @@ function splitRows(pieces: readonly Piece[]): Piece[][] {
 }
 
 /** The inverse of parseOtsl. */
-export function toOtsl(rows: readonly Cell[][]): Piece[] {
-  const grid = rows.map((): Piece[] => []);
+export function toOtsl(rows: readonly Cell[][]): TaggedText[] {
+  const grid = rows.map((): TaggedText[] => []);
   rows.forEach((cells, y) => {
     let x = 0;
     for (const { text, header, rowSpan, columnSpan } of cells) {

@@ -14,10 +14,7 @@ export function parseContent(kind: RegionKind, answer: string): Parsed {
   const [before, ...rest] = written.split(TABLE_TAG);
   if (kind === 'table' && rest.length > 0) {
     const pieces = rest.flatMap((tag, at) => (at % 2 === 0 ? { tag, text: plainText(rest[at + 1]) } : []));
-    const { rows, ragged } = parseOtsl(
-      before.trim() === '' ? pieces : [{ tag: '', text: plainText(before) }, ...pieces],
-    );
-    return tableOf({ rows, isRagged: ragged });
+    return tableOf(parseOtsl(before.trim() === '' ? pieces : [{ tag: '', text: plainText(before) }, ...pieces]));
   }
   return parseRegion(kind, written);
 }

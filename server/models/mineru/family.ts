@@ -1,9 +1,9 @@
 import { stopwatch } from '../../util/stopwatch';
-import type { Trial } from '../loading/device';
 import type { Family, Timing } from '../family';
+import type { Trial } from '../loading/device';
 import { SAMPLE_BOX, samplePage } from '../probes/sample';
 import { answerOn, BLOCK, openNetwork, openPrompt, promptRows, type Network } from './network';
-import { openPage, type Reader } from './pageReader';
+import { openPage, type MineruParts } from './pageReader';
 import { cropPicture } from './pictures';
 
 const USUAL_PAGE = { pictureRows: 3000, passes: 200 };
@@ -11,7 +11,7 @@ const USUAL_PAGE = { pictureRows: 3000, passes: 200 };
 export const MINERU_FAMILY: Family = {
   async open(backend, paths, report) {
     const network = await openNetwork(backend, paths, report);
-    const reader: Reader = {
+    const reader: MineruParts = {
       vocabulary: network.vocabulary,
       addon: backend.addon,
       prompt: (picture, task, monitor) => openPrompt(network, picture, task, monitor),
@@ -34,7 +34,7 @@ async function trialOf(network: Network): Promise<Trial & Timing> {
 
 async function readOneBlock(network: Network): Promise<Trial & Timing> {
   const time = stopwatch();
-  const features = await network.tower.encode(cropPicture(samplePage(), { box: SAMPLE_BOX, turns: 0 }));
+  const features = await network.tower.encode(cropPicture(samplePage(), { box: SAMPLE_BOX, quarterTurns: 0 }));
   const [tile, rows] = [time(), promptRows(network, features, 'text')];
   const prefix = await network.engine.prefill(rows, undefined, { block: BLOCK });
   const prefilled = time();

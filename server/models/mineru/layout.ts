@@ -4,21 +4,21 @@ import type { BoxRequest } from '../pageModel';
 
 const LINE =
   /<\|box_start\|>\s*(\d+)\s+(\d+)\s+(\d+)\s+(\d+)\s*<\|box_end\|>\s*<\|ref_start\|>\s*(\w+)\s*<\|ref_end\|>\s*(?:<\|rotate_(\w+)\|>)?/g;
-const TURNS = ['up', 'right', 'down', 'left'];
+const ROTATIONS = ['up', 'right', 'down', 'left'];
 
 export interface LayoutRegion extends BoxRequest {
   /** Quarter turns anticlockwise that put it upright. */
-  turns: number;
+  quarterTurns: number;
 }
 
 /** The regions to read, in reading order and in the page's pixels. What is no whole line is skipped. It never throws. */
 export function parseLayout(written: string, page: PageSize): LayoutRegion[] {
-  const found = new Map<string, Labelled & { turns: number }>();
+  const found = new Map<string, Labelled & { quarterTurns: number }>();
   for (const match of written.matchAll(LINE)) {
     const box = boxOnGrid(match.slice(1, 5).map(Number));
-    const [label, turns] = [match[5].toLowerCase(), Math.max(0, TURNS.indexOf(match[6]))];
+    const [label, quarterTurns] = [match[5].toLowerCase(), Math.max(0, ROTATIONS.indexOf(match[6]))];
     // A box that is written twice is read once.
-    if (areaOf(box) > 0) found.set([CONTAINERS.has(label), ...box].join(), { label, box, turns });
+    if (areaOf(box) > 0) found.set([CONTAINERS.has(label), ...box].join(), { label, box, quarterTurns });
   }
-  return placeRegions([...found.values()], page).map(({ kind, box, turns }) => ({ kind, box, turns }));
+  return placeRegions([...found.values()], page).map(({ kind, box, quarterTurns }) => ({ kind, box, quarterTurns }));
 }

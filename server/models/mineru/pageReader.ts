@@ -1,14 +1,14 @@
 // Layout, then crops. A crop has a prompt of its own, and sees nothing else of the page.
 import type { Addon } from '../../../kernels/native/addon';
-import type { Diffused } from '../../decode/diffusion';
-import type { Block } from '../../core/block';
-import { sum } from '../../util/collections';
 import type { ReadOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';
+import type { Block } from '../../core/block';
+import type { Diffused } from '../../decode/diffusion';
 import type { Raster } from '../../image/raster';
+import { sum } from '../../util/collections';
 import { stopwatch } from '../../util/stopwatch';
-import { ENDING_FLAGS } from '../reading/flags';
 import type { OpenPage, PageInput, Reading } from '../pageModel';
+import { ENDING_FLAGS } from '../reading/flags';
 import { unsureOf } from '../reading/unsure';
 import { spellOut, type Vocabulary } from '../reading/vocabulary';
 import { parseContent } from './content';
@@ -19,14 +19,14 @@ import { cropPicture, layoutPicture } from './pictures';
 /** Their blocks share passes. Each holds a prompt in the cache, so this bounds its memory. */
 const CROPS_AT_ONCE = 3;
 
-export interface Reader {
+export interface MineruParts {
   vocabulary: Vocabulary;
   addon?: Addon;
   prompt(picture: Raster, task: Task, monitor: Monitor): Promise<Prompt>;
 }
 
 export async function openPage(
-  reader: Reader,
+  reader: MineruParts,
   { raster, only }: PageInput,
   options: ReadOptions,
   opening: Monitor,
@@ -44,14 +44,16 @@ export async function openPage(
       return reading.ofPage(prompt ?? (await promptLayout(monitor)));
     },
     readBoxes: (boxes, monitor) =>
-      new PageReading(reader, raster, threshold, monitor).ofRegions(boxes.map((request) => ({ ...request, turns: 0 }))),
+      new PageReading(reader, raster, threshold, monitor).ofRegions(
+        boxes.map((request) => ({ ...request, quarterTurns: 0 })),
+      ),
     close: () => unread?.close(),
   };
 }
 
 /** One call's answers, with its counts and its progress. */
 class PageReading {
-  readonly #reader: Reader;
+  readonly #reader: MineruParts;
   readonly #raster: Raster;
   readonly #threshold: number;
   readonly #monitor: Monitor;
@@ -61,7 +63,7 @@ class PageReading {
   #passes = 0;
   #lastPass: object | undefined;
 
-  constructor(reader: Reader, raster: Raster, threshold: number, monitor: Monitor) {
+  constructor(reader: MineruParts, raster: Raster, threshold: number, monitor: Monitor) {
     this.#reader = reader;
     this.#raster = raster;
     this.#threshold = threshold;

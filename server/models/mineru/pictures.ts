@@ -19,9 +19,13 @@ export function layoutPicture(page: Raster, addon?: Addon): Raster {
   return resample(page, LAYOUT_SIDE, LAYOUT_SIDE, addon, BICUBIC);
 }
 
-export function cropPicture(page: Raster, { box, turns }: Pick<LayoutRegion, 'box' | 'turns'>, addon?: Addon): Raster {
+export function cropPicture(
+  page: Raster,
+  { box, quarterTurns }: Pick<LayoutRegion, 'box' | 'quarterTurns'>,
+  addon?: Addon,
+): Raster {
   let crop = cutOut(page, box);
-  for (let turn = 0; turn < turns; turn++) crop = turnedAnticlockwise(crop);
+  for (let turn = 0; turn < quarterTurns; turn++) crop = turnedAnticlockwise(crop);
   crop = padded(crop);
   const scale = Math.max(1, STEP / Math.min(crop.width, crop.height));
   crop = resample(crop, roundToEven(crop.width * scale), roundToEven(crop.height * scale), addon, BICUBIC);

@@ -7,18 +7,18 @@ export const TOP_CLASSES = 2;
 /** Greedy CTC, on the likeliest classes of each step, best first. Class 0 is the blank, and the last is a space. */
 export function decodeCtc(
   classes: ArrayLike<number>,
-  odds: Float32Array,
+  probabilities: Float32Array,
   dictionary: readonly string[],
 ): ReadCharacter[] {
-  const steps = odds.length / TOP_CLASSES;
+  const steps = probabilities.length / TOP_CLASSES;
   const characters: ReadCharacter[] = [];
-  const passedOver: { after: number; text: string; chance: number }[] = [];
+  const passedOver: { after: number; text: string; probability: number }[] = [];
   for (let step = 0, previous = BLANK; step < steps; step++) {
     const best = classes[step * TOP_CLASSES];
     const letter = step * TOP_CLASSES + (best === BLANK ? 1 : 0);
-    const [text, confidence] = [dictionary[classes[letter] - 1] ?? ' ', odds[letter]];
+    const [text, confidence] = [dictionary[classes[letter] - 1] ?? ' ', probabilities[letter]];
     if (best === BLANK) {
-      passedOver.push({ after: characters.length - 1, text, chance: confidence });
+      passedOver.push({ after: characters.length - 1, text, probability: confidence });
     } else if (best === previous) {
       characters[characters.length - 1].confidence = Math.max(characters[characters.length - 1].confidence, confidence);
     } else {
@@ -27,10 +27,10 @@ export function decodeCtc(
     previous = best;
   }
   // A letter that was nearly read may be missing, so its neighbour takes the doubt.
-  for (const { after, text, chance } of passedOver) {
+  for (const { after, text, probability } of passedOver) {
     const neighbours = [characters[after], characters[after + 1]].filter((near) => near && near.text !== ' ');
     if (/[\p{L}\p{N}]/u.test(text) && neighbours.length > 0 && neighbours.every((near) => near.text !== text))
-      neighbours[0].confidence = Math.min(neighbours[0].confidence, 1 - chance);
+      neighbours[0].confidence = Math.min(neighbours[0].confidence, 1 - probability);
   }
   return characters;
 }

@@ -1,5 +1,5 @@
-import type { TextLineBox } from '../../image/ocr';
 import { labelRuns, rowRuns, type Plane } from '../../image/components';
+import type { TextLineBox } from '../../image/ocr';
 import { groupBy } from '../../util/collections';
 
 // The publisher's settings for PP-OCRv6 small, with probabilities on 0..255.
@@ -12,7 +12,7 @@ const MIN_ELONGATION = 2;
 const SNAP = 0.004;
 
 /** The detector marks the shrunken core of each line. This gives the whole lines, in the map's pixels. */
-export function stripsOf(map: Plane): TextLineBox[] {
+export function lineBoxesOf(map: Plane): TextLineBox[] {
   const runs = rowRuns(map, PIXEL_THRESHOLD);
   const labels = labelRuns(runs);
   return [...groupBy(labels.keys(), (run) => labels[run]).values()].flatMap((members) => {

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { parse } from 'yaml';
-import { readMetadata, withTopValues } from '../../../kernels/onnx/schema';
 import type { Runtime, Session, Tensor } from '../../../kernels/onnx/runtime';
+import { readMetadata, withTopValues } from '../../../kernels/onnx/schema';
 import { causeOf, Failure } from '../../api/failure';
 import { heightOf, multiply, rotation, widthOf } from '../../core/geometry';
 import type { OcrEngine, ReadCharacter } from '../../image/ocr';
@@ -10,7 +10,7 @@ import { warp } from '../../image/warp';
 import { DETECTOR_STRIDE, mapInBands } from './bands';
 import { batchedByWidth } from './batches';
 import { decodeCtc, TOP_CLASSES } from './ctc';
-import { stripsOf } from './detection';
+import { lineBoxesOf } from './detection';
 import type { OcrModelFiles } from './files';
 
 // Pixels.
@@ -61,13 +61,15 @@ export async function loadPpOcr(runtime: Runtime, files: OcrModelFiles, threads:
 
   const recognise = batchedByWidth(async (lines: Raster[]): Promise<ReadCharacter[][]> => {
     const top = await recogniser.run(feed(recogniser, lines, RECOGNISER_SCALING), ['topIndices', 'topValues']);
-    const [classes, odds] = [
-      Array.from(top.topIndices.data as BigInt64Array, Number),
-      top.topValues.data as Float32Array,
-    ];
-    const size = odds.length / lines.length;
+    const classes = Array.from(top.topIndices.data as BigInt64Array, Number);
+    const probabilities = top.topValues.data as Float32Array;
+    const size = probabilities.length / lines.length;
     return lines.map((_, at) =>
-      decodeCtc(classes.slice(at * size, (at + 1) * size), odds.subarray(at * size, (at + 1) * size), dictionary),
+      decodeCtc(
+        classes.slice(at * size, (at + 1) * size),
+        probabilities.subarray(at * size, (at + 1) * size),
+        dictionary,
+      ),
     );
   });
 
@@ -82,16 +84,14 @@ export async function loadPpOcr(runtime: Runtime, files: OcrModelFiles, threads:
         const outputs = await detector.run(feed(detector, [image], DETECTOR_SCALING));
         return outputs[detector.outputNames[0]].data as Float32Array;
       });
-      return stripsOf(map)
-        .map(({ x, y, length, height, angle }) => {
-          return {
-            x: area[0] + x / scale,
-            y: area[1] + y / scale,
-            length: length / scale,
-            height: height / scale,
-            angle,
-          };
-        })
+      return lineBoxesOf(map)
+        .map(({ x, y, length, height, angle }) => ({
+          x: area[0] + x / scale,
+          y: area[1] + y / scale,
+          length: length / scale,
+          height: height / scale,
+          angle,
+        }))
         .filter(({ x, y }) => x < area[2] && y < area[3]);
     },
 

@@ -48,12 +48,12 @@ export function spellOut(vocabulary: Vocabulary, tokens: readonly number[]): str
 }
 
 /** A tag and the text that follows it. Text before any tag has the empty tag. */
-export interface Piece {
+export interface TaggedText {
   tag: string;
   text: string;
 }
 
-export function splitAtTags(vocabulary: Vocabulary, tokens: readonly number[]): Piece[] {
+export function splitAtTags(vocabulary: Vocabulary, tokens: readonly number[]): TaggedText[] {
   const runs: { tag: string; tokens: number[] }[] = [];
   for (const token of tokens) {
     const tag = vocabulary.spelling(token);

@@ -4,13 +4,15 @@ import * as z from 'zod/mini';
 import { Failure } from '../../api/failure';
 import type { Monitor } from '../../api/progress';
 import type { Raster } from '../../image/raster';
+import { memoizeWeakly } from '../../util/collections';
 import type { Chat, ChatReply, ChatRequest } from '../family';
-import { reasonIn, type Connection } from './connection';
+import { jsonIn, reasonIn, type Connection } from './connection';
 
 /** llama-server penalises only this many of the last tokens, and has no value for all. */
 const PENALTY_WINDOW = 32_768;
 /** Of a stream. It only ends one that ignores the limit on tokens. */
 const MAX_BYTES_A_TOKEN = 4096;
+const SHOWN_MODELS = 10;
 
 const listing = z.object({ data: z.array(z.object({ id: z.string() })) });
 const chunk = z.object({
@@ -39,22 +41,21 @@ export async function openChat(
   if (model === undefined)
     throw new Failure(
       'setup',
-      `the server ${connection.host} does not have ${name}; it has: ${JSON.stringify(served.slice(0, 10))}`,
+      `the server ${connection.host} does not have ${name}; it has: ${JSON.stringify(served.slice(0, SHOWN_MODELS))}`,
     );
 
   // A page's picture is sent with each of its boxes.
-  const urls = new WeakMap<Raster, Promise<string>>();
-  const urlOf = (picture: Raster): Promise<string> => {
-    if (!urls.has(picture))
-      urls.set(
-        picture,
-        toPng(picture).then((png) => `data:image/png;base64,${Buffer.from(png).toString('base64')}`),
-      );
-    return urls.get(picture)!;
-  };
-  return async (request, own) => {
+  const urlOf = memoizeWeakly(
+    async (picture: Raster) => `data:image/png;base64,${Buffer.from(await toPng(picture)).toString('base64')}`,
+  );
+  return async (request, requestMonitor) => {
     const body = bodyOf(model, request, await Promise.all(request.pictures.map(urlOf)));
-    return connection.ask('chat/completions', body, (bytes, isLastTry) => readStream(bytes, request, isLastTry), own);
+    return connection.ask(
+      'chat/completions',
+      body,
+      (bytes, isLastTry) => readStream(bytes, request, isLastTry),
+      requestMonitor,
+    );
   };
 }
 
@@ -62,14 +63,6 @@ async function namesIn(text: Promise<string>, host: string): Promise<string[]> {
   const { data } = listing.safeParse(jsonIn(await text)).data ?? {};
   if (!data) throw new Failure('setup', `${host} does not answer as an OpenAI-compatible server`);
   return data.map(({ id }) => id);
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function bodyOf(model: string, request: ChatRequest, pictureUrls: readonly string[]): object {

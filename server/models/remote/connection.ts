@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { attempt } from 'es-toolkit';
 import { request, type Dispatcher } from 'undici';
 import { causeOf, errorCode, Failure, hasCode } from '../../api/failure';
 import type { ModelOptions } from '../../api/options';
@@ -20,9 +21,13 @@ export interface Patience {
 
 const PATIENCE: Patience = { silence: 300_000, firstPause: 1000, longestPause: 240_000 };
 const TRIES = 6;
+/** A pause is up to this share longer or shorter, so that requests do not all come back at once. */
+const JITTER = 0.25;
+/** These may pass, so the request is tried again. */
 const PASSING_STATUSES = new Set([408, 409, 425, 429, 500, 502, 503, 504]);
 /** These are the fault of one request, and the next page may do better. */
 const REQUEST_STATUSES = new Set([400, 413, 422, 500]);
+// So many characters of an error's body are read, and so many are shown.
 const LONGEST_ERROR = 64_000;
 const SHOWN_ERROR = 300;
 
@@ -84,7 +89,7 @@ export class Connection {
         signal.throwIfAborted();
         if (hasCode(error, 'input', 'setup')) throw error;
         const isSilent = /^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(errorCode(error) ?? '');
-        const backOff = firstPause * 2 ** (tries - 1) * (0.75 + Math.random() / 2);
+        const backOff = firstPause * 2 ** (tries - 1) * (1 + JITTER * (2 * Math.random() - 1));
         const pause = Math.max(backOff, error instanceof Refusal ? error.retryAfter : 0);
         const mayPass = !(error instanceof Refusal) || PASSING_STATUSES.has(error.status);
         if (!mayPass || tries === TRIES || pause > longestPause || (isSilent && silences++ > 0))
@@ -99,12 +104,9 @@ export class Connection {
     const { status = 0, retryAfter = 0 } = error instanceof Refusal ? error : {};
     if (REQUEST_STATUSES.has(status))
       return new Failure('input', `the server ${this.host} refused it; ${causeOf(error)}`);
-    const advice =
-      status === 401 || status === 403
-        ? '; set its key in PAGEFORK_SERVER_KEY, or in the editor with "Pagefork: Set the Server\'s Key"'
-        : retryAfter > 0
-          ? `; it asks for a wait of ${Math.ceil(retryAfter / 1000)} s`
-          : '';
+    let advice = retryAfter > 0 ? `; it asks for a wait of ${Math.ceil(retryAfter / 1000)} s` : '';
+    if (status === 401 || status === 403)
+      advice = '; set its key in PAGEFORK_SERVER_KEY, or in the editor with "Pagefork: Set the Server\'s Key"';
     return new Failure('setup', `the server ${this.host} can't be used: ${causeOf(error)}${advice}`);
   }
 }
@@ -120,15 +122,13 @@ async function refusalOf({ statusCode, headers, body }: Dispatcher.ResponseData)
 
 /** The message of an error's JSON. A page of HTML from a gateway says no more than its status. */
 export function reasonIn(text: string): string {
-  try {
-    const { error, message, detail } = JSON.parse(text) as {
-      error?: { message?: unknown };
-      message?: unknown;
-      detail?: unknown;
-    };
-    const reason = [error?.message, error, message, detail].find((value) => typeof value === 'string') ?? '';
-    return reason.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, SHOWN_ERROR);
-  } catch {
-    return '';
-  }
+  const body = (jsonIn(text) ?? {}) as { error?: { message?: unknown }; message?: unknown; detail?: unknown };
+  const reason = [body.error?.message, body.error, body.message, body.detail].find(
+    (value) => typeof value === 'string',
+  );
+  return (reason ?? '').replace(/[\s\p{Cc}]+/gu, ' ').slice(0, SHOWN_ERROR);
+}
+
+export function jsonIn(text: string): unknown {
+  return attempt((): unknown => JSON.parse(text))[1] ?? undefined;
 }

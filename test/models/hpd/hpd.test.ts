@@ -31,7 +31,7 @@ useOwnHome();
 const FOLDER = tinyFolder('hpd');
 const reference = tinyReference('hpd');
 const picture = tinyPicture(...reference.picture);
-const NO_GUIDE = { lines: [], graphics: [], blocks: [] };
+const NO_HINTS = { lines: [], graphics: [], blocks: [] };
 // The grid is then the page's pixels.
 const SIZE = { width: 1000, height: 1000 };
 const TEXT_BOX = [100, 150, 900, 400];
@@ -60,7 +60,7 @@ async function opened(precision) {
   const reader = { vocabulary, grammar: new Grammar(vocabulary), mtp: mtpDrafter(network.mtp) };
 
   /** Also gives each branch of the last decoding, without its opening. */
-  async function read(options, { hints = NO_GUIDE, mtp = reader.mtp, monitor = watching(), boxes } = {}) {
+  async function read(options, { hints = NO_HINTS, mtp = reader.mtp, monitor = watching(), boxes } = {}) {
     let branches;
     const decode = async (requests, ...rest) => {
       const decoded = await prefix.decode(requests, ...rest);
@@ -163,7 +163,7 @@ describe('at f32', () => {
 
   test('trusted prose gets no child, and other text is only a draft', async () => {
     const layoutHintsOf = (text, isTrusted) => ({
-      ...NO_GUIDE,
+      ...NO_HINTS,
       lines: [[{ text, box: TEXT_BOX, size: 9, isTrusted }]],
     });
     const trusted = await model.read({}, { hints: layoutHintsOf('Own text', true) });
@@ -188,7 +188,7 @@ describe('at f32', () => {
   });
 
   test('hierarchical decoding gives the serial tokens, from the drafts of its first stage', async () => {
-    const hints = { ...NO_GUIDE, blocks: [{ kind: 'heading', box: [100, 50, 900, 120] }] };
+    const hints = { ...NO_HINTS, blocks: [{ kind: 'heading', box: [100, 50, 900, 120] }] };
     const { lines, branches, drafters } = await model.read({ decode: 'hierarchical', drafters: ['text'] }, { hints });
     expectLines(lines, [reference.serial]);
     expect([branches, drafters.text.accepted > 0]).toEqual([2, true]);
@@ -252,7 +252,7 @@ describe.each(['f32', 'auto'])('at precision %s', (precision) => {
 
 test('a cancel ends a reading, and the page can be read again', async () => {
   const model = await HPD_FAMILY.open(...(await openingOf(FOLDER)));
-  const page = await model.open({ raster: picture, hints: NO_GUIDE }, DEFAULT_OPTIONS, watching());
+  const page = await model.open({ raster: picture, hints: NO_HINTS }, DEFAULT_OPTIONS, watching());
   const cancel = new AbortController();
   const report = ({ done }) => done > 40 && cancel.abort(new Error('enough'));
   await expect(page.read({ signal: cancel.signal, report })).rejects.toThrow('enough');

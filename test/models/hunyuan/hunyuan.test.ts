@@ -7,7 +7,7 @@ import { DEFAULT_OPTIONS } from '../../../server/api/options';
 import { sha256 } from '../../../server/util/files';
 import { architectureOf } from '../../../server/models/hunyuan/architecture';
 import { HUNYUAN_FAMILY, pageModelOf } from '../../../server/models/hunyuan/family';
-import { localSpeaker, openingOf as instructionOf, promptOf } from '../../../server/models/hunyuan/localSpeaker';
+import { localGenerator, openingOf as instructionOf, promptOf } from '../../../server/models/hunyuan/localGenerator';
 import { openNetwork } from '../../../server/models/hunyuan/network';
 import { PROMPTS } from '../../../server/models/hunyuan/prompts';
 import { resized } from '../../../server/models/hunyuan/vision';
@@ -42,8 +42,8 @@ beforeAll(async () => {
 
 /** The pictures' rows, and the logits after the question. */
 async function outputsOf(own) {
-  const seen = await Promise.all(PICTURES.map((picture) => own.see(picture, false)));
-  const [{ rows, axes }, opening, logits] = [promptOf(own, seen), instructionOf(own, QUESTION), []];
+  const encoded = await Promise.all(PICTURES.map((picture) => own.encodePicture(picture, false)));
+  const [{ rows, axes }, opening, logits] = [promptOf(own, encoded), instructionOf(own, QUESTION), []];
   const prefix = await own.engine.prefill(rows, undefined, { axes });
   const steer = ({ length }, choice, { of }) => (
     logits.push(reference.logits[0].map((_, token) => of(token))),
@@ -53,11 +53,11 @@ async function outputsOf(own) {
     { opening: opening.slice(0, -2), maxTokens: opening.length + 1, stop: () => undefined, steer, drafters: [] },
   ]);
   prefix.close();
-  return { features: seen.map((picture) => picture.rows), logits };
+  return { features: encoded.map((picture) => picture.rows), logits };
 }
 
 async function read(options, blocks = []) {
-  const page = await pageModelOf(localSpeaker(network)).open(
+  const page = await pageModelOf(localGenerator(network)).open(
     { raster, hints: { ...hints, blocks } },
     { ...OPTIONS, ...options },
     watching(),
@@ -93,7 +93,7 @@ describe('as transformers does', () => {
   });
 
   test('a question on two pictures is answered, with the penalty', async () => {
-    const reply = await pageModelOf(localSpeaker(network)).perform(
+    const reply = await pageModelOf(localGenerator(network)).perform(
       { task: 'ask', question: QUESTION },
       PICTURES,
       OPTIONS,
@@ -111,8 +111,8 @@ test("the drafter's first block is that of plain PyTorch", async () => {
     ...network,
     drafter: { reach: drafter.reach, extend: (hiddenStates) => drafter.extend(hiddenStates), draft },
   };
-  const view = await localSpeaker(spied).look([raster], { ...OPTIONS, drafters: ['dflash'] }, watching());
-  await view.ask({ prompt: PROMPTS.page, maxTokens: 8 }, watching()).finally(view.close);
+  const prefix = await localGenerator(spied).prefill([raster], { ...OPTIONS, drafters: ['dflash'] }, watching());
+  await prefix.ask({ prompt: PROMPTS.page, maxTokens: 8 }, watching()).finally(prefix.close);
   const best = blocks[0][0].map(([first]) => first);
   expect(best.map(({ token }) => token)).toEqual(reference.drafted.tokens);
   expect(
@@ -143,7 +143,7 @@ test('crops that share passes read as each does alone, and a cancel frees them',
     [50, 50, 600, 100],
     [50, 100, 500, 150],
   ].map((box, at) => ({ kind: at ? 'table' : 'text', box }));
-  const page = await pageModelOf(localSpeaker(network)).open(
+  const page = await pageModelOf(localGenerator(network)).open(
     { raster, hints, only: [] },
     { ...OPTIONS, drafters: [] },
     watching(),
@@ -169,7 +169,10 @@ test('through the command line, DFlash gives those tokens too, with drafts accep
 });
 
 test('an encoded picture is kept, and the built-in sample is read', async () => {
-  const [first, again] = [await network.see(PICTURES[1], true), await network.see(PICTURES[1], true)];
+  const [first, again] = [
+    await network.encodePicture(PICTURES[1], true),
+    await network.encodePicture(PICTURES[1], true),
+  ];
   expect(first.isEncoded).toBe(true);
   expect(again).toEqual({ ...first, isEncoded: false });
   const { probabilities, seconds } = await (await HUNYUAN_FAMILY.open(...(await openingOf(FOLDER)))).trial();

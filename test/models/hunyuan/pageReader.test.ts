@@ -73,14 +73,14 @@ test('each task has its prompt', async () => {
   );
 });
 
-test("in HSD the survey drafts the crops, the crops draft the page, and the page's closed regions are shown", async () => {
+test("in HSD the analysis drafts the crops, the crops draft the page, and the page's closed regions are shown", async () => {
   const [drafts, shown] = [[], []];
   const ask = async ({ prompt, expected }, _, onText) => {
     drafts.push(expected.map(({ text }) => text));
     onText?.(ANSWERS[prompt].slice(0, -9), 1);
     return { text: ANSWERS[prompt], ending: 'complete', tokens: 5, passes: 2, branches: 1, drafters: {} };
   };
-  const model = pageModelOf({ maxViews: 2, takesDrafts: true, look: async () => ({ ask, close() {} }) });
+  const model = pageModelOf({ maxPrefixes: 2, takesDrafts: true, prefill: async () => ({ ask, close() {} }) });
   const reading = await read(model, 'hierarchical', { ...watching(), report: ({ finished }) => shown.push(finished) });
   expect(drafts).toEqual([['Rajn'], ['Rain']]);
   expect(reading).toMatchObject({ blocks: BLOCKS, tokens: 5, passes: 4, branches: 2 });

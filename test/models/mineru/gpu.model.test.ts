@@ -13,7 +13,7 @@ test.runIf(environment)('on a software adapter, diffusion gives the tokens of tr
   Object.assign(process.env, environment);
   const [cpu, ...rest] = await openingOf(tinyFolder('mineru'));
   const network = await openNetwork(await gpuBackend(await loadRuntime(), 'f32', cpu), ...rest);
-  const crop = cropPicture(tinyPicture(150, 61), { box: [0, 0, 150, 61], turns: 0 });
+  const crop = cropPicture(tinyPicture(150, 61), { box: [0, 0, 150, 61], quarterTurns: 0 });
   const prompt = await openPrompt(network, crop, 'text', watching());
   const { threshold, tokens } = tinyReference('mineru').answers.at(-1);
   expect((await prompt.answer(threshold)).tokens).toEqual(tokens);

@@ -23,8 +23,8 @@ import { watching } from '../../support/watch';
 useOwnHome();
 const FOLDER = tinyFolder('mineru');
 const reference = tinyReference('mineru');
-const cropOf = (width, height, turns = 0) =>
-  cropPicture(tinyPicture(width, height), { box: [0, 0, width, height], turns });
+const cropOf = (width, height, quarterTurns = 0) =>
+  cropPicture(tinyPicture(width, height), { box: [0, 0, width, height], quarterTurns });
 
 async function opened(precision) {
   const network = await openNetwork(...(await openingOf(FOLDER, precision)));

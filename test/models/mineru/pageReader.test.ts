@@ -110,8 +110,13 @@ test('any layout gives boxes on the page', () => {
   fc.assert(
     fc.property(lines, (written) =>
       parseLayout(written.join(''), { width: 1000, height: 1000 }).every(
-        ({ kind, box: [left, top, right, bottom], turns }) =>
-          typeof kind === 'string' && turns >= 0 && left < right && top < bottom && right <= 1000 && bottom <= 1000,
+        ({ kind, box: [left, top, right, bottom], quarterTurns }) =>
+          typeof kind === 'string' &&
+          quarterTurns >= 0 &&
+          left < right &&
+          top < bottom &&
+          right <= 1000 &&
+          bottom <= 1000,
       ),
     ),
   );

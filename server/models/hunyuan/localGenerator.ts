@@ -1,53 +1,57 @@
+import { Failure } from '../../api/failure';
+import type { ReadOptions } from '../../api/options';
 import type { Drafter } from '../../decode/drafter';
 import { dflashDrafter } from '../../decode/drafters/dflash';
 import { ngramDrafter } from '../../decode/drafters/ngram';
 import { textDrafter } from '../../decode/drafters/text';
 import type { Prefix } from '../../decode/engine';
 import { sum } from '../../util/collections';
-import { Failure } from '../../api/failure';
-import type { ReadOptions } from '../../api/options';
 import { stopwatch } from '../../util/stopwatch';
+import { allowedDrafters } from '../reading/branches';
 import { unsureOf } from '../reading/unsure';
 import { spellOut } from '../reading/vocabulary';
 import { fieldFinder } from './drafts';
+import type { AnswerGenerator, PicturePrefix, Question } from './generator';
 import type { Network } from './network';
 import { REPETITION_PENALTY } from './prompts';
-import type { Question, Speaker, View } from './speaker';
-import type { SeenPicture } from './vision';
+import type { EncodedPicture } from './vision';
 
 const placeholder = (number: number): string => `<｜hy_place▁holder▁no▁${number}｜>`;
-const [BEGIN, END_OF_SYSTEM, END_OF_USER] = ['<｜hy_begin▁of▁sentence｜>', placeholder(3), '<｜hy_User｜>'];
+const BEGIN = '<｜hy_begin▁of▁sentence｜>';
+const END_OF_SYSTEM = placeholder(3);
+const END_OF_USER = '<｜hy_User｜>';
 const [PICTURE_START, PICTURE_END, PICTURE_ROW] = [100, 101, 102].map(placeholder);
 const STOPS = ['<｜hy_Assistant｜>', placeholder(2)];
 
 /** Their answers share passes. Each holds a prompt in the cache, so this bounds its memory. */
-const MAX_VIEWS = 6;
+const MAX_PREFIXES = 6;
 const TOKENS_A_REPORT = 32;
 /** With its head, the drafter has two fifths of the model's weights, and 16 rows go through them. */
 const DFLASH_MIN_GAIN = 1;
 
-export function localSpeaker(network: Network): Speaker {
+export function localGenerator(network: Network): AnswerGenerator {
   return {
-    maxViews: MAX_VIEWS,
+    maxPrefixes: MAX_PREFIXES,
     takesDrafts: true,
-    async look(pictures, options, monitor) {
+    async prefill(pictures, options, monitor) {
       const visionTime = stopwatch();
-      const seen: SeenPicture[] = [];
+      const encoded: EncodedPicture[] = [];
       for (const picture of pictures) {
         const onStep = (share: number): void => {
           monitor.signal.throwIfAborted();
-          monitor.report({ stage: 'vision', done: seen.length + share, total: pictures.length });
+          monitor.report({ stage: 'vision', done: encoded.length + share, total: pictures.length });
         };
-        seen.push(await network.see(picture, options.cache, onStep));
-        if (sum(seen, ({ rows }) => rows.length) >= network.target.maxPositions)
-          throw new Failure('input', `the model has no room for ${seen.length} pictures of this size`);
+        encoded.push(await network.encodePicture(picture, options.cache, onStep));
+        if (sum(encoded, ({ rows }) => rows.length) >= network.target.maxPositions)
+          throw new Failure('input', `the model has no room for ${encoded.length} pictures of this size`);
       }
-      const [vision, prefillTime] = [visionTime(), stopwatch()];
-      const { rows, axes } = promptOf(network, seen);
+      const vision = visionTime();
+      const prefillTime = stopwatch();
+      const { rows, axes } = promptOf(network, encoded);
       monitor.report({ stage: 'prefill' });
       const prefix = await network.engine.prefill(rows, monitor.signal, { axes });
       return {
-        tiles: seen.filter(({ isEncoded }) => isEncoded).length,
+        tiles: encoded.filter(({ isEncoded }) => isEncoded).length,
         seconds: { vision, prefill: prefillTime() },
         ask: askerOn(network, prefix, options),
         close: () => prefix.close(),
@@ -59,17 +63,18 @@ export function localSpeaker(network: Network): Speaker {
 /** All that comes before the instruction. A grid's column, row and number are not counted on from the text before it. */
 export function promptOf(
   { vocabulary, target }: Network,
-  pictures: readonly SeenPicture[],
+  pictures: readonly EncodedPicture[],
 ): { rows: Float32Array[]; axes: (number[] | undefined)[] } {
   const rowOf = (tag: string): Float32Array => target.embed(vocabulary.tag(tag));
-  const [rows, axes] = [[BEGIN, END_OF_SYSTEM].map(rowOf), [] as number[][]];
-  pictures.forEach(({ rows: own, lineLength }, number) => {
-    rows.push(rowOf(PICTURE_START), own[0]);
-    own.slice(1, -1).forEach((row, at) => {
+  const rows = [BEGIN, END_OF_SYSTEM].map(rowOf);
+  const axes: number[][] = [];
+  pictures.forEach(({ rows: features, lineLength }, number) => {
+    rows.push(rowOf(PICTURE_START), features[0]);
+    features.slice(1, -1).forEach((row, at) => {
       axes[rows.length] = [rows.length, at % lineLength, Math.floor(at / lineLength), number];
       rows.push(row);
     });
-    rows.push(own[own.length - 1], rowOf(PICTURE_END));
+    rows.push(features[features.length - 1], rowOf(PICTURE_END));
   });
   return { rows, axes };
 }
@@ -78,7 +83,7 @@ export function openingOf({ vocabulary }: Network, prompt: string): number[] {
   return [...vocabulary.encode(prompt), vocabulary.tag(END_OF_USER)];
 }
 
-function askerOn(network: Network, prefix: Prefix, options: ReadOptions): View['ask'] {
+function askerOn(network: Network, prefix: Prefix, options: ReadOptions): PicturePrefix['ask'] {
   const { vocabulary } = network;
   const tokensOf = (tags: string[]): number[] => tags.map((tag) => vocabulary.tag(tag));
   const stops = tokensOf(STOPS);
@@ -122,12 +127,9 @@ function draftersFor(
   { vocabulary, drafter }: Network,
   { expected, isMostlyBoxes }: Question,
   openingLength: number,
-  { decode, drafters }: ReadOptions,
+  options: ReadOptions,
 ): Drafter[] {
-  const all = [
-    ...(expected ? [textDrafter(fieldFinder(vocabulary, expected, openingLength), vocabulary.encode)] : []),
-    ngramDrafter,
-    ...(drafter && !isMostlyBoxes ? [{ ...dflashDrafter(drafter), minGain: DFLASH_MIN_GAIN }] : []),
-  ];
-  return decode === 'serial' ? [] : all.filter(({ name }) => drafters.some((wanted) => wanted === name));
+  const text = expected && textDrafter(fieldFinder(vocabulary, expected, openingLength), vocabulary.encode);
+  const dflash = drafter && !isMostlyBoxes ? { ...dflashDrafter(drafter), minGain: DFLASH_MIN_GAIN } : undefined;
+  return allowedDrafters([text, ngramDrafter, dflash], options);
 }

@@ -1,20 +1,21 @@
 // What the prompts and the parsers need of the model, whether it runs here or on a server.
-import type { Ending } from '../../decode/branch';
-import type { Block } from '../../core/block';
 import type { ReadOptions } from '../../api/options';
-import type { DecodeCounts } from '../../core/page';
 import type { Monitor } from '../../api/progress';
+import type { Block } from '../../core/block';
+import type { DecodeCounts } from '../../core/page';
+import type { Ending } from '../../decode/branch';
 import type { Raster } from '../../image/raster';
 import type { Chat } from '../family';
 import type { OpenPage } from '../pageModel';
-import type { Expected } from './drafts';
+import { NOT_PREFILLED } from '../reading/chatReading';
+import type { ExpectedText } from './drafts';
 import { REPETITION_PENALTY } from './prompts';
 
 export interface Question {
   prompt: string;
   maxTokens: number;
   /** Text that the answer is likely to hold. It only changes speed. */
-  expected?: readonly Expected[];
+  expected?: readonly ExpectedText[];
   /** A drafter's network guesses too few of those to pay for its runs. */
   isMostlyBoxes?: boolean;
 }
@@ -27,35 +28,33 @@ export interface Answer extends DecodeCounts {
 }
 
 /** Pictures that have been encoded and prefilled. */
-export interface View extends Pick<OpenPage, 'tiles' | 'seconds'> {
+export interface PicturePrefix extends Pick<OpenPage, 'tiles' | 'seconds'> {
   /** `onText` gets the answer so far, now and then. The watch's steps count this answer's tokens. */
   ask(question: Question, monitor: Monitor, onText?: (text: string, tokens: number) => void): Promise<Answer>;
   close(): void;
 }
 
-export interface Speaker {
+export interface AnswerGenerator {
   /** How many views may be open at once for one page. */
-  maxViews: number;
+  maxPrefixes: number;
   takesDrafts: boolean;
-  look(pictures: readonly Raster[], options: ReadOptions, monitor: Monitor): Promise<View>;
+  prefill(pictures: readonly Raster[], options: ReadOptions, monitor: Monitor): Promise<PicturePrefix>;
 }
 
-export function chatSpeaker(chat: Chat): Speaker {
+export function chatGenerator(chat: Chat): AnswerGenerator {
   return {
     // The connection has a bound of its own.
-    maxViews: Infinity,
+    maxPrefixes: Infinity,
     takesDrafts: false,
-    look: (pictures) =>
+    prefill: (pictures) =>
       Promise.resolve({
-        tiles: 0,
-        seconds: { vision: 0, prefill: 0 },
+        ...NOT_PREFILLED,
         async ask({ prompt, maxTokens }, monitor) {
           // Even an empty system turn leaves a token in the prompt, which the model expects.
           const request = { pictures, prompt, system: '', maxTokens, repetitionPenalty: REPETITION_PENALTY };
           const { text, tokens, isTruncated } = await chat(request, monitor);
           return { text, ending: isTruncated ? 'truncated' : 'complete', tokens, passes: 0, branches: 1, drafters: {} };
         },
-        close() {},
       }),
   };
 }
