@@ -4,12 +4,13 @@ import type { Addon } from './native/addon';
 import type { DecoderSpec } from './onnx/decoderGraph';
 import type { DraftNetwork } from './onnx/dflashSession';
 import type { MtpSpec, MtpStep } from './onnx/mtp';
-import type { Connector, VitSpec } from './onnx/vit/spec';
+import type { Picture } from './onnx/vit/rows';
+import type { Connector, TileVitSpec, VitSpec } from './onnx/vit/spec';
 import type { Vit } from './onnx/vit/vit';
 import type { Linear } from './linear';
 import type { Decoder } from './pass';
 import type { Weights } from './safetensors';
-import type { ActivationPeaks, TileTowerSpec } from './towerStages';
+import type { ActivationPeaks } from './vitLayers';
 
 export interface Kernels {
   device: 'cpu' | 'gpu';
@@ -44,8 +45,8 @@ export interface DrafterSource {
   head: () => Linear;
 }
 
-/** Takes one tile's patches, flattened, to its rows of the prompt. */
-export type EncodePatches = (patches: Float32Array) => Promise<Float32Array>;
+/** Takes one tile to its rows of the prompt. */
+export type EncodeTile = (tile: Picture) => Promise<Float32Array>;
 
 export interface Backend {
   kernels: Kernels;
@@ -57,7 +58,7 @@ export interface Backend {
   notes: string[];
   decoder: (source: DecoderSource) => Compilable<Decoder>;
   /** A vision tower for tiles of one size. `peaks` calibrates it for 8 bits. */
-  tileTower: (weights: Weights, spec: TileTowerSpec, peaks: ActivationPeaks) => Compilable<EncodePatches>;
+  tileTower: (weights: Weights, spec: TileVitSpec, peaks: ActivationPeaks) => Compilable<EncodeTile>;
   /** A vision tower for pictures of any size. `connector` is only called when it is compiled. */
   vit: (weights: Weights, spec: VitSpec, connector: () => Connector) => Compilable<Vit>;
   drafter: (source: DrafterSource) => Compilable<DraftNetwork>;

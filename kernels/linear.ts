@@ -19,13 +19,15 @@ export function readLinear(weights: Weights, names: readonly string[], { bias = 
   return { weight, outputs, inputs: weight.length / outputs, bias: bias ? join('bias') : undefined };
 }
 
-/** The same layer, with zeros in its new rows and columns. */
-export function padded(layer: Linear, outputs: number, inputs: number): Linear {
-  const [weight, bias] = [new Float32Array(outputs * inputs), layer.bias && new Float32Array(outputs)];
+/** Returns the same layer at a larger size, with zeros in its new rows and columns. */
+export function padded<Layer extends Linear>(layer: Layer, outputs: number, inputs: number): Layer {
+  if (outputs === layer.outputs && inputs === layer.inputs) return layer;
+  const weight = new Float32Array(outputs * inputs);
+  const bias = layer.bias && new Float32Array(outputs);
   for (let row = 0; row < layer.outputs; row++)
     weight.set(layer.weight.subarray(row * layer.inputs, (row + 1) * layer.inputs), row * inputs);
   bias?.set(layer.bias!);
-  return { weight, bias, outputs, inputs };
+  return { ...layer, weight, bias, outputs, inputs };
 }
 
 export const floatLinear: LinearKernel = (graph, x, layer) =>

@@ -1,6 +1,8 @@
+import { readLinear } from '../linear';
+import type { TileVitSpec } from '../onnx/vit/spec';
 import { reusedFloats } from '../pass';
 import type { Weights } from '../safetensors';
-import { towerBlock, towerLinear, towerNorm, type ActivationPeaks, type Norm, type TowerSpec } from '../towerStages';
+import { readNorm, vitLayer, type ActivationPeaks, type Norm } from '../vitLayers';
 import { alignedBytes, alignedFloats, KV_BLOCK_SLOTS, type Addon } from './addon';
 import type { PackedLayers, Stage } from './packedLayers';
 
@@ -8,17 +10,18 @@ import type { PackedLayers, Stage } from './packedLayers';
 const MLP_ROWS = 264;
 const NO_ROPE = new Float32Array(0);
 
-export function* towerStages(weights: Weights, spec: TowerSpec, peaks?: ActivationPeaks): Generator<[string, Stage]> {
-  yield ['patches', fromWhite(towerLinear(weights, spec, 'embeddings.patch_embedding'))];
+export function* towerStages(weights: Weights, spec: TileVitSpec, peaks?: ActivationPeaks): Generator<[string, Stage]> {
+  yield ['patches', fromWhite(readLinear(weights, [spec.patch.layer], { bias: true }))];
   const normed = { entry: 'layerNorm', epsilon: spec.epsilon } as const;
   for (let index = 0; index < spec.layers; index++) {
-    const { qkv, out, fc1, fc2 } = towerBlock(weights, spec, index, peaks);
+    const layer = vitLayer(weights, spec, index, peaks);
+    const qkv = layer.qkv();
     // Softmax ignores what all keys share, and in 8 bits it would cost range.
-    qkv.bias?.fill(0, out.inputs, 2 * out.inputs);
+    qkv.bias?.fill(0, spec.width, 2 * spec.width);
     yield [`${index}.qkv`, { ...qkv, ...normed }];
-    yield [`${index}.out`, out];
-    yield [`${index}.fc1`, { ...fc1, ...normed }];
-    yield [`${index}.fc2`, { ...fc2, entry: 'gelu' }];
+    yield [`${index}.out`, layer.out()];
+    yield [`${index}.fc1`, { ...layer.fc1(), ...normed }];
+    yield [`${index}.fc2`, { ...layer.fc2(), entry: 'gelu' }];
   }
 }
 
@@ -34,11 +37,11 @@ function fromWhite(layer: Stage): Stage {
   };
 }
 
-/** `visionTower` on the native kernels. */
+/** Computes what `tileFeatures` does, on the native kernels. */
 export class NativeTower {
   readonly #addon: Addon;
   readonly #layers: PackedLayers;
-  readonly #spec: TowerSpec;
+  readonly #spec: TileVitSpec;
   readonly #positions: Float32Array;
   readonly #lastNorm: Norm;
   readonly #slots: Int32Array;
@@ -47,14 +50,13 @@ export class NativeTower {
   readonly #arrays: Record<'x' | 'attended' | 'wide', (length: number) => Float32Array>;
 
   /** The number of patches is a multiple of KV_BLOCK_SLOTS. */
-  constructor(addon: Addon, layers: PackedLayers, weights: Weights, spec: TowerSpec) {
+  constructor(addon: Addon, layers: PackedLayers, weights: Weights, spec: TileVitSpec) {
     this.#addon = addon;
     this.#layers = layers;
     this.#spec = spec;
-    const positions = `${spec.prefix}.embeddings.position_embedding.weight`;
-    const [patches] = weights.shape(positions);
-    this.#positions = weights.floats(positions);
-    this.#lastNorm = towerNorm(weights, spec, 'post_layernorm');
+    const [patches] = spec.positions.shape;
+    this.#positions = weights.floats(spec.positions.table);
+    this.#lastNorm = readNorm(weights, spec.lastNorm);
     this.#slots = Int32Array.from({ length: patches }, (_, slot) => slot);
     this.#masks = new Uint16Array(patches ** 2 / KV_BLOCK_SLOTS).fill(2 ** KV_BLOCK_SLOTS - 1);
     this.#cache = alignedBytes(addon, (patches / KV_BLOCK_SLOTS) * spec.heads * addon.sheetBytes());
@@ -64,9 +66,11 @@ export class NativeTower {
 
   /** [patches, width], which the next call overwrites. */
   encode(patches: Float32Array): Float32Array {
-    const [addon, { heads, layers }, rows] = [this.#addon, this.#spec, this.#slots.length];
-    const [x, attended] = [this.#arrays.x(this.#positions.length), this.#arrays.attended(this.#positions.length)];
-    const width = x.length / rows;
+    const addon = this.#addon;
+    const { width, heads, layers } = this.#spec;
+    const rows = this.#slots.length;
+    const x = this.#arrays.x(rows * width);
+    const attended = this.#arrays.attended(rows * width);
     x.set(this.#positions);
     addon.linear(this.#layers.get('patches')!.bytes, patches, x, rows, 1);
     for (let index = 0; index < layers; index++) {
@@ -76,9 +80,10 @@ export class NativeTower {
       addon.attend(wide, attended, heads, heads, this.#cache, this.#slots, this.#masks, NO_ROPE);
       addon.linear(out.bytes, attended, x, rows, 1);
       for (let first = 0; first < rows; first += MLP_ROWS) {
-        const [own, count] = [x.subarray(first * width), Math.min(MLP_ROWS, rows - first)];
-        addon.linear(fc1.bytes, own, wide, count, 0);
-        addon.linear(fc2.bytes, wide, own, count, 1);
+        const part = x.subarray(first * width);
+        const count = Math.min(MLP_ROWS, rows - first);
+        addon.linear(fc1.bytes, part, wide, count, 0);
+        addon.linear(fc2.bytes, wide, part, count, 1);
       }
     }
     for (let row = 0; row < rows; row++)

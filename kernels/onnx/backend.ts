@@ -7,11 +7,11 @@ import { DecoderSession } from './decoderSession';
 import { blockGraph, contextGraph } from './dflashGraphs';
 import { DFlashSession } from './dflashSession';
 import { writeGraph, type Graph } from './graph';
-import { rowInt8Linear, type Int8Storage } from './int8Linear';
+import { rowInt8Linear, tensorInt8Linear, type Int8Storage } from './int8Linear';
 import { mtpGraph, mtpStep } from './mtp';
 import { openSession, type Runtime, type Session } from './runtime';
-import { patchEncoder, tileTowerGraph } from './visionTower';
-import { Vit, writeVit } from './vit/vit';
+import { tileGraph } from './vit/graphs';
+import { tileEncoderOn, Vit, writeVit } from './vit/vit';
 
 const FILES = { graph: 'graph.onnx', context: 'context.onnx', block: 'block.onnx' };
 
@@ -50,8 +50,9 @@ export function onnxBackend(runtime: Runtime, threads: number, storage?: Int8Sto
     tileTower: (weights, spec, peaks) =>
       oneGraph(
         kernels,
-        (graph) => tileTowerGraph(graph, weights, spec, storage ? { kind: 'int8', storage, peaks } : { kind: 'float' }),
-        async (path) => patchEncoder(runtime, await session(path), spec),
+        (graph) =>
+          tileGraph(graph, weights, spec, storage ? { linear: tensorInt8Linear(storage), peaks } : { linear }, linear),
+        async (path) => tileEncoderOn(runtime, await session(path), spec),
       ),
     vit: (weights, spec, connector) => ({
       kernels,

@@ -6,7 +6,8 @@ export type Int8Storage = 'signed' | 'unsigned';
 
 const INT8_MAX = 127;
 const UINT8_ZERO = 128;
-const ROTATED_CHANNELS = 64;
+/** `rowInt8Linear` rotates its inputs in runs of this many, so their number must be a multiple of it. */
+export const ROTATED_CHANNELS = 64;
 
 /** The quickest product, with one scale for the whole activation tensor. Smooth the layer first. */
 export function tensorInt8Linear(storage: Int8Storage): LinearKernel {

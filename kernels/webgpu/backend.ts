@@ -3,8 +3,8 @@ import type { Backend, Kernels } from '../backend';
 import { oneGraph } from '../onnx/backend';
 import { mtpGraph, mtpStep } from '../onnx/mtp';
 import type { Runtime } from '../onnx/runtime';
-import { patchEncoder, tileTowerGraph } from '../onnx/visionTower';
-import { Vit, writeVit } from '../onnx/vit/vit';
+import { tileGraph } from '../onnx/vit/graphs';
+import { tileEncoderOn, Vit, writeVit } from '../onnx/vit/vit';
 import { openGpuSession } from './adapter';
 import { GpuDecoder } from './decoder';
 import { gpuDecoderGraph } from './decoderGraph';
@@ -29,8 +29,8 @@ export function webGpuBackend(runtime: Runtime, float: GpuFloat, cpu: Backend): 
     tileTower: (weights, spec) =>
       oneGraph(
         kernels,
-        (graph) => tileTowerGraph(graph, weights, spec, { kind: 'gpu', kernel: linear }),
-        async (path) => patchEncoder(runtime, await openGpuSession(runtime, path), spec),
+        (graph) => tileGraph(graph, weights, spec, { linear, isGpu: true }),
+        async (path) => tileEncoderOn(runtime, await openGpuSession(runtime, path), spec),
       ),
     vit: (weights, spec, connector) => ({
       kernels,

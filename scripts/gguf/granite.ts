@@ -1,7 +1,7 @@
 // The default model as the two GGUF files that llama.cpp takes.
 import { readFileSync } from 'node:fs';
 import { Safetensors, type Weights } from '../../kernels/safetensors';
-import { CONNECTOR, DECODER, EMBEDDINGS, TOWER } from '../../server/models/granite/graphs';
+import { CONNECTOR, DECODER, EMBEDDINGS, TOWER, TOWER_PREFIX } from '../../server/models/granite/graphs';
 import { LONGEST_SIDE, PATCH, TILE } from '../../server/models/granite/tiles';
 import type { ModelPaths } from '../../server/models/store/catalogue';
 import { writeGguf, type Tensor, type Value } from './file';
@@ -78,7 +78,7 @@ function tokenizerMetadata({ added_tokens: added, model }: TokenizerFile): Recor
 }
 
 function towerMetadata(weights: Weights): Record<string, Value> {
-  const [wide, width] = weights.shape(`${TOWER.prefix}.encoder.layers.0.mlp.fc1.weight`);
+  const [wide, width] = weights.shape(`${TOWER_PREFIX}.encoder.layers.0.mlp.fc1.weight`);
   const halves = Array<Value>(3).fill({ float: 0.5 });
   return {
     'general.architecture': 'clip',
@@ -129,12 +129,12 @@ function interleaved(tensor: Tensor): Tensor {
 
 function* towerTensors(weights: Weights): Generator<Tensor> {
   yield renamed(weights, 'mm.model.fc', CONNECTOR);
-  yield renamed(weights, 'v.position_embd', `${TOWER.prefix}.embeddings.position_embedding`);
+  yield renamed(weights, 'v.position_embd', `${TOWER_PREFIX}.embeddings.position_embedding`);
   for (const part of ['weight', 'bias']) {
-    yield renamed(weights, 'v.patch_embd', `${TOWER.prefix}.embeddings.patch_embedding`, part);
-    yield renamed(weights, 'v.post_ln', `${TOWER.prefix}.post_layernorm`, part);
+    yield renamed(weights, 'v.patch_embd', `${TOWER_PREFIX}.embeddings.patch_embedding`, part);
+    yield renamed(weights, 'v.post_ln', `${TOWER_PREFIX}.post_layernorm`, part);
     for (let layer = 0; layer < TOWER.layers; layer++)
       for (const [name, source] of Object.entries(TOWER_NAMES))
-        yield renamed(weights, `v.blk.${layer}.${name}`, `${TOWER.prefix}.encoder.layers.${layer}.${source}`, part);
+        yield renamed(weights, `v.blk.${layer}.${name}`, `${TOWER_PREFIX}.encoder.layers.${layer}.${source}`, part);
   }
 }

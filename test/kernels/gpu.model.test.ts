@@ -6,7 +6,8 @@ import { adapterFloat, openGpuSession, outrunsCpu } from '../../kernels/webgpu/a
 import { gpuLinear } from '../../kernels/webgpu/halfLinear';
 import { inlineGraph } from '../../kernels/onnx/graph';
 import { loadRuntime, openSession } from '../../kernels/onnx/runtime';
-import { visionTower } from '../../kernels/onnx/visionTower';
+import { floatLinear } from '../../kernels/linear';
+import { tileFeatures } from '../../kernels/onnx/vit/graphs';
 import { ensureSoftwareGpu } from '../../scripts/softwareGpu';
 import { dflashDrafter } from '../../server/decode/drafters/dflash';
 import { Engine } from '../../server/decode/engine';
@@ -67,9 +68,9 @@ describe.runIf(environment)('on a software adapter', () => {
     const tower = (kernel) =>
       inlineGraph((graph) =>
         graph.output(
-          visionTower(graph, graph.input('x', 'float32', [1, patches, 64]), towerWeights, TINY_TOWER, {
-            kind: kernel ? 'gpu' : 'float',
-            kernel,
+          tileFeatures(graph, graph.input('x', 'float32', [1, patches, 64]), towerWeights, TINY_TOWER, {
+            linear: kernel ?? floatLinear,
+            isGpu: kernel !== undefined,
           }),
           [1, patches, width],
         ),

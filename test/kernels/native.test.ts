@@ -4,14 +4,14 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { dflashSpec } from '../../kernels/dflashSpec';
 import { inlineGraph } from '../../kernels/onnx/graph';
-import { readLinear } from '../../kernels/linear';
+import { floatLinear, readLinear } from '../../kernels/linear';
 import { alignedBytes } from '../../kernels/native/addon';
 import { dflashStages, NativeDFlash } from '../../kernels/native/dflash';
 import { packLayer, readPacked, writePacked } from '../../kernels/native/packedLayers';
 import { NativeTower, towerStages } from '../../kernels/native/tower';
 import { denseLogits } from '../../kernels/pass';
 import { loadRuntime, openSession } from '../../kernels/onnx/runtime';
-import { visionTower } from '../../kernels/onnx/visionTower';
+import { tileFeatures } from '../../kernels/onnx/vit/graphs';
 import { hashOfSources, STAMP } from '../../scripts/buildKernels';
 import { Engine } from '../../server/decode/engine';
 import { resample } from '../../server/models/vision/resample';
@@ -162,7 +162,7 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     const [runtime, addon, input] = [await loadRuntime(), addonAt(level), noise('patches', patches * 64)];
     const model = inlineGraph((graph) =>
       graph.output(
-        visionTower(graph, graph.input('x', 'float32', [1, patches, 64]), weights, spec, { kind: 'float' }),
+        tileFeatures(graph, graph.input('x', 'float32', [1, patches, 64]), weights, spec, { linear: floatLinear }),
         [1, patches, width],
       ),
     );

@@ -98,7 +98,28 @@ export const generalWeights = randomWeights(
   0.2,
 );
 
-export const TINY_TOWER = { prefix: 'tower', layers: 2, heads: 2, epsilon: 1e-6 };
+export const TINY_TOWER = {
+  layers: 2,
+  width: 128,
+  heads: 2,
+  hidden: 192,
+  epsilon: 1e-6,
+  activation: 'tanhGelu',
+  patch: { layer: 'tower.embeddings.patch_embedding' },
+  positions: { table: 'tower.embeddings.position_embedding.weight', shape: [288, 128] },
+  layer(index) {
+    const named = (part) => `tower.encoder.layers.${index}.${part}`;
+    return {
+      norm1: named('layer_norm1'),
+      qkv: ['q', 'k', 'v'].map((part) => named(`self_attn.${part}_proj`)),
+      out: named('self_attn.out_proj'),
+      norm2: named('layer_norm2'),
+      fc1: named('mlp.fc1'),
+      fc2: named('mlp.fc2'),
+    };
+  },
+  lastNorm: 'tower.post_layernorm',
+};
 const SQUARES = Object.fromEntries(['q', 'k', 'v', 'out'].map((name) => [`${name}_proj`, [128, 128]]));
 export const towerWeights = randomWeights(
   { ...SQUARES, fc1: [192, 128], fc2: [128, 192], patch_embedding: [128, 64], position_embedding: [288, 128] },

@@ -12,22 +12,52 @@ export interface Picture {
 /** A row's patch, or undefined for the class token. */
 export type PatchPosition = readonly [row: number, column: number] | undefined;
 
-/** [places, colour · y · x], normalised. */
-export function patchesAt({ pixels, width }: Picture, places: readonly PatchPosition[], spec: VitSpec): Float32Array {
+/** Lists a grid's patches, row by row. */
+export function gridPositions(rows: number, columns: number): PatchPosition[] {
+  return Array.from({ length: rows * columns }, (_, at) => [Math.floor(at / columns), at % columns]);
+}
+
+/** Returns the normalised pixels of these patches, by default of all, as [places, colour · y · x]. */
+export function patchesAt(
+  { pixels, width, height }: Picture,
+  spec: VitSpec,
+  places = gridPositions(height / spec.patch.side, width / spec.patch.side),
+): Float32Array {
   const { side } = spec.patch;
   const patches = new Float32Array(places.length * COLOURS * side ** 2);
+  const levels = spec.mean.map((mean, colour) =>
+    Float32Array.from({ length: 256 }, (_, level) => (level / 255 - mean) / spec.deviation[colour]),
+  );
   places.forEach((place, index) => {
     if (!place) return;
     let written = index * COLOURS * side ** 2;
     for (let colour = 0; colour < COLOURS; colour++) {
-      const [mean, deviation] = [spec.mean[colour], spec.deviation[colour]];
       for (let y = 0; y < side; y++) {
         const start = ((place[0] * side + y) * width + place[1] * side) * COLOURS + colour;
-        for (let x = 0; x < side; x++) patches[written++] = (pixels[start + x * COLOURS] / 255 - mean) / deviation;
+        for (let x = 0; x < side; x++) patches[written++] = levels[colour][pixels[start + x * COLOURS]];
       }
     }
   });
   return patches;
+}
+
+/**
+ * Fills `squares` with the features of whole squares of patches, from the square `first` on.
+ * `features` is [patches, width] for a grid of `columns`, and a square is `merge` patches a side.
+ */
+export function gatherSquares(
+  features: Float32Array,
+  squares: Float32Array,
+  { width, columns, merge, first = 0 }: { width: number; columns: number; merge: number; first?: number },
+): Float32Array {
+  const across = columns / merge;
+  const lineSize = merge * width;
+  for (let line = 0; line < squares.length / lineSize; line++) {
+    const square = first + Math.floor(line / merge);
+    const from = (Math.floor(square / across) * merge + (line % merge)) * across + (square % across);
+    squares.set(features.subarray(from * lineSize, (from + 1) * lineSize), line * lineSize);
+  }
+  return squares;
 }
 
 /** Gives what is added to each place's embedded patch: the bias or the class token, and a learned position. */

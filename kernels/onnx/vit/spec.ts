@@ -18,7 +18,7 @@ export interface VitLayerNames {
   scales?: readonly [attention: string, mlp: string];
 }
 
-/** A pre-norm vision transformer with no last norm, for a picture of any size. */
+/** A pre-norm vision transformer. A final norm is left to its connector. */
 export interface VitSpec {
   layers: number;
   width: number;
@@ -26,8 +26,8 @@ export interface VitSpec {
   /** The MLP's middle. */
   hidden: number;
   epsilon: number;
-  /** `gelu` is the exact one, with erf. */
-  activation: 'gelu' | 'quickGelu';
+  /** `gelu` is the exact form, with erf. */
+  activation: 'gelu' | 'tanhGelu' | 'quickGelu';
   /** Of red, green and blue on 0..1. */
   mean: readonly number[];
   deviation: readonly number[];
@@ -37,6 +37,17 @@ export interface VitSpec {
   classToken?: string;
   positions: LearnedPositions | RotaryPositions;
   layer(index: number): VitLayerNames;
+}
+
+/** A tower whose tiles have exactly the patches of its table of positions. Its connector is a norm and one linear layer. */
+export interface TileVitSpec extends VitSpec {
+  /** The native kernels have no other. */
+  activation: 'tanhGelu';
+  positions: LearnedPositions;
+  lastNorm: string;
+  /** Each square of this many patches a side becomes one row of the prompt. */
+  merge: number;
+  connector: string;
 }
 
 /** Its last side² rows are a square, which is resized bilinearly to the grid of patches. */

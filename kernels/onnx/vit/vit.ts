@@ -1,12 +1,13 @@
 import { join } from 'node:path';
+import type { EncodeTile } from '../../backend';
 import { openGpuSession } from '../../webgpu/adapter';
 import { inlineGraph, writeGraph } from '../graph';
 import type { LinearKernel } from '../../linear';
 import { openSession, type Runtime, type Session, type Tensor } from '../runtime';
 import type { Weights } from '../../safetensors';
 import { attentionGraph, connectorGraph, gpuAttentionGraph, gpuHoldingGraph, heldName, stageGraph } from './graphs';
-import { addedRows, anglesAt, patchesAt, type Picture, type PatchPosition } from './rows';
-import { MERGE, type Connector, type VitSpec } from './spec';
+import { addedRows, anglesAt, gatherSquares, gridPositions, patchesAt, type Picture, type PatchPosition } from './rows';
+import { MERGE, type Connector, type TileVitSpec, type VitSpec } from './spec';
 
 /** 256 MB. */
 const MAX_SCORES = 2 ** 26;
@@ -26,6 +27,16 @@ export function writeVit(
   for (let index = 0; index <= spec.layers; index++)
     writeGraph(join(folder, stageFile(index)), (graph) => stageGraph(graph, weights, spec, kernel, index));
   writeGraph(join(folder, CONNECTOR_FILE), (graph) => connectorGraph(graph, spec, connector, kernel));
+}
+
+/** `session` runs `tileGraph`. */
+export function tileEncoderOn(runtime: Runtime, session: Session, spec: TileVitSpec): EncodeTile {
+  const count = spec.positions.side ** 2;
+  return async (tile) => {
+    const patches = patchesAt(tile, spec);
+    const { rows } = await session.run({ patches: new runtime.Tensor(patches, [1, count, patches.length / count]) });
+    return rows.data as Float32Array;
+  };
 }
 
 export interface VitDevice {
@@ -97,16 +108,11 @@ export class Vit {
     const grid = [picture.height / patch.side, picture.width / patch.side] as const;
     const patches = (await this.#features(picture, grid, onStep)).subarray(-grid[0] * grid[1] * width);
     const rows: Float32Array[] = [];
-    const [across, size] = [grid[1] / MERGE, MERGE * width];
     const squareCount = (grid[0] * grid[1]) / MERGE ** 2;
     for (let first = 0; first < squareCount; first += MAX_RUN_ROWS) {
       const count = Math.min(MAX_RUN_ROWS, squareCount - first);
-      const squares = new Float32Array(count * MERGE * size);
-      for (let strip = 0; strip < count * MERGE; strip++) {
-        const square = first + Math.floor(strip / MERGE);
-        const from = (Math.floor(square / across) * MERGE + (strip % MERGE)) * across + (square % across);
-        squares.set(patches.subarray(from * size, (from + 1) * size), strip * size);
-      }
+      const squares = new Float32Array(count * MERGE ** 2 * width);
+      gatherSquares(patches, squares, { width, columns: grid[1], merge: MERGE, first });
       const { merged } = await this.#sessions.connector.run({
         squares: new this.#runtime.Tensor(squares, [1, count, MERGE ** 2, width]),
       });
@@ -124,8 +130,7 @@ export class Vit {
   ): Promise<Float32Array> {
     const { stages, attention, holding } = this.#sessions;
     const { width, heads, classToken, layers } = this.#spec;
-    const places: PatchPosition[] = classToken ? [undefined] : [];
-    for (let at = 0; at < grid[0] * grid[1]; at++) places.push([Math.floor(at / grid[1]), at % grid[1]]);
+    const places = classToken ? [undefined, ...gridPositions(...grid)] : gridPositions(...grid);
     const runRows = Math.max(1, Math.min(MAX_RUN_ROWS, Math.floor(this.#maxScores / heads / places.length)));
     const runs = Array.from({ length: Math.ceil(places.length / runRows) }, (_, run) => {
       const own = places.slice(run * runRows, (run + 1) * runRows);
@@ -146,7 +151,7 @@ export class Vit {
             ...(index > 0
               ? { before: run.carried.after, ...attended }
               : {
-                  patches: this.#rows(patchesAt(picture, run.places, this.#spec), run.places.length),
+                  patches: this.#rows(patchesAt(picture, this.#spec, run.places), run.places.length),
                   added: this.#rows(this.#added(run.places, grid), run.places.length),
                 }),
           });

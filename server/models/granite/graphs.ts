@@ -1,10 +1,11 @@
 import type { DecoderSpec } from '../../../kernels/onnx/decoderGraph';
-import type { TileTowerSpec } from '../../../kernels/towerStages';
-import { CHANNELS } from '../../image/raster';
+import type { TileVitSpec } from '../../../kernels/onnx/vit/spec';
 import { PATCH, TILE } from './tiles';
 
 export const CONNECTOR = 'model.connector.modality_projection.proj';
 export const EMBEDDINGS = 'model.text_model.embed_tokens';
+export const TOWER_PREFIX = 'model.vision_model';
+const TOWER_WIDTH = 768;
 
 export const DECODER: DecoderSpec = {
   prefix: 'model.text_model',
@@ -21,16 +22,35 @@ export const DECODER: DecoderSpec = {
   hiddenStateLayers: [],
 };
 
-export const TOWER: TileTowerSpec = {
-  prefix: 'model.vision_model',
+export const TOWER: TileVitSpec = {
   layers: 12,
+  width: TOWER_WIDTH,
   heads: 12,
+  hidden: 3072,
   epsilon: 1e-6,
-  patchesASide: TILE / PATCH,
-  patchSize: CHANNELS * PATCH ** 2,
+  activation: 'tanhGelu',
+  mean: [0.5, 0.5, 0.5],
+  deviation: [0.5, 0.5, 0.5],
+  patch: { layer: `${TOWER_PREFIX}.embeddings.patch_embedding`, side: PATCH, hasBias: true },
+  positions: {
+    table: `${TOWER_PREFIX}.embeddings.position_embedding.weight`,
+    shape: [(TILE / PATCH) ** 2, TOWER_WIDTH],
+    side: TILE / PATCH,
+  },
+  layer(index) {
+    const named = (part: string): string => `${TOWER_PREFIX}.encoder.layers.${index}.${part}`;
+    return {
+      norm1: named('layer_norm1'),
+      qkv: ['q', 'k', 'v'].map((part) => named(`self_attn.${part}_proj`)),
+      out: named('self_attn.out_proj'),
+      norm2: named('layer_norm2'),
+      fc1: named('mlp.fc1'),
+      fc2: named('mlp.fc2'),
+    };
+  },
+  lastNorm: `${TOWER_PREFIX}.post_layernorm`,
   merge: 4,
   connector: CONNECTOR,
-  outputs: DECODER.width,
 };
 
-export const ROWS_A_TILE = (TOWER.patchesASide / TOWER.merge) ** 2;
+export const ROWS_A_TILE = (TOWER.positions.side / TOWER.merge) ** 2;

@@ -12,7 +12,7 @@ import { TileCache } from '../store/tileCache';
 import { tileEncoder, type TileEncoder } from '../vision/tileEncoder';
 import peaks from './activationPeaks.json';
 import { DECODER, EMBEDDINGS, ROWS_A_TILE, TOWER } from './graphs';
-import { TILE, toPatches } from './tiles';
+import { TILE } from './tiles';
 import type { Trained } from './trained';
 
 const FORKS = 'forks.weight';
@@ -51,7 +51,7 @@ export async function openNetwork(
   const { target, costs, kernels } = await openLanguageModel(backend, source, report);
   const drafter = trained && drafterOn(backend, trained.drafter, (token) => target.embed(token), spec.vocabulary);
   return {
-    ...tileEncoder((tile) => tower.network(toPatches(tile)), { side: TILE, folder: tower.folder, tileCache }),
+    ...tileEncoder(tower.network, { side: TILE, folder: tower.folder, tileCache }),
     target,
     costs,
     kernels: { tower: tower.kernels, decoder: kernels },

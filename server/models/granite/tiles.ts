@@ -14,8 +14,6 @@ const MAX_STRETCH = 1.5;
 // Pixels. The model misplaces its boxes on much larger letters than a page has.
 const FONT_SIZES = { usual: 32, most: 56 };
 
-const LEVELS = Float32Array.from({ length: 256 }, (_, value) => value / 127.5 - 1);
-
 export interface Tiling {
   rows: number;
   columns: number;
@@ -55,23 +53,6 @@ export function cutTiles(page: Raster, only?: readonly Box[], fontSize = 0, addo
   const tiles = tilesOf(grid, TILE, wanted);
   tiles.push(resample(grid, TILE, TILE, addon));
   return { rows, columns, tiles, filled };
-}
-
-/** The vision graph's input: patches by rows, each laid out channel, y, x, on -1..1. */
-export function toPatches({ pixels }: Raster): Float32Array {
-  const patches = new Float32Array(pixels.length);
-  let written = 0;
-  for (let top = 0; top < TILE; top += PATCH) {
-    for (let left = 0; left < TILE; left += PATCH) {
-      for (let channel = 0; channel < CHANNELS; channel++) {
-        for (let y = top; y < top + PATCH; y++) {
-          for (let x = left; x < left + PATCH; x++)
-            patches[written++] = LEVELS[pixels[(y * TILE + x) * CHANNELS + channel]];
-        }
-      }
-    }
-  }
-  return patches;
 }
 
 /** The shorter side is rounded up to an even number, as in the publisher's processor. */

@@ -72,7 +72,7 @@ describe('as transformers does', () => {
     const { limits, tower } = architectureOf((await openingOf(FOLDER))[1], 'vit');
     const picture = resized(PICTURES[0], limits);
     expect(sha256(picture.pixels)).toBe(reference.resized);
-    expect(largestDifference(patchesAt(picture, [[1, 3]], tower), reference.patch)).toBeLessThan(1e-4);
+    expect(largestDifference(patchesAt(picture, tower, [[1, 3]]), reference.patch)).toBeLessThan(1e-4);
   });
 
   test('two pictures give their rows, and a question on them its logits', async () => {
