@@ -4,7 +4,7 @@ import { MarkdownJoiner } from '../server/markdown/markdown';
 import { composeRegions } from '../server/markdown/regions';
 import type { Block } from '../server/core/block';
 import { DEFAULT_MODEL, DEFAULT_OPTIONS, type ModelOptions } from '../server/api/options';
-import { emptyStats, type PageStats } from '../server/core/page';
+import { type PageStats } from '../server/core/page';
 import type { Raster } from '../server/image/raster';
 import type { PageAnalysis } from '../server/core/analysis';
 import { UNMONITORED } from '../server/api/progress';
@@ -42,7 +42,7 @@ export async function analyseFile(
   const { raster, drawing } = await renderFile(path, withText);
   return analysePage(raster, drawing, {
     readPictures: true,
-    lineReader: () => Promise.resolve(undefined),
+    loadOcrEngine: () => Promise.resolve(undefined),
     monitor: UNMONITORED,
   });
 }
@@ -59,7 +59,6 @@ export async function parseOpenPage(
   allPasses: number;
   looped: boolean;
 }> {
-  const stats = emptyStats();
   const costs = { firstSeconds: 0, allPasses: 0, looped: false };
   const model = {
     profile: profileOf(DEFAULT_MODEL),
@@ -77,7 +76,7 @@ export async function parseOpenPage(
       return reading;
     },
   } satisfies Parameters<typeof readPage>[2];
-  return { ...(await readPage(analysis, 'thorough', model, stats)), stats, ...costs };
+  return { ...(await readPage(analysis, 'thorough', model)), ...costs };
 }
 
 /** In the form of dp-bench's labels. */

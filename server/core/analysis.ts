@@ -2,18 +2,15 @@ import type { Block } from './block';
 import type { Box, Matrix } from './geometry';
 import type { Line } from './lines';
 
-/** A block, with the evidence that it was made from. */
+/** A block, with the lines that it was made from. */
 export type DraftBlock = Block & {
   lines: Line[];
   /** The page model would read it better, or nothing else has read it. */
   needsModel: boolean;
 };
 
-/** What the layout of a page is worked out from. Pixels of the upright raster. */
-export interface PagePrimitives {
-  width: number;
-  height: number;
-  lines: Line[];
+/** What is drawn on a page, apart from its writing. */
+interface PageMarks {
   rules: { across: Box[]; down: Box[] };
   /** Patches of another colour than the paper. */
   fills: Box[];
@@ -25,6 +22,13 @@ export interface PagePrimitives {
   bars: Box[];
 }
 
+/** The input of layout analysis, in pixels of the upright raster. */
+export interface PagePrimitives extends PageMarks {
+  width: number;
+  height: number;
+  lines: Line[];
+}
+
 /** A page's first layout, with what it was made from. */
 export interface PageLayout {
   primitives: PagePrimitives;
@@ -34,10 +38,21 @@ export interface PageLayout {
 
 /** A draft of a page, made without the page model. */
 export interface PageAnalysis extends PageLayout {
-  /** They lie over the blocks, and are no part of the layout. */
+  /** Stamps lie over the blocks, and are no part of the layout. */
   stamps: Block[];
   /** `scan`: most writing is known only from pixels. `doubtful`: the text is sure, and the layout is not. */
   sort: 'digital' | 'doubtful' | 'scan';
-  /** From the upright raster's pixels to 0..1 of the page as displayed. */
+  /** Maps the upright raster's pixels to 0..1 of the page as displayed. */
   toDisplayed: Matrix;
+}
+
+/** Makes each list of a page's marks with `make`, which gets a function that picks that list from another page. */
+export function marksBy(make: (boxesOf: (page: PageMarks) => Box[]) => Box[]): PageMarks {
+  return {
+    rules: { across: make(({ rules }) => rules.across), down: make(({ rules }) => rules.down) },
+    fills: make(({ fills }) => fills),
+    graphics: make(({ graphics }) => graphics),
+    pictures: make(({ pictures }) => pictures),
+    bars: make(({ bars }) => bars),
+  };
 }

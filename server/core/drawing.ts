@@ -1,9 +1,9 @@
 import { rotation, transformBox, transformPoint, type Box, type Boxed, type Matrix } from './geometry';
 
 export interface Font {
-  /** Unique in its file. */
+  /** It is unique in its file. */
   id: string;
-  /** Without a subset's prefix. */
+  /** The name without a subset's prefix. */
   name: string;
   bold: boolean;
   italic: boolean;
@@ -16,7 +16,7 @@ export interface Font {
 export interface Outline {
   /** Steps, as pdf.js has them: a code and then its points. 0 moves, 1 is a line, 2 a cubic curve, 3 a quadratic one, and 4 closes. */
   path: ArrayLike<number>;
-  /** Leads to a space where the glyph stands upright, and y runs up. */
+  /** Maps the path to a space where the glyph stands upright, and y runs up. */
   toUpright: Matrix;
 }
 
@@ -28,19 +28,19 @@ export interface Glyph {
   /** Where it starts on its baseline. */
   x: number;
   y: number;
-  /** Of the baseline: radians, clockwise from left-to-right. */
+  /** The baseline's direction in radians, clockwise from left-to-right. */
   angle: number;
   advance: number;
   size: number;
-  /** Only for a Latin letter or a digit, and only until its page's glyphs are checked against their outlines. */
+  /** Only a Latin letter or a digit has one, and only until its page's glyphs are checked against their outlines. */
   outline?: Outline;
-  /** Where the file lacks its font: the character that the font's encoding has a stand-in draw. */
+  /** Where its font is not embedded, this is the character that the substitute font draws for its code. */
   drawnAs?: string;
   /** Its font's Unicode map is wrong about it, or about others of its kind. */
   misnamed?: boolean;
   /** Its colour as a grey on 0..255, unless it is a pattern or see-through. */
   grey?: number;
-  /** Drawn without paint, too small for any reader, clipped away, or under something opaque. */
+  /** It is drawn without paint, too small for any reader, clipped away, or under something opaque. */
   hidden: boolean;
   /** It is hidden only by something opaque that was drawn over it. */
   covered?: boolean;
@@ -48,7 +48,7 @@ export interface Glyph {
   cutOff?: boolean;
   /** A line is drawn through it, once its page's strikes are found. */
   struck?: boolean;
-  /** A style that its font lacks, and that the file makes by an outline or a slant. */
+  /** The file fakes a style that the font lacks, by an outline or a slant. */
   madeBold?: boolean;
   madeItalic?: boolean;
   /** The address that it links to, once its page's lines are found. */
@@ -70,7 +70,7 @@ export interface Drawing {
   /** Thin lines and rectangles that run across or down, with those of annotations. */
   strokes?: Box[];
   links: { box: Box; url: string }[];
-  /** They are left out of the pixels that come with the drawing. */
+  /** Fields are left out of the pixels that come with the drawing. */
   fields: Field[];
 }
 
@@ -79,6 +79,8 @@ export const NO_DRAWING: Drawing = { glyphs: [], pictures: [], links: [], fields
 // In font sizes, from the baseline.
 export const ASCENT = 0.78;
 export const DESCENT = 0.22;
+// Radians. A glyph that is turned by less is level.
+const MAX_LEVEL_ANGLE = 0.005;
 
 export function glyphBox({ x, y, angle, advance, size }: Glyph): Box {
   if (angle === 0) return [x, y - ASCENT * size, x + advance, y + DESCENT * size];
@@ -86,7 +88,7 @@ export function glyphBox({ x, y, angle, advance, size }: Glyph): Box {
   return transformBox([a, b, c, d, x, y], [0, -ASCENT * size, advance, DESCENT * size]);
 }
 
-/** `matrix` turns and shifts, and does not scale. */
+/** `matrix` rotates and shifts, and does not scale. */
 export function moveDrawing({ glyphs, pictures, strokes, links, fields }: Drawing, matrix: Matrix): Drawing {
   const turn = Math.atan2(matrix[1], matrix[0]);
   const moved = <T extends Boxed>(item: T): T => ({ ...item, box: transformBox(matrix, item.box) });
@@ -94,7 +96,7 @@ export function moveDrawing({ glyphs, pictures, strokes, links, fields }: Drawin
     glyphs: glyphs.map((glyph) => {
       const [x, y] = transformPoint(matrix, glyph.x, glyph.y);
       const direction = Math.atan2(Math.sin(glyph.angle + turn), Math.cos(glyph.angle + turn));
-      return { ...glyph, x, y, angle: Math.abs(direction) < 0.005 ? 0 : direction };
+      return { ...glyph, x, y, angle: Math.abs(direction) < MAX_LEVEL_ANGLE ? 0 : direction };
     }),
     pictures: pictures.map((box) => transformBox(matrix, box)),
     strokes: strokes?.map((box) => transformBox(matrix, box)),

@@ -85,7 +85,7 @@ export function invert([a, b, c, d, e, f]: Matrix): Matrix {
   return [d * scale, -b * scale, -c * scale, a * scale, (c * f - d * e) * scale, (b * e - a * f) * scale];
 }
 
-/** Clockwise on the page, in radians, about the origin. */
+/** A rotation about the origin. `angle` is in radians, clockwise on the page. */
 export function rotation(angle: number): Matrix {
   return [Math.cos(angle), Math.sin(angle), -Math.sin(angle), Math.cos(angle), 0, 0];
 }
@@ -94,7 +94,7 @@ export function transformPoint(matrix: Matrix, x: number, y: number): Point {
   return [matrix[0] * x + matrix[2] * y + matrix[4], matrix[1] * x + matrix[3] * y + matrix[5]];
 }
 
-/** The upright box around the moved one. */
+/** The upright box around the transformed one. */
 export function transformBox([a, b, c, d, e, f]: Matrix, box: Box): Box {
   const x = a * centreX(box) + c * centreY(box) + e;
   const y = b * centreX(box) + d * centreY(box) + f;
@@ -103,7 +103,7 @@ export function transformBox([a, b, c, d, e, f]: Matrix, box: Box): Box {
   return [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight];
 }
 
-/** A box of pixels as a Region's: on 0..1, to four places. */
+/** Converts a box in pixels to a Region's box, which is on 0..1 and has four decimal places. */
 export function toDisplayedBox(matrix: Matrix, box: Box): Box {
   const [left, top, right, bottom] = transformBox(matrix, box).map(
     (side) => Math.round(1e4 * Math.min(1, Math.max(0, side))) / 1e4,

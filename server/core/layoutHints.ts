@@ -5,7 +5,7 @@ import type { PageAnalysis } from './analysis';
 
 /** What the page model is told of an analysis. Its geometry grounds the model's boxes, and its text is a draft, unless it is trusted. */
 export interface LayoutHints {
-  /** In reading order. A trusted word needs no reading by the model. */
+  /** The lines in reading order. A trusted word needs no reading by the model. */
   lines: (Pick<Word, 'text' | 'box' | 'size'> & { isTrusted?: boolean })[][];
   /** Ink that is not known to be writing. */
   graphics: Box[];

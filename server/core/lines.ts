@@ -4,26 +4,26 @@ import { boxAround, widthOf, type Box } from './geometry';
 import { ITEM_LABEL, SECTION_NUMBER } from '../text/patterns';
 import { flattenScripts, joinWords, stripMarks, UNSPACED } from '../text/text';
 
-/** `ink` has seen that there is writing, and can't read it. */
+/** Where a word's text comes from. `line-reader` is OCR, and `ink` is writing that nothing has read. */
 export type TextSource = 'text-layer' | 'line-reader' | 'ink';
 
-/** A piece of evidence. Lengths are in pixels of the upright page. */
+/** A word as it was found on the page. Lengths are in pixels of the upright page. */
 export interface Word {
-  /** Empty where the witness is `ink`. It may hold the marks of text.ts. */
+  /** Empty where the source is `ink`. It may hold the marks of text.ts. */
   text: string;
   box: Box;
   baseline: number;
   /** The font's size, or an estimate. */
   size: number;
   source: TextSource;
-  /** Of its least sure character, on 0..1. */
+  /** The probability of its least certain character. */
   confidence: number;
   bold: boolean;
   italic: boolean;
   monospace: boolean;
   /** The width of its strokes, in font sizes. */
   weight: number;
-  /** Words that look alike share it: a font's name and colour. Only the text layer has one. */
+  /** The font's name and colour, which only the text layer gives. */
   face?: string;
   link?: string;
   /** The text layer's characters. */
@@ -53,7 +53,7 @@ export interface Line {
   angle?: number;
 }
 
-/** Pixels. In smaller type, letters run together. */
+/** A font size in pixels. The letters of smaller type run together when they are drawn. */
 export const MIN_DRAWN_SIZE = 6;
 
 /** OCR confidence, on 0..1. A word under it is worth the page model's time. */
@@ -62,6 +62,10 @@ export const SURE_WORD = 0.8;
 const MIN_PROSE_WORDS = 6;
 // In font sizes.
 const UNREAD_WORD_WIDTH = 3;
+// A word counts towards its line's size and baseline once for each character, up to this many.
+const MAX_WORD_WEIGHT = 8;
+// A word of at most this many characters may also be part of a later one.
+const SHORT_WORD = 3;
 
 export const PLAIN = { bold: false, italic: false, monospace: false } as const;
 
@@ -69,7 +73,9 @@ export function lineOf(words: Word[], angle?: number): Line {
   const typical = (value: (word: Word) => number): number =>
     words.every((word) => value(word) === value(words[0]))
       ? value(words[0])
-      : median(words.flatMap((word) => Array<number>(Math.min(8, word.text.length || 1)).fill(value(word))));
+      : median(
+          words.flatMap((word) => Array<number>(Math.min(MAX_WORD_WEIGHT, word.text.length || 1)).fill(value(word))),
+        );
   return {
     words,
     box: boxAround(words),
@@ -95,12 +101,13 @@ export function placeWords(text: string, words: readonly Word[]): { word: Word; 
     const spelt = word.text.replace(/(?<=.)[-\u2010\u2011]$/, '');
     const start = spelt === '' ? -1 : text.indexOf(spelt, cursor);
     if (start < 0) return [];
-    if (stripMarks(text.slice(cursor, start)).trim().length < 3 || spelt.length > 3) cursor = start + spelt.length;
+    const skipped = stripMarks(text.slice(cursor, start)).trim();
+    if (spelt.length > SHORT_WORD || skipped.length < SHORT_WORD) cursor = start + spelt.length;
     return { word, start, end: start + spelt.length };
   });
 }
 
-/** Its text goes on unseen, so what stands after it is another cell, however near. */
+/** Whether a cell's edge clips the word. What stands after it is then another cell, however near. */
 export function isCutOff({ glyphs }: Word): boolean {
   return glyphs?.at(-1)?.cutOff === true;
 }
@@ -109,7 +116,7 @@ export function isUnread({ source }: Word): boolean {
   return source === 'ink';
 }
 
-/** Who read most of the words. */
+/** The source of most of the words that have been read. */
 export function textSourceOf(lines: readonly Line[]): TextSource {
   return commonest(wordsOf(lines).flatMap((word) => (isUnread(word) ? [] : word.source))) ?? 'ink';
 }

@@ -1,7 +1,7 @@
-// The model reads a long page strip by strip. Here its blocks are laid over the layout of the whole page, and joined at the cuts.
+// The model reads a long page slice by slice. Here its blocks are laid over the layout of the whole page, and joined at the cuts.
 import { shiftBox, type JoinedAnalysis } from '../analysis/joinSlices';
 import type { DraftBlock, PageAnalysis } from '../core/analysis';
-import { textOf, type Block, type Cell } from '../core/block';
+import { textOf, type Block, type Cell, type Styled } from '../core/block';
 import { boxAround, holdsCentreOf } from '../core/geometry';
 import { isUnread, wordsOf, type Word } from '../core/lines';
 import { BASE_PROFILE } from '../core/modelProfile';
@@ -12,8 +12,8 @@ import { DisjointSets, sum } from '../util/collections';
 import { analysedCandidates } from '../verify/candidates';
 import { checkedBlocks } from '../verify/check';
 
-/** A block of one strip, with its box on the whole page. */
-type Piece = Block & { strip: number };
+/** A block of one slice, with its box on the whole page. */
+type Piece = Block & { slice: number };
 
 /** Blocks of the whole page's layout, and the pieces that hold the same words. */
 interface Group {
@@ -21,10 +21,10 @@ interface Group {
   pieces: Piece[];
 }
 
-/** The page's blocks in reading order, from those of each strip. Each word is in one of them. */
+/** The page's blocks in reading order, from those of each slice. Each word is in one of them. */
 export function closeSeams({ analysis, corners }: JoinedAnalysis, read: readonly Block[][]): Block[] {
-  const pieces = read.flatMap((blocks, strip) =>
-    blocks.map((block) => ({ ...block, box: shiftBox(block.box, corners[strip]), strip })),
+  const pieces = read.flatMap((blocks, slice) =>
+    blocks.map((block) => ({ ...block, box: shiftBox(block.box, corners[slice]), slice })),
   );
   const isStamp = (piece: Piece): boolean => analysis.stamps.some(({ box }) => box.join() === piece.box.join());
   const groups = groupsOf(
@@ -34,7 +34,7 @@ export function closeSeams({ analysis, corners }: JoinedAnalysis, read: readonly
   return groups.flatMap((group) => blocksOf(group, analysis)).concat(analysis.stamps);
 }
 
-/** In the order of the drafts. A piece that the model alone has found follows the one before it. */
+/** Groups the drafts and the pieces that share words, in the order of the drafts. A piece that the model alone has found follows the one before it. */
 function groupsOf(drafts: readonly DraftBlock[], pieces: readonly Piece[]): Group[] {
   const sets = new DisjointSets(drafts.length + pieces.length);
   const words = drafts.map(({ lines }) => wordsOf(lines));
@@ -43,9 +43,9 @@ function groupsOf(drafts: readonly DraftBlock[], pieces: readonly Piece[]): Grou
     ((drafts[at].kind === 'figure' || words[at].length === 0) &&
       (holdsCentreOf(drafts[at].box, piece.box) || holdsCentreOf(piece.box, drafts[at].box)));
   let place = -1;
-  const places = pieces.map((piece, own) => {
+  const places = pieces.map((piece, index) => {
     const shared = [...drafts.keys()].filter((at) => sharesWith(piece, at));
-    for (const at of shared) sets.join(at, drafts.length + own);
+    for (const at of shared) sets.join(at, drafts.length + index);
     return (place = shared[0] ?? place);
   });
   return sets
@@ -61,9 +61,9 @@ function groupsOf(drafts: readonly DraftBlock[], pieces: readonly Piece[]): Grou
 function blocksOf({ drafts, pieces }: Group, analysis: PageAnalysis): Block[] {
   const analysed = (): Block[] =>
     checkedBlocks(analysedCandidates({ ...analysis, blocks: drafts }), { ...analysis, stamps: [] }, BASE_PROFILE);
-  const isCut = pieces.some(({ strip }) => strip !== pieces[0].strip);
+  const isCut = pieces.some(({ slice }) => slice !== pieces[0].slice);
   if (!isCut) {
-    // Only the whole page shows how deep the first items of a strip are.
+    // Only the whole page shows how deep the first items of a slice are.
     const [draft] = drafts as (DraftBlock | undefined)[];
     const isItem = drafts.length === 1 && draft?.kind === 'list';
     return pieces.map((piece) => (isItem && piece.kind === 'list' ? { ...piece, depth: draft.depth } : piece));
@@ -76,11 +76,11 @@ function blocksOf({ drafts, pieces }: Group, analysis: PageAnalysis): Block[] {
   return joined ? [joined] : isRead ? analysed() : pieces;
 }
 
-/** Undefined unless the pieces have the same columns, and part no row of the table that the analysis has read. */
+/** Returns nothing unless the pieces have the same columns, and part no row of the table that the analysis has read. */
 function joinTables(pieces: readonly Piece[], drafts: readonly DraftBlock[]): Block | undefined {
   const tables = pieces.filter((piece) => piece.kind === 'table');
   const widthOf = (rows: Cell[][]): number => sum(rows[0] ?? [], ({ columnSpan }) => columnSpan);
-  if (tables.length < pieces.length || !isOneToAStrip(pieces)) return undefined;
+  if (tables.length < pieces.length || !isOneToASlice(pieces)) return undefined;
   if (tables.some(({ rows }) => widthOf(rows) !== widthOf(tables[0].rows))) return undefined;
   const asBody = (row: Cell[]): Cell[] => row.map((cell) => ({ ...cell, header: false }));
   const rows = tables.flatMap((table, at) => (at === 0 ? table.rows : table.rows.map(asBody)));
@@ -91,7 +91,7 @@ function joinTables(pieces: readonly Piece[], drafts: readonly DraftBlock[]): Bl
   return { ...tables[0], rows, flags, box: boxAround(tables) };
 }
 
-/** Undefined unless the pieces are of one paragraph, or of a listing that only the model has read. */
+/** Returns nothing unless the pieces are of one paragraph, or of a listing that only the model has read. */
 function joinTexts(
   pieces: readonly Piece[],
   drafts: readonly DraftBlock[],
@@ -100,27 +100,30 @@ function joinTexts(
 ): Block | undefined {
   const [draft] = drafts;
   const hasLayout = ({ kind }: Block): boolean => kind === 'table' || kind === 'figure' || kind === 'formula';
-  if (drafts.length !== 1 || !isOneToAStrip(pieces) || [draft, ...pieces].some(hasLayout)) return undefined;
+  if (drafts.length !== 1 || !isOneToASlice(pieces) || [draft, ...pieces].some(hasLayout)) return undefined;
   const isCode = [draft, ...pieces].some(({ kind }) => kind === 'code');
-  // A strip's lines are indented from its own leftmost one, so the analysis's listing is the better.
+  // A slice's lines are indented from its own leftmost one, so the analysis's listing is the better.
   if (isCode && isRead) return undefined;
-  const [flags, styles]: [Flag[], NonNullable<Block['styles']>] = [[], []];
+  const flags: Flag[] = [];
+  const styles: Styled[] = [];
   let text = '';
   for (const piece of pieces) {
-    const own = textOf(piece);
-    text = isCode && text !== '' ? `${text}\n${own}` : joinLines(text, own, vocabularyOf(primitives.lines));
-    const start = text.length - own.length;
+    const pieceText = textOf(piece);
+    text = isCode && text !== '' ? `${text}\n${pieceText}` : joinLines(text, pieceText, vocabularyOf(primitives.lines));
+    const start = text.length - pieceText.length;
     // A hyphen may have gone from the end of the piece before.
     for (const style of styles) style.end = Math.min(style.end, start);
     flags.push(...shiftFlags(piece.flags, start));
-    styles.push(...(piece.styles ?? []).map((one) => ({ ...one, start: one.start + start, end: one.end + start })));
+    styles.push(
+      ...(piece.styles ?? []).map((style) => ({ ...style, start: style.start + start, end: style.end + start })),
+    );
   }
   const first = pieces.find(({ kind }) => kind === (isCode ? 'code' : draft.kind)) ?? { ...pieces[0], kind: 'text' };
   return { ...first, text, flags, styles, box: boxAround(pieces) } as Block;
 }
 
-const isOneToAStrip = (pieces: readonly Piece[]): boolean =>
-  new Set(pieces.map(({ strip }) => strip)).size === pieces.length;
+const isOneToASlice = (pieces: readonly Piece[]): boolean =>
+  new Set(pieces.map(({ slice }) => slice)).size === pieces.length;
 
 function shiftFlags(flags: readonly Flag[], by: number): Flag[] {
   return flags.map(({ span, ...flag }) =>

@@ -1,4 +1,4 @@
-// Puts a page together from its strips. Most pages are one strip.
+// Puts a page together from its slices. Most pages are one slice.
 import { composeRegions, type Composing } from '../markdown/regions';
 import type { Block } from '../core/block';
 import { toDisplayedBox } from '../core/geometry';
@@ -9,20 +9,20 @@ import { draftOf } from './readPage';
 import { closeSeams } from './seams';
 
 interface Placed {
-  /** With boxes on the whole page as displayed. */
+  /** Their boxes are on 0..1 of the whole page as displayed. */
   blocks: Block[];
   analysis: PageAnalysis;
 }
 
-/** The finished page. It is one part, unless its strips have no layout in common. */
-export function joinReadStrips(strips: readonly AnalysedPage[], read: readonly Block[][]): Placed[] {
-  const [{ joined }] = strips;
-  if (!joined) return placeStrips(strips, read);
+/** The finished page. It is one part, unless its slices have no layout in common. */
+export function joinReadSlices(slices: readonly AnalysedPage[], read: readonly Block[][]): Placed[] {
+  const [{ joined }] = slices;
+  if (!joined) return placeSlices(slices, read);
   return [placed(joined.analysis, closeSeams(joined, read.map(awayFromCuts)))];
 }
 
-function placeStrips(strips: readonly AnalysedPage[], read: readonly Block[][]): Placed[] {
-  return read.map(awayFromCuts).map((blocks, at) => placed(strips[at].analysis, blocks));
+function placeSlices(slices: readonly AnalysedPage[], read: readonly Block[][]): Placed[] {
+  return read.map(awayFromCuts).map((blocks, at) => placed(slices[at].analysis, blocks));
 }
 
 function placed(analysis: PageAnalysis, blocks: readonly Block[]): Placed {
@@ -32,9 +32,10 @@ function placed(analysis: PageAnalysis, blocks: readonly Block[]): Placed {
   };
 }
 
-/** A cut is no edge of the page, so what stands at one is no furniture, which would be left out. */
-function awayFromCuts(blocks: readonly Block[], strip: number, all: readonly unknown[]): Block[] {
-  const [isFirst, isLast] = [strip === 0, strip === all.length - 1];
+/** A cut is no edge of the page, so no furniture, footnote or title stands at one. */
+function awayFromCuts(blocks: readonly Block[], slice: number, all: readonly unknown[]): Block[] {
+  const isFirst = slice === 0;
+  const isLast = slice === all.length - 1;
   return blocks.map((block) => {
     if (block.kind === 'title' && !isFirst) return { ...block, kind: 'heading', level: 1 };
     if (block.kind === 'header' && !isFirst) return { ...block, kind: 'text' };
@@ -42,16 +43,16 @@ function awayFromCuts(blocks: readonly Block[], strip: number, all: readonly unk
   });
 }
 
-/** A draft has no flags yet, since the model may settle them. */
+/** A draft has no flags yet, since the model may resolve them. */
 export function composeDraft(
-  strips: readonly AnalysedPage[],
+  slices: readonly AnalysedPage[],
   composing: Composing,
-  stated = strips.map(({ analysis }) => draftOf(analysis)),
+  stated = slices.map(({ analysis }) => draftOf(analysis)),
 ): PageDraft {
-  const [{ width, height }] = strips;
+  const [{ width, height }] = slices;
   const states = stated.flat().map(({ state }) => state);
   const regions = composeRegions(
-    placeStrips(strips, stated).flatMap(({ blocks }) => blocks),
+    placeSlices(slices, stated).flatMap(({ blocks }) => blocks),
     composing,
   );
   return {

@@ -20,8 +20,8 @@ import type { Permit } from './jobQueue';
 import type { ModelHost } from './modelHost';
 import type { Child } from '../workers/child';
 import type { AnalysedPage, AnalysisRequest, InputService } from '../workers/inputProcess';
-import { draftOf, readPage, readSubject, type ModelOnPage, type OnFinished, type StatedBlock } from './readPage';
-import { composeDraft, joinReadStrips } from './slices';
+import { draftOf, readPage, readCandidate, type ModelOnPage, type OnFinished, type StatedBlock } from './readPage';
+import { composeDraft, joinReadSlices } from './slices';
 
 export interface PageJob {
   path: string;
@@ -108,7 +108,7 @@ export async function parseBox(
     // A region may run the length of a long page, where the model would not see its letters.
     return isOverlong
       ? adjudicate(candidate, analysis.primitives, model.profile)
-      : readSubject(candidate, analysis.primitives, model);
+      : readCandidate(candidate, analysis.primitives, model);
   });
   const [read] = composeRegions([{ ...block, box }], {
     ...composing(options, page),
@@ -154,14 +154,14 @@ async function readSlices(
   const shown = onDraft ? slices.map(({ analysis }) => draftOf(analysis)) : [];
   const all = { read: [] as Block[][], raw: '', stats: emptyStats(), waited: 0 };
   for (const [at, slice] of slices.entries()) {
-    const stats = emptyStats();
     const show =
       onDraft &&
       ((blocks: StatedBlock[]): void =>
         onDraft(composeDraft(slices, composing(options, page), shown.with(at, blocks))));
     const { result, waited, device } = await withModel(slice, options, attempt, (model) =>
-      readPage(slice.analysis, slice.isOverlong ? 'fast' : options.effort, model, stats, show),
+      readPage(slice.analysis, slice.isOverlong ? 'fast' : options.effort, model, show),
     );
+    const { stats } = result;
     shown[at] = result.blocks.map((block) => ({ ...block, state: 'read' }));
     all.read.push(result.blocks);
     all.raw = [all.raw, result.raw].filter(Boolean).join('\n');
@@ -182,7 +182,7 @@ async function composeWithFigures(
   attempt: Attempt,
 ): Promise<{ composed: ReturnType<typeof composePage>; figures: Figure[] }> {
   const [{ lostPicture }] = slices;
-  const parts = joinReadStrips(slices, read);
+  const parts = joinReadSlices(slices, read);
   const lastBlocks = parts[parts.length - 1].blocks;
   if (lostPicture) lastBlocks.push(omission(`A part of this page could not be read: ${lostPicture}.`, WHOLE_PAGE));
   const composed = composePage(parts, slices[0], { ...composing(job.options, page), figurePath: job.figurePath });

@@ -2,7 +2,7 @@
 
 const SYMBOLS: Record<string, string> = { star: '*', dagger: '†', ddagger: '‡', section: '§', pilcrow: '¶' };
 
-/** At the start of a text. Its group is the mark's name. */
+/** A footnote's label at the start of a text. The pattern's group is the mark's name. */
 export const FOOTNOTE = /^\[\^(?:p\d+-)?(\w+)\]/;
 
 export const RAISED_DIGITS = '⁰¹²³⁴⁵⁶⁷⁸⁹';

@@ -9,7 +9,7 @@ export const SOFT_HYPHEN = '\u00AD';
 const REACH = 60;
 const HEAD = new RegExp(String.raw`((?:\p{L}+${HYPHEN})*)(\p{L}[\p{L}\p{M}]*)${HYPHEN}$`, 'u');
 const TAIL = new RegExp(String.raw`^(\p{L}[\p{L}\p{M}]*)(${HYPHEN}\p{L})?`, 'u');
-// As in "pre- and post-war". The conjunctions of the second group are also syllables, so a compound must follow them.
+// A suspended hyphen, as in "pre- and post-war". The conjunctions of the second group are also syllables, so a compound must follow them.
 const SUSPENDED = new RegExp(
   String.raw`^((and|or|und|oder|sowie|bzw\.|och|og|eller) \S|(to|et|ou|y|и|или) \p{L}+${HYPHEN}\p{L})`,
   'u',
@@ -31,11 +31,13 @@ const SPACED_MIXTURE = new RegExp(`${UNSPACED.source} [A-Za-z\\d]|[A-Za-z\\d] ${
 export function joinLines(before: string, after: string, vocabulary: Vocabulary, breaksWords = true): string {
   if (before.endsWith(SOFT_HYPHEN)) return before.slice(0, -1) + after;
   const end = before.slice(-REACH);
-  const [lastWord, [firstWord]] = [before.slice(before.lastIndexOf(' ') + 1), after.split(' ', 1)];
+  const lastWord = before.slice(before.lastIndexOf(' ') + 1);
+  const [firstWord] = after.split(' ', 1);
   if (ADDRESS.test(lastWord) && goesOnWithAddress(end, after)) return before + after;
   if (lastWord.endsWith('-') && /^\w/.test(after) && MAIL_OR_HOST.test(lastWord + firstWord)) return before + after;
   if (REPEATED.test(`${end}\n${firstWord}`)) return before.slice(0, -1) + after;
-  const [head, tail] = [HEAD.exec(end), TAIL.exec(after)];
+  const head = HEAD.exec(end);
+  const tail = TAIL.exec(after);
   if (head && tail) {
     const hyphen = {
       head: head[2],

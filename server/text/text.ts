@@ -1,18 +1,18 @@
 // Inline maths lies between two non-characters. Readers strip them from what they read, so a document can't forge one.
 const [OPEN, CLOSE] = ['\uFDD0', '\uFDD1'];
 
-/** Its group is the LaTeX. */
+/** A piece of inline maths. The pattern's group is its LaTeX. */
 export const INLINE_MATHS = /\uFDD0([^\uFDD0\uFDD1]*)\uFDD1/g;
 /** Writing with no spaces between its words, and its punctuation. */
 export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303F\u30FC\uFF01-\uFF60]/u;
 
 /** What no style may cut: a formula, a subscript or a superscript, or one character. */
 export const PIECE = /\uFDD0[^\uFDD1]*\uFDD1|\$[_^]\{[^{}$]*\}\$|[^]/gu;
-/** Stands for a redaction of any length. */
+/** This sign stands for a redaction of any length. */
 export const REDACTION = '█';
 
 const SCRIPT = /\$[_^]\{([^{}$]*)\}\$/g;
-// Underscores with words after them are a blank in a sentence.
+// A leader is the row of dots before a page number. Underscores with words after them are a blank in a sentence.
 const LEADER = /(?: ?[.·…]){6,}|(?: ?[.·…_]){6,}(?= ?([A-Z]?[\d.-]*|[ivxlIVXL]+)$)/g;
 
 export function inlineMaths(latex: string): string {
@@ -27,7 +27,7 @@ export function stripMarks(text: string): string {
   return text.replace(/[\uFDD0\uFDD1]/g, '');
 }
 
-/** Subscripts and superscripts as ordinary characters. */
+/** Writes subscripts and superscripts as ordinary characters. */
 export function flattenScripts(text: string): string {
   return text.replace(SCRIPT, '$1');
 }

@@ -4,7 +4,7 @@ import { analysePage } from '../analysis/analysePage';
 import { deskewSlices } from '../analysis/deskewSlices';
 import { mayUseModel } from '../analysis/effort';
 import { joinSlices, type JoinedAnalysis } from '../analysis/joinSlices';
-import { cutIntoStrips, stripWith, type Part } from '../analysis/slices';
+import { cutIntoSlices, sliceWith, type Slice } from '../analysis/slices';
 import type { ParseOptions } from '../api/options';
 import type { Monitor } from '../api/progress';
 import type { PageAnalysis } from '../core/analysis';
@@ -38,7 +38,7 @@ export interface AnalysisRequest extends SourcePage, OcrModelRequest, Pick<Parse
 export interface AnalysedPage
   extends
     Pick<RenderedPage, 'width' | 'height' | 'lostPicture' | 'facts' | 'innerFile' | 'attached'>,
-    Pick<Part, 'isOverlong'>,
+    Pick<Slice, 'isOverlong'>,
     Pick<SourceFacts, 'isEncrypted'> {
   analysis: PageAnalysis;
   /** The deskewed pixels. They are large, so they are sent only if the model may read the page. */
@@ -93,20 +93,21 @@ async function pixelsOf({ page, ...file }: SourcePage, longestSide: number): Pro
 async function analyseAt(
   request: SourcePage & Partial<AnalysisRequest>,
   longestSide: number,
-  lineReader: () => Promise<OcrEngine | undefined>,
+  loadOcrEngine: () => Promise<OcrEngine | undefined>,
   monitor: Monitor,
 ): Promise<AnalysedPage[]> {
   const { page, ocr, effort = 'fast', only, modelSide } = request;
   const withText = ocr !== 'always';
   const { raster, drawing, isLong, ...rendered } = await render(request, { page, longestSide, withText });
   const typeSize = isLong && drawing?.glyphs.length ? median(drawing.glyphs.map(({ size }) => size)) : Infinity;
-  if (typeSize < MIN_QUICK_TYPE && longestSide < FULL_SIDE) return analyseAt(request, FULL_SIDE, lineReader, monitor);
+  if (typeSize < MIN_QUICK_TYPE && longestSide < FULL_SIDE)
+    return analyseAt(request, FULL_SIDE, loadOcrEngine, monitor);
   const { isEncrypted } = await sourceFor(request);
-  const whole: Part = { raster, drawing };
+  const whole: Slice = { raster, drawing };
   const analysed: AnalysedPage[] = [];
-  for (const part of !isLong ? [whole] : only ? [stripWith(whole, only)] : deskewSlices(cutIntoStrips(whole))) {
+  for (const part of !isLong ? [whole] : only ? [sliceWith(whole, only)] : deskewSlices(cutIntoSlices(whole))) {
     const { toPage, isOverlong } = part;
-    const options = { readPictures: effort !== 'fast', lineReader, only, toPage, monitor };
+    const options = { readPictures: effort !== 'fast', loadOcrEngine, only, toPage, monitor };
     const upright = await analysePage(part.raster, part.drawing, options);
     const isForModel = only !== undefined || (!isOverlong && mayUseModel(upright.analysis, effort));
     analysed.push({
@@ -149,12 +150,12 @@ async function analyseSlices(request: AnalysisRequest, monitor: Monitor): Promis
   }
   let lackOfReader: string | undefined;
   let obtaining: ReturnType<typeof obtainOcrModel> | undefined;
-  const lineReader = async (): Promise<OcrEngine | undefined> => {
+  const loadOcrEngine = async (): Promise<OcrEngine | undefined> => {
     const { reader, lack } = await (obtaining ??= obtainOcrModel(request, monitor));
     lackOfReader = lack;
     return reader;
   };
-  return (await analyseAt(request, request.modelSide ?? FULL_SIDE, lineReader, monitor)).map((part) => ({
+  return (await analyseAt(request, request.modelSide ?? FULL_SIDE, loadOcrEngine, monitor)).map((part) => ({
     ...part,
     lackOfReader,
   }));

@@ -40,17 +40,17 @@ test('on a long PDF, a table, a paragraph and a listing that cuts cross are each
   expect(read('text.md')).toBe(`${prose.join(' ')}\n\n\`\`\`\n${code.join('\n')}\n\`\`\`\n`);
 });
 
-describe('where the model has read two strips', () => {
+describe('where the model has read two slices', () => {
   /** Each is 1,000 pixels high. `change` makes the model's block of the analysis's. */
   function closed(upper, lower, change) {
-    const strips = [upper, lower].map((lines, at) => ({
+    const slices = [upper, lower].map((lines, at) => ({
       ...analyseWith(lines),
       toDisplayed: [0.001, 0, 0, 0.0005, 0, at / 2],
     }));
-    const read = strips.map(({ blocks }, at) =>
+    const read = slices.map(({ blocks }, at) =>
       blocks.map((block) => ({ ...block, reader: 'model', ...change(block, at) })),
     );
-    return closeSeams(joinSlices(strips), read);
+    return closeSeams(joinSlices(slices), read);
   }
   const doubt = (block, text) => {
     const start = textOf(block).indexOf(text);

@@ -11,7 +11,11 @@ export async function analysisOf(bytes, { withText = true, longestSide = 1400 } 
   const source = await openSource(join(folderWith({ page: bytes }), 'page'));
   const { raster, drawing } = await source.render({ page: 1, longestSide, withText }).finally(source.close);
   return (
-    await analysePage(raster, drawing, { readPictures: true, lineReader: async () => undefined, monitor: watching() })
+    await analysePage(raster, drawing, {
+      readPictures: true,
+      loadOcrEngine: async () => undefined,
+      monitor: watching(),
+    })
   ).analysis;
 }
 

@@ -1,5 +1,4 @@
 import { DEFAULT_MODEL } from '../../server/api/options';
-import { emptyStats } from '../../server/core/page';
 import { profileOf } from '../../server/models/profiles';
 import { readPage } from '../../server/pipeline/readPage';
 
@@ -25,5 +24,5 @@ export async function blocksAfter(analysis, page, fork, effort = 'thorough') {
     read: async () => reading(page),
     readBoxes: async (boxes) => reading(boxes.map((request) => ({ ...(fork ?? nothing)(request), box: request.box }))),
   };
-  return (await readPage(analysis, effort, model, emptyStats())).blocks;
+  return (await readPage(analysis, effort, model)).blocks;
 }

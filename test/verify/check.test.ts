@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { HPD_MODEL } from '../../server/api/modelCards';
 import { composeRegions } from '../../server/markdown/regions';
 import { textOf } from '../../server/core/block';
-import { emptyStats } from '../../server/core/page';
 import { profileOf } from '../../server/models/profiles';
 import { readPage } from '../../server/pipeline/readPage';
 import { lineAt, analyseWith } from '../support/analysis';
@@ -26,7 +25,7 @@ async function check(analysis, page, { fork = () => '', effort = 'balanced', pro
       return reading(boxes.map((request) => ({ ...said(fork(request), 0), ...request })));
     },
   };
-  const { blocks } = await readPage(analysis, effort, model, emptyStats());
+  const { blocks } = await readPage(analysis, effort, model);
   return { calls, regions: composeRegions(blocks, { page: 1, tables: 'auto' }) };
 }
 
@@ -265,9 +264,7 @@ test("the model's box is shown as being read before it has any text", async () =
       throw new Error('enough');
     },
   };
-  await expect(readPage(analysis, 'thorough', model, emptyStats(), (blocks) => shown.push(blocks))).rejects.toThrow(
-    'enough',
-  );
+  await expect(readPage(analysis, 'thorough', model, (blocks) => shown.push(blocks))).rejects.toThrow('enough');
   expect(shown[1][0]).toMatchObject({ kind: 'heading', text: '', state: 'reading', box: row(300) });
   expect(shown.map(({ length }) => length)).toEqual([2, 2]);
 });

@@ -11,6 +11,7 @@ const MAX_OPTION_GAP = 10;
 const MAX_QUESTION_GAP = 35;
 // A longer label may wrap, in a column of its own.
 const MAX_OPTION_WORDS = 4;
+const MAX_WORDS_IN_ALL_OPTIONS = 12;
 
 const startsWithBox = (line: Line): boolean => LEADING_BOX.test(lineText(line));
 const countBoxes = (lines: readonly Line[]): number => boxStates(lines.map(lineText).join('')).length;
@@ -64,10 +65,10 @@ function continuesOptions(run: readonly Line[], next: Line, row: readonly Line[]
 function isQuestionOf(before: readonly Line[], options: readonly Line[]): boolean {
   if (countBoxes(before) > 0 || gapBetween(before[before.length - 1], options[0]) > MAX_QUESTION_GAP) return false;
   const isBare = wordsOf(options).every(({ text }) => hasBox(text) && text.length === 1);
-  return isBare || (countBoxes(options) > 1 && countWords({ words: wordsOf(options) }) <= 3 * MAX_OPTION_WORDS);
+  return isBare || (countBoxes(options) > 1 && countWords({ words: wordsOf(options) }) <= MAX_WORDS_IN_ALL_OPTIONS);
 }
 
-/** A row of a form's own boxes as its question and an item for each option. Nothing, where the boxes stand in a sentence. */
+/** Cuts a row of a form's checkboxes into its question and a line for each option. Returns nothing where the boxes stand in a sentence. */
 export function optionsOf(lines: readonly Line[]): Line[] | undefined {
   const words = wordsOf(lines);
   if (lines.length > 1 || !words.slice(1).some(({ field }) => field === 'tick')) return undefined;

@@ -4,7 +4,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { transformBox, WHOLE_PAGE } from '../../server/core/geometry';
 import { Ink } from '../../server/extract/ink/ink';
-import { cutIntoStrips, stripWith } from '../../server/analysis/slices';
+import { cutIntoSlices, sliceWith } from '../../server/analysis/slices';
 import { onePage, render } from '../input/support';
 import { pagefork } from '../support/cli';
 import { folderWith } from '../support/files';
@@ -36,26 +36,26 @@ test.each([
       range(20, 360, 22),
     ),
   ],
-])('every mark of %s is whole, and in one strip', (_, width, height, places) => {
-  const strips = cutIntoStrips({ raster: blocksIn(width, height, places) });
-  const found = strips.flatMap(({ raster, toPage }) =>
+])('every mark of %s is whole, and in one slice', (_, width, height, places) => {
+  const slices = cutIntoSlices({ raster: blocksIn(width, height, places) });
+  const found = slices.flatMap(({ raster, toPage }) =>
     new Ink(raster).marks.map(({ box }) =>
       [box[0] + toPage[4] * width, box[1] + toPage[5] * height, box[2] - box[0], box[3] - box[1]]
         .map(Math.round)
         .join(),
     ),
   );
-  expect(strips.length).toBeGreaterThan(2);
+  expect(slices.length).toBeGreaterThan(2);
   expect(found.sort()).toEqual(places.map((place) => `${place},8,14`).sort());
 });
 
 test('lines that run the length of a wide page are not cut', () => {
   const raster = blocksIn(5000, 200, grid(range(20, 4960, 12), [20, 42]));
-  expect(cutIntoStrips({ raster }).map(({ isOverlong }) => isOverlong)).toEqual([true]);
+  expect(cutIntoSlices({ raster }).map(({ isOverlong }) => isOverlong)).toEqual([true]);
 });
 
-test('the strip for a box holds it', () => {
-  const { raster, toPage } = stripWith({ raster: blocksIn(400, 10_000, []) }, [0.1, 0.5, 0.9, 0.52]);
+test('the slice for a box holds it', () => {
+  const { raster, toPage } = sliceWith({ raster: blocksIn(400, 10_000, []) }, [0.1, 0.5, 0.9, 0.52]);
   expect([raster.height, transformBox(toPage, WHOLE_PAGE)]).toEqual([
     1400,
     [0, 0.44, 1, 0.58].map((side) => expect.closeTo(side)),

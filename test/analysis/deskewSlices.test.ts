@@ -6,7 +6,7 @@ import { deskewSlices } from '../../server/analysis/deskewSlices';
 const SIDE = 400;
 
 /** Ruled rows of blocks of 8 by 14 pixels, which fall by `slope`. */
-function stripOf(slope, at) {
+function sliceOf(slope, at) {
   const pixels = new Uint8Array(SIDE * SIDE * 3).fill(255);
   for (let top = 40; top < 330; top += 30)
     for (let x = 20; x < 380; x += 12)
@@ -21,8 +21,8 @@ function stripOf(slope, at) {
   return { raster: { width: SIDE, height: SIDE, pixels }, toPage: [1, 0, 0, 1 / 3, 0, at / 3] };
 }
 
-test('the strips of a skewed scan are all made level, and keep their places on the page', () => {
-  for (const [at, { raster, toPage }] of deskewSlices([0.03, 0.03, 0.03].map(stripOf)).entries()) {
+test('the slices of a skewed scan are all made level, and keep their places on the page', () => {
+  for (const [at, { raster, toPage }] of deskewSlices([0.03, 0.03, 0.03].map(sliceOf)).entries()) {
     const tops = new Ink(raster).marks
       .filter(({ area }) => area > 80)
       .map(({ box }) => box[1])
@@ -33,7 +33,7 @@ test('the strips of a skewed scan are all made level, and keep their places on t
   }
 });
 
-test('one tilted strip turns no other', () => {
-  const strips = [0, 0.05, 0].map(stripOf);
-  expect(deskewSlices(strips)).toBe(strips);
+test('one tilted slice turns no other', () => {
+  const slices = [0, 0.05, 0].map(sliceOf);
+  expect(deskewSlices(slices)).toBe(slices);
 });
