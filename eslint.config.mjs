@@ -21,7 +21,7 @@ const MAY_IMPORT = {
   'server/verify': [...SHARED, 'extract', 'layout'],
   'server/structure': [...SHARED, 'markdown'],
   'server/markdown': [...SHARED, 'structure'],
-  'server/results': [...SHARED, 'structure', 'markdown', 'pipeline'],
+  'server/results': [...SHARED, 'markdown'],
   'server/models': [...SHARED, 'kernels', 'decode'],
   'server/workers': [...SHARED, 'kernels', 'input', 'analysis', 'models'],
   'server/pipeline': [...SHARED, 'input', 'layout', 'analysis', 'models', 'workers', 'verify', 'markdown', 'results'],

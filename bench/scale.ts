@@ -54,7 +54,7 @@ async function reportScans(count: number, out: string, options: readonly string[
   const peaks = Array<number>(STRETCHES).fill(0);
   let finished = 0;
   const { seconds } = await parse(join(out, 'scans'), out, options, (bytes) => {
-    finished = Math.max(finished, savedPages(place.work));
+    finished = Math.max(finished, savedPages(place.journal));
     const stretch = Math.min(STRETCHES - 1, Math.floor((STRETCHES * finished) / count));
     peaks[stretch] = Math.max(peaks[stretch], bytes);
   });

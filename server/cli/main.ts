@@ -15,7 +15,13 @@ const EXIT = { parsed: 0, failed: 1, wrongCall: 2, interrupted: 130 };
 async function main(): Promise<number> {
   const terminal = new Terminal();
   const interrupt = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupt.abort(cancelled()));
+  for (const name of ['SIGINT', 'SIGTERM'])
+    process.on(name, function stop() {
+      interrupt.abort(cancelled());
+      // A second signal ends the process. The libraries for locks and atomic writes would end it at the first one, if they
+      // found no other listener in this turn of the event loop.
+      setImmediate(() => process.off(name, stop));
+    });
   // The work goes on when nobody reads the messages.
   process.stderr.on('error', () => {});
   process.stdout.on('error', (error) => {

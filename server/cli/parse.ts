@@ -1,13 +1,12 @@
 import { coreCount } from '../util/cores';
-import { Failure, hasCode } from '../api/failure';
+import { Failure } from '../api/failure';
 import { isFolder, planBatch, type BatchItem } from '../pipeline/batch';
-import { convert, type Converted } from '../pipeline/convert';
-import { ModelLack, type ModelFault } from '../pipeline/modelLack';
+import { convert, print, type Converted } from './convert';
+import type { ModelFault } from '../pipeline/modelLack';
 import { locateResult, type LocatedResult } from '../results/moved/locateResult';
 import { chooseOutputPaths } from '../results/outputPaths';
-import { Transcript, type Pieces } from '../results/serializer';
+import type { Chunk } from '../results/commit';
 import { filesInFlight, Pipeline, type Job } from '../pipeline/pipeline';
-import { renewPages } from '../session/renewPages';
 import type { ParseCall } from './parseArguments';
 import { counted, Report } from './report';
 import type { Terminal } from './terminal';
@@ -42,7 +41,7 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
         : await locateResult(path, folder, { stemIsShared, onlyEdited: true });
     if (notice) terminal.say(`pagefork: ${notice}`);
     const job = { path, options, signal, onProgress, paths, overwrite, modelFault, withRaw: format === 'raw' };
-    const converted = await (options.pages ? renewPages : convert)(pipeline, job);
+    const converted = await convert(pipeline, job);
     const { state, resumed } = converted;
     if (state === 'unchanged') terminal.say(`Skipped ${path}: it is unchanged since ${paths.markdown} was written`);
     else terminal.say(`Wrote ${paths.markdown}${resumed > 0 ? `, resumed after ${counted(resumed, 'page')}` : ''}`);
@@ -63,7 +62,9 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     if (out === undefined) {
       const [path] = inputs;
       await report.attempt(path, (onProgress) =>
-        print(startPipeline(), { path, options, signal, onProgress }, format, terminal),
+        print(startPipeline(), { path, options, signal, onProgress, withRaw: format === 'raw' }, (chunk) =>
+          writeOut(chunk, format, terminal),
+        ),
       );
     } else {
       // An analysis keeps one core busy, where the model takes them all. Its lanes share one pipeline, in which their pages overlap.
@@ -82,32 +83,9 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
   return !report.hasFailures;
 }
 
-/** Whatever ends the job, the finished pages are printed, and the JSON is closed. */
-async function print(
-  pipeline: Pipeline,
-  job: Job,
-  format: ParseCall['format'],
-  terminal: Terminal,
-): Promise<Converted> {
-  const transcript = new Transcript(job.path, job.options);
-  const write = (pieces: Pieces): Promise<unknown> => {
-    terminal.clear();
-    // A slow reader holds up the parse, and no text piles up.
-    return new Promise((resolve) => process.stdout.write(pieces[format], resolve));
-  };
-  let pageCount = 0;
-  const plan: Job['plan'] = (pages, source) => {
-    pageCount = source.pageCount;
-    return pages;
-  };
-  try {
-    for await (const result of pipeline.parse({ ...job, plan })) await write(transcript.add(result));
-  } catch (error) {
-    const note = hasCode(error, 'cancelled') ? 'cancelled' : error instanceof ModelLack ? 'unread' : undefined;
-    if (!transcript.isEmpty) await write(transcript.end({ pageCount, note }));
-    throw error;
-  }
-  // Whoever pipes chosen pages gets their text and no more.
-  await write(transcript.end({ pageCount }));
-  return { state: 'written', tally: transcript.tally, resumed: 0 };
+/** It waits until the text is taken, so that a slow reader holds up the parse and no text piles up. */
+function writeOut(chunk: Chunk, format: ParseCall['format'], terminal: Terminal): Promise<void> {
+  const text = { md: chunk.markdown, json: chunk.record, raw: chunk.raw ?? '' }[format];
+  terminal.clear();
+  return new Promise((resolve) => process.stdout.write(text, () => resolve()));
 }

@@ -1,5 +1,5 @@
 import { causeOf, Failure, stopsAll } from '../api/failure';
-import type { Converted } from '../pipeline/convert';
+import type { Converted } from './convert';
 import { ModelLack } from '../pipeline/modelLack';
 import type { Job } from '../pipeline/pipeline';
 import { stopwatch } from '../util/stopwatch';
@@ -65,15 +65,15 @@ export class Report {
 
   #tell(path: string, { state, tally }: Converted): void {
     if (state === 'unchanged') return void this.#totals.unchanged++;
-    const { pages, regions, notices, failures, doubts } = tally;
+    const { pages, regions, notices, failures, flags } = tally;
     for (const notice of notices.filter((text) => !this.#noticed.has(text) && this.#noticed.add(text)))
       this.#terminal.say(`pagefork: ${notice}`);
     if (regions === 0) this.#terminal.say(`${path}: every page is blank`);
     for (const failure of failures) this.#terminal.say(`pagefork: ${path}: ${failure}`);
-    for (const doubt of doubts) this.#terminal.say(`${path}: ${doubt}`);
+    for (const flag of flags) this.#terminal.say(`${path}: ${flag}`);
     if (state === 'written') this.#totals[failures.length > 0 ? 'failed' : 'converted']++;
     this.#totals.pages += pages;
-    this.#totals.flags += doubts.length;
+    this.#totals.flags += flags.length;
   }
 }
 

@@ -1,6 +1,4 @@
 import { existsSync } from 'node:fs';
-import { access, constants, mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { causeOf, Failure, stopsAll } from '../api/failure';
 import { itemsOf } from '../api/taskItems';
 import { usualFormat, type TaskResult, type TaskSource } from '../api/taskResult';
@@ -8,6 +6,7 @@ import { english } from '../api/labels';
 import { writeAtomically } from '../util/files';
 import { isFolder } from '../pipeline/batch';
 import { Pipeline } from '../pipeline/pipeline';
+import { prepareFolderOf } from '../results/folder';
 import { formatResults } from '../tasks/formats';
 import { planTask } from '../tasks/plan';
 import { TaskRun, type TaskObserver, type TaskOutcome } from '../tasks/taskRun';
@@ -76,9 +75,7 @@ function remarksOn(result: TaskResult): string[] {
 async function checkOutputFile(out: string, overwrite: boolean): Promise<void> {
   if (await isFolder(out)) throw new Failure('usage', `${out} is a folder; --out takes the name of a file`);
   if (!overwrite && existsSync(out)) throw new Failure('edited', `${out} exists; --overwrite replaces it`);
-  await mkdir(dirname(out), { recursive: true })
-    .then(() => access(dirname(out), constants.W_OK))
-    .catch(cannotWrite(out));
+  await prepareFolderOf(out).catch(cannotWrite(out));
 }
 
 function cannotWrite(out: string): (error: unknown) => never {

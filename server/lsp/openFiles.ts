@@ -4,7 +4,7 @@ import { TextDocuments, type Connection, type Range } from 'vscode-languageserve
 import { memoizeWeakly } from '../util/collections';
 import { saveRequest } from '../api/protocol';
 import type { Edition, Extent } from '../markdown/edits/sourceMap';
-import type { OpenFiles } from '../results/resultFile';
+import type { OpenFiles } from '../results/markdownFile';
 
 export function pathOf(uri: string): string | undefined {
   return uri.startsWith('file:') ? fileURLToPath(uri) : undefined;

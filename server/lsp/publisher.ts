@@ -2,7 +2,7 @@ import { existsSync, unwatchFile, watchFile } from 'node:fs';
 import type { Connection } from 'vscode-languageserver/node';
 import { causeOf } from '../api/failure';
 import { findResult } from '../results/findResult';
-import { pathsOfMarkdown } from '../results/moved/renamedMarkdown';
+import { pathsOfMarkdown } from '../results/outputPaths';
 import type { Workspace } from '../results/moved/workspace';
 import { silentUndoNotification, viewNotification } from '../api/protocol';
 import { SentPages } from '../session/pageViews';

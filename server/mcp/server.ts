@@ -9,7 +9,7 @@ import type { ParseOptions } from '../api/options';
 import { Pipeline } from '../pipeline/pipeline';
 import { Viewer } from '../pipeline/viewer';
 import { Agents } from '../session/agents';
-import { NO_OPEN_FILES } from '../results/resultFile';
+import { NO_OPEN_FILES } from '../results/markdownFile';
 import { Sessions } from '../session/sessions';
 
 const IDLE_MS = 300_000;

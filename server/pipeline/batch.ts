@@ -93,6 +93,6 @@ async function isSource(path: string): Promise<boolean> {
 /** After a kill, figures may be there before their record. */
 function isOwnAssets(path: string): boolean {
   if (!path.endsWith(ASSETS_SUFFIX)) return false;
-  const { record, work } = outputPathsAt(path.slice(0, -ASSETS_SUFFIX.length));
-  return existsSync(record) || existsSync(work);
+  const { record, staging } = outputPathsAt(path.slice(0, -ASSETS_SUFFIX.length));
+  return existsSync(record) || existsSync(staging);
 }

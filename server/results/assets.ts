@@ -1,65 +1,79 @@
 // Keeps the files of a result's figures and tables in step with its pages.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { Failure } from '../api/failure';
+import { basename, join } from 'node:path';
 import type { Page, Region } from '../core/page';
-import { sha256 } from '../util/files';
-import { editedFigures } from './conflicts';
-import { assetNames, pruneFigures } from './folder';
-import { pageOfAsset } from './outputPaths';
 import type { Figure } from '../core/pageResult';
+import { CsvTables } from '../markdown/csv';
 import { fileOf } from '../markdown/edits/figureFiles';
 import type { SourceMap } from '../markdown/edits/sourceMap';
+import { sha256 } from '../util/files';
+import type { Asset } from './commit';
+import { editedAssets, foreignChanges } from './conflicts';
+import { assetNames, removeAssets } from './folder';
+import { isAssetName, pageOfAsset } from './outputPaths';
 import type { ResultFile } from './resultFile';
-import { tableFiles } from '../session/tableFiles';
 
 const FIGURE_NAMES = /p\d+r\d+\.png/g;
 
 type PageTest = (page: number) => boolean;
 
-/** Of the file that it links to, and for a region with none, a name that no file has. */
-const nameOf = (region: Region): string => `${fileOf(region) ?? ''}.png`;
+/** Returns the name of the file that the region links to. For a region with no link, it is a name that no file has. */
+const figureNameOf = (region: Region): string => `${fileOf(region) ?? ''}.png`;
 
-/** Tells whether the Markdown links to a figure of a page whose file is gone. */
-export function lostFigureTest({ paths }: ResultFile, { text }: Pick<SourceMap, 'text'>): (page: Page) => boolean {
+export function figureAsset({ path, png }: Figure): Asset {
+  return { name: basename(path), content: png };
+}
+
+/** Returns a CSV file for each table, with the user's edits. */
+export function tableAssets(map: SourceMap): Asset[] {
+  const tables = new CsvTables();
+  const files = map.pages.flatMap(({ number, regions }) =>
+    tables.add({ number, regions: regions.filter(({ kind }) => kind === 'table').map((table) => map.current(table)) }),
+  );
+  // The record may come from anyone, so its ids must not choose other names.
+  return [...files, ...tables.end()].filter(({ name }) => isAssetName(name));
+}
+
+/** Returns a test of whether the Markdown links to a figure of a page whose file is gone. */
+export function lostFigureTest({ paths }: ResultFile, { text }: SourceMap): (page: Page) => boolean {
   const linked = new Set(text.match(FIGURE_NAMES));
-  return ({ regions }) => regions.map(nameOf).some((name) => linked.has(name) && !existsSync(join(paths.assets, name)));
+  return ({ regions }) =>
+    regions.map(figureNameOf).some((name) => linked.has(name) && !existsSync(join(paths.assets, name)));
 }
 
 /**
- * To change a figure's file is to correct its region, which then keeps that file. Returns the files' names.
- * It looks only at the pages that `keepsEdits`.
+ * Marks the region of each figure whose file the user has changed as corrected, so that a merge keeps it. Returns the names of
+ * the changed assets. It looks only at the pages for which `keepsEdits` holds.
  */
-export async function keepRetouchedFigures(file: ResultFile, keepsEdits: PageTest): Promise<string[]> {
-  const edited = await file.exclusively(() => editedFigures(file.paths, file.record));
+export async function keepEditedAssets(file: ResultFile, keepsEdits: PageTest): Promise<string[]> {
+  const { paths } = file;
+  const edited = await file.exclusively(async () =>
+    editedAssets(paths, file.record?.checksums, await assetNames(paths)),
+  );
   const names = edited.filter((name) => keepsEdits(pageOfAsset(name)));
   if (names.length === 0) return names;
-  const mark = (region: Region): Region => (names.includes(nameOf(region)) ? { ...region, corrected: true } : region);
+  const mark = (region: Region): Region =>
+    names.includes(figureNameOf(region)) ? { ...region, corrected: true } : region;
   await file.revise((map) => {
-    if (map.pages.length === 0)
-      throw new Failure('edited', `${join(file.paths.assets, names[0])} has changes that Pagefork did not write`);
+    if (map.pages.length === 0) throw foreignChanges(join(paths.assets, names[0]));
     return { text: map.text, pages: map.pages.map((page) => ({ ...page, regions: page.regions.map(mark) })) };
   });
   return names;
 }
 
-export async function hasTableFiles({ paths }: ResultFile): Promise<boolean> {
-  return (await assetNames(paths)).some((name) => name.endsWith('.csv'));
-}
-
 /** Writes each CSV file that is missing or out of date, or whose page is `overwritten`. */
 export async function renewTables(file: ResultFile, overwritten: ReadonlySet<number> | undefined): Promise<void> {
-  const isDue = ({ path, png }: Figure): boolean =>
-    overwritten?.has(pageOfAsset(path)) ||
-    file.record?.checksums.figures[path] !== sha256(png) ||
-    !existsSync(join(file.paths.assets, path));
-  if (tableFiles(await file.current()).some(isDue))
-    await file.revise((map) => ({ pages: map.pages, text: map.text, figures: tableFiles(map).filter(isDue) }), {
-      overwritten,
-    });
+  const isDue = ({ name, content }: Asset): boolean =>
+    overwritten?.has(pageOfAsset(name)) ||
+    file.record?.checksums.figures[name] !== sha256(content) ||
+    !existsSync(join(file.paths.assets, name));
+  if (!tableAssets(await file.current()).some(isDue)) return;
+  await file.revise((map) => ({ pages: map.pages, text: map.text, assets: tableAssets(map).filter(isDue) }), {
+    overwritten,
+  });
 }
 
-/** Deletes the files that no page has any more, but for those that are `kept`. Pages that were not asked for keep all theirs. */
+/** Deletes the assets that no page uses, except for those that are `kept`. Pages that were not asked for keep all of theirs. */
 export function pruneAssets(
   file: ResultFile,
   kept: readonly string[],
@@ -68,14 +82,16 @@ export function pruneAssets(
 ): Promise<void> {
   return file.exclusively(async (map) => {
     const { pages, text } = map;
+    if (pages.length === 0) return;
     // A logo among the furniture is linked from the JSON alone.
     const linking = pages.flatMap(({ number, regions }) =>
       regions.flatMap(({ leftOut, markdown }) => (leftOut || !wasAsked(number) ? markdown : [])),
     );
-    // Another writer may have added pages, with their tables, since this job began.
-    const tables = withCsv || !pages.every(({ number }) => wasAsked(number)) ? tableFiles(map) : [];
     const figures = [text, ...linking].join().match(FIGURE_NAMES) ?? [];
-    const used = new Set([...kept, ...figures, ...tables.map(({ path }) => path)]);
-    if (pages.length > 0) await pruneFigures(file.paths, (name) => used.has(name));
+    // Another writer may have added pages, with their tables, since this job began.
+    const tables = withCsv || !pages.every(({ number }) => wasAsked(number)) ? tableAssets(map) : [];
+    const used = new Set([...kept, ...figures, ...tables.map(({ name }) => name)]);
+    const unused = (await assetNames(file.paths)).filter((name) => !used.has(name));
+    await removeAssets(file.paths, unused);
   });
 }

@@ -1,35 +1,38 @@
+// Tells Pagefork's own output from the user's work, by the checksums in the record.
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { BYTE_ORDER_MARK } from '../markdown/csv';
 import { Failure } from '../api/failure';
+import { BYTE_ORDER_MARK } from '../markdown/csv';
 import { sha256, unlessMissing } from '../util/files';
 import { assetNames } from './folder';
-import { readPending } from './pending';
 import type { OutputPaths } from './outputPaths';
-import type { Checksums, OutputRecord } from './record';
+import type { Checksums } from './record';
 import { summarise, type Summary } from './summary';
 import { textFileChecksum } from './textChecksum';
 
-/** What lies in a place. */
 export interface Inspection {
   summary?: Summary;
-  /** Why a write would lose something that is not Pagefork's own result for this source. */
+  /** Tells what a write would lose, other than Pagefork's own result for this source. */
   conflict?: Failure;
 }
 
+export function foreignChanges(path: string): Failure {
+  return new Failure('edited', `${path} has changes that Pagefork did not write`);
+}
+
 /**
- * `source` is a file's name. With `keepsEdits`, the writer keeps corrections and edits of its own Markdown and figures,
- * so those are no hindrance.
+ * `source` is a file's name. A writer that `keepsEdits` merges with the corrections and with the edits of a result's Markdown
+ * and figures, so those are no conflict for it.
  */
 export async function inspect(paths: OutputPaths, source: string, keepsEdits = false): Promise<Inspection> {
   const summary = await summarise(paths.record);
-  const hindered = (cause: string): Inspection => ({ summary, conflict: new Failure('edited', cause) });
-  if (summary && summary.source !== source) return hindered(`${paths.markdown} holds the result of ${summary.source}`);
+  const refusal = (cause: string): Inspection => ({ summary, conflict: new Failure('edited', cause) });
+  if (summary && summary.source !== source) return refusal(`${paths.markdown} holds the result of ${summary.source}`);
   const edited = await findEdited(paths, summary, keepsEdits);
-  if (edited) return hindered(`${edited} has changes that Pagefork did not write`);
+  if (edited) return { summary, conflict: foreignChanges(edited) };
   if (!keepsEdits && existsSync(paths.markdown) && summary?.hasCorrections)
-    return hindered(`${paths.markdown} has corrections that were made in the editor`);
+    return refusal(`${paths.markdown} has corrections that were made in the editor`);
   return { summary };
 }
 
@@ -44,31 +47,33 @@ async function findEdited(
   keepsEdits: boolean,
 ): Promise<string | undefined> {
   if (summary ? !summary.isIntact : existsSync(paths.record)) return paths.record;
-  const own = await ownChecksums(paths, summary);
-  for (const part of keepsEdits && summary ? [] : (['markdown', 'raw'] as const)) {
-    const checksum = await unlessMissing(textFileChecksum(paths[part]));
-    if (checksum !== undefined && !own.some((sums) => sums[part] === checksum)) return paths[part];
+  const checksums = summary?.checksums;
+  for (const file of keepsEdits && summary ? [] : (['markdown', 'raw'] as const)) {
+    const checksum = await unlessMissing(textFileChecksum(paths[file]));
+    if (checksum !== undefined && checksum !== checksums?.[file]) return paths[file];
   }
-  const name = (await editedFigures(paths, summary)).find((one) => !(keepsEdits && summary?.checksums.figures[one]));
+  const guarded = (await assetNames(paths)).filter((name) => !(keepsEdits && checksums?.figures[name]));
+  const [name] = await editedAssets(paths, checksums, guarded);
   return name && join(paths.assets, name);
 }
 
-/** The names of the figures' and tables' files that are not as Pagefork wrote them. */
-export async function editedFigures(
-  paths: OutputPaths,
-  record: Pick<OutputRecord, 'checksums'> | undefined,
-  among?: readonly string[],
+/** Returns those of the names whose files exist, and are not as Pagefork wrote them. */
+export async function editedAssets(
+  { assets }: OutputPaths,
+  checksums: Checksums | undefined,
+  names: readonly string[],
 ): Promise<string[]> {
-  const [edited, own] = [[] as string[], await ownChecksums(paths, record)];
-  for (const name of (await assetNames(paths)).filter((one) => among?.includes(one) ?? true)) {
-    const content = await readFile(join(paths.assets, name));
-    const checksums = (name.endsWith('.csv') ? [content, csvAsWritten(content)] : [content]).map((one) => sha256(one));
-    if (!own.some(({ figures }) => checksums.includes(figures[name]))) edited.push(name);
+  const edited: string[] = [];
+  for (const name of names) {
+    const content = await unlessMissing(readFile(join(assets, name)));
+    if (!content) continue;
+    const versions = name.endsWith('.csv') ? [content, csvAsWritten(content)] : [content];
+    if (!versions.some((version) => sha256(version) === checksums?.figures[name])) edited.push(name);
   }
   return edited;
 }
 
-/** With the byte order mark and the line ends that Git or an editor may have changed. */
+/** Restores the byte order mark and the line ends, which Git or an editor may have changed. */
 function csvAsWritten(content: Buffer): string {
   const text = content.toString().replace(/^\uFEFF/, '');
   // A line break inside quotes is part of a cell.
@@ -76,11 +81,4 @@ function csvAsWritten(content: Buffer): string {
     BYTE_ORDER_MARK +
     text.replace(/("[^"]*")|\r?\n/g, (_, quoted?: string) => quoted?.replaceAll('\r\n', '\n') ?? '\r\n')
   );
-}
-
-async function ownChecksums(
-  paths: OutputPaths,
-  record: Pick<OutputRecord, 'checksums'> | undefined,
-): Promise<Checksums[]> {
-  return [...(record ? [record.checksums] : []), ...(await readPending(paths))];
 }

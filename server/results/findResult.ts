@@ -3,11 +3,11 @@ import { basename, dirname, resolve } from 'node:path';
 import type { StoredResult } from '../api/protocol';
 import { locateResult } from './moved/locateResult';
 import { findSource } from './moved/findSource';
-import { headOf, headsAmong, pathsOfRecord, wasReadFrom, type RecordHead } from './moved/recordHeads';
+import { headOf, headsAmong, wasReadFrom, type RecordHead } from './moved/recordHeads';
 import { moveResult } from './moved/moveResult';
-import { findRenamedMarkdown, pathsOfMarkdown } from './moved/renamedMarkdown';
+import { findRenamedMarkdown } from './moved/renamedMarkdown';
 import { NO_WORKSPACE, pathsIn, type Workspace } from './moved/workspace';
-import { RECORD_SUFFIX } from './outputPaths';
+import { pathsOfRecord, pathsOfMarkdown, RECORD_SUFFIX } from './outputPaths';
 import { readRecord } from './record';
 
 /** `path` is a source, its Markdown or its JSON. `isThorough` is for a source that is missing; see `findSource`. */

@@ -1,3 +1,4 @@
+// Small operations on the folders of a result.
 import { access, constants, mkdir, readdir, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { causeOf, Failure } from '../api/failure';
@@ -11,23 +12,28 @@ export class WriteFailure extends Failure {
   }
 }
 
-export async function makeWritable({ markdown }: OutputPaths): Promise<void> {
-  await mkdir(dirname(markdown), { recursive: true });
-  await access(dirname(markdown), constants.W_OK);
-}
-
+/** Returns a handler for `catch` that turns an error of the file system into a WriteFailure. */
 export function cannotWrite({ markdown }: OutputPaths): (error: unknown) => never {
   return (error) => {
     throw error instanceof Failure ? error : new WriteFailure(`cannot write ${markdown}: ${causeOf(error)}`);
   };
 }
 
+/** Makes the folder of a file and checks that it can be written to, so that a job fails before its work and not after it. */
+export async function prepareFolderOf(path: string): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await access(dirname(path), constants.W_OK);
+}
+
 export async function assetNames({ assets }: OutputPaths): Promise<string[]> {
   return ((await unlessMissing(readdir(assets))) ?? []).filter(isAssetName);
 }
 
-export async function pruneFigures(paths: OutputPaths, isUsed: (name: string) => boolean): Promise<void> {
-  for (const name of await assetNames(paths)) if (!isUsed(name)) await rm(join(paths.assets, name));
-  // This succeeds only on an empty folder.
-  await rmdir(paths.assets).catch(() => {});
+export async function removeAssets({ assets }: OutputPaths, names: readonly string[]): Promise<void> {
+  for (const name of names.filter(isAssetName)) await rm(join(assets, name), { force: true });
+  await removeIfEmpty(assets);
+}
+
+export function removeIfEmpty(folder: string): Promise<void> {
+  return rmdir(folder).catch(() => {});
 }

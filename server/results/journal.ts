@@ -1,26 +1,55 @@
-import { readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import type { PageResult, Provenance } from '../core/pageResult';
 import { readWithChecksum, temporaryPath, unlessMissing, writeWithChecksum } from '../util/files';
-import type { Provenance } from '../core/pageResult';
-import type { PageResult } from '../core/pageResult';
+import { withLock, type LockOptions } from '../util/lock';
+import { PRIVATE_MODES } from '../util/permissions';
+import { cannotWrite } from './folder';
 import type { OutputPaths } from './outputPaths';
-import { makeScratchFolder } from './scratch';
 
-/** The pages of an unfinished conversion as they were read, with their figures. Each is one file, whole or absent. */
+/**
+ * Runs `work` with the result's journal, once no other run is using it. That may last for hours, so it does not hold the
+ * result's lock, and the editor can go on working on the result meanwhile.
+ */
+export async function withJournal<T>(
+  paths: OutputPaths,
+  work: (journal: Journal, signal: AbortSignal) => Promise<T>,
+  options: LockOptions,
+): Promise<T> {
+  let hasStarted = false;
+  const start = (signal: AbortSignal, assertHeld: () => void): Promise<T> => {
+    hasStarted = true;
+    return work(new Journal(paths, assertHeld), signal);
+  };
+  try {
+    return await withLock(paths.journalLock, start, options);
+  } catch (error) {
+    if (hasStarted) throw error;
+    return cannotWrite(paths)(error);
+  }
+}
+
+/**
+ * The pages of an unfinished run as they were read, with their figures, one file to a page. They may come from an
+ * encrypted PDF, so only their owner can read them.
+ */
 export class Journal {
-  readonly #work: string;
-  readonly #folder: string;
+  /** Throws if another run has taken over the journal. */
+  readonly assertHeld: () => void;
+  readonly #paths: OutputPaths;
+  readonly #pages: string;
 
-  constructor({ work }: OutputPaths) {
-    this.#work = work;
-    this.#folder = join(work, 'pages');
+  constructor(paths: OutputPaths, assertHeld: () => void) {
+    this.assertHeld = assertHeld;
+    this.#paths = paths;
+    this.#pages = join(paths.journal, 'pages');
   }
 
-  /** By their numbers. A damaged page counts as unread. */
+  /** Lists the pages by their numbers. A damaged page counts as unread. */
   async list(): Promise<Map<number, Provenance>> {
     const pages = new Map<number, Provenance>();
-    for (const name of (await unlessMissing(readdir(this.#folder))) ?? []) {
+    for (const name of (await unlessMissing(readdir(this.#pages))) ?? []) {
       const page = /^\d+$/.test(name) ? (await this.#read(Number(name)))?.page : undefined;
       if (!page) continue;
       const { number, sourceHash, settingsHash, failure } = page;
@@ -29,9 +58,13 @@ export class Journal {
     return pages;
   }
 
-  async add(result: PageResult): Promise<void> {
-    await makeScratchFolder(this.#folder);
-    await writeWithChecksum(join(this.#folder, String(result.page.number)), serialize(result));
+  async append(result: PageResult): Promise<void> {
+    this.assertHeld();
+    const path = join(this.#pages, String(result.page.number));
+    await mkdir(this.#pages, { recursive: true, mode: PRIVATE_MODES.folder });
+    // The folder may have come from someone else, and a write would follow a link that stands in the page's place.
+    await rm(path, { force: true });
+    await writeWithChecksum(path, serialize(result));
   }
 
   async *replay(numbers: readonly number[]): AsyncGenerator<PageResult> {
@@ -42,15 +75,15 @@ export class Journal {
     }
   }
 
-  /** All at once, so that a kill can't leave a finished conversion looking unfinished. */
   async discard(): Promise<void> {
-    const bin = temporaryPath(this.#work);
-    await unlessMissing(rename(this.#folder, bin));
-    await rm(bin, { recursive: true, force: true });
+    this.assertHeld();
+    // One rename drops all pages at once, so that a kill can't leave a finished run looking unfinished.
+    await unlessMissing(rename(this.#pages, temporaryPath(this.#paths.journal)));
+    await rm(this.#paths.journal, { recursive: true, force: true });
   }
 
   async #read(number: number): Promise<PageResult | undefined> {
-    const bytes = await readWithChecksum(join(this.#folder, String(number)));
+    const bytes = await readWithChecksum(join(this.#pages, String(number)));
     return bytes && (deserialize(bytes) as PageResult);
   }
 }

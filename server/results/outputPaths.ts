@@ -1,38 +1,55 @@
+// The names of a result's files, and the choice between `a.md` and `a.pdf.md`.
 import { lstat } from 'node:fs/promises';
 import { basename, dirname, join, parse } from 'node:path';
-import { sha256, TEMPORARY_PREFIX } from '../util/files';
-import { sourceOf } from './summary';
+import type { ComposeOptions } from '../api/options';
+import { sha256, SHORT_HASH_DIGITS, TEMPORARY_PREFIX } from '../util/files';
+import { readHead } from './summary';
 
 export const RECORD_SUFFIX = '.pagefork.json';
 export const ASSETS_SUFFIX = '.assets';
 
-/** The paths of one source's outputs. */
+/** The paths of one source's result. The last four are hidden, and exist only while work is unfinished. */
 export interface OutputPaths {
   markdown: string;
+  /** The JSON file. */
   record: string;
   raw: string;
+  /** The folder of the figures' and the tables' files. */
   assets: string;
-  /** A hidden folder, there only until a conversion is finished. */
-  work: string;
-  /** A file in `work`, there while a conversion replaces the outputs. */
-  pending: string;
-  /** A hidden folder, there while a session replaces them. */
-  staged: string;
-  /** Why they are not where the user would look for them. */
+  /** The folder in which new files wait for their commit. */
+  staging: string;
+  /** The lock that is held for each commit. */
+  lock: string;
+  /** The folder of the page journal. */
+  journal: string;
+  /** The lock that is held by the run that is using the journal. */
+  journalLock: string;
+  /** Tells the user why the result is not under the name that they expect. */
   notice?: string;
 }
 
-/** `stem` is a path without its extension. */
+/** `stem` is the Markdown's path without its extension. */
 export function outputPathsAt(stem: string): OutputPaths {
   const markdown = `${stem}.md`;
-  const work = join(dirname(markdown), TEMPORARY_PREFIX + sha256(basename(markdown)).slice(0, 16));
-  const hidden = { work, pending: join(work, 'pending'), staged: `${work}.staged` };
-  return { markdown, record: stem + RECORD_SUFFIX, raw: `${stem}.raw.txt`, assets: stem + ASSETS_SUFFIX, ...hidden };
+  const hidden = join(dirname(markdown), TEMPORARY_PREFIX + sha256(basename(markdown)).slice(0, SHORT_HASH_DIGITS));
+  return {
+    markdown,
+    record: stem + RECORD_SUFFIX,
+    raw: `${stem}.raw.txt`,
+    assets: stem + ASSETS_SUFFIX,
+    staging: `${hidden}.staging`,
+    lock: `${hidden}.lock`,
+    journal: hidden,
+    journalLock: `${hidden}.journal.lock`,
+  };
 }
+
+export const pathsOfMarkdown = (markdown: string): OutputPaths => outputPathsAt(markdown.slice(0, -'.md'.length));
+export const pathsOfRecord = (record: string): OutputPaths => outputPathsAt(record.slice(0, -RECORD_SUFFIX.length));
 
 /**
  * `a.pdf` goes to `a.md`, or to `a.pdf.md` if that name is taken: by another source of this job or an earlier one, or by a file
- * of the user's own, unless `overwrite` allows to replace that. A result that is there keeps its place.
+ * of the user's own, unless `overwrite` allows to replace that. A result that exists keeps its name.
  */
 export async function chooseOutputPaths(
   source: string,
@@ -41,40 +58,41 @@ export async function chooseOutputPaths(
   overwrite = false,
 ): Promise<OutputPaths> {
   const { name, base } = parse(source);
-  const [short, long] = [outputPathsAt(join(folder, name)), outputPathsAt(join(folder, base))];
-  const taken = await foreignFileIn(short);
-  const aside = taken
-    ? { ...long, notice: `${taken} is not Pagefork's and is left as it is, so the result is in ${long.markdown}.` }
+  const short = outputPathsAt(join(folder, name));
+  const long = outputPathsAt(join(folder, base));
+  const foreign = await foreignFileAt(short);
+  const aside = foreign
+    ? { ...long, notice: `${foreign} is not Pagefork's and is left as it is, so the result is in ${long.markdown}.` }
     : long;
-  if ((await ownerOf(long)) === base) return aside;
-  const owner = await ownerOf(short);
+  if ((await readHead(long.record))?.source === base) return aside;
+  const owner = (await readHead(short.record))?.source;
   if (owner === base) return short;
   if (stemIsShared || owner !== undefined) return aside;
-  // Where both names are taken, the refusal must name the file that `overwrite` would replace.
-  return taken && !overwrite && !(await foreignFileIn(long)) ? aside : short;
+  // If both names are taken, the refusal must name the file that `overwrite` would replace.
+  return foreign && !overwrite && !(await foreignFileAt(long)) ? aside : short;
 }
 
-/** A record that can't be read is reported by whoever would replace it. */
-function ownerOf({ record }: OutputPaths): Promise<string | undefined> {
-  return sourceOf(record).catch(() => undefined);
+/** Returns a file that has the name of an output, although Pagefork has written no result there. */
+async function foreignFileAt({ markdown, raw, staging, record }: OutputPaths): Promise<string | undefined> {
+  const found = await firstExisting(markdown, raw);
+  // A commit moves the record out of its staging folder, so in this order a writer that is at work always shows one of the two.
+  return found && !(await firstExisting(staging, record)) ? found : undefined;
 }
 
-/** What lies under the name of an output, in a place where Pagefork has written nothing. */
-async function foreignFileIn(paths: OutputPaths): Promise<string | undefined> {
-  const isThere = async (path: string): Promise<boolean> => (await lstat(path).catch(() => undefined)) !== undefined;
-  const found = (await isThere(paths.markdown)) ? paths.markdown : (await isThere(paths.raw)) ? paths.raw : undefined;
-  if (!found) return undefined;
-  // The record is written last, so it is looked for last: a writer that is at work has by then left one sign or the other.
-  for (const sign of [paths.pending, paths.staged, paths.record]) if (await isThere(sign)) return undefined;
-  return found;
+async function firstExisting(...paths: string[]): Promise<string | undefined> {
+  for (const path of paths) if (await lstat(path).catch(() => undefined)) return path;
+  return undefined;
 }
 
-/** Relative to the Markdown, with forward slashes. */
-export function figurePath({ assets }: OutputPaths, regionId: string): string {
-  return `${basename(assets)}/${regionId}.png`;
+/** Returns the function that gives the link to a region's figure, or undefined if the options ask for no figures. */
+export function figureLinker(
+  { assets }: OutputPaths,
+  { figures }: ComposeOptions,
+): ((regionId: string) => string) | undefined {
+  return figures === 'files' ? (regionId) => `${basename(assets)}/${regionId}.png` : undefined;
 }
 
-/** A figure or a table, named by its region. */
+/** An asset is the file of a figure or a table, and is named after its region. */
 export function isAssetName(name: string): boolean {
   return /^p\d+r\d+\.(png|csv)$/.test(name);
 }

@@ -8,28 +8,28 @@ import { textChecksum } from './textChecksum';
 
 /** What `NAME.pagefork.json` holds. The checksums tell Pagefork's own output from one that a person has changed. */
 export interface OutputRecord extends ParsedDocument {
-  /** Relative to the record, where a rename or a move has parted the result from its source's name or folder. */
+  /** The source's path relative to the record. It is present once a rename or a move has parted the two. */
   sourcePath?: string;
   partial?: PartialMark;
   rawLines?: RawLines;
   checksums: Checksums;
 }
 
-/** By a page's number, how many lines of the raw text are its own. */
+/** How many lines of the raw text each page has, by the page's number. */
 export type RawLines = Record<string, number>;
 
 export interface Checksums {
   pages: string;
   markdown: string;
   raw?: string;
-  /** By the name of each file in the assets folder, tables too. */
+  /** The checksum of each file in the assets folder, tables too, by its name. */
   figures: Record<string, string>;
 }
 
-// Lists of all the pages up to the last are made from it.
+// Lists of all pages up to the last are built from a record, so a damaged number must not be huge.
 const MAX_PAGE_NUMBER = 100_000;
 
-// Only what is read back. Loose, so that fields from a later release pass through.
+// The schemas check only what is read back. They are loose, so that the fields of a later release pass through.
 const text = z.optional(z.string());
 const level = z.optional(z.int().check(z.positive()));
 const box = z.tuple([z.number(), z.number(), z.number(), z.number()]);
@@ -79,7 +79,7 @@ const schema = z.extend(headSchema, {
   rawLines: z.optional(z.record(z.string(), z.int().check(z.positive()))),
 });
 
-/** Undefined where there is no file, or it is not a record. */
+/** Returns undefined if the file is missing, or is not a record. */
 export async function readRecord(path: string): Promise<OutputRecord | undefined> {
   const text = await unlessMissing(readFile(path, 'utf8'));
   try {
@@ -97,11 +97,40 @@ export function makeRecord(document: ParsedDocument, markdown: string, figures: 
   return { ...document, checksums };
 }
 
-export function formatRecord(record: OutputRecord): string {
-  return `${JSON.stringify(record, null, 2)}\n`;
+export function formatRecord({ pages, partial, rawLines, checksums, ...opening }: OutputRecord): string {
+  const writer = new RecordWriter(opening);
+  return pages.map((page) => writer.add(page)).join('') + writer.end({ partial, rawLines, checksums });
 }
 
-/** Of the pages as one compact JSON array. */
+/** The fields that stand after the pages, since they are known only once all pages are written. */
+type Closing = Pick<OutputRecord, 'partial' | 'rawLines' | 'checksums'>;
+
+/** Writes a record as indented JSON, a page at a time. Each method returns the next piece of the text. */
+export class RecordWriter {
+  /** The text before the first page, until that has been given. */
+  #opening: string | undefined;
+
+  constructor(opening: Omit<OutputRecord, 'pages' | keyof Closing>) {
+    this.#opening = indentedJson({ ...opening, pages: [] }).slice(0, -']\n}'.length);
+  }
+
+  add(page: Page): string {
+    const before = this.#opening ?? ',';
+    this.#opening = undefined;
+    // Two arrays around the page give it the indentation that it has in the record.
+    return before + indentedJson([[page]]).slice('[\n  ['.length, -'\n  ]\n]'.length);
+  }
+
+  end(closing: Closing): string {
+    return `${this.#opening ?? '\n  '}],${indentedJson(closing).slice('{'.length)}\n`;
+  }
+}
+
+function indentedJson(value: unknown): string {
+  return JSON.stringify(value, null, 2);
+}
+
+/** The checksum of the pages as one compact JSON array. */
 export class PagesChecksum {
   readonly #hash = createHash('sha256').update('[');
   #separator = '';

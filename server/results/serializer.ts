@@ -1,114 +1,91 @@
 import { basename } from 'node:path';
-import { CsvTables, type CsvFile } from '../markdown/csv';
-import { DocumentWriter, type Settled } from '../markdown/documentWriter';
-import { NOTES } from '../markdown/markdown';
 import type { ComposeOptions } from '../api/options';
 import { FORMAT_VERSION, type Page } from '../core/page';
-import { sha256 } from '../util/files';
 import type { PageResult } from '../core/pageResult';
+import { CsvTables } from '../markdown/csv';
+import { DocumentWriter } from '../markdown/documentWriter';
+import { NOTES } from '../markdown/markdown';
+import { sha256 } from '../util/files';
+import { figureAsset } from './assets';
+import type { Asset, Chunk } from './commit';
 import { partialMark } from './partial';
 import { lineCount } from './rawText';
-import { PagesChecksum, type Checksums, type OutputRecord, type RawLines } from './record';
+import { PagesChecksum, RecordWriter, type RawLines } from './record';
 import { Tally } from './tally';
 import { TextChecksum } from './textChecksum';
 
-/** The next piece of each output. */
-export interface Pieces {
-  md: string;
-  json: string;
-  raw: string;
-  /** Whole files for the assets folder. */
-  assets: { name: string; content: string | Uint8Array }[];
-}
+/** The comment that ends the Markdown of a partial result: it says that the job was cancelled, or which pages are unread. */
+export type ClosingNote = 'cancelled' | 'unread';
 
-/** What a document that stops short says of it. */
-export interface Ending {
-  /** The source's. */
-  pageCount: number;
-  /** The note that ends the Markdown: that it was cancelled, or which pages it lacks, if any. */
-  note?: 'cancelled' | 'unread';
-}
-
-export interface Extras extends Pick<OutputRecord, 'sourcePath'> {
-  withRaw?: boolean;
-}
-
-/** Turns a job's pages into the pieces of its outputs, and keeps neither. */
-export class Transcript {
+/** Turns a stream of pages into the chunks of a result's files, and keeps only a few pages in memory. */
+export class Serializer {
   readonly tally = new Tally();
-  readonly #writer: DocumentWriter;
+  readonly #markdown: DocumentWriter;
+  readonly #record: RecordWriter;
   readonly #tables: CsvTables | undefined;
   readonly #withRaw: boolean;
-  readonly #sums = { pages: new PagesChecksum(), md: new TextChecksum(), raw: new TextChecksum() };
-  readonly #assets: Record<string, string> = {};
-  readonly #opening: string;
+  readonly #checksums = { pages: new PagesChecksum(), markdown: new TextChecksum(), raw: new TextChecksum() };
+  readonly #assetChecksums: Record<string, string> = {};
   readonly #added: Pick<Page, 'number'>[] = [];
   readonly #rawLines: RawLines = {};
 
-  constructor(path: string, options: ComposeOptions, { withRaw = false, sourcePath }: Extras = {}) {
-    this.#writer = new DocumentWriter(options);
+  constructor(source: string, options: ComposeOptions, extras: { withRaw?: boolean; sourcePath?: string }) {
+    this.#markdown = new DocumentWriter(options);
+    this.#record = new RecordWriter({
+      version: FORMAT_VERSION,
+      source: basename(source),
+      sourcePath: extras.sourcePath,
+    });
     this.#tables = options.csv ? new CsvTables() : undefined;
-    this.#withRaw = withRaw;
-    const head = JSON.stringify({ version: FORMAT_VERSION, source: basename(path), sourcePath }, null, 2);
-    this.#opening = `${head.slice(0, -'\n}'.length)},\n  "pages": [`;
+    this.#withRaw = extras.withRaw ?? false;
   }
 
   get isEmpty(): boolean {
     return this.#added.length === 0;
   }
 
-  add({ page, raw, figures, notice }: PageResult): Pieces {
-    const { notices } = this.tally;
-    if (notice && !notices.includes(notice)) notices.push(notice);
+  async *all(results: AsyncIterable<PageResult>, pageCount: number, note: ClosingNote): AsyncGenerator<Chunk> {
+    for await (const result of results) yield this.add(result);
+    yield this.end(pageCount, note);
+  }
+
+  add({ page, raw, figures, notice }: PageResult): Chunk {
+    if (notice && !this.tally.notices.includes(notice)) this.tally.notices.push(notice);
     this.#added.push({ number: page.number });
     this.#rawLines[page.number] = lineCount(raw);
-    const assets = figures.map(({ path, png }) => ({ name: basename(path), content: png }));
-    return this.#summed(this.#piecesOf(this.#writer.add(page), { raw: `${raw}\n`, assets }));
+    const { pages, markdown } = this.#markdown.add(page);
+    return this.#chunk(pages, markdown, `${raw}\n`, [...figures.map(figureAsset), ...this.#tablesOf(pages)]);
   }
 
-  /** Gives what was held back. At least one page must have been added. */
-  end({ pageCount, note }: Ending): Pieces & { checksums: Checksums } {
-    const cancelledAfter = note === 'cancelled' ? this.#added.at(-1)!.number : undefined;
-    const pieces = this.#piecesOf(this.#writer.end(cancelledAfter), { raw: '', assets: [] });
-    pieces.assets.push(...(this.#tables?.end() ?? []));
+  /** Returns what was held back. At least one page must have been added, and `pageCount` is that of the source. */
+  end(pageCount: number, note?: ClosingNote): Chunk {
+    const { pages, markdown } = this.#markdown.end(note === 'cancelled' ? this.#added.at(-1)!.number : undefined);
     const partial = partialMark(pageCount, this.#added);
-    if (partial && note === 'unread') pieces.md += `\n${NOTES.unread(partial.unread).markdown}\n`;
-    this.#summed(pieces);
-    const { pages, md, raw } = this.#sums;
+    const unread = partial && note === 'unread' ? `\n${NOTES.unread(partial.unread).markdown}\n` : '';
+    const chunk = this.#chunk(pages, markdown + unread, '', [...this.#tablesOf(pages), ...(this.#tables?.end() ?? [])]);
     const checksums = {
-      pages: pages.end(),
-      markdown: md.end(),
-      raw: this.#withRaw ? raw.end() : undefined,
-      figures: this.#assets,
+      pages: this.#checksums.pages.end(),
+      markdown: this.#checksums.markdown.end(),
+      raw: this.#withRaw ? this.#checksums.raw.end() : undefined,
+      figures: this.#assetChecksums,
     };
-    const closing = JSON.stringify(
-      { partial, rawLines: this.#withRaw ? this.#rawLines : undefined, checksums },
-      null,
-      2,
-    );
-    return { ...pieces, json: `${pieces.json}\n  ],${closing.slice('{'.length)}\n`, checksums };
+    chunk.record += this.#record.end({ partial, rawLines: this.#withRaw ? this.#rawLines : undefined, checksums });
+    return chunk;
   }
 
-  #piecesOf({ pages, markdown }: Settled, { raw, assets }: Pick<Pieces, 'raw' | 'assets'>): Pieces {
-    const tables: CsvFile[] = [];
-    let json = '';
+  #tablesOf(pages: readonly Page[]): Asset[] {
+    return pages.flatMap((page) => this.#tables?.add(page) ?? []);
+  }
+
+  #chunk(pages: readonly Page[], markdown: string, raw: string, assets: Asset[]): Chunk {
     for (const page of pages) {
-      json += `${this.tally.pages === 0 ? this.#opening : ','}\n    ${indented(page, '    ')}`;
       this.tally.add(page);
-      this.#sums.pages.add(page);
-      tables.push(...(this.#tables?.add(page) ?? []));
+      this.#checksums.pages.add(page);
     }
-    return { md: markdown, json, raw, assets: [...assets, ...tables] };
+    this.#checksums.markdown.add(markdown);
+    this.#checksums.raw.add(raw);
+    for (const { name, content } of assets) this.#assetChecksums[name] = sha256(content);
+    const record = pages.map((page) => this.#record.add(page)).join('');
+    return { markdown, record, raw: this.#withRaw ? raw : undefined, assets };
   }
-
-  #summed(pieces: Pieces): Pieces {
-    for (const part of ['md', 'raw'] as const) this.#sums[part].add(pieces[part]);
-    for (const { name, content } of pieces.assets) this.#assets[name] = sha256(content);
-    return pieces;
-  }
-}
-
-/** As it would stand in formatRecord's text, at this depth. */
-function indented(value: unknown, indent: string): string {
-  return JSON.stringify(value, null, 2).replaceAll('\n', `\n${indent}`);
 }

@@ -1,5 +1,6 @@
 // A record is read a page at a time here, since that of a long document would not fit in memory.
 import { createReadStream } from 'node:fs';
+import { basename } from 'node:path';
 import { JSONParser } from '@streamparser/json';
 import { isLeftover, isTouched, type Page } from '../core/page';
 import { unlessMissing } from '../util/files';
@@ -7,17 +8,21 @@ import type { Provenance } from '../core/pageResult';
 import { headSchema, PagesChecksum, pageSchema, type OutputRecord } from './record';
 import { Tally } from './tally';
 
+// The source's name and path stand at the start of a record, within this many bytes.
+const HEAD_BYTES = 8192;
+
 export interface Summary extends Pick<OutputRecord, 'source' | 'sourcePath' | 'checksums'> {
   pages: (Provenance & { number: number; hasText: boolean })[];
   tally: Tally;
-  /** Its pages are as Pagefork wrote them. */
+  /** Whether the pages are as Pagefork wrote them. */
   isIntact: boolean;
   hasCorrections: boolean;
 }
 
-/** Undefined where there is no file, or it is not a record. */
+/** Returns undefined if the file is missing, or is not a record. */
 export async function summarise(path: string): Promise<Summary | undefined> {
-  const [head, checksum] = [{} as Record<string, unknown>, new PagesChecksum()];
+  const head: Record<string, unknown> = {};
+  const checksum = new PagesChecksum();
   const summary = { pages: [] as Summary['pages'], tally: new Tally(), hasCorrections: false };
   const isJson = await scan(
     path,
@@ -38,22 +43,33 @@ export async function summarise(path: string): Promise<Summary | undefined> {
   return { ...summary, source, sourcePath, checksums, isIntact: checksum.end() === checksums.pages };
 }
 
-/** The name of the file whose result a record holds. It stands near the start, and no more is read. */
-export async function sourceOf(path: string): Promise<string | undefined> {
-  let source: string | undefined;
-  const keep = (_: string, value: unknown): void => void (typeof value === 'string' && (source = value));
-  await scan(path, ['$.source'], keep, () => source !== undefined);
-  return source;
+/**
+ * Reads which source a record belongs to, or returns undefined if that can't be told. Thousands of records may be asked,
+ * so their start is searched as text.
+ */
+export async function readHead(path: string): Promise<Pick<OutputRecord, 'source' | 'sourcePath'> | undefined> {
+  let start = '';
+  // A quote inside a JSON string is escaped, so no document's text can pass for a field.
+  const field = (name: string): string | undefined => {
+    const json = new RegExp(String.raw`"${name}":\s*("(?:[^"\\]|\\.)*")`).exec(start)?.[1];
+    return json && (JSON.parse(json) as string);
+  };
+  try {
+    for await (const chunk of createReadStream(path, { encoding: 'utf8', end: HEAD_BYTES })) start += chunk as string;
+    const source = field('source');
+    return source ? { source: basename(source), sourcePath: field('sourcePath') } : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Returns whether the file is there, is JSON to its end, and gave `onValue` nothing that made it throw. */
 async function scan(
   path: string,
-  files: string[],
+  jsonPaths: string[],
   onValue: (key: string, value: unknown, depth: number) => void,
-  isEnough = (): boolean => false,
 ): Promise<boolean> {
-  const parser = new JSONParser({ paths: files, keepStack: false });
+  const parser = new JSONParser({ paths: jsonPaths, keepStack: false });
   parser.onValue = ({ key, value, stack }) => onValue(String(key), value, stack.length);
   async function feed(): Promise<boolean> {
     for await (const chunk of createReadStream(path)) {
@@ -62,7 +78,6 @@ async function scan(
       } catch {
         return false;
       }
-      if (isEnough()) break;
     }
     return parser.isEnded;
   }

@@ -1,9 +1,10 @@
 import { cancelled, causeOf, hasCode } from '../api/failure';
 import type { ParseOptions } from '../api/options';
 import type { Progress } from '../api/progress';
-import { WriteFailure } from '../results/folder';
-import type { Job } from '../pipeline/pipeline';
 import { SourceMap } from '../markdown/edits/sourceMap';
+import { parseInto, type Parser } from '../pipeline/driver';
+import type { Job } from '../pipeline/pipeline';
+import { WriteFailure } from '../results/folder';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
 import type { UnsavedResult } from './unsavedResult';
@@ -11,14 +12,14 @@ import type { UnsavedResult } from './unsavedResult';
 const ENCRYPTED = 'The PDF is encrypted, so no decrypted copy is saved. If the user wants one, call with "save": true.';
 const NOTHING_STORED = new SourceMap({ pages: [], text: '' });
 
-export interface AgentOrder {
+export interface AgentRequest {
   path: string;
   options: ParseOptions;
-  /** Absent means yes, unless the source is encrypted. */
+  /** By default the pages are saved, unless the source is encrypted. */
   save?: boolean;
 }
 
-/** Where the outputs can't even be read, the source still can. */
+/** Returns an empty result if the outputs can't even be read, since the source still can. */
 export function storedResult({ file }: Session): Promise<SourceMap> {
   return file.current().catch(() => NOTHING_STORED);
 }
@@ -27,29 +28,44 @@ export function storedResult({ file }: Session): Promise<SourceMap> {
 export class AgentJob {
   readonly path: string;
   readonly ended: Promise<void>;
+  readonly notices: string[] = [];
+  isRunning = true;
   claimed = new Set<number>();
+  /** It is known once the source is open. */
   source?: { pageCount: number; hash: string };
   progress?: Progress;
-  notices: string[] = [];
   error?: unknown;
   /** Whether its pages go into the outputs. Otherwise they stay in memory. */
   saves: boolean;
-  /** Why it stopped saving, where that was the disk's doing. */
+  /** Why it stopped saving, if the outputs could not be written. */
   writeFault?: string;
   readonly #stop = new AbortController();
   readonly #others: readonly AgentJob[];
+  readonly #announce: () => void;
 
-  /** `others` are the jobs that are running on the same source. */
-  constructor(order: AgentOrder, sessions: Sessions, unsaved: UnsavedResult, others: readonly AgentJob[]) {
-    this.path = order.path;
-    this.saves = order.save ?? true;
+  /** `others` are the jobs that are running on the same source. The job tells of its advances through the session's events. */
+  constructor(
+    request: AgentRequest,
+    session: Session,
+    sessions: Sessions,
+    unsaved: UnsavedResult,
+    others: readonly AgentJob[],
+  ) {
+    this.path = request.path;
+    this.saves = request.save ?? true;
     this.#others = others;
+    this.#announce = () => void session.events.emit('advance');
+    // The job outlives the call that started it, so it holds the session itself.
     this.ended = sessions
-      .use(order.path, (session) => this.#run(order, session, sessions.pipeline, unsaved))
+      .use(request.path, () => this.#run(request, session, sessions.pipeline, unsaved))
       .then(
         (notices) => void this.notices.push(...notices),
         (error: unknown) => void (this.error = error),
-      );
+      )
+      .finally(() => {
+        this.isRunning = false;
+        this.#announce();
+      });
   }
 
   stop(): void {
@@ -57,9 +73,9 @@ export class AgentJob {
   }
 
   async #run(
-    { path, options, save }: AgentOrder,
+    { path, options, save }: AgentRequest,
     session: Session,
-    pipeline: Sessions['pipeline'],
+    parser: Parser,
     unsaved: UnsavedResult,
   ): Promise<string[]> {
     const job: Job = {
@@ -70,7 +86,7 @@ export class AgentJob {
       onProgress: (progress) => (this.progress = progress),
       plan: (pages, source) => this.#claim(pages, source),
     };
-    if (save === undefined && (await isEncrypted(pipeline, job))) {
+    if (save === undefined && (await isEncrypted(parser, job))) {
       this.saves = false;
       this.notices.push(ENCRYPTED);
     }
@@ -83,11 +99,15 @@ export class AgentJob {
       if (!(error instanceof WriteFailure) && !hasCode(error, 'edited')) throw error;
       this.#stopSaving(causeOf(error));
     }
-    return unsaved.parse(pipeline, job, await storedResult(session));
+    const writer = unsaved.writerOver(await storedResult(session));
+    const { notices, stoppedBy } = await parseInto(writer, parser, { ...job, onCommit: this.#announce });
+    if (stoppedBy) throw stoppedBy;
+    return notices;
   }
 
   #stopSaving(writeFault: string): void {
-    [this.saves, this.writeFault] = [false, writeFault];
+    this.saves = false;
+    this.writeFault = writeFault;
   }
 
   #claim(pages: readonly number[], source: AgentJob['source']): number[] {
@@ -95,17 +115,18 @@ export class AgentJob {
     const sharers = this.#others.filter(({ saves }) => saves || !this.saves);
     this.source = source;
     this.claimed = new Set(pages.filter((page) => !sharers.some(({ claimed }) => claimed.has(page))));
+    this.#announce();
     return [...this.claimed];
   }
 }
 
-/** A parse of no page opens the file at once, where any other request would wait for the jobs that are ahead. */
-async function isEncrypted(pipeline: Sessions['pipeline'], job: Job): Promise<boolean> {
+/** A parse of no page opens the file at once, whereas any other request would wait for the jobs that are ahead. */
+async function isEncrypted(parser: Parser, job: Job): Promise<boolean> {
   let found = false;
   const plan: Job['plan'] = (_, source) => {
     found = source.isEncrypted;
     return [];
   };
-  await pipeline.parse({ ...job, plan }).next();
+  await parser.parse({ ...job, plan }).next();
   return found;
 }

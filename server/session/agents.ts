@@ -1,25 +1,37 @@
+import { once } from 'node:events';
 import { isAbsolute, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { clamp } from 'es-toolkit';
 import { AGENT_LIMITS, type AgentCall, type AgentReply } from '../api/agentTool';
 import { cancelled, Failure } from '../api/failure';
 import type { ParseOptions } from '../api/options';
 import { parsePageRanges, selectPages } from '../api/pageRanges';
 import { describeProgress } from '../api/progress';
-import type { OutputPaths } from '../results/outputPaths';
-import { AgentJob, storedResult, type AgentOrder } from './agentJob';
-import { clamp, excerptOf } from './excerpt';
+import { AgentJob, storedResult, type AgentRequest } from './agentJob';
+import { excerptOf } from './excerpt';
+import type { Session } from './session';
 import type { Sessions } from './sessions';
 import { UnsavedResult } from './unsavedResult';
 
-const POLL_MS = 100;
 /** How long unsaved pages stay in memory after the last job on their source. */
 const UNSAVED_MS = 30 * 60_000;
+
+/** A call that is waiting for its reply. */
+interface PendingCall {
+  call: AgentCall;
+  options: ParseOptions;
+  session: Session;
+  /** The job that this call started. */
+  job: AgentJob;
+  /** All jobs on the source, including that one. */
+  jobs: AgentJob[];
+  unsaved: UnsavedResult;
+}
 
 /** Answers agents within their time and size limits, however long a file takes. */
 export class Agents {
   readonly #sessions: Sessions;
   readonly #running = new Set<AgentJob>();
-  /** By the source's path. */
+  /** The unsaved pages of each source, by its path. */
   readonly #unsaved = new Map<string, { result: UnsavedResult; expiry?: NodeJS.Timeout }>();
 
   constructor(sessions: Sessions) {
@@ -29,68 +41,17 @@ export class Agents {
   async call(call: AgentCall, defaults: ParseOptions, signal: AbortSignal): Promise<AgentReply> {
     const { password, save, waitSeconds = AGENT_LIMITS.waitSeconds.usual } = call;
     if (!isAbsolute(call.path)) throw new Failure('usage', 'give the absolute path of the file');
-    // Spelt as the editor spells it, so that both work on one session.
+    // The path is spelt as the editor spells it, so that both work on one session.
     const path = resolve(call.path).replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
     const options = { ...defaults, password, pages: call.pages ? parsePageRanges(call.pages) : undefined };
-    const deadline = performance.now() + 1000 * clamp(waitSeconds, 0, AGENT_LIMITS.waitSeconds.most);
-
-    return this.#sessions.use(path, async (session) => {
-      const { own, unsaved } = this.#start({ path, options, save });
-      const all = this.#jobsOn(path);
-      for (; ; await sleep(POLL_MS)) {
-        if (signal.aborted) {
-          own.stop();
-          throw cancelled();
-        }
-        const writeFault = all.find((job) => job.writeFault)?.writeFault;
-        const isSaved = own.saves && !writeFault;
-        const jobs = all.filter(({ saves }) => saves || !isSaved);
-        const live = jobs.filter((job) => this.#running.has(job));
-        const stored = await storedResult(session);
-        const map = isSaved ? stored : unsaved.over(stored);
-        const isLate = performance.now() >= deadline;
-        const faults = writeFault && save !== false ? [`The text is not saved: ${writeFault}.`] : [];
-        const facts = factsOf(isSaved ? session.file.paths : undefined, [
-          ...faults,
-          ...jobs.flatMap(({ notices }) => notices),
-        ]);
-        // The next call goes on as this one does, without another try at a disk that has failed.
-        const going = (next: AgentReply['next']): AgentReply['next'] =>
-          next && { ...next, save: writeFault ? false : save };
-        const progress = describeProgress(
-          live.findLast((job) => job.progress)?.progress ?? { step: { stage: 'queued' } },
-        );
-        if (!own.source) {
-          if (!live.includes(own)) throw own.error;
-          if (!isLate) continue;
-          const next = going({ pages: call.pages, offset: call.offset });
-          return { ...facts, pageCount: 0, pages: '', markdown: '', flags: [], moreFlags: 0, next, progress };
-        }
-
-        const { pageCount, hash } = own.source;
-        const wanted = selectPages(options.pages, pageCount);
-        const isClaimed = (number: number): boolean => live.some(({ claimed }) => claimed.has(number));
-        const done = new Set(
-          map.pages
-            .filter((page) => page.sourceHash === hash && !(page.failure && isClaimed(page.number)))
-            .map(({ number }) => number),
-        );
-        const lacking = wanted.find((number) => !done.has(number));
-        const isStuck = lacking !== undefined && !isClaimed(lacking);
-        if (isStuck && lacking === wanted[0])
-          throw (
-            (jobs.find(({ error }) => error)?.error as Error | undefined) ??
-            new Failure('input', `page ${lacking} could not be read`)
-          );
-        const { isFull, ...excerpt } = excerptOf(map, wanted, done, call);
-        const reply = { ...facts, pageCount, ...excerpt, next: going(excerpt.next) };
-        if (isFull || lacking === undefined || isStuck) return reply;
-        if (isLate) return { ...reply, progress };
-      }
+    const deadline = AbortSignal.timeout(Math.round(1000 * clamp(waitSeconds, 0, AGENT_LIMITS.waitSeconds.most)));
+    return this.#sessions.use(path, (session) => {
+      const started = this.#start({ path, options, save }, session);
+      return awaitReply({ call, options, session, jobs: this.#jobsOn(path), ...started }, signal, deadline);
     });
   }
 
-  /** Without `path`, all jobs. The finished pages are written first. */
+  /** Stops the jobs on one source, or else all jobs. Their finished pages are written first. */
   async stop(path?: string): Promise<void> {
     const jobs = path === undefined ? [...this.#running] : this.#jobsOn(path);
     for (const job of jobs) job.stop();
@@ -101,26 +62,91 @@ export class Agents {
     return [...this.#running].filter((job) => job.path === path);
   }
 
-  #start(order: AgentOrder): { own: AgentJob; unsaved: UnsavedResult } {
-    const { path } = order;
+  #start(request: AgentRequest, session: Session): Pick<PendingCall, 'job' | 'unsaved'> {
+    const { path } = request;
     const unsaved = this.#unsaved.get(path) ?? { result: new UnsavedResult() };
     clearTimeout(unsaved.expiry);
     this.#unsaved.set(path, unsaved);
-    const own = new AgentJob(order, this.#sessions, unsaved.result, this.#jobsOn(path));
-    this.#running.add(own);
-    void own.ended.then(() => {
-      this.#running.delete(own);
+    const job = new AgentJob(request, session, this.#sessions, unsaved.result, this.#jobsOn(path));
+    this.#running.add(job);
+    void job.ended.then(() => {
+      this.#running.delete(job);
       if (this.#jobsOn(path).length === 0)
         unsaved.expiry = setTimeout(() => this.#unsaved.delete(path), UNSAVED_MS).unref();
     });
-    return { own, unsaved: unsaved.result };
+    return { job, unsaved: unsaved.result };
   }
 }
 
-/** `paths` is where the pages are saved, if they are. */
-function factsOf(
-  paths: OutputPaths | undefined,
-  notices: readonly string[],
-): Pick<AgentReply, 'outputPath' | 'notices'> {
-  return { outputPath: paths?.markdown, notices: [...new Set([...(paths?.notice ? [paths.notice] : []), ...notices])] };
+async function awaitReply(pending: PendingCall, signal: AbortSignal, deadline: AbortSignal): Promise<AgentReply> {
+  const answered = new AbortController();
+  const waiting = AbortSignal.any([signal, deadline, answered.signal]);
+  try {
+    while (!signal.aborted) {
+      // It listens before it looks, so that no advance is missed.
+      const advance = once(pending.session.events, 'advance', { signal: waiting }).catch(() => {});
+      const { reply, isReady } = await replySoFar(pending);
+      if (isReady) return reply;
+      if (deadline.aborted) return { ...reply, progress: progressOf(pending) };
+      await advance;
+    }
+  } finally {
+    answered.abort();
+  }
+  pending.job.stop();
+  throw cancelled();
+}
+
+/** Returns what could be answered at this moment. The reply `isReady` if waiting would add nothing to it. */
+async function replySoFar(pending: PendingCall): Promise<{ reply: AgentReply; isReady: boolean }> {
+  const { call, options, session, job, unsaved } = pending;
+  const { jobs, isSaved, writeFault } = relevantJobs(pending);
+  // The jobs are looked at before the result, since a job that has ended has committed all its pages.
+  const running = jobs.filter(({ isRunning }) => isRunning);
+  const { source } = job;
+  const stored = await storedResult(session);
+  const map = isSaved ? stored : unsaved.over(stored);
+
+  const paths = isSaved ? session.file.paths : undefined;
+  const fault = writeFault && call.save !== false ? `The text is not saved: ${writeFault}.` : undefined;
+  const notices = [paths?.notice ?? [], fault ?? [], ...jobs.map((other) => other.notices)].flat();
+  const facts = { outputPath: paths?.markdown, notices: [...new Set(notices)] };
+  // The next call goes on as this one does, without another try at a disk that has failed.
+  const save = writeFault ? false : call.save;
+  if (!source) {
+    if (!running.includes(job)) throw job.error;
+    const next = { pages: call.pages, offset: call.offset, save };
+    return {
+      reply: { ...facts, pageCount: 0, pages: '', markdown: '', flags: [], moreFlags: 0, next },
+      isReady: false,
+    };
+  }
+
+  const wanted = selectPages(options.pages, source.pageCount);
+  const isClaimed = (number: number): boolean => running.some(({ claimed }) => claimed.has(number));
+  const finished = map.pages.filter(
+    (page) => page.sourceHash === source.hash && !(page.failure && isClaimed(page.number)),
+  );
+  const done = new Set(finished.map(({ number }) => number));
+  const lacking = wanted.find((number) => !done.has(number));
+  const isComing = lacking !== undefined && isClaimed(lacking);
+  if (lacking === wanted[0] && !isComing) {
+    const cause = jobs.find(({ error }) => error)?.error as Error | undefined;
+    throw cause ?? new Failure('input', `page ${lacking} could not be read`);
+  }
+  const { isFull, next, ...excerpt } = excerptOf(map, wanted, done, call);
+  const reply = { ...facts, pageCount: source.pageCount, ...excerpt, next: next && { ...next, save } };
+  return { reply, isReady: isFull || !isComing };
+}
+
+/** A reply from the saved result owes nothing to the jobs that keep their pages in memory. */
+function relevantJobs({ job, jobs }: PendingCall): { jobs: AgentJob[]; isSaved: boolean; writeFault?: string } {
+  const writeFault = jobs.find((other) => other.writeFault)?.writeFault;
+  const isSaved = job.saves && !writeFault;
+  return { jobs: jobs.filter(({ saves }) => saves || !isSaved), isSaved, writeFault };
+}
+
+function progressOf(pending: PendingCall): string {
+  const latest = relevantJobs(pending).jobs.findLast(({ isRunning, progress }) => isRunning && progress);
+  return describeProgress(latest?.progress ?? { step: { stage: 'queued' } });
 }

@@ -2,7 +2,8 @@ import { Failure } from '../api/failure';
 import { areaOf, intersection, toDisplayedBox, IDENTITY, WHOLE_PAGE } from '../core/geometry';
 import type { Page, Region, RegionKind } from '../core/page';
 import type { Corrected, Correction } from '../api/view';
-import { figurePath } from '../results/outputPaths';
+import { figureAsset, tableAssets } from '../results/assets';
+import { figureLinker } from '../results/outputPaths';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import type { BoxChoice } from '../pipeline/stages';
 import { markChecked, putReading, regionOf, takeOther } from '../markdown/edits/corrections';
@@ -10,7 +11,6 @@ import { fitBox, type Fit } from '../markdown/edits/fitBox';
 import { SourceMap } from '../markdown/edits/sourceMap';
 import { freeId } from '../markdown/edits/write';
 import type { ResultFile, Revision } from '../results/resultFile';
-import { tableFiles } from './tableFiles';
 
 /** `onReading` gets the box that is about to be read. */
 export async function correct(
@@ -22,7 +22,7 @@ export async function correct(
 ): Promise<Corrected> {
   const withTables = (revision: Revision): Revision =>
     job.options.csv
-      ? { ...revision, figures: [...(revision.figures ?? []), ...tableFiles(new SourceMap(revision))] }
+      ? { ...revision, assets: [...(revision.assets ?? []), ...tableAssets(new SourceMap(revision))] }
       : revision;
 
   async function apply(regionId: string, change: (map: SourceMap) => Revision): Promise<Corrected> {
@@ -55,7 +55,7 @@ export async function correct(
     {
       ...job,
       options: isAgain ? { ...job.options, ocr: 'always' } : job.options,
-      figurePath: job.options.figures === 'files' ? (id) => figurePath(file.paths, id) : undefined,
+      figurePath: figureLinker(file.paths, job.options),
     },
     choice,
   );
@@ -74,7 +74,7 @@ export async function correct(
     if (!samePage || (region.id !== old?.id && region.kind === 'figure' && map.find(region.id)))
       throw new Failure('input', 'the page was changed while the box was being read; try again');
     const id = region.id !== old?.id && map.find(region.id) ? freeId(samePage) : region.id;
-    return { ...putReading(map, samePage, { ...region, id }, now, takenNow), figures };
+    return { ...putReading(map, samePage, { ...region, id }, now, takenNow), assets: figures.map(figureAsset) };
   });
 }
 

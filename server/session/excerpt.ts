@@ -1,4 +1,5 @@
 // The part of a result that fits in one reply to an agent.
+import { clamp } from 'es-toolkit';
 import { markerOf } from '../markdown/markdown';
 import { AGENT_LIMITS, type AgentCall, type AgentReply } from '../api/agentTool';
 import { groupBy } from '../util/collections';
@@ -7,8 +8,6 @@ import type { SourceMap } from '../markdown/edits/sourceMap';
 import { inPageOrder, pageText } from '../markdown/edits/write';
 
 type Excerpt = Pick<AgentReply, 'pages' | 'markdown' | 'flags' | 'moreFlags' | 'next'> & { isFull: boolean };
-
-export const clamp = (value: number, least: number, most: number): number => Math.min(most, Math.max(least, value));
 
 /** The wanted pages in order, up to the first that is not done or does not fit. Only a first page is ever cut. */
 export function excerptOf(

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { EventEmitter, once } from 'node:events';
 import { cancelled, causeOf, Failure, hasCode } from '../api/failure';
 import { isTouched } from '../core/page';
 import type { Progress } from '../api/progress';
@@ -15,11 +15,12 @@ import type { SourceMap } from '../markdown/edits/sourceMap';
 import { correct } from './correct';
 import { Drafts } from './drafts';
 import { pageViewsOf } from './pageViews';
-import { parseInto, type Update } from './parseInto';
-import { ResultFile, type OpenFiles } from '../results/resultFile';
+import { updateResult, type Update } from './updateResult';
+import type { OpenFiles } from '../results/markdownFile';
+import { ResultFile } from '../results/resultFile';
 
 // A parse leaves the CPU to a preview that is opening, for this long at most.
-const OPENING = { ms: 1000, pollMs: 25 };
+const OPENING_MS = 1000;
 
 export interface Tools {
   pipeline: Pipeline;
@@ -28,18 +29,27 @@ export interface Tools {
   workspace?: Workspace;
 }
 
+/** A box that a correction is reading. `oldId` names the region that it will replace. */
+interface BoxReading {
+  choice?: BoxChoice;
+  oldId?: string;
+  progress?: Progress;
+}
+
 type Description = Pick<ViewSummary, 'pageCount' | 'width' | 'height' | 'problem' | 'sourceStamp'>;
 
-/** One source: its result, and the work that is going on on it. */
+/** A session holds one source's result, and the work that is running on it. */
 export class Session {
   readonly path: string;
-  /** The last that was given for this file. */
+  /** `advance` tells that a job has started, has committed pages or has ended, and `inView` that a preview shows pages. */
+  readonly events = new EventEmitter<{ advance: []; inView: [] }>().setMaxListeners(0);
+  /** The last password that was given for this file. */
   password: string | undefined;
   readonly #tools: Tools;
   readonly #onChange: () => void;
   readonly #parses = new Set<Drafts>();
-  readonly #boxes = new Set<{ choice?: BoxChoice; oldId?: string; progress?: Progress }>();
-  /** Each parse and correction that is going on, by what stops it. */
+  readonly #boxes = new Set<BoxReading>();
+  /** Each running parse and correction, by the controller that stops it. */
   readonly #running = new Map<AbortController, Promise<unknown>>();
   #file: ResultFile;
   /** What the search for the result had to say. The next parse passes it on. */
@@ -64,7 +74,7 @@ export class Session {
     return this.#running.size > 0;
   }
 
-  /** Work that has begun keeps its place. */
+  /** Points the session at a result that was found under another name, unless work has begun on the present one. */
   moveTo({ paths, notice }: LocatedResult): void {
     if (this.isBusy) return;
     this.#notice = notice;
@@ -81,6 +91,7 @@ export class Session {
 
   setInView(pages: number[]): void {
     this.#inView = pages;
+    if (pages.length > 0) this.events.emit('inView');
     for (const drafts of this.#parses) drafts.lookAhead();
   }
 
@@ -115,13 +126,9 @@ export class Session {
     drafts.lookAhead();
     this.#onChange();
     try {
-      for (
-        let waited = 0;
-        firstPageIsInView && this.#inView.length === 0 && waited < OPENING.ms;
-        waited += OPENING.pollMs
-      )
-        await sleep(OPENING.pollMs);
-      return await parseInto(this.file, this.#tools.pipeline, {
+      if (firstPageIsInView && this.#inView.length === 0)
+        await once(this.events, 'inView', { signal: AbortSignal.timeout(OPENING_MS) }).catch(() => {});
+      return await updateResult(this.file, this.#tools.pipeline, {
         ...job,
         urgent: inView,
         onProgress: (progress) => {
@@ -132,7 +139,10 @@ export class Session {
         },
         onDraft: (draft) => drafts.set(draft),
         onPage: (page) => drafts.finish(page),
-        onWritten: () => void this.#currentMap().then(this.#onChange, () => {}),
+        onCommit: () => {
+          this.events.emit('advance');
+          void this.#currentMap().then(this.#onChange, () => {});
+        },
       });
     } finally {
       ended.abort(cancelled());
@@ -148,8 +158,8 @@ export class Session {
         'input',
         'the source has changed, so its boxes may be in the wrong places; parse it again first',
       );
-    const work: { choice?: BoxChoice; oldId?: string; progress?: Progress } = {};
-    const update = (facts: typeof work): void => {
+    const work: BoxReading = {};
+    const update = (facts: BoxReading): void => {
       Object.assign(work, facts);
       this.#onChange();
     };
@@ -177,10 +187,10 @@ export class Session {
     if (!stamp || pages.length === 0) return false;
     if (this.#hashed?.stamp !== stamp) this.#hashed = { stamp, hash: shortHash(this.path).catch(() => undefined) };
     const hash = await this.#hashed.hash;
-    return hash !== undefined && pages.some(({ sourceHash = hash }) => sourceHash !== hash);
+    return hash !== undefined && pages.some(({ sourceHash }) => sourceHash !== hash);
   }
 
-  /** Throws only for want of the right password. Any other fault is the `problem`. */
+  /** It throws only for want of the right password, and returns any other fault as the `problem`. */
   async describe(): Promise<Description> {
     const sourceStamp = await fileStamp(this.path);
     const key = JSON.stringify([sourceStamp, this.password]);
@@ -203,7 +213,7 @@ export class Session {
       this.describe().catch(unknownSource),
       this.isSourceChanged(),
     ]);
-    // Taken before the result, since a draft is dropped once its page is stored.
+    // The drafts are taken before the result, since a draft is dropped once its page is stored.
     const drafted = [...this.#parses].flatMap(({ views }) => views);
     const map = await this.#currentMap();
     const pages = new Map([...drafted, ...pageViewsOf(map)].map((page) => [page.number, page]));

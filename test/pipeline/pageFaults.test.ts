@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
-import { convert } from '../../server/pipeline/convert';
+import { convert } from '../../server/cli/convert';
 import { outputPathsAt } from '../../server/results/outputPaths';
 import { Pipeline } from '../../server/pipeline/pipeline';
 import { read } from '../support/convert';

@@ -48,7 +48,7 @@ describe('resuming', () => {
   test('reads a page again that failed, or whose saved copy is damaged', async () => {
     const folder = folderWith();
     await convertWith(folder, ['One.', '', 'Three.', cancel, 'Four.'], SAME);
-    const saved = join(outputPathsAt(join(folder, 'a')).work, 'pages/3');
+    const saved = join(outputPathsAt(join(folder, 'a')).journal, 'pages/3');
     writeFileSync(saved, readFileSync(saved, 'latin1').replace('Three', 'Tree!'), 'latin1');
     expect((await convertWith(folder, PAGES, SAME)).pagesRead).toEqual([2, 3, 4]);
   });
@@ -182,7 +182,7 @@ describe('two runs', () => {
     let other;
     const sleep = async () => {
       if (other) return;
-      utimesSync(join(outputPathsAt(join(folder, 'a')).work, 'lock'), 0, 0);
+      utimesSync(outputPathsAt(join(folder, 'a')).journalLock, 0, 0);
       other = await convertWith(folder, PAGES, SAME);
     };
     expect((await convertWith(folder, PAGES.toSpliced(2, 0, sleep), SAME)).state).toBe('unchanged');
@@ -197,6 +197,7 @@ test('the streamed JSON is the one that the editor would write', async () => {
   expect(read(folder, 'a.pagefork.json')).toBe(
     formatRecord(makeRecord(document, read(folder, 'a.md'), checksums.figures)),
   );
+  expect(read(folder, 'a.pagefork.json')).toBe(`${JSON.stringify({ ...document, checksums }, null, 2)}\n`);
   expect((await convertWith(folder, ['New.'])).state).toBe('written');
 });
 

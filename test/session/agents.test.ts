@@ -5,7 +5,7 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { selectPages } from '../../server/api/pageRanges';
 import { Agents } from '../../server/session/agents';
-import { NO_OPEN_FILES } from '../../server/results/resultFile';
+import { NO_OPEN_FILES } from '../../server/results/markdownFile';
 import { Sessions } from '../../server/session/sessions';
 import { read } from '../support/convert';
 import { disk } from '../support/faultyDisk';

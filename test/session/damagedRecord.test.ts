@@ -13,8 +13,9 @@ import { markChecked, takeOther } from '../../server/markdown/edits/corrections'
 import { exportRegion } from '../../server/markdown/edits/export';
 import { mergePages } from '../../server/markdown/edits/merge';
 import { pageViewsOf } from '../../server/session/pageViews';
-import { ResultFile, NO_OPEN_FILES } from '../../server/results/resultFile';
-import { tableFiles } from '../../server/session/tableFiles';
+import { ResultFile } from '../../server/results/resultFile';
+import { NO_OPEN_FILES } from '../../server/results/markdownFile';
+import { tableAssets } from '../../server/results/assets';
 import { folderWith } from '../support/files';
 import { damagedBytes, damagedJson } from '../support/fuzz';
 import { cuedPage, doubting, set, tables, written } from '../support/pages';
@@ -39,7 +40,7 @@ const EVERYWHERE = { start: { line: 0, character: 0 }, end: { line: 99, characte
 function use(map) {
   JSON.stringify([pageViewsOf(map), diagnosticsOf(map, false), codeActionsOf('a.pdf', map, EVERYWHERE, false)]);
   flagsIn(map, EVERYWHERE).forEach(cropOf);
-  tableFiles(map);
+  tableAssets(map);
   const regions = map.pages.flatMap((page) => page.regions);
   const changes = [
     () => mergePages(map, [fresh[1]], { pageCount: 3, unread: [], pageMarkers: true }),
@@ -61,7 +62,7 @@ function use(map) {
 test('a damaged record is refused, or else works in a session', async () => {
   const folder = folderWith({ 'a.md': `${text}\nMy own words.\n\n<!-- Not read yet: pages 4-99999999999. -->\n` });
   const [path, paths] = [join(folder, 'a.pdf'), outputPathsAt(join(folder, 'a'))];
-  const asJson = damagedJson(record).map(formatRecord);
+  const asJson = damagedJson(record).map((value) => JSON.stringify(value, null, 2));
   let opened = 0;
   await fc.assert(
     fc.asyncProperty(

@@ -5,8 +5,9 @@ import { afterAll, expect, test } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { outputPathsAt } from '../../server/results/outputPaths';
 import { Pipeline } from '../../server/pipeline/pipeline';
-import { parseInto } from '../../server/session/parseInto';
-import { NO_OPEN_FILES, ResultFile } from '../../server/results/resultFile';
+import { updateResult } from '../../server/session/updateResult';
+import { ResultFile } from '../../server/results/resultFile';
+import { NO_OPEN_FILES } from '../../server/results/markdownFile';
 import { folderWith, ROOT } from '../support/files';
 import { pageOf } from '../support/pages';
 
@@ -24,7 +25,7 @@ function agreement() {
       copyFileSync(join(ROOT, 'test/fixtures', edition), path);
       const options = { ...DEFAULT_OPTIONS, effort: 'fast', lineReader: 'none', pages };
       const job = { path, options, signal: new AbortController().signal, onProgress() {} };
-      return { ...(await parseInto(new ResultFile(path, paths, NO_OPEN_FILES), pipeline, job)), text: text() };
+      return { ...(await updateResult(new ResultFile(path, paths, NO_OPEN_FILES), pipeline, job)), text: text() };
     },
   };
 }
@@ -82,7 +83,7 @@ test('a retouched figure keeps its picture when a new edition moves it, and a ne
         yield { page, figures: [{ path: figurePath(`p${number}r2`), png: contents[number - 1] }] };
       }
     }
-    return parseInto(new ResultFile(path, paths, NO_OPEN_FILES), { parse: run }, { path, options: DEFAULT_OPTIONS });
+    return updateResult(new ResultFile(path, paths, NO_OPEN_FILES), { parse: run }, { path, options: DEFAULT_OPTIONS });
   };
   await parse('first', 'A heron');
   writeFileSync(join(paths.assets, 'p1r2.png'), 'A retouched heron');

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { parsePageRanges, selectPages } from '../../server/api/pageRanges';
-import { convert } from '../../server/pipeline/convert';
+import { convert } from '../../server/cli/convert';
 import { chooseOutputPaths } from '../../server/results/outputPaths';
-import { renewPages } from '../../server/session/renewPages';
 import { cancel, read } from '../support/convert';
 import { disk } from '../support/faultyDisk';
 import { filesIn, folderWith } from '../support/files';
@@ -50,7 +49,7 @@ async function parse(folder, words, list, { hash = 'first', options, stopAt, ...
     onProgress() {},
     ...rest,
   };
-  return { ...(await (list ? renewPages : convert)({ parse: run }, job)), pagesRead };
+  return { ...(await convert({ parse: run }, job)), pagesRead };
 }
 
 async function resultOf(words, job = ALL_FILES) {

@@ -9,8 +9,9 @@ import { findResult } from '../../server/results/findResult';
 import { chooseOutputPaths } from '../../server/results/outputPaths';
 import { Pipeline } from '../../server/pipeline/pipeline';
 import { isAdded } from '../../server/markdown/edits/sourceMap';
-import { parseInto } from '../../server/session/parseInto';
-import { NO_OPEN_FILES, ResultFile } from '../../server/results/resultFile';
+import { updateResult } from '../../server/session/updateResult';
+import { ResultFile } from '../../server/results/resultFile';
+import { NO_OPEN_FILES } from '../../server/results/markdownFile';
 import { filesIn, folderWith, ROOT } from '../support/files';
 
 const STORED = join(ROOT, 'test/fixtures/storedV1');
@@ -66,7 +67,7 @@ test('a new parse keeps each of their edits, once', async () => {
     ['cover.pdf', [NOTE, '49.99', 'EDITONE', 'EDITTWO']],
   ]) {
     const { path, paths, file } = await open(source);
-    await parseInto(file, pipeline, { path, options, signal: new AbortController().signal, onProgress() {} });
+    await updateResult(file, pipeline, { path, options, signal: new AbortController().signal, onProgress() {} });
     const text = readFileSync(paths.markdown, 'utf8');
     expect(edits.map((edit) => text.split(edit).length - 1)).toEqual(edits.map(() => 1));
   }

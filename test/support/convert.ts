@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cancelled } from '../../server/api/failure';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
-import { convert } from '../../server/pipeline/convert';
+import { convert } from '../../server/cli/convert';
 import { chooseOutputPaths } from '../../server/results/outputPaths';
 
 /** Each step is a page's text or table, `figure`, nothing for a page that fails, or something that happens between pages. */

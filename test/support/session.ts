@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { outputPathsAt } from '../../server/results/outputPaths';
 import { correct } from '../../server/session/correct';
-import { parseInto } from '../../server/session/parseInto';
+import { updateResult } from '../../server/session/updateResult';
 import { ResultFile } from '../../server/results/resultFile';
 import { folderWith } from './files';
 import { pageOf } from './pages';
@@ -41,7 +41,7 @@ export function setUp(files, folder = folderWith(files), paths = outputPathsAt(j
         yield { page, figures };
       }
     }
-    return parseInto(file, { parse: run }, { ...job, ...rest });
+    return updateResult(file, { parse: run }, { ...job, ...rest });
   };
   const fix = (correction, pipeline) => correct(file, pipeline, job, correction, () => {});
   const flags = () => JSON.parse(readFileSync(paths.record, 'utf8')).pages[0].regions[0].flags.length;

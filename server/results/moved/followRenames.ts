@@ -5,11 +5,10 @@ import { t } from '@vscode/l10n';
 import { causeOf, Failure } from '../../api/failure';
 import { renamed, type Rename } from '../../api/rename';
 import { hasReadableExtension } from '../../api/sourceNames';
-import { outputPathsAt, RECORD_SUFFIX, type OutputPaths } from '../outputPaths';
+import { pathsOfRecord, pathsOfMarkdown, outputPathsAt, RECORD_SUFFIX, type OutputPaths } from '../outputPaths';
 import { relinkText } from './figureLinks';
-import { headOf, headsAmong, namedSource, pathsOfRecord, type RecordHead } from './recordHeads';
+import { headOf, headsAmong, namedSource, type RecordHead } from './recordHeads';
 import { entryAt, moveResult, obstacle } from './moveResult';
-import { pathsOfMarkdown } from './renamedMarkdown';
 import { pathsIn, type Workspace } from './workspace';
 
 /**

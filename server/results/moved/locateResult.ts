@@ -3,13 +3,13 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { t } from '@vscode/l10n';
 import { causeOf } from '../../api/failure';
-import { chooseOutputPaths, outputPathsAt, type OutputPaths } from '../outputPaths';
+import { pathsOfMarkdown, chooseOutputPaths, outputPathsAt, type OutputPaths } from '../outputPaths';
 import { summarise } from '../summary';
 import { textChecksum, textFileChecksum } from '../textChecksum';
 import { hashOf, headOf, namedSource, trustedSource, wasReadFrom, type RecordHead } from './recordHeads';
 import { isNamedAfter, looseResults, type LooseResult } from './looseResults';
 import { moveResult } from './moveResult';
-import { findRenamedMarkdown, pathsOfMarkdown } from './renamedMarkdown';
+import { findRenamedMarkdown } from './renamedMarkdown';
 import { NO_WORKSPACE, type Workspace } from './workspace';
 
 export interface Search {

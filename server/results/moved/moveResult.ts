@@ -4,12 +4,11 @@ import { readFile, rename } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { t } from '@vscode/l10n';
 import { Failure } from '../../api/failure';
-import { replace, unlessMissing } from '../../util/files';
+import { replace, unlessMissing, writeAtomically } from '../../util/files';
+import { withResultLock } from '../commit';
 import { ASSETS_SUFFIX, RECORD_SUFFIX, type OutputPaths } from '../outputPaths';
 import { formatRecord, makeRecord, readRecord, type OutputRecord } from '../record';
-import { writeOutput } from '../scratch';
 import { textChecksum } from '../textChecksum';
-import { inTurn } from '../turn';
 import { linkedAssets, relinkPages, relinkText } from './figureLinks';
 import { forgetLooseResults } from './looseResults';
 import type { Workspace } from './workspace';
@@ -39,7 +38,7 @@ export async function moveResult(
   source: string,
   workspace: Workspace,
 ): Promise<void> {
-  await inTurn(from, async () => {
+  await withResultLock(from, async () => {
     const record = await readRecord(from.record);
     if (!record) throw new Failure('input', t('{0} is damaged', basename(from.record)));
     const oldName = linkedAssets(record.pages) ?? basename(from.assets);
@@ -52,7 +51,7 @@ export async function moveResult(
     const relinked = isRelinked ? await relink(record, from, oldName, basename(to.assets), workspace) : record;
     for (const part of ['assets', 'raw'] as const) await unlessMissing(rename(found[part], to[part]));
     // The record is renamed and not written anew, so that it keeps its mode.
-    await writeOutput(from, from.record, formatRecord(tiedTo(relinked, source, to)));
+    await writeAtomically(from.record, formatRecord(tiedTo(relinked, source, to)));
     await replace(from.record, to.record);
     forgetLooseResults();
     if (from.markdown !== to.markdown && existsSync(from.markdown)) await workspace.rename(from.markdown, to.markdown);
@@ -90,7 +89,7 @@ async function relink(
       throw new Failure('input', t('{0} was changed meanwhile', basename(markdown)));
   } else if (after !== before) {
     if (!isUtf8(bytes!)) throw new Failure('input', t('{0} is not saved as UTF-8', basename(markdown)));
-    await writeOutput(paths, markdown, after);
+    await writeAtomically(markdown, after);
   }
   const { checksums } = record;
   // The links may have been renewed already, ahead of the rename.

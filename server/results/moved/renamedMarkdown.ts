@@ -4,7 +4,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, parse } from 'node:path';
 import { writtenText } from '../../markdown/markdown';
 import { hasReadableExtension } from '../../api/sourceNames';
-import { outputPathsAt, type OutputPaths } from '../outputPaths';
+import { pathsOfMarkdown, type OutputPaths } from '../outputPaths';
 import { readRecord } from '../record';
 import { pathsIn, type Workspace } from './workspace';
 
@@ -13,8 +13,6 @@ const LEAST_LIKENESS = 0.6;
 // A file this many times the result's size can't be alike enough, and is not read.
 const MAX_GROWTH = 10;
 const WORD = /\p{sc=Han}|[\p{L}\p{N}]+/gu;
-
-export const pathsOfMarkdown = (markdown: string): OutputPaths => outputPathsAt(markdown.slice(0, -'.md'.length));
 
 /** For a result whose Markdown is gone: a file of any name in its folder, or one of the same name in the workspace. */
 export async function findRenamedMarkdown(

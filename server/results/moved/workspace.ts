@@ -1,16 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { replace } from '../../util/files';
-
-/** The Markdown files that an editor has open. Their text is newer than the disk's. It has LF line ends. */
-interface Texts {
-  read(path: string): string | undefined;
-  /** False if the text is no longer `before`. */
-  write(path: string, before: string, after: string): Promise<boolean>;
-}
+import { NO_OPEN_FILES, type OpenFiles } from '../markdownFile';
 
 /** What an editor adds when results are looked for and moved: more folders to look in, and its open files. */
-export interface Workspace extends Texts {
+export interface Workspace extends OpenFiles {
   /** The files in all its folders whose names end so. */
   filesEnding(suffix: string): Promise<string[]>;
   holds(path: string): Promise<boolean>;
@@ -19,8 +13,7 @@ export interface Workspace extends Texts {
 }
 
 export const NO_WORKSPACE: Workspace = {
-  read: () => undefined,
-  write: () => Promise.resolve(false),
+  ...NO_OPEN_FILES,
   filesEnding: () => Promise.resolve([]),
   holds: () => Promise.resolve(false),
   rename: replace,
