@@ -6,28 +6,36 @@ import { loadImage } from './sharp';
 import type { Content, SourceContent } from './source';
 
 const BAND_PIXELS = 2e6;
-// Places in the header, and the length of its oldest form.
-const [PIXELS_AT, FORM_AT, WIDTH_AT, HEIGHT_AT, DEPTH_AT, PACKING_AT] = [10, 14, 18, 22, 28, 30];
-const OLDEST_FORM = 12;
-// Bytes: the longest header, with a full palette.
-const MAX_HEADER = 2048;
+// These are the byte offsets of the header's fields.
+const OFFSET = { pixels: 10, infoSize: 14, width: 18, height: 22, bitsPerPixel: 28, compression: 30 };
+// The oldest info header has this size, and 16 bits for each side.
+const CORE_INFO_SIZE = 12;
+// This holds the longest header with a full palette.
+const MAX_HEADER_BYTES = 2048;
 const UNCOMPRESSED = [0, 3, 6];
 
-interface Header extends Size {
+interface BmpHeader extends Size {
   bytes: Buffer;
   isTopDown: boolean;
-  /** Only where rows can be found without decoding those before them. */
+  /** This is absent where a row can't be found without decoding those before it. */
   rowBytes?: number;
 }
 
-async function readHeader(content: Content): Promise<Header> {
-  const bytes = await readBytes(content, 0, MAX_HEADER);
-  if (bytes.readUInt32LE(FORM_AT) === OLDEST_FORM)
-    return { bytes, width: bytes.readUInt16LE(WIDTH_AT), height: bytes.readUInt16LE(WIDTH_AT + 2), isTopDown: false };
-  const [width, height] = [bytes.readInt32LE(WIDTH_AT), bytes.readInt32LE(HEIGHT_AT)];
+async function readHeader(content: Content): Promise<BmpHeader> {
+  const bytes = await readBytes(content, 0, MAX_HEADER_BYTES);
+  if (bytes.readUInt32LE(OFFSET.infoSize) === CORE_INFO_SIZE)
+    return {
+      bytes,
+      width: bytes.readUInt16LE(OFFSET.width),
+      height: bytes.readUInt16LE(OFFSET.width + 2),
+      isTopDown: false,
+    };
+  const [width, height] = [bytes.readInt32LE(OFFSET.width), bytes.readInt32LE(OFFSET.height)];
   if (width <= 0 || height === 0) throw new Error('it has no pixels');
-  const hasRows = UNCOMPRESSED.includes(bytes.readUInt32LE(PACKING_AT)) && bytes.readUInt32LE(PIXELS_AT) <= MAX_HEADER;
-  const rowBytes = hasRows ? 4 * Math.ceil((width * bytes.readUInt16LE(DEPTH_AT)) / 32) : undefined;
+  const hasRows =
+    UNCOMPRESSED.includes(bytes.readUInt32LE(OFFSET.compression)) &&
+    bytes.readUInt32LE(OFFSET.pixels) <= MAX_HEADER_BYTES;
+  const rowBytes = hasRows ? 4 * Math.ceil((width * bytes.readUInt16LE(OFFSET.bitsPerPixel)) / 32) : undefined;
   return { bytes, width, height: Math.abs(height), isTopDown: height < 0, rowBytes };
 }
 
@@ -36,7 +44,7 @@ export async function bmpSize(content: Content): Promise<Size> {
   return { width, height };
 }
 
-/** Shrunk by a whole factor, to no less than `scale`. */
+/** The image is shrunk by a whole factor, to no less than `scale`. */
 export async function decodeBmp(file: SourceContent, scale: number): Promise<Sharp> {
   const canvas = await import('@napi-rs/canvas');
   const header = await readHeader(file.content);
@@ -48,18 +56,19 @@ export async function decodeBmp(file: SourceContent, scale: number): Promise<Sha
   const parts: Buffer[] = [];
   for (let top = 0; top < header.height; top += step) {
     const rows = Math.min(step, header.height - top);
-    const [y, shrunk] = [top / factor, Math.ceil(rows / factor)];
+    const y = top / factor;
+    const shrunk = Math.ceil(rows / factor);
     context.drawImage(await canvas.loadImage(await readBand(file, header, top, rows)), 0, y, width, shrunk);
-    // Reading it back makes the canvas draw now, and let the band go.
+    // Reading the band back makes the canvas draw it at once, and free it.
     parts.push(Buffer.from(context.getImageData(0, y, width, shrunk).data));
   }
   return loadImage(Buffer.concat(parts), { raw: { width, height, channels: 4 } });
 }
 
-async function readBand(file: SourceContent, header: Header, top: number, rows: number): Promise<Buffer> {
+async function readBand(file: SourceContent, header: BmpHeader, top: number, rows: number): Promise<Buffer> {
   const { bytes, height, isTopDown, rowBytes } = header;
   if (!rowBytes) return readBytes(file.content, 0, file.bytes);
-  const start = bytes.readUInt32LE(PIXELS_AT);
+  const start = bytes.readUInt32LE(OFFSET.pixels);
   if (start + height * rowBytes > file.bytes) throw new Error('it is cut short');
   const pixels = await readBytes(
     file.content,
@@ -67,6 +76,6 @@ async function readBand(file: SourceContent, header: Header, top: number, rows: 
     rows * rowBytes,
   );
   const band = Buffer.concat([bytes.subarray(0, start), pixels]);
-  band.writeInt32LE(isTopDown ? -rows : rows, HEIGHT_AT);
+  band.writeInt32LE(isTopDown ? -rows : rows, OFFSET.height);
   return band;
 }

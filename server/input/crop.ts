@@ -7,7 +7,7 @@ export async function cropToPng(raster: Raster, box: Box): Promise<Uint8Array> {
   return (await crop(raster, box)).png().toBuffer();
 }
 
-/** For the screen, where time and size count more than exact pixels. It is shrunk to fit `longestSide`. */
+/** Shrinks the crop to fit `longestSide`. It is for the screen, where time and size count more than exact pixels. */
 export async function cropToJpeg(raster: Raster, box: Box, longestSide: number, quality: number): Promise<Uint8Array> {
   return (await crop(raster, box))
     .resize(longestSide, longestSide, { fit: 'inside', withoutEnlargement: true })
@@ -15,7 +15,7 @@ export async function cropToJpeg(raster: Raster, box: Box, longestSide: number, 
     .toBuffer();
 }
 
-/** The part of a page inside `box`, at least one pixel of it. */
+/** `box` is on 0..1 of the raster. The crop has at least one pixel. */
 async function crop({ width, height, pixels }: Raster, box: Box): Promise<Sharp> {
   const left = Math.min(width - 1, Math.floor(box[0] * width));
   const top = Math.min(height - 1, Math.floor(box[1] * height));

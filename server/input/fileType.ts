@@ -2,17 +2,17 @@ import { readBytes } from './readBytes';
 import type { Content } from './source';
 
 export type ImageType = 'PNG' | 'JPEG' | 'WebP' | 'TIFF' | 'GIF' | 'BMP' | 'AVIF';
-/** Images that are known, so that their owners get advice. */
-const UNREAD_TYPES = ['HEIC', 'JPEG 2000', 'JPEG XL'] as const;
-export type UnreadType = (typeof UNREAD_TYPES)[number];
-export type FileType = ImageType | UnreadType | 'PDF';
+/** These are recognised only so that the user gets advice. */
+const UNSUPPORTED_TYPES = ['HEIC', 'JPEG 2000', 'JPEG XL'] as const;
+export type UnsupportedType = (typeof UNSUPPORTED_TYPES)[number];
+export type FileType = ImageType | UnsupportedType | 'PDF';
 
-/** A PDF's mark may follow this much junk. pdf.js looks no further. */
+/** A PDF's signature may follow this much junk. pdf.js looks no further. */
 const HEAD_BYTES = 1024;
 
-// On the bytes as Latin-1. AVIF and HEIC share a container, whose first box lists its brands.
+// These match the first bytes, read as Latin-1. AVIF and HEIC share a container, whose first box lists its brands.
 /* eslint-disable no-control-regex */
-const MARKS: [FileType, RegExp][] = [
+const SIGNATURES: [FileType, RegExp][] = [
   ['PNG', /^\x89PNG\r\n\x1a\n/],
   ['JPEG', /^\xff\xd8\xff/],
   ['WebP', /^RIFF.{4}WEBP/s],
@@ -27,19 +27,21 @@ const MARKS: [FileType, RegExp][] = [
 ];
 /* eslint-enable no-control-regex */
 
-export const isUnreadType = (type: FileType): type is UnreadType => UNREAD_TYPES.includes(type as UnreadType);
+export const isUnsupportedType = (type: FileType): type is UnsupportedType =>
+  UNSUPPORTED_TYPES.includes(type as UnsupportedType);
 
 const headOf = async (content: Content): Promise<string> =>
   (await readBytes(content, 0, HEAD_BYTES)).toString('latin1');
-const markOf = (head: string): FileType | undefined => MARKS.find(([, mark]) => mark.test(head))?.[0];
+const typeBySignature = (head: string): FileType | undefined =>
+  SIGNATURES.find(([, signature]) => signature.test(head))?.[0];
 
-/** By content: the name is often wrong. */
+/** The content decides, since the name is often wrong. */
 export async function typeOf(content: Content): Promise<FileType | undefined> {
   const head = await headOf(content);
-  return markOf(head) ?? (head.includes('%PDF-') ? 'PDF' : undefined);
+  return typeBySignature(head) ?? (head.includes('%PDF-') ? 'PDF' : undefined);
 }
 
-/** Stricter, for a file that nobody named: an archive or a letter may hold a PDF's mark near its start. */
+/** This is stricter, for a file that the user did not name: an archive or an email may hold a PDF's signature near its start. */
 export async function startsAsSource(content: Content): Promise<boolean> {
-  return markOf(await headOf(content).catch(() => '')) !== undefined;
+  return typeBySignature(await headOf(content).catch(() => '')) !== undefined;
 }

@@ -8,14 +8,15 @@ import { limitPages, limitPixels, type Size } from './limits';
 import { imageScale } from './scale';
 import { loadImage } from './sharp';
 import { MAX_WHOLE_BYTES, type RenderedPage, type RenderRequest, type Source, type SourceContent } from './source';
-import { tiffPages, type Frame } from './tiffPages';
+import { tiffPages, type TiffFrame } from './tiffPages';
 
+// An image is test-decoded with this many pixels on its shorter side.
 const PROBE_SIDE = 64;
 const MID_GREY = 128;
 const WHITE_OF_16_BITS = 65_535;
 const JPEG_END = Buffer.from([0xff, 0xd9]);
 
-type Description = Size & Partial<Pick<Metadata, 'hasAlpha' | 'pages' | 'depth'>>;
+type ImageInfo = Size & Partial<Pick<Metadata, 'hasAlpha' | 'pages' | 'depth'>>;
 
 export async function openImage(file: SourceContent, type: ImageType): Promise<Source> {
   const { content } = file;
@@ -26,7 +27,7 @@ export async function openImage(file: SourceContent, type: ImageType): Promise<S
   const bytes = typeof content === 'string' ? await readFile(content) : content;
   return new ImageFile(file, type, bytes).open().catch((error: unknown) => {
     if (type !== 'JPEG') throw error;
-    // Some cameras leave out the end mark. With it, the decoder still warns if any pixels are missing.
+    // Some cameras leave out the end marker. With it, the decoder still warns if any pixels are missing.
     return new ImageFile(file, type, Buffer.concat([bytes, JPEG_END]), 'warning')
       .open()
       .catch(() => Promise.reject(error as Error));
@@ -35,8 +36,8 @@ export async function openImage(file: SourceContent, type: ImageType): Promise<S
 
 class ImageFile implements Source {
   readonly isEncrypted = false;
-  /** Those of an animation are not pages. */
-  #frames: Frame[] = [{ index: 0, pixelShape: 1 }];
+  /** Only a TIFF has several. The frames of an animation are not pages. */
+  #frames: TiffFrame[] = [{ index: 0, pixelAspect: 1 }];
 
   constructor(
     private readonly file: SourceContent,
@@ -56,7 +57,7 @@ class ImageFile implements Source {
       this.#frames = await tiffPages(this.file.content, pages);
     }
     const first = await this.#describe(1);
-    // A file that is cut short has a good header. Decoding it now spares its owner a model download.
+    // A file that is cut short has a good header. Decoding it now spares the user a model download.
     if (this.pageCount === 1) await this.#draw(1, first, Math.min(1, PROBE_SIDE / Math.min(first.width, first.height)));
     return this;
   }
@@ -91,36 +92,37 @@ class ImageFile implements Source {
   }
 
   /** The size is as displayed. */
-  async #describe(page: number): Promise<Description> {
-    const reading: Promise<Description> =
+  async #describe(page: number): Promise<ImageInfo> {
+    const reading: Promise<ImageInfo> =
       this.type === 'BMP'
         ? bmpSize(this.file.content)
         : (await this.#load(page))
             .metadata()
             .then(({ autoOrient, hasAlpha, pages, depth }) => ({ ...autoOrient, hasAlpha, pages, depth }));
-    const { width, height, ...rest } = await reading.catch(this.#refuse);
+    const { width, height, ...rest } = await reading.catch(this.#throwUnreadable);
     limitPixels({ width, height });
-    const { pixelShape } = this.#frames[page - 1];
+    const { pixelAspect } = this.#frames[page - 1];
     return {
       ...rest,
-      width: Math.round(width * Math.max(1, 1 / pixelShape)),
-      height: Math.round(height * Math.max(1, pixelShape)),
+      width: Math.round(width * Math.max(1, 1 / pixelAspect)),
+      height: Math.round(height * Math.max(1, pixelAspect)),
     };
   }
 
   async #draw(page: number, size: Size, scale: number, { background = 'white', gain = 1 } = {}): Promise<Raster> {
-    const image = this.type === 'BMP' ? await decodeBmp(this.file, scale).catch(this.#refuse) : await this.#load(page);
+    const image =
+      this.type === 'BMP' ? await decodeBmp(this.file, scale).catch(this.#throwUnreadable) : await this.#load(page);
     const { data, info } = await (gain === 1 ? image : image.linear(gain))
       .flatten({ background })
       .resize(Math.ceil(size.width * scale), Math.ceil(size.height * scale), { fit: 'fill' })
       .toColourspace('srgb')
       .raw({ depth: 'uchar' })
       .toBuffer({ resolveWithObject: true })
-      .catch(this.#refuse);
+      .catch(this.#throwUnreadable);
     return { width: info.width, height: info.height, pixels: data };
   }
 
-  readonly #refuse = (error: unknown): never => {
+  readonly #throwUnreadable = (error: unknown): never => {
     const cause = causeOf(error);
     const compression = /(\w[\w -]*) compression support is not configured/.exec(cause)?.[1];
     throw new Failure(

@@ -1,20 +1,20 @@
 import { stat } from 'node:fs/promises';
 import { causeOf, errorCode, Failure } from '../api/failure';
-import { isUnreadType, typeOf, type ImageType } from './fileType';
+import { isUnsupportedType, typeOf, type ImageType } from './fileType';
 import { openImage } from './image';
 import { limitBytes } from './limits';
 import { openPdf } from './pdf';
 import { Portfolio } from './portfolio';
 import type { Source, SourceContent } from './source';
 
-// Portfolios inside one another. One can be made that holds itself.
+// Portfolios may be nested this deep. Without a limit, one that holds itself would never end.
 const MAX_NESTING = 3;
 
 export async function openSource(path: string, password?: string): Promise<Source> {
   const bytes = await sizeOf(path).catch((error: unknown) => {
-    // Node lists a name in another encoding, as from an old archive, with this sign for its bytes, and can't open it.
-    const isMisnamed = errorCode(error) === 'ENOENT' && path.includes('\uFFFD');
-    throw new Failure('input', isMisnamed ? 'its name is not in UTF-8; rename it' : causeOf(error));
+    // Node lists a name in another encoding, as from an old archive, with replacement characters, and can't open it.
+    const isBadlyEncoded = errorCode(error) === 'ENOENT' && path.includes('\uFFFD');
+    throw new Failure('input', isBadlyEncoded ? 'its name is not in UTF-8; rename it' : causeOf(error));
   });
   return openContent({ content: path, bytes }, password, 0);
 }
@@ -25,7 +25,7 @@ async function sizeOf(path: string): Promise<number> {
   return stats.size;
 }
 
-/** `depth` is the number of portfolios that it lies in. */
+/** `depth` is the number of portfolios that the file lies in. */
 async function openContent(file: SourceContent, password: string | undefined, depth: number): Promise<Source> {
   const type = await readableType(file).catch((error: unknown) => {
     throw new Failure('input', causeOf(error));
@@ -46,6 +46,6 @@ async function readableType({ content, bytes }: SourceContent): Promise<ImageTyp
   const type = await typeOf(content);
   if (!type) throw new Error('it is not a PDF, PNG, JPEG, WebP, TIFF, GIF, BMP or AVIF file');
   if (type === 'HEIC') throw new Error('HEIC images are not read; export it as JPEG or PNG from a photo viewer');
-  if (isUnreadType(type)) throw new Error(`${type} images are not read; convert it to JPEG, PNG or PDF`);
+  if (isUnsupportedType(type)) throw new Error(`${type} images are not read; convert it to JPEG, PNG or PDF`);
   return type;
 }

@@ -1,6 +1,8 @@
 import type { Canvas } from '@napi-rs/canvas';
+import { chunk } from 'es-toolkit';
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
 import type { Drawing } from '../core/drawing';
+import type { NamedFile } from '../core/facts';
 import { causeOf, Failure, hasCode } from '../api/failure';
 import { multiply, transformBox, type Box, type Matrix } from '../core/geometry';
 import { CHANNELS, type Raster } from '../image/raster';
@@ -17,12 +19,15 @@ import { takeLoss } from './pdfPictures';
 import { pdfScale } from './scale';
 import type { RenderedPage, RenderRequest, Source, SourceFacts, SourceContent } from './source';
 
+// A quadrilateral has four corners, each with an x and a y.
+const QUAD_NUMBERS = 8;
+
 export interface PdfSource extends Source {
   attachments: Attachments;
   readAttachment(file: Attachment): Promise<Buffer>;
 }
 
-/** Its own pages. A PDF that needs no password opens whatever is given, which may be meant for a file inside it or beside it. */
+/** A PDF that needs no password opens whatever password is given, since that may be meant for a file inside it or beside it. */
 export function openPdf(source: SourceContent, password: string | undefined): Promise<PdfSource> {
   return openWith(source, password).catch((error: unknown) => {
     if (!password || !hasCode(error, 'password')) throw error;
@@ -52,32 +57,42 @@ async function openWith(source: SourceContent, password: string | undefined): Pr
       file.use(async (pdf) => {
         const page = await pdf.getPage(request.page);
         const facts = request.withText ? await factsOf(pdf, page) : undefined;
-        const { isPortfolio, files } = sourceFacts.attachments;
-        const listed = !isPortfolio && request.page === pdf.numPages ? files.map(({ name }) => name) : [];
-        const attached = [...new Set([...(await pinnedNames(page)), ...listed])].map((name) => ({
-          name: shownName(name),
-        }));
-        return { ...(await render(pdf, library, request)), facts, attached };
+        const attached = await attachedFiles(pdf, page, sourceFacts.attachments);
+        return { ...(await render(pdf, page, library, request)), facts, attached };
       }),
     readAttachment: (attachment) => file.use((pdf) => readAttachment(pdf, attachment)),
     close: () => file.close(),
   };
 }
 
+/** Names the files that are pinned to a page. The last page of an ordinary PDF also names the document's attachments. */
+async function attachedFiles(
+  pdf: PDFDocumentProxy,
+  page: PDFPageProxy,
+  { isPortfolio, files }: Attachments,
+): Promise<NamedFile[]> {
+  const listed = !isPortfolio && page.pageNumber === pdf.numPages ? files.map(({ name }) => name) : [];
+  return [...new Set([...(await pinnedNames(page)), ...listed])].map((name) => ({ name: shownName(name) }));
+}
+
 async function describe(pdf: PDFDocumentProxy): Promise<SourceFacts & Pick<PdfSource, 'attachments'>> {
   if (pdf.numPages === 0) throw new Error('it has no pages');
   limitPages(pdf.numPages);
   const info = (await pdf.getMetadata().catch(() => undefined))?.info as Record<string, unknown> | undefined;
-  // Its only page asks for another viewer.
+  // The only page of such a form asks for another viewer.
   if (info?.NeedsRendering && !info.IsAcroFormPresent && pdf.numPages === 1)
     throw new Failure('input', 'it is a dynamic XFA form; print it to a new PDF from Adobe Acrobat Reader');
-  // Only an encrypted file has permissions, which tell where the metadata is damaged.
+  // Only an encrypted file has permissions, so they give the answer where the metadata is damaged.
   const isEncrypted = info ? Boolean(info.EncryptFilterName) : (await pdf.getPermissions()) !== null;
   return { pageCount: pdf.numPages, isEncrypted, attachments: await listAttachments(pdf) };
 }
 
-async function render(pdf: PDFDocumentProxy, { pdfjs }: PdfLibrary, request: RenderRequest): Promise<RenderedPage> {
-  const page = await pdf.getPage(request.page);
+async function render(
+  pdf: PDFDocumentProxy,
+  page: PDFPageProxy,
+  { pdfjs }: PdfLibrary,
+  request: RenderRequest,
+): Promise<RenderedPage> {
   const points = page.getViewport({ scale: 1 });
   const { scale, isLong } = pdfScale(points, request.longestSide);
   const viewport = page.getViewport({ scale });
@@ -95,7 +110,7 @@ async function render(pdf: PDFDocumentProxy, { pdfjs }: PdfLibrary, request: Ren
     const { operatorList } = task as PatchedRenderTask;
     const drawing = request.withText
       ? {
-          ...readDrawing(page, operatorList, pdfjs.OPS, { toPixels, whole: [0, 0, width, height] }),
+          ...readDrawing(page, operatorList, pdfjs.OPS, { toPixels, bounds: [0, 0, width, height] }),
           links: await readLinks(page, toPixels),
           fields,
         }
@@ -103,6 +118,7 @@ async function render(pdf: PDFDocumentProxy, { pdfjs }: PdfLibrary, request: Ren
     const raster = toRaster(holder.canvas);
     return { width: points.width, height: points.height, isLong, raster, drawing, lostPicture: takeLoss() };
   } catch (error) {
+    // The canvas library has no code for a surface that it can't allocate.
     throw causeOf(error).includes('skia surface')
       ? new Failure('input', 'a picture on it is too large to draw')
       : error;
@@ -115,15 +131,10 @@ async function render(pdf: PDFDocumentProxy, { pdfjs }: PdfLibrary, request: Ren
 
 async function readLinks(page: PDFPageProxy, toPixels: Matrix): Promise<Drawing['links']> {
   const annotations = (await page.getAnnotations()) as { url?: string; rect: Box; quadPoints?: Float32Array }[];
-  return annotations.flatMap(({ url, rect, quadPoints: corners }) => {
-    // A link that wraps may have one box around both its lines, and eight numbers for its part of each.
-    const parts = corners
-      ? Array.from({ length: corners.length / 8 }, (_, at): Box => [
-          corners[8 * at],
-          corners[8 * at + 5],
-          corners[8 * at + 2],
-          corners[8 * at + 1],
-        ])
+  return annotations.flatMap(({ url, rect, quadPoints }) => {
+    // A link that wraps may have one box around both its lines, and a quadrilateral for its part of each.
+    const parts = quadPoints
+      ? chunk([...quadPoints], QUAD_NUMBERS).map(([left, top, right, , , bottom]): Box => [left, bottom, right, top])
       : [rect];
     return url ? parts.map((box) => ({ url, box: transformBox(toPixels, box) })) : [];
   });

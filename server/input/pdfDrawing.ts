@@ -1,211 +1,268 @@
-// pdf.js's text API gives neither a glyph's place nor whether it can be seen. Its drawing operators give both.
+// Reads a page's glyphs, pictures and strokes from its drawing operators.
+// pdf.js's text API would give neither a glyph's position nor whether it can be seen.
 import type { OPS, PDFPageProxy } from 'pdfjs-dist';
 import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
 import { glyphBox, type Drawing, type Glyph } from '../core/drawing';
-import {
-  areaOf,
-  grow,
-  heightOf,
-  holdsCentreOf,
-  IDENTITY,
-  intersection,
-  multiply,
-  transformBox,
-  widthOf,
-} from '../core/geometry';
-import type { Box, Matrix } from '../core/geometry';
+import { areaOf, grow, heightOf, holdsCentreOf, intersection, transformBox, widthOf, type Box } from '../core/geometry';
+import { IDENTITY, multiply, type Matrix } from '../core/geometry';
 import { greyOf } from '../image/raster';
 import { isSharedPicture, RGBA_KIND, type DrawnPath, type PdfFont } from './pdfjsInternals';
-import { outlineReader } from './pdfOutlines';
+import { outlineReader, type OutlineOf } from './pdfOutlines';
 import { isRectangle, subpathBoxes } from './pdfPaths';
 import { moveLine, NO_TEXT, placeGlyphs, type Shown, type TextState } from './pdfText';
 
 type Operator = keyof typeof OPS;
 type Handlers = Partial<Record<Operator, (...args: never[]) => unknown>>;
 
-interface State extends TextState {
+/** The parts of the PDF's graphics state that decide where a glyph is and whether it shows. */
+interface GraphicsState extends TextState {
   toPixels: Matrix;
+  /** In pixels. */
   clip: Box;
-  /** False once the clip is a shape that its box only bounds. */
+  /** This is false once the clip is a shape that its box only bounds. */
   clipIsBox: boolean;
+  /** The fill colour on 0..255, unless it is a pattern. */
   grey?: number;
   alpha: number;
-  /** Whether what is below may show through. */
+  /** A blend mode or a soft mask may let what is below show through. */
   blends: boolean;
-  inGroup: boolean;
+  inTransparentGroup: boolean;
   textMode: number;
   lineWidth: number;
 }
 
 const UNIT_SQUARE: Box = [0, 0, 1, 1];
-const [STROKED, OUTLINED, UNPAINTED, MODE_MASK] = [1, 2, 3, 3];
-// Each costs a walk over the glyphs so far, and a map has a million fills.
-const MAX_COVERS = 2000;
-// In font sizes: the end of a glyph's advance that a clip may take without cutting its ink.
+// These are the text rendering modes (PDF specification, 9.3.6). The mask drops the bit that adds the text to the clip.
+const TEXT_MODE = { fill: 0, stroke: 1, fillAndStroke: 2, invisible: 3 };
+const TEXT_MODE_MASK = 0b11;
+// Each test of whether a shape covers text walks over the glyphs so far, and a map has a million fills.
+const MAX_COVER_TESTS = 2000;
+// A shape can't cover text if its shorter side is under this share of the smallest type size.
+const MIN_COVER_SIZE = 1 / 3;
+// A glyph's height is a guess, so its top and bottom are uncertain by this many font sizes.
+const HEIGHT_TOLERANCE = 1 / 4;
+// A clip may take this much of the end of a glyph's advance, in font sizes, without cutting its ink.
 const SIDE_BEARING = 0.1;
-// A stroke's length, in thicknesses.
-const MIN_STROKE_SHAPE = 2;
-// Paths that are taken apart for their strokes. A page with more is a map or a plan.
+// A stroke is more than this many times as long as it is thick.
+const MIN_STROKE_ASPECT = 2;
+// Only this many paths are searched for strokes. A page with more is a map or a plan.
 const MAX_PATHS = 20_000;
-// Type is a speck that no reader is meant to see if it is no larger than both of these: points, and a share of the page's side.
-const SPECK = { points: 1.01, share: 1 / 700 };
+// No reader is meant to see type that is no larger than both of these: a size in points, and a share of the page's side.
+const MAX_UNREADABLE = { points: 1.01, share: 1 / 700 };
 
-/** `page` has been rendered from `operators`, into `whole`, which `toPixels` leads to. */
+/** The pixels that a page was rendered into, and the matrix from its user space to them. */
+interface RenderTarget {
+  bounds: Box;
+  toPixels: Matrix;
+}
+
+/** `page` must have been rendered from `operators`, and not cleaned up since. */
 export function readDrawing(
   page: PDFPageProxy,
-  operators: PDFOperatorList,
+  { fnArray, argsArray }: PDFOperatorList,
   codes: typeof OPS,
-  { toPixels, whole }: { toPixels: Matrix; whole: Box },
+  target: RenderTarget,
 ): Omit<Drawing, 'links' | 'fields'> {
-  const start = { toPixels, clip: whole, clipIsBox: true, grey: 0, alpha: 1, blends: false, inGroup: false };
-  const fresh = (): State => ({ ...NO_TEXT, ...start, textMode: 0, lineWidth: 1 });
-  const glyphs: Glyph[] = [];
-  const pictures: Box[] = [];
-  const strokes: Box[] = [];
-  const stack: State[] = [];
-  const outlineOf = outlineReader(page, codes);
-  let state = fresh();
-  let clipsNext = false;
-  let [covers, paths, leastSize] = [0, 0, Infinity];
-  const pixelsPerPoint = scaleOf(toPixels) / page.userUnit;
-  const speck = Math.min(SPECK.points * pixelsPerPoint, SPECK.share * Math.sqrt(areaOf(whole)));
-
-  const save = (): number => stack.push({ ...state });
-  const restore = (): State => (state = stack.pop() ?? state);
-  const transform = (matrix?: Matrix): Matrix => (state.toPixels = multiply(state.toPixels, matrix ?? IDENTITY));
-  const visible = (box: Box): Box => intersection(state.clip, transformBox(state.toPixels, box));
-  const setFont = (name: string, fontSize: number): void => {
-    Object.assign(state, {
-      fontSize,
-      font: page.commonObjs.has(name) ? (page.commonObjs.get(name) as PdfFont) : undefined,
-    });
-  };
-  const cover = (box: Box, isOpaque: () => boolean): void => {
-    const isUpright = state.toPixels[0] * state.toPixels[1] === 0;
-    if (state.alpha < 1 || state.blends || state.inGroup || !state.clipIsBox || !isUpright) return;
-    if (Math.min(widthOf(box), heightOf(box)) < leastSize / 3 || covers++ > MAX_COVERS) return;
-    const under = glyphs.filter(
-      (glyph) => !glyph.hidden && holdsCentreOf(growAcross(box, glyph, -glyph.size / 4), glyphBox(glyph)),
-    );
-    if (under.length > 0 && isOpaque()) for (const glyph of under) glyph.hidden = glyph.covered = true;
-  };
-  const addStroke = (box: Box): void => {
-    const own = intersection(state.clip, box);
-    const [thickness, length] = [widthOf(own), heightOf(own)].sort((a, b) => a - b);
-    if (thickness >= 0 && length > MIN_STROKE_SHAPE * thickness) strokes.push(own);
-  };
-  const paintPicture = (id?: unknown): void => {
-    const box = visible(UNIT_SQUARE);
-    if (areaOf(box) > 0) pictures.push(box);
-    // TeX's drivers for PostScript draw rules as pictures.
-    addStroke(box);
-    if (typeof id !== 'string') return;
-    const store = isSharedPicture(id) ? page.commonObjs : page.objs;
-    const kind = store.has(id) ? (store.get(id) as { kind?: number } | null)?.kind : undefined;
-    cover(box, () => kind !== undefined && kind !== RGBA_KIND);
-  };
-
-  const handlers: Handlers = {
-    save,
-    restore,
-    transform: (...matrix: [number, number, number, number, number, number]) => transform(matrix),
-    paintFormXObjectBegin(matrix?: Matrix, bounds?: Box) {
-      save();
-      transform(matrix);
-      if (bounds) state.clip = visible(bounds);
-    },
-    paintFormXObjectEnd: restore,
-    beginGroup() {
-      save();
-      state.inGroup ||= state.alpha < 1 || state.blends;
-    },
-    endGroup: restore,
-    beginAnnotation(_id: string, _place: Box, outer: Matrix, inner: Matrix) {
-      state = fresh();
-      transform(multiply(outer, inner));
-    },
-    clip: () => (clipsNext = true),
-    eoClip: () => (clipsNext = true),
-    constructPath(paint: number, [path]: [DrawnPath], bounds?: Box) {
-      const isBox = (): boolean => isRectangle(path);
-      const fills = [codes.fill, codes.eoFill, codes.fillStroke, codes.eoFillStroke].includes(paint);
-      if (bounds && fills && state.grey !== undefined) cover(visible(bounds), isBox);
-      if (bounds && paint !== codes.endPath && paths++ < MAX_PATHS) {
-        const pen = [codes.fill, codes.eoFill].includes(paint) ? 0 : state.lineWidth;
-        for (const box of subpathBoxes(path, pen)) addStroke(transformBox(state.toPixels, box));
-      }
-      if (bounds && clipsNext) Object.assign(state, { clip: visible(bounds), clipIsBox: state.clipIsBox && isBox() });
-      clipsNext = false;
-    },
-    setFillRGBColor(colour: string) {
-      const [red, green, blue] = Buffer.from(colour.slice(1), 'hex');
-      state.grey = greyOf(red, green, blue);
-    },
-    setLineWidth: (width: number) => (state.lineWidth = width),
-    setFillColorN: () => (state.grey = undefined),
-    setFillTransparent: () => (state.grey = undefined),
-    setGState(entries: [string, unknown][]) {
-      for (const [key, value] of entries) {
-        if (key === 'ca') state.alpha = value as number;
-        if (key === 'LW') state.lineWidth = value as number;
-        if (key === 'Font') setFont(...(value as [string, number]));
-        if ((key === 'BM' && value !== 'source-over') || (key === 'SMask' && value)) state.blends = true;
-      }
-    },
-    paintImageXObject: paintPicture,
-    paintInlineImageXObject: paintPicture,
-    paintImageMaskXObject: paintPicture,
-    paintSolidColorImageMask: () => addStroke(visible(UNIT_SQUARE)),
-    beginText: () => (state.matrix = state.lineMatrix = IDENTITY),
-    setTextMatrix: (matrix: Matrix) => (state.matrix = state.lineMatrix = matrix),
-    setFont,
-    setCharSpacing: (value: number) => (state.characterSpacing = value),
-    setWordSpacing: (value: number) => (state.wordSpacing = value),
-    setHScale: (percent: number) => (state.stretch = percent / 100),
-    setLeading: (value: number) => (state.leading = value),
-    setTextRise: (value: number) => (state.rise = value),
-    setTextRenderingMode: (mode: number) => (state.textMode = mode & MODE_MASK),
-    moveText: (x: number, y: number) => moveLine(state, x, y),
-    setLeadingMoveText(x: number, y: number) {
-      state.leading = -y;
-      moveLine(state, x, y);
-    },
-    nextLine: () => moveLine(state, 0, -state.leading),
-    showText(shown: Shown[]) {
-      const { textMode, alpha } = state;
-      const isPlain = textMode === 0 && alpha === 1 && !state.blends && !state.inGroup && !state.font?.isType3Font;
-      const hidden = textMode === UNPAINTED || (alpha === 0 && textMode !== STROKED);
-      const paint = { grey: isPlain ? state.grey : undefined, hidden, madeBold: textMode === OUTLINED };
-      for (const glyph of placeGlyphs(state, shown, state.toPixels, paint, outlineOf)) {
-        glyph.hidden ||= glyph.size <= speck || isClipped(glyph, state.clip);
-        if (!glyph.hidden && endsOutside(glyph, state.clip)) glyph.cutOff = true;
-        if (!glyph.hidden) leastSize = Math.min(leastSize, glyph.size);
-        glyphs.push(glyph);
-      }
-    },
-  };
-
+  const { handlers, glyphs, pictures, strokes } = new Interpreter(page, codes, target);
   const byCode = new Map(Object.entries(handlers).map(([name, handler]) => [codes[name as Operator], handler]));
-  operators.fnArray.forEach((code, index) => byCode.get(code)?.(...((operators.argsArray[index] ?? []) as never[])));
+  fnArray.forEach((code, index) => byCode.get(code)?.(...((argsArray[index] ?? []) as never[])));
   return { glyphs, pictures, strokes };
 }
 
-const scaleOf = ([a, b, c, d]: Matrix): number => Math.sqrt(Math.abs(a * d - b * c));
+class Interpreter {
+  readonly glyphs: Glyph[] = [];
+  readonly pictures: Box[] = [];
+  readonly strokes: Box[] = [];
+  readonly #stack: GraphicsState[] = [];
+  readonly #outlineOf: OutlineOf;
+  /** Type of this size or less, in pixels, is hidden. */
+  readonly #unreadableSize: number;
+  #state: GraphicsState;
+  #clipsNextPath = false;
+  #coverTests = 0;
+  #paths = 0;
+  #smallestType = Infinity;
 
-/** Moves out the two sides of `box` that run along the glyph's baseline. */
-function growAcross(box: Box, { angle }: Glyph, reach: number): Box {
-  return grow(box, reach * Math.abs(Math.sin(angle)), reach * Math.abs(Math.cos(angle)));
+  constructor(
+    private readonly page: PDFPageProxy,
+    private readonly codes: typeof OPS,
+    private readonly target: RenderTarget,
+  ) {
+    const [a, b, c, d] = target.toPixels;
+    const pixelsPerPoint = Math.sqrt(Math.abs(a * d - b * c)) / page.userUnit;
+    const side = Math.sqrt(areaOf(target.bounds));
+    this.#unreadableSize = Math.min(MAX_UNREADABLE.points * pixelsPerPoint, MAX_UNREADABLE.share * side);
+    this.#outlineOf = outlineReader(page, codes);
+    this.#state = initialState(target);
+  }
+
+  readonly handlers: Handlers = {
+    save: () => this.#save(),
+    restore: () => this.#restore(),
+    transform: (...matrix: [number, number, number, number, number, number]) => this.#transform(matrix),
+    paintFormXObjectBegin: (matrix?: Matrix, bounds?: Box) => {
+      this.#save();
+      this.#transform(matrix ?? IDENTITY);
+      if (bounds) this.#state.clip = this.#visiblePart(bounds);
+    },
+    paintFormXObjectEnd: () => this.#restore(),
+    beginGroup: () => {
+      this.#save();
+      this.#state.inTransparentGroup = !isOpaque(this.#state);
+    },
+    endGroup: () => this.#restore(),
+    beginAnnotation: (_id: string, _rect: Box, outer: Matrix, inner: Matrix) => {
+      this.#state = initialState(this.target);
+      this.#transform(multiply(outer, inner));
+    },
+    setGState: (entries: [string, unknown][]) => entries.forEach(([key, value]) => this.#setParameter(key, value)),
+    setLineWidth: (width: number) => (this.#state.lineWidth = width),
+    setFillRGBColor: (colour: string) => {
+      const [red, green, blue] = Buffer.from(colour.slice(1), 'hex');
+      this.#state.grey = greyOf(red, green, blue);
+    },
+    setFillColorN: () => (this.#state.grey = undefined),
+    setFillTransparent: () => (this.#state.grey = undefined),
+
+    clip: () => (this.#clipsNextPath = true),
+    eoClip: () => (this.#clipsNextPath = true),
+    constructPath: (paint: number, [path]: [DrawnPath], bounds?: Box) => {
+      if (bounds) this.#paintPath(paint, path, bounds);
+      this.#clipsNextPath = false;
+    },
+    paintImageXObject: (id: unknown) => this.#paintPicture(id),
+    paintInlineImageXObject: () => this.#paintPicture(),
+    paintImageMaskXObject: () => this.#paintPicture(),
+    paintSolidColorImageMask: () => this.#addStroke(this.#visiblePart(UNIT_SQUARE)),
+
+    beginText: () => (this.#state.matrix = this.#state.lineMatrix = IDENTITY),
+    setTextMatrix: (matrix: Matrix) => (this.#state.matrix = this.#state.lineMatrix = matrix),
+    setFont: (name: string, size: number) => this.#setFont(name, size),
+    setCharSpacing: (value: number) => (this.#state.characterSpacing = value),
+    setWordSpacing: (value: number) => (this.#state.wordSpacing = value),
+    setHScale: (percent: number) => (this.#state.horizontalScale = percent / 100),
+    setLeading: (value: number) => (this.#state.leading = value),
+    setTextRise: (value: number) => (this.#state.rise = value),
+    setTextRenderingMode: (mode: number) => (this.#state.textMode = mode & TEXT_MODE_MASK),
+    moveText: (x: number, y: number) => moveLine(this.#state, x, y),
+    setLeadingMoveText: (x: number, y: number) => {
+      this.#state.leading = -y;
+      moveLine(this.#state, x, y);
+    },
+    nextLine: () => moveLine(this.#state, 0, -this.#state.leading),
+    showText: (shown: Shown[]) => this.#showText(shown),
+  };
+
+  #save(): void {
+    this.#stack.push({ ...this.#state });
+  }
+
+  #restore(): void {
+    this.#state = this.#stack.pop() ?? this.#state;
+  }
+
+  #transform(matrix: Matrix): void {
+    this.#state.toPixels = multiply(this.#state.toPixels, matrix);
+  }
+
+  /** Takes a box of the current user space, and gives the pixels of it that lie in the clip. */
+  #visiblePart(box: Box): Box {
+    return intersection(this.#state.clip, transformBox(this.#state.toPixels, box));
+  }
+
+  #setParameter(key: string, value: unknown): void {
+    if (key === 'ca') this.#state.alpha = value as number;
+    if (key === 'LW') this.#state.lineWidth = value as number;
+    if (key === 'Font') this.#setFont(...(value as [string, number]));
+    if ((key === 'BM' && value !== 'source-over') || (key === 'SMask' && value)) this.#state.blends = true;
+  }
+
+  #setFont(name: string, size: number): void {
+    const { commonObjs } = this.page;
+    this.#state.font = commonObjs.has(name) ? (commonObjs.get(name) as PdfFont) : undefined;
+    this.#state.fontSize = size;
+  }
+
+  #paintPath(paint: number, path: DrawnPath, bounds: Box): void {
+    const { fill, eoFill, fillStroke, eoFillStroke, endPath } = this.codes;
+    const state = this.#state;
+    if ([fill, eoFill, fillStroke, eoFillStroke].includes(paint) && state.grey !== undefined)
+      this.#cover(this.#visiblePart(bounds), () => isRectangle(path));
+    if (paint !== endPath && this.#paths++ < MAX_PATHS) {
+      const lineWidth = paint === fill || paint === eoFill ? 0 : state.lineWidth;
+      for (const box of subpathBoxes(path, lineWidth)) this.#addStroke(this.#visiblePart(box));
+    }
+    if (this.#clipsNextPath) {
+      state.clip = this.#visiblePart(bounds);
+      state.clipIsBox &&= isRectangle(path);
+    }
+  }
+
+  #paintPicture(id?: unknown): void {
+    const box = this.#visiblePart(UNIT_SQUARE);
+    if (areaOf(box) > 0) this.pictures.push(box);
+    // TeX's drivers for PostScript draw rules as pictures.
+    this.#addStroke(box);
+    if (typeof id !== 'string') return;
+    const store = isSharedPicture(id) ? this.page.commonObjs : this.page.objs;
+    const kind = store.has(id) ? (store.get(id) as { kind?: number } | null)?.kind : undefined;
+    this.#cover(box, () => kind !== undefined && kind !== RGBA_KIND);
+  }
+
+  #addStroke(box: Box): void {
+    const [thickness, length] = [widthOf(box), heightOf(box)].sort((a, b) => a - b);
+    if (thickness >= 0 && length > MIN_STROKE_ASPECT * thickness) this.strokes.push(box);
+  }
+
+  /** Hides the glyphs under a shape. `fillsBox` is slow, so it is only asked where there are any. */
+  #cover(box: Box, fillsBox: () => boolean): void {
+    const { toPixels, clipIsBox } = this.#state;
+    const isAxisAligned = toPixels[0] * toPixels[1] === 0;
+    if (!isOpaque(this.#state) || !clipIsBox || !isAxisAligned) return;
+    if (Math.min(widthOf(box), heightOf(box)) < MIN_COVER_SIZE * this.#smallestType) return;
+    if (this.#coverTests++ > MAX_COVER_TESTS) return;
+    const under = this.glyphs.filter((glyph) => !glyph.hidden && holdsGlyph(box, glyph, -HEIGHT_TOLERANCE));
+    if (under.length > 0 && fillsBox()) for (const glyph of under) glyph.hidden = glyph.covered = true;
+  }
+
+  #showText(shown: Shown[]): void {
+    const state = this.#state;
+    const { textMode, alpha, clip } = state;
+    const hasPlainColour = textMode === TEXT_MODE.fill && isOpaque(state) && !state.font?.isType3Font;
+    const paint = {
+      grey: hasPlainColour ? state.grey : undefined,
+      hidden: textMode === TEXT_MODE.invisible || (alpha === 0 && textMode !== TEXT_MODE.stroke),
+      madeBold: textMode === TEXT_MODE.fillAndStroke,
+    };
+    for (const glyph of placeGlyphs(state, shown, state.toPixels, paint, this.#outlineOf)) {
+      glyph.hidden ||= glyph.size <= this.#unreadableSize || !holdsGlyph(clip, glyph, HEIGHT_TOLERANCE);
+      this.glyphs.push(glyph);
+      if (glyph.hidden) continue;
+      if (endsOutside(glyph, clip)) glyph.cutOff = true;
+      this.#smallestType = Math.min(this.#smallestType, glyph.size);
+    }
+  }
 }
 
-function endsOutside({ x, y, angle, advance, size }: Glyph, clip: Box): boolean {
+function initialState({ toPixels, bounds }: RenderTarget): GraphicsState {
+  const paint = { grey: 0, alpha: 1, blends: false, inTransparentGroup: false };
+  return { ...NO_TEXT, ...paint, toPixels, clip: bounds, clipIsBox: true, textMode: TEXT_MODE.fill, lineWidth: 1 };
+}
+
+function isOpaque({ alpha, blends, inTransparentGroup }: GraphicsState): boolean {
+  return alpha >= 1 && !blends && !inTransparentGroup;
+}
+
+/** Says whether the glyph's centre is in `box`, once the two sides along its baseline have moved out by `margin` font sizes. */
+function holdsGlyph(box: Box, glyph: Glyph, margin: number): boolean {
+  const reach = margin * glyph.size;
+  const grown = grow(box, reach * Math.abs(Math.sin(glyph.angle)), reach * Math.abs(Math.cos(glyph.angle)));
+  return holdsCentreOf(grown, glyphBox(glyph));
+}
+
+function endsOutside({ x, y, angle, advance, size }: Glyph, [left, top, right, bottom]: Box): boolean {
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   const reach = advance - SIDE_BEARING * size;
-  return Math.abs(cos) > Math.abs(sin)
-    ? x + reach * cos < clip[0] || x + reach * cos > clip[2]
-    : y + reach * sin < clip[1] || y + reach * sin > clip[3];
-}
-
-/** A glyph's height is a guess, so a clip may cut into that. Its advance is exact, and half of it must show. */
-function isClipped(glyph: Glyph, clip: Box): boolean {
-  return !holdsCentreOf(growAcross(clip, glyph, glyph.size / 4), glyphBox(glyph));
+  const [endX, endY] = [x + reach * cos, y + reach * sin];
+  return Math.abs(cos) > Math.abs(sin) ? endX < left || endX > right : endY < top || endY > bottom;
 }

@@ -1,12 +1,12 @@
+// Reads what a PDF declares about a page: its label, its bookmarks and its tagged headings.
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
 import type { RefProxy, StructTreeContent, StructTreeNode } from 'pdfjs-dist/types/src/display/api';
 import { groupBy } from '../util/collections';
 import type { PageFacts } from '../core/facts';
 
 const MAX_BOOKMARKS = 20_000;
-// Characters.
-const MAX_TITLE = 500;
-const MAX_LABEL = 40;
+const MAX_TITLE_LENGTH = 500;
+const MAX_LABEL_LENGTH = 40;
 
 interface OutlineItem {
   title: string;
@@ -14,7 +14,7 @@ interface OutlineItem {
   items: OutlineItem[];
 }
 
-/** A page, by its object or its index, and then a way to view it with its numbers (PDF specification, 12.3.2.2). */
+/** A destination names a page, by its object or its index, and a view of it (PDF specification, 12.3.2.2). */
 type Destination = [page: RefProxy | number | null, view?: { name: string }, ...numbers: (number | null)[]];
 
 interface Bookmark {
@@ -33,7 +33,7 @@ export function factsReader(): (pdf: PDFDocumentProxy, page: PDFPageProxy) => Pr
       .then((all) => groupBy(all, ({ destination }) => pageKey(destination[0]))));
     const label = (await (labels ??= pdf.getPageLabels().catch(() => null)))?.[page.pageNumber - 1];
     return {
-      label: tidy(label ?? '', MAX_LABEL) || undefined,
+      label: oneLine(label ?? '', MAX_LABEL_LENGTH) || undefined,
       bookmarks: [page.ref, page.pageNumber - 1]
         .flatMap((target) => byPage.get(pageKey(target)) ?? [])
         .map(({ title, level, destination }) => ({ title, level, top: topOf(destination, page) })),
@@ -44,14 +44,14 @@ export function factsReader(): (pdf: PDFDocumentProxy, page: PDFPageProxy) => Pr
 
 const pageKey = (page: Destination[0]): string => (typeof page === 'number' ? `${page}` : `${page?.num}R${page?.gen}`);
 
-function tidy(text: string, length: number): string {
+function oneLine(text: string, length: number): string {
   return text
     .slice(0, length)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
 }
 
-/** In the outline's order. pdf.js has already cut its loops. */
+/** Lists the bookmarks depth first. pdf.js has already cut the outline's loops. */
 async function readOutline(pdf: PDFDocumentProxy): Promise<Bookmark[]> {
   const bookmarks: Bookmark[] = [];
   let seen = 0;
@@ -59,7 +59,8 @@ async function readOutline(pdf: PDFDocumentProxy): Promise<Bookmark[]> {
     for (const { title, dest, items: children } of items) {
       if (seen++ >= MAX_BOOKMARKS) return;
       const destination = (typeof dest === 'string' ? await pdf.getDestination(dest) : dest) as Destination | null;
-      if (destination && tidy(title, MAX_TITLE)) bookmarks.push({ title: tidy(title, MAX_TITLE), level, destination });
+      const shown = oneLine(title, MAX_TITLE_LENGTH);
+      if (destination && shown) bookmarks.push({ title: shown, level, destination });
       await visit(children, level + 1);
     }
   };
@@ -67,6 +68,7 @@ async function readOutline(pdf: PDFDocumentProxy): Promise<Bookmark[]> {
   return bookmarks;
 }
 
+/** Gives the height that a destination points to, on 0..1 of the page as displayed. */
 function topOf([, view, ...numbers]: Destination, page: PDFPageProxy): number | undefined {
   const points: Record<string, (number | null)[] | undefined> = {
     XYZ: numbers,
@@ -100,12 +102,12 @@ async function readHeadings(page: PDFPageProxy): Promise<PageFacts['taggedHeadin
   return headings
     .map((heading) => {
       const parts = contentIds(heading).map((id) => texts.get(id) ?? '');
-      return { text: tidy(parts.join(''), MAX_TITLE), level: Number(heading.role[1]) };
+      return { text: oneLine(parts.join(''), MAX_TITLE_LENGTH), level: Number(heading.role[1]) };
     })
     .filter(({ text }) => text !== '');
 }
 
-/** The text of each stretch of marked content, by its id. */
+/** Gives the text of each marked-content sequence, by its id. */
 async function markedTexts(page: PDFPageProxy): Promise<Map<string, string>> {
   const texts = new Map<string, string>();
   const open: (string | undefined)[] = [];

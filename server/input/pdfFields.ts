@@ -2,8 +2,8 @@ import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
 import type { Field } from '../core/drawing';
 import { areaOf, transformBox, type Box, type Matrix } from '../core/geometry';
 
-// An annotation's flags that keep it off the screen: invisible, hidden and no view (PDF specification, 12.5.3).
-const UNSEEN = 0b100011;
+// These flags keep an annotation off the screen: invisible, hidden and no view (PDF specification, 12.5.3).
+const HIDING_FLAGS = 0b100011;
 
 /** An annotation, as pdf.js describes it. */
 interface Widget {
@@ -15,7 +15,7 @@ interface Widget {
   checkBox?: boolean;
   radioButton?: boolean;
   password?: boolean;
-  /** The value at which a checkbox is on, and a radio button. */
+  /** A checkbox is on when the field has its `exportValue`, and a radio button when it has its `buttonValue`. */
   exportValue?: string;
   buttonValue?: string;
   options?: { exportValue: string; displayValue: string }[];
@@ -25,19 +25,19 @@ interface Widget {
 }
 
 /**
- * A page's form fields, by their values: what is drawn for one may be clipped, spread over boxes, or a mere shape.
- * They are marked so that a rendering with the stored annotations leaves them out.
+ * Reads the values of a page's form fields, since what is drawn for one may be clipped, spread over boxes, or a mere shape.
+ * It also hides the fields in the annotation storage, so that a rendering which uses that storage leaves them out.
  */
 export async function takeFields(pdf: PDFDocumentProxy, page: PDFPageProxy, toPixels: Matrix): Promise<Field[]> {
   return ((await page.getAnnotations()) as Widget[]).flatMap((widget) => {
-    const content = widget.annotationFlags & UNSEEN || areaOf(widget.rect) === 0 ? undefined : contentOf(widget);
+    const content = widget.annotationFlags & HIDING_FLAGS || areaOf(widget.rect) === 0 ? undefined : contentOf(widget);
     if (!content) return [];
     pdf.annotationStorage.setValue(widget.id, { noView: true });
     return { ...content, box: transformBox(toPixels, widget.rect) };
   });
 }
 
-/** None for a button, a signature, or what is no field. */
+/** A push button, a signature and an annotation that is no field have no content. */
 function contentOf(widget: Widget): Omit<Field, 'box'> | undefined {
   const { fieldType, fieldValue, options, textContent } = widget;
   if (widget.checkBox || widget.radioButton) {

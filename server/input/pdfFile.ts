@@ -4,43 +4,42 @@ import { causeOf, Failure } from '../api/failure';
 import type { PdfLibrary } from './pdfLibrary';
 import { MAX_WHOLE_BYTES, type SourceContent } from './source';
 
-// Small, since pdf.js may look at every page's dictionary on opening, and reads this much for each.
+// Ranges are small, since pdf.js may look at every page's dictionary on opening, and reads this much for each.
 const RANGE_BYTES = 8192;
-// A whole file says within this much of its end where its objects are listed.
+// An undamaged file has its `startxref` within this many bytes of its end.
 const TAIL_BYTES = 2 ** 20;
 // To repair a file, pdf.js asks for all of it at once, and holds it three times over.
 const MAX_RANGE_MEBIBYTES = 512;
-// pdf.js never lets go of the ranges and the objects that it has read. So after this much, the file is opened anew.
-const RENEW_AFTER = { bytes: 32 * 2 ** 20, uses: 400 };
+// pdf.js never frees the ranges and the objects that it has read, so the file is opened again after this much use.
+const REOPEN_AFTER = { bytes: 32 * 2 ** 20, uses: 400 };
 
-interface Opened {
+interface OpenDocument {
   task: PDFDocumentLoadingTask;
-  /** Only for a PDF on disk. */
+  /** Only a PDF on disk has a handle. */
   file?: FileHandle;
-  /** Since it was opened. */
+  /** These count from when the document was opened. */
   spent: { bytes: number; uses: number };
 }
 
-/** A PDF. Of one on disk, only a bounded part is in memory. */
+/** Keeps a PDF open in pdf.js, with only a bounded part of a large file in memory. */
 export class PdfFile {
-  readonly #library: PdfLibrary;
-  readonly #source: SourceContent;
-  readonly #password: string | undefined;
-  #opened: Opened | undefined;
+  #opened: OpenDocument | undefined;
   /** Fails the work in hand when a range can't be read, for which pdf.js would wait for ever. */
   #fail: (error: Failure) => void = () => {};
 
-  constructor(library: PdfLibrary, source: SourceContent, password: string | undefined) {
-    [this.#library, this.#source, this.#password] = [library, source, password];
-  }
+  constructor(
+    private readonly library: PdfLibrary,
+    private readonly source: SourceContent,
+    private readonly password: string | undefined,
+  ) {}
 
-  /** One at a time. The document is only good until `work` ends. */
+  /** Calls must not overlap, and `work` must not keep the document after it ends. */
   async use<T>(work: (pdf: PDFDocumentProxy) => Promise<T>): Promise<T> {
     const { task, spent } = this.#opened ?? (await this.#open());
     try {
       return await this.#unlessBroken(task.promise.then(work));
     } finally {
-      if (++spent.uses > RENEW_AFTER.uses || spent.bytes > RENEW_AFTER.bytes) await this.close();
+      if (++spent.uses > REOPEN_AFTER.uses || spent.bytes > REOPEN_AFTER.bytes) await this.close();
     }
   }
 
@@ -58,10 +57,10 @@ export class PdfFile {
     });
   }
 
-  async #open(): Promise<Opened> {
-    const { pdfjs, assets } = this.#library;
-    const { bytes } = this.#source;
-    const { file, data } = await load(this.#source);
+  async #open(): Promise<OpenDocument> {
+    const { pdfjs, assets } = this.library;
+    const { bytes } = this.source;
+    const { file, data } = await load(this.source);
     const spent = { bytes: 0, uses: 0 };
     const range = new pdfjs.PDFDataRangeTransport(bytes, null);
     range.requestDataRange = (begin, end) => {
@@ -78,7 +77,7 @@ export class PdfFile {
       rangeChunkSize: RANGE_BYTES,
       disableAutoFetch: true,
       disableStream: true,
-      password: this.#password,
+      password: this.password,
       standardFontDataUrl: `${assets}/standard_fonts/`,
       cMapUrl: `${assets}/cmaps/`,
       wasmUrl: `${assets}/wasm/`,
@@ -96,9 +95,9 @@ export class PdfFile {
   }
 }
 
-/** It gives all the `data`, or a `file` to read ranges from, or both. */
+/** Gives all the `data`, or a `file` to read ranges from, or both. */
 async function load({ content, bytes }: SourceContent): Promise<{ file?: FileHandle; data?: Uint8Array }> {
-  // pdf.js takes the bytes away, and the file may be opened anew.
+  // pdf.js detaches the buffer that it gets, and the file may be opened again, so it gets a copy.
   if (typeof content !== 'string') return { data: new Uint8Array(content) };
   const file = await open(content);
   const data = await wholeIfNeeded(file, bytes).catch(async (error: unknown) => {
@@ -108,7 +107,7 @@ async function load({ content, bytes }: SourceContent): Promise<{ file?: FileHan
   return { file, data };
 }
 
-/** By range, pdf.js would take hours to find that a file is cut short. */
+/** Reads a small file whole, and also a truncated one, which pdf.js would take hours to repair range by range. */
 async function wholeIfNeeded(file: FileHandle, bytes: number): Promise<Uint8Array | undefined> {
   const isRanged =
     bytes > MAX_WHOLE_BYTES && Buffer.from(await readRange(file, bytes - TAIL_BYTES, bytes)).includes('startxref');

@@ -1,4 +1,4 @@
-// The outlines that pdf.js has drawn a page's glyphs with. They come from the font's program, and owe nothing to its Unicode map.
+// Gets the outlines that pdf.js drew a page's glyphs with. They come from the font program, and owe nothing to its Unicode map.
 import type { OPS, PDFPageProxy } from 'pdfjs-dist';
 import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
 import { memoizeWeakly } from '../util/collections';
@@ -7,20 +7,20 @@ import { IDENTITY, multiply, type Matrix } from '../core/geometry';
 import { outlineId, type DrawnPath, type PdfFont, type PdfGlyph } from './pdfjsInternals';
 import { svgOf } from './pdfPaths';
 
-/** `isMirrored`: whether the text's matrix turns the glyph upside down on the page. */
+/** `isMirrored` says whether the text matrix turns the glyph upside down on the page. */
 export type OutlineOf = (font: PdfFont, glyph: PdfGlyph, isMirrored: boolean) => Outline | undefined;
 
 const FLIP: Matrix = [1, 0, 0, -1, 0, 0];
-// SVG's letters for the steps of an outline, by their codes.
-const STEP_CODES = 'MLCQZ';
+// These are SVG's letters for the steps of an outline, in the order of their codes.
+const STEP_LETTERS = 'MLCQZ';
 
-/** For a page that has been rendered. All uses of a glyph get the same object. */
+/** The page must have been rendered. All uses of a glyph get the same object. */
 export function outlineReader({ commonObjs }: PDFPageProxy, codes: typeof OPS): OutlineOf {
   const read: OutlineOf = (font, glyph, isMirrored) => {
     const operators = font.charProcOperatorList?.[glyph.operatorListId ?? ''];
     // A Type 3 font is often drawn upside down, and turned back by the text's matrix. Other mirrored text is meant to look so.
     if (operators)
-      return onlyFill(operators, multiply(isMirrored ? FLIP : IDENTITY, font.fontMatrix ?? IDENTITY), codes);
+      return type3Outline(operators, multiply(isMirrored ? FLIP : IDENTITY, font.fontMatrix ?? IDENTITY), codes);
     const id = outlineId(font, glyph);
     if (isMirrored || !commonObjs.has(id)) return undefined;
     return { path: (commonObjs.get(id) as Pick<Outline, 'path'>).path, toUpright: IDENTITY };
@@ -34,8 +34,8 @@ export function outlineReader({ commonObjs }: PDFPageProxy, codes: typeof OPS): 
   };
 }
 
-/** The outline of a Type 3 glyph that is one filled path. pdf.js has traced a bitmap into one. */
-function onlyFill({ fnArray, argsArray }: PDFOperatorList, start: Matrix, codes: typeof OPS): Outline | undefined {
+/** Gives the outline of a Type 3 glyph, if it is one filled path. pdf.js traces a bitmap glyph into such a path. */
+function type3Outline({ fnArray, argsArray }: PDFOperatorList, start: Matrix, codes: typeof OPS): Outline | undefined {
   const at = fnArray.indexOf(codes.constructPath);
   if (at < 0 || at !== fnArray.lastIndexOf(codes.constructPath)) return undefined;
   const [paint, [path]] = argsArray[at] as [number, [DrawnPath]];
@@ -46,5 +46,5 @@ function onlyFill({ fnArray, argsArray }: PDFOperatorList, start: Matrix, codes:
 
 function stepsOf(path: DrawnPath): number[] {
   const tokens = svgOf(path).match(/[A-Z]|[^A-Z ]+/g) ?? [];
-  return tokens.map((token) => (STEP_CODES.includes(token) ? STEP_CODES.indexOf(token) : Number(token)));
+  return tokens.map((token) => (STEP_LETTERS.includes(token) ? STEP_LETTERS.indexOf(token) : Number(token)));
 }

@@ -1,11 +1,11 @@
-// The shapes of paths that pdf.js has drawn. By then it keeps each only as a Path2D, whose points can be had as SVG.
+// Reads the paths that pdf.js has drawn. It keeps each only as a Path2D, which gives its points as SVG.
 import { grow, heightOf, union, widthOf, type Box } from '../core/geometry';
 import type { DrawnPath } from './pdfjsInternals';
 
 const RECTANGLE = /^M[^A-Z]+(L[^A-Z]+){3,4}Z?$/;
 const NUMBER = /-?[\d.]+(e[-+]?\d+)?/g;
-// Characters of SVG. A longer subpath is an outline or a plot.
-const MAX_SUBPATH = 4000;
+// A subpath with more characters of SVG than this is an outline or a plot.
+const MAX_SUBPATH_LENGTH = 4000;
 
 export const svgOf = (path: DrawnPath): string => path?.toSVGString?.() ?? '';
 
@@ -13,12 +13,12 @@ export function isRectangle(path: DrawnPath): boolean {
   return RECTANGLE.test(svgOf(path));
 }
 
-/** The box of each subpath, in the path's own space. `lineWidth` is 0 for one that is only filled. */
+/** Gives the box of each subpath, in the path's user space. `lineWidth` is 0 for a path that is only filled. */
 export function subpathBoxes(path: DrawnPath, lineWidth: number): Box[] {
   return svgOf(path)
     .split('M')
     .flatMap((subpath) => {
-      const numbers = subpath.length > MAX_SUBPATH ? [] : (subpath.match(NUMBER) ?? []).map(Number);
+      const numbers = subpath.length > MAX_SUBPATH_LENGTH ? [] : (subpath.match(NUMBER) ?? []).map(Number);
       const points = numbers.flatMap((y, at): Box[] =>
         at % 2 === 1 ? [[numbers[at - 1], y, numbers[at - 1], y]] : [],
       );

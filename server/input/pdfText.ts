@@ -1,8 +1,10 @@
+// Follows the PDF's text state, and places each glyph that a page shows.
 import type { Font, Glyph } from '../core/drawing';
 import { IDENTITY, multiply, transformPoint, type Matrix } from '../core/geometry';
+import { memoizeWeakly } from '../util/collections';
 import type { PdfFont, PdfGlyph } from './pdfjsInternals';
 import type { OutlineOf } from './pdfOutlines';
-import { signOf } from './symbolFonts';
+import { symbolOf } from './symbolFonts';
 
 /** A number moves the pen back, in thousandths of the font size. */
 export type Shown = number | PdfGlyph;
@@ -13,7 +15,7 @@ export interface TextState {
   fontSize: number;
   characterSpacing: number;
   wordSpacing: number;
-  stretch: number;
+  horizontalScale: number;
   leading: number;
   rise: number;
   matrix: Matrix;
@@ -24,24 +26,31 @@ export const NO_TEXT: TextState = {
   fontSize: 0,
   characterSpacing: 0,
   wordSpacing: 0,
-  stretch: 1,
+  horizontalScale: 1,
   leading: 0,
   rise: 0,
   matrix: IDENTITY,
   lineMatrix: IDENTITY,
 };
 
+// These match font names. Many files state a style in no other way.
 const BOLD = /bold|black|heavy|demi|(?<!a)medi(?!um)|[-,]bd|^(cm|sf|ec)(ss)?bx|^cm(mi)?b(sy)?\d|^Lin\w+[TO][BZ]I?$/i;
 const ITALIC = /ital|oblique|slant|[-,](\w*It|i)$|^(cm|sf|ec)(bx)?(ti|sl|mi)|^Lin\w+[TO][BZ]?I$/i;
 const MONOSPACE = /mono(?!type)|courier|consol|menlo|typewriter|^(cm|sf|ec|tx)tt|^NimbusMon|code/i;
-// Radians. Less than this is rounding.
-const LEVEL = 0.002;
-// The tangent of a letter's lean.
+// A smaller angle, in radians, is a rounding error.
+const MIN_ANGLE = 0.002;
+// Text is italic where the tangent of its lean is over this.
 const MIN_SLANT = 0.15;
+// Glyph widths and pen moves are given in thousandths of the font size, unless the font's matrix says otherwise.
+const UNITS_PER_EM = 1000;
+// A vertical column is centred on its pen, so its glyphs' baseline lies this many font sizes to the left.
+const COLUMN_OFFSET = 0.28;
+// This is a typical glyph's advance, in font sizes.
 const MEAN_ADVANCE = 0.5;
+// A Type 3 font's stated size is believed if it is within this factor of the size that its advances suggest.
+const MAX_SIZE_ERROR = 3;
 const LETTER_OR_DIGIT = /^[0-9A-Za-z]$/;
-
-const fonts = new WeakMap<PdfFont, Font>();
+const SUBSET_PREFIX = /^[A-Z]{6}\+/;
 
 export function moveLine(state: TextState, x: number, y: number): void {
   state.matrix = state.lineMatrix = multiply(state.lineMatrix, [1, 0, 0, 1, x, y]);
@@ -55,41 +64,31 @@ export function placeGlyphs(
   paint: Pick<Glyph, 'grey' | 'hidden' | 'madeBold'>,
   outlineOf: OutlineOf,
 ): Glyph[] {
-  const { font: source, fontSize, stretch } = state;
+  const { font: source, fontSize, horizontalScale } = state;
   if (!source || fontSize === 0) return [];
   const font = describeFont(source);
   const matrix = multiply(toPixels, state.matrix);
-  const unit = fontSize * (source.fontMatrix?.[0] ?? 0.001);
-  const [alongX, alongY] = source.vertical ? [0, -1] : [stretch, 0];
-  const [dx, dy] = [matrix[0] * alongX + matrix[2] * alongY, matrix[1] * alongX + matrix[3] * alongY];
-  const scale = Math.hypot(dx, dy);
-  const direction = Math.atan2(dy * fontSize, dx * fontSize);
-  const angle = Math.abs(direction) < LEVEL ? 0 : direction;
-  // The height across the baseline, so that a slant does not add to it.
-  const size = Math.abs(
-    (fontSize * (matrix[0] * matrix[3] - matrix[1] * matrix[2])) / Math.hypot(matrix[0], matrix[1]),
-  );
-  const slant = (matrix[0] * matrix[2] + matrix[1] * matrix[3]) / (matrix[0] * matrix[3] - matrix[1] * matrix[2]);
-  const madeItalic = Math.abs(slant) > MIN_SLANT;
-  // In pixels y runs down, so the matrix of upright text has a negative determinant.
-  const isMirrored = (matrix[0] * matrix[3] - matrix[1] * matrix[2]) * stretch > 0;
+  const { vertical } = source;
+  const [alongX, alongY] = vertical ? [0, -1] : [horizontalScale, 0];
+  const { scale, angle, size, madeItalic, isMirrored } = geometryOf(state, matrix, alongX, alongY);
+  const unit = fontSize * (source.fontMatrix?.[0] ?? 1 / UNITS_PER_EM);
+  const direction = vertical ? -1 : 1;
 
   const glyphs: Glyph[] = [];
   let pen = 0;
   for (const item of shown) {
     if (typeof item === 'number') {
-      pen += ((source.vertical ? item : -item) * fontSize) / 1000;
+      pen -= (direction * item * fontSize) / UNITS_PER_EM;
       continue;
     }
-    const width = source.vertical ? -(item.vmetric?.[0] ?? -1000) * unit : item.width * unit;
-    // A column is centred on its pen, where a row stands on it.
+    const width = unit * (vertical ? -(item.vmetric?.[0] ?? -UNITS_PER_EM) : item.width);
     const [x, y] = transformPoint(
       matrix,
-      source.vertical ? -0.28 * fontSize : pen * stretch,
+      vertical ? -COLUMN_OFFSET * fontSize : pen * alongX,
       state.rise + pen * alongY,
     );
     glyphs.push({
-      text: signOf(source, item) ?? item.unicode,
+      text: symbolOf(source, item) ?? item.unicode,
       font,
       x,
       y,
@@ -101,31 +100,48 @@ export function placeGlyphs(
       outline: LETTER_OR_DIGIT.test(item.unicode) ? outlineOf(source, item, isMirrored) : undefined,
       ...paint,
     });
-    pen += width + (source.vertical ? -1 : 1) * (state.characterSpacing + (item.isSpace ? state.wordSpacing : 0));
+    pen += width + direction * (state.characterSpacing + (item.isSpace ? state.wordSpacing : 0));
   }
   state.matrix = multiply(state.matrix, [1, 0, 0, 1, pen * alongX, pen * alongY]);
   return source.isType3Font ? sizeByAdvance(glyphs) : glyphs;
 }
 
+/** The matrix leads from text space to pixels, and the pen moves by `alongX` and `alongY` for each unit of advance. */
+function geometryOf(
+  { fontSize, horizontalScale }: TextState,
+  [a, b, c, d]: Matrix,
+  alongX: number,
+  alongY: number,
+): Pick<Glyph, 'angle' | 'size' | 'madeItalic'> & { scale: number; isMirrored: boolean } {
+  const [dx, dy] = [a * alongX + c * alongY, b * alongX + d * alongY];
+  const angle = Math.atan2(dy * fontSize, dx * fontSize);
+  const determinant = a * d - b * c;
+  return {
+    scale: Math.hypot(dx, dy),
+    angle: Math.abs(angle) < MIN_ANGLE ? 0 : angle,
+    // The size is measured across the baseline, so that a slant does not add to it.
+    size: Math.abs((fontSize * determinant) / Math.hypot(a, b)),
+    madeItalic: Math.abs((a * c + b * d) / determinant) > MIN_SLANT,
+    // In pixels y runs down, so the matrix of upright text has a negative determinant.
+    isMirrored: determinant * horizontalScale > 0,
+  };
+}
+
 /** A Type 3 font has its own units, so its stated size may mean nothing. */
 function sizeByAdvance(glyphs: Glyph[]): Glyph[] {
   const size = glyphs.reduce((total, { advance }) => total + advance, 0) / glyphs.length / MEAN_ADVANCE;
-  return glyphs.map((glyph) => (glyph.size < size / 3 || glyph.size > size * 3 ? { ...glyph, size } : glyph));
+  const isFarOff = (glyph: Glyph): boolean => glyph.size < size / MAX_SIZE_ERROR || glyph.size > size * MAX_SIZE_ERROR;
+  return glyphs.map((glyph) => (isFarOff(glyph) ? { ...glyph, size } : glyph));
 }
 
-function describeFont(source: PdfFont): Font {
-  let font = fonts.get(source);
-  if (!font) {
-    const name = (source.name ?? '').replace(/^[A-Z]{6}\+/, '');
-    font = {
-      id: source.loadedName,
-      name,
-      bold: Boolean(source.bold || source.black) || BOLD.test(name),
-      italic: Boolean(source.italic) || ITALIC.test(name),
-      monospace: MONOSPACE.test(name.replace(/unicode/i, '')),
-      embedded: !source.missingFile,
-    };
-    fonts.set(source, font);
-  }
-  return font;
-}
+const describeFont = memoizeWeakly((source: PdfFont): Font => {
+  const name = (source.name ?? '').replace(SUBSET_PREFIX, '');
+  return {
+    id: source.loadedName,
+    name,
+    bold: Boolean(source.bold || source.black) || BOLD.test(name),
+    italic: Boolean(source.italic) || ITALIC.test(name),
+    monospace: MONOSPACE.test(name.replace(/unicode/i, '')),
+    embedded: !source.missingFile,
+  };
+});

@@ -1,9 +1,9 @@
-// A PDF portfolio as one source: its cover, and then the pages of each PDF and image in it.
-import { causeOf, Failure } from '../api/failure';
+// Presents a PDF portfolio as one source: its cover, and then the pages of each PDF and image in it.
+import { causeOf, Failure, hasCode } from '../api/failure';
 import type { NamedFile } from '../core/facts';
 import { shownName } from './attachmentNames';
 import { startsAsSource } from './fileType';
-import { limitBytes, limitPages } from './limits';
+import { limitBytes, limitPages, type Size } from './limits';
 import type { Attachment } from './pdfAttachments';
 import type { PdfSource } from './pdf';
 import type { RenderedPage, RenderRequest, Source } from './source';
@@ -11,57 +11,58 @@ import type { RenderedPage, RenderRequest, Source } from './source';
 /** Opens a file that lay in a portfolio. */
 export type OpenInner = (content: Buffer) => Promise<Source>;
 
-// Each is opened once, to count its pages.
+// Each file is opened once to count its pages, so their number is bounded.
 const MAX_FILES = 1000;
-// Points. A file that can't be read is one page of this size, which fails.
+// A file that can't be read counts as one failed page of this size, in points.
 const A4 = { width: 595, height: 842 };
-// The name tells where the content is too damaged or too large to.
+// A file with such a name counts as a source even if its content is too damaged or too large to tell.
 const SOURCE_NAME = /\.(pdf|png|jpe?g|webp|tiff?|gif|bmp|avif)$/i;
 
 interface Member {
   file: Attachment;
-  /** Among the portfolio's pages, from 1. */
+  /** This counts among the portfolio's pages, from 1. */
   firstPage: number;
-  /** Why it can't be read. */
+  /** Why the file can't be read. */
   problem?: string;
 }
 
-/** The files are only ever in memory, and one at a time, since they may have been encrypted. */
+/** The files are unpacked one at a time, and never to disk, since the portfolio may be encrypted. */
 export class Portfolio implements Source {
   pageCount: number;
   isEncrypted: boolean;
   readonly lockedFiles: string[] = [];
-  readonly #cover: PdfSource;
-  readonly #openInner: OpenInner;
   readonly #members: Member[] = [];
   readonly #unread: NamedFile[] = [];
-  #bytes = 0;
+  #unpackedBytes = 0;
   #current: { member: Member; source: Source } | undefined;
 
-  constructor(cover: PdfSource, openInner: OpenInner) {
-    [this.#cover, this.#openInner] = [cover, openInner];
-    [this.pageCount, this.isEncrypted] = [cover.pageCount, cover.isEncrypted];
+  constructor(
+    private readonly cover: PdfSource,
+    private readonly openInner: OpenInner,
+  ) {
+    this.pageCount = cover.pageCount;
+    this.isEncrypted = cover.isEncrypted;
   }
 
   async open(): Promise<Source> {
-    for (const [at, file] of this.#cover.attachments.files.entries()) {
+    for (const [at, file] of this.cover.attachments.files.entries()) {
       if (at < MAX_FILES) await this.#add(file);
       else this.#unread.push({ name: shownName(file.name), problem: `only ${MAX_FILES} files are read` });
     }
     return this;
   }
 
-  async sizeOf(page: number): Promise<Pick<RenderedPage, 'width' | 'height'>> {
+  async sizeOf(page: number): Promise<Size> {
     const member = this.#memberAt(page);
-    if (!member) return this.#cover.sizeOf(page);
+    if (!member) return this.cover.sizeOf(page);
     return member.problem ? A4 : (await this.#sourceOf(member)).sizeOf(page - member.firstPage + 1);
   }
 
   async render(request: RenderRequest): Promise<RenderedPage> {
     const member = this.#memberAt(request.page);
     if (!member) {
-      const rendered = await this.#cover.render(request);
-      const unread = request.page === this.#cover.pageCount ? this.#unread : [];
+      const rendered = await this.cover.render(request);
+      const unread = request.page === this.cover.pageCount ? this.#unread : [];
       return { ...rendered, attached: [...(rendered.attached ?? []), ...unread] };
     }
     const name = shownName(member.file.name);
@@ -75,19 +76,20 @@ export class Portfolio implements Source {
 
   async close(): Promise<void> {
     await this.#current?.source.close();
-    await this.#cover.close();
+    await this.cover.close();
   }
 
   async #add(file: Attachment): Promise<void> {
-    const [name, firstPage] = [shownName(file.name), this.pageCount + 1];
+    const name = shownName(file.name);
+    const firstPage = this.pageCount + 1;
     let isSource = SOURCE_NAME.test(file.name);
     try {
-      limitBytes(this.#bytes, 'the unpacked portfolio');
-      const content = await this.#cover.readAttachment(file);
-      this.#bytes += content.length;
+      limitBytes(this.#unpackedBytes, 'the unpacked portfolio');
+      const content = await this.cover.readAttachment(file);
+      this.#unpackedBytes += content.length;
       isSource ||= await startsAsSource(content);
       if (!isSource) throw new Error('it is not a PDF or an image');
-      const source = await this.#openInner(content);
+      const source = await this.openInner(content);
       await source.close();
       limitPages(this.pageCount + source.pageCount, 'with it, the portfolio');
       this.pageCount += source.pageCount;
@@ -97,14 +99,14 @@ export class Portfolio implements Source {
     } catch (error) {
       const problem = shownName(causeOf(error));
       this.#unread.push({ name, problem });
-      if (error instanceof Failure && error.code === 'password') this.lockedFiles.push(name);
+      if (hasCode(error, 'password')) this.lockedFiles.push(name);
       if (!isSource) return;
       this.pageCount++;
       this.#members.push({ file, firstPage, problem });
     }
   }
 
-  /** Undefined for the cover. */
+  /** A page of the cover has no member. */
   #memberAt(page: number): Member | undefined {
     return this.#members.findLast(({ firstPage }) => firstPage <= page);
   }
@@ -113,7 +115,7 @@ export class Portfolio implements Source {
     if (this.#current?.member !== member) {
       await this.#current?.source.close();
       this.#current = undefined;
-      this.#current = { member, source: await this.#openInner(await this.#cover.readAttachment(member.file)) };
+      this.#current = { member, source: await this.openInner(await this.cover.readAttachment(member.file)) };
     }
     return this.#current.source;
   }

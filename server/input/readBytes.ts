@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import type { Content } from './source';
 
-/** Fewer, where the file ends first. */
+/** Gives fewer than `length` bytes where the file ends first. */
 export async function readBytes(content: Content, start: number, length: number): Promise<Buffer> {
   if (typeof content !== 'string') return Buffer.from(content.subarray(start, start + length));
   const file = await open(content);

@@ -13,8 +13,9 @@ export function shrunkSize({ width, height }: Size, factor: number): Size {
 }
 
 /**
- * One byte a sample, for each square of `factor` pixels: its mean on 0..255, or with `areCodes` its first value as it is.
- * It holds one row of the source at a time. The result is shorter where the rows end early.
+ * Shrinks each square of `factor` pixels to its mean, as a byte on 0..255 for each channel. Samples that `areCodes`, such as
+ * palette indexes, can't be averaged, so the square's first is kept as it is. Only one row of the source is held at a time,
+ * and the result is shorter where the rows end early.
  */
 export function shrinkSamples(
   source: Samples,
@@ -25,11 +26,11 @@ export function shrinkSamples(
   const { width, height, channels, bits } = source;
   const shrunk = shrunkSize(source, factor);
   const result = new Uint8Array(shrunk.width * channels * shrunk.height);
-  // With room for the padding in a row's last byte.
+  // A row's last byte may hold up to 7 samples of padding.
   const columnSums = new Uint32Array(width * channels + 7);
   const span = areCodes ? 1 : factor;
-  // Of 16 bits, the high 8 are enough.
-  const most = areCodes ? 255 : 2 ** Math.min(8, bits) - 1;
+  // Only the high byte of a 16-bit sample is read.
+  const maxSample = areCodes ? 255 : 2 ** Math.min(8, bits) - 1;
   for (let top = 0, to = 0; top < height; top += factor, to += shrunk.width * channels) {
     const rows = Math.min(factor, height - top);
     columnSums.fill(0);
@@ -38,7 +39,7 @@ export function shrinkSamples(
       if (row.length < rowBytesOf(source)) return result.subarray(0, to);
       if (y < span) (bits < 8 ? addPacked : addBytes)(columnSums, row, rowBytesOf(source), bits);
     }
-    writeMeans(result.subarray(to), columnSums, source, { factor, span, full: most * Math.min(span, rows) });
+    writeMeans(result.subarray(to), columnSums, source, { factor, span, full: maxSample * Math.min(span, rows) });
   }
   return result;
 }

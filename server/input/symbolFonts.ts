@@ -1,9 +1,10 @@
-// Symbol fonts keep their boxes and ticks at the codes of letters, and files seldom say what those mean.
+// Symbol fonts keep their checkboxes and ticks at the codes of letters, and files seldom say what those mean.
+import type { PdfFont, PdfGlyph } from './pdfjsInternals';
 
-type Signs = Record<number, string | undefined>;
+type Symbols = Record<number, string | undefined>;
 
 // prettier-ignore
-const FONTS: [name: RegExp, signs: Signs][] = [
+const FONTS: [name: RegExp, symbols: Symbols][] = [
   [/wingdings[ _-]?3/i, {}],
   [/wingdings[ _-]?2/i, {
     0x2a: '☐', 0x4f: '✗', 0x50: '✓', 0x51: '☒', 0x52: '☑', 0x53: '☒', 0x54: '☒', 0x55: '◉', 0x56: '◉',
@@ -20,22 +21,24 @@ const FONTS: [name: RegExp, signs: Signs][] = [
   }],
 ];
 // Windows puts a symbol font's 256 codes here, in the private use area.
-const PRIVATE_PAGE = 0xf000;
-const CODES = 0x100;
-// What Mac OS Roman, which pdf.js assumes for a symbol font with no encoding, has at the codes above.
-const MAC_ROMAN: Signs = { 0x98: 'ò', 0x99: 'ô', 0x9a: 'ö', 0x9d: 'ù', 0x9e: 'û', 0xa1: '°', 0xa4: '§', 0xa8: '®' };
+const PRIVATE_USE_START = 0xf000;
+// pdf.js assumes Mac OS Roman for a symbol font with no encoding. That has these characters at the codes above.
+const MAC_ROMAN: Symbols = { 0x98: 'ò', 0x99: 'ô', 0x9a: 'ö', 0x9d: 'ù', 0x9e: 'û', 0xa1: '°', 0xa4: '§', 0xa8: '®' };
 
-/** The box, tick or button that a glyph draws, if its font and its code tell. `code` is the one in the page's content. */
-export function signOf(
-  { name = '', composite }: { name?: string; composite?: boolean },
-  { unicode, originalCharCode: code }: { unicode: string; originalCharCode: number },
+// The usual encodings have these characters at the other codes above.
+const ENCODING_ARTEFACT = /[˚¸˝˛˜™šžŸ]/;
+
+/** Gives the checkbox, tick or radio button that a glyph draws, where its font's name and its code tell. */
+export function symbolOf(
+  { name = '', composite }: PdfFont,
+  { unicode, originalCharCode: code }: PdfGlyph,
 ): string | undefined {
-  const signs = FONTS.find(([pattern]) => pattern.test(name))?.[1];
-  if (!signs || unicode.length !== 1) return undefined;
+  const symbols = FONTS.find(([pattern]) => pattern.test(name))?.[1];
+  if (!symbols || unicode.length !== 1) return undefined;
   const stated = unicode.charCodeAt(0);
-  if (stated >= PRIVATE_PAGE) return signs[stated - PRIVATE_PAGE];
+  if (stated >= PRIVATE_USE_START) return symbols[stated - PRIVATE_USE_START];
   // With no map, a composite font's code is only the glyph's number.
-  if (composite) return stated === code ? undefined : signs[stated];
-  const isFromEncoding = MAC_ROMAN[code] === unicode || /[˚¸˝˛˜™šžŸ]/.test(unicode);
-  return isFromEncoding ? signs[code] : stated < CODES ? signs[stated] : undefined;
+  if (composite) return stated === code ? undefined : symbols[stated];
+  if (MAC_ROMAN[code] === unicode || ENCODING_ARTEFACT.test(unicode)) return symbols[code];
+  return symbols[stated];
 }
