@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { LanguageClient, ResponseError, State, TransportKind, type RequestType } from 'vscode-languageclient/node';
 import { causeOf } from '../server/api/failure';
-import { cardNamed, licenceRefusal, type ModelCard } from '../server/api/modelCards';
+import { cardNamed, type ModelCard } from '../server/api/modelCards';
 import type { Progress } from '../server/api/progress';
 import * as protocol from '../server/api/protocol';
 import { acceptsTerms } from './licence';
@@ -78,7 +78,7 @@ export class Server {
   }
 
   /** Long work, with the user's settings. `cancel` stops it. */
-  async work<Params extends protocol.Work, Result>(
+  async work<Params extends protocol.JobParams, Result>(
     type: Request<Params, Result>,
     params: Params,
     { path, token, onProgress, answerTerms = (show) => show() }: Watching = {},
@@ -95,7 +95,7 @@ export class Server {
       const ask = (): Promise<Result> => this.ask(type, { ...params, options, progressToken }, source.token);
       return await ask().catch(async (error: unknown) => {
         const card = cardNamed(options.model);
-        const awaitsYes = card && causeOf(error).endsWith(licenceRefusal(card));
+        const awaitsYes = card && failureCode(error) === 'licence';
         if (!awaitsYes || !(await answerTerms(() => this.settleLicence(card)))) throw error;
         return ask();
       });

@@ -8,9 +8,9 @@ export const AGENT_LIMITS = {
 
 export interface AgentCall {
   path: string;
-  /** Such as `2,5-7`. */
+  /** A list of pages, such as `2,5-7`. */
   pages?: string;
-  /** The characters of the first page that an earlier reply has given. */
+  /** The number of characters of the first page that earlier replies have given. */
   offset?: number;
   maxCharacters?: number;
   waitSeconds?: number;
@@ -22,14 +22,14 @@ export interface AgentCall {
 export interface AgentReply {
   /** Absent where the pages are not saved. */
   outputPath?: string;
-  /** 0 if the file has not been opened yet. */
+  /** This is 0 if the file has not been opened yet. */
   pageCount: number;
   /** The pages that `markdown` holds, whole or in part. */
   pages: string;
   flags: { page: number; regionId: string; code: string; message: string }[];
-  /** Flags on those pages that are not listed. */
+  /** The number of flags on those pages that `flags` leaves out. */
   moreFlags: number;
-  /** What to call with next. Absent when all that was asked for has been given. */
+  /** The arguments of the next call. They are absent when all that was asked for has been given. */
   next?: Pick<AgentCall, 'pages' | 'offset' | 'save'>;
   /** What the job is doing, if the reply had to go without the next page. */
   progress?: string;
@@ -37,7 +37,7 @@ export interface AgentReply {
   markdown: string;
 }
 
-/** The facts, and then the document's text by itself, so that the one can't pass for the other. */
+/** Gives the reply's facts and the document's text as separate texts, so that a document can't forge the facts. */
 export function agentTexts({ markdown, ...facts }: AgentReply): string[] {
   const advice = facts.next ? '\nThere is more. Call this tool again with the same path and the values in "next".' : '';
   return [JSON.stringify(facts) + advice, markdown].filter((text) => text !== '');

@@ -1,16 +1,25 @@
-/**
- * `input`: this file or page can't be read, and others may be. `password`: the same, for want of the right password.
- * `edited`: an output holds someone's changes. `setup`: no page can be read. `usage`: the call is wrong.
- */
-export type FailureCode = 'input' | 'password' | 'edited' | 'setup' | 'usage' | 'cancelled';
+export type FailureCode =
+  /** This file or page can't be read, and others may be. */
+  | 'input'
+  /** This file needs the right password. */
+  | 'password'
+  /** An output holds someone's changes. */
+  | 'edited'
+  /** The installation or the model is at fault, so no page can be read. */
+  | 'setup'
+  /** The model is not downloaded until a person accepts its licence. */
+  | 'licence'
+  /** The call is wrong. */
+  | 'usage'
+  | 'cancelled';
 
 /** An error whose message is one line, meant for the user. */
 export class Failure extends Error {
-  readonly code: FailureCode;
-
-  constructor(code: FailureCode, message: string) {
+  constructor(
+    readonly code: FailureCode,
+    message: string,
+  ) {
     super(message);
-    this.code = code;
   }
 }
 
@@ -34,7 +43,7 @@ export function errorCode(error: unknown): string | undefined {
   return typeof code === 'string' ? code : undefined;
 }
 
-/** The cause of any error, on one line. */
+/** Describes any error on one line. */
 export function causeOf(error: unknown): string {
   const message = error instanceof Error ? error.message || errorCode(error) || error.name : String(error);
   return SYSTEM_CAUSES[errorCode(error) ?? ''] ?? message.trim().split('\n')[0];
@@ -44,9 +53,9 @@ export function hasCode(error: unknown, ...codes: FailureCode[]): error is Failu
   return error instanceof Failure && codes.includes(error.code);
 }
 
-/** The next page or file would fare no better. */
+/** Says whether the next page or file would fail in the same way. */
 export function stopsAll(error: unknown): boolean {
-  return hasCode(error, 'cancelled', 'setup', 'usage');
+  return hasCode(error, 'cancelled', 'setup', 'licence', 'usage');
 }
 
 export function cancelled(): Failure {

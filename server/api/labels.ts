@@ -1,4 +1,4 @@
-// What people are told about regions and flags, in their language.
+// Names regions and flags in the user's language.
 import type { Flag, FlagCode, RegionKind } from '../core/page';
 
 /** Looks a message up in the user's language, and fills `{0}`, `{1}` and so on. */
@@ -7,7 +7,10 @@ export type Translate = (message: string, ...args: (string | number)[]) => strin
 export const english: Translate = (message, ...args) =>
   message.replace(/\{(\d)\}/g, (_, index: string) => String(args[Number(index)]));
 
-/** A later release may add kinds and codes, and they are then shown as they are. */
+/** Each bundle of translations gives its language's code under the key "en". */
+const languageOf = (t: Translate): string => t('en');
+
+/** A stored result may come from a later release, so an unknown kind is shown as it is. So is an unknown flag code. */
 export function kindName(kind: RegionKind, t: Translate): string {
   const names: Record<RegionKind, string> = {
     title: t('title'),
@@ -44,8 +47,8 @@ export function flagName(code: FlagCode, t: Translate): string {
 
 /** A flag's own message is English. For other languages, one is made from its code and its arguments. */
 export function describeFlag({ code, message, span, other }: Flag, t: Translate): string {
+  if (languageOf(t) === 'en') return message;
   const name = flagName(code, t);
-  if (name === flagName(code, english)) return message;
   const doubt = span ? t('{0}: "{1}".', name, span.text) : t('{0}.', name);
   if (!other) return doubt;
   return (

@@ -8,21 +8,21 @@ export const HUNYUAN_MODEL = 'tencent/HunyuanOCR';
 export const MINERU_MODEL = 'opendatalab/MinerU-Diffusion-V1-0320-2.5B';
 
 export interface ModelCard {
-  /** On the hub. */
+  /** The model's name on the hub. */
   name: string;
   title: string;
   licence: string;
-  /** They must be shown, and accepted, before a download. */
+  /** These terms must be shown, and accepted, before a download. */
   terms?: (t: Translate) => string[];
-  /** Of the download. Until a family has run on its published weights, it is worked out from its tensors' shapes. */
+  /** The size of the download. Unless the model `isProven`, it is computed from the shapes of its tensors. */
   bytes: number;
-  /** Bytes, while it reads a page at the default precision. */
+  /** The bytes in use while it reads a page at the default precision. */
   memory: number;
-  /** As Unicode names them. */
+  /** The writing systems that it reads, by their Unicode names. */
   scripts: readonly string[];
   /** The most pixels of a page, or of a region of it, that it sees. */
   maxPixels: number;
-  /** What `PageModel.perform` does. */
+  /** The tasks that `PageModel.perform` can do. */
   tasks: readonly TaskName[];
   /** Whether Pagefork has run it on its published weights. */
   isProven: boolean;
@@ -92,7 +92,7 @@ export function cardNamed(name: string): ModelCard | undefined {
   return MODEL_CARDS.find((card) => card.name === name);
 }
 
-/** The analysis alone can do the others. */
+/** The other tasks can be done from the page's analysis alone. */
 export function needsModel(task: TaskName): task is 'chart' | 'translate' | 'ask' {
   return task !== 'spot' && task !== 'fields';
 }
@@ -105,18 +105,15 @@ export function taskRefusal(card: ModelCard, task: TaskName, t: Translate = engl
   return t('{0} cannot {1}; choose {2} as the model', card.name, doing, others.join(t(' or ')));
 }
 
-/** At f32 a weight takes four bytes. It has two in the download, and one in memory by default. */
+// At f32 a weight takes four bytes in place of one. Those three are 1.5 times the two that it has in the download.
+const F32_EXTRA_PER_DOWNLOADED_BYTE = 1.5;
+
 export function memoryOf({ memory, bytes }: ModelCard, precision: ModelOptions['precision']): number {
-  return precision === 'f32' ? memory + 1.5 * bytes : memory;
+  return precision === 'f32' ? memory + F32_EXTRA_PER_DOWNLOADED_BYTE * bytes : memory;
 }
 
 export function gigabytes(bytes: number): string {
   return `${Number((bytes / 1e9).toFixed(1))} GB`;
-}
-
-/** The store's answer while a model's terms await a yes. It names no flag, since agents read it too. */
-export function licenceRefusal({ name }: ModelCard): string {
-  return `${name} is downloaded only once a person has accepted its licence, with "Pagefork: Choose a Model" in the editor or "pagefork models pull ${name}" in a terminal`;
 }
 
 export function describeCard(

@@ -17,19 +17,19 @@ export interface HubOptions {
   certificates?: string;
 }
 
-/** What decides which model process runs. */
+/** A change of any of these options needs a new model process. */
 export interface ModelOptions {
   /** A hub name, or a folder. */
   model: string;
   device: 'auto' | 'cpu' | 'gpu';
   precision: 'auto' | 'f32';
-  /** 0 is one for each core. */
+  /** 0 means one thread for each core. */
   threads: number;
   /** The address of an OpenAI-compatible server that runs the model. Empty means this machine. */
   server: string;
   /** Absent means PAGEFORK_SERVER_KEY. */
   serverKey?: string;
-  /** Requests to it at once. */
+  /** The number of requests that the server gets at once. */
   serverConcurrency: number;
   hub: HubOptions;
 }
@@ -38,7 +38,7 @@ export interface ReadOptions {
   decode: 'auto' | 'serial' | 'speculative' | 'forked' | 'hierarchical';
   /** A drafted token is taken if its probability is at least this share of the best token's. 1 is exact. */
   tolerance: number;
-  /** Block diffusion fills, in one pass, every place whose token is likelier than this. At 1 it fills one. */
+  /** Block diffusion fills, in one pass, every position whose token has a higher probability than this. At 1 it fills one. */
   diffusionThreshold: number;
   drafters: readonly DrafterName[];
   /** Whether tiles that were encoded before may be reused. */
@@ -47,9 +47,9 @@ export interface ReadOptions {
 
 export interface ComposeOptions {
   keepFurniture: boolean;
-  /** A comment in the Markdown where each page starts. */
+  /** Whether a comment in the Markdown marks where each page starts. */
   pageMarkers: boolean;
-  /** Each table is also saved as a CSV file. */
+  /** Whether each table is also saved as a CSV file. */
   csv: boolean;
   tables: 'auto' | 'html';
   figures: 'files' | 'none';
@@ -61,7 +61,7 @@ export interface ParseOptions extends ModelOptions, ReadOptions, ComposeOptions 
   password?: string;
   ocr: 'auto' | 'always';
   effort: Effort;
-  /** A hub name, a folder, or `none`. Empty means PAGEFORK_LINE_READER, or else the default. */
+  /** The OCR model: a hub name, a folder, or `none`. Empty means PAGEFORK_LINE_READER, or else the default. */
   lineReader: string;
 }
 

@@ -16,7 +16,7 @@ export function parsePageRanges(text: string): Ranges {
   });
 }
 
-/** In order, each once. A range may run past the end, but must start on a real page. */
+/** Lists the chosen pages in order, each once. A range may run past the end, but must start on a real page. */
 export function selectPages(ranges: Ranges | undefined, pageCount: number): number[] {
   const beyond = ranges?.find(([first]) => first > pageCount);
   if (beyond) throw new Failure('input', `there is no page ${beyond[0]}; the last is ${pageCount}`);
@@ -24,7 +24,7 @@ export function selectPages(ranges: Ranges | undefined, pageCount: number): numb
   return all.filter((page) => isInRanges(ranges, page));
 }
 
-/** With no ranges, every page is. */
+/** No ranges means every page. */
 export function isInRanges(ranges: Ranges | undefined, page: number): boolean {
   return ranges?.some(([first, last]) => page >= first && page <= last) ?? true;
 }

@@ -1,34 +1,35 @@
 import type { Block } from '../core/block';
 import { english, type Translate } from './labels';
 
-/** `download` counts bytes, `vision` tiles or parts of one, and `decode` tokens. */
+/** `done` and `total` count bytes for `download`, tiles for `vision` (with fractions), and tokens for `decode`. */
 export type Step =
   | { stage: 'download'; done: number; total: number }
   | { stage: 'vision'; done: number; total: number }
-  /** `finished` comes from the model whenever it has found or closed another region, and goes no further than the pipeline. */
+  /** The model sends `finished` whenever it has found or closed another region. The pipeline does not pass it on. */
   | { stage: 'decode'; done: number; finished?: Block[] }
   | { stage: 'queued' | 'lock' | 'build' | 'selfTest' | 'load' | 'render' | 'analysis' | 'prefill' | 'server' };
 
 export interface Progress {
   step: Step;
-  /** The page's number, and its place from 0 among the `count` pages of this job. */
+  /** The page's number, and its index from 0 among the `count` pages of this job. */
   page?: { number: number; index: number; count: number };
 }
 
-/** How long work is watched and stopped. The signal's reason is the error that is thrown. */
+/** Long work reports to a monitor, and stops on its signal. The signal's reason is the error that is thrown. */
 export interface Monitor {
   signal: AbortSignal;
   report: (step: Step) => void;
 }
 
-/** For work that no one follows or cancels. */
+/** This serves work that no one follows or cancels. */
 export const UNMONITORED: Monitor = { signal: new AbortController().signal, report: () => {} };
 
 const MEGABYTE = 1e6;
-// Rough shares of a page's time, and a typical page's length. They only move a bar.
+// These are the vision encoder's rough share of a page's time, and a typical page's length. They only move a progress bar.
 const VISION_SHARE = 0.7;
 const TYPICAL_TOKENS = 700;
 
+/** Estimates how much of a job is done, on 0..1. */
 export function shareDone({ step, page }: Progress): number {
   if (!page) return 0;
   const inVision = step.stage === 'vision' ? (VISION_SHARE * step.done) / step.total : 0;

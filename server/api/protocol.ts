@@ -20,19 +20,19 @@ export const parseProgress = new ProgressType<Progress>();
 /** Lists the sources in these files and folders. */
 export const planRequest = request<{ paths: string[] }, PlannedFile[]>('plan');
 /** Downloads and loads the models. */
-export const prepareRequest = request<Work, { notices: string[] }>('prepare');
+export const prepareRequest = request<JobParams, { notices: string[] }>('prepare');
 export const modelsRequest = request<null, ModelStates>('models');
-/** Only after a person has said yes to the model's terms. */
+/** Records that a person has accepted a model's terms. It must not be sent otherwise. */
 export const acceptLicenceRequest = request<{ model: string }, null>('acceptLicence');
 /** Deletes the caches, and keeps the downloads. */
 export const clearCachesRequest = request<Record<string, never>, { freedBytes: number }>('clearCaches');
-/** The text of a picture that is in no file, or whose file gets no outputs. */
+/** Reads the text of a picture that is in no file, or whose file gets no outputs. */
 export const readImageRequest = request<ReadImageParams, ImageText>('readImage');
-/** The numbers of a source's pages that the options choose. */
-export const pagesRequest = request<Work & { path: string }, number[]>('pages');
+/** Lists the numbers of the source's pages that the options choose. */
+export const pagesRequest = request<JobParams & { path: string }, number[]>('pages');
 /** Does a task on files and folders, and writes nothing. */
 export const taskRequest = request<TaskParams, TaskReply>('task');
-export const agentRequest = request<Work & { call: AgentCall }, AgentReply>('agent');
+export const agentRequest = request<JobParams & { call: AgentCall }, AgentReply>('agent');
 /** Stops the parses that go on between an agent's calls: those of one source, or else all. */
 export const stopAgentsNotification = notification<{ path?: string }>('stopAgents');
 
@@ -40,9 +40,9 @@ export const stopAgentsNotification = notification<{ path?: string }>('stopAgent
 export const resultRequest = request<{ path: string }, StoredResult | null>('result');
 /** The user is about to rename these files and folders, so the work on them is stopped. */
 export const willRenameRequest = request<{ renames: Rename[] }, null>('willRename');
-/** Takes the rest of each result along. There is a `problem` for each that can't follow. */
+/** Moves the other files of each renamed result. `problems` has a line for each result that can't follow. */
 export const didRenameRequest = request<{ renames: Rename[] }, { problems: string[] }>('didRename');
-/** From the server: the workspace's files whose names end so. */
+/** From the server: list the workspace's files whose names end in `suffix`. */
 export const filesRequest = request<{ suffix: string }, string[]>('files');
 export const pageImageRequest = request<PageImageParams, { base64Png: string }>('pageImage');
 export const pageJpegRequest = request<PageImageParams & { longestSide: number }, { base64Jpeg: string }>('pageJpeg');
@@ -54,16 +54,16 @@ export const unwatchNotification = notification<{ path: string }>('unwatch');
 export const inViewNotification = notification<{ path: string; pages: number[] }>('inView');
 export const viewNotification = notification<ViewUpdate & { path: string }>('view');
 
-/** The region at a place in a Markdown file, or the last one before it. */
+/** Finds the region at a position in a Markdown file, or the last one before it. */
 export const regionAtRequest = request<{ markdownPath: string; position: Position }, RegionAt | null>('regionAt');
-/** A region's text. With `spot`, the part of it to select for typing. */
+/** Finds a region's text in the Markdown. With `spot`, it finds the part to select for typing. */
 export const rangeOfRequest = request<RegionName & { spot?: Spot }, { markdownPath: string; range: Range } | null>(
   'rangeOf',
 );
-/** As the user has it, with the flags that are left. */
+/** Gives a region with the user's edits, and with the flags that are left. */
 export const regionRequest = request<RegionName, Region>('region');
-export const correctRequest = request<Work & { path: string; correction: Correction }, Corrected>('correct');
-/** Of a paragraph or a table that is joined across pages, all of it. */
+export const correctRequest = request<JobParams & { path: string; correction: Correction }, Corrected>('correct');
+/** Writes a region in a format. A paragraph or a table that is joined across pages is written whole. */
 export const exportRequest = request<RegionName & { format: ExportFormat }, { text: string }>('export');
 
 /** From the server: it has edited an open Markdown file and written the JSON, so the two should be saved together. */
@@ -78,13 +78,13 @@ export interface FailureData {
   code?: FailureCode;
 }
 
-/** They are also the initialization options, with `messages` and `listsFiles`. */
+/** These are the initialization options. `configure` sends them again, without `messages` and `listsFiles`. */
 export interface ServerSettings {
   /** 0 keeps the model loaded. */
   unloadAfterSeconds?: number;
   /** Translations, by the English message. */
   messages?: Record<string, string>;
-  /** The client answers `files`. */
+  /** Whether the client answers `filesRequest`. */
   listsFiles?: boolean;
 }
 
@@ -95,18 +95,19 @@ export interface Status {
 }
 
 export interface ModelStates {
-  /** The machine's, in bytes. */
+  /** The machine's memory, in bytes. */
   memory: number;
   models: { name: string; isDownloaded: boolean; awaitsAcceptance: boolean }[];
 }
 
-export interface Work {
+/** The parameters of every request that may read pages. */
+export interface JobParams {
   options?: Partial<ParseOptions>;
   /** `$/progress` carries a Progress under this token. */
   progressToken?: string;
 }
 
-export interface ParseParams extends Work {
+export interface ParseParams extends JobParams {
   path: string;
   /** Replace outputs that were edited by hand. */
   overwrite?: boolean;
@@ -114,7 +115,7 @@ export interface ParseParams extends Work {
   resume?: boolean;
   /** Let other jobs go first. */
   background?: boolean;
-  /** As `plan` gave it. */
+  /** Whether another source's name differs from this one's only in its extension, as `planRequest` found. */
   stemIsShared?: boolean;
 }
 
@@ -138,15 +139,15 @@ export interface ParseResult {
 export interface PlannedFile {
   path: string;
   stemIsShared: boolean;
-  /** Why it can't be tried. */
+  /** Why the file can't be parsed. */
   problem?: string;
 }
 
-export interface ReadImageParams extends Work {
+export interface ReadImageParams extends JobParams {
   base64: string;
-  /** From the analysis alone. */
+  /** Whether to answer from the page's analysis alone, without the model. */
   draft: boolean;
-  /** Without Markdown's marks. */
+  /** Whether to leave out Markdown's syntax. */
   plain: boolean;
 }
 
@@ -156,7 +157,7 @@ export interface ImageText {
   doubts: string[];
 }
 
-export interface TaskParams extends Work {
+export interface TaskParams extends JobParams {
   task: Task;
   paths: string[];
 }
@@ -185,7 +186,7 @@ export interface PageImageParams {
   password?: string;
 }
 
-/** `path` is the source's. */
+/** Names a region by its id and the path of its source. */
 export interface RegionName {
   path: string;
   regionId: string;
@@ -193,8 +194,9 @@ export interface RegionName {
 
 export interface RegionAt extends RegionName {
   page: number;
+  /** This is false where the position comes after the region. */
   isInside: boolean;
-  /** The region's flags whose doubtful text is at that place, by their order. */
+  /** The indexes of the region's flags whose doubtful text is at that position. */
   flags: number[];
 }
 

@@ -1,15 +1,15 @@
-/** Of a file or a folder. */
+/** The old and the new path of a file or a folder. */
 export interface Rename {
   from: string;
   to: string;
 }
 
-/** Whether a path is that of a file or a folder, or lies in that folder. */
+/** Says whether `path` is `outer`, or lies inside it. */
 export function isAtOrIn(path: string, outer: string): boolean {
   return path.startsWith(outer) && /^([/\\]|$)/.test(path.slice(outer.length));
 }
 
-/** Where a path is after the renames, of itself or of a folder around it. */
+/** Gives the new path of a file, after it or a folder around it was renamed. */
 export function renamed(path: string, renames: readonly Rename[]): string {
   const rename = renames.find(({ from }) => isAtOrIn(path, from));
   return rename ? rename.to + path.slice(rename.from.length) : path;

@@ -14,7 +14,7 @@ export type TaskName = ModelTask['task'];
 export interface Reply {
   /** Markdown or Mermaid for a chart, a JSON object for fields, and otherwise prose. */
   text: string;
-  /** For `spot`. Boxes are on 0..1 of the picture. */
+  /** Only `spot` gives lines. Their boxes are on 0..1 of the picture. */
   lines?: { text: string; box: Box }[];
   isTruncated: boolean;
 }

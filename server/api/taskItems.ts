@@ -2,10 +2,10 @@ import type { Box } from '../core/geometry';
 import type { TaskFlag, TaskResult } from './taskResult';
 import type { Translate } from './labels';
 
-/** A value, a line, a chart, a page or a quotation: what a person may want to look at. */
+/** One thing in a task's result that a person may want to look at: a value, a line, a chart, a page or a quotation. */
 export interface TaskItem {
   name: string;
-  /** A field's. */
+  /** Only a field has a value. */
   value?: string | null;
   source: string;
   page?: number;

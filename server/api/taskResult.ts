@@ -5,22 +5,23 @@ import type { ModelTask, TaskName } from './task';
 
 export const TASK_VERSION = 1;
 
-/** `box` is where a chart is. */
+/** `box` says where on the page a chart is. */
 export type Task = ModelTask & { box?: Box };
 
 export interface TaskSource {
   path: string;
-  /** What the result calls it. */
+  /** The name of the file in the result. */
   name: string;
-  /** Why it can't be tried. */
+  /** Why the file can't be read. */
   problem?: string;
 }
 
 export type TaskFormat = 'json' | 'csv' | 'md';
 
-/** `isList` is for a folder, or several files. */
+/** `isList` says that the task runs on a folder, or on several files. */
 export function usualFormat(task: TaskName, isList: boolean): TaskFormat {
-  return task === 'fields' && isList ? 'csv' : task === 'fields' || task === 'spot' ? 'json' : 'md';
+  if (task === 'fields') return isList ? 'csv' : 'json';
+  return task === 'spot' ? 'json' : 'md';
 }
 
 export interface TaskFlag {
@@ -36,7 +37,7 @@ export interface SpottedLine {
 }
 
 /** A missing field has only nulls. A model's value that is not on the page has no box. */
-export interface Field {
+export interface FieldResult {
   value: string | null;
   page: number | null;
   box: Box | null;
@@ -47,12 +48,12 @@ export interface Field {
 export interface Chart {
   box: Box;
   markdown: string;
-  /** Where it is a table: its cells as plain text. */
+  /** The cells as plain text, where the chart was read as a table. */
   rows?: string[][];
   flags: TaskFlag[];
 }
 
-/** Words of an answer, where they are printed. */
+/** Words of an answer, with the place where the source prints them. */
 export interface Quote {
   text: string;
   source: string;
@@ -64,11 +65,11 @@ export type PageWith<Content> = Pick<Page, 'number' | 'width' | 'height'> & Cont
 
 export type Findings =
   | { task: 'spot'; pages: PageWith<{ lines: SpottedLine[] }>[] }
-  | { task: 'fields'; fields: Record<string, Field> }
+  | { task: 'fields'; fields: Record<string, FieldResult> }
   | { task: 'chart'; pages: PageWith<{ charts: Chart[] }>[] }
   | { task: 'translate'; language: string; pages: PageWith<{ markdown: string; flags: TaskFlag[] }>[] };
 
-export interface Answer {
+export interface AskResult {
   task: 'ask';
   question: string;
   sources: string[];
@@ -79,5 +80,5 @@ export interface Answer {
 
 /** `failures` has a line for the file, or for each of its pages, that could not be read. */
 export type TaskResult = { version: typeof TASK_VERSION; failures: string[] } & (
-  (Findings & { source: string }) | Answer
+  (Findings & { source: string }) | AskResult
 );

@@ -3,9 +3,9 @@ import type { Box } from '../core/geometry';
 import type { Page, ReadingState, Region, RegionKind } from '../core/page';
 import type { Progress } from './progress';
 
-/** With its text as the user has it, and the flags that are left. */
+/** A region with the user's edits, and with the flags that are left. */
 export interface RegionView extends Region {
-  /** Absent once it is in the Markdown and at rest. */
+  /** This is absent once the region is in the Markdown, and is not being read. */
   state?: ReadingState;
   /** Text that the user added after it. */
   added?: string;
@@ -15,7 +15,7 @@ export interface PageView extends Pick<Page, 'number' | 'width' | 'height' | 'so
   regions: RegionView[];
   /** Text that the user added before its first region. */
   added?: string;
-  /** It is not in the Markdown yet, so it can't be corrected. */
+  /** The page is not in the Markdown yet, so it can't be corrected. */
   isDraft?: boolean;
 }
 
@@ -28,13 +28,13 @@ export interface ViewSummary {
   /** How many pages the Markdown holds. */
   parsed: number;
   sourceChanged: boolean;
-  /** Changes whenever the source file does. */
+  /** This changes whenever the source file does. */
   sourceStamp?: string;
   /** Why the source can't be shown. */
   problem?: string;
-  /** Present while a parse or a correction runs. */
+  /** This is present while a parse or a correction runs. */
   progress?: Progress;
-  /** The last correction can be undone. One that left the text as it was is `silent`, and unknown to the editor's own Undo. */
+  /** This is present if the last correction can be undone. One that left the text as it was is `silent`, and unknown to the editor's own Undo. */
   undo?: 'edit' | 'silent';
 }
 
@@ -65,8 +65,8 @@ export type Correction =
 
 export interface Corrected {
   regionId?: string;
-  /** Whether the text did. */
+  /** Whether the Markdown's text changed. */
   changed: boolean;
-  /** Nothing was done, since the reading would replace these edited texts. One that the user deleted is empty. */
+  /** Nothing was done, since the reading would replace these edited texts. A deleted region's text is empty. */
   editsAtStake?: string[];
 }

@@ -3,7 +3,7 @@ import type { Sharp } from 'sharp';
 import type { Size } from './limits';
 import { readBytes } from './readBytes';
 import { loadImage } from './sharp';
-import type { Content, SourceContent } from './source';
+import type { FileContent, SourceContent } from './source';
 
 const BAND_PIXELS = 2e6;
 // These are the byte offsets of the header's fields.
@@ -21,7 +21,7 @@ interface BmpHeader extends Size {
   rowBytes?: number;
 }
 
-async function readHeader(content: Content): Promise<BmpHeader> {
+async function readHeader(content: FileContent): Promise<BmpHeader> {
   const bytes = await readBytes(content, 0, MAX_HEADER_BYTES);
   if (bytes.readUInt32LE(OFFSET.infoSize) === CORE_INFO_SIZE)
     return {
@@ -39,7 +39,7 @@ async function readHeader(content: Content): Promise<BmpHeader> {
   return { bytes, width, height: Math.abs(height), isTopDown: height < 0, rowBytes };
 }
 
-export async function bmpSize(content: Content): Promise<Size> {
+export async function bmpSize(content: FileContent): Promise<Size> {
   const { width, height } = await readHeader(content);
   return { width, height };
 }

@@ -1,5 +1,5 @@
 import { readBytes } from './readBytes';
-import type { Content } from './source';
+import type { FileContent } from './source';
 
 export type ImageType = 'PNG' | 'JPEG' | 'WebP' | 'TIFF' | 'GIF' | 'BMP' | 'AVIF';
 /** These are recognised only so that the user gets advice. */
@@ -30,18 +30,18 @@ const SIGNATURES: [FileType, RegExp][] = [
 export const isUnsupportedType = (type: FileType): type is UnsupportedType =>
   UNSUPPORTED_TYPES.includes(type as UnsupportedType);
 
-const headOf = async (content: Content): Promise<string> =>
+const headOf = async (content: FileContent): Promise<string> =>
   (await readBytes(content, 0, HEAD_BYTES)).toString('latin1');
 const typeBySignature = (head: string): FileType | undefined =>
   SIGNATURES.find(([, signature]) => signature.test(head))?.[0];
 
 /** The content decides, since the name is often wrong. */
-export async function typeOf(content: Content): Promise<FileType | undefined> {
+export async function typeOf(content: FileContent): Promise<FileType | undefined> {
   const head = await headOf(content);
   return typeBySignature(head) ?? (head.includes('%PDF-') ? 'PDF' : undefined);
 }
 
 /** This is stricter, for a file that the user did not name: an archive or an email may hold a PDF's signature near its start. */
-export async function startsAsSource(content: Content): Promise<boolean> {
+export async function startsAsSource(content: FileContent): Promise<boolean> {
   return typeBySignature(await headOf(content).catch(() => '')) !== undefined;
 }

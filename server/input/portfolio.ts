@@ -18,7 +18,7 @@ const A4 = { width: 595, height: 842 };
 // A file with such a name counts as a source even if its content is too damaged or too large to tell.
 const SOURCE_NAME = /\.(pdf|png|jpe?g|webp|tiff?|gif|bmp|avif)$/i;
 
-interface Member {
+interface PortfolioMember {
   file: Attachment;
   /** This counts among the portfolio's pages, from 1. */
   firstPage: number;
@@ -31,10 +31,10 @@ export class Portfolio implements Source {
   pageCount: number;
   isEncrypted: boolean;
   readonly lockedFiles: string[] = [];
-  readonly #members: Member[] = [];
+  readonly #members: PortfolioMember[] = [];
   readonly #unread: NamedFile[] = [];
   #unpackedBytes = 0;
-  #current: { member: Member; source: Source } | undefined;
+  #current: { member: PortfolioMember; source: Source } | undefined;
 
   constructor(
     private readonly cover: PdfSource,
@@ -107,11 +107,11 @@ export class Portfolio implements Source {
   }
 
   /** A page of the cover has no member. */
-  #memberAt(page: number): Member | undefined {
+  #memberAt(page: number): PortfolioMember | undefined {
     return this.#members.findLast(({ firstPage }) => firstPage <= page);
   }
 
-  async #sourceOf(member: Member): Promise<Source> {
+  async #sourceOf(member: PortfolioMember): Promise<Source> {
     if (this.#current?.member !== member) {
       await this.#current?.source.close();
       this.#current = undefined;

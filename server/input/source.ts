@@ -7,10 +7,10 @@ import type { Size } from './limits';
 export const MAX_WHOLE_BYTES = 16 * 2 ** 20;
 
 /** A file's path, or the bytes of one that lay inside another. */
-export type Content = string | Buffer;
+export type FileContent = string | Buffer;
 
 export interface SourceContent {
-  content: Content;
+  content: FileContent;
   bytes: number;
 }
 

@@ -1,6 +1,6 @@
 // Reads what sharp does not tell of a TIFF's frames: which are pages, and the aspect ratio of their pixels.
 import { readBytes } from './readBytes';
-import type { Content } from './source';
+import type { FileContent } from './source';
 
 const TAG = { subfileType: 254, orientation: 274, xResolution: 282, yResolution: 283 };
 const ENTRY_BYTES = 12;
@@ -21,12 +21,12 @@ export interface TiffFrame {
 }
 
 /** Picks the pages from a file's `count` frames. Where the tags can't be read, each frame is a page with square pixels. */
-export async function tiffPages(content: Content, count: number): Promise<TiffFrame[]> {
+export async function tiffPages(content: FileContent, count: number): Promise<TiffFrame[]> {
   const pages = await readFrames(content, count).catch(() => []);
   return pages.length > 0 ? pages : Array.from({ length: count }, (_, index) => ({ index, pixelAspect: 1 }));
 }
 
-async function readFrames(content: Content, count: number): Promise<TiffFrame[]> {
+async function readFrames(content: FileContent, count: number): Promise<TiffFrame[]> {
   const header = await readBytes(content, 0, 8);
   const numberIn = (bytes: Buffer, at: number, length: number): number =>
     header.toString('latin1', 0, 2) === 'II' ? bytes.readUIntLE(at, length) : bytes.readUIntBE(at, length);

@@ -41,7 +41,7 @@ const agents = new Agents(sessions);
 
 const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
 
-function jobOf({ options, progressToken }: protocol.Work, signal: AbortSignal): Omit<Job, 'path'> {
+function jobOf({ options, progressToken }: protocol.JobParams, signal: AbortSignal): Omit<Job, 'path'> {
   return {
     options: { ...DEFAULT_OPTIONS, ...options },
     signal,

@@ -13,7 +13,7 @@ export interface ModelFault {
 export class ModelLack extends Failure {
   constructor(pages: readonly number[], cause: Failure) {
     const subject = pages.length > 1 ? `pages ${formatPages(pages)} need` : `page ${pages[0]} needs`;
-    super('setup', `${subject} the model: ${cause.message}`);
+    super(cause.code, `${subject} the model: ${cause.message}`);
   }
 }
 
@@ -42,7 +42,7 @@ export class SkippedPages {
     try {
       return await parse({ enterModel });
     } catch (error) {
-      if (!needsModel || !hasCode(error, 'setup')) throw error;
+      if (!needsModel || !hasCode(error, 'setup', 'licence')) throw error;
       this.#fault.cause ??= error;
       this.#numbers.push(number);
       return undefined;

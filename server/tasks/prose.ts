@@ -5,7 +5,7 @@ import { textOf, type Block } from '../core/block';
 import { minBy, sum } from '../util/collections';
 import { WHOLE_PAGE } from '../core/geometry';
 import type { Reply } from '../api/task';
-import type { Answer, Quote, TaskFlag } from '../api/taskResult';
+import type { AskResult, Quote, TaskFlag } from '../api/taskResult';
 import { flattenScripts, stripMarks, UNSPACED } from '../text/text';
 import { parseMarkdown } from '../models/markup/markdown';
 import { listed } from './listed';
@@ -42,7 +42,7 @@ export async function answer(
   sheets: readonly (Sheet & { source: string })[],
   question: string,
   perform: Perform,
-): Promise<Pick<Answer, 'markdown' | 'quotes' | 'flags'>> {
+): Promise<Pick<AskResult, 'markdown' | 'quotes' | 'flags'>> {
   const scale = Math.min(1, Math.sqrt(MAX_PIXELS / sum(sheets, ({ raster }) => raster.width * raster.height)));
   const pictures = sheets.map(({ raster }) => cutOut(raster, [0, 0, raster.width, raster.height], scale));
   const { markdown, texts, flags } = proseOf(await perform({ task: 'ask', question }, pictures));

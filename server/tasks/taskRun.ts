@@ -4,7 +4,7 @@ import type { Progress } from '../api/progress';
 import type { TaskName } from '../api/task';
 import {
   TASK_VERSION,
-  type Field,
+  type FieldResult,
   type Findings,
   type PageWith,
   type Task,
@@ -137,8 +137,8 @@ export class TaskRun {
     return isOwn && this.#job.options.effort !== 'thorough';
   }
 
-  async #fields(names: readonly string[], sheets: Sheets): Promise<Record<string, Field>> {
-    const [finder, byModel] = [new FieldFinder(names), new Map<string, Field>()];
+  async #fields(names: readonly string[], sheets: Sheets): Promise<Record<string, FieldResult>> {
+    const [finder, byModel] = [new FieldFinder(names), new Map<string, FieldResult>()];
     for await (const sheet of sheets) {
       finder.add(sheet);
       // A value that is not on its page may be a guess at what a later page has.

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { Failure } from '../../api/failure';
-import { gigabytes, licenceRefusal, memoryOf, type ModelCard } from '../../api/modelCards';
+import { gigabytes, memoryOf, type ModelCard } from '../../api/modelCards';
 import type { ModelOptions } from '../../api/options';
 import { writeAtomically } from '../../util/files';
 import { folderName, inHome } from './home';
@@ -38,5 +38,10 @@ export function refuseTooLarge(card: ModelCard, precision: ModelOptions['precisi
 
 export function admit(card: ModelCard, precision: ModelOptions['precision']): void {
   refuseTooLarge(card, precision);
-  if (awaitsAcceptance(card)) throw new Failure('setup', licenceRefusal(card));
+  if (awaitsAcceptance(card)) throw new Failure('licence', licenceRefusal(card));
+}
+
+/** The message names no flag, since agents read it too. */
+export function licenceRefusal({ name }: ModelCard): string {
+  return `${name} is downloaded only once a person has accepted its licence, with "Pagefork: Choose a Model" in the editor or "pagefork models pull ${name}" in a terminal`;
 }

@@ -2,7 +2,7 @@
 import { minBy } from '../../util/collections';
 import { labelsOf } from '../../api/fieldNames';
 import { lettersAndDigits } from '../../text/similarity';
-import type { Field, TaskFlag } from '../../api/taskResult';
+import type { FieldResult, TaskFlag } from '../../api/taskResult';
 import { listed } from '../listed';
 import { hasUnreadText, placeOf, type PageText } from '../pageText';
 import { doubtsAbout, readerOf, spell } from '../phrase';
@@ -21,14 +21,14 @@ const CLOSE_FITS: readonly Fit[] = ['exact', 'remarked', 'alike'];
 type Role = Total['role'] | 'date';
 
 interface Candidate {
-  field: Field & { value: string };
+  field: FieldResult & { value: string };
   /** The lowest is taken. */
   rank: number;
   /** A bill has one date and one total, under whichever label, so two values in one role are rivals. */
   role?: Role;
 }
 
-function missingField(message: string): Field {
+function missingField(message: string): FieldResult {
   return { value: null, page: null, box: null, reader: null, flags: [{ code: 'missing', message }] };
 }
 
@@ -66,7 +66,7 @@ export class FieldFinder {
     }
   }
 
-  field(name: string): Field {
+  field(name: string): FieldResult {
     const { candidates, related, isBlank } = this.#sought.get(name)!;
     const costOf = ({ rank, field }: Candidate): number => rank + (isAmbiguous(field) ? OUTRANK : 0);
     const best = minBy(candidates, costOf);
@@ -100,7 +100,7 @@ export class FieldFinder {
   }
 }
 
-function isAmbiguous({ flags }: Pick<Field, 'flags'>): boolean {
+function isAmbiguous({ flags }: Pick<FieldResult, 'flags'>): boolean {
   return flags.some(({ code }) => code === 'ambiguous');
 }
 

@@ -1,7 +1,7 @@
 // Fields from a model, each looked up among the page's words.
 import { disagreement } from '../../verify/flags';
 import { labelsOf } from '../../api/fieldNames';
-import type { Field } from '../../api/taskResult';
+import type { FieldResult } from '../../api/taskResult';
 import { listed } from '../listed';
 import { notPrinted, placeOf, printedOn, toTaskFlag } from '../pageText';
 import { readerOf, spell } from '../phrase';
@@ -32,7 +32,7 @@ export async function askForFields(
   sheet: Sheet,
   names: readonly string[],
   perform: Perform,
-): Promise<Map<string, Field>> {
+): Promise<Map<string, FieldResult>> {
   const titles = names.map((name) => labelsOf(name)[0]);
   const reply = await perform({ task: 'fields', names: titles }, [sheet.raster]);
   const values = valuesIn(reply.text);
@@ -45,14 +45,14 @@ export async function askForFields(
 }
 
 /** Where both have the same value, the label says which of its places is meant. */
-export function reconciled(byModel: Field | undefined, byLabel: Field): Field {
+export function reconciled(byModel: FieldResult | undefined, byLabel: FieldResult): FieldResult {
   if (!byModel || byLabel.value === null) return byModel ?? byLabel;
   if (areAlike(byModel.value!, byLabel.value)) return { ...byModel, page: byLabel.page, box: byLabel.box, flags: [] };
   const message = `The label has ${listed([byLabel.value])} next to it.`;
   return { ...byModel, flags: [...byModel.flags, { code: 'ambiguous', message }] };
 }
 
-function located(sheet: Sheet, value: string): Field {
+function located(sheet: Sheet, value: string): FieldResult {
   const field = { value, page: sheet.number, box: null, reader: 'model' } as const;
   const exact = printedOn(sheet).find(value);
   if (exact) return { ...field, box: placeOf(sheet, exact), flags: [] };
