@@ -1,17 +1,26 @@
-// Learns the typical shapes of letters and digits from fonts. training/README.md names those in use.
-// usage: npx tsx training/glyphShapes/main.ts FONT_FILE...
-import { writeFileSync } from 'node:fs';
+// Learns the typical shapes of letters and digits from the fonts in fonts.ts.
+// usage: npm run build && npx tsx training/glyphShapes/main.ts
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { packHistogram } from '../../server/extract/textLayer/edgeHistogram';
+import { fetchFonts } from './fonts';
 import { prototypesOf } from './prototypes';
 import { specimensOf } from './specimens';
 
 const OUTPUT = 'server/extract/textLayer/glyphShapes.json';
 
-async function main(fontFiles: string[]): Promise<void> {
-  if (fontFiles.length === 0) throw new Error('Name the font files to learn from.');
-  const prototypes = prototypesOf(await specimensOf(fontFiles));
-  const packed = Object.fromEntries([...prototypes].map(([text, own]) => [text, own.map(packHistogram)]));
-  writeFileSync(OUTPUT, `${JSON.stringify(packed, undefined, 2)}\n`);
+async function main(): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'glyph-shapes-'));
+  try {
+    const fonts = fetchFonts(folder);
+    const prototypes = prototypesOf(await specimensOf(fonts, folder));
+    const packed = Object.fromEntries([...prototypes].map(([text, centres]) => [text, centres.map(packHistogram)]));
+    writeFileSync(OUTPUT, `${JSON.stringify(packed, undefined, 2)}\n`);
+    console.log(`Wrote ${OUTPUT} from ${fonts.length} fonts.`);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
 
-void main(process.argv.slice(2));
+void main();

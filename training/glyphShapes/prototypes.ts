@@ -3,16 +3,15 @@ import { BINS, distance, edgeHistogram } from '../../server/extract/textLayer/ed
 import type { Specimen } from './specimens';
 
 // Digits matter most, and have the most forms: lining or old-style, open or closed, slashed or dotted.
-const COUNT = { digit: 14, letter: 8 };
+const CLUSTERS = { digit: 14, letter: 8 };
 const ROUNDS = 6;
 
-/** The typical histograms of each character. */
+/** Clusters each character's histograms, and gives the centres. */
 export function prototypesOf(specimens: readonly Specimen[]): Map<string, Float32Array[]> {
-  const glyphs = specimens.flatMap((specimen) => specimen.glyphs);
   return new Map(
-    [...groupBy(glyphs, ({ text }) => text)].map(([text, alike]) => {
+    [...groupBy(specimens, ({ text }) => text)].map(([text, alike]) => {
       const histograms = alike.flatMap(({ outline }) => edgeHistogram(outline) ?? []);
-      return [text, kMeans(histograms, /\d/.test(text) ? COUNT.digit : COUNT.letter)];
+      return [text, kMeans(histograms, /\d/.test(text) ? CLUSTERS.digit : CLUSTERS.letter)];
     }),
   );
 }

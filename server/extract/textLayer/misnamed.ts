@@ -1,79 +1,101 @@
 // Finds letters and digits that a font's Unicode map calls by another's name, as where the page draws 7 and the text says 1.
-import { groupBy, partition, memoizeWeakly } from '../../util/collections';
+import { LRUCache } from 'lru-cache';
 import type { Glyph, Outline } from '../../core/drawing';
+import { groupBy, memoizeWeakly } from '../../util/collections';
 import { isMathsGlyph } from '../maths/symbols';
 import { distance, edgeHistogram, unpackHistogram } from './edgeHistogram';
 import glyphShapes from './glyphShapes.json';
 
-const SHAPES: Record<string, string[]> = glyphShapes;
-const CHARACTERS = Object.keys(SHAPES);
-// Some font draws each of these as another of its group. A letter may also be drawn as its small capital.
+/** The typical edge histograms of each Latin letter and digit. training/glyphShapes learns them. */
+const PROTOTYPES: Record<string, string[]> = glyphShapes;
+const CHARACTERS = Object.keys(PROTOTYPES);
+// Some font draws each of these like another of its group. A letter may also be drawn as its small capital.
 const LOOKALIKES = ['0Oo', '1Iil'];
-// Distances between histograms. A glyph that is this near to a shape of its own character needs no search for a rival.
-const PLAINLY_OWN = 0.28;
-// A rival must be as near as `within`, and the glyph's own character `times` as far. Letters have more fanciful forms than digits.
-const AMONG_DIGITS = { within: 0.45, times: 1.5 };
-const OTHERWISE = { within: 0.33, times: 1.8 };
+// These are distances between histograms. A glyph that is this near to its stated character is believed at once.
+const MAX_BELIEVED_DISTANCE = 0.28;
+// A rival character must lie within `distance`, and the stated one `ratio` times as far. Letters vary more than digits.
+const DIGIT_RIVAL = { distance: 0.45, ratio: 1.5 };
+const OTHER_RIVAL = { distance: 0.33, ratio: 1.8 };
 // One wrong letter may be a ligature that lost its other half. This many show that the map is scrambled.
 const MIN_SCRAMBLED_LETTERS = 2;
+// This holds the glyphs of about a hundred fonts.
+const MAX_CACHED_BYTES = 4e6;
 
 const unpacked = memoizeWeakly((packed: string[]) => packed.map(unpackHistogram));
+/** pdf.js makes new objects for each page, so the key is an outline's content. */
+const contradictions = new LRUCache<string, boolean>({
+  maxSize: MAX_CACHED_BYTES,
+  sizeCalculation: (_, key) => key.length,
+});
 
 const isDigit = (text: string): boolean => /\d/.test(text);
 const lookalikesOf = (text: string): string =>
   text.toLowerCase() + text.toUpperCase() + (LOOKALIKES.find((group) => group.includes(text)) ?? '');
 
 /**
- * Marks, in place, the glyphs that are plainly drawn as other characters, and drops all outlines. Not every wrong name can be seen,
- * so one wrong digit marks all the digits of its font, and a scrambled map marks its letters too.
+ * Marks, in place, the glyphs that are plainly drawn as other characters, and drops all outlines. Not every wrong name can be
+ * seen, so one wrong digit marks all the digits of its font, and a scrambled map marks its letters too.
  */
 export function markMisnamed(glyphs: readonly Glyph[]): void {
-  const wrong = new Map<Outline | string, Glyph>();
-  const seen = new Set<Outline | string>();
-  for (const glyph of glyphs) {
-    const form = formOf(glyph);
-    if (form === undefined || seen.has(form) || !isJudged(glyph)) continue;
-    seen.add(form);
-    if (isMisnamed(glyph)) wrong.set(form, glyph);
-  }
-  for (const [font, own] of groupBy(wrong.values(), (glyph) => glyph.font)) {
-    const [digits, letters] = partition(own, ({ text }) => isDigit(text));
-    const isScrambled = letters.length >= MIN_SCRAMBLED_LETTERS;
-    for (const glyph of glyphs.filter((one) => one.font === font && isJudged(one))) {
-      if (isScrambled || (digits.length > 0 && isDigit(glyph.text)) || wrong.has(formOf(glyph) ?? ''))
+  const wrong = findMisnamed(glyphs);
+  for (const [font, wrongInFont] of groupBy(wrong.values(), (glyph) => glyph.font)) {
+    const wrongDigits = wrongInFont.filter(({ text }) => isDigit(text)).length;
+    const isScrambled = wrongInFont.length - wrongDigits >= MIN_SCRAMBLED_LETTERS;
+    for (const glyph of glyphs.filter((other) => other.font === font && isCheckable(other))) {
+      if (isScrambled || (wrongDigits > 0 && isDigit(glyph.text)) || wrong.has(identityOf(glyph)))
         glyph.misnamed = true;
     }
   }
-  // An analysis keeps its glyphs, and is sent to another process.
+  // The page's analysis keeps its glyphs and is sent to another process, which has no use for outlines.
   for (const glyph of glyphs) glyph.outline = undefined;
 }
 
-/** What all uses of one glyph of a font share, if it may be misnamed. */
-function formOf({ outline, drawnAs, text, font }: Glyph): Outline | string | undefined {
+/** All uses of one glyph of a font share this value. It is undefined where nothing tells what the glyph draws. */
+type Identity = Outline | string | undefined;
+
+function identityOf({ outline, drawnAs, text, font }: Glyph): Identity {
   return outline ?? (drawnAs && drawnAs !== text ? `${font.id} ${drawnAs} ${text}` : undefined);
 }
 
-function isJudged(glyph: Glyph): boolean {
-  return Object.hasOwn(SHAPES, glyph.text) && !isMathsGlyph(glyph);
+/** Gives one use of each misnamed glyph. */
+function findMisnamed(glyphs: readonly Glyph[]): Map<Identity, Glyph> {
+  const wrong = new Map<Identity, Glyph>();
+  const seen = new Set<Identity>();
+  for (const glyph of glyphs) {
+    const identity = identityOf(glyph);
+    if (identity === undefined || seen.has(identity) || !isCheckable(glyph)) continue;
+    seen.add(identity);
+    if (isMisnamed(glyph)) wrong.set(identity, glyph);
+  }
+  return wrong;
+}
+
+function isCheckable(glyph: Glyph): boolean {
+  return Object.hasOwn(PROTOTYPES, glyph.text) && !isMathsGlyph(glyph);
 }
 
 function isMisnamed({ outline, drawnAs = '', text }: Glyph): boolean {
-  return outline ? contradicts(outline, text) : Object.hasOwn(SHAPES, drawnAs) && !lookalikesOf(text).includes(drawnAs);
+  if (!outline) return Object.hasOwn(PROTOTYPES, drawnAs) && !lookalikesOf(text).includes(drawnAs);
+  const points = Buffer.from(new Float32Array(outline.path).buffer).toString('latin1');
+  const key = `${text} ${outline.toUpright.join()} ${points}`;
+  const isWrong = contradictions.get(key) ?? contradicts(outline, text);
+  contradictions.set(key, isWrong);
+  return isWrong;
 }
 
-/** Whether `outline` is far from every shape of the letter or digit `text`, and near to one of another. An odd shape is not. */
-export function contradicts(outline: Outline, text: string): boolean {
+/** Says whether an outline is far from the character `text` and near to another. One that is near to none is believed. */
+function contradicts(outline: Outline, text: string): boolean {
   const histogram = edgeHistogram(outline);
   if (!histogram) return false;
-  if (unpacked(SHAPES[text]).some((shape) => distance(histogram, shape) < PLAINLY_OWN)) return false;
   const distanceTo = (character: string): number =>
-    Math.min(...unpacked(SHAPES[character]).map((shape) => distance(histogram, shape)));
-  const own = Math.min(...[...lookalikesOf(text)].map(distanceTo));
-  return (
-    own >= PLAINLY_OWN &&
-    CHARACTERS.some((rival) => {
-      const { within, times } = isDigit(text) && isDigit(rival) ? AMONG_DIGITS : OTHERWISE;
-      return distanceTo(rival) <= Math.min(within, own / times);
-    })
-  );
+    Math.min(...unpacked(PROTOTYPES[character]).map((prototype) => distance(histogram, prototype)));
+  // Nearly every glyph passes this first, cheaper test.
+  if (unpacked(PROTOTYPES[text]).some((prototype) => distance(histogram, prototype) < MAX_BELIEVED_DISTANCE))
+    return false;
+  const toStated = Math.min(...[...lookalikesOf(text)].map(distanceTo));
+  if (toStated < MAX_BELIEVED_DISTANCE) return false;
+  return CHARACTERS.some((rival) => {
+    const limits = isDigit(text) && isDigit(rival) ? DIGIT_RIVAL : OTHER_RIVAL;
+    return distanceTo(rival) <= Math.min(limits.distance, toStated / limits.ratio);
+  });
 }
