@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
@@ -28,6 +29,14 @@ export async function withJournal<T>(
     if (hasStarted) throw error;
     return cannotWrite(paths)(error);
   }
+}
+
+/** Deletes the journal of a run that no longer needs to be resumed, unless a run is using it. It never throws. */
+export async function discardUnusedJournal(paths: OutputPaths): Promise<void> {
+  if (!existsSync(paths.journal)) return;
+  const inUse = new AbortController();
+  const options = { signal: inUse.signal, onWait: () => inUse.abort() };
+  await withJournal(paths, (journal) => journal.discard(), options).catch(() => {});
 }
 
 /**

@@ -9,6 +9,7 @@ import type { SourceMap } from '../markdown/edits/sourceMap';
 import { keepEditedAssets, lostFigureTest, pruneAssets, renewTables } from './assets';
 import { foreignChanges, refuseEdited } from './conflicts';
 import { assetNames, cannotWrite, prepareFolderOf } from './folder';
+import { discardUnusedJournal } from './journal';
 import type { OutputPaths } from './outputPaths';
 import { unreadPages } from './partial';
 import { readRawText } from './rawText';
@@ -98,7 +99,11 @@ export class MergingWriter implements ResultWriter {
 
     // The tables are renewed even if no page was read, since a kill may have come between the last page and its tables.
     if (this.#withCsv && (this.#isWritten || state === 'finished')) await renewTables(this.#file, this.#overwritten);
-    if (this.#isWritten) await pruneAssets(this.#file, this.#editedAssets, this.#isAsked, this.#withCsv);
+    if (!this.#isWritten) return false;
+    await pruneAssets(this.#file, this.#editedAssets, this.#isAsked, this.#withCsv);
+    // This job has done the work of any interrupted run, whose hidden copy of the pages would otherwise stay for ever.
+    const coversAllPages = this.#otherPages.length === 0 || this.#earlier.size < this.#pageCount;
+    if (state === 'finished' && coversAllPages && !this.#file.record?.partial) await discardUnusedJournal(this.paths);
     return isDue;
   }
 

@@ -6,6 +6,7 @@ import { t } from '@vscode/l10n';
 import { Failure } from '../../api/failure';
 import { replace, unlessMissing, writeAtomically } from '../../util/files';
 import { withResultLock } from '../commit';
+import { discardUnusedJournal } from '../journal';
 import { ASSETS_SUFFIX, RECORD_SUFFIX, type OutputPaths } from '../outputPaths';
 import { formatRecord, makeRecord, readRecord, type OutputRecord } from '../record';
 import { textChecksum } from '../textChecksum';
@@ -54,6 +55,8 @@ export async function moveResult(
     await writeAtomically(from.record, formatRecord(tiedTo(relinked, source, to)));
     await replace(from.record, to.record);
     forgetLooseResults();
+    // No run would find the journal under the old name.
+    if (from.journal !== to.journal) await discardUnusedJournal(from);
     if (from.markdown !== to.markdown && existsSync(from.markdown)) await workspace.rename(from.markdown, to.markdown);
   });
 }
