@@ -36,6 +36,8 @@ export interface Flag {
   span?: Span;
   /** What another reader has in place of the span, as plain text. */
   other?: { text: string; reader: Reader };
+  /** Set if the flag comes from merging the user's changes into a changed source. */
+  mergeReason?: 'conflict' | 'dropped' | 'waiting' | 'restored';
 }
 
 export interface Span {

@@ -3,7 +3,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { TextDocuments, type Connection, type Range } from 'vscode-languageserver/node';
 import { memoizeWeakly } from '../util/collections';
 import { saveRequest } from '../api/protocol';
-import type { Edition, Extent } from '../markdown/edits/sourceMap';
+import type { Snapshot, Extent } from '../markdown/edits/sourceMap';
 import type { OpenFiles } from '../results/markdownFile';
 
 export function pathOf(uri: string): string | undefined {
@@ -11,11 +11,11 @@ export function pathOf(uri: string): string | undefined {
 }
 
 /** Lines and characters are the same whichever line ends the editor's copy has. */
-export const linesOf = memoizeWeakly(({ text }: Pick<Edition, 'text'>): TextDocument =>
+export const linesOf = memoizeWeakly(({ text }: Pick<Snapshot, 'text'>): TextDocument =>
   TextDocument.create('', 'markdown', 0, text),
 );
 
-export function rangeIn(edition: Pick<Edition, 'text'>, { start, end }: Extent): Range {
+export function rangeIn(edition: Pick<Snapshot, 'text'>, { start, end }: Extent): Range {
   return { start: linesOf(edition).positionAt(start), end: linesOf(edition).positionAt(end) };
 }
 

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import type { Page, Region } from '../core/page';
 import type { Figure } from '../core/pageResult';
 import { CsvTables } from '../markdown/csv';
-import { fileOf } from '../markdown/edits/figureFiles';
+import { fileOf } from '../markdown/edits/regionIds';
 import type { SourceMap } from '../markdown/edits/sourceMap';
 import { sha256 } from '../util/files';
 import type { Asset } from './commit';

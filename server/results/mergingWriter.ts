@@ -179,7 +179,7 @@ async function completenessTest(
   if (raw?.isEdited && !request.overwrite) throw foreignChanges(file.paths.raw);
   const hasLostFigure = lostFigureTest(file, map);
   // Choosing a page is the way to get it back once all its text is deleted.
-  const withText = new Set(map.pieces.flatMap(({ region, page }) => (region ? page : [])));
+  const withText = new Set(map.segments.flatMap(({ region, page }) => (region ? page : [])));
   const isDeleted = ({ number, regions }: Page): boolean =>
     request.options.pages !== undefined && !withText.has(number) && regions.some(({ leftOut }) => !leftOut);
   return (page) => !hasLostFigure(page) && !isDeleted(page) && (raw?.pages.has(page.number) ?? true);

@@ -4,7 +4,7 @@ import { Failure } from '../api/failure';
 import type { ViewSummary } from '../api/view';
 import { FORMAT_VERSION } from '../core/page';
 import { asWritten, withoutClosingNote } from '../markdown/edits/asWritten';
-import { isAdded, SourceMap, type Edition } from '../markdown/edits/sourceMap';
+import { isAdded, SourceMap, type Snapshot } from '../markdown/edits/sourceMap';
 import { fileStamp, sha256, writeAtomically } from '../util/files';
 import { commit, withResultLock, type Asset, type Chunk } from './commit';
 import { editedAssets, foreignChanges } from './conflicts';
@@ -19,10 +19,10 @@ import { textChecksum } from './textChecksum';
 
 // A try at a change fails only if a key is pressed in the moment that it takes.
 const MAX_TRIES = 20;
-const EMPTY: Edition = { pages: [], text: '' };
+const EMPTY: Snapshot = { pages: [], text: '' };
 
 /** A new state of a result. */
-export interface Revision extends Edition {
+export interface Revision extends Snapshot {
   /** The assets that are new or have changed. */
   assets?: readonly Asset[];
   /** The source's page count, if the source has just been opened. */
@@ -190,9 +190,9 @@ export class ResultFile {
   }
 
   /** Whether the new Markdown holds nothing of the user's that the JSON does not show. */
-  #isPristine({ pages, text }: Edition, base: SourceMap, { overwritten }: ReviseOptions): boolean {
+  #isPristine({ pages, text }: Snapshot, base: SourceMap, { overwritten }: ReviseOptions): boolean {
     if (base.pages.length === 0) return true;
-    if (!base.pieces.some(isAdded) && textChecksum(base.text) === this.#record?.checksums.markdown) return true;
+    if (!base.segments.some(isAdded) && textChecksum(base.text) === this.#record?.checksums.markdown) return true;
     // The edits that were given up may have been the only ones.
     return overwritten !== undefined && withoutClosingNote(text) === asWritten(pages).text;
   }
@@ -228,7 +228,7 @@ export class ResultFile {
 }
 
 /** A Markdown file that is older than its record names its later pages as unread. They were not deleted by the user. */
-function mapOf({ pages, text }: Edition): SourceMap {
+function mapOf({ pages, text }: Snapshot): SourceMap {
   const map = new SourceMap({ pages, text });
   const unread = new Set(map.notedAsUnread(pages.at(-1)?.number ?? 0));
   const held = pages.filter(({ number }) => !unread.has(number));

@@ -9,7 +9,7 @@ import type { BoxChoice } from '../pipeline/stages';
 import { markChecked, putReading, regionOf, takeOther } from '../markdown/edits/corrections';
 import { fitBox, type Fit } from '../markdown/edits/fitBox';
 import { SourceMap } from '../markdown/edits/sourceMap';
-import { freeId } from '../markdown/edits/write';
+import { freeId } from '../markdown/edits/regionIds';
 import type { ResultFile, Revision } from '../results/resultFile';
 
 /** `onReading` gets the box that is about to be read. */

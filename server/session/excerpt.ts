@@ -5,7 +5,8 @@ import { AGENT_LIMITS, type AgentCall, type AgentReply } from '../api/agentTool'
 import { groupBy } from '../util/collections';
 import { formatPages } from '../api/pageRanges';
 import type { SourceMap } from '../markdown/edits/sourceMap';
-import { inPageOrder, pageText } from '../markdown/edits/write';
+import { inPageOrder } from '../markdown/edits/anchors';
+import { pageText } from '../markdown/edits/write';
 
 type Excerpt = Pick<AgentReply, 'pages' | 'markdown' | 'flags' | 'moreFlags' | 'next'> & { isFull: boolean };
 
@@ -19,8 +20,8 @@ export function excerptOf(
   const room = Math.floor(
     clamp(call.maxCharacters ?? AGENT_LIMITS.characters.usual, 100, AGENT_LIMITS.characters.most),
   );
-  const pieces = inPageOrder(map).filter(({ isMarker }) => !isMarker);
-  const places = groupBy(pieces.keys(), (at) => pieces[at].page);
+  const segments = inPageOrder(map).filter(({ isMarker }) => !isMarker);
+  const places = groupBy(segments.keys(), (at) => segments[at].page);
   const pages = new Map(map.pages.map((page) => [page.number, page]));
   const given: number[] = [];
   let [markdown, isFull, offset] = ['', false, Math.max(0, Math.floor(call.offset ?? 0))];
@@ -28,7 +29,7 @@ export function excerptOf(
   let rest = 0;
   for (; rest < wanted.length && done.has(wanted[rest]); rest++, offset = 0) {
     const own = places.get(wanted[rest]) ?? [];
-    const body = own.length > 0 ? pageText(map, pieces.slice(own[0], own[own.length - 1] + 1)) : '';
+    const body = own.length > 0 ? pageText(map, segments.slice(own[0], own[own.length - 1] + 1)) : '';
     const text = `${markerOf(pages.get(wanted[rest])!)}\n\n${body}\n\n`.slice(offset);
     isFull = markdown.length + text.length > room;
     if (isFull && rest > 0) break;

@@ -7,9 +7,9 @@ import { isAdded, type SourceMap } from '../markdown/edits/sourceMap';
 export const pageViewsOf = memoizeWeakly((map: SourceMap): PageView[] => {
   const added = new Map<Region | undefined, string>();
   let last: Region | undefined;
-  for (const piece of map.pieces) {
-    last = piece.region ?? last;
-    if (isAdded(piece)) added.set(last, [added.get(last), map.slice(piece)].filter(Boolean).join('\n\n'));
+  for (const segment of map.segments) {
+    last = segment.region ?? last;
+    if (isAdded(segment)) added.set(last, [added.get(last), map.slice(segment)].filter(Boolean).join('\n\n'));
   }
   return map.pages.map(({ number, width, height, sourceHash, failure, regions }, at) => ({
     number,

@@ -25,6 +25,8 @@ export const SENTENCE_END = new RegExp(String.raw`[${STOPS}]${CLOSING_MARKS}[\dâ
 /** The end of a sentence or of a clause. Items of a list often end in a semicolon. */
 export const CLAUSE_END = new RegExp(String.raw`[${STOPS};ï¼›]${CLOSING_MARKS}[\d,]*$`);
 
+/** A Chinese or Japanese letter, as the source of a pattern. It counts as a word, since these scripts have no spaces. */
+export const CJK_LETTER = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]`;
 /** A letter of a script that runs from right to left. Its digits run the other way. */
 export const RIGHT_TO_LEFT = /(?!\p{N})[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
 

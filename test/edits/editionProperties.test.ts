@@ -158,8 +158,8 @@ test('text that only flows over other pages keeps any typing as it is', () => {
     fc.property(cases, typing, ({ first, heights }, edits) => {
       const start = editedResult(paged(first, heights[0], 'first'), typed(edits));
       // A note at a page break inside a paragraph or a table goes after it, where the new edition has no break there.
-      const { pieces } = new SourceMap(start);
-      fc.pre(!pieces.some((piece, at) => piece.region?.continues && at > 0 && isAdded(pieces[at - 1])));
+      const { segments } = new SourceMap(start);
+      fc.pre(!segments.some((segment, at) => segment.region?.continues && at > 0 && isAdded(segments[at - 1])));
       const pages = paged(first.filter(Boolean), heights[1], 'second');
       for (const order of [undefined, backwards(pages)]) {
         const { text, flagged } = mergeInGroups(start, pages, order);

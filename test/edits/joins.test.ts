@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { putReading, takeOther } from '../../server/markdown/edits/corrections';
 import { mergePages } from '../../server/markdown/edits/merge';
 import { SourceMap } from '../../server/markdown/edits/sourceMap';
-import { inPageOrder, pageText } from '../../server/markdown/edits/write';
+import { inPageOrder } from '../../server/markdown/edits/anchors';
+import { pageText } from '../../server/markdown/edits/write';
 import { cuedPage, doubting, joinablePages, set, tables, written } from '../support/pages';
 
 const merge = (edition, fresh, rest) =>

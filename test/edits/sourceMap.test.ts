@@ -30,8 +30,8 @@ test('whatever is typed, the pieces hold all of the text, each character once', 
       );
       const map = new SourceMap({ pages, text });
       expect(
-        map.pieces
-          .map((piece) => map.slice(piece))
+        map.segments
+          .map((segment) => map.slice(segment))
           .join('')
           .replace(/\s/g, ''),
       ).toBe(text.replace(/\s/g, ''));

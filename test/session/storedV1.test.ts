@@ -47,9 +47,9 @@ test.each(RESULTS)('the result of $source opens whole, and stays as it is', asyn
   const regions = map.pages.flatMap((page) => page.regions).map((region) => map.current(region));
   expect(regions.filter(({ markdown }) => markdown === '')).toEqual([]);
   expect(regions.filter(isTouched).map(({ id, markdown }) => [id, markdown])).toEqual(
-    Object.entries(touched).map(([id, piece]) => [id, expect.stringContaining(piece)]),
+    Object.entries(touched).map(([id, segment]) => [id, expect.stringContaining(segment)]),
   );
-  expect(map.pieces.filter(isAdded).map((piece) => map.slice(piece))).toEqual(added);
+  expect(map.segments.filter(isAdded).map((segment) => map.slice(segment))).toEqual(added);
   expect(bytesIn(folder)).toEqual(bytesIn(STORED));
 });
 

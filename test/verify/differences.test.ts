@@ -25,7 +25,7 @@ test("a table's words may come in any order", () =>
     }),
   ));
 
-test('commonPlaces finds a longest common subsequence', () => {
+test('the diff finds a longest common subsequence', () => {
   const longest = (a, b) =>
     !a || !b
       ? 0

@@ -1,16 +1,16 @@
 import { DocumentWriter } from '../documentWriter';
 import { OWN_NOTE } from '../markdown';
 import type { Page } from '../../core/page';
-import type { Edition } from './sourceMap';
+import type { Snapshot } from './sourceMap';
 
-/** Stored pages with the Markdown that they give by themselves, without anything that the user has typed since. */
-export function asWritten(pages: readonly Page[]): Edition {
+/** Returns the Markdown that stored pages give by themselves, without anything that the user has typed since. */
+export function asWritten(pages: readonly Page[]): Snapshot {
   const writer = new DocumentWriter({ pageMarkers: pages.some(({ marker }) => marker) });
   const steps = [...pages.map((page) => writer.add(page)), writer.end()];
   return { pages: steps.flatMap((step) => step.pages), text: steps.map(({ markdown }) => markdown).join('') };
 }
 
-/** Without the note on unread pages. */
+/** Removes the note that names the unread pages from the end of a text. */
 export function withoutClosingNote(text: string): string {
   const lastLine = text.lastIndexOf('\n\n') + 1;
   return OWN_NOTE.exec(text.slice(lastLine).trim())?.[2] ? text.slice(0, lastLine) : text;

@@ -1,4 +1,4 @@
-// A region's Markdown, as the user has it, in other formats.
+// Converts a region's Markdown, as the user has it, to CSV, LaTeX or plain text.
 import { csvOf } from '../csv';
 import { codeIn, gridOf, PLAIN, plainRows, spellAll, tableIn, type Style } from '../readBack';
 import type { Cell } from '../../core/block';
@@ -41,15 +41,16 @@ export function exportRegion(markdown: string, format: ExportFormat): string {
     if (!rows) throw new Failure('usage', 'this region is not a table; read it as a table first');
     return csvOf(rows);
   }
-  const [formula, code] = [/^\$\$([^]*)\$\$$/.exec(markdown.trim()), codeIn(markdown)];
+  const formula = /^\$\$([^]*)\$\$$/.exec(markdown.trim());
   if (formula) return formula[1].trim();
+  const code = codeIn(markdown);
   if (code !== undefined)
     return `\\begin{verbatim}\n${code.replaceAll('\\end{verbatim}', '\\end {verbatim}')}\n\\end{verbatim}`;
   const rows = tableIn(markdown, LATEX);
   return rows ? tabular(rows) : spellAll(markdown, LATEX);
 }
 
-/** For a file that is not Markdown. A table's cells are parted by tabs, and a list keeps its marks. */
+/** This is for pasting into a file that is not Markdown. Tabs separate a table's cells, and a list keeps its marks. */
 export function plainText(markdown: string): string {
   const rows = plainRows(markdown);
   if (rows) return rows.map((row) => row.join('\t')).join('\n');

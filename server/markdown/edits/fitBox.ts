@@ -5,72 +5,75 @@ import { centreX, centreY, intersects, overlapX, overlapY, shareInside, union, t
 import { isLeftover, type Page, type Region } from '../../core/page';
 import type { SourceMap } from './sourceMap';
 
-// A box with this share of its area in another lies inside it.
-const INSIDE = 0.8;
-// In font sizes. A box that reaches less far into a region holds none of its letters' centres.
-const GRAZE = 0.4;
-// In thousandths of the page's longer side, for a region whose own is not known. It is 10 points on A4.
+/** A box with more than this share of its area in another lies inside it. */
+const MIN_SHARE_INSIDE = 0.8;
+/** A box that reaches fewer font sizes than this into a region holds none of its letters' centres. */
+const MAX_GRAZE = 0.4;
+/** This is for a region with no known font size. It is in thousandths of the page's longer side, so 10 points on A4. */
 const USUAL_FONT_SIZE = 12;
 
 export interface Fit {
-  /** What to read. */
+  /** The box to read, on 0..1 of the page as displayed. */
   box: Box;
   /** The regions that the reading replaces, in the page's order. */
   taken: Region[];
 }
 
 /**
- * The box takes in every region whose text it cuts, and keeps off those that it only grazes. So no word is read twice, or lost.
- * `own` is the region whose box this is, after a move or as it was.
+ * The box takes in every region whose text it cuts, and keeps off those that it only grazes, so that no word is
+ * read twice or lost. `target` is the region that is being read again, in its old box or a moved one.
  */
-export function fitBox(map: SourceMap, page: Page, drawn: Box, own?: Region): Fit {
+export function fitBox(map: SourceMap, page: Page, drawn: Box, target?: Region): Fit {
   // The box of a leftover from an earlier edition says nothing about this page.
-  const others = page.regions.filter((region) => region !== own && !isLeftover(region));
-  const isCovered = (box: Box, region: Region): boolean => shareInside(box, region.box) > INSIDE;
+  const others = page.regions.filter((region) => region !== target && !isLeftover(region));
+  const isCovered = (box: Box, region: Region): boolean => shareInside(box, region.box) > MIN_SHARE_INSIDE;
   const cuts = (box: Box, region: Region): boolean =>
     intersects(box, region.box) &&
-    (isCovered(box, region) || shareInside(region.box, box) > INSIDE || !grazes(box, region, page));
+    (isCovered(box, region) || shareInside(region.box, box) > MIN_SHARE_INSIDE || !grazes(box, region, page));
   /** Regions may overlap as they were parsed, and each still has its own words. */
   const overlappedBefore = (region: Region, reread: readonly Region[]): boolean =>
     reread.some(({ box }) => cuts(box, region));
 
   const written = others.filter((region) => hasWriting(map.current(region)));
-  const mine = own ? [own] : [];
+  const reread = target ? [target] : [];
   const cut = written.filter(
-    (region) => isCovered(drawn, region) || (cuts(drawn, region) && !overlappedBefore(region, mine)),
+    (region) => isCovered(drawn, region) || (cuts(drawn, region) && !overlappedBefore(region, reread)),
   );
   const grazed = written.filter((region) => intersects(drawn, region.box) && !cuts(drawn, region));
-  const isUnmoved = own?.box.join() === drawn.join();
+  const isUnmoved = target?.box.join() === drawn.join();
   const box = union([isUnmoved ? drawn : grazed.reduce(keptOff, drawn), ...cut.map((region) => region.box)]);
 
   const rest = written.filter((region) => !cut.includes(region));
   if (
-    rest.some((region) => cuts(box, region) && !isCovered(box, region) && !overlappedBefore(region, [...mine, ...cut]))
+    rest.some(
+      (region) => cuts(box, region) && !isCovered(box, region) && !overlappedBefore(region, [...reread, ...cut]),
+    )
   )
     throw new Failure('usage', 'the box cuts across several regions; draw it around whole ones');
 
   const covered = others.filter((region) => isCovered(box, region));
   // A picture beside the text is not read with it. One that is alone in the box is what the box is for.
   const isPicture = (region: Region): boolean => region.kind === 'figure' && !written.includes(region);
-  const sparesPictures = own !== undefined || covered.length > 1;
+  const sparesPictures = target !== undefined || covered.length > 1;
   return { box, taken: covered.filter((region) => !(sparesPictures && isPicture(region))) };
 }
 
-/** Whether the Markdown has words from the region's box, which a second reading would repeat. */
+/** Tells whether the Markdown has words from the region's box, which a second reading would repeat. */
 function hasWriting({ markdown, leftOut }: Region): boolean {
   return !leftOut && markdown.replace(FIGURE_LINK, '').trim() !== '';
 }
 
 function grazes(box: Box, region: Region, { width, height }: Page): boolean {
-  const reach = (GRAZE * (region.cues?.size || USUAL_FONT_SIZE) * Math.max(width, height)) / 1000;
+  const reach = (MAX_GRAZE * (region.cues?.size || USUAL_FONT_SIZE) * Math.max(width, height)) / 1000;
   return overlapX(box, region.box) * width < reach || overlapY(box, region.box) * height < reach;
 }
 
-/** The box, with the one side drawn back that costs it least. */
+/** Shrinks the box off a region, by drawing back the one side that costs it the least area. */
 function keptOff(box: Box, { box: other }: Region): Box {
+  const [otherLeft, otherTop, otherRight, otherBottom] = other;
   if (!intersects(box, other)) return box;
   const [left, top, right, bottom] = box;
-  const across: Box = centreX(box) < centreX(other) ? [left, top, other[0], bottom] : [other[2], top, right, bottom];
-  const down: Box = centreY(box) < centreY(other) ? [left, top, right, other[1]] : [left, other[3], right, bottom];
+  const across: Box = centreX(box) < centreX(other) ? [left, top, otherLeft, bottom] : [otherRight, top, right, bottom];
+  const down: Box = centreY(box) < centreY(other) ? [left, top, right, otherTop] : [left, otherBottom, right, bottom];
   return shareInside(across, box) > shareInside(down, box) ? across : down;
 }

@@ -1,4 +1,4 @@
-// Where the cursor goes when a region is opened for typing. What is selected is replaced by the first key, so it is never all of it.
+// Chooses what to select when a region is opened for typing. The first key replaces the selection, so it is never the whole region.
 import type { Region, Span } from '../../core/page';
 import type { Spot } from '../../api/view';
 import type { Extent, SourceMap } from './sourceMap';
@@ -7,7 +7,7 @@ const HTML_CELL = /<t[dh](?: [^>]*)?>([^]*?)<\/t[dh]>/dg;
 const PIPE_CELL = /\| *((?:\\.|[^\\|\n])*?) *(?=\|)/dg;
 const PIPE_RULE = /^\|[-:| ]*-[-:| ]*\|$/m;
 
-/** The doubtful text or the cell that was pointed at, or else the first doubtful text, or else a cursor at the region's start. */
+/** Returns the flagged span or the cell that was pointed at, or else the first flagged span, or else the region's start. */
 export function typingPlace(map: SourceMap, region: Region, { flag, cell }: Spot): Extent {
   const { flags, markdown } = map.current(region);
   const spans = flags.flatMap(({ span }) => span ?? []);
@@ -20,7 +20,7 @@ export function typingPlace(map: SourceMap, region: Region, { flag, cell }: Spot
   return span ? map.extentOfSpan(region, span) : { start, end: start };
 }
 
-/** In the order in which they are rendered. */
+/** Lists a table's cells in the order in which they are rendered. */
 function cellsOf(markdown: string): Span[] {
   // The rule under a header is not a row. It is blanked out, so that the offsets stay.
   const rows = markdown.replace(PIPE_RULE, (rule) => ' '.repeat(rule.length));

@@ -1,160 +1,146 @@
-// An edition is changed as a list of parts in the order of their pages, as if nothing were joined. It is then put together again.
+// Every merge and every correction gives new pages, and says what succeeds each segment. This turns that into Markdown.
 import { isDeepStrictEqual } from 'node:util';
 import { settlePages } from '../../structure/settler';
-import { carriesOn, drawnTogether, isItem, isTight, markerHolder, writtenRegions, type Written } from '../markdown';
+import {
+  carriesOn,
+  drawnTogether,
+  isItem,
+  isTight,
+  markerHolder,
+  NOTES,
+  writtenRegions,
+  type Written,
+} from '../markdown';
 import { memoizeWeakly } from '../../util/collections';
-import type { Page, Region } from '../../core/page';
-import { LIST_ITEM } from './lineOwners';
-import { isAdded, type Edition, type Piece, type SourceMap } from './sourceMap';
+import { isTouched, type Page, type Region } from '../../core/page';
+import { anchorSegments, placeAnchored, type AnchoredSegment, type Successors } from './anchors';
+import { LIST_ITEM } from './lineMatcher';
+import { failureNoteId, isAdded, markerId, type Segment, type Snapshot, type SourceMap } from './sourceMap';
 
-/** A part of the Markdown to be. `piece` is where it stands now. */
-export interface Part extends Written {
-  piece?: Piece;
-  page?: number;
+export interface PageChange {
+  pages: readonly Page[];
+  /** The keys are the ids of the map's segments, in the order of the text. A segment with no entry is gone. */
+  successors: ReadonlyMap<string, Successors>;
+  /** By default, every segment whose successor is in the pages can be an anchor. */
+  anchored?: readonly AnchoredSegment[];
 }
 
-export function partOf(map: SourceMap, piece: Piece): Part {
-  const markdown = map.slice(piece);
-  const isOneItem = LIST_ITEM.test(markdown) && !markdown.includes('\n\n');
-  const page = piece.page ?? (piece.isNote ? Infinity : undefined);
-  return { id: piece.region?.id, markdown, kind: isOneItem ? 'list' : 'text', piece, page };
+/** A stretch of the Markdown to be. It keeps the spacing that the user gave to the `segment` which it succeeds. */
+interface Part extends Written {
+  segment?: Segment;
 }
 
-/** A piece that a join drew forward goes back behind what it passed. */
-export function inPageOrder({ pages, pieces }: SourceMap): Piece[] {
-  const ranks = new Map(pages.flatMap(({ regions }) => regions).map((region, at) => [region, at]));
-  const ordered = [...pieces];
-  for (let at = pieces.length - 1; at > 0; at--) {
-    const { region } = pieces[at];
-    if (!region || !carriesOn(pieces[at - 1].region, region)) continue;
-    let to = at;
-    for (let next = at + 1; next < ordered.length; next++) {
-      const other = ordered[next].region;
-      if (other && ranks.get(other)! < ranks.get(region)!) to = next;
-      else if (!isAdded(ordered[next])) break;
-    }
-    ordered.copyWithin(at, at + 1, to + 1)[to] = pieces[at];
-  }
-  return ordered;
-}
-
-/** Settles the pages as the command line does, and writes the parts with their regions' new text. */
-export function rewrite(map: SourceMap, pages: readonly Page[], parts: readonly Part[], pageMarkers: boolean): Edition {
+/** Assembles the pages as the command line does, and writes them with the user's text. `ending` replaces the closing note. */
+export function rewrite(map: SourceMap, change: PageChange, pageMarkers: boolean, ending?: Written[]): Snapshot {
   const current = (region: Region): Region => (map.find(region.id)?.region === region ? map.current(region) : region);
-  const typed = pages.map((page) => ({ ...page, regions: page.regions.map(current) }));
+  const typed = change.pages.map((page) => ({ ...page, regions: page.regions.map(current) }));
   const settled = settlePages(typed, { pageMarkers });
+  const parts = inFileOrder(map, partsOf(map, settled, change.successors));
+  const ids = new Set(parts.map(({ id }) => id));
+  const survives = ({ id }: Segment): boolean =>
+    id === undefined ? !ending : ids.has(change.successors.get(id)?.last?.id ?? '');
+  const anchored = change.anchored ?? anchorSegments(map, survives);
+  const placed = placeAnchored(parts, anchored, change.successors, (segment) => partOf(map, segment));
   return {
-    text: writeParts(map, updated(parts, settled)),
+    text: joinParts(map, [...placed, ...(ending ?? [])]),
     // Typing stays out of the JSON where nothing else has changed.
     pages: settled.map((page, at) => ({
       ...page,
       regions: page.regions.map((region, index) => {
-        const [stored, edited] = [pages[at].regions[index], typed[at].regions[index]];
+        const stored = change.pages[at].regions[index];
+        const edited = typed[at].regions[index];
         return edited !== stored && isDeepStrictEqual(region, edited) ? stored : region;
       }),
     })),
   };
 }
 
-/** With the markers and the regions that had no part yet. */
-function updated(parts: readonly Part[], pages: readonly Page[]): Part[] {
-  const written = new Map(pages.flatMap(writtenRegions).map((region) => [region.id, region]));
-  const markers = new Map(pages.map((page) => [page.number, markerHolder(page) ? undefined : page.marker]));
-  const result = parts.flatMap((part): Part | Part[] => {
-    if (!part.piece?.isMarker) return { ...part, ...written.get(part.id), kind: part.kind };
-    const markdown = markers.get(part.page!);
-    markers.delete(part.page!);
-    return markdown ? { ...part, markdown } : [];
-  });
-  const present = new Set(result.map(({ id }) => id));
-  const insert = (part: Part, at: number): void => void result.splice(at < 0 ? result.length : at, 0, part);
-  for (const { number, regions } of pages) {
-    let last: string | undefined;
-    for (const { id } of regions) {
-      const region = written.get(id)!;
-      if (!present.has(id) && region.markdown === '') continue;
-      const isLater = ({ page = 0, id: other }: Part): boolean =>
-        page > number || (page === number && other !== undefined);
-      if (!present.has(id))
-        insert(
-          { ...region, page: number },
-          last ? result.findIndex((part) => part.id === last) + 1 : result.findIndex(isLater),
-        );
-      last = id;
-    }
-    const markdown = markers.get(number);
-    if (markdown)
-      insert(
-        { kind: 'text', markdown, page: number },
-        result.findIndex(({ page = 0 }) => page >= number),
-      );
+/** Every page gets a marker and a failure note, which may be empty, so that text can stay anchored to them. */
+function partsOf(map: SourceMap, pages: readonly Page[], successors: PageChange['successors']): Part[] {
+  const predecessors = new Map<string | undefined, Segment>();
+  for (const segment of map.segments) {
+    const replacements = successors.get(segment.id ?? '')?.replacements;
+    if (replacements?.length === 1) predecessors.set(replacements[0].id, segment);
   }
-  return result;
+  // A failure note that the user has deleted does not come back.
+  const silenced = new Set(map.pages.flatMap(({ number, failure }) => (failure ? failureNoteId(number) : [])));
+  for (const { id = '' } of map.segments) silenced.delete(id);
+
+  const parts = pages.flatMap((page): Written[] => {
+    const noteId = failureNoteId(page.number);
+    const note = page.failure && !silenced.has(noteId) ? NOTES.failed(page.number).markdown : '';
+    return [
+      { id: markerId(page.number), kind: 'text', markdown: markerHolder(page) ? '' : (page.marker ?? '') },
+      { id: noteId, kind: 'text', markdown: note },
+      ...writtenRegions(page).map((part, at) => (isTouched(page.regions[at]) ? withTypedKind(part) : part)),
+    ];
+  });
+  return parts.map((part) => ({ ...part, segment: predecessors.get(part.id) }));
+}
+
+/** The user may have made a list item of a paragraph, or the reverse, and that decides the spacing around it. */
+function withTypedKind(part: Written): Written {
+  return { ...part, kind: isOneItem(part.markdown) ? 'list' : 'text' };
+}
+
+const isOneItem = (markdown: string): boolean => LIST_ITEM.test(markdown) && !markdown.includes('\n\n');
+
+function partOf(map: SourceMap, segment: Segment, markdown = map.slice(segment)): Part {
+  return { id: segment.id, markdown, kind: isOneItem(map.slice(segment)) ? 'list' : 'text', segment };
 }
 
 const precedingIn = memoizeWeakly(
-  ({ pieces }: SourceMap) => new Map(pieces.map((piece, at) => [piece, pieces[at - 1] as Piece | undefined])),
+  ({ segments }: SourceMap) =>
+    new Map(segments.map((segment, at) => [segment, segments[at - 1] as Segment | undefined])),
 );
 
-function isJoined(map: SourceMap, piece: Piece): boolean {
-  return carriesOn(precedingIn(map).get(piece)?.region, piece.region);
+function isJoined(map: SourceMap, segment: Segment): boolean {
+  return carriesOn(precedingIn(map).get(segment)?.region, segment.region);
 }
 
 /** Draws joined parts together. Those that the user has parted stay apart, and a note between two items stays there. */
-export function inFileOrder(map: SourceMap, parts: readonly Part[]): Part[] {
-  const places = new Map(parts.map(({ id }, at) => [id, at]));
+function inFileOrder(map: SourceMap, parts: readonly Part[]): Part[] {
+  const indices = new Map(parts.map(({ id }, at) => [id, at]));
   const passesNote = ({ id, continues }: Part): boolean =>
-    parts.slice(places.get(continues), places.get(id)).some(({ piece }) => piece && isAdded(piece));
+    parts.slice(indices.get(continues), indices.get(id)).some(({ segment }) => segment && isAdded(segment));
   return drawnTogether(parts, (part) => {
-    if (part.piece?.region?.continues !== undefined) return isJoined(map, part.piece);
+    if (part.segment?.region?.continues !== undefined) return isJoined(map, part.segment);
     return !isItem(part) || !passesNote(part);
   });
 }
 
-/** Parts that were neighbours keep what stood between them. */
-export function writeParts(map: SourceMap, parts: readonly Part[]): string {
-  const preceding = precedingIn(map);
-  const gap = (last: Part, next: Part): string => {
-    const joint = carriesOn(last, next) ? next.joint : undefined;
-    if (last.piece && next.piece && preceding.get(next.piece) === last.piece) {
-      const old = map.text.slice(last.piece.end, next.piece.start);
-      const isSameSort = (part: Part): boolean =>
-        isItem(part) === isItem(partOf(map, part.piece!)) || part.markdown === map.slice(part.piece!);
-      const isSameJoint = joint === (isJoined(map, next.piece) ? next.piece.joint : undefined);
-      if (isSameJoint && (old !== '\n' || (isSameSort(last) && isSameSort(next)))) return old;
-    }
-    return joint ?? (isTight(last, next) ? '\n' : '\n\n');
-  };
-  return inFileOrder(
-    map,
-    parts.filter(({ markdown }) => markdown !== ''),
-  )
-    .map((part, at, all) => part.markdown + (at + 1 < all.length ? gap(part, all[at + 1]) : '\n'))
+function joinParts(map: SourceMap, parts: readonly Part[]): string {
+  const withText = parts.filter(({ markdown }) => markdown !== '');
+  return inFileOrder(map, withText)
+    .map((part, at, all) => part.markdown + (at + 1 < all.length ? gapBetween(map, part, all[at + 1]) : '\n'))
     .join('');
 }
 
-/** One page's text, with its own part of whatever goes on from or to another page. */
-export function pageText(map: SourceMap, pieces: readonly Piece[]): string {
-  const regions = pieces.flatMap(({ region }) => region ?? []);
-  const parts = pieces.map((piece): Part => {
-    const { region } = piece;
-    if (!region) return partOf(map, piece);
+/** Parts that were neighbours keep what stood between them, unless their join or their kinds have changed. */
+function gapBetween(map: SourceMap, last: Part, next: Part): string {
+  const joint = carriesOn(last, next) ? next.joint : undefined;
+  const usual = joint ?? (isTight(last, next) ? '\n' : '\n\n');
+  if (!last.segment || !next.segment || precedingIn(map).get(next.segment) !== last.segment) return usual;
+  if (joint !== (isJoined(map, next.segment) ? next.segment.joint : undefined)) return usual;
+  const keepsKind = (part: Part): boolean => {
+    const before = map.slice(part.segment!);
+    return isItem(part) === isOneItem(before) || part.markdown === before;
+  };
+  const old = map.text.slice(last.segment.end, next.segment.start);
+  return old !== '\n' || (keepsKind(last) && keepsKind(next)) ? old : usual;
+}
+
+/** Writes one page's segments, and restores what a join with another page has trimmed from them. */
+export function pageText(map: SourceMap, segments: readonly Segment[]): string {
+  const regions = segments.flatMap(({ region }) => region ?? []);
+  const parts = segments.map((segment): Part => {
+    const { region } = segment;
+    if (!region) return partOf(map, segment);
     const [head, tail] = region.trim ?? [0, 0];
     const { markdown } = map.current(region);
     const start = regions.some((other) => carriesOn(other, region)) ? head : 0;
     const end = markdown.length - (regions.some((other) => carriesOn(region, other)) ? tail : 0);
-    return {
-      ...partOf(map, piece),
-      markdown: markdown.slice(start, end),
-      continues: region.continues,
-      joint: region.joint,
-    };
+    return { ...partOf(map, segment, markdown.slice(start, end)), continues: region.continues, joint: region.joint };
   });
-  return writeParts(map, parts).slice(0, -1);
-}
-
-/** An id that none of these versions of a page has. */
-export function freeId(...versions: readonly Pick<Page, 'number' | 'regions'>[]): string {
-  const taken = versions.flatMap(({ regions }) => regions.map(({ id }) => Number(/\d+$/.exec(id)?.[0] ?? 0)));
-  return `p${versions[0].number}r${Math.max(0, ...taken) + 1}`;
+  return joinParts(map, parts).slice(0, -1);
 }

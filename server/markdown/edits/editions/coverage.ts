@@ -1,43 +1,44 @@
-// While a new edition is read only in part, a match may not be the best one: a page that is still to come may hold a better.
-import type { Block } from './blocks';
-import type { Lineage } from './lineage';
+// While a new edition is read only in part, a match may not be the best one, since an unread page may hold a better.
+import type { Alignment } from './alignment';
+import type { DiffBlock } from './blocks';
 
-// A sentence is found where the new edition has this share of its words.
-const FOUND = 0.5;
+/** A sentence counts as found if the new edition has this share of its words. */
+const MIN_FOUND_SHARE = 0.5;
 
 /** Judges the matches by which pages of the new edition have been read. */
 export class Coverage {
   readonly isComplete: boolean;
-  /** For each page number, how many pages up to it are yet to be read. */
-  readonly #lacking = [0];
-  readonly #lineage: Lineage;
+  /** For each page number, this counts the unread pages up to it. */
+  readonly #unreadUpTo = [0];
+  readonly #alignment: Alignment;
   readonly #isJobDone: boolean;
 
-  constructor(lineage: Lineage, read: ReadonlySet<number>, pageCount: number, isJobDone: boolean) {
+  constructor(alignment: Alignment, read: ReadonlySet<number>, pageCount: number, isJobDone: boolean) {
     for (let page = 1; page <= pageCount; page++)
-      this.#lacking.push(this.#lacking[page - 1] + (read.has(page) ? 0 : 1));
-    [this.#lineage, this.#isJobDone] = [lineage, isJobDone];
-    this.isComplete = this.#lacking.at(-1) === 0;
+      this.#unreadUpTo.push(this.#unreadUpTo[page - 1] + (read.has(page) ? 0 : 1));
+    this.#alignment = alignment;
+    this.#isJobDone = isJobDone;
+    this.isComplete = this.#unreadUpTo.at(-1) === 0;
   }
 
-  /** No further page can add to the block's heirs. */
-  isFinal(block: Block): boolean {
+  /** Tells whether no further page can add to the block's counterparts. */
+  isFinal(block: DiffBlock): boolean {
     if (this.isComplete) return true;
-    const bounds = this.#lineage.heirsOf(block).length > 0 && this.#lineage.boundsOf(block);
+    const bounds = this.#alignment.counterpartsOf(block).length > 0 && this.#alignment.boundsOf(block);
     if (!bounds) return false;
-    const [from, to] = [bounds[0]?.page ?? 1, bounds[1]?.page ?? this.#lacking.length - 1];
-    return this.#lacking[to] === this.#lacking[from - 1];
+    const [first, last] = bounds;
+    return this.#unreadUpTo.at(last?.page ?? -1) === this.#unreadUpTo[(first?.page ?? 1) - 1];
   }
 
-  /** Its heirs are the right ones, and no part of it seems to be on a page that is yet to be read. */
-  isSure(block: Block): boolean {
+  /** Tells whether the counterparts are the right ones, and no part of the block seems to be on an unread page. */
+  isSure(block: DiffBlock): boolean {
     if (this.isFinal(block)) return true;
-    if (this.#lineage.changedSentences(block).some(({ share }) => share < FOUND)) return false;
-    const isOnItsPage = this.#lineage.heirsOf(block).some(({ page }) => page === block.page);
+    if (this.#alignment.changedSentences(block).some(({ share }) => share < MIN_FOUND_SHARE)) return false;
+    const isOnItsPage = this.#alignment.counterpartsOf(block).some(({ page }) => page === block.page);
     // A quotation of the block is distinct too, but it has other neighbours.
-    const isInContext = this.#lineage.isInContext(block);
-    if (this.#lineage.isDistinct(block)) return isOnItsPage || isInContext;
-    // To wait is of no use where the user has asked for these pages alone.
+    const isInContext = this.#alignment.isInContext(block);
+    if (this.#alignment.isDistinct(block)) return isOnItsPage || isInContext;
+    // Waiting is of no use once the job has read all the pages that the user asked for.
     return isOnItsPage && isInContext && this.#isJobDone;
   }
 }

@@ -1,78 +1,70 @@
 // Matches the words of two stretches of text without regard to their blocks, which a reflow cuts in other places.
 import { groupBy, runsOf, sum } from '../../../util/collections';
-import { isWordLike, matchWords, type Word } from '../words';
-import type { Block, Flow } from './blocks';
+import { isContentWord, matchWords, type DiffWord } from '../diff/words';
+import type { DiffBlock, Flow } from './blocks';
 
-// Two flows are versions of each other where they have this share of their words in common.
-const ALIKE = 0.5;
-// So many words in a row are the same text, even where the two editions cut it into other paragraphs.
-const MIN_RUN = 5;
+/** Two flows are versions of each other if they have this share of their words in common. */
+const MIN_COMMON_SHARE = 0.5;
+/** This many words in a row are the same text, even where the two editions cut it into different paragraphs. */
+const MIN_RUN_WORDS = 5;
 
-interface Placed {
-  word: Word;
-  /** Among the words of its stretch. */
+interface LocatedWord {
+  word: DiffWord;
+  /** Its index among the words of its stretch. */
   at: number;
-  block: Block;
+  block: DiffBlock;
   flow: Flow;
 }
 
-interface Match {
-  from: Placed;
-  to: Placed;
+export interface WordMatch {
+  from: LocatedWord;
+  to: LocatedWord;
 }
 
-export interface Trace {
-  heirs: Block[];
-  words: [earlier: Word, later: Word][];
-}
+const countWords = (blocks: readonly DiffBlock[]): number =>
+  sum(blocks, ({ words }) => words.filter(isContentWord).length);
+const countMatches = (matches: readonly WordMatch[]): number =>
+  matches.filter(({ from }) => isContentWord(from.word)).length;
+const startsFlow = ({ word, flow }: LocatedWord): boolean => word === flow.blocks[0].words[0];
 
-const sizeOf = (blocks: readonly Block[]): number => sum(blocks, ({ words }) => words.filter(isWordLike).length);
-const weigh = (matches: readonly Match[]): number => matches.filter(({ from }) => isWordLike(from.word)).length;
-const opensFlow = ({ word, flow }: Placed): boolean => word === flow.blocks[0].words[0];
-
-/** Any two texts have some words in common, so a block that has no more than those gets no trace. */
+/** Any two texts have some words in common, so a flow that has no more than those gets no matches. */
 export function traceWords(
-  earlier: readonly Block[],
-  later: readonly Block[],
-  flowOf: (block: Block) => Flow,
-): Map<Block, Trace> {
-  if (later.length === 0) return new Map();
+  earlier: readonly DiffBlock[],
+  later: readonly DiffBlock[],
+  flowOf: (block: DiffBlock) => Flow,
+): WordMatch[] {
+  if (later.length === 0) return [];
   const [before, after] = [earlier, later].map((blocks) =>
     blocks
       .flatMap((block) => block.words.map((word) => ({ word, block })))
-      .map((one, at): Placed => ({ ...one, at, flow: flowOf(one.block) })),
+      .map((one, at): LocatedWord => ({ ...one, at, flow: flowOf(one.block) })),
   );
-  const matches = matchWords(
-    before.map(({ word }) => word),
-    after.map(({ word }) => word),
-  ).map(([from, to]): Match => ({ from: before[from], to: after[to] }));
-
-  const runs = runsOf(matches, (run, { from, to }) => {
-    const last = run[run.length - 1];
-    return from.at === last.from.at + 1 && to.at === last.to.at + 1 && !(opensFlow(from) && opensFlow(to));
-  });
-  const inLongRun = new Set(runs.filter((run) => weigh(run) >= MIN_RUN).flat());
-  const meant = runsOf(
-    matches,
-    ([first], { from, to }) => from.flow === first.from.flow && to.flow === first.to.flow,
-  ).filter(
-    (common) =>
-      common.some((match) => inLongRun.has(match)) ||
-      2 * weigh(common) >= ALIKE * sizeOf([...common[0].from.flow.blocks, ...common[0].to.flow.blocks]),
-  );
+  const [wordsBefore, wordsAfter] = [before, after].map((side) => side.map(({ word }) => word));
+  const matches = matchWords(wordsBefore, wordsAfter).map(([from, to]) => ({ from: before[from], to: after[to] }));
 
   const given = new Set([...earlier, ...later]);
-  const sizeIn = (places: readonly Placed[]): number =>
-    sizeOf(
-      [...new Set(places.map(({ flow }) => flow))].flatMap(({ blocks }) => blocks.filter((one) => given.has(one))),
+  const sizeOfFlows = (words: readonly LocatedWord[]): number =>
+    countWords(
+      [...new Set(words.map(({ flow }) => flow))].flatMap(({ blocks }) => blocks.filter((one) => given.has(one))),
     );
-  const enough = [...groupBy(meant.flat(), ({ from }) => from.flow).values()].filter(
-    (own) => weigh(own) >= ALIKE * Math.min(sizeIn([own[0].from]), sizeIn(own.map(({ to }) => to))),
-  );
-  return new Map(
-    [...groupBy(enough.flat(), ({ from }) => from.block)].map(([block, own]) => [
-      block,
-      { heirs: [...new Set(own.map(({ to }) => to.block))], words: own.map(({ from, to }) => [from.word, to.word]) },
-    ]),
-  );
+  const isEnough = (ofFlow: WordMatch[]): boolean =>
+    countMatches(ofFlow) >=
+    MIN_COMMON_SHARE * Math.min(sizeOfFlows([ofFlow[0].from]), sizeOfFlows(ofFlow.map(({ to }) => to)));
+  return [...groupBy(withoutChanceMatches(matches), ({ from }) => from.flow).values()].filter(isEnough).flat();
+}
+
+/** Keeps the matches between two flows only if they include a long run, or make up much of both flows. */
+function withoutChanceMatches(matches: readonly WordMatch[]): WordMatch[] {
+  const runs = runsOf(matches, (run, { from, to }) => {
+    const last = run[run.length - 1];
+    return from.at === last.from.at + 1 && to.at === last.to.at + 1 && !(startsFlow(from) && startsFlow(to));
+  });
+  const inLongRun = new Set(runs.filter((run) => countMatches(run) >= MIN_RUN_WORDS).flat());
+  const isMeaningful = (common: WordMatch[]): boolean =>
+    common.some((match) => inLongRun.has(match)) ||
+    2 * countMatches(common) >=
+      MIN_COMMON_SHARE * countWords([...common[0].from.flow.blocks, ...common[0].to.flow.blocks]);
+  return runsOf(matches, ([first], { from, to }) => from.flow === first.from.flow && to.flow === first.to.flow)
+    .filter(isMeaningful)
+    .flat();
 }

@@ -1,0 +1,56 @@
+// A figure's file is named by its region's id. A figure that the user corrected keeps its file when a merge changes its id.
+import type { Page, Region } from '../../core/page';
+
+const FILE_ID = /(?<=\]\(\S*\/)p\d+r\d+(?=\.png\))/;
+
+/** Returns the id that names the file which a figure links to. */
+export function fileOf({ kind, markdown }: Region): string | undefined {
+  return kind === 'figure' ? FILE_ID.exec(markdown)?.[0] : undefined;
+}
+
+/** Returns an id that comes after those of the page's regions, and that is not among the `reserved`. */
+export function freeId({ number, regions }: Page, reserved: ReadonlySet<string> = new Set()): string {
+  let serial = Math.max(0, ...regions.map(({ id }) => Number(/\d+$/.exec(id)?.[0] ?? 0))) + 1;
+  while (reserved.has(`p${number}r${serial}`)) serial++;
+  return `p${number}r${serial}`;
+}
+
+/**
+ * Renames, in place, each new region whose id or whose figure's file belongs to a kept region. One whose id is taken
+ * gets none of the `retired` ids. Returns the id of each new region by the id that it was parsed with.
+ */
+export function renameClashes(
+  pages: readonly Page[],
+  isNew: (region: Region) => boolean,
+  retired: readonly string[] = [],
+): Map<string, string> {
+  const kept = pages.flatMap(({ regions }) => regions.filter((region) => !isNew(region)));
+  const keptIds = new Set(kept.map(({ id }) => id));
+  const keptFiles = new Set(kept.flatMap((region) => fileOf(region) ?? []));
+  const reserved = new Set([...keptFiles, ...retired]);
+  const ids = new Map<string, string>();
+  for (const page of pages)
+    for (const region of page.regions.filter(isNew)) {
+      const parsedId = region.id;
+      if (keptIds.has(parsedId)) rename(region, freeId(page, reserved));
+      else if (region.kind === 'figure' && keptFiles.has(parsedId)) rename(region, freeId(page, keptFiles));
+      ids.set(parsedId, region.id);
+    }
+  return ids;
+}
+
+function rename(region: Region, id: string): void {
+  if (fileOf(region) === region.id)
+    Object.assign(region, withFile(region, id), region.alone && { alone: withFile(region.alone, id) });
+  region.id = id;
+}
+
+/** Links a figure to another file. Its flags lie in the caption after the link, so they move with the link's length. */
+export function withFile<T extends Pick<Region, 'markdown' | 'flags'>>(figure: T, file: string): T {
+  const markdown = figure.markdown.replace(FILE_ID, file);
+  const shift = markdown.length - figure.markdown.length;
+  const flags = figure.flags.map(({ span, ...flag }) =>
+    span ? { ...flag, span: { ...span, start: span.start + shift, end: span.end + shift } } : flag,
+  );
+  return { ...figure, markdown, flags };
+}
