@@ -1,51 +1,56 @@
+// What the pipeline asks of the check: which words to trust, which boxes to read again, and the page's final blocks.
+import type { PageAnalysis, PagePrimitives } from '../core/analysis';
 import { textOf, type Block } from '../core/block';
 import { grow } from '../core/geometry';
 import type { Word } from '../core/lines';
-import type { PagePrimitives, PageAnalysis } from '../core/analysis';
-import { isOutsideScripts } from './writingSystems';
+import type { ModelProfile } from '../core/modelProfile';
 import { adjudicate } from './adjudicate';
 import type { Candidate } from './candidate';
-import type { ModelProfile } from '../core/modelProfile';
+import { isFromTextLayer } from './evidence';
+import { isOutsideScripts } from './writingSystems';
 
 const MAX_READINGS = 2;
-// In font sizes. The same box would give the same reading.
+/** A second reading gets a box that is wider by this many font sizes, since the same box would give the same text. */
 const SECOND_MARGIN = 0.35;
+/** This many pixels stand in for the font size of a region that has no line. */
+const USUAL_SIZE = 12;
 
-/** Whether a word's embedded text would stand, whatever the model read. Its layout of other scripts is judged by its reading. */
-export function isTrusted({ source, text }: Word, profile: ModelProfile): boolean {
-  return source === 'text-layer' && !isOutsideScripts(text, profile);
+/**
+ * Whether the word's embedded text would stand, whatever the model read. A word in a script that the model lacks is not
+ * trusted, so that the model's layout there is judged by its reading.
+ */
+export function isTrusted(word: Word, profile: ModelProfile): boolean {
+  return isFromTextLayer(word) && !isOutsideScripts(word.text, profile);
 }
 
-/** The box in which a fresh reading by the model could settle a doubt, if there is one. */
+/** Gives the box in which a fresh reading by the model could resolve a doubt, if there is one. */
 export function boxToRead(
-  subject: Candidate,
+  candidate: Candidate,
   primitives: PagePrimitives,
   profile: ModelProfile,
 ): Pick<Block, 'kind' | 'box'> | undefined {
-  const { draft, readings } = subject;
-  if (draft.kind === 'figure' || readings.length >= MAX_READINGS || isOutsideScripts(textOf(draft), profile))
-    return undefined;
-  if (draft.lines.some(({ angle }) => angle !== undefined)) return undefined;
+  const { draft, readings } = candidate;
+  const isSlanted = draft.lines.some(({ angle }) => angle !== undefined);
+  if (draft.kind === 'figure' || isSlanted || isOutsideScripts(textOf(draft), profile)) return undefined;
   if (readings.length === 0) return draft.needsModel ? { kind: draft.kind, box: draft.box } : undefined;
   const isExact = draft.reader === 'text-layer' && draft.kind !== 'formula';
-  if (isExact || adjudicate(subject, primitives, profile).flags.every(({ code }) => code === 'unsupported-script'))
-    return undefined;
-  // The model leaves some tables empty, and their words are better than nothing.
-  const kind =
-    draft.kind === 'table' && textOf(readings[0]) === '' && textOf(draft).trim() === '' ? 'text' : draft.kind;
-  return { kind, box: grow(draft.box, SECOND_MARGIN * (draft.lines[0]?.size ?? 12)) };
+  if (isExact || readings.length >= MAX_READINGS) return undefined;
+  const { flags } = adjudicate(candidate, primitives, profile);
+  if (flags.every(({ code }) => code === 'unsupported-script')) return undefined;
+  // Where a table came back empty, its words as plain text are better than nothing.
+  const isEmptyTable = draft.kind === 'table' && textOf(readings[0]) === '' && textOf(draft).trim() === '';
+  const box = grow(draft.box, SECOND_MARGIN * (draft.lines[0]?.size ?? USUAL_SIZE));
+  return { kind: isEmptyTable ? 'text' : draft.kind, box };
 }
 
-/** The page's regions. One that has neither text nor a flag is left out, unless it says something without text. */
+/** A block that has neither text nor a flag is left out, unless it says something without text. */
 export function checkedBlocks(
-  subjects: readonly Candidate[],
-  { primitives, stamps }: PageAnalysis,
+  candidates: readonly Candidate[],
+  analysis: PageAnalysis,
   profile: ModelProfile,
 ): Block[] {
-  return subjects
-    .map((subject) => adjudicate(subject, primitives, profile))
-    .filter(
-      (block) => textOf(block) !== '' || block.flags.length > 0 || block.kind === 'figure' || block.kind === 'checkbox',
-    )
-    .concat(stamps);
+  const saysSomething = (block: Block): boolean =>
+    textOf(block) !== '' || block.flags.length > 0 || block.kind === 'figure' || block.kind === 'checkbox';
+  const blocks = candidates.map((candidate) => adjudicate(candidate, analysis.primitives, profile));
+  return [...blocks.filter(saysSomething), ...analysis.stamps];
 }

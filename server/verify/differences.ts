@@ -1,25 +1,29 @@
-// Where two readings of one region differ. Readers spell spaces, quotes and dashes in their own ways, so only words and numbers count.
-import { groupBy, minBy } from '../util/collections';
+// Finds where two readings of one region differ. Readers spell spaces, quotes and dashes in their own ways, so only
+// words and numbers count.
+import { difference } from 'es-toolkit';
 import type { Span } from '../core/page';
 import { longestCommonSubsequence, similarity } from '../text/similarity';
+import { groupBy, minBy } from '../util/collections';
 
-/** Stands in a text for ink that nothing has read. */
+/** This stands in a text for ink that nothing has read. */
 export const HOLE = '\uFFFC';
 
 const UNSPACED_LETTER = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]`;
 // Beside a number, these change what it says. A dollar may also mark a superscript.
 const SIGN = String.raw`[-−–](?=\p{Sc}\d)|(?<!\})[\p{Sc}<>≤≥±](?= ?\.?\d)|(?<=\d ?)(?:[%‰]|(?!\$)\p{Sc})`;
-// A number keeps its sign and its separators.
+// A unit is a word, a number with its sign and separators, a sign beside a number, or an unspaced letter.
 const UNIT = new RegExp(
   String.raw`${HOLE}|${UNSPACED_LETTER}|${SIGN}|(?:(?<![\p{L}\p{N}.)\]”’"])[-−–.](?=\d))?(?:(?!${UNSPACED_LETTER})[\p{L}\p{N}\p{M}]|(?<=\d)[-−–.,:/，．：](?=\d))+`,
   'gu',
 );
 const UNIT_OR_SIGN = new RegExp(String.raw`${UNIT.source}|[\p{Sc}%‰<>≤≥±]`, 'gu');
-const MIN_LIKENESS = 0.5;
-// How many gaps may cancel out, and within how many characters.
-const MAX_OFF = 4;
-const NEAR = 60;
-// With more words astray than this, a word's partner is sought only where it stood.
+/** From this similarity on, two units are readings of the same word. */
+const MIN_SIMILARITY = 0.5;
+/** In a table, a unit's similarity to another is raised if that stands in its place, and lowered otherwise. */
+const PLACE_BONUS = { same: MIN_SIMILARITY, other: -0.2 };
+/** Up to this many gaps, within this many characters, may cancel out. */
+const CANCELLING = { gaps: 4, characters: 60 };
+/** With more unmatched words than this, a word's partner is sought only where it stood. */
 const MAX_CANDIDATES = 100;
 
 /** One side may be empty, and then both spans reach to the words on either side. */
@@ -28,6 +32,7 @@ export interface Difference {
   theirs: Span;
 }
 
+/** The units that lie between two matches, and all the text between those matches. */
 interface Gap {
   ours: Span[];
   theirs: Span[];
@@ -40,7 +45,7 @@ export function unitsOf(text: string): Span[] {
 
 const keyOf = ({ text }: Pick<Span, 'text'>): string => text.normalize('NFKC').replace(/[−–]/g, '-');
 
-/** Equal for two spellings of the same words and numbers. */
+/** It is the same for two spellings of the same words and numbers. */
 export function fingerprint(text: string): string {
   // The text may be a piece that ends inside a superscript, or before the number that its sign belongs to.
   const parts = text.replace(/\$[_^]\{|\}\$|\s/g, '').match(UNIT_OR_SIGN) ?? [];
@@ -52,7 +57,7 @@ export function spanOf(text: string, start: number, end: number): Span {
 }
 
 function gapsBetween(ours: string, theirs: string): Gap[] {
-  const [a, b] = [unitsOf(ours), unitsOf(theirs)];
+  const [a, b] = [ours, theirs].map(unitsOf);
   const matches = [[-1, -1], ...longestCommonSubsequence(a.map(keyOf), b.map(keyOf)), [a.length, b.length]];
   const gaps = matches.slice(1).flatMap(([endA, endB], index) => {
     const [startA, startB] = matches[index];
@@ -64,24 +69,24 @@ function gapsBetween(ours: string, theirs: string): Gap[] {
     const isAlike = gap.ours.map(keyOf).join('') === gap.theirs.map(keyOf).join('') && !/\d/.test(between.ours.text);
     return isAlike || fingerprint(between.ours.text) === fingerprint(between.theirs.text) ? [] : gap;
   });
+  const cancelsOut = ({ between: from }: Gap, { between: to }: Gap): boolean =>
+    to.ours.start - from.ours.end <= CANCELLING.characters &&
+    fingerprint(ours.slice(from.ours.start, to.ours.end)) ===
+      fingerprint(theirs.slice(from.theirs.start, to.theirs.end));
   // Where spacing differs, short words may be matched one off, which makes several gaps out of none.
-  return gaps.filter((_, index) => {
-    for (let first = Math.max(0, index - MAX_OFF + 1); first <= index; first++) {
-      for (let last = Math.max(index, first + 1); last < Math.min(gaps.length, first + MAX_OFF); last++) {
-        const [from, to] = [gaps[first].between, gaps[last].between];
-        if (to.ours.start - from.ours.end > NEAR) break;
-        if (
-          fingerprint(ours.slice(from.ours.start, to.ours.end)) ===
-          fingerprint(theirs.slice(from.theirs.start, to.theirs.end))
-        )
-          return false;
-      }
-    }
-    return true;
+  const cancelled = gaps.flatMap((first, at) => {
+    const near = gaps.slice(at, at + CANCELLING.gaps);
+    return near.slice(0, 1 + near.findLastIndex((last) => last !== first && cancelsOut(first, last)));
   });
+  return difference(gaps, cancelled);
 }
 
-/** In the order of both texts. */
+/** Counts the items of `wanted` that `found` lacks, in any order. */
+export function countLacking(wanted: readonly string[], found: readonly string[]): number {
+  return wanted.length - longestCommonSubsequence(wanted.toSorted(), found.toSorted()).length;
+}
+
+/** The differences come in the order of both texts. */
 export function differences(ours: string, theirs: string): Difference[] {
   const around = (text: string, units: Span[]): Span => spanOf(text, units[0].start, units[units.length - 1].end);
   return gapsBetween(ours, theirs).flatMap((gap) => {
@@ -89,12 +94,12 @@ export function differences(ours: string, theirs: string): Difference[] {
     const pairs = gap.ours.map((unit, index) => ({ ours: unit, theirs: gap.theirs[index] }));
     const isWordForWord =
       gap.ours.length === gap.theirs.length &&
-      pairs.every((pair) => similarity(pair.ours.text, pair.theirs.text) >= MIN_LIKENESS);
+      pairs.every((pair) => similarity(pair.ours.text, pair.theirs.text) >= MIN_SIMILARITY);
     return isWordForWord ? pairs : { ours: around(ours, gap.ours), theirs: around(theirs, gap.theirs) };
   });
 }
 
-/** For a table, whose words two readers may take in different orders. `extra` is only ours, and `missing` only theirs. */
+/** Two readers may take a table's words in different orders. `extra` is only ours, and `missing` only theirs. */
 export function differencesInAnyOrder(
   ours: string,
   theirs: string,
@@ -113,12 +118,14 @@ export function differencesInAnyOrder(
   for (const { unit, gap } of unmatched) {
     const likeness = (other: Span): number =>
       similarity(unit.text, other.text) +
-      (gap.theirs.length === gap.ours.length && other === gap.theirs[gap.ours.indexOf(unit)] ? MIN_LIKENESS : -0.2);
+      (gap.theirs.length === gap.ours.length && other === gap.theirs[gap.ours.indexOf(unit)]
+        ? PLACE_BONUS.same
+        : PLACE_BONUS.other);
     const other = minBy(
       missing.size > MAX_CANDIDATES ? gap.theirs.slice(0, MAX_CANDIDATES) : missing,
       (candidate) => -likeness(candidate),
     );
-    if (other && likeness(other) >= MIN_LIKENESS && missing.delete(other)) pairs.push({ ours: unit, theirs: other });
+    if (other && likeness(other) >= MIN_SIMILARITY && missing.delete(other)) pairs.push({ ours: unit, theirs: other });
     else extra.push(unit);
   }
   return { pairs, extra, missing: [...missing] };

@@ -1,8 +1,23 @@
 import { isUnread, lineOf, placeWords, wordsOf, type Line, type Word } from '../core/lines';
 import type { Span } from '../core/page';
-import { HOLE, spanOf } from './differences';
+import { shareOf } from '../util/collections';
+import { spanOf } from './differences';
 
-/** A text that was made from words, with each word's place in it. */
+/** With a larger share of its words unread, a region has no text that a reading could be compared with. */
+const MAX_UNREAD = 0.7;
+
+/** The OCR engine has no language model, so where it is sure, it has what is printed. */
+export const OCR_CONFIDENCE = { certain: 0.99, sure: 0.9, weak: 0.7 };
+
+export const isFromTextLayer = ({ source }: Word): boolean => source === 'text-layer';
+export const isMostlyUnread = (lines: readonly Line[]): boolean => shareOf(wordsOf(lines), isUnread) > MAX_UNREAD;
+
+/** The characters that the PDF gives for a word, without the markup that the analysis may have added. */
+export function glyphText({ glyphs, text }: Word): string {
+  return glyphs?.length ? glyphs.map((glyph) => glyph.text).join('') : text;
+}
+
+/** The text that the analysis made from a region's words, with each word's place in it. */
 export class Evidence {
   readonly text: string;
   readonly words: { word: Word; span: Span }[];
@@ -12,6 +27,7 @@ export class Evidence {
     this.words = placeWords(text, words).map(({ word, start, end }) => ({ word, span: spanOf(text, start, end) }));
   }
 
+  /** A word of which the span holds only punctuation does not count. */
   wordsIn({ start, end }: Span): Word[] {
     return this.words
       .filter(
@@ -24,13 +40,8 @@ export class Evidence {
   }
 }
 
-/** The lines with a mark in the place of each unread word. */
-export function withHoles(lines: readonly Line[]): Line[] {
-  if (!wordsOf(lines).some(isUnread)) return [...lines];
-  return lines.map(({ words, angle }) =>
-    lineOf(
-      words.map((word) => (isUnread(word) ? { ...word, text: HOLE } : word)),
-      angle,
-    ),
-  );
+/** Gives each unread word a text. The word still counts as unread. */
+export function withUnreadAs(lines: readonly Line[], textFor: (word: Word) => string): Line[] {
+  const fill = (word: Word): Word => (isUnread(word) ? { ...word, text: textFor(word) } : word);
+  return lines.map(({ words, angle }) => lineOf(words.map(fill), angle));
 }

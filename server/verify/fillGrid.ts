@@ -1,19 +1,20 @@
 // Sets the analysis's words in the model's grid, and tests the grid by where they are printed.
 import type { Cell } from '../core/block';
-import { groupBy, median, minBy, sum } from '../util/collections';
 import { boxAround, centreX, centreY, overlapX, type Box } from '../core/geometry';
 import { isUnread, lineOf, wordsOf, type Line, type Word } from '../core/lines';
-import { lettersAndDigits } from '../text/similarity';
-import { stylesOf } from '../extract/emphasis';
-import { isNumeric } from '../text/patterns';
 import { proseOf, vocabularyOf } from '../core/prose';
 import { inRowOrder } from '../core/rows';
-import { isTrustedInCell, isVerbatim, outlineOf } from './invariant/trust';
+import { stylesOf } from '../extract/emphasis';
+import { isNumeric } from '../text/patterns';
+import { lettersAndDigits } from '../text/similarity';
+import { groupBy, median, minBy, sum } from '../util/collections';
+import { glyphText } from './evidence';
+import { isTrustedInCell, isVerbatim, lookalikeLetters } from './invariant/trust';
 
-// In font sizes. A word that is no further from another is in its cell.
+// A word that is within this many font sizes of another is in its cell.
 const WORD_GAP = 0.7;
-// The share of the cells with words that may lie in another row or column, as a label does that spans several.
-const MAX_ASTRAY = 0.2;
+// This share of the cells with words may lie in another row or column, as a label does that spans several.
+const MAX_MISPLACED = 0.2;
 // Of two equal words, the left one comes first, but that counts for little against their heights.
 const LEFT_FIRST = 0.01;
 
@@ -31,7 +32,7 @@ interface Slot {
   lacksWord?: true;
 }
 
-/** Where most cells of a column or a row start and end, in pixels. */
+/** A band is where most cells of a column or a row start and end, in pixels. */
 type Band = { from: number; to: number } | undefined;
 
 /** Gives nothing where a trusted word has no cell, or the words do not stand in the grid's rows and columns. */
@@ -70,17 +71,18 @@ function slotsOf(grid: readonly Cell[][]): Slot[][] {
 
 /** Gives each slot the words that spell its text. Returns the others. */
 function matchWords(slots: readonly Slot[], lines: readonly Line[]): Word[] {
-  const spell = ({ glyphs, text }: Word): string => (glyphs?.length ? glyphs.map((one) => one.text).join('') : text);
-  const free = new Map(wordsOf(lines).map((word) => [word, outlineOf(spell(word))]));
+  const free = new Map(wordsOf(lines).map((word) => [word, lookalikeLetters(glyphText(word))]));
   const byInitial = groupBy(free.keys(), (word) => free.get(word)![0]);
   const following = new Map(lines.flatMap(({ words }) => words.map((word, at) => [word, words.at(at + 1)])));
-  const [columnAt, rowAt]: (number | undefined)[][] = [[], []];
+  // These are the centres, in pixels, of the latest words that were found for each column and each row.
+  const columnAt: (number | undefined)[] = [];
+  const rowAt: (number | undefined)[] = [];
 
   for (const slot of slots) {
-    const parts = slot.cell.text.split(/\s+/).map(outlineOf);
+    const parts = slot.cell.text.split(/\s+/).map(lookalikeLetters);
     const text = parts.join('');
     const breaks = new Set(parts.map((_, at) => sum(parts.slice(0, at + 1), ({ length }) => length)));
-    /** The words of one line, from `first`, that spell the text at `start`. They never end inside a number. */
+    /** Follows a line from `first` for as long as it spells the text at `start`, and never ends inside a number. */
     const runFrom = (first: Word, start: number): { words: Word[]; end: number } => {
       const words: Word[] = [];
       let run = { words: [] as Word[], end: start };
@@ -118,21 +120,21 @@ function matchWords(slots: readonly Slot[], lines: readonly Line[]): Word[] {
 function bandsOf(slots: readonly Slot[], axis: Axis): Band[] {
   const filled = slots.filter(({ words, span }) => words.length > 0 && span[axis] === 1);
   const bands: Band[] = [];
-  for (const [index, own] of groupBy(filled, ({ start }) => start[axis])) {
-    const boxes = own.map(({ words }) => boxAround(words));
+  for (const [index, group] of groupBy(filled, ({ start }) => start[axis])) {
+    const boxes = group.map(({ words }) => boxAround(words));
     bands[index] = { from: median(boxes.map((box) => box[axis])), to: median(boxes.map((box) => box[axis + 2])) };
   }
   return Array.from(bands);
 }
 
-/** It is negative where they overlap. */
+/** The distance is in pixels, and negative where the box overlaps the band. */
 function distanceTo(band: Band, box: Box, axis: Axis): number {
   return band ? Math.max(band.from - box[axis + 2], box[axis] - band.to) : Infinity;
 }
 
 function isInPlace(slots: readonly Slot[], bands: readonly Band[][]): boolean {
   const filled = slots.filter(({ words }) => words.length > 0);
-  const astray = filled.filter(({ words, start, span }) =>
+  const misplaced = filled.filter(({ words, start, span }) =>
     AXES.some((axis) => {
       const overlaps = bands[axis].map((band) => distanceTo(band, boxAround(words), axis) < 0);
       return overlaps.includes(true) && !overlaps.slice(start[axis], start[axis] + span[axis]).includes(true);
@@ -143,8 +145,8 @@ function isInPlace(slots: readonly Slot[], bands: readonly Band[][]): boolean {
       .flatMap((band) => band ?? [])
       .every((band, at, known) => at === 0 || band.from + band.to > known[at - 1].from + known[at - 1].to);
   return (
-    astray.length <= MAX_ASTRAY * filled.length &&
-    !astray.some(({ cell, span }) => isNumeric(cell.text) && span[0] * span[1] === 1) &&
+    misplaced.length <= MAX_MISPLACED * filled.length &&
+    !misplaced.some(({ cell, span }) => isNumeric(cell.text) && span[0] * span[1] === 1) &&
     rises(bands[1]) &&
     // Columns run the other way in some scripts.
     (rises(bands[0]) || rises(bands[0].toReversed()))
@@ -181,12 +183,12 @@ function cellOf({ cell, words, lacksWord }: Slot, lines: readonly Line[], isExac
   if (words.length === 0)
     return isExact && lettersAndDigits(cell.text) !== '' ? { ...cell, text: '', styles: undefined } : cell;
   if (words.some(isUnread) || (!lacksWord && !words.some((word) => isVerbatim(word) || word.struck))) return cell;
-  const own = inRowOrder(
+  const inCell = inRowOrder(
     lines.flatMap((line) => {
       const inside = line.words.filter((word) => words.includes(word));
       return inside.length > 0 ? lineOf(inside, line.angle) : [];
     }),
   );
-  const text = proseOf(own, vocabularyOf(lines));
-  return { ...cell, text, styles: stylesOf(text, wordsOf(own), lines) };
+  const text = proseOf(inCell, vocabularyOf(lines));
+  return { ...cell, text, styles: stylesOf(text, wordsOf(inCell), lines) };
 }

@@ -1,27 +1,28 @@
 // Puts the model's words in the places of unread ink alone, for a reading that may not be taken whole.
-import { textOf, type Block } from '../core/block';
-import { minBy, sum } from '../util/collections';
-import { widthOf } from '../core/geometry';
-import { isUnread, lineOf, wordsOf, type Word } from '../core/lines';
-import { lettersAndDigits, similarity } from '../text/similarity';
 import type { DraftBlock, PagePrimitives } from '../core/analysis';
-import { joinWords, UNSPACED } from '../text/text';
+import { textOf, type Block } from '../core/block';
+import { widthOf } from '../core/geometry';
+import { isUnread, wordsOf, type Word } from '../core/lines';
+import { inRowOrder } from '../core/rows';
 import { stylesOf } from '../extract/emphasis';
 import { reassemble } from '../layout/assembler/assemble';
-import { inRowOrder } from '../core/rows';
-import { Evidence } from './evidence';
+import { lettersAndDigits, similarity } from '../text/similarity';
+import { joinWords, UNSPACED } from '../text/text';
+import { minBy, sum } from '../util/collections';
+import { Evidence, withUnreadAs } from './evidence';
 import { modelOnly, unreadFlag } from './flags';
+import { printedWidth } from './inkFit';
 import { isGap, isMeasured } from './invariant/trust';
-import { doubtEvidence, printedWidth } from './oneReader';
+import { doubtEvidence } from './oneReader';
 
 // Unspaced writing may be cut after any character.
 const TOKEN = new RegExp(`${UNSPACED.source}|(?:(?!${UNSPACED.source})\\S)+`, 'gu');
-// The model's own sign for a checkbox, a redaction or a blank.
+// This matches the model's own sign for a checkbox, a redaction or a blank.
 const DRAWN = /^(?:[☐☑☒□■█▇✓✔_]+|\[[xX ]?\])$/;
-// Costs, for each font size of the model's text: of text that no word takes, and of text that is put down to a gap.
+// Each font size of the model's text costs this much if no word takes it, or if it is put down to a gap.
 const SKIPPED = 1;
 const IN_GAP = 0.2;
-// The cost of each word that the model has split, or has not written.
+// Each word that the model has split, or has not written, costs this much.
 const UNEVEN = 0.5;
 // A word takes no more of the model's text than its own width and this many font sizes.
 const MAX_EXCESS = 6;
@@ -40,13 +41,7 @@ export function withHolesFilled(
   const words = wordsOf(ordered);
   const tokens = (textOf(reading).match(TOKEN) ?? []).filter((token) => !DRAWN.test(token));
   const texts = align(words, tokens);
-  const filled = new Map(words.map((word, at) => [word, isUnread(word) ? { ...word, text: texts[at] } : word]));
-  const lines = ordered.map((line) =>
-    lineOf(
-      line.words.map((word) => filled.get(word)!),
-      line.angle,
-    ),
-  );
+  const lines = withUnreadAs(ordered, (word) => texts[words.indexOf(word)]);
   const block = reassemble(draft, lines, primitives);
   const evidence = new Evidence(textOf(block), wordsOf(lines));
   const left = wordsOf(lines).filter((word) => isUnread(word) && word.text === '');
@@ -60,10 +55,10 @@ export function withHolesFilled(
   return { ...block, flags, styles: isStruck ? stylesOf(textOf(block), wordsOf(lines), primitives.lines) : undefined };
 }
 
-/** The model's text for each word: the cheapest way to deal its tokens out in order. */
+/** Gives the model's text for each word, by the cheapest way to deal its tokens out in order. */
 function align(words: readonly Word[], tokens: readonly string[]): string[] {
   const widths = tokens.map(printedWidth);
-  // For each count of words and of tokens used up, the least cost, and the first token of the last word.
+  // For each count of tokens used up, `costs` has the least cost so far, and `taken` the last word's tokens.
   let costs = Float64Array.from({ length: tokens.length + 1 }, (_, end) => SKIPPED * sum(widths.slice(0, end), Number));
   const steps = words.map((word) => {
     const room = widthOf(word.box) / word.size;
@@ -89,7 +84,7 @@ function align(words: readonly Word[], tokens: readonly string[]): string[] {
   return texts;
 }
 
-/** In font sizes. `room` is the width of the word's ink, and `width` that of the tokens in print. */
+/** The cost of giving these tokens to the word. `room` and `width` are the ink's and the tokens', in font sizes. */
 function misfit(word: Word, room: number, tokens: readonly string[], width: number): number {
   if (isMeasured(word) && lettersAndDigits(word.text) === '') return (isGap(word) ? IN_GAP : SKIPPED) * width;
   const uneven = UNEVEN * Math.abs(joinWords(tokens).split(' ').filter(Boolean).length - 1);

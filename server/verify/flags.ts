@@ -2,6 +2,7 @@ import type { Word } from '../core/lines';
 import type { Flag, Reader, Span } from '../core/page';
 import { flattenScripts, stripMarks } from '../text/text';
 
+// A message quotes at most this many characters.
 const MAX_QUOTE = 40;
 // With more doubts than this, the whole region needs reading anyway.
 const MAX_SPANS = 12;
@@ -28,7 +29,7 @@ export function uncertain(span: Span, cause = 'was hard to read'): Flag {
   return { code: 'uncertain', message: `${quote(span.text)} ${cause}.`, span };
 }
 
-/** For ink among other words that only the model has read. */
+/** Flags ink that only the model has read, among words that have a second reader. */
 export function modelOnly(span: Span, words: readonly Word[]): Flag {
   if (!words.some(({ untrusted }) => untrusted))
     return uncertain(span, 'was read by the model alone, and may be a formula');
@@ -49,7 +50,7 @@ export function invented(cause: string): Flag {
   return { code: 'invented', message: `${cause}, so the model may have made this text up.` };
 }
 
-/** Without repeats, and with one flag for the whole region in place of very many. */
+/** Drops repeated flags, and puts one flag for the whole region in the place of very many. */
 export function tidy(flags: readonly Flag[]): Flag[] {
   const distinct = [
     ...new Map(flags.map((flag) => [`${flag.code} ${flag.span?.start ?? flag.message}`, flag])).values(),

@@ -1,28 +1,29 @@
-// Doubts about text that has no second reader.
+// Finds the doubts about a text that has no second reader.
 import { textOf, type Block } from '../core/block';
-import { minBy, sum } from '../util/collections';
-import { heightOf, widthOf } from '../core/geometry';
-import { isUnread, SURE_WORD, wordsOf, type Line } from '../core/lines';
-import type { Flag } from '../core/page';
-import { flattenScripts, isInlineMaths, UNSPACED } from '../text/text';
-import { differences, fingerprint, spanOf } from './differences';
-import type { Evidence } from './evidence';
-import { disagreement, invented, uncertain, unreadFlag } from './flags';
-import { modelConfidence } from './judge';
+import { isUnread, SURE_WORD, wordsOf, type Line, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
+import type { Flag, Span } from '../core/page';
+import { isInlineMaths } from '../text/text';
+import { minBy, sum } from '../util/collections';
+import { differences, fingerprint, spanOf } from './differences';
+import { Evidence } from './evidence';
+import { disagreement, invented, uncertain, unreadFlag } from './flags';
+import { fitOf, fitsInk } from './inkFit';
+import { modelConfidence } from './judge';
 
-// A number has no context to lean on, so it needs more than a word.
+/** A number has no context to lean on, so it needs a higher confidence than a word. */
 const SURE_NUMBER = 0.9;
-// A number with a letter that looks like a digit. The model is sure of a slashed zero, and takes it for an Ø.
+/** A blurred word is doubted under this confidence, and a blurred number always. */
+const SURE_BLURRED = 0.97;
+/** This matches a number with a letter that looks like a digit. A model is sure that a slashed zero is an Ø. */
 const LOOKALIKE = /(?<![\p{L}\d])(Ø\d+|\d+([ØOlI]\d+)+|\d+[ØO]+)(?![\p{L}\d])/gu;
-// In font sizes: the usual width of a letter, and the least difference from the ink's length that is not chance.
-const LETTER_WIDTH = 0.5;
-const MIN_MISFIT = 3;
-// Characters by which a row is known when it comes again.
-const ROW_START = 12;
-export const FIT = { least: 0.8, most: 1.45 };
+/** A reading's faults are counted in flags. An empty reading is worse than any other, and unsure words only break ties. */
+const FAULT = { empty: 9, unsure: 1 / 1000 };
 
-/** For the analysis's own text. */
+const TOO_LONG = invented('The text is longer than the writing under it');
+const TOO_SHORT: Flag = { code: 'omitted', message: 'There is more writing here than was read.' };
+
+/** Flags the unread and the weak words of the analysis's own text. */
 export function doubtEvidence({ words }: Evidence, lines: readonly Line[]): Flag[] {
   const unread = wordsOf(lines).filter(isUnread);
   const weak = words.flatMap(({ word, span }): Flag | Flag[] => {
@@ -34,89 +35,78 @@ export function doubtEvidence({ words }: Evidence, lines: readonly Line[]): Flag
   return unread.length > 0 ? [unreadFlag(unread), ...weak] : weak;
 }
 
-/** How long the text would be in print, over the length of the ink. Where the two are close, it is 1. */
-export function fitOf(text: string, lines: readonly Line[]): number {
-  const inked = sum(wordsOf(lines), ({ box, size }) => Math.max(widthOf(box), heightOf(box) - size) / size);
-  const written = printedWidth(text);
-  return Math.abs(written - inked) < MIN_MISFIT ? 1 : written / (inked || 1);
+/** Two readers can make the same guess at a smudge. */
+export function doubtBlurred(text: string, words: readonly Word[]): Flag[] {
+  const isBlurred = (word: Word): boolean =>
+    word.blurred === true && (/\d/.test(word.text) || word.confidence < SURE_BLURRED);
+  return doubtWords(text, words, isBlurred, 'is blurred');
 }
 
-/** In font sizes, without spaces and leaders. */
-export function printedWidth(text: string): number {
-  const letters = [...flattenScripts(text).replace(/\s|[.·…]{2,}|( \.){2,}/g, '')];
-  return sum(letters, (letter) =>
-    UNSPACED.test(letter)
-      ? 0.85
-      : /[\p{Lu}mw]/u.test(letter)
-        ? 0.68
-        : /[\p{P}ijltfr]/u.test(letter)
-          ? 0.3
-          : LETTER_WIDTH,
-  );
+export function doubtWords(
+  text: string,
+  words: readonly Word[],
+  isDoubted: (word: Word) => boolean,
+  cause: string,
+): Flag[] {
+  return words.filter(isDoubted).map((word): Flag => {
+    const span = new Evidence(text, words).words.find((placed) => placed.word === word)?.span;
+    return span ? uncertain(span, cause) : { code: 'uncertain', message: `Part of this ${cause}.` };
+  });
 }
 
-/** The model loses count of equal rows. Where its text is one row over and over, and every line is as long as that, the lines tell. */
-export function countRows(text: string, lines: readonly Line[]): string {
-  const length = `${text} `.indexOf(text.slice(0, ROW_START), 1);
-  const row = text.slice(0, Math.max(0, length));
-  const isRepeated =
-    text.length > 2 * length && length > 0 && row.repeat(Math.ceil(text.length / length)).startsWith(text);
-  const isRowLong = (line: Line): boolean => fitOf(row, [line]) >= FIT.least && fitOf(row, [line]) <= FIT.most;
-  return isRepeated && lines.length > 1 && lines.every(isRowLong) ? row.repeat(lines.length).trimEnd() : text;
-}
-
-/** Takes the best of the model's readings of unread ink, and checks it by its length, its confidence and the other reading. */
+/** Takes the best of the model's readings of unread ink, and checks it by its length, the other reading and its confidence. */
 export function checkByInk(
   readings: readonly Block[],
   lines: readonly Line[],
   profile: ModelProfile,
   looseMarks = 0,
 ): Block {
-  // Marks that make no line, such as underlined letters, may be writing too.
-  const fitsInk = (text: string): boolean => {
-    const fit = fitOf(text, lines);
-    return fit >= FIT.least && fit * Math.max(0, 1 - (2 * looseMarks) / (text.length || 1)) <= FIT.most;
-  };
   const isMeasurable = lines.length > 0 && readings[0].kind !== 'formula';
-  const fault = (reading: Block): number =>
-    reading.flags.length +
-    (textOf(reading) === '' ? 9 : 0) +
-    (isMeasurable && !fitsInk(textOf(reading)) ? 1 + Math.abs(Math.log(fitOf(textOf(reading), lines) + 0.01)) : 0);
-  const doubt = ({ unsure = [] }: Block): number => sum(unsure, ({ confidence }) => 1 - confidence);
-  const best = minBy(readings, (reading) => fault(reading) + doubt(reading) / 1000)!;
-  // A second reading that is far less sure went astray, and says nothing of the first.
+  const misfits = (text: string): boolean => isMeasurable && !fitsInk(text, lines, looseMarks);
+  const faultsOf = (reading: Block): number => {
+    const text = textOf(reading);
+    // The small addend keeps the logarithm finite for an empty text.
+    const misfit = misfits(text) ? 1 + Math.abs(Math.log(fitOf(text, lines) + 0.01)) : 0;
+    return reading.flags.length + (text === '' ? FAULT.empty : 0) + misfit;
+  };
+  const doubtOf = ({ unsure = [] }: Block): number => sum(unsure, ({ confidence }) => 1 - confidence);
+  const best = minBy(readings, (reading) => faultsOf(reading) + FAULT.unsure * doubtOf(reading))!;
+  // A second reading that is far less sure has gone wrong, and says nothing of the first.
   const other = readings.find(
-    (reading) => reading !== best && fault(reading) <= fault(best) && doubt(reading) < 2 * doubt(best) + 2,
+    (reading) => reading !== best && faultsOf(reading) <= faultsOf(best) && doubtOf(reading) < 2 * (doubtOf(best) + 1),
   );
   const text = textOf(best);
-  const flags = [...best.flags];
   if (text === '') return { ...best, flags: [unreadFlag(wordsOf(lines))] };
-  if (isMeasurable && !fitsInk(text)) {
-    flags.push(
-      fitOf(text, lines) > 1
-        ? invented('The text is longer than the writing under it')
-        : { code: 'omitted', message: 'There is more writing here than was read.' },
-    );
-  }
 
-  for (const { ours, theirs } of other ? differences(text, textOf(other)) : []) {
-    const isOutvoted =
-      modelConfidence(ours.text, best) > modelConfidence(theirs.text, other!) + profile.confidence.lead &&
-      !/\d/.test(ours.text + theirs.text) &&
-      fingerprint(ours.text) !== '';
-    if (!isOutvoted)
-      flags.push(disagreement(fingerprint(ours.text) === '' ? undefined : ours, theirs.text.trim(), 'model'));
-  }
+  const flags = [...best.flags];
+  if (misfits(text)) flags.push(fitOf(text, lines) > 1 ? TOO_LONG : TOO_SHORT);
+  if (other) flags.push(...disagreementsOf(best, other, profile));
   for (const { 0: number, index } of text.matchAll(LOOKALIKE))
     flags.push(uncertain(spanOf(text, index, index + number.length), 'may have a letter in place of a digit'));
+  const isFlagged = ({ start, end }: Span): boolean =>
+    flags.some(({ span }) => span && span.start < end && span.end > start);
+  const weak = weakSpans(best, other ? profile.confidence.readTwice : profile.confidence.readOnce);
+  return { ...best, flags: [...flags, ...weak.filter((span) => !isFlagged(span)).map((span) => uncertain(span))] };
+}
+
+/** A word that the best reading is much surer of needs no flag, but a number always does. */
+function disagreementsOf(best: Block, other: Block, { confidence }: ModelProfile): Flag[] {
+  return differences(textOf(best), textOf(other)).flatMap(({ ours, theirs }) => {
+    const span = fingerprint(ours.text) === '' ? undefined : ours;
+    const leads = modelConfidence(ours.text, best) > modelConfidence(theirs.text, other) + confidence.lead;
+    return span && leads && !/\d/.test(ours.text + theirs.text) ? [] : disagreement(span, theirs.text.trim(), 'model');
+  });
+}
+
+/** Finds the words of a reading whose probability is under the thresholds. */
+function weakSpans(reading: Block, thresholds: ModelProfile['confidence']['readOnce']): Span[] {
+  const text = textOf(reading);
   let cursor = 0;
-  for (const { text: word, confidence } of best.unsure ?? []) {
+  return (reading.unsure ?? []).flatMap(({ text: word, confidence }) => {
     const start = text.indexOf(word, cursor);
-    if (start < 0) continue;
+    if (start < 0) return [];
     cursor = start + word.length;
-    const sure = profile.confidence[other ? 'readTwice' : 'readOnce'][/\d/.test(word) ? 'number' : 'word'];
-    const isFlagged = flags.some(({ span }) => span && span.start < cursor && span.end > start);
-    if (confidence < sure && fingerprint(word) !== '' && !isFlagged) flags.push(uncertain(spanOf(text, start, cursor)));
-  }
-  return { ...best, flags };
+    const isWeak = confidence < thresholds[/\d/.test(word) ? 'number' : 'word'] && fingerprint(word) !== '';
+    return isWeak ? spanOf(text, start, cursor) : [];
+  });
 }

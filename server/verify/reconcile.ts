@@ -1,52 +1,48 @@
 import type { Block } from '../core/block';
 import { isUnread, type Word } from '../core/lines';
+import type { ModelProfile } from '../core/modelProfile';
 import type { Flag, Span } from '../core/page';
 import { flattenScripts } from '../text/text';
 import { fingerprint, HOLE, spanOf, type Difference } from './differences';
 import type { Evidence } from './evidence';
 import { disagreement, modelOnly, unreadFlag } from './flags';
-import { isFalseAccent, judge, modelConfidence } from './judge';
-import type { ModelProfile } from '../core/modelProfile';
-
-export interface Checked {
-  text: string;
-  flags: Flag[];
-}
+import { isFalseAccent, judge, modelConfidence, type Side } from './judge';
 
 export interface Comparison {
-  /** The model's text. */
+  /** The model's text for the whole region, and the words of it that the model was not sure of. */
   read: string;
   unsure: Block['unsure'];
   evidence: Evidence;
-  /** Whose spelling is kept where the two agree. */
-  leader: 'model' | 'evidence';
+  /** The number of the region's marks that no word accounts for. */
   looseMarks: number;
   profile: ModelProfile;
 }
 
-/** One text from two. `found` are their differences, with the model's side as `ours`, in the order of the leader's text. */
+/**
+ * Makes one text of two. Where they agree, the spelling of the `leader` is kept.
+ * `found` are their differences, in the order of the leader's text, with the model's side as `ours`.
+ */
 export function reconcile(
   found: readonly Difference[],
-  { read, unsure, evidence, leader, looseMarks, profile }: Comparison,
-): Checked {
+  leader: Side,
+  { read, unsure, evidence, looseMarks, profile }: Comparison,
+): { text: string; flags: Flag[] } {
   const base = leader === 'model' ? read : evidence.text;
-  const result: Checked = { text: '', flags: [] };
+  const result = { text: '', flags: [] as Flag[] };
   let cursor = 0;
   for (const { ours, theirs } of found) {
     const words = evidence.wordsIn(theirs);
-    const isOnlyRead = leader === 'evidence' && fingerprint(theirs.text) === '';
-    const isSpeck = leader === 'model' && isFalseAccent(ours.text, theirs.text, words, evidence.text);
-    const { takes, settled } =
-      isOnlyRead || isSpeck
-        ? { takes: leader, settled: true }
-        : judge(ours.text, modelConfidence(ours.text, { unsure }), theirs.text, words, looseMarks, profile);
-    const own = leader === 'model' ? ours : theirs;
+    const confidence = modelConfidence(ours.text, { unsure });
+    const dispute = { read: ours.text, confidence, seen: theirs.text, words, looseMarks };
+    const leaderStands = leader === 'model' ? isFalseAccent(dispute, evidence.text) : fingerprint(theirs.text) === '';
+    const { takes, isResolved } = leaderStands ? { takes: leader, isResolved: true } : judge(dispute, profile);
+    const replaced = leader === 'model' ? ours : theirs;
     const [chosen, other] = takes === 'model' ? [ours.text, theirs.text] : [theirs.text, ours.text];
-    result.text += base.slice(cursor, own.start);
+    result.text += base.slice(cursor, replaced.start);
     const start = result.text.length;
-    result.text += (takes === leader ? chosen : balanced(chosen, own.text)).replaceAll(HOLE, '');
-    cursor = own.end;
-    if (!settled)
+    result.text += (takes === leader ? chosen : balanced(chosen, replaced.text)).replaceAll(HOLE, '');
+    cursor = replaced.end;
+    if (!isResolved)
       result.flags.push(flagFor(trimmed(spanOf(result.text, start, result.text.length)), other, takes, words));
   }
   result.text += base.slice(cursor);
@@ -64,6 +60,7 @@ function balanced(replacement: string, replaced: string): string {
   return closing + bare + opening;
 }
 
+/** Narrows a span to its words and numbers, with the minus sign before a number. */
 function trimmed({ text, start }: Span): Span | undefined {
   const inner = /[\p{L}\p{N}\p{Sc}<>≤≥±%](.*[\p{L}\p{N}%])?/su.exec(text);
   if (!inner) return undefined;
@@ -75,7 +72,7 @@ function trimmed({ text, start }: Span): Span | undefined {
   };
 }
 
-function flagFor(span: Span | undefined, other: string, taken: string, words: readonly Word[]): Flag {
+function flagFor(span: Span | undefined, other: string, taken: Side, words: readonly Word[]): Flag {
   if (words.some(isUnread)) return span && taken === 'model' ? modelOnly(span, words) : unreadFlag(words);
   const otherText = trimmed(spanOf(other, 0, other.length))?.text ?? '';
   return disagreement(span, otherText, taken === 'model' ? 'line-reader' : 'model');

@@ -1,63 +1,75 @@
-// Which of the model's regions may stand.
-import { textOf } from '../core/block';
-import { shareOf } from '../util/collections';
+// Decides whether one of the model's regions reads what is in its box. A region that does not gives its words back.
+import type { DraftBlock, PageAnalysis } from '../core/analysis';
+import { textOf, type Block } from '../core/block';
 import { boxAround, grow, holdsCentreOf, intersects, shareInside } from '../core/geometry';
-import { isUnread, wordsOf } from '../core/lines';
+import { isUnread, wordsOf, type Line } from '../core/lines';
+import type { ModelProfile } from '../core/modelProfile';
 import { lettersAndDigits } from '../text/similarity';
-import type { PageAnalysis } from '../core/analysis';
-import { fitOf } from './oneReader';
-import { isBeyondOcr, isOutsideScripts } from './writingSystems';
+import { shareOf } from '../util/collections';
 import { agreement, MIN_AGREEMENT } from './adjudicate';
 import type { Candidate } from './candidate';
-import type { ModelProfile } from '../core/modelProfile';
+import { fitOf } from './inkFit';
+import { isBeyondOcr, isOutsideScripts } from './writingSystems';
 
-/** Whether the model read what is in its box. Text with no ink under it does not hold. */
-export function isSoundReading(
-  { draft, readings: [reading] }: Candidate,
-  { primitives, blocks }: PageAnalysis,
-  profile: ModelProfile,
-): boolean {
+/** A region lies in a figure of the analysis's if this share of its box does. */
+const IN_FIGURE = 0.5;
+/** Each loose mark may spell this many letters, and the region as many again. */
+const LETTERS_A_MARK = 4;
+/** In a script that the model lacks, its layout is believed only from this agreement on. */
+const MIN_FOREIGN_AGREEMENT = 0.85;
+/** A region cuts a sentence if it leaves more than this many words of a paragraph's line. */
+const MAX_LEFT_WORDS = 2;
+/** With a larger share of its words unread, a region is judged by its ink and not by its text. */
+const MAX_UNREAD = 0.3;
+/** So much of the ink must lie in the box, and so much of the box near the ink. */
+const ON_INK = { ink: 0.7, box: 0.6 };
+/** The text may be longer or shorter than its ink by this factor. */
+const MAX_MISFIT = 2;
+
+export function isSoundReading({ draft, readings }: Candidate, analysis: PageAnalysis, profile: ModelProfile): boolean {
+  const [reading] = readings;
   const words = wordsOf(draft.lines);
-  const text = textOf(reading);
-  const loose = primitives.graphics.filter((mark) => holdsCentreOf(reading.box, mark));
-  if (reading.kind === 'figure')
-    return (
-      words.length > 0 ||
-      [...primitives.graphics, ...primitives.pictures, ...primitives.fills].some((box) => intersects(box, reading.box))
-    );
-  if (words.length === 0) {
-    const isInFigure = blocks.some(({ kind, box }) => kind === 'figure' && shareInside(box, reading.box) > 0.5);
-    const isTaken = wordsOf(primitives.lines).some(({ box }) => holdsCentreOf(reading.box, box));
-    return (
-      text !== '' && !isInFigure && !isTaken && loose.length > 0 && lettersAndDigits(text).length < 4 * loose.length + 4
-    );
+  if (reading.kind === 'figure') {
+    const { graphics, pictures, fills } = analysis.primitives;
+    return words.length > 0 || [...graphics, ...pictures, ...fills].some((box) => intersects(box, reading.box));
   }
-  if (reading.kind === 'table')
-    return (
-      draft.kind === 'table' &&
-      draft.rows.length > 0 &&
-      (!profile.repairs.isFalseTable(reading.rows) ||
-        words.some(isUnread) ||
-        blocks.some(({ kind, box }) => kind === 'table' && intersects(box, draft.box)))
-    );
+  if (words.length === 0) return spellsLooseMarks(reading, analysis);
   if (reading.kind === 'formula') return true;
-  if (text === '') return false;
-  // The model is a poor guide to a page that it can't read.
-  if (isOutsideScripts(textOf(draft), profile) && agreement(reading, draft) < 0.85) return false;
-  const cutsSentence =
-    draft.lines.length === 1 &&
-    blocks.some(
-      ({ lines }) =>
-        lines.length > 1 && lines.some((line) => line.words.includes(words[0]) && line.words.length > words.length + 2),
-    );
-  if (cutsSentence) return false;
-  if (shareOf(words, isUnread) > 0.3 || isBeyondOcr(text)) {
-    // With no text to compare, a box that fits its ink badly is the sign of a guess.
-    const [inked, { size }] = [boxAround(words), words[0]];
-    const isOnInk =
-      shareInside(grow(reading.box, size, size / 4), inked) > 0.7 &&
-      shareInside(grow(inked, 2 * size, size / 2), reading.box) > 0.6;
-    return isOnInk && Math.abs(Math.log(fitOf(text, draft.lines))) < Math.log(2);
+  if (reading.kind === 'table') {
+    const isAnalysedAsTable = analysis.blocks.some(({ kind, box }) => kind === 'table' && intersects(box, draft.box));
+    const isTable = !profile.repairs.isFalseTable(reading.rows) || words.some(isUnread) || isAnalysedAsTable;
+    return draft.kind === 'table' && draft.rows.length > 0 && isTable;
   }
-  return agreement(reading, draft) >= MIN_AGREEMENT;
+  if (reading.text === '' || cutsSentence(draft, analysis)) return false;
+  if (isOutsideScripts(textOf(draft), profile) && agreement(reading, draft) < MIN_FOREIGN_AGREEMENT) return false;
+  const isComparable = shareOf(words, isUnread) <= MAX_UNREAD && !isBeyondOcr(reading.text);
+  return isComparable ? agreement(reading, draft) >= MIN_AGREEMENT : liesOnInk(reading, draft);
+}
+
+/** Where the analysis has no word, a short text may stand for marks that it did not take for writing. */
+function spellsLooseMarks(reading: Block, { primitives, blocks }: PageAnalysis): boolean {
+  const text = textOf(reading);
+  const marks = primitives.graphics.filter((mark) => holdsCentreOf(reading.box, mark)).length;
+  const isInFigure = blocks.some(({ kind, box }) => kind === 'figure' && shareInside(box, reading.box) > IN_FIGURE);
+  const isTaken = wordsOf(primitives.lines).some(({ box }) => holdsCentreOf(reading.box, box));
+  const hasInkEnough = marks > 0 && lettersAndDigits(text).length < LETTERS_A_MARK * (marks + 1);
+  return text !== '' && !isInFigure && !isTaken && hasInkEnough;
+}
+
+function cutsSentence({ lines: [line, next] }: DraftBlock, { blocks }: PageAnalysis): boolean {
+  const isCut = ({ words }: Line): boolean =>
+    words.includes(line.words[0]) && words.length > line.words.length + MAX_LEFT_WORDS;
+  return !next && blocks.some(({ lines }) => lines.length > 1 && lines.some(isCut));
+}
+
+/** With no text to compare, a box or a text that fits its ink badly is the sign of a guess. */
+function liesOnInk(reading: Block, { lines }: DraftBlock): boolean {
+  const words = wordsOf(lines);
+  const inked = boxAround(words);
+  const [{ size }] = words;
+  return (
+    shareInside(grow(reading.box, size, size / 4), inked) > ON_INK.ink &&
+    shareInside(grow(inked, 2 * size, size / 2), reading.box) > ON_INK.box &&
+    Math.abs(Math.log(fitOf(textOf(reading), lines))) < Math.log(MAX_MISFIT)
+  );
 }

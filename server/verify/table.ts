@@ -1,25 +1,27 @@
-import type { Block, Cell } from '../core/block';
-import { minBy, sum } from '../util/collections';
-import { wordsOf, type Word } from '../core/lines';
-import type { Flag, Reader, Span } from '../core/page';
 import type { DraftBlock } from '../core/analysis';
+import type { Block, Cell } from '../core/block';
+import { wordsOf, type Word } from '../core/lines';
+import type { ModelProfile } from '../core/modelProfile';
+import type { Flag } from '../core/page';
 import { inRowOrder } from '../core/rows';
+import { minBy, sum } from '../util/collections';
 import { differencesInAnyOrder, unitsOf } from './differences';
 import { Evidence } from './evidence';
 import { fillGrid } from './fillGrid';
 import { disagreement } from './flags';
 import { isVerbatim } from './invariant/trust';
 import { doubtEvidence } from './oneReader';
-import { reconcile } from './reconcile';
+import { reconcile, type Comparison } from './reconcile';
 import { isOutsideScripts } from './writingSystems';
-import type { ModelProfile } from '../core/modelProfile';
 
-// One character, as is the space that textOf puts between cells, so spans keep their places.
+/** It is one character, as is the space that `textOf` puts between cells, so spans keep their places. */
 const CELL_BREAK = '\u001F';
-// The share of a table's words that the model may lose or add before its grid is distrusted too.
-const MAX_STRAY = 0.03;
-// More words than this that only the model has are a misreading of its own.
+/** The model may lose or add this share of a table's words before its grid is distrusted too. */
+const MAX_UNMATCHED = 0.03;
+/** Where the model alone has more words than this, it has misread the table, and they get no flags. */
 const MAX_UNSEEN = 3;
+/** A flag counts as this many unmatched words, so that a reading without flags always wins. */
+const FLAG_COST = 1e6;
 const UNCONFIRMED: Flag = {
   code: 'uncertain',
   message: 'The model did not confirm the rows and columns of this table.',
@@ -27,67 +29,71 @@ const UNCONFIRMED: Flag = {
 
 type Table<T> = T & { kind: 'table' };
 
-/** Takes the model's grid if it holds the words that are on the page, and otherwise the analysis's. Either is put right by the other's words. */
+/** A reading, and where its words differ from the evidence's. */
+type ComparedTable = ReturnType<typeof differencesInAnyOrder> & Comparison & { reading: Table<Block> };
+
+/** Takes the model's grid if it holds the page's words, and otherwise the analysis's. The other's words correct it. */
 export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Block>[], profile: ModelProfile): Block {
   const evidence = new Evidence(spell(draft.rows), inCellOrder(draft));
   const doubts = doubtEvidence(evidence, draft.lines);
-  const mend = (cell: Cell): Cell => ({ ...cell, text: profile.repairs.text(cell.text, evidence.text) });
-  const mended = readings.map((reading) => ({ ...reading, rows: reading.rows.map((row) => row.map(mend)) }));
-  const compared = mended.map((reading) => ({ reading, ...differencesInAnyOrder(spell(reading.rows), evidence.text) }));
+  const compared = readings.map((reading) => compare(reading, evidence, profile));
   const best = minBy(
     compared,
-    ({ reading, extra, missing }) => extra.length + missing.length + 1e6 * reading.flags.length,
+    ({ reading, extra, missing }) => extra.length + missing.length + FLAG_COST * reading.flags.length,
   );
   if (!best || (draft.reader === 'text-layer' && !draft.needsModel)) return { ...draft, flags: doubts };
 
-  const { reading, pairs, extra, missing } = best;
-  const comparison = { read: spell(reading.rows), unsure: reading.unsure, evidence, looseMarks: 0, profile };
-  const isUnreadable = isOutsideScripts(evidence.text, profile);
-  const isConfirmed = haveOneShape(draft.rows, reading.rows);
-  const isWhole =
-    reading.flags.length === 0 && extra.length + missing.length <= MAX_STRAY * unitsOf(evidence.text).length;
   // The analysis places words by where they are, so the model's grid is taken only where it adds something.
-  if (draft.needsModel && !isUnreadable && !isConfirmed && isWhole && !isPadded(reading.rows, draft.rows)) {
-    const checked = reconcile(pairs, { ...comparison, leader: 'model' });
-    const reconciled = refill(reading.rows, checked.text);
-    const rows = fillGrid(reconciled, draft.lines);
-    if (rows) {
-      const left = differencesInAnyOrder(spell(rows), evidence.text);
-      const flags = [
-        ...checked.flags.flatMap((flag) => moved(flag, reconciled, rows)),
-        ...(wordsOf(draft.lines).every(isVerbatim) ? [] : strayFlags(left, draft.reader)),
-        ...doubts.filter(({ span }) => !span),
-      ];
-      return { ...reading, rows, flags };
-    }
-  }
+  const isGridInDoubt =
+    draft.needsModel && !isOutsideScripts(evidence.text, profile) && !haveOneShape(draft.rows, best.reading.rows);
+  const inModelGrid = isGridInDoubt ? withModelGrid(draft, best, doubts) : undefined;
+  if (inModelGrid) return inModelGrid;
 
-  const { text, flags } = reconcile(
-    pairs.toSorted((a, b) => a.theirs.start - b.theirs.start),
-    { ...comparison, leader: 'evidence' },
-  );
-  const isUnread = ({ span }: Flag): boolean =>
+  const { pairs, extra, missing } = best;
+  const inOrder = pairs.toSorted((a, b) => a.theirs.start - b.theirs.start);
+  const { text, flags } = reconcile(inOrder, 'evidence', best);
+  const isUnconfirmed = ({ span }: Flag): boolean =>
     !span || missing.some(({ start, end }) => start < span.end && end > span.start);
   // The model may have seen a number that the OCR engine missed.
   const unseen =
     draft.reader === 'text-layer' || extra.length > MAX_UNSEEN ? [] : extra.filter((span) => /\d/.test(span.text));
-  flags.push(...doubts.filter(isUnread), ...unseen.map((span) => disagreement(undefined, span.text, 'model')));
-  if (draft.needsModel && !isUnreadable && !isConfirmed) flags.push(UNCONFIRMED);
+  flags.push(...doubts.filter(isUnconfirmed), ...unseen.map((span) => disagreement(undefined, span.text, 'model')));
+  if (isGridInDoubt) flags.push(UNCONFIRMED);
   return { ...draft, rows: refill(draft.rows, text), flags };
 }
 
-function strayFlags({ extra, missing }: { extra: Span[]; missing: Span[] }, reader: Reader): Flag[] {
-  return [
-    ...extra.map((span) => disagreement(span, '', reader)),
-    ...missing.map((span) => disagreement(undefined, span.text, reader)),
-  ];
+function compare(table: Table<Block>, evidence: Evidence, profile: ModelProfile): ComparedTable {
+  const repair = (cell: Cell): Cell => ({ ...cell, text: profile.repairs.text(cell.text, evidence.text) });
+  const reading = { ...table, rows: table.rows.map((row) => row.map(repair)) };
+  const read = spell(reading.rows);
+  const found = differencesInAnyOrder(read, evidence.text);
+  return { ...found, reading, read, unsure: reading.unsure, evidence, looseMarks: 0, profile };
 }
 
-/** A flag on the text of `before`, at its place in that of `after`. There is none if its words are gone from their cell. */
+/** Gives nothing where the model's grid lacks words, or does not match the places in which they are printed. */
+function withModelGrid(draft: Table<DraftBlock>, compared: ComparedTable, doubts: readonly Flag[]): Block | undefined {
+  const { reading, evidence, pairs, extra, missing } = compared;
+  const isWhole = extra.length + missing.length <= MAX_UNMATCHED * unitsOf(evidence.text).length;
+  if (reading.flags.length > 0 || !isWhole || isPadded(reading.rows, draft.rows)) return undefined;
+  const checked = reconcile(pairs, 'model', compared);
+  const reconciled = refill(reading.rows, checked.text);
+  const rows = fillGrid(reconciled, draft.lines);
+  if (!rows) return undefined;
+  const flags = checked.flags.flatMap((flag) => moved(flag, reconciled, rows));
+  if (!wordsOf(draft.lines).every(isVerbatim)) {
+    const left = differencesInAnyOrder(spell(rows), evidence.text);
+    flags.push(...left.extra.map((span) => disagreement(span, '', draft.reader)));
+    flags.push(...left.missing.map((span) => disagreement(undefined, span.text, draft.reader)));
+  }
+  return { ...reading, rows, flags: [...flags, ...doubts.filter(({ span }) => !span)] };
+}
+
+/** Moves a flag from the text of `before` to that of `after`. It is dropped if its words have left their cell. */
 function moved(flag: Flag, before: readonly Cell[][], after: readonly Cell[][]): Flag[] {
   if (!flag.span) return [flag];
   const cells = spell(before).slice(0, flag.span.start).split(CELL_BREAK);
-  const [index, offset] = [cells.length - 1, cells[cells.length - 1].length];
+  const index = cells.length - 1;
+  const offset = cells[index].length;
   const texts = after.flat().map(({ text }) => text);
   const found = texts[index].startsWith(flag.span.text, offset) ? offset : texts[index].indexOf(flag.span.text);
   const start = sum(texts.slice(0, index), ({ length }) => length + CELL_BREAK.length) + found;
@@ -111,7 +117,7 @@ function refill(rows: readonly Cell[][], spelt: string): Cell[][] {
   );
 }
 
-/** The model may add blank columns at the right, which puts its headers over the wrong ones. */
+/** A model may add blank columns at the right, which puts its headers over the wrong ones. */
 function isPadded(read: readonly Cell[][], analysed: readonly Cell[][]): boolean {
   const endsBlank = (rows: readonly Cell[][]): boolean =>
     rows.every((row) => row.slice(-1).every(({ text, columnSpan }) => text === '' || columnSpan > 1));
@@ -124,20 +130,20 @@ function haveOneShape(a: readonly Cell[][], b: readonly Cell[][]): boolean {
   return shapeOf(a) === shapeOf(b);
 }
 
-/** The table's words in the order of its text, which is cell by cell. */
+/** Lists the table's words in the order of its text, which runs cell by cell. */
 function inCellOrder({ rows, lines }: Table<DraftBlock>): Word[] {
   const free = wordsOf(inRowOrder(lines)).filter(({ text }) => text !== '');
   return rows.flat().flatMap(({ text }) => {
-    const own: Word[] = [];
+    const words: Word[] = [];
     for (let rest = text; rest !== ''; rest = rest.trimStart()) {
       const at = free.findIndex(
         (word) =>
           rest.startsWith(word.text) &&
           (/[-/]$/.test(word.text) || !/^[\dA-Za-z.,]/.test(rest.slice(word.text.length))),
       );
-      if (at >= 0) own.push(...free.splice(at, 1));
-      rest = at >= 0 ? rest.slice(own[own.length - 1].text.length) : rest.replace(/^\S+/, '');
+      if (at >= 0) words.push(...free.splice(at, 1));
+      rest = at >= 0 ? rest.slice(words[words.length - 1].text.length) : rest.replace(/^\S+/, '');
     }
-    return own;
+    return words;
   });
 }

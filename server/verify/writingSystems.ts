@@ -1,13 +1,14 @@
-import { memoizeWeakly, shareOf } from '../util/collections';
-import type { Flag } from '../core/page';
 import type { ModelProfile } from '../core/modelProfile';
+import type { Flag } from '../core/page';
+import { memoizeWeakly, shareOf } from '../util/collections';
 
-const LINE_READER_LACKS = /(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Common}])\p{L}/u;
+const OCR_LACKS = /(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Common}])\p{L}/u;
 // Both readers drop or swap the accents of these, and may agree on the wrong one.
 const LOSES_ACCENTS = /[ơưƠƯ\u1EA0-\u1EF9]|đ\p{Ll}*[âêôă]|\p{sc=Greek}{4}/u;
 // These vowels are drawn before their consonants, and a PDF may give them in that order.
 const DRAWN_FIRST = /\u093F|\u09BF|\u09C7|\u0A3F|\u0ABF|\u0B47|[\u0BC6-\u0BC8]|[\u0D46-\u0D48]|\u1031|[\u17C1-\u17C3]/u;
-const MIN_SHARE = 0.3;
+// A text is beyond a reader where about this share of its letters, or more, are.
+const MAX_LACKING = { ocr: 0.3, model: 0.1 };
 
 export const UNSUPPORTED_SCRIPT: Flag = {
   code: 'unsupported-script',
@@ -19,7 +20,7 @@ const shareMatching = (text: string, script: RegExp): number =>
 
 /** The OCR engine takes such letters for others that it knows, so its text is no evidence. */
 export function isBeyondOcr(text: string): boolean {
-  return shareMatching(text, LINE_READER_LACKS) > MIN_SHARE;
+  return shareMatching(text, OCR_LACKS) > MAX_LACKING.ocr;
 }
 
 export function mayBeOutOfOrder(text: string): boolean {
@@ -38,5 +39,5 @@ const letterOutside = memoizeWeakly((scripts: readonly string[]): RegExp => {
 
 /** Whether a telling share of the text's letters are in none of these scripts. */
 export function isOutsideScripts(text: string, { scripts }: Pick<ModelProfile, 'scripts'>): boolean {
-  return shareMatching(text, letterOutside(scripts)) > MIN_SHARE / 3;
+  return shareMatching(text, letterOutside(scripts)) >= MAX_LACKING.model;
 }

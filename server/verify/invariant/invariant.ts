@@ -1,32 +1,32 @@
-// What no reading of the model's may do, whichever rule chose it. Every reading passes through here.
+// Every reading of the model's passes through here, and keeps these rules, whichever check chose it.
 //
 // 1. It changes a region's kind, or joins its lines, only where the page supports that (kinds.ts).
 // 2. It never replaces trusted words (trust.ts).
 // 3. Its loops are never written (loops.ts).
+import type { DraftBlock, PageAnalysis, PagePrimitives } from '../../core/analysis';
 import type { Block } from '../../core/block';
 import { isUnread, wordsOf } from '../../core/lines';
 import type { Flag } from '../../core/page';
-import type { DraftBlock, PagePrimitives, PageAnalysis } from '../../core/analysis';
 import { rowsOf } from '../../core/rows';
-import { withHolesFilled } from '../fillHoles';
 import type { Candidate } from '../candidate';
+import { withHolesFilled } from '../fillHoles';
 import { isKindSupported } from './kinds';
 import { withoutLoops } from './loops';
 import { isTick, keepsTrustedWords } from './trust';
 
 const GUESSED_TICK: Flag = { code: 'uncertain', message: 'The model alone says whether this box is ticked.' };
 
-/** Those of the model's regions that may take the place of the analysis's. */
+/** Keeps those of the model's regions that may take the place of the analysis's. */
 export function supportedRegions(regions: readonly Candidate[], analysis: PageAnalysis): Candidate[] {
   const drafts = regions.map(({ draft }) => draft);
   return regions.filter((region) => isKindSupported(region, drafts, analysis));
 }
 
-/** What `choose` makes of a region if that keeps the invariant, and otherwise the analysis's own words. */
+/** Gives what `choose` makes of a region if that keeps the rules, and otherwise the analysis's own words. */
 export function chooseSafely(
   { draft, readings: all }: Candidate,
   primitives: PagePrimitives,
-  choose: (subject: Candidate) => Block,
+  choose: (candidate: Candidate) => Block,
 ): Block {
   if (all.length === 0) return choose({ draft, readings: [] });
   const words = wordsOf(draft.lines);
@@ -44,8 +44,9 @@ export function chooseSafely(
 function keepsLines(chosen: Block, draft: DraftBlock): boolean {
   if (draft.kind !== 'code' || draft.lines.length === 0) return true;
   if (chosen.kind !== 'code') return false;
-  const written = chosen.text.split('\n').filter((line) => line.trim() !== '').length;
-  const read = draft.text.split('\n').filter((line) => line.trim() !== '').length;
+  const [written, read] = [chosen, draft].map(
+    ({ text }) => text.split('\n').filter((line) => line.trim() !== '').length,
+  );
   // Unread ink may be cut into rows wrongly, but several rows are never one line.
   return wordsOf(draft.lines).some(isUnread)
     ? written >= Math.max(read, Math.min(2, rowsOf(draft.lines).length))

@@ -1,6 +1,6 @@
-// Whether the page supports the kind that the model gave a region.
+// Decides whether the page supports the kind that the model gave a region.
+import type { DraftBlock, PageAnalysis, PagePrimitives } from '../../core/analysis';
 import { textOf, type Block } from '../../core/block';
-import { shareOf, sum } from '../../util/collections';
 import {
   areaOf,
   boxAround,
@@ -13,28 +13,28 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { isProse, isUnread, lineText, plainText, wordsOf, type Line, type Word } from '../../core/lines';
-import type { DraftBlock, PagePrimitives, PageAnalysis } from '../../core/analysis';
-import { CAPTION, hasProgramSigns, isNumeric } from '../../text/patterns';
+import { isProse, lineText, plainText, wordsOf, type Line, type Word } from '../../core/lines';
 import { rowsOf, toFragments } from '../../core/rows';
 import { isMonospace } from '../../core/style';
+import { CAPTION, hasProgramSigns, isNumeric } from '../../text/patterns';
+import { shareOf, sum } from '../../util/collections';
 import type { Candidate } from '../candidate';
+import { isMostlyUnread } from '../evidence';
 import { looksLikeFormula } from './formulaSigns';
 import { isGap, isMeasured, isTick } from './trust';
 
+/** A region of up to this many words inside a figure is one of its labels. */
 const MAX_LABEL_WORDS = 3;
 const MAX_HEADING_WORDS = 40;
-// The share of a picture that writing may cover, by whether the analysis sees a drawing there too.
+/** Writing may cover this share of a picture, by whether the analysis sees a drawing there too. */
 const MAX_WRITTEN = { drawn: 0.3, plain: 0.15 };
-// Shares of a region's lines or rows.
-const MIN_NUMERIC_LINES = 0.3;
-const MIN_PARTED_ROWS = 0.3;
-// With more of its words unread than this, the analysis knows too little of a region to object.
-const MAX_UNREAD = 0.7;
-// In font sizes: a checkbox's side, and its distance from its label.
-const BOX_SIDE = { least: 0.5, most: 2 };
-const BOX_REACH = 3;
-// In font sizes: how much shorter than it could be a line may be, for an indent or a ragged edge.
+/** A table shows by one of these: its share of numeric lines, its share of rows with several cells, or its rules. */
+const TABLE_SIGNS = { numericLines: 0.3, partedRows: 0.3, rules: 3 };
+/** At most this share of a listing's lines may look like prose. */
+const MAX_PROSE_IN_CODE = 0.5;
+/** These bound a checkbox's side and its distance from its label, in font sizes. */
+const CHECKBOX = { leastSide: 0.5, mostSide: 2, reach: 3 };
+/** An indent or a ragged edge may leave a line this many font sizes shorter than it could be. */
 const MAX_RAG = 4;
 
 /** The draft holds the analysis's words that the model's region would take, and `all` are the model's regions. */
@@ -56,10 +56,9 @@ export function isKindSupported(
 }
 
 const isRunningText = ({ kind }: DraftBlock): boolean => !['table', 'figure', 'formula', 'code'].includes(kind);
-const isMostlyUnread = (lines: readonly Line[]): boolean => shareOf(wordsOf(lines), isUnread) > MAX_UNREAD;
 const isProgram = (lines: readonly Line[]): boolean => hasProgramSigns(lines.map(plainText).join('\n'));
 const isOfNumbers = (lines: readonly Line[]): boolean =>
-  shareOf(lines, (line) => isNumeric(lineText(line))) > MIN_NUMERIC_LINES;
+  shareOf(lines, (line) => isNumeric(lineText(line))) > TABLE_SIGNS.numericLines;
 
 /** Whether the region has the look of its kind. */
 function showsKind(
@@ -91,7 +90,7 @@ function showsKind(
   }
 }
 
-/** The model calls a screenshot a picture, and skips its text. */
+/** A model may call a screenshot a picture, and skip its text. */
 function isPicture(box: Box, { blocks, primitives }: PageAnalysis): boolean {
   const { graphics, pictures, fills, rules } = primitives;
   const written = blocks.filter((block) => block.kind !== 'figure' && holdsCentreOf(box, block.box));
@@ -110,14 +109,14 @@ function hasBoxBefore({ lines, box }: DraftBlock, { graphics }: PagePrimitives):
   const words = wordsOf(lines);
   if (words.length === 0 || words.some(isTick)) return false;
   const [{ size, box: first }] = lines;
-  const isSide = (length: number): boolean => length >= BOX_SIDE.least * size && length <= BOX_SIDE.most * size;
+  const isSide = (length: number): boolean => length >= CHECKBOX.leastSide * size && length <= CHECKBOX.mostSide * size;
   return graphics.some(
     (mark) =>
       isSide(widthOf(mark)) &&
       isSide(heightOf(mark)) &&
       onOneLine(mark, first) &&
       mark[0] < first[0] &&
-      box[0] - mark[2] < BOX_REACH * size,
+      box[0] - mark[2] < CHECKBOX.reach * size,
   );
 }
 
@@ -127,7 +126,7 @@ function looksLikeCode(lines: readonly Line[], sources: readonly DraftBlock[]): 
   if (sources.some(cannotBeCode)) return false;
   if (sources.some(({ kind }) => kind === 'code')) return true;
   const isInShortLines = lines.length > 1 && !sources.some(({ kind }) => kind === 'table' || kind === 'list');
-  return shareOf(lines, isProse) <= 0.5 && (isProgram(lines) || isInShortLines);
+  return shareOf(lines, isProse) <= MAX_PROSE_IN_CODE && (isProgram(lines) || isInShortLines);
 }
 
 function cannotBeCode(source: DraftBlock): boolean {
@@ -139,7 +138,9 @@ function cannotBeCode(source: DraftBlock): boolean {
 
 function looksLikeTable({ lines, box }: DraftBlock, { rules }: PagePrimitives): boolean {
   const ruled = rules.across.filter((rule) => holdsCentreOf(grow(box, lines[0].size), rule));
-  return isMostlyUnread(lines) || isOfNumbers(lines) || ruled.length > 2 || hasColumns(lines, rules.down);
+  return (
+    isMostlyUnread(lines) || isOfNumbers(lines) || ruled.length >= TABLE_SIGNS.rules || hasColumns(lines, rules.down)
+  );
 }
 
 /** Items or lines of prose that have no cell beside them, and no rule at their side, stand over or under the table. */
@@ -148,8 +149,8 @@ function reachesOverText(
   sources: readonly DraftBlock[],
   { rules }: PagePrimitives,
 ): boolean {
-  const isText = ({ kind, lines: own }: DraftBlock): boolean =>
-    kind === 'list' || (kind === 'text' && own.filter(isProse).length > 1);
+  const isText = (source: DraftBlock): boolean =>
+    source.kind === 'list' || (source.kind === 'text' && source.lines.filter(isProse).length > 1);
   const text = new Set(sources.filter(isText).flatMap((source) => wordsOf(source.lines)));
   const isFramed = (line: Line): boolean =>
     rules.down.some((rule) => intersects(rule, grow(box, line.size)) && overlapY(rule, line.box) > 0);
@@ -157,20 +158,20 @@ function reachesOverText(
 }
 
 function hasColumns(lines: readonly Line[], rules: readonly Box[]): boolean {
-  return shareOf(rowsOf(toFragments(lines, rules)), (row) => row.length > 1) >= MIN_PARTED_ROWS;
+  return shareOf(rowsOf(toFragments(lines, rules)), (row) => row.length > 1) >= TABLE_SIGNS.partedRows;
 }
 
 /** Whether the region may take words from this block of the analysis's, whose shape says something too. */
 function mayTakeFrom(source: DraftBlock, region: DraftBlock, all: readonly DraftBlock[]): boolean {
   switch (source.kind) {
     case 'code': {
-      // The model reads some code as prose, or in pieces, which loses its lines and its indentation.
+      // A model may read code as prose, or in pieces, which loses its lines and its indentation.
       if (source.lines.length === 1 && !isProgram(source.lines)) return true;
       if (region.kind === 'table') return !isProgram(source.lines) && hasColumns(source.lines, []);
       return region.kind === 'code' && takesAll(source, region);
     }
     case 'table': {
-      // It reads some tables of numbers column by column, as text, and leaves out the last rows of others.
+      // A model may read a table of numbers column by column, as text, or leave out its last rows.
       const isCaption = region.kind === 'caption' && !holdsCellsOf(source, region);
       return isCaption || isLaidOutAnew(source, all) || (source.needsModel && !isOfNumbers(source.lines));
     }
@@ -178,7 +179,7 @@ function mayTakeFrom(source: DraftBlock, region: DraftBlock, all: readonly Draft
       // Running text has no place for a fraction, or for rows.
       return !isRunningText(region) || source.text === '' || rowsOf(source.lines).length === 1;
     default:
-      // It takes a redaction or a blank for the end of a paragraph.
+      // A model may take a redaction or a blank for the end of a paragraph.
       return !isRunningText(region) || !wordsOf(source.lines).some(isGap) || takesAll(source, region);
   }
 }
@@ -188,7 +189,7 @@ function takesAll(source: DraftBlock, { lines }: DraftBlock): boolean {
   return wordsOf(source.lines).every((word) => taken.has(word));
 }
 
-/** The words that have another cell beside them. The analysis's table may also hold a caption, notes, or prose at its side. */
+/** Lists the words that have another cell beside them. The analysis's table may also hold a caption, notes or prose. */
 function cellWordsOf(table: DraftBlock): Word[] {
   return wordsOf(rowsOf(table.lines.filter((line) => !isProse(line))).flatMap((row) => (row.length > 1 ? row : [])));
 }

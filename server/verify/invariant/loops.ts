@@ -9,19 +9,22 @@ import { symbolsOf } from '../../text/latex';
 import { lettersAndDigits } from '../../text/similarity';
 import { UNSPACED } from '../../text/text';
 import { shareOf, sum } from '../../util/collections';
-import { FIT, fitOf, printedWidth } from '../oneReader';
+import { FIT, fitOf, fitsInk, printedWidth } from '../inkFit';
 import { longestRepeat, longestRun, type Repeat } from './repeats';
 
-// Characters. Less than this repeats by chance, except at the place where the model was stopped.
+// Fewer characters than this repeat by chance. Fewer suffice at the place where the model was stopped.
 const MIN_REPEATED = { anywhere: 24, atStop: 8 };
 const MIN_COPIES = 3;
-// Symbols for each square of the font's size. No formula is set more tightly.
+// No formula has more symbols than this for each square of its font's size.
 const MAX_DENSITY = 3;
+// This many pixels stand in for the font size of a region that has no line.
 const USUAL_SIZE = 20;
+// Under this share of unread words, the evidence can show that a repeat is not printed.
+const MAX_UNREAD = 0.5;
 // So many words in a row, whose widths come again to within this many font sizes, are printed again.
 const MIN_TWIN_WORDS = 4;
 const TWIN_WIDTH = 0.15;
-// How far ink may be from a text that it spells: as a share of its count of words, and of a word's width.
+// Ink may differ from a text that it spells by these shares of its count of words, and of a word's width.
 const MAX_MISCOUNT = 0.2;
 const MAX_MISFIT = 0.2;
 // A formula that was cut off renders again within this many characters, or not at all.
@@ -41,7 +44,7 @@ export function withoutLoops(reading: Block, draft: DraftBlock): Block {
   const isFlagged = reading.flags.some(({ code }) => code === 'repetition');
   const isOverlong = (text: string): boolean => overflowOf(text, draft) > 1;
   // Where the words are read, they show that a repeat is not printed. Ink shows only that there is no room for it.
-  const isRead = draft.kind !== 'formula' && lines.length > 0 && shareOf(wordsOf(lines), isUnread) < 0.5;
+  const isRead = draft.kind !== 'formula' && lines.length > 0 && shareOf(wordsOf(lines), isUnread) < MAX_UNREAD;
   if (reading.kind === 'figure' || (!isFlagged && !isRead && !isOverlong(textOf(reading)))) return reading;
 
   const scope = { draft, wasStopped: isFlagged || reading.flags.some(({ code }) => code === 'truncated') };
@@ -66,6 +69,7 @@ function overflowOf(text: string, { kind, lines, box }: DraftBlock): number {
   return symbols / ((MAX_DENSITY * areaOf(box)) / (lines[0]?.size ?? USUAL_SIZE) ** 2);
 }
 
+/** Takes the longest loop out of a text, and then those before and after it. */
 function textOnce(text: string, scope: Scope): string {
   const isLoop = ({ start, period, length }: Repeat): boolean => {
     if (text.slice(start, start + period).trim() === '') return false;
@@ -144,7 +148,7 @@ function cellsOnce(rows: Cell[][], { draft }: Scope): Cell[][] {
   return firstRows(narrowed, narrowed.findLastIndex((row) => row.some(({ text }) => text !== '')) + 1);
 }
 
-/** No cell reaches past the last of them. */
+/** Keeps the first rows, and cuts the cells that span past them. */
 function firstRows(rows: readonly Cell[][], count: number): Cell[][] {
   return rows
     .slice(0, count)
@@ -174,8 +178,7 @@ function printedCopies(unit: string, draft: DraftBlock): number {
 
 /** Whether the ink has the text's length and its words' lengths, in any order, since a loop's unit may start at any word. */
 function couldSpell(ink: Word[], text: string): boolean {
-  const fit = fitOf(text, [lineOf(ink)]);
-  if (fit < FIT.least || fit > FIT.most) return false;
+  if (!fitsInk(text, [lineOf(ink)])) return false;
   if (UNSPACED.test(text)) return true;
   const rising = (widths: number[]): number[] =>
     widths.map((width) => width / sum(widths, Number)).sort((a, b) => a - b);
@@ -188,7 +191,7 @@ function couldSpell(ink: Word[], text: string): boolean {
   );
 }
 
-/** The longest start of a formula that renders once its groups and its environments are closed. */
+/** Gives the longest start of a formula that renders once its groups and its environments are closed. */
 function closed(latex: string): string {
   for (let end = latex.length; end > Math.max(0, latex.length - MAX_BACKTRACK); end--) {
     const start = latex.slice(0, end).trimEnd();

@@ -8,7 +8,9 @@ export interface Repeat {
   length: number;
 }
 
-/** The longest stretch of `count` items in which each is like the one `period` before it, of those that `counts`. */
+/**
+ * Finds the longest stretch of items in which each is like the one `period` before it, of those that `counts` accepts.
+ */
 export function longestRun(
   count: number,
   period: number,
@@ -30,7 +32,7 @@ export function longestRun(
   return best;
 }
 
-/** The longest repeat that `counts`, with the shortest period that gives it. */
+/** Finds the longest repeat that `counts` accepts, with the shortest period that gives it. */
 export function longestRepeat<T>(items: ArrayLike<T>, counts: (repeat: Repeat) => boolean): Repeat | undefined {
   let best: Repeat | undefined;
   for (let period = 1; period <= MAX_PERIOD && period + (best?.length ?? 0) < items.length; period++) {

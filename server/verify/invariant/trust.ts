@@ -1,18 +1,19 @@
-// Which of the analysis's words no reading may replace, and whether a text still has them.
-import { textOf, type Block, type Cell } from '../../core/block';
-import { groupBy, runsOf, shareOf } from '../../util/collections';
-import { isUnread, placeWords, wordsOf, type Word } from '../../core/lines';
-import { longestCommonSubsequence, lettersAndDigits } from '../../text/similarity';
+// Says which of the analysis's words no reading may replace, and whether a text still has them.
 import type { DraftBlock } from '../../core/analysis';
+import { textOf, type Block, type Cell } from '../../core/block';
+import { isUnread, placeWords, wordsOf, type Word } from '../../core/lines';
+import { symbolsIn, symbolsOf } from '../../text/latex';
+import { lettersAndDigits } from '../../text/similarity';
 import { flattenScripts, REDACTION, stripMarks } from '../../text/text';
 import { boxStates, hasBox } from '../../text/ticks';
-import { unitsOf } from '../differences';
-import { symbolsIn, symbolsOf } from '../../text/latex';
-import { READER, shapeOf } from '../judge';
+import { groupBy, runsOf, shareOf } from '../../util/collections';
+import { countLacking, unitsOf } from '../differences';
+import { glyphText, isFromTextLayer, OCR_CONFIDENCE } from '../evidence';
+import { lookalikeKey } from '../judge';
 import { isBeyondOcr, isOutsideScripts, losesAccents } from '../writingSystems';
 
 const REDACTION_OR_BLANK = new RegExp(`${REDACTION}|_{3,}`, 'g');
-// What depends on where lines and words end.
+// These characters depend on where lines and words end.
 const JOINT = /[\s\u00AD‐‑-]/g;
 // Alone in a cell, each of these is a value.
 const LONE_SIGN = /^(\p{Pd}+|[−✓✔✗✘])$/u;
@@ -26,18 +27,18 @@ const LATIN = { scripts: ['Latin'] };
 
 export const isTick = ({ text }: Word): boolean => hasBox(text);
 
-/** The page has nothing to read there, so whatever the model writes for it is made up. */
+/** A redaction or a blank has nothing to read, so whatever the model writes for it is made up. */
 export const isGap = ({ text }: Word): boolean => text.search(REDACTION_OR_BLANK) >= 0;
 
-/** The analysis has measured it in the drawing. The model leaves such things out, or guesses at them. */
+/** The analysis has measured a tick or a gap in the drawing. A model leaves such things out, or guesses at them. */
 export const isMeasured = (word: Word): boolean => isTick(word) || isGap(word);
 
-/** It stands to the letter. */
-export const isVerbatim = (word: Word): boolean => word.source === 'text-layer' || isMeasured(word);
+/** A verbatim word must stand letter for letter. */
+export const isVerbatim = (word: Word): boolean => isFromTextLayer(word) || isMeasured(word);
 
-/** The model may respell it with letters of the same shapes, and no more. */
+/** The model may respell a sure word with letters of the same shapes, and no more. */
 export const isSure = ({ source, confidence, struck }: Word): boolean =>
-  source === 'line-reader' && confidence >= READER.sure && !struck;
+  source === 'line-reader' && confidence >= OCR_CONFIDENCE.sure && !struck;
 
 export const isTrustedInCell = (word: Word): boolean =>
   isVerbatim(word) || isSure(word) || word.struck === true || LONE_SIGN.test(word.text);
@@ -64,15 +65,18 @@ export function keepsTrustedWords(chosen: Block, draft: DraftBlock): boolean {
     : keepsText(textOf(chosen), draft.text, words, sure);
 }
 
-function keepsText(text: string, own: string, words: readonly Word[], sure: ReadonlySet<Word>): boolean {
-  if (text === own) return true;
-  if (words.some(isGap) && unitsOf(text).length !== unitsOf(own).length) return false;
-  if (areSignsKnown(words) && signsIn(text).join() !== signsIn(own).join()) return false;
+function keepsText(text: string, drafted: string, words: readonly Word[], sure: ReadonlySet<Word>): boolean {
+  if (text === drafted) return true;
+  if (words.some(isGap) && unitsOf(text).length !== unitsOf(drafted).length) return false;
+  if (areSignsKnown(words) && signsIn(text).join() !== signsIn(drafted).join()) return false;
   // The draft itself leaves out some words, such as a listing's line numbers.
-  const placed = placeWords(own, words).map(({ word }) => word);
+  const placed = placeWords(drafted, words).map(({ word }) => word);
   return (
     hasInOrder(stripMarks(text), placed.filter(isVerbatim).map(verbatimPattern)) &&
-    hasInOrder(outlineWithSigns(text), placed.filter((word) => sure.has(word) || isMeasured(word)).map(outlinePattern))
+    hasInOrder(
+      lookalikesWithSigns(text),
+      placed.filter((word) => sure.has(word) || isMeasured(word)).map(lookalikePattern),
+    )
   );
 }
 
@@ -82,14 +86,14 @@ function keepsCells(
   words: readonly Word[],
   sure: ReadonlySet<Word>,
 ): boolean {
-  const [text, own] = [textOf(chosen), textOf(draft)];
+  const [text, drafted] = [chosen, draft].map(textOf);
   if (struckIn(chosen.kind === 'table' ? chosen.rows : []) !== struckIn(draft.rows)) return false;
-  if (text === own) return true;
-  if (areSignsKnown(words) && signsIn(text).sort().join() !== signsIn(own).sort().join()) return false;
+  if (text === drafted) return true;
+  if (areSignsKnown(words) && signsIn(text).sort().join() !== signsIn(drafted).sort().join()) return false;
   const loneSigns = words.filter((word) => LONE_SIGN.test(word.text) && sure.has(word));
   return (
     hasAll(text, words.filter(isVerbatim), lettersOf) &&
-    hasAll(text, [...sure], outlineOf) &&
+    hasAll(text, [...sure], lookalikeLetters) &&
     hasAll(text, loneSigns, String)
   );
 }
@@ -99,12 +103,12 @@ function areSignsKnown(words: readonly Word[]): boolean {
   return words.some(isMeasured) || !words.some(isUnread);
 }
 
-/** The state of each box, and then each redaction and blank. */
+/** Lists the state of each checkbox, and then each redaction and blank. */
 function signsIn(text: string): string[] {
   return [...boxStates(text).map(String), ...(text.match(REDACTION_OR_BLANK) ?? [])];
 }
 
-/** The struck characters, in no order. */
+/** Gives the struck characters, sorted, since cells may come in another order. */
 function struckIn(rows: readonly Cell[][]): string {
   const stretches = rows
     .flat()
@@ -118,15 +122,15 @@ function lettersOf(text: string): string {
   return stripMarks(text).replace(JOINT, '');
 }
 
-/** The same for two spellings that look alike. */
-export function outlineOf(text: string): string {
-  return shapeOf(lettersAndDigits(flattenScripts(text)));
+/** The letters and digits of a text, spelt the same for two texts that look alike. */
+export function lookalikeLetters(text: string): string {
+  return lookalikeKey(lettersAndDigits(flattenScripts(text)));
 }
 
-function outlineWithSigns(text: string): string {
+function lookalikesWithSigns(text: string): string {
   const isSign = (character: string): boolean => hasBox(character) || character === REDACTION;
   return runsOf([...text], ([first], next) => isSign(first) === isSign(next))
-    .map((run) => (isSign(run[0]) ? run.join('') : outlineOf(run.join(''))))
+    .map((run) => (isSign(run[0]) ? run.join('') : lookalikeLetters(run.join(''))))
     .join('');
 }
 
@@ -140,8 +144,8 @@ function verbatimPattern({ text }: Word): string {
 }
 
 /** A watermark or a stroke hides single letters from the OCR engine, and the model may put them back. */
-function outlinePattern({ text }: Word): string {
-  return [...outlineWithSigns(text)].join('.??');
+function lookalikePattern({ text }: Word): string {
+  return [...lookalikesWithSigns(text)].join('.??');
 }
 
 function hasInOrder(text: string, patterns: readonly string[]): boolean {
@@ -163,17 +167,17 @@ function hasAll(text: string, words: readonly Word[], keyOf: (text: string) => s
 }
 
 /** The model may arrange a formula's letters and digits anew, but may not lose one, or break up a number. */
-function keepsSymbols(latex: string, own: string, words: readonly Word[]): boolean {
-  if (latex === own) return true;
+function keepsSymbols(latex: string, drafted: string, words: readonly Word[]): boolean {
+  if (latex === drafted) return true;
   if (words.some(isMeasured)) return false;
-  const exact = words.filter((word) => word.source === 'text-layer' && !isUnread(word));
-  const texts = exact.map(({ glyphs, text }) => (glyphs?.length ? glyphs.map((glyph) => glyph.text).join('') : text));
-  const isRebuilt = own !== '' && symbolsOf(own) !== undefined;
+  const exact = words.filter(isFromTextLayer);
+  const isRebuilt = drafted !== '' && symbolsOf(drafted) !== undefined;
   const drawn = symbolsOf(latex) ?? [];
-  const wanted = (isRebuilt ? symbolsOf(own)! : symbolsIn(texts.join(''))).filter((one) => /[\p{L}\d]/u.test(one));
-  const numbers = (isRebuilt ? [own] : exact.map(({ text }) => text)).flatMap((text) => text.match(/\d{2,}/g) ?? []);
-  return (
-    longestCommonSubsequence(wanted.toSorted(), drawn.toSorted()).length === wanted.length &&
-    numbers.every((number) => drawn.join('').includes(number))
+  const wanted = (isRebuilt ? symbolsOf(drafted)! : symbolsIn(exact.map(glyphText).join(''))).filter((one) =>
+    /[\p{L}\d]/u.test(one),
   );
+  const numbers = (isRebuilt ? [drafted] : exact.map(({ text }) => text)).flatMap(
+    (text) => text.match(/\d{2,}/g) ?? [],
+  );
+  return countLacking(wanted, drawn) === 0 && numbers.every((number) => drawn.join('').includes(number));
 }
