@@ -16,13 +16,13 @@ export interface Kernels {
   device: 'cpu' | 'gpu';
   /** The name that people see, such as "WebGPU, f16". */
   name: string;
-  /** It differs wherever the same weights would be compiled into other files. */
+  /** This goes into cache keys. It differs wherever the same weights would be compiled into other files. */
   format: string;
 }
 
 /** One network of a model. It is compiled into a folder once, and opened from there at each start. */
 export interface Compilable<Network> {
-  /** A backend may hand a network that it does not take to another, so these need not be the backend's own. */
+  /** These are the kernels that run it. A backend hands a network that it can't run to another backend. */
   kernels: Kernels;
   compile(folder: string): void;
   open(folder: string): Promise<Network>;
@@ -31,9 +31,9 @@ export interface Compilable<Network> {
 export interface DecoderSource {
   weights: Weights;
   spec: DecoderSpec;
-  /** A low-rank layer beside each MLP, for the rows that ask for it. */
+  /** A low-rank (LoRA) layer beside each MLP, which acts on the rows that ask for it. */
   adapter?: Weights;
-  /** The tokens that a grammar may choose among, however unlikely they are. */
+  /** A grammar may choose among these tokens, so their logits are needed however unlikely they are. */
   watched?: readonly number[];
 }
 
@@ -50,7 +50,7 @@ export type EncodeTile = (tile: Picture) => Promise<Float32Array>;
 
 export interface Backend {
   kernels: Kernels;
-  /** The CPU's threads, where 0 leaves the choice to ONNX Runtime. */
+  /** The number of CPU threads, where 0 leaves the choice to ONNX Runtime. */
   threads: number;
   /** The native module also resamples pictures, wherever it is loaded. */
   addon?: Addon;

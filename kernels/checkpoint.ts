@@ -43,7 +43,7 @@ export class Checkpoint implements Weights {
   }
 
   #shardOf(name: string): Safetensors {
-    const shard = this.#shards.find((own) => own.has(name));
+    const shard = this.#shards.find((file) => file.has(name));
     if (!shard) throw new Error(`the weights in ${this.#folder} have no tensor ${name}`);
     return shard;
   }

@@ -1,21 +1,22 @@
 import type { LayerShape } from './onnx/layerKit';
 
-/** What the rows of a block see in one layer. */
+/** The positions that the rows of a block attend to in one layer. */
 export interface AttentionWindow {
-  /** A row sees the positions that are less than this far from its own. */
+  /** A row attends to the positions that are less than this far from its own. */
   window: number;
   isCausal: boolean;
 }
 
 export interface DFlashSpec extends LayerShape {
   layers: number;
-  /** For each layer. */
+  /** There is one for each layer. */
   attentionWindows: readonly AttentionWindow[];
-  /** The anchor and its masks. */
+  /** The number of rows in a block: the anchor token, and the mask tokens after it. */
   block: number;
   maskToken: number;
+  /** The target's layers whose outputs the drafter reads. */
   hiddenStateLayers: readonly number[];
-  /** The only tokens that it drafts. Absent means all. */
+  /** The drafter's reduced vocabulary. If it is absent, any token may be drafted. */
   tokens?: readonly number[];
 }
 
@@ -41,7 +42,7 @@ export function dflashSpec(
   config: DFlashConfig,
   target: { layers: number; width: number; maxPositions: number },
 ): DFlashSpec {
-  const { architectures, num_hidden_layers: layers, dflash_config: own } = config;
+  const { architectures, num_hidden_layers: layers, dflash_config: dflash } = config;
   if (!architectures.includes('DFlashDraftModel'))
     throw new Error(`the drafter is a ${architectures.join()}, and only a DFlashDraftModel can be used`);
   if (config.num_target_layers !== target.layers || config.hidden_size !== target.width)
@@ -53,9 +54,9 @@ export function dflashSpec(
       return { window: slides ? (config.sliding_window ?? Infinity) : Infinity, isCausal: config.is_causal ?? slides };
     }),
     block: config.block_size,
-    maskToken: own.mask_token_id,
-    hiddenStateLayers: own.target_layer_ids ?? evenlySpacedLayers(target.layers, layers),
-    tokens: own.draft_token_ids,
+    maskToken: dflash.mask_token_id,
+    hiddenStateLayers: dflash.target_layer_ids ?? evenlySpacedLayers(target.layers, layers),
+    tokens: dflash.draft_token_ids,
     width: config.hidden_size,
     heads: config.num_attention_heads,
     kvHeads: config.num_key_value_heads,

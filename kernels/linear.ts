@@ -13,7 +13,10 @@ export type LinearKernel = (graph: Graph, x: Value, layer: Linear) => Value;
 
 /** Reads layers that share an input, and stacks them so that one product serves them all. */
 export function readLinear(weights: Weights, names: readonly string[], { bias = false } = {}): Linear {
-  const join = (suffix: string): Float32Array => concatenate(names.map((name) => weights.floats(`${name}.${suffix}`)));
+  const join = (suffix: string): Float32Array => {
+    const parts = names.map((name) => weights.floats(`${name}.${suffix}`));
+    return parts.length === 1 ? parts[0] : concatenate(parts);
+  };
   const weight = join('weight');
   const outputs = names.reduce((sum, name) => sum + weights.shape(`${name}.weight`)[0], 0);
   return { weight, outputs, inputs: weight.length / outputs, bias: bias ? join('bias') : undefined };
@@ -49,8 +52,7 @@ export function addBias(graph: Graph, x: Value, { bias }: Linear): Value {
   return bias ? graph.op('Add', [x, graph.constant(bias)]) : x;
 }
 
-function concatenate(parts: Float32Array[]): Float32Array {
-  if (parts.length === 1) return parts[0];
+export function concatenate(parts: readonly Float32Array[]): Float32Array {
   const whole = new Float32Array(parts.reduce((sum, part) => sum + part.length, 0));
   let offset = 0;
   for (const part of parts) {

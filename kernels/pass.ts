@@ -1,49 +1,49 @@
-// What the engine and a decoder say to each other, whichever kernels run it.
+// The interface between the decoding engine and a decoder, whichever kernels run it.
 
-/** The slots `from` up to, and without, `to`. */
+/** A range of cache slots, which includes `from` and excludes `to`. */
 export type SlotRange = readonly [from: number, to: number];
 
 export interface PassRow {
   embedding: Float32Array;
   position: number;
-  /** Its position for each of the decoder's `ropeSections`. By default `position` for all. */
+  /** The row's position for each of the decoder's `ropeSections`. By default, all use `position`. */
   axes?: readonly number[];
-  /** Where its keys, values and hiddenStates go. */
+  /** The cache slot that receives the row's keys, values and hidden states. */
   slot: number;
-  /** With its own slot, and any of the other rows in this pass. */
+  /** The slots that the row attends to. They include its own, and may include those of other rows in this pass. */
   attentionMask: readonly SlotRange[];
-  /** The decoder's adapter acts on it. */
+  /** The decoder's adapter acts on this row. */
   isAdapted: boolean;
   wantsLogits: boolean;
   /** Tokens that a penalty may lower, in this row or another of the pass. */
   penalised?: Iterable<number>;
 }
 
-/** One row's logits. They hold until the next pass. */
+/** One row's logits, which are valid until the next pass. */
 export interface Logits {
   readonly best: number;
-  /** The softmax of `best`. */
+  /** The probability of `best`. */
   readonly probability: number;
   of(token: number): number;
-  /** The tokens that `of` is right for. All that are `penalised` are among them, and so is the best of the rest. */
+  /** Lists the tokens for which `of` is exact. They include all `penalised` tokens, and the best of the others. */
   known(): Iterable<number>;
 }
 
 /** A decoder with its cache. */
 export interface Decoder {
-  /** Attention takes time for each whole sheet of which a row sees a slot. */
+  /** Attention costs time for each whole KV block of this many slots in which a row attends to any. */
   readonly kvBlockSlots: number;
   /** Gives the logits of each row that wants them. */
   run(rows: readonly PassRow[]): Promise<Logits[]>;
   moveSlot(from: number, to: number): void;
-  /** The hidden states that a drafter reads, side by side. It is a view, which the next pass may outdate. */
+  /** Returns the hidden states that a drafter reads, side by side. The next pass may invalidate this view. */
   hiddenStates(slot: number): Float32Array;
 }
 
-// A token this far under the best one would add about 1e-7 to the sum, and a vocabulary has many.
+// A logit this far under the best would add about 1e-7 to softmax's sum, so its exponential is skipped.
 const NEGLIGIBLE = 16;
 
-/** `findBest` is run at the first need, since most drafted rows are never reached. */
+/** `findBest` runs only when it is first needed, since most drafted rows are never reached. */
 export function denseLogits(values: Float32Array, findBest = bestOf): Logits {
   let found: Pick<Logits, 'best' | 'probability'> | undefined;
   return {
@@ -72,7 +72,7 @@ export function probabilityOf(logits: Logits, token: number): number {
   return logits.probability * Math.exp(logits.of(token) - logits.of(logits.best));
 }
 
-/** An array that is kept from pass to pass. Its content is lost when it grows. */
+/** Returns a getter for an array that is reused from pass to pass. Its content is lost when it grows. */
 export function reusedFloats(
   allocate = (length: number): Float32Array => new Float32Array(length),
 ): (length: number) => Float32Array {

@@ -4,7 +4,7 @@ import type { PassRow } from './pass';
 export type Rope = Pick<LayerShape, 'headWidth' | 'ropeTheta' | 'ropeSections'>;
 export type RopePosition = Pick<PassRow, 'position' | 'axes'>;
 
-/** [rows, pairs of a head's channels], in radians. */
+/** Returns the RoPE angles in radians, as [rows, pairs of a head's channels]. */
 export function ropeAngles({ headWidth, ropeTheta, ropeSections }: Rope, rows: readonly RopePosition[]): Float64Array {
   const pairs = headWidth / 2;
   const axisOf = ropeSections?.flatMap((size, axis) => Array<number>(size).fill(axis));

@@ -6,14 +6,14 @@ export interface Weights {
   floats(name: string): Float32Array;
 }
 
-interface Entry {
+interface TensorHeader {
   dtype: string;
   shape: number[];
   data_offsets: [number, number];
 }
 
 const LENGTH_BYTES = 8;
-// The format's own limit.
+// This limit is the format's own.
 const MAX_HEADER_BYTES = 100e6;
 const ELEMENT_BYTES: Record<string, number> = { BF16: 2, F32: 4 };
 
@@ -67,10 +67,10 @@ export class Safetensors implements Weights {
     closeSync(this.#file);
   }
 
-  #entry(name: string): Entry {
+  #entry(name: string): TensorHeader {
     if (!this.has(name)) throw new Error(`${this.#path} has no tensor ${name}`);
     const entry = this.#entries[name];
-    if (!isEntry(entry)) throw new Error(`${this.#path}: the header of ${name} is damaged`);
+    if (!isTensorHeader(entry)) throw new Error(`${this.#path}: the header of ${name} is damaged`);
     return entry;
   }
 
@@ -79,7 +79,7 @@ export class Safetensors implements Weights {
     if (!Object.hasOwn(ELEMENT_BYTES, dtype))
       throw new Error(`${this.#path}: ${name} has the unsupported type ${dtype}`);
     const size = ELEMENT_BYTES[dtype];
-    // Before the allocation, which a wrong header could make of any size.
+    // This is checked before the allocation, which a wrong header could make of any size.
     if (this.#dataStart + offsets[1] > this.#size) throw new Error(`${this.#path} is cut short`);
     if (!(first >= 0 && offsets[0] + (first + count) * size <= offsets[1]))
       throw new Error(`${this.#path}: ${name} is smaller than what is asked of it`);
@@ -93,14 +93,18 @@ export class Safetensors implements Weights {
   }
 
   #read(position: number, length: number): Buffer<ArrayBuffer> {
-    const bytes = Buffer.from(new ArrayBuffer(length));
-    for (let done = 0; done < length;) {
-      const count = readSync(this.#file, bytes, done, length - done, position + done);
-      if (count === 0) throw new Error(`${this.#path} is cut short`);
-      done += count;
-    }
-    return bytes;
+    return readFully(this.#file, this.#path, Buffer.from(new ArrayBuffer(length)), position);
   }
+}
+
+/** Fills `bytes` from `position` of an open file. `path` is only for the error. */
+export function readFully<Bytes extends Uint8Array>(file: number, path: string, bytes: Bytes, position = 0): Bytes {
+  for (let done = 0; done < bytes.length;) {
+    const count = readSync(file, bytes, done, bytes.length - done, position + done);
+    if (count === 0) throw new Error(`${path} is cut short`);
+    done += count;
+  }
+  return bytes;
 }
 
 function objectIn(bytes: Buffer): Record<string, unknown> | undefined {
@@ -112,8 +116,8 @@ function objectIn(bytes: Buffer): Record<string, unknown> | undefined {
   }
 }
 
-function isEntry(value: unknown): value is Entry {
-  const { dtype, shape, data_offsets: offsets } = (value ?? {}) as Partial<Entry>;
+function isTensorHeader(value: unknown): value is TensorHeader {
+  const { dtype, shape, data_offsets: offsets } = (value ?? {}) as Partial<TensorHeader>;
   const areCounts = (list?: number[]): boolean =>
     Array.isArray(list) && list.every((count) => Number.isSafeInteger(count) && count >= 0);
   return typeof dtype === 'string' && areCounts(shape) && areCounts(offsets) && offsets!.length === 2;

@@ -11,7 +11,7 @@ export class SlotCache {
     this.#data = new Float32Array(CAPACITY_STEP * size);
   }
 
-  /** A view, which a read of later slots may outdate. */
+  /** Returns a view. A later read of higher slots may invalidate it. */
   read(from: number, to = from + 1): Float32Array {
     const old = this.#data;
     if (old.length < to * this.size) {

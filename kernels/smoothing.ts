@@ -1,6 +1,6 @@
 import type { Linear } from './linear';
 
-// Keeps a dead channel from getting a factor of zero or infinity.
+// This floor keeps a dead channel from getting a factor of zero or infinity.
 const MIN_PEAK = 1e-4;
 
 /**

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 export const LEVELS = ['avx2', 'avx512'] as const;
 export type Level = (typeof LEVELS)[number];
 
-/** The slots in a sheet of the cache, and the width of an attention head where no other is given. They are in src/kernels.h too. */
+/** The number of slots in a KV block, and the default width of a head. They are LANES and RUN in src/kernels.h. */
 export const KV_BLOCK_SLOTS = 16;
 export const HEAD_WIDTH = 64;
 export const HEAD_WIDTHS: readonly number[] = [HEAD_WIDTH, 2 * HEAD_WIDTH];
@@ -13,9 +13,9 @@ export const LAYER_STEPS = { inputs: 64, outputs: 32 };
 
 /** The compiled kernels. Every call blocks until it is done. */
 export interface Addon {
-  /** How many of LEVELS this CPU has. */
+  /** Returns how many of LEVELS this CPU has. */
   level(): number;
-  /** For all later calls. `level` counts from 1. */
+  /** Chooses the instruction set and the number of threads for all later calls. `level` counts from 1. */
   use(level: number, threads: number): void;
   /** Asks for large pages, and returns the offset of the first aligned byte. */
   align(bytes: Uint8Array): number;
@@ -31,8 +31,8 @@ export interface Addon {
   ): void;
   /** Writes `y`, or with `adds` at 1 adds to it. */
   linear(layer: Uint8Array, x: Float32Array, y: Float32Array, rows: number, adds: 0 | 1): void;
-  /** For one KV head. */
-  sheetBytes(headWidth?: number): number;
+  /** Returns the size of one KV head's part of a KV block. */
+  kvBlockBytes(headWidth?: number): number;
   /** Stores the rows in the cache, and attends. `Attention` in src/kernels.h describes the arrays. */
   attend(
     inputs: Float32Array,
@@ -48,7 +48,7 @@ export interface Addon {
   moveSlot(cache: Uint8Array, kvHeads: number, from: number, to: number, headWidth?: number): void;
   /** Returns the argmax, and writes its softmax in `probability`. */
   best(values: Float32Array, probability: Float32Array): number;
-  /** RGB, along one axis. `Resampling` in src/kernels.h describes the filters. */
+  /** Resamples an RGB picture along one axis. `Resampling` in src/kernels.h describes the filters. */
   resample(source: Uint8Array, target: Uint8Array, isDown: 0 | 1, from: number, to: number, filters: Int32Array): void;
 }
 
@@ -63,7 +63,7 @@ export function loadAddon(): Addon {
   return (loaded = module.exports);
 }
 
-/** Zeros, aligned for vector loads. */
+/** Returns zeroed bytes that are aligned for vector loads. */
 export function alignedBytes(addon: Addon, length: number): Uint8Array {
   const bytes = new Uint8Array(new ArrayBuffer(length + ALIGNMENT));
   const offset = addon.align(bytes);

@@ -1,4 +1,4 @@
-// Pagefork's own int8 kernels. Networks that they don't take go to `fallback`.
+// The backend for Pagefork's own int8 kernels. Networks that they can't run go to `fallback`.
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Backend, Compilable, EncodeTile, Kernels } from '../backend';
@@ -8,23 +8,23 @@ import type { Weights } from '../safetensors';
 import { gatherSquares, patchesAt } from '../onnx/vit/rows';
 import type { TileVitSpec } from '../onnx/vit/spec';
 import type { Addon, Level } from './addon';
-import { decoderStages, fitsNativeKernels, NativeDecoder } from './decoder';
-import { dflashStages, NativeDFlash } from './dflash';
-import { readPacked, writePacked, type PackedLayers, type Stage } from './packedLayers';
-import { NativeTower, towerStages } from './tower';
+import { decoderLinears, fitsNativeKernels, NativeDecoder } from './decoder';
+import { dflashLinears, NativeDFlash } from './dflash';
+import { readPacked, writePacked, type PackedLayers, type FusedLinear } from './packedLayers';
+import { NativeTower, towerLinears } from './tower';
 
 const FILE = 'layers';
-const CONNECTOR_STAGE = 'connector';
+const CONNECTOR = 'connector';
 const LEVEL_NAMES: Record<Level, string> = { avx2: 'AVX2', avx512: 'AVX-512 VNNI' };
 
 export function nativeBackend(addon: Addon, level: Level, fallback: Backend): Backend {
   const kernels: Kernels = { device: 'cpu', name: `native int8, ${LEVEL_NAMES[level]}`, format: 'native' };
   const packed = <Network>(
-    stages: () => Iterable<[string, Stage]>,
+    linears: () => Iterable<[string, FusedLinear]>,
     open: (layers: PackedLayers) => Network,
   ): Compilable<Network> => ({
     kernels,
-    compile: (folder) => writePacked(addon, join(folder, FILE), stages()),
+    compile: (folder) => writePacked(addon, join(folder, FILE), linears()),
     open: (folder) => Promise.resolve(open(readPacked(addon, join(folder, FILE)))),
   });
   return {
@@ -35,15 +35,15 @@ export function nativeBackend(addon: Addon, level: Level, fallback: Backend): Ba
       const { weights, spec, adapter } = source;
       if (!fitsNativeKernels(spec)) return fallback.decoder(source);
       return packed(
-        () => decoderStages(weights, spec, adapter),
+        () => decoderLinears(weights, spec, adapter),
         (layers) => new NativeDecoder(addon, layers, weights, spec),
       );
     },
     tileTower: (weights, spec, peaks) =>
       packed(
         function* () {
-          yield* towerStages(weights, spec, peaks);
-          yield [CONNECTOR_STAGE, readLinear(weights, [spec.connector])];
+          yield* towerLinears(weights, spec, peaks);
+          yield [CONNECTOR, readLinear(weights, [spec.connector])];
         },
         (layers) => tileEncoder(addon, layers, weights, spec),
       ),
@@ -52,7 +52,7 @@ export function nativeBackend(addon: Addon, level: Level, fallback: Backend): Ba
       // The native drafter lays its context out anew for each pass, which is only cheap for a sliding window.
       if (!spec.attentionWindows.every(({ window }) => Number.isFinite(window))) return fallback.drafter(source);
       return packed(
-        () => dflashStages(weights, spec, head()),
+        () => dflashLinears(weights, spec, head()),
         (layers) => new NativeDFlash(addon, layers, weights, spec, embed),
       );
     },
@@ -62,7 +62,7 @@ export function nativeBackend(addon: Addon, level: Level, fallback: Backend): Ba
 function tileEncoder(addon: Addon, layers: PackedLayers, weights: Weights, spec: TileVitSpec): EncodeTile {
   const { width, merge, positions } = spec;
   const tower = new NativeTower(addon, layers, weights, spec);
-  const connector = layers.get(CONNECTOR_STAGE)!;
+  const connector = layers.get(CONNECTOR)!;
   const scratch = reusedFloats();
   const rowCount = (positions.side / merge) ** 2;
   return async (tile) => {

@@ -5,30 +5,30 @@ import { denseLogits, reusedFloats, type Decoder, type Logits, type PassRow } fr
 import type { Weights } from '../safetensors';
 import { SlotCache } from '../slotCaches';
 import { alignedFloats, HEAD_WIDTHS, LAYER_STEPS, KV_BLOCK_SLOTS, type Addon } from './addon';
-import type { PackedLayer, PackedLayers, Stage } from './packedLayers';
+import type { PackedLayer, PackedLayers, FusedLinear } from './packedLayers';
 import { normRuns, applyRope, writeRope } from './rows';
 import { PagedKvCache } from './pagedKvCache';
 
-/** The least that the kernels take. The adapter's rank is padded to it. */
+/** The kernels take no fewer inputs than this, so the adapter's rank is padded to it. */
 const ADAPTER_RANK = 64;
-const NEVER = -1e30;
+const NEVER_BIAS = -1e30;
 const NO_ROPE = new Float32Array(0);
 
 export function fitsNativeKernels({ headWidth, width }: DecoderSpec): boolean {
   return HEAD_WIDTHS.includes(headWidth) && width % LAYER_STEPS.inputs === 0;
 }
 
-export function afterNorm(layer: Linear, weights: Weights, norm: string, epsilon: number): Stage {
-  return { ...layer, entry: 'rmsNorm', epsilon, gain: weights.floats(`${norm}.weight`) };
+export function afterNorm(layer: Linear, weights: Weights, norm: string, epsilon: number): FusedLinear {
+  return { ...layer, prologue: 'rmsNorm', epsilon, gain: weights.floats(`${norm}.weight`) };
 }
 
-/** The layer of this name, as `qkv`, `out`, `up` and `down`. */
-export function* llamaStages(
+/** Yields the linear layers of one Llama layer, as `qkv`, `out`, `up` and `down`. */
+export function* llamaLinears(
   weights: Weights,
   name: string,
   index: number,
   epsilon: number,
-): Generator<[string, Stage]> {
+): Generator<[string, FusedLinear]> {
   const read = (...parts: string[]): Linear =>
     readLinear(
       weights,
@@ -40,14 +40,18 @@ export function* llamaStages(
   ];
   yield [`${index}.out`, read('self_attn.o')];
   yield [`${index}.up`, afterNorm(read('mlp.gate', 'mlp.up'), weights, `${name}.post_attention_layernorm`, epsilon)];
-  yield [`${index}.down`, { ...read('mlp.down'), entry: 'gated' }];
+  yield [`${index}.down`, { ...read('mlp.down'), prologue: 'gated' }];
 }
 
-export function* decoderStages(weights: Weights, spec: DecoderSpec, adapter?: Weights): Generator<[string, Stage]> {
-  const normed = (layer: Linear, norm: string): Stage => afterNorm(layer, weights, norm, spec.epsilon);
+export function* decoderLinears(
+  weights: Weights,
+  spec: DecoderSpec,
+  adapter?: Weights,
+): Generator<[string, FusedLinear]> {
+  const normed = (layer: Linear, norm: string): FusedLinear => afterNorm(layer, weights, norm, spec.epsilon);
   for (let index = 0; index < spec.layers; index++) {
     const name = `${spec.prefix}.layers.${index}`;
-    yield* llamaStages(weights, name, index, spec.epsilon);
+    yield* llamaLinears(weights, name, index, spec.epsilon);
     if (!adapter) continue;
     const [down, up] = ['down', 'up'].map((part) => readLinear(adapter, [`layers.${index}.${part}`]));
     yield [`${index}.adapterDown`, normed(padded(down, ADAPTER_RANK, down.inputs), `${name}.post_attention_layernorm`)];
@@ -56,24 +60,24 @@ export function* decoderStages(weights: Weights, spec: DecoderSpec, adapter?: We
   yield ['head', normed(paddedHead(readLinear(weights, [spec.head])), `${spec.prefix}.norm`)];
 }
 
-/** The tokens that fill it up to the kernels' size never win. */
+/** Pads the output head to a size that the kernels take. The added tokens get a bias that never lets them win. */
 function paddedHead(head: Linear): Linear {
   const outputs = LAYER_STEPS.outputs * Math.ceil(head.outputs / LAYER_STEPS.outputs);
   if (outputs === head.outputs) return head;
-  return { ...padded(head, outputs, head.inputs), bias: new Float32Array(outputs).fill(NEVER, head.outputs) };
+  return { ...padded(head, outputs, head.inputs), bias: new Float32Array(outputs).fill(NEVER_BIAS, head.outputs) };
 }
 
-type Block = Record<'qkv' | 'out' | 'up' | 'down', PackedLayer> &
+type DecoderLayer = Record<'qkv' | 'out' | 'up' | 'down', PackedLayer> &
   Partial<Record<'adapterDown' | 'adapterUp', PackedLayer>>;
 
-/** `decoderGraph` on the native kernels. A row's result is the same to the bit, whatever else is in the pass or the cache. */
+/** Computes what `decoderGraph` does. A row's result is the same to the bit, whatever else is in the pass or the cache. */
 export class NativeDecoder implements Decoder {
   readonly kvBlockSlots = KV_BLOCK_SLOTS;
   readonly #addon: Addon;
   readonly #spec: DecoderSpec;
-  readonly #blocks: Block[];
+  readonly #layers: DecoderLayer[];
   readonly #head: PackedLayer;
-  /** Of the norms that no layer holds: each layer's heads, and the final one where it is tapped. */
+  /** The gains of the norms that are fused into no linear layer: those on the heads, and the final one for a drafter. */
   readonly #gains: { heads?: Record<'query' | 'key', Float32Array>[]; final?: Float32Array };
   readonly #cache: PagedKvCache;
   readonly #hiddenStates: SlotCache;
@@ -85,16 +89,16 @@ export class NativeDecoder implements Decoder {
     this.#addon = addon;
     this.#spec = spec;
     const parts = ['qkv', 'out', 'up', 'down', 'adapterDown', 'adapterUp'];
-    this.#blocks = Array.from(
+    this.#layers = Array.from(
       { length: spec.layers },
-      (_, index) => Object.fromEntries(parts.map((part) => [part, layers.get(`${index}.${part}`)])) as Block,
+      (_, index) => Object.fromEntries(parts.map((part) => [part, layers.get(`${index}.${part}`)])) as DecoderLayer,
     );
     this.#head = layers.get('head')!;
     const gain = (name: string): Float32Array => weights.floats(`${prefix}.${name}.weight`);
     this.#gains = {
       heads:
         headNorms &&
-        this.#blocks.map((_, index) => ({
+        this.#layers.map((_, index) => ({
           query: gain(`layers.${index}.self_attn.${headNorms.query}`),
           key: gain(`layers.${index}.self_attn.${headNorms.key}`),
         })),
@@ -107,19 +111,21 @@ export class NativeDecoder implements Decoder {
   }
 
   async run(rows: readonly PassRow[]): Promise<Logits[]> {
-    // The kernels block, so messages such as a cancel get their turn here.
+    // The kernels block the thread, so this lets messages such as a cancel through.
     await setImmediate();
-    const [addon, { width, heads, kvHeads, headWidth }, count] = [this.#addon, this.#spec, rows.length];
+    const addon = this.#addon;
+    const { width, heads, kvHeads, headWidth } = this.#spec;
+    const count = rows.length;
     const x = this.#arrays.x(count * width);
-    const wide = this.#arrays.wide(count * Math.max(this.#blocks[0].qkv.outputs, this.#blocks[0].up.outputs));
+    const wide = this.#arrays.wide(count * Math.max(this.#layers[0].qkv.outputs, this.#layers[0].up.outputs));
     const narrow = this.#arrays.narrow(count * Math.max(heads * headWidth, ADAPTER_RANK));
     const states = rows.map((_, row) => x.subarray(row * width, (row + 1) * width));
     rows.forEach(({ embedding }, row) => states[row].set(embedding));
     const { slots, masks } = this.#cache.layOut(rows);
     const rope = writeRope(this.#arrays.rope(count * headWidth), rows, this.#spec);
-    const adapted = adaptedRuns(rows).map(([from, to]) => ({ own: x.subarray(from * width), count: to - from }));
+    const adapted = adaptedRuns(rows).map(([from, to]) => ({ states: x.subarray(from * width), count: to - from }));
 
-    for (const [index, { qkv, out, up, down, adapterDown, adapterUp }] of this.#blocks.entries()) {
+    for (const [index, { qkv, out, up, down, adapterDown, adapterUp }] of this.#layers.entries()) {
       addon.linear(qkv.bytes, x, wide, count, 0);
       const pendingRope = this.#normHeads(index, wide, rope);
       addon.attend(wide, narrow, heads, kvHeads, this.#cache.layers[index], slots, masks, pendingRope, headWidth);
@@ -127,8 +133,8 @@ export class NativeDecoder implements Decoder {
       addon.linear(up.bytes, x, wide, count, 0);
       if (adapterDown && adapterUp) {
         for (const run of adapted) {
-          addon.linear(adapterDown.bytes, run.own, narrow, run.count, 0);
-          addon.linear(adapterUp.bytes, narrow, run.own, run.count, 1);
+          addon.linear(adapterDown.bytes, run.states, narrow, run.count, 0);
+          addon.linear(adapterUp.bytes, narrow, run.states, run.count, 1);
         }
       }
       addon.linear(down.bytes, wide, x, count, 1);
@@ -150,7 +156,7 @@ export class NativeDecoder implements Decoder {
     return this.#hiddenStates.read(slot);
   }
 
-  /** On each row's queries and keys in `projected`. Returns the rope that attention has still to make. */
+  /** Normalises each row's queries and keys in place. Returns the RoPE table that attention has yet to apply. */
   #normHeads(layer: number, projected: Float32Array, rope: Float32Array): Float32Array {
     const gains = this.#gains.heads?.[layer];
     if (!gains) return rope;
@@ -183,9 +189,10 @@ export class NativeDecoder implements Decoder {
     });
   }
 
-  /** `wanted` are views of `x`, and are closed up in it. */
+  /** `wanted` are views of `x`. They are moved to its start, so that one product serves them all. */
   #logitsOf(wanted: readonly Float32Array[], x: Float32Array): Logits[] {
-    const [{ width }, { outputs }] = [this.#spec, this.#head];
+    const { width } = this.#spec;
+    const { outputs } = this.#head;
     wanted.forEach((state, index) => x.set(state, index * width));
     const logits = this.#arrays.logits(wanted.length * outputs);
     this.#addon.linear(this.#head.bytes, x, logits, wanted.length, 0);

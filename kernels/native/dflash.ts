@@ -8,16 +8,16 @@ import { reusedFloats, type SlotRange } from '../pass';
 import type { Weights } from '../safetensors';
 import { SlotCache, writeSlots } from '../slotCaches';
 import { HEAD_WIDTH, type Addon } from './addon';
-import { afterNorm, llamaStages } from './decoder';
-import type { PackedLayers, Stage } from './packedLayers';
+import { afterNorm, llamaLinears } from './decoder';
+import type { PackedLayers, FusedLinear } from './packedLayers';
 import { normRuns, writeRope } from './rows';
 import { PagedKvCache } from './pagedKvCache';
 
-/** No draft has use for a candidate that is less likely. */
+/** A less likely token would never get a row in a pass, so the search for candidates stops here. */
 const MIN_PROBABILITY = 0.005;
 
 /** `head` has a row for each token that it drafts. */
-export function* dflashStages(weights: Weights, spec: DFlashSpec, head: Linear): Generator<[string, Stage]> {
+export function* dflashLinears(weights: Weights, spec: DFlashSpec, head: Linear): Generator<[string, FusedLinear]> {
   yield ['fc', onDifferences(readLinear(weights, ['fc']), spec.width)];
   for (let index = 0; index < spec.layers; index++) {
     const context = readLinear(
@@ -25,16 +25,16 @@ export function* dflashStages(weights: Weights, spec: DFlashSpec, head: Linear):
       ['k', 'v'].map((part) => `layers.${index}.self_attn.${part}_proj`),
     );
     yield [`${index}.context`, afterNorm(context, weights, 'hidden_norm', spec.epsilon)];
-    yield* llamaStages(weights, `layers.${index}`, index, spec.epsilon);
+    yield* llamaLinears(weights, `layers.${index}`, index, spec.epsilon);
   }
   yield ['head', afterNorm(head, weights, 'norm', spec.epsilon)];
 }
 
 /**
- * The same layer, on each tap less the one before it, and with every channel scaled by its weight.
- * Taps are much alike and have a few large channels, and 8 bits would keep only those.
+ * Rewrites the layer to take each hidden state less the one before it, with every channel scaled by its weights.
+ * The hidden states are much alike and have a few large channels, and 8 bits would keep only those.
  */
-function onDifferences(layer: Linear, width: number): Stage {
+function onDifferences(layer: Linear, width: number): FusedLinear {
   const { weight, inputs } = layer;
   const gain = new Float32Array(inputs);
   for (let start = 0; start < weight.length; start += inputs) {
@@ -52,7 +52,7 @@ export class NativeDFlash implements DraftNetwork {
   readonly #layers: PackedLayers;
   readonly #spec: DFlashSpec;
   readonly #embed: (token: number) => Float32Array;
-  /** For each layer: the gains of its heads' norms, and each slot's keys, before RoPE, and values. */
+  /** Each layer has the gains of its heads' norms, and a cache of each slot's values and its keys before RoPE. */
   readonly #states: { queryGain: Float32Array; keyGain: Float32Array; cache: SlotCache }[];
   readonly #kvCache: PagedKvCache;
   readonly #arrays = {
@@ -134,20 +134,22 @@ export class NativeDFlash implements DraftNetwork {
     return y;
   }
 
-  /** Each block's context goes before it as rows of its own, whose outputs are dropped. */
+  /** Runs one layer's attention. Each block's context is put before it as extra rows, whose outputs are dropped. */
   #attend(index: number, blocks: readonly DraftBlock[], projected: Float32Array): Float32Array {
     const { block: size, heads, kvHeads, epsilon } = this.#spec;
     const [{ queryGain, keyGain, cache }, { window, isCausal }] = [
       this.#states[index],
       this.#spec.attentionWindows[index],
     ];
-    const [queries, rowSize] = [heads * HEAD_WIDTH, heads * HEAD_WIDTH + cache.size];
+    const queries = heads * HEAD_WIDTH;
+    const rowSize = heads * HEAD_WIDTH + cache.size;
     const inputs = this.#arrays.inputs(
       blocks.reduce((count, { context }) => count + context.length + size, 0) * rowSize,
     );
     const rows: { slot: number; position: number; attentionMask: SlotRange[] }[] = [];
     const firsts = blocks.map(({ context, position }, at) => {
-      const [start, first] = [rows.length, rows.length + context.length];
+      const start = rows.length;
+      const first = rows.length + context.length;
       for (let slot = start; slot < first + size; slot++) {
         const row = inputs.subarray(slot * rowSize, (slot + 1) * rowSize);
         const seen: SlotRange = [
@@ -173,12 +175,13 @@ export class NativeDFlash implements DraftNetwork {
     return attended;
   }
 
-  /** It spoils `logits`. */
+  /** Returns the likeliest tokens in order. It overwrites their logits. */
   #candidates(logits: Float32Array): DraftToken[] {
-    const [found, share] = [[] as DraftToken[], new Float32Array(1)];
+    const found = [] as DraftToken[];
+    const softmax = new Float32Array(1);
     for (let left = 1; found.length < CANDIDATES;) {
-      const index = this.#addon.best(logits, share);
-      const probability = left * share[0];
+      const index = this.#addon.best(logits, softmax);
+      const probability = left * softmax[0];
       if (found.length > 0 && probability < MIN_PROBABILITY) break;
       found.push({ token: this.#spec.tokens?.[index] ?? index, probability });
       logits[index] = MASKED;

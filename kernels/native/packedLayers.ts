@@ -1,14 +1,15 @@
 // Layers in the kernels' own layout: one file of their bytes, and an index beside it.
-import { closeSync, fsyncSync, openSync, readFileSync, readSync, writeFileSync } from 'node:fs';
+import { closeSync, fsyncSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Linear } from '../linear';
+import { readFully } from '../safetensors';
 import { alignedBytes, type Addon } from './addon';
 
-/** In the order of `Entry` in src/kernels.h. */
-const ENTRIES = ['plain', 'rmsNorm', 'layerNorm', 'gelu', 'gated'] as const;
+/** These are in the order of `Prologue` in src/kernels.h. */
+const PROLOGUES = ['plain', 'rmsNorm', 'layerNorm', 'gelu', 'gated'] as const;
 
-/** A linear layer, and what is done to its input first: the entry, then the gain, then the shift. */
-export interface Stage extends Linear {
-  entry?: (typeof ENTRIES)[number];
+/** A linear layer, fused with what is first applied to its input: the prologue, then the gain, then the shift. */
+export interface FusedLinear extends Linear {
+  prologue?: (typeof PROLOGUES)[number];
   epsilon?: number;
   gain?: Float32Array;
   shift?: Float32Array;
@@ -23,25 +24,25 @@ export type PackedLayers = ReadonlyMap<string, PackedLayer>;
 
 type Index = { name: string; length: number; outputs: number }[];
 
-export function packLayer(addon: Addon, stage: Stage): PackedLayer {
-  const { weight, outputs, inputs, entry = 'plain', epsilon = 0 } = stage;
+export function packLayer(addon: Addon, linear: FusedLinear): PackedLayer {
+  const { weight, outputs, inputs, prologue = 'plain', epsilon = 0 } = linear;
   const {
     bias = new Float32Array(outputs),
     gain = new Float32Array(inputs).fill(1),
     shift = new Float32Array(inputs),
-  } = stage;
+  } = linear;
   const bytes = alignedBytes(addon, addon.layerBytes(outputs, inputs));
-  addon.pack(bytes, weight, bias, gain, shift, ENTRIES.indexOf(entry), epsilon);
+  addon.pack(bytes, weight, bias, gain, shift, PROLOGUES.indexOf(prologue), epsilon);
   return { bytes, outputs };
 }
 
 /** Writes `path` and `path.json`. Each layer goes to disk as it comes. */
-export function writePacked(addon: Addon, path: string, stages: Iterable<[name: string, stage: Stage]>): void {
+export function writePacked(addon: Addon, path: string, linears: Iterable<[name: string, linear: FusedLinear]>): void {
   const file = openSync(path, 'w');
   try {
     const index: Index = [];
-    for (const [name, stage] of stages) {
-      const { bytes, outputs } = packLayer(addon, stage);
+    for (const [name, linear] of linears) {
+      const { bytes, outputs } = packLayer(addon, linear);
       writeFileSync(file, bytes);
       index.push({ name, length: bytes.length, outputs });
     }
@@ -60,11 +61,7 @@ export function readPacked(addon: Addon, path: string): PackedLayers {
   );
   const file = openSync(path, 'r');
   try {
-    for (let done = 0; done < all.length;) {
-      const count = readSync(file, all, done, all.length - done, done);
-      if (count === 0) throw new Error(`${path} is cut short`);
-      done += count;
-    }
+    readFully(file, path, all);
   } finally {
     closeSync(file);
   }

@@ -1,11 +1,12 @@
 import type { PassRow } from '../pass';
 import { alignedBytes, KV_BLOCK_SLOTS, type Addon } from './addon';
 
+/** The cache grows by this many KV blocks at a time. */
 const GROWTH_BLOCKS = 192;
 
 /** A decoder's keys and values, in the native kernels' layout. */
 export class PagedKvCache {
-  /** They are replaced when the cache grows. */
+  /** These arrays are replaced when the cache grows. */
   layers: Uint8Array[];
   readonly #addon: Addon;
   readonly #kvHeads: number;
@@ -19,7 +20,7 @@ export class PagedKvCache {
     this.layers = Array.from({ length: layers }, () => new Uint8Array(0));
   }
 
-  /** Makes room for the rows, and says where they go and what they see, as `attend` takes it. */
+  /** Makes room for the rows, and returns their slots and their attention masks as `attend` takes them. */
   layOut(rows: readonly Pick<PassRow, 'slot' | 'attentionMask'>[]): { slots: Int32Array; masks: Uint16Array } {
     let blocks = 0;
     for (const { attentionMask } of rows)
@@ -43,7 +44,7 @@ export class PagedKvCache {
 
   #grow(blocks: number): void {
     this.#blocks = GROWTH_BLOCKS * Math.ceil(blocks / GROWTH_BLOCKS);
-    const size = this.#blocks * this.#kvHeads * this.#addon.sheetBytes(this.#headWidth);
+    const size = this.#blocks * this.#kvHeads * this.#addon.kvBlockBytes(this.#headWidth);
     const all = alignedBytes(this.#addon, size * this.layers.length);
     this.layers = this.layers.map((old, index) => {
       all.set(old, index * size);

@@ -1,7 +1,7 @@
-// Small steps between the kernels.
+// The small steps that run in JavaScript between two native kernels.
 import { ropeAngles, type RopePosition, type Rope } from '../rope';
 
-/** RoPE's cosines and then its sines for each row, as `attend` takes them. */
+/** Writes each row's RoPE cosines and then its sines, as `attend` takes them. */
 export function writeRope(rope: Float32Array, rows: readonly RopePosition[], shape: Rope): Float32Array {
   const pairs = shape.headWidth / 2;
   ropeAngles(shape, rows).forEach((angle, index) => {
@@ -12,7 +12,7 @@ export function writeRope(rope: Float32Array, rows: readonly RopePosition[], sha
   return rope;
 }
 
-/** RoPE on each head of `values`, by one row's `cosSin`. */
+/** Applies one row's RoPE to each head of `values`, in place. */
 export function applyRope(values: Float32Array, cosSin: Float32Array): void {
   const pairs = cosSin.length / 2;
   for (let start = 0; start < values.length; start += cosSin.length) {
@@ -25,7 +25,7 @@ export function applyRope(values: Float32Array, cosSin: Float32Array): void {
   }
 }
 
-/** An RMS norm on each run of `values` that is as long as `gain`. */
+/** Applies an RMS norm, in place, to each run of `values` that is as long as `gain`. */
 export function normRuns(values: Float32Array, gain: Float32Array, epsilon: number): void {
   for (let start = 0; start < values.length; start += gain.length) {
     let squares = 0;

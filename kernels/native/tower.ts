@@ -4,29 +4,33 @@ import { reusedFloats } from '../pass';
 import type { Weights } from '../safetensors';
 import { readNorm, vitLayer, type ActivationPeaks, type Norm } from '../vitLayers';
 import { alignedBytes, alignedFloats, KV_BLOCK_SLOTS, type Addon } from './addon';
-import type { PackedLayers, Stage } from './packedLayers';
+import type { PackedLayers, FusedLinear } from './packedLayers';
 
-/** Rows that go through the MLP together, so that its wide middle stays in the processor's cache. */
+/** This many rows go through the MLP together, so that its hidden layer stays in the processor's cache. */
 const MLP_ROWS = 264;
 const NO_ROPE = new Float32Array(0);
 
-export function* towerStages(weights: Weights, spec: TileVitSpec, peaks?: ActivationPeaks): Generator<[string, Stage]> {
+export function* towerLinears(
+  weights: Weights,
+  spec: TileVitSpec,
+  peaks?: ActivationPeaks,
+): Generator<[string, FusedLinear]> {
   yield ['patches', fromWhite(readLinear(weights, [spec.patch.layer], { bias: true }))];
-  const normed = { entry: 'layerNorm', epsilon: spec.epsilon } as const;
+  const normed = { prologue: 'layerNorm', epsilon: spec.epsilon } as const;
   for (let index = 0; index < spec.layers; index++) {
     const layer = vitLayer(weights, spec, index, peaks);
     const qkv = layer.qkv();
-    // Softmax ignores what all keys share, and in 8 bits it would cost range.
+    // Softmax ignores a bias that all keys share, and in 8 bits that bias would cost range.
     qkv.bias?.fill(0, spec.width, 2 * spec.width);
     yield [`${index}.qkv`, { ...qkv, ...normed }];
     yield [`${index}.out`, layer.out()];
     yield [`${index}.fc1`, { ...layer.fc1(), ...normed }];
-    yield [`${index}.fc2`, { ...layer.fc2(), entry: 'gelu' }];
+    yield [`${index}.fc2`, { ...layer.fc2(), prologue: 'gelu' }];
   }
 }
 
-/** The same layer, on its inputs less 1. White paper is then zero, which rounding leaves exact. */
-function fromWhite(layer: Stage): Stage {
+/** Rewrites the layer to take its inputs less 1. White paper is then zero, which quantising leaves exact. */
+function fromWhite(layer: FusedLinear): FusedLinear {
   const { weight, inputs } = layer;
   const rowSum = (output: number): number =>
     weight.subarray(output * inputs, (output + 1) * inputs).reduce((a, b) => a + b);
@@ -49,7 +53,7 @@ export class NativeTower {
   readonly #cache: Uint8Array;
   readonly #arrays: Record<'x' | 'attended' | 'wide', (length: number) => Float32Array>;
 
-  /** The number of patches is a multiple of KV_BLOCK_SLOTS. */
+  /** The number of patches must be a multiple of KV_BLOCK_SLOTS. */
   constructor(addon: Addon, layers: PackedLayers, weights: Weights, spec: TileVitSpec) {
     this.#addon = addon;
     this.#layers = layers;
@@ -59,12 +63,12 @@ export class NativeTower {
     this.#lastNorm = readNorm(weights, spec.lastNorm);
     this.#slots = Int32Array.from({ length: patches }, (_, slot) => slot);
     this.#masks = new Uint16Array(patches ** 2 / KV_BLOCK_SLOTS).fill(2 ** KV_BLOCK_SLOTS - 1);
-    this.#cache = alignedBytes(addon, (patches / KV_BLOCK_SLOTS) * spec.heads * addon.sheetBytes());
+    this.#cache = alignedBytes(addon, (patches / KV_BLOCK_SLOTS) * spec.heads * addon.kvBlockBytes());
     const [x, attended, wide] = [0, 1, 2].map(() => reusedFloats((length) => alignedFloats(addon, length)));
     this.#arrays = { x, attended, wide };
   }
 
-  /** [patches, width], which the next call overwrites. */
+  /** Returns the features as [patches, width]. The next call overwrites them. */
   encode(patches: Float32Array): Float32Array {
     const addon = this.#addon;
     const { width, heads, layers } = this.#spec;

@@ -28,7 +28,7 @@ export function oneGraph<Network>(
   };
 }
 
-/** It works at int8 with a `storage`, and otherwise at f32. */
+/** The backend works at int8 if it is given a `storage`, and otherwise at f32. */
 export function onnxBackend(runtime: Runtime, threads: number, storage?: Int8Storage): Backend {
   const kernels: Kernels = {
     device: 'cpu',

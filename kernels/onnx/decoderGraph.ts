@@ -19,13 +19,13 @@ export interface DecoderSpec extends LayerShape {
   hiddenStateLayers: readonly number[];
 }
 
-/** The graph's cache inputs, each [slots, kvHeads, headWidth]. Its `fresh` output holds the new rows of all, in this order, and then the hiddenStates. */
+/** Names the cache inputs, each [slots, kvHeads, headWidth]. The `fresh` output has their new rows, then the hidden states. */
 export function cacheNames(spec: Pick<DecoderSpec, 'layers'>): string[] {
   return Array.from({ length: spec.layers }, (_, layer) => [`keys.${layer}`, `values.${layer}`]).flat();
 }
 
-/** One layer's attention. The query and the keys have had RoPE. All are [1, rows, channels]. */
-export type LayerAttention = (layer: number, query: Value, own: { keys: Value; values: Value }) => Value;
+/** Builds one layer's attention. The query and the keys have had RoPE, and all are [1, rows, channels]. */
+export type LayerAttention = (layer: number, query: Value, current: { keys: Value; values: Value }) => Value;
 
 /**
  * One pass over packed rows, each with its own position. Only the `wanted` rows reach the head.
@@ -48,12 +48,15 @@ export function decoderLayers(
       linear(input, `${name}.q_proj`, `${name}.k_proj`, `${name}.v_proj`),
       [heads, kvHeads, kvHeads].map((count) => count * headWidth),
     );
-    const turn = (own: Value, part: 'query' | 'key', count: number): Value => {
-      if (!headNorms) return rotate(own);
+    const positioned = (projected: Value, part: 'query' | 'key', count: number): Value => {
+      if (!headNorms) return rotate(projected);
       const normed = (value: Value): Value => normHeads(value, `${name}.${headNorms[part]}`, count);
-      return headNorms.isAfterRope ? normed(rotate(own)) : rotate(normed(own));
+      return headNorms.isAfterRope ? normed(rotate(projected)) : rotate(normed(projected));
     };
-    const attended = attend(layer, turn(query, 'query', heads), { keys: turn(key, 'key', kvHeads), values });
+    const attended = attend(layer, positioned(query, 'query', heads), {
+      keys: positioned(key, 'key', kvHeads),
+      values,
+    });
     return linear(attended, `${name}.o_proj`);
   };
 
@@ -77,7 +80,7 @@ export function decoderLayers(
   return { logits: linear(last, spec.head), hiddenStates };
 }
 
-/** For the CPU. Its additive `mask` is over the cache's slots and then this pass's rows. */
+/** Builds the decoder for the CPU. Its additive `mask` covers the cache's slots and then this pass's rows. */
 export function decoderGraph(
   graph: Graph,
   weights: Weights,
@@ -89,9 +92,9 @@ export function decoderGraph(
   const overCache = treeAttention(graph, graph.input('mask', 'float32', ['rows', 'seen']), spec);
   const caches = cacheNames(spec).map((name) => graph.input(name, 'float32', ['slots', kvHeads, headWidth]));
   const fresh: Value[] = [];
-  const attend: LayerAttention = (layer, query, own) => {
-    fresh.push(own.keys, own.values);
-    return overCache(query, own, { keys: caches[2 * layer], values: caches[2 * layer + 1] });
+  const attend: LayerAttention = (layer, query, current) => {
+    fresh.push(current.keys, current.values);
+    return overCache(query, current, { keys: caches[2 * layer], values: caches[2 * layer + 1] });
   };
   const { logits, hiddenStates } = decoderLayers(graph, weights, spec, { kernel, attend, adapter });
   graph.output(graph.op('Identity', [logits], {}, 'logits'), [1, 'wanted', spec.vocabulary]);

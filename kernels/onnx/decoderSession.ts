@@ -1,16 +1,17 @@
 import { cacheNames, type DecoderSpec } from './decoderGraph';
+import { concatenate } from '../linear';
 import { denseLogits, reusedFloats, type Decoder, type Logits, type PassRow } from '../pass';
 import { ropeAngles } from '../rope';
-import type { Runtime, Session, Tensor } from './runtime';
+import { int64Tensor, ropeFeeds, type Runtime, type Session, type Tensor } from './runtime';
 import { SlotCache, writeSlots } from '../slotCaches';
 
-/** In a mask, where a row does not see a slot. */
+/** An additive attention mask has this value where a row does not attend to a slot. */
 export const MASKED = -1e30;
 
 /** Runs a decoder graph on the CPU, and owns its caches. */
 export class DecoderSession implements Decoder {
   readonly kvBlockSlots = 1;
-  /** In the order of `cacheNames`, and last the hiddenStates. */
+  /** These are in the order of `cacheNames`, and the last holds the hidden states. */
   readonly caches: readonly SlotCache[];
   readonly #runtime: Runtime;
   readonly #session: Session;
@@ -34,14 +35,14 @@ export class DecoderSession implements Decoder {
     const fresh = new Map(rows.map(({ slot }, row) => [slot, row]));
     const ends = rows.flatMap(({ attentionMask }) => attentionMask.map(([, to]) => to));
     let slots = ends.reduce((most, end) => Math.max(most, end));
-    // ONNX Runtime crashes on some empty tensors, so a pass has at least one slot, hidden if need be.
+    // ONNX Runtime crashes on some empty tensors, so a pass has at least one slot, which is masked if need be.
     while (slots > 1 && fresh.has(slots - 1)) slots--;
     const seen = slots + rows.length;
     const mask = this.#mask(rows.length * seen).fill(MASKED);
     rows.forEach(({ attentionMask }, row) => {
       for (const [from, to] of attentionMask) {
         mask.fill(0, row * seen + Math.min(from, slots), row * seen + Math.min(to, slots));
-        for (const [slot, own] of fresh) if (from <= slot && slot < to) mask[row * seen + slots + own] = 0;
+        for (const [slot, freshRow] of fresh) if (from <= slot && slot < to) mask[row * seen + slots + freshRow] = 0;
       }
       for (const slot of fresh.keys()) if (slot < slots) mask[row * seen + slot] = MASKED;
     });
@@ -66,34 +67,24 @@ export class DecoderSession implements Decoder {
   }
 }
 
-/** A decoder graph's inputs, without its caches. It gives at least one row of logits. */
+/** Returns a decoder graph's inputs other than its caches. They ask for at least one row of logits. */
 export function rowFeeds(
-  { Tensor }: Runtime,
+  runtime: Runtime,
   spec: DecoderSpec,
   rows: readonly PassRow[],
   mask: Float32Array,
 ): Record<string, Tensor> {
-  const [count, width] = [rows.length, rows[0].embedding.length];
-  const embeddings = new Float32Array(count * width);
-  rows.forEach(({ embedding }, row) => embeddings.set(embedding, row * width));
+  const { Tensor } = runtime;
+  const count = rows.length;
   const wanted = rows.flatMap(({ wantsLogits }, row) => (wantsLogits ? row : []));
-  const integers = (values: number[], ...outer: number[]): Tensor =>
-    new Tensor(BigInt64Array.from(values, BigInt), [...outer, values.length]);
-  const angles = spec.ropeSections && ropeAngles(spec, rows);
-  const waves = (values: Float64Array, wave: (angle: number) => number): Tensor =>
-    new Tensor(Float32Array.from(values.map(wave)), [count, spec.headWidth / 2]);
+  const positions = rows.map(({ position }, row) => (spec.ropeSections ? row : position));
+  const adapted = Float32Array.from(rows, ({ isAdapted }) => Number(isAdapted));
   return {
-    ...(angles && { cosines: waves(angles, Math.cos), sines: waves(angles, Math.sin) }),
-    rows: new Tensor(embeddings, [1, count, width]),
-    positions: integers(
-      rows.map(({ position }, row) => (angles ? row : position)),
-      1,
-    ),
+    ...(spec.ropeSections && ropeFeeds(runtime, ropeAngles(spec, rows), count)),
+    rows: new Tensor(concatenate(rows.map(({ embedding }) => embedding)), [1, count, spec.width]),
+    positions: int64Tensor(runtime, positions, [1, count]),
     mask: new Tensor(mask, [count, mask.length / count]),
-    adapted: new Tensor(
-      Float32Array.from(rows, ({ isAdapted }) => Number(isAdapted)),
-      [1, count, 1],
-    ),
-    wanted: integers(wanted.length > 0 ? wanted : [0]),
+    adapted: new Tensor(adapted, [1, count, 1]),
+    wanted: int64Tensor(runtime, wanted.length > 0 ? wanted : [0]),
   };
 }

@@ -1,22 +1,21 @@
-// A DFlash drafter, with the published tensor names. One graph fills its cache from the target's hiddenStates, and one drafts.
+// A DFlash drafter, with the published tensor names. One graph fills its cache from the target, and the other drafts.
 import { cacheNames } from './decoderGraph';
 import type { DFlashSpec } from '../dflashSpec';
 import type { Graph, Value } from './graph';
 import { layerKit, type LayerKit } from './layerKit';
 import { floatLinear, readLinear, type Linear, type LinearKernel } from '../linear';
 import type { Weights } from '../safetensors';
+import { ELEMENT_TYPES } from './schema';
 import { treeAttention } from './treeAttention';
 
-/** How many of its likeliest tokens a masked row gives. */
+/** A masked row gives this many of its likeliest tokens. */
 export const CANDIDATES = 12;
 
-const FLOAT = 1;
-
-/** Each row's `hiddenStates` to its keys and values in all layers, in the order of `cacheNames`. */
+/** Takes each row's `hiddenStates` to its keys and values in all layers, in the order of `cacheNames`. */
 export function contextGraph(graph: Graph, weights: Weights, spec: DFlashSpec, kernel: LinearKernel): void {
   const kit = layerKit(graph, weights, spec, kernel);
   const hiddenStates = graph.input('hiddenStates', 'float32', [1, 'rows', spec.hiddenStateLayers.length * spec.width]);
-  // Taps are not normalised, and 8 bits would keep only their few large channels.
+  // The hidden states are not normalised, and 8 bits would keep only their few large channels.
   const context = kit.norm(floatLinear(graph, hiddenStates, readLinear(weights, ['fc'])), 'hidden_norm');
   const fresh = spec.attentionWindows.flatMap((_, layer) => keysAndValues(graph, kit, spec, context, layer));
   graph.output(graph.op('Concat', fresh, { axis: -1 }, 'fresh'), [
@@ -26,7 +25,7 @@ export function contextGraph(graph: Graph, weights: Weights, spec: DFlashSpec, k
   ]);
 }
 
-/** Blocks of rows, to the `probability` of each wanted row's `candidates`, which are outputs of `head`. Each layer has its own mask. */
+/** Takes blocks of rows to each wanted row's `candidates`, as indexes into `head`, and the `probability` of each. */
 export function blockGraph(graph: Graph, weights: Weights, spec: DFlashSpec, kernel: LinearKernel, head: Linear): void {
   const kit = layerKit(graph, weights, spec, kernel);
   const { linear, norm, normHeads, mlp, rotate } = kit;
@@ -46,11 +45,12 @@ export function blockGraph(graph: Graph, weights: Weights, spec: DFlashSpec, ker
   const probability = graph.op('Softmax', [kernel(graph, norm(x, 'norm'), head)], { axis: -1 });
   graph.node('TopK', [probability, graph.integers([CANDIDATES])], ['probability', 'indexes']);
   graph.output('probability', [1, 'wanted', CANDIDATES]);
-  graph.output(graph.op('Cast', ['indexes'], { to: FLOAT }, 'candidates'), [1, 'wanted', CANDIDATES]);
+  graph.output(graph.op('Cast', ['indexes'], { to: ELEMENT_TYPES.float32 }, 'candidates'), [1, 'wanted', CANDIDATES]);
 }
 
 function keysAndValues(graph: Graph, kit: LayerKit, spec: DFlashSpec, input: Value, layer: number): Value[] {
-  const [name, size] = [`layers.${layer}.self_attn`, spec.kvHeads * spec.headWidth];
+  const name = `layers.${layer}.self_attn`;
+  const size = spec.kvHeads * spec.headWidth;
   const [keys, values] = graph.split(kit.linear(input, `${name}.k_proj`, `${name}.v_proj`), [size, size]);
   return [kit.rotate(kit.normHeads(keys, `${name}.k_norm`, spec.kvHeads)), values];
 }

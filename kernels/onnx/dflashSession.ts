@@ -2,14 +2,15 @@ import { cacheNames } from './decoderGraph';
 import { MASKED } from './decoderSession';
 import { CANDIDATES } from './dflashGraphs';
 import type { DFlashSpec, AttentionWindow } from '../dflashSpec';
-import type { Runtime, Session, Tensor } from './runtime';
+import { concatenate } from '../linear';
+import { int64Tensor, type Runtime, type Session, type Tensor } from './runtime';
 import { SlotCache, writeSlots } from '../slotCaches';
 
 /** The target's hidden states for some of its slots. */
 export interface SlotHiddenStates {
   slots: readonly number[];
   positions: readonly number[];
-  /** [slots, hiddenStates · width] */
+  /** Its shape is [slots, hidden state layers · width]. */
   hiddenStates: Float32Array;
 }
 
@@ -25,12 +26,12 @@ export interface DraftToken {
   probability: number;
 }
 
-/** A DFlash drafter. Its one cache has the target's slots, so forks share the prefix here too. */
+/** A DFlash drafter. Its cache uses the target's slot numbers, so forked branches share their prefix here too. */
 export interface DraftNetwork {
-  /** How many positions before an anchor it sees. */
+  /** It attends to this many positions before an anchor. */
   readonly reach: number;
   extend(hiddenStates: SlotHiddenStates): Promise<void> | void;
-  /** All blocks in one pass. For each block, the candidates of each masked row, likeliest first. */
+  /** Drafts all blocks in one pass. Each block gets the candidates of each masked row, likeliest first. */
   draft(blocks: readonly DraftBlock[]): Promise<DraftToken[][][]> | DraftToken[][][];
 }
 
@@ -62,7 +63,7 @@ export class DFlashSession implements DraftNetwork {
     if (rows === 0) return;
     const { fresh } = await this.#sessions.context.run({
       hiddenStates: new this.#runtime.Tensor(hiddenStates, [1, rows, hiddenStates.length / rows]),
-      positions: this.#integers(positions, [1, rows]),
+      positions: int64Tensor(this.#runtime, positions, [1, rows]),
     });
     writeSlots(this.#caches, fresh.data as Float32Array, slots);
   }
@@ -74,20 +75,17 @@ export class DFlashSession implements DraftNetwork {
     const { columns, read } = contextOf(blocks);
     const indexes = Array.from({ length: rows }, (_, row) => row);
     const wanted = indexes.filter((row) => row % block > 0);
-    const [embeddings, masked] = [new Float32Array(rows * width), this.#embed(maskToken)];
-    for (const row of indexes)
-      embeddings.set(row % block > 0 ? masked : this.#embed(blocks[row / block].anchor), row * width);
+    const masked = this.#embed(maskToken);
+    const embeddings = indexes.map((row) => (row % block > 0 ? masked : this.#embed(blocks[row / block].anchor)));
+    const positions = indexes.map((row) => blocks[Math.floor(row / block)].position + (row % block));
 
     const feeds: Record<string, Tensor> = {
-      rows: new Tensor(embeddings, [1, rows, width]),
-      positions: this.#integers(
-        indexes.map((row) => blocks[Math.floor(row / block)].position + (row % block)),
-        [1, rows],
-      ),
-      wanted: this.#integers(wanted, [wanted.length]),
+      rows: new Tensor(concatenate(embeddings), [1, rows, width]),
+      positions: int64Tensor(this.#runtime, positions, [1, rows]),
+      wanted: int64Tensor(this.#runtime, wanted),
     };
-    for (const [layer, window] of attentionWindows.entries())
-      feeds[`mask.${layer}`] = new Tensor(blockMask(blocks, block, window, columns), [rows, columns.size + rows]);
+    for (const [layer, attention] of attentionWindows.entries())
+      feeds[`mask.${layer}`] = new Tensor(blockMask(blocks, block, attention, columns), [rows, columns.size + rows]);
     for (const [at, name] of cacheNames(this.#spec).entries())
       feeds[name] = new Tensor(read(this.#caches[at]), [columns.size, kvHeads, headWidth]);
     const outputs = await this.#sessions.block.run(feeds);
@@ -99,13 +97,9 @@ export class DFlashSession implements DraftNetwork {
     }));
     return blocks.map(() => Array.from({ length: block - 1 }, () => all.splice(0, CANDIDATES)));
   }
-
-  #integers(values: readonly number[], shape: number[]): Tensor {
-    return new this.#runtime.Tensor(BigInt64Array.from(values, BigInt), shape);
-  }
 }
 
-/** The slots that a pass is given, each with its column. Where they lie close together, they are read in place. */
+/** Gives each context slot a column. Slots that lie close together are read in place, and others are copied. */
 function contextOf(blocks: readonly DraftBlock[]): {
   columns: Map<number, number>;
   read: (cache: SlotCache) => Float32Array;
@@ -114,18 +108,13 @@ function contextOf(blocks: readonly DraftBlock[]): {
   const [from, to] = [seen[0], seen[seen.length - 1] + 1];
   const isDense = to - from <= 2 * seen.length;
   const slots = isDense ? Array.from({ length: to - from }, (_, at) => from + at) : seen;
-  const gather = (cache: SlotCache): Float32Array => {
-    const rows = new Float32Array(slots.length * cache.size);
-    slots.forEach((slot, at) => rows.set(cache.read(slot), at * cache.size));
-    return rows;
-  };
   return {
     columns: new Map(slots.map((slot, at) => [slot, at])),
-    read: isDense ? (cache) => cache.read(from, to) : gather,
+    read: (cache) => (isDense ? cache.read(from, to) : concatenate(slots.map((slot) => cache.read(slot)))),
   };
 }
 
-/** Over the slots' columns, and then the rows. A row sees its own block and that block's context. */
+/** Returns the mask over the slots' columns and then the rows. A row attends to its block and that block's context. */
 function blockMask(
   blocks: readonly DraftBlock[],
   size: number,
@@ -135,8 +124,8 @@ function blockMask(
   const seen = slotColumns.size + blocks.length * size;
   const mask = new Float32Array(blocks.length * size * seen).fill(MASKED);
   blocks.forEach(({ context }, index) => {
-    const own = Array.from({ length: size }, (_, row) => slotColumns.size + index * size + row);
-    const columns = [...context.map((slot) => slotColumns.get(slot)!), ...own];
+    const blockColumns = Array.from({ length: size }, (_, row) => slotColumns.size + index * size + row);
+    const columns = [...context.map((slot) => slotColumns.get(slot)!), ...blockColumns];
     for (let row = 0; row < size; row++) {
       const place = context.length + row;
       for (const column of columns.slice(Math.max(0, place - window + 1), place + (isCausal ? 1 : window)))

@@ -20,7 +20,7 @@ const CONTRIB_OPERATORS = new Set([
   'QuickGelu',
   'RotaryEmbedding',
 ]);
-// Shape inference reads only inline tensors.
+// Small tensors are stored inline, since shape inference reads no others.
 const MAX_INLINE_BYTES = 1024;
 // ONNX Runtime maps weights from the file, and vector loads want them aligned.
 const ALIGNMENT = 4096;
@@ -55,7 +55,7 @@ export function writeGraph(path: string, build: (graph: Graph) => void): void {
   }
 }
 
-/** A small graph, weights and all, in memory. */
+/** Builds a small graph in memory, with its weights inline. */
 export function inlineGraph(build: (graph: Graph) => void): Uint8Array {
   const graph = new Graph(storeInline);
   build(graph);

@@ -9,7 +9,7 @@ const UINT8_ZERO = 128;
 /** `rowInt8Linear` rotates its inputs in runs of this many, so their number must be a multiple of it. */
 export const ROTATED_CHANNELS = 64;
 
-/** The quickest product, with one scale for the whole activation tensor. Smooth the layer first. */
+/** This is the quickest product, with one scale for the whole activation tensor. The layer must be smoothed first. */
 export function tensorInt8Linear(storage: Int8Storage): LinearKernel {
   return (graph, x, layer) => {
     const { weight, scales, zero } = quantise(graph, layer, storage);
@@ -44,7 +44,7 @@ function unsignedZero(graph: Graph): Value {
   return graph.shared('zero', () => graph.constant(Uint8Array.of(UINT8_ZERO), []));
 }
 
-/** Rotates each run of 64 values. The rotation is its own inverse. */
+/** Applies a Hadamard rotation to each run of 64 values. The rotation is its own inverse. */
 function hadamard(values: Float32Array): Float32Array {
   const result = new Float32Array(values.length);
   const scale = ROTATED_CHANNELS ** -0.5;
@@ -61,7 +61,7 @@ function hadamard(values: Float32Array): Float32Array {
   return result;
 }
 
-/** Symmetric, with a scale for each output. The weights come out as [inputs, outputs]. */
+/** Quantises symmetrically, with a scale for each output. The weights come out as [inputs, outputs]. */
 function quantise(graph: Graph, layer: Linear, storage: Int8Storage): { weight: Value; scales: Value; zero: Value } {
   const { weight, outputs, inputs } = layer;
   const offset = storage === 'signed' ? 0 : UINT8_ZERO;

@@ -4,7 +4,7 @@ import { openSession, type Runtime } from './runtime';
 
 const SIDE = 16;
 
-/** Signed weights are quicker, but an x64 CPU without VNNI adds their products in 16 bits and saturates. This tries it. */
+/** Tests whether signed weights, which are quicker, are exact. An x64 CPU without VNNI sums in 16 bits and saturates. */
 export async function exactInt8Storage(runtime: Runtime): Promise<Int8Storage> {
   const ones = new Float32Array(SIDE * SIDE).fill(1);
   const model = inlineGraph((graph) => {

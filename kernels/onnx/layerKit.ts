@@ -9,20 +9,20 @@ export interface LayerShape {
   headWidth: number;
   maxPositions: number;
   ropeTheta: number;
-  /** How many of RoPE's frequencies, from the quickest, follow each of a row's `axes`. Absent where all follow its position. */
+  /** For multimodal RoPE, this many frequencies, from the highest on, follow each of a row's `axes`. */
   ropeSections?: readonly number[];
   epsilon: number;
 }
 
 /** The parts of a Llama layer, on [1, rows, channels]. A name is a tensor's, without `.weight`. */
 export interface LayerKit {
-  /** Several layers give their outputs side by side. */
+  /** With several names, the layers' outputs come side by side. */
   linear: (input: Value, ...names: string[]) => Value;
   norm: (input: Value, name: string) => Value;
   mlp: (input: Value, name: string) => Value;
-  /** An RMS norm on each of `heads` heads. */
+  /** Applies an RMS norm to each of `heads` heads. */
   normHeads: (input: Value, name: string, heads: number) => Value;
-  /** RoPE, at the graph's `positions` input. With sections, those are rows of its `cosines` and `sines` inputs. */
+  /** Applies RoPE at the `positions` input. With sections, the positions index the `cosines` and `sines` inputs. */
   rotate: (input: Value) => Value;
 }
 

@@ -1,10 +1,10 @@
-// A multi-token head with no attention, as in P-MTP: a state and its token give the next state, and that the next token.
+// A multi-token prediction head with no attention, as in P-MTP. A state and its token give the next state and token.
 import type { TensorShapes } from '../checkpoint';
 import type { DecoderSpec } from './decoderGraph';
 import type { DraftToken } from './dflashSession';
 import type { Graph } from './graph';
 import { layerKit } from './layerKit';
-import type { LinearKernel } from '../linear';
+import { concatenate, type LinearKernel } from '../linear';
 import type { Runtime, Session, Tensor } from './runtime';
 import type { Weights } from '../safetensors';
 
@@ -15,13 +15,13 @@ export interface MtpSpec {
   decoder: DecoderSpec;
 }
 
-/** The first `state` is the decoder's final one that chose `token`. */
+/** A chain's first `state` is the decoder's final hidden state, from which it chose `token`. */
 export interface MtpLink {
   state: Float32Array;
   token: number;
 }
 
-/** One step of any number of chains. */
+/** Extends any number of chains by one token each. */
 export type MtpStep = (links: readonly MtpLink[]) => Promise<(MtpLink & DraftToken)[]>;
 
 export function mtpShapes({ prefix, hiddenWidth, decoder: { width } }: MtpSpec): TensorShapes {
@@ -56,11 +56,8 @@ export function mtpGraph(graph: Graph, weights: Weights, { prefix, decoder }: Mt
 export function mtpStep(runtime: Runtime, session: Session, embed: (token: number) => Float32Array): MtpStep {
   return async (links) => {
     const width = links[0].state.length;
-    const stacked = (rowOf: (link: MtpLink) => Float32Array): Tensor => {
-      const rows = new Float32Array(links.length * width);
-      links.forEach((link, at) => rows.set(rowOf(link), at * width));
-      return new runtime.Tensor(rows, [1, links.length, width]);
-    };
+    const stacked = (rowOf: (link: MtpLink) => Float32Array): Tensor =>
+      new runtime.Tensor(concatenate(links.map(rowOf)), [1, links.length, width]);
     const outputs = await session.run({
       hidden: stacked(({ state }) => state),
       embedding: stacked(({ token }) => embed(token)),

@@ -4,11 +4,23 @@ export type Runtime = typeof Ort;
 export type Session = Ort.InferenceSession;
 export type Tensor = Ort.Tensor;
 
-/** The only way in to ONNX Runtime, whose library reads its telemetry switch as it loads. */
+/** All code must load ONNX Runtime through this, because its library reads the telemetry switch as it loads. */
 export async function loadRuntime(): Promise<Runtime> {
   process.env.ORT_DISABLE_TELEMETRY = '1';
   const loaded = await import('onnxruntime-node');
   return (loaded as { default?: Runtime }).default ?? loaded;
+}
+
+export function int64Tensor({ Tensor }: Runtime, values: readonly number[], shape = [values.length]): Tensor {
+  return new Tensor(BigInt64Array.from(values, BigInt), shape);
+}
+
+/** Returns a graph's `cosines` and `sines` inputs for RoPE angles, which are [rows, pairs]. */
+export function ropeFeeds({ Tensor }: Runtime, angles: Float64Array, rows: number): Record<string, Tensor> {
+  const [cosines, sines] = [Math.cos, Math.sin].map(
+    (wave) => new Tensor(Float32Array.from(angles.map(wave)), [rows, angles.length / rows]),
+  );
+  return { cosines, sines };
 }
 
 /** `model` is a path, or the file's bytes. */

@@ -43,7 +43,7 @@ export function encodeModel(graph: object): Uint8Array {
   return protobuf.parse(SCHEMA).root.lookupType('Model').encode({ irVersion: 10, graph, opsetImport }).finish();
 }
 
-/** The model with two more outputs, `topValues` and `topIndices`, for the last axis of its first output. */
+/** Returns the model with two more outputs, `topValues` and `topIndices`, over the last axis of its first output. */
 export function withTopValues(model: Uint8Array, count: number): Uint8Array {
   const type = protobuf.parse(SCHEMA).root.lookupType('Model');
   const [scores] = (type.decode(model) as unknown as { graph: { output: { name: string }[] } }).graph.output;
@@ -61,7 +61,7 @@ export function withTopValues(model: Uint8Array, count: number): Uint8Array {
   return Buffer.concat([model, type.encode({ graph }).finish()]);
 }
 
-/** A model file's `metadata_props`, which onnxruntime-node does not give. */
+/** Reads a model file's `metadata_props`, which onnxruntime-node does not give. */
 export function readMetadata(model: Uint8Array): Map<string, string> {
   const decoded = protobuf.parse(SCHEMA).root.lookupType('Metadata').decode(model);
   const { entries } = decoded as unknown as { entries: { key: string; value: string }[] };

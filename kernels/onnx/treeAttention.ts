@@ -5,11 +5,11 @@ interface KeysAndValues {
   values: Value;
 }
 
-/** `query` and `own` are this pass's rows, [1, rows, heads·headWidth]. `cached` is [slots, kvHeads, headWidth]. */
-type Attend = (query: Value, own: KeysAndValues, cached: KeysAndValues) => Value;
+/** `query` and `fresh` are this pass's rows, [1, rows, heads·headWidth]. `cached` is [slots, kvHeads, headWidth]. */
+type Attend = (query: Value, fresh: KeysAndValues, cached: KeysAndValues) => Value;
 
 /**
- * Grouped-query attention over the cache and the pass's own rows, under `mask` [rows, slots + rows] alone.
+ * Grouped-query attention over the cache and the pass's new rows, under `mask` [rows, slots + rows] alone.
  * GroupQueryAttention would make the cache an output, and onnxruntime-node copies every output, even one that it was handed.
  */
 export function treeAttention(
@@ -31,15 +31,15 @@ export function treeAttention(
 
   const over = (keys: string, value: Value): Value => graph.sized(value, [kvHeads, 'stacked', keys]);
 
-  return (query, own, cached) => {
+  return (query, fresh, cached) => {
     const queryHeads = graph.op('Transpose', [graph.reshape(query, ['rows', heads, headWidth])], swap);
     const queries = graph.reshape(queryHeads, [kvHeads, 'stacked', headWidth]);
-    const scores = graph.op('Concat', [score(queries, cached.keys), score(queries, byHead(own.keys))], { axis: -1 });
+    const scores = graph.op('Concat', [score(queries, cached.keys), score(queries, byHead(fresh.keys))], { axis: -1 });
     const attentionWeights = graph.op('Softmax', [graph.op('Add', [over('seen', scores), stackedMask])], { axis: -1 });
     const [cachedWeights, freshWeights] = graph.split(attentionWeights, [slotCount, rowCount]);
     const parts = [
       mix(over('slots', cachedWeights), cached.values),
-      mix(over('rows', freshWeights), byHead(own.values)),
+      mix(over('rows', freshWeights), byHead(fresh.values)),
     ];
     const mixedHeads = graph.reshape(graph.op('Add', parts), [heads, 'rows', headWidth]);
     return graph.reshape(graph.op('Transpose', [mixedHeads], swap), [1, 'rows', heads * headWidth]);

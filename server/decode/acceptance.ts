@@ -5,15 +5,15 @@ const PRIOR_HITS = 1;
 const PRIOR_TRIES = 1.4;
 // A drafter's own probabilities are believed until it has been expected to hit about this often.
 const PRIOR_PROBABILITY = 12;
-// Older results fade, so that a table's figures don't rule the prose after it.
+// Older results fade by these factors at each try, so that a table's figures don't rule the prose after it.
 const MEMORY = 0.97;
 const PROBABILITY_MEMORY = 0.997;
-// A draft's first tokens are the risky ones; all later ones branchRows a figure.
+// A draft's first tokens are the risky ones, so all from this depth on share one tally.
 const LAST_DEPTH = 2;
 
-/** How often each category of draft has been right, given that its earlier tokens were. */
+/** Measures how often each category of draft is right at each depth, given that its earlier tokens were. */
 export class Acceptance {
-  /** For drafts with probabilities, `tries` is the sum of the probabilities. */
+  /** For drafts that have probabilities, `tries` is the sum of those. */
   readonly #tallies = new Map<string, { hits: number; tries: number }>();
 
   chance({ category, probabilities }: Draft, depth: number): number {
@@ -23,7 +23,7 @@ export class Acceptance {
     return (hits + PRIOR_HITS) / (tries + PRIOR_TRIES);
   }
 
-  /** Scores a draft against what came, whether or not it had rows in the pass. So a dropped drafter can return. */
+  /** Scores a draft against the actual tokens even if it had no rows in the pass, so that a dropped drafter can return. */
   record({ category, tokens, probabilities }: Draft, actual: readonly number[]): void {
     const memory = probabilities ? PROBABILITY_MEMORY : MEMORY;
     for (let depth = 0; depth < Math.min(tokens.length, actual.length); depth++) {

@@ -17,37 +17,37 @@ export type Steer = (tokens: readonly number[], choice: number, logits: Logits) 
 
 /** What a family's grammar makes of a token that the model chose. */
 export interface Continuation {
-  /** They follow with no choice, so they need no logits and no pass of their own. */
+  /** These tokens follow with no choice, so they need no logits and no pass of their own. */
   forced: readonly number[];
-  /** It starts in the next pass. It sees the prefix, and by default nothing of its parent. */
+  /** The child starts in the next pass. It attends to the prefix, and by default to nothing of its parent. */
   child?: BranchRequest;
-  /** The child also sees its parent's tokens before the chosen one, and opens at that one's position. */
+  /** The child also attends to its parent's tokens before the chosen one, and opens at that one's position. */
   inherits?: boolean;
 }
 
 export interface BranchRequest {
-  /** At least one token, forced. */
+  /** The branch starts with these forced tokens. There must be at least one. */
   opening: readonly number[];
-  /** The family's grammar, asked after each new token. */
+  /** This is called after each new token, and says whether the family's grammar ends the branch. */
   stop: (tokens: readonly number[]) => Stop | undefined;
   drafters: readonly Drafter[];
-  /** With the opening. The model's last position is a limit too. */
+  /** This count includes the opening. The model's last position is a limit too. */
   maxTokens?: number;
   /** A steered branch has no guard against loops, since only its steering knows which repeats are really printed. */
   steer?: Steer;
-  /** A drafted token is taken if its probability is at least this branchRows of the best token's. By default 1, which is exact. */
+  /** A drafted token is taken if its probability is at least this share of the best token's. The default of 1 is exact. */
   tolerance?: number;
-  /** On repeated tokens. Each row is lowered as it is reached, for the path that led to it, so no draft changes a choice. */
+  /** The repetition penalty. It is applied to each row for the path that led to it, so no draft changes a choice. */
   penalty?: Penalty;
-  /** Asked after each token that the model chose, in order. */
+  /** This is called after each token that the model chose, in order. */
   continuation?: (tokens: readonly number[]) => Continuation | undefined;
-  /** The target's adapter acts on its rows, and on no child's. */
+  /** The target's adapter acts on this branch's rows, and not on its children's. */
   isAdapted?: boolean;
-  /** A guess at how many tokens are still to come. It only decides which branches draft. */
+  /** Guesses how many tokens are still to come. The guess only decides which branches draft. */
   remaining?: (tokens: readonly number[]) => number;
 }
 
-/** One line of text being decoded on a shared prefix. */
+/** One sequence of tokens that is being decoded on a shared prefix. */
 export class Branch {
   readonly tokens: number[];
   /** The model's probability for each token, and 1 for those that were forced. */
@@ -56,9 +56,9 @@ export class Branch {
   readonly drafters: readonly Drafter[];
   /** The tokens that its penalty lowers, if it has one. */
   readonly seen: Set<number> | undefined;
-  /** Those that it has forked, until the engine takes them, and how many of its rows each sees. */
+  /** The forked children that the engine has yet to start. `inherited` counts the rows of this branch that one attends to. */
   readonly children: { request: BranchRequest; inherited: number }[] = [];
-  /** A child sees some of its rows, so they outlive it. */
+  /** A child attends to some of this branch's rows, so their slots must outlive it. */
   hasHeirs = false;
   ending: Ending | undefined;
   readonly #request: BranchRequest;
@@ -99,11 +99,8 @@ export class Branch {
     const choice = near.reduce((a, b) => (scores.of(b) > scores.of(a) ? b : a), near.at(0) ?? best);
     const token = this.#request.steer?.(this.tokens, choice, logits) ?? choice;
     this.#append(token, probabilityOf(logits, token));
-    const {
-      forced = [],
-      child,
-      inherits = false,
-    } = (this.ending ? undefined : this.#request.continuation?.(this.tokens)) ?? {};
+    const continuation = this.ending ? undefined : this.#request.continuation?.(this.tokens);
+    const { forced = [], child, inherits = false } = continuation ?? {};
     if (child) this.children.push({ request: child, inherited: inherits ? this.tokens.length - 1 : 0 });
     this.hasHeirs ||= inherits;
     for (const next of forced) if (!this.ending) this.#append(next, 1);

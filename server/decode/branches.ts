@@ -6,7 +6,7 @@ import { MAX_PASS_ROWS, type Work } from './passLoop';
 import { Scheduler } from './scheduler';
 
 export interface Decoding {
-  /** Those that were asked for, then their children in the order of forking. */
+  /** The requested branches come first, and then their children in the order of forking. */
   branches: { tokens: number[]; ending: Ending }[];
   /** For each branch, the model's probability of each token. */
   confidences: number[][];
@@ -14,7 +14,7 @@ export interface Decoding {
   drafters: Record<string, { proposed: number; accepted: number }>;
 }
 
-/** One branch's branchRows of a pass. */
+/** The rows that one branch has in a pass. */
 interface BranchRows {
   branch: Branch;
   tree: DraftTree;
@@ -26,12 +26,12 @@ interface BranchRows {
 
 export type OnPass = (branches: readonly Pick<Branch, 'tokens' | 'confidences' | 'ending'>[]) => void;
 
-/** What the branches of one page are decoded on. */
+/** The model, the cache and the prompt on which the branches of one page are decoded. */
 export interface DecodeContext {
   target: Target;
   cache: KvCache;
   prefix: readonly number[];
-  /** The time of one more row, over that of a pass with none. */
+  /** The time that one more row adds to a pass, as a share of the time of an empty pass. */
   rowCost: number;
 }
 
@@ -65,7 +65,7 @@ export class Branches implements Work {
   }
 
   verify(logits: ReadonlyMap<number, Logits>): number[] {
-    return this.#branchRows.flatMap((branchRows) => verify(branchRows, logits, this.#drafters));
+    return this.#branchRows.flatMap((rows) => verify(rows, logits, this.#drafters));
   }
 
   afterPass(): void {
@@ -79,7 +79,7 @@ export class Branches implements Work {
     this.#onPass?.(this.#branches);
   }
 
-  /** Frees the slots of any that were cut off or had heirs. */
+  /** Returns the result, and frees the slots of the branches that were cut off or had heirs. */
   finish(): Decoding {
     for (const { history } of this.#branches) this.#context.cache.release(history.slots);
     return {

@@ -1,4 +1,4 @@
-// Block diffusion, the second rule of decoding: a block starts as masks, and its places are filled in order of confidence.
+// Block diffusion decoding: a block starts as mask tokens, and its places are filled in order of confidence.
 import type { Logits } from '../../kernels/pass';
 import type { Ending } from './branch';
 import type { DecodeContext } from './branches';
@@ -8,25 +8,25 @@ import { LoopGuard } from './loopGuard';
 import { MAX_PASS_ROWS, type Work } from './passLoop';
 
 export interface DiffusionRequest {
-  /** Tokens in a block. Two blocks must fit in a pass. */
+  /** The number of tokens in a block. Two blocks must fit in a pass. */
   block: number;
   mask: number;
   stops: readonly number[];
-  /** Every place whose best token is likelier than this is filled, or else the likeliest alone. So 1 fills one a pass. */
+  /** A pass fills every place whose best token is likelier than this, or else only the likeliest. So 1 fills one a pass. */
   threshold: number;
-  /** Whole blocks only. The model's last position is a limit too. */
+  /** Only whole blocks are decoded within this limit. The model's last position is a limit too. */
   maxTokens: number;
 }
 
 export interface Diffused {
-  /** Those of the finished blocks, up to and with a stop token. */
+  /** The tokens of the finished blocks, up to and including a stop token. */
   tokens: number[];
-  /** The probability of each, in the pass that chose it. */
+  /** The probability of each token, in the pass that chose it. */
   confidences: number[];
   ending?: Ending;
 }
 
-/** `pass` is the same object for all that had rows in one pass. */
+/** `pass` is the same object for all requests that had rows in one pass. */
 export type OnDiffusion = (sofar: Diffused, pass: object) => void;
 
 export async function diffuse(
@@ -54,8 +54,8 @@ class Diffusion implements Work {
   readonly #guard = new LoopGuard();
   /** The open block. A place that is still masked has no choice. */
   readonly #places: (Choice | undefined)[];
-  /** Its rows in this pass. It has none in one that was too full. */
-  #branchRows: { pass: object; finished: number[]; open: number[] } | undefined;
+  /** The indexes of this work's rows in the current pass. It has none if the pass was too full. */
+  #passRows: { pass: object; finished: number[]; open: number[] } | undefined;
 
   constructor(context: DecodeContext, request: DiffusionRequest, onPass?: OnDiffusion) {
     this.#context = context;
@@ -75,17 +75,18 @@ class Diffusion implements Work {
   addRows(rows: Row[]): void {
     const finished = this.result.tokens.slice(this.#history.slots.length);
     const first = rows.length;
-    this.#branchRows = undefined;
+    this.#passRows = undefined;
     if (first + finished.length + this.#places.length > MAX_PASS_ROWS) return;
     const addBlock = (tokens: readonly number[], wantsLogits: (at: number) => boolean): number[] => {
       const attendsUpTo = rows.length + tokens.length - 1;
       return tokens.map((token, at) => {
-        const [embedding, parent] = [this.#context.target.embed(token), rows.length > first ? rows.length - 1 : -1];
+        const embedding = this.#context.target.embed(token);
+        const parent = rows.length > first ? rows.length - 1 : -1;
         return rows.push({ embedding, history: this.#history, parent, attendsUpTo, wantsLogits: wantsLogits(at) }) - 1;
       });
     };
     const open = this.#places.map((choice) => choice?.token ?? this.#request.mask);
-    this.#branchRows = {
+    this.#passRows = {
       pass: rows,
       finished: addBlock(finished, () => false),
       open: addBlock(open, (at) => !this.#places[at]),
@@ -93,28 +94,28 @@ class Diffusion implements Work {
   }
 
   verify(logits: ReadonlyMap<number, Logits>): number[] {
-    if (!this.#branchRows) return [];
-    const offers = this.#branchRows.open.flatMap((row, at) => {
-      const own = logits.get(row);
+    if (!this.#passRows) return [];
+    const offers = this.#passRows.open.flatMap((row, at) => {
+      const rowLogits = logits.get(row);
       // Rounding must not lift a probability over a threshold of 1.
-      return own ? { at, token: own.best, confidence: Math.min(1, own.probability) } : [];
+      return rowLogits ? { at, token: rowLogits.best, confidence: Math.min(1, rowLogits.probability) } : [];
     });
     const sure = offers.filter(({ confidence }) => confidence > this.#request.threshold);
     const likeliest = offers.reduce((best, offer) => (offer.confidence > best.confidence ? offer : best));
     for (const offer of sure.length > 0 ? sure : [likeliest]) this.#places[offer.at] = offer;
     this.#closeBlock();
-    return this.#branchRows.finished;
+    return this.#passRows.finished;
   }
 
   afterPass(): void {
-    if (this.#branchRows) this.#onPass?.(this.result, this.#branchRows.pass);
+    if (this.#passRows) this.#onPass?.(this.result, this.#passRows.pass);
   }
 
   release(): void {
     this.#context.cache.release(this.#history.slots);
   }
 
-  /** Once no mask is left before its end or its first stop token. Choices are final, so those after a stop can't matter. */
+  /** Closes the block once no mask is left before its end or its first stop token. Places after a stop can't matter. */
   #closeBlock(): void {
     const { result } = this;
     const stop = this.#places.findIndex((choice) => choice && this.#request.stops.includes(choice.token));

@@ -3,7 +3,7 @@ import type { Draft, Drafter } from './drafter';
 
 export interface DraftNode {
   token: number;
-  /** That the model agrees with the whole path to here. */
+  /** The estimated probability that the model agrees with the whole path to this node. */
   chance: number;
   drafter: string;
   children: DraftNode[];
@@ -43,7 +43,7 @@ export class DraftTree {
     this.#extendTips();
   }
 
-  /** How many of its tokens the model is likely to accept. */
+  /** The number of its tokens that the model is expected to accept. */
   get expectedHits(): number {
     return this.#nodes.reduce((total, { chance }) => total + chance, 0);
   }
@@ -54,7 +54,7 @@ export class DraftTree {
     this.#extendTips();
   }
 
-  /** Learns from the tokens that the pass gave. */
+  /** Updates the acceptance rates from the tokens that the pass gave. */
   recordOutcome(actual: readonly number[]): void {
     for (const { path, draft } of this.#proposals) {
       if (path.every((token, index) => token === actual[index]))

@@ -10,13 +10,13 @@ const USUAL_ROW_COST = 0.1;
 export interface Prefix {
   /** Runs the branches to their ends, in shared passes. */
   decode(requests: readonly BranchRequest[], signal?: AbortSignal, onPass?: OnPass): Promise<Decoding>;
-  /** Runs another rule of decoding in the same passes. The work frees its own slots. */
+  /** Runs another kind of decoding in the same passes. The work must free its own slots. */
   run(start: (context: DecodeContext) => Work, signal?: AbortSignal): Promise<void>;
-  /** No call of `decode` or `run` may be running. */
+  /** Frees the prompt's slots. No call of `decode` or `run` may be running. */
   close(): void;
 }
 
-/** Greedy decoding. Any number of pages may be open, and their rows branchRows passes: branches first, and older pages first. */
+/** Decodes greedily. Any number of open pages share each pass, with branches before prompts and older pages first. */
 export class Engine {
   readonly #target: Target;
   readonly #rowCost: number;
@@ -24,7 +24,7 @@ export class Engine {
   readonly #loop: PassLoop;
   #pages = 0;
 
-  /** `rowCost` is the time of one more row, over that of a pass with none. It only sizes drafts. */
+  /** `rowCost` is as in `DecodeContext`. It only decides the size of drafts. */
   constructor(target: Target, rowCost = USUAL_ROW_COST) {
     this.#target = target;
     this.#rowCost = rowCost;
@@ -45,10 +45,10 @@ export class Engine {
     const context = { target: this.#target, cache: this.#cache, prefix: history.slots, rowCost: this.#rowCost };
     return {
       close,
-      run: (start, ownSignal) => this.#loop.run(start(context), age, ownSignal),
-      decode: async (requests, ownSignal, onPass) => {
+      run: (start, workSignal) => this.#loop.run(start(context), age, workSignal),
+      decode: async (requests, workSignal, onPass) => {
         const branches = new Branches(context, requests, onPass);
-        await this.#loop.run(branches, age, ownSignal).catch((error: unknown) => {
+        await this.#loop.run(branches, age, workSignal).catch((error: unknown) => {
           branches.finish();
           throw error;
         });

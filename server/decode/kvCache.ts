@@ -1,3 +1,4 @@
+import { concatenate } from '../../kernels/linear';
 import type { SlotHiddenStates } from '../../kernels/onnx/dflashSession';
 import type { Decoder, Logits } from '../../kernels/pass';
 import { NO_SLOT, Slots } from './slots';
@@ -10,11 +11,11 @@ export interface Target {
   embed(token: number): Float32Array;
 }
 
-/** The rows that one branch attentionMask: the slots of its page's `prefix`, which all branchRows, and its own. */
+/** The rows that one branch attends to: the slots of its page's `prefix`, which all branches share, and its own. */
 export interface History {
   readonly prefix: readonly number[];
   readonly slots: number[];
-  /** The target's adapter acts on its own rows. */
+  /** The target's adapter acts on the branch's own rows. */
   readonly isAdapted?: boolean;
 }
 
@@ -22,7 +23,7 @@ export function nextPosition({ prefix, slots }: History): number {
   return prefix.length + slots.length;
 }
 
-/** The slots of its last `count` positions, in order. */
+/** Returns the slots of a history's last `count` positions, in order. */
 export function lastSlots({ prefix, slots }: History, count: number): number[] {
   const first = Math.max(0, prefix.length + slots.length - count);
   return prefix.slice(first).concat(slots.slice(Math.max(0, first - prefix.length)));
@@ -33,19 +34,19 @@ export interface Row {
   history: History;
   /** The index of the row before this one in the same pass, or -1 where it follows `history` directly. */
   parent: number;
-  /** The index of a later row of its line in the same pass, up to which it sees. By default it sees none after itself. */
+  /** The row also attends to the later rows of its sequence in this pass, up to this index. By default it is causal. */
   attendsUpTo?: number;
-  /** Its position for each of the decoder's rotary sections, where they differ. */
+  /** The row's position for each of the decoder's RoPE sections, where they differ. */
   axes?: readonly number[];
   wantsLogits: boolean;
   penalised?: Iterable<number>;
 }
 
-/** Keeps the books of the decoder's one cache: which slots are in use, and who sees them. */
+/** Tracks which slots of the decoder's one cache are in use, and which rows attend to them. */
 export class KvCache {
   readonly #decoder: Decoder;
   readonly #slots: Slots;
-  /** The position of each kept row whose hiddenStates the drafter has not been given, by slot. */
+  /** Maps the slot of each kept row to its position, until the drafter has been given its hidden states. */
   readonly #unsent = new Map<number, number>();
   /** The slots of the last pass's rows, until they are kept or dropped. */
   #fresh: number[] = [];
@@ -55,25 +56,20 @@ export class KvCache {
     this.#slots = new Slots(decoder.kvBlockSlots);
   }
 
-  /** Those of these slots that earlier calls have not given. With them one drafter keeps a cache of its own, slot for slot. */
+  /** Returns the hidden states of the wanted slots that no earlier call has returned, for one drafter to cache. */
   takeHiddenStates(wanted: readonly number[]): SlotHiddenStates {
     const slots = [...new Set(wanted)].filter((slot) => this.#unsent.has(slot));
     const positions = slots.map((slot) => this.#unsent.get(slot)!);
-    const size = slots.length > 0 ? this.#decoder.hiddenStates(slots[0]).length : 0;
-    const hiddenStates = new Float32Array(slots.length * size);
-    slots.forEach((slot, at) => {
-      hiddenStates.set(this.#decoder.hiddenStates(slot), at * size);
-      this.#unsent.delete(slot);
-    });
-    return { slots, positions, hiddenStates };
+    for (const slot of slots) this.#unsent.delete(slot);
+    return { slots, positions, hiddenStates: concatenate(slots.map((slot) => this.#decoder.hiddenStates(slot))) };
   }
 
-  /** Of a kept row. It is a view, which the next pass may outdate. */
+  /** Returns a kept row's hidden states. The next pass may invalidate this view. */
   hiddenStates(slot: number): Float32Array {
     return this.#decoder.hiddenStates(slot);
   }
 
-  /** Gives the logits by row. `keep` must follow, also where it fails. */
+  /** Runs a pass, and returns the logits by row index. `keep` must be called next, even if this fails. */
   async run(rows: readonly Row[]): Promise<Map<number, Logits>> {
     const positions: number[] = [];
     for (const [row, { history, parent }] of rows.entries()) {
@@ -96,7 +92,8 @@ export class KvCache {
 
   /** Adds these rows of the last pass, in rising order, to their histories, and frees the slots of the others. */
   keep(rows: readonly Row[], kept: readonly number[]): void {
-    const [fresh, isKept] = [this.#fresh, new Set(kept)];
+    const fresh = this.#fresh;
+    const isKept = new Set(kept);
     this.#fresh = [];
     this.release(fresh.filter((_, row) => !isKept.has(row)));
     for (const row of kept) {
@@ -108,7 +105,7 @@ export class KvCache {
     }
   }
 
-  /** Empties the list. */
+  /** Frees the slots, and empties the list. */
   release(slots: number[]): void {
     for (const slot of slots.splice(0)) this.#slots.release(slot);
   }

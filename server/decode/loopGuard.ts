@@ -1,5 +1,6 @@
+/** The longest repeated stretch that is noticed, in tokens. */
 const MAX_PERIOD = 256;
-// Both must hold. Pages really print ten equal rows, and a hundred empty cells.
+// A loop must reach both limits, since pages really print ten equal rows, or a hundred empty cells.
 const MIN_REPEATS = 16;
 const MIN_TOKENS = 384;
 

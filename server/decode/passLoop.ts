@@ -1,7 +1,7 @@
 import type { Logits } from '../../kernels/pass';
 import type { KvCache, Row } from './kvCache';
 
-/** Bounds the memory of a pass, and the wait for a cancel. */
+/** This bounds the memory of a pass, and the wait for a cancel. */
 export const MAX_PASS_ROWS = 192;
 
 /** One caller's part in the passes. */
@@ -11,11 +11,11 @@ export interface Work {
   addRows(rows: Row[]): Promise<void> | void;
   /** Returns which of those rows to keep, in rising order. */
   verify(logits: ReadonlyMap<number, Logits>): number[];
-  /** Once they are kept. */
+  /** This is called once the kept rows are in the cache. */
   afterPass?(): void;
 }
 
-interface Entry {
+interface Caller {
   work: Work;
   rank: number;
   signal?: AbortSignal;
@@ -27,7 +27,7 @@ interface Entry {
 /** Runs passes for as long as there is work, with the rows of all callers in each: choose rows, run one pass, accept tokens. */
 export class PassLoop {
   readonly #cache: KvCache;
-  #entries: Entry[] = [];
+  #callers: Caller[] = [];
   #isRunning = false;
 
   constructor(cache: KvCache) {
@@ -37,19 +37,19 @@ export class PassLoop {
   /** Where a pass is full, the lowest `rank` goes first. A failure or a cancel ends this work alone, between two passes. */
   run(work: Work, rank: number, signal?: AbortSignal): Promise<void> {
     return new Promise((resolve, reject) => {
-      this.#entries.push({ work, rank, signal, resolve, reject });
+      this.#callers.push({ work, rank, signal, resolve, reject });
       if (!this.#isRunning) void this.#loop();
     });
   }
 
   async #loop(): Promise<void> {
     this.#isRunning = true;
-    for (this.#dismiss(); this.#entries.length > 0; this.#dismiss()) await this.#pass();
+    for (this.#dismiss(); this.#callers.length > 0; this.#dismiss()) await this.#pass();
     this.#isRunning = false;
   }
 
   #dismiss(): void {
-    this.#entries = this.#entries.filter(({ work, signal, failure, resolve, reject }) => {
+    this.#callers = this.#callers.filter(({ work, signal, failure, resolve, reject }) => {
       if (failure) reject(failure.error);
       else if (work.isDone) resolve();
       else if (signal?.aborted) reject(signal.reason);
@@ -59,25 +59,25 @@ export class PassLoop {
 
   async #pass(): Promise<void> {
     const rows: Row[] = [];
-    const taking: Entry[] = [];
-    for (const entry of this.#entries.toSorted((a, b) => a.rank - b.rank)) {
+    const taking: Caller[] = [];
+    for (const caller of this.#callers.toSorted((a, b) => a.rank - b.rank)) {
       if (rows.length >= MAX_PASS_ROWS) break;
-      await attempt([entry], () => entry.work.addRows(rows));
-      taking.push(entry);
+      await attempt([caller], () => caller.work.addRows(rows));
+      taking.push(caller);
     }
     let logits = new Map<number, Logits>();
     await attempt(taking, async () => void (logits = await this.#cache.run(rows)));
     const kept: number[] = [];
-    for (const entry of taking) await attempt([entry], () => void kept.push(...entry.work.verify(logits)));
+    for (const caller of taking) await attempt([caller], () => void kept.push(...caller.work.verify(logits)));
     this.#cache.keep(rows, kept);
-    for (const entry of taking) await attempt([entry], () => entry.work.afterPass?.());
+    for (const caller of taking) await attempt([caller], () => caller.work.afterPass?.());
   }
 }
 
-async function attempt(entries: readonly Entry[], step: () => Promise<void> | void): Promise<void> {
+async function attempt(callers: readonly Caller[], step: () => Promise<void> | void): Promise<void> {
   try {
-    if (entries.some(({ failure }) => !failure)) await step();
+    if (callers.some(({ failure }) => !failure)) await step();
   } catch (error) {
-    for (const entry of entries) entry.failure ??= { error };
+    for (const caller of callers) caller.failure ??= { error };
   }
 }

@@ -1,7 +1,7 @@
 import type { Logits } from '../../kernels/pass';
 
 export interface Penalty {
-  /** At least 1. A positive logit is divided by it, and any other is multiplied. */
+  /** This is at least 1. A positive logit is divided by it, and any other is multiplied. */
   factor: number;
   /** The tokens of the prefix. They count as seen, like the branch's own. */
   prompt: Iterable<number>;
@@ -15,7 +15,8 @@ export function penalised(logits: Logits, seen: ReadonlySet<number>, factor: num
     const logit = logits.of(token);
     return seen.has(token) ? Math.min(logit / factor, logit * factor) : logit;
   };
-  let [best, top] = [logits.best, of(logits.best)];
+  let best = logits.best;
+  let top = of(logits.best);
   if (seen.has(best)) {
     for (const token of logits.known()) if (logits.of(token) > top && of(token) > top) [best, top] = [token, of(token)];
   }

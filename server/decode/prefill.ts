@@ -2,9 +2,9 @@ import type { History } from './kvCache';
 import { MAX_PASS_ROWS, type Work } from './passLoop';
 
 export interface PromptLayout {
-  /** For each row whose rotary sections have positions of their own, those. */
+  /** The positions on each RoPE axis, for the rows that have more than one. */
   axes?: readonly (readonly number[] | undefined)[];
-  /** The rows of a block see one another. Blocks are counted from the prompt's end, so the first is the short one. By default 1. */
+  /** The rows of a block of this size attend to one another. Blocks count from the prompt's end, so the first may be short. */
   block?: number;
 }
 

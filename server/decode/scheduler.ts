@@ -10,11 +10,11 @@ const MAX_DRAFT_ROWS = 32;
 const TOKENS_A_PASS = 2;
 /** A branch that will end before the others saves no pass by a draft, so it takes only rows that it would run anyway. */
 const MIN_IDLE_CHANCE = 0.9;
-/** A branch holds up the end if it has this branchRows of the most tokens that any has left. */
+/** A branch is leading, and so holds up the end, if it has at least this share of the most tokens that any has left. */
 const LEADING_SHARE = 0.55;
 /** A drafter's network costs time, and adds little to a tree that expects this many hits already. */
 const ENOUGH_HITS = 1.5;
-/** A network that adds fewer hits to a pass than this, of late, costs more than it saves. It is then only tried now and again. */
+/** A network that has lately added fewer hits to a pass costs more than it saves, and is tried only every RETRY_PASSES. */
 const MIN_GAIN = 0.04;
 const GAIN_MEMORY = 0.95;
 const RETRY_PASSES = 8;
@@ -26,14 +26,14 @@ export class Scheduler {
   readonly #minChance: number;
   #passes = 0;
 
-  /** `rowCost` is the time of one more row, over that of a pass with none. */
+  /** `rowCost` is as in `DecodeContext`. */
   constructor(cache: KvCache, rowCost: number) {
     this.#cache = cache;
     // A row pays where its chance exceeds its cost over the mean cost of a token.
     this.#minChance = rowCost / (1 / TOKENS_A_PASS + 2 * rowCost);
   }
 
-  /** A tree for each live branch. */
+  /** Returns a tree of drafts for each branch. */
   async draft(branches: readonly Branch[]): Promise<DraftTree[]> {
     const remaining = branches.map((branch) => branch.remaining);
     const most = Math.max(0, ...remaining.filter((tokens) => tokens !== undefined));

@@ -2,13 +2,13 @@ import type { SlotRange } from '../../kernels/pass';
 
 export const NO_SLOT = -1;
 
-/** Hands out a cache's slots so that each line of text fills blocks of its own, and siblings don't attend over one another. */
+/** Allocates slots so that each sequence fills KV blocks of its own, and attention wastes no time on its siblings. */
 export class Slots {
   readonly #blockSlots: number;
   readonly #isTaken: boolean[] = [];
-  /** For each block, how many of its slots are taken. */
+  /** The number of taken slots in each KV block. */
   readonly #fill: number[] = [];
-  /** For each slot, where the unbroken run of its line starts, and the line's slot before that. */
+  /** For each slot, `from` starts the unbroken run of its sequence, and `before` is the sequence's slot before that. */
   readonly #runs: { from: number; before: number }[] = [];
   #firstEmpty = 0;
 
@@ -16,12 +16,12 @@ export class Slots {
     this.#blockSlots = kvBlockSlots;
   }
 
-  /** A slot for the row that follows the one in `previous`. */
+  /** Allocates a slot for the row that follows the one in `previous`. */
   take(previous: number): number {
     return this.#mark(this.#canFollow(previous) ? previous + 1 : this.#firstEmpty * this.#blockSlots, previous);
   }
 
-  /** Where a taken slot's row should stay, now that the row before it is in `previous` and its rivals are gone. */
+  /** Returns the slot where an accepted row should stay, which is right after `previous` if rejected drafts freed that. */
   compact(slot: number, previous: number): number {
     this.release(slot);
     return this.#mark(this.#canFollow(previous) ? previous + 1 : slot, previous);
@@ -33,7 +33,7 @@ export class Slots {
     if (--this.#fill[block] === 0) this.#firstEmpty = Math.min(this.#firstEmpty, block);
   }
 
-  /** The slots of the line that ends in `last`. */
+  /** Returns the slots of the sequence that ends in `last`. */
   spans(last: number): SlotRange[] {
     const spans: SlotRange[] = [];
     for (let slot = last; slot !== NO_SLOT; slot = this.#runs[slot].before)
@@ -44,7 +44,7 @@ export class Slots {
   #canFollow(previous: number): boolean {
     const next = previous + 1;
     if (previous === NO_SLOT || this.#isTaken[next]) return false;
-    // With blocks of one slot, a row attends over all of the cache, so that is kept short.
+    // With blocks of one slot, attention runs over the whole cache, so the lowest free slot is preferred.
     if (this.#blockSlots === 1) return next <= this.#firstEmpty;
     return (
       next % this.#blockSlots > 0 ||

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { posix } from 'node:path';
 
-/** A file's text, or nothing where the system has no such file. */
+/** Returns a file's text, or the empty string if the system has no such file. */
 type Read = (path: string) => string;
 
 function readSystemFile(path: string): string {
@@ -14,8 +14,8 @@ function readSystemFile(path: string): string {
 }
 
 /**
- * The physical cores that this process may keep busy: within its affinity and its container's quota, and one for each
- * pair of hyperthreads. 0 where only ONNX Runtime can tell, which then takes all the physical cores.
+ * Counts the physical cores that this process may keep busy, within its affinity and its container's quota.
+ * It returns 0 if only ONNX Runtime can tell, which then takes all the physical cores.
  */
 export function usableCores(read: Read = readSystemFile, most = process.env.PAGEFORK_MAX_THREADS): number {
   const cores = systemCores(read);
@@ -36,12 +36,12 @@ function systemCores(read: Read): number {
   return Math.max(1, Math.min(cores, Math.floor(quota(read))));
 }
 
-/** The usable cores, with the system's count where only ONNX Runtime can tell. */
+/** Counts the usable cores, and falls back on the system's count of processors. */
 export function coreCount(): number {
   return usableCores() || availableParallelism();
 }
 
-/** In cores. Each cgroup up to the root may set one. */
+/** Returns the CPU quota in cores, which is the least that any cgroup up to the root sets. */
 function quota(read: Read): number {
   const limits = [['cpu.cfs_quota_us', 'cpu.cfs_period_us'].map((name) => read(`/sys/fs/cgroup/cpu/${name}`))];
   for (let group = /^0::(\/.*)$/m.exec(read('/proc/self/cgroup'))?.[1] ?? '/'; ; group = posix.dirname(group)) {

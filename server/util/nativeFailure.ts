@@ -3,7 +3,7 @@ import { causeOf, Failure } from '../api/failure';
 export interface Machine {
   platform: string;
   arch: string;
-  /** Linux without glibc, such as Alpine. */
+  /** The system is Linux without glibc, such as Alpine. */
   isMusl: boolean;
 }
 
@@ -26,7 +26,7 @@ function adviceFor({ platform, arch, isMusl }: Machine): string {
     : `Please ${reinstall}`;
 }
 
-/** For a library with native code that does not load. It says what to do. */
+/** Returns the failure for a native library that does not load, with advice for this machine. */
 export function nativeFailure(library: string, error: unknown, machine = thisMachine()): Failure {
   return new Failure(
     'setup',

@@ -11,7 +11,8 @@ export type ConnectRequest = ServerOptions & Pick<ModelOptions, 'model'>;
 
 /** Returns a page model that uses its family's prompts and grammar, and runs on a server. */
 export async function connectModel({ model, ...options }: ConnectRequest, monitor: Monitor): Promise<PageModel> {
-  const [family, { name, title }] = [familyOf(model), cardOf(model)];
+  const family = familyOf(model);
+  const { name, title } = cardOf(model);
   if (!family.overChat) throw new Failure('usage', `no OpenAI-compatible server can run ${title}`);
   // These are imported late, so that a local model starts without them.
   const [{ Connection }, { openChat }, { cropToPng }] = await Promise.all([

@@ -75,7 +75,7 @@ test.each([
   const drafter = await tinyDrafter(config, embed);
   // Slots 0 to 5 are the prefix, and the forks take turns after it.
   const positions = [0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 8];
-  const hiddenStates = noise('hiddenStates', positions.length * 2 * TINY.width);
+  const hiddenStates = noise('taps', positions.length * 2 * TINY.width);
   await drafter.extend({
     slots: [0, 1, 2, 3, 4, 5, 6],
     positions: positions.slice(0, 7),
@@ -108,7 +108,7 @@ test.each([
   });
 });
 
-test('a config with no hiddenStates gets evenly spaced ones', () => {
+test('a config with no hidden states gets evenly spaced ones', () => {
   const config = { ...TINY_DFLASH, num_target_layers: 36, num_hidden_layers: 5, dflash_config: { mask_token_id: 1 } };
   expect(dflashSpec(config, { ...TINY, layers: 36 }).hiddenStateLayers).toEqual([1, 9, 17, 25, 33]);
 });

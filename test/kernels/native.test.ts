@@ -6,9 +6,9 @@ import { dflashSpec } from '../../kernels/dflashSpec';
 import { inlineGraph } from '../../kernels/onnx/graph';
 import { floatLinear, readLinear } from '../../kernels/linear';
 import { alignedBytes } from '../../kernels/native/addon';
-import { dflashStages, NativeDFlash } from '../../kernels/native/dflash';
+import { dflashLinears, NativeDFlash } from '../../kernels/native/dflash';
 import { packLayer, readPacked, writePacked } from '../../kernels/native/packedLayers';
-import { NativeTower, towerStages } from '../../kernels/native/tower';
+import { NativeTower, towerLinears } from '../../kernels/native/tower';
 import { denseLogits } from '../../kernels/pass';
 import { loadRuntime, openSession } from '../../kernels/onnx/runtime';
 import { tileFeatures } from '../../kernels/onnx/vit/graphs';
@@ -41,7 +41,7 @@ test('the module was built from these sources; `npm run kernels` builds it', () 
   expect(readFileSync(STAMP, 'utf8').trim()).toBe(hashOfSources());
 });
 
-const stageOf = (outputs, inputs) => ({
+const linearOf = (outputs, inputs) => ({
   weight: noise('weight', outputs * inputs),
   bias: noise('bias', outputs),
   outputs,
@@ -58,7 +58,7 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
         fc.integer({ min: 1, max: 4 }),
         (rows, panels, runs, threads) => {
           const [addon, outputs, inputs] = [addonAt(level, threads), 32 * panels, 64 * runs];
-          const [stage, x] = [stageOf(outputs, inputs), noise('x', rows * inputs)];
+          const [stage, x] = [linearOf(outputs, inputs), noise('x', rows * inputs)];
           const [{ bytes }, y, alone] = [
             packLayer(addon, stage),
             new Float32Array(rows * outputs + 1),
@@ -80,7 +80,7 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     ));
 
   test.each([false, true])(
-    'the decoder gives the logits and hiddenStates of the f32 graph, adapted: %s',
+    'the decoder gives the logits and hidden states of the f32 graph, adapted: %s',
     async (isAdapted) => {
       const tokens = fc.sample(fc.nat(WIDE.vocabulary - 1), { numRuns: 70, seed: 1 });
       const outputsOf = async (target) => ({
@@ -140,7 +140,7 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     const inputs = Float32Array.from({ length: rows * 192 }, (_, at) => Number(at % 192 === 128));
     const outputs = new Float32Array(rows * 64);
     const [cache, masks] = [
-      alignedBytes(addon, (rows / 16) * addon.sheetBytes()),
+      alignedBytes(addon, (rows / 16) * addon.kvBlockBytes()),
       new Uint16Array((rows * rows) / 16).fill(0xffff),
     ];
     addon.attend(
@@ -170,7 +170,7 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
       await (await openSession(runtime, model, 1)).run({ x: new runtime.Tensor(input, [1, patches, 64]) }),
     );
     const peaks = new Proxy({}, { get: (_, site) => noise(site, 192).map((value) => 2 + value) });
-    const tower = new NativeTower(addon, packAll(addon, towerStages(weights, spec, peaks)), weights, spec);
+    const tower = new NativeTower(addon, packAll(addon, towerLinears(weights, spec, peaks)), weights, spec);
     expect(relativeError(tower.encode(input), exact.data)).toBeLessThan(0.05);
   });
 
@@ -178,7 +178,7 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
     const windows = { layer_types: ['sliding_attention', 'sliding_attention'], sliding_window: 4, is_causal };
     const config = { ...windows, num_attention_heads: 3, num_key_value_heads: 1, head_dim: 64 };
     const [addon, spec, { embed }] = [addonAt(level), dflashSpec({ ...TINY_DFLASH, ...config }, WIDE), targetOn()];
-    const layers = packAll(addon, dflashStages(wideWeights, spec, readLinear(wideWeights, ['head'])));
+    const layers = packAll(addon, dflashLinears(wideWeights, spec, readLinear(wideWeights, ['head'])));
     const blocks = [
       { anchor: 3, position: 2, context: [40, 41] },
       { anchor: 4, position: 4, context: [41, 2, 90] },
@@ -187,7 +187,7 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
       await network.extend({
         slots: [40, 41, 2, 90],
         positions: [0, 1, 2, 3],
-        hiddenStates: noise('hiddenStates', 4 * 2 * WIDE.width),
+        hiddenStates: noise('taps', 4 * 2 * WIDE.width),
       });
       return (await network.draft(blocks)).flat();
     };
@@ -226,19 +226,19 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
 
   test('arrays that do not fit, and a file that is cut short, give errors', () => {
     const addon = addonAt(level);
-    const [{ bytes }, floats] = [packLayer(addon, stageOf(32, 64)), new Float32Array(192)];
+    const [{ bytes }, floats] = [packLayer(addon, linearOf(32, 64)), new Float32Array(192)];
     expect(() => addon.linear(bytes, floats, floats, 4, 0)).toThrow('do not fit');
     expect(() => addon.linear(bytes.subarray(0, 128), floats, floats, 1, 0)).toThrow('damaged');
     expect(() => addon.linear(floats, floats, floats, 1, 0)).toThrow('wrong type');
-    expect(() => packLayer(addon, stageOf(30, 64))).toThrow('multiple of 32');
-    const cache = alignedBytes(addon, addon.sheetBytes());
+    expect(() => packLayer(addon, linearOf(30, 64))).toThrow('multiple of 32');
+    const cache = alignedBytes(addon, addon.kvBlockBytes());
     expect(() =>
       addon.attend(floats, floats, 1, 1, cache, Int32Array.of(16), Uint16Array.of(1), new Float32Array(0)),
     ).toThrow('do not fit');
     expect(() => addon.moveSlot(cache, 1, 0, 16)).toThrow('do not fit');
 
     const path = join(folderWith(), 'layers');
-    writePacked(addon, path, [['one', stageOf(32, 64)]]);
+    writePacked(addon, path, [['one', linearOf(32, 64)]]);
     expect(readPacked(addon, path).get('one').outputs).toBe(32);
     truncateSync(path, 100);
     expect(() => readPacked(addon, path)).toThrow('cut short');

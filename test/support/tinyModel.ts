@@ -6,7 +6,7 @@ import { dflashSpec } from '../../kernels/dflashSpec';
 import { inlineGraph } from '../../kernels/onnx/graph';
 import { floatLinear, readLinear } from '../../kernels/linear';
 import { LEVELS, loadAddon } from '../../kernels/native/addon';
-import { decoderStages, NativeDecoder } from '../../kernels/native/decoder';
+import { decoderLinears, NativeDecoder } from '../../kernels/native/decoder';
 import { packLayer } from '../../kernels/native/packedLayers';
 import { loadRuntime, openSession } from '../../kernels/onnx/runtime';
 
@@ -156,7 +156,7 @@ export const packAll = (addon, stages) => new Map([...stages].map(([name, stage]
 
 export function nativeTarget(level, spec = WIDE, own = wideWeights) {
   const addon = addonAt(level);
-  return targetOn(new NativeDecoder(addon, packAll(addon, decoderStages(own, spec, own)), own, spec));
+  return targetOn(new NativeDecoder(addon, packAll(addon, decoderLinears(own, spec, own)), own, spec));
 }
 
 /** The logits after each of these tokens, from one causal pass. */

@@ -61,14 +61,14 @@ napi_value layerBytes(Call& call) {
 napi_value pack(Call& call) {
   const auto bytes = call.bytes();
   const auto weight = call.floats(), bias = call.floats(), gain = call.floats(), shift = call.floats();
-  const int entry = call.count();
+  const int prologue = call.count();
   const float epsilon = call.number();
   const size_t outputs = bias.length, inputs = gain.length;
   Layer* layer = layerIn(call, bytes);
-  call.require(weight.length == outputs * inputs && shift.length == inputs && entry <= Gated, MISFIT);
+  call.require(weight.length == outputs * inputs && shift.length == inputs && prologue <= Gated, MISFIT);
   call.require(bytes.length == Layer::bytes(outputs, inputs), MISFIT);
   if (!hasLayerSizes(call, outputs, inputs) || !isReady(call)) return nullptr;
-  *layer = {(int32_t)outputs, (int32_t)inputs, (Entry)entry, epsilon};
+  *layer = {(int32_t)outputs, (int32_t)inputs, (Prologue)prologue, epsilon};
   memcpy(layer->gain(), gain.data, inputs * sizeof(float));
   memcpy(layer->shift(), shift.data, inputs * sizeof(float));
   memcpy(layer->bias(), bias.data, outputs * sizeof(float));
@@ -94,37 +94,37 @@ int headWidthIn(Call& call) {
   return width;
 }
 
-size_t sheetSize(int width) { return width == RUN ? sizeof(Sheet<RUN>) : sizeof(Sheet<2 * RUN>); }
+size_t kvBlockSize(int width) { return width == RUN ? sizeof(KvBlock<RUN>) : sizeof(KvBlock<2 * RUN>); }
 
-napi_value sheetBytes(Call& call) { return call.result(sheetSize(headWidthIn(call))); }
+napi_value kvBlockBytes(Call& call) { return call.result(kvBlockSize(headWidthIn(call))); }
 
 napi_value attend(Call& call) {
   const auto inputs = call.floats(), outputs = call.floats();
   const int heads = call.count(), kvHeads = call.count();
   const auto cache = call.bytes();
   const auto slots = call.integers();
-  const auto sights = call.words();
-  const auto turns = call.floats();
+  const auto masks = call.words();
+  const auto rope = call.floats();
   const int width = headWidthIn(call);
-  const size_t rows = slots.length, sheets = rows > 0 ? sights.length / rows : 0;
-  call.require(sheets > 0 && kvHeads > 0 && heads > 0 && heads % kvHeads == 0, MISFIT);
+  const size_t rows = slots.length, kvBlocks = rows > 0 ? masks.length / rows : 0;
+  call.require(kvBlocks > 0 && kvHeads > 0 && heads > 0 && heads % kvHeads == 0, MISFIT);
   call.require(inputs.length >= rows * (heads + 2 * kvHeads) * width && outputs.length >= rows * heads * width, MISFIT);
   call.require(
-      cache.length >= sheets * kvHeads * sheetSize(width) && (turns.length == 0 || turns.length >= rows * width),
+      cache.length >= kvBlocks * kvHeads * kvBlockSize(width) && (rope.length == 0 || rope.length >= rows * width),
       MISFIT);
-  for (size_t row = 0; row < rows; row++) call.require((size_t)slots.data[row] < sheets * LANES, MISFIT);
+  for (size_t row = 0; row < rows; row++) call.require((size_t)slots.data[row] < kvBlocks * LANES, MISFIT);
   if (!isReady(call)) return nullptr;
-  kernels->attend({inputs.data, (int)rows, heads, kvHeads, width, cache.data, slots.data, sights.data, (int)sheets,
-                   turns.length > 0 ? turns.data : nullptr, outputs.data});
+  kernels->attend({inputs.data, (int)rows, heads, kvHeads, width, cache.data, slots.data, masks.data, (int)kvBlocks,
+                   rope.length > 0 ? rope.data : nullptr, outputs.data});
   return nullptr;
 }
 
 template <int WIDTH>
-void moveIn(Sheet<WIDTH>* cache, size_t kvHeads, size_t from, size_t to) {
+void moveIn(KvBlock<WIDTH>* cache, size_t kvHeads, size_t from, size_t to) {
   const int a = from % LANES, b = to % LANES;
   for (size_t head = 0; head < kvHeads; head++) {
-    const Sheet<WIDTH>& source = cache[from / LANES * kvHeads + head];
-    Sheet<WIDTH>& target = cache[to / LANES * kvHeads + head];
+    const KvBlock<WIDTH>& source = cache[from / LANES * kvHeads + head];
+    KvBlock<WIDTH>& target = cache[to / LANES * kvHeads + head];
     for (int quad = 0; quad < WIDTH / 4; quad++) memmove(target.keys[quad][b], source.keys[quad][a], 4);
     for (int at = 0; at < WIDTH; at++) target.values[b / 2][at][b % 2] = source.values[a / 2][at][a % 2];
     target.keySums[b] = source.keySums[a];
@@ -136,22 +136,22 @@ void moveIn(Sheet<WIDTH>* cache, size_t kvHeads, size_t from, size_t to) {
 napi_value moveSlot(Call& call) {
   const auto cache = call.bytes();
   const size_t kvHeads = call.count(), from = call.count(), to = call.count(), width = headWidthIn(call);
-  if (!call.require(((from > to ? from : to) / LANES + 1) * kvHeads * sheetSize(width) <= cache.length, MISFIT))
+  if (!call.require(((from > to ? from : to) / LANES + 1) * kvHeads * kvBlockSize(width) <= cache.length, MISFIT))
     return nullptr;
   if (width == RUN)
-    moveIn((Sheet<RUN>*)cache.data, kvHeads, from, to);
+    moveIn((KvBlock<RUN>*)cache.data, kvHeads, from, to);
   else
-    moveIn((Sheet<2 * RUN>*)cache.data, kvHeads, from, to);
+    moveIn((KvBlock<2 * RUN>*)cache.data, kvHeads, from, to);
   return nullptr;
 }
 
 napi_value best(Call& call) {
-  const auto values = call.floats(), odds = call.floats();
-  call.require(values.length > 0 && values.length % LANES == 0 && odds.length == 1, MISFIT);
+  const auto values = call.floats(), probability = call.floats();
+  call.require(values.length > 0 && values.length % LANES == 0 && probability.length == 1, MISFIT);
   if (!isReady(call)) return nullptr;
-  double share;
-  const int index = kernels->best(values.data, values.length, share);
-  odds.data[0] = share;
+  double softmax;
+  const int index = kernels->best(values.data, values.length, softmax);
+  probability.data[0] = softmax;
   return call.result(index);
 }
 
@@ -193,7 +193,7 @@ NAPI_MODULE_INIT() {
   OFFER(layerBytes);
   OFFER(pack);
   OFFER(linear);
-  OFFER(sheetBytes);
+  OFFER(kvBlockBytes);
   OFFER(attend);
   OFFER(moveSlot);
   OFFER(best);

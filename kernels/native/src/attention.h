@@ -1,4 +1,4 @@
-// Grouped-query attention over a cache of sheets. All its sums are of integers, so a row's result does not depend on
+// Grouped-query attention over a paged KV cache. All its sums are of integers, so a row's result does not depend on
 // which slots hold its history, nor on the rows beside it.
 #pragma once
 #include <string.h>
@@ -8,28 +8,28 @@
 
 namespace {
 
-/** Queries of one KV head that go through the cache together. */
+/** This many queries of one KV head go through the cache together. */
 constexpr int BLOCK_QUERIES = 6;
 constexpr int BLOCKS_A_TASK = 16;
-/** The largest share is two to this, just under which it fits in 16 bits. */
-constexpr int SHARE_BITS = 15;
-/** Shares that add up to more might overflow a sum of products with 8-bit values. */
+/** The largest attention weight is scaled to just under two to this power, so that it fits in an int16. */
+constexpr int WEIGHT_BITS = 15;
+/** Attention weights that add up to more than this might overflow an int32 sum of products with 8-bit values. */
 constexpr int32_t MAX_TOTAL = 1 << 24;
 
-/** One head of a row's inputs, after RoPE if it `turns`, and with each run rotated. */
+/** One head of a row's inputs, after RoPE if `takesRope`, and after a Hadamard rotation of each run. */
 template <int WIDTH>
 struct Head {
   static constexpr int RUNS = WIDTH / RUN, HALF = WIDTH / LANES / 2;
   Run runs[RUNS];
 
-  Head(const Attention& call, size_t row, int head, bool turns) {
+  Head(const Attention& call, size_t row, int head, bool takesRope) {
     const float* input = call.inputs + (row * (call.heads + 2 * call.kvHeads) + head) * WIDTH;
     repeat<RUNS>([&](int run) { runs[run] = Run::at(input + run * RUN); });
-    if (turns && call.turns) {
-      const float* turn = call.turns + row * WIDTH;
+    if (takesRope && call.rope) {
+      const float* cosSin = call.rope + row * WIDTH;
       repeat<HALF>([&](int at) {
         const Floats first = part(at), second = part(at + HALF);
-        const Floats cosine = load(turn + at * LANES), sine = load(turn + (at + HALF) * LANES);
+        const Floats cosine = load(cosSin + at * LANES), sine = load(cosSin + (at + HALF) * LANES);
         part(at) = first * cosine - second * sine;
         part(at + HALF) = second * cosine + first * sine;
       });
@@ -51,145 +51,148 @@ struct Head {
 
 template <int WIDTH>
 HOT void storeRow(const Attention& call, int row, int head) {
-  Sheet<WIDTH>& sheet = ((Sheet<WIDTH>*)call.cache)[(size_t)(call.slots[row] / LANES) * call.kvHeads + head];
+  KvBlock<WIDTH>& kvBlock = ((KvBlock<WIDTH>*)call.cache)[(size_t)(call.slots[row] / LANES) * call.kvHeads + head];
   const int lane = call.slots[row] % LANES;
   int8_t bytes[WIDTH];
   const Head<WIDTH> key(call, row, call.heads + head, true);
-  sheet.keySums[lane] = key.quantise(sheet.keyScales[lane] = key.step(), 0, bytes);
-  for (int quad = 0; quad < WIDTH / 4; quad++) memcpy(sheet.keys[quad][lane], bytes + 4 * quad, 4);
+  kvBlock.keySums[lane] = key.quantise(kvBlock.keyScales[lane] = key.step(), 0, bytes);
+  for (int quad = 0; quad < WIDTH / 4; quad++) memcpy(kvBlock.keys[quad][lane], bytes + 4 * quad, 4);
   const Head<WIDTH> value(call, row, call.heads + call.kvHeads + head, false);
-  value.quantise(sheet.valueScales[lane] = value.step(), 0, bytes);
-  for (int channel = 0; channel < WIDTH; channel++) sheet.values[lane / 2][channel][lane % 2] = bytes[channel];
+  value.quantise(kvBlock.valueScales[lane] = value.step(), 0, bytes);
+  for (int channel = 0; channel < WIDTH; channel++) kvBlock.values[lane / 2][channel][lane % 2] = bytes[channel];
 }
 
-/** QUERIES queries of one KV head. They are counted by row, and then by the heads that share it. */
+/** Attention for QUERIES queries of one KV head. Queries are numbered by row, and then by the heads that share it. */
 template <int WIDTH, int QUERIES>
-class Block {
-  using Sheet = ::Sheet<WIDTH>;
+class QueryBlock {
+  using KvBlock = ::KvBlock<WIDTH>;
 
  public:
-  HOT Block(const Attention& call, int kvHead, int firstQuery) {
+  HOT QueryBlock(const Attention& call, int kvHead, int firstQuery) {
     const int group = call.heads / call.kvHeads;
     for (int query = 0; query < QUERIES; query++) {
       const size_t row = (firstQuery + query) / group, head = kvHead * group + (firstQuery + query) % group;
-      const Head<WIDTH> own(call, row, head, true);
-      const float step = own.step();
-      own.quantise(step, ZERO_POINT, bytes[0][query], sizeof bytes[0]);
-      // Two rotations lengthen a product by RUN, and attention divides it by the root of WIDTH.
+      const Head<WIDTH> queryHead(call, row, head, true);
+      const float step = queryHead.step();
+      queryHead.quantise(step, ZERO_POINT, bytes[0][query], sizeof bytes[0]);
+      // The rotations of query and key scale their product by RUN, and attention divides it by the root of WIDTH.
       steps[query] = step * LOG2_E / (RUN * __builtin_sqrtf(WIDTH));
-      sights[query] = call.sights + row * call.sheets;
+      masks[query] = call.masks + row * call.kvBlocks;
       outputs[query] = call.outputs + (row * call.heads + head) * WIDTH;
     }
-    const size_t room = call.sheets + SPARE_SHEETS;
-    scores = (float(*)[QUERIES][LANES])threadScratch(room * (sizeof *scores + sizeof *shares + sizeof *seen));
-    shares = (int16_t(*)[QUERIES][LANES])(scores + room);
-    seen = (Seen*)(shares + room);
-    const Sheet* cache = (const Sheet*)call.cache;
-    // Those that every query sees whole come first, and need no masks.
-    for (int sheet = 0; sheet < call.sheets; sheet++) {
+    const size_t room = call.kvBlocks + SPARE_KV_BLOCKS;
+    scores = (float(*)[QUERIES][LANES])threadScratch(room * (sizeof *scores + sizeof *attentionWeights + sizeof *seen));
+    attentionWeights = (int16_t(*)[QUERIES][LANES])(scores + room);
+    seen = (Seen*)(attentionWeights + room);
+    const KvBlock* cache = (const KvBlock*)call.cache;
+    // The KV blocks that every query attends to in full are listed first, since they need no mask.
+    for (int kvBlock = 0; kvBlock < call.kvBlocks; kvBlock++) {
       uint16_t any = 0, all = UINT16_MAX;
-      UNROLLED for (int query = 0; query < QUERIES; query++) any |= sights[query][sheet], all &= sights[query][sheet];
+      UNROLLED for (int query = 0; query < QUERIES; query++) any |= masks[query][kvBlock], all &= masks[query][kvBlock];
       if (!any) continue;
       const int place = all == UINT16_MAX ? whole++ : count;
       seen[count++] = seen[place];
-      seen[place] = {cache + (size_t)sheet * call.kvHeads + kvHead, sheet};
+      seen[place] = {cache + (size_t)kvBlock * call.kvHeads + kvHead, kvBlock};
     }
-    for (int spare = 0; spare < SPARE_SHEETS; spare++) seen[count + spare] = {count ? seen[count - 1].sheet : cache, 0};
+    for (int spare = 0; spare < SPARE_KV_BLOCKS; spare++)
+      seen[count + spare] = {count ? seen[count - 1].kvBlock : cache, 0};
   }
 
-  /** `isCold` where the sheets are not in the processor's cache yet. */
+  /** `isCold` says that the KV blocks are not in the processor's cache yet, and should be prefetched. */
   void attend(bool isCold) {
     for (int first = 0; first < QUERIES; first += SCORE_ROWS)
       withCount<(QUERIES < SCORE_ROWS ? QUERIES : SCORE_ROWS)>(
           QUERIES - first, [&](auto size) { score<size.value>(first, isCold && first == 0); });
-    share();
+    softmax();
     for (int channel = 0; channel < WIDTH; channel += MIX_VECTORS * LANES) mix(channel, isCold && channel == 0);
     for (float* output : outputs)
       for (int at = 0; at < WIDTH; at += RUN) Run::at(output + at).rotated().storeAt(output + at);
   }
 
  private:
-  /** How far ahead sheets are fetched. The list ends in copies of its last, so that no loop need check. */
-  static constexpr int AHEAD = 4, SPARE_SHEETS = SCORE_VECTORS + AHEAD;
+  /** KV blocks are prefetched this far ahead. The list ends in copies of its last, so no loop checks its bounds. */
+  static constexpr int AHEAD = 4, SPARE_KV_BLOCKS = SCORE_VECTORS + AHEAD;
 
   struct Seen {
-    const Sheet* sheet;
+    const KvBlock* kvBlock;
     int index;
   };
 
   alignas(64) uint8_t bytes[WIDTH / RUN][QUERIES][RUN];
-  /** What one unit of each query's sums is worth: first of its scores, and then of its output. */
+  /** The scale of each query's integer sums: first that of its scores, and then that of its output. */
   float steps[QUERIES];
-  const uint16_t* sights[QUERIES];
+  const uint16_t* masks[QUERIES];
   float* outputs[QUERIES];
-  /** The `count` sheets of which some query sees a slot. Scores and shares are in their order. */
+  /** The `count` KV blocks that some query attends to, in the order of the scores and the attention weights. */
   Seen* seen;
   int count = 0, whole = 0;
   float (*scores)[QUERIES][LANES];
-  int16_t (*shares)[QUERIES][LANES];
+  int16_t (*attentionWeights)[QUERIES][LANES];
 
   template <int ROWS>
   HOT void score(int first, bool isCold) {
     for (int at = 0; at < count; at += SCORE_VECTORS) {
-      const Sheet *sheets[SCORE_VECTORS], *later[SCORE_VECTORS];
+      const KvBlock *kvBlocks[SCORE_VECTORS], *later[SCORE_VECTORS];
       repeat<SCORE_VECTORS>([&](int vector) {
-        sheets[vector] = seen[at + vector].sheet;
-        later[vector] = seen[at + vector + AHEAD].sheet;
+        kvBlocks[vector] = seen[at + vector].kvBlock;
+        later[vector] = seen[at + vector + AHEAD].kvBlock;
         for (int line = 0; line < 3; line++) __builtin_prefetch(later[vector]->keySums + line * LANES, 0, 2);
       });
       Sums<ROWS, SCORE_VECTORS> sums;
-      sums.each([&](Ints& sum, int, int vector) { sum = startOfSums(sheets[vector]->keySums); });
+      sums.each([&](Ints& sum, int, int vector) { sum = startOfSums(kvBlocks[vector]->keySums); });
       repeat<WIDTH / RUN>([&](int run) {
-        _Pragma("GCC unroll 1") for (int own = 0; own < RUN / 4; own++) {
-          const int quad = run * RUN / 4 + own;
+        _Pragma("GCC unroll 1") for (int inRun = 0; inRun < RUN / 4; inRun++) {
+          const int quad = run * RUN / 4 + inRun;
           if (isCold) repeat<SCORE_VECTORS>([&](int vector) { __builtin_prefetch(later[vector]->keys[quad], 0, 2); });
-          sums.add(bytes[run][first] + 4 * own, [&](int vector) { return sheets[vector]->keys[quad]; });
+          sums.add(bytes[run][first] + 4 * inRun, [&](int vector) { return kvBlocks[vector]->keys[quad]; });
         }
       });
       auto* to = scores + at;
       Floats scales[SCORE_VECTORS];
-      repeat<SCORE_VECTORS>([&](int vector) { scales[vector] = load(sheets[vector]->keyScales); });
+      repeat<SCORE_VECTORS>([&](int vector) { scales[vector] = load(kvBlocks[vector]->keyScales); });
       sums.each(
           [&](Ints& sum, int row, int vector) { store(to[vector][first + row], toFloats(sum) * scales[vector]); });
     }
   }
 
-  /** Softmax in base 2, with each slot's scale of values folded in. */
-  HOT void share() {
-    // As locals, since a store might change the members.
+  /** Turns scores into attention weights, in base 2. The scale of each slot's values is folded into its weight. */
+  HOT void softmax() {
+    // These are copied to locals, since the compiler must assume that a store changes the members.
     const Seen* const seen = this->seen;
     auto* const scores = this->scores;
-    auto* const shares = this->shares;
+    auto* const attentionWeights = this->attentionWeights;
     const int count = this->count, whole = this->whole;
     Floats tops[QUERIES], common = splat(0);
-    repeat<QUERIES>([&](int query) { tops[query] = splat(HIDDEN); });
+    repeat<QUERIES>([&](int query) { tops[query] = splat(MASKED); });
     for (int at = 0; at < whole; at++) {
-      common = larger(common, load(seen[at].sheet->valueScales));
+      common = larger(common, load(seen[at].kvBlock->valueScales));
       repeat<QUERIES>([&](int query) { tops[query] = larger(tops[query], load(scores[at][query])); });
     }
     for (int query = 0; query < QUERIES; query++) {
       Floats best = tops[query], peaks = common;
       for (int at = whole; at < count; at++) {
-        const uint16_t lanes = sights[query][seen[at].index];
-        const Floats score = choose(lanes, load(scores[at][query]), splat(HIDDEN));
+        const uint16_t lanes = masks[query][seen[at].index];
+        const Floats score = choose(lanes, load(scores[at][query]), splat(MASKED));
         store(scores[at][query], score);
         best = larger(best, score);
-        peaks = larger(peaks, choose(lanes, load(seen[at].sheet->valueScales), splat(0)));
+        peaks = larger(peaks, choose(lanes, load(seen[at].kvBlock->valueScales), splat(0)));
       }
-      for (int spare = 1; spare < SCORE_VECTORS; spare++) store(scores[count + spare - 1][query], splat(HIDDEN));
+      for (int spare = 1; spare < SCORE_VECTORS; spare++) store(scores[count + spare - 1][query], splat(MASKED));
       const float valuePeak = largest(peaks);
       const Floats top = splat(largest(best)), step = splat(steps[query]), perPeak = splat(1 / valuePeak);
       int32_t sum = MAX_TOTAL + 1;
-      for (float bits = SHARE_BITS; sum > MAX_TOTAL; bits--) {
+      for (float bits = WEIGHT_BITS; sum > MAX_TOTAL; bits--) {
         Ints sums = splatInt(0);
         for (int at = 0; at < count; at += SCORE_VECTORS) {
           Floats weights[SCORE_VECTORS];
-          const auto each = [&](auto visit) { repeat<SCORE_VECTORS>([&](int own) { visit(weights[own], at + own); }); };
-          each([&](Floats& weight, int own) { weight = fma(load(scores[own][query]) - top, step, splat(bits)); });
+          const auto each = [&](auto visit) {
+            repeat<SCORE_VECTORS>([&](int index) { visit(weights[index], at + index); });
+          };
+          each([&](Floats& weight, int index) { weight = fma(load(scores[index][query]) - top, step, splat(bits)); });
           raiseTwo(weights);
           each([&](Floats& weight, int) { sums = add(sums, rounded(weight)); });
-          each([&](Floats& weight, int own) { weight = weight * perPeak * load(seen[own].sheet->valueScales); });
-          each([&](Floats& weight, int own) { storeWords(shares[own][query], rounded(weight)); });
+          each([&](Floats& weight, int index) { weight = weight * perPeak * load(seen[index].kvBlock->valueScales); });
+          each([&](Floats& weight, int index) { storeWords(attentionWeights[index][query], rounded(weight)); });
         }
         sum = total(sums);
       }
@@ -202,14 +205,14 @@ class Block {
     Sums<QUERIES, MIX_VECTORS> sums;
     sums.each([](Ints& sum, int, int) { sum = splatInt(0); });
     for (int at = 0; at < count; at++) {
-      const auto *values = seen[at].sheet->values, *later = seen[at + AHEAD / 2].sheet->values;
-      const auto* own = shares[at];
+      const auto *values = seen[at].kvBlock->values, *later = seen[at + AHEAD / 2].kvBlock->values;
+      const auto* weights = attentionWeights[at];
       _Pragma("GCC unroll 1") for (int pair = 0; pair < LANES / 2; pair++) {
         if (isCold) repeat<WIDTH / LANES>([&](int line) { __builtin_prefetch(later[pair][line * LANES], 0, 2); });
         Ints both[MIX_VECTORS];
         repeat<MIX_VECTORS>([&](int vector) { both[vector] = loadInts(values[pair][channel + vector * LANES]); });
         sums.each([&](Ints& sum, int query, int vector) {
-          sum = plusWordProducts(sum, splatInt(*(const int32_t*)&own[query][2 * pair]), both[vector]);
+          sum = plusWordProducts(sum, splatInt(*(const int32_t*)&weights[query][2 * pair]), both[vector]);
         });
       }
     }
@@ -226,14 +229,14 @@ void attendWith(const Attention& call) {
       for (int row = task * LANES; row < least(call.rows, (task + 1) * LANES); row++) storeRow<WIDTH>(call, row, head);
   });
   const int queries = call.rows * (call.heads / call.kvHeads), blocks = partsOf(queries, BLOCK_QUERIES);
-  // A task's blocks follow one another, so that each thread fetches as few heads as may be.
+  // A task's blocks follow one another, so that each thread fetches as few heads as possible.
   const int64_t all = blocks * call.kvHeads;
   const int tasks = least(all, threadCount() * partsOf(all, threadCount() * BLOCKS_A_TASK));
   inParallel(tasks, [&](int task) {
     for (int first = all * task / tasks, at = first; at < all * (task + 1) / tasks; at++) {
       const int block = at % blocks;
       withCount<BLOCK_QUERIES>(queries - block * BLOCK_QUERIES, [&](auto size) {
-        Block<WIDTH, size.value>(call, at / blocks, block * BLOCK_QUERIES).attend(at == first || block == 0);
+        QueryBlock<WIDTH, size.value>(call, at / blocks, block * BLOCK_QUERIES).attend(at == first || block == 0);
       });
     }
   });

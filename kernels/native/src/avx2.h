@@ -1,4 +1,4 @@
-// Vectors of 16 lanes, as two halves on AVX2 with FMA. avx512.h describes the names.
+// Vectors of 16 lanes, as two halves on AVX2 with FMA. avx512.h documents each function.
 #pragma once
 #include <immintrin.h>
 
@@ -102,7 +102,7 @@ inline Quad loadQuad(const void* from) {
   return {bytes, _mm256_abs_epi8(bytes)};
 }
 
-// In assembly, because GCC regroups the additions and spills the sums.
+// This is in assembly, because GCC regroups the additions and spills the sums.
 inline __m256i plusPairs(__m256i sums, __m256i a, __m256i b) {
   __m256i products;
   asm("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+x"(sums), "=&x"(products) : "x"(a), "x"(b));
@@ -113,8 +113,8 @@ inline Ints plusWordProducts(Ints sums, Ints a, Ints b) {
 }
 /** The signs move to the weights, so that two products fit in 16 bits. */
 inline Ints plusProducts(Ints sums, Quad bytes, Ints weights) {
-  const auto half = [&](__m256i own, __m256i part) {
-    return plusPairs(own, _mm256_maddubs_epi16(bytes.sizes, _mm256_sign_epi8(part, bytes.signs)), _mm256_set1_epi16(1));
+  const auto half = [&](__m256i sum, __m256i part) {
+    return plusPairs(sum, _mm256_maddubs_epi16(bytes.sizes, _mm256_sign_epi8(part, bytes.signs)), _mm256_set1_epi16(1));
   };
   return {half(sums.low, weights.low), half(sums.high, weights.high)};
 }

@@ -8,7 +8,7 @@
 
 namespace {
 
-// How many rows and vectors of sums fit in the registers at once.
+// This many rows and vectors of sums fit in the registers at once.
 constexpr int LINEAR_ROWS = 12, LINEAR_VECTORS = 2;
 constexpr int SCORE_ROWS = 6, SCORE_VECTORS = 4, MIX_VECTORS = 4;
 /** VNNI wants one side unsigned, so activations are stored with this added. */
@@ -30,7 +30,7 @@ inline Floats smaller(Floats a, Floats b) { return _mm512_min_ps(a, b); }
 inline Floats magnitude(Floats x) { return _mm512_abs_ps(x); }
 inline Floats reciprocal(Floats x) { return _mm512_rcp14_ps(x); }
 inline Floats fraction(Floats x) { return _mm512_reduce_ps(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
-/** x times two to the floor of `exponent`. */
+/** Returns x times two to the floor of `exponent`. */
 inline Floats scaleByPower(Floats x, Floats exponent) { return _mm512_scalef_ps(x, exponent); }
 inline Floats choose(uint16_t lanes, Floats yes, Floats no) { return _mm512_mask_mov_ps(no, lanes, yes); }
 inline float total(Floats x) { return _mm512_reduce_add_ps(x); }
@@ -51,14 +51,14 @@ inline Floats butterflies(Floats x) {
   return fma(x, signs(0xFF00), _mm512_shuffle_f32x4(x, x, 0x4E));
 }
 
-/** What the sums start at, to take the zero point out again. */
+/** Returns the starting value of the sums, which cancels ZERO_POINT. */
 inline Ints startOfSums(const int32_t* weightSums) {
   return _mm512_sub_epi32(splatInt(0), _mm512_slli_epi32(loadInts(weightSums), 7));
 }
 
 inline Quad loadQuad(const void* from) { return splatInt(*(const int32_t*)from); }
 
-// In assembly, because GCC copies the sums around each of these intrinsics.
+// These are in assembly, because GCC copies the sums around each of these intrinsics.
 inline Ints plusProducts(Ints sums, Quad bytes, Ints weights) {
   asm("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(bytes), "v"(weights));
   return sums;

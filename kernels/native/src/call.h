@@ -1,4 +1,4 @@
-// The arguments of one call from JavaScript. A wrong one throws there, before any memory is touched.
+// The arguments of one call from JavaScript. A wrong argument throws in JavaScript, before any memory is touched.
 #pragma once
 #include <node_api.h>
 
@@ -17,7 +17,7 @@ class Call {
     napi_get_cb_info(env, info, &count, arguments, nullptr, nullptr);
   }
 
-  /** Returns whether all has been well so far. */
+  /** Throws in JavaScript at the first false condition. Returns whether every condition so far has held. */
   bool require(bool condition, const char* message) {
     if (isSound && !condition) napi_throw_range_error(env, nullptr, message);
     return isSound = isSound && condition;

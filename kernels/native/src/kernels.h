@@ -1,28 +1,27 @@
-// What one build of the kernels offers. Sizes have been checked by the caller, in addon.cc.
+// The functions that each build of the kernels offers. They trust their sizes, which addon.cc checks.
 #pragma once
 #include <stddef.h>
 #include <stdint.h>
 
 constexpr int LANES = 16;
-/** Channels that are rotated together. An attention head is one run wide, or two. */
+/** A Hadamard rotation mixes this many channels. An attention head is one run wide, or two. */
 constexpr int RUN = 64;
 /** A layer's outputs are a multiple of this. */
 constexpr int PANEL = 2 * LANES;
 
-/** What a layer does to its input first. The gain and the shift follow. `Gated` takes a gate and a value, side by side.
- */
-enum Entry : int32_t { Plain, RmsNorm, LayerNorm, Gelu, Gated };
+/** What a layer applies to its input, before the gain and the shift. `Gated` takes gates, and then their values. */
+enum Prologue : int32_t { Plain, RmsNorm, LayerNorm, Gelu, Gated };
 
-/** The head of a packed layer. Its arrays follow it. */
+/** The header of a packed layer. Its arrays follow it in memory. */
 struct alignas(64) Layer {
   int32_t outputs, inputs;
-  Entry entry;
+  Prologue prologue;
   float epsilon;
 
   static size_t bytes(size_t outputs, size_t inputs) {
     return sizeof(Layer) + 4 * (2 * inputs + 3 * outputs) + outputs * inputs;
   }
-  size_t inputWidth() const { return entry == Gated ? 2 * inputs : inputs; }
+  size_t inputWidth() const { return prologue == Gated ? 2 * inputs : inputs; }
   float* gain() const { return (float*)(this + 1); }
   float* shift() const { return gain() + inputs; }
   float* scales() const { return shift() + inputs; }
@@ -35,7 +34,7 @@ struct alignas(64) Layer {
 
 /** One head's keys and values for LANES slots of a cache, rotated and in 8 bits. */
 template <int WIDTH>
-struct Sheet {
+struct KvBlock {
   int8_t keys[WIDTH / 4][LANES][4];
   int32_t keySums[LANES];
   float keyScales[LANES], valueScales[LANES];
@@ -43,18 +42,18 @@ struct Sheet {
 };
 
 struct Attention {
-  /** For each row its queries, keys and values, side by side. */
+  /** Each row holds its queries, keys and values, side by side. */
   const float* inputs;
   int rows, heads, kvHeads, headWidth;
-  /** [sheets][kvHeads] of Sheet<headWidth> */
+  /** [kvBlocks][kvHeads] of KvBlock<headWidth> */
   void* cache;
-  /** Where each row's keys and values go. */
+  /** The slot in which each row's keys and values are stored. */
   const int32_t* slots;
-  /** [rows][sheets]: a bit for each slot that a row sees. */
-  const uint16_t* sights;
-  int sheets;
-  /** For each row, RoPE's cosines and then its sines. Null for none. */
-  const float* turns;
+  /** The attention mask, [rows][kvBlocks], with a bit set for each slot that a row attends to. */
+  const uint16_t* masks;
+  int kvBlocks;
+  /** Each row holds RoPE's cosines and then its sines. It is null if no RoPE is applied. */
+  const float* rope;
   float* outputs;
 };
 
@@ -62,7 +61,7 @@ struct Resampling {
   const uint8_t* source;
   uint8_t* target;
   bool isDown;
-  /** Pixels: along the axis before and after, and along the other axis. */
+  /** The lengths in pixels of the filtered axis before and after, and of the other axis. */
   int from, to, other;
   /** [to][filterSize]: the first pixel, the number of weights, and the weights. */
   const int32_t* filters;
@@ -74,8 +73,8 @@ struct Kernels {
   void (*pack)(Layer& layer, const float* weight);
   void (*linear)(const Layer& layer, const float* x, int rows, float* y, bool adds);
   void (*attend)(const Attention& attention);
-  /** The first index of the largest value. `odds` becomes its softmax. */
-  int (*best)(const float* values, int count, double& odds);
+  /** Returns the first index of the largest value, and sets `probability` to its softmax. */
+  int (*best)(const float* values, int count, double& probability);
   void (*resample)(const Resampling& resampling);
 };
 

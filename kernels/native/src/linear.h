@@ -1,4 +1,4 @@
-// A linear layer in 8 bits. Inputs and weights are both rotated, and each row and each output has its own scale.
+// A linear layer in 8 bits. Inputs and weights get a Hadamard rotation, and each row and output has its own scale.
 #pragma once
 #include <string.h>
 
@@ -7,7 +7,7 @@
 
 namespace {
 
-/** A task's rows stay in the second-level cache while the weights go by. */
+/** A task takes this many rows, which stay in the L2 cache while the weights stream past. */
 constexpr int BLOCK_ROWS = 132;
 constexpr int TASKS_A_THREAD = 3;
 
@@ -31,14 +31,14 @@ void pack(Layer& layer, const float* weight) {
   });
 }
 
-/** x times the sigmoid of y, where `exponent` is -y in base 2. */
+/** Returns x times the sigmoid of y, where `exponent` is -y in base 2. */
 inline Floats timesSigmoid(Floats x, Floats exponent) {
   return x * reciprocal(twoToThe(smaller(exponent, splat(100))) + splat(1));
 }
 
-/** With `entered(channel)` as its input, writes one row's bytes, with `stride` between its runs. Returns their step. */
-template <class Entered>
-inline float quantiseAs(const Layer& layer, uint8_t* to, int stride, Entered entered) {
+/** Quantises the row that `inputAt(channel)` gives, with `stride` bytes between its runs. Returns the step. */
+template <class Input>
+inline float quantiseAs(const Layer& layer, uint8_t* to, int stride, Input inputAt) {
   const int inputs = layer.inputs;
   const float *gain = layer.gain(), *shift = layer.shift();
   float* rotated = (float*)threadScratch(inputs * sizeof(float));
@@ -47,7 +47,7 @@ inline float quantiseAs(const Layer& layer, uint8_t* to, int stride, Entered ent
     Run run;
     UNROLLED for (int part = 0; part < RUN_VECTORS; part++) {
       const int at = first + part * LANES;
-      run.parts[part] = fma(entered(at), load(gain + at), load(shift + at));
+      run.parts[part] = fma(inputAt(at), load(gain + at), load(shift + at));
     }
     run = run.rotated();
     peaks = larger(peaks, run.peaks());
@@ -61,22 +61,22 @@ inline float quantiseAs(const Layer& layer, uint8_t* to, int stride, Entered ent
 
 HOT float quantiseRow(const Layer& layer, const float* x, uint8_t* to, int stride) {
   const int inputs = layer.inputs;
-  if (layer.entry == Plain) return quantiseAs(layer, to, stride, [&](int at) { return load(x + at); });
-  if (layer.entry == Gelu) {
+  if (layer.prologue == Plain) return quantiseAs(layer, to, stride, [&](int at) { return load(x + at); });
+  if (layer.prologue == Gelu) {
     return quantiseAs(layer, to, stride, [&](int at) {
-      // GELU's tanh form.
+      // This is GELU's tanh approximation.
       constexpr float slope = -2 * 0.79788456f * LOG2_E;
       const Floats value = load(x + at);
       return timesSigmoid(value, value * fma(value * value, splat(0.044715f * slope), splat(slope)));
     });
   }
-  if (layer.entry == Gated) {
+  if (layer.prologue == Gated) {
     return quantiseAs(layer, to, stride, [&](int at) {
       return timesSigmoid(load(x + at), load(x + at) * splat(-LOG2_E)) * load(x + inputs + at);
     });
   }
   Floats sums = splat(0), squares = splat(0);
-  if (layer.entry == LayerNorm)
+  if (layer.prologue == LayerNorm)
     for (int at = 0; at < inputs; at += LANES) sums = sums + load(x + at);
   const Floats mean = splat(total(sums) / inputs);
   for (int at = 0; at < inputs; at += LANES) squares = fma(load(x + at) - mean, load(x + at) - mean, squares);
@@ -84,7 +84,7 @@ HOT float quantiseRow(const Layer& layer, const float* x, uint8_t* to, int strid
   return quantiseAs(layer, to, stride, [&](int at) { return (load(x + at) - mean) * factor; });
 }
 
-/** Up to LINEAR_ROWS rows by LINEAR_VECTORS strips of outputs. */
+/** One tile of the matrix product: up to LINEAR_ROWS rows by LINEAR_VECTORS vectors of outputs. */
 struct Product {
   const Layer& layer;
   /** [inputs / RUN][LINEAR_ROWS][RUN] */
@@ -93,8 +93,7 @@ struct Product {
   int column;
   float* y;
   bool adds;
-  /** Weights that a later product needs. Each step fetches `aheadStep` bytes of them, so that memory and arithmetic
-   * overlap. */
+  /** The weights of a later tile. Each step prefetches `aheadStep` bytes, so that loads and arithmetic overlap. */
   const int8_t* ahead;
   int aheadStep;
 };

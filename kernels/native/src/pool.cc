@@ -9,7 +9,7 @@
 namespace {
 
 constexpr int MAX_THREADS = 64;
-/** A pass's kernels follow one another sooner than this, and waking a thread takes about as long as one of them. */
+/** A thread spins this long before it sleeps. That bridges the kernels of a pass, since a wake costs as much as one. */
 constexpr uint64_t SPIN_NANOSECONDS = 300000;
 constexpr int SPINS_A_LOOK = 64;
 
@@ -30,12 +30,12 @@ struct {
 alignas(64) std::atomic<int> unclaimed;
 alignas(64) std::atomic<int> unfinished;
 
-/** A claim keeps the job alive, so it is read only after one. */
+/** `job` is read only after a task is claimed, since an unfinished task keeps it from being replaced. */
 void takeTasks() {
   for (int left; unclaimed > 0 && (left = unclaimed--) > 0; unfinished--) job.run(job.work, job.count - left);
 }
 
-/** Returns whether `isReady` came true in a short while. */
+/** Returns whether `isReady` came true within SPIN_NANOSECONDS. */
 template <class Test>
 bool spinUntil(Test isReady) {
   for (uint64_t start = 0;;) {
@@ -51,7 +51,7 @@ template <class Test>
 void waitUntil(Worker& self, Test isReady) {
   while (!spinUntil(isReady)) {
     self.isAsleep = true;
-    // Whoever clears the flag owes one post.
+    // A waker that clears the flag posts the semaphore once, and that post must be consumed.
     if (!isReady() || !self.isAsleep.exchange(false)) uv_sem_wait(&self.alarm);
   }
 }
@@ -98,7 +98,7 @@ void* Scratch::take(size_t bytes) {
   if (bytes > size) {
     free(data);
     size = 2 * bytes;
-    // The parent reports a child that ends, as it does one that is killed for memory.
+    // The parent process reports the abort as it would a kill for lack of memory.
     if (posix_memalign(&data, 64, size) != 0) abort();
   }
   return data;

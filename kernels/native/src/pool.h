@@ -1,8 +1,8 @@
-// The threads that share a kernel's work. Only one thread may call in.
+// The threads that share a kernel's work. Only one thread may start work.
 #pragma once
 #include <stddef.h>
 
-/** With the caller's own. */
+/** `count` includes the calling thread. */
 void useThreads(int count);
 int threadCount();
 
@@ -12,7 +12,7 @@ void runTasks(int count, void (*run)(const void* work, int task), const void* wo
 template <class Work>
 void inParallel(int tasks, const Work& work) {
   runTasks(
-      tasks, [](const void* own, int task) { (*(const Work*)own)(task); }, &work);
+      tasks, [](const void* erased, int task) { (*(const Work*)erased)(task); }, &work);
 }
 
 /** Memory that is kept from call to call. Its content is lost when it grows. */
@@ -25,5 +25,5 @@ class Scratch {
   size_t size = 0;
 };
 
-/** The calling thread's own. */
+/** Returns scratch memory that belongs to the calling thread. */
 void* threadScratch(size_t bytes);

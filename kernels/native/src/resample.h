@@ -14,7 +14,7 @@ constexpr int32_t HALF = 1 << (FRACTION_BITS - 1);
 inline uint8_t toLevel(int32_t sum) { return sum < 0 ? 0 : sum >> FRACTION_BITS > 255 ? 255 : sum >> FRACTION_BITS; }
 
 void filterAcross(const Resampling& call, size_t y) {
-  // With room for the fourth byte of the last pixel's load.
+  // A pixel is loaded as four bytes, so the line is copied with one byte to spare.
   uint8_t* line = (uint8_t*)threadScratch(3 * call.from + 1);
   memcpy(line, call.source + 3 * y * call.from, 3 * call.from);
   uint8_t* to = call.target + 3 * y * call.to;

@@ -1,4 +1,4 @@
-// What the kernels share, on the vectors of the instruction set that is being compiled for.
+// Helpers that all kernels use, written on the vectors of the instruction set that is being compiled for.
 #pragma once
 #ifdef __AVX512VNNI__
 #include "avx512.h"
@@ -14,7 +14,7 @@ namespace {
 constexpr int RUN_VECTORS = RUN / LANES;
 constexpr int CACHE_LINE = 64;
 constexpr float LOG2_E = 1.44269504f;
-constexpr float HIDDEN = -1e30f;
+constexpr float MASKED = -1e30f;
 
 inline int least(int a, int b) { return a < b ? a : b; }
 inline int partsOf(int whole, int part) { return (whole + part - 1) / part; }
@@ -33,7 +33,7 @@ inline void withCount(int count, Work work) {
     withCount<MOST - 1>(count, work);
 }
 
-/** Unrolled before GCC decides what lives in registers, which a loop would not be. */
+/** Calls `visit` N times. Unlike a loop, it is unrolled before GCC decides what lives in registers. */
 template <int N, class Visit>
 inline void repeat(Visit visit) {
   if constexpr (N > 0) {
@@ -43,8 +43,8 @@ inline void repeat(Visit visit) {
 }
 
 /**
- * Two to the power of each, for x under 127, within one part in 10,000. It is never over 1 at 0.
- * Each step waits for the one before, so several vectors take them side by side.
+ * Replaces each x under 127 by two to its power, within one part in 10,000. The result for 0 is never over 1.
+ * Each step depends on the one before, so several vectors are interleaved to hide the latency.
  */
 template <int N>
 inline void raiseTwo(Floats (&x)[N]) {
@@ -62,7 +62,7 @@ inline Floats twoToThe(Floats x) {
   return one[0];
 }
 
-/** RUN channels. */
+/** RUN consecutive channels, held in vectors. */
 struct Run {
   Floats parts[RUN_VECTORS];
 
@@ -70,7 +70,7 @@ struct Run {
 
   void storeAt(float* to) const { UNROLLED for (int at = 0; at < RUN_VECTORS; at++) store(to + at * LANES, parts[at]); }
 
-  /** A Hadamard rotation spreads an outlier over all the channels. It lengthens them by the root of RUN. */
+  /** A Hadamard rotation spreads an outlier over all the channels. It scales them by the root of RUN. */
   Run rotated() const {
     const Floats a = parts[0] + parts[1], b = parts[0] - parts[1], c = parts[2] + parts[3], d = parts[2] - parts[3];
     return {butterflies(a + c), butterflies(b + d), butterflies(a - c), butterflies(b - d)};
@@ -92,7 +92,7 @@ struct Run {
   }
 };
 
-/** The step with which values up to these peaks fill 8 bits. */
+/** Returns the quantisation step with which values up to these peaks fill 8 bits. */
 inline float stepFor(Floats peaks) { return largest(larger(peaks, splat(1e-12f))) / 127; }
 
 /** Sums of products for ROWS rows by VECTORS strips of 16 outputs. They stay in registers in a function marked HOT. */

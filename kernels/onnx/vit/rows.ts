@@ -1,15 +1,15 @@
-// What a run of a tower's rows starts from: pixels and positions.
+// Prepares the inputs of a vision tower's rows: their pixels and their positions.
 import type { Weights } from '../../safetensors';
 import { COLOURS, type LearnedPositions, type VitSpec } from './spec';
 
-/** 8-bit RGB. Its sides are multiples of two patches. */
+/** A picture in 8-bit RGB. Its sides are multiples of two patches. */
 export interface Picture {
   width: number;
   height: number;
   pixels: Uint8Array;
 }
 
-/** A row's patch, or undefined for the class token. */
+/** The place of a row's patch in the grid, or undefined for the class token. */
 export type PatchPosition = readonly [row: number, column: number] | undefined;
 
 /** Lists a grid's patches, row by row. */
@@ -75,8 +75,8 @@ export function addedRows(
       row.set(place ? bias : classRow);
       if (!learned) return;
       const { values, side } = learned;
-      const add = (start: number, share: number): void => {
-        for (let at = 0; at < width; at++) row[at] += share * values[start + at];
+      const add = (start: number, weight: number): void => {
+        for (let at = 0; at < width; at++) row[at] += weight * values[start + at];
       };
       if (!place) return add(0, 1);
       for (const [y, down] of neighbours(place[0], grid[0], learned)) {
@@ -88,7 +88,7 @@ export function addedRows(
   };
 }
 
-/** The two lines of the table around a line of the grid, each with its share. */
+/** Returns the two lines of the position table around a line of the grid, each with its bilinear weight. */
 function neighbours(line: number, lines: number, { side, slack = 0 }: LearnedPositions): [number, number][] {
   const source = Math.max(0, ((line + 0.5) * side) / (lines + slack) - 0.5);
   const low = Math.floor(source);
@@ -98,11 +98,12 @@ function neighbours(line: number, lines: number, { side, slack = 0 }: LearnedPos
   ];
 }
 
-/** [places, pairs] */
+/** Returns the RoPE angles in radians, as [places, pairs]. */
 export function anglesAt(places: readonly PatchPosition[], pairs: number, theta: number): Float64Array {
   const half = pairs / 2;
   return new Float64Array(places.length * pairs).map((_, at) => {
-    const [place, pair] = [places[Math.floor(at / pairs)], at % pairs];
+    const place = places[Math.floor(at / pairs)];
+    const pair = at % pairs;
     return (place?.[pair < half ? 0 : 1] ?? 0) * theta ** (-(pair % half) / half);
   });
 }

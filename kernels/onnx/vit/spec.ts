@@ -5,16 +5,16 @@ export const COLOURS = 3;
 /** Each square of this many patches a side becomes one row of the prompt. */
 export const MERGE = 2;
 
-/** Layers with a weight and a bias, without those endings. */
+/** The names of one layer's parts, without the endings `.weight` and `.bias`. */
 export interface VitLayerNames {
   norm1: string;
-  /** One fused layer, or three. */
+  /** This names one fused layer, or three separate ones. */
   qkv: readonly string[];
   out: string;
   norm2: string;
   fc1: string;
   fc2: string;
-  /** Whole tensor names: a gain for each channel that attention adds, and that the MLP adds. */
+  /** These are whole tensor names. They hold a gain for each channel of the attention's output and of the MLP's. */
   scales?: readonly [attention: string, mlp: string];
 }
 
@@ -23,17 +23,17 @@ export interface VitSpec {
   layers: number;
   width: number;
   heads: number;
-  /** The MLP's middle. */
+  /** The width of the MLP's hidden layer. */
   hidden: number;
   epsilon: number;
   /** `gelu` is the exact form, with erf. */
   activation: 'gelu' | 'tanhGelu' | 'quickGelu';
-  /** Of red, green and blue on 0..1. */
+  /** The mean and the deviation normalise red, green and blue, which are on 0..1. */
   mean: readonly number[];
   deviation: readonly number[];
-  /** A convolution. One with `frames` is a video's, and sees the same picture in each. */
+  /** The patch embedding is a convolution. One with `frames` is made for video, and gets the same picture in each. */
   patch: { layer: string; side: number; hasBias: boolean; frames?: number };
-  /** A tensor [1, 1, width]. Its row goes first, takes the first position, and is dropped at the end. */
+  /** This names a tensor [1, 1, width]. Its row goes first, takes the first position, and is dropped at the end. */
   classToken?: string;
   positions: LearnedPositions | RotaryPositions;
   layer(index: number): VitLayerNames;
@@ -41,7 +41,7 @@ export interface VitSpec {
 
 /** A tower whose tiles have exactly the patches of its table of positions. Its connector is a norm and one linear layer. */
 export interface TileVitSpec extends VitSpec {
-  /** The native kernels have no other. */
+  /** The native kernels have no other activation. */
   activation: 'tanhGelu';
   positions: LearnedPositions;
   lastNorm: string;
@@ -50,24 +50,24 @@ export interface TileVitSpec extends VitSpec {
   connector: string;
 }
 
-/** Its last side² rows are a square, which is resized bilinearly to the grid of patches. */
+/** A table of position embeddings. Its last side² rows are a square, which is resized bilinearly to the grid of patches. */
 export interface LearnedPositions {
   table: string;
   shape: readonly number[];
   side: number;
-  /** It is sampled as for a grid that is this much larger. */
+  /** The table is sampled as if the grid were this many patches larger. */
   slack?: number;
 }
 
-/** The first half of a head's frequencies turn with the patch's row, and the second half with its column. */
+/** Two-dimensional RoPE: the first half of a head's frequencies follow the patch's row, and the second half its column. */
 export interface RotaryPositions {
   theta: number;
 }
 
-/** Takes [1, squares, 4, width], each top left, top right, bottom left, bottom right, to [1, squares, outputs]. */
+/** Takes [1, squares, 4, width], with each square's four patches in reading order, to [1, squares, outputs]. */
 export type Connector = (graph: Graph, squares: Value, kernel: LinearKernel) => Value;
 
-/** The name and shape of each tensor that the tower reads. */
+/** Lists the name and shape of each tensor that the tower's layers and embeddings read. */
 export function vitShapes(spec: VitSpec): [name: string, shape: readonly number[]][] {
   const { width, hidden, patch, positions, classToken } = spec;
   const shapes: [string, readonly number[]][] = [];

@@ -3,15 +3,15 @@ import type { EncodeTile } from '../../backend';
 import { openGpuSession } from '../../webgpu/adapter';
 import { inlineGraph, writeGraph } from '../graph';
 import type { LinearKernel } from '../../linear';
-import { openSession, type Runtime, type Session, type Tensor } from '../runtime';
+import { openSession, ropeFeeds, type Runtime, type Session, type Tensor } from '../runtime';
 import type { Weights } from '../../safetensors';
 import { attentionGraph, connectorGraph, gpuAttentionGraph, gpuHoldingGraph, heldName, stageGraph } from './graphs';
 import { addedRows, anglesAt, gatherSquares, gridPositions, patchesAt, type Picture, type PatchPosition } from './rows';
 import { MERGE, type Connector, type TileVitSpec, type VitSpec } from './spec';
 
-/** 256 MB. */
+/** This many attention scores take 256 MB. */
 const MAX_SCORES = 2 ** 26;
-/** Bounds the MLP's middle, and the wait for a cancel. */
+/** This bounds the memory of the MLP's hidden layer, and the wait for a cancel. */
 const MAX_RUN_ROWS = 1024;
 const CONNECTOR_FILE = 'connector';
 
@@ -67,7 +67,7 @@ export class Vit {
   /** `folder` is as `writeVit` left it. */
   static async open(device: VitDevice, folder: string, weights: Weights, spec: VitSpec): Promise<Vit> {
     const { runtime, threads, isGpu } = device;
-    // An arena for each of so many sessions would keep the peak of each.
+    // With a memory arena, each of these many sessions would keep its own peak allocated.
     const open = (file: string, kept: string[]): Promise<Session> =>
       isGpu
         ? openGpuSession(runtime, join(folder, file), kept)
@@ -102,7 +102,7 @@ export class Vit {
     this.#added = addedRows(weights, spec);
   }
 
-  /** The connector's row for each square of patches, row by row. `onStep` gets the share that is done, and cancels by throwing. */
+  /** Returns a row for each square of patches, in reading order. `onStep` gets the share done, and cancels by throwing. */
   async encode(picture: Picture, onStep?: (share: number) => void): Promise<Float32Array[]> {
     const { patch, width } = this.#spec;
     const grid = [picture.height / patch.side, picture.width / patch.side] as const;
@@ -116,13 +116,14 @@ export class Vit {
       const { merged } = await this.#sessions.connector.run({
         squares: new this.#runtime.Tensor(squares, [1, count, MERGE ** 2, width]),
       });
-      const [data, outputs] = [merged.data as Float32Array, merged.dims[2]];
+      const data = merged.data as Float32Array;
+      const outputs = merged.dims[2];
       for (let row = 0; row < count; row++) rows.push(data.subarray(row * outputs, (row + 1) * outputs));
     }
     return rows;
   }
 
-  /** The last layer's output, [rows, width]. */
+  /** Returns the last layer's output, as [rows, width]. */
   async #features(
     picture: Picture,
     grid: readonly [rows: number, columns: number],
@@ -133,13 +134,14 @@ export class Vit {
     const places = classToken ? [undefined, ...gridPositions(...grid)] : gridPositions(...grid);
     const runRows = Math.max(1, Math.min(MAX_RUN_ROWS, Math.floor(this.#maxScores / heads / places.length)));
     const runs = Array.from({ length: Math.ceil(places.length / runRows) }, (_, run) => {
-      const own = places.slice(run * runRows, (run + 1) * runRows);
+      const runPlaces = places.slice(run * runRows, (run + 1) * runRows);
       const carried: Tensors = {};
-      return { places: own, rope: this.#rope(own), carried };
+      return { places: runPlaces, rope: this.#rope(runPlaces), carried };
     });
-    // A stage fills one pair while its attention reads the other.
+    // There are two pairs of keys and values, since a stage fills one while its attention reads the other.
     const pairs = [0, 1].map(() => [0, 1].map(() => new Float32Array(places.length * width)));
-    let [context, attended]: Tensors[] = [{}, {}];
+    let context: Tensors = {};
+    let attended: Tensors = {};
     try {
       for (const [index, stage] of stages.entries()) {
         const [keys, values] = pairs[index % 2];
@@ -175,12 +177,7 @@ export class Vit {
   #rope(places: readonly PatchPosition[]): Tensors {
     const { positions, width, heads } = this.#spec;
     if (!('theta' in positions)) return {};
-    const pairs = width / heads / 2;
-    const angles = anglesAt(places, pairs, positions.theta);
-    const [cosines, sines] = [Math.cos, Math.sin].map(
-      (wave) => new this.#runtime.Tensor(Float32Array.from(angles.map(wave)), [places.length, pairs]),
-    );
-    return { cosines, sines };
+    return ropeFeeds(this.#runtime, anglesAt(places, width / heads / 2, positions.theta), places.length);
   }
 
   #rows(data: Float32Array, count: number): Tensor {
@@ -188,7 +185,7 @@ export class Vit {
   }
 }
 
-/** The collector knows nothing of a GPU's memory. */
+/** Tensors are freed by hand, since the garbage collector knows nothing of a GPU's memory. */
 function dispose(...groups: Tensors[]): void {
   for (const tensor of groups.flatMap((group) => Object.values(group))) tensor.dispose();
 }

@@ -5,7 +5,7 @@ import { lastSlots, nextPosition } from '../kvCache';
 // No scheduler gives a row to a path that is less likely.
 const MIN_PATH_PROBABILITY = 0.01;
 const MAX_PATHS = 24;
-/** Bounds the memory for a long prompt. */
+/** The context is given to the drafter this many rows at a time, which bounds the memory for a long prompt. */
 const MAX_CONTEXT_ROWS = 1024;
 
 /** Proposes a tree for each branch, from one pass of a block drafter over the target's hidden states. */
@@ -26,9 +26,9 @@ export function dflashDrafter(network: DraftNetwork): Drafter {
   };
 }
 
-/** The rows of a block are predicted apart, so any candidate may follow any other. Likeliest first. */
+/** Returns the likeliest paths first. A block's rows are predicted independently, so any candidate may follow any other. */
 function likelyPaths(rows: readonly DraftToken[][]): Draft[] {
-  let paths = [{ tokens: [] as number[], probabilities: [] as number[], whole: 1 }];
+  let paths = [{ tokens: [] as number[], probabilities: [] as number[], joint: 1 }];
   for (const [depth, candidates] of rows.entries()) {
     const longer = paths
       .filter(({ tokens }) => tokens.length === depth)
@@ -36,11 +36,11 @@ function likelyPaths(rows: readonly DraftToken[][]): Draft[] {
         candidates.map(({ token, probability }) => ({
           tokens: [...path.tokens, token],
           probabilities: [...path.probabilities, probability],
-          whole: path.whole * probability,
+          joint: path.joint * probability,
         })),
       );
-    paths = [...paths, ...longer.filter(({ whole }) => whole >= MIN_PATH_PROBABILITY)]
-      .sort((a, b) => b.whole - a.whole)
+    paths = [...paths, ...longer.filter(({ joint }) => joint >= MIN_PATH_PROBABILITY)]
+      .sort((a, b) => b.joint - a.joint)
       .slice(0, 1 + MAX_PATHS);
   }
   return paths.slice(1).map(({ tokens, probabilities }) => ({ tokens, probabilities, category: 'block' }));

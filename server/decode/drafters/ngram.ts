@@ -1,5 +1,6 @@
 import type { Drafter } from '../drafter';
 
+// These lengths are in tokens.
 const MIN_MATCH = 2;
 const MAX_MATCH = 8;
 const DRAFT_LENGTH = 12;

@@ -11,13 +11,13 @@ export interface OpenField {
   passages: readonly Passage[];
   /** All the text written in the field so far, without its tags. */
   written: string;
-  /** Set where a passage is about to start: the markup that branchRows a token with its first letters. */
+  /** Where a passage is about to start, this is the markup that shares a token with its first letters. */
   opener?: string;
 }
 
 export type FieldFinder = (tokens: readonly number[]) => OpenField | undefined;
 
-// In characters other than white space, which readers disagree on.
+// The lengths of matches and skips count characters other than white space, on which readers disagree.
 const MAX_MATCH = 64;
 const SURE_MATCH = 12;
 const MAX_SKIP = 3;
@@ -25,16 +25,16 @@ const MAX_PLACES = 3;
 const DRAFT_CHARACTERS = 200;
 
 /** The passages without white space, and where each character came from. */
-interface Index {
+interface PassageIndex {
   characters: string;
   origins: { passage: number; offset: number }[];
 }
 
-/** Proposes the evidence's text from wherever the branch seems to be in it. It keeps no place, so a miss can't lose it. */
+/** Proposes the expected text from wherever the branch seems to be in it. It keeps no position, so a miss can't derail it. */
 export function textDrafter(findField: FieldFinder, encode: (text: string) => number[]): Drafter {
-  const indexes = new WeakMap<readonly Passage[], Index>();
+  const indexes = new WeakMap<readonly Passage[], PassageIndex>();
 
-  function draftAt({ passages, written, opener }: OpenField, { origins }: Index, place: number): number[] {
+  function draftAt({ passages, written, opener }: OpenField, { origins }: PassageIndex, place: number): number[] {
     const origin = origins.at(opener === undefined ? Math.max(0, place - 1) : place);
     if (!origin) return [];
     const { text, closing } = passages[origin.passage];
@@ -63,14 +63,14 @@ export function textDrafter(findField: FieldFinder, encode: (text: string) => nu
   };
 }
 
-function indexPassages(passages: readonly Passage[]): Index {
+function indexPassages(passages: readonly Passage[]): PassageIndex {
   const origins = passages.flatMap(({ text }, passage) =>
     [...text.matchAll(/\S/g)].map(({ index }) => ({ passage, offset: index })),
   );
   return { characters: passages.map(({ text }) => text.replace(/\s/g, '')).join(''), origins };
 }
 
-/** The offsets in `expected` that the tail of `written` leads up to, likeliest first. */
+/** Returns the offsets in `expected` that the tail of `written` leads up to, likeliest first. */
 function findPlaces(expected: string, written: string): { places: number[]; category: string } {
   if (written === '') return { places: [0], category: 'sure' };
   const direct = longestMatches(expected, written);

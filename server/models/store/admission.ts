@@ -1,4 +1,4 @@
-// What must hold before a page model is downloaded.
+// The conditions that must hold before a page model is downloaded: enough memory, and an accepted licence.
 import { existsSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { Failure } from '../../api/failure';
@@ -11,23 +11,24 @@ export function acceptancePath(name: string): string {
   return inHome('models', folderName(name), 'licence-accepted');
 }
 
-/** Only a file in the user's own store says yes, so no option or setting can. */
+/** Only a file in the user's own store records acceptance, so that no option or setting can accept a licence. */
 export function awaitsAcceptance({ name, terms }: ModelCard): boolean {
   return terms !== undefined && !existsSync(acceptancePath(name));
 }
 
-/** For a person who has been shown the terms. */
+/** Call this only for a person who has been shown the terms. */
 export function acceptLicence({ name }: ModelCard): Promise<void> {
   return writeAtomically(acceptancePath(name), `${new Date().toISOString()}\n`);
 }
 
-/** Bytes. It heeds a container's limit, and not what other programs hold just now. */
+/** Returns the total memory in bytes, within a container's limit. What other programs are using does not count. */
 export function machineMemory(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
 
 export function refuseTooLarge(card: ModelCard, precision: ModelOptions['precision']): void {
-  const [needed, present] = [memoryOf(card, precision), machineMemory()];
+  const needed = memoryOf(card, precision);
+  const present = machineMemory();
   if (needed <= present) return;
   const need = `${gigabytes(needed)} of memory${precision === 'f32' ? ' at f32' : ''}`;
   throw new Failure(

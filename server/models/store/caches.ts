@@ -1,11 +1,11 @@
-// What Pagefork has worked out and can work out again. Downloads are not caches.
+// The caches hold what Pagefork can compute again. Downloaded models are not among them.
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sum } from '../../util/collections';
 import { unlessMissing } from '../../util/files';
 import { inHome } from './home';
 
-/** In bytes. That of the tiles is for each model. */
+/** These limits are in bytes. The one for tiles applies to each model. */
 export const CACHE_LIMITS = { graphs: 6e9, tiles: 512e6 };
 
 export const CACHES = ['graphs', 'tiles', 'devices', 'checked'] as const;
@@ -33,7 +33,7 @@ export async function bytesIn(folder: string): Promise<number> {
   return sum(entries, (entry) => (entry?.isFile() ? entry.size : 0));
 }
 
-/** What lies in `folder`, the least recently used first. `idleMs` is the time since then. */
+/** Lists the entries of `folders`, least recently used first. `idleMs` is the time since an entry's last use. */
 export async function byLastUse(...folders: string[]): Promise<{ path: string; idleMs: number }[]> {
   const entries = [];
   for (const folder of folders) {

@@ -1,4 +1,5 @@
 import { DEFAULT_MODEL } from '../../api/options';
+import { sum } from '../../util/collections';
 
 /** `gitBlob` is Git's own hash, which is all that the hub gives for a small file. */
 export type ModelFile = { name: string; bytes: number } & ({ sha256: string } | { gitBlob: string });
@@ -10,7 +11,7 @@ export interface ModelEntry {
   files: readonly ModelFile[];
 }
 
-/** Where each of a model's files lies, by its name. */
+/** The path of each of a model's files, by the file's name. */
 export type ModelPaths = Record<string, string>;
 
 export const GRANITE: ModelEntry = {
@@ -65,5 +66,5 @@ export const LINE_RECOGNISER: ModelEntry = {
 export const CATALOGUE: readonly ModelEntry[] = [GRANITE, LINE_DETECTOR, LINE_RECOGNISER];
 
 export function totalBytes(files: readonly ModelFile[]): number {
-  return files.reduce((sum, file) => sum + file.bytes, 0);
+  return sum(files, ({ bytes }) => bytes);
 }

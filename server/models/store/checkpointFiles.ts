@@ -1,4 +1,4 @@
-// Which files make up a checkpoint whose list of files is not pinned.
+// Decides which files make up a checkpoint whose list of files is not pinned.
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '../../api/failure';
@@ -10,12 +10,12 @@ const USED = new RegExp(
   `^(${DRAFTER_FOLDER}/)?((preprocessor_|generation_)?config\\.json|tokenizer\\.json|model[\\w.-]*\\.safetensors(\\.index\\.json)?)$`,
 );
 
-/** `name` is relative to the checkpoint. No code is ever among them. */
+/** `name` is relative to the checkpoint. A file of code is never used. */
 export function isUsedFile(name: string): boolean {
   return USED.test(name);
 }
 
-/** The first thing that a checkpoint with these files lacks. */
+/** Returns the first required file that is not among `names`. */
 export function lackOf(names: readonly string[]): string | undefined {
   if (!names.some((name) => /^model.*\.safetensors$/.test(name))) return 'model.safetensors';
   return ['config.json', 'tokenizer.json'].find((name) => !names.includes(name));

@@ -29,7 +29,7 @@ export function hubHeaders(): Record<string, string> {
   return headers;
 }
 
-/** Connections that go through the user's proxy and trust the user's certificates. */
+/** Returns a dispatcher whose connections go through the user's proxy and trust the user's certificates. */
 export function hubDispatcher(options: HubOptions, limit: { connections?: number } = {}): Dispatcher {
   const trust = { ca: trustedCertificates(options.certificates) };
   const proxyFor = (scheme: string): string | undefined => {

@@ -8,7 +8,7 @@ import type { ModelFile } from './catalogue';
 import { hubHeaders } from './connection';
 import { hasHashOf } from './verify';
 
-// Tries in a row that bring no new bytes.
+// A download fails after this many tries in a row that bring no new bytes.
 const MAX_STALLS = 3;
 const RETRY_MS = 500;
 const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/;
@@ -19,16 +19,16 @@ export interface Transfer {
   path: string;
   dispatcher: Dispatcher;
   signal: AbortSignal;
-  /** The bytes of this file that are on disk. */
+  /** Receives the number of this file's bytes that are on disk. */
   onBytes: (bytes: number) => void;
 }
 
-/** Goes on from `path.part`. Nothing appears at `path` until its hash is right. */
+/** Resumes from `path.part` if that exists. Nothing appears at `path` until its hash is right. */
 export async function download(transfer: Transfer): Promise<void> {
   const { file, path, url } = transfer;
   const part = `${path}.part`;
   await mkdir(dirname(path), { recursive: true });
-  // What an earlier run left may be the damaged piece, so that case gets one more go from the start.
+  // The part that an earlier run left may be damaged, so a resumed download gets one more try from the start.
   for (let tries = (await sizeOf(part)) > 0 ? 2 : 1; tries > 0; tries--) {
     await complete(transfer, part);
     if (await hasHashOf(file, part)) return rename(part, path);
@@ -42,7 +42,9 @@ export async function download(transfer: Transfer): Promise<void> {
 
 async function complete(transfer: Transfer, part: string): Promise<void> {
   const { file, signal, url } = transfer;
-  let [have, most, stalls] = [await sizeOf(part), 0, 0];
+  let have = await sizeOf(part);
+  let most = 0;
+  let stalls = 0;
   while (have < file.bytes) {
     most = Math.max(most, have);
     let cause = 'the reply was cut short';
@@ -67,7 +69,7 @@ async function append({ url, file, dispatcher, signal, onBytes }: Transfer, part
   const response = await fetch(url, { headers, dispatcher, signal });
   if (!response.ok || !response.body) throw refusal(response, url, file.name);
   const length = Number(response.headers.get('content-length') ?? file.bytes);
-  // Checked before the file is opened, since a sign-in page would otherwise replace what was fetched so far.
+  // This is checked before the file is opened, since a sign-in page would replace what was fetched so far.
   if (response.status !== 206 && (length !== file.bytes || response.headers.get('content-type')?.includes('html'))) {
     throw new Failure(
       'setup',
@@ -90,14 +92,14 @@ async function append({ url, file, dispatcher, signal, onBytes }: Transfer, part
   }
 }
 
-/** A Failure is final. Any other error is tried again. */
+/** Returns the error for an HTTP status. A Failure is final, and any other error is worth another try. */
 export function refusal({ status }: Response, url: string, subject: string): Error {
   if (status >= 500 || status === 429 || status === 408) return new Error(`HTTP ${status}`);
   const advice = status === 401 || status === 403 ? '; check HF_TOKEN' : '';
   return new Failure('setup', `${new URL(url).host} answered HTTP ${status} for ${subject}${advice}`);
 }
 
-/** fetch wraps the real cause. */
+/** Describes the innermost cause of an error, since fetch wraps the real one. */
 export function describe(error: unknown): string {
   const { cause } = error as Error;
   if (cause instanceof Error) return describe(cause);

@@ -8,7 +8,7 @@ import { folderName, inHome } from './home';
 import { makePrivateFolder, makeTreePrivate } from './privacy';
 import { hashOf, isIntact } from './verify';
 
-// A folder that was touched since then may be one that a model is loading, or that a process is building.
+// A folder that was touched within this time is never dropped, since a process may be loading or building it.
 const IN_USE_MS = 60 * 60 * 1000;
 const MANIFEST = 'manifest';
 
@@ -31,7 +31,7 @@ export async function openGraphs<T>(
         return await open(folder);
       }
     } catch {
-      // It is built again.
+      // A folder that can't be opened is built again below.
     }
     await rm(folder, { recursive: true, force: true });
   }

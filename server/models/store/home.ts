@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
-/** The folder for models and caches, which the editor and the command line share. */
+/** Returns a path in the folder for models and caches, which the editor and the command line share. */
 export function inHome(part: 'models' | 'graphs' | 'tiles' | 'checked' | 'devices', ...below: string[]): string {
   const { PAGEFORK_HOME } = process.env;
   return join(PAGEFORK_HOME ? resolve(PAGEFORK_HOME) : join(systemCache(), 'pagefork'), part, ...below);
@@ -13,7 +13,7 @@ function systemCache(): string {
   return process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
 }
 
-/** A hub name as one folder name. */
+/** Turns a hub name into a single folder name. */
 export function folderName(model: string): string {
   return model.replace('/', '--');
 }

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { folderName } from './home';
 
-/** Every revision of a model in the standard Hugging Face cache. Pagefork only reads there. */
+/** Lists the folder of every revision of a model in the standard Hugging Face cache. Pagefork only reads there. */
 export async function hubSnapshots(model: string): Promise<string[]> {
   const { HF_HUB_CACHE, HUGGINGFACE_HUB_CACHE, HF_HOME, XDG_CACHE_HOME } = process.env;
   const hubHome = HF_HOME || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'huggingface');

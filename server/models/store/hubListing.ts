@@ -16,7 +16,7 @@ const LARGE_FILE = z.object({ lfs: z.object({ size, sha256: z.string().check(z.r
 /** The hub has no SHA-256 of a file that lies in Git itself. */
 const SMALL_FILE = z.object({ size, blobId: gitHash });
 
-/** The commit that the entry's revision names, and those of its files that Pagefork uses. */
+/** Asks the hub for the commit that the entry's revision names, and for those of its files that Pagefork uses. */
 export async function listFiles(
   { name, revision }: ModelEntry,
   hub: HubOptions,
@@ -46,7 +46,8 @@ export async function listFiles(
   const files = listing.siblings
     .filter(({ rfilename }) => isUsedFile(rfilename))
     .map((sibling): ModelFile => {
-      const [large, small] = [LARGE_FILE.safeParse(sibling).data, SMALL_FILE.safeParse(sibling).data];
+      const large = LARGE_FILE.safeParse(sibling).data;
+      const small = SMALL_FILE.safeParse(sibling).data;
       if (large) return { name: sibling.rfilename, bytes: large.lfs.size, sha256: large.lfs.sha256 };
       if (small) return { name: sibling.rfilename, bytes: small.size, gitBlob: small.blobId };
       return fail(`has no size and hash for ${sibling.rfilename}`);

@@ -12,7 +12,7 @@ const MODEL_TYPES = new Map<unknown, string>([
   ['mineru_diffusion', MINERU_MODEL],
 ]);
 
-/** The card of a hub name, or of the family whose checkpoint a folder holds. It makes no connection. */
+/** Returns the card of a hub name, or of the family whose checkpoint a folder holds. It makes no connection. */
 export function cardOf(model: string): ModelCard {
   const card = cardNamed(model);
   if (card) return card;

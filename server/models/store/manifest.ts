@@ -1,4 +1,4 @@
-// The files of a model whose hashes are not in the catalogue. The hub lists them once, and that list is kept.
+// A manifest lists the files of a model that is not in the catalogue. The hub is asked once, and its list is kept.
 import { readFile } from 'node:fs/promises';
 import { HUNYUAN_MODEL, type ModelCard } from '../../api/modelCards';
 import type { HubOptions } from '../../api/options';
@@ -6,7 +6,7 @@ import { writeAtomically } from '../../util/files';
 import { CATALOGUE, type ModelEntry } from './catalogue';
 import { folderName, inHome } from './home';
 
-/** HunyuanOCR's main branch went from 1.0 to 1.5 with no tag. */
+/** HunyuanOCR is pinned because its main branch went from version 1.0 to 1.5 with no tag. */
 const PINNED_REVISIONS: Record<string, string | undefined> = {
   [HUNYUAN_MODEL]: '449e7d471a8a1ef5bd5d652e4881183d7252cbc7',
 };
@@ -15,7 +15,7 @@ export function manifestPath(name: string): string {
   return inHome('models', folderName(name), 'manifest.json');
 }
 
-/** It makes no connection, so it has no files until the hub has been asked once. */
+/** Returns what is known of a model with no connection. An unlisted one has no files until the hub has been asked. */
 export async function knownEntry({ name, licence }: ModelCard): Promise<ModelEntry> {
   const listed = CATALOGUE.find((entry) => entry.name === name);
   if (listed) return listed;

@@ -23,7 +23,7 @@ export async function writePrivately<T>(
   await setMode(path, PRIVATE_MODES.file);
 }
 
-/** Makes a folder private with all that is in it. The folder itself comes last, so a private one is known to be done. */
+/** Makes a folder and its content private. The folder's own mode is set last, so a private folder is known to be done. */
 export async function makeTreePrivate(folder: string): Promise<void> {
   for (const entry of (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? []) {
     // A link is passed over, since what it leads to is not the cache's.
@@ -33,7 +33,7 @@ export async function makeTreePrivate(folder: string): Promise<void> {
   await setMode(folder, PRIVATE_MODES.folder);
 }
 
-/** Closes the caches that others can look into, such as those that were copied here. It never throws. */
+/** Takes other users' rights off any cache that has them, such as one that was copied here. It never throws. */
 export async function makeCachesPrivate(): Promise<void> {
   // Windows has no such modes, and a user's own folders are private there.
   if (process.platform === 'win32') return;
@@ -43,7 +43,7 @@ export async function makeCachesPrivate(): Promise<void> {
   }
 }
 
-/** Some disks, such as FAT, have no modes, and another process may have removed the file. */
+/** A failure is ignored, since some disks, such as FAT, have no modes, and another process may have removed the file. */
 function setMode(path: string, mode: number): Promise<void> {
   return chmod(path, mode).catch(() => {});
 }

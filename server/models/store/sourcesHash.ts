@@ -14,7 +14,7 @@ export function hashOfSources(...folders: string[]): string {
 }
 
 /**
- * It changes with the code that compiles and runs models, so it is in the key of all that is cached from them.
+ * This hash changes with the code that compiles and runs models, so it is in the key of all that is cached from them.
  * A bundle has no sources, so the build fills it in.
  */
 export const MODEL_SOURCES_HASH =

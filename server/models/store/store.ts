@@ -15,7 +15,7 @@ import { cardOf } from './identify';
 import { fetchEntry, knownEntry, manifestPath } from './manifest';
 import { isIntact } from './verify';
 
-/** The checked files of a hub name or a folder. What is missing of a named model is downloaded, if it is admitted. */
+/** Returns the verified files of a hub name or a folder. A named model's missing files are downloaded, if it is admitted. */
 export async function obtainModel(
   model: string,
   hub: HubOptions,
@@ -39,13 +39,13 @@ export async function entryNamed(model: string): Promise<ModelEntry> {
   return entry;
 }
 
-/** Undefined unless all its files are here. */
+/** Returns the paths of the entry's files, or undefined unless all of them are here and intact. */
 export async function findWhole(entry: ModelEntry): Promise<ModelPaths | undefined> {
   const paths = await findFiles(entry);
   return entry.files.length > 0 && entry.files.every(({ name }) => name in paths) ? paths : undefined;
 }
 
-/** The files that are here and intact, in Pagefork's own store or else in the Hugging Face cache. */
+/** Returns the files that are here and intact, in Pagefork's own store or else in the Hugging Face cache. */
 export async function findFiles(entry: ModelEntry): Promise<ModelPaths> {
   const folders = [storeFolder(entry), ...(await hubSnapshots(entry.name))];
   const paths: ModelPaths = {};
@@ -90,7 +90,7 @@ export async function pullModel(entry: ModelEntry, hub: HubOptions, monitor: Mon
 }
 
 async function refuseOffline(entry: ModelEntry, hub: HubOptions): Promise<void> {
-  // Loaded here, so that an ordinary start does not pay for an HTTP client.
+  // This is imported late, so that an ordinary start does not load an HTTP client.
   if (!(await import('./connection')).isOffline(hub)) return;
   const isDamaged =
     entry.files.length > 0 && entry.files.every(({ name }) => existsSync(join(storeFolder(entry), name)));

@@ -5,7 +5,10 @@ import { byLastUse, CACHE_LIMITS } from './caches';
 import { folderName, inHome } from './home';
 import { writePrivately } from './privacy';
 
-/** Encoded tiles on disk, by their pixels. It only saves time, so a fault in it is a miss and never an error. */
+/** A full cache drops this share of its tiles, the least recently used. */
+const PRUNED_SHARE = 0.1;
+
+/** Caches encoded tiles on disk, by a hash of their pixels. It only saves time, so a fault is a miss and never an error. */
 export class TileCache {
   readonly #folder: string;
   readonly #encoder: string;
@@ -42,15 +45,14 @@ export class TileCache {
     return join(this.#folder, sha256(this.#encoder, pixels));
   }
 
-  /** A full cache drops its least recently used tenth. */
   async #prune(): Promise<void> {
     if ((await readdir(this.#folder)).length * this.#tileBytes <= CACHE_LIMITS.tiles) return;
     const tiles = await byLastUse(this.#folder);
-    for (const { path } of tiles.slice(0, Math.ceil(tiles.length / 10))) await rm(path, { force: true });
+    for (const { path } of tiles.slice(0, Math.ceil(tiles.length * PRUNED_SHARE))) await rm(path, { force: true });
   }
 }
 
-/** Undefined where the file is missing or damaged. */
+/** Returns undefined if the file is missing or damaged. */
 export async function readFloats(path: string): Promise<Float32Array | undefined> {
   const bytes = await readWithChecksum(path);
   return bytes && new Float32Array(Uint8Array.from(bytes).buffer);

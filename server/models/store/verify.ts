@@ -8,10 +8,10 @@ import type { ModelFile } from './catalogue';
 import { inHome } from './home';
 import { writePrivately } from './privacy';
 
-// A failing disk changes a file and not its times.
+// A receipt records that a file passed its hash. It expires, since a failing disk changes a file and not its times.
 const RECEIPT_MS = 24 * 60 * 60 * 1000;
 
-/** Whether `path` holds exactly `file`. A pass counts for a day, or until the file changes, so that a start does not read it all. */
+/** Tells whether `path` holds exactly `file`. A fresh receipt for the unchanged file saves hashing it at every start. */
 export async function isIntact(path: string, file: ModelFile): Promise<boolean> {
   const stats = await unlessMissing(stat(path));
   if (!stats?.isFile() || stats.size !== file.bytes) return false;
@@ -20,7 +20,7 @@ export async function isIntact(path: string, file: ModelFile): Promise<boolean> 
     'files',
     sha256([await realpath(path), stats.mtimeMs, stats.ctimeMs, expectedHash(file)].join('\n')),
   );
-  // Where users share the downloads, the receipts are one user's, and the others can't see them.
+  // Users may share the downloads, and another user's receipts can't be read, so any error means that there is none.
   const passed = await stat(receipt).catch(() => undefined);
   if (passed && Date.now() - passed.mtimeMs < RECEIPT_MS) return true;
   if (!(await hasHashOf(file, path))) return false;
