@@ -14,7 +14,7 @@ const MAY_IMPORT = {
   'server/core': ['util', 'text'],
   'server/api': ['util', 'core'],
   'server/decode': ['kernels'],
-  'server/input': SHARED,
+  'server/input': ['api', 'core', 'util', 'image'],
   'server/extract': SHARED,
   'server/layout': [...SHARED, 'extract'],
   'server/analysis': [...SHARED, 'extract', 'layout'],
@@ -42,6 +42,13 @@ const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 });
 
+/** Among the folders that are not shipped, training may import bench, and both may import scripts. None imports the tests. */
+const toolLayers = ['scripts', 'bench', 'training'].map((folder, at, tools) => {
+  const regex = `^(\\.\\./)+(${[...tools.slice(at + 1), 'test'].join('|')})/`;
+  const patterns = [{ regex, message: 'Imports run one way.' }];
+  return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+});
+
 export default defineConfig(
   globalIgnores(['.tools', 'dist']),
   js.configs.recommended,
@@ -54,4 +61,5 @@ export default defineConfig(
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   layers,
+  toolLayers,
 );

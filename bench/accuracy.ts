@@ -28,10 +28,10 @@ export async function reportAccuracy(pages: readonly LabelledPage[], out: string
     console.log(`${name}  ${describeScores(scores)}${markdown === '' ? '  (no output)' : ''}`);
   }
   for (const [part, isIn] of PARTS) {
-    const own = results.filter(({ index }) => isIn(index));
-    if (own.length > 0)
-      console.log(`${part}, ${own.length} pages: ${describeScores(meanScores(own.map(({ scores }) => scores)))}`);
-    const flags = own.flatMap((result) => result.flags);
+    const inPart = results.filter(({ index }) => isIn(index));
+    if (inPart.length > 0)
+      console.log(`${part}, ${inPart.length} pages: ${describeScores(meanScores(inPart.map(({ scores }) => scores)))}`);
+    const flags = inPart.flatMap((result) => result.flags);
     if (flags.length > 0) console.log(`  ${describeFlags(flags)}`);
   }
   const stats = results.flatMap((result) => result.stats);

@@ -40,7 +40,7 @@ async function formsIn(path: string, out: string): Promise<Form[]> {
   }));
 }
 
-/** Over the longer one's length. A page with no text agrees with none. */
+/** The edit distance is divided by the longer text's length. A page with no text agrees with none. */
 function distance({ markdown: first }: Form, { markdown: second }: Form): number {
   return first && second ? editDistance(first, second, 1) / Math.max(first.length, second.length) : 1;
 }

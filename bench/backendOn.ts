@@ -4,7 +4,7 @@ import { usableCores } from '../server/util/cores';
 import type { ModelOptions } from '../server/api/options';
 import { cpuBackend, gpuBackend } from '../server/models/loading/backend';
 
-/** With no trial and no fallback, so `auto` is the CPU. */
+/** Opens a backend with no trial and no fallback, so `auto` means the CPU. */
 export async function backendOn({
   device,
   precision,

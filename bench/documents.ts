@@ -10,14 +10,14 @@ import { scoreDocument } from './score/readoc';
 
 const WORST_SHOWN = 10;
 
-/** On 0..1, by the name of the measure. */
+/** Scores on 0..1, keyed by the name of the measure. */
 export type Measures = Record<string, number>;
 
 export interface SetFile {
-  /** Without `.pdf`. */
+  /** The file's name without `.pdf`. */
   name: string;
   path: string;
-  /** The place of its document among the set's, which decides whether it is held out. */
+  /** The index of its document in the set, which decides whether it is held out. */
   index: number;
 }
 
@@ -30,12 +30,12 @@ export function filesOf(folder: string): SetFile[] {
     .map((file) => parse(file).name);
   // olmocr names a page by its document's hash or number, and then by its place in it.
   const documents = groupBy(names, (name) => /^([\da-f]{20,}|\d+)/.exec(name)?.[0] ?? name);
-  return [...documents.values()].flatMap((own, index) =>
-    own.map((name) => ({ name, path: join(folder, 'pdfs', `${name}.pdf`), index })),
+  return [...documents.values()].flatMap((names, index) =>
+    names.map((name) => ({ name, path: join(folder, 'pdfs', `${name}.pdf`), index })),
   );
 }
 
-/** One entry for each of olmocr's tests of the file, and otherwise one for the file. A missing output scores as empty. */
+/** Gives one entry for each of olmocr's tests of the file, and otherwise one for the file. A missing output scores as empty. */
 export function scoreFile(folder: string, { name }: SetFile, out: string): Measures[] {
   const markdown = existsSync(join(out, `${name}.md`)) ? read(out, `${name}.md`) : '';
   if (existsSync(join(folder, 'labels'))) return [scoreTables(read(folder, 'labels', `${name}.xml`), markdown)];
@@ -52,7 +52,9 @@ export function scoreFile(folder: string, { name }: SetFile, out: string): Measu
 
 export function meansOf(scores: readonly Measures[]): Measures {
   const byName = groupBy(scores.flatMap(Object.entries<number>), ([name]) => name);
-  return Object.fromEntries([...byName].map(([name, own]) => [name, sum(own, ([, value]) => value) / own.length]));
+  return Object.fromEntries(
+    [...byName].map(([name, values]) => [name, sum(values, ([, value]) => value) / values.length]),
+  );
 }
 
 export function describeMeasures(measures: Measures): string {
@@ -76,7 +78,9 @@ export async function reportDocuments(
   for (const { name, scores } of worst.slice(0, WORST_SHOWN))
     console.log(`${name}  ${describeMeasures(meansOf(scores))}`);
   for (const [part, isIn] of PARTS) {
-    const own = scored.filter(({ index }) => isIn(index));
-    console.log(`${part}, ${own.length} files: ${describeMeasures(meansOf(own.flatMap(({ scores }) => scores)))}`);
+    const inPart = scored.filter(({ index }) => isIn(index));
+    console.log(
+      `${part}, ${inPart.length} files: ${describeMeasures(meansOf(inPart.flatMap(({ scores }) => scores)))}`,
+    );
   }
 }

@@ -17,7 +17,7 @@ const SAMPLES = join(__dirname, '..', 'samples');
 const PARSE = 'Parse to Markdown';
 const ROUNDS = 5;
 const LONG_PAGES = 1000;
-// For the last step's redrawing to end.
+// This pause lets the last step's redrawing end.
 const REST_MS = 1500;
 
 /** Each frame notes the times itself, since asking it from outside is slower than what is measured. */

@@ -6,7 +6,7 @@ import { describeMeasures, filesOf, meansOf, scoreFile, type Measures } from './
 import { isHeldOut } from './report';
 import { parseWith } from './runCli';
 
-/** Of each set, one in `every` of the files that are tuned on. A floor is raised with its score, and never lowered. */
+/** A set's sample is one in `every` of the files that are tuned on. A floor is raised with its score, and never lowered. */
 const SAMPLES: Record<string, { every: number; floors: Measures }> = {
   'olmocr/headers': { every: 5, floors: { passed: 0 } },
   'olmocr/columns': { every: 6, floors: { passed: 0 } },

@@ -14,7 +14,7 @@ import { parseFiles, readOutput } from './runCli';
 
 const SHUFFLE_FONTS = ['DejaVu Serif', 'DejaVu Sans'];
 
-/** Half are Chinese, and half of each language are stamped. */
+/** Half of the invoices are Chinese, and half of each language are stamped. */
 export async function reportInvoices(
   count: number,
   seed: number,
@@ -41,12 +41,12 @@ export async function reportInvoices(
   const outcomes = [];
   for (const { path, values } of invoices) {
     const { name, regions } = await readOutput(path, out);
-    const own = judgeValues(values, regions);
-    const silent = values.filter((_, at) => own[at] === 'silent');
+    const judged = judgeValues(values, regions);
+    const silent = values.filter((_, at) => judged[at] === 'silent');
     console.log(
-      `${name}  ${own.filter((outcome) => outcome === 'exact').length} of ${values.length} exact, ${sum(regions, ({ flags }) => flags.length)} flags  ${silent.join(' ')}`,
+      `${name}  ${judged.filter((outcome) => outcome === 'exact').length} of ${values.length} exact, ${sum(regions, ({ flags }) => flags.length)} flags  ${silent.join(' ')}`,
     );
-    outcomes.push(...own);
+    outcomes.push(...judged);
   }
   for (const name of ['exact', 'flagged', 'silent'])
     console.log(`${name}: ${percent(outcomes.filter((outcome) => outcome === name).length, outcomes.length)}`);

@@ -29,7 +29,7 @@ export async function shippedGranite(
   return openGranite(await backendOn(options), paths, trainedFolder, UNMONITORED.report);
 }
 
-/** A file's first page. */
+/** Analyses a file's first page. */
 export async function renderFile(path: string, withText: boolean): Promise<RenderedPage> {
   const source = await openSource(path, undefined);
   return source.render({ page: 1, longestSide: LONGEST_SIDE, withText }).finally(() => source.close());
@@ -79,7 +79,7 @@ export async function parseOpenPage(
   return { ...(await readPage(analysis, 'thorough', model)), ...costs };
 }
 
-/** In the form of dp-bench's labels. */
+/** Writes Markdown in the form of dp-bench's labels. */
 export function labelMarkdown(blocks: readonly Block[]): string {
   const joiner = new MarkdownJoiner();
   return composeRegions(blocks, { page: 1, tables: 'html' })

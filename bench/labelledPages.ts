@@ -7,7 +7,7 @@ export interface LabelledPage {
   name: string;
   path: string;
   label: string;
-  /** Its place among all the folder's pages. */
+  /** Its index among all the folder's pages. */
   index: number;
 }
 

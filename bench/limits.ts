@@ -7,8 +7,9 @@ import { stopwatch } from '../server/util/stopwatch';
 import { blankPages, onePage, stream } from './pages/rawPdf';
 import { runCli } from './runCli';
 
-// Sides of a square picture: 400 and 240 megapixels.
-const [PAST, UNDER] = [20_000, 15_500];
+// These are the sides of square pictures of 400 and 240 megapixels.
+const PAST = 20_000;
+const UNDER = 15_500;
 // A refusal is over so soon that the usual sampling would miss its peak.
 const SAMPLE_MS = 20;
 

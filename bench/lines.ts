@@ -13,7 +13,7 @@ import type { LabelledPage } from './labelledPages';
 import { statsOf } from './pipelines';
 import { DIST } from './runCli';
 
-/** Ours is the analysis's time with the reader, less that without. `peer` is given PNGs, and prints the seconds for each. */
+/** Pagefork's time is that of the analysis with OCR, less that without. `peer` is given PNGs, and prints the seconds for each. */
 export async function reportLines(pages: readonly LabelledPage[], out: string, peer?: string): Promise<void> {
   const pipelines = [new Pipeline(DIST), new Pipeline(DIST)];
   const secondsFor = async (path: string): Promise<number> => {
@@ -29,20 +29,20 @@ export async function reportLines(pages: readonly LabelledPage[], out: string, p
     }
     return seconds[0] - seconds[1];
   };
-  let own = 0;
+  let ours = 0;
   try {
     await secondsFor(pages[0].path);
-    for (const { path } of pages) own += await secondsFor(path);
+    for (const { path } of pages) ours += await secondsFor(path);
   } finally {
     for (const pipeline of pipelines) pipeline.close();
   }
   const mean = (total: number): string => `${(total / pages.length).toFixed(2)} s a page`;
-  console.log(`Pagefork, over ${pages.length} pages: ${mean(own)}`);
+  console.log(`Pagefork, over ${pages.length} pages: ${mean(ours)}`);
   if (!peer) return;
   const images = pages.map(({ name }) => resolve(out, `${name}.png`));
   for (const [at, { path }] of pages.entries())
     writeFileSync(images[at], await cropToPng((await renderFile(path, false)).raster, WHOLE_PAGE));
   const { stdout } = await promisify(exec)([peer, ...images.map((image) => JSON.stringify(image))].join(' '));
   const other = sum(stdout.trim().split('\n').slice(-pages.length), Number);
-  console.log(`The peer: ${mean(other)}. Pagefork takes ${(own / other).toFixed(2)} of its time.`);
+  console.log(`The peer: ${mean(other)}. Pagefork takes ${(ours / other).toFixed(2)} of its time.`);
 }

@@ -42,7 +42,7 @@ function overPages(name: string, description: string): Command {
     .option('--every <N>', 'take one page in N', Number, 1);
 }
 
-/** For a command that runs `pagefork parse`. */
+/** Adds the options of a command that runs `pagefork parse`. */
 function parsing(parent: Command): Command {
   return parent
     .argument('[options...]', 'more options for pagefork parse')
@@ -172,7 +172,7 @@ overPages('speed', 'compare wall time and memory with --precision f32 --decode s
   .action(async (folder: string, flags: Flags & { peer: string[]; peerPages?: string[]; peersOnly?: true }) => {
     const [pages, out, peers] = [labelledPages(folder, flags.every), outFolder(flags), flags.peer.map(toPeer)];
     const named = flags.peerPages?.map((name) => {
-      const page = labelledPages(folder, 1).find((own) => own.name === name);
+      const page = labelledPages(folder, 1).find((labelled) => labelled.name === name);
       if (!page) throw new Error(`${folder} has no page ${name}`);
       return page;
     });
@@ -188,7 +188,7 @@ overPages('flight', 'pages and tokens a second, by pages in flight')
     reportFlight(labelledPages(folder, every), counts.map(Number)),
   );
 
-overPages('lines', 'time the line reader')
+overPages('lines', 'time the OCR engine')
   .option('--peer <COMMAND>', 'it is given PNGs, and prints the seconds for each')
   .action((folder: string, flags: Flags & { peer?: string }) =>
     reportLines(labelledPages(folder, flags.every), outFolder(flags), flags.peer),

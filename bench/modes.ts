@@ -30,10 +30,10 @@ interface Outcome {
   raw: string;
   overall: number;
   tokens: number;
-  /** Of the page's first reading. */
+  /** The passes of the page's first reading. */
   passes: number;
   seconds: number;
-  /** With the regions that the check has read again. */
+  /** This also counts the passes of the regions that were read again. */
   allPasses: number;
   allSeconds: number;
 }
@@ -76,7 +76,7 @@ export async function readInAllWays(
   }
 }
 
-/** Over the pages that have been read in all the ways. */
+/** Reports on the pages that have been read in all the ways. */
 export function reportWays(pages: readonly LabelledPage[], ways: readonly string[], out: string): void {
   const done = pages
     .filter((page) => ways.every((way) => existsSync(outcomePath(out, page, way))))
@@ -90,11 +90,11 @@ export function reportWays(pages: readonly LabelledPage[], ways: readonly string
     ...groupBy(done, ({ label }) => sortOf(readFileSync(label, 'utf8'))),
     ['Longest quarter', byLength.slice(0, Math.ceil(done.length / 4))] as const,
   ];
-  for (const [name, own] of groups.filter(([, { length }]) => length > 0)) {
-    console.log(`${name}, ${own.length} pages`);
+  for (const [name, members] of groups.filter(([, { length }]) => length > 0)) {
+    console.log(`${name}, ${members.length} pages`);
     const rows = ways.map((way, at) => {
       const mean = (key: Exclude<keyof Outcome, 'raw'>, index = at): number =>
-        sum(own, ({ outcomes }) => outcomes[index][key]) / own.length;
+        sum(members, ({ outcomes }) => outcomes[index][key]) / members.length;
       const gain = (key: Exclude<keyof Outcome, 'raw'>): number => Number((mean(key, 0) / mean(key)).toFixed(2));
       const figures = {
         overall: Number(mean('overall').toFixed(3)),
@@ -105,7 +105,7 @@ export function reportWays(pages: readonly LabelledPage[], ways: readonly string
         faster: gain('seconds'),
         'fewer, with retries': gain('allPasses'),
         'faster, with retries': gain('allSeconds'),
-        'same tokens': own.filter(({ outcomes }) => outcomes[at].raw === outcomes[0].raw).length,
+        'same tokens': members.filter(({ outcomes }) => outcomes[at].raw === outcomes[0].raw).length,
       };
       return [way, figures] as const;
     });

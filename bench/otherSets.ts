@@ -58,12 +58,12 @@ export async function reportPdfParseBench(folder: string, out: string, options: 
     });
   }
   for (const [part, isIn] of PARTS) {
-    const own = pages.filter((_, index) => isIn(index));
-    const teds = own.flatMap((page) => page.teds);
+    const inPart = pages.filter((_, index) => isIn(index));
+    const teds = inPart.flatMap((page) => page.teds);
     if (teds.length > 0)
       console.log(`${part}: ${teds.length} tables, TEDS ${(sum(teds, Number) / teds.length).toFixed(3)}`);
     for (const sort of ['display', 'inline'] as const) {
-      const formulas = own.flatMap((page) => page[sort]);
+      const formulas = inPart.flatMap((page) => page[sort]);
       if (formulas.length > 0)
         console.log(
           `${part}: ${sort} formulas ${percent(

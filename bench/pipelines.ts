@@ -38,7 +38,7 @@ export async function reportEfforts(pages: readonly LabelledPage[]): Promise<voi
   );
 }
 
-/** From pixels with no OCR engine, on a loaded model. */
+/** Times each number of pages in flight. It reads from pixels with no OCR engine, on a loaded model. */
 export async function reportFlight(pages: readonly LabelledPage[], counts: readonly number[]): Promise<void> {
   const options: ParseOptions = { ...THOROUGH, ocr: 'always', lineReader: 'none' };
   const pipeline = new Pipeline(DIST);

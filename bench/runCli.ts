@@ -10,10 +10,10 @@ import { readRecord } from '../server/results/record';
 export const DIST = join(__dirname, '..', 'dist');
 
 const SAMPLE_MS = 250;
-// Of the times in /proc.
+// The times in /proc count these ticks.
 const TICKS_A_SECOND = 100;
 
-/** Of all its processes. Both are 0 without Linux's /proc. */
+/** What all the processes of a command used. Both figures are 0 without Linux's /proc. */
 export interface Usage {
   /** The sum of each process's own peak, and so an upper bound. */
   peakBytes: number;
@@ -45,7 +45,7 @@ export async function runCli(
   return { status, peakBytes: total('peakBytes'), cpuSeconds: total('cpuSeconds') };
 }
 
-/** In the form of dp-bench's labels, unless `options` say otherwise. */
+/** Parses to Markdown in the form of dp-bench's labels, unless `options` say otherwise. */
 export function parseFiles(paths: readonly string[], out: string, options: readonly string[]): Promise<number> {
   return parseWith(paths, out, [...'--keep-furniture --tables html --figures none'.split(' '), ...options]);
 }
@@ -56,7 +56,7 @@ export async function parseWith(paths: readonly string[], out: string, options: 
   const { status } = await runCli(['parse', ...paths, '--out', out, ...options], (bytes) => {
     mostBytes = Math.max(mostBytes, bytes);
   });
-  // At 1 some page failed, and it scores as empty.
+  // Status 1 means that some page failed, and that page scores as empty.
   if (status !== 0 && status !== 1) throw new Error(`pagefork ended with status ${status}`);
   return mostBytes;
 }

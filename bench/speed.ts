@@ -17,7 +17,7 @@ const FROM_PIXELS = '--effort thorough --no-cache --ocr always --line-reader non
 const BASELINE = '--precision f32 --decode serial'.split(' ');
 const TIMED_TILES = 5;
 
-/** In `command`, `{image}` stands for the page as a PNG. It prints its reading. */
+/** In `command`, `{image}` stands for the page as a PNG. The command prints its reading. */
 export interface Peer {
   name: string;
   command: string;
@@ -76,7 +76,7 @@ export async function reportPeers(peers: readonly Peer[], pages: readonly Labell
       seconds.push(time());
       writeFileSync(join(out, `${page.name}.${name}.txt`), stdout);
     }
-    seconds.forEach((own, at) => (totals[at] += own));
+    seconds.forEach((taken, at) => (totals[at] += taken));
     console.log(
       `${page.name}: ${['Pagefork', ...peers.map(({ name }) => name)].map((name, at) => `${name} ${seconds[at].toFixed(1)} s`).join(', ')}`,
     );
@@ -86,7 +86,7 @@ export async function reportPeers(peers: readonly Peer[], pages: readonly Labell
   );
 }
 
-/** It also builds both sets of graphs, which the other comparisons need. */
+/** Times the vision encoder against its f32 form. This also builds both sets of graphs, which the other comparisons need. */
 export async function reportTower({ path }: LabelledPage): Promise<void> {
   const tile = cutTiles((await renderFile(path, false)).raster).tiles.at(-1)!;
   const towers = [];
@@ -99,6 +99,8 @@ export async function reportTower({ path }: LabelledPage): Promise<void> {
       times.push(time());
     }
   }
-  const [own, exact] = towers.map(({ times }) => median(times));
-  console.log(`Against the tower at f32: ${ratio(exact, own)} (${own.toFixed(2)} and ${exact.toFixed(2)} s a tile)`);
+  const [quantised, exact] = towers.map(({ times }) => median(times));
+  console.log(
+    `Against the tower at f32: ${ratio(exact, quantised)} (${quantised.toFixed(2)} and ${exact.toFixed(2)} s a tile)`,
+  );
 }

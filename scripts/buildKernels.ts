@@ -13,7 +13,7 @@ export const STAMP = 'kernels/native/prebuilt/sources.sha256';
 
 const FLAGS = [
   ...'-std=c++17 -O2 -Wall -Werror -fPIC -fvisibility=hidden -fno-strict-aliasing -DNAPI_VERSION=8'.split(' '),
-  // So it needs no C++ library, and nothing of glibc that is newer than 2.14.
+  // With these, the module needs no C++ library, and nothing of glibc that is newer than 2.14.
   ...'-fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-math-errno'.split(' '),
   // A row must round alike in every copy of a loop.
   '-ffp-contract=off',
@@ -41,9 +41,11 @@ async function main(): Promise<void> {
   try {
     const objects = UNITS.map((_, at) => join(folder, `${at}.o`));
     await Promise.all(
-      UNITS.map(([name, ...own], at) => run('g++', [...FLAGS, ...own, '-c', join(SOURCES, name), '-o', objects[at]])),
+      UNITS.map(([name, ...unitFlags], at) =>
+        run('g++', [...FLAGS, ...unitFlags, '-c', join(SOURCES, name), '-o', objects[at]]),
+      ),
     );
-    // Its threads outlive any unloading.
+    // The module must never be unloaded, since its threads go on running.
     await run('gcc', ['-shared', '-Wl,-z,nodelete', ...objects, '-o', MODULE]);
     writeFileSync(STAMP, `${hashOfSources()}\n`);
   } finally {

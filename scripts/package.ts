@@ -7,7 +7,7 @@ import { join, resolve } from 'node:path';
 import { createVSIX, listFiles } from '@vscode/vsce';
 import { name, version } from '../package.json';
 
-/** Each with its build of the canvas library. */
+/** The VSIX targets, each with its build of the canvas library. */
 const TARGETS: Record<string, string | undefined> = {
   'linux-x64': 'canvas-linux-x64-gnu',
   'linux-arm64': 'canvas-linux-arm64-gnu',
@@ -32,11 +32,8 @@ function copyCanvas(build: string, to: string): void {
     cwd: to,
     encoding: 'utf8',
   }).trim();
-  if (
-    `sha512-${createHash('sha512')
-      .update(readFileSync(join(to, tarball)))
-      .digest('base64')}` !== locked.integrity
-  )
+  const hash = createHash('sha512').update(readFileSync(join(to, tarball)));
+  if (`sha512-${hash.digest('base64')}` !== locked.integrity)
     throw new Error(`${tarball} does not match package-lock.json`);
   execSync(`tar -xzf ${tarball} --strip-components=1`, { cwd: to });
   rmSync(join(to, tarball));
@@ -48,7 +45,7 @@ async function pack(target: string, files: readonly string[]): Promise<void> {
     throw new Error(`ONNX Runtime has no build for ${target}; choose from: ${Object.keys(TARGETS).join(', ')}`);
   const folder = mkdtempSync(join(tmpdir(), 'pagefork-package-'));
   try {
-    // Inside dist/, the packages are found as before, and vsce takes them without asking npm.
+    // Inside dist/, Node still finds the packages, and vsce takes them without asking npm.
     for (const file of files) cpSync(file, join(folder, file.startsWith('node_modules') ? 'dist' : '', file));
     copyCanvas(canvas, join(folder, 'dist/node_modules/@napi-rs', canvas));
     const runtime = join('dist/onnxruntime', ...target.split('-'));
@@ -76,14 +73,14 @@ async function pack(target: string, files: readonly string[]): Promise<void> {
   }
 }
 
+function targetsOf(asked: string[]): string[] {
+  if (asked.includes('all')) return Object.keys(TARGETS);
+  return asked.length > 0 ? asked : [`${process.platform}-${process.arch}`];
+}
+
 async function main(asked: string[]): Promise<void> {
-  const targets = asked.includes('all')
-    ? Object.keys(TARGETS)
-    : asked.length > 0
-      ? asked
-      : [`${process.platform}-${process.arch}`];
   const files = await listFiles();
-  for (const target of targets) await pack(target, files);
+  for (const target of targetsOf(asked)) await pack(target, files);
 }
 
 main(process.argv.slice(2)).catch((error: Error) => {

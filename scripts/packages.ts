@@ -14,7 +14,7 @@ export function installFromConda(name: string, folder: string): void {
   run(conda, ...'create --yes --quiet --channel conda-forge --override-channels --prefix'.split(' '), folder, name);
 }
 
-/** Those that are missing. It does nothing without apt-get, or the right to use it. */
+/** Installs the packages that are missing. It does nothing without apt-get, or the right to use it. */
 export function installFromDebian(...names: string[]): void {
   if (!findProgram('apt-get') || process.getuid?.() !== 0) return;
   const installed = new Set(readdirSync('/var/lib/dpkg/info').map((file) => file.replace(/(:\w+)?\.list$/, '')));

@@ -8,7 +8,7 @@ const DRIVER = join(FOLDER, 'share/vulkan/icd.d/lvp_icd.x86_64.json');
 // Debian 12's own is refused as too old.
 const PACKAGE = 'mesa-lavapipe=26.2';
 
-/** The environment with which a process finds it. Only on Linux x64. */
+/** Gives the environment with which a process finds the driver, or nothing except on Linux x64. */
 export function ensureSoftwareGpu(): Record<string, string> | undefined {
   if (process.platform !== 'linux' || process.arch !== 'x64') return undefined;
   installFromDebian('libvulkan1');

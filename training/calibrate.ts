@@ -18,7 +18,7 @@ import { cutTiles } from '../server/models/granite/tiles';
 import { openPage } from './renderPage';
 
 const OUTPUT = 'server/models/granite/activationPeaks.json';
-// Places in each page's list of tiles. samples/report.png is left out, because the tests measure the error on it.
+// These are indexes into each page's list of tiles. samples/report.png is left out, because the tests measure the error on it.
 const TILES: Record<string, number[]> = { paper: [0, 2, 6, 8], screen: [0, 1, 2, 3], note: [3] };
 
 /** A float layer that also outputs the peak of each input channel, under the name of its site. */

@@ -41,7 +41,7 @@ Article = list[str]
 
 def sentences_of(text: str) -> Article:
     sentences = re.split(r"(?<=[a-z)]{2}[.?!])\s+(?=[A-Z])", re.sub(r"\s+", " ", text))
-    # What is left of markup, and of templates that were cut out.
+    # This matches what is left of markup, and of templates that were cut out.
     broken = re.compile(r"[^ -~–—‘’“”]|[\[\]{}|<>=*_]|\( ?[,;)]| [,.;]")
     return [each for each in sentences if 30 < len(each) < 400 and each.endswith(".") and not broken.search(each)]
 

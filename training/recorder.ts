@@ -26,7 +26,7 @@ const RECORDED_LAYERS = [15, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29]
 
 /** An engine that keeps its first reading of each page. With one page open at a time, the slots are in order. */
 export class Recorder extends Engine {
-  /** A safetensors file. A reading that looped gives none. */
+  /** The reading as a safetensors file. A reading that looped gives none. */
   record: Uint8Array | undefined;
   readonly #network: Network;
   #prefixLength = 0;

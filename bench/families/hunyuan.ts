@@ -15,7 +15,7 @@ const layer = {
 
 const model = {
   model_type: 'hunyuan_vl',
-  // The tower's sizes are its class's defaults.
+  // The vision tower's sizes are its class's defaults.
   vision_config: {},
   text_config: {
     ...layer,

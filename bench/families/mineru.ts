@@ -3,7 +3,7 @@ import type { FullSize } from './fullSize';
 
 const json = {
   model_type: 'mineru_diffusion',
-  // The tower's sizes are its class's defaults.
+  // The vision tower's sizes are its class's defaults.
   vision_config: {},
   text_config: {
     num_hidden_layers: 28,

@@ -24,7 +24,7 @@ export function writeSeededModel(folder: string, fullSize: FullSize, tokenizer: 
   );
 }
 
-/** In bfloat16, a tensor at a time, at sizes that keep the activations near 1. Returns the bytes. */
+/** Writes bfloat16 weights, a tensor at a time, scaled to keep the activations near 1. Returns their bytes. */
 export function writeSeededWeights(path: string, shapes: TensorShapes): number {
   const random = seeded(1);
   const tensors = Object.entries(shapes).map(([name, shape]) => {

@@ -3,13 +3,13 @@ import { seeded } from './random';
 
 const WRONG = 'abcdefghijklmnopqrstuvwxyz0123456789';
 
-/** The guide with this share of its characters changed, and the same geometry. */
+/** Gives the hints with this share of its characters changed, and the same geometry. */
 export function corrupted({ lines, graphics, blocks }: LayoutHints, share: number): LayoutHints {
   const random = seeded(1);
   const spoil = <T extends { text: string }>(item: T): T => ({
     ...item,
-    text: item.text.replace(/\S/gu, (own) =>
-      random() < share ? WRONG.replace(own, '')[Math.floor(random() * (WRONG.length - 1))] : own,
+    text: item.text.replace(/\S/gu, (character) =>
+      random() < share ? WRONG.replace(character, '')[Math.floor(random() * (WRONG.length - 1))] : character,
     ),
   });
   return {

@@ -4,7 +4,7 @@ import { seeded, shuffled } from './random';
 import { damage, renderSheet } from './render';
 
 const SENTENCES = PASSAGES.flatMap((passage) => passage.split(/(?<=\.)\s+/));
-// In CSS pixels.
+// The size is in CSS pixels.
 const SLIP = { width: 720, height: 170 };
 
 const prose = (sentences: number, random: () => number): string =>

@@ -2,7 +2,7 @@ import type { Browser } from 'playwright-core';
 import sharp from 'sharp';
 
 export interface Sheet {
-  /** CSS pixels. */
+  /** The size is in CSS pixels. */
   width: number;
   height: number;
   html: string;
@@ -24,7 +24,7 @@ export async function renderSheet(browser: Browser, sheet: Sheet, form: 'png' | 
   }
 }
 
-/** As an office scanner leaves a page: askew by up to 2 degrees, smaller, soft, grainy, on grey paper, and as a JPEG. */
+/** Damages a page as an office scanner does: askew by up to 2 degrees, smaller, soft, grainy, on grey paper, and as a JPEG. */
 export async function damage(png: Buffer, random: () => number): Promise<Buffer> {
   const { width } = await sharp(png).metadata();
   const turned = await sharp(png)

@@ -5,7 +5,7 @@ import { pipesToHtml } from './pipeTables';
 
 export const SCORE_NAMES = ['overall', 'nid', 'teds', 'mhs'] as const;
 
-/** On 0..1. `teds` needs a table in the label, and `mhs` a heading. */
+/** Scores are on 0..1. `teds` needs a table in the label, and `mhs` a heading. */
 export type Scores = Partial<Record<(typeof SCORE_NAMES)[number], number>>;
 
 /** `size` is 0 where the page has nothing of this sort. */

@@ -1,4 +1,4 @@
-/** In code points. A `replacement` cost of 2 counts only insertions and deletions. */
+/** Counts edits of code points. A `replacement` cost of 2 counts only insertions and deletions. */
 export function editDistance(first: string, second: string, replacement: 1 | 2): number {
   const [a, b] = [first, second].map((text) => Int32Array.from(text, (character) => character.codePointAt(0)!));
   const row = new Int32Array(b.length + 1).map((_, index) => index);

@@ -7,14 +7,14 @@ import { percent } from '../report';
 // A region with fewer of its words in the label than this is bad.
 const SOUND = 0.9;
 
-/** As in dp-bench's regions.json. */
+/** An element of dp-bench's regions.json. */
 export interface LabelledElement {
   coordinates: { x: number; y: number }[];
   content: { text: string; html: string };
 }
 
 export interface Label {
-  /** With both halves of a word that is broken at the end of a line, and the whole word. */
+  /** A word that is broken at the end of a line is here whole, and as its two halves. */
   words: Set<string>;
   elements: { box: Box; text: string }[];
 }
@@ -54,7 +54,7 @@ export function labelOf(markdown: string, elements: readonly LabelledElement[]):
   };
 }
 
-/** For each region that has words. A raised number may be labelled as part of the word before it. */
+/** Judges each region that has words. A raised number may be labelled as part of the word before it. */
 export function judgeRegions(
   regions: readonly Region[],
   label: Label,

@@ -49,11 +49,12 @@ function predictedCells(table: Html.Element): Cell[] {
   return elementsNamed(table, /^tr$/).flatMap((element, row) => {
     let column = 0;
     return elementsNamed(element, /^t[dh]$/).map((cell) => {
-      const span = (name: string): number => Number(cell.attrs.find((own) => own.name === name)?.value ?? 1);
+      const span = (name: string): number =>
+        Number(cell.attrs.find((attribute) => attribute.name === name)?.value ?? 1);
       while (taken.has(`${row} ${column}`)) column++;
       const rows = range(row, span('rowspan'));
       const columns = range(column, span('colspan'));
-      for (const own of rows) for (const other of columns) taken.add(`${own} ${other}`);
+      for (const spannedRow of rows) for (const spannedColumn of columns) taken.add(`${spannedRow} ${spannedColumn}`);
       return { rows, columns, text: textContent(cell) };
     });
   });

@@ -3,7 +3,7 @@ import { minBy, runsOf } from '../../server/util/collections';
 import { indelSimilarity } from './overlap';
 import { FORMULA, normalised, shownText } from './rendered';
 
-/** As a line of tests.jsonl. `max_diffs` is how many edits a match may be off by. */
+/** A line of tests.jsonl. `max_diffs` is how many edits a match may be off by. */
 export interface PageTest {
   pdf: string;
   type: 'present' | 'absent' | 'order' | 'math';

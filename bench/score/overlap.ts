@@ -11,7 +11,7 @@ function commonLength<T>(a: ArrayLike<T>, b: ArrayLike<T>): number {
   return row[b.length];
 }
 
-/** On 0..1: one less the share of items that must be inserted or deleted. */
+/** Gives one less the share of items that must be inserted or deleted. */
 export function indelSimilarity<T>(a: ArrayLike<T>, b: ArrayLike<T>): number {
   const total = a.length + b.length;
   return total === 0 ? 1 : 1 - (total - 2 * commonLength(a, b)) / total;

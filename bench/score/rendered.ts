@@ -11,7 +11,7 @@ export function rendered(markdown: string): Html.DocumentFragment {
   return parseFragment(MARKDOWN.render(markdown).replaceAll('<br>', ' '));
 }
 
-/** In the order of the document, at any depth. */
+/** Finds the elements at any depth, in document order. */
 export function elementsNamed(parent: Html.ParentNode, name: RegExp): Html.Element[] {
   return parent.childNodes.flatMap((child) =>
     'tagName' in child ? [...(name.test(child.tagName) ? [child] : []), ...elementsNamed(child, name)] : [],
@@ -22,7 +22,7 @@ export function textContent(node: Html.Node): string {
   return 'value' in node ? node.value : 'childNodes' in node ? node.childNodes.map(textContent).join('') : '';
 }
 
-/** With plain quotes and dashes, and single spaces. */
+/** Gives the text with plain quotes and dashes, and single spaces. */
 export function normalised(text: string): string {
   return text
     .normalize('NFC')

@@ -2,7 +2,7 @@
 import { sum } from '../../server/util/collections';
 import { symbolsOf } from '../../server/text/latex';
 
-/** As in OmniDocBench's regions.json. */
+/** A page of OmniDocBench's regions.json. */
 export interface OmniPage {
   page_info: { image_path: string; page_attribute: { data_source: string } };
   layout_dets: { category_type: string; text?: string }[];
@@ -36,7 +36,7 @@ function bestFit(part: readonly string[], whole: readonly string[]): { distance:
   return { distance: costs[end], start: starts[end], end };
 }
 
-/** On 0..1. Long blocks choose first, and no stretch of the output serves twice. */
+/** The distance is on 0..1. Long blocks choose first, and no stretch of the output serves twice. */
 export function textDistance({ layout_dets: regions }: OmniPage, markdown: string): number {
   const written = normalise(markdown);
   const labels = regions

@@ -13,7 +13,7 @@ export interface Workbench extends Record<'file' | 'tab' | 'notification' | 'lin
   hasPixels: (page?: number) => Promise<boolean>;
   clipboard: () => Promise<string>;
   screenshot: (name: string) => Promise<unknown>;
-  /** From the context menu. */
+  /** Chooses an item from the target's context menu. */
   choose: (target: Locator, name: string) => Promise<void>;
   command: (name: string) => Promise<void>;
   /** Puts a PNG on the clipboard, as a screenshot tool does. */

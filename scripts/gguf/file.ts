@@ -2,12 +2,12 @@
 import { writeFileSync } from 'node:fs';
 import { toHalves } from '../../kernels/webgpu/halfLinear';
 
-/** A number is a whole one, unless it is wrapped. */
+/** A bare number is written as an integer, and a wrapped one as a float. */
 export type Value = string | boolean | number | { float: number } | readonly Value[];
 
 export interface Tensor {
   name: string;
-  /** Outermost first. */
+  /** The outermost dimension comes first. */
   shape: readonly number[];
   values: Float32Array;
 }
@@ -24,7 +24,7 @@ const text = (value: string): Uint8Array => Buffer.concat([uint64(Buffer.byteLen
 const padded = (bytes: Uint8Array): Uint8Array =>
   Buffer.concat([bytes], Math.ceil(bytes.length / ALIGNMENT) * ALIGNMENT);
 
-/** Matrices are stored as Q8_0, but for tables of positions. */
+/** Matrices are stored as Q8_0, except for the position embeddings. */
 export function writeGguf(path: string, metadata: Record<string, Value>, tensors: Iterable<Tensor>): void {
   const [index, data]: Uint8Array[][] = [[], []];
   let offset = 0;

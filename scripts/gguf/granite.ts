@@ -101,8 +101,8 @@ function towerMetadata(weights: Weights): Record<string, Value> {
 }
 
 function renamed(weights: Weights, name: string, source: string, part = 'weight'): Tensor {
-  const own = `${source}.${part}`;
-  return { name: `${name}.${part}`, shape: weights.shape(own), values: weights.floats(own) };
+  const tensor = `${source}.${part}`;
+  return { name: `${name}.${part}`, shape: weights.shape(tensor), values: weights.floats(tensor) };
 }
 
 function* decoderTensors(weights: Weights): Generator<Tensor> {

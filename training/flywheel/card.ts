@@ -36,7 +36,7 @@ const MEANINGS: Record<string, string | undefined> = {
   tags: "Tags that are the serial reading's, given its earlier choices",
   edges: "Edges within 4 steps in 500 of the serial reading's",
   first: 'First drafts that are right, outside headers',
-  first_odds: 'The mean odds that it gives them',
+  first_probability: 'The mean probability that it gives them',
   first_of_three: 'The right token is among its best three',
   accepted: 'Drafts accepted in a row, with no tree',
 };

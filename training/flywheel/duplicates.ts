@@ -13,7 +13,7 @@ export class DuplicateFilter {
   admit(labels: readonly (Content & Boxed)[]): boolean {
     const text = labels.map(textOf).join(' ').trim();
     const layout = labels.map(({ kind, box }) => `${kind} ${box.map((side) => side.toFixed(1)).join()}`).join();
-    // They start at words, so that a shift of the text leaves them the same.
+    // The samples start at words, so that a shift of the text leaves them the same.
     const starts = [...text.matchAll(/(?<=^|[\s，。、])\S/g)].map(({ index }) => index);
     const marks = text === '' ? [layout] : starts.map((start) => text.slice(start, start + SHINGLE));
     if (shareOf(marks, (mark) => this.#seen.has(mark)) > MAX_SEEN_SHARE) return false;

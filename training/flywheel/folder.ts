@@ -49,12 +49,12 @@ export class WorkFolder {
     return this.path('curve', share);
   }
 
-  /** For each probe page. */
+  /** Gives a result for each probe page. */
   results(round: Round): (PageResult & { id: string })[] {
     return this.pages('probe').map(({ id }) => ({ ...readJson<PageResult>(this.resultPath(round, id)), id }));
   }
 
-  /** In the order in which they were made, with the duplicates. */
+  /** Lists the pages in the order in which they were made, duplicates included. */
   entries(set: PageSet): PageEntry[] {
     const folder = this.path('pages', set);
     const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];

@@ -8,7 +8,7 @@ import { errorOf } from './weights';
 
 const ROOT = join(__dirname, '..', '..');
 const HARD_PAGES = join(ROOT, 'test', 'fixtures', 'hardPages');
-// Each costs the tests a page of vision, and a long one minutes of decoding.
+// Each hard page costs the tests a run of the vision encoder, and a long one also costs minutes of decoding.
 const HARD_PAGE_COUNT = 2;
 const MAX_TOKENS = 1000;
 const PNG_START = 0x89;

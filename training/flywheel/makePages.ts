@@ -5,9 +5,9 @@ import { KIND_NAMES, type Kind } from '../generator/kinds';
 import { DuplicateFilter } from './duplicates';
 import type { PageEntry, PageSet, WorkFolder } from './folder';
 
-// Seeds of the two sets never meet.
+// These are far apart, so that the two sets never share a seed.
 const FIRST_SEEDS: Record<PageSet, number> = { probe: 1_000_000, train: 2_000_000 };
-// Per page wanted. Past it, the corpus has little left that is new.
+// This many tries are allowed for each page wanted. After that, the corpus has little left that is new.
 const MAX_TRIES = 4;
 
 /** Adds pages until the set has `count` that are no duplicates. Without `weights`, the kinds take turns. */

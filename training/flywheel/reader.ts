@@ -13,7 +13,7 @@ import { Recorder, recordingGranite } from '../recorder';
 import { truthOf, WorkFolder, type PageEntry, type Round } from './folder';
 import type { PageResult } from './weights';
 
-// With its labels as the draft, a page that takes more is being misread. Only its start is kept.
+// With its labels as the draft, a page that takes more passes than this is being misread. Only its start is kept.
 const MAX_TRAINING_PASSES = 300;
 
 async function main(folder: WorkFolder, stage: Round | 'train', index: number, count: number): Promise<void> {

@@ -16,7 +16,7 @@ export interface PageResult {
 // The error at which a kind's share has doubled. It grows no further: the frozen model teaches little on what it can't read.
 const DOUBLING_ERROR = 0.2;
 
-/** On 0..1: the worse of text and table structure, and 1 for a loop. */
+/** The error is on 0..1: the worse of text and table structure, and 1 for a loop. */
 export function errorOf({ scores: { nid = 1, teds = 1 }, looped }: PageResult): number {
   return looped ? 1 : 1 - Math.min(nid, teds);
 }
@@ -24,8 +24,8 @@ export function errorOf({ scores: { nid = 1, teds = 1 }, looped }: PageResult): 
 /** Each kind's share of the training pages, raised where the product fails. They sum to 1. */
 export function weightsFrom(results: readonly PageResult[]): Record<Kind, number> {
   const raised = KIND_NAMES.map((kind) => {
-    const own = results.filter((result) => result.kind === kind);
-    return KINDS[kind].share * (1 + Math.min(1, sum(own, errorOf) / (own.length || 1) / DOUBLING_ERROR));
+    const ofKind = results.filter((result) => result.kind === kind);
+    return KINDS[kind].share * (1 + Math.min(1, sum(ofKind, errorOf) / (ofKind.length || 1) / DOUBLING_ERROR));
   });
   const total = sum(raised, (share) => share);
   return Object.fromEntries(KIND_NAMES.map((kind, at) => [kind, raised[at] / total])) as Record<Kind, number>;

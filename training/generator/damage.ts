@@ -8,7 +8,7 @@ export function damaged(png: Buffer, how: Recipe['damage'], dice: Dice): Promise
   return how === 'photo' ? photographed(png, dice) : Promise.resolve(png);
 }
 
-/** As a phone leaves a page: sheared, soft, in warm light that falls off to one side, and as a JPEG. */
+/** Damages a page as a phone's camera does: sheared, soft, in warm light that falls off to one side, and as a JPEG. */
 async function photographed(png: Buffer, dice: Dice): Promise<Buffer> {
   const shear = (): number => dice.between(-0.025, 0.025);
   const { data, info } = await sharp(png)

@@ -13,7 +13,7 @@ export class Dice {
     return low + (high - low) * this.next();
   }
 
-  /** Both ends can come up. */
+  /** Picks a whole number from `low` to `high`, both included. */
   whole(low: number, high: number): number {
     return Math.floor(this.between(low, high + 1));
   }

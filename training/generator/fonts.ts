@@ -6,7 +6,7 @@ export interface Font {
   ranges: [first: number, last: number][];
 }
 
-// From Debian's packages in training/README.md. A fixed list, so that a machine's other fonts change no page.
+// These come from the Debian packages in training/README.md. The list is fixed, so that a machine's other fonts change no page.
 const TEXT_FAMILIES =
   `Liberation Serif, Liberation Sans, Carlito, Caladea, EB Garamond, Latin Modern Roman, Lato, Open Sans,
   Roboto, Linux Libertine O, Linux Biolinum O, Noto Serif, Noto Sans, DejaVu Sans, DejaVu Serif, TeX Gyre Termes, TeX Gyre Heros,

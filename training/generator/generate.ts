@@ -14,7 +14,7 @@ import type { Corpus } from './writer';
 export interface GeneratedPage {
   /** A PNG, or a JPEG if it is damaged. */
   image: Buffer;
-  /** In reading order. Boxes are on 0..1 of the page before any damage. */
+  /** The labels are in reading order. Boxes are on 0..1 of the page before any damage. */
   labels: (Content & Boxed)[];
 }
 
@@ -90,7 +90,7 @@ function documentOf({ css, columns, header, top, flow, notes, footer }: Plan): s
     <div id="columns">${'<div class="column"></div>'.repeat(columns)}</div>${htmlOf(notes)}${htmlOf(footer)}`;
 }
 
-/** With its fonts inside, since a page that is set from a string can't load files. */
+/** Gives KaTeX's style sheet with its fonts inside, since a page that is set from a string can't load files. */
 function katexStyle(): string {
   const path = require.resolve('katex/dist/katex.min.css');
   return readFileSync(path, 'utf8').replace(

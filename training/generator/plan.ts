@@ -23,7 +23,7 @@ import {
 import { Writer, type Corpus } from './writer';
 
 export interface Plan {
-  /** CSS pixels. */
+  /** The size is in CSS pixels. */
   width: number;
   height: number;
   css: string;
@@ -31,7 +31,7 @@ export interface Plan {
   /** The share of the last column that may be filled. */
   fill: number;
   header: Part[];
-  /** Across all columns. */
+  /** These parts span all the columns. */
   top: Part[];
   flow: Part[];
   notes: Part[];

@@ -1,6 +1,6 @@
 import type { Dice } from './dice';
 
-/** As corpus.py writes it. An article is a list of sentences. */
+/** The file that corpus.py writes. An article is a list of sentences. */
 export interface Corpus {
   encyclopedia: string[][];
   addresses: string[][];
@@ -22,7 +22,7 @@ export class Writer {
   constructor(dice: Dice, corpus: Corpus, language?: string) {
     this.#dice = dice;
     const articles = dice.chance(0.7) ? corpus.encyclopedia : corpus.addresses;
-    // By sentence, so that a short article is not used over and over.
+    // Picking by sentence means that a short article is not used over and over.
     this.#sentences = language ? corpus.languages[language] : articles.flat();
     this.#place = dice.whole(0, this.#sentences.length - 1);
     this.#names = dice
@@ -75,7 +75,7 @@ export class Writer {
     return `https://www.${this.name()}.example.${dice.pick(['org', 'com'])}/${this.year()}/${path}`.toLowerCase();
   }
 
-  /** One work, in one of two common styles. */
+  /** Writes an entry of a bibliography, in one of two common styles. */
   reference(style: boolean): string {
     const dice = this.#dice;
     const initial = (): string => `${this.name()[0]}.`;

@@ -36,8 +36,8 @@ def anchors_of(records: list[Record], facts: Facts, shape: Shape, seed: int) -> 
         in_header = {start + step for start in header_starts(record.tokens, facts) for step in range(-2, header)}
         chosen = (at for at in range(len(record.tokens) - 1) if at not in in_header or dice.random() < HEADER_SHARE)
         places += [(len(tokens) + before + at, at not in in_header) for at in chosen]
-        own = record.taps(shape.taps, record.prefix - before)
-        taps += [own, own.new_zeros(1 + shape.block, own.shape[1])]
+        states = record.taps(shape.taps, record.prefix - before)
+        taps += [states, states.new_zeros(1 + shape.block, states.shape[1])]
         tokens += [PAST_THE_END] * before + record.tokens + [PAST_THE_END] * shape.block
     at, is_content = (torch.tensor(values, device=DEVICE) for values in zip(*places, strict=True))
     return Anchors(

@@ -34,8 +34,8 @@ def train(
     if checkpoint.exists():
         state = torch.load(checkpoint)
         module.load_state_dict(state["module"])
-        for optimiser, own in zip(optimisers, state["optimisers"], strict=True):
-            optimiser.load_state_dict(own)
+        for optimiser, entry in zip(optimisers, state["optimisers"], strict=True):
+            optimiser.load_state_dict(entry)
         # Loading replaces the groups.
         loaded = (group for optimiser in optimisers for group in optimiser.param_groups)
         groups = [(group, peak) for group, (_, peak) in zip(loaded, groups, strict=True)]

@@ -9,7 +9,7 @@ from torch import Tensor
 from dflash import Drafter
 from layers import rotate
 
-# Scores: of the place that a head is sent to, and of its own row, where it rests if that place is of the other sort.
+# These are attention scores: for the position that a head is sent to, and for its own row, which is the fallback.
 SENT, RESTING = 24.0, 12.0
 # The size of the constant part of the context, before its norm.
 CONTEXT_MARK = 5.0

@@ -85,16 +85,16 @@ class Trainer:
         self.drafter.eval()
         content = anchors.places[anchors.is_content]
         runs = content[: len(content) // RUN * RUN].view(-1, RUN)
-        head, hits, odds = self.embeddings[self.vocabulary], [], []
+        head, hits, probabilities = self.embeddings[self.vocabulary], [], []
         for places in runs[:: 1 + len(content) // most].flatten().split(512):
             states, wanted = self.states(anchors, places)
             best = (states @ head.T).softmax(-1).topk(3)
             hits.append(self.vocabulary[best.indices] == wanted[..., None])
-            odds.append(best.values[:, 0, 0])
+            probabilities.append(best.values[:, 0, 0])
         hit = torch.cat(hits).float()
         figures = {
             "first": hit[:, 0, 0].mean(),
-            "first_odds": torch.cat(odds).mean(),
+            "first_probability": torch.cat(probabilities).mean(),
             "first_of_three": hit[:, 0].sum(-1).mean(),
             "accepted": hit[..., 0].cumprod(-1).sum(-1).mean(),
         }

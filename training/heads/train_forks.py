@@ -12,9 +12,9 @@ from layout_branch import Layout, LayoutBranch, layout_of
 from loop import train
 from records import read_facts, read_records
 
-# Steps of the grid by which two readings of one edge differ.
+# Two readings of one edge may differ by this many steps of the grid.
 SAME_EDGE = 4
-# Rows. The first part of a longer layout is used.
+# Of a longer layout, only this many rows are used.
 MAX_ROWS = 640
 NUMBERS = 501
 

@@ -30,5 +30,5 @@ class Whitening:
 
     def folded(self, weight: Tensor) -> Tensor:
         """The weight that gives, on plain taps, what `weight` gives on whitened ones."""
-        own = weight.unflatten(1, (-1, self.width)).transpose(0, 1) @ self.matrices.mT
-        return torch.cat([own[:-1] - own[1:], own[-1:]]).transpose(0, 1).flatten(1)
+        parts = weight.unflatten(1, (-1, self.width)).transpose(0, 1) @ self.matrices.mT
+        return torch.cat([parts[:-1] - parts[1:], parts[-1:]]).transpose(0, 1).flatten(1)
