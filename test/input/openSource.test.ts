@@ -36,6 +36,18 @@ describe('PDFs', () => {
     expect(drawing.glyphs.map(({ text }) => text)).toEqual(['日', '本']);
   });
 
+  test("a glyph's number in a composite symbol font is not taken for the code of a ticked box", async () => {
+    const font = `/Subtype /CIDFontType2 /BaseFont /Wingdings /FontDescriptor << /FontName /Wingdings /Flags 4 >>
+      /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >>`;
+    const map = stream('1 begincodespacerange <0000> <ffff> endcodespacerange 1 beginbfchar <0078> <f0a8> endbfchar');
+    const textWith = async (entries) => {
+      const fonts = `/S << /Type /Font /Subtype /Type0 /Encoding /Identity-H /DescendantFonts [<< ${font} >>] ${entries} >>`;
+      return (await render(onePage({ content: 'BT /S 9 Tf <0078> Tj ET', fonts, more: [map] }))).drawing.glyphs[0].text;
+    };
+    expect(await textWith('')).not.toBe('☒');
+    expect(await textWith('/ToUnicode 5 0 R')).toBe('☐');
+  });
+
   test('a dynamic XFA form is refused with advice', async () => {
     const form = onePage({ catalogue: '/NeedsRendering true /AcroForm << /XFA 5 0 R >>', more: [stream('<xdp/>')] });
     await expect(open(form)).rejects.toThrow('XFA form; print it to a new PDF');

@@ -95,7 +95,7 @@ describe('rendering leaves', () => {
       `/Subtype /Type0 /Encoding /Identity-V /DescendantFonts [<< ${descendant} >>]`,
       '0037',
     );
-    expect([font.vertical, glyph.vmetric[0]]).toEqual([true, -800]);
+    expect([font.composite, font.vertical, glyph.vmetric[0]]).toEqual([true, true, -800]);
   });
 
   test("a Type 3 glyph's operators", async () => {
