@@ -16,18 +16,11 @@ const CASES = readdirSync(FOLDER)
 const OPTIONS = '--effort fast --line-reader none --figures none --offline --no-cache'.split(' ');
 const PARSE_TIMEOUT_MS = 300_000;
 
-/** The expected files of these cases hold the right result, which the parser does not give yet. `--update` leaves them alone. */
-const KNOWN_FAILURES = {
-  'footnote-mark-spacing': 'the paragraph is cut in two above the line with the mark',
-  'formula-numbered': 'the number of the formula becomes a list item',
-};
-
 const expectedPath = (name) => join(FOLDER, `${name}.txt`);
 const expectedOf = (name) => (existsSync(expectedPath(name)) ? readFileSync(expectedPath(name), 'utf8') : '');
 const listings = new Map();
 let out;
 
-// The results are read here, so that a missing one can't pass for a known failure.
 beforeAll(async () => {
   out = mkdtempSync(join(tmpdir(), 'pagefork-test-'));
   const pdfs = CASES.map((name) => join(FOLDER, `${name}.pdf`));
@@ -42,10 +35,6 @@ beforeAll(async () => {
 
 afterAll(() => rmSync(out, { recursive: true, force: true }));
 
-test.each(CASES.filter((name) => !(name in KNOWN_FAILURES)))('%s has the expected regions', async (name) => {
+test.each(CASES)('%s has the expected regions', async (name) => {
   await expect(listings.get(name)).toMatchFileSnapshot(expectedPath(name));
-});
-
-test.fails.each(Object.entries(KNOWN_FAILURES))('%s has the expected regions (known failure: %s)', (name) => {
-  expect(listings.get(name)).toBe(expectedOf(name));
 });

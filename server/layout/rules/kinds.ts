@@ -2,6 +2,7 @@ import { overlapX, widthOf } from '../../core/geometry';
 import { wordsOf } from '../../core/lines';
 import type { RegionKind } from '../../core/page';
 import { isBold, type Body } from '../../core/style';
+import { EQUATION_NUMBER } from '../../extract/maths/display';
 import { CAPTION, SOURCE_NOTE } from '../../text/patterns';
 import { boxStates, hasBox, LEADING_BOX } from '../../text/ticks';
 import { furnitureKind } from './furniture';
@@ -28,7 +29,8 @@ export function kindOf(paragraph: Paragraph, around: Surroundings): RegionKind {
   if (isCaption(paragraph, around.body)) return 'caption';
   if (isHeading(paragraph, around)) return 'heading';
   if (isFootnote(paragraph, around)) return 'footnote';
-  return startsItem(lines[0]) ? 'list' : 'text';
+  // The number of an equation looks like the label of an empty item.
+  return startsItem(lines[0]) && !EQUATION_NUMBER.test(text) ? 'list' : 'text';
 }
 
 /** A checkbox region has one box. Several boxes stay in the text, each beside its label. */

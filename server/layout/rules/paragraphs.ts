@@ -1,7 +1,8 @@
 import type { PagePrimitives } from '../../core/analysis';
 import { boxAround, heightOf, onOneLine, overlapX, topToBottom, widthOf, type Box } from '../../core/geometry';
-import { lineOf, plainText, type Line } from '../../core/lines';
+import { lineOf, lineText, plainText, type Line } from '../../core/lines';
 import { isExact, isMonospace, type Body } from '../../core/style';
+import { CLAUSE_END } from '../../text/patterns';
 import { median, minBy, quantile } from '../../util/collections';
 import { isListing } from './lineRoles';
 import { splitStack } from './splitStack';
@@ -10,8 +11,8 @@ import { splitStack } from './splitStack';
 const LEADING = { min: 1.15, usual: 1.45, max: 2.4, maxInCode: 3.19 };
 // The leading of a font size is this quantile of at least this many steps, under lines of this width in font sizes.
 const MEASURED = { quantile: 0.35, minSteps: 3, minWidth: 10 };
-// A step may exceed the leading by this factor, and by this many font sizes more.
-const TOLERANCE = { factor: 1.2, extra: 0.05 };
+// A step may exceed the leading by this factor, and by this many font sizes more, and more again above a superscript.
+const TOLERANCE = { factor: 1.2, extra: 0.05, superscript: 0.25 };
 // In font sizes: the steps at which a line can be the next one.
 const NEIGHBOUR = { minStep: 0.4, maxStep: 4 };
 // Of two lines in one row the left one is the nearer: this many pixels across count as one pixel down.
@@ -60,7 +61,8 @@ function findStacks(lines: readonly Line[], body: Body, rules: readonly Box[]): 
   const follows = (above: Line, line: Line): boolean => {
     const step = (line.baseline - above.baseline) / Math.max(above.size, line.size);
     if (code.has(above) && code.has(line)) return step < LEADING.maxInCode;
-    const maxStep = TOLERANCE.factor * leadingOf(above) + TOLERANCE.extra;
+    const maxStep =
+      TOLERANCE.factor * leadingOf(above) + TOLERANCE.extra + (isPushedDown(above, line) ? TOLERANCE.superscript : 0);
     return haveOneSize(above, line) && step < maxStep && !rules.some((rule) => isBetween(rule, above.box, line.box));
   };
 
@@ -87,6 +89,11 @@ function measureLeading(below: ReadonlyMap<Line, Line | undefined>): (line: Line
       ? Math.max(LEADING.min, quantile(alike, MEASURED.quantile))
       : LEADING.usual;
   };
+}
+
+/** A browser makes room for a superscript above its line. In the middle of a sentence, that space starts no paragraph. */
+function isPushedDown(above: Line, line: Line): boolean {
+  return lineText(line).indexOf('$^') > 0 && /^\p{Ll}/u.test(plainText(line)) && !CLAUSE_END.test(plainText(above));
 }
 
 function isBetween(rule: Box, above: Box, below: Box): boolean {
