@@ -24,7 +24,7 @@ const MAY_IMPORT = {
   'server/results': [...SHARED, 'markdown'],
   'server/models': [...SHARED, 'kernels', 'decode'],
   'server/workers': [...SHARED, 'kernels', 'input', 'analysis', 'models'],
-  'server/pipeline': [...SHARED, 'input', 'layout', 'analysis', 'models', 'workers', 'verify', 'markdown', 'results'],
+  'server/pipeline': [...SHARED, 'input', 'analysis', 'models', 'workers', 'verify', 'markdown', 'results'],
   'server/session': [...SHARED, 'structure', 'markdown', 'results', 'pipeline'],
   'server/tasks': [...SHARED, 'layout', 'models', 'verify', 'markdown', 'pipeline'],
   'server/lsp': [...SHARED, 'models', 'markdown', 'results', 'pipeline', 'session', 'tasks'],
@@ -38,7 +38,10 @@ const PARTS = [...Object.keys(MAY_IMPORT).map((folder) => folder.replace('server
 
 const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   const banned = PARTS.filter((part) => !allowed.includes(part) && !folder.endsWith(part));
-  const patterns = [{ regex: `^(\\.\\./)+(server/)?(${banned.join('|')})(/|$)`, message: 'Imports run one way.' }];
+  const patterns = [
+    { regex: `^(\\.\\./)+(server/)?(${banned.join('|')})(/|$)`, message: 'Imports run one way.' },
+    { regex: '\\./(layout/)?rules/(?!detect$)', message: 'The rules are private to their detector.' },
+  ];
   return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 });
 

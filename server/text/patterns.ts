@@ -10,6 +10,7 @@ export const PRINTED_BULLET = new RegExp(String.raw`(?:${PLAIN_BULLET.source}|^[
 export const ITEM_LABEL =
   /^(\(?(\d{1,3}|[a-z]|[ivx]{2,4})[.)]|\([A-Z]\)|\[\d{1,3}\])(?= |$)|^(\d{1,2}、|（\d{1,2}）|[①-⑳])/;
 export const SECTION_NUMBER = /^((\d{1,2}|[A-Z])(\.\d{1,2})+\.?|\d{1,2}\.?|[IVX]{1,4}\.|[A-Z]\.)(?= |$)/;
+export const EQUATION_NUMBER = /^\(\w{1,3}(\.\d+)*\w?\)$/;
 export const CAPTION =
   /^(fig(ure|ura)?s?\.?|tab(le|leau|la|elle)?\.?|chart|diagram|graph|exhibit|plate|map|listing|scheme|abb(ildung)?\.?|图表?|表|図) ?([A-Z]?[.-]?\d[\w.–-]*|[IVX]+\b\.?|:)/i;
 export const TABLE_CAPTION = /^(tab(le|leau|la|elle)?\.?|表) ?[A-Z]?\d/i;

@@ -5,7 +5,7 @@ import { leftToRight } from '../core/geometry';
 import { isUnread, lineText, textSourceOf, wordsOf, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import type { Flag } from '../core/page';
-import { EQUATION_NUMBER } from '../extract/maths/display';
+import { EQUATION_NUMBER } from '../text/patterns';
 import { UNKNOWN } from '../extract/textLayer/clean';
 import { symbolsIn, symbolsOf } from '../text/latex';
 import { minBy } from '../util/collections';

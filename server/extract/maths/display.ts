@@ -2,10 +2,8 @@ import { clusters, sum } from '../../util/collections';
 import { boxAround, centreX, overlapX, overlapY, widthOf, type Box } from '../../core/geometry';
 import { countWords, isProse, plainText, wordsOf, type Line } from '../../core/lines';
 import { isInlineMaths } from '../../text/text';
-import { CAPTION } from '../../text/patterns';
+import { CAPTION, EQUATION_NUMBER } from '../../text/patterns';
 import { isMathsGlyph } from './symbols';
-
-export const EQUATION_NUMBER = /^\(\w{1,3}(\.\d+)*\w?\)$/;
 
 /** Groups the lines that make up formulas set on their own. Each keeps the order of `lines`, which is the file's. */
 export function findDisplayFormulas(lines: readonly Line[], size: number, bars: readonly Box[]): Line[][] {
