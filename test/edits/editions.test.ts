@@ -347,7 +347,7 @@ describe('corrections', () => {
       text: textOf([NEW, BRAVO.replace('charge', 'fee')]),
       flagged: [],
     });
-    // An earlier release did not store what was parsed.
+    // A stored correction may lack what was parsed.
     expect(merge([corrected(BRAVO)], [misread])).toMatchObject({ text: textOf([BRAVO, misread]), flagged: [BRAVO] });
   });
 

@@ -7,10 +7,10 @@ import { inPageOrder } from '../../server/markdown/edits/anchors';
 import { pageText } from '../../server/markdown/edits/write';
 import { cuedPage, doubting, joinablePages, set, tables, written } from '../support/pages';
 
-const merge = (edition, fresh, rest) =>
-  mergePages(new SourceMap(edition), fresh, { pageCount: 9, unread: [], ...rest });
+const merge = (snapshot, fresh, rest) =>
+  mergePages(new SourceMap(snapshot), fresh, { pageCount: 9, unread: [], ...rest });
 const regionsOf = ({ pages }) => pages.flatMap(({ regions }) => regions);
-const typed = (edition, from, to) => ({ ...edition, text: edition.text.replace(from, to) });
+const typed = (snapshot, from, to) => ({ ...snapshot, text: snapshot.text.replace(from, to) });
 
 const PAGES = [
   cuedPage(1, [
@@ -31,7 +31,7 @@ const PAGES = [
   ]),
 ];
 const JOINED = written(PAGES, { pageMarkers: true });
-const again = (edition, pages = PAGES) => merge(edition, pages, { pageMarkers: true }).text;
+const again = (snapshot, pages = PAGES) => merge(snapshot, pages, { pageMarkers: true }).text;
 
 test('pages that come in any order, and come again, give what the command line writes', () => {
   const shuffled = joinablePages.chain((pages) =>
@@ -40,7 +40,7 @@ test('pages that come in any order, and come again, give what the command line w
   fc.assert(
     fc.property(shuffled, fc.boolean(), ([pages, order], pageMarkers) => {
       const rest = { unread: pages.map(({ number }) => number), pageMarkers };
-      const last = [...order, order[0]].reduce((edition, page) => merge(edition, [page], rest), {
+      const last = [...order, order[0]].reduce((snapshot, page) => merge(snapshot, [page], rest), {
         pages: [],
         text: '',
       });
@@ -91,9 +91,9 @@ test.each([
   ['of the header', 'Site', 'Place'],
   ['that adds a row', '| Mill', '| Weir | 1 |\n| Mill'],
 ])('an edit %s stays as it is through a new parse', (_, from, to) => {
-  const edition = typed(JOINED, from, to);
-  expect(again(edition, [])).toBe(edition.text);
-  expect(again(edition)).toBe(edition.text);
+  const snapshot = typed(JOINED, from, to);
+  expect(again(snapshot, [])).toBe(snapshot.text);
+  expect(again(snapshot)).toBe(snapshot.text);
 });
 
 test('corrections keep the join and the footnote', () => {

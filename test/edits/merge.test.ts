@@ -4,8 +4,8 @@ import { mergePages } from '../../server/markdown/edits/merge';
 import { SourceMap } from '../../server/markdown/edits/sourceMap';
 import { pageOf, somePages, textOfPages } from '../support/pages';
 
-const merge = (edition, fresh, rest) =>
-  mergePages(new SourceMap(edition), fresh, { pageCount: 9, unread: [], ...rest });
+const merge = (snapshot, fresh, rest) =>
+  mergePages(new SourceMap(snapshot), fresh, { pageCount: 9, unread: [], ...rest });
 const edited = (pages, edit) => ({ pages, text: edit(textOfPages(pages)) });
 
 test('pages that come one by one, in any order, give the file of an unbroken parse', () => {
@@ -15,7 +15,7 @@ test('pages that come one by one, in any order, give the file of an unbroken par
   fc.assert(
     fc.property(shuffled, ([pages, order]) => {
       const unread = pages.map(({ number }) => number);
-      const last = order.reduce((edition, page) => merge(edition, [page], { unread }), { pages: [], text: '' });
+      const last = order.reduce((snapshot, page) => merge(snapshot, [page], { unread }), { pages: [], text: '' });
       expect(last).toMatchObject({ pages, text: textOfPages(pages), kept: [] });
     }),
   );
@@ -25,10 +25,10 @@ test('whatever a new parse reads, everything that was typed is still there, once
   const typing = fc.array(fc.tuple(fc.nat(300), fc.constantFrom(' @ ', '\n\n@\n\n', '\n- @\n')), { maxLength: 4 });
   fc.assert(
     fc.property(somePages, typing, somePages, somePages, (pages, edits, second, third) => {
-      const edition = edited(pages, (text) =>
+      const snapshot = edited(pages, (text) =>
         edits.reduce((old, [at, typed]) => old.slice(0, at) + typed + old.slice(at), text),
       );
-      const last = merge(merge(edition, second), third, { pageCount: third.length });
+      const last = merge(merge(snapshot, second), third, { pageCount: third.length });
       expect(last.text.split('@')).toHaveLength(edits.length + 1);
       const ids = last.pages.flatMap(({ regions }) => regions.map(({ id }) => id));
       expect(new Set(ids).size).toBe(ids.length);
@@ -74,8 +74,11 @@ test('a page whose regions were put in another order stays in it', () => {
 });
 
 test('other pages stay byte for byte, and unread pages stay noted', () => {
-  const edition = { pages: [pageOf(1, ['One', 'Uno'])], text: 'One\n\n\n\nUno\n\n<!-- Not read yet: pages 2-4. -->\n' };
-  expect(merge(edition, [pageOf(3, ['Three'])]).text).toBe(
+  const snapshot = {
+    pages: [pageOf(1, ['One', 'Uno'])],
+    text: 'One\n\n\n\nUno\n\n<!-- Not read yet: pages 2-4. -->\n',
+  };
+  expect(merge(snapshot, [pageOf(3, ['Three'])]).text).toBe(
     'One\n\n\n\nUno\n\nThree\n\n<!-- Not read yet: pages 2,4. -->\n',
   );
 });
@@ -101,9 +104,28 @@ test('a page that failed gets its text later, whatever was done to its placehold
 });
 
 test('a page whose text was all deleted comes back only when it is asked for by number', () => {
-  const edition = { pages: [pageOf(1, ['One']), pageOf(2, ['Two'])], text: 'One\n' };
-  expect([false, true].map((isChosen) => merge(edition, [pageOf(2, ['Two'])], { isChosen }).text)).toEqual([
+  const snapshot = { pages: [pageOf(1, ['One']), pageOf(2, ['Two'])], text: 'One\n' };
+  expect([false, true].map((isChosen) => merge(snapshot, [pageOf(2, ['Two'])], { isChosen }).text)).toEqual([
     'One\n',
     'One\n\nTwo\n',
   ]);
+});
+
+test('a failure note that was deleted comes back only when its page fails again', () => {
+  const failed = { ...pageOf(1, []), failure: 'it crashed' };
+  const snapshot = { pages: [failed, pageOf(2, ['Two'])], text: 'Two\n' };
+  expect(merge(snapshot, [pageOf(2, ['Two'])]).text).toBe('Two\n');
+  expect(merge(snapshot, [failed]).text).toBe('<!-- Page 1 could not be read. -->\n\nTwo\n');
+});
+
+test("a note under a blank page's marker stays there", () => {
+  const text = '<!-- page 1 -->\n\nMy note\n\n<!-- page 2 -->\n\nTwo\n';
+  const pages = [pageOf(1, []), pageOf(2, ['Two'])];
+  const marked = pages.map((page) => ({ ...page, marker: `<!-- page ${page.number} -->` }));
+  expect(merge({ pages: marked, text }, pages, { pageMarkers: true }).text).toBe(text);
+});
+
+test('a page that was moved whole is renewed where it stands, with any region that it gains', () => {
+  const snapshot = { pages: [pageOf(1, ['One', 'Uno']), pageOf(2, ['Two'])], text: 'Two\n\nOne\n\nUno\n' };
+  expect(merge(snapshot, [pageOf(2, ['Second', 'More'])]).text).toBe('Second\n\nMore\n\nOne\n\nUno\n');
 });

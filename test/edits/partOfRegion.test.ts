@@ -14,8 +14,8 @@ const threePages = (table) => [
 ];
 
 function copier(pages, { type = (text) => text, ...options } = {}) {
-  const edition = written(pages, options);
-  const map = new SourceMap({ ...edition, text: type(edition.text) });
+  const snapshot = written(pages, options);
+  const map = new SourceMap({ ...snapshot, text: type(snapshot.text) });
   return (id, format) => exportRegion(joinedText(map, map.find(id).region), format);
 }
 

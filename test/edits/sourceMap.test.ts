@@ -20,7 +20,7 @@ test('in an unchanged file, every region is itself', () => {
   );
 });
 
-test('whatever is typed, the pieces hold all of the text, each character once', () => {
+test('whatever is typed, the segments hold all of the text, each character once', () => {
   const edit = fc.tuple(fc.nat(400), fc.nat(40), fc.constantFrom('', '\n', '\n\n', 'x', '\n- new\n', '\n\nrain\n\n'));
   fc.assert(
     fc.property(somePages, fc.array(edit, { maxLength: 5 }), (pages, edits) => {

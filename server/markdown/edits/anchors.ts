@@ -19,8 +19,10 @@ interface Identified {
 
 /** What takes a segment's place in the rewritten file. */
 export interface Successors {
-  /** These stand for the segment alone, so they go where the user has moved it. */
+  /** These stand for the segment alone. If there is just one, it keeps the segment's spacing. */
   replacements: readonly Identified[];
+  /** If the user has moved the segment, these go there. By default they are the replacements. */
+  movesWith?: readonly Identified[];
   /** Text that is anchored to the segment goes before `first` or after `last`. Without them, it goes to the top. */
   first?: Identified;
   last?: Identified;
@@ -91,10 +93,11 @@ export function placeAnchored<Part extends { id?: string }>(
   partOf: (segment: Segment) => Part,
 ): Part[] {
   const byId = new Map(parts.map((part) => [part.id, part]));
-  const partsFor = ({ segment }: AnchoredSegment): Part[] =>
-    segment.id === undefined
-      ? [partOf(segment)]
-      : (successors.get(segment.id)?.replacements ?? []).flatMap(({ id }) => byId.get(id) ?? []);
+  const partsFor = ({ segment }: AnchoredSegment): Part[] => {
+    if (segment.id === undefined) return [partOf(segment)];
+    const { replacements = [], movesWith = replacements } = successors.get(segment.id) ?? {};
+    return movesWith.flatMap(({ id }) => byId.get(id) ?? []);
+  };
   // While the file has pages of two editions, only the order of the successors is that of the text.
   const ranks = new Map([...successors.keys()].map((id, at) => [id, at]));
   const sorted = anchored.toSorted((a, b) => (ranks.get(a.anchor) ?? -1) - (ranks.get(b.anchor) ?? -1));

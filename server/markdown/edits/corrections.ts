@@ -61,13 +61,15 @@ export function putReading(
   const parsed = gone.map(asParsed).filter(Boolean).join('\n\n');
   const region: Region = { ...withContextOf(old && map.current(old), read), corrected: true, parsed };
   const others = page.regions.filter((other) => !rest.includes(other));
-  const regions = first
-    ? others.with(others.indexOf(first), region)
-    : others.toSpliced(indexByBox(others, region), 0, region);
+  const index = first ? others.indexOf(first) : indexByBox(others, region);
+  const regions = others.toSpliced(index, first ? 1 : 0, region);
 
   const successors = unchangedSuccessors(map);
   for (const { id } of rest) successors.delete(id);
+  const previous = regions.slice(0, index).findLast(({ id }) => successors.has(id));
   if (first) successors.set(first.id, replacedBy(region));
+  else if (previous)
+    successors.set(previous.id, { replacements: [previous], movesWith: [previous, region], last: region });
   // A region that continued the old text is joined to the new text afresh.
   const unjoined = (other: Region): Region =>
     other.continues === region.id ? { ...map.current(other), joint: undefined } : other;

@@ -47,7 +47,7 @@ export function mergeByBoxes(map: SourceMap, fresh: readonly Page[], { isChosen,
     (region) => newRegions.has(region),
     retired.map(({ id }) => id),
   );
-  return { pages: merged, successors, kept: kept.map(({ id }) => id), ids };
+  return { pages: merged, successors, fresh, kept: kept.map(({ id }) => id), ids };
 }
 
 /** Tells whether the user has moved a page's text about, or put another page's into it. Such a page is kept whole. */
@@ -114,7 +114,8 @@ function setSuccessors(
   const runs = runsOf(regions, (run, next) => !matched.has(next) || !run.some((region) => matched.has(region)));
   for (const id of ids) {
     const covering = matches.get(id)!;
-    const replacements = runs.filter((run) => run.some((region) => covering.includes(region))).flat();
-    successors.set(id, { replacements, first: covering.at(0), last: (id === ids.at(-1) ? regions : covering).at(-1) });
+    const movesWith = runs.filter((run) => run.some((region) => covering.includes(region))).flat();
+    const last = (id === ids.at(-1) ? regions : covering).at(-1);
+    successors.set(id, { replacements: covering.slice(-1), movesWith, last });
   }
 }

@@ -23,6 +23,8 @@ export interface PageChange {
   successors: ReadonlyMap<string, Successors>;
   /** By default, every segment whose successor is in the pages can be an anchor. */
   anchored?: readonly AnchoredSegment[];
+  /** The pages that were just read. A failure note that the user has deleted comes back only for these. */
+  fresh?: readonly Page[];
 }
 
 /** A stretch of the Markdown to be. It keeps the spacing that the user gave to the `segment` which it succeeds. */
@@ -35,7 +37,7 @@ export function rewrite(map: SourceMap, change: PageChange, pageMarkers: boolean
   const current = (region: Region): Region => (map.find(region.id)?.region === region ? map.current(region) : region);
   const typed = change.pages.map((page) => ({ ...page, regions: page.regions.map(current) }));
   const settled = settlePages(typed, { pageMarkers });
-  const parts = inFileOrder(map, partsOf(map, settled, change.successors));
+  const parts = inFileOrder(map, partsOf(map, settled, change));
   const ids = new Set(parts.map(({ id }) => id));
   const survives = ({ id }: Segment): boolean =>
     id === undefined ? !ending : ids.has(change.successors.get(id)?.last?.id ?? '');
@@ -56,19 +58,16 @@ export function rewrite(map: SourceMap, change: PageChange, pageMarkers: boolean
 }
 
 /** Every page gets a marker and a failure note, which may be empty, so that text can stay anchored to them. */
-function partsOf(map: SourceMap, pages: readonly Page[], successors: PageChange['successors']): Part[] {
+function partsOf(map: SourceMap, pages: readonly Page[], { successors, fresh = [] }: PageChange): Part[] {
   const predecessors = new Map<string | undefined, Segment>();
   for (const segment of map.segments) {
     const replacements = successors.get(segment.id ?? '')?.replacements;
     if (replacements?.length === 1) predecessors.set(replacements[0].id, segment);
   }
-  // A failure note that the user has deleted does not come back.
-  const silenced = new Set(map.pages.flatMap(({ number, failure }) => (failure ? failureNoteId(number) : [])));
-  for (const { id = '' } of map.segments) silenced.delete(id);
-
+  const noted = new Set([...map.segments.map(({ id }) => id), ...fresh.map(({ number }) => failureNoteId(number))]);
   const parts = pages.flatMap((page): Written[] => {
     const noteId = failureNoteId(page.number);
-    const note = page.failure && !silenced.has(noteId) ? NOTES.failed(page.number).markdown : '';
+    const note = page.failure && noted.has(noteId) ? NOTES.failed(page.number).markdown : '';
     return [
       { id: markerId(page.number), kind: 'text', markdown: markerHolder(page) ? '' : (page.marker ?? '') },
       { id: noteId, kind: 'text', markdown: note },

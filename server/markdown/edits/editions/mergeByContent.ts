@@ -86,6 +86,7 @@ export function mergeByContent(
     pages,
     successors: new Map([...stayed, ...successors]),
     anchored,
+    fresh,
     kept: [...new Set(kept.map(({ id }) => id))],
     ids,
     former: isUnfinished ? former : undefined,
