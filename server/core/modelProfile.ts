@@ -1,5 +1,7 @@
-import { FULL_SIDE } from '../image/raster';
 import type { Cell } from './block';
+
+/** Pixels on a page's longer side. It is enough for OCR, and figures are cut out at this size. */
+export const FULL_SIDE = 2048;
 
 /** The lowest probability at which a model's word, or a number, needs no flag. */
 interface Thresholds {

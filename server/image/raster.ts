@@ -20,8 +20,6 @@ export function greyAt({ width, height, pixels }: Raster, x: number, y: number):
 
 /** Pixels. Enough to check a PDF's own text against its ink and to show a page, and too few to read from. */
 export const QUICK_SIDE = 1280;
-/** Pixels on a page's longer side. It is enough for OCR, and figures are cut out at this size. */
-export const FULL_SIDE = 2048;
 
 /** The length of a long page's strip, in widths. */
 export const SLICE_ASPECT = 1.5;
