@@ -1,7 +1,7 @@
 // The tool that agents get, in VS Code and over MCP.
 
 export const AGENT_LIMITS = {
-  characters: { usual: 20_000, most: 100_000 },
+  characters: { least: 100, usual: 20_000, most: 100_000 },
   flags: 50,
   waitSeconds: { usual: 45, most: 600 },
 };

@@ -44,7 +44,6 @@ export const willRenameRequest = request<{ renames: Rename[] }, null>('willRenam
 export const didRenameRequest = request<{ renames: Rename[] }, { problems: string[] }>('didRename');
 /** From the server: list the workspace's files whose names end in `suffix`. */
 export const filesRequest = request<{ suffix: string }, string[]>('files');
-export const pageImageRequest = request<PageImageParams, { base64Png: string }>('pageImage');
 export const pageJpegRequest = request<PageImageParams & { longestSide: number }, { base64Jpeg: string }>('pageJpeg');
 
 /** Starts `view` notifications for a source, the first with everything. They end with `unwatch`. */

@@ -9,7 +9,7 @@ import type { Terminal } from './terminal';
 
 const hasTerminal = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
 
-/** Shows the terms that await a yes, and records one. `isAccepted` is the flag that stands for it. */
+/** Shows a model's terms if they await acceptance, and records a yes. `isAccepted` is the flag that says yes in advance. */
 export async function askForLicence(
   card: ModelCard,
   isAccepted: boolean,
@@ -26,7 +26,7 @@ export async function askForLicence(
   await acceptLicence(card);
 }
 
-/** Before any command that may download its `--model`. Without a terminal, the store refuses. */
+/** Runs before each command that may download its `--model`. Without a terminal no one is asked, and the model store refuses. */
 export async function askBefore(command: Command, terminal: Terminal, signal: AbortSignal): Promise<void> {
   const { model = '', effort, offline } = command.opts<Partial<ParseOptions> & { offline?: boolean }>();
   const card = cardNamed(model);
@@ -36,7 +36,7 @@ export async function askBefore(command: Command, terminal: Terminal, signal: Ab
 }
 
 async function ask(question: string, signal: AbortSignal): Promise<string> {
-  // Not as a terminal, so that Ctrl-C stays a signal.
+  // The input is not read as a terminal, so that Ctrl-C stays a signal.
   const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
   const ended = new Promise<string>((resolve) => lines.once('close', () => resolve('')));
   try {

@@ -11,7 +11,7 @@ import type { ParseCall } from './parseArguments';
 import { counted, Report } from './report';
 import type { Terminal } from './terminal';
 
-// Files that are parsed side by side at `fast`. Each lane is a process, which takes a second to start.
+// At `fast`, files are parsed side by side in lanes. Each has a process that takes a second to start, so it needs several files.
 const MAX_LANES = 4;
 const FILES_A_LANE = 8;
 
@@ -23,10 +23,11 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
   if (out === undefined && options.csv) throw new Failure('usage', '--csv writes files, and so needs --out DIR');
 
   const pipelines: Pipeline[] = [];
-  const startPipeline = (): Pipeline =>
-    pipelines[
-      pipelines.push(new Pipeline(__dirname, { log: () => {}, warn: (text) => terminal.say(`pagefork: ${text}`) })) - 1
-    ];
+  const startPipeline = (): Pipeline => {
+    const pipeline = new Pipeline(__dirname, { log: () => {}, warn: (text) => terminal.say(`pagefork: ${text}`) });
+    pipelines.push(pipeline);
+    return pipeline;
+  };
   const waiting = out === undefined ? [] : await planBatch(inputs, out);
   const report = new Report(terminal, out === undefined ? 1 : waiting.length);
   const modelFault: ModelFault = {};
@@ -60,14 +61,11 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
 
   try {
     if (out === undefined) {
-      const [path] = inputs;
-      await report.attempt(path, (onProgress) =>
-        print(startPipeline(), { path, options, signal, onProgress, withRaw: format === 'raw' }, (chunk) =>
-          writeOut(chunk, format, terminal),
-        ),
-      );
+      const job = { path: inputs[0], options, signal, withRaw: format === 'raw' };
+      const write = (chunk: Chunk): Promise<void> => writeOut(chunk, format, terminal);
+      await report.attempt(job.path, (onProgress) => print(startPipeline(), { ...job, onProgress }, write));
     } else {
-      // An analysis keeps one core busy, where the model takes them all. Its lanes share one pipeline, in which their pages overlap.
+      // A page's analysis keeps one core busy, whereas the model takes them all. So with a model the lanes share one pipeline, in which their pages overlap.
       const cores = options.threads || coreCount();
       const lanes =
         options.effort === 'fast'

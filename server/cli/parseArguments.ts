@@ -120,16 +120,16 @@ function withReadingOptions(command: Command): Command {
     );
 }
 
-/** The first of `built` is the default. */
-export function choice(name: string, description: string, built: string[]): Option {
-  return new Option(`--${name} <${built.join('|')}>`, description)
-    .default(built[0])
-    .argParser((value) => checked(value, built));
+/** The first of `values` is the default. */
+export function choice(name: string, description: string, values: string[]): Option {
+  return new Option(`--${name} <${values.join('|')}>`, description)
+    .default(values[0])
+    .argParser((value) => checked(value, values));
 }
 
-function checked<T extends string>(value: string, built: readonly T[]): T {
-  const known = built.find((candidate) => candidate === value);
-  if (!known) throw new InvalidArgumentError(`Choose from: ${built.join(', ')}.`);
+function checked<T extends string>(value: string, values: readonly T[]): T {
+  const known = values.find((candidate) => candidate === value);
+  if (!known) throw new InvalidArgumentError(`Choose from: ${values.join(', ')}.`);
   return known;
 }
 

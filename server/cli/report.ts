@@ -5,19 +5,19 @@ import type { Job } from '../pipeline/pipeline';
 import { stopwatch } from '../util/stopwatch';
 import { FIRST_USE_STAGES, type Terminal } from './terminal';
 
+// A longer time is shown in minutes.
+const MOST_SECONDS_SHOWN = 120;
 const ADVICE: Partial<Record<Failure['code'], string>> = {
   password: '; give it with --password',
   edited: '; --overwrite replaces it',
 };
 
-/** Tells how the files of one call fare. */
+/** Reports on each file of one call, and sums them up at the end. */
 export class Report {
   readonly #terminal: Terminal;
   readonly #count: number;
   readonly #time = stopwatch();
   readonly #totals = { converted: 0, unchanged: 0, failed: 0, pages: 0, flags: 0 };
-  /** Every page that lacks something says so, and it is told once. */
-  readonly #noticed = new Set<string>();
   readonly #running: string[] = [];
 
   constructor(terminal: Terminal, count: number) {
@@ -45,7 +45,7 @@ export class Report {
       this.#tell(path, converted);
     } catch (error) {
       if (stopsAll(error) && !(error instanceof ModelLack)) throw error;
-      this.#terminal.say(`pagefork: ${path}: ${advised(error)}`);
+      this.#terminal.say(`pagefork: ${path}: ${causeWithAdvice(error)}`);
       this.#totals.failed++;
     } finally {
       this.#running.splice(this.#running.indexOf(path), 1);
@@ -66,8 +66,7 @@ export class Report {
   #tell(path: string, { state, tally }: Converted): void {
     if (state === 'unchanged') return void this.#totals.unchanged++;
     const { pages, regions, notices, failures, flags } = tally;
-    for (const notice of notices.filter((text) => !this.#noticed.has(text) && this.#noticed.add(text)))
-      this.#terminal.say(`pagefork: ${notice}`);
+    for (const notice of notices) this.#terminal.notify(notice);
     if (regions === 0) this.#terminal.say(`${path}: every page is blank`);
     for (const failure of failures) this.#terminal.say(`pagefork: ${path}: ${failure}`);
     for (const flag of flags) this.#terminal.say(`${path}: ${flag}`);
@@ -77,8 +76,8 @@ export class Report {
   }
 }
 
-/** Its cause, and the option that would help. */
-export function advised(error: unknown): string {
+/** Returns an error's cause, and the option that would help. */
+export function causeWithAdvice(error: unknown): string {
   return causeOf(error) + ((error instanceof Failure && ADVICE[error.code]) || '');
 }
 
@@ -87,5 +86,5 @@ export function counted(count: number, noun: string): string {
 }
 
 function duration(seconds: number): string {
-  return seconds < 120 ? `${seconds.toFixed(1)} s` : `${Math.round(seconds / 60)} min`;
+  return seconds < MOST_SECONDS_SHOWN ? `${seconds.toFixed(1)} s` : `${Math.round(seconds / 60)} min`;
 }

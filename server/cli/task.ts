@@ -10,7 +10,7 @@ import { prepareFolderOf } from '../results/folder';
 import { formatResults } from '../tasks/formats';
 import { planTask } from '../tasks/plan';
 import { TaskRun, type TaskObserver, type TaskOutcome } from '../tasks/taskRun';
-import { advised } from './report';
+import { causeWithAdvice } from './report';
 import type { TaskCall } from './taskArguments';
 import type { CurrentFile, Terminal } from './terminal';
 
@@ -19,19 +19,21 @@ export async function runTask(call: TaskCall, terminal: Terminal, signal: AbortS
   const { task, inputs, out, options } = call;
   const pipeline = new Pipeline(__dirname, { log: () => {}, warn: (text) => terminal.say(`pagefork: ${text}`) });
   let current: CurrentFile | undefined;
-  const run = new TaskRun(pipeline, task, { options, signal, onProgress: (own) => terminal.progress(own, current) });
+  const run = new TaskRun(pipeline, task, {
+    options,
+    signal,
+    onProgress: (progress) => terminal.progress(progress, current),
+  });
   if (out !== undefined) await checkOutputFile(out, call.overwrite);
   const plan = await planTask(task.task, inputs);
   const { isList, groups } = plan;
   const where = (sources: readonly TaskSource[]): string => (sources.length === 1 ? `${sources[0].path}: ` : '');
   const sayFailure = (sources: readonly TaskSource[], error: unknown): void =>
-    terminal.say(`pagefork: ${where(sources)}${advised(error)}`);
-  let noticesSaid = 0;
+    terminal.say(`pagefork: ${where(sources)}${causeWithAdvice(error)}`);
   const observer: TaskObserver = {
     onStart: ([{ path }], finished) => (current = { path, finished, count: groups.length }),
     onResult(sources, result) {
-      for (const notice of [...run.notices].slice(noticesSaid)) terminal.say(`pagefork: ${notice}`);
-      noticesSaid = run.notices.size;
+      for (const notice of run.notices) terminal.notify(notice);
       for (const failure of result.failures) terminal.say(`pagefork: ${where(sources)}${failure}`);
       for (const line of remarksOn(result)) terminal.say(where(sources) + line);
     },
@@ -71,7 +73,7 @@ function remarksOn(result: TaskResult): string[] {
   });
 }
 
-/** Fails before the work, and not after it. */
+/** Checks the output file first, so that a task fails before its work and not after it. */
 async function checkOutputFile(out: string, overwrite: boolean): Promise<void> {
   if (await isFolder(out)) throw new Failure('usage', `${out} is a folder; --out takes the name of a file`);
   if (!overwrite && existsSync(out)) throw new Failure('edited', `${out} exists; --overwrite replaces it`);

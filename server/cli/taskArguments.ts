@@ -11,81 +11,62 @@ export interface TaskCall {
   task: Task;
   inputs: string[];
   out?: string;
-  /** Without it, the task's usual one. */
+  /** By default, the task's usual format is written. */
   format?: TaskFormat;
   overwrite: boolean;
   options: ParseOptions;
 }
 
-type Flags = Partial<ParseOptions> & Pick<TaskCall, 'out' | 'format' | 'overwrite'> & { offline: boolean };
+/** The options that only one of the tasks has. */
+interface TaskFlags {
+  fields: string[];
+  box?: Box;
+  to: string;
+  question: string;
+}
+
+type Flags = Partial<ParseOptions> & Pick<TaskCall, 'out' | 'format' | 'overwrite'> & TaskFlags & { offline: boolean };
 
 export function taskCommands(run: (call: TaskCall) => Promise<void>): Command[] {
-  const effort = (): Option => choice('effort', 'fast never uses the page model', ['balanced', 'fast', 'thorough']);
-
-  /** `taskOf` gets the value of the task's own option. */
-  function command<Value>(
-    [name, description]: [string, string],
-    formats: TaskFormat[],
-    own: Option | undefined,
-    taskOf: (value: Value) => Task,
-  ): Command {
-    const made = new Command(name).description(description).argument('<file or folder...>');
-    (own ? made.addOption(own) : made)
+  /** Adds the options that all tasks have, and the action. */
+  function asTask(command: Command, formats: TaskFormat[], taskOf: (flags: TaskFlags) => Task): Command {
+    command
+      .argument('<file or folder...>')
       .option('--out <FILE>', 'write this file, in place of standard output')
       .addOption(new Option('--format <NAME>', "by default, that of --out's extension").choices(formats))
       .option('--pages <LIST>', 'such as 2,5-7', parsePageRanges)
       .option('--password <TEXT>', 'for an encrypted PDF')
       .option('--overwrite', 'replace the file that --out names', false);
-    return withAnalysisOptions(withModelOptions(made)).action(
-      (inputs: string[], flags: Flags & Record<string, unknown>) => {
-        const { out, format, overwrite, offline, [own?.attributeName() ?? '']: value, ...options } = flags;
-        return run({
-          task: taskOf(value as Value),
-          inputs,
-          out,
-          format: format ?? formats.find((known) => `.${known}` === extname(out ?? '').toLowerCase()),
-          overwrite,
-          options: { ...DEFAULT_OPTIONS, ...options, hub: { offline } },
-        });
-      },
-    );
+    return withAnalysisOptions(withModelOptions(command)).action((inputs: string[], flags: Flags) => {
+      const { out, overwrite, offline, fields, box, to, question, format: named, ...chosen } = flags;
+      const format = named ?? formats.find((known) => `.${known}` === extname(out ?? '').toLowerCase());
+      const options = { ...DEFAULT_OPTIONS, ...chosen, hub: { offline } };
+      return run({ task: taskOf({ fields, box, to, question }), inputs, out, format, overwrite, options });
+    });
   }
 
-  const required = (flags: string, description: string): Option =>
-    new Option(flags, description).makeOptionMandatory().argParser(parseWords);
-  const names = required('--fields <LIST>', 'such as "Date, Total|Amount due"').argParser(
-    (list, earlier: string[] = []) => [...earlier, ...parseFieldNames(list)],
-  );
-  const box = new Option('--box <L,T,R,B>', 'where the chart is, on 0..1 of the page').argParser(parseBox);
+  const effort = (): Option => choice('effort', 'fast never uses the page model', ['balanced', 'fast', 'thorough']);
+  const addNames = (list: string, earlier: string[] = []): string[] => [...earlier, ...parseFieldNames(list)];
+  const spot = new Command('spot').description('list the lines of text, with their boxes');
+  const fields = new Command('fields')
+    .alias('extract')
+    .description('extract named fields, from one file or a folder')
+    .requiredOption('--fields <LIST>', 'such as "Date, Total|Amount due"', addNames);
+  const chart = new Command('chart')
+    .description('turn charts into tables, and flowcharts into Mermaid')
+    .option('--box <L,T,R,B>', 'where the chart is, on 0..1 of the page', parseBox);
+  const translate = new Command('translate')
+    .description('translate pages')
+    .requiredOption('--to <LANGUAGE>', 'such as English', parseWords);
+  const ask = new Command('ask')
+    .description('answer a question about several pages or images')
+    .requiredOption('--question <TEXT>', 'what to ask', parseWords);
   return [
-    command(['spot', 'list the lines of text, with their boxes'], ['json'], undefined, () => ({
-      task: 'spot',
-    })).addOption(effort()),
-    command(['fields', 'extract named fields, from one file or a folder'], ['json', 'csv'], names, (own: string[]) => ({
-      task: 'fields',
-      names: own,
-    }))
-      .alias('extract')
-      .addOption(effort()),
-    command(['chart', 'turn charts into tables, and flowcharts into Mermaid'], ['md', 'json'], box, (own?: Box) => ({
-      task: 'chart',
-      box: own,
-    })),
-    command(
-      ['translate', 'translate pages'],
-      ['md', 'json'],
-      required('--to <LANGUAGE>', 'such as English'),
-      (language: string) => ({
-        task: 'translate',
-        language,
-      }),
-    ),
-    command(
-      ['ask', 'answer a question about several pages or images'],
-      ['md', 'json'],
-      required('--question <TEXT>', 'what to ask'),
-      (question: string) => ({ task: 'ask', question }),
-    ),
+    asTask(spot, ['json'], () => ({ task: 'spot' })).addOption(effort()),
+    asTask(fields, ['json', 'csv'], (flags) => ({ task: 'fields', names: flags.fields })).addOption(effort()),
+    asTask(chart, ['md', 'json'], ({ box }) => ({ task: 'chart', box })),
+    asTask(translate, ['md', 'json'], ({ to }) => ({ task: 'translate', language: to })),
+    asTask(ask, ['md', 'json'], ({ question }) => ({ task: 'ask', question })),
   ];
 }
 

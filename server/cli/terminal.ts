@@ -3,6 +3,7 @@ import { describeProgress, shareDone, type Progress } from '../api/progress';
 export const FIRST_USE_STAGES = ['download', 'lock', 'build', 'selfTest'];
 
 const REDRAW_MS = 100;
+// A log gets this many lines for a download.
 const DOWNLOAD_LINES = 10;
 const BAR_CELLS = 20;
 
@@ -13,12 +14,13 @@ export interface CurrentFile {
   count: number;
 }
 
-/** Messages and progress. A terminal gets a bar and a summary; a log gets only the slow first-use steps. */
+/** Shows messages and progress. A terminal gets a bar and a summary; a log gets only the slow first-use steps. */
 export class Terminal {
   readonly #stream: NodeJS.WriteStream;
   #shown = { milestone: '', at: 0 };
   /** Files overlap, and the bar must not step back when another is shown. */
   #share = 0;
+  readonly #notices = new Set<string>();
 
   constructor(stream: NodeJS.WriteStream = process.stderr) {
     this.#stream = stream;
@@ -27,6 +29,12 @@ export class Terminal {
   say(message: string): void {
     this.clear();
     this.#stream.write(`${printable(message)}\n`);
+  }
+
+  /** Shows a notice once, however many pages or files carry it. */
+  notify(notice: string): void {
+    if (!this.#notices.has(notice)) this.say(`pagefork: ${notice}`);
+    this.#notices.add(notice);
   }
 
   summarise(message: string): void {
@@ -53,7 +61,8 @@ export class Terminal {
   }
 
   #line(progress: Progress, current?: CurrentFile): string {
-    const [{ step }, doing] = [progress, describeProgress(progress)];
+    const { step } = progress;
+    const doing = describeProgress(progress);
     if (step.stage === 'download') return `${bar(step.done / step.total)} ${doing}`;
     if (!current) return doing;
     const { path, finished, count } = current;

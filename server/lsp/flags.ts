@@ -14,16 +14,16 @@ import { canTakeOther, type Flag, type Page, type Region } from '../core/page';
 import { describeFlag } from '../api/labels';
 import type { Extent, SourceMap } from '../markdown/edits/sourceMap';
 import type { Session } from '../session/session';
-import { linesOf, rangeIn } from './openFiles';
+import { linesOf, rangeIn } from './positions';
 
 const SOURCE = 'Pagefork';
-const MAX_QUOTE = 40;
-// A hover's picture: its margin as a share of the page, and its greatest height over its width.
+const MAX_QUOTE_CHARACTERS = 40;
+// A hover's picture has this margin, as a share of the page, and its height is at most this share of its width.
 const CROP = { margin: 0.008, ratio: 0.4 };
 
 export interface PlacedFlag extends Extent {
   page: Page;
-  /** As the user has it. */
+  /** The region with the user's edits. */
   region: Region;
   flag: Flag;
   index: number;
@@ -89,61 +89,61 @@ export function codeActionsOf(
   range: Range,
   source: SourceState,
 ): CodeAction[] {
-  const action = (title: string, command: string, target: object, diagnostics: Diagnostic[]): CodeAction => ({
-    title,
-    kind: diagnostics.length > 0 ? CodeActionKind.QuickFix : CodeActionKind.RefactorRewrite,
-    diagnostics,
-    command: { title, command: `pagefork.${command}`, arguments: [{ path, ...target }] },
-  });
   const flags = flagsIn(map, range);
   const diagnostics = flags.map((placed) => diagnosticOf(map, placed));
-  const actions = flags.flatMap(({ region, flag, index }, at) => {
-    const target = { regionId: region.id, flag: index };
-    const check =
-      flags.length > 1 && flag.span ? t('Mark "{0}" as checked', quote(flag.span.text)) : t('Mark as checked');
-    const take = flag.other?.text
-      ? t('Take the other reading: "{0}"', quote(flag.other.text))
-      : t('Take the other reading: nothing');
-    return [
-      ...(canTakeOther(region, flag)
-        ? [{ ...action(take, 'takeOther', target, [diagnostics[at]]), isPreferred: true }]
-        : []),
-      action(check, 'markChecked', target, [diagnostics[at]]),
-    ];
-  });
-
   const under = map.regionAt(linesOf(map).offsetAt(range.start));
   const region = flags.at(0)?.region ?? (under?.isInside ? under.region : undefined);
-  if (region) {
-    const readings = [
-      ['', 'readAgain', t('Read this region again')],
-      ['table', 'readAsTable', t('Read as a table')],
-      ['formula', 'readAsFormula', t('Read as a formula')],
-      ['code', 'readAsCode', t('Read as code')],
-      ['text', 'readAsText', t('Read as text')],
-    ].filter(([kind]) => kind !== region.kind);
-    actions.push(...readings.map(([, command, title]) => action(title, command, { regionId: region.id }, diagnostics)));
-  }
-  if (source === 'changed' && range.start.line === 0)
-    actions.push(action(t('Parse again'), 'parse', {}, [sourceDiagnostic(source)]));
-  if (source === 'missing' && range.start.line === 0)
-    actions.push(
-      action(t('Look for the source file'), 'showPreview', { path: file.paths.markdown }, [sourceDiagnostic(source)]),
-    );
-  return actions;
+  const actions = flags.flatMap((placed, at) => flagActions(path, placed, diagnostics[at], flags.length > 1));
+  if (region) actions.push(...readingActions(path, region, diagnostics));
+  if (source === 'same' || range.start.line > 0) return actions;
+  const remedy =
+    source === 'changed'
+      ? action(t('Parse again'), 'parse', { path }, [sourceDiagnostic(source)])
+      : action(t('Look for the source file'), 'showPreview', { path: file.paths.markdown }, [sourceDiagnostic(source)]);
+  return [...actions, remedy];
 }
 
+function flagActions(path: string, placed: PlacedFlag, diagnostic: Diagnostic, isOneOfMany: boolean): CodeAction[] {
+  const { region, flag, index } = placed;
+  const target = { path, regionId: region.id, flag: index };
+  const check = isOneOfMany && flag.span ? t('Mark "{0}" as checked', quote(flag.span.text)) : t('Mark as checked');
+  const markChecked = action(check, 'markChecked', target, [diagnostic]);
+  if (!canTakeOther(region, flag)) return [markChecked];
+  const other = flag.other?.text;
+  const take = other ? t('Take the other reading: "{0}"', quote(other)) : t('Take the other reading: nothing');
+  return [{ ...action(take, 'takeOther', target, [diagnostic]), isPreferred: true }, markChecked];
+}
+
+function readingActions(path: string, region: Region, diagnostics: Diagnostic[]): CodeAction[] {
+  return [
+    ['', 'readAgain', t('Read this region again')],
+    ['table', 'readAsTable', t('Read as a table')],
+    ['formula', 'readAsFormula', t('Read as a formula')],
+    ['code', 'readAsCode', t('Read as code')],
+    ['text', 'readAsText', t('Read as text')],
+  ]
+    .filter(([kind]) => kind !== region.kind)
+    .map(([, command, title]) => action(title, command, { path, regionId: region.id }, diagnostics));
+}
+
+function action(title: string, command: string, target: object, diagnostics: Diagnostic[]): CodeAction {
+  const kind = diagnostics.length > 0 ? CodeActionKind.QuickFix : CodeActionKind.RefactorRewrite;
+  return { title, kind, diagnostics, command: { title, command: `pagefork.${command}`, arguments: [target] } };
+}
+
+/** VS Code would draw `$(name)` in a title as an icon. */
 function quote(text: string): string {
   const characters = [...text.replace(/\s+/g, ' ').replaceAll('$(', '$ (')];
-  return characters.slice(0, MAX_QUOTE).join('') + (characters.length > MAX_QUOTE ? '…' : '');
+  return characters.slice(0, MAX_QUOTE_CHARACTERS).join('') + (characters.length > MAX_QUOTE_CHARACTERS ? '…' : '');
 }
 
-/** Of a tall region, a band that lies as far down the box as the span does in the text. */
+/** Returns the box to show in a hover. Of a tall region, that is a band that lies as far down as the span does in the text. */
 export function cropOf({ page, region, flag }: PlacedFlag): Box {
   const box = intersection(grow(region.box, CROP.margin), WHOLE_PAGE);
   const height = (CROP.ratio * widthOf(box) * page.width) / (page.height || 1);
   if (!flag.span || heightOf(box) <= height) return box;
-  const middle = box[1] + (heightOf(box) * flag.span.start) / region.markdown.length;
-  const top = Math.min(box[3] - height, Math.max(box[1], middle - height / 2));
-  return [box[0], top, box[2], top + height];
+  const [left, top, right, bottom] = box;
+  const middle = top + (heightOf(box) * flag.span.start) / region.markdown.length;
+  const bandTop = Math.min(bottom - height, Math.max(top, middle - height / 2));
+  return [left, bandTop, right, bandTop + height];
 }

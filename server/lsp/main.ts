@@ -3,7 +3,7 @@ import { CodeActionKind, createConnection, TextDocumentSyncKind } from 'vscode-l
 import { version } from '../../package.json';
 import { DEFAULT_OPTIONS } from '../api/options';
 import { clearCaches } from '../models/store/caches';
-import { planBeside } from '../pipeline/batch';
+import { planBatch } from '../pipeline/batch';
 import { acceptLicenceOf, modelStates } from '../pipeline/modelChoice';
 import { findResult } from '../results/findResult';
 import { Pipeline, type Job } from '../pipeline/pipeline';
@@ -15,9 +15,8 @@ import { joinedText } from '../markdown/edits/joinedText';
 import { Agents } from '../session/agents';
 import { readImage } from '../session/readImage';
 import { Sessions } from '../session/sessions';
-import { handle } from './handle';
+import { serve } from './serve';
 import { serveMarkdown } from './markdown';
-import { ClientFiles } from './openFiles';
 import { Publisher } from './publisher';
 import { serveRenames } from './renames';
 import { performTask } from './task';
@@ -31,15 +30,10 @@ const pipeline = new Pipeline(
   (status) => void connection.sendNotification(protocol.statusNotification, status),
 );
 const viewer = new Viewer(__dirname, log);
-const files = new ClientFiles(connection);
-const workspace = new ClientWorkspace(connection, files);
-const sessions: Sessions = new Sessions({ pipeline, viewer, openFiles: files, workspace }, (session) =>
-  publisher.changed(session),
-);
-const publisher = new Publisher(connection, files, sessions, workspace);
+const workspace = new ClientWorkspace(connection);
+const sessions: Sessions = new Sessions({ pipeline, viewer, workspace }, (session) => publisher.changed(session));
+const publisher = new Publisher(connection, sessions, workspace);
 const agents = new Agents(sessions);
-
-const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
 
 function jobOf({ options, progressToken }: protocol.JobParams, signal: AbortSignal): Omit<Job, 'path'> {
   return {
@@ -81,93 +75,57 @@ connection.onInitialize(({ initializationOptions, capabilities }) => {
 });
 connection.onNotification(protocol.configureNotification, configure);
 
-connection.onRequest(protocol.parseRequest, handle(parse));
-connection.onRequest(
-  protocol.planRequest,
-  handle(({ paths }) => planBeside(paths)),
+serve(connection, protocol.parseRequest, parse);
+serve(connection, protocol.planRequest, ({ paths }) => planBatch(paths));
+serve(connection, protocol.prepareRequest, async (work, signal) => ({
+  notices: await pipeline.fetchAll(jobOf(work, signal)),
+}));
+serve(connection, protocol.modelsRequest, modelStates);
+serve(connection, protocol.acceptLicenceRequest, ({ model }) => acceptLicenceOf(model).then(() => null));
+serve(connection, protocol.clearCachesRequest, async () => ({ freedBytes: await clearCaches() }));
+serve(connection, protocol.readImageRequest, (params, signal) =>
+  readImage(pipeline, params, jobOf(params, signal), l10n.t),
 );
-connection.onRequest(
-  protocol.prepareRequest,
-  handle(async (work, signal) => ({ notices: await pipeline.fetchAll(jobOf(work, signal)) })),
+serve(connection, protocol.pagesRequest, (params, signal) =>
+  pipeline.pagesOf({ ...jobOf(params, signal), path: params.path }),
 );
-connection.onRequest(protocol.modelsRequest, handle(modelStates));
-connection.onRequest(
-  protocol.acceptLicenceRequest,
-  handle(({ model }) => acceptLicenceOf(model).then(() => null)),
-);
-connection.onRequest(
-  protocol.clearCachesRequest,
-  handle(async () => ({ freedBytes: await clearCaches() })),
-);
-connection.onRequest(
-  protocol.readImageRequest,
-  handle((params, signal) => readImage(pipeline, params, jobOf(params, signal), l10n.t)),
-);
-connection.onRequest(
-  protocol.pagesRequest,
-  handle((params, signal) => pipeline.pagesOf({ ...jobOf(params, signal), path: params.path })),
-);
-connection.onRequest(
-  protocol.taskRequest,
-  handle((params, signal) => performTask(pipeline, params, jobOf(params, signal))),
-);
-connection.onRequest(
-  protocol.agentRequest,
-  handle((params, signal) => agents.call(params.call, jobOf(params, signal).options, signal)),
+serve(connection, protocol.taskRequest, (params, signal) => performTask(pipeline, params, jobOf(params, signal)));
+serve(connection, protocol.agentRequest, (params, signal) =>
+  agents.call(params.call, jobOf(params, signal).options, signal),
 );
 connection.onNotification(protocol.stopAgentsNotification, ({ path }) => void agents.stop(path));
-connection.onRequest(
-  protocol.resultRequest,
-  handle(async ({ path }) => {
-    const result = await sessions.rearrange(() => findResult(path, workspace));
-    await publisher.followOpenFiles();
-    return result ?? null;
-  }),
-);
+serve(connection, protocol.resultRequest, async ({ path }) => {
+  const result = await sessions.rearrange(() => findResult(path, workspace));
+  await publisher.followOpenFiles();
+  return result ?? null;
+});
 
-connection.onRequest(
-  protocol.pageImageRequest,
-  handle(async (page, signal) => ({ base64Png: base64(await viewer.png(page, signal)) })),
-);
-connection.onRequest(
-  protocol.pageJpegRequest,
-  handle(async (page, signal) => ({ base64Jpeg: base64(await viewer.jpeg(page, page.longestSide, signal)) })),
-);
-connection.onRequest(
-  protocol.watchRequest,
-  handle(({ path, password }) => publisher.watch(path, password).then(() => null)),
-);
+serve(connection, protocol.pageJpegRequest, async (page, signal) => ({
+  base64Jpeg: Buffer.from(await viewer.jpeg(page, page.longestSide, signal)).toString('base64'),
+}));
+serve(connection, protocol.watchRequest, ({ path, password }) => publisher.watch(path, password).then(() => null));
 connection.onNotification(protocol.unwatchNotification, ({ path }) => publisher.unwatch(path));
 connection.onNotification(protocol.inViewNotification, ({ path, pages }) =>
   publisher.sessionOf(path)?.setInView(pages),
 );
 
-connection.onRequest(
-  protocol.correctRequest,
-  handle((params, signal) =>
-    sessions.use(params.path, (session) => session.correct(jobOf(params, signal), params.correction)),
-  ),
+serve(connection, protocol.correctRequest, (params, signal) =>
+  sessions.use(params.path, (session) => session.correct(jobOf(params, signal), params.correction)),
 );
-connection.onRequest(
-  protocol.regionRequest,
-  handle(({ path, regionId }) =>
-    sessions.use(path, async ({ file }) => {
-      const map = await file.current();
-      return map.current(regionOf(map, regionId).region);
-    }),
-  ),
+serve(connection, protocol.regionRequest, ({ path, regionId }) =>
+  sessions.use(path, async ({ file }) => {
+    const map = await file.current();
+    return map.current(regionOf(map, regionId).region);
+  }),
 );
-connection.onRequest(
-  protocol.exportRequest,
-  handle(({ path, regionId, format }) =>
-    sessions.use(path, async ({ file }) => {
-      const map = await file.current();
-      return { text: exportRegion(joinedText(map, regionOf(map, regionId).region), format) };
-    }),
-  ),
+serve(connection, protocol.exportRequest, ({ path, regionId, format }) =>
+  sessions.use(path, async ({ file }) => {
+    const map = await file.current();
+    return { text: exportRegion(joinedText(map, regionOf(map, regionId).region), format) };
+  }),
 );
-serveMarkdown(connection, { files, sessions, publisher, viewer });
-serveRenames(connection, { sessions, publisher, workspace });
+serveMarkdown(connection, publisher, viewer);
+serveRenames(connection, publisher);
 
 connection.onShutdown(async () => {
   await agents.stop();

@@ -5,30 +5,22 @@ import type { Viewer } from '../pipeline/viewer';
 import { rangeOfRequest, regionAtRequest } from '../api/protocol';
 import { typingPlace } from '../markdown/edits/typingPlace';
 import type { Session } from '../session/session';
-import type { Sessions } from '../session/sessions';
 import { codeActionsOf, cropOf, flagsIn, sourceStateOf } from './flags';
-import { handle } from './handle';
-import { linesOf, pathOf, rangeIn, type ClientFiles } from './openFiles';
+import { serve } from './serve';
+import { linesOf, pathOf, rangeIn } from './positions';
 import type { Publisher } from './publisher';
 
-export function serveMarkdown(
-  connection: Connection,
-  {
-    files,
-    sessions,
-    publisher,
-    viewer,
-  }: { files: ClientFiles; sessions: Sessions; publisher: Publisher; viewer: Viewer },
-): void {
+export function serveMarkdown(connection: Connection, publisher: Publisher, viewer: Viewer): void {
+  const { sessions, workspace } = publisher;
   const sessionOf = (uri: string): Promise<Session | undefined> => publisher.sessionOfMarkdown(pathOf(uri) ?? '');
   const changed = async (session: Session | undefined): Promise<void> => {
-    // At once, so that no step of Undo is missed. A fault comes up again when the change is published.
+    // The result catches up at once, so that no step of Undo is missed. A fault comes up again when the change is published.
     await session?.file.sync().catch(() => {});
     if (session) publisher.changed(session);
   };
 
-  files.documents.onDidChangeContent(({ document }) => void sessionOf(document.uri).then(changed));
-  files.documents.onDidClose(({ document: { uri } }) => {
+  workspace.documents.onDidChangeContent(({ document }) => void sessionOf(document.uri).then(changed));
+  workspace.documents.onDidClose(({ document: { uri } }) => {
     const session = publisher.knownMarkdown(pathOf(uri) ?? '');
     // A file that was renamed has no session by now.
     void connection.sendDiagnostics({ uri, diagnostics: [] });
@@ -37,7 +29,7 @@ export function serveMarkdown(
 
   connection.onCodeAction(async ({ textDocument, range, context }) => {
     // A save may wait for code actions, which would wait for the save.
-    if (files.saving.has(textDocument.uri)) return [];
+    if (workspace.saving.has(textDocument.uri)) return [];
     const session = await sessionOf(textDocument.uri);
     // Any region can be read again, but a light bulb on every line would hide those that matter.
     const isUnasked = context.triggerKind === CodeActionTriggerKind.Automatic && context.diagnostics.length === 0;
@@ -59,29 +51,23 @@ export function serveMarkdown(
     return value ? { contents: { kind: MarkupKind.Markdown, value }, range: rangeIn(map, placed) } : null;
   });
 
-  connection.onRequest(
-    regionAtRequest,
-    handle(async ({ markdownPath, position }) => {
-      const session = await publisher.sessionOfMarkdown(markdownPath);
-      const map = await session?.file.current();
-      const found = map?.regionAt(linesOf(map).offsetAt(position));
-      if (!session || !map || !found) return null;
-      const flags = flagsIn(map, { start: position, end: position })
-        .filter(({ region, flag }) => region.id === found.region.id && flag.span)
-        .map(({ index }) => index);
-      return { path: session.path, regionId: found.region.id, page: found.page, isInside: found.isInside, flags };
-    }),
-  );
+  serve(connection, regionAtRequest, async ({ markdownPath, position }) => {
+    const session = await publisher.sessionOfMarkdown(markdownPath);
+    const map = await session?.file.current();
+    const found = map?.regionAt(linesOf(map).offsetAt(position));
+    if (!session || !map || !found) return null;
+    const flags = flagsIn(map, { start: position, end: position })
+      .filter(({ region, flag }) => region.id === found.region.id && flag.span)
+      .map(({ index }) => index);
+    return { path: session.path, regionId: found.region.id, page: found.page, isInside: found.isInside, flags };
+  });
 
-  connection.onRequest(
-    rangeOfRequest,
-    handle(({ path, regionId, spot }) =>
-      sessions.use(path, async ({ file }) => {
-        const map = await file.current();
-        const region = map.find(regionId)?.region;
-        const extent = region && (spot ? typingPlace(map, region, spot) : map.extentOf(region));
-        return extent ? { markdownPath: file.paths.markdown, range: rangeIn(map, extent) } : null;
-      }),
-    ),
+  serve(connection, rangeOfRequest, ({ path, regionId, spot }) =>
+    sessions.use(path, async ({ file }) => {
+      const map = await file.current();
+      const region = map.find(regionId)?.region;
+      const extent = region && (spot ? typingPlace(map, region, spot) : map.extentOf(region));
+      return extent ? { markdownPath: file.paths.markdown, range: rangeIn(map, extent) } : null;
+    }),
   );
 }

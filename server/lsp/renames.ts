@@ -2,16 +2,13 @@
 import type { Connection } from 'vscode-languageserver/node';
 import { isAtOrIn, type Rename } from '../api/rename';
 import { followRenames, prepareRenames } from '../results/moved/followRenames';
-import type { Workspace } from '../results/moved/workspace';
 import { didRenameRequest, willRenameRequest } from '../api/protocol';
-import type { Sessions } from '../session/sessions';
-import { handle } from './handle';
+import { serve } from './serve';
 import type { Publisher } from './publisher';
 
-export function serveRenames(
-  connection: Connection,
-  { sessions, publisher, workspace }: { sessions: Sessions; publisher: Publisher; workspace: Workspace },
-): void {
+export function serveRenames(connection: Connection, publisher: Publisher): void {
+  const { sessions, workspace } = publisher;
+
   /** A parse that went on would write its next page under the old name. */
   async function stopWork(renames: readonly Rename[]): Promise<void> {
     const isAffected = (path: string): boolean => renames.some(({ from }) => isAtOrIn(path, from));
@@ -19,24 +16,18 @@ export function serveRenames(
     await Promise.all(affected.map((session) => session.stop()));
   }
 
-  connection.onRequest(
-    willRenameRequest,
-    handle(async ({ renames }) => {
+  serve(connection, willRenameRequest, async ({ renames }) => {
+    await stopWork(renames);
+    await prepareRenames(renames, workspace);
+    return null;
+  });
+  serve(connection, didRenameRequest, async ({ renames }) => {
+    const problems = await sessions.rearrange(async () => {
+      // The editor sends no `willRename` before it undoes a rename.
       await stopWork(renames);
-      await prepareRenames(renames, workspace);
-      return null;
-    }),
-  );
-  connection.onRequest(
-    didRenameRequest,
-    handle(async ({ renames }) => {
-      const problems = await sessions.rearrange(async () => {
-        // The editor gives no warning of an undo.
-        await stopWork(renames);
-        return followRenames(renames, workspace);
-      });
-      await publisher.followOpenFiles();
-      return { problems };
-    }),
-  );
+      return followRenames(renames, workspace);
+    });
+    await publisher.followOpenFiles();
+    return { problems };
+  });
 }

@@ -9,9 +9,10 @@ import type { ParseOptions } from '../api/options';
 import { Pipeline } from '../pipeline/pipeline';
 import { Viewer } from '../pipeline/viewer';
 import { Agents } from '../session/agents';
-import { NO_OPEN_FILES } from '../results/markdownFile';
+import { NO_WORKSPACE } from '../results/moved/workspace';
 import { Sessions } from '../session/sessions';
 
+// The models are unloaded after this long without a job.
 const IDLE_MS = 300_000;
 
 // The manifest describes the same tool to VS Code's agents.
@@ -24,7 +25,9 @@ const INPUT = {
   pages: z.optional(z.string().check(about('pages'))),
   offset: z.optional(z.int().check(z.minimum(0), about('offset'))),
   maxCharacters: z.optional(
-    z.int().check(z.minimum(100), z.maximum(AGENT_LIMITS.characters.most), about('maxCharacters')),
+    z
+      .int()
+      .check(z.minimum(AGENT_LIMITS.characters.least), z.maximum(AGENT_LIMITS.characters.most), about('maxCharacters')),
   ),
   waitSeconds: z.optional(
     z.number().check(z.minimum(0), z.maximum(AGENT_LIMITS.waitSeconds.most), about('waitSeconds')),
@@ -33,12 +36,13 @@ const INPUT = {
   save: z.optional(z.boolean().check(about('save'))),
 };
 
-/** Serves until standard input ends, or the signal. Finished pages are written either way. */
+/** Serves until standard input ends, or the signal fires. Finished pages are written either way. */
 export async function serveMcp(options: ParseOptions, signal: AbortSignal): Promise<void> {
   const log = (text: string): void => void process.stderr.write(`${text.trimEnd()}\n`);
-  const [pipeline, viewer] = [new Pipeline(__dirname, { log }), new Viewer(__dirname, log)];
+  const pipeline = new Pipeline(__dirname, { log });
+  const viewer = new Viewer(__dirname, log);
   pipeline.idleMs = IDLE_MS;
-  const agents = new Agents(new Sessions({ pipeline, viewer, openFiles: NO_OPEN_FILES }));
+  const agents = new Agents(new Sessions({ pipeline, viewer, workspace: NO_WORKSPACE }));
 
   const server = new McpServer({ name: 'pagefork', version });
   const annotations = { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false };

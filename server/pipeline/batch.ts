@@ -10,6 +10,7 @@ export interface BatchItem {
   path: string;
   /** Where its outputs go. */
   folder: string;
+  /** Another file of the call has the same name but for its extension. */
   stemIsShared: boolean;
   /** Why it can't be tried. */
   problem?: string;
@@ -21,27 +22,15 @@ export async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 }
 
-/** Lists the files of a call, each once. A folder's tree is repeated under `out`. */
-export function planBatch(inputs: readonly string[], out: string): Promise<BatchItem[]> {
-  return plan(inputs, () => out);
-}
-
-/** The same, with each file's outputs beside it. */
-export function planBeside(inputs: readonly string[]): Promise<BatchItem[]> {
-  return plan(inputs, (path, isTree) => (isTree ? path : dirname(path)));
-}
-
-async function plan(
-  inputs: readonly string[],
-  outFor: (path: string, isTree: boolean) => string,
-): Promise<BatchItem[]> {
+/** Lists the files of a call, each once. A folder's tree is repeated under `out`, and without that the outputs go beside their sources. */
+export async function planBatch(inputs: readonly string[], out?: string): Promise<BatchItem[]> {
   const found: Found[] = [];
   for (const path of inputs) {
     const isTree = await isFolder(path);
-    const out = outFor(path, isTree);
-    const files = isTree ? await walk(path, out, []) : [{ path, folder: out }];
+    const folder = out ?? (isTree ? path : dirname(path));
+    const files = isTree ? await walk(path, folder, []) : [{ path, folder }];
     for (const file of files) found.push(file);
-    if (files.length === 0) found.push({ path, folder: out, problem: 'the folder has no PDF or image' });
+    if (files.length === 0) found.push({ path, folder, problem: 'the folder has no PDF or image' });
   }
   const unique = [...new Map(found.map((item) => [`${resolve(item.path)}\n${item.folder}`, item])).values()];
 
@@ -72,7 +61,8 @@ async function walk(path: string, folder: string, trees: string[], isTree = true
     const found: Found[][] = [];
     const entries = (await readdir(path, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1));
     for (const entry of entries) {
-      const [{ name }, child] = [entry, join(path, entry.name)];
+      const { name } = entry;
+      const child = join(path, name);
       if (name.startsWith('.') || isOwnAssets(child)) continue;
       if (await isFolder(child)) found.push(await walk(child, join(folder, name), trees, entry.isSymbolicLink()));
       else if (await isSource(child)) found.push([{ path: child, folder }]);

@@ -4,12 +4,12 @@ import type { Effort } from '../api/options';
 import { formatPages } from '../api/pageRanges';
 import type { Permit } from './jobQueue';
 
-/** Jobs that share one try a model that failed no more, since each try may wait long for a network. */
+/** Jobs that share this object do not try a model again once it has failed, since each try may wait long for a network. */
 export interface ModelFault {
   cause?: Failure;
 }
 
-/** Ends a job whose other pages have all been given. Other files may well be read. */
+/** This failure ends a job after all pages that need no model were read. Other files may well be read. */
 export class ModelLack extends Failure {
   constructor(pages: readonly number[], cause: Failure) {
     const subject = pages.length > 1 ? `pages ${formatPages(pages)} need` : `page ${pages[0]} needs`;
@@ -28,7 +28,7 @@ export class SkippedPages {
     this.#fault = fault;
   }
 
-  /** Undefined where the page is skipped. */
+  /** Returns undefined if the page is skipped. */
   async attempt<T>(number: number, permit: Permit, parse: (permit: Permit) => Promise<T>): Promise<T | undefined> {
     // At this effort the next page would need the model too.
     if (this.#effort === 'thorough') return parse(permit);

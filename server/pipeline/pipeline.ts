@@ -116,7 +116,7 @@ export class Pipeline {
           const result = await skipped.attempt(number, permit, (guarded) =>
             parsePage(job, number, this.#retryWith(guarded, monitor)),
           );
-          const settingsHash = result?.notice ? settings.withoutOcr : settings.own;
+          const settingsHash = result?.notice ? settings.withoutOcr : settings.current;
           return result && { ...result, page: { ...result.page, sourceHash: hash, settingsHash } };
         }),
       );

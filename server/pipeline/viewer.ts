@@ -34,11 +34,6 @@ export class Viewer {
     return { draft: composeDraft(parts, { page: page.page, tables: 'auto' }), needsPixels };
   }
 
-  async png(page: SourcePage, signal: AbortSignal): Promise<Uint8Array> {
-    const request = { ...page, longestSide: PAGE_SIDE.usual, boxes: [WHOLE_PAGE] };
-    return (await this.#renderer.call('crop', request, withoutProgress(signal)))[0];
-  }
-
   jpeg(page: SourcePage, longestSide: number, signal: AbortSignal): Promise<Uint8Array> {
     const side = Math.min(PAGE_SIDE.long, Math.max(1, Math.round(longestSide)));
     const request = { ...page, box: WHOLE_PAGE, pageSide: Math.min(PAGE_SIDE.most, side), side, quality: PAGE_QUALITY };

@@ -10,7 +10,7 @@ import { NO_WORKSPACE, pathsIn, type Workspace } from './moved/workspace';
 import { pathsOfRecord, pathsOfMarkdown, RECORD_SUFFIX } from './outputPaths';
 import { readRecord } from './record';
 
-/** `path` is a source, its Markdown or its JSON. `isThorough` is for a source that is missing; see `findSource`. */
+/** Finds the result that belongs to a source, a Markdown file or a record. `isThorough` is passed on to `findSource`. */
 export async function findResult(
   path: string,
   workspace: Workspace = NO_WORKSPACE,
@@ -31,8 +31,8 @@ export async function findResult(
 /** A Markdown file that was renamed outside the editor has left its record behind, in the same folder. */
 async function fetchRecord(markdown: string, workspace: Workspace): Promise<void> {
   const files = await pathsIn(dirname(markdown));
-  const alone = files.filter((path) => path.endsWith(RECORD_SUFFIX) && !existsSync(pathsOfRecord(path).markdown));
-  for (const head of await headsAmong(alone)) {
+  const orphans = files.filter((path) => path.endsWith(RECORD_SUFFIX) && !existsSync(pathsOfRecord(path).markdown));
+  for (const head of await headsAmong(orphans)) {
     const source = await findSource(head, workspace, false);
     if (!(await isStillOf(head, source))) continue;
     if ((await findRenamedMarkdown(head.paths, source, workspace)) !== markdown) continue;

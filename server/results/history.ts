@@ -13,7 +13,7 @@ export interface Change {
   isCorrection: boolean;
 }
 
-/** Pagefork's own changes of a result. The editor undoes their text, and this brings back the boxes and flags that go with it. */
+/** The history holds Pagefork's own changes of a result. The editor undoes their text, and this brings back the boxes and flags that go with it. */
 export class History {
   #done: Change[] = [];
   #undone: Change[] = [];
@@ -28,7 +28,7 @@ export class History {
     this.#undone = [];
   }
 
-  /** The last change, if it is a correction and nothing was typed since. */
+  /** Returns the last change, if it is a correction and nothing was typed since. */
   undoable(text: string): Change | undefined {
     const last = this.#done.at(-1);
     return last?.isCorrection && last.after.text === text ? last : undefined;
@@ -38,12 +38,12 @@ export class History {
     this.#undone.push(this.#done.pop()!);
   }
 
-  /** The record that goes with the text, if the text has just been taken back to before a change, or forward to after one. */
+  /** Returns the record that goes with the text, if the text has just been taken back to before a change, or forward to after one. */
   follow(text: string): OutputRecord | undefined {
     const isEdit = ({ before, after }: Change): boolean => before.text !== after.text;
     let redone = this.#undone.findLastIndex((change) => isEdit(change) && change.after.text === text);
     if (redone >= 0) {
-      // With the checks that followed it, of which the editor knows nothing.
+      // The corrections that followed it and changed no text are redone too, since the editor knows nothing of them.
       while (redone > 0 && !isEdit(this.#undone[redone - 1])) redone--;
       this.#done.push(...this.#undone.splice(redone).reverse());
       return this.#done[this.#done.length - 1].after.record;

@@ -4,7 +4,7 @@ import { formatPages } from '../api/pageRanges';
 /** What a result says of itself while it lacks pages of its source. */
 export interface PartialMark {
   pageCount: number;
-  /** Such as `2,5-7`. */
+  /** The pages that it lacks, such as `2,5-7`. */
   unread: string;
 }
 
@@ -13,7 +13,7 @@ export function unreadPages(pageCount: number, read: readonly Pick<Page, 'number
   return Array.from({ length: pageCount }, (_, at) => at + 1).filter((number) => !numbers.has(number));
 }
 
-/** Undefined for a result that is whole. */
+/** Returns undefined for a result that is whole. */
 export function partialMark(pageCount: number, read: readonly Pick<Page, 'number'>[]): PartialMark | undefined {
   const unread = unreadPages(pageCount, read);
   return unread.length > 0 ? { pageCount, unread: formatPages(unread) } : undefined;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 
-/** Of a text that comes in pieces. Git and editors change line ends and add a byte order mark unasked, so neither counts. */
+/** The checksum of a text that comes in pieces. Git and editors change line ends and add a byte order mark unasked, so neither counts. */
 export class TextChecksum {
   readonly #hash = createHash('sha256');
   #isAtStart = true;
@@ -25,7 +25,7 @@ export function textChecksum(text: string): string {
   return new TextChecksum().add(text).end();
 }
 
-/** The same for a file of any size. */
+/** Returns the same checksum for a file of any size. */
 export async function textFileChecksum(path: string): Promise<string> {
   const checksum = new TextChecksum();
   for await (const chunk of createReadStream(path, 'utf8')) checksum.add(chunk as string);

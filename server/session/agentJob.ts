@@ -13,10 +13,13 @@ const ENCRYPTED = 'The PDF is encrypted, so no decrypted copy is saved. If the u
 const NOTHING_STORED = new SourceMap({ pages: [], text: '' });
 
 export interface AgentRequest {
-  path: string;
+  session: Session;
   options: ParseOptions;
   /** By default the pages are saved, unless the source is encrypted. */
   save?: boolean;
+  unsaved: UnsavedResult;
+  /** The jobs that are running on the same source. */
+  others: readonly AgentJob[];
 }
 
 /** Returns an empty result if the outputs can't even be read, since the source still can. */
@@ -26,7 +29,7 @@ export function storedResult({ file }: Session): Promise<SourceMap> {
 
 /** A parse that goes on between an agent's calls. It takes the pages that are neither read already nor another job's. */
 export class AgentJob {
-  readonly path: string;
+  readonly request: AgentRequest;
   readonly ended: Promise<void>;
   readonly notices: string[] = [];
   isRunning = true;
@@ -40,24 +43,13 @@ export class AgentJob {
   /** Why it stopped saving, if the outputs could not be written. */
   writeFault?: string;
   readonly #stop = new AbortController();
-  readonly #others: readonly AgentJob[];
-  readonly #announce: () => void;
 
-  /** `others` are the jobs that are running on the same source. The job tells of its advances through the session's events. */
-  constructor(
-    request: AgentRequest,
-    session: Session,
-    sessions: Sessions,
-    unsaved: UnsavedResult,
-    others: readonly AgentJob[],
-  ) {
-    this.path = request.path;
+  constructor(request: AgentRequest, sessions: Sessions) {
+    this.request = request;
     this.saves = request.save ?? true;
-    this.#others = others;
-    this.#announce = () => void session.events.emit('advance');
     // The job outlives the call that started it, so it holds the session itself.
     this.ended = sessions
-      .use(request.path, () => this.#run(request, session, sessions.pipeline, unsaved))
+      .use(request.session.path, () => this.#run(sessions.pipeline))
       .then(
         (notices) => void this.notices.push(...notices),
         (error: unknown) => void (this.error = error),
@@ -72,14 +64,10 @@ export class AgentJob {
     this.#stop.abort(cancelled());
   }
 
-  async #run(
-    { path, options, save }: AgentRequest,
-    session: Session,
-    parser: Parser,
-    unsaved: UnsavedResult,
-  ): Promise<string[]> {
+  async #run(parser: Parser): Promise<string[]> {
+    const { session, options, save, unsaved, others } = this.request;
     const job: Job = {
-      path,
+      path: session.path,
       options,
       rank: 'agent',
       signal: this.#stop.signal,
@@ -91,7 +79,7 @@ export class AgentJob {
       this.notices.push(ENCRYPTED);
     }
     // A full disk shows only once a page has been read, and another try would read that page again.
-    const knownFault = this.#others.find(({ writeFault }) => writeFault)?.writeFault;
+    const knownFault = others.find(({ writeFault }) => writeFault)?.writeFault;
     if (this.saves && knownFault) this.#stopSaving(knownFault);
     try {
       if (this.saves) return (await session.parse({ ...job, resume: true })).notices;
@@ -105,6 +93,8 @@ export class AgentJob {
     return notices;
   }
 
+  readonly #announce = (): void => void this.request.session.events.emit('advance');
+
   #stopSaving(writeFault: string): void {
     this.saves = false;
     this.writeFault = writeFault;
@@ -112,7 +102,7 @@ export class AgentJob {
 
   #claim(pages: readonly number[], source: AgentJob['source']): number[] {
     // What another job keeps in memory does not reach the outputs.
-    const sharers = this.#others.filter(({ saves }) => saves || !this.saves);
+    const sharers = this.request.others.filter(({ saves }) => saves || !this.saves);
     this.source = source;
     this.claimed = new Set(pages.filter((page) => !sharers.some(({ claimed }) => claimed.has(page))));
     this.#announce();

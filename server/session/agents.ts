@@ -6,7 +6,7 @@ import { cancelled, Failure } from '../api/failure';
 import type { ParseOptions } from '../api/options';
 import { parsePageRanges, selectPages } from '../api/pageRanges';
 import { describeProgress } from '../api/progress';
-import { AgentJob, storedResult, type AgentRequest } from './agentJob';
+import { AgentJob, storedResult } from './agentJob';
 import { excerptOf } from './excerpt';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
@@ -14,18 +14,6 @@ import { UnsavedResult } from './unsavedResult';
 
 /** How long unsaved pages stay in memory after the last job on their source. */
 const UNSAVED_MS = 30 * 60_000;
-
-/** A call that is waiting for its reply. */
-interface PendingCall {
-  call: AgentCall;
-  options: ParseOptions;
-  session: Session;
-  /** The job that this call started. */
-  job: AgentJob;
-  /** All jobs on the source, including that one. */
-  jobs: AgentJob[];
-  unsaved: UnsavedResult;
-}
 
 /** Answers agents within their time and size limits, however long a file takes. */
 export class Agents {
@@ -45,10 +33,9 @@ export class Agents {
     const path = resolve(call.path).replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
     const options = { ...defaults, password, pages: call.pages ? parsePageRanges(call.pages) : undefined };
     const deadline = AbortSignal.timeout(Math.round(1000 * clamp(waitSeconds, 0, AGENT_LIMITS.waitSeconds.most)));
-    return this.#sessions.use(path, (session) => {
-      const started = this.#start({ path, options, save }, session);
-      return awaitReply({ call, options, session, jobs: this.#jobsOn(path), ...started }, signal, deadline);
-    });
+    return this.#sessions.use(path, (session) =>
+      awaitReply(call, this.#start(session, options, save), signal, deadline),
+    );
   }
 
   /** Stops the jobs on one source, or else all jobs. Their finished pages are written first. */
@@ -59,48 +46,56 @@ export class Agents {
   }
 
   #jobsOn(path: string): AgentJob[] {
-    return [...this.#running].filter((job) => job.path === path);
+    return [...this.#running].filter((job) => job.request.session.path === path);
   }
 
-  #start(request: AgentRequest, session: Session): Pick<PendingCall, 'job' | 'unsaved'> {
-    const { path } = request;
+  #start(session: Session, options: ParseOptions, save: boolean | undefined): AgentJob {
+    const { path } = session;
     const unsaved = this.#unsaved.get(path) ?? { result: new UnsavedResult() };
     clearTimeout(unsaved.expiry);
     this.#unsaved.set(path, unsaved);
-    const job = new AgentJob(request, session, this.#sessions, unsaved.result, this.#jobsOn(path));
+    const job = new AgentJob(
+      { session, options, save, unsaved: unsaved.result, others: this.#jobsOn(path) },
+      this.#sessions,
+    );
     this.#running.add(job);
     void job.ended.then(() => {
       this.#running.delete(job);
       if (this.#jobsOn(path).length === 0)
         unsaved.expiry = setTimeout(() => this.#unsaved.delete(path), UNSAVED_MS).unref();
     });
-    return { job, unsaved: unsaved.result };
+    return job;
   }
 }
 
-async function awaitReply(pending: PendingCall, signal: AbortSignal, deadline: AbortSignal): Promise<AgentReply> {
+async function awaitReply(
+  call: AgentCall,
+  job: AgentJob,
+  signal: AbortSignal,
+  deadline: AbortSignal,
+): Promise<AgentReply> {
   const answered = new AbortController();
   const waiting = AbortSignal.any([signal, deadline, answered.signal]);
   try {
     while (!signal.aborted) {
       // It listens before it looks, so that no advance is missed.
-      const advance = once(pending.session.events, 'advance', { signal: waiting }).catch(() => {});
-      const { reply, isReady } = await replySoFar(pending);
+      const advance = once(job.request.session.events, 'advance', { signal: waiting }).catch(() => {});
+      const { reply, isReady } = await replySoFar(call, job);
       if (isReady) return reply;
-      if (deadline.aborted) return { ...reply, progress: progressOf(pending) };
+      if (deadline.aborted) return { ...reply, progress: progressOf(job) };
       await advance;
     }
   } finally {
     answered.abort();
   }
-  pending.job.stop();
+  job.stop();
   throw cancelled();
 }
 
 /** Returns what could be answered at this moment. The reply `isReady` if waiting would add nothing to it. */
-async function replySoFar(pending: PendingCall): Promise<{ reply: AgentReply; isReady: boolean }> {
-  const { call, options, session, job, unsaved } = pending;
-  const { jobs, isSaved, writeFault } = relevantJobs(pending);
+async function replySoFar(call: AgentCall, job: AgentJob): Promise<{ reply: AgentReply; isReady: boolean }> {
+  const { options, session, unsaved } = job.request;
+  const { jobs, isSaved, writeFault } = relevantJobs(job);
   // The jobs are looked at before the result, since a job that has ended has committed all its pages.
   const running = jobs.filter(({ isRunning }) => isRunning);
   const { source } = job;
@@ -140,13 +135,14 @@ async function replySoFar(pending: PendingCall): Promise<{ reply: AgentReply; is
 }
 
 /** A reply from the saved result owes nothing to the jobs that keep their pages in memory. */
-function relevantJobs({ job, jobs }: PendingCall): { jobs: AgentJob[]; isSaved: boolean; writeFault?: string } {
+function relevantJobs(job: AgentJob): { jobs: AgentJob[]; isSaved: boolean; writeFault?: string } {
+  const jobs = [...job.request.others, job];
   const writeFault = jobs.find((other) => other.writeFault)?.writeFault;
   const isSaved = job.saves && !writeFault;
   return { jobs: jobs.filter(({ saves }) => saves || !isSaved), isSaved, writeFault };
 }
 
-function progressOf(pending: PendingCall): string {
-  const latest = relevantJobs(pending).jobs.findLast(({ isRunning, progress }) => isRunning && progress);
+function progressOf(job: AgentJob): string {
+  const latest = relevantJobs(job).jobs.findLast(({ isRunning, progress }) => isRunning && progress);
   return describeProgress(latest?.progress ?? { step: { stage: 'queued' } });
 }

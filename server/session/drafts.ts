@@ -1,4 +1,5 @@
 import type { Page, PageDraft } from '../core/page';
+import { isInRanges } from '../api/pageRanges';
 import type { Progress } from '../api/progress';
 import type { PageView } from '../api/view';
 import type { Job, Pipeline } from '../pipeline/pipeline';
@@ -9,19 +10,19 @@ const STAGES = ['quickPreview', 'analysis', 'reading'] as const;
 
 type Stage = (typeof STAGES)[number];
 
-/** The pages of a running parse that are not in the Markdown yet. Those in view are drafted without waiting for their turn. */
+/** The pages of a running parse that are not in the Markdown yet. Those in view are drafted ahead of the parse. */
 export class Drafts {
   readonly #pages = new Map<number, { view: PageView; stage: Stage }>();
-  readonly #asked = { quickPreview: new Set<number>(), analysis: new Set<number>() };
-  readonly #busy = { quickPreview: false, analysis: false };
-  readonly #needPixels = new Set<number>();
+  readonly #requested = { quickPreview: new Set<number>(), analysis: new Set<number>() };
+  readonly #isBusy = { quickPreview: false, analysis: false };
+  readonly #needOcr = new Set<number>();
   readonly #tools: { pipeline: Pipeline; viewer: Viewer };
   readonly #job: Job;
   readonly #inView: () => number[];
   readonly #onChange: () => void;
   progress: Progress = { step: { stage: 'render' } };
 
-  /** `inView` gives the pages on screen that have nothing stored. The job's signal must end with the job. */
+  /** `inView` gives the pages on screen that have nothing stored. The job's signal must fire when the job ends. */
   constructor(tools: { pipeline: Pipeline; viewer: Viewer }, job: Job, inView: () => number[], onChange: () => void) {
     this.#tools = tools;
     this.#job = job;
@@ -52,15 +53,13 @@ export class Drafts {
   lookAhead(): void {
     const { path, options, signal } = this.#job;
     const { pipeline, viewer } = this.#tools;
-    const wanted = this.#inView().filter(
-      (page) => options.pages?.some(([first, last]) => page >= first && page <= last) ?? true,
-    );
+    const wanted = this.#inView().filter((page) => isInRanges(options.pages, page));
     this.#start(
       'quickPreview',
       wanted.filter((page) => !this.#pages.has(page)),
       async (page) => {
         const { draft, needsPixels } = await viewer.quickPreview({ path, password: options.password, page }, signal);
-        if (needsPixels) this.#needPixels.add(page);
+        if (needsPixels) this.#needOcr.add(page);
         return draft;
       },
     );
@@ -68,17 +67,17 @@ export class Drafts {
     const { step, page: current } = this.progress;
     if (step.stage === 'render' || step.stage === 'analysis') return;
     const lacksText = (page: number): boolean =>
-      this.#needPixels.has(page) && this.#pages.get(page)?.stage === 'quickPreview' && page !== current?.number;
+      this.#needOcr.has(page) && this.#pages.get(page)?.stage === 'quickPreview' && page !== current?.number;
     this.#start('analysis', wanted.filter(lacksText), (page) =>
       pipeline.draft({ ...this.#job, onProgress: () => {} }, page),
     );
   }
 
   #start(stage: 'quickPreview' | 'analysis', pages: number[], make: (page: number) => Promise<PageDraft>): void {
-    const page = pages.find((number) => !this.#asked[stage].has(number));
-    if (page === undefined || this.#busy[stage] || this.#job.signal.aborted) return;
-    this.#asked[stage].add(page);
-    this.#busy[stage] = true;
+    const page = pages.find((number) => !this.#requested[stage].has(number));
+    if (page === undefined || this.#isBusy[stage] || this.#job.signal.aborted) return;
+    this.#requested[stage].add(page);
+    this.#isBusy[stage] = true;
     void make(page)
       // A page that can't be drafted is reported by the parse itself.
       .then(
@@ -86,7 +85,7 @@ export class Drafts {
         () => {},
       )
       .finally(() => {
-        this.#busy[stage] = false;
+        this.#isBusy[stage] = false;
         this.lookAhead();
       });
   }

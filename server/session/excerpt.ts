@@ -1,8 +1,7 @@
 // The part of a result that fits in one reply to an agent.
-import { clamp } from 'es-toolkit';
+import { clamp, takeWhile } from 'es-toolkit';
 import { markerOf } from '../markdown/markdown';
 import { AGENT_LIMITS, type AgentCall, type AgentReply } from '../api/agentTool';
-import { groupBy } from '../util/collections';
 import { formatPages } from '../api/pageRanges';
 import type { SourceMap } from '../markdown/edits/sourceMap';
 import { inPageOrder } from '../markdown/edits/anchors';
@@ -10,48 +9,63 @@ import { pageText } from '../markdown/edits/write';
 
 type Excerpt = Pick<AgentReply, 'pages' | 'markdown' | 'flags' | 'moreFlags' | 'next'> & { isFull: boolean };
 
-/** The wanted pages in order, up to the first that is not done or does not fit. Only a first page is ever cut. */
+/** Gives the wanted pages in order, up to the first that is not done or does not fit. Only a first page is ever cut. */
 export function excerptOf(
   map: SourceMap,
   wanted: readonly number[],
   done: ReadonlySet<number>,
   call: AgentCall,
 ): Excerpt {
-  const room = Math.floor(
-    clamp(call.maxCharacters ?? AGENT_LIMITS.characters.usual, 100, AGENT_LIMITS.characters.most),
-  );
-  const segments = inPageOrder(map).filter(({ isMarker }) => !isMarker);
-  const places = groupBy(segments.keys(), (at) => segments[at].page);
-  const pages = new Map(map.pages.map((page) => [page.number, page]));
-  const given: number[] = [];
-  let [markdown, isFull, offset] = ['', false, Math.max(0, Math.floor(call.offset ?? 0))];
-  const opensPage = offset === 0;
-  let rest = 0;
-  for (; rest < wanted.length && done.has(wanted[rest]); rest++, offset = 0) {
-    const own = places.get(wanted[rest]) ?? [];
-    const body = own.length > 0 ? pageText(map, segments.slice(own[0], own[own.length - 1] + 1)) : '';
-    const text = `${markerOf(pages.get(wanted[rest])!)}\n\n${body}\n\n`.slice(offset);
-    isFull = markdown.length + text.length > room;
-    if (isFull && rest > 0) break;
-    given.push(wanted[rest]);
-    markdown += isFull ? text.slice(0, room).replace(/\p{Surrogate}$/u, '') : text;
-    if (!isFull) continue;
-    offset += markdown.length;
-    break;
+  const { least, usual, most } = AGENT_LIMITS.characters;
+  const room = Math.floor(clamp(call.maxCharacters ?? usual, least, most));
+  const offset = Math.max(0, Math.floor(call.offset ?? 0));
+  const textOf = pageTexts(map);
+  let markdown = '';
+  let wholePages = 0;
+  let overflow: string | undefined;
+  for (const number of takeWhile(wanted, (page) => done.has(page))) {
+    const text = textOf(number).slice(wholePages === 0 ? offset : 0);
+    if (markdown.length + text.length > room) {
+      overflow = text;
+      break;
+    }
+    markdown += text;
+    wholePages++;
   }
-  const flags = map.pages
-    .filter(({ number }) => given.includes(number) && (opensPage || number !== wanted[0]))
+  const cut = wholePages === 0 ? overflow : undefined;
+  if (cut) markdown = cut.slice(0, room).replace(/\p{Surrogate}$/u, '');
+  const given = wanted.slice(0, cut ? 1 : wholePages);
+  const rest = wanted.slice(wholePages);
+  const restOffset = wholePages === 0 ? offset + markdown.length : 0;
+  // A page's flags come with its start, and not again with the rest of it.
+  const flags = flagsOf(map, offset > 0 ? given.slice(1) : given);
+  return {
+    pages: formatPages(given),
+    flags: flags.slice(0, AGENT_LIMITS.flags),
+    moreFlags: Math.max(0, flags.length - AGENT_LIMITS.flags),
+    next: rest.length > 0 ? { pages: formatPages(rest), offset: restOffset || undefined } : undefined,
+    markdown,
+    isFull: overflow !== undefined,
+  };
+}
+
+/** Returns the function that gives a page's Markdown, after its marker. */
+function pageTexts(map: SourceMap): (page: number) => string {
+  const segments = inPageOrder(map).filter(({ isMarker }) => !isMarker);
+  return (number) => {
+    const first = segments.findIndex(({ page }) => page === number);
+    const last = segments.findLastIndex(({ page }) => page === number);
+    const body = first < 0 ? '' : pageText(map, segments.slice(first, last + 1));
+    return `${markerOf(map.pages.find((page) => page.number === number)!)}\n\n${body}\n\n`;
+  };
+}
+
+function flagsOf(map: SourceMap, numbers: readonly number[]): AgentReply['flags'] {
+  return map.pages
+    .filter(({ number }) => numbers.includes(number))
     .flatMap(({ number, regions }) =>
       regions.flatMap((region) =>
         map.current(region).flags.map(({ code, message }) => ({ page: number, regionId: region.id, code, message })),
       ),
     );
-  return {
-    pages: formatPages(given),
-    flags: flags.slice(0, AGENT_LIMITS.flags),
-    moreFlags: Math.max(0, flags.length - AGENT_LIMITS.flags),
-    next: rest < wanted.length ? { pages: formatPages(wanted.slice(rest)), offset: offset || undefined } : undefined,
-    markdown,
-    isFull,
-  };
 }

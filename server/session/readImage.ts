@@ -9,7 +9,7 @@ import type { Job, Pipeline } from '../pipeline/pipeline';
 import type { ImageText, ReadImageParams } from '../api/protocol';
 import { plainText } from '../markdown/edits/export';
 
-/** A screenshot has no running headers: all of it was chosen. */
+/** Reads a pasted picture. Its headers and footers are kept, since the user chose all that a screenshot shows. */
 export async function readImage(
   pipeline: Pipeline,
   { base64, draft, plain }: ReadImageParams,

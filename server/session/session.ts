@@ -1,10 +1,11 @@
 import { EventEmitter, once } from 'node:events';
 import { cancelled, causeOf, Failure, hasCode } from '../api/failure';
 import { isTouched } from '../core/page';
-import type { Progress } from '../api/progress';
+import { UNMONITORED, type Progress } from '../api/progress';
 import type { Corrected, Correction, PageView, ViewSummary } from '../api/view';
-import { fileStamp, shortHash } from '../util/files';
+import { fileStamp } from '../util/files';
 import type { LocatedResult } from '../results/moved/locateResult';
+import { hashOf } from '../results/moved/recordHeads';
 import type { Workspace } from '../results/moved/workspace';
 import type { OutputPaths } from '../results/outputPaths';
 import type { Job, Pipeline } from '../pipeline/pipeline';
@@ -16,7 +17,6 @@ import { correct } from './correct';
 import { Drafts } from './drafts';
 import { pageViewsOf } from './pageViews';
 import { updateResult, type Update } from './updateResult';
-import type { OpenFiles } from '../results/markdownFile';
 import { ResultFile } from '../results/resultFile';
 
 // A parse leaves the CPU to a preview that is opening, for this long at most.
@@ -25,8 +25,7 @@ const OPENING_MS = 1000;
 export interface Tools {
   pipeline: Pipeline;
   viewer: Viewer;
-  openFiles: OpenFiles;
-  workspace?: Workspace;
+  workspace: Workspace;
 }
 
 /** A box that a correction is reading. `oldId` names the region that it will replace. */
@@ -56,12 +55,11 @@ export class Session {
   #notice: string | undefined;
   #inView: number[] = [];
   #stored = new Set<number>();
-  #hashed: { stamp: string; hash: Promise<string | undefined> } | undefined;
   #described: { key: string; description: Promise<Description> } | undefined;
 
   constructor(path: string, paths: OutputPaths, tools: Tools, onChange: () => void) {
     this.path = path;
-    this.#file = new ResultFile(path, paths, tools.openFiles);
+    this.#file = new ResultFile(path, paths, tools.workspace);
     this.#tools = tools;
     this.#onChange = onChange;
   }
@@ -79,7 +77,7 @@ export class Session {
     if (this.isBusy) return;
     this.#notice = notice;
     if (paths.record === this.file.paths.record) return;
-    this.#file = new ResultFile(this.path, paths, this.#tools.openFiles);
+    this.#file = new ResultFile(this.path, paths, this.#tools.workspace);
     this.#onChange();
   }
 
@@ -183,10 +181,8 @@ export class Session {
   }
 
   async isSourceChanged(): Promise<boolean> {
-    const [stamp, { pages }] = await Promise.all([fileStamp(this.path), this.file.current()]);
-    if (!stamp || pages.length === 0) return false;
-    if (this.#hashed?.stamp !== stamp) this.#hashed = { stamp, hash: shortHash(this.path).catch(() => undefined) };
-    const hash = await this.#hashed.hash;
+    const { pages } = await this.file.current();
+    const hash = pages.length > 0 ? await hashOf(this.path) : undefined;
     return hash !== undefined && pages.some(({ sourceHash }) => sourceHash !== hash);
   }
 
@@ -195,14 +191,9 @@ export class Session {
     const sourceStamp = await fileStamp(this.path);
     const key = JSON.stringify([sourceStamp, this.password]);
     if (this.#described?.key !== key) {
-      const describing = this.#tools.viewer.describe(
-        { path: this.path, password: this.password },
-        new AbortController().signal,
-      );
-      const description = describing.catch((error: unknown) => {
-        if (hasCode(error, 'password')) throw error;
-        return unknownSource(error);
-      });
+      const description = this.#tools.viewer
+        .describe({ path: this.path, password: this.password }, UNMONITORED.signal)
+        .catch((error: unknown) => (hasCode(error, 'password') ? Promise.reject(error) : unknownSource(error)));
       this.#described = { key, description };
     }
     return { ...(await this.#described.description), sourceStamp };

@@ -10,21 +10,21 @@ export interface Hold {
   release(): void;
 }
 
-type Where = Pick<Search, 'stemIsShared'>;
+type Naming = Pick<Search, 'stemIsShared'>;
 
 interface Entry {
   session: Session;
   count: number;
-  where?: Where;
+  naming?: Naming;
 }
 
-/** One session for each source that is in use, so that all who work on a result take turns. */
+/** Keeps one session for each source that is in use, so that all who work on a result share its state. */
 export class Sessions {
   readonly #held = new Map<string, Entry>();
   readonly #tools: Tools;
   readonly #onChange: (session: Session) => void;
-  /** A search may tie a result to another source, so none runs beside another, or beside a rename. */
-  readonly #alone = pLimit(1);
+  /** A search may tie a result to another source, so searches and renames run one at a time. */
+  readonly #searches = pLimit(1);
 
   constructor(tools: Tools, onChange: (session: Session) => void = () => {}) {
     this.#tools = tools;
@@ -40,16 +40,16 @@ export class Sessions {
   }
 
   /** `path` is the source's. Its outputs lie beside it, unless the user has moved them. */
-  async hold(path: string, where?: Where): Promise<Hold> {
+  async hold(path: string, naming?: Naming): Promise<Hold> {
     const known = this.#held.get(path);
-    if (known && (await this.#isSettled(known.session)) && this.#held.get(path) === known) return this.#take(known);
-    return this.#alone(async () => {
-      const found = await this.#find(path, where ?? this.#held.get(path)?.where);
+    if (known && (await this.#needsNoSearch(known.session)) && this.#held.get(path) === known) return this.#take(known);
+    return this.#searches(async () => {
+      const found = await this.#find(path, naming ?? this.#held.get(path)?.naming);
       const entry: Entry = this.#held.get(path) ?? {
         count: 0,
         session: new Session(path, found.paths, this.#tools, () => this.#onChange(entry.session)),
       };
-      entry.where = where ?? entry.where;
+      entry.naming = naming ?? entry.naming;
       entry.session.moveTo(found);
       this.#held.set(path, entry);
       const hold = this.#take(entry);
@@ -59,8 +59,8 @@ export class Sessions {
     });
   }
 
-  async use<T>(path: string, work: (session: Session) => Promise<T>, where?: Where): Promise<T> {
-    const hold = await this.hold(path, where);
+  async use<T>(path: string, work: (session: Session) => Promise<T>, naming?: Naming): Promise<T> {
+    const hold = await this.hold(path, naming);
     try {
       return await work(hold.session);
     } finally {
@@ -70,7 +70,7 @@ export class Sessions {
 
   /** Runs `work`, which may move results or tie them to other sources, and then has each session find its own again. */
   rearrange<T>(work: () => Promise<T>): Promise<T> {
-    return this.#alone(() => work().finally(() => this.#findAgain(this.all)));
+    return this.#searches(() => work().finally(() => this.#findAgain(this.all)));
   }
 
   #take(entry: Entry): Hold {
@@ -79,19 +79,19 @@ export class Sessions {
     return { session, release: () => void (--entry.count === 0 && this.#held.delete(session.path)) };
   }
 
-  async #isSettled({ isBusy, file, path }: Session): Promise<boolean> {
+  async #needsNoSearch({ isBusy, file, path }: Session): Promise<boolean> {
     return isBusy || holdsResultOf(file.paths, path, this.#tools.workspace);
   }
 
-  #find(path: string, where: Where | undefined): Promise<LocatedResult> {
-    return locateResult(path, dirname(path), { ...where, workspace: this.#tools.workspace });
+  #find(path: string, naming: Naming | undefined): Promise<LocatedResult> {
+    return locateResult(path, dirname(path), { ...naming, workspace: this.#tools.workspace });
   }
 
   async #findAgain(sessions: readonly Session[]): Promise<void> {
     for (const session of sessions) {
-      if (await this.#isSettled(session)) continue;
+      if (await this.#needsNoSearch(session)) continue;
       // A fault comes up again when the session is next used.
-      const found = await this.#find(session.path, this.#held.get(session.path)?.where).catch(() => undefined);
+      const found = await this.#find(session.path, this.#held.get(session.path)?.naming).catch(() => undefined);
       if (found) session.moveTo(found);
     }
   }

@@ -1,6 +1,6 @@
 import type { TaskName } from '../api/task';
 import type { TaskSource } from '../api/taskResult';
-import { isFolder, planBeside } from '../pipeline/batch';
+import { isFolder, planBatch } from '../pipeline/batch';
 
 export interface TaskPlan {
   /** The inputs are a folder, or several files that each get a result. */
@@ -14,7 +14,7 @@ export async function planTask(
   inputs: readonly string[],
   nameOf = (path: string): string => path,
 ): Promise<TaskPlan> {
-  const files = (await planBeside(inputs)).map(({ path, problem }) => ({ path, name: nameOf(path), problem }));
+  const files = (await planBatch(inputs)).map(({ path, problem }) => ({ path, name: nameOf(path), problem }));
   if (task === 'ask') return { isList: false, groups: [files] };
   return { isList: inputs.length > 1 || (await isFolder(inputs[0])), groups: files.map((file) => [file]) };
 }

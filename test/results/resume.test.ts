@@ -108,7 +108,7 @@ describe('skipping', () => {
     const usual = await hashes();
     expect(await hashes({ threads: 3, password: 'a', pages: [[1, 2]], hub: { offline: true } })).toEqual(usual);
     for (const change of [{ effort: 'fast' }, { csv: true }])
-      expect(usual.accepted).not.toContain((await hashes(change)).own);
+      expect(usual.accepted).not.toContain((await hashes(change)).current);
     expect(usual.accepted).not.toContain(usual.withoutOcr);
     expect((await hashes({ lineReader: 'PaddlePaddle/PP-OCRv6_small' })).accepted).toContain(usual.withoutOcr);
   });

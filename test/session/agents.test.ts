@@ -5,7 +5,7 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { selectPages } from '../../server/api/pageRanges';
 import { Agents } from '../../server/session/agents';
-import { NO_OPEN_FILES } from '../../server/results/markdownFile';
+import { NO_WORKSPACE } from '../../server/results/moved/workspace';
 import { Sessions } from '../../server/session/sessions';
 import { read } from '../support/convert';
 import { disk } from '../support/faultyDisk';
@@ -33,7 +33,7 @@ function setUp({ files, isEncrypted = false } = {}) {
       yield { page: pageOf(number, [textOf(number, source.hash), ...links], source.hash), figures };
     }
   }
-  const agents = new Agents(new Sessions({ pipeline: { parse }, openFiles: NO_OPEN_FILES }));
+  const agents = new Agents(new Sessions({ pipeline: { parse }, workspace: NO_WORKSPACE }));
   onTestFinished(() => agents.stop());
   const call = (input) =>
     agents.call({ path: join(folder, 'a.pdf'), ...input }, DEFAULT_OPTIONS, new AbortController().signal);

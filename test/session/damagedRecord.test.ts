@@ -38,7 +38,11 @@ const EVERYWHERE = { start: { line: 0, character: 0 }, end: { line: 99, characte
 
 /** All that the editor does with a result, short of the disk and the model. */
 function use(map) {
-  JSON.stringify([pageViewsOf(map), diagnosticsOf(map, false), codeActionsOf('a.pdf', map, EVERYWHERE, false)]);
+  JSON.stringify([
+    pageViewsOf(map),
+    diagnosticsOf(map, 'changed'),
+    codeActionsOf({ path: 'a.pdf' }, map, EVERYWHERE, 'changed'),
+  ]);
   flagsIn(map, EVERYWHERE).forEach(cropOf);
   tableAssets(map);
   const regions = map.pages.flatMap((page) => page.regions);

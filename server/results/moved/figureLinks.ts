@@ -7,7 +7,7 @@ import { ASSETS_SUFFIX } from '../outputPaths';
 
 type Reading = Pick<Region, 'markdown' | 'flags'>;
 
-/** The name of the folder that a record's figures are linked in. It never leads out of the result's own folder. */
+/** Returns the name of the folder that a record's figures are linked in. It never leads out of the result's own folder. */
 export function linkedAssets(pages: readonly Page[]): string | undefined {
   const links = pages.flatMap(({ regions }) =>
     regions.flatMap(({ markdown, original }) => FIGURE_LINK.exec(original ?? markdown)?.[0] ?? []),
@@ -17,7 +17,7 @@ export function linkedAssets(pages: readonly Page[]): string | undefined {
   return name.endsWith(ASSETS_SUFFIX) && !/[/\\]/.test(name) ? name : undefined;
 }
 
-/** Also in links that the user has copied or respelt: with `./`, in angle brackets, as HTML or as a reference. */
+/** Renames the assets folder in each link, also in those that the user has copied or respelt: with `./`, in angle brackets, as HTML or as a reference. */
 export function relinkText(text: string, from: string, to: string): string {
   const spellings = [escapeLink(from), encodeURI(from), from].map((name) =>
     name.replace(/[^\p{L}\p{N}%_-]/gu, literal),

@@ -8,7 +8,7 @@ import { moveResult } from './moveResult';
 import { pathsIn, type Workspace } from './workspace';
 
 /**
- * Where it can't be found, the path that it should have. Its folder is searched, and the workspace for its name.
+ * Returns the source's path, or the one that it should have if it can't be found. Its folder is searched, and the workspace for its name.
  * With `isThorough`, so are all the workspace's files of its type, which may take long.
  */
 export async function findSource(head: RecordHead, workspace: Workspace, isThorough: boolean): Promise<string> {

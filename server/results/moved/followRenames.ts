@@ -17,7 +17,8 @@ import { pathsIn, type Workspace } from './workspace';
  */
 export async function prepareRenames(renames: readonly Rename[], workspace: Workspace): Promise<void> {
   for (const { from, to } of renames.filter((rename) => rename.from.endsWith('.md') && rename.to.endsWith('.md'))) {
-    const [old, next, text] = [pathsOfMarkdown(from), pathsOfMarkdown(to), workspace.read(from)];
+    const [old, next] = [from, to].map(pathsOfMarkdown);
+    const text = workspace.read(from);
     if (text === undefined || !existsSync(old.assets) || !(await headOf(old.record)) || obstacle(old, next)) continue;
     const relinked = relinkText(text, basename(old.assets), basename(next.assets));
     if (basename(from) !== basename(to) && relinked !== text) await workspace.write(from, text, relinked);
@@ -51,33 +52,40 @@ async function follow(head: RecordHead, renames: readonly Rename[], workspace: W
   const oldSource = renamed(namedSource({ ...head, paths: old }), undone);
   const [source, markdown] = [renamed(oldSource, renames), renamed(old.markdown, renames)];
   const now = { ...head.paths, markdown, assets: renamed(old.assets, renames), raw: renamed(old.raw, renames) };
-  const isInOrder = markdown === head.paths.markdown && source === namedSource(head);
+  const isConsistent = markdown === head.paths.markdown && source === namedSource(head);
 
   if (markdown !== old.markdown) {
-    if (isInOrder && now.assets === head.paths.assets && basename(markdown) === basename(old.markdown)) return;
+    if (isConsistent && now.assets === head.paths.assets && basename(markdown) === basename(old.markdown)) return;
     if (!existsSync(markdown)) return;
     if (!markdown.endsWith('.md')) throw new Failure('input', t('{0} does not end in .md', basename(markdown)));
     return moveResult(now, pathsOfMarkdown(markdown), source, workspace);
   }
-  if (source === oldSource || record !== old.record || !existsSync(source)) return;
-  if (hasReadableExtension(oldSource) && !hasReadableExtension(source))
-    throw new Failure('input', t('{0} is not named as a PDF or an image', basename(source)));
+  if (source !== oldSource && record === old.record && existsSync(source))
+    await followSource({ from: oldSource, to: source }, now, isConsistent, workspace);
+}
+
+/** `now` says where the result's files are. It `isConsistent` if its record names the new source already. */
+async function followSource(
+  { from, to }: Rename,
+  now: OutputPaths,
+  isConsistent: boolean,
+  workspace: Workspace,
+): Promise<void> {
+  if (hasReadableExtension(from) && !hasReadableExtension(to))
+    throw new Failure('input', t('{0} is not named as a PDF or an image', basename(to)));
   // The file has replaced another, as a new edition does. That one's result has the edits that go with the name.
-  const rival = await otherResultOf(source, record);
-  if (rival && !isInOrder) throw new Failure('input', t('{0} has a result already', basename(source)));
-  if (!rival) await moveResult(now, pathsBeside(source, oldSource, now), source, workspace);
+  const hasRival = await hasOtherResult(to, now.record);
+  if (hasRival && !isConsistent) throw new Failure('input', t('{0} has a result already', basename(to)));
+  if (!hasRival) await moveResult(now, pathsBeside(to, from, now), to, workspace);
 }
 
 function usualPathsOf(source: string): OutputPaths[] {
   return [parse(source).name, basename(source)].map((stem) => outputPathsAt(join(dirname(source), stem)));
 }
 
-async function otherResultOf(source: string, ownRecord: string): Promise<OutputPaths | undefined> {
-  for (const paths of usualPathsOf(source)) {
-    const head = await headOf(paths.record);
-    if (head && namedSource(head) === source && entryAt(paths.record) !== entryAt(ownRecord)) return paths;
-  }
-  return undefined;
+async function hasOtherResult(source: string, record: string): Promise<boolean> {
+  const heads = await headsAmong(usualPathsOf(source).map((paths) => paths.record));
+  return heads.some((head) => namedSource(head) === source && entryAt(head.paths.record) !== entryAt(record));
 }
 
 /**

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { t } from '@vscode/l10n';
-import { causeOf } from '../../api/failure';
+import { causeOf, Failure } from '../../api/failure';
 import { pathsOfMarkdown, chooseOutputPaths, outputPathsAt, type OutputPaths } from '../outputPaths';
 import { summarise } from '../summary';
 import { textChecksum, textFileChecksum } from '../textChecksum';
@@ -25,18 +25,18 @@ export interface LocatedResult {
   notice?: string;
 }
 
-/** Where a source's outputs go: with the result that it has, under whatever name, or else under its own name in `folder`. */
+/** Decides where a source's outputs go: with the result that it has, under whatever name, or else under its own name in `folder`. */
 export async function locateResult(source: string, folder: string, search: Search = {}): Promise<LocatedResult> {
   const { stemIsShared, onlyEdited = false, workspace = NO_WORKSPACE } = search;
   const usual = await usualPaths(source, folder, stemIsShared);
-  const own = await headOf(usual.record);
-  if (own ? own.source !== basename(source) || existsSync(usual.markdown) : existsSync(usual.record))
+  const atUsual = await headOf(usual.record);
+  if (atUsual ? atUsual.source !== basename(source) || existsSync(usual.markdown) : existsSync(usual.record))
     return { paths: usual };
 
-  const loose = own ? [] : await looseResults(folder, dirname(source), workspace);
-  const tied = own ?? (await tiedResult(loose, source, workspace));
+  const loose = atUsual ? [] : await looseResults(folder, dirname(source), workspace);
+  const tied = atUsual ?? (await tiedResult(loose, source, workspace));
   if (tied && existsSync(tied.paths.markdown)) return { paths: tied.paths };
-  const head = tied ?? (await strayResult(loose, source));
+  const head = tied ?? (await orphanedResult(loose, source));
   if (!head) return { paths: usual };
 
   const { paths } = head;
@@ -49,26 +49,28 @@ export async function locateResult(source: string, folder: string, search: Searc
   const isInFolder = resolve(dirname(paths.record)) === resolve(folder);
   const hasOwnName = head.source === basename(source) && markdown === paths.markdown;
   const isExpected = isInFolder && (!onlyEdited || hasOwnName || isNamedAfter(markdown, source));
-  if (!isExpected && !(await holdsWork(paths, markdown, workspace))) return { paths: usual };
-
-  const left = (cause: string): LocatedResult => ({
-    paths: usual,
-    notice: t('{0} is left as it is, and its edits are not carried over: {1}.', markdown, cause),
-  });
-  if (!(await wasReadFrom(head, source))) return left(t('it was read from another version of {0}', basename(source)));
-  // A folder of outputs does not tell where its sources are, so a renamed source can't be told from a copy.
-  if (resolve(dirname(source)) !== resolve(folder) && head.source !== basename(source))
-    return left(t('it is the result of {0}, which has the same content', head.source));
+  if (!isExpected && !(await holdsEdits(paths, markdown, workspace))) return { paths: usual };
   try {
+    await refuseDoubtful(head, source, folder);
     const to = pathsOfMarkdown(markdown);
     await moveResult({ ...paths, markdown }, to, source, workspace);
     return { paths: to, notice: t('The result of {0} was found again as {1}.', basename(source), markdown) };
   } catch (error) {
-    return left(causeOf(error));
+    const notice = t('{0} is left as it is, and its edits are not carried over: {1}.', markdown, causeOf(error));
+    return { paths: usual, notice };
   }
 }
 
-/** Whether the place holds this source's result, so that there is nothing to look for. */
+/** Throws unless the result is surely that of this source. */
+async function refuseDoubtful(head: RecordHead, source: string, folder: string): Promise<void> {
+  if (!(await wasReadFrom(head, source)))
+    throw new Failure('input', t('it was read from another version of {0}', basename(source)));
+  // A folder of outputs does not tell where its sources are, so a renamed source can't be told from a copy.
+  if (resolve(dirname(source)) !== resolve(folder) && head.source !== basename(source))
+    throw new Failure('input', t('it is the result of {0}, which has the same content', head.source));
+}
+
+/** Whether these paths hold this source's result, so that there is nothing to look for. */
 export async function holdsResultOf(paths: OutputPaths, source: string, workspace = NO_WORKSPACE): Promise<boolean> {
   const head = await headOf(paths.record);
   return !!head && existsSync(paths.markdown) && (await trustedSource(head, workspace)) === resolve(source);
@@ -85,7 +87,7 @@ async function usualPaths(source: string, folder: string, stemIsShared?: boolean
     : paths;
 }
 
-/** One that Pagefork has tied to this path. It stays so when a new edition takes the source's place. */
+/** Finds a result that Pagefork has tied to this path. It stays so when a new edition takes the source's place. */
 async function tiedResult(
   heads: readonly RecordHead[],
   source: string,
@@ -97,16 +99,12 @@ async function tiedResult(
   return likeliest(tied, source);
 }
 
-/** One that was read from this content, and whose own source is this file or is gone. So a copy takes nothing from its original. */
-async function strayResult(results: readonly LooseResult[], source: string): Promise<RecordHead | undefined> {
+/** Finds a result that was read from this content, and has no other source. So a copy takes nothing from its original. */
+async function orphanedResult(results: readonly LooseResult[], source: string): Promise<RecordHead | undefined> {
   const unowned = results.filter(({ owners }) => owners.every((owner) => owner === resolve(source)));
   const hash = unowned.length > 0 && (await hashOf(source));
-  return hash
-    ? likeliest(
-        unowned.filter(({ hashes }) => hashes.has(hash)),
-        source,
-      )
-    : undefined;
+  const sameContent = unowned.filter(({ hashes }) => hash && hashes.has(hash));
+  return likeliest(sameContent, source);
 }
 
 function likeliest(heads: readonly RecordHead[], source: string): RecordHead | undefined {
@@ -114,8 +112,9 @@ function likeliest(heads: readonly RecordHead[], source: string): RecordHead | u
   return whole.find(({ paths }) => isNamedAfter(paths.markdown, source)) ?? whole.at(0) ?? heads.at(0);
 }
 
-async function holdsWork({ record }: OutputPaths, markdown: string, workspace: Workspace): Promise<boolean> {
-  const [summary, open] = [await summarise(record), workspace.read(markdown)];
+async function holdsEdits({ record }: OutputPaths, markdown: string, workspace: Workspace): Promise<boolean> {
+  const summary = await summarise(record);
+  const open = workspace.read(markdown);
   const checksum = open === undefined ? await textFileChecksum(markdown) : textChecksum(open);
   return summary !== undefined && (summary.hasCorrections || summary.checksums.markdown !== checksum);
 }

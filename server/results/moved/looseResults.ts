@@ -1,4 +1,4 @@
-// Each source that has no result under its own name asks for these, so a batch must not go through a large folder for each file.
+// Lists the results that may have lost their source. Each new source of a batch asks for them, so a long list is cached.
 import { existsSync } from 'node:fs';
 import { basename, dirname, parse, resolve } from 'node:path';
 import { RECORD_SUFFIX } from '../outputPaths';
@@ -9,7 +9,7 @@ import { pathsIn, type Workspace } from './workspace';
 const REUSE = { leastRecords: 200, lifeOverCost: 20 };
 
 export interface LooseResult extends RecordHead {
-  /** Of the files that its pages were read from. */
+  /** The hashes of the files that its pages were read from. */
   hashes: ReadonlySet<string>;
   /** The sources that exist, and that it may belong to. */
   owners: string[];
@@ -17,9 +17,10 @@ export interface LooseResult extends RecordHead {
 
 let last: { key: string; until: number; results: LooseResult[] } | undefined;
 
-/** The results in `folder` and in the workspace, other than those that lie under the name of a source that is there. */
+/** Returns the results in `folder` and in the workspace, other than those that lie under the name of a source that is there. */
 export async function looseResults(folder: string, sourceFolder: string, workspace: Workspace): Promise<LooseResult[]> {
-  const [key, start] = [JSON.stringify([folder, sourceFolder]), performance.now()];
+  const key = JSON.stringify([folder, sourceFolder]);
+  const start = performance.now();
   if (last?.key === key && start < last.until) return last.results;
   const heads = await headsAmong([...(await pathsIn(folder)), ...(await workspace.filesEnding(RECORD_SUFFIX))]);
   const results: LooseResult[] = [];
@@ -36,7 +37,7 @@ export async function looseResults(folder: string, sourceFolder: string, workspa
   return results;
 }
 
-/** After a result was moved. */
+/** Drops the cached list, which a moved result makes wrong. */
 export function forgetLooseResults(): void {
   last = undefined;
 }

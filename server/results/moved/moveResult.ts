@@ -16,14 +16,15 @@ import type { Workspace } from './workspace';
 
 const PARTS = ['markdown', 'record', 'assets', 'raw'] as const;
 
-/** The first of `to`'s paths that holds something other than the same part of `from`, where `from` has that part. */
+/** Returns the first of `to`'s paths that is taken by something other than the file that would be moved there. */
 export function obstacle(from: OutputPaths, to: OutputPaths): string | undefined {
-  return PARTS.filter((part) => existsSync(from[part]))
-    .map((part) => ({ own: entryAt(from[part]), other: entryAt(to[part]), path: to[part] }))
-    .find(({ own, other }) => other !== undefined && other !== own)?.path;
+  const part = PARTS.find(
+    (one) => existsSync(from[one]) && ![undefined, entryAt(from[one])].includes(entryAt(to[one])),
+  );
+  return part && to[part];
 }
 
-/** Names that differ only in case are one entry on Windows and macOS. */
+/** Identifies a file apart from its name, since names that differ only in case are one file on Windows and macOS. */
 export function entryAt(path: string): string | undefined {
   const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
   return stats && `${stats.dev} ${stats.ino}`;

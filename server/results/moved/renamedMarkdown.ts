@@ -8,13 +8,13 @@ import { pathsOfMarkdown, type OutputPaths } from '../outputPaths';
 import { readRecord } from '../record';
 import { pathsIn, type Workspace } from './workspace';
 
-// Dice's coefficient of the pairs of neighbouring words. It allows for many edits, and not for a file that only quotes the result.
-const LEAST_LIKENESS = 0.6;
+// The similarity is Dice's coefficient of the word bigrams. This much allows for many edits, and not for a file that only quotes the result.
+const MIN_SIMILARITY = 0.6;
 // A file this many times the result's size can't be alike enough, and is not read.
 const MAX_GROWTH = 10;
 const WORD = /\p{sc=Han}|[\p{L}\p{N}]+/gu;
 
-/** For a result whose Markdown is gone: a file of any name in its folder, or one of the same name in the workspace. */
+/** Looks for a result's missing Markdown under any name in its folder, and under the same name in the workspace. */
 export async function findRenamedMarkdown(
   paths: OutputPaths,
   source: string,
@@ -32,20 +32,20 @@ export async function findRenamedMarkdown(
   if (!record) return undefined;
 
   const written = record.pages.flatMap(({ regions }) => regions.map(writtenText)).join('\n');
-  const pairs = wordPairs(written);
+  const pairs = wordBigrams(written);
   const alike: string[] = [];
   for (const path of free) {
     const stats = await stat(path).catch(() => undefined);
     if (!stats?.isFile() || stats.size > MAX_GROWTH * Buffer.byteLength(written)) continue;
-    const own = wordPairs(await readFile(path, 'utf8').catch(() => ''));
-    const likeness = (2 * [...own].filter((pair) => pairs.has(pair)).length) / (own.size + pairs.size);
-    if (likeness >= LEAST_LIKENESS) alike.push(path);
+    const found = wordBigrams(await readFile(path, 'utf8').catch(() => ''));
+    const similarity = (2 * [...found].filter((pair) => pairs.has(pair)).length) / (found.size + pairs.size);
+    if (similarity >= MIN_SIMILARITY) alike.push(path);
   }
-  // Of two versions, there is no telling which one the user goes on with.
+  // If there are two versions, there is no telling which one the user goes on with.
   return alike.length === 1 ? alike[0] : undefined;
 }
 
-function wordPairs(text: string): Set<string> {
+function wordBigrams(text: string): Set<string> {
   const words = text.match(WORD) ?? [];
   return new Set(words.map((word, at) => `${words[at - 1] ?? ''} ${word}`));
 }

@@ -86,11 +86,11 @@ describe('chosen pages', () => {
   });
 
   test('give the whole result in any order, also side by side', async () => {
-    const [inTurn, atOnce] = [folderWith(), folderWith()];
-    for (const list of ['3', '1', '2']) await parse(inTurn, 'new', list, ALL_FILES);
+    const [oneByOne, atOnce] = [folderWith(), folderWith()];
+    for (const list of ['3', '1', '2']) await parse(oneByOne, 'new', list, ALL_FILES);
     await Promise.all(['1', '2', '3'].map((list) => parse(atOnce, 'new', list, ALL_FILES)));
     const whole = outputs(await resultOf('new'));
-    for (const folder of [inTurn, atOnce]) expect([outputs(folder), partialIn(folder)]).toEqual([whole, undefined]);
+    for (const folder of [oneByOne, atOnce]) expect([outputs(folder), partialIn(folder)]).toEqual([whole, undefined]);
   });
 
   test('are skipped while they are current, unless their text, figure or raw text is lacking', async () => {
