@@ -19,7 +19,7 @@ const MAY_IMPORT = {
   'server/layout': [...SHARED, 'extract'],
   'server/analysis': [...SHARED, 'extract', 'layout'],
   'server/verify': [...SHARED, 'extract', 'layout'],
-  'server/structure': [...SHARED, 'markdown'],
+  'server/structure': ['util', 'core', 'text'],
   'server/markdown': [...SHARED, 'structure'],
   'server/results': [...SHARED, 'markdown'],
   'server/models': [...SHARED, 'kernels', 'decode'],

@@ -1,7 +1,7 @@
 // The product's stages in this process, so that one prefill can serve several readings.
 import { join } from 'node:path';
 import { MarkdownJoiner } from '../server/markdown/markdown';
-import { composeRegions } from '../server/markdown/regions';
+import { composeRegions } from '../server/markdown/page';
 import type { Block } from '../server/core/block';
 import { DEFAULT_MODEL, DEFAULT_OPTIONS, type ModelOptions } from '../server/api/options';
 import { type PageStats } from '../server/core/page';

@@ -1,22 +1,10 @@
-import type { Cues, PageCues } from './cues';
+import type { Content } from './block';
+import type { PageFeatures, RegionFeatures } from './features';
 import type { Box } from './geometry';
 
 export const FORMAT_VERSION = 1;
 
-export type RegionKind =
-  | 'title'
-  | 'heading'
-  | 'text'
-  | 'list'
-  | 'table'
-  | 'formula'
-  | 'code'
-  | 'figure'
-  | 'caption'
-  | 'footnote'
-  | 'header'
-  | 'footer'
-  | 'checkbox';
+export type RegionKind = Content['kind'];
 
 export type FlagCode =
   | 'invented'
@@ -34,6 +22,8 @@ export interface Flag {
   message: string;
   /** The doubtful text, and its place in the region's Markdown in UTF-16 units. Without it, the whole region is meant. */
   span?: Span;
+  /** The span's place in the text of the region's content, from which the writer finds `span` each time. */
+  contentSpan?: [start: number, end: number];
   /** What another reader has in place of the span, as plain text. */
   other?: { text: string; reader: Reader };
   /** Set if the flag comes from merging the user's changes into a changed source. */
@@ -48,6 +38,10 @@ export interface Span {
 
 export type Reader = 'text-layer' | 'line-reader' | 'model' | 'user';
 
+/**
+ * A region as it is stored. `content` and `features` are what its page gave. Each assembly of the document derives
+ * `kind`, `markdown`, `leftOut`, the flags' spans and the fields of a join from them.
+ */
 export interface Region {
   id: string;
   kind: RegionKind;
@@ -55,13 +49,13 @@ export interface Region {
   markdown: string;
   reader: Reader;
   flags: Flag[];
-  /** Where the reader is `user`: the Markdown as it was read. */
+  /** The Markdown as it was read. Only a region whose reader is `user` has it. */
   original?: string;
   /** The user drew it, moved it, had it read again or checked it. */
   corrected?: true;
-  /** Where it is corrected: the Markdown that the parse of its page gave in its place, which is empty if that gave none. */
+  /** The Markdown that the parse gave in the place of a corrected region. It is empty if the parse gave none. */
   parsed?: string;
-  /** It is a leftover: the user's work on an earlier edition of the source, which this one has no place for. It had this id there. */
+  /** The id that a leftover had. A leftover is the user's work on an earlier edition, for which this one has no place. */
   formerId?: string;
   /** A running header or footer that is in the JSON alone. */
   leftOut?: true;
@@ -71,9 +65,10 @@ export interface Region {
   joint?: string;
   /** The UTF-16 units at its start and its end that a join leaves out of the file, such as a repeated header or a hyphen. */
   trim?: [start: number, end: number];
-  cues?: Cues;
-  /** As its page alone gave it, where the rest of the document has changed that. */
-  alone?: Pick<Region, 'kind' | 'markdown' | 'flags' | 'leftOut'>;
+  /** Without it, or where the reader is `user`, the region is opaque: its Markdown is kept as it is. */
+  content?: Content;
+  /** Only a region of the page's own layout has them. One without them is never joined, furniture or in the outline. */
+  features?: RegionFeatures;
 }
 
 /** What a region of a page that is still being read is waiting for. */
@@ -97,26 +92,26 @@ export interface PageStats {
 
 export interface Page {
   number: number;
-  /** As displayed, after rotation: points for a PDF, pixels for an image. */
+  /** The size is as displayed, after rotation, in points for a PDF and in pixels for an image. */
   width: number;
   height: number;
   /** The printed page number, such as `iv`. */
   label?: string;
   /** The comment that stands at its start in the Markdown file. */
   marker?: string;
-  cues?: PageCues;
-  /** In reading order. */
+  features?: PageFeatures;
+  /** They are in reading order. */
   regions: Region[];
   stats: PageStats;
-  /** Of the file that it was read from. */
+  /** The hash of the file that the page was read from. */
   sourceHash?: string;
-  /** Of the options and the version that it was read with. */
+  /** The hash of the options and the version that the page was read with. */
   settingsHash?: string;
   /** Why it could not be read. It is then one flagged region. */
   failure?: string;
   /** Nothing is joined to the page before it, which was read from another edition of the source and ends elsewhere. */
   startsAnew?: true;
-  /** On the first page, while only a part of a changed source has been read. */
+  /** The first page holds this while only a part of a changed source has been read. */
   former?: FormerEdition;
 }
 
@@ -124,7 +119,7 @@ export interface Page {
 export interface FormerEdition {
   /** The `sourceHash` of the edition that takes its place. */
   replacedBy: string;
-  /** In the order of the Markdown file. */
+  /** They are in the order of the Markdown file. */
   regions: FormerRegion[];
 }
 
@@ -132,7 +127,7 @@ export interface FormerRegion extends Pick<Region, 'id' | 'kind'> {
   page: number;
   /** Its Markdown, less what a join left out. */
   text: string;
-  /** Where it carries on the paragraph or the table before it: what stands between the two. */
+  /** What stands between this region and the one before, if it continues that paragraph or table. */
   joint?: string;
   isLeftover?: true;
 }
@@ -149,14 +144,14 @@ export interface ParsedDocument {
   pages: Page[];
 }
 
-/** With no span, only the model's second reading of a formula is known to stand for all of it. */
+/** Another reading replaces its flag's span. Only the model's second reading of a formula can replace a whole region. */
 export function canTakeOther({ kind }: Region, { span, other }: Flag): boolean {
   return (
     other !== undefined && (span !== undefined || (kind === 'formula' && other.reader === 'model' && other.text !== ''))
   );
 }
 
-/** A person has worked on it, so parsing again keeps it. */
+/** Whether the user has edited or corrected the region, so that a new parse keeps it. */
 export function isTouched({ reader, corrected }: Region): boolean {
   return reader === 'user' || corrected === true;
 }
@@ -165,14 +160,22 @@ export function isLeftover({ formerId }: Region): boolean {
   return formerId !== undefined;
 }
 
-/** Its Markdown before any edit or correction. */
+/** The region's Markdown before any edit or correction. */
 export function asParsed({ parsed, original, markdown }: Region): string {
   return parsed ?? original ?? markdown;
 }
 
-/** Running headers, footers and page numbers. */
+/** Furniture is the running headers, footers and page numbers. */
 export function isFurniture({ kind }: Pick<Region, 'kind'>): boolean {
   return kind === 'header' || kind === 'footer';
+}
+
+export function isHeading({ kind }: Pick<Region, 'kind'>): boolean {
+  return kind === 'title' || kind === 'heading';
+}
+
+export function isItem({ kind }: Pick<Region, 'kind'>): boolean {
+  return kind === 'list' || kind === 'checkbox';
 }
 
 export type DecodeCounts = Pick<PageStats, 'tokens' | 'passes' | 'branches' | 'drafters'>;

@@ -1,7 +1,12 @@
+// Escapes a document's text for each place in the Markdown. The results are traced, so that flags can be found in them.
 import type { Styled } from '../core/block';
 import { raised } from '../text/footnotes';
-import { INLINE_MATHS, stripMarks } from '../text/text';
-import { EDGE, styledHtml, styledMarkdown, stylesOfHead } from './styles';
+import { INLINE_MATHS } from '../text/text';
+import { traced, TracedText, type TextLike } from '../text/tracedText';
+import { styledHtml, styledMarkdown, stylesOfHead } from './styles';
+
+// While a text is escaped, U+FDD2 stands for a formula, and U+FDD4 for each end of a styled stretch. Both are noncharacters.
+const FORMULA = '\uFDD2';
 
 // Only what could act as markup is escaped, since people and language models also read the source.
 const INLINE_MARKUP = new RegExp(
@@ -21,124 +26,132 @@ const INLINE_MARKUP = new RegExp(
     .join('|'),
   'gu',
 );
-// These are markup only in pairs.
-const PAIRED = [/\$/g, /~/g];
-const BLOCK_MARK = /^(?:>|#{1,6}(?= |$)|[-+](?= |$)|-(?=[- ]*$)|\[(?=[ xX]\](?!\()|(?:\\.|[^\]\\])*\]:))/;
+const BLOCK_MARK = /^(?:>|#{1,6}(?= |$)|[-+](?= |$)|-(?=[- ]*$)|\[(?=[ xX]\](?!\()|(?:\\.|[^\]\\])*\]:))/g;
+const LIST_DELIMITER = /(?<=^\d{1,9})[.)](?= |$)/g;
 // Viewers make a link of a bare address, and take all up to the next space as part of it, marks and backslashes too.
 const ADDRESS_WITH_MARKUP = /(?<=https?|ftp):(?=\/\/\S*[\\<\uFDD2\uFDD4])|(?<=www)\.(?=\S*[\\<\uFDD2\uFDD4])/gi;
-const LIST_NUMBER = /^(\d{1,9})([.)])(?= |$)/;
+const ODD_SPACE = /\s{2,}|[^\S ]/g;
 
-// A subscript or a superscript. Nothing inside it can be markup.
-const SCRIPT_TEXT = /\{([\p{L}\p{N} ,.+−=()/'-]+)\}/u.source;
-const SCRIPT = new RegExp(String.raw`\$([_^])${SCRIPT_TEXT}\$`, 'gu');
+// Nothing that a subscript or a superscript may hold can be markup.
+const SCRIPT_TEXT = /\{[\p{L}\p{N} ,.+−=()/'-]+\}/u.source;
+const SCRIPT = new RegExp(String.raw`\$[_^]${SCRIPT_TEXT}\$`, 'gu');
 const ESCAPED_SCRIPT = new RegExp(String.raw`\\\$(\\_|\^)${SCRIPT_TEXT}\\\$`, 'gu');
-
-// The marks of footnotes look raised as they are.
-const RAISED_MARKS = /\$\^\{([*∗†‡§¶][*∗†‡§¶, ]*)\}\$/g;
-
-const HOLE = '\uFDD2';
+// The symbols that mark footnotes look raised as they are.
+const RAISED_SYMBOLS = /\$\^\{[*∗†‡§¶][*∗†‡§¶, ]*\}\$/g;
 // Viewers take no dollar for maths that has one of these on its outer side.
 const TOUCHES_MATHS = /(?<=[\w$\\\uFDD2])(?=\uFDD2)|(?<=\uFDD2)(?=[\w$])/g;
 
-const backslashEach = (marks: string): string => marks.replace(/./g, '\\$&');
+const SAFE_LATEX: Record<string, string | undefined> = {
+  '\\|': '\\Vert ',
+  '|': '\\vert ',
+  '<': '\\lt ',
+  '>': '\\gt ',
+  '*': '\\ast ',
+  '`': "'",
+};
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
-/** Text for the inside of a line, where it can't open a block. */
-export function escapeInline(text: string, styles: readonly Styled[] = []): string {
-  return styledMarkdown(text, styles, (marked) =>
+export const backslashed = ({ text }: TracedText): string => text.replace(/./g, '\\$&');
+
+/**
+ * Escapes text for the inside of a line, where it can't open a block. `isPart` says that another text shares the
+ * paragraph, so that even a lone dollar or tilde might find its pair.
+ */
+export function escapeInline(text: TextLike, styles: readonly Styled[] = [], isPart = false): TracedText {
+  return styledMarkdown(TracedText.from(text), styles, (marked) =>
     withMaths(marked, (prose) => {
-      const line = prose.replace(/\s+/g, ' ').trim().replace(INLINE_MARKUP, backslashEach);
+      let line = prose.replace(ODD_SPACE, ' ').trim().replace(INLINE_MARKUP, backslashed);
+      const isPaired = (mark: string): boolean => isPart || line.text.indexOf(mark) < line.text.lastIndexOf(mark);
       // A formula brings dollars of its own, and a strike brings tildes.
-      const isPaired = (mark: RegExp): boolean =>
-        (mark.source === '~' ? styles.some(({ struck }) => struck) : line.includes(HOLE)) ||
-        (line.match(mark)?.length ?? 0) > 1;
-      return PAIRED.reduce((result, mark) => (isPaired(mark) ? result.replace(mark, backslashEach) : result), line)
-        .replace(ESCAPED_SCRIPT, scriptTags)
-        .replace(ADDRESS_WITH_MARKUP, '\\$&');
+      if (isPaired('$') || line.text.includes(FORMULA)) line = line.replace(/\$/g, backslashed);
+      if (isPaired('~') || styles.some(({ struck }) => struck)) line = line.replace(/~/g, backslashed);
+      return line.replace(ESCAPED_SCRIPT, scriptTags).replace(ADDRESS_WITH_MARKUP, backslashed);
     }),
   );
 }
 
-/** Escapes the prose with a hole in place of each inline formula, and then fills the holes. */
-function withMaths(text: string, escape: (prose: string) => string): string {
-  const formulas = [...text.matchAll(INLINE_MATHS)].map(([, latex]) => escapeInlineLatex(latex.replaceAll(EDGE, '')));
-  const prose = stripMarks(text.replaceAll(HOLE, '').replace(INLINE_MATHS, HOLE))
-    .replace(RAISED_MARKS, '$1')
-    .replace(TOUCHES_MATHS, ' ');
-  return escape(prose).replaceAll(HOLE, () => {
-    const latex = formulas.shift();
-    return latex ? `$${latex}$` : '';
-  });
+/** Escapes what would open a block at the start of a line whose inline markup is escaped already. */
+export function escapeOpening(line: TextLike): TracedText {
+  return TracedText.from(line)
+    .replace(BLOCK_MARK, ({ text }) => `\\${text}`)
+    .replace(LIST_DELIMITER, backslashed);
 }
 
-/** It also holds nothing that would end a table's cell, or be markup in HTML. */
-function escapeInlineLatex(latex: string): string {
-  const NAMES: Record<string, string> = {
-    '\\|': '\\Vert ',
-    '|': '\\vert ',
-    '<': '\\lt ',
-    '>': '\\gt ',
-    '*': '\\ast ',
-    '`': "'",
-  };
-  return escapeLatex(latex.replace(/\\.|[|<>*`]/g, (mark) => NAMES[mark] ?? mark)).replace(/&(?=\S)/g, '& ');
+export function escapeHeading(text: TextLike, styles?: readonly Styled[]): TracedText {
+  const line = escapeInline(text, stylesOfHead(TracedText.from(text).text, styles));
+  return line.replace(/(?<=^| )#(?=#*$)/g, backslashed);
 }
 
-/** Text that starts a line or a list item. */
-export function escapeParagraph(text: string, styles?: readonly Styled[]): string {
-  return escapeOpening(escapeInline(text, styles));
-}
-
-/** For a line whose inline markup is escaped already. */
-export function escapeOpening(line: string): string {
-  return line.replace(BLOCK_MARK, '\\$&').replace(LIST_NUMBER, '$1\\$2');
-}
-
-export function escapeHeading(text: string, styles?: readonly Styled[]): string {
-  return escapeInline(text, stylesOfHead(text, styles)).replace(/(?<=^| )#+$/, '\\$&');
-}
-
-export function withEntities(text: string): string {
-  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-}
-
-export function escapeHtml(text: string, styles: readonly Styled[] = []): string {
-  return styledHtml(text, styles, (marked) =>
+export function escapeHtml(text: TextLike, styles: readonly Styled[] = []): TracedText {
+  return styledHtml(TracedText.from(text), styles, (marked) =>
     withMaths(marked, (prose) => {
-      const html = withEntities(prose.replace(/\s+/g, ' ')).replace(SCRIPT, scriptTags);
+      const html = withEntities(prose.replace(ODD_SPACE, ' ')).replace(SCRIPT, scriptTags);
       // VS Code finds maths in HTML too, between any two dollars of a line.
-      return /[$\uFDD2].*[$\uFDD2]/.test(html) ? html.replaceAll('$', '&#36;') : html;
+      return /[$\uFDD2].*[$\uFDD2]/.test(html.text) ? html.replace(/\$/g, '&#36;') : html;
     }),
   );
 }
 
-/** Not maths, because viewers don't take a dollar that follows a letter as that. A raised number needs no tag. */
-function scriptTags(_: string, mark: string, text: string): string {
-  if (mark === '^' && /^\d+$/.test(text)) return raised(text);
-  return mark === '^' ? `<sup>${text}</sup>` : `<sub>${text}</sub>`;
+function withEntities(text: TracedText): TracedText {
+  return text.replace(/[&<>]/g, (mark) => ENTITIES[mark.text]);
 }
 
-/** LaTeX that can't close its `$$`, or become a tag or a link in a viewer without maths. Maths ignores the added spaces. */
-export function escapeLatex(latex: string): string {
-  return latex
-    .replace(/\s+/g, ' ')
+/** Escapes the prose with a placeholder for each inline formula, and then puts the formulas in. */
+function withMaths(text: TracedText, escape: (prose: TracedText) => TracedText): TracedText {
+  const formulas: TracedText[] = [];
+  const prose = text
+    .replace(/\uFDD2/g, '')
+    .replace(INLINE_MATHS, (formula) => {
+      formulas.push(inlineFormula(formula));
+      return FORMULA;
+    })
+    .replace(/[\uFDD0\uFDD1]/g, '')
+    .replace(RAISED_SYMBOLS, (script) => script.slice('$^{'.length, -'}$'.length))
+    .replace(TOUCHES_MATHS, ' ');
+  return escape(prose).replace(/\uFDD2/g, () => formulas.shift() ?? '');
+}
+
+/** An inline formula also holds nothing that would end a table's cell, or be markup in HTML. */
+function inlineFormula(marked: TracedText): TracedText {
+  const safe = marked
+    .slice(1, -1)
+    .replace(/\uFDD4/g, '')
+    .replace(/\\.|[|<>*`]/g, (mark) => SAFE_LATEX[mark.text] ?? mark);
+  const latex = escapeLatex(safe).replace(/&(?=\S)/g, '& ');
+  return latex.text ? traced`${marked.slice(0, 1).spelt('$')}${latex}${marked.slice(-1).spelt('$')}` : latex;
+}
+
+/** Viewers take no dollar after a letter for maths, so scripts are tags. A raised number needs none. */
+function scriptTags(script: TracedText): TracedText {
+  const [start, end] = [script.text.indexOf('{') + 1, script.text.indexOf('}')];
+  const inner = script.slice(start, end);
+  const tag = script.text.includes('^') ? 'sup' : 'sub';
+  if (tag === 'sup' && /^\d+$/.test(inner.text)) return inner.spelt(raised(inner.text));
+  return traced`${script.slice(0, start).spelt(`<${tag}>`)}${inner}${script.slice(end).spelt(`</${tag}>`)}`;
+}
+
+/** The result can't close its `$$`, or become a tag or a link in a viewer without maths. Maths ignores the added spaces. */
+export function escapeLatex(latex: TextLike): TracedText {
+  return TracedText.from(latex)
+    .replace(ODD_SPACE, ' ')
     .trim()
-    .replace(/\\.|\$|\\$/g, (mark) => (mark.length === 1 ? `\\${mark}` : mark))
-    .replace(/<(?=\S)|\](?=\()/g, '$& ');
+    .replace(/\\.|\$|\\$/g, (mark) => (mark.text.length === 1 ? backslashed(mark) : mark))
+    .replace(/(?<=<)(?=\S)|(?<=\])(?=\()/g, ' ');
 }
 
-export function fenceCode(code: string, language: string): string {
-  const longestRun = Math.max(0, ...(code.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = '`'.repeat(Math.max(3, longestRun + 1));
-  return `${fence}${language.replace(/[^\w+#-]/g, '')}\n${code}\n${fence}`;
+export function fenceCode(code: TextLike, language: string): TracedText {
+  const runs = TracedText.from(code).text.match(/`+/g) ?? [];
+  const fence = '`'.repeat(Math.max(3, ...runs.map((run) => run.length + 1)));
+  return traced`${fence}${language.replace(/[^\w+#-]/g, '')}\n${code}\n${fence}`;
 }
 
 /** A fence can hold no strike, so a listing that has one is HTML. */
-export function struckCode(code: string, styles: readonly Styled[]): string {
+export function struckCode(code: TracedText, styles: readonly Styled[]): TracedText {
   const strikes = styles.map(({ start, end, struck }) => ({ start, end, struck }));
-  return `<pre><code>${styledHtml(code, strikes, (marked) => withEntities(marked).replaceAll('$', '&#36;'))}</code></pre>`;
+  return traced`<pre><code>${styledHtml(code, strikes, (marked) => withEntities(marked).replace(/\$/g, '&#36;'))}</code></pre>`;
 }
 
-/** A relative path, with `/` between its parts, as a link's target. */
+/** Escapes a relative path, with `/` between its parts, as a link's target. */
 export function escapeLink(path: string): string {
   return path.replace(/[^\p{L}\p{N}/._-]/gu, (character) =>
     Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&'),

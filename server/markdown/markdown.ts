@@ -1,4 +1,4 @@
-import type { Page, Region } from '../core/page';
+import { isItem, type Page, type Region } from '../core/page';
 
 /** A stretch of the Markdown file. */
 export type Written = Pick<Region, 'kind' | 'markdown' | 'continues' | 'joint'> & { id?: string };
@@ -28,8 +28,6 @@ export function markerOf({ number, label = '' }: Page): string {
     .replace(/[^\p{L}\p{N}\p{M} .,/()§–-]|-(?=-)/gu, '?');
   return `<!-- page ${number}${safe === '' || safe === String(number) ? '' : `, labelled ${safe}`} -->`;
 }
-
-export const isItem = ({ kind }: Pick<Written, 'kind'>): boolean => kind === 'list' || kind === 'checkbox';
 
 /** List items need no blank line between them, unless an inner list starts at a number other than 1. */
 export function isTight(last: Written, next: Written): boolean {

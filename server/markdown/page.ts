@@ -1,50 +1,90 @@
-import { textOf, type Block } from '../core/block';
-import { median } from '../util/collections';
-import type { Cues } from '../core/cues';
-import type { AttachmentFacts, PageFacts } from '../core/facts';
-import type { Page } from '../core/page';
+// Makes the stored regions of a page that has just been read, and writes them as those of a document of one page.
+import { pickBy } from 'es-toolkit';
+import type { ComposeOptions } from '../api/options';
 import type { PageAnalysis } from '../core/analysis';
-import { attachmentBlocks } from './attachments';
-import { bodySize, cuesOf } from './cues';
-import { declaredHeadings, isHeading } from './declaredHeadings';
-import { composeRegions, type Composing } from './regions';
+import { textOf, type Block, type Content } from '../core/block';
+import type { AttachmentFacts, PageFacts } from '../core/facts';
+import type { PageFeatures, RegionFeatures } from '../core/features';
+import { isHeading, type Flag, type Page, type Region } from '../core/page';
+import { attachmentBlocks } from '../structure/attachments';
+import { altTextOf } from '../structure/captions';
+import { declaredHeadings } from '../structure/declaredHeadings';
+import { bodySize, featuresOf } from '../structure/features';
+import { Outline } from '../structure/outline';
+import { median } from '../util/collections';
+import { pageNodeOf, RegionWriter } from './regions';
 
-/** A page, or a strip of a very long one. The blocks' boxes are on 0..1 of the whole page as displayed. */
+const CONTENT_FIELDS = ['kind', 'text', 'styles', 'level', 'depth', 'number', 'checked', 'language', 'rows'];
+
+export interface Composing extends Pick<ComposeOptions, 'tables'> {
+  page: number;
+  keepFurniture?: boolean;
+  /** Gives the relative path of a figure's file. Without it, figures get no link. */
+  figurePath?: (regionId: string) => string;
+}
+
+/** A page, or a slice of a very long one. The blocks' boxes are on 0..1 of the whole page as displayed. */
 export interface PagePart {
   blocks: readonly Block[];
   analysis: PageAnalysis;
 }
 
-/** A page as it stands alone, with the cues that DocumentWriter needs. */
+/** The page gets the features by which DocumentWriter makes it a part of a document. */
 export function composePage(
   parts: readonly PagePart[],
   { facts, innerFile, attached }: AttachmentFacts & { facts?: PageFacts },
   composing: Composing,
-): Pick<Page, 'regions' | 'label' | 'cues'> {
+): Pick<Page, 'regions' | 'label' | 'features'> {
   const printed = parts.flatMap((part) => part.blocks);
-  const cues = parts.flatMap((part) => cuesOf(part.blocks, part.analysis));
+  const measured = parts.flatMap((part) => featuresOf(part.blocks, part.analysis));
   const declared = declaredHeadings(printed, facts);
-  const [before, after] = attachmentBlocks(composing.page, { innerFile, attached });
-  const blocks = [...before, ...printed, ...after];
-  const regions = composeRegions(
-    blocks.map((block) =>
-      declared.has(block) && !isHeading(block) ? { ...block, kind: 'heading', text: textOf(block), level: 1 } : block,
-    ),
-    composing,
+  const features = printed.map((block, at) => ({ ...measured[at], ...declared.get(block) }));
+  const labelled = printed.map((block): Block =>
+    declared.has(block) && !isHeading(block) ? { ...block, kind: 'heading', text: textOf(block) } : block,
   );
+  // What is not printed has no features, so the assembler leaves it alone.
+  const [before, after] = attachmentBlocks(composing.page, { innerFile, attached });
+  const regions = composeRegions([...before, ...labelled, ...after], composing, (at) => features[at - before.length]);
+
   const label = facts?.label ? { label: facts.label } : {};
-  return {
+  const pageFeatures: PageFeatures = {
+    size: median(parts.map(({ analysis }) => bodySize(analysis))),
     ...label,
-    regions: regions.map((region, at) => {
-      // What is not printed has no cues, so the steps across pages leave it alone.
-      const own = cues[at - before.length] as Cues | undefined;
-      return own ? { ...region, cues: { ...own, ...declared.get(blocks[at]) } } : region;
-    }),
-    cues: {
-      size: median(parts.map(({ analysis }) => bodySize(analysis))),
-      ...label,
-      ...(composing.keepFurniture && { keepsFurniture: true }),
-      ...(innerFile && { fileStart: innerFile.firstPage }),
-    },
+    ...(composing.keepFurniture && { keepsFurniture: true }),
+    ...(innerFile && { fileStart: innerFile.firstPage }),
   };
+  return { ...label, regions, features: pageFeatures };
+}
+
+/** Gives each block its id and its Markdown. Only headings with features get their levels from the page's outline. */
+export function composeRegions(
+  blocks: readonly Block[],
+  composing: Composing,
+  featuresAt: (index: number) => RegionFeatures | undefined = () => undefined,
+): Region[] {
+  const regions = blocks.map((block, at): Region => {
+    const id = `p${composing.page}r${at + 1}`;
+    const { kind, box, reader } = block;
+    const content = contentOf(block, id, blocks, composing);
+    const features = featuresAt(at);
+    const flags = block.flags.map(withContentSpan);
+    return { id, kind, box, markdown: '', reader, flags, content, ...(features && { features }) };
+  });
+  const features = { size: 0, ...(composing.keepFurniture && ({ keepsFurniture: true } as const)) };
+  const page = pageNodeOf({ number: composing.page, regions, features });
+  new Outline().assignLevels(page, []);
+  return new RegionWriter().write(page);
+}
+
+/** A block may also carry its evidence, which is not stored. */
+function contentOf(block: Block, id: string, blocks: readonly Block[], { tables, figurePath }: Composing): Content {
+  return {
+    ...(pickBy(block, (_, field) => CONTENT_FIELDS.includes(field)) as Content),
+    ...('rows' in block && tables === 'html' && { isHtml: true }),
+    ...(block.kind === 'figure' && figurePath && { file: figurePath(id), alt: altTextOf(block, blocks) }),
+  };
+}
+
+function withContentSpan(flag: Flag): Flag {
+  return flag.span ? { ...flag, contentSpan: [flag.span.start, flag.span.end] } : flag;
 }

@@ -1,70 +1,124 @@
-import { textOf, type Block } from '../core/block';
-import type { ComposeOptions } from '../api/options';
-import { isFurniture, type Region } from '../core/page';
-import { escapeHeading, escapeLatex, escapeParagraph, fenceCode, struckCode } from './escape';
-import { figureLink } from './figures';
-import { ListWriter } from './list';
-import { placeSpans } from './spans';
-import { tableMarkdown } from './table';
+// The way between stored regions and the typed nodes of structure/: nodes are made of regions, and regions written from nodes.
+import { omit } from 'es-toolkit';
+import { needsHtml, textOf, type Content } from '../core/block';
+import { isFurniture, type Flag, type Page, type Region } from '../core/page';
+import { assignDepths } from '../structure/lists';
+import { isPinned, type PageNode, type RegionNode } from '../structure/nodes';
+import { FOOTNOTE } from '../text/footnotes';
+import { TracedText } from '../text/tracedText';
+import { listMarkers, type ItemMarker } from './list';
+import { writeSeam, type WrittenNode, type WrittenSeam } from './seams';
+import { unpadded } from './table';
+import { writeNode } from './writeNode';
 
-const MAX_HEADING_LEVEL = 6;
+/** A footnote's label. Its group is the name of the mark. */
+const NOTE_LABEL = /(?<!\\)\[\^(?:p\d+-)?(\w+)\]/g;
+const UNKNOWN_CONTENT: Content = { kind: 'text', text: '' };
 
-export interface Composing {
-  page: number;
-  tables: ComposeOptions['tables'];
-  keepFurniture?: boolean;
-  /** The relative path of a figure's file. Without it, figures get no link. */
-  figurePath?: (regionId: string) => string;
+export function pageNodeOf(page: Pick<Page, 'number' | 'regions' | 'features' | 'startsAnew' | 'label'>): PageNode {
+  const { number, features, startsAnew, label } = page;
+  const nodes = page.regions.map((region) => nodeOf(region, features?.keepsFurniture === true));
+  assignDepths(nodes);
+  return { number, features, startsAnew, label, nodes, noteLabels: new Map() };
 }
 
-/** Gives each block of a page its id and its Markdown. */
-export function composeRegions(
-  blocks: readonly Block[],
-  { page, tables, keepFurniture, figurePath }: Composing,
-): Region[] {
-  let list = new ListWriter();
+function nodeOf(region: Region, keepsFurniture: boolean): RegionNode {
+  const { content = UNKNOWN_CONTENT, features, markdown } = region;
+  const opaque = region.reader === 'user' || !region.content ? footnotesIn(markdown) : undefined;
+  const keepsKind = isPinned({ region, opaque });
+  return {
+    region,
+    content,
+    features,
+    box: features?.box ?? region.box,
+    isBlank: opaque ? markdown === '' : isBlank(content),
+    opaque,
+    kind: keepsKind ? region.kind : content.kind,
+    isLeftOut: keepsKind ? region.leftOut === true : isFurniture(content) && !keepsFurniture,
+    depth: 0,
+    // A join may have made HTML of a table that the user has edited since.
+    isHtml: content.kind === 'table' && (needsHtml(content) || (opaque !== undefined && markdown.includes('</tr>'))),
+    references: [],
+  };
+}
 
-  function markdownOf(block: Block, id: string): string {
-    if (block.kind !== 'list') list = new ListWriter();
-    if (block.kind === 'table') return tableMarkdown(block.rows, tables);
-    if (block.kind === 'checkbox')
-      return `- [${block.checked ? 'x' : ' '}] ${escapeParagraph(block.text, block.styles)}`.trimEnd();
-    if (block.kind === 'figure') {
-      const link = figurePath ? figureLink(block, blocks, figurePath(id)) : '';
-      return [link, escapeParagraph(block.text, block.styles), tableMarkdown(block.rows, tables)]
-        .filter(Boolean)
-        .join('\n\n');
+function footnotesIn(markdown: string): RegionNode['opaque'] {
+  const references = Array.from(markdown.matchAll(NOTE_LABEL), ([, name]) => name);
+  return { references, defines: FOOTNOTE.exec(markdown)?.[1] };
+}
+
+function isBlank(content: Content): boolean {
+  if (content.kind === 'checkbox' || ('rows' in content && content.rows.length > 0)) return false;
+  return textOf(content) === '' && !(content.kind === 'figure' && content.file !== undefined);
+}
+
+type WrittenText = WrittenNode & Pick<Region, 'flags'>;
+
+/** Writes the regions of a document's pages, which it takes in their order. */
+export class RegionWriter {
+  /** The list items that were open at the end of the last page. */
+  #openItems: ItemMarker[] = [];
+  /** The seam before each node of the coming page that continues the last one. */
+  #seams = new Map<RegionNode, WrittenSeam>();
+
+  /** `next` is needed where it continues something of this page. */
+  write(page: PageNode, next?: PageNode): Region[] {
+    const { markers, open } = listMarkers(page.nodes, this.#openItems);
+    const texts = page.nodes.map((node) => textOfNode(node, page, markers));
+    const byId = new Map(texts.map((text) => [text.node.region.id, text]));
+    const arriving = next?.nodes.filter(({ join }) => join && byId.has(join.from)) ?? [];
+    const nextMarkers = arriving.length > 0 ? listMarkers(next!.nodes, open).markers : markers;
+
+    const seams = new Map([...this.#seams].filter(([node]) => page.nodes.includes(node)));
+    const cuts = new Map<RegionNode, number>();
+    for (const second of [...texts, ...arriving.map((node) => textOfNode(node, next!, nextMarkers))]) {
+      const first = second.node.join && byId.get(second.node.join.from);
+      const seam = first && writeSeam(first, second);
+      if (!seam) continue;
+      seams.set(second.node, seam);
+      cuts.set(first.node, seam.cut);
     }
-    if (block.text === '') return '';
-    switch (block.kind) {
-      case 'title':
-        return `# ${escapeHeading(block.text, block.styles)}`;
-      case 'heading':
-        return `${'#'.repeat(Math.min(MAX_HEADING_LEVEL, block.level + 1))} ${escapeHeading(block.text, block.styles)}`;
-      case 'list':
-        return list.item(block);
-      case 'formula':
-        return `$$${escapeLatex(block.text)}$$`;
-      case 'code':
-        return block.styles?.some(({ struck }) => struck)
-          ? struckCode(block.text, block.styles)
-          : fenceCode(block.text, block.language);
-      default:
-        return escapeParagraph(block.text, block.styles);
-    }
+    this.#openItems = open;
+    this.#seams = seams;
+    return texts.map((text) => regionOf(text, seams.get(text.node), cuts.get(text.node) ?? 0));
   }
+}
 
-  return blocks.map((block, index) => {
-    const id = `p${page}r${index + 1}`;
-    const markdown = markdownOf(block, id);
-    return {
-      id,
-      kind: block.kind,
-      box: block.box,
-      markdown,
-      reader: block.reader,
-      flags: placeSpans(block.flags, textOf(block), markdown),
-      ...(isFurniture(block) && !keepFurniture && { leftOut: true }),
-    };
+function textOfNode(node: RegionNode, page: PageNode, markers: ReadonlyMap<RegionNode, ItemMarker>): WrittenText {
+  const { markdown, flags } = node.region;
+  const written = node.opaque ? relabelled(markdown, page) : writeNode(node, markers.get(node));
+  const isSame = written.text === markdown || (node.kind === 'table' && unpadded(written.text) === unpadded(markdown));
+  if (isSame && markdown !== '') return { node, markdown, flags };
+  const sourceOf = ({ span, contentSpan }: Flag): Flag['contentSpan'] =>
+    node.opaque ? span && [span.start, span.end] : contentSpan;
+  return { node, markdown: written.text, flags: flags.map((flag) => placed(flag, written, sourceOf(flag))) };
+}
+
+/** An earlier page may have taken a footnote's label since the user edited the text. The result is traced to `markdown`. */
+function relabelled(markdown: string, { noteLabels }: PageNode): TracedText {
+  return TracedText.source(markdown).replace(NOTE_LABEL, (found) => {
+    const label = noteLabels.get(FOOTNOTE.exec(found.text)![1]);
+    return label ? `[^${label}]` : found;
   });
+}
+
+/** A flag whose text has no place in the Markdown is about its whole region. */
+function placed(flag: Flag, written: TracedText, source: Flag['contentSpan']): Flag {
+  const place = source && written.locate(...source);
+  if (!place) return omit(flag, ['span']);
+  const [start, end] = place;
+  return { ...flag, span: { text: written.text.slice(start, end), start, end } };
+}
+
+function regionOf({ node, markdown, flags }: WrittenText, seam: WrittenSeam | undefined, cut: number): Region {
+  const skip = seam?.skip ?? 0;
+  return {
+    ...omit(node.region, ['leftOut', 'continues', 'joint', 'trim']),
+    kind: node.kind,
+    markdown,
+    flags,
+    ...(node.isLeftOut && { leftOut: true }),
+    ...(seam && { continues: node.join!.from, joint: seam.joint }),
+    ...(skip + cut > 0 && { trim: [skip, cut] }),
+  };
 }

@@ -9,24 +9,24 @@ const OPEN_HTML_CELL = /(?<!\\)<t[dh][^>]*>[^\n]*$/;
 
 /** Returns the region's Markdown with plain `text` in place of the span. Without a span, `text` is a whole formula. */
 export function spliceText({ kind, markdown }: Region, span: Span | undefined, text: string): string {
-  if (!span) return `$$${escapeLatex(text)}$$`;
+  if (!span) return `$$${escapeLatex(text).text}$$`;
   const before = markdown.slice(0, span.start);
   let after = markdown.slice(span.end);
   if (text === '' && /(^|\s)$/.test(before)) after = after.replace(/^ /, '');
-  if (kind === 'formula') return `$$${escapeLatex(`${before} ${text} ${after}`.replace(/^\$\$|\$\$$/g, ''))}$$`;
+  if (kind === 'formula') return `$$${escapeLatex(`${before} ${text} ${after}`.replace(/^\$\$|\$\$$/g, '')).text}$$`;
   const fenced = kind === 'code' && FENCED_CODE.exec(before + text + after);
-  if (fenced) return fenceCode(fenced[2], fenced[1]);
-  return OPEN_HTML_CELL.test(before) ? before + escapeHtml(text) + after : spliceProse(before, text, after);
+  if (fenced) return fenceCode(fenced[2], fenced[1]).text;
+  return OPEN_HTML_CELL.test(before) ? before + escapeHtml(text).text + after : spliceProse(before, text, after);
 }
 
 function spliceProse(before: string, text: string, after: string): string {
-  const escaped = escapeInline(text).replace(/(?<!\\)[|$~]/g, '\\$&');
+  const escaped = escapeInline(text).text.replace(/(?<!\\)[|$~]/g, '\\$&');
   const head = escapeBoundary(before, escaped + after);
   const whole = escapeBoundary(head + escaped, after) + after;
   // The line may start with something that opens a block.
   const lineStart = head.lastIndexOf('\n') + 1;
   const start = lineStart + LINE_LEAD.exec(head.slice(lineStart))![0].length;
-  return whole.slice(0, start) + whole.slice(start).replace(/.*/, escapeOpening);
+  return whole.slice(0, start) + whole.slice(start).replace(/.*/, (line) => escapeOpening(line).text);
 }
 
 /** Escapes the last character of `left` if it would form a tag, an entity or a link with `right`. */

@@ -1,32 +1,35 @@
-// Emphasis, code, strikes and links around text that is escaped.
+// Writes emphasis, code, strikes and links around escaped text.
 import type { Look, Styled } from '../core/block';
+import { traced, TracedText } from '../text/tracedText';
 import { runsOf } from '../util/collections';
 
-/** Stands at each end of a styled stretch while the text is escaped. No text has it: it is one of Unicode's noncharacters. */
-export const EDGE = '\uFDD4';
+/** This noncharacter stands at each end of a styled stretch while the text is escaped. */
+const EDGE = '\uFDD4';
 
 const SAFE_SCHEME = /^(https?|mailto):$/;
-const MAX_ADDRESS = 2000;
+const MAX_ADDRESS_LENGTH = 2000;
+/** A look that covers this share of a heading's letters is its font, and no emphasis. */
+const WHOLE_HEAD = 0.8;
 const STARS = { bold: '**', italic: '*', boldItalic: '***' };
 const TAGS: Record<Look, string[]> = { bold: ['strong'], italic: ['em'], boldItalic: ['em', 'strong'], code: ['code'] };
 // Each of these would need care of its own between backticks, in a table or beside maths.
 const AWKWARD_CODE = /[`|$\\\uFDD0-\uFDEF]/;
 
-type Escape = (text: string) => string;
+type Escape = (text: TracedText) => TracedText;
 
 interface Stretch extends Pick<Styled, 'look' | 'link' | 'struck'> {
-  printed: string;
-  escaped: string;
+  printed: TracedText;
+  escaped: TracedText;
 }
 
-/** The styles of `text.slice(start)`. */
+/** Gives the styles of `text.slice(start)`. */
 export function stylesFrom(styles: readonly Styled[] = [], start: number): Styled[] {
   return styles
     .filter(({ end }) => end > start)
     .map((style) => ({ ...style, start: Math.max(0, style.start - start), end: style.end - start }));
 }
 
-/** A heading and a table's head are bold as they are, and a look that all of one has is no emphasis. */
+/** Gives the styles of a heading or a header cell, which viewers make bold anyway. */
 export function stylesOfHead(text: string, styles: readonly Styled[] = []): Styled[] {
   const lettersIn = (part: string): number => part.match(/\p{L}/gu)?.length ?? 0;
   const light = styles.map((style): Styled => {
@@ -34,121 +37,132 @@ export function stylesOfHead(text: string, styles: readonly Styled[] = []): Styl
     return { ...style, look: look === 'bold' ? undefined : look };
   });
   const styled = light.map(({ look, start, end }) => (look ? text.slice(start, end) : '')).join('');
-  return lettersIn(styled) < 0.8 * lettersIn(text) ? light : light.map((style) => ({ ...style, look: undefined }));
+  const isEmphasis = lettersIn(styled) < WHOLE_HEAD * lettersIn(text);
+  return isEmphasis ? light : light.map((style) => ({ ...style, look: undefined }));
 }
 
-/** A link holds strikes, and a strike holds looks. */
-export function styledMarkdown(text: string, styles: readonly Styled[], escape: Escape): string {
+/** Links are outermost, then come strikes, and then looks. */
+export function styledMarkdown(text: TracedText, styles: readonly Styled[], escape: Escape): TracedText {
   const runs = runsOf(stretchesOf(text, styles, escape), ([first], next) => first.link === next.link);
-  return runs.reduce((markdown, run, at) => {
+  return writeEach(runs, ' ', (run, before, next) => {
     const [{ link, look, struck, printed }] = run;
-    if (link === undefined)
-      return markdown + withStrikes(run, markdown.at(-1) ?? ' ', runs[at + 1]?.[0].escaped[0] ?? ' ');
-    if (run.length === 1 && !look && !struck && isOwnAddress(printed, link)) return `${markdown}<${printed}>`;
+    if (link === undefined) return withStrikes(run, before, next?.[0].escaped.text[0] ?? ' ');
+    if (run.length === 1 && !look && !struck && isAutolink(printed.text, link)) return traced`<${printed}>`;
     const label = run.map((stretch) => ({
       ...stretch,
-      escaped: stretch.escaped.replace(/\\.|[[\]]/g, (mark) => (mark.length > 1 ? mark : `\\${mark}`)),
+      escaped: stretch.escaped.replace(/\\.|[[\]]/g, (mark) => (mark.text.length > 1 ? mark : `\\${mark.text}`)),
     }));
-    return `${markdown}[${withStrikes(label, '[', ']')}](${link.replace(/&(?=#?\w+;)/g, '&amp;')})`;
-  }, '');
-}
-
-/** `before` and `after` are the characters on either side of the stretches. */
-function withStrikes(stretches: readonly Stretch[], before: string, after: string): string {
-  const runs = runsOf(stretches, ([first], next) => first.struck === next.struck);
-  return runs.reduce((markdown, run, at) => {
-    const [last, next] = [markdown.at(-1) ?? before, runs.at(at + 1)?.[0]];
-    if (!run[0].struck) return markdown + withLooks(run, last, next ? '~' : after);
-    const inner = withLooks(run, '~', '~');
-    return markdown + (mayDelimit(inner, last, next?.escaped[0] ?? after) ? `~~${inner}~~` : `<del>${inner}</del>`);
-  }, '');
-}
-
-function withLooks(stretches: readonly Stretch[], before: string, after: string): string {
-  return stretches.reduce((markdown, stretch, at) => {
-    if (!stretch.look) return markdown + stretch.escaped;
-    const next = stretches.at(at + 1);
-    // Two sets of marks that touch would be read as one.
-    const following = next?.look ? undefined : (next?.escaped[0] ?? after);
-    return markdown + emphasised(stretch.look, stretch, markdown.at(-1) ?? before, following);
-  }, '');
-}
-
-export function styledHtml(text: string, styles: readonly Styled[], escape: Escape): string {
-  const htmlOf = (stretches: Stretch[]): string =>
-    runsOf(stretches, ([first], next) => first.struck === next.struck)
-      .map((run) => {
-        const html = run.map(({ look, escaped }) => (look ? inTags(look, escaped) : escaped)).join('');
-        return run[0].struck ? `<del>${html}</del>` : html;
-      })
-      .join('');
-  return runsOf(stretchesOf(text, styles, escape), ([first], next) => first.link === next.link)
-    .map((run) => (run[0].link ? `<a href="${run[0].link.replaceAll('&', '&amp;')}">${htmlOf(run)}</a>` : htmlOf(run)))
-    .join('');
-}
-
-/** All of the text, in stretches of one style. It is escaped in one piece, since some marks are markup only in pairs. */
-function stretchesOf(text: string, styles: readonly Styled[], escape: Escape): Stretch[] {
-  const kept = styles.flatMap(({ start, end, look, link, struck }) => {
-    const printed = text.slice(start, end);
-    const style = {
-      start: end - printed.trimStart().length,
-      end: start + printed.trimEnd().length,
-      look: look === 'code' && (link || AWKWARD_CODE.test(printed)) ? undefined : look,
-      link: link === undefined ? undefined : safeAddress(link),
-      struck: struck || undefined,
-    };
-    return style.start < style.end && (style.look ?? style.link ?? style.struck) ? style : [];
+    return traced`[${withStrikes(label, '[', ']')}](${link.replace(/&(?=#?\w+;)/g, '&amp;')})`;
   });
-  const cuts = [0, ...kept.flatMap(({ start, end }) => [start, end]), text.length];
-  const parts = cuts.slice(1).map((end, at) => text.slice(cuts[at], end).replaceAll(EDGE, ''));
-  return escape(parts.join(EDGE))
+}
+
+/** Joins what `write` makes of each item. It gets the last character that is written so far, and the next item. */
+function writeEach<T>(
+  items: readonly T[],
+  before: string,
+  write: (item: T, before: string, next: T | undefined) => TracedText,
+): TracedText {
+  const parts: TracedText[] = [];
+  for (const [at, item] of items.entries()) parts.push(write(item, parts.at(-1)?.text.at(-1) ?? before, items[at + 1]));
+  return parts.length === 1 ? parts[0] : TracedText.join(parts);
+}
+
+/** `outerBefore` and `outerAfter` are the characters on either side of all the stretches. */
+function withStrikes(stretches: readonly Stretch[], outerBefore: string, outerAfter: string): TracedText {
+  const runs = runsOf(stretches, ([first], next) => first.struck === next.struck);
+  return writeEach(runs, outerBefore, (run, before, next) => {
+    if (!run[0].struck) return withLooks(run, before, next ? '~' : outerAfter);
+    const inner = withLooks(run, '~', '~');
+    const after = next?.[0].escaped.text[0] ?? outerAfter;
+    return mayDelimit(inner, before, after) ? traced`~~${inner}~~` : traced`<del>${inner}</del>`;
+  });
+}
+
+/** Stars work only where CommonMark's flanking rules let them, and tags stand in elsewhere. */
+function withLooks(stretches: readonly Stretch[], outerBefore: string, outerAfter: string): TracedText {
+  return writeEach(stretches, outerBefore, ({ look, printed, escaped }, before, next) => {
+    if (!look) return escaped;
+    // Two sets of marks that touch would be read as one.
+    if (next?.look) return inTags(look, escaped);
+    if (look === 'code') return traced`\`${printed.replace(/\s+/g, ' ')}\``;
+    const after = next?.escaped.text[0] ?? outerAfter;
+    return mayDelimit(escaped, before, after) ? traced`${STARS[look]}${escaped}${STARS[look]}` : inTags(look, escaped);
+  });
+}
+
+/** HTML gets links and strikes, and no looks, whose tags would bury a table's figures. */
+export function styledHtml(text: TracedText, styles: readonly Styled[], escape: Escape): TracedText {
+  const withoutLooks = styles.map((style) => ({ ...style, look: undefined }));
+  const links = runsOf(stretchesOf(text, withoutLooks, escape), ([first], next) => first.link === next.link);
+  return writeEach(links, '', (stretches) => {
+    const strikes = runsOf(stretches, ([first], next) => first.struck === next.struck);
+    const html = writeEach(strikes, '', (run) => {
+      const inner = TracedText.join(run.map(({ escaped }) => escaped));
+      return run[0].struck ? traced`<del>${inner}</del>` : inner;
+    });
+    const [{ link }] = stretches;
+    return link ? traced`<a href="${link.replaceAll('&', '&amp;')}">${html}</a>` : html;
+  });
+}
+
+/** Cuts all of the text into stretches of one style. It is escaped in one piece, since some marks are markup only in pairs. */
+function stretchesOf(source: TracedText, styles: readonly Styled[], escape: Escape): Stretch[] {
+  const kept = styles.flatMap((style) => writableStyle(source.text, style) ?? []);
+  const cuts = [0, ...kept.flatMap(({ start, end }) => [start, end]), source.text.length];
+  const parts = cuts.slice(1).map((end, at) => source.slice(cuts[at], end).replace(/\uFDD4/g, ''));
+  return escape(TracedText.join(parts, EDGE))
     .split(EDGE)
     .map((escaped, at): Stretch => {
       if (at % 2 === 1) return { ...kept[at >> 1], printed: parts[at], escaped };
       // A space takes the link and the strike that are on both its sides.
       const [before, after] = [kept[at / 2 - 1], kept[at / 2]];
-      const isInside = escaped === ' ' && before?.link === after?.link;
+      const isInside = escaped.text === ' ' && before?.link === after?.link;
       return {
         ...(isInside && { link: before?.link, struck: before?.struck && after?.struck }),
         printed: parts[at],
         escaped,
       };
     })
-    .filter(({ escaped }) => escaped !== '');
+    .filter(({ escaped }) => escaped.text !== '');
 }
 
-/** The address with nothing in it that could end a link or be markup, or nothing if it is not of the web or of mail. */
+/** Gives the style without the spaces at its ends and without what can't be written safely, if anything is left. */
+function writableStyle(text: string, { start, end, look, link, struck }: Styled): Styled | undefined {
+  const printed = text.slice(start, end);
+  const style = {
+    start: end - printed.trimStart().length,
+    end: start + printed.trimEnd().length,
+    look: look === 'code' && (link || AWKWARD_CODE.test(printed)) ? undefined : look,
+    link: link === undefined ? undefined : safeAddress(link),
+    struck: struck || undefined,
+  };
+  return style.start < style.end && (style.look ?? style.link ?? style.struck) ? style : undefined;
+}
+
+/** Gives the address with nothing in it that could end a link or be markup, if it is one of the web or of mail. */
 function safeAddress(address: string): string | undefined {
-  if (address.length > MAX_ADDRESS || !URL.canParse(address)) return undefined;
+  if (address.length > MAX_ADDRESS_LENGTH || !URL.canParse(address)) return undefined;
   const { protocol, username, href } = new URL(address);
   // A user's name before the host makes one site look like another.
   if (!SAFE_SCHEME.test(protocol) || username !== '') return undefined;
   return href.replace(/[^\w.~:/?#@!&+,;=%-]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
-/** Viewers decode what they show of such a link, so it must hold nothing that is encoded. */
-function isOwnAddress(printed: string, link: string): boolean {
+/** Viewers decode what they show of an autolink, so it must hold nothing that is encoded. */
+function isAutolink(printed: string, link: string): boolean {
   if (/%|xn--|&#?\w+;/i.test(printed)) return false;
   return link === `mailto:${printed}`
     ? /^[\w.+-]+@[a-z\d]+([.-][a-z\d]+)*$/i.test(printed)
     : link === printed || link === `${printed}/`;
 }
 
-/** Stars work only where CommonMark's flanking rules let them, and tags stand in elsewhere. */
-function emphasised(look: Look, { printed, escaped }: Stretch, before: string, after: string | undefined): string {
-  if (after === undefined) return inTags(look, escaped);
-  if (look === 'code') return `\`${printed.replace(/\s+/g, ' ')}\``;
-  return mayDelimit(escaped, before, after) ? STARS[look] + escaped + STARS[look] : inTags(look, escaped);
+/** Whether stars or tildes would open and close around the text, between these two characters. */
+function mayDelimit({ text }: TracedText, before: string, after: string): boolean {
+  const flanks = (inner: string, outer: string): boolean =>
+    /[\p{L}\p{N}\p{M}]/u.test(inner) || /[\s\p{P}$+<=>^`|~]/u.test(outer);
+  return flanks(text[0], before) && flanks(text[text.length - 1], after);
 }
 
-/** Whether stars or tildes would open and close around `inner`, between these two characters. */
-function mayDelimit(inner: string, before: string, after: string): boolean {
-  const flanks = (own: string, outer: string): boolean =>
-    /[\p{L}\p{N}\p{M}]/u.test(own) || /[\s\p{P}$+<=>^`|~]/u.test(outer);
-  return flanks(inner[0], before) && flanks(inner[inner.length - 1], after);
-}
-
-function inTags(look: Look, inner: string): string {
-  return TAGS[look].reduceRight((html, tag) => `<${tag}>${html}</${tag}>`, inner);
+function inTags(look: Look, inner: TracedText): TracedText {
+  return TAGS[look].reduceRight((html, tag) => traced`<${tag}>${html}</${tag}>`, inner);
 }

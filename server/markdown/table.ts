@@ -1,44 +1,73 @@
 import type { Cell } from '../core/block';
-import type { ComposeOptions } from '../api/options';
-import { escapeHtml, escapeInline } from './escape';
+import { traced, TracedText } from '../text/tracedText';
+import { backslashed, escapeHtml, escapeInline } from './escape';
 import { stylesOfHead } from './styles';
 
-export function tableMarkdown(rows: readonly Cell[][], style: ComposeOptions['tables']): string {
-  if (rows.length === 0) return '';
-  const hasSpans = rows.flat().some(({ rowSpan, columnSpan }) => rowSpan > 1 || columnSpan > 1);
-  return style === 'html' || hasSpans ? htmlTable(rows) : pipeTable(rows);
+export const HTML_TABLE_END = '\n</table>';
+
+/** The result is traced to the cells' texts, with one space after each, as `textOf` joins them. */
+export function tableMarkdown(rows: readonly Cell[][], isHtml: boolean): TracedText {
+  return TracedText.join(tableLines(rows, isHtml), '\n');
 }
 
-function pipeTable([head, ...body]: readonly Cell[][]): string {
-  const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
-  const row = (cells: Cell[]): string =>
-    line(cells.map((cell) => escapeInline(cell.text, stylesIn(cell)).replaceAll('|', '\\|')));
-  return [row(head), line(head.map(() => '---')), ...body.map(row)].join('\n');
+/**
+ * Writes a table that continues another, and is still a whole table. `head` is the start that the join leaves out.
+ * If no header is repeated, the first row is one of the body, and a table with pipes gets an empty header.
+ */
+export function continuedTable(
+  rows: readonly Cell[][],
+  isHtml: boolean,
+  repeatedRows: number,
+): { markdown: TracedText; head: string } {
+  const isBare = repeatedRows === 0;
+  const lines = tableLines(isBare && isHtml ? withHeaderRow(rows, false) : rows, isHtml);
+  if (isBare && !isHtml) lines.splice(0, 2, pipeRow(rows[0].map(() => traced``)), lines[1], lines[0]);
+  const head = TracedText.join(lines.slice(0, isHtml ? 1 + repeatedRows : 2), '\n');
+  return { markdown: TracedText.join(lines, '\n'), head: `${head.text}\n` };
 }
 
-/** With no blank line, so that Markdown takes it as one block of HTML. */
-function htmlTable(rows: readonly Cell[][]): string {
-  const lines = rows.flatMap((cells) => ['  <tr>', ...cells.map((cell) => `    ${htmlCell(cell)}`), '  </tr>']);
-  return ['<table>', ...lines, '</table>'].join('\n');
+export function withHeaderRow([first = [], ...others]: readonly Cell[][], header: boolean): Cell[][] {
+  return [first.map((cell) => ({ ...cell, header })), ...others];
 }
 
-function stylesIn({ text, styles, header }: Cell): Cell['styles'] {
-  return header ? stylesOfHead(text, styles) : styles;
+/** A formatter may line up the columns of a table with pipes, which is no edit of it. */
+export function unpadded(markdown: string): string {
+  return markdown.replace(/^\|.*\|$/gm, (row) =>
+    row.replace(/ +/g, ' ').replace(/^[-| ]+$/, (rule) => rule.replace(/-+/g, '-')),
+  );
 }
 
-/** Tags for emphasis would bury a table's figures, and an address that is printed is not lost. */
-function linksAndStrikesIn({ text, styles = [] }: Cell): Cell['styles'] {
-  return styles.map(({ start, end, link, struck }) => ({
-    start,
-    end,
-    struck,
-    link: link?.includes(text.slice(start, end)) ? undefined : link,
-  }));
+/** Gives an entry for each row, and one for the rule or for each of the table's own tags. */
+function tableLines(rows: readonly Cell[][], isHtml: boolean): TracedText[] {
+  if (rows.length === 0) return [];
+  let offset = 0;
+  const lines = rows.map((cells) => {
+    const written = cells.map((cell) => {
+      const source = TracedText.source(cell.text, offset);
+      offset += cell.text.length + 1;
+      return isHtml ? htmlCell(source, cell) : pipeCell(source, cell);
+    });
+    // With no blank line in it, Markdown takes the table for one block of HTML.
+    return isHtml ? TracedText.join(['  <tr>', ...written, '  </tr>'], '\n') : pipeRow(written);
+  });
+  if (isHtml) return [traced`<table>`, ...lines, traced`</table>`];
+  return lines.toSpliced(1, 0, pipeRow(rows[0].map(() => traced`---`)));
 }
 
-function htmlCell(cell: Cell): string {
-  const { text, header, rowSpan, columnSpan } = cell;
+function pipeRow(cells: readonly TracedText[]): TracedText {
+  return traced`| ${TracedText.join(cells, ' | ')} |`;
+}
+
+function pipeCell(source: TracedText, { text, styles, header }: Cell): TracedText {
+  return escapeInline(source, header ? stylesOfHead(text, styles) : styles).replace(/\|/g, backslashed);
+}
+
+function htmlCell(source: TracedText, { text, styles = [], header, rowSpan, columnSpan }: Cell): TracedText {
   const tag = header ? 'th' : 'td';
   const spans = (columnSpan > 1 ? ` colspan="${columnSpan}"` : '') + (rowSpan > 1 ? ` rowspan="${rowSpan}"` : '');
-  return `<${tag}${spans}>${escapeHtml(text, linksAndStrikesIn(cell))}</${tag}>`;
+  // An address that is printed needs no link.
+  const needed = styles.map((style) =>
+    style.link?.includes(text.slice(style.start, style.end)) ? { ...style, link: undefined } : style,
+  );
+  return traced`    <${tag}${spans}>${escapeHtml(source, needed)}</${tag}>`;
 }

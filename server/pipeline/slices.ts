@@ -1,5 +1,6 @@
 // Puts a page together from its slices. Most pages are one slice.
-import { composeRegions, type Composing } from '../markdown/regions';
+import { omit } from 'es-toolkit';
+import { composePage, type Composing } from '../markdown/page';
 import type { Block } from '../core/block';
 import { toDisplayedBox } from '../core/geometry';
 import type { PageDraft } from '../core/page';
@@ -37,7 +38,7 @@ function awayFromCuts(blocks: readonly Block[], slice: number, all: readonly unk
   const isFirst = slice === 0;
   const isLast = slice === all.length - 1;
   return blocks.map((block) => {
-    if (block.kind === 'title' && !isFirst) return { ...block, kind: 'heading', level: 1 };
+    if (block.kind === 'title' && !isFirst) return { ...block, kind: 'heading' };
     if (block.kind === 'header' && !isFirst) return { ...block, kind: 'text' };
     return (block.kind === 'footer' || block.kind === 'footnote') && !isLast ? { ...block, kind: 'text' } : block;
   });
@@ -51,14 +52,11 @@ export function composeDraft(
 ): PageDraft {
   const [{ width, height }] = slices;
   const states = stated.flat().map(({ state }) => state);
-  const regions = composeRegions(
-    placeSlices(slices, stated).flatMap(({ blocks }) => blocks),
-    composing,
-  );
+  const { regions } = composePage(placeSlices(slices, stated), {}, composing);
   return {
     number: composing.page,
     width,
     height,
-    regions: regions.map((region, at) => ({ ...region, flags: [], state: states[at] })),
+    regions: regions.map((region, at) => ({ ...omit(region, ['content', 'features']), flags: [], state: states[at] })),
   };
 }

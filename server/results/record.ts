@@ -3,6 +3,8 @@ import { readFile } from 'node:fs/promises';
 import * as z from 'zod/mini';
 import { FORMAT_VERSION, type Page, type ParsedDocument } from '../core/page';
 import { unlessMissing } from '../util/files';
+import { migratePage } from './migrate';
+import { pageNumber, pageSchema } from './pageSchema';
 import type { PartialMark } from './partial';
 import { textChecksum } from './textChecksum';
 
@@ -26,51 +28,11 @@ export interface Checksums {
   figures: Record<string, string>;
 }
 
-// Lists of all pages up to the last are built from a record, so a damaged number must not be huge.
-const MAX_PAGE_NUMBER = 100_000;
-
-// The schemas check only what is read back. They are loose, so that the fields of a later release pass through.
-const text = z.optional(z.string());
-const level = z.optional(z.int().check(z.positive()));
-const box = z.tuple([z.number(), z.number(), z.number(), z.number()]);
-const flag = z.looseObject({
-  code: z.string(),
-  message: z.string(),
-  span: z.optional(z.looseObject({ text: z.string(), start: z.number(), end: z.number() })),
-  other: z.optional(z.looseObject({ text: z.string(), reader: z.string() })),
-});
-const reading = z.looseObject({ kind: z.string(), markdown: z.string(), flags: z.array(flag) });
-const region = z.extend(reading, {
-  id: z.string(),
-  box,
-  original: text,
-  parsed: text,
-  formerId: text,
-  continues: text,
-  joint: text,
-  trim: z.optional(z.tuple([z.number(), z.number()])),
-  cues: z.optional(
-    z.looseObject({ size: z.number(), lines: z.number(), box: z.optional(box), bookmark: level, tag: level }),
-  ),
-  alone: z.optional(reading),
-});
-const formerRegion = z.looseObject({ id: z.string(), kind: z.string(), page: z.number(), text: z.string() });
-const pageNumber = z.int().check(z.positive(), z.lte(MAX_PAGE_NUMBER));
-export const pageSchema = z.looseObject({
-  number: pageNumber,
-  width: z.number(),
-  height: z.number(),
-  label: text,
-  marker: text,
-  failure: text,
-  cues: z.optional(z.looseObject({ size: z.number(), label: text })),
-  regions: z.array(region),
-  former: z.optional(z.looseObject({ replacedBy: z.string(), regions: z.array(formerRegion) })),
-});
+// The schemas are loose, so that the fields of a later release pass through.
 export const headSchema = z.looseObject({
   version: z.literal(FORMAT_VERSION),
   source: z.string(),
-  sourcePath: text,
+  sourcePath: z.optional(z.string()),
   checksums: z.looseObject({ pages: z.string(), markdown: z.string(), figures: z.record(z.string(), z.string()) }),
 });
 const schema = z.extend(headSchema, {
@@ -84,16 +46,28 @@ export async function readRecord(path: string): Promise<OutputRecord | undefined
   const text = await unlessMissing(readFile(path, 'utf8'));
   try {
     const value: unknown = JSON.parse(text?.replace(/^\uFEFF/, '') ?? 'null');
-    return schema.safeParse(value).success ? (value as OutputRecord) : undefined;
+    return schema.safeParse(value).success ? migrated(value as OutputRecord) : undefined;
   } catch {
     return undefined;
   }
 }
 
+/** The checksum goes on vouching for the pages if it did so as they were stored. */
+function migrated(record: OutputRecord): OutputRecord {
+  const pages = record.pages.map(migratePage);
+  if (pages.every((page, at) => page === record.pages[at])) return record;
+  const isIntact = checksumOf(record.pages) === record.checksums.pages;
+  return { ...record, pages, checksums: { ...record.checksums, ...(isIntact && { pages: checksumOf(pages) }) } };
+}
+
+function checksumOf(pages: readonly Page[]): string {
+  const checksum = new PagesChecksum();
+  for (const page of pages) checksum.add(page);
+  return checksum.end();
+}
+
 export function makeRecord(document: ParsedDocument, markdown: string, figures: Record<string, string>): OutputRecord {
-  const pages = new PagesChecksum();
-  for (const page of document.pages) pages.add(page);
-  const checksums = { pages: pages.end(), markdown: textChecksum(markdown), figures };
+  const checksums = { pages: checksumOf(document.pages), markdown: textChecksum(markdown), figures };
   return { ...document, checksums };
 }
 

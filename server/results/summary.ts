@@ -5,7 +5,8 @@ import { JSONParser } from '@streamparser/json';
 import { isLeftover, isTouched, type Page } from '../core/page';
 import { unlessMissing } from '../util/files';
 import type { Provenance } from '../core/pageResult';
-import { headSchema, PagesChecksum, pageSchema, type OutputRecord } from './record';
+import { pageSchema } from './pageSchema';
+import { headSchema, PagesChecksum, type OutputRecord } from './record';
 import { Tally } from './tally';
 
 // The source's name and path stand at the start of a record, within this many bytes.

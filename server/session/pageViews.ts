@@ -22,8 +22,8 @@ export const pageViewsOf = memoizeWeakly((map: SourceMap): PageView[] => {
       ...map.current(region),
       original: undefined,
       parsed: undefined,
-      cues: undefined,
-      alone: undefined,
+      content: undefined,
+      features: undefined,
       added: added.get(region),
     })),
   }));

@@ -1,181 +1,134 @@
-// Finds what goes on past the end of a column or a page. The regions stay whole, and say how their texts meet.
+// Finds the paragraphs, lists, tables and notes that continue past the end of a column or a page. Each part stays a node.
 import { heightOf, overlapX, overlapY } from '../core/geometry';
-import { isFurniture, isTouched, type Page, type Region } from '../core/page';
-import { isItem, isTight } from '../markdown/markdown';
+import { isFurniture, isItem, isTouched } from '../core/page';
 import { opensWithMark } from './footnotes';
-import { nestUnder } from './listJoins';
+import { nestAcrossPages } from './lists';
+import { isInLayout, isSmaller, plainText, setKind } from './nodes';
+import type { Break, LayoutNode, PageNode, RegionNode, Seam } from './nodes';
 import { isOneParagraph, paragraphSeam } from './paragraphJoins';
-import { isCued, isSmaller, setKind, uprightBox, type Break, type Cued, type Seam } from './regions';
-import { CONTINUED, isOneTable, tableSeam } from './tableJoins';
+import { isOneTable, saysContinued, tableSeam } from './tableJoins';
 
-// What a join passes over is held until its end. After this many regions, a long table starts anew.
+/** The writer holds back what a join passes over. After this many regions a long table starts anew, to bound the memory. */
 const MAX_PASSED = 300;
-// A share of the page's height. A column that ends above it was not full.
+/** A column that ends above this share of the page's height is not full. */
 const FOOT = 0.7;
+/** A lone line within this share of the page's height from the top or the bottom is no running text. */
 const MARGIN = 0.075;
+/** The space that such a line has around it, in its own heights. */
+const MARGIN_CLEARANCE = 1.2;
+/** The largest gap between two lines of a caption, in font sizes. */
+const CAPTION_LINE_GAP = 0.6;
+/** The label of a figure's panel is one short word. */
+const PANEL_LABEL = /^\S{1,12}$/;
 
-export class Joins {
-  readonly #stored = new WeakMap<Region, Region>();
-  readonly #passed = new WeakMap<Region, number>();
+/** Joins the page's nodes to each other, and to those of the page before. */
+export function joinPage(before: PageNode | undefined, page: PageNode): void {
+  const pages = before?.number === page.number - 1 && !page.startsAnew ? [before, page] : [page];
+  const nodes = pages.flatMap((one) => one.nodes).filter(({ isLeftOut }) => !isLeftOut);
+  const asides = new Set(pages.flatMap(asidesOf));
+  /** The latest node of the running text, if it is a part of a joined list. */
+  let listEnd: RegionNode | undefined;
 
-  /** `stored` is the page that `page` is a copy of. */
-  takeApart(page: Page, stored: Page): void {
-    for (const [at, region] of page.regions.entries()) {
-      this.#stored.set(region, stored.regions[at]);
-      delete region.continues;
-      delete region.joint;
-      delete region.trim;
+  for (const [at, second] of nodes.entries()) {
+    const isNote = second.kind === 'footnote';
+    if (!page.nodes.includes(second) || (asides.has(second) && !isNote && second.kind !== 'table')) continue;
+    const from = nodes.slice(0, at).findLastIndex((other) => mayPrecede(other, second, asides));
+    const first = nodes[from] as RegionNode | undefined;
+    const between = nodes.slice(from + 1, at);
+    const passed = (first?.join?.passed ?? 0) + between.length;
+
+    if (first && isInLayout(first) && isInLayout(second) && !first.nextJoin && passed <= MAX_PASSED) {
+      const where = breakBetween(first, second, between, pages, asides);
+      // The rest of a joined list follows its first item, ahead of what that passed over.
+      const seam = where ? seamAt(where) : first === listEnd && isItem(second) && ITEM_SEAM;
+      if (seam) first.nextJoin = second.join = { ...seam, from: first.region.id, passed };
     }
-  }
-
-  /** Joins the page's regions to each other, and to those of the page before. */
-  settle(before: Page | undefined, page: Page): void {
-    const pages = before?.number === page.number - 1 && !page.startsAnew ? [before, page] : [page];
-    const regions = pages.flatMap((one) => one.regions).filter(({ leftOut }) => !leftOut);
-    const asides = new Set(pages.flatMap(asidesOf));
-    const carriedOn = new Set(regions.map(({ continues }) => continues));
-    let [inList, last]: [boolean, Region | undefined] = [false, undefined];
-
-    for (const [at, second] of regions.entries()) {
-      if (!page.regions.includes(second)) continue;
-      const isNote = second.kind === 'footnote';
-      if (asides.has(second) && !isNote && second.kind !== 'table') continue;
-      const from = regions.findLastIndex(
-        (other, index) => index < at && (isNote ? other.kind === 'footnote' : !liesBetween(other, second, asides)),
-      );
-      const first = regions[from] as Region | undefined;
-      let seam: Seam | undefined;
-      if (first && isCued(first) && isCued(second) && !carriedOn.has(first.id)) {
-        const between = regions.slice(from + 1, at);
-        const passed = (this.#passed.get(first) ?? 0) + between.length;
-        const where = breakOf(first, second, between, pages, asides);
-        if (passed > MAX_PASSED) seam = undefined;
-        else if (where) seam = this.#seam(where);
-        // The rest of a list follows its first item, ahead of what that passed over.
-        else if (inList && first === last && isItem(second)) seam = itemSeam(first, second);
-        if (seam) {
-          link(first, second, seam);
-          carriedOn.add(first.id);
-          this.#passed.set(second, passed);
-          if (second.kind === 'table') dropContinuedCaptions(between, page);
-        }
-      }
-      if (!isNote) [inList, last] = [seam !== undefined && (isItem(first!) || isItem(second)), second];
-    }
-  }
-
-  #seam(where: Break): Seam | undefined {
-    const { first, second } = where;
-    if (first.markdown === '' || second.markdown === '') return undefined;
-    if (isItem(second) && isItem(first)) {
-      // A figure belongs to the item above it, and the list simply starts again under it.
-      if (where.between.some(({ kind }) => kind === 'figure' || kind === 'caption')) return undefined;
-      nestUnder(where);
-      return itemSeam(first, second);
-    }
-    const [was, next] = [this.#stored.get(first)!, this.#stored.get(second)!];
-    // A person's work on either part leaves the join as it is.
-    const isKept = next.continues === was.id && (isTouched(was) || isTouched(next));
-    // Without a joint, one of the two was read again.
-    if (isKept && next.joint !== undefined) {
-      for (const [region, { markdown, flags, alone }] of [
-        [first, was],
-        [second, next],
-      ] as const)
-        Object.assign(region, { markdown, flags }, alone && { alone });
-      return { cut: was.trim?.[1] ?? 0, joint: next.joint, skip: next.trim?.[0] ?? 0 };
-    }
-    if (first.kind === 'table' && second.kind === 'table')
-      return isKept || isOneTable(where) ? tableSeam(where) : undefined;
-    const isProse =
-      second.kind === 'footnote'
-        ? where.across === 'page' && !opensWithMark(second)
-        : second.kind === 'text' && (first.kind === 'text' || isItem(first));
-    return isProse && (isKept || isOneParagraph(where)) ? paragraphSeam(where) : undefined;
+    if (second.join?.kind === 'table') for (const node of between.filter(saysContinued)) setKind(node, 'header', page);
+    if (!isNote) listEnd = second.join && (isItem(first!) || isItem(second)) ? second : undefined;
   }
 }
 
-function itemSeam(first: Region, second: Region): Seam {
-  return { cut: 0, skip: 0, joint: isTight(isItem(first) ? first : second, second) ? '\n' : '\n\n' };
+const ITEM_SEAM: Seam = { kind: 'item' };
+const isFloat = ({ kind }: RegionNode): boolean => kind === 'figure' || kind === 'caption';
+const wasOrIsFurniture = (node: RegionNode): boolean => isFurniture(node.content) || isFurniture(node);
+
+function seamAt(where: Break): Seam | undefined {
+  const { first, second, between, across } = where;
+  if (first.isBlank || second.isBlank) return undefined;
+  if (isItem(first) && isItem(second)) {
+    // A figure belongs to the item above it, and the list starts again under it.
+    if (between.some(isFloat)) return undefined;
+    nestAcrossPages(where);
+    return ITEM_SEAM;
+  }
+  const isKept = isKeptJoin(first, second);
+  if (first.kind === 'table' && second.kind === 'table')
+    return isKept || isOneTable(where) ? tableSeam(where) : undefined;
+  const isProse =
+    second.kind === 'footnote'
+      ? across === 'page' && !opensWithMark(second)
+      : second.kind === 'text' && (first.kind === 'text' || isItem(first));
+  return isProse && (isKept || isOneParagraph(where)) ? paragraphSeam(where) : undefined;
 }
 
-function link(first: Region, second: Region, { cut, joint, skip }: Seam): void {
-  Object.assign(second, { continues: first.id, joint });
-  if (cut > 0) first.trim = [first.trim?.[0] ?? 0, cut];
-  if (skip > 0) second.trim = [skip, 0];
+/** The user's work on either part of a stored join leaves that join in place. */
+export function isKeptJoin({ region: first }: RegionNode, { region: second }: RegionNode): boolean {
+  return second.continues === first.id && (isTouched(first) || isTouched(second));
 }
 
-function dropContinuedCaptions(between: readonly Region[], { cues }: Page): void {
-  for (const region of between)
-    if (CONTINUED.test(region.markdown) && !isTouched(region)) setKind(region, 'header', !cues?.keepsFurniture);
-}
-
-/** What is no part of the running text. A table or a listing is one where it has a caption. */
-function asidesOf({ regions }: Page): Region[] {
-  return regions.filter((region, at) => {
-    const [before, after] = [regions[at - 1] as Region | undefined, regions[at + 1] as Region | undefined];
-    if (
-      ['figure', 'caption', 'footnote'].includes(region.kind) ||
-      isFurniture(region.alone ?? region) ||
-      isFurniture(region)
-    )
-      return true;
-    if (region.kind === 'table' || region.kind === 'code')
-      return before?.kind === 'caption' || after?.kind === 'caption';
-    if (region.kind === 'text' && before?.kind === 'caption' && isRightUnder(region, before)) return true;
-    if (region.kind === 'text' && isInMargin(region, regions)) return true;
-    const isLabel = /^(- )?\S{1,12}$/.test(region.markdown) && (region.kind === 'text' || region.kind === 'list');
-    return (isLabel && (before?.kind === 'figure' || after?.kind === 'figure')) || CONTINUED.test(region.markdown);
+/** The nodes that are no part of the running text. */
+function asidesOf({ nodes }: PageNode): RegionNode[] {
+  return nodes.filter((node, at) => {
+    const before = nodes[at - 1] as RegionNode | undefined;
+    const neighbours = [before?.kind, nodes.at(at + 1)?.kind];
+    if (isFloat(node) || node.kind === 'footnote' || wasOrIsFurniture(node)) return true;
+    if (node.kind === 'table' || node.kind === 'code') return neighbours.includes('caption');
+    if (node.kind === 'text' && (continuesCaption(node, before) || isAloneInMargin(node, nodes))) return true;
+    const mayBeLabel = (node.kind === 'text' || node.kind === 'list') && neighbours.includes('figure');
+    return (mayBeLabel && PANEL_LABEL.test(plainText(node))) || saysContinued(node);
   });
 }
 
-/** A line that looks like furniture, and that no other page has shown to be. */
-function isInMargin(region: Region, regions: readonly Region[]): boolean {
-  const box = uprightBox(region);
-  const isApart = (other: Region): boolean => {
-    const overlap = overlapY(uprightBox(other), box);
-    return overlap < -1.2 * heightOf(box) || (overlap > 0 && other.cues?.lines === 1);
+/** Whether the node is a line that looks like furniture, though no other page repeats it. */
+function isAloneInMargin({ box, features }: RegionNode, nodes: readonly RegionNode[]): boolean {
+  const [, top, , bottom] = box;
+  const isApart = (other: RegionNode): boolean => {
+    const overlap = overlapY(other.box, box);
+    return overlap < -MARGIN_CLEARANCE * heightOf(box) || (overlap > 0 && other.features?.lines === 1);
   };
-  return region.cues?.lines === 1 && (box[3] < MARGIN || box[1] > 1 - MARGIN) && regions.every(isApart);
+  return features?.lines === 1 && (bottom < MARGIN || top > 1 - MARGIN) && nodes.every(isApart);
 }
 
-/** As the second line of a caption is. */
-function isRightUnder(region: Region, above: Region): boolean {
-  const [box, other] = [uprightBox(region), uprightBox(above)];
-  return overlapX(box, other) > 0 && Math.abs(box[1] - other[3]) < (0.6 * (region.cues?.size ?? 0)) / 1000;
+function continuesCaption({ box, features }: RegionNode, above: RegionNode | undefined): boolean {
+  if (above?.kind !== 'caption' || overlapX(box, above.box) <= 0) return false;
+  return Math.abs(box[1] - above.box[3]) < (CAPTION_LINE_GAP * (features?.size ?? 0)) / 1000;
 }
 
-/** So does small print, such as a notice at the foot of a column. */
-function liesBetween(other: Region, second: Region, asides: ReadonlySet<Region>): boolean {
-  if (second.kind === 'table' && other.kind === 'table') return false;
-  const isSmall =
-    other.kind === 'text' &&
-    other.markdown !== '' &&
-    isCued(other) &&
-    isCued(second) &&
-    isSmaller(other.cues, second.cues);
-  return asides.has(other) || (isSmall && second.kind !== 'table');
+/** A join passes over asides, and over small print such as a notice at the foot of a column. A note only continues a note. */
+function mayPrecede(other: RegionNode, second: RegionNode, asides: ReadonlySet<RegionNode>): boolean {
+  if (second.kind === 'footnote') return other.kind === 'footnote';
+  if (second.kind === 'table') return other.kind === 'table' || !asides.has(other);
+  const isSmall = isInLayout(other) && isInLayout(second) && isSmaller(other.features, second.features);
+  return !asides.has(other) && !(isSmall && other.kind === 'text' && !other.isBlank);
 }
 
-function breakOf(
-  first: Cued,
-  second: Cued,
-  between: Region[],
-  pages: Page[],
-  asides: ReadonlySet<Region>,
+/** Gives nothing where the second simply stands under the first. */
+function breakBetween(
+  first: LayoutNode,
+  second: LayoutNode,
+  between: RegionNode[],
+  pages: PageNode[],
+  asides: ReadonlySet<RegionNode>,
 ): Break | undefined {
-  const [above, below] = [uprightBox(first), uprightBox(second)];
-  const page = pages.find(({ regions }) => regions.includes(first))!;
-  const isBeside = overlapX(above, below) <= 0 && below[1] < above[3] + heightOf(below);
-  const hasFloat = between.some(({ kind }) => kind === 'figure' || kind === 'caption');
-  const across = !page.regions.includes(second) ? 'page' : isBeside ? 'column' : hasFloat ? 'float' : undefined;
+  const { nodes } = pages.find((page) => page.nodes.includes(first))!;
+  const isBeside = overlapX(first.box, second.box) <= 0 && second.box[1] < first.box[3] + heightOf(second.box);
+  const across = !nodes.includes(second) ? 'page' : isBeside ? 'column' : between.some(isFloat) ? 'float' : undefined;
   if (!across) return undefined;
-  const under = page.regions.filter((other) => {
-    const box = uprightBox(other);
-    return !isFurniture(other.alone ?? other) && !isFurniture(other) && box[1] > above[1] && overlapX(box, above) > 0;
-  });
+  const under = nodes.filter(
+    (other) => !wasOrIsFurniture(other) && other.box[1] > first.box[1] && overlapX(other.box, first.box) > 0,
+  );
   const isAtFoot =
     under.every((other) => asides.has(other) || between.includes(other)) &&
-    [first, ...under].some((other) => uprightBox(other)[3] > FOOT);
+    [first, ...under].some(({ box }) => box[3] > FOOT);
   return { first, second, between, pages, across, isAtFoot };
 }

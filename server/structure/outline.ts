@@ -1,55 +1,56 @@
-// Heading levels. A section is level 1, and is written `##`. The file's own word goes first, then numbers, then fonts.
-import { minBy } from '../util/collections';
-import type { Cues } from '../core/cues';
+// Decides the title and the heading levels. A section has the level 1. Bookmarks and tags count first, then numbers, then fonts.
+import type { RegionFeatures } from '../core/features';
 import { centreX } from '../core/geometry';
-import { isFurniture, isTouched, type Page, type Region } from '../core/page';
-import { isHeading } from '../markdown/declaredHeadings';
-import {
-  isCued,
-  isSameSize,
-  isSmaller,
-  replaceIn,
-  roughlyPlain,
-  setKind,
-  unhead,
-  uprightBox,
-  type Cued,
-} from './regions';
+import { isFurniture, isHeading } from '../core/page';
+import { minBy } from '../util/collections';
+import { isInLayout, isSameSize, isSmaller, plainText, setKind } from './nodes';
+import type { LayoutNode, PageNode, RegionNode } from './nodes';
 
-const MAX_LEVEL = 5;
-const MAX_LOOKS = 64;
+const MAX_FONTS = 64;
 const MAX_COVER_REGIONS = 12;
 const LAST_TITLE_PAGE = 3;
-const SOURCES = ['bookmark', 'tag'] as const;
-const DOTTED = /^(?:(?:section|appendix|§) ?)?(?:\d{1,2}|[A-Z])((?:\.\d{1,2})+)(?![\d%])/i;
+/** A heading needs this many capitals, and no small letter, to count as set in capitals. */
+const MIN_CAPITALS = 6;
+/** At one size, these shares of it put capitals first, then bold type, and italics last. */
+const PROMINENCE = { capitals: 0.02, bold: 0.01, italic: -0.005 };
+/** A region is centred within this share of the page's width. */
+const CENTRE_TOLERANCE = 0.05;
+/** A region with this many lines counts as running text, also without a full stop. */
+const MIN_LINES = { body: 4, prose: 3 };
+
+const DECLARATIONS = ['bookmark', 'tag'] as const;
+const DOTTED_NUMBER = /^(?:(?:section|appendix|§) ?)?(?:\d{1,2}|[A-Z])((?:\.\d{1,2})+)(?![\d%])/i;
 const CHAPTER =
   /^(?:(?:chapter|appendix|annexe?|kapitel|anhang|chapitre|cap[ií]tulo) (?:\d+|[A-Z]|[IVX]+)\b|第.{1,4}章|附录)/i;
 const PLAIN_NUMBER = /^(?:\d{1,2}\.?|[IVX]{1,4}\.) /;
+const FIRST_NUMBER = /^(1|I)\.? /;
 const SENTENCE = /\p{Ll}{3}[.!?]$|。/u;
-// Papers set these in all manner of type.
+const RUN_IN_HEADING = /\p{Ll}{3}\.$/u;
+// Papers set these sections in all manner of type.
 const NAMED_SECTION =
   /^(?:abstract|(?:table of )?contents|references|bibliography|acknowledge?ments?|摘要|目录|参考文献)$/i;
 
+type Font = RegionFeatures & { isCapitals: boolean };
+
 interface Heading {
-  region: Cued;
-  page: Page;
+  node: LayoutNode;
+  page: PageNode;
   text: string;
-  look: Look;
-  /** The parts of its number: 2 for 3.1. */
+  font: Font;
+  /** How many parts its printed number has: 2 for 3.1. */
   depth?: number;
 }
 
-type Look = Cues & { isCapitals: boolean };
-
 export class Outline {
-  /** A look keeps the level that it first got. */
-  readonly #looks: { look: Look; level: number }[] = [];
-  /** The least level that the file gives any heading but the title. */
+  /** A font keeps the level that it first got. */
+  readonly #fonts: { font: Font; level: number }[] = [];
+  /** The least level that the file declares for any heading but the title. */
   readonly #top = { bookmark: Infinity, tag: Infinity };
-  /** How many levels lie above the numbered ones, and how the first of those looks. */
-  #numbering: { above: number; look?: Look } | undefined;
+  /** How many levels lie above the numbered ones, and the font of the first numbered level. */
+  #numbering: { above: number; font?: Font } | undefined;
   /** The headings that the next one may come under. `rank` is the level before gaps are closed. */
   #open: { rank: number; level: number }[] = [];
+  /** Whether the pages start with the document's first, so that no higher heading can have been missed. */
   #isFromStart: boolean | undefined;
   #isPastTitle: boolean;
 
@@ -59,56 +60,60 @@ export class Outline {
     if (hasTitle) this.#isFromStart = true;
   }
 
-  settle(page: Page, ahead: readonly Page[]): void {
+  /** Makes each node of the page that is labelled a heading the title, a heading with a level, or text. */
+  assignLevels(page: PageNode, ahead: readonly PageNode[]): void {
     this.#isFromStart ??= page.number === 1;
-    const [own, coming] = [headingsOf(page), ahead.flatMap(headingsOf)];
-    if (own.length === 0) return;
-    const title =
-      this.#isPastTitle || page.number > LAST_TITLE_PAGE ? undefined : titleAmong(own, coming, ahead.length > 0);
+    const headings = headingsOf(page);
+    if (headings.length === 0) return;
+    const coming = ahead.flatMap(headingsOf);
+    const hasMorePages = ahead.length > 0;
+    const mayHaveTitle = !this.#isPastTitle && page.number <= LAST_TITLE_PAGE;
     this.#isPastTitle = true;
-    const byline = title ? bylineOf(title, own) : [];
-    const idle = own.filter(
-      (one) => one !== title && (byline.includes(one) || headsNothing(one, title !== undefined, ahead.length > 0)),
+
+    const title = mayHaveTitle ? titleAmong(headings, coming, hasMorePages) : undefined;
+    const byline = title ? bylineOf(title, headings) : [];
+    const sections = headings.filter(
+      (one) => one !== title && !byline.includes(one) && !headsNothing(one, title !== undefined, hasMorePages),
     );
-    const sections = [...own, ...coming].filter((heading) => heading !== title && !idle.includes(heading));
-    for (const { look } of sections)
-      for (const source of SOURCES) this.#top[source] = Math.min(this.#top[source], look[source] ?? Infinity);
-    const isDeclared = ({ look }: Heading): number => Number(this.#declared(look) !== undefined);
     // What is left of a cover must not push the sections down.
-    const telling = sections.filter((one) => !(title && one.page === page && coming.length > 0 && hasNoProse(one)));
-    for (const heading of telling.sort((a, b) => isDeclared(b) - isDeclared(a) || weightOf(b.look) - weightOf(a.look)))
-      this.#learn(heading);
+    const isOnCover = (one: Heading): boolean => !!title && coming.length > 0 && hasNoProseAfter(one);
+    this.#learnTop([...sections, ...coming]);
+    this.#learnFonts([...sections.filter((one) => !isOnCover(one)), ...coming]);
 
-    for (const { region } of idle.filter((heading) => !isTouched(heading.region))) {
-      unhead(region);
-      setKind(region, 'text');
-    }
-    for (const heading of own.filter((one) => !idle.includes(one))) {
-      const level = heading === title ? 0 : this.#place(heading);
-      if (isTouched(heading.region)) continue;
-      setKind(heading.region, heading === title ? 'title' : 'heading');
-      replaceIn(heading.region, /^#+/g, () => '#'.repeat(1 + Math.min(MAX_LEVEL, level)));
+    for (const heading of headings) {
+      const isSection = sections.includes(heading);
+      if (isSection) heading.node.level = this.#place(heading);
+      setKind(heading.node, heading === title ? 'title' : isSection ? 'heading' : 'text', page);
     }
   }
 
-  #learn(heading: Heading): void {
-    const { look, depth, text } = heading;
-    if (depth) {
-      const level = this.#declared(look) ?? (CHAPTER.test(text) ? 1 : this.#byLook(heading));
-      this.#numbering ??= { above: Math.max(0, level - depth) };
-      if (depth === 1) this.#numbering.look ??= look;
-    }
-    const isOneOff = !depth && NAMED_SECTION.test(text);
-    if (!isOneOff && this.#known(look) === undefined && this.#looks.length < MAX_LOOKS)
-      this.#looks.push({ look, level: this.#stated(heading) ?? this.#byLook(heading) });
+  #learnTop(sections: readonly Heading[]): void {
+    for (const { font } of sections)
+      for (const source of DECLARATIONS) this.#top[source] = Math.min(this.#top[source], font[source] ?? Infinity);
   }
 
-  /** A level that only the font gives lies right under the heading above it. */
+  /** Declared headings are learnt first, and then the most prominent. */
+  #learnFonts(sections: Heading[]): void {
+    const isDeclared = ({ font }: Heading): number => Number(this.#declaredLevel(font) !== undefined);
+    sections.sort((a, b) => isDeclared(b) - isDeclared(a) || prominenceOf(b.font) - prominenceOf(a.font));
+    for (const heading of sections) {
+      const { font, depth, text } = heading;
+      if (depth) {
+        const level = this.#declaredLevel(font) ?? (CHAPTER.test(text) ? 1 : this.#levelByFont(heading));
+        this.#numbering ??= { above: Math.max(0, level - depth) };
+        if (depth === 1) this.#numbering.font ??= font;
+      }
+      const isOneOff = !depth && NAMED_SECTION.test(text);
+      if (!isOneOff && this.#knownLevel(font) === undefined && this.#fonts.length < MAX_FONTS)
+        this.#fonts.push({ font, level: this.#statedLevel(heading) ?? this.#levelByFont(heading) });
+    }
+  }
+
+  /** Gives the heading's level. One that only the font tells lies right under the heading above it. */
   #place(heading: Heading): number {
-    const stated = this.#stated(heading);
-    // One that ends in a full stop only opens a paragraph.
-    const rank =
-      stated ?? this.#byLook(heading) + Number(this.#numbering !== undefined && /\p{Ll}{3}\.$/u.test(heading.text));
+    const stated = this.#statedLevel(heading);
+    const isRunIn = this.#numbering !== undefined && RUN_IN_HEADING.test(heading.text);
+    const rank = stated ?? this.#levelByFont(heading) + Number(isRunIn);
     this.#open = this.#open.filter((outer) => outer.rank < rank);
     const above = this.#open.at(-1)?.level ?? (this.#isFromStart ? 0 : rank);
     const level = stated ?? Math.min(rank, above + 1);
@@ -116,107 +121,118 @@ export class Outline {
     return level;
   }
 
-  #stated({ look, depth }: Heading): number | undefined {
-    const declared = this.#declared(look);
-    const { above = 0, look: chapter = look } = this.#numbering ?? {};
+  /** The level that a bookmark, a tag or the printed number gives. */
+  #statedLevel({ font, depth }: Heading): number | undefined {
+    const declared = this.#declaredLevel(font);
+    const { above = 0, font: chapter = font } = this.#numbering ?? {};
     // Some files have all their bookmarks on one level.
     if (depth && depth > 1) return Math.max(declared ?? 0, above + depth);
-    // Steps inside a section may be numbered from 1 too.
-    return declared ?? (depth && !isSmaller(look, chapter) ? above + 1 : undefined);
+    // The steps inside a section may be numbered from 1 too, but in smaller type.
+    return declared ?? (depth && !isSmaller(font, chapter) ? above + 1 : undefined);
   }
 
-  #declared(look: Look): number | undefined {
-    const source = SOURCES.find((one) => look[one] !== undefined);
-    return source && look[source]! - (this.#isFromStart ? this.#top[source] - 1 : 0);
+  #declaredLevel(font: Font): number | undefined {
+    const source = DECLARATIONS.find((one) => font[one] !== undefined);
+    return source && font[source]! - (this.#isFromStart ? this.#top[source] - 1 : 0);
   }
 
-  #known(look: Look): number | undefined {
-    const alike = this.#looks.filter((known) => isAlike(known.look, look));
-    return minBy(alike, (known) => Math.abs(known.look.size - look.size))?.level;
+  #knownLevel(font: Font): number | undefined {
+    const alike = this.#fonts.filter((known) => isSameFont(known.font, font));
+    return minBy(alike, (known) => Math.abs(known.font.size - font.size))?.level;
   }
 
-  #byLook({ look, text }: Heading): number {
-    const larger = this.#looks.filter((known) => weightOf(known.look) > weightOf(look));
-    return this.#known(look) ?? (NAMED_SECTION.test(text) ? 1 : 1 + Math.max(0, ...larger.map(({ level }) => level)));
+  /** A new font lies one level under all the more prominent ones. */
+  #levelByFont({ font, text }: Heading): number {
+    const higher = this.#fonts.filter((known) => prominenceOf(known.font) > prominenceOf(font));
+    const byProminence = 1 + Math.max(0, ...higher.map(({ level }) => level));
+    return this.#knownLevel(font) ?? (NAMED_SECTION.test(text) ? 1 : byProminence);
   }
 }
 
-function headingsOf(page: Page): Heading[] {
-  return page.regions
-    .filter(isCued)
-    .filter((region) => isHeading(region) && region.markdown !== '')
-    .map((region) => {
-      const text = roughlyPlain(region.markdown);
-      const isCapitals = !/\p{Ll}/u.test(text) && (text.match(/\p{Lu}/gu)?.length ?? 0) > 5;
-      const depth =
-        DOTTED.exec(text)?.[1].split('.').length ?? (CHAPTER.test(text) || PLAIN_NUMBER.test(text) ? 1 : undefined);
-      return { region, page, text, look: { ...region.cues, isCapitals }, depth };
+function headingsOf(page: PageNode): Heading[] {
+  return page.nodes
+    .filter(isInLayout)
+    .filter((node) => isHeading(node) && !node.isBlank)
+    .map((node) => {
+      const text = plainText(node);
+      const isCapitals = !/\p{Ll}/u.test(text) && (text.match(/\p{Lu}/gu)?.length ?? 0) >= MIN_CAPITALS;
+      const isNumbered = CHAPTER.test(text) || PLAIN_NUMBER.test(text);
+      const depth = DOTTED_NUMBER.exec(text)?.[1].split('.').length ?? (isNumbered ? 1 : undefined);
+      return { node, page, text, font: { ...node.features, isCapitals }, depth };
     });
 }
 
-function isAlike(a: Look, b: Look): boolean {
+function isSameFont(a: Font, b: Font): boolean {
   const isSameFace = a.rough || b.rough || (a.bold === b.bold && a.italic === b.italic);
   return isSameSize(a, b) && isSameFace && a.isCapitals === b.isCapitals;
 }
 
-/** The size decides, and at one size, capitals and bold type go first. */
-function weightOf({ size, bold, italic, isCapitals }: Look): number {
-  return size * (1 + (isCapitals ? 0.02 : 0) + (bold ? 0.01 : 0) - (italic ? 0.005 : 0));
+function prominenceOf({ size, bold, italic, isCapitals }: Font): number {
+  return (
+    size *
+    (1 + (isCapitals ? PROMINENCE.capitals : 0) + (bold ? PROMINENCE.bold : 0) + (italic ? PROMINENCE.italic : 0))
+  );
 }
 
-/** The authors and the date on a cover are large, and so may a number be that stands alone. */
-function headsNothing(heading: Heading, isUnderTitle: boolean, hasMorePages: boolean): boolean {
-  const { region, page, text } = heading;
-  if (isStated(heading)) return false;
-  const regions = page.regions.filter((other) => !isFurniture(other) && other.kind !== 'figure');
-  const next = regions.at(regions.indexOf(region) + 1);
-  if (!/\p{L}/u.test(text)) return !next || !isHeading(next);
-  return (
-    isUnderTitle &&
-    regions.length <= MAX_COVER_REGIONS &&
-    !regions.some(isBody) &&
-    (!next || isCentred(region) || hasMorePages)
-  );
+/** The title stands out on the first page with headings, and no later page has its like. */
+function titleAmong(
+  headings: readonly Heading[],
+  coming: readonly Heading[],
+  hasMorePages: boolean,
+): Heading | undefined {
+  const labelled = headings.filter(({ node }) => node.kind === 'title');
+  const best = minBy(labelled.length > 0 ? labelled : headings, ({ font }) => -font.size)!;
+  const isSection = [DOTTED_NUMBER, CHAPTER, NAMED_SECTION, FIRST_NUMBER].some((pattern) => pattern.test(best.text));
+  const hasPeer = coming.some(({ font, depth }) => !depth && isSameFont(font, best.font));
+  if (coming.length > 0 && (isSection || hasPeer)) return undefined;
+  if (labelled.length > 0) return best;
+  const others = [...headings, ...coming].filter((heading) => heading !== best);
+  const standsOut = others.length > 0 && others.every(({ font }) => isSmaller(font, best.font));
+  return standsOut && !isSection && best === headings[0] && hasMorePages ? best : undefined;
 }
 
 /** The authors and the date of an article are centred between its title and its first section. */
-function bylineOf(title: Heading, own: readonly Heading[]): Heading[] {
-  const { regions } = title.page;
-  const prose = regions.findIndex((region, at) => at > regions.indexOf(title.region) && isBody(region));
-  const before = own.slice(own.indexOf(title) + 1).filter(({ region }) => regions.indexOf(region) < prose);
-  const first = before.pop();
-  if (!first) return [];
-  const isSure = isStated(first) || NAMED_SECTION.test(first.text);
+function bylineOf(title: Heading, headings: readonly Heading[]): Heading[] {
+  const { nodes } = title.page;
+  const bodyStart = nodes.findIndex((node, at) => at > nodes.indexOf(title.node) && isBody(node));
+  const before = headings.slice(headings.indexOf(title) + 1).filter(({ node }) => nodes.indexOf(node) < bodyStart);
+  const section = before.pop();
+  if (!section) return [];
+  const isSure = hasStatedLevel(section) || NAMED_SECTION.test(section.text);
   return before.filter(
-    (one) => !isStated(one) && isCentred(one.region) && (isSure || weightOf(one.look) < weightOf(first.look)),
+    (one) =>
+      !hasStatedLevel(one) && isCentred(one.node) && (isSure || prominenceOf(one.font) < prominenceOf(section.font)),
   );
 }
 
-function isStated({ depth, look }: Heading): boolean {
-  return Boolean(depth ?? look.bookmark ?? look.tag);
+/** The authors and the date on a cover are large but no headings, and so may a number be that stands alone. */
+function headsNothing(heading: Heading, isUnderTitle: boolean, hasMorePages: boolean): boolean {
+  const { node, page, text } = heading;
+  if (hasStatedLevel(heading)) return false;
+  const nodes = page.nodes.filter((other) => !isFurniture(other) && other.kind !== 'figure');
+  const next = nodes.at(nodes.indexOf(node) + 1);
+  if (!/\p{L}/u.test(text)) return !next || !isHeading(next);
+  const isCover = isUnderTitle && nodes.length <= MAX_COVER_REGIONS && !nodes.some(isBody);
+  return isCover && (!next || isCentred(node) || hasMorePages);
 }
 
-function isBody({ kind, markdown, cues }: Region): boolean {
-  return kind === 'text' ? SENTENCE.test(markdown) || (cues?.lines ?? 0) > 3 : !isHeading({ kind });
+function hasStatedLevel({ depth, font }: Heading): boolean {
+  return Boolean(depth ?? font.bookmark ?? font.tag);
 }
 
-function hasNoProse({ region, page }: Heading): boolean {
-  const after = page.regions.slice(page.regions.indexOf(region) + 1);
-  return !after.some((other) => !isHeading(other) && (SENTENCE.test(other.markdown) || (other.cues?.lines ?? 0) > 2));
+function isRunningText(node: RegionNode, minLines: number): boolean {
+  return (node.kind !== 'table' && SENTENCE.test(plainText(node))) || (node.features?.lines ?? 0) >= minLines;
 }
 
-function isCentred(region: Region): boolean {
-  return Math.abs(centreX(uprightBox(region)) - 0.5) < 0.05;
+function isBody(node: RegionNode): boolean {
+  return node.kind === 'text' ? isRunningText(node, MIN_LINES.body) : !isHeading(node);
 }
 
-/** It stands out on the first page with headings, and no later page has its like. */
-function titleAmong(own: readonly Heading[], coming: readonly Heading[], hasMorePages: boolean): Heading | undefined {
-  const marked = own.filter(({ region }) => region.kind === 'title');
-  const best = minBy(marked.length > 0 ? marked : own, ({ look }) => -look.size)!;
-  const others = [...own, ...coming].filter((heading) => heading !== best);
-  const isSection = [DOTTED, CHAPTER, NAMED_SECTION, /^(1|I)\.? /].some((pattern) => pattern.test(best.text));
-  const hasPeer = coming.some(({ look, depth }) => !depth && isAlike(look, best.look));
-  if (coming.length > 0 && (isSection || hasPeer)) return undefined;
-  const standsOut = others.length > 0 && !isSection && others.every(({ look }) => isSmaller(look, best.look));
-  return marked.length > 0 || (standsOut && best === own[0] && hasMorePages) ? best : undefined;
+function hasNoProseAfter({ node, page }: Heading): boolean {
+  const after = page.nodes.slice(page.nodes.indexOf(node) + 1);
+  return !after.some((other) => !isHeading(other) && isRunningText(other, MIN_LINES.prose));
+}
+
+function isCentred({ box }: RegionNode): boolean {
+  return Math.abs(centreX(box) - 0.5) < CENTRE_TOLERANCE;
 }

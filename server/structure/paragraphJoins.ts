@@ -1,76 +1,82 @@
-import { shareOf } from '../util/collections';
 import { overlapX, widthOf } from '../core/geometry';
 import { HYPHEN } from '../text/hyphens';
 import { joinLines } from '../text/lineBreaks';
-import { isTouched, type Page, type Region } from '../core/page';
-import { MATHS_IN_MARKDOWN, UNSPACED } from '../text/text';
-import { vocabularyIn } from '../text/vocabulary';
-import { asRead, isSameSize, roughlyPlain, splice, uprightBox, type Break, type Seam } from './regions';
 import { SENTENCE_END } from '../text/patterns';
+import { UNSPACED } from '../text/text';
+import { vocabularyIn } from '../text/vocabulary';
+import { shareOf } from '../util/collections';
+import { isSameSize, plainText, type Break, type PageNode, type RegionNode, type Seam } from './nodes';
 
-// In font sizes.
-const INDENT = 0.6;
+// These are in font sizes.
+const MIN_INDENT = 0.6;
 const LETTER_WIDTH = 0.55;
+/** The room that a line may have to spare and still be continued: in general, in mid-sentence, and that at a page's foot. */
+const MAX_SPARE = { full: 1, midSentence: 6, midSentenceAtFoot: 25 };
+
+/** Two columns of one text are at least this alike in width, as a ratio. */
+const MIN_WIDTH_RATIO = 0.7;
+/** Anything shorter is more likely a label than the start of a sentence. */
+const MIN_OPEN_SENTENCE = { words: 5, characters: 30 };
+/** A document indents its paragraphs if this share of at least this many do. */
+const INDENTING = { share: 0.7, paragraphs: 3 };
+
 const ABBREVIATION = /\b(e\.g|i\.e|cf|vs|et al|Figs?|Eq|Mrs?|Dr)\.$/;
 const ENDS_IN_HYPHEN = new RegExp(String.raw`\p{L}\p{M}*${HYPHEN}$`, 'u');
-// Such as "a) ", which starts an item.
-const LABEL = /^(\(?\p{Ll}|[ivx]+)[.)] /u;
-const EMPHASIS = /^(?:~~|\*{1,3})(?=\S)/;
-// The marks that are harmless alone, and what holds them for good reason.
-const LONE_MARK = new RegExp(
-  String.raw`${MATHS_IN_MARKDOWN.source}|\\.|(\x60+).*?\1|\]\(\S*\)|<https?:\S*>|~~|[$~]`,
-  'g',
-);
+const LOWER_CASE_START = /^[(“"]?\p{Ll}/u;
+const LOWER_CASE_LABEL = /^(\(?\p{Ll}|[ivx]+)[.)] /u;
 
-export function isOneParagraph({ first, second, pages, across, isAtFoot }: Break): boolean {
-  const [a, b] = [first.cues, second.cues];
-  if (!isSameSize(a, b) || a.bold !== b.bold) return false;
-  const [before, after] = [first, second].map((region) => roughlyPlain(asRead(region)));
-  const isLowerCase = /^[(“"]?\p{Ll}/u.test(after) && !LABEL.test(after);
+export function isOneParagraph(where: Break): boolean {
+  const { first, second, across, isAtFoot } = where;
+  if (!isSameSize(first.features, second.features) || first.features.bold !== second.features.bold) return false;
+  // Without its brackets, a citation after a full stop passes for a footnote's mark.
+  const [before, after] = [first, second].map((node) => plainText(node).replace(/[[\]]/g, '').trim());
+  const isLowerCase = LOWER_CASE_START.test(after) && !LOWER_CASE_LABEL.test(after);
   if (isLowerCase && ENDS_IN_HYPHEN.test(before)) return true;
+  if (across === 'column' && differInMeasure(where)) return false;
 
-  // A paragraph's last line is known by the room in it for the next word.
-  const word = UNSPACED.test(after.charAt(0)) ? 1 : LETTER_WIDTH * after.split(' ', 1)[0].length;
-  const spare = (a.room ?? 0) - word;
+  // The last line of a paragraph has room for the next word.
+  const nextWord = UNSPACED.test(after.charAt(0)) ? 1 : LETTER_WIDTH * after.split(' ', 1)[0].length;
+  const spare = (first.features.room ?? 0) - nextWord;
   const isEnded = SENTENCE_END.test(before) && !ABBREVIATION.test(before);
-  const isIndented = (b.indent ?? 0) > INDENT && first.kind === 'text';
-  const widths = [first, second].map((region) => widthOf(uprightBox(region)));
-  const isOtherMeasure = a.lines > 1 && b.lines > 1 && Math.min(...widths) < 0.7 * Math.max(...widths);
-  if (across === 'column' && isOtherMeasure) return false;
-  if (isLowerCase && !isEnded) return before.split(' ').length >= 5 && spare < (across === 'page' && isAtFoot ? 25 : 6);
+  if (isLowerCase && !isEnded) {
+    const maxSpare = across === 'page' && isAtFoot ? MAX_SPARE.midSentenceAtFoot : MAX_SPARE.midSentence;
+    return before.split(' ').length >= MIN_OPEN_SENTENCE.words && spare < maxSpare;
+  }
 
-  if (across === 'float' || !isAtFoot || spare > 1 || isIndented || (b.opensBold && !b.bold)) return false;
-  if (!isEnded) return before.length > 30 && (b.lines > 1 || SENTENCE_END.test(after));
-  return first.kind === 'text' && a.lines > 1 && b.lines > 1 && !before.endsWith(':') && indentsParagraphs(pages);
+  if (across === 'float' || !isAtFoot || spare > MAX_SPARE.full || opensParagraph(where)) return false;
+  if (!isEnded)
+    return before.length > MIN_OPEN_SENTENCE.characters && (second.features.lines > 1 || SENTENCE_END.test(after));
+  return first.kind === 'text' && haveSeveralLines(where) && !before.endsWith(':') && indentsParagraphs(where.pages);
 }
 
-/** Where paragraphs start with an indent, a line with none goes on with the one before. */
-function indentsParagraphs(pages: readonly Page[]): boolean {
-  const following = pages.flatMap(({ regions }) =>
-    regions.filter(({ kind, cues, box, continues }, at) => {
-      const isAfterText = regions[at - 1]?.kind === 'text' && overlapX(regions[at - 1].box, box) > 0;
-      return kind === 'text' && isAfterText && cues && cues.lines > 1 && !cues.opensBold && !continues;
+const haveSeveralLines = ({ first, second }: Break): boolean => first.features.lines > 1 && second.features.lines > 1;
+const isIndented = ({ features }: RegionNode): boolean => (features?.indent ?? 0) > MIN_INDENT;
+
+function differInMeasure(where: Break): boolean {
+  const widths = [where.first, where.second].map(({ box }) => widthOf(box));
+  return haveSeveralLines(where) && Math.min(...widths) < MIN_WIDTH_RATIO * Math.max(...widths);
+}
+
+/** Whether the second starts with an indent or a run-in heading. The rest of a list item is indented anyway. */
+function opensParagraph({ first, second }: Break): boolean {
+  return (isIndented(second) && first.kind === 'text') || (second.features.opensBold === true && !second.features.bold);
+}
+
+/** Where paragraphs start with an indent, a line with none continues the one before. */
+function indentsParagraphs(pages: readonly PageNode[]): boolean {
+  const following = pages.flatMap(({ nodes }) =>
+    nodes.filter(({ kind, features, region, join }, at) => {
+      const isAfterText = nodes[at - 1]?.kind === 'text' && overlapX(nodes[at - 1].region.box, region.box) > 0;
+      return kind === 'text' && isAfterText && features && features.lines > 1 && !features.opensBold && !join;
     }),
   );
-  return following.length >= 3 && shareOf(following, ({ cues }) => (cues!.indent ?? 0) > INDENT) > 0.7;
+  return following.length >= INDENTING.paragraphs && shareOf(following, isIndented) > INDENTING.share;
 }
 
 export function paragraphSeam({ first, second, pages }: Break): Seam {
-  for (const region of [first, second]) if (!isTouched(region)) escapeLoneMarks(region);
-  // Emphasis that goes on is not closed and opened again, which inside a word would show its marks.
-  const opening = EMPHASIS.exec(second.markdown)?.[0] ?? '';
-  const shared = /(?<!\\)~~$|(?<![\\*])\*+$/.exec(first.markdown)?.[0] === opening ? opening.length : 0;
-  const [before, after] = [first.markdown.slice(0, first.markdown.length - shared), second.markdown.slice(shared)];
-  // Only a hyphen needs the pages' words.
-  const text = ENDS_IN_HYPHEN.test(before)
-    ? pages.flatMap(({ regions }) => regions.map(({ markdown }) => markdown)).join('\n')
-    : '';
-  const added = joinLines(before, after, vocabularyIn(text)).length - before.length - after.length;
-  return { cut: shared + Math.max(0, -added), joint: added > 0 ? ' ' : '', skip: shared };
-}
-
-/** One dollar in each part would make a formula of all between them. */
-function escapeLoneMarks(region: Region): void {
-  for (const { 0: found, index } of [...region.markdown.matchAll(LONE_MARK)].reverse())
-    if (found.length === 1) splice(region, index, index, '\\');
+  const [before, after] = [first, second].map(plainText);
+  // The pages' words are needed only to tell whether a hyphen belongs to its word.
+  const context = ENDS_IN_HYPHEN.test(before) ? pages.flatMap(({ nodes }) => nodes.map(plainText)).join('\n') : '';
+  const added = joinLines(before, after, vocabularyIn(context)).length - before.length - after.length;
+  return { kind: 'paragraph', dropsHyphen: added < 0, hasSpace: added > 0 };
 }

@@ -1,124 +1,97 @@
-import type { Cell } from '../core/block';
-import { shareOf } from '../util/collections';
+import { gridOf, textGridOf, type Cell } from '../core/block';
 import { widthOf } from '../core/geometry';
-import type { Region } from '../core/page';
+import { isNumeric } from '../text/patterns';
 import { lettersAndDigits, similarity } from '../text/similarity';
-import { withEntities } from '../markdown/escape';
-import { gridOf, PLAIN, plainRows, tableIn, type Style } from '../markdown/readBack';
-import { asRead, isSameSize, splice, uprightBox, type Break, type Seam } from './regions';
+import { shareOf } from '../util/collections';
+import { flattened, isSameSize, plainText, type Break, type LayoutNode, type RegionNode, type Seam } from './nodes';
 
-/** A line that only says that a table goes on. */
-export const CONTINUED =
-  /^[^|\n]{0,100}(\((continued|cont\.?|cont['’]d\.?|续)\)|[,.:–—-] continued)[.*]*$|^[*(]*(continued( (on|from) .{0,20})?|续表.{0,8})[.)*]*$/i;
+const CONTINUED =
+  /^.{0,100}(\((continued|cont\.?|cont['’]d\.?|续)\)|[,.:–—-] continued)[.*]*$|^[*(]*(continued( (on|from) .{0,20})?|续表.{0,8})[.)*]*$/i;
+const TOTAL = /^((grand )?totals?|sum|合计|总计)$/i;
+const YEAR = /^(19|20)\d\d$/;
 
 const MAX_HEADER_ROWS = 4;
-const TOTAL = /^((grand )?totals?|sum|合计|总计)$/i;
-const HTML = { start: '<table>\n', rowEnd: '  </tr>\n', end: '\n</table>' };
+/** A table's later part starts within this share of the page's height from the top. */
+const MAX_TOP = 0.3;
+/** The share by which the widths of two parts may differ, with a repeated header and without one. */
+const MAX_STRETCH = { headed: 0.25, bare: 0.08 };
+/** A row without a header is compared with this many rows before it. */
+const SAMPLE_ROWS = 8;
+/** A column holds numbers if more than this share of its cells do. */
+const NUMERIC_SHARE = 0.7;
+/** The similarity above which two OCR readings of a header are the same. */
+const SAME_READING = 0.9;
 
-const wrapIn =
-  (tag: string) =>
-  (inner: string): string =>
-    `<${tag}>${inner}</${tag}>`;
-
-const AS_HTML: Style = {
-  text: withEntities,
-  maths: (source) => source,
-  tags: {
-    ...Object.fromEntries(['sub', 'sup', 'strong', 'em', 'code', 'del'].map((tag) => [tag, wrapIn(tag)])),
-    s: wrapIn('del'),
-  },
-};
-
-const isHtml = ({ markdown }: Region): boolean => markdown.startsWith(HTML.start);
-const isNumeric = (text: string): boolean => /\d/.test(text) && !/\p{L}{3}/u.test(text);
-
-export function isOneTable({ first, second, between, across, isAtFoot }: Break): boolean {
-  const [above, below] = [plainRows(asRead(first)), plainRows(asRead(second))];
-  if (!above?.length || !below?.length || above[0].length !== below[0].length || across === 'float') return false;
-  if (between.some(({ markdown }) => CONTINUED.test(markdown))) return true;
-  // A caption names a new table, or closes the old one.
-  if (!isAtFoot || between.some(({ kind }) => kind === 'caption' || kind === 'figure')) return false;
-  const [a, b] = [uprightBox(first), uprightBox(second)];
-  if (b[1] > 0.3 || TOTAL.test(above[above.length - 1][0]) || !isSameSize(first.cues, second.cues)) return false;
-  const stretch = Math.abs(widthOf(a) / widthOf(b) - 1);
-  if (repeatedRows(first, second) > 0) return stretch < 0.25;
-  return (
-    across === 'page' &&
-    stretch < 0.08 &&
-    !(second.cues.opensBold && !second.cues.bold && isHeaded(above, below)) &&
-    goesOnWith(above, below, first.cues.opensBold === true)
-  );
+/** Whether the node is a line that only says that a table goes on. */
+export function saysContinued(node: RegionNode): boolean {
+  return !['table', 'figure', 'code', 'formula'].includes(node.content.kind) && CONTINUED.test(plainText(node));
 }
 
-/** Bold type may also be the whole first column's. */
-function isHeaded(above: string[][], below: string[][]): boolean {
-  return !below[0].some(isNumeric) || !above[above.length - 1].some(isNumeric);
+const rowsOf = ({ content }: RegionNode): Cell[][] => (content.kind === 'table' ? content.rows : []);
+
+export function isOneTable({ first, second, between, across, isAtFoot }: Break): boolean {
+  const [above, below] = [first, second].map((node) => textGridOf(rowsOf(node)).map((row) => row.map(flattened)));
+  if (above.length === 0 || above[0].length !== below[0]?.length || across === 'float') return false;
+  if (between.some(saysContinued)) return true;
+  // A caption names a new table, or closes the old one.
+  if (!isAtFoot || between.some(({ kind }) => kind === 'caption' || kind === 'figure')) return false;
+  const lastRow = above[above.length - 1];
+  if (second.box[1] > MAX_TOP || TOTAL.test(lastRow[0]) || !isSameSize(first.features, second.features)) return false;
+
+  const stretch = Math.abs(widthOf(first.box) / widthOf(second.box) - 1);
+  if (repeatedRows(first, second) > 0) return stretch < MAX_STRETCH.headed;
+  if (across !== 'page' || stretch >= MAX_STRETCH.bare || hasNewHeader(second, below[0], lastRow)) return false;
+  return resemblesBody(below[0], above.slice(1).slice(-SAMPLE_ROWS), first.features.opensBold === true);
+}
+
+/** A bold first cell shows a header, unless the rows around the break hold numbers, and so the first column is bold. */
+function hasNewHeader({ features }: LayoutNode, firstRow: string[], rowBefore: string[]): boolean {
+  return features.opensBold === true && !features.bold && !(firstRow.some(isNumeric) && rowBefore.some(isNumeric));
 }
 
 /** With no header to tell by, the first row must look like the rows before it. */
-function goesOnWith(above: string[][], [row]: string[][], hasBoldHeader: boolean): boolean {
-  const body = above.slice(1).slice(-8);
+function resemblesBody(row: string[], body: string[][], hasBoldHeader: boolean): boolean {
   const columns = row.map((cell, x) => {
     const cells = body.map((other) => other[x]).filter(Boolean);
-    return { cell, cells, isOfNumbers: shareOf(cells, isNumeric) > 0.7 };
+    return { cell, cells, isOfNumbers: shareOf(cells, isNumeric) > NUMERIC_SHARE };
   });
   const fits = columns.every(({ cell, cells, isOfNumbers }) => {
     if (cell === '' || cells.length === 0) return true;
     return isOfNumbers ? isNumeric(cell) : !isNumeric(cell) || cells.some(isNumeric);
   });
-  // Years head columns of numbers.
-  const isOfYears = (cells: string[]): boolean => cells.filter((cell) => /^(19|20)\d\d$/.test(cell)).length > 1;
+  // A row of years is the header of columns of numbers.
+  const isOfYears = (cells: string[]): boolean => cells.filter((cell) => YEAR.test(cell)).length > 1;
   if (!fits || (isOfYears(row) && !body.some(isOfYears))) return false;
   return hasBoldHeader || columns.some(({ cell, isOfNumbers }) => isOfNumbers && cell !== '');
 }
 
 /** How many of the second's first rows are the first's header again. */
-function repeatedRows(first: Region, second: Region): number {
-  const [above, below] = [asRead(first), second.markdown].map((markdown) => tableIn(markdown, PLAIN) ?? []);
+function repeatedRows(first: LayoutNode, second: LayoutNode): number {
+  const [above, below] = [first, second].map(rowsOf);
   const keyOf = (row: Cell[]): string => row.map(({ text }) => lettersAndDigits(text).toLowerCase()).join('|');
+  const digitsIn = (key: string): string => key.replace(/\D/g, '');
   const isSame = (a: string, b: string): boolean =>
-    a === b || (second.cues?.rough === true && a.replace(/\D/g, '') === b.replace(/\D/g, '') && similarity(a, b) > 0.9);
-  const grid = gridOf(above.slice(0, MAX_HEADER_ROWS));
+    a === b || (second.features.rough === true && digitsIn(a) === digitsIn(b) && similarity(a, b) > SAME_READING);
+  // Rows of data may be equal too. Only HTML has a header of several rows, which are marked or lie under a spanning cell.
+  const grid = gridOf(above.slice(0, first.isHtml ? MAX_HEADER_ROWS : 1));
+  const isHeader = (y: number): boolean =>
+    y === 0 || above[y].every(({ header }) => header) || grid[y - 1].some((position) => !position?.isOrigin);
+
+  const limit = Math.min(grid.length, below.length - 1);
   let count = 0;
-  for (; count < Math.min(grid.length, below.length - 1) && isSame(keyOf(above[count]), keyOf(below[count])); count++) {
-    // Rows of data may be equal too. A header goes on only under a cell that spans.
-    const isHeader =
-      count === 0 || above[count].every(({ header }) => header) || grid[count - 1].some((place) => !place?.isOwn);
-    if (!isHeader) break;
-  }
+  while (count < limit && isSame(keyOf(above[count]), keyOf(below[count])) && isHeader(count)) count++;
   // No row is dropped whose cell reaches into one that stays.
   while (below.slice(0, count).some((row, y) => row.some(({ rowSpan }) => y + rowSpan > count))) count--;
   return count;
 }
 
-function asHtml(pipes: string): string {
-  const cell = ({ text, header }: Cell): string => (header ? `    <th>${text}</th>\n` : `    <td>${text}</td>\n`);
-  const rows = (tableIn(pipes, AS_HTML) ?? []).map((cells) => `  <tr>\n${cells.map(cell).join('')}${HTML.rowEnd}`);
-  return HTML.start + rows.join('').trimEnd() + HTML.end;
-}
-
-/** Each part stays a table by itself, so one of pipes that has no header gets an empty one. */
+/** Gives both parts one form, and gives nothing where the part with pipes can't become HTML. */
 export function tableSeam({ first, second }: Break): Seam | undefined {
-  const repeated = repeatedRows(first, second);
-  if (isHtml(first) !== isHtml(second)) {
-    const piped = isHtml(first) ? second : first;
-    // Its start is written already, or its links would be lost.
-    if (piped.continues || piped.markdown.includes('](')) return undefined;
-    splice(piped, 0, piped.markdown.length, asHtml(piped.markdown));
-  }
-  if (isHtml(second)) {
-    if (!first.markdown.endsWith(HTML.end)) return undefined;
-    const rows = second.markdown.split(HTML.rowEnd);
-    if (repeated === 0) splice(second, 0, rows[0].length, rows[0].replace(/(<\/?t)h\b/g, '$1d'));
-    const skip =
-      repeated === 0 ? HTML.start.length : rows.slice(0, repeated).join(HTML.rowEnd).length + HTML.rowEnd.length;
-    return { cut: HTML.end.length, joint: '\n', skip };
-  }
-  const [head, rule] = second.markdown.split('\n');
-  if (!/^\|[-:| ]+\|$/.test(rule ?? '')) return undefined;
-  if (repeated > 0) return { cut: 0, joint: '\n', skip: head.length + rule.length + 2 };
-  const empty = `${rule.replace(/[-:]+/g, '')}\n${rule}\n`;
-  splice(second, head.length, head.length + rule.length + 1, '');
-  splice(second, 0, 0, empty);
-  return { cut: 0, joint: '\n', skip: empty.length };
+  const seam: Seam = { kind: 'table', repeatedRows: repeatedRows(first, second) };
+  if (first.isHtml === second.isHtml) return seam;
+  const piped = first.isHtml ? second : first;
+  // The start of a part that continues another is written already.
+  if (piped.join || piped.opaque) return undefined;
+  piped.isHtml = true;
+  return seam;
 }

@@ -34,7 +34,7 @@ function chartIn({ text }: Reply, printed: PageText): Omit<Chart, 'box'> {
       ? []
       : [{ code: 'malformed', message: 'A part of the flowchart could not be read, and is left out.' }];
     return {
-      markdown: fenceCode(flowchart.source, 'mermaid'),
+      markdown: fenceCode(flowchart.source, 'mermaid').text,
       flags: [...broken, ...checkLabels(flowchart.labels, printed)],
     };
   }
@@ -52,7 +52,7 @@ function chartIn({ text }: Reply, printed: PageText): Omit<Chart, 'box'> {
     ),
     ...numberFlags,
   ];
-  return { markdown: tableMarkdown(cells, 'auto'), rows, flags };
+  return { markdown: tableMarkdown(cells, false).text, rows, flags };
 }
 
 function checkLabels(labels: readonly string[], printed: PageText): TaskFlag[] {

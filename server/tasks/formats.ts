@@ -29,12 +29,12 @@ function fieldRows(results: readonly TaskResult[]): string[][] {
 }
 
 function paragraphsOf(result: TaskResult, isNamed: boolean): string[] {
-  const note = (text: string): string => `> ${escapeInline(text)}`;
+  const note = (text: string): string => `> ${escapeInline(text).text}`;
   const notes = (flags: readonly TaskFlag[]): string[] => flags.map(({ message }) => note(`To check: ${message}`));
   const failures = result.failures.map((failure) => note(`Not read: ${failure}`));
   if (result.task === 'ask') {
     const quotes = result.quotes.map(
-      ({ text, source, page }) => `- ${escapeInline(`"${text}" (${source}, page ${page})`)}`,
+      ({ text, source, page }) => `- ${escapeInline(`"${text}" (${source}, page ${page})`).text}`,
     );
     return [result.markdown, ...notes(result.flags), quotes.length > 0 ? '---' : '', quotes.join('\n'), ...failures];
   }
@@ -45,7 +45,7 @@ function paragraphsOf(result: TaskResult, isNamed: boolean): string[] {
         ? result.pages
         : [];
   return [
-    isNamed ? `# ${escapeHeading(result.source)}` : '',
+    isNamed ? `# ${escapeHeading(result.source).text}` : '',
     ...parts.flatMap(({ number, markdown, flags }) => [
       parts.length > 1 ? `<!-- Page ${number} -->` : '',
       markdown,

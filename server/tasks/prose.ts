@@ -1,6 +1,6 @@
 // The tasks whose answer is a model's own Markdown. It is read, and written anew, so that it holds no link, picture or HTML.
 import { MarkdownJoiner } from '../markdown/markdown';
-import { composeRegions } from '../markdown/regions';
+import { composeRegions } from '../markdown/page';
 import { textOf, type Block } from '../core/block';
 import { minBy, sum } from '../util/collections';
 import { WHOLE_PAGE } from '../core/geometry';

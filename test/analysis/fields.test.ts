@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { composeRegions } from '../../server/markdown/regions';
+import { composeRegions } from '../../server/markdown/page';
 import { onePage, render, stream } from '../input/support';
 import { analysisOf } from '../support/analysis';
 

@@ -1,6 +1,6 @@
 // The page model leaves boxes out, or guesses at them, and reads a lone dash as it likes.
 import { expect, test } from 'vitest';
-import { composeRegions } from '../../server/markdown/regions';
+import { composeRegions } from '../../server/markdown/page';
 import { boxAround } from '../../server/core/geometry';
 import { blocksAfter, readingOf } from '../support/readings';
 import { lineAt, analyseWith } from '../support/analysis';

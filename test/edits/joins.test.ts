@@ -102,12 +102,9 @@ test('corrections keep the join and the footnote', () => {
   expect(takeOther(map, 'p3r1').text).toBe(JOINED.text.replace('| 7', '| 17'));
   const reread = (id, markdown, kind) => {
     const { page, region } = map.find(id);
-    return putReading(
-      map,
-      page,
-      { id, box: region.box, kind: kind ?? region.kind, markdown, reader: 'model', flags: [] },
-      region,
-    ).text;
+    const [{ content }] = cuedPage(1, [set(markdown, 0, 1, { kind: kind ?? region.kind })]).regions;
+    const read = { id, box: region.box, kind: content.kind, markdown, reader: 'model', flags: [], content };
+    return putReading(map, page, read, region).text;
   };
   expect(reread('p1r1', 'The warden¹ read it each even-')).toBe(
     JOINED.text.replace(/keeper(.{9}) the gauge each morn/, 'warden$1 it each even'),

@@ -9,8 +9,8 @@ const { pipes, html } = tables;
 const pagesOf = (...pages) => pages.map((regions, at) => cuedPage(at + 1, regions));
 const textOf = (...pages) => written(pagesOf(...pages)).text;
 const render = (markdown) => new MarkdownIt({ html: true }).render(markdown);
-const atTop = (markdown, cues) => set(markdown, 0.15, 0.25, cues);
-const atFoot = (markdown, cues) => set(markdown, 0.7, 0.8, cues);
+const atTop = (markdown, features) => set(markdown, 0.15, 0.25, features);
+const atFoot = (markdown, features) => set(markdown, 0.7, 0.8, features);
 const note = (markdown) => set(markdown, 0.82, 0.84, { kind: 'footnote', size: 9 });
 const body = (n) =>
   set(`${['Rain fell.', 'The mill was shut.', 'Snow lay deep.', 'We dug a weir.', 'All is well.'][n]}`, 0.3, 0.5, {
@@ -115,16 +115,16 @@ describe('tables', () => {
     const writer = new DocumentWriter({});
     let [pages, notes] = [0, 0];
     for (let number = 1; number <= 700; number++) {
-      const settled = writer.add(cuedPage(number, [set(pipes(head, first), 0.15, 0.8), note('Aside.')]));
-      pages += settled.pages.length;
-      notes += settled.markdown.split('Aside').length - 1;
+      const chunk = writer.add(cuedPage(number, [set(pipes(head, first), 0.15, 0.8), note('Aside.')]));
+      pages += chunk.pages.length;
+      notes += chunk.markdown.split('Aside').length - 1;
       expect([number - pages <= 3, number - notes <= 310]).toEqual([true, true]);
     }
   });
 });
 
 describe('furniture', () => {
-  const edge = (markdown, cues) => set(markdown, 0.04, 0.06, cues);
+  const edge = (markdown, features) => set(markdown, 0.04, 0.06, features);
   const shown = (lines) => textOf(...lines.map((line, at) => [line, body(at)])).split('\n\n').length - lines.length;
 
   test.each([
@@ -163,13 +163,13 @@ describe('furniture', () => {
   test('stays in the JSON, and in the Markdown on request', () => {
     const pages = pagesOf([edge('Part AX-22'), body(0)], [edge('Part AX-22'), body(1)]);
     expect(written(pages).pages[1].regions[0]).toMatchObject({ kind: 'header', markdown: 'Part AX-22', leftOut: true });
-    const kept = pages.map((page) => ({ ...page, cues: { ...page.cues, keepsFurniture: true } }));
+    const kept = pages.map((page) => ({ ...page, features: { ...page.features, keepsFurniture: true } }));
     expect(written(kept).text.match(/AX-22/g)).toHaveLength(2);
   });
 });
 
 describe('footnotes', () => {
-  const noted = (text, own, cues) => [set(text, 0.3, 0.5, { room: 20, ...cues }), note(own)];
+  const noted = (text, own, features) => [set(text, 0.3, 0.5, { room: 20, ...features }), note(own)];
 
   test.each([
     ['It held.¹ Then', '¹ In stone.', 'It held.[^1] Then\n\n[^1]: In stone.'],
@@ -223,8 +223,8 @@ describe('headings', () => {
   const levels = (...pages) =>
     textOf(
       ...pages.map((headings) =>
-        headings.flatMap(([text, size, cues], at) => [
-          set(`## ${text}`, 0.2 + at / 8, 0.22 + at / 8, { size, ...cues }),
+        headings.flatMap(([text, size, features], at) => [
+          set(`## ${text}`, 0.2 + at / 8, 0.22 + at / 8, { size, ...features }),
           set('Text.', 0.23 + at / 8, 0.3 + at / 8, { room: 20 }),
         ]),
       ),
@@ -284,7 +284,7 @@ describe('headings', () => {
   });
 
   test("an article's authors and date are no sections, and its contents are no title", () => {
-    const line = (text, top, size, cues) => set(`## ${text}`, top, top + 0.02, { size, ...cues });
+    const line = (text, top, size, features) => set(`## ${text}`, top, top + 0.02, { size, ...features });
     const front = [line('Rain', 0.15, 20, { kind: 'title' }), line('Ada Miller', 0.18, 14), line('May 2024', 0.21, 14)];
     expect(textOf([...front, line('Gauges', 0.26, 17, { right: 0.3 }), body(0)])).toBe(
       '# Rain\n\nAda Miller\n\nMay 2024\n\n## Gauges\n\nRain fell.\n',
@@ -303,12 +303,12 @@ describe('page markers', () => {
   const marked = (pages) => written(pages, { pageMarkers: true }).text;
 
   test("give the file's label, or else the printed number, on a blank page too", () => {
-    const number = set('- 7 -', 0.95, 0.97, { kind: 'footer' });
+    const number = set('\\- 7 -', 0.95, 0.97, { kind: 'footer' });
     expect(
       marked([
         cuedPage(1, [body(0)], 'i'),
         cuedPage(2, [], 'ii'),
-        cuedPage(3, [body(1), { ...number, markdown: '\\- 7 -' }]),
+        cuedPage(3, [body(1), number]),
         cuedPage(4, [], '4'),
       ]),
     ).toBe(
@@ -326,7 +326,7 @@ describe('page markers', () => {
         const labelled = pages.map((page) => ({
           ...page,
           label: text,
-          cues: page.cues && { ...page.cues, label: text },
+          features: page.features && { ...page.features, label: text },
         }));
         expect(seen(marked(labelled))).toBe(seen(written(labelled).text));
         expect(
@@ -339,7 +339,7 @@ describe('page markers', () => {
   });
 });
 
-test('the input is not changed, and settled pages settle the same again', () => {
+test('the input is not changed, and assembling the result again changes nothing', () => {
   fc.assert(
     fc.property(joinablePages, (pages) => {
       const before = JSON.stringify(pages);

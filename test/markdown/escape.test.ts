@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { composeRegions } from '../../server/markdown/regions';
+import { composeRegions } from '../../server/markdown/page';
 import { inlineMaths } from '../../server/text/text';
 import { cell, hostile, markdownOf, seenIn } from '../support/markdown';
 

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
-import { ListWriter } from '../../server/markdown/list';
+import { markdownOf } from '../support/markdown';
 
-const struck = (text, end) =>
-  new ListWriter().item({ kind: 'list', text, depth: 0, styles: [{ start: 0, end, struck: true }] });
+const struck = (text, end) => markdownOf({ kind: 'list', text, depth: 0, styles: [{ start: 0, end, struck: true }] });
 
 test('a renumbered clause keeps the strike on its old number, and one that is struck whole keeps its marker', () => {
   expect(struck('3. 2. The hirer pays.', 2)).toBe('- ~~3.~~ 2. The hirer pays.');

@@ -4,7 +4,7 @@ import MarkdownIt from 'markdown-it';
 import { micromark } from 'micromark';
 import { gfm, gfmHtml } from 'micromark-extension-gfm';
 import { describe, expect, test } from 'vitest';
-import { composeRegions } from '../../server/markdown/regions';
+import { composeRegions } from '../../server/markdown/page';
 import { inlineMaths } from '../../server/text/text';
 import { exportRegion, plainText } from '../../server/markdown/edits/export';
 import { cell, collapse, hostile, markdownOf, seenIn } from '../support/markdown';

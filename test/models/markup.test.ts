@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { gridOf } from '../../server/markdown/readBack';
+import { gridOf } from '../../server/core/block';
 import { tableMarkdown } from '../../server/markdown/table';
 import { textOf } from '../../server/core/block';
 import { inlineMaths } from '../../server/text/text';
@@ -102,7 +102,7 @@ test('any table comes back from its HTML', () => {
   fc.assert(
     fc.property(fc.array(row, { minLength: 1, maxLength: 3 }), (cells) => {
       const rows = cells.map((own) => own.map((cell) => ({ ...cell, rowSpan: 1, columnSpan: 1 })));
-      expect(parseRegion('table', tableMarkdown(rows, 'html'))).toEqual({ kind: 'table', rows, flags: [] });
+      expect(parseRegion('table', tableMarkdown(rows, true).text)).toEqual({ kind: 'table', rows, flags: [] });
     }),
   );
 });

@@ -12,7 +12,7 @@ function printed(name, [left, top], rows, more = {}) {
   });
   const markdown = words.map(({ text }) => text).join(' ');
   const box = [left, top, left + 0.39, top + 0.02 * rows].map((side) => Number(side.toFixed(4)));
-  return { words, region: { markdown, box, cues: { size: 20, lines: rows }, ...more } };
+  return { words, region: { markdown, box, features: { size: 20, lines: rows }, ...more } };
 }
 
 // Two columns, whose paragraphs end at different heights.
@@ -93,7 +93,7 @@ test('a box that only grazes an edited neighbour leaves it alone, without a ques
 test('a box inside a region reads it as the kind that it is', async () => {
   const { fix, regionsNow } = await parsedPage(REGIONS.with(2, { ...REGIONS[2], kind: 'caption' }));
   await fix(draw([0.1, 0.302, 0.2, 0.318]));
-  expect((await regionsNow())[2]).toMatchObject({ ...REGIONS[2], kind: 'caption', corrected: true, cues: {} });
+  expect((await regionsNow())[2]).toMatchObject({ ...REGIONS[2], kind: 'caption', corrected: true, features: {} });
 });
 
 test('text inside a picture, or where nothing was read, is added, and the picture stays', async () => {

@@ -15,6 +15,7 @@ import { NO_OPEN_FILES } from '../../server/results/markdownFile';
 import { filesIn, folderWith, ROOT } from '../support/files';
 
 const STORED = join(ROOT, 'test/fixtures/storedV1');
+const OWN_FIELDS = ['cues', 'alone', 'content', 'features', 'contentSpan'];
 const NOTE = 'MY NOTE about payment';
 
 /** `touched` has a piece of each region that the user worked on. */
@@ -28,6 +29,10 @@ const RESULTS = [
 
 const bytesIn = (folder) => filesIn(folder).map((name) => [name, readFileSync(join(folder, name), 'latin1')]);
 
+/** The pages without the fields that are Pagefork's own, which the migration replaces. */
+const documented = (pages) =>
+  JSON.parse(JSON.stringify(pages, (key, value) => (OWN_FIELDS.includes(key) ? undefined : value)));
+
 async function open(source) {
   const folder = folderWith();
   cpSync(STORED, folder, { recursive: true });
@@ -38,12 +43,12 @@ async function open(source) {
 
 test.each(RESULTS)('the result of $source opens whole, and stays as it is', async ({ source, touched, added }) => {
   const { folder, path, paths, file } = await open(source);
-  const { pages } = JSON.parse(readFileSync(paths.record, 'utf8'));
+  const pages = documented(JSON.parse(readFileSync(paths.record, 'utf8')).pages);
   for (const from of [path, paths.markdown, paths.record])
     expect(await findResult(from)).toMatchObject({ sourcePath: path, markdownPath: paths.markdown, pages });
 
   const map = await file.current();
-  expect([map.pages, map.text]).toEqual([pages, readFileSync(paths.markdown, 'utf8')]);
+  expect([documented(map.pages), map.text]).toEqual([pages, readFileSync(paths.markdown, 'utf8')]);
   const regions = map.pages.flatMap((page) => page.regions).map((region) => map.current(region));
   expect(regions.filter(({ markdown }) => markdown === '')).toEqual([]);
   expect(regions.filter(isTouched).map(({ id, markdown }) => [id, markdown])).toEqual(

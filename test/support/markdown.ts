@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { parseFragment } from 'parse5';
-import { composeRegions } from '../../server/markdown/regions';
+import { composeRegions } from '../../server/markdown/page';
 
 const MARKS = [
   ...'\\`*_~$#>-+|[]()!<&;:=@^. \n"aéx雨。€',

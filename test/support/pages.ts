@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { DocumentWriter } from '../../server/markdown/documentWriter';
 import { MarkdownJoiner } from '../../server/markdown/markdown';
+import { migratePage } from '../../server/results/migrate';
 
 /** Regions one below the other. Each is its Markdown, or some of a region's fields. */
 export function pageOf(number, regions, sourceHash = 'first') {
@@ -53,7 +54,7 @@ export const somePages = fc
   .array(fc.array(markdown, { maxLength: 6 }), { minLength: 1, maxLength: 4 })
   .map((pages) => pages.map((regions, at) => pageOf(at + 1, regions)));
 
-/** A region with cues, which fills its column to the end of its last line. `top` and `bottom` are on 0..1. */
+/** A region for `cuedPage`, which fills its column to the end of its last line. `top` and `bottom` are on 0..1. */
 export function set(markdown, top, bottom, { kind, left = 0.1, right = 0.9, flags = [], ...cues } = {}) {
   kind ??= /^ *(-|\d+\.) /.test(markdown)
     ? 'list'
@@ -74,10 +75,9 @@ export function set(markdown, top, bottom, { kind, left = 0.1, right = 0.9, flag
   };
 }
 
-export const cuedPage = (number, regions, label) => ({
-  ...pageOf(number, regions),
-  cues: { size: 12, ...(label && { label }) },
-});
+/** A page as the pipeline gives it. Markdown is the shortest way to state a region, and the migration makes typed content of it. */
+export const cuedPage = (number, regions, label) =>
+  migratePage({ ...pageOf(number, regions), cues: { size: 12, ...(label && { label }) } });
 
 /** As the command line writes them. */
 export function written(pages, options = {}) {

@@ -1,6 +1,6 @@
 import { checkedBlocks } from '../../server/verify/check';
 import { analysedCandidates } from '../../server/verify/candidates';
-import { composeRegions } from '../../server/markdown/regions';
+import { composeRegions } from '../../server/markdown/page';
 import { onePage } from '../input/support';
 import { analysisOf } from './analysis';
 import { BASE_PROFILE } from '../../server/core/modelProfile';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HPD_MODEL } from '../../server/api/modelCards';
-import { composeRegions } from '../../server/markdown/regions';
+import { composeRegions } from '../../server/markdown/page';
 import { textOf } from '../../server/core/block';
 import { profileOf } from '../../server/models/profiles';
 import { readPage } from '../../server/pipeline/readPage';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { composeRegions } from '../../server/markdown/regions';
+import { composeRegions } from '../../server/markdown/page';
 import { boxAround, grow } from '../../server/core/geometry';
 import { blocksAfter, readingOf } from '../support/readings';
 import { lineAt, analyseWith } from '../support/analysis';

@@ -30,7 +30,7 @@ export function buildBlock(region: RegionWithLines, primitives: PagePrimitives):
   if (kind === 'formula') return buildFormula(region, primitives);
   if (kind === 'code') return blockOf({ kind, text: listingOf(lines), language: region.language ?? '' }, region);
   const text = proseOf(lines, vocabularyOf(primitives.lines));
-  const { level = 1, depth = 0, number, checked = IS_TICKED_BOX.test(text) } = region;
+  const { level, depth = 0, number, checked = IS_TICKED_BOX.test(text) } = region;
   if (kind === 'figure') return blockOf({ kind, text, rows: [] }, region);
   if (kind === 'heading') return blockOf({ kind, text, level }, region);
   if (kind === 'list') return blockOf({ kind, text: text.replace(ITEM_BULLET, '• '), depth, number }, region);

@@ -14,7 +14,7 @@ import { joinAtBoxes, joinChoices, optionsOf } from './choices';
 import { findDrawnFormulas, withDrawnBullets } from './drawnText';
 import { claimLabels, findFigures } from './figures';
 import { joinFragments } from './fragments';
-import { headingLevel, markTitle } from './headings';
+import { markTitle } from './headings';
 import { joinJustified } from './justified';
 import { formKind, kindOf } from './kinds';
 import { findNumberedListings, joinComments } from './listings';
@@ -121,14 +121,11 @@ function findTextAndFigures(
   const paragraphs = all.filter((paragraph) => !figures.some(({ labels }) => labels.includes(paragraph)));
   const around = { page, body, paragraphs, objects: [...objects.regions, ...figures].map(({ box }) => box) };
   const texts = paragraphs.map((paragraph) => regionAround(kindOf(paragraph, around), paragraph.lines));
-  const headings = texts.filter(({ kind }) => kind === 'heading');
   return [
     ...figures.map(({ box, labels }): RegionWithLines => {
       return { kind: 'figure', box, lines: inRowOrder(labels.flatMap((label) => label.lines)), score: SURE };
     }),
-    ...texts.map((region) =>
-      region.kind === 'heading' ? { ...region, level: headingLevel(region, headings) } : region,
-    ),
+    ...texts,
   ];
 }
 

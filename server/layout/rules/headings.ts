@@ -1,5 +1,5 @@
 import { centreX, overlapX, type Box } from '../../core/geometry';
-import { countWords, isProse, plainText } from '../../core/lines';
+import { countWords, isProse } from '../../core/lines';
 import { isBold, isExact, tellingWords, type Body } from '../../core/style';
 import { BULLET, SOURCE_NOTE } from '../../text/patterns';
 import { hasLeader, isInlineMaths } from '../../text/text';
@@ -11,14 +11,13 @@ import type { Paragraph, Surroundings } from './paragraphs';
 // As ratios to the body's font size. A size from OCR is an estimate, so it must be larger to count as large.
 const MIN_SIZE = { any: 0.85, bold: 0.92, plain: 0.95, large: 1.13, largeByOcr: 1.25, title: 1.35, display: 1.5 };
 // As ratios between two font sizes.
-const SIZE_STEP = { same: 0.03, larger: 1.12, level: 1.15, title: 1.2 };
+const SIZE_STEP = { same: 0.03, larger: 1.12, title: 1.2 };
 const MAX_LINES = { any: 3, display: 5 };
 // Unread ink counts as a fraction of a word.
 const WORDS = { min: 0.9, max: 22, maxPlain: 12, maxBeforeColon: 10, maxSmallBold: 8, maxWithStop: 5 };
 const MAX_MATHS_SHARE = 0.4;
 // In body sizes: how far below its text may start, and how far it may be from a column's left edge or its centre.
 const MAX_OFFSET = { below: 10, left: 2, centre: 1 };
-const MAX_LEVEL_BY_SIZE = 3;
 
 /** A paragraph, with its count of words and its font size as a ratio to the body's. */
 type Measured = Paragraph & { words: number; ratio: number };
@@ -96,23 +95,10 @@ function isAligned(box: Box, column: Box, { size }: Body): boolean {
 
 const sizeOf = ({ lines }: RegionWithLines): number => lines[0].size;
 
-/** The level on this page, from 1. A number such as 2.1 tells it, and otherwise the count of larger sizes does. */
-export function headingLevel(heading: RegionWithLines, all: readonly RegionWithLines[]): number {
-  const number = /^\w{1,2}(\.\d{1,2})+/.exec(plainText(heading.lines[0]))?.[0];
-  if (number) return number.split('.').length;
-  const larger = all.map(sizeOf).filter((size) => size > SIZE_STEP.larger * sizeOf(heading));
-  const steps = new Set(larger.map((size) => Math.round(Math.log(size) / Math.log(SIZE_STEP.level))));
-  return Math.min(MAX_LEVEL_BY_SIZE, 1 + steps.size);
-}
-
-/** The first heading is the title if it is much the largest. Headings that have their level from their size then move up. */
+/** The first heading is labelled a title if it is much the largest. structure/outline.ts has the last word. */
 export function markTitle(regions: RegionWithLines[], body: Body): RegionWithLines[] {
   const [first, ...rest] = regions.filter(({ kind }) => kind === 'heading');
   if (!first || sizeOf(first) < MIN_SIZE.title * body.size) return regions;
   if (rest.some((other) => SIZE_STEP.larger * sizeOf(other) > sizeOf(first))) return regions;
-  return regions.map((region) => {
-    if (region === first) return { ...region, kind: 'title' };
-    const isBySize = region.kind === 'heading' && !/^\w{1,2}\.\d/.test(plainText(region.lines[0]));
-    return isBySize ? { ...region, level: Math.max(1, region.level! - 1) } : region;
-  });
+  return regions.map((region) => (region === first ? { ...region, kind: 'title' } : region));
 }

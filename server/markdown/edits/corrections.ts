@@ -1,5 +1,4 @@
 // The user's corrections of one region. Each returns a new snapshot, and leaves the map as it is.
-import { FIGURE_ALT } from '../figures';
 import { spliceText } from '../splice';
 import { Failure } from '../../api/failure';
 import { centreY, overlapX } from '../../core/geometry';
@@ -80,13 +79,11 @@ export function putReading(
 /** One box does not tell a heading's level, an item's depth, a figure's caption, a join, or whether a header is written. */
 function withContextOf(old: Region | undefined, read: Region): Region {
   if (old?.kind !== read.kind) return read;
-  const { leftOut, cues, continues, alone } = old;
-  read = { ...read, leftOut, cues, continues, alone };
-  const lead = { heading: /^#+/, list: /^ */, figure: FIGURE_ALT }[read.kind as string];
-  const oldLead = lead?.exec(old.markdown)?.[0];
-  if (!oldLead || read.markdown === '') return read;
-  const markdown = read.markdown.replace(lead, () => oldLead);
-  return { ...read, markdown, flags: withText(read, markdown).flags };
+  const { leftOut, features, continues, content: before } = old;
+  let { content } = read;
+  if (content?.kind === 'list' && before?.kind === 'list') content = { ...content, depth: before.depth };
+  if (content?.kind === 'figure' && before?.kind === 'figure') content = { ...content, alt: before.alt };
+  return { ...read, leftOut, features, continues, content };
 }
 
 /** A drawn region goes after the nearest region above it in its column, or else before the first one below. */

@@ -1,7 +1,7 @@
 // Converts a region's Markdown, as the user has it, to CSV, LaTeX or plain text.
 import { csvOf } from '../csv';
-import { codeIn, gridOf, PLAIN, plainRows, spellAll, tableIn, type Style } from '../readBack';
-import type { Cell } from '../../core/block';
+import { codeIn, PLAIN, plainRows, spellAll, tableIn, type Style } from '../readBack';
+import { gridOf, type Cell } from '../../core/block';
 import { Failure } from '../../api/failure';
 import type { ExportFormat } from '../../api/options';
 
@@ -63,8 +63,8 @@ function tabular(rows: readonly Cell[][]): string {
   const lines = grid.map((row) =>
     row
       .flatMap((place, x) => {
-        if (!place?.isOwn)
-          return place && row.slice(0, x).some((left) => left?.isOwn && left.cell === place.cell) ? [] : '';
+        if (!place?.isOrigin)
+          return place && row.slice(0, x).some((left) => left?.isOrigin && left.cell === place.cell) ? [] : '';
         const { text, columnSpan } = place.cell;
         return columnSpan > 1 ? `\\multicolumn{${columnSpan}}{c}{${text}}` : text;
       })

@@ -64,7 +64,7 @@ function hasWriting({ markdown, leftOut }: Region): boolean {
 }
 
 function grazes(box: Box, region: Region, { width, height }: Page): boolean {
-  const reach = (MAX_GRAZE * (region.cues?.size || USUAL_FONT_SIZE) * Math.max(width, height)) / 1000;
+  const reach = (MAX_GRAZE * (region.features?.size || USUAL_FONT_SIZE) * Math.max(width, height)) / 1000;
   return overlapX(box, region.box) * width < reach || overlapY(box, region.box) * height < reach;
 }
 

@@ -40,17 +40,18 @@ export function renameClashes(
 }
 
 function rename(region: Region, id: string): void {
-  if (fileOf(region) === region.id)
-    Object.assign(region, withFile(region, id), region.alone && { alone: withFile(region.alone, id) });
+  if (fileOf(region) === region.id) Object.assign(region, withFile(region, id));
   region.id = id;
 }
 
 /** Links a figure to another file. Its flags lie in the caption after the link, so they move with the link's length. */
-export function withFile<T extends Pick<Region, 'markdown' | 'flags'>>(figure: T, file: string): T {
+export function withFile(figure: Region, file: string): Region {
   const markdown = figure.markdown.replace(FILE_ID, file);
   const shift = markdown.length - figure.markdown.length;
   const flags = figure.flags.map(({ span, ...flag }) =>
     span ? { ...flag, span: { ...span, start: span.start + shift, end: span.end + shift } } : flag,
   );
-  return { ...figure, markdown, flags };
+  const { content } = figure;
+  const moved = content?.kind === 'figure' && { ...content, file: content.file?.replace(/p\d+r\d+(?=\.png$)/, file) };
+  return { ...figure, markdown, flags, ...(moved && { content: moved }) };
 }

@@ -1,4 +1,5 @@
 import { OWN_NOTE } from '../markdown';
+import { unpadded } from '../table';
 import type { Flag, Page, Region, Span } from '../../core/page';
 import { matchTokens, tokensOf } from './diff/words';
 import { lineGroupsOf, regionsInFileOrder, splitLineGroup, type LineGroup } from './lineGroups';
@@ -151,13 +152,6 @@ function noteIn(line: string, markedPage: number | undefined): Omit<Segment, key
   const page = Number(note?.[1]);
   if (page) return { isNote: true, page, id: failureNoteId(page) };
   return note ? { isNote: true } : undefined;
-}
-
-/** Removes the padding with which a formatter lines up a table's columns, since that is no edit. */
-function unpadded(markdown: string): string {
-  return markdown.replace(/^\|.*\|$/gm, (row) =>
-    row.replace(/ +/g, ' ').replace(/^[-| ]+$/, (rule) => rule.replace(/-+/g, '-')),
-  );
 }
 
 /** Edits a region. A flag goes when its span is changed, and one about the whole region when that is emptied or filled. */

@@ -1,18 +1,9 @@
 // Every merge and every correction gives new pages, and says what succeeds each segment. This turns that into Markdown.
 import { isDeepStrictEqual } from 'node:util';
-import { settlePages } from '../../structure/settler';
-import {
-  carriesOn,
-  drawnTogether,
-  isItem,
-  isTight,
-  markerHolder,
-  NOTES,
-  writtenRegions,
-  type Written,
-} from '../markdown';
+import { assemblePages } from '../documentWriter';
+import { carriesOn, drawnTogether, isTight, markerHolder, NOTES, writtenRegions, type Written } from '../markdown';
 import { memoizeWeakly } from '../../util/collections';
-import { isTouched, type Page, type Region } from '../../core/page';
+import { isItem, isTouched, type Page, type Region } from '../../core/page';
 import { anchorSegments, placeAnchored, type AnchoredSegment, type Successors } from './anchors';
 import { LIST_ITEM } from './lineMatcher';
 import { failureNoteId, isAdded, markerId, type Segment, type Snapshot, type SourceMap } from './sourceMap';
@@ -36,8 +27,8 @@ interface Part extends Written {
 export function rewrite(map: SourceMap, change: PageChange, pageMarkers: boolean, ending?: Written[]): Snapshot {
   const current = (region: Region): Region => (map.find(region.id)?.region === region ? map.current(region) : region);
   const typed = change.pages.map((page) => ({ ...page, regions: page.regions.map(current) }));
-  const settled = settlePages(typed, { pageMarkers });
-  const parts = inFileOrder(map, partsOf(map, settled, change));
+  const assembled = assemblePages(typed, { pageMarkers });
+  const parts = inFileOrder(map, partsOf(map, assembled, change));
   const ids = new Set(parts.map(({ id }) => id));
   const survives = ({ id }: Segment): boolean =>
     id === undefined ? !ending : ids.has(change.successors.get(id)?.last?.id ?? '');
@@ -46,7 +37,7 @@ export function rewrite(map: SourceMap, change: PageChange, pageMarkers: boolean
   return {
     text: joinParts(map, [...placed, ...(ending ?? [])]),
     // Typing stays out of the JSON where nothing else has changed.
-    pages: settled.map((page, at) => ({
+    pages: assembled.map((page, at) => ({
       ...page,
       regions: page.regions.map((region, index) => {
         const stored = change.pages[at].regions[index];

@@ -5,8 +5,6 @@ import { FIGURE_LINK } from '../../markdown/figures';
 import type { Page, Region } from '../../core/page';
 import { ASSETS_SUFFIX } from '../outputPaths';
 
-type Reading = Pick<Region, 'markdown' | 'flags'>;
-
 /** Returns the name of the folder that a record's figures are linked in. It never leads out of the result's own folder. */
 export function linkedAssets(pages: readonly Page[]): string | undefined {
   const links = pages.flatMap(({ regions }) =>
@@ -31,7 +29,7 @@ export function relinkText(text: string, from: string, to: string): string {
 
 export function relinkPages(pages: readonly Page[], from: string, to: string): Page[] {
   const relink = (text: string): string => relinkText(text, from, to);
-  function relinked<T extends Reading>(reading: T): T {
+  function relinked(reading: Region): Region {
     const markdown = relink(reading.markdown);
     if (markdown === reading.markdown) return reading;
     const moved = (offset: number): number => relink(reading.markdown.slice(0, offset)).length;
@@ -49,7 +47,10 @@ export function relinkPages(pages: readonly Page[], from: string, to: string): P
       ...relinked(region),
       ...(region.original !== undefined && { original: relink(region.original) }),
       ...(region.parsed !== undefined && { parsed: relink(region.parsed) }),
-      ...(region.alone && { alone: relinked(region.alone) }),
+      ...(region.content?.kind === 'figure' &&
+        region.content.file?.startsWith(`${from}/`) && {
+          content: { ...region.content, file: to + region.content.file.slice(from.length) },
+        }),
     })),
   }));
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MarkdownJoiner } from '../../../server/markdown/markdown';
-import { composeRegions } from '../../../server/markdown/regions';
+import { composeRegions } from '../../../server/markdown/page';
 import { ELEMENTS, LISTS } from '../../../server/models/granite/elements';
 import { parseDocTags } from '../../../server/models/granite/parseDocTags';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { composeRegions } from '../../../server/markdown/regions';
+import { composeRegions } from '../../../server/markdown/page';
 import { WHOLE_PAGE } from '../../../server/core/geometry';
 import { DEFAULT_OPTIONS } from '../../../server/api/options';
 import { parseContent } from '../../../server/models/mineru/content';

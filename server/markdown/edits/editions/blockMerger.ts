@@ -160,15 +160,15 @@ export class BlockMerger {
   }
 
   /** The first counterpart becomes the corrected region, and absorbs the others. */
-  #replaceWhole(block: DiffBlock, { kind, markdown, reader, flags, original }: Region): Region {
+  #replaceWhole(block: DiffBlock, { kind, markdown, reader, flags, original, content }: Region): Region {
     const counterparts = this.#alignment.counterpartsOf(block);
     const targets = this.#allRegionsFor(block);
     const [first, ...rest] = targets;
     for (const region of rest) this.absorbed.add(region);
     const box = boxAround(targets.filter((_, at) => counterparts[at].page === counterparts[0].page));
     const parsed = targets.map(asParsed).join('\n\n');
-    for (const field of ['alone', 'continues', 'joint', 'trim'] as const) delete first[field];
-    return Object.assign(first, { kind, markdown, reader, flags, original, box, parsed, corrected: true });
+    for (const field of ['continues', 'joint', 'trim'] as const) delete first[field];
+    return Object.assign(first, { kind, markdown, reader, flags, original, content, box, parsed, corrected: true });
   }
 }
 

@@ -1,7 +1,15 @@
 // An edition is diffed as a sequence of blocks: each region's text as it was parsed, in the order of the Markdown file.
-import { carriesOn, drawnTogether, isItem } from '../../markdown';
+import { carriesOn, drawnTogether } from '../../markdown';
 import { runsOf } from '../../../util/collections';
-import { asParsed, isFurniture, isLeftover, type FormerRegion, type Page, type Region } from '../../../core/page';
+import {
+  asParsed,
+  isFurniture,
+  isItem,
+  isLeftover,
+  type FormerRegion,
+  type Page,
+  type Region,
+} from '../../../core/page';
 import { keyOf, wordsOf, type BrokenWords, type DiffWord } from '../diff/words';
 
 /** A join gives this header to the later part of a table that has none. */

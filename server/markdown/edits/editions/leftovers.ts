@@ -1,7 +1,6 @@
 // A leftover is a region with changes of the user's that the new edition has no place for. Like the rejected hunk of a
 // patch it is kept aside: it stays in the result, flagged, as a region of its own.
-import { isItem } from '../../markdown';
-import type { Flag, Page, Region } from '../../../core/page';
+import { isItem, type Flag, type Page, type Region } from '../../../core/page';
 import { freeId } from '../regionIds';
 
 type MergeReason = NonNullable<Flag['mergeReason']>;
@@ -22,7 +21,7 @@ export function withMergeFlag(flags: readonly Flag[], mergeReason: MergeReason, 
 /** A leftover loses its layout features, so that nothing is joined to it. */
 export function leftoverOf(region: Region, formerId: string): Region {
   const leftover = { ...region, formerId };
-  for (const field of ['cues', 'alone', 'continues', 'joint', 'trim'] as const) delete leftover[field];
+  for (const field of ['content', 'features', 'continues', 'joint', 'trim'] as const) delete leftover[field];
   return leftover;
 }
 

@@ -126,7 +126,6 @@ function flagLeftover(leftover: Region, ourRegion: OurRegion, isFinal: boolean, 
 
 function flagRestored(region: Region): void {
   region.flags = withMergeFlag(region.flags, 'restored');
-  if (region.alone) region.alone = { ...region.alone, flags: withMergeFlag(region.alone.flags, 'restored') };
 }
 
 /** Returns the user's words in the conflict, if there is just one conflict. */

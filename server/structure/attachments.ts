@@ -4,10 +4,10 @@ import type { AttachmentFacts, NamedFile } from '../core/facts';
 import type { Box } from '../core/geometry';
 
 const MAX_NAMED = 100;
-// On 0..1 of the page. They stand in its corners, where they hide nothing.
+/** These boxes are on 0..1 of the page, in its corners, where they hide nothing. */
 const CORNERS: Record<'top' | 'bottom', Box> = { top: [0, 0, 0.03, 0.01], bottom: [0, 0.99, 0.03, 1] };
 
-/** What comes before the page's own blocks, and what after. */
+/** Gives the blocks that go before the page's own, and those that go after. */
 export function attachmentBlocks(page: number, { innerFile, attached = [] }: AttachmentFacts): [Block[], Block[]] {
   return [
     innerFile?.firstPage === page ? [titleOf(innerFile.name)] : [],
@@ -22,7 +22,7 @@ function titleOf(name: string): Block {
   return { kind: 'title', text: name, box: CORNERS.top, reader: 'text-layer', flags: [] };
 }
 
-/** It is a footnote, so that a paragraph or a table goes on past it. */
+/** The note is a footnote, so that a paragraph or a table goes on past it. */
 function noteOn(files: readonly NamedFile[]): Block {
   const styles: Styled[] = [];
   let text = 'Attached, and not read: ';

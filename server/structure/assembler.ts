@@ -1,0 +1,66 @@
+import { Footnotes } from './footnotes';
+import { Furniture } from './furniture';
+import { joinPage } from './joins';
+import type { PageNode } from './nodes';
+import { Outline } from './outline';
+
+/** A header on the even pages comes again this many pages later. */
+const LOOK_AHEAD_PAGES = 2;
+
+/** Nothing more is decided about `page`. In `next`, only the outline and the joins to its own next page are still open. */
+export interface AssembledPage {
+  page: PageNode;
+  next?: PageNode;
+}
+
+/**
+ * Decides a document's furniture, joins, footnotes and outline, in that order. It takes the pages in their order,
+ * changes their nodes in place, and gives each back three pages later, so its memory does not grow with the document.
+ */
+export class Assembler {
+  #furniture = new Furniture();
+  #outline = new Outline();
+  readonly #footnotes = new Footnotes();
+  /** In a portfolio, the first page of the file that each of these steps is at. */
+  readonly #fileStarts: { furniture?: number; outline?: number } = {};
+  readonly #ahead: PageNode[] = [];
+  /** This page waits for what the next page continues of it. */
+  #open: PageNode | undefined;
+
+  *add(page: PageNode): Generator<AssembledPage> {
+    this.#ahead.push(page);
+    if (this.#ahead.length > LOOK_AHEAD_PAGES) yield* this.#step();
+  }
+
+  *end(): Generator<AssembledPage> {
+    while (this.#open || this.#ahead.length > 0) yield* this.#step();
+  }
+
+  *#step(): Generator<AssembledPage> {
+    const page = this.#open;
+    const next = this.#ahead.shift();
+    this.#open = next;
+    if (next) {
+      const opensFile = this.#opensFile('furniture', next);
+      if (opensFile) this.#furniture = new Furniture();
+      this.#furniture.find(next, inFileOf(next, this.#ahead));
+      joinPage(opensFile ? undefined : page, next);
+      this.#footnotes.link(next);
+    }
+    if (!page) return;
+    if (this.#opensFile('outline', page)) this.#outline = new Outline({ hasTitle: true });
+    this.#outline.assignLevels(page, inFileOf(page, next ? [next, ...this.#ahead] : []));
+    yield { page, next };
+  }
+
+  /** Whether the step meets another of a portfolio's files at this page. A page that failed does not tell its file. */
+  #opensFile(step: 'furniture' | 'outline', { features }: PageNode): boolean {
+    if (!features || features.fileStart === this.#fileStarts[step]) return false;
+    this.#fileStarts[step] = features.fileStart;
+    return true;
+  }
+}
+
+function inFileOf(page: PageNode, others: readonly PageNode[]): PageNode[] {
+  return others.filter(({ features }) => !features || features.fileStart === page.features?.fileStart);
+}

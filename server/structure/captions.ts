@@ -1,0 +1,59 @@
+import { textOf, type Block } from '../core/block';
+import { overlapX, overlapY } from '../core/geometry';
+import { flattenScripts, stripMarks } from '../text/text';
+import { minBy } from '../util/collections';
+
+// These are shares of the page.
+const MAX_DISTANCE = 0.06;
+/** What is added to the distance of a caption that stands beside its figure, or above it. */
+const PENALTY = { beside: MAX_DISTANCE / 2, above: MAX_DISTANCE / 3 };
+/** A caption belongs to another figure if that is nearer by this much. */
+const CLEARLY_NEARER = MAX_DISTANCE / 6;
+
+/** The caption follows the figure in full, so the alt text stops after this many characters. */
+const MAX_ALT = 200;
+/** The label of a panel, such as (b), has at most this many characters. */
+const MAX_LABEL = 4;
+const OTHER_CAPTION = /^(tab(le|leau|la|elle)?\.? ?[A-Z]?[\dIVX]|表|(sources?|notes?) ?:)/i;
+
+/** The start of the figure's caption, if one of the page's blocks is that. */
+export function altTextOf(figure: Block, blocks: readonly Block[]): string | undefined {
+  const caption = captionOf(figure, blocks);
+  return caption && shortened(lineOf(caption));
+}
+
+const lineOf = (block: Block): string =>
+  stripMarks(flattenScripts(textOf(block)))
+    .replace(/\s+/g, ' ')
+    .trim();
+
+const distance = (a: Block, b: Block): number => Math.max(-overlapX(a.box, b.box), -overlapY(a.box, b.box));
+
+const cost = (caption: Block, figure: Block): number =>
+  distance(caption, figure) +
+  (overlapX(caption.box, figure.box) > 0 ? 0 : PENALTY.beside) +
+  (caption.box[1] < figure.box[1] ? PENALTY.above : 0);
+
+/** The nearest caption that no other figure is clearly nearer to. The panels of one figure share the caption after them. */
+function captionOf(figure: Block, blocks: readonly Block[]): Block | undefined {
+  const captions = blocks.filter(
+    (block) => block.kind === 'caption' && lineOf(block) !== '' && !OTHER_CAPTION.test(lineOf(block)),
+  );
+  const isTaken = (caption: Block): boolean =>
+    blocks.some((other) => other.kind === 'figure' && cost(caption, other) < cost(caption, figure) - CLEARLY_NEARER);
+  const near = minBy(
+    captions.filter((caption) => distance(caption, figure) < MAX_DISTANCE && !isTaken(caption)),
+    (caption) => cost(caption, figure),
+  );
+  const next = blocks
+    .slice(blocks.indexOf(figure))
+    .find((block) => block.kind === 'caption' || (block.kind !== 'figure' && lineOf(block).length > MAX_LABEL));
+  return near ?? captions.find((caption) => caption === next && caption.box[1] > figure.box[1]);
+}
+
+/** Cuts after the last whole sentence, or else after the last whole word. */
+function shortened(text: string): string {
+  if (text.length <= MAX_ALT) return text;
+  const start = [...text].slice(0, MAX_ALT).join('');
+  return /^.{20,}(\.(?= )|。)/u.exec(start)?.[0] ?? `${start.replace(/ \S*$/, '')}…`;
+}

@@ -1,0 +1,104 @@
+/** The origin of a unit that comes from no source text, such as markup. */
+const NO_ORIGIN = -1;
+
+export type TextLike = TracedText | string;
+
+/**
+ * An immutable string whose every UTF-16 unit remembers the offset in a source text that it came from.
+ * A place in the source can so be found again after any amount of escaping and markup.
+ */
+export class TracedText {
+  readonly text: string;
+  readonly origins: readonly number[];
+
+  private constructor(text: string, origins: readonly number[]) {
+    this.text = text;
+    this.origins = origins;
+  }
+
+  /** `offset` is where this text starts in the source. */
+  static source(text: string, offset = 0): TracedText {
+    return new TracedText(
+      text,
+      new Array<number>(text.length).fill(offset).map((start, at) => start + at),
+    );
+  }
+
+  /** A plain string has no origin. */
+  static from(text: TextLike): TracedText {
+    return typeof text === 'string' ? new TracedText(text, new Array<number>(text.length).fill(NO_ORIGIN)) : text;
+  }
+
+  static join(parts: readonly TextLike[], separator = ''): TracedText {
+    let text = '';
+    const origins: number[] = [];
+    for (const part of separator ? parts.flatMap((one, at) => (at > 0 ? [separator, one] : one)) : parts) {
+      const traced = TracedText.from(part);
+      text += traced.text;
+      for (const origin of traced.origins) origins.push(origin);
+    }
+    return new TracedText(text, origins);
+  }
+
+  toString(): string {
+    return this.text;
+  }
+
+  slice(start: number, end?: number): TracedText {
+    return new TracedText(this.text.slice(start, end), this.origins.slice(start, end));
+  }
+
+  trim(): TracedText {
+    return this.slice(this.text.length - this.text.trimStart().length, this.text.trimEnd().length);
+  }
+
+  split(separator: string): TracedText[] {
+    let next = 0;
+    return this.text.split(separator).map(({ length }) => {
+      const start = next;
+      next += length + separator.length;
+      return this.slice(start, start + length);
+    });
+  }
+
+  /** Gives another spelling of the same text. Its units share out the origins evenly. */
+  spelt(text: string): TracedText {
+    const originAt = (at: number): number => this.origins[Math.floor((at * this.text.length) / text.length)];
+    return new TracedText(
+      text,
+      Array.from(text.split(''), (_, at) => originAt(at) ?? NO_ORIGIN),
+    );
+  }
+
+  /** `pattern` must be global. A replacement that is a plain string takes over the origins of the match. */
+  replace(pattern: RegExp, replacement: string | ((match: TracedText) => TextLike)): TracedText {
+    if (this.text.search(pattern) < 0) return this;
+    const parts: TracedText[] = [];
+    let end = 0;
+    for (const { 0: found, index } of this.text.matchAll(pattern)) {
+      const match = this.slice(index, index + found.length);
+      const result = typeof replacement === 'string' ? replacement : replacement(match);
+      parts.push(this.slice(end, index), typeof result === 'string' ? match.spelt(result) : result);
+      end = index + found.length;
+    }
+    return TracedText.join([...parts, this.slice(end)]);
+  }
+
+  /** The stretch from the first to the last unit that came from this stretch of the source, if any did. */
+  locate(start: number, end: number): [start: number, end: number] | undefined {
+    const isInside = (origin: number): boolean => origin >= start && origin < end;
+    const first = this.origins.findIndex(isInside);
+    return first < 0 ? undefined : [first, this.origins.findLastIndex(isInside) + 1];
+  }
+
+  /** The stretch of the source that this text came from, if any of it did. */
+  sourceSpan(): [start: number, end: number] | undefined {
+    const known = this.origins.filter((origin) => origin !== NO_ORIGIN);
+    return known.length > 0 ? [known[0], known[known.length - 1] + 1] : undefined;
+  }
+}
+
+/** A tag for template literals, which keeps the origins of the values. */
+export function traced(literals: TemplateStringsArray, ...values: TextLike[]): TracedText {
+  return TracedText.join(literals.flatMap((literal, at) => [literal, values[at] ?? '']));
+}
