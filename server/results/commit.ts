@@ -14,6 +14,8 @@ import { assetNames, removeAssets, removeIfEmpty } from './folder';
 import { isAssetName, type OutputPaths } from './outputPaths';
 import { textFileChecksum } from './textChecksum';
 
+// No commit takes this long. A lock with a wrong time, as from another machine's clock, might never go stale.
+const MAX_WAIT_MS = 60_000;
 const TEXT_FILES = ['markdown', 'record', 'raw'] as const;
 // Appending must not create a staged file anew after another process has taken the lock and removed it.
 const APPEND_ONLY = constants.O_WRONLY | constants.O_APPEND;
@@ -52,10 +54,11 @@ interface Plan {
 
 /** Runs `work` while no other writer changes the result, after any interrupted commit was completed or undone. */
 export function withResultLock<T>(paths: OutputPaths, work: () => Promise<T>): Promise<T> {
-  return withLock(paths.lock, async () => {
-    await recover(paths);
-    return work();
-  });
+  const deadline = performance.now() + MAX_WAIT_MS;
+  const onWait = (): void => {
+    if (performance.now() > deadline) throw new Error('another program has locked it');
+  };
+  return withLock(paths.lock, () => recover(paths).then(work), { onWait });
 }
 
 /** The staging folder may have come from someone else, so no link in its place or inside it is followed. */

@@ -55,8 +55,7 @@ export function replace(from: string, to: string): Promise<void> {
 export async function writeAtomically(path: string, content: string | Uint8Array, mode?: number): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   const kept = mode === undefined ? await permissionsOf(path) : undefined;
-  // The library takes a short write, as on a disk that fills up, for a whole one. So it is given no content to write.
-  // eslint-disable-next-line @typescript-eslint/no-misused-promises -- The library awaits the hook, though its types say void.
+  // The library takes a short write, as on a disk that fills up, for a whole one. So the content is written in its hook.
   const options = {
     mode: kept ? PRIVATE_MODES.file : mode,
     tmpfileCreated: (file: string) => writeFile(file, content),

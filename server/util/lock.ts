@@ -13,7 +13,7 @@ const RETRY_MS = 100;
 export interface LockOptions {
   /** Ends the wait for the lock, and is passed on to the work. */
   signal?: AbortSignal;
-  /** Is called each time that another holder is found to have the lock. */
+  /** Is called each time that another holder is found to have the lock. It may throw to give up. */
   onWait?: () => void;
 }
 

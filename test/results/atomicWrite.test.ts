@@ -1,6 +1,8 @@
-import { readdirSync, readFileSync, rmdirSync } from 'node:fs';
+import { readdirSync, readFileSync, rmdirSync, mkdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { withResultLock } from '../../server/results/commit';
+import { outputPathsAt } from '../../server/results/outputPaths';
 import { withLock } from '../../server/util/lock';
 import { start } from '../support/cli';
 import { folderWith, makePdf, pageSaying, ROOT } from '../support/files';
@@ -65,4 +67,14 @@ test('work that fails under a lock is run again only if the lock was lost', asyn
   };
   await expect(withLock(path, work)).rejects.toThrow('its own fault');
   expect(runs).toBe(2);
+});
+
+test("a result's lock that never goes stale is not waited for for ever", async () => {
+  const paths = outputPathsAt(join(folderWith(), 'a'));
+  mkdirSync(paths.lock);
+  utimesSync(paths.lock, new Date(), new Date(Date.now() + 86_400_000));
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 20_000));
+  onTestFinished(() => clock.mockRestore());
+  await expect(withResultLock(paths, async () => {})).rejects.toThrow('another program has locked it');
 });
