@@ -16,7 +16,7 @@ import { GRID } from '../server/models/granite/elements';
 import { Grammar } from '../server/models/granite/grammar';
 import type { Granite } from '../server/models/granite/granite';
 import { DECODER } from '../server/models/granite/graphs';
-import { openNetwork, type Network } from '../server/models/granite/network';
+import { openNetwork, type GraniteNetwork } from '../server/models/granite/network';
 import { fieldFinder } from '../server/models/granite/textFields';
 import { obtainModel } from '../server/models/store/store';
 import { loadVocabulary } from '../server/models/reading/vocabulary';
@@ -28,12 +28,12 @@ const RECORDED_LAYERS = [15, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29]
 export class Recorder extends Engine {
   /** The reading as a safetensors file. A reading that looped gives none. */
   record: Uint8Array | undefined;
-  readonly #network: Network;
+  readonly #network: GraniteNetwork;
   #prefixLength = 0;
   #hint: Drafter | undefined;
   #maxPasses = Infinity;
 
-  constructor(network: Network) {
+  constructor(network: GraniteNetwork) {
     super(network.target);
     this.#network = network;
   }

@@ -1,16 +1,10 @@
 import type { Backend, Kernels } from '../../kernels/backend';
-import type { Target } from '../decode/kvCache';
 import type { Monitor } from '../api/progress';
+import type { Target } from '../decode/kvCache';
 import type { Raster } from '../image/raster';
-import type { Trial } from './loading/device';
 import type { PageModel } from './pageModel';
+import type { Trial } from './probes/trial';
 import type { ModelPaths } from './store/catalogue';
-
-/** Seconds for one tile or picture, and for one row of a prompt. */
-export interface Timing {
-  tile: number;
-  promptRow: number;
-}
 
 export interface ModelKernels {
   tower: Kernels;
@@ -23,7 +17,7 @@ export interface LoadedModel extends PageModel {
   kernels: ModelKernels;
   target: Target;
   /** Reads a built-in sample, on which devices are compared and the machine is timed. */
-  trial(): Promise<Trial & Timing>;
+  trial(): Promise<Trial>;
 }
 
 export interface ChatRequest {

@@ -8,10 +8,11 @@ import type { ModelTask, Reply } from '../api/task';
 import { checkpointKey } from '../models/loading/checkpoint';
 import { openOnDevice } from '../models/loading/device';
 import { familyOf } from '../models/families';
-import type { LoadedModel, Timing } from '../models/family';
+import type { LoadedModel } from '../models/family';
 import type { BoxRequest, OpenPage, PageInput, PageModel, Reading } from '../models/pageModel';
 import { measurePassCosts, type PassCosts } from '../models/loading/passCosts';
 import { selfTest } from '../models/probes/selfTest';
+import type { Trial } from '../models/probes/trial';
 import type { ModelPaths } from '../models/store/catalogue';
 import { connectModel, type ConnectRequest } from './remoteModel';
 import { runtimeWith } from './runtime';
@@ -26,7 +27,9 @@ interface Loaded {
 }
 
 /** `threads` is 0 where ONNX Runtime chooses. */
-export type Diagnosis = Loaded & Timing & PassCosts & { threads: number; tower: string; decoder: string };
+export type Diagnosis = Loaded &
+  Pick<Trial, 'tile' | 'promptRow'> &
+  PassCosts & { threads: number; tower: string; decoder: string };
 
 // A process holds one model until it exits. The pipeline starts a new one to change it.
 let loading: Promise<LoadedModel> | undefined;

@@ -1,16 +1,19 @@
 import type { ReadOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';
 import type { Reply } from '../../api/task';
+import type { BranchRequest } from '../../decode/branch';
 import { ngramDrafter } from '../../decode/drafters/ngram';
 import type { Raster } from '../../image/raster';
 import { isTableTag, parseOtsl } from '../markup/otsl';
+import { decodeBranches, type PartialReading } from '../reading/branches';
 import { splitAtTags, type TaggedText } from '../reading/vocabulary';
 import { resample } from '../vision/resample';
 import type { Granite } from './granite';
-import { promptRows } from './prompt';
+import { ONE_TILE, promptRows } from './prompt';
 import { TILE } from './tiles';
 
 export const CHART = { instruction: 'Convert chart to table.', maxTokens: 1500 };
+const TOKENS_ONLY: PartialReading = { milestones: () => 0, blocksOf: () => undefined };
 const ENDS = new Set(['</chart>', '<|end_of_text|>']);
 
 /** The chart is squeezed into one tile, which reads as well as a page's grid in a tenth of the time. */
@@ -20,35 +23,20 @@ export async function readChart(
   { cache, decode }: ReadOptions,
   monitor: Monitor,
 ): Promise<Reply> {
-  const { features } = await network.encode([resample(picture, TILE, TILE, backend.addon)], cache, monitor);
+  const [tile] = (await network.encode([resample(picture, TILE, TILE, backend.addon)], cache, monitor)).features;
   monitor.report({ stage: 'prefill' });
-  const rows = promptRows(
-    vocabulary,
-    { rows: 1, columns: 1 },
-    [features[0], features[0]],
-    network.target,
-    CHART.instruction,
-  );
+  const rows = promptRows(vocabulary, ONE_TILE, [tile, tile], network.target, CHART.instruction);
   const prefix = await engine.prefill(rows, monitor.signal);
-  const { branches } = await prefix
-    .decode(
-      [
-        {
-          // After `<doctag>` it would take the chart for a table, and make up rows.
-          opening: [vocabulary.tag('<chart>')],
-          stop: (tokens) =>
-            ENDS.has(vocabulary.spelling(tokens[tokens.length - 1]) ?? '')
-              ? { ending: 'complete', drop: 1 }
-              : undefined,
-          drafters: decode === 'serial' ? [] : [ngramDrafter],
-          maxTokens: CHART.maxTokens,
-        },
-      ],
-      monitor.signal,
-      ([{ tokens }]) => monitor.report({ stage: 'decode', done: tokens.length }),
-    )
-    .finally(() => prefix.close());
-  const [{ tokens, ending }] = branches;
+  const request: BranchRequest = {
+    // After `<doctag>` it would take the chart for a table, and make up rows.
+    opening: [vocabulary.tag('<chart>')],
+    stop: (tokens) =>
+      ENDS.has(vocabulary.spelling(tokens.at(-1)!) ?? '') ? { ending: 'complete', drop: 1 } : undefined,
+    drafters: decode === 'serial' ? [] : [ngramDrafter],
+    maxTokens: CHART.maxTokens,
+  };
+  const { written } = await decodeBranches(prefix, [request], monitor, TOKENS_ONLY).finally(() => prefix.close());
+  const [{ tokens, ending }] = written;
   return { text: tableOf(splitAtTags(vocabulary, tokens)), isTruncated: ending !== 'complete' };
 }
 

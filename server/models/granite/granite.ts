@@ -1,23 +1,22 @@
 import type { Backend } from '../../../kernels/backend';
 import type { Monitor } from '../../api/progress';
 import { dflashDrafter } from '../../decode/drafters/dflash';
-import { Engine, type Prefix } from '../../decode/engine';
+import type { Engine, Prefix } from '../../decode/engine';
 import { median } from '../../util/collections';
 import { stopwatch } from '../../util/stopwatch';
-import { rowCostOf } from '../loading/passCosts';
 import type { OpenPage, PageInput, PageModel } from '../pageModel';
 import { loadVocabulary } from '../reading/vocabulary';
 import type { ModelPaths } from '../store/catalogue';
 import { numberTokens } from './elements';
 import { DECODER } from './graphs';
-import { openNetwork, type Network } from './network';
+import { openNetwork, type GraniteNetwork } from './network';
 import { pageReader, type GraniteParts, type GridPage } from './pageReader';
 import { promptRows } from './prompt';
 import { cutTiles } from './tiles';
 import { openTrained } from './trained';
 
 export interface Granite extends GraniteParts {
-  network: Network;
+  network: GraniteNetwork;
   engine: Engine;
   backend: Backend;
 }
@@ -40,9 +39,9 @@ export async function openGranite(
     network,
     backend,
     vocabulary,
-    engine: new Engine(network.target, rowCostOf(network.costs)),
+    engine: network.engine,
     forkTokens: network.forkTokens,
-    dflash: network.drafter && dflashDrafter(network.drafter),
+    dflash: network.dflash && dflashDrafter(network.dflash),
   };
 }
 

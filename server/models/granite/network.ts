@@ -1,10 +1,8 @@
 import type { Backend } from '../../../kernels/backend';
-import type { DraftNetwork } from '../../../kernels/onnx/dflashSession';
 import { Safetensors } from '../../../kernels/safetensors';
 import type { Monitor } from '../../api/progress';
-import { openCompiled } from '../loading/compiled';
-import { drafterOn } from '../loading/drafterNetwork';
 import type { ModelKernels } from '../family';
+import { openCompiled } from '../loading/compiled';
 import { openLanguageModel, type LanguageModel } from '../loading/languageModel';
 import { GRANITE } from '../store/catalogue';
 import { MODEL_SOURCES_HASH } from '../store/sourcesHash';
@@ -18,12 +16,10 @@ import type { Trained } from './trained';
 const FORKS = 'forks.weight';
 const KEY = `${GRANITE.revision.slice(0, 8)}-${MODEL_SOURCES_HASH}`;
 
-/** The model, ready to run. */
-export interface Network extends TileEncoder, Pick<LanguageModel, 'target' | 'costs'> {
+export interface GraniteNetwork extends TileEncoder, Omit<LanguageModel, 'kernels'> {
   kernels: ModelKernels;
   /** The tokens that stand for a region's content in the layout branch. They follow the vocabulary. */
   forkTokens: number[];
-  drafter?: DraftNetwork;
 }
 
 /** Without `trained` it is the bare model, which keeps the outputs of the layers `hiddenStateLayers`. */
@@ -36,7 +32,7 @@ export async function openNetwork(
     hiddenStateLayers = trained?.drafter.spec.hiddenStateLayers ?? [],
     watched = [],
   }: { trained?: Trained; hiddenStateLayers?: readonly number[]; watched?: readonly number[] } = {},
-): Promise<Network> {
+): Promise<GraniteNetwork> {
   const spec = { ...DECODER, hiddenStateLayers };
   const weights = new Safetensors(weightsPath);
   const tower = await openCompiled(GRANITE.name, `${KEY}-vision`, backend.tileTower(weights, TOWER, peaks), report);
@@ -48,14 +44,11 @@ export async function openNetwork(
       : weights.row(`${EMBEDDINGS}.weight`, token);
   const key = `${KEY}-${trained?.key ?? 'bare'}`;
   const source = { name: GRANITE.name, key, weights, spec, adapter: trained?.forks, watched, readEmbedding };
-  const { target, costs, kernels } = await openLanguageModel(backend, source, report);
-  const drafter = trained && drafterOn(backend, trained.drafter, (token) => target.embed(token), spec.vocabulary);
+  const language = await openLanguageModel(backend, { ...source, drafter: trained?.drafter }, report);
   return {
     ...tileEncoder(tower.network, { side: TILE, folder: tower.folder, tileCache }),
-    target,
-    costs,
-    kernels: { tower: tower.kernels, decoder: kernels },
+    ...language,
+    kernels: { tower: tower.kernels, decoder: language.kernels },
     forkTokens: Array.from({ length: trained?.forks.shape(FORKS)[0] ?? 0 }, (_, fork) => spec.vocabulary + fork),
-    drafter: drafter && (await openCompiled(GRANITE.name, `${key}-drafter`, drafter, report)).network,
   };
 }

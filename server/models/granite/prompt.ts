@@ -1,9 +1,13 @@
 import type { Target } from '../../decode/kvCache';
 import type { Vocabulary } from '../reading/vocabulary';
+import { splitRows } from '../vision/tileEncoder';
 import { ROWS_A_TILE } from './graphs';
 
 const IMAGE_TAG = '<image>';
 export const PARSE = 'Convert this page to docling.';
+
+/** The prompt for such a grid has the tile twice, the second time as the view of the whole page. */
+export const ONE_TILE = { rows: 1, columns: 1 };
 
 interface Grid {
   rows: number;
@@ -19,9 +23,7 @@ export function promptRows(
   instruction?: string,
 ): Float32Array[] {
   const image = vocabulary.tag(IMAGE_TAG);
-  const imageRows = features.flatMap((tile) =>
-    Array.from({ length: ROWS_A_TILE }, (_, row) => tile.subarray(row * target.width, (row + 1) * target.width)),
-  );
+  const imageRows = features.flatMap((tile) => splitRows(tile, target.width));
   return promptTokens(vocabulary, grid, instruction).map((token) =>
     token === image ? imageRows.shift()! : target.embed(token),
   );

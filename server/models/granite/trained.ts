@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dflashSpec, type DFlashConfig, type DFlashSpec } from '../../../kernels/dflashSpec';
+import { dflashSpec, type DFlashConfig } from '../../../kernels/dflashSpec';
 import { Safetensors } from '../../../kernels/safetensors';
+import type { DrafterFiles } from '../loading/languageModel';
 import { DECODER } from './graphs';
 
 /** What Pagefork has trained for this model. trained/README.md describes the files. */
@@ -11,7 +12,7 @@ export interface Trained {
   key: string;
   /** The fork tokens' embeddings, and the layout branch's adapter. */
   forks: Safetensors;
-  drafter: { spec: DFlashSpec; weights: Safetensors };
+  drafter: DrafterFiles;
 }
 
 export function openTrained(folder: string): Trained {

@@ -3,10 +3,11 @@ import * as z from 'zod/mini';
 import type { TensorShapes } from '../../../kernels/checkpoint';
 import { readLinear } from '../../../kernels/linear';
 import { mtpShapes, type MtpSpec } from '../../../kernels/onnx/mtp';
-import type { Weights } from '../../../kernels/safetensors';
 import { MERGE, vitShapes, type Connector, type VitSpec } from '../../../kernels/onnx/vit/spec';
+import type { Weights } from '../../../kernels/safetensors';
 import { size } from '../loading/checkpoint';
-import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../loading/languageModel';
+import { LANGUAGE_CONFIG, languageShapes, qwen3Spec } from '../loading/languageModel';
+import type { Architecture } from '../loading/network';
 import type { TileRule } from './tiles';
 
 const PROJECTOR = { norm: 'mlp1.0', first: 'mlp1.1', second: 'mlp1.3', epsilon: 1e-5 };
@@ -36,25 +37,10 @@ export const CONFIG = z.object({
   }),
 });
 
-export interface Architecture {
-  tiling: TileRule;
-  tower: VitSpec;
-  decoder: LanguageSpec;
-  mtp: MtpSpec;
-  /** Of every tensor that is read. */
-  shapes: TensorShapes;
-}
-
-export function architectureOf(config: z.infer<typeof CONFIG>): Architecture {
-  const { llm_config: language } = config;
+export function architectureOf(config: z.infer<typeof CONFIG>): Architecture & { tiling: TileRule; mtp: MtpSpec } {
   const tower = towerOf(config);
-  const decoder = languageSpec(language, {
-    prefix: 'language_model.model',
-    head: language.tie_word_embeddings ? 'language_model.model.embed_tokens' : 'language_model.lm_head',
-    ropeTheta: language.rope_theta,
-    headNorms: { query: 'q_norm', key: 'k_norm', isAfterRope: false },
-    hiddenStateLayers: [language.num_hidden_layers],
-  });
+  // The draft head reads the last layer's hidden states.
+  const decoder = { ...qwen3Spec(config.llm_config), hiddenStateLayers: [config.llm_config.num_hidden_layers] };
   const mtp = { prefix: 'language_model.mtp', hiddenWidth: decoder.hiddenWidth, decoder };
   const merged = MERGE ** 2 * tower.width;
   const biased = (name: string, ...shape: number[]): TensorShapes => ({
@@ -72,6 +58,7 @@ export function architectureOf(config: z.infer<typeof CONFIG>): Architecture {
     tower,
     decoder,
     mtp,
+    connector: (weights) => projector(weights, tower),
     shapes: {
       ...Object.fromEntries(vitShapes(tower)),
       ...biased(PROJECTOR.norm, merged),
@@ -85,7 +72,8 @@ export function architectureOf(config: z.infer<typeof CONFIG>): Architecture {
 
 /** InternViT. */
 function towerOf({ vision_config: vision, force_image_size: tile }: z.infer<typeof CONFIG>): VitSpec {
-  const [embeddings, side] = ['vision_model.embeddings', tile / vision.patch_size];
+  const embeddings = 'vision_model.embeddings';
+  const side = tile / vision.patch_size;
   return {
     layers: vision.num_hidden_layers,
     width: vision.hidden_size,
@@ -113,7 +101,7 @@ function towerOf({ vision_config: vision, force_image_size: tile }: z.infer<type
   };
 }
 
-export function projector(weights: Weights, { width }: VitSpec): Connector {
+function projector(weights: Weights, { width }: VitSpec): Connector {
   return (graph, squares, kernel) => {
     const gainAndShift = ['weight', 'bias'].map((part) => graph.constant(weights.floats(`${PROJECTOR.norm}.${part}`)));
     const merged = graph.reshape(squares, [0, 0, MERGE ** 2 * width]);

@@ -1,10 +1,7 @@
 import { mtpDrafter } from '../../decode/drafters/mtp';
-import { Engine } from '../../decode/engine';
 import { stopwatch } from '../../util/stopwatch';
 import type { Family } from '../family';
-import { rowCostOf } from '../loading/passCosts';
-import { tiledTrial } from '../probes/trial';
-import { loadVocabulary } from '../reading/vocabulary';
+import { forcedAnswer, runTrial, sampleTile } from '../probes/trial';
 import { Grammar } from './grammar';
 import { openNetwork } from './network';
 import { hpdOverChat } from './overChat';
@@ -17,15 +14,13 @@ const USUAL_PAGE = { tiles: 13, promptRows: 3400, passes: 200, rows: 2000 };
 export const HPD_FAMILY: Family = {
   overChat: hpdOverChat,
   async open(backend, paths, report) {
-    const vocabulary = await loadVocabulary(paths['tokenizer.json']);
-    const grammar = new Grammar(vocabulary);
     const network = await openNetwork(backend, paths, report);
-    const { target, tiling, costs } = network;
-    const engine = new Engine(target, rowCostOf(costs));
-    const reader = { vocabulary, grammar, mtp: mtpDrafter(network.mtp) };
+    const { target, kernels, tiling, engine, vocabulary } = network;
+    const parts = { vocabulary, grammar: new Grammar(vocabulary), mtp: mtpDrafter(network.mtp) };
+    const promptOf = (features: readonly Float32Array[]): Float32Array[] => prefixRows(vocabulary, features, target);
     return {
       backend,
-      kernels: network.kernels,
+      kernels,
       target,
       async open({ raster, hints, only }, options, monitor) {
         const time = stopwatch();
@@ -34,24 +29,21 @@ export const HPD_FAMILY: Family = {
         const { features, encoded, seconds } = await network.encode(tiles, options.cache, monitor);
         const prefillTime = stopwatch();
         monitor.report({ stage: 'prefill' });
-        const prefix = await engine.prefill(prefixRows(vocabulary, features, target), monitor.signal);
-        const size = { width: raster.width, height: raster.height };
+        const prefix = await engine.prefill(promptOf(features), monitor.signal);
         return {
           tiles: encoded,
           seconds: { vision: cutting + seconds, prefill: prefillTime() },
-          ...pageReader(reader, { prefix, hints, size }, options),
+          ...pageReader(parts, { prefix, hints, size: { width: raster.width, height: raster.height } }, options),
           close: () => prefix.close(),
         };
       },
       trial: () =>
-        tiledTrial({
-          ...network,
-          engine,
-          vocabulary,
-          side: tiling.side,
-          promptOf: (features) => prefixRows(vocabulary, [features], target),
-          opening: instructionTokens(vocabulary, 'serial'),
-          usualPage: USUAL_PAGE,
+        runTrial(network, USUAL_PAGE, {
+          async encode() {
+            const features = [await network.encodeTile(sampleTile(tiling.side))];
+            return { features, rows: promptOf(features) };
+          },
+          answer: forcedAnswer(vocabulary, instructionTokens(vocabulary, 'serial')),
         }),
     };
   },

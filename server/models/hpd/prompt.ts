@@ -1,6 +1,7 @@
 // The publisher's chat template. The page's prefix ends with the picture, so that one prefill serves both instructions.
 import type { Target } from '../../decode/kvCache';
 import { templateTokens, type Vocabulary } from '../reading/vocabulary';
+import { splitRows } from '../vision/tileEncoder';
 
 export const SYSTEM =
   '你是书生·万象，英文名是InternVL，是由上海人工智能实验室、清华大学及多家合作单位联合开发的多模态大语言模型。';
@@ -14,13 +15,10 @@ export const MAX_TOKENS = 8000;
 
 /** `features` holds each tile's rows. */
 export function prefixRows(vocabulary: Vocabulary, features: readonly Float32Array[], target: Target): Float32Array[] {
-  const { width } = target;
   const rowsOf = (text: string): Float32Array[] => templateTokens(vocabulary, text).map((token) => target.embed(token));
   return [
     ...rowsOf(`<|im_start|>system\n${SYSTEM}<|im_end|>\n<|im_start|>user\n<img>`),
-    ...features.flatMap((tile) =>
-      Array.from({ length: tile.length / width }, (_, row) => tile.subarray(row * width, (row + 1) * width)),
-    ),
+    ...features.flatMap((tile) => splitRows(tile, target.width)),
     ...rowsOf('</img>'),
   ];
 }

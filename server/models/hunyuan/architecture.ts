@@ -1,12 +1,12 @@
 // HunyuanOCR's parts, from its config files.
 import * as z from 'zod/mini';
-import type { TensorShapes } from '../../../kernels/checkpoint';
 import { MERGE, vitShapes, type VitSpec } from '../../../kernels/onnx/vit/spec';
 import { Failure } from '../../api/failure';
 import { readConfig, size } from '../loading/checkpoint';
-import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../loading/languageModel';
-import type { SizeLimits } from '../vision/pictures';
+import { LANGUAGE_CONFIG, languageShapes, languageSpec } from '../loading/languageModel';
+import type { Architecture } from '../loading/network';
 import type { ModelPaths } from '../store/catalogue';
+import type { SizeLimits } from '../vision/pictures';
 
 /** A row's place in the sequence, and a picture's column, row and number. */
 const AXES = 4;
@@ -50,20 +50,18 @@ const PREPROCESSOR = z.object({
   size: z.nullish(z.object({ shortest_edge: z.nullish(size), longest_edge: z.nullish(size) })),
 });
 
-export interface Architecture {
-  tower: VitSpec;
+export interface HunyuanArchitecture extends Omit<Architecture, 'connector'> {
   /** The prefix of the connector's tensors. */
   connector: string;
-  decoder: LanguageSpec;
   limits: SizeLimits;
-  shapes: TensorShapes;
 }
 
 /** `vit` is the prefix of the tower's tensors. */
-export function architectureOf(paths: ModelPaths, vit: string): Architecture {
+export function architectureOf(paths: ModelPaths, vit: string): HunyuanArchitecture {
   const { text_config: text, vision_config: vision } = readConfig(paths, CONFIG);
   const rope = text.rope_parameters ?? text.rope_scaling;
-  const [theta, ropeSections] = [rope?.rope_theta ?? text.rope_theta, rope?.xdrope_section ?? rope?.mrope_section];
+  const theta = rope?.rope_theta ?? text.rope_theta;
+  const ropeSections = rope?.xdrope_section ?? rope?.mrope_section;
   if (!rope || !theta || ropeSections?.reduce((a, b) => a + b) !== text.head_dim / 2)
     throw new Failure('setup', `${paths['config.json']}: text_config has no XD-RoPE whose sections fill a head`);
   const decoder = languageSpec(text, {
@@ -75,7 +73,8 @@ export function architectureOf(paths: ModelPaths, vit: string): Architecture {
     takesPenalty: true,
   });
 
-  const [tower, connector] = [towerOf(vision, vit), `${vit}.perceive`];
+  const tower = towerOf(vision, vit);
+  const connector = `${vit}.perceive`;
   const { width } = tower;
   const shapes = { ...Object.fromEntries(vitShapes(tower)), ...languageShapes(decoder) };
   const connectorShapes = {

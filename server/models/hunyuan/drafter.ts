@@ -3,23 +3,22 @@ import * as z from 'zod/mini';
 import { Checkpoint, type TensorShapes } from '../../../kernels/checkpoint';
 import { dflashSpec, type DFlashSpec } from '../../../kernels/dflashSpec';
 import { readConfig, size } from '../loading/checkpoint';
-import type { DrafterFiles } from '../loading/drafterNetwork';
-import { languageShapes, type LanguageSpec } from '../loading/languageModel';
+import {
+  LANGUAGE_CONFIG,
+  languageShapes,
+  QWEN3_HEAD_NORMS,
+  type DrafterFiles,
+  type LanguageSpec,
+} from '../loading/languageModel';
 import type { ModelPaths } from '../store/catalogue';
 
-const [CONFIG_FILE, WEIGHTS_FILE] = ['dflash/config.json', 'dflash/model.safetensors'];
+const CONFIG_FILE = 'dflash/config.json';
+const WEIGHTS_FILE = 'dflash/model.safetensors';
 
-const CONFIG = z.object({
+const CONFIG = z.extend(z.omit(LANGUAGE_CONFIG, { vocab_size: true, max_position_embeddings: true }), {
   architectures: z.array(z.string()),
   block_size: size,
   num_target_layers: size,
-  num_hidden_layers: size,
-  hidden_size: size,
-  intermediate_size: size,
-  num_attention_heads: size,
-  num_key_value_heads: size,
-  head_dim: size,
-  rms_norm_eps: z.number(),
   rope_theta: z.optional(z.number()),
   rope_parameters: z.nullish(z.object({ rope_theta: z.number() })),
   layer_types: z.optional(z.array(z.literal('full_attention'))),
@@ -40,12 +39,12 @@ export function drafterFilesOf(paths: ModelPaths, decoder: LanguageSpec): Drafte
 
 /** Its layers are a decoder's. Its names have no prefix, and it has no embeddings of its own. */
 export function drafterShapes(spec: DFlashSpec, hiddenWidth: number): TensorShapes {
-  const headNorms = { query: 'q_norm', key: 'k_norm', isAfterRope: false };
-  const decoder = languageShapes({ ...spec, hiddenWidth, headNorms, prefix: '', head: '.embed_tokens', vocabulary: 0 });
-  const own = Object.entries(decoder).filter(([name]) => !name.includes('embed_tokens'));
+  const names = { headNorms: QWEN3_HEAD_NORMS, prefix: '', head: '.embed_tokens' };
+  const decoder = languageShapes({ ...spec, ...names, hiddenWidth, vocabulary: 0 });
+  const layers = Object.entries(decoder).filter(([name]) => !name.includes('embed_tokens'));
   return {
     'fc.weight': [spec.width, spec.hiddenStateLayers.length * spec.width],
     'hidden_norm.weight': [spec.width],
-    ...Object.fromEntries(own.map(([name, shape]) => [name.slice(1), shape])),
+    ...Object.fromEntries(layers.map(([name, shape]) => [name.slice(1), shape])),
   };
 }

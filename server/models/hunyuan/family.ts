@@ -4,13 +4,14 @@ import type { ModelTask, Reply } from '../../api/task';
 import type { Raster } from '../../image/raster';
 import type { Family } from '../family';
 import type { PageModel } from '../pageModel';
+import { SAMPLE_TEXT, samplePage } from '../probes/sample';
+import { forcedAnswer, runTrial } from '../probes/trial';
 import { chatGenerator, type AnswerGenerator } from './generator';
-import { localGenerator } from './localGenerator';
+import { localGenerator, openingOf, promptOf } from './localGenerator';
 import { openNetwork } from './network';
 import { cleaned, parseLines } from './output';
 import { openPage } from './pageReader';
-import { taskPrompt } from './prompts';
-import { trialOf } from './trial';
+import { PROMPTS, taskPrompt } from './prompts';
 
 const MAX_TOKENS: Record<ModelTask['task'], number> = {
   spot: 16_384,
@@ -20,6 +21,8 @@ const MAX_TOKENS: Record<ModelTask['task'], number> = {
   ask: 2048,
 };
 
+const USUAL_PAGE = { promptRows: 3000, passes: 400, rows: 3000 };
+
 export const HUNYUAN_FAMILY: Family = {
   async open(backend, paths, report) {
     const network = await openNetwork(backend, paths, report);
@@ -28,7 +31,15 @@ export const HUNYUAN_FAMILY: Family = {
       backend,
       kernels: network.kernels,
       target: network.target,
-      trial: () => trialOf(network),
+      trial: () =>
+        runTrial(network, USUAL_PAGE, {
+          async encode() {
+            const picture = await network.encodePicture(samplePage(), false);
+            const { rows, axes } = promptOf(network, [picture]);
+            return { features: picture.rows, rows, layout: { axes } };
+          },
+          answer: forcedAnswer(network.vocabulary, openingOf(network, PROMPTS.text), SAMPLE_TEXT),
+        }),
     };
   },
   overChat: (chat) => pageModelOf(chatGenerator(chat)),

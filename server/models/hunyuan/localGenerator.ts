@@ -12,7 +12,7 @@ import { unsureOf } from '../reading/unsure';
 import { spellOut } from '../reading/vocabulary';
 import { fieldFinder } from './drafts';
 import type { AnswerGenerator, PicturePrefix, Question } from './generator';
-import type { Network } from './network';
+import type { HunyuanNetwork } from './network';
 import { REPETITION_PENALTY } from './prompts';
 import type { EncodedPicture } from './vision';
 
@@ -29,7 +29,7 @@ const TOKENS_A_REPORT = 32;
 /** With its head, the drafter has two fifths of the model's weights, and 16 rows go through them. */
 const DFLASH_MIN_GAIN = 1;
 
-export function localGenerator(network: Network): AnswerGenerator {
+export function localGenerator(network: HunyuanNetwork): AnswerGenerator {
   return {
     maxPrefixes: MAX_PREFIXES,
     takesDrafts: true,
@@ -62,7 +62,7 @@ export function localGenerator(network: Network): AnswerGenerator {
 
 /** All that comes before the instruction. A grid's column, row and number are not counted on from the text before it. */
 export function promptOf(
-  { vocabulary, target }: Network,
+  { vocabulary, target }: HunyuanNetwork,
   pictures: readonly EncodedPicture[],
 ): { rows: Float32Array[]; axes: (number[] | undefined)[] } {
   const rowOf = (tag: string): Float32Array => target.embed(vocabulary.tag(tag));
@@ -79,11 +79,11 @@ export function promptOf(
   return { rows, axes };
 }
 
-export function openingOf({ vocabulary }: Network, prompt: string): number[] {
+export function openingOf({ vocabulary }: HunyuanNetwork, prompt: string): number[] {
   return [...vocabulary.encode(prompt), vocabulary.tag(END_OF_USER)];
 }
 
-function askerOn(network: Network, prefix: Prefix, options: ReadOptions): PicturePrefix['ask'] {
+function askerOn(network: HunyuanNetwork, prefix: Prefix, options: ReadOptions): PicturePrefix['ask'] {
   const { vocabulary } = network;
   const tokensOf = (tags: string[]): number[] => tags.map((tag) => vocabulary.tag(tag));
   const stops = tokensOf(STOPS);
@@ -124,7 +124,7 @@ function askerOn(network: Network, prefix: Prefix, options: ReadOptions): Pictur
 }
 
 function draftersFor(
-  { vocabulary, drafter }: Network,
+  { vocabulary, dflash: drafter }: HunyuanNetwork,
   { expected, isMostlyBoxes }: Question,
   openingLength: number,
   options: ReadOptions,

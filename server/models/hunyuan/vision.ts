@@ -1,19 +1,19 @@
 // A picture, at its own size, to rows of the prompt.
+import { chunk } from 'es-toolkit';
 import { limitFunction } from 'p-limit';
-import type { Backend, Kernels } from '../../../kernels/backend';
 import { readLinear, type Linear } from '../../../kernels/linear';
 import type { Addon } from '../../../kernels/native/addon';
 import { normRuns } from '../../../kernels/native/rows';
 import { MERGE, type Connector } from '../../../kernels/onnx/vit/spec';
 import type { Weights } from '../../../kernels/safetensors';
 import { HUNYUAN_MODEL } from '../../api/modelCards';
-import type { Monitor } from '../../api/progress';
 import type { Raster } from '../../image/raster';
-import { openCompiled } from '../loading/compiled';
+import type { Network } from '../loading/network';
 import { TileCache } from '../store/tileCache';
 import { fittedSize, type SizeLimits } from '../vision/pictures';
 import { BICUBIC, resample } from '../vision/resample';
-import type { Architecture } from './architecture';
+import { joinRows, splitRows } from '../vision/tileEncoder';
+import type { HunyuanArchitecture } from './architecture';
 
 /** About a page's. It only tells the cache how many pictures fit. */
 const USUAL_ROWS = 3000;
@@ -38,41 +38,27 @@ export function resized(picture: Raster, limits: SizeLimits, addon?: Addon): Ras
   return resample(picture, ...fittedSize(picture, limits), addon, BICUBIC);
 }
 
-/** `modelKey` changes with the weights and the graphs. */
-export async function openVision(
-  backend: Backend,
+export function pictureEncoder(
+  { backend, tower }: Network,
   weights: Weights,
-  architecture: Architecture,
-  modelKey: string,
-  report: Monitor['report'],
-): Promise<{ encodePicture: EncodePicture; kernels: Kernels }> {
-  const { tower: spec, limits, decoder } = architecture;
-  const source = backend.vit(weights, spec, () => connectorOf(weights, architecture));
-  const { network: tower, key, kernels } = await openCompiled(HUNYUAN_MODEL, `${modelKey}-tower`, source, report);
+  architecture: HunyuanArchitecture,
+): EncodePicture {
+  const { limits, decoder } = architecture;
   const { begin, newline, end } = marksOf(weights, architecture);
-
-  const encodePicture: EncodePicture = async (picture, cache, onStep) => {
+  const encode: EncodePicture = async (picture, cache, onStep) => {
     const sized = resized(picture, limits, backend.addon);
-    const kept = new TileCache(HUNYUAN_MODEL, `${key}-${sized.width}`, USUAL_ROWS * decoder.width);
-    const [across, down] = [sized.width / limits.step, sized.height / limits.step];
-    let grid = cache ? await kept.get(sized.pixels) : undefined;
-    const isEncoded = !grid;
-    if (!grid) {
-      grid = new Float32Array(across * down * decoder.width);
-      for (const [at, row] of (await tower.encode(sized, onStep)).entries()) grid.set(row, at * decoder.width);
-      if (cache) await kept.put(sized.pixels, grid);
-    }
-    const rows = [begin];
-    for (let at = 0; at < across * down; at++) {
-      rows.push(grid.subarray(at * decoder.width, (at + 1) * decoder.width));
-      if ((at + 1) % across === 0) rows.push(newline);
-    }
-    return { rows: [...rows, end], lineLength: across + 1, isEncoded };
+    const tileCache = new TileCache(HUNYUAN_MODEL, `${tower.key}-${sized.width}`, USUAL_ROWS * decoder.width);
+    const kept = cache ? await tileCache.get(sized.pixels) : undefined;
+    const grid = kept ?? joinRows(await tower.network.encode(sized, onStep));
+    if (cache && !kept) await tileCache.put(sized.pixels, grid);
+    const across = sized.width / limits.step;
+    const lines = chunk(splitRows(grid, decoder.width), across).flatMap((line) => [...line, newline]);
+    return { rows: [begin, ...lines, end], lineLength: across + 1, isEncoded: !kept };
   };
-  return { encodePicture: limitFunction(encodePicture, { concurrency: 1 }), kernels };
+  return limitFunction(encode, { concurrency: 1 });
 }
 
-function connectorOf(weights: Weights, { tower, connector }: Architecture): Connector {
+export function connectorOf(weights: Weights, { tower, connector }: HunyuanArchitecture): Connector {
   const read = (name: string): Linear => readLinear(weights, [`${connector}.${name}`], { bias: true });
   return (graph, squares, kernel) => {
     const norm = (x: string, name: string): string =>
@@ -89,7 +75,7 @@ function connectorOf(weights: Weights, { tower, connector }: Architecture): Conn
 /** The rows that are the same for every picture. */
 function marksOf(
   weights: Weights,
-  { tower, connector }: Architecture,
+  { tower, connector }: HunyuanArchitecture,
 ): Record<'begin' | 'newline' | 'end', Float32Array> {
   const [begin, wide, end] = ['begin', 'newline', 'end'].map((name) => weights.floats(`${connector}.image_${name}`));
   const { weight, bias, inputs } = readLinear(weights, [`${connector}.mlp`], { bias: true });

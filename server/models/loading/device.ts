@@ -7,19 +7,14 @@ import type { Runtime } from '../../../kernels/onnx/runtime';
 import { outrunsCpu } from '../../../kernels/webgpu/adapter';
 import { causeOf, errorCode, Failure, hasCode } from '../../api/failure';
 import type { ModelOptions } from '../../api/options';
+import { sum } from '../../util/collections';
 import { sha256, writeAtomically } from '../../util/files';
+import type { Trial } from '../probes/trial';
 import { inHome } from '../store/home';
 import { writePrivately } from '../store/privacy';
 import { cpuBackend, gpuBackend } from './backend';
 
-/** What a model made of its built-in sample. */
-export interface Trial {
-  features: Float32Array;
-  /** The probability of each of the sample's tokens. */
-  probabilities: number[];
-  /** For a usual page, going by the sample. */
-  seconds: number;
-}
+type Outputs = Pick<Trial, 'features' | 'probabilities'>;
 
 export interface ModelLoader<Model> {
   /** It changes with the model's graphs. */
@@ -102,15 +97,9 @@ function faultOf(gpu: Trial, cpu: Trial): string | undefined {
 }
 
 /** The features' relative error, and the mean error of the probabilities. */
-export function differenceOf(
-  trial: Omit<Trial, 'seconds'>,
-  reference: Omit<Trial, 'seconds'>,
-): { features: number; probabilities: number } {
+export function differenceOf(trial: Outputs, reference: Outputs): { features: number; probabilities: number } {
   const squares = reference.features.reduce((total, value) => total + value ** 2, 0);
   const errors = reference.features.reduce((total, value, at) => total + (value - trial.features[at]) ** 2, 0);
-  const probabilities = reference.probabilities.reduce(
-    (total, value, at) => total + Math.abs(value - trial.probabilities[at]),
-    0,
-  );
-  return { features: Math.sqrt(errors / squares), probabilities: probabilities / reference.probabilities.length };
+  const gaps = reference.probabilities.map((value, at) => Math.abs(value - trial.probabilities[at]));
+  return { features: Math.sqrt(errors / squares), probabilities: sum(gaps, Number) / gaps.length };
 }

@@ -2,16 +2,22 @@
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod/mini';
-import type { Backend, DecoderSource, Kernels } from '../../../kernels/backend';
+import type { Backend, Compilable, DecoderSource, Kernels } from '../../../kernels/backend';
 import type { TensorShapes } from '../../../kernels/checkpoint';
+import type { DFlashSpec } from '../../../kernels/dflashSpec';
+import type { Linear } from '../../../kernels/linear';
 import type { DecoderSpec } from '../../../kernels/onnx/decoderGraph';
+import type { DraftNetwork } from '../../../kernels/onnx/dflashSession';
+import type { Weights } from '../../../kernels/safetensors';
 import type { Monitor } from '../../api/progress';
+import { Engine } from '../../decode/engine';
 import type { Target } from '../../decode/kvCache';
 import { size } from './checkpoint';
 import { openCompiled } from './compiled';
-import { keptPassCosts, type PassCosts } from './passCosts';
+import { keptPassCosts, rowCostOf, type PassCosts } from './passCosts';
 
 const KEPT_EMBEDDINGS = 4096;
+export const QWEN3_HEAD_NORMS = { query: 'q_norm', key: 'k_norm', isAfterRope: false };
 
 /** The fields that Llama's descendants share. RoPE's are written in too many ways, so each family reads its own. */
 export const LANGUAGE_CONFIG = z.object({
@@ -51,6 +57,18 @@ export function languageSpec(
   };
 }
 
+/** HPD-Parsing and MinerU-Diffusion both have a Qwen3 decoder, under the same names. */
+export function qwen3Spec(
+  config: z.infer<typeof LANGUAGE_CONFIG> & { rope_theta: number; tie_word_embeddings?: boolean },
+): LanguageSpec {
+  return languageSpec(config, {
+    prefix: 'language_model.model',
+    head: config.tie_word_embeddings ? 'language_model.model.embed_tokens' : 'language_model.lm_head',
+    ropeTheta: config.rope_theta,
+    headNorms: QWEN3_HEAD_NORMS,
+  });
+}
+
 export function languageShapes(spec: LanguageSpec): TensorShapes {
   const { prefix, width, hiddenWidth, headWidth, headNorms, vocabulary } = spec;
   const [queries, keys] = [spec.heads * headWidth, spec.kvHeads * headWidth];
@@ -72,6 +90,11 @@ export function languageShapes(spec: LanguageSpec): TensorShapes {
   return { ...shapes, [`${prefix}.norm.weight`]: [width], [`${spec.head}.weight`]: [vocabulary, width] };
 }
 
+export interface DrafterFiles {
+  spec: DFlashSpec;
+  weights: Weights;
+}
+
 export interface LanguageSource extends DecoderSource {
   /** The model's name, under which its compiled networks are kept. */
   name: string;
@@ -80,10 +103,13 @@ export interface LanguageSource extends DecoderSource {
   weights: DecoderSource['weights'] & { row(name: string, index: number): Float32Array };
   /** It replaces the checkpoint's table, for a model that has tokens beyond it. */
   readEmbedding?: (token: number) => Float32Array;
+  drafter?: DrafterFiles;
 }
 
 export interface LanguageModel {
   target: Target;
+  engine: Engine;
+  dflash?: DraftNetwork;
   costs: PassCosts;
   kernels: Kernels;
 }
@@ -105,5 +131,24 @@ export async function openLanguageModel(
   const embed = (token: number): Float32Array => embeddings.memo(token);
   const target = { width: spec.width, maxPositions: spec.maxPositions, decoder, embed };
   const costsFile = `costs-${kernels.name.replace(/\W+/g, '-')}-${backend.threads}.json`;
-  return { target, kernels, costs: await keptPassCosts(join(folder, costsFile), target) };
+  const costs = await keptPassCosts(join(folder, costsFile), target);
+  const drafter = source.drafter && drafterOn(backend, source.drafter, embed, spec.vocabulary);
+  const dflash = drafter && (await openCompiled(name, `${key}-drafter`, drafter, report)).network;
+  return { target, kernels, costs, dflash, engine: new Engine(target, rowCostOf(costs)) };
+}
+
+/** A drafter has no output head, and uses the model's table of embeddings as one. */
+function drafterOn(
+  backend: Backend,
+  { spec, weights }: DrafterFiles,
+  embed: Target['embed'],
+  vocabulary: number,
+): Compilable<DraftNetwork> {
+  const head = (): Linear => {
+    const tokens = spec.tokens ?? Array.from({ length: vocabulary }, (_, token) => token);
+    const weight = new Float32Array(tokens.length * spec.width);
+    tokens.forEach((token, row) => weight.set(embed(token), row * spec.width));
+    return { weight, outputs: tokens.length, inputs: spec.width };
+  };
+  return backend.drafter({ weights, spec, embed, head });
 }

@@ -1,10 +1,10 @@
 // MinerU-Diffusion's parts, from its config.json: Qwen2-VL's tower, a projector, and a decoder of Qwen3's shape.
 import * as z from 'zod/mini';
-import type { TensorShapes } from '../../../kernels/checkpoint';
 import { readLinear } from '../../../kernels/linear';
-import type { Weights } from '../../../kernels/safetensors';
 import { MERGE, vitShapes, type Connector, type VitSpec } from '../../../kernels/onnx/vit/spec';
-import { LANGUAGE_CONFIG, languageShapes, languageSpec, type LanguageSpec } from '../loading/languageModel';
+import type { Weights } from '../../../kernels/safetensors';
+import { LANGUAGE_CONFIG, languageShapes, qwen3Spec } from '../loading/languageModel';
+import type { Architecture } from '../loading/network';
 
 export const PATCH = 14;
 
@@ -34,12 +34,6 @@ export const CONFIG = z.object({
   }),
 });
 
-export interface Architecture {
-  tower: VitSpec;
-  decoder: LanguageSpec;
-  shapes: TensorShapes;
-}
-
 export function architectureOf({ text_config: text, vision_config: vision }: z.infer<typeof CONFIG>): Architecture {
   const tower: VitSpec = {
     layers: vision.depth,
@@ -58,12 +52,7 @@ export function architectureOf({ text_config: text, vision_config: vision }: z.i
       return { norm1, qkv: [qkv], out, norm2, fc1, fc2 };
     },
   };
-  const decoder = languageSpec(text, {
-    prefix: 'language_model.model',
-    head: text.tie_word_embeddings ? 'language_model.model.embed_tokens' : 'language_model.lm_head',
-    ropeTheta: text.rope_theta,
-    headNorms: { query: 'q_norm', key: 'k_norm', isAfterRope: false },
-  });
+  const decoder = qwen3Spec(text);
   const merged = MERGE ** 2 * tower.width;
   const shapes = { ...Object.fromEntries(vitShapes(tower)), ...languageShapes(decoder) };
   const projectorShapes = { ln_q: [tower.width], 'mlp.0': [merged, merged], 'mlp.2': [decoder.width, merged] };
@@ -71,10 +60,10 @@ export function architectureOf({ text_config: text, vision_config: vision }: z.i
     shapes[`${PROJECTOR}.${name}.weight`] = shape;
     shapes[`${PROJECTOR}.${name}.bias`] = [shape[0]];
   }
-  return { tower, decoder, shapes };
+  return { tower, decoder, shapes, connector: (weights) => projector(weights, tower) };
 }
 
-export function projector(weights: Weights, { width }: VitSpec): Connector {
+function projector(weights: Weights, { width }: VitSpec): Connector {
   return (graph, squares, kernel) => {
     const gains = ['weight', 'bias'].map((part) => graph.constant(weights.floats(`${PROJECTOR}.ln_q.${part}`)));
     const normed = graph.op('LayerNormalization', [squares, ...gains], { epsilon: { float: NORM_EPSILON } });

@@ -1,20 +1,16 @@
 import type { Backend } from '../../../kernels/backend';
-import { Checkpoint } from '../../../kernels/checkpoint';
-import type { Vit } from '../../../kernels/onnx/vit/vit';
-import { diffuse, type Diffused, type OnDiffusion } from '../../decode/diffusion';
-import { Engine, type Prefix } from '../../decode/engine';
 import { MINERU_MODEL } from '../../api/modelCards';
 import type { Monitor } from '../../api/progress';
+import { diffuse, type Diffused, type OnDiffusion } from '../../decode/diffusion';
+import type { Prefix } from '../../decode/engine';
 import type { Raster } from '../../image/raster';
 import { stopwatch } from '../../util/stopwatch';
-import { checkpointKey, readConfig } from '../loading/checkpoint';
-import { openCompiled } from '../loading/compiled';
-import type { ModelKernels } from '../family';
-import { openLanguageModel, type LanguageModel } from '../loading/languageModel';
+import { readConfig } from '../loading/checkpoint';
+import { openCheckpoint, weightsOf, type Network } from '../loading/network';
 import type { OpenPage } from '../pageModel';
+import { templateTokens } from '../reading/vocabulary';
 import type { ModelPaths } from '../store/catalogue';
-import { loadVocabulary, templateTokens, type Vocabulary } from '../reading/vocabulary';
-import { architectureOf, CONFIG, projector } from './architecture';
+import { architectureOf, CONFIG } from './architecture';
 
 export const BLOCK = 32;
 
@@ -30,13 +26,6 @@ const TASKS = {
 
 export type Task = keyof typeof TASKS;
 
-export interface Network extends Omit<LanguageModel, 'kernels'> {
-  kernels: ModelKernels;
-  tower: Vit;
-  engine: Engine;
-  vocabulary: Vocabulary;
-}
-
 /** A picture and its task, in the cache until it is closed. */
 export interface Prompt extends Pick<OpenPage, 'seconds'> {
   answer(threshold: number, signal?: AbortSignal, onPass?: OnDiffusion): Promise<Required<Diffused>>;
@@ -44,21 +33,8 @@ export interface Prompt extends Pick<OpenPage, 'seconds'> {
 }
 
 export async function openNetwork(backend: Backend, paths: ModelPaths, report: Monitor['report']): Promise<Network> {
-  const { tower: spec, decoder, shapes } = architectureOf(readConfig(paths, CONFIG));
-  const weights = new Checkpoint(Object.values(paths).filter((path) => path.endsWith('.safetensors')));
-  weights.check(shapes);
-  const vocabulary = await loadVocabulary(paths['tokenizer.json']);
-  const key = checkpointKey(paths);
-  const language = await openLanguageModel(backend, { name: MINERU_MODEL, key, weights, spec: decoder }, report);
-  const towerSource = backend.vit(weights, spec, () => projector(weights, spec));
-  const { network: tower, kernels } = await openCompiled(MINERU_MODEL, `${key}-tower`, towerSource, report);
-  return {
-    ...language,
-    kernels: { tower: kernels, decoder: language.kernels },
-    tower,
-    vocabulary,
-    engine: new Engine(language.target),
-  };
+  const architecture = architectureOf(readConfig(paths, CONFIG));
+  return openCheckpoint(backend, { ...architecture, name: MINERU_MODEL, paths, weights: weightsOf(paths) }, report);
 }
 
 /** Unlike Qwen's, its chat template puts no line break after a role or a turn. */
@@ -77,11 +53,12 @@ export function promptRows(
 
 export async function openPrompt(network: Network, picture: Raster, task: Task, monitor: Monitor): Promise<Prompt> {
   const visionTime = stopwatch();
-  const features = await network.tower.encode(picture, (done) => {
+  const features = await network.tower.network.encode(picture, (done) => {
     monitor.signal.throwIfAborted();
     monitor.report({ stage: 'vision', done, total: 1 });
   });
-  const [vision, prefillTime] = [visionTime(), stopwatch()];
+  const vision = visionTime();
+  const prefillTime = stopwatch();
   monitor.report({ stage: 'prefill' });
   const prefix = await network.engine.prefill(promptRows(network, features, task), monitor.signal, { block: BLOCK });
   return {

@@ -1,30 +1,75 @@
-// A built-in sample for the families with tiles, on which two devices are compared and a machine is timed.
-import type { Engine } from '../../decode/engine';
+// Runs a model on a built-in sample, so that two devices can be compared and a machine can be timed.
+import type { BranchRequest } from '../../decode/branch';
+import type { Drafter } from '../../decode/drafter';
+import type { Prefix } from '../../decode/engine';
+import type { PromptLayout } from '../../decode/prefill';
 import { CHANNELS, WHITE, type Raster } from '../../image/raster';
 import { stopwatch } from '../../util/stopwatch';
-import type { Trial } from '../loading/device';
-import type { Timing } from '../family';
-import type { PassCosts } from '../loading/passCosts';
-import type { TileEncoder } from '../vision/tileEncoder';
+import type { LanguageModel } from '../loading/languageModel';
 import type { Vocabulary } from '../reading/vocabulary';
+import { joinRows } from '../vision/tileEncoder';
 
 const TEXT = 'The rain gauges in the upper valley are read every morning, and the sums are sent to the office.';
 
-export interface TiledModel extends Pick<TileEncoder, 'encodeTile'> {
-  engine: Engine;
-  vocabulary: Vocabulary;
-  costs: PassCosts;
-  /** A tile's, in pixels. */
-  side: number;
-  /** For a page of one tile. */
-  promptOf: (features: Float32Array) => Float32Array[];
-  /** What a reading starts with. */
-  opening: readonly number[];
-  usualPage: Record<'tiles' | 'promptRows' | 'passes' | 'rows', number>;
+/** What a model made of its sample. `tile` and `promptRow` are the seconds for one picture and one row of a prompt. */
+export interface Trial {
+  features: Float32Array;
+  /** The model's probability for each token of the answer. */
+  probabilities: number[];
+  /** The time that a usual page would take, going by the sample. */
+  seconds: number;
+  tile: number;
+  promptRow: number;
 }
 
-/** Lines of strokes, like print. */
-function sampleTile(side: number): Raster {
+interface Sample {
+  /** Encodes the picture, and gives its features and the prompt that holds them. */
+  encode(): Promise<{ features: Float32Array[]; rows: Float32Array[]; layout?: PromptLayout }>;
+  /** Gives the probabilities of an answer that no device's choice can change. */
+  answer(prefix: Prefix): Promise<number[]>;
+}
+
+/** The work of a usual page. Without `tiles`, the tower's time is taken to grow with the prompt. */
+type Workload = Record<'promptRows' | 'passes' | 'rows', number> & { tiles?: number };
+
+export async function runTrial(
+  { engine, costs }: Pick<LanguageModel, 'engine' | 'costs'>,
+  page: Workload,
+  sample: Sample,
+): Promise<Trial> {
+  // The first run compiles shaders and touches memory, so it is not timed.
+  const first = await sample.encode();
+  const prefix = await engine.prefill(first.rows, undefined, first.layout);
+  const probabilities = await sample.answer(prefix).finally(() => prefix.close());
+
+  const time = stopwatch();
+  const { features, rows, layout } = await sample.encode();
+  const tile = time();
+  (await engine.prefill(rows, undefined, layout)).close();
+  const promptRow = (time() - tile) / rows.length;
+  const { tiles = page.promptRows / rows.length } = page;
+  const seconds = tiles * tile + page.promptRows * promptRow + page.passes * costs.pass + page.rows * costs.row;
+  return { features: joinRows(features), probabilities, seconds, tile, promptRow };
+}
+
+/** The text is forced after `opening`, and drafted too, so that it takes few passes. */
+export function forcedAnswer(vocabulary: Vocabulary, opening: readonly number[], text = TEXT): Sample['answer'] {
+  const all = [...opening, ...vocabulary.encode(text)];
+  const propose: Drafter['propose'] = ({ length }) => [
+    { tokens: all.slice(length), probabilities: all.slice(length).map(() => 1), category: '' },
+  ];
+  const request: BranchRequest = {
+    opening,
+    maxTokens: all.length,
+    stop: () => undefined,
+    steer: ({ length }) => all[length],
+    drafters: [{ name: 'text', propose }],
+  };
+  return async (prefix) => (await prefix.decode([request])).confidences[0].slice(opening.length);
+}
+
+/** Draws lines of strokes that look like print. The numbers only have to give an irregular pattern. */
+export function sampleTile(side: number): Raster {
   const pixels = new Uint8Array(side * side * CHANNELS).map((_, at) => {
     const [x, y] = [Math.floor(at / CHANNELS) % side, Math.floor(at / CHANNELS / side)];
     const letter = Math.floor(x / 14) * 7 + Math.floor(y / 40) * 13;
@@ -32,42 +77,4 @@ function sampleTile(side: number): Raster {
     return isInk ? 0 : WHITE;
   });
   return { width: side, height: side, pixels };
-}
-
-export async function tiledTrial(model: TiledModel): Promise<Trial & Timing> {
-  const { encodeTile, engine, opening } = model;
-  const tile = sampleTile(model.side);
-  const features = await encodeTile(tile);
-  const prompt = model.promptOf(features);
-  const tokens = model.vocabulary.encode(TEXT);
-  const prefix = await engine.prefill(prompt);
-  // The text is forced and drafted, so that it takes few passes.
-  const { confidences } = await prefix.decode([
-    {
-      opening,
-      maxTokens: opening.length + tokens.length,
-      stop: () => undefined,
-      steer: ({ length }) => tokens[length - opening.length],
-      drafters: [
-        {
-          name: 'text',
-          propose: ({ length }) => [
-            { tokens: tokens.slice(length - opening.length), probabilities: tokens.map(() => 1), category: '' },
-          ],
-        },
-      ],
-    },
-  ]);
-  prefix.close();
-
-  // The first runs compiled shaders and touched memory.
-  const [tileTime] = [stopwatch(), await encodeTile(tile)];
-  const timing = { tile: tileTime(), promptRow: 0 };
-  const promptTime = stopwatch();
-  (await engine.prefill(prompt)).close();
-  timing.promptRow = promptTime() / prompt.length;
-  const { pass, row } = model.costs;
-  const { tiles, promptRows, passes, rows } = model.usualPage;
-  const seconds = tiles * timing.tile + promptRows * timing.promptRow + passes * pass + rows * row;
-  return { features, probabilities: confidences[0].slice(opening.length), seconds, ...timing };
 }

@@ -28,7 +28,7 @@ const cropOf = (width, height, quarterTurns = 0) =>
 
 async function opened(precision) {
   const network = await openNetwork(...(await openingOf(FOLDER, precision)));
-  const features = await network.tower.encode(cropOf(150, 61));
+  const features = await network.tower.network.encode(cropOf(150, 61));
   const prefix = await network.engine.prefill(promptRows(network, features, 'text'), undefined, { block: BLOCK });
   const { decoder } = network.target;
   const run = decoder.run.bind(decoder);
