@@ -31,12 +31,12 @@ export interface ChatRequest {
   opening?: string;
   /** The reply ends before any of these. */
   stop?: readonly string[];
-  /** Gets the reply so far. After a fault, it starts again. */
+  /** This is called with the reply so far, which starts again after a fault. */
   onText?: (text: string, tokens: number) => void;
 }
 
 export interface ChatReply {
-  /** With its special tokens spelt out. */
+  /** The special tokens are spelt out. */
   text: string;
   tokens: number;
   isTruncated: boolean;
@@ -48,6 +48,6 @@ export type Chat = (request: ChatRequest, monitor: Monitor) => Promise<ChatReply
 /** One architecture, with its prompts and its output grammar. */
 export interface Family {
   open(backend: Backend, paths: ModelPaths, report: Monitor['report']): Promise<LoadedModel>;
-  /** The same prompts and grammar, on a server's copy of the model. Absent where no server runs it. */
+  /** Uses the same prompts and grammar on a server's copy of the model. It is absent where no server can run that. */
   overChat?(chat: Chat): PageModel;
 }

@@ -1,17 +1,17 @@
+import type { ReadOptions } from '../api/options';
+import type { Monitor } from '../api/progress';
+import type { ModelTask, Reply } from '../api/task';
 import type { Block } from '../core/block';
 import type { Box } from '../core/geometry';
 import type { LayoutHints } from '../core/layoutHints';
-import type { ReadOptions } from '../api/options';
 import type { DecodeCounts, RegionKind } from '../core/page';
 import type { Raster } from '../image/raster';
-import type { Monitor } from '../api/progress';
-import type { ModelTask, Reply } from '../api/task';
 
 /** A family's model, loaded. Several pages may be open and at work at once. */
 export interface PageModel {
   /** Encodes and prefills a page. */
   open(page: PageInput, options: ReadOptions, monitor: Monitor): Promise<OpenPage>;
-  /** Only for the tasks that its card lists. Only `ask` has more than one picture. */
+  /** A model performs only the tasks that its card lists. Only `ask` has more than one picture. */
   perform?(modelTask: ModelTask, pictures: readonly Raster[], options: ReadOptions, monitor: Monitor): Promise<Reply>;
 }
 
@@ -29,7 +29,7 @@ export interface OpenPage {
   seconds: { vision: number; prefill: number };
   /** The model finds the regions and reads them. */
   read(monitor: Monitor): Promise<Reading>;
-  /** Forks a branch for each box and reads them all in the same passes. Gives one block for each. */
+  /** Reads the boxes side by side where the model can, and gives one block for each. */
   readBoxes(boxes: readonly BoxRequest[], monitor: Monitor): Promise<Reading>;
   /** Frees its part of the cache. No reading may be running. */
   close(): void;
@@ -40,11 +40,12 @@ export interface BoxRequest {
   box: Box;
 }
 
+/** What the model made of a page, or of some of its boxes. */
 export interface Reading extends DecodeCounts {
   blocks: Block[];
-  /** The model's own words. */
+  /** The output as the model wrote it, with its tags. */
   raw: string;
-  /** The pictures that it encoded beyond those of `open`, such as crops. */
+  /** The number of pictures that were encoded beyond those of `open`, such as crops. */
   tiles?: number;
   seconds: number;
 }

@@ -17,7 +17,7 @@ export type ElementKind = Content['kind'];
 
 const HEADING_LEVELS = [1, 2, 3, 4, 5, 6];
 
-/** The elements that have a box, by tag name. The first of each kind is the one that a fork opens with. */
+/** These elements have a box. Of the tag names for one kind, a fork opens with the first. */
 export const ELEMENTS = new Map<string, ElementKind>([
   ['text', 'text'],
   ['paragraph', 'text'],
@@ -45,14 +45,14 @@ export function elementName(kind: ElementKind): string {
   return [...ELEMENTS].find(([, elementKind]) => elementKind === kind)![0];
 }
 
-/** A box's places on the grid, whose size in pixels is `extent`. */
+/** Gives the four sides of a box of pixels as places on the grid. */
 export function locationsOf(box: Box, extent: Extent): number[] {
   return box.map((side, at) => Math.min(GRID, Math.max(0, Math.round((side * GRID) / extent[at % 2]))));
 }
 
 export const LISTS = new Set(['ordered_list', 'unordered_list']);
 
-/** Elements that may only stand around others. */
+/** These elements may only stand around others. */
 export const GROUPS = new Set(['form', 'key_value_region']);
 
 /** The token of each place on the grid. */
@@ -60,13 +60,13 @@ export const numberTokens = memoizeWeakly((vocabulary: Vocabulary): readonly num
   Array.from({ length: GRID + 1 }, (_, number) => vocabulary.encode(String(number))[0]),
 );
 
-/** Left, top, right and bottom. They are plain text, not tags. */
+/** An element's header gives its left, top, right and bottom. They are plain text, and not tags. */
 export const LOCATIONS = /^<loc_(\d+)><loc_(\d+)><loc_(\d+)><loc_(\d+)>/;
 
-/** The same while it is being written, when the last `>` may still be to come. */
+/** This matches a header that is being written, whose last `>` may still be to come. */
 export const OPEN_LOCATIONS = /^<loc_(\d+)><loc_(\d+)><loc_(\d+)><loc_(\d+)(>?)/;
 
-/** An element's opening tag, and its header up to the last number. */
+/** An element's opening tag and its header up to the last number take this many tokens. */
 export const OPEN_HEADER_TOKENS = 17;
 
 /** `</text>` has the name `text`, and closes. */
@@ -74,7 +74,7 @@ export function readTag(tag: string): { name: string; closes: boolean } {
   return { name: tag.replace(/^<\/?|>$/g, ''), closes: tag.startsWith('</') };
 }
 
-/** A header up to its last number. The last `>` shares a token with the content, so the model writes it. */
+/** Writes a header up to its last number. The last `>` shares a token with the content, so the model writes it. */
 export function openLocations(numbers: readonly number[]): string {
   return numbers.map((number) => `<loc_${number}`).join('>');
 }

@@ -43,7 +43,7 @@ export class FreeInk {
     );
   }
 
-  /** The token of the likeliest number with which the box can still come to hold some free ink. */
+  /** Gives the token of the likeliest next coordinate with which the box can still come to hold some free ink. */
   chooseNumber(name: string, earlier: readonly number[], choice: number, logits: Logits): number {
     const isLoose = ['figure', 'table'].includes(ELEMENTS.get(name) ?? '') || GROUPS.has(name);
     const isPossible = (number: number): boolean => this.#free.some(fitsInside([...earlier, number], isLoose));

@@ -13,7 +13,7 @@ export interface OpenElement {
   start: number;
 }
 
-/** What DocTags' structure says about a branch's tokens. */
+/** Says where a branch stands in the structure of DocTags, when it must stop, and what is likely to come next. */
 export class Grammar {
   readonly #vocabulary: Vocabulary;
 
@@ -95,7 +95,7 @@ export class Grammar {
     return earlier ? encode(earlier[side], `side.${side}`) : [];
   }
 
-  /** The box of the latest element with the same tag as the one at `start`, or else of the latest element. */
+  /** Finds the box of the latest element with the same tag as the one at `start`, or else of the latest element. */
   #earlierLocations(tokens: readonly number[], start: number): string[] | undefined {
     const same = tokens.lastIndexOf(tokens[start], Math.max(0, start - 1));
     const at =
@@ -114,7 +114,7 @@ export class Grammar {
     return spelling === undefined ? { name: '', closes: false } : readTag(spelling);
   }
 
-  /** The forced start of a branch that reads one box, on 0..500. It is shown no other header, or it would copy their pattern. */
+  /** Gives the forced start of a branch that reads one box. It sees no other header, or it would copy their pattern. */
   forkOpening(name: string, locations: readonly number[]): number[] {
     const vocabulary = this.#vocabulary;
     return [vocabulary.tag('<doctag>'), vocabulary.tag(`<${name}>`), ...vocabulary.encode(openLocations(locations))];

@@ -24,7 +24,9 @@ const REPEAT = 24;
 const MAX_UNPLACED_TOKENS = 200;
 const NUMBER_NEXT = /^((?:<loc_\d+>){0,3})<loc_$/;
 
-/** Keeps one branch on the page's ink. It leaves alone a branch that is on it. */
+/**
+ * Steers one branch so that its boxes lie on the page's ink, and its text fits them. A branch that does is left alone.
+ */
 export class Grounding {
   /** The boxes, on the grid, that were closed because the model wrote more than they can hold. */
   readonly overfull: Box[] = [];

@@ -1,6 +1,6 @@
+import type { Box } from '../../core/geometry';
 import type { BranchRequest, Continuation, Steer } from '../../decode/branch';
 import { minBy } from '../../util/collections';
-import type { Box } from '../../core/geometry';
 import type { Vocabulary } from '../reading/vocabulary';
 import { ELEMENTS, LISTS, numberTokens, readTag } from './elements';
 import type { FreeInk } from './freeInk';
@@ -9,15 +9,15 @@ const MAX_LIST_DEPTH = 6;
 
 export interface LaidRegion {
   name: string;
-  /** On the grid. */
+  /** The box is on the grid. */
   box: Box;
   /** The index of its first fork token. */
   at: number;
 }
 
 /**
- * DocTags with fork tokens in the place of each region's content. The model only chooses among the tags and numbers that
- * may come next, and all else is forced, so the layout is always well formed.
+ * The layout branch writes DocTags with fork tokens for each region's content. The model only chooses among the tags
+ * and numbers that may come next, and all else is forced, so the layout is always well formed.
  */
 export class LayoutBranch {
   readonly #vocabulary: Vocabulary;
@@ -80,7 +80,7 @@ export class LayoutBranch {
     return [`</${inside}>`, ...(this.#ink.isEmpty ? [] : names.map((name) => `<${name}>`))];
   }
 
-  /** What follows the closing tag. */
+  /** Closes the innermost element, and gives the tokens that follow its closing tag. */
   #close(): number[] {
     this.#open.pop();
     return takesCaption(this.#open.at(-1) ?? '') ? [] : this.#vocabulary.encode('\n');

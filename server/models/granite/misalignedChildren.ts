@@ -1,12 +1,13 @@
-// A child sees no other region, and may read one in the place of its own. Those in doubt are read again, after the text before them.
+// A child sees no other region's text, so it may read another region than its own. Each suspect is read again, after
+// the text that comes before it.
 import type { BranchRequest, Continuation, Steer } from '../../decode/branch';
 import type { ScoredTokens } from '../reading/unsure';
 import type { Grammar } from './grammar';
 import type { Grounding } from './grounding';
 
-/** Tokens. Two children that start alike this far, or for all of the shorter one, may have read one region. */
+/** Two children that start alike for this many tokens, or for all of the shorter one, may have read one region. */
 const SAME_START = 12;
-/** A child that strays is unsure within its first tokens, of which the very first is often the header's bare `>`. */
+/** A misaligned child is unsure within its first tokens, of which the very first is often the header's bare `>`. */
 const START_TOKENS = 3;
 const MIN_START_PROBABILITY = 0.4;
 /** A second reading that starts like the first for this many tokens is on the same text, so the first stands. */
@@ -18,7 +19,7 @@ export interface TokenRange {
   to: number;
 }
 
-/** A table's start is unsure anyway, since its first cell may be a header or not. */
+/** Finds the children that are empty, unsure at first, or start like another. A table's first tag is always unsure. */
 export function suspectsAmong<T extends TokenRange & { isTable?: boolean }>(
   { tokens, confidences }: ScoredTokens,
   ranges: readonly T[],
@@ -38,8 +39,8 @@ export function suspectsAmong<T extends TokenRange & { isTable?: boolean }>(
 }
 
 /**
- * The page's first token, and each element that holds a suspects stretch or comes just before one, since rows cost time.
- * `starts` are where the elements start. The stretches come back as they stand in the excerpt.
+ * Rows cost time, so only the page's first token is kept, and each element that holds a suspect or comes just before.
+ * `starts` are where the elements start. The ranges come back as they stand in the excerpt.
  */
 export function excerptOf<T extends TokenRange>(
   page: readonly number[],
@@ -59,17 +60,17 @@ export function excerptOf<T extends TokenRange>(
   return { tokens, ranges };
 }
 
-/** One branch on which the page is forced, but for the suspects stretches. */
+/** One branch on which the page's tokens are forced, except in the suspect ranges. */
 export class SecondReading {
-  /** For each suspects stretch that came out otherwise, where it stands in this branch. */
+  /** For each suspect range that came out otherwise, this has its place in this branch. */
   readonly changed = new Map<TokenRange, TokenRange>();
   readonly #page: readonly number[];
   readonly #waiting: TokenRange[];
   readonly #grammar: Grammar;
   readonly #grounding: Pick<Grounding, 'steer' | 'overfull'>;
-  /** Where the current stretch starts in this branch. */
+  /** The current range starts at this index in this branch. */
   #from: number;
-  /** What follows the token that was just chosen. */
+  /** These tokens follow the one that was just chosen. */
   #forced: readonly number[] = [];
 
   /** `suspects` is in order, and not empty. */
@@ -86,7 +87,9 @@ export class SecondReading {
     this.#from = suspects[0].from;
   }
 
-  /** Those that it has not settled. It ends where it overfills a box, since it would copy that in all later ones. */
+  /**
+   * These ranges were not read again. The branch ends where it overfills a box, since all later ones would copy that.
+   */
   get unconfirmed(): readonly TokenRange[] {
     return this.#waiting;
   }
@@ -118,7 +121,7 @@ export class SecondReading {
     return isAgreed ? this.#goOnAt(range.from + length, tokens.length) : token;
   };
 
-  /** Forces the page from `at` up to the next stretch, and returns the first token of that. */
+  /** Forces the page from `at` up to the next range, and returns the first token of that. */
   #goOnAt(at: number, written: number): number {
     this.#waiting.shift();
     const until = this.#waiting.at(0)?.from ?? at + 1;

@@ -18,7 +18,7 @@ const KEY = `${GRANITE.revision.slice(0, 8)}-${MODEL_SOURCES_HASH}`;
 
 export interface GraniteNetwork extends TileEncoder, Omit<LanguageModel, 'kernels'> {
   kernels: ModelKernels;
-  /** The tokens that stand for a region's content in the layout branch. They follow the vocabulary. */
+  /** These tokens stand for a region's content in the layout branch. Their numbers follow the vocabulary's. */
   forkTokens: number[];
 }
 

@@ -1,4 +1,4 @@
-// The default model on a server. It is neither grounded nor drafted there, and its tags come as text.
+// Runs Granite-Docling on a server. It is neither grounded nor drafted there, and its tags come as text.
 import { Failure } from '../../api/failure';
 import type { Monitor } from '../../api/progress';
 import type { Block } from '../../core/block';
@@ -17,7 +17,7 @@ import { PARSE } from './prompt';
 import { layOnGrid } from './tiles';
 import { blockOfFork } from './toBlocks';
 
-/** With the longest prompt, they fit the model's 8,192 positions. */
+/** With the longest prompt, these limits fit the model's 8,192 positions. */
 const MAX_TOKENS = { page: 7000, box: 3000 };
 /** A closing tag, with the spaces after it, is no longer than this many characters. */
 const LONGEST_TAG = 40;
@@ -48,7 +48,7 @@ export function graniteOverChat(chat: Chat): PageModel {
 }
 
 function openPage(chat: Chat, { raster, hints }: PageInput): OpenPage {
-  // The server then has no reason to stretch it.
+  // The page is sent on a whole number of tiles, so that the server has no reason to stretch it.
   const { grid, filled } = layOnGrid(raster, median(hints.lines.flat().map(({ size }) => size)));
   const extent = [raster.width / filled[0], raster.height / filled[1]] as const;
   const request = { pictures: [grid], prompt: PARSE };

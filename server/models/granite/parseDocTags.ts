@@ -8,7 +8,7 @@ import type { TaggedText } from '../reading/vocabulary';
 import { ELEMENTS, GRID, GROUPS, LISTS, LOCATIONS, readTag, type ElementKind } from './elements';
 
 const CUT_HEADER = /^(<loc_\d+>)*(<(loc(_\d*)?)?)?$/;
-// Markup that the model spells as text: a section row's cell, and the numbered keys of a form.
+// The model spells this markup as text: a section row's cell, and the numbered keys of a form.
 const SPELT_TAGS = /<loc_\d+>|<\/?(srow|inline)>|<\/group>/g;
 const FORM_TAG = /^<\/?(key|value|link)_$/;
 const PICTURE_CLASSES = /^(<[a-z_]+>)+/;
@@ -20,14 +20,17 @@ const LANGUAGE = /^<_([^<>\n]*)_>/;
 interface Element {
   name: string;
   kind: ElementKind;
-  /** The first holds the header. The rest are a table's cells. */
+  /** The first piece holds the header, and the rest are a table's cells. */
   pieces: TaggedText[];
   list: { depth: number; number?: number };
   /** A caption is written inside its table or figure. */
   owner?: Element;
 }
 
-/** Boxes are on 0..1 of the grid. Returns all the text that it can, in reading order, with a `malformed` flag on what was broken. It never throws. */
+/**
+ * Gives all the text that it can, in reading order, with boxes on 0..1 of the grid. What was broken gets a `malformed`
+ * flag, and it never throws.
+ */
 export function parseDocTags(pieces: readonly TaggedText[]): Block[] {
   const gatherer = new Gatherer();
   for (const { tag, text } of pieces) gatherer.add({ tag, text: stripMarks(text) });

@@ -9,7 +9,7 @@ import { splitAtTags, type Vocabulary } from '../reading/vocabulary';
 import { ELEMENTS, OPEN_LOCATIONS, type GridStep } from './elements';
 import type { Grammar } from './grammar';
 
-// Steps of the model's grid by which its boxes miss.
+// The model's boxes miss their words by up to this many steps of the grid.
 const SLACK = 2;
 /** Two boxes are the same region if this share of each lies in the other. */
 const SAME_BOX = 0.7;
@@ -23,7 +23,7 @@ const RESPELLINGS: [RegExp, string][] = [
 
 export interface Drafts {
   hints: LayoutHints;
-  /** What the model itself read in the analysis's boxes. It goes before the analysis's text. */
+  /** The model has read these boxes before. Their text is a better draft than the analysis's. */
   readings: LayoutHints['blocks'];
   step: GridStep;
 }
@@ -82,7 +82,7 @@ export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, { hints, r
     return [{ text: name === 'list_item' ? text.replace(BULLET, '') : text, closing: [closing] }];
   }
 
-  /** A passage for each cell with text. It closes with all the tags up to the next such cell. */
+  /** Makes a passage of each cell with text, which closes with all the tags up to the next such cell. */
   function cellsOf(rows: readonly Cell[][], closing: number, spell: (text: string) => string): Passage[] {
     const passages: { text: string; closing: number[] }[] = [];
     for (const { tag, text } of toOtsl(rows)) {

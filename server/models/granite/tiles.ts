@@ -6,25 +6,25 @@ import { tilesOf } from '../vision/tileEncoder';
 
 export const TILE = 512;
 export const PATCH = 16;
-/** Pixels. A coarser grid costs much accuracy. */
+/** The grid has this many pixels on its longer side. A coarser one costs much accuracy. */
 export const LONGEST_SIDE = 2048;
 
 // Letters stretched more than this along one axis make the model loop.
 const MAX_STRETCH = 1.5;
-// Pixels. The model misplaces its boxes on much larger letters than a page has.
+// The model misplaces its boxes on much larger letters than a page has. These sizes are in pixels.
 const FONT_SIZES = { usual: 32, most: 56 };
 
 export interface Tiling {
   rows: number;
   columns: number;
-  /** By rows, and last the whole page squeezed into one tile. */
+  /** The tiles come row by row. The last one is the whole page, squeezed into one tile. */
   tiles: Raster[];
   /** The share of the grid's width and height that the page fills, from the top left. The rest is padding. */
   filled: readonly [x: number, y: number];
 }
 
 /**
- * The page on a whole number of tiles.
+ * Fits the page to a whole number of tiles.
  * With `fontSize`, in its pixels, a small picture is enlarged only until its letters are as large as a page's.
  */
 export function layOnGrid(page: Raster, fontSize = 0, addon?: Addon): { grid: Raster; filled: Tiling['filled'] } {
@@ -37,8 +37,8 @@ export function layOnGrid(page: Raster, fontSize = 0, addon?: Addon): { grid: Ra
     Math.ceil((full[axis] === LONGEST_SIDE ? LONGEST_SIDE : side) / TILE),
   );
   const [width, height] = [columns * TILE, rows * TILE];
-  const isStrip = share < 1 || width / scaled.width > MAX_STRETCH || height / scaled.height > MAX_STRETCH;
-  return isStrip
+  const isPadded = share < 1 || width / scaled.width > MAX_STRETCH || height / scaled.height > MAX_STRETCH;
+  return isPadded
     ? { grid: pad(scaled, width, height), filled: [scaled.width / width, scaled.height / height] }
     : { grid: resample(scaled, width, height, addon), filled: [1, 1] };
 }

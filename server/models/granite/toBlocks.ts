@@ -6,7 +6,7 @@ import { splitAtTags, type Vocabulary } from '../reading/vocabulary';
 import { ELEMENTS, GRID, LOCATIONS, OPEN_HEADER_TOKENS, readTag, type Extent } from './elements';
 import { parseDocTags } from './parseDocTags';
 
-/** Gives each block with its place: a test for its box on the grid. `extent` is the grid's size in pixels. */
+/** Gives each block, in the page's pixels, with a test for whether a box on the grid is its box. */
 export function toBlocks(
   vocabulary: Vocabulary,
   written: ScoredTokens,
@@ -22,7 +22,7 @@ export function toBlocks(
   });
 }
 
-/** What a branch that was opened on `box` has read, with the flags of all that it wrote. */
+/** Gives the one block of a branch that was opened on `box`, with the flags of all that it wrote. */
 export function blockOfFork(found: readonly Block[], box: Box): Block {
   const flags = found.flatMap((block) => block.flags);
   return { ...(found.at(0) ?? { kind: 'text', text: '', reader: 'model' }), box, flags };

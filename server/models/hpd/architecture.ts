@@ -1,4 +1,4 @@
-// HPD-Parsing's config.json, and the tower, projector, decoder and draft head that it describes.
+// Reads HPD-Parsing's tower, projector, decoder and draft head from its config.json.
 import * as z from 'zod/mini';
 import type { TensorShapes } from '../../../kernels/checkpoint';
 import { readLinear } from '../../../kernels/linear';
@@ -70,7 +70,7 @@ export function architectureOf(config: z.infer<typeof CONFIG>): Architecture & {
   };
 }
 
-/** InternViT. */
+/** The tower is an InternViT. */
 function towerOf({ vision_config: vision, force_image_size: tile }: z.infer<typeof CONFIG>): VitSpec {
   const embeddings = 'vision_model.embeddings';
   const side = tile / vision.patch_size;

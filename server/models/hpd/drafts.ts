@@ -1,4 +1,4 @@
-// What the analysis, or an earlier reading, expects a region to say.
+// Tells the text drafter what the analysis, or an earlier reading, expects a region to say.
 import { grow, holdsCentreOf, shareInside, type Box } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
 import type { Drafter } from '../../decode/drafter';
@@ -11,7 +11,7 @@ import type { DraftedBlock } from '../reading/hierarchical';
 import type { Vocabulary } from '../reading/vocabulary';
 import type { Grammar } from './grammar';
 
-/** The share of the page's width by which the model's boxes may miss. */
+/** The model's boxes may miss their words by this share of the page's width. */
 const SLACK = 0.004;
 /** Two boxes are the same region if this share of each lies in the other. */
 const SAME_BOX = 0.7;
@@ -32,7 +32,7 @@ export class Drafts {
     return grow(box, this.#slack);
   }
 
-  /** As the model would write it. */
+  /** The text is spelt as the model would write it. */
   textOf({ kind, box }: BoxRequest): string {
     const isThere = (other: { box: Box }): boolean =>
       shareInside(this.areaOf(box), other.box) > SAME_BOX && shareInside(this.areaOf(other.box), box) > SAME_BOX;
@@ -48,7 +48,7 @@ export class Drafts {
   }
 }
 
-/** `expected` gives the text of the region that a branch's tokens have opened last, and `closing` is the tag after it. */
+/** `expected` gives the text of the region that a branch has opened last, and `closing` is the tag after it. */
 export function contentDrafter(
   { vocabulary, grammar }: { vocabulary: Vocabulary; grammar: Grammar },
   expected: (tokens: readonly number[]) => string,

@@ -3,11 +3,13 @@ import type { Drafter } from '../../decode/drafter';
 import { spellOut, type Vocabulary } from '../reading/vocabulary';
 import { readHeader, type Header } from './regions';
 
-/** Of one byte each, a header would take fewer. */
+/** Even at a token for each byte, a header takes fewer than this. */
 const MAX_HEADER_TOKENS = 64;
 const COMPLETE: Stop = { ending: 'complete', drop: 1 };
 
-/** `<BLOCK>label [box]` starts a region. Its content follows `<CHILD>`, in the same branch or in one that `<FORK>` starts. */
+/**
+ * `<BLOCK>label [box]` starts a region. Its content follows `<CHILD>`, in this branch or in one that `<FORK>` starts.
+ */
 export class Grammar {
   readonly block: number;
   readonly fork: number;
@@ -25,7 +27,7 @@ export class Grammar {
     return token === this.block || token === this.fork || token === this.child || token === this.end;
   }
 
-  /** Of the last region, once it is whole. */
+  /** Gives the header of the last region, once it is whole. */
   lastHeader(tokens: readonly number[]): Header | undefined {
     const start = tokens.lastIndexOf(this.block) + 1;
     return start > 0
@@ -48,7 +50,7 @@ export class Grammar {
   readonly stopContent = (tokens: readonly number[]): Stop | undefined =>
     this.isControl(tokens[tokens.length - 1]) ? COMPLETE : undefined;
 
-  /** Proposes the tags after a header, and the start of the commonest one. `opener` is the tag that is expected to end a header. */
+  /** Proposes the tags after a header, and the start of the commonest one. `opener` is expected to end a header. */
   drafter(opener: number): Drafter {
     const next = [this.block, ...this.#vocabulary.encode('text [')];
     return {

@@ -1,4 +1,4 @@
-// HPD-Parsing on a server. The publisher's build of vLLM forks by itself, and answers with the children in their places.
+// Runs HPD-Parsing on a server. The publisher's build of vLLM forks by itself, and splices the children in.
 import { Failure } from '../../api/failure';
 import type { Monitor } from '../../api/progress';
 import type { Block } from '../../core/block';

@@ -1,4 +1,4 @@
-// The publisher's chat template. The page's prefix ends with the picture, so that one prefill serves both instructions.
+// This is the publisher's chat template. The prefix ends with the picture, so one prefill serves both instructions.
 import type { Target } from '../../decode/kvCache';
 import { templateTokens, type Vocabulary } from '../reading/vocabulary';
 import { splitRows } from '../vision/tileEncoder';
@@ -10,7 +10,7 @@ export const SYSTEM =
 export const INSTRUCTIONS = { serial: 'document parsing.', forked: 'document parsing with fork.' };
 export type Instruction = keyof typeof INSTRUCTIONS;
 
-/** For each branch, as in the publisher's settings. */
+/** This limit is for each branch, as in the publisher's settings. */
 export const MAX_TOKENS = 8000;
 
 /** `features` holds each tile's rows. */
@@ -23,7 +23,7 @@ export function prefixRows(vocabulary: Vocabulary, features: readonly Float32Arr
   ];
 }
 
-/** The rest of the prompt. */
+/** Gives the rest of the prompt, which follows the picture. */
 export function instructionTokens(vocabulary: Vocabulary, instruction: Instruction): number[] {
   return templateTokens(vocabulary, `\n${INSTRUCTIONS[instruction]}<|im_end|>\n<|im_start|>assistant\n`);
 }

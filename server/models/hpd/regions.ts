@@ -1,4 +1,4 @@
-// The model's regions, each a label, a box and content in Markdown, HTML or LaTeX, as blocks. Nothing here throws.
+// Turns the model's regions into blocks. Each has a label, a box, and Markdown, HTML or LaTeX. Nothing here throws.
 import { textOf, type Block } from '../../core/block';
 import { scaleBox } from '../../core/geometry';
 import type { RegionKind } from '../../core/page';
@@ -11,11 +11,11 @@ const NUMBER = String.raw`\s*(\d+(?:\.\d+)?)\s*`;
 const HEADER = new RegExp(String.raw`^\s*(\w+)\s*\[${Array<string>(4).fill(NUMBER).join()}\]`);
 const CUT_HEADER = /^\s*\w*\s*(\[[\d\s,.]*)?$/;
 const BROKEN_HEADER = /^\s*\w+\s*\[[\d\s,.-]*\]/;
-/** What the model says in place of nothing. */
+/** The model writes these where it finds nothing to read. */
 const REFUSALS =
   /\[Non-Text\]|The image is too blurry to recognize any text content\.|^\s*The image contains no text or characters\.[^]*/g;
 
-/** For a forced header. The items of a list are labelled as text, and nothing is read under a picture's label. */
+/** A forced header has these labels. Items are labelled as text, and nothing is read under a picture's label. */
 const LABELS: Partial<Record<RegionKind, string>> = {
   title: 'title',
   heading: 'title',
@@ -29,13 +29,13 @@ const LABELS: Partial<Record<RegionKind, string>> = {
 };
 
 export interface Header extends Labelled {
-  /** In characters. */
+  /** The header is this many characters long. */
   length: number;
 }
 
 /** All that follows one `<BLOCK>`, or comes before the first. */
 export interface WrittenRegion extends Pick<Block, 'flags' | 'unsure' | 'isPending'> {
-  /** Without the grammar's tags. */
+  /** The text has none of the grammar's tags. */
   text: string;
   /** The page's own text, where that stands in for the content. */
   trusted?: string;
@@ -47,13 +47,13 @@ export function readHeader(text: string): Header | undefined {
   return { label: match[1].toLowerCase(), box: boxOnGrid(match.slice(2).map(Number)), length: match[0].length };
 }
 
-/** With its tags, as the model would write it before a region's content. */
+/** Writes a header with its tags, as the model would before a region's content. */
 export function forcedHeader({ kind, box }: BoxRequest, { width, height }: PageSize): string {
   const sides = boxOnGrid(scaleBox(box, GRID / width, GRID / height).map(Math.round));
   return `<BLOCK>${LABELS[kind] ?? 'text'} [${sides.join(', ')}]<CHILD>`;
 }
 
-/** In reading order, and in the page's pixels. */
+/** The blocks come in reading order, and their boxes are in the page's pixels. */
 export function toBlocks(written: readonly WrittenRegion[], page: PageSize): Block[] {
   const headed = written.flatMap((region) => {
     const header = readHeader(region.text);

@@ -1,17 +1,18 @@
 import type { Addon } from '../../../kernels/native/addon';
-import { minBy } from '../../util/collections';
 import { scaleBox, type Box } from '../../core/geometry';
 import type { Raster } from '../../image/raster';
+import { minBy } from '../../util/collections';
 import { BICUBIC, resample } from '../vision/resample';
 import { tilesOf } from '../vision/tileEncoder';
 
+// These are the publisher's settings: a difference between ratios of width to height, and a number of grids.
 const MAX_ASPECT_ERROR = 0.2;
 const NEAREST_BY_AREA = 3;
 
 export interface TileRule {
-  /** Pixels. */
+  /** A tile's side is in pixels. */
   side: number;
-  /** Tiles, without the thumbnail. */
+  /** These bound the number of tiles, without the thumbnail. */
   least: number;
   most: number;
   hasThumbnail: boolean;
@@ -19,7 +20,9 @@ export interface TileRule {
 
 type Grid = [columns: number, rows: number];
 
-/** Of the grids of about the page's shape, the few that are nearest to its area, and of those the nearest to its shape. */
+/**
+ * Takes the few grids of about the page's shape that are nearest to its area, and of those the nearest to its shape.
+ */
 export function gridOf({ width, height }: Pick<Raster, 'width' | 'height'>, { side, least, most }: TileRule): Grid {
   const all: Grid[] = [];
   for (let count = least; count <= most; count++)
@@ -31,9 +34,10 @@ export function gridOf({ width, height }: Pick<Raster, 'width' | 'height'>, { si
   return minBy(nearest.slice(0, NEAREST_BY_AREA), aspectError)!;
 }
 
-/** By rows, and last the thumbnail. With `only`, boxes in the page's pixels, the tiles that none of them touches are left white. */
+/** The thumbnail comes last. A tile that touches none of `only`, in the page's pixels, is left white. */
 export function cutTiles(page: Raster, rule: TileRule, only?: readonly Box[], addon?: Addon): Raster[] {
-  const [{ side }, [columns, rows]] = [rule, gridOf(page, rule)];
+  const { side } = rule;
+  const [columns, rows] = gridOf(page, rule);
   const grid = resample(page, columns * side, rows * side, addon, BICUBIC);
   const wanted = only?.map((box) => scaleBox(box, grid.width / page.width, grid.height / page.height));
   const tiles = tilesOf(grid, side, wanted);

@@ -1,4 +1,4 @@
-// HunyuanOCR's parts, from its config files.
+// Reads HunyuanOCR's tower, connector and decoder from its config files.
 import * as z from 'zod/mini';
 import { MERGE, vitShapes, type VitSpec } from '../../../kernels/onnx/vit/spec';
 import { Failure } from '../../api/failure';
@@ -8,7 +8,7 @@ import type { Architecture } from '../loading/network';
 import type { ModelPaths } from '../store/catalogue';
 import type { SizeLimits } from '../vision/pictures';
 
-/** A row's place in the sequence, and a picture's column, row and number. */
+/** RoPE has these axes: a row's place in the sequence, and a picture's column, row and number. */
 const AXES = 4;
 const PREPROCESSOR_FILE = 'preprocessor_config.json';
 const USUAL_PIXELS = { least: 512 ** 2, most: 4096 ** 2 };

@@ -1,4 +1,4 @@
-// The DFlash drafter that is published in the checkpoint's dflash/.
+// Opens the DFlash drafter that is published in the checkpoint's dflash/.
 import * as z from 'zod/mini';
 import { Checkpoint, type TensorShapes } from '../../../kernels/checkpoint';
 import { dflashSpec, type DFlashSpec } from '../../../kernels/dflashSpec';
@@ -26,7 +26,7 @@ const CONFIG = z.extend(z.omit(LANGUAGE_CONFIG, { vocab_size: true, max_position
 });
 const USUAL_THETA = 10_000;
 
-/** Checked against the decoder that it drafts for. Undefined where the checkpoint has none. */
+/** The drafter is checked against the decoder that it drafts for. A checkpoint may have none. */
 export function drafterFilesOf(paths: ModelPaths, decoder: LanguageSpec): DrafterFiles | undefined {
   if (!(WEIGHTS_FILE in paths)) return undefined;
   const config = readConfig(paths, CONFIG, CONFIG_FILE);

@@ -7,17 +7,19 @@ import { draftHtmlTable } from '../markup/htmlTable';
 import { spellOut, type Vocabulary } from '../reading/vocabulary';
 import { boxIn } from './output';
 
-/** Enough for an item's header and its first lines. Further on, the text alone says where it is. */
+/** So many tokens hold an item's header and its first lines. Further on, the text alone says where the model is. */
 const TAIL_TOKENS = 256;
+/** So many of an answer's first tokens show whether it is JSON. */
+const START_TOKENS = 8;
 const OPEN_ITEM = /^[^]*"bbox"\s*:([^{}]*?)"text"\s*:\s*"([^]*)$/;
 
-/** In the model's own markup. Its box is on 0..1 of the picture. */
+/** The text is in the model's markup, and its box is on 0..1 of the picture. */
 export interface ExpectedText {
   text: string;
   box: Box;
 }
 
-/** As the model would write it. */
+/** Spells a block's content as the model would write it. */
 export function asWritten(content: Content): string {
   const inline = (text: string): string => text.replace(INLINE_MATHS, '$$$1$$');
   if (content.kind === 'table') return draftHtmlTable(content.rows, inline);
@@ -36,12 +38,14 @@ export function fieldFinder(vocabulary: Vocabulary, expected: readonly ExpectedT
     const tail = spellOut(vocabulary, tokens.slice(Math.max(skipped, tokens.length - TAIL_TOKENS)));
     const [, header, written] = OPEN_ITEM.exec(tail) ?? [];
     if (header === undefined) {
-      const isJson = /^\s*(```json\s*)?\[\s*\{/.test(spellOut(vocabulary, tokens.slice(skipped, skipped + 8)));
+      const isJson = /^\s*(```json\s*)?\[\s*\{/.test(
+        spellOut(vocabulary, tokens.slice(skipped, skipped + START_TOKENS)),
+      );
       return { passages: isJson ? all.quoted : all.plain, written: tail };
     }
     if (!byHeader.has(header)) {
       const box = boxIn(header);
-      const inside = expected.filter((own) => box && (holdsCentreOf(box, own.box) || holdsCentreOf(own.box, box)));
+      const inside = expected.filter((one) => box && (holdsCentreOf(box, one.box) || holdsCentreOf(one.box, box)));
       byHeader.set(header, inside.length > 0 ? quoted(inside) : all.quoted);
     }
     return { passages: byHeader.get(header)!, written };

@@ -1,4 +1,4 @@
-// What the prompts and the parsers need of the model, whether it runs here or on a server.
+// The prompts and the parsers need only this of the model, whether it runs here or on a server.
 import type { ReadOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';
 import type { Block } from '../../core/block';
@@ -16,12 +16,12 @@ export interface Question {
   maxTokens: number;
   /** Text that the answer is likely to hold. It only changes speed. */
   expected?: readonly ExpectedText[];
-  /** A drafter's network guesses too few of those to pay for its runs. */
+  /** A drafter's network guesses too few coordinates to pay for its runs. */
   isMostlyBoxes?: boolean;
 }
 
 export interface Answer extends DecodeCounts {
-  /** With its special tokens spelt out. */
+  /** The special tokens are spelt out. */
   text: string;
   ending: Ending;
   unsure?: Block['unsure'];
@@ -29,13 +29,13 @@ export interface Answer extends DecodeCounts {
 
 /** Pictures that have been encoded and prefilled. */
 export interface PicturePrefix extends Pick<OpenPage, 'tiles' | 'seconds'> {
-  /** `onText` gets the answer so far, now and then. The watch's steps count this answer's tokens. */
+  /** `onText` gets the answer so far, now and then. The monitor's steps count this answer's tokens. */
   ask(question: Question, monitor: Monitor, onText?: (text: string, tokens: number) => void): Promise<Answer>;
   close(): void;
 }
 
 export interface AnswerGenerator {
-  /** How many views may be open at once for one page. */
+  /** So many prefixes may be open at once for one page. */
   maxPrefixes: number;
   takesDrafts: boolean;
   prefill(pictures: readonly Raster[], options: ReadOptions, monitor: Monitor): Promise<PicturePrefix>;

@@ -23,10 +23,10 @@ const END_OF_USER = '<｜hy_User｜>';
 const [PICTURE_START, PICTURE_END, PICTURE_ROW] = [100, 101, 102].map(placeholder);
 const STOPS = ['<｜hy_Assistant｜>', placeholder(2)];
 
-/** Their answers share passes. Each holds a prompt in the cache, so this bounds its memory. */
+/** The prefixes that are open together share passes. Each holds a prompt in the cache, so this bounds its memory. */
 const MAX_PREFIXES = 6;
 const TOKENS_A_REPORT = 32;
-/** With its head, the drafter has two fifths of the model's weights, and 16 rows go through them. */
+/** The drafter must gain a token a run, since with its head it has two fifths of the model's weights, for 16 rows. */
 const DFLASH_MIN_GAIN = 1;
 
 export function localGenerator(network: HunyuanNetwork): AnswerGenerator {
@@ -60,7 +60,9 @@ export function localGenerator(network: HunyuanNetwork): AnswerGenerator {
   };
 }
 
-/** All that comes before the instruction. A grid's column, row and number are not counted on from the text before it. */
+/**
+ * Builds the prompt up to the instruction. A picture's column, row and number do not count on from the text before it.
+ */
 export function promptOf(
   { vocabulary, target }: HunyuanNetwork,
   pictures: readonly EncodedPicture[],

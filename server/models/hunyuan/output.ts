@@ -1,10 +1,10 @@
-// The forms in which the model gives text with boxes. Nothing here throws.
+// Parses the forms in which the model gives text with boxes. Nothing here throws.
 import { areaOf, type Box } from '../../core/geometry';
 import { stripMarks } from '../../text/text';
 
 const GRID = 1000;
 const NO_TEXT = /^\s*图片中没有文字。?\s*$/;
-const STRAY = /<｜hy_[^｜]*｜>|<dir>\d*<\/dir>/g;
+const MARKUP = /<｜hy_[^｜]*｜>|<dir>\d*<\/dir>/g;
 const PAIR = String.raw`\(\d+, ?\d+\), ?\(\d+, ?\d+\)`;
 const [BOX_OPEN, BOX_CLOSE] = [110, 111].map((number) => `<｜hy_place▁holder▁no▁${number}｜>`);
 const TAGGED_BOX = new RegExp(`${BOX_OPEN}([^<]*)(?:${BOX_CLOSE}|$)`, 'g');
@@ -25,13 +25,13 @@ const ESCAPES: Record<string, string | undefined> = { n: '\n', t: '\t', r: '', '
 
 export interface Item {
   label: string;
-  /** On 0..1 of the picture. */
+  /** The box is on 0..1 of the picture. */
   box?: Box;
-  /** Markdown. */
+  /** The text is Markdown. */
   text: string;
 }
 
-/** A page in either layout form, or as Markdown in which only figures have boxes. It may be cut short. */
+/** Parses a page in either layout form, or Markdown in which only figures have boxes. It may be cut short. */
 export function parseItems(written: string): Item[] {
   if (JSON_START.test(written)) return jsonItems(written);
   if (!written.includes('<hy-meta>')) {
@@ -42,15 +42,13 @@ export function parseItems(written: string): Item[] {
   }
   return splitAt(written, META).flatMap(({ before, mark }) => {
     if (mark === undefined) return textItem(before);
-    const [label, corners] = [
-      /<layout>([^<]*)/.exec(mark)?.[1],
-      /<(?:quad|poly)>([^]*)<\/(?:quad|poly)>/.exec(mark)?.[1],
-    ];
+    const label = /<layout>([^<]*)/.exec(mark)?.[1];
+    const corners = /<(?:quad|poly)>([^]*)<\/(?:quad|poly)>/.exec(mark)?.[1];
     return { label: label?.trim() ?? '', box: boxIn(corners ?? ''), text: cleaned(before) };
   });
 }
 
-/** Spotted lines, as JSON, with their special tokens, or without those as some servers give them. */
+/** Parses spotted lines. They come as JSON, with their special tokens, or without those from some servers. */
 export function parseLines(written: string): { text: string; box: Box }[] {
   const items = JSON_START.test(written)
     ? jsonItems(written)
@@ -61,12 +59,12 @@ export function parseLines(written: string): { text: string; box: Box }[] {
   return items.flatMap(({ text, box }) => (box && text !== '' ? { text: text.replace(/\s+/g, ' '), box } : []));
 }
 
-/** Without special tokens, and empty where the model says that there is no text. */
+/** Takes out the special tokens. The result is empty where the model says that there is no text. */
 export function cleaned(written: string): string {
-  return stripMarks(written).replace(TAGGED_BOX, '').replace(STRAY, '').replace(NO_TEXT, '').trim();
+  return stripMarks(written).replace(TAGGED_BOX, '').replace(MARKUP, '').replace(NO_TEXT, '').trim();
 }
 
-/** Around any number of corners, however they are spelt. */
+/** Gives the box around any number of corners, however they are spelt. */
 export function boxIn(corners: string): Box | undefined {
   const numbers = (corners.match(/\d+(\.\d+)?/g) ?? []).map((number) => Math.min(1, Number(number) / GRID));
   const [xs, ys] = [0, 1].map((axis) => numbers.filter((_, at) => at % 2 === axis).sort((a, b) => a - b));
@@ -79,7 +77,7 @@ function textItem(written: string): Item[] {
   return text === '' ? [] : [{ label: '', text }];
 }
 
-/** Each match's first group, with the text before it. The last has no mark. */
+/** Gives each match's first group, with the text before it. The last part has no mark. */
 function splitAt(written: string, marks: RegExp): { before: string; mark?: string }[] {
   const parts = written.split(marks);
   return parts.flatMap((before, at) => (at % 2 === 0 ? { before, mark: parts.at(at + 1) } : []));

@@ -1,11 +1,11 @@
 // The model was trained on these words, and others read worse.
-import type { RegionKind } from '../../core/page';
 import type { ModelTask } from '../../api/task';
+import type { RegionKind } from '../../core/page';
 
 export const REPETITION_PENALTY = 1.08;
 
 export const PROMPTS = {
-  /** Every region with its box and its content. */
+  /** This asks for every region, with its box and its content. */
   page: '提取文档图片中所有内容用markdown格式表示，表格用html格式表达，文档中公式用latex格式表示，请按照阅读顺序组织进行全文解析，并输出版式分析信息。',
   layout: '按照阅读顺序解析图中的版式信息。',
   text: '提取图中的文字。',
@@ -15,7 +15,7 @@ export const PROMPTS = {
   chart: '解析图中的图表，对于流程图使用Mermaid格式表示，其他图表使用Markdown格式表示。',
 };
 
-/** The two that it was trained to write. Any other is asked for by the name that the user gave. */
+/** The model was trained to write these two languages. Any other is asked for by the name that the user gave. */
 const LANGUAGES: [RegExp, string][] = [
   [/^(en(-\w+)?|english|英[文语])$/i, '英文'],
   [/^(zh(-cn|-hans)?|(simplified )?chinese|(简体)?中文)$/i, '中文'],

@@ -1,12 +1,12 @@
 import { textOf, type Block } from '../../core/block';
-import { commonest, groupBy, sum } from '../../util/collections';
-import { boxAround, centreY, holdsCentreOf, scaleBox, widthOf, WHOLE_PAGE, type Box } from '../../core/geometry';
+import { boxAround, centreY, holdsCentreOf, scaleBox, WHOLE_PAGE, widthOf, type Box } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
 import type { RegionKind } from '../../core/page';
-import { longestCommonSubsequence, lettersAndDigits } from '../../text/similarity';
-import { NO_PLACE } from '../reading/flags';
+import { lettersAndDigits, longestCommonSubsequence } from '../../text/similarity';
+import { commonest, groupBy, sum } from '../../util/collections';
 import { parseMarkdown, parseRegion, type Parsed } from '../markup/markdown';
 import type { PageInput } from '../pageModel';
+import { NO_PLACE } from '../reading/flags';
 import type { Item } from './output';
 
 type Line = LayoutHints['lines'][number];
@@ -33,7 +33,9 @@ export function kindOf({ label, box }: Item): RegionKind {
   return KINDS.find(([labels]) => labels.test(label))?.[1] ?? 'text';
 }
 
-/** Boxes are in the raster's pixels. Text that the model gave no box of its own gets that of its lines in the guide. */
+/**
+ * Boxes are in the raster's pixels. Text for which the model gave no box gets that of its lines in the layout hints.
+ */
 export function toBlocks(items: readonly Item[], { raster, hints }: PageInput): Block[] {
   const inPixels = (box: Box): Box => scaleBox(box, raster.width, raster.height);
   const regions = items.map((item) => ({ box: item.box && inPixels(item.box), parts: partsOf(item) }));
@@ -44,8 +46,8 @@ export function toBlocks(items: readonly Item[], { raster, hints }: PageInput): 
     lines.filter((line) => !regions.some(({ box }) => isIn(box, line))),
   );
   return regions.flatMap(({ box, parts }) => {
-    const own = box && parts.length > 1 ? lines.filter((line) => isIn(box, line)) : [];
-    const boxes = box ? boxesOf(parts, own) : loose;
+    const inside = box && parts.length > 1 ? lines.filter((line) => isIn(box, line)) : [];
+    const boxes = box ? boxesOf(parts, inside) : loose;
     return parts.map((part): Block => {
       const found = boxes.get(part) ?? box;
       return {
@@ -78,10 +80,13 @@ function boxesOf(parts: readonly Parsed[], lines: readonly Line[]): Map<Parsed |
       letters.map(({ letter }) => letter),
       printed.map(({ letter }) => letter),
     );
-    const [matches, all] = [groupBy(pairs, ([, at]) => printed[at].line), groupBy(printed, ({ line }) => line)];
+    const matches = groupBy(pairs, ([, at]) => printed[at].line);
+    const all = groupBy(printed, ({ line }) => line);
     ownerOf = (line) => {
-      const own = matches.get(line) ?? [];
-      return own.length > (all.get(line)?.length ?? 0) / 2 ? commonest(own.map(([at]) => letters[at].part)) : undefined;
+      const matched = matches.get(line) ?? [];
+      return matched.length > (all.get(line)?.length ?? 0) / 2
+        ? commonest(matched.map(([at]) => letters[at].part))
+        : undefined;
     };
   } else {
     const lengths = lines.map((line) => sum(line, ({ box, size }) => widthOf(box) / size));

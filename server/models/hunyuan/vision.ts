@@ -1,4 +1,4 @@
-// A picture, at its own size, to rows of the prompt.
+// Turns a picture, at its own size, into rows of the prompt.
 import { chunk } from 'es-toolkit';
 import { limitFunction } from 'p-limit';
 import { readLinear, type Linear } from '../../../kernels/linear';
@@ -15,19 +15,19 @@ import { BICUBIC, resample } from '../vision/resample';
 import { joinRows, splitRows } from '../vision/tileEncoder';
 import type { HunyuanArchitecture } from './architecture';
 
-/** About a page's. It only tells the cache how many pictures fit. */
+/** A page gives about this many rows. It only tells the cache how many pictures fit. */
 const USUAL_ROWS = 3000;
 
 export interface EncodedPicture {
-  /** A row that begins it, its grid with a newline after each line, and a row that ends it. */
+  /** A row begins the picture, its grid follows with a newline after each line, and a row ends it. */
   rows: Float32Array[];
-  /** The rows in a line of the grid, with its newline. */
+  /** A line of the grid has this many rows, with its newline. */
   lineLength: number;
-  /** It was not in the cache. */
+  /** The picture was not in the cache. */
   isEncoded: boolean;
 }
 
-/** Pictures take turns, so that one tower's worth of memory is in use. `onStep` is as for `Vit.encode`. */
+/** Pictures go one at a time, so that one tower's worth of memory is in use. `onStep` is as for `Vit.encode`. */
 export type EncodePicture = (
   picture: Raster,
   cache: boolean,
@@ -72,7 +72,7 @@ export function connectorOf(weights: Weights, { tower, connector }: HunyuanArchi
   };
 }
 
-/** The rows that are the same for every picture. */
+/** Works out the rows that are the same for every picture. */
 function marksOf(
   weights: Weights,
   { tower, connector }: HunyuanArchitecture,

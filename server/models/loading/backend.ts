@@ -24,7 +24,7 @@ export async function cpuBackend(
   if (!storage || wanted === 'onnx') return onnx;
   try {
     const addon = loadAddon();
-    const level = LEVELS.slice(0, addon.level()).findLast((own) => !wanted || own === wanted);
+    const level = LEVELS.slice(0, addon.level()).findLast((name) => !wanted || name === wanted);
     if (!level) throw new Error(`this CPU lacks ${wanted ?? LEVELS[0]}`);
     addon.use(LEVELS.indexOf(level) + 1, threads || availableParallelism());
     const native = nativeBackend(addon, level, onnx);

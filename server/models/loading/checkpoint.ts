@@ -1,4 +1,4 @@
-// What the families whose sizes come from a config share.
+// Reads and identifies the files of a checkpoint whose sizes come from its config.
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { causeOf, Failure } from '../../api/failure';
@@ -9,7 +9,7 @@ import { MODEL_SOURCES_HASH } from '../store/sourcesHash';
 /** A count or a width in a config. */
 export const size = z.int().check(z.positive());
 
-/** A JSON file of the checkpoint. The error names the first field that is wrong. */
+/** Reads a JSON file of the checkpoint. The error names the first field that is wrong. */
 export function readConfig<T>(paths: ModelPaths, schema: z.core.$ZodType<T>, name = 'config.json'): T {
   if (!(name in paths)) throw new Failure('setup', `the model has no ${name}`);
   let json: unknown;
@@ -24,7 +24,7 @@ export function readConfig<T>(paths: ModelPaths, schema: z.core.$ZodType<T>, nam
   return data;
 }
 
-/** It changes with any of the files and with the code that runs them, so it belongs in the key of all that is made from them. */
+/** The key changes with the files and with the code that runs them, so all that is cached from them includes it. */
 export function checkpointKey(paths: ModelPaths): string {
   const stamps = Object.values(paths).map((path) => {
     const { size, mtimeMs } = statSync(path);

@@ -11,7 +11,9 @@ export interface Compiled<Network> {
   folder: string;
 }
 
-/** Opens one network of the model `name`, and compiles it at the first use. `source` must change with its weights and code. */
+/**
+ * Opens one network of the model `name`, and compiles it at first use. `source` must change with its weights and code.
+ */
 export function openCompiled<Network>(
   name: string,
   source: string,

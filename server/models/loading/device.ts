@@ -23,13 +23,13 @@ export interface ModelLoader<Model> {
   trial(model: Model): Promise<Trial>;
 }
 
-/** For tests, which have no real GPU. */
+/** Tests replace this, since they have no real GPU. */
 export interface Hardware {
   hasGpuDevice(): boolean;
   outrunsCpu: typeof outrunsCpu;
 }
 
-// A few times what int8 on the CPU differs from f32 by.
+// A sound GPU differs from the CPU by less than these, which are a few times what int8 differs from f32 by.
 const MAX_FEATURE_ERROR = 0.25;
 const MAX_PROBABILITY_ERROR = 0.1;
 const NOT_USED = 'The GPU is not used: ';
@@ -96,7 +96,7 @@ function faultOf(gpu: Trial, cpu: Trial): string | undefined {
   return gpu.seconds < cpu.seconds ? undefined : 'it read the built-in sample more slowly than the CPU';
 }
 
-/** The features' relative error, and the mean error of the probabilities. */
+/** Gives the relative error of the features, and the mean error of the probabilities. */
 export function differenceOf(trial: Outputs, reference: Outputs): { features: number; probabilities: number } {
   const squares = reference.features.reduce((total, value) => total + value ** 2, 0);
   const errors = reference.features.reduce((total, value, at) => total + (value - trial.features[at]) ** 2, 0);

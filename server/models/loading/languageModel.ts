@@ -1,4 +1,4 @@
-// A checkpoint's language model, from its config.json to a target for the engine.
+// Opens a checkpoint's language model, with its drafter and an engine that decodes on it.
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod/mini';
@@ -19,7 +19,7 @@ import { keptPassCosts, rowCostOf, type PassCosts } from './passCosts';
 const KEPT_EMBEDDINGS = 4096;
 export const QWEN3_HEAD_NORMS = { query: 'q_norm', key: 'k_norm', isAfterRope: false };
 
-/** The fields that Llama's descendants share. RoPE's are written in too many ways, so each family reads its own. */
+/** Llama's descendants share these fields. RoPE's are written in too many ways, so each family reads those itself. */
 export const LANGUAGE_CONFIG = z.object({
   num_hidden_layers: size,
   hidden_size: size,
@@ -33,7 +33,7 @@ export const LANGUAGE_CONFIG = z.object({
 });
 
 export interface LanguageSpec extends DecoderSpec {
-  /** The MLP's. */
+  /** The width of the MLP's hidden layer. */
   hiddenWidth: number;
 }
 

@@ -5,16 +5,19 @@ import { MAX_PASS_ROWS } from '../../decode/passLoop';
 import { writeAtomically } from '../../util/files';
 import { writePrivately } from '../store/privacy';
 
-// About a page's prompt.
+// Passes are timed after this many rows, which is about a page's prompt.
 const CONTEXT = 1024;
 const MANY_ROWS = 13;
 const TRIES = 4;
-/** Every load pays for these tries, of which the first is cold. `quicker` is a share of the kept time, below the usual noise. */
+/**
+ * Every load pays for these tries, of which the first is cold. A time under `quicker` of the kept one is more than
+ * noise.
+ */
 const GAUGE = { tries: 2, quicker: 0.7 };
-/** Bounds the harm of costs that were timed on a busy machine. */
+/** These bound the harm of costs that were timed on a busy machine. */
 const ROW_COSTS = { least: 0.01, most: 0.3 };
 
-/** Seconds. A pass takes `pass`, and `row` for each of its rows. */
+/** A pass takes `pass` seconds, and `row` seconds more for each of its rows. */
 export interface PassCosts {
   pass: number;
   row: number;
@@ -23,7 +26,7 @@ export interface PassCosts {
 /** `gauge` tells how busy the machine was: the seconds of a pass that needs no context, and so is cheap to time again. */
 type GaugedCosts = PassCosts & { gauge: number };
 
-/** The best of a few tries. It overwrites the cache, so no page may be open. */
+/** Takes the best of a few tries. It overwrites the KV cache, so no page may be open. */
 export async function measurePassCosts(target: Target): Promise<GaugedCosts> {
   const context = Math.min(CONTEXT, target.maxPositions - MANY_ROWS);
   await timePrefill(target, context);
@@ -39,7 +42,7 @@ export async function measurePassCosts(target: Target): Promise<GaugedCosts> {
 }
 
 /**
- * Kept in `path`, so that runs draft alike and can be repeated. Other work only ever adds time, so they are measured
+ * The costs are kept in `path`, so that runs draft alike. Other work only ever adds time, so they are measured
  * again when the machine is clearly quicker than it was then.
  */
 export async function keptPassCosts(path: string, target: Target): Promise<PassCosts> {
@@ -47,7 +50,7 @@ export async function keptPassCosts(path: string, target: Target): Promise<PassC
   if (kept && !(await isQuickerNow(target, kept))) return kept;
   const costs = await measurePassCosts(target);
   if (kept && costs.gauge >= kept.gauge) return kept;
-  // It is measured again next time.
+  // If the costs can't be kept, they are measured again next time.
   await writePrivately(writeAtomically, path, JSON.stringify(costs)).catch(() => {});
   return costs;
 }
@@ -67,7 +70,7 @@ async function isQuickerNow(target: Target, { gauge }: GaugedCosts): Promise<boo
   return false;
 }
 
-/** In seconds. It fills the first `rows` slots of the cache. */
+/** Gives the seconds that it takes to fill the first `rows` slots of the cache. */
 export async function timePrefill(target: Target, rows: number): Promise<number> {
   let seconds = 0;
   for (let first = 0; first < rows; first += MAX_PASS_ROWS)
@@ -75,7 +78,7 @@ export async function timePrefill(target: Target, rows: number): Promise<number>
   return seconds;
 }
 
-/** In seconds, for `count` rows after the `first` in the cache. */
+/** Gives the seconds of one pass of `count` rows, which follow `first` rows in the cache. */
 export async function timePass(
   { decoder, width }: Target,
   first: number,
@@ -92,7 +95,7 @@ export async function timePass(
   return (performance.now() - start) / 1000;
 }
 
-/** As the engine takes it. */
+/** The engine takes a row's time as a share of a pass's. */
 export function rowCostOf({ pass, row }: PassCosts): number {
   return pass > 0 ? Math.min(ROW_COSTS.most, Math.max(ROW_COSTS.least, row / pass)) : ROW_COSTS.most;
 }

@@ -7,11 +7,11 @@ const OTHER_BRACKETS = /<(?!\/?(?:table|caption|thead|tbody|tfoot|tr|td|th)\b[^<
 const CUT_TAG = /<\/?(?:t[a-z]*(?: [^<>]*)?)?$/i;
 
 export interface HtmlTable {
-  /** Always a full grid. */
+  /** The rows always make a full grid. */
   rows: Cell[][];
-  /** It had to be padded. */
+  /** Some rows were short, and had to be padded. */
   isRagged: boolean;
-  /** With any text that is in no cell. */
+  /** The caption also has any text that is in no cell. */
   caption: string;
 }
 
@@ -65,7 +65,7 @@ export function fullGrid(found: readonly Cell[][]): Omit<HtmlTable, 'caption'> {
   return { rows, isRagged: gaps.some((gap) => gap > 0 && gap < width) };
 }
 
-/** As the models write a table, for a draft. `spell` gives a cell's text in the model's own markup. */
+/** Writes a table as the models do, for a draft. `spell` gives a cell's text in the model's markup. */
 export function draftHtmlTable(rows: readonly Cell[][], spell: (text: string) => string): string {
   const span = (name: string, size: number): string => (size > 1 ? ` ${name}="${size}"` : '');
   const cellHtml = ({ text, rowSpan, columnSpan }: Cell): string =>

@@ -1,4 +1,4 @@
-// The inside of a model's paragraph or cell. Models escape little, so what is not surely markup stays text.
+// Reads the inside of a model's paragraph or cell. Models escape little, so what is not surely markup stays text.
 import MarkdownIt, { type Token } from 'markdown-it';
 import { inlineMaths, joinWords, stripMarks } from '../../text/text';
 
@@ -30,7 +30,7 @@ markdownIt.inline.ruler.before('escape', 'maths', (state, silent) => {
   return true;
 });
 
-/** Inline Markdown, HTML and LaTeX, as a Content's text. */
+/** Turns inline Markdown, HTML and LaTeX into the plain text of a `Content`. */
 export function plainText(source: string): string {
   return spellInline(markdownIt.parseInline(stripMarks(source), {})[0]?.children ?? []);
 }
@@ -43,7 +43,7 @@ export function spellInline(tokens: readonly Token[]): string {
     const [, closes, name] = (type === 'html_inline' && TAG.exec(content.toLowerCase())) || [];
     if (type === 'maths') text += SCRIPT.test(content) ? `$${content}$` : content && inlineMaths(content);
     else if (type.endsWith('break') || BREAKING_TAGS.has(name)) text += '\n';
-    // As in `2*3*4` and `__init__`.
+    // Some marks of emphasis are printed text, as in `2*3*4` and `__init__`.
     else if (nesting > 0) text += keptMarks[keptMarks.push(isPrinted(markup, text) ? markup : '') - 1];
     else if (nesting < 0) text += keptMarks.pop();
     else if (SCRIPT_MARKS[name] && !closes) scriptStart = text.length;

@@ -5,8 +5,9 @@ import type { Raster } from '../../image/raster';
 import type { BoxRequest } from '../pageModel';
 
 export const GRID = 1000;
-/** They group other regions, which are read in their place. */
+/** These labels group other regions, which are read in their place. */
 export const CONTAINERS = new Set(['list', 'equation_block', 'image_block']);
+/** A region lies in a container if this share of its box does. */
 const MOSTLY = 0.8;
 
 const KINDS = new Map<string, RegionKind>([
@@ -42,13 +43,13 @@ export interface Labelled {
   box: Box;
 }
 
-/** From two corners, in either order. */
+/** The two corners may come in either order. */
 export function boxOnGrid(sides: readonly number[]): Box {
   const [x1, y1, x2, y2] = sides.map((side) => Math.max(0, Math.min(GRID, side)));
   return [Math.min(x1, x2), Math.min(y1, y2), Math.max(x1, x2), Math.max(y1, y2)];
 }
 
-/** Each with its kind, and its box in the page's pixels. Those that only group others are left out. */
+/** Gives each region its kind, and its box in the page's pixels. Those that only group others are left out. */
 export function placeRegions<T extends Labelled>(all: readonly T[], { width, height }: PageSize): (T & BoxRequest)[] {
   const leaves = all.filter(
     ({ label, box }) =>

@@ -1,4 +1,4 @@
-// A model's Markdown, with HTML tables and LaTeX, as plain content. Nothing here throws.
+// Parses a model's Markdown, with its HTML tables and LaTeX, into plain content. Nothing here throws.
 import type { Token } from 'markdown-it';
 import { textOf, type Content } from '../../core/block';
 import type { Flag, RegionKind } from '../../core/page';
@@ -7,10 +7,10 @@ import { RAGGED } from '../reading/flags';
 import { fullGrid, parseHtmlTable, type HtmlTable } from './htmlTable';
 import { markdownIt, plainText, spellInline } from './inline';
 
-/** A Block, but for its box and its reader. */
+/** This is a `Block` without its box and its reader. */
 export type Parsed = Content & { flags: Flag[] };
 
-/** What Markdown's rules must not cut up. A fence is matched only so that nothing in it is. Each may be cut short. */
+/** Markdown's rules must not cut these up. A fence is matched only so that nothing in it is. Each may be cut short. */
 const ISLANDS = new RegExp(
   [
     /^ *(?<fence>`{3,})[^`\n]*\n[^]*?(?:^ *\k<fence>|$(?![^]))/,
@@ -25,7 +25,7 @@ const DISPLAYS = /\$\$|(?<!\\)\\[[\]]/;
 const LIST_MARK = /^(?:[-*•·▪◦–]|(\d{1,4})[.)]) /;
 const CHECKBOX = /^(?:\[([ xX])\]|([☐☑☒]))\s*/;
 
-/** In reading order. `#` is the title. */
+/** The parts come in reading order. A `#` heading is the title. */
 export function parseMarkdown(written: string): Parsed[] {
   const source = stripMarks(written);
   const found: Parsed[][] = [];
@@ -45,7 +45,7 @@ export function parseMarkdown(written: string): Parsed[] {
   );
 }
 
-/** All that a model wrote for one region, whose kind is known. A table that is written as prose comes back as text. */
+/** Parses all that a model wrote for a region of a known kind. A table that is written as prose comes back as text. */
 export function parseRegion(kind: RegionKind, written: string): Parsed {
   if (kind === 'formula') return { kind, text: bareLatex(written), flags: [] };
   const parts = parseMarkdown(written);
@@ -54,7 +54,8 @@ export function parseRegion(kind: RegionKind, written: string): Parsed {
     return parts.length === 1 && parts[0].kind === kind ? parts[0] : { kind, text, language: '', flags: [] };
   }
   const tables = parts.filter((part) => part.kind === 'table');
-  const [{ rows }, flags] = [fullGrid(tables.flatMap((table) => table.rows)), parts.flatMap((part) => part.flags)];
+  const { rows } = fullGrid(tables.flatMap((table) => table.rows));
+  const flags = parts.flatMap((part) => part.flags);
   const spell = (some: readonly Parsed[]): string =>
     joinWords(some.map((part) => (part.kind === 'formula' ? inlineMaths(part.text) : textOf(part))));
   if (kind === 'figure') return { kind, rows, flags, text: spell(parts.filter((part) => part.kind !== 'table')) };
@@ -72,7 +73,7 @@ export function parseRegion(kind: RegionKind, written: string): Parsed {
   return { kind: kind === 'table' ? 'text' : kind, text, flags };
 }
 
-/** Without its delimiters. Several displays become the lines of one. */
+/** Takes the delimiters off a formula. Several displays become the lines of one. */
 export function bareLatex(written: string): string {
   const lines = stripMarks(written)
     .trim()
@@ -88,35 +89,33 @@ function parseProse(source: string): Parsed[] {
   const tokens = markdownIt.parse(source, {});
   const parsed: Parsed[] = [];
   let depth = -1;
-  /** The list item that has had no text yet. */
+  // This is the list item that has had no text yet.
   let item: Token | undefined;
   tokens.forEach((token, at) => {
     const { type, info, content } = token;
     if (/^(bullet|ordered)_list_/.test(type)) depth += token.nesting;
     else if (type === 'list_item_open') item = token;
-    else if (type === 'list_item_close' && item) {
-      // A lone `-` or `7.` is printed.
+    // An item with no text is a printed `-` or `7.`.
+    else if (type === 'list_item_close' && item)
       parsed.push({ kind: 'text', text: item.info + item.markup, flags: [] });
-      item = undefined;
-    } else if (type === 'fence')
-      parsed.push({ kind: 'code', text: content.trimEnd(), language: info.trim(), flags: [] });
+    else if (type === 'fence') parsed.push({ kind: 'code', text: content.trimEnd(), language: info.trim(), flags: [] });
     else if (type === 'table_open') parsed.push(pipeTable(source.split(/\r\n?|\n/).slice(...token.map!)));
-    else if (type === 'inline' && !/^t[dh]$/.test(tokens[at - 1].tag)) {
-      const [{ tag }, text] = [tokens[at - 1], spellInline(token.children ?? [])];
-      if (tag === 'h1') parsed.push({ kind: 'title', text, flags: [] });
-      else if (tag !== 'p') parsed.push({ kind: 'heading', text, level: Number(tag[1]) - 1, flags: [] });
-      else if (!item) parsed.push({ kind: 'text', text, flags: [] });
-      else
-        parsed.push(
-          checkboxOf(text) ?? { kind: 'list', text, depth, ...(item.info && { number: Number(item.info) }), flags: [] },
-        );
-    }
-    if (type === 'inline' || type === 'fence') item = undefined;
+    else if (type === 'inline' && !/^t[dh]$/.test(tokens[at - 1].tag))
+      parsed.push(textBlock(tokens[at - 1].tag, spellInline(token.children ?? []), item, depth));
+    if (['inline', 'fence', 'list_item_close'].includes(type)) item = undefined;
   });
   return parsed;
 }
 
-/** From its lines, since the library drops the cells of a row that is longer than the head. */
+/** `tag` is a heading's or a paragraph's, and `item` is the list item that this text opens, if any. */
+function textBlock(tag: string, text: string, item: Token | undefined, depth: number): Parsed {
+  if (tag === 'h1') return { kind: 'title', text, flags: [] };
+  if (tag !== 'p') return { kind: 'heading', text, level: Number(tag[1]) - 1, flags: [] };
+  if (!item) return { kind: 'text', text, flags: [] };
+  return checkboxOf(text) ?? { kind: 'list', text, depth, ...(item.info && { number: Number(item.info) }), flags: [] };
+}
+
+/** The table is read from its lines, since the library drops the cells of a row that is longer than the head. */
 function pipeTable([head, , ...body]: readonly string[]): Parsed {
   const rows = [head, ...body].map((line, y) =>
     line

@@ -1,3 +1,4 @@
+// OTSL writes a table as one tag for each place of its grid, row by row. A span's other places join left, up or both.
 import type { Cell } from '../../core/block';
 import type { TaggedText } from '../reading/vocabulary';
 
@@ -10,7 +11,7 @@ export function isTableTag(tag: string): boolean {
   return tag === NEW_ROW || FILLED.has(tag) || JOINS_LEFT.has(tag) || JOINS_UP.has(tag);
 }
 
-/** Always a full grid with all the text. `isRagged` says that it had to be padded or mended. */
+/** The result is always a full grid with all the text. `isRagged` says that it had to be padded or mended. */
 export function parseOtsl(pieces: readonly TaggedText[]): { rows: Cell[][]; isRagged: boolean } {
   const grid = splitRows(pieces);
   const width = Math.max(0, ...grid.map((row) => row.length));

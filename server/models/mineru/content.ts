@@ -1,10 +1,10 @@
-// What the model wrote for one crop, as plain content. Nothing here throws.
+// Parses what the model wrote for one crop into plain content. Nothing here throws.
 import type { RegionKind } from '../../core/page';
 import { plainText } from '../markup/inline';
 import { parseRegion, tableOf, type Parsed } from '../markup/markdown';
 import { parseOtsl } from '../markup/otsl';
 
-/** Such as `<|MASK|>` and `<|im_end|>`. */
+/** This matches control tokens, such as `<|MASK|>` and `<|im_end|>`. */
 const CONTROL = /<\|\w+\|>/g;
 /** The model may spell these with several tokens, so they are found in the text. */
 const TABLE_TAG = /(<(?:[felux]cel|nl)>)/;

@@ -7,16 +7,17 @@ const LINE =
 const ROTATIONS = ['up', 'right', 'down', 'left'];
 
 export interface LayoutRegion extends BoxRequest {
-  /** Quarter turns anticlockwise that put it upright. */
+  /** So many quarter turns anticlockwise put the region upright. */
   quarterTurns: number;
 }
 
-/** The regions to read, in reading order and in the page's pixels. What is no whole line is skipped. It never throws. */
+/** Gives the regions in reading order, in the page's pixels. A broken line is skipped, and it never throws. */
 export function parseLayout(written: string, page: PageSize): LayoutRegion[] {
   const found = new Map<string, Labelled & { quarterTurns: number }>();
   for (const match of written.matchAll(LINE)) {
     const box = boxOnGrid(match.slice(1, 5).map(Number));
-    const [label, quarterTurns] = [match[5].toLowerCase(), Math.max(0, ROTATIONS.indexOf(match[6]))];
+    const label = match[5].toLowerCase();
+    const quarterTurns = Math.max(0, ROTATIONS.indexOf(match[6]));
     // A box that is written twice is read once.
     if (areaOf(box) > 0) found.set([CONTAINERS.has(label), ...box].join(), { label, box, quarterTurns });
   }

@@ -16,7 +16,7 @@ export const BLOCK = 32;
 
 const STOPS = ['<|im_end|>', '<|endoftext|>'];
 
-/** Each one's words in the prompt, and the most tokens of its answer. */
+/** Each task has its words in the prompt, and a limit on the tokens of its answer. */
 const TASKS = {
   layout: ['Layout Detection', 2048],
   text: ['Text Recognition', 1024],

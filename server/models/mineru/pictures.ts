@@ -1,4 +1,4 @@
-// The pixels that the tower gets, as in the published two-step script.
+// Prepares the pixels that the tower gets, as the published two-step script does.
 import type { Addon } from '../../../kernels/native/addon';
 import { MERGE } from '../../../kernels/onnx/vit/spec';
 import type { Matrix } from '../../core/geometry';
@@ -10,7 +10,7 @@ import { PATCH } from './architecture';
 import type { LayoutRegion } from './layout';
 
 const LAYOUT_SIDE = 1036;
-/** Pixels. A square of this side is one row of the prompt. */
+/** A square with this many pixels a side is one row of the prompt. */
 const STEP = MERGE * PATCH;
 const CROP_LIMITS = { step: STEP, least: 4 * STEP ** 2, most: 2048 * STEP ** 2 };
 const MAX_ASPECT = 50;

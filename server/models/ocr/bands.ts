@@ -1,10 +1,10 @@
 import type { Plane } from '../../image/components';
 
-/** Pixels. The detector takes only sides that are a multiple of this. */
+/** The detector takes only sides that are a multiple of this many pixels. */
 export const DETECTOR_STRIDE = 32;
-/** The detector holds 240 bytes for each pixel of its input. */
+/** A band has about this many pixels, since the detector holds 240 bytes for each. */
 const BAND_PIXELS = 0.55e6;
-/** Pixels at a band's inner edges, which are only there to be seen from the rest. */
+/** A band overlaps its neighbours by this many pixels, which only give context. */
 const MARGIN = 32;
 
 export interface Band {
@@ -14,7 +14,7 @@ export interface Band {
   height: number;
 }
 
-/** Makes a map of probabilities on 0..255, from bands across its longer side. Both sides are multiples of the stride. */
+/** Maps the probability of text, on 0..255, in bands across the longer side. Both sides are multiples of the stride. */
 export async function mapInBands(
   width: number,
   height: number,

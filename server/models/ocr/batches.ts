@@ -1,6 +1,6 @@
 import { groupBy } from '../../util/collections';
 
-/** Pixels of width in one run. More only costs memory. */
+/** The lines of one run are this many pixels wide in all. More only costs memory. */
 const BATCH_WIDTH = 1600;
 
 interface Request<Line, Result> {

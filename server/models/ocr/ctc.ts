@@ -1,7 +1,7 @@
 import type { ReadCharacter } from '../../image/ocr';
 
 const BLANK = 0;
-/** The likeliest classes of a step that `decodeCtc` takes: enough for the blank and one other. */
+/** `decodeCtc` takes this many of a step's likeliest classes, which is enough for the blank and one other. */
 export const TOP_CLASSES = 2;
 
 /** Greedy CTC, on the likeliest classes of each step, best first. Class 0 is the blank, and the last is a space. */
@@ -16,7 +16,8 @@ export function decodeCtc(
   for (let step = 0, previous = BLANK; step < steps; step++) {
     const best = classes[step * TOP_CLASSES];
     const letter = step * TOP_CLASSES + (best === BLANK ? 1 : 0);
-    const [text, confidence] = [dictionary[classes[letter] - 1] ?? ' ', probabilities[letter]];
+    const text = dictionary[classes[letter] - 1] ?? ' ';
+    const confidence = probabilities[letter];
     if (best === BLANK) {
       passedOver.push({ after: characters.length - 1, text, probability: confidence });
     } else if (best === previous) {

@@ -2,14 +2,15 @@ import { labelRuns, rowRuns, type Plane } from '../../image/components';
 import type { TextLineBox } from '../../image/ocr';
 import { groupBy } from '../../util/collections';
 
-// The publisher's settings for PP-OCRv6 small, with probabilities on 0..255.
+// These are the publisher's settings for PP-OCRv6 small, with probabilities on 0..255 and sides in pixels.
 const PIXEL_THRESHOLD = 0.2 * 255;
 const LINE_THRESHOLD = 0.45 * 255;
 const UNCLIP = 1.4;
 const MIN_SIDE = 3;
-// A blob this round has no direction of its own, and one this near to an axis follows it.
+// A component that is less elongated than this has no direction, and is taken to be level.
 const MIN_ELONGATION = 2;
-const SNAP = 0.004;
+// A line follows an axis that is within `least` radians, and `round` more over its elongation to the power of 1.5.
+const SNAP = { least: 0.004, round: 0.4 };
 
 /** The detector marks the shrunken core of each line. This gives the whole lines, in the map's pixels. */
 export function lineBoxesOf(map: Plane): TextLineBox[] {
@@ -32,7 +33,7 @@ export function lineBoxesOf(map: Plane): TextLineBox[] {
   });
 }
 
-/** The long axis of pairs of x and y, on -90..90 degrees. */
+/** Finds the angle of the long axis of pairs of x and y, in radians, within a quarter turn of level. */
 function directionOf(points: readonly number[]): number {
   const count = points.length / 2;
   let [x, y, xx, xy, yy] = [0, 0, 0, 0, 0];
@@ -50,7 +51,7 @@ function directionOf(points: readonly number[]): number {
   if (elongation < MIN_ELONGATION) return 0;
   const angle = Math.atan2(2 * xy, xx - yy) / 2;
   const axis = (Math.round(angle / (Math.PI / 2)) * Math.PI) / 2;
-  return Math.abs(angle - axis) < SNAP + 0.4 / elongation ** 1.5 ? axis : angle;
+  return Math.abs(angle - axis) < SNAP.least + SNAP.round / elongation ** 1.5 ? axis : angle;
 }
 
 function enclose(points: readonly number[], angle: number): TextLineBox {

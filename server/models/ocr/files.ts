@@ -19,7 +19,7 @@ export function isOcrModelName(name: string): boolean {
   return [DEFAULT_LINE_READER, LINE_DETECTOR.name, LINE_RECOGNISER.name].includes(name);
 }
 
-/** What the option means, with its defaults. A wrong folder is refused now, and not at the first scan. */
+/** Resolves the option with its defaults. A wrong folder is refused at once, and not at the first scan. */
 export async function chooseOcrModel(option: string): Promise<string> {
   const choice = option || process.env.PAGEFORK_LINE_READER || DEFAULT_LINE_READER;
   if (choice !== 'none' && !isOcrModelName(choice)) await ocrModelInFolder(choice);

@@ -13,11 +13,11 @@ import { decodeCtc, TOP_CLASSES } from './ctc';
 import { lineBoxesOf } from './detection';
 import type { OcrModelFiles } from './files';
 
-// Pixels.
+// The recogniser takes lines of this height and these widths, in pixels, and gives a step for every `STEP_WIDTH`.
 const LINE_HEIGHT = 48;
 const STEP_WIDTH = 8;
 const LINE_WIDTHS = { least: 16, most: 4000 };
-/** A line is narrowed by up to this factor, to a width that others share. Padding would make its reading depend on theirs. */
+/** A line is narrowed by up to this factor, to a width that others share. Padding would let them change its reading. */
 const WIDTH_RATIO = 1.06;
 
 interface Scaling {
@@ -133,7 +133,7 @@ function unreadable(path: string): (error: unknown) => never {
   };
 }
 
-/** Blue, green and red planes. */
+/** The networks take a blue, a green and a red plane, in that order. */
 function toPlanes({ width, height, pixels }: Raster, { mean, deviation }: Scaling, planes: Float32Array): void {
   const count = width * height;
   for (let plane = 0; plane < CHANNELS; plane++) {

@@ -1,4 +1,4 @@
-// A small page with one printed line.
+// The built-in sample is a small page with one printed line.
 import { inflateSync } from 'node:zlib';
 import type { Box } from '../../core/geometry';
 import { CHANNELS, WHITE, type Raster } from '../../image/raster';

@@ -1,21 +1,23 @@
 // A model's first use reads a built-in sample, so that a wrong port or wrong weights show before a document is read.
 import { readFile } from 'node:fs/promises';
-import { textOf } from '../../core/block';
 import { Failure } from '../../api/failure';
 import { cardNamed } from '../../api/modelCards';
 import { DEFAULT_OPTIONS } from '../../api/options';
 import type { Monitor } from '../../api/progress';
+import { textOf } from '../../core/block';
+import { heightOf } from '../../core/geometry';
 import { lettersAndDigits } from '../../text/similarity';
 import { sha256, writeAtomically } from '../../util/files';
 import type { LoadedModel } from '../family';
 import type { PageModel } from '../pageModel';
-import { SAMPLE_BOX, SAMPLE_TEXT, samplePage } from './sample';
 import { inHome } from '../store/home';
 import { cardOf } from '../store/identify';
 import { writePrivately } from '../store/privacy';
+import { SAMPLE_BOX, SAMPLE_TEXT, samplePage } from './sample';
 
-/** A token for each letter would take fewer. */
+/** Even at a token for each letter, the sample takes fewer than this. */
 const MAX_TOKENS = 64;
+const SHOWN_CHARACTERS = 60;
 const RAN_ON = 'it did not stop writing';
 
 /**
@@ -35,7 +37,7 @@ export async function selfTest(
   let fault = await readFile(path, 'utf8').catch(() => undefined);
   if (fault === undefined) {
     fault = (await faultOnSample(model, () => report({ stage: 'selfTest' }))) ?? '';
-    // Otherwise it is only read again.
+    // If the result can't be kept, the sample is only read again next time.
     await writePrivately(writeAtomically, path, fault).catch(() => {});
   }
   if (fault === '') return undefined;
@@ -47,7 +49,7 @@ export async function selfTest(
   );
 }
 
-/** What is wrong with the model's reading, if anything. */
+/** Says what is wrong with the model's reading of the sample, if anything. */
 export async function faultOnSample(model: PageModel, onProgress: () => void): Promise<string | undefined> {
   const ranOn = new AbortController();
   const monitor: Monitor = {
@@ -58,7 +60,7 @@ export async function faultOnSample(model: PageModel, onProgress: () => void): P
     },
   };
   onProgress();
-  const lines = [[{ text: '', box: SAMPLE_BOX, size: SAMPLE_BOX[3] - SAMPLE_BOX[1] }]];
+  const lines = [[{ text: '', box: SAMPLE_BOX, size: heightOf(SAMPLE_BOX) }]];
   const input = { raster: samplePage(), hints: { lines, graphics: [], blocks: [] }, only: [SAMPLE_BOX] };
   const page = await model.open(input, { ...DEFAULT_OPTIONS, cache: false }, monitor);
   try {
@@ -66,7 +68,7 @@ export async function faultOnSample(model: PageModel, onProgress: () => void): P
     const text = blocks.map(textOf).join(' ');
     return lettersAndDigits(text) === lettersAndDigits(SAMPLE_TEXT)
       ? undefined
-      : `it read ${JSON.stringify(text.slice(0, 60))}`;
+      : `it read ${JSON.stringify(text.slice(0, SHOWN_CHARACTERS))}`;
   } catch (error) {
     if (ranOn.signal.aborted) return RAN_ON;
     throw error;

@@ -33,14 +33,16 @@ export async function loadVocabulary(path: string): Promise<Vocabulary> {
   };
 }
 
-/** Of a text of Pagefork's own, in which all that is in angle brackets is a tag. */
+/**
+ * Encodes a template of Pagefork's, in which all that is in angle brackets is a tag. Never pass it a document's text.
+ */
 export function templateTokens(vocabulary: Vocabulary, template: string): number[] {
   return template
     .split(/(<[^<>]+>)/)
     .flatMap((part, at) => (at % 2 === 1 ? vocabulary.tag(part) : vocabulary.encode(part)));
 }
 
-/** Text and tags as the model wrote them. */
+/** Spells text and tags as the model wrote them. */
 export function spellOut(vocabulary: Vocabulary, tokens: readonly number[]): string {
   return splitAtTags(vocabulary, tokens)
     .map(({ tag, text }) => tag + text)

@@ -10,7 +10,7 @@ import { jsonIn, reasonIn, type Connection } from './connection';
 
 /** llama-server penalises only this many of the last tokens, and has no value for all. */
 const PENALTY_WINDOW = 32_768;
-/** Of a stream. It only ends one that ignores the limit on tokens. */
+/** This bound only ends a stream that ignores the limit on tokens. */
 const MAX_BYTES_A_TOKEN = 4096;
 const SHOWN_MODELS = 10;
 
@@ -44,7 +44,7 @@ export async function openChat(
       `the server ${connection.host} does not have ${name}; it has: ${JSON.stringify(served.slice(0, SHOWN_MODELS))}`,
     );
 
-  // A page's picture is sent with each of its boxes.
+  // A page's picture is sent with each of its boxes, so it is encoded once.
   const urlOf = memoizeWeakly(
     async (picture: Raster) => `data:image/png;base64,${Buffer.from(await toPng(picture)).toString('base64')}`,
   );

@@ -9,11 +9,11 @@ import { apiRoot } from './address';
 
 export type ServerOptions = Pick<ModelOptions, 'server' | 'serverKey' | 'serverConcurrency' | 'hub'>;
 
-/** Milliseconds. Together they stay under the time for which the model's process may be silent. */
+/** These are milliseconds. Together they stay under the time for which the model's process may be silent. */
 export interface Patience {
-  /** For the reply's start, and for each piece of it. */
+  /** The server may take this long for the reply's start, and for each piece of it. */
   silence: number;
-  /** It doubles with each try. */
+  /** The pause doubles with each try. */
   firstPause: number;
   /** A server that asks for more is given up. */
   longestPause: number;
@@ -36,14 +36,14 @@ class Refusal extends Error {
   constructor(
     readonly status: number,
     reason: string,
-    /** Milliseconds. */
+    /** The server asks for a wait of this many milliseconds. */
     readonly retryAfter = 0,
   ) {
     super(`it answered ${status}${reason && `: ${reason}`}`);
   }
 }
 
-/** Requests to one server: a few at a time, and again after a fault that may pass. No redirect is followed. */
+/** Sends requests to one server, a few at a time, and again after a fault that may pass. No redirect is followed. */
 export class Connection {
   readonly host: string;
   readonly #root: URL;
@@ -114,13 +114,13 @@ export class Connection {
 async function refusalOf({ statusCode, headers, body }: Dispatcher.ResponseData): Promise<Refusal> {
   let text = '';
   for await (const piece of body.setEncoding('utf8')) if ((text += piece as string).length > LONGEST_ERROR) break;
-  // It is in seconds, or a date.
+  // The header is in seconds, or is a date.
   const after = String(headers['retry-after']);
   const wait = /^[\d.]+$/.test(after) ? 1000 * Number(after) : Date.parse(after) - Date.now();
   return new Refusal(statusCode, reasonIn(text), Math.max(0, wait || 0));
 }
 
-/** The message of an error's JSON. A page of HTML from a gateway says no more than its status. */
+/** Finds the message in an error's JSON. A page of HTML from a gateway says no more than its status. */
 export function reasonIn(text: string): string {
   const body = (jsonIn(text) ?? {}) as { error?: { message?: unknown }; message?: unknown; detail?: unknown };
   const reason = [body.error?.message, body.error, body.message, body.detail].find(

@@ -1,15 +1,16 @@
-// Pictures for the towers that take any size.
+// Cuts and sizes pictures for the vision towers that take any size.
+import { clamp } from 'es-toolkit';
 import type { Box } from '../../core/geometry';
 import { CHANNELS, type Raster } from '../../image/raster';
 
-/** Each side is a multiple of `step`. The others are areas, in pixels. */
+/** Each side of a picture is a multiple of `step`, and its area lies between `least` and `most`, all in pixels. */
 export interface SizeLimits {
   step: number;
   least: number;
   most: number;
 }
 
-/** As Python rounds. */
+/** Halves go to the even number, as in the publishers' Python. */
 export function roundToEven(value: number): number {
   return value % 1 === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
 }
@@ -21,17 +22,16 @@ export function fittedSize(
 ): [width: number, height: number] {
   const sides = (steps: (side: number) => number): [number, number] => [step * steps(width), step * steps(height)];
   const nearest = sides((side) => roundToEven(side / step));
-  const [area, ownArea] = [nearest[0] * nearest[1], width * height];
-  if (area > most) return sides((side) => Math.max(1, Math.floor(side / Math.sqrt(ownArea / most) / step)));
-  return area < least ? sides((side) => Math.ceil((side * Math.sqrt(least / ownArea)) / step)) : nearest;
+  const area = nearest[0] * nearest[1];
+  if (area > most) return sides((side) => Math.max(1, Math.floor(side / Math.sqrt((width * height) / most) / step)));
+  return area < least ? sides((side) => Math.ceil((side * Math.sqrt(least / (width * height))) / step)) : nearest;
 }
 
-/** Every pixel of the page that the box touches, and at least one. */
+/** The cut has every pixel of the page that the box touches, and at least one. */
 export function cutOut(page: Raster, box: Box): Raster {
-  const within = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
-  const [left, top] = [within(Math.floor(box[0]), 0, page.width - 1), within(Math.floor(box[1]), 0, page.height - 1)];
-  const width = within(Math.ceil(box[2]), left + 1, page.width) - left;
-  const height = within(Math.ceil(box[3]), top + 1, page.height) - top;
+  const [left, top] = [clamp(Math.floor(box[0]), 0, page.width - 1), clamp(Math.floor(box[1]), 0, page.height - 1)];
+  const width = clamp(Math.ceil(box[2]), left + 1, page.width) - left;
+  const height = clamp(Math.ceil(box[3]), top + 1, page.height) - top;
   const pixels = new Uint8Array(width * height * CHANNELS);
   for (let y = 0; y < height; y++) {
     const start = ((top + y) * page.width + left) * CHANNELS;

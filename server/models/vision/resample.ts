@@ -1,11 +1,11 @@
 import type { Addon } from '../../../kernels/native/addon';
 import { CHANNELS, type Raster } from '../../image/raster';
 
-// Fixed point, as in Pillow.
+// The weights are in fixed point, as in Pillow.
 const FRACTION_BITS = 22;
 const HALF = 1 << (FRACTION_BITS - 1);
 
-/** A weight for each distance under `reach`. */
+/** A filter gives a weight for each distance under `reach`, in pixels. */
 export interface Filter {
   reach: number;
   weight(distance: number): number;
@@ -20,7 +20,9 @@ export const BICUBIC: Filter = {
   weight: (x) => (x < 1 ? (1.5 * x - 2.5) * x * x + 1 : -0.5 * (((x - 5) * x + 8) * x - 4)),
 };
 
-/** With the pixels that Pillow gives, since the models were trained on those. sharp enlarges with another filter. */
+/**
+ * It gives the pixels that Pillow gives, since the models were trained on those. sharp enlarges with another filter.
+ */
 export function resample(source: Raster, width: number, height: number, addon?: Addon, filter = LANCZOS): Raster {
   let raster = source;
   if (width !== raster.width)
@@ -30,7 +32,7 @@ export function resample(source: Raster, width: number, height: number, addon?: 
   return raster;
 }
 
-/** Only one side changes. */
+/** The addon changes only one side in a call. */
 function natively(addon: Addon, source: Raster, width: number, height: number, filter: Filter): Raster {
   const isDown = width === source.width;
   const [from, to] = isDown ? [source.height, height] : [source.width, width];

@@ -1,4 +1,4 @@
-// What the families with tiles of one size share: no tile is encoded twice.
+// Encodes the tiles of the families whose tiles have one size, so that no tile is encoded twice.
 import { join } from 'node:path';
 import { limitFunction } from 'p-limit';
 import type { Monitor } from '../../api/progress';
@@ -12,9 +12,11 @@ import { cutOut } from './pictures';
 const WHITE_FILE = 'white-tile.f32';
 
 export interface TileEncoder {
-  /** One tile's rows of the prompt. A slow tower tells `onStep` the share that is done, which cancels by throwing. */
+  /**
+   * Gives one tile's rows of the prompt. A slow tower tells `onStep` the share that is done, which cancels by throwing.
+   */
   encodeTile: (tile: Raster, onStep?: (share: number) => void) => Promise<Float32Array>;
-  /** The same for each tile, and how many of them had to be encoded. Pages take turns, so that the oldest is ready soonest. */
+  /** Also counts the tiles that were in no cache. Pages go one at a time, so that the oldest is ready soonest. */
   encode: (
     tiles: readonly Raster[],
     cache: boolean,
@@ -37,7 +39,7 @@ function whiteTile(side: number): Raster {
   return { width: side, height: side, pixels: new Uint8Array(side * side * CHANNELS).fill(WHITE) };
 }
 
-/** By rows. With `wanted`, boxes in the grid's pixels, the tiles that none of them touches are left white. */
+/** Cuts a grid into tiles, row by row. A tile that touches none of `wanted`, in the grid's pixels, is left white. */
 export function tilesOf(grid: Raster, side: number, wanted?: readonly Box[]): Raster[] {
   const [columns, rows] = [grid.width / side, grid.height / side];
   let white: Raster | undefined;
@@ -48,7 +50,7 @@ export function tilesOf(grid: Raster, side: number, wanted?: readonly Box[]): Ra
   });
 }
 
-/** `folder` is the tower's, and `side` a tile's, in pixels. */
+/** `folder` is the compiled tower's, and `side` is a tile's side in pixels. */
 export function tileEncoder(
   encodeTile: TileEncoder['encodeTile'],
   { side, folder, tileCache }: { side: number; folder: string; tileCache: TileCache },

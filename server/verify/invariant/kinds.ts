@@ -217,7 +217,7 @@ function joinsItems(region: DraftBlock, sources: readonly DraftBlock[]): boolean
   return isRunningText(region) && items.length > 1;
 }
 
-/** Text wraps only where the next word has no room. A block of the analysis's that ends before that has a line break of its own. */
+/** Text wraps only where the next word has no room, so a block that ends before that ends in a real line break. */
 function joinsShortLines({ kind, lines }: DraftBlock, sources: readonly DraftBlock[]): boolean {
   if ((kind !== 'text' && kind !== 'list') || sources.length < 2 || isMostlyUnread(lines)) return false;
   const rows = rowsOf(lines).map((row) => ({
