@@ -95,7 +95,7 @@ describe('against the line reader', () => {
     expect(markdown.slice(flags[0].span.start, flags[0].span.end)).toBe(seen.split('@')[0]);
   });
 
-  test('a fresh reading that agrees settles the doubt', async () => {
+  test('a fresh reading that agrees resolves the doubt', async () => {
     const analysis = analyseWith([lineAt(100, 300, 'The total is 1250@0.95 euros')]);
     const { regions, calls } = await check(analysis, [said('The total is 1260 euros', 300)], {
       fork: () => 'The total is 1250 euros',

@@ -204,7 +204,7 @@ describe('a kind needs evidence', () => {
     expect([shown(blocks), codesOf(blocks)]).toEqual([[['checkbox', 'Send me the bill']], ['uncertain']]);
   });
 
-  test('short lines that the survey parts are not run together, and a wrapped paragraph is joined', async () => {
+  test('short lines that the analysis parts are not run together, and a wrapped paragraph is joined', async () => {
     const joined = async (texts) => {
       const analysis = analysisOfBlocks(linesOf(texts, 'line-reader').map((line) => textBlock('text', [line])));
       return (await readAs(analysis, 'text', texts.join(' '))).map(textOf);

@@ -133,9 +133,9 @@ describe('children that read the same text are read again, after the text before
     `<doctag><title>${at(100)}${title}</title>\n<otsl>${at(200)}<fcel>one<nl><caption>${at(300)}${caption}</caption></otsl>\n</doctag>`;
   const captionOf = (text) => `<doctag><caption>${at(300)}${text}</caption>`;
 
-  test.each([TITLE, 'a long'])('one that strayed to %j is mended', async (strayed) => {
+  test.each([TITLE, 'a long'])('one that read %j instead is mended', async (misread) => {
     const page = pageWith(TITLE, 'below');
-    const { raw, blocks, passes } = await read(scripted(LAYOUT, page, CHILDREN[1], captionOf(strayed)));
+    const { raw, blocks, passes } = await read(scripted(LAYOUT, page, CHILDREN[1], captionOf(misread)));
     expect([raw, blocks.at(-1).text]).toEqual([page, 'below']);
     // The title is not read twice.
     expect(passes).toBeLessThan(2 * TITLE.length);

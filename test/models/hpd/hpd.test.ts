@@ -133,7 +133,7 @@ describe('at f32', () => {
   });
 
   test.each([[[]], [['mtp']], [DEFAULT_OPTIONS.drafters]])(
-    'with the drafters %j, each branch has the tokens and odds that transformers gives it alone',
+    'with the drafters %j, each branch has the tokens and probabilities that transformers gives it alone',
     async (drafters) => {
       const forked = await model.read({ decode: 'forked', drafters });
       expect(forked.branches).toBe(5);
@@ -258,7 +258,7 @@ test('a cancel ends a reading, and the page can be read again', async () => {
   await expect(page.read({ signal: cancel.signal, report })).rejects.toThrow('enough');
   expect([page.tiles, (await page.read(watching())).blocks.length]).toEqual([reference.tiles.count, 5]);
   page.close();
-  expect((await model.trial()).probabilities.every((odds) => odds > 0)).toBe(true);
+  expect((await model.trial()).probabilities.every((probability) => probability > 0)).toBe(true);
 });
 
 test.each([

@@ -105,11 +105,11 @@ describe('as transformers does', () => {
 
 test("the drafter's first block is that of plain PyTorch", async () => {
   const blocks = [];
-  const { drafter } = network;
+  const { dflash: drafter } = network;
   const draft = async (own) => (blocks.push(await drafter.draft(own)), blocks.at(-1));
   const spied = {
     ...network,
-    drafter: { reach: drafter.reach, extend: (hiddenStates) => drafter.extend(hiddenStates), draft },
+    dflash: { reach: drafter.reach, extend: (hiddenStates) => drafter.extend(hiddenStates), draft },
   };
   const prefix = await localGenerator(spied).prefill([raster], { ...OPTIONS, drafters: ['dflash'] }, watching());
   await prefix.ask({ prompt: PROMPTS.page, maxTokens: 8 }, watching()).finally(prefix.close);

@@ -11,7 +11,9 @@ test('any path through a text decodes to that text', () =>
         ...Array(held).fill(id),
       ]);
       const classes = path.flatMap((id) => [id, (id + 1) % 4]);
-      const odds = Float32Array.from(path.flatMap(() => [0.7, 0.1]));
-      expect(decodeCtc(classes, odds, ['a', 'b']).map(({ text }) => text)).toEqual(letters.map(([id]) => '?ab '[id]));
+      const probabilities = Float32Array.from(path.flatMap(() => [0.7, 0.1]));
+      expect(decodeCtc(classes, probabilities, ['a', 'b']).map(({ text }) => text)).toEqual(
+        letters.map(([id]) => '?ab '[id]),
+      );
     }),
   ));
