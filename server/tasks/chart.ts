@@ -8,20 +8,20 @@ import { chartAreas } from './chartAreas';
 import { checkNumbers, NUMBER } from './chartNumbers';
 import { listed } from './listed';
 import { rewriteFlowchart } from './mermaid';
-import { notPrinted, placeOf, printedOn, type PageText } from './pageText';
-import { cutOut, endingFlags, type Perform, type Sheet } from './sheet';
+import { notPrinted, displayedBoxOf, printedOn, type PageText } from './pageText';
+import { cutOut, truncationFlags, type RunModel, type TaskPage } from './taskPage';
 import { termsOf } from './terms';
 
-/** `box` is on 0..1 of the page as displayed. Without it, each figure is tried. */
-export async function readCharts(sheet: Sheet, perform: Perform, box?: Box): Promise<Chart[]> {
+/** `box` is on 0..1 of the page as displayed. Without it, each figure that may be a chart is read. */
+export async function readCharts(page: TaskPage, runModel: RunModel, box?: Box): Promise<Chart[]> {
   const charts: Chart[] = [];
-  for (const area of box ? [transformBox(invert(sheet.analysis.toDisplayed), box)] : chartAreas(sheet)) {
-    const reply = await perform({ task: 'chart' }, [cutOut(sheet.raster, area)]);
-    const lines = sheet.lines
+  for (const area of box ? [transformBox(invert(page.analysis.toDisplayed), box)] : chartAreas(page)) {
+    const reply = await runModel({ task: 'chart' }, [cutOut(page.raster, area)]);
+    const lines = page.lines
       .map((line) => ({ ...line, words: line.words.filter((word) => holdsCentreOf(area, word.box)) }))
       .filter(({ words }) => words.length > 0);
-    const { flags, ...chart } = chartIn(reply, { ...sheet, lines });
-    charts.push({ box: placeOf(sheet, [{ box: area }]), ...chart, flags: [...flags, ...endingFlags(reply)] });
+    const { flags, ...chart } = chartIn(reply, { ...page, lines });
+    charts.push({ box: displayedBoxOf(page, [{ box: area }]), ...chart, flags: [...flags, ...truncationFlags(reply)] });
   }
   return charts;
 }
@@ -42,21 +42,16 @@ function chartIn({ text }: Reply, printed: PageText): Omit<Chart, 'box'> {
   if (!read || read.length < 2)
     return { markdown: '', flags: [{ code: 'omitted', message: 'The model read no chart in this figure.' }] };
   const { rows, flags: numberFlags } = checkNumbers(read, printed);
-  const cells = rows.map((row, at) => row.map((own) => ({ text: own, header: at === 0, rowSpan: 1, columnSpan: 1 })));
-  // A chart seldom names its one series, or its categories, so the model does.
+  const cells = rows.map((row, at) => row.map((cell) => ({ text: cell, header: at === 0, rowSpan: 1, columnSpan: 1 })));
+  // A chart seldom names its one series, or its categories, so the model's names for those are not checked.
   const named = (rows[0].length > 2 ? [rows[0].slice(1), ...rows.slice(1)] : rows.slice(1)).flat();
-  const flags = [
-    ...checkLabels(
-      named.filter((own) => !NUMBER.test(own)),
-      printed,
-    ),
-    ...numberFlags,
-  ];
+  const labels = named.filter((label) => !NUMBER.test(label));
+  const flags = [...checkLabels(labels, printed), ...numberFlags];
   return { markdown: tableMarkdown(cells, false).text, rows, flags };
 }
 
 function checkLabels(labels: readonly string[], printed: PageText): TaskFlag[] {
-  // A label of two lines may have other words between them.
+  // Each word is looked for alone, since other words may stand between two lines of a label.
   const keys = new Set(printedOn(printed).terms.map(({ key }) => key));
   const strange = labels.filter(
     (label) => !termsOf(label).every(({ key }) => keys.has(key)) && !printedOn(printed).findNear(label),

@@ -1,5 +1,5 @@
-// Where a page's charts may be. Lengths are in font sizes.
-import { median } from '../util/collections';
+// Finds where a page's charts may be. Lengths are in font sizes.
+import { median, partition } from '../util/collections';
 import {
   areaOf,
   boxAround,
@@ -10,6 +10,7 @@ import {
   shareInside,
   union,
   type Box,
+  type Boxed,
 } from '../core/geometry';
 import { isProse, plainText, wordsOf } from '../core/lines';
 import { CAPTION } from '../text/patterns';
@@ -17,45 +18,48 @@ import type { PageText } from './pageText';
 
 const LABEL_REACH = 2;
 const MARGIN = 1;
-// A photo or a logo has fewer labels than this, or less of the page.
+/** A label's area is less than this share of its figure's. */
+const MAX_LABEL_SHARE = 1 / 3;
+/** A photo or a logo has fewer words than this, or covers less of the page. */
 const MIN_LABELS = 3;
-const MIN_SHARE = 0.02;
-// A page with more lines of running text is no chart by itself.
-const MAX_PROSE = 2;
+const MIN_PAGE_SHARE = 0.02;
+/** A word counts as a label if more than this share of it is inside the figure. */
+const MIN_SHARE_INSIDE = 0.5;
+/** A drawing is larger than a square with this side. Anything smaller is a bullet or an icon. */
+const MIN_DRAWING_SIDE = 3;
+/** A page with more lines of running text than this is not a chart by itself. */
+const MAX_PROSE_LINES = 2;
 
-/** Each figure that has labels, with them. A picture of one chart is taken whole, since the analysis may see only its parts. */
+/** Returns each figure that has labels, with them. A picture of one chart is taken whole, since the analysis may see only parts. */
 export function chartAreas({ analysis: { primitives, blocks } }: PageText): Box[] {
   const page: Box = [0, 0, primitives.width, primitives.height];
   const size = median(primitives.lines.map((line) => line.size));
-  const isText = (block: (typeof blocks)[number]): boolean =>
-    block.kind !== 'figure' &&
-    block.lines.length > 0 &&
-    (block.lines.some(isProse) || CAPTION.test(plainText(block.lines[0])));
-  const labels = blocks.filter((block) => !isText(block) && block.kind !== 'figure');
-  const figures = blocks
-    .filter(({ kind }) => kind === 'figure')
-    .map(({ box }) =>
-      union([
-        box,
-        ...labels
-          .filter(
-            (label) => intersects(grow(box, LABEL_REACH * size), label.box) && areaOf(label.box) < areaOf(box) / 3,
-          )
-          .map((label) => label.box),
-      ]),
-    );
-  const areas = mergeNear(figures, 0).filter(
-    (box) =>
-      areaOf(box) > MIN_SHARE * areaOf(page) &&
-      wordsOf(primitives.lines).filter((word) => shareInside(box, word.box) > 0.5).length >= MIN_LABELS,
+  const [figures, others] = partition(blocks, ({ kind }) => kind === 'figure');
+  const [prose, labels] = partition(
+    others,
+    ({ lines }) => lines.length > 0 && (lines.some(isProse) || CAPTION.test(plainText(lines[0]))),
   );
-  const drawn = [...primitives.graphics, ...primitives.fills].filter((box) => areaOf(box) > 9 * size ** 2);
-  const isAlone =
+  const withLabels = ({ box }: Boxed): Box => {
+    const reach = grow(box, LABEL_REACH * size);
+    const near = labels.filter(
+      (label) => intersects(reach, label.box) && areaOf(label.box) < MAX_LABEL_SHARE * areaOf(box),
+    );
+    return boxAround([{ box }, ...near]);
+  };
+  const areas = mergeNear(figures.map(withLabels), 0).filter(
+    (box) =>
+      areaOf(box) > MIN_PAGE_SHARE * areaOf(page) &&
+      wordsOf(primitives.lines).filter((word) => shareInside(box, word.box) > MIN_SHARE_INSIDE).length >= MIN_LABELS,
+  );
+  const drawings = [...primitives.graphics, ...primitives.fills].filter(
+    (box) => areaOf(box) > (MIN_DRAWING_SIDE * size) ** 2,
+  );
+  const isOneChart =
     areas.length <= 1 &&
-    drawn.length > 0 &&
+    drawings.length > 0 &&
     primitives.lines.length >= MIN_LABELS &&
-    blocks.filter(isText).flatMap(({ lines }) => lines).length <= MAX_PROSE;
-  return (isAlone ? [union([boxAround(blocks), ...drawn])] : areas).map((box) =>
+    prose.flatMap(({ lines }) => lines).length <= MAX_PROSE_LINES;
+  return (isOneChart ? [union([boxAround(blocks), ...drawings])] : areas).map((box) =>
     intersection(grow(box, MARGIN * size), page),
   );
 }

@@ -1,4 +1,4 @@
-// Holds a chart's table against the numbers that are printed in the chart.
+// Checks a chart's table against the numbers that are printed in the chart.
 import { groupBy } from '../util/collections';
 import { boxAround, centreX, centreY, heightOf, type Box } from '../core/geometry';
 import type { TaskFlag } from '../api/taskResult';
@@ -8,9 +8,10 @@ import { spell } from './phrase';
 import { isNumber, termsOf } from './terms';
 
 export const NUMBER = /^[-−+]?\p{Sc}?[\d.,]+\s?%?$/u;
-// The fewest evenly spaced numbers that make an axis.
+/** An axis has at least this many numbers, and this share of the steps between them are equal. */
 const MIN_TICKS = 3;
-// A share of the largest value, by which the model's estimate from a mark's size may miss.
+const MIN_EQUAL_STEPS = 0.7;
+/** The model's estimate from a mark's size may miss by this share of the largest value. */
 const ESTIMATE_ERROR = 0.015;
 
 interface PrintedNumber {
@@ -19,18 +20,18 @@ interface PrintedNumber {
   box: Box;
 }
 
-interface Value {
+interface ChartCell {
   text: string;
   row: number;
   column: number;
 }
 
-const amountOf = ({ text }: Value): number => Number(termsOf(text).find(isNumber)?.key);
+const amountOf = ({ text }: ChartCell): number => Number(termsOf(text).find(isNumber)?.key);
 
-/** Each printed number bears out one cell, and the ticks of an axis bear out none. It replaces an estimate of itself. */
+/** Each printed number confirms one cell, or replaces a close estimate in one. The ticks of an axis confirm none. */
 export function checkNumbers(read: readonly string[][], printed: PageText): { rows: string[][]; flags: TaskFlag[] } {
   const free = numbersOffAxes(printed);
-  const take = ({ text }: Value): boolean =>
+  const take = ({ text }: ChartCell): boolean =>
     termsOf(text)
       .filter(isNumber)
       .every(({ key }) => {
@@ -74,7 +75,7 @@ function numbersOffAxes(printed: PageText): PrintedNumber[] {
   return numbers.filter((number) => !ticks.includes(number));
 }
 
-/** Numbers in one column or one row that rise in equal steps. */
+/** Ticks are numbers in one column or one row that rise in equal steps. */
 function ticksAmong(numbers: readonly PrintedNumber[]): PrintedNumber[] {
   const edges = [(box: Box) => box[2], (box: Box) => box[0], centreY, centreX];
   return numbers.filter((number) =>
@@ -83,7 +84,7 @@ function ticksAmong(numbers: readonly PrintedNumber[]): PrintedNumber[] {
       const values = inLine.map(({ key }) => Number(key)).sort((a, b) => a - b);
       const steps = values.slice(1).map((value, at) => (value - values[at]).toPrecision(6));
       return [...groupBy(steps, (step) => step)].some(
-        ([step, { length }]) => Number(step) > 0 && length >= Math.max(MIN_TICKS - 1, 0.7 * steps.length),
+        ([step, { length }]) => Number(step) > 0 && length >= Math.max(MIN_TICKS - 1, MIN_EQUAL_STEPS * steps.length),
       );
     }),
   );

@@ -17,15 +17,20 @@ export function formatResults(results: readonly TaskResult[], format: TaskFormat
 }
 
 function fieldRows(results: readonly TaskResult[]): string[][] {
-  const own = results.filter((result) => result.task === 'fields');
-  const names = Object.keys(own.at(0)?.fields ?? {});
-  const rows = own.map(({ source, fields, failures }) => [
+  const withFields = results.filter((result) => result.task === 'fields');
+  const names = Object.keys(withFields.at(0)?.fields ?? {});
+  const rows = withFields.map(({ source, fields, failures }) => [
     source,
     ...names.map((name) => fields[name].value ?? ''),
     names.flatMap((name) => fields[name].flags.map(({ message }) => `${name}: ${message}`)).join('\n'),
     failures.join('\n'),
   ]);
   return [['File', ...names, 'To check', 'Error'], ...rows];
+}
+
+function partsOf(result: TaskResult): { number: number; markdown: string; flags: TaskFlag[] }[] {
+  if (result.task !== 'chart') return result.task === 'translate' ? result.pages : [];
+  return result.pages.flatMap(({ number, charts }) => charts.map((chart) => ({ number, ...chart })));
 }
 
 function paragraphsOf(result: TaskResult, isNamed: boolean): string[] {
@@ -38,12 +43,7 @@ function paragraphsOf(result: TaskResult, isNamed: boolean): string[] {
     );
     return [result.markdown, ...notes(result.flags), quotes.length > 0 ? '---' : '', quotes.join('\n'), ...failures];
   }
-  const parts =
-    result.task === 'chart'
-      ? result.pages.flatMap(({ number, charts }) => charts.map((chart) => ({ number, ...chart })))
-      : result.task === 'translate'
-        ? result.pages
-        : [];
+  const parts = partsOf(result);
   return [
     isNamed ? `# ${escapeHeading(result.source).text}` : '',
     ...parts.flatMap(({ number, markdown, flags }) => [

@@ -1,4 +1,4 @@
-// A model's flowchart is read, and written anew with nothing but its nodes, edges and groups.
+// Parses a model's flowchart, and writes it again with nothing but its nodes, edges and groups.
 // Mermaid can also hold links, pictures, scripts, styles and settings, and none of them gets through.
 
 const HEAD = /^(?:graph|flowchart)\b\s*(TB|TD|BT|LR|RL)?/i;
@@ -6,9 +6,9 @@ const NAME = /^\s*([\p{L}\p{N}_]+)/u;
 const SHAPES = ['((( )))', '(( ))', '([ ])', '[[ ]]', '[( )]', '{{ }}', '[/ /]', '[ ]', '( )', '{ }', '> ]'].map(
   (pair) => pair.split(' '),
 );
-// An arrow with its text in the middle, and one with its text after it.
-const SPLIT_ARROW = /^\s*(<?)(--|==|-\.) +(?![-=.>])(.+?) *(?:--|==|\.-)[-=]*(>?)/;
-const ARROW = /^\s*(<?)(--|==|-\.)[-=.]*(>?)\s*(?:\|([^|]*)\|)?/;
+// A split arrow has its text in the middle, and the other kind has it at the end.
+const SPLIT_ARROW = /^\s*(?<back><?)(?<line>--|==|-\.) +(?![-=.>])(?<text>.+?) *(?:--|==|\.-)[-=]*(?<point>>?)/;
+const ARROW = /^\s*(?<back><?)(?<line>--|==|-\.)[-=.]*(?<point>>?)\s*(?:\|(?<text>[^|]*)\|)?/;
 const LINES: Record<string, [plain: string, pointed: string]> = {
   '--': ['---', '-->'],
   '==': ['===', '==>'],
@@ -19,16 +19,16 @@ const DECORATION = /^(%%|(click|style|classDef|class|linkStyle|direction)\s)/;
 export interface Flowchart {
   source: string;
   labels: string[];
-  /** Whether every statement could be read. */
+  /** This is false if a statement could not be parsed, and so is left out. */
   isWhole: boolean;
 }
 
-/** Nothing, if the text is no flowchart. It never throws. */
+/** Returns undefined if the text is not a flowchart. It never throws. */
 export function rewriteFlowchart(text: string): Flowchart | undefined {
   const statements = text.match(/(?:"[^"\n]*"|#\w+;|&#?\w+;|[^;\n])+/g)?.map((statement) => statement.trim()) ?? [];
   const start = statements.findIndex((statement) => HEAD.test(statement));
   if (start < 0) return undefined;
-  const writer = new Writer();
+  const writer = new FlowchartWriter();
   const lines = statements
     .slice(start + 1)
     .filter((statement) => statement !== '' && !DECORATION.test(statement))
@@ -39,10 +39,10 @@ export function rewriteFlowchart(text: string): Flowchart | undefined {
   return { source: [head, ...body].join('\n  '), labels: writer.labels, isWhole: !lines.includes(undefined) };
 }
 
-class Writer {
+class FlowchartWriter {
   readonly labels: string[] = [];
   depth = 0;
-  /** A name such as `end` or `click` would be a keyword. */
+  /** Every node gets a new id, since a name such as `end` or `click` would be a keyword. */
   readonly #ids = new Map<string, string>();
   #rest = '';
 
@@ -50,9 +50,9 @@ class Writer {
     if (text === 'end') return this.depth > 0 && this.depth-- ? text : undefined;
     const [, name, title] = /^subgraph\s+(?:(\S+?)\s*\[(.*)\]$|.*)/.exec(text) ?? [];
     if (/^subgraph\s/.test(text)) {
-      const own = text.slice('subgraph'.length).trim();
+      const rest = text.slice('subgraph'.length).trim();
       this.depth++;
-      return `subgraph ${this.#idOf(name ?? own)}[${this.#label(title ?? own)}]`;
+      return `subgraph ${this.#idOf(name ?? rest)}[${this.#label(title ?? rest)}]`;
     }
     this.#rest = text;
     const parts = [this.#node()];
@@ -60,7 +60,7 @@ class Writer {
     return parts.includes(undefined) ? undefined : parts.join(' ');
   }
 
-  #take(pattern: RegExp): string[] | undefined {
+  #take(pattern: RegExp): RegExpExecArray | undefined {
     const match = pattern.exec(this.#rest) ?? undefined;
     this.#rest = this.#rest.slice(match?.[0].length);
     return match;
@@ -73,8 +73,9 @@ class Writer {
   #node(): string | undefined {
     const name = this.#take(NAME)?.[1];
     if (name === undefined) return undefined;
-    const [isNew, id] = [!this.#ids.has(name), this.#idOf(name)];
-    const [open, close] = SHAPES.find(([own, end]) => this.#rest.startsWith(own) && this.#rest.includes(end)) ?? [];
+    const isNew = !this.#ids.has(name);
+    const id = this.#idOf(name);
+    const [open, close] = SHAPES.find(([start, end]) => this.#rest.startsWith(start) && this.#rest.includes(end)) ?? [];
     let shape = isNew ? `[${quoted(name)}]` : '';
     if (open) {
       const quote = /^\s*"[^"]*"/.exec(this.#rest.slice(open.length))?.[0] ?? '';
@@ -89,8 +90,7 @@ class Writer {
 
   #link(): string | undefined {
     if (this.#take(/^\s*&/)) return '&';
-    const split = this.#take(SPLIT_ARROW);
-    const [, back, line, point, text] = split ? [0, split[1], split[2], split[4], split[3]] : (this.#take(ARROW) ?? []);
+    const { back, line, point, text } = (this.#take(SPLIT_ARROW) ?? this.#take(ARROW))?.groups ?? {};
     if (!line) return undefined;
     return (point && back) + LINES[line][point ? 1 : 0] + (text?.trim() ? `|${this.#label(text)}|` : '');
   }
@@ -105,7 +105,7 @@ class Writer {
   }
 }
 
-/** Every mark that could be Mermaid's, Markdown's or HTML's is written as its number. */
+/** Every mark that could be Mermaid's, Markdown's or HTML's is written as its code point. */
 function quoted(text: string): string {
   return `"${text.replace(/[^\p{L}\p{N}\p{M} .,?!+/'-]/gu, (mark) => `#${mark.codePointAt(0)};`) || ' '}"`;
 }

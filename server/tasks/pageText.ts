@@ -1,8 +1,9 @@
-// A page's words, as the evidence that every task works from.
+// Every task works from a page's words, and checks the model against them.
 import { textOf, type Block } from '../core/block';
 import { memoizeWeakly, shareOf, sum } from '../util/collections';
 import { boxAround, grow, toDisplayedBox, widthOf, type Box, type Boxed } from '../core/geometry';
 import { lineOf, lineText, type Line } from '../core/lines';
+import type { ModelProfile } from '../core/modelProfile';
 import type { Flag } from '../core/page';
 import type { PageAnalysis } from '../core/analysis';
 import type { TaskFlag } from '../api/taskResult';
@@ -10,30 +11,29 @@ import { Evidence } from '../verify/evidence';
 import { checkByInk, doubtBlurred, doubtEvidence } from '../verify/oneReader';
 import type { ModelOnPage } from '../pipeline/readPage';
 import { phraseOf, type CheckedWord } from './phrase';
-import { Printed } from './terms';
-import type { ModelProfile } from '../core/modelProfile';
+import { PrintedText } from './terms';
 
-// In font sizes. The model's own boxes are this much larger than the ink.
+/** The model's boxes are this many font sizes wider than the ink on each side. */
 const LINE_MARGIN = 0.15;
-// A share of the lines. A logo or a signature alone is not worth loading the model for.
-const MAX_UNREAD = 0.25;
+/** The model reads lines only if a larger share of them is unread. A logo or a signature is not worth loading it for. */
+const MAX_UNREAD_SHARE = 0.25;
 
 export type CheckedLine = Omit<Line, 'words'> & { words: CheckedWord[] };
 
 export interface PageText {
   number: number;
   analysis: PageAnalysis;
-  /** In reading order. */
+  /** The lines are in reading order. */
   lines: CheckedLine[];
 }
 
 const isUnreadLine = ({ words }: Pick<Line, 'words'>): boolean => words.every(({ text }) => text === '');
 
-/** With a `model`, it reads the lines of a page that nothing else could. */
+/** If a `model` is given, it reads the lines that neither the text layer nor OCR could. */
 export async function pageTextOf(number: number, analysis: PageAnalysis, model?: ModelOnPage): Promise<PageText> {
   const lines = analysis.blocks.flatMap((block) => block.lines);
   const unread = lines.filter((line) => line.angle === undefined && isUnreadLine(line));
-  const readings = model && unread.length > MAX_UNREAD * lines.length ? await readLines(unread, model) : [];
+  const readings = model && unread.length > MAX_UNREAD_SHARE * lines.length ? await readLines(unread, model) : [];
   const check = (line: Line): CheckedLine => {
     const reading: Block | undefined = readings[unread.indexOf(line)];
     return model && reading && textOf(reading).trim() !== ''
@@ -43,17 +43,17 @@ export async function pageTextOf(number: number, analysis: PageAnalysis, model?:
   return { number, analysis, lines: lines.map(check) };
 }
 
-export function placeOf({ analysis }: PageText, parts: readonly Boxed[]): Box {
+export function displayedBoxOf({ analysis }: PageText, parts: readonly Boxed[]): Box {
   return toDisplayedBox(analysis.toDisplayed, boxAround(parts));
 }
 
 export const printedOn = memoizeWeakly(
-  ({ lines }: PageText) => new Printed(phraseOf(lines.flatMap(({ words }) => words))),
+  ({ lines }: PageText) => new PrintedText(phraseOf(lines.flatMap(({ words }) => words))),
 );
 
-/** For a model's text that was looked for on these pages, and not found. */
+/** Makes the flag for a text of the model's that was not found on these pages. */
 export function notPrinted(subject: string, pages: readonly PageText[]): TaskFlag {
-  const isUnreadPage = ({ lines }: PageText): boolean => shareOf(lines, isUnreadLine) > MAX_UNREAD;
+  const isUnreadPage = ({ lines }: PageText): boolean => shareOf(lines, isUnreadLine) > MAX_UNREAD_SHARE;
   return pages.some(isUnreadPage)
     ? { code: 'uncertain', message: `${subject} could not be checked, since no other reader could read the page.` }
     : { code: 'invented', message: `${subject} is not on the page, so the model may have made it up.` };
@@ -78,7 +78,7 @@ function withDoubts(line: Line): CheckedLine {
   return flagged(line, evidence, [...doubtEvidence(evidence, [line]), ...doubtBlurred(evidence.text, line.words)]);
 }
 
-/** Where the reading has more words than the ink or fewer, they share out the line by their lengths. */
+/** If the reading and the ink differ in their numbers of words, the words share out the line's width by their lengths. */
 function withReading(line: Line, reading: Block, profile: ModelProfile): CheckedLine {
   const checked = checkByInk([reading], [line], profile);
   const texts = textOf(checked).trim().split(/\s+/);
@@ -86,7 +86,8 @@ function withReading(line: Line, reading: Block, profile: ModelProfile): Checked
   const step = widthOf(line.box) / (sum(texts, ({ length }) => length + 1) - 1);
   let done = 0;
   const words = texts.map((text, at) => {
-    const box: Box = [left + step * done, top, left + step * ((done += text.length + 1) - 1), bottom];
+    const box: Box = [left + step * done, top, left + step * (done + text.length), bottom];
+    done += text.length + 1;
     return texts.length === line.words.length ? { ...line.words[at], text } : { ...line.words[0], text, box };
   });
   return flagged(lineOf(words), new Evidence(textOf(checked), words), checked.flags);

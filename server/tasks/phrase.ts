@@ -1,4 +1,4 @@
-// Text that remembers where each of its letters is. Boxes are in pixels of the upright page.
+// A phrase is text that knows where each of its letters is. Boxes are in pixels of the upright page.
 import { commonest, sum } from '../util/collections';
 import { widthOf, type Box } from '../core/geometry';
 import type { Word } from '../core/lines';
@@ -7,7 +7,10 @@ import type { TaskFlag } from '../api/taskResult';
 import { flattenScripts, isInlineMaths, stripMarks, UNSPACED } from '../text/text';
 import { RIGHT_TO_LEFT } from '../text/patterns';
 
-/** With the doubts about it. Ink that has a text was read by the model. */
+/** Letters are this wide, compared with an ordinary one. */
+const WIDTHS = { unspaced: 2, narrow: 0.55 };
+
+/** A word with its flags. If its source is `ink` and it has a text, the model read it. */
 export type CheckedWord = Word & { flags?: TaskFlag[] };
 
 export interface Letter {
@@ -22,13 +25,14 @@ export type Phrase = readonly Letter[];
 export function lettersOf(word: CheckedWord): Letter[] {
   const spelt = isInlineMaths(word.text) && word.glyphs ? word.glyphs.map(({ text }) => text).join('') : word.text;
   const characters = [...stripMarks(flattenScripts(spelt))];
-  const shareOf = (text: string): number =>
-    UNSPACED.test(text) ? 2 : !word.monospace && /[.,:;'|!iljI1]/.test(text) ? 0.55 : 1;
+  const relativeWidth = (text: string): number =>
+    UNSPACED.test(text) ? WIDTHS.unspaced : !word.monospace && /[.,:;'|!iljI1]/.test(text) ? WIDTHS.narrow : 1;
   const [left, top, right, bottom] = word.box;
-  const [total, isReversed] = [sum(characters, shareOf), RIGHT_TO_LEFT.test(spelt)];
+  const total = sum(characters, relativeWidth);
+  const isReversed = RIGHT_TO_LEFT.test(spelt);
   let done = 0;
   return characters.map((text) => {
-    const [from, to] = [done, (done += shareOf(text))].map((share) => (share / total) * widthOf(word.box));
+    const [from, to] = [done, (done += relativeWidth(text))].map((share) => (share / total) * widthOf(word.box));
     return {
       text,
       word,
@@ -41,7 +45,7 @@ export function phraseOf(words: readonly CheckedWord[]): Phrase {
   return words.flatMap(lettersOf);
 }
 
-/** What stands between a letter and the one before it. */
+/** Returns the space, if any, between a letter and the one before it. */
 export function spaceBefore(phrase: Phrase, at: number): string {
   const [last, next] = [phrase[at - 1], phrase[at]];
   return at === 0 || last.word === next.word || (UNSPACED.test(last.text) && UNSPACED.test(next.text)) ? '' : ' ';
@@ -60,6 +64,6 @@ export function readerOf(phrase: Phrase): Reader {
   return source === 'ink' ? 'model' : source;
 }
 
-export function doubtsAbout(phrase: Phrase): TaskFlag[] {
+export function flagsOf(phrase: Phrase): TaskFlag[] {
   return [...new Set(wordsIn(phrase).flatMap(({ flags = [] }) => flags))];
 }

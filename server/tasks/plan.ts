@@ -3,9 +3,9 @@ import type { TaskSource } from '../api/taskResult';
 import { isFolder, planBatch } from '../pipeline/batch';
 
 export interface TaskPlan {
-  /** The inputs are a folder, or several files that each get a result. */
+  /** This is true if the inputs are a folder, or several files that each get a result. */
   isList: boolean;
-  /** The sources of each result. */
+  /** Each group of sources gives one result. */
   groups: TaskSource[][];
 }
 

@@ -1,4 +1,4 @@
-// The tasks whose answer is a model's own Markdown. It is read, and written anew, so that it holds no link, picture or HTML.
+// Translations and answers are Markdown from the model. That is parsed and written again, so that it holds no link, picture or HTML.
 import { MarkdownJoiner } from '../markdown/markdown';
 import { composeRegions } from '../markdown/page';
 import { textOf, type Block } from '../core/block';
@@ -9,82 +9,98 @@ import type { AskResult, Quote, TaskFlag } from '../api/taskResult';
 import { flattenScripts, stripMarks, UNSPACED } from '../text/text';
 import { parseMarkdown } from '../models/markup/markdown';
 import { listed } from './listed';
-import { notPrinted, placeOf, printedOn, toTaskFlag } from './pageText';
+import { notPrinted, displayedBoxOf, printedOn, toTaskFlag } from './pageText';
 import { spell } from './phrase';
-import { cutOut, endingFlags, type Perform, type Sheet } from './sheet';
+import { cutOut, truncationFlags, type RunModel, type NamedPage, type TaskPage } from './taskPage';
 import { isNumber, termsOf, type Term } from './terms';
 
-// All the pages of a question are in one prompt. They are shrunk to this many pixels, which three pages have.
+/** All pages of a question are in one prompt, so they are shrunk to this many pixels in all, as many as three pages have. */
 const MAX_PIXELS = 9e6;
-// Terms. Fewer words may be on a page by chance.
-const MIN_QUOTE = 3;
-// A translation may write a small number for a word, as for a month.
+/** Fewer terms than this may be on a page by chance. A letter of a script without spaces counts as a part of a term. */
+const MIN_QUOTE_TERMS = 3;
+const UNSPACED_WEIGHT = 0.75;
+/** Shorter numbers are not checked, since a translation may write one for a word, such as a month. */
 const MIN_DIGITS = 3;
 
 export async function translate(
-  sheet: Sheet,
+  page: TaskPage,
   language: string,
-  perform: Perform,
+  runModel: RunModel,
 ): Promise<{ markdown: string; flags: TaskFlag[] }> {
   // Where there is no writing, a model makes some up.
-  if (sheet.lines.length === 0) return { markdown: '', flags: [] };
-  const { markdown, texts, flags } = proseOf(await perform({ task: 'translate', language }, [sheet.raster]));
-  const printed = new Set(printedOn(sheet).terms.map(({ key }) => key));
+  if (page.lines.length === 0) return { markdown: '', flags: [] };
+  const { markdown, texts, flags } = proseOf(await runModel({ task: 'translate', language }, [page.raster]));
+  const printed = new Set(printedOn(page).terms.map(({ key }) => key));
   const strange = texts.flatMap((text) =>
     termsOf(text)
       .filter((term) => isNumber(term) && term.key.length >= MIN_DIGITS && !printed.has(term.key))
       .map(({ start, end }) => text.slice(start, end)),
   );
-  return { markdown, flags: [...flags, ...strangeNumbers(strange, [sheet])] };
+  return { markdown, flags: [...flags, ...strangeNumbers(strange, [page])] };
 }
 
 export async function answer(
-  sheets: readonly (Sheet & { source: string })[],
+  pages: readonly NamedPage[],
   question: string,
-  perform: Perform,
+  runModel: RunModel,
 ): Promise<Pick<AskResult, 'markdown' | 'quotes' | 'flags'>> {
-  const scale = Math.min(1, Math.sqrt(MAX_PIXELS / sum(sheets, ({ raster }) => raster.width * raster.height)));
-  const pictures = sheets.map(({ raster }) => cutOut(raster, [0, 0, raster.width, raster.height], scale));
-  const { markdown, texts, flags } = proseOf(await perform({ task: 'ask', question }, pictures));
+  const scale = Math.min(1, Math.sqrt(MAX_PIXELS / sum(pages, ({ raster }) => raster.width * raster.height)));
+  const pictures = pages.map(({ raster }) => cutOut(raster, [0, 0, raster.width, raster.height], scale));
+  const { markdown, texts, flags } = proseOf(await runModel({ task: 'ask', question }, pictures));
+  const { quotes, strange } = findInPrint(texts, question, pages);
+  const isBaseless = quotes.length === 0 && strange.length === 0 && markdown !== '';
+  const baseless: TaskFlag = { code: 'uncertain', message: 'No part of this answer was found on the pages.' };
+  return {
+    markdown,
+    quotes,
+    flags: [...flags, ...strangeNumbers(strange, pages), ...(isBaseless ? [baseless] : [])],
+  };
+}
+
+/** Finds an answer's passages on the pages, and its numbers that are on none. Terms of the question prove nothing. */
+function findInPrint(
+  texts: readonly string[],
+  question: string,
+  pages: readonly NamedPage[],
+): { quotes: Quote[]; strange: string[] } {
   const asked = new Set(termsOf(question).map(({ key }) => key));
   const quotes = new Map<string, Quote>();
   const strange: string[] = [];
   for (const text of texts) {
     for (let terms = termsOf(text); terms.length > 0;) {
-      const runs = sheets.map((sheet) => ({ sheet, ...printedOn(sheet).longest(terms) }));
-      const { sheet, first, count } = minBy(runs, (run) => -run.count)!;
+      const runs = pages.map((page) => ({ page, ...printedOn(page).longest(terms) }));
+      const { page, first, count } = minBy(runs, (run) => -run.count)!;
       const run = terms.slice(0, Math.max(1, count));
-      const isNews = run.some(({ key }) => !asked.has(key));
-      if (count > 0 && isNews && isTelling(text, run)) {
-        const letters = printedOn(sheet).at(first, count);
-        const quote = { text: spell(letters), source: sheet.source, page: sheet.number, box: placeOf(sheet, letters) };
-        quotes.set(JSON.stringify(quote), quote);
-      } else if (count === 0 && isNews && isNumber(run[0])) strange.push(text.slice(run[0].start, run[0].end));
       terms = terms.slice(run.length);
+      if (run.every(({ key }) => asked.has(key))) continue;
+      if (count === 0 && isNumber(run[0])) strange.push(text.slice(run[0].start, run[0].end));
+      if (count === 0 || !isQuotable(text, run)) continue;
+      const letters = printedOn(page).at(first, count);
+      const quote = {
+        text: spell(letters),
+        source: page.source,
+        page: page.number,
+        box: displayedBoxOf(page, letters),
+      };
+      quotes.set(JSON.stringify(quote), quote);
     }
   }
-  const isBaseless = quotes.size === 0 && strange.length === 0 && markdown !== '';
-  const baseless: TaskFlag = { code: 'uncertain', message: 'No part of this answer was found on the pages.' };
-  return {
-    markdown,
-    quotes: [...quotes.values()],
-    flags: [...flags, ...strangeNumbers(strange, sheets), ...(isBaseless ? [baseless] : [])],
-  };
+  return { quotes: [...quotes.values()], strange };
 }
 
-/** Several words, a number, a name, or all that there is. */
-function isTelling(text: string, run: readonly Term[]): boolean {
+/** A run is worth quoting if it has several words, a number or a name, or if it is the whole text. */
+function isQuotable(text: string, run: readonly Term[]): boolean {
   const isName = ({ start }: Term): boolean =>
     /^\p{Lu}/u.test(text.slice(start)) && /[^\s.!?]\s*$/.test(text.slice(0, start));
-  const length = sum(run, ({ key }) => (UNSPACED.test(key) ? 0.75 : 1));
-  return length >= MIN_QUOTE || run.some(isNumber) || run.some(isName) || run.length === termsOf(text).length;
+  const length = sum(run, ({ key }) => (UNSPACED.test(key) ? UNSPACED_WEIGHT : 1));
+  return length >= MIN_QUOTE_TERMS || run.some(isNumber) || run.some(isName) || run.length === termsOf(text).length;
 }
 
-function strangeNumbers(numbers: readonly string[], sheets: readonly Sheet[]): TaskFlag[] {
-  return numbers.length > 0 ? [notPrinted(listed(numbers), sheets)] : [];
+function strangeNumbers(numbers: readonly string[], pages: readonly TaskPage[]): TaskFlag[] {
+  return numbers.length > 0 ? [notPrinted(listed(numbers), pages)] : [];
 }
 
-/** `texts` are its paragraphs and cells, as plain text. */
+/** `texts` are the reply's paragraphs and cells, as plain text. */
 function proseOf(reply: Reply): { markdown: string; texts: string[]; flags: TaskFlag[] } {
   const blocks = parseMarkdown(reply.text).map(
     // A viewer would run a fence that names Mermaid.
@@ -107,6 +123,6 @@ function proseOf(reply: Reply): { markdown: string; texts: string[]; flags: Task
   return {
     markdown,
     texts: texts.map((text) => stripMarks(flattenScripts(text))),
-    flags: [...blocks.flatMap(({ flags }) => flags.map(toTaskFlag)), ...silence, ...endingFlags(reply)],
+    flags: [...blocks.flatMap(({ flags }) => flags.map(toTaskFlag)), ...silence, ...truncationFlags(reply)],
   };
 }

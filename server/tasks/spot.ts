@@ -3,50 +3,58 @@ import { centreY, grow, holdsCentreOf, scaleBox, type Box } from '../core/geomet
 import { wordsOf } from '../core/lines';
 import { lettersAndDigits } from '../text/similarity';
 import type { SpottedLine, TaskFlag } from '../api/taskResult';
-import { placeOf, toTaskFlag, type CheckedLine } from './pageText';
+import { displayedBoxOf, toTaskFlag, type CheckedLine } from './pageText';
 import { phraseOf, readerOf, spell, type CheckedWord } from './phrase';
-import { endingFlags, type Perform, type Sheet } from './sheet';
+import { truncationFlags, type RunModel, type TaskPage } from './taskPage';
 
-/** The analysis's lines in reading order, and then the stamps. */
-export function spotLines(sheet: Sheet): SpottedLine[] {
-  const stamps = sheet.analysis.stamps.flatMap((stamp) =>
+/** A word is under the model's line if its centre is within this many font sizes of the line's box. */
+const LINE_REACH = 0.2;
+
+/** Returns the analysis's lines in reading order, and then the stamps. */
+export function spotLines(page: TaskPage): SpottedLine[] {
+  const stamps = page.analysis.stamps.flatMap((stamp) =>
     stamp.kind === 'figure'
-      ? { text: stamp.text, box: placeOf(sheet, [stamp]), reader: stamp.reader, flags: stamp.flags.map(toTaskFlag) }
+      ? {
+          text: stamp.text,
+          box: displayedBoxOf(page, [stamp]),
+          reader: stamp.reader,
+          flags: stamp.flags.map(toTaskFlag),
+        }
       : [],
   );
-  return [...sheet.lines.map((line) => analysed(sheet, line)), ...stamps];
+  return [...page.lines.map((line) => analysed(page, line)), ...stamps];
 }
 
-/** The model's lines, each checked against the words in its box. The analysis's fill in what it left out. */
-export async function spotByModel(sheet: Sheet, perform: Perform): Promise<SpottedLine[]> {
-  if (sheet.lines.length === 0) return [];
-  const reply = await perform({ task: 'spot' }, [sheet.raster]);
-  const words: CheckedWord[] = wordsOf(sheet.lines);
-  const isIn = (box: Box, word: CheckedWord): boolean => holdsCentreOf(grow(box, 0.2 * word.size), word.box);
+/** Returns the model's lines, each checked against the words in its box. The analysis fills in what the model left out. */
+export async function spotByModel(page: TaskPage, runModel: RunModel): Promise<SpottedLine[]> {
+  if (page.lines.length === 0) return [];
+  const reply = await runModel({ task: 'spot' }, [page.raster]);
+  const words: CheckedWord[] = wordsOf(page.lines);
+  const isIn = (box: Box, word: CheckedWord): boolean => holdsCentreOf(grow(box, LINE_REACH * word.size), word.box);
   const found = (reply.lines ?? []).map(({ text, box }) => ({
     text,
-    box: scaleBox(box, sheet.raster.width, sheet.raster.height),
+    box: scaleBox(box, page.raster.width, page.raster.height),
   }));
   const lines = found.map(({ text, box }): SpottedLine => {
     const under = words.filter((word) => isIn(box, word));
-    return { text, box: placeOf(sheet, [{ box }]), reader: 'model', flags: checked(text, under) };
+    return { text, box: displayedBoxOf(page, [{ box }]), reader: 'model', flags: checked(text, under) };
   });
-  lines.at(-1)?.flags.push(...endingFlags(reply));
+  lines.at(-1)?.flags.push(...truncationFlags(reply));
 
-  for (const line of sheet.lines) {
+  for (const line of page.lines) {
     const rest = line.words.filter((word) => !found.some(({ box }) => isIn(box, word)));
     if (rest.length === 0) continue;
-    const own = analysed(sheet, { ...line, words: rest });
-    lines.splice(lines.findLastIndex(({ box }) => centreY(box) < own.box[3]) + 1, 0, own);
+    const missed = analysed(page, { ...line, words: rest });
+    lines.splice(lines.findLastIndex(({ box }) => centreY(box) < missed.box[3]) + 1, 0, missed);
   }
   return lines;
 }
 
-function analysed(sheet: Sheet, { words }: CheckedLine): SpottedLine {
+function analysed(page: TaskPage, { words }: CheckedLine): SpottedLine {
   const letters = phraseOf(words);
   return {
     text: spell(letters),
-    box: placeOf(sheet, words),
+    box: displayedBoxOf(page, words),
     reader: letters.length > 0 ? readerOf(letters) : 'line-reader',
     flags: [...new Set(words.flatMap(({ flags = [] }) => flags))],
   };

@@ -20,12 +20,12 @@ import { askForFields, reconciled } from './fields/byModel';
 import { pageTextOf } from './pageText';
 import type { TaskPlan } from './plan';
 import { answer, translate } from './prose';
-import type { Perform, Sheet } from './sheet';
+import type { NamedPage, RunModel, TaskPage } from './taskPage';
 import { spotByModel, spotLines } from './spot';
 
 const MAX_ASKED_PAGES = 8;
 
-type Tools = Pick<Pipeline, 'pagesOf' | 'study' | 'perform'>;
+type TaskPipeline = Pick<Pipeline, 'pagesOf' | 'study' | 'perform'>;
 
 export interface TaskObserver {
   onStart?: (sources: readonly TaskSource[], finished: number) => void;
@@ -35,37 +35,41 @@ export interface TaskObserver {
 
 export interface TaskOutcome {
   results: TaskResult[];
-  /** How many of them were read, or failed for a cause of their own. */
+  /** This many results were read, or failed for a cause of their own. The rest say that they were not read. */
   finished: number;
   stoppedBy?: Failure;
 }
 
-/** One task, for any number of files. */
+/** Runs one task on any number of files. */
 export class TaskRun {
-  /** What the user should know about the set-up. */
+  /** These tell the user what is missing from the set-up. */
   readonly notices = new Set<string>();
-  readonly #pipeline: Tools;
+  readonly #pipeline: TaskPipeline;
   readonly #task: Task;
   readonly #job: Omit<Job, 'path'>;
   readonly #usesModel: boolean;
-  #page: Progress['page'];
+  #pageInHand: Progress['page'];
 
   /** It refuses what can't be done, before any file is opened or any model is fetched. */
-  constructor(pipeline: Tools, task: Task, job: Omit<Job, 'path'>) {
+  constructor(pipeline: TaskPipeline, task: Task, job: Omit<Job, 'path'>) {
     const card = cardOf(job.options.model);
     const problem = taskRefusal(card, task.task) ?? (task.task === 'fields' && fieldProblem(task.names));
     if (problem) throw new Failure('usage', problem);
     this.#pipeline = pipeline;
     this.#task = task;
-    this.#job = { ...job, onProgress: ({ step }) => job.onProgress({ step, page: this.#page }) };
+    this.#job = { ...job, onProgress: ({ step }) => job.onProgress({ step, page: this.#pageInHand }) };
     this.#usesModel = needsModel(task.task) || (card.tasks.includes(task.task) && job.options.effort !== 'fast');
   }
 
   /** A question takes any number of sources, and the other tasks one. It throws where a file can't be opened. */
   async on(sources: readonly TaskSource[]): Promise<TaskResult> {
-    const [task, failures] = [this.#task, [] as string[]];
+    const task = this.#task;
     if (task.task === 'ask') return this.#ask(sources, task.question);
-    const findings = await this.#find(task, this.#sheets(sources[0], await this.#pagesOf(sources[0]), failures));
+    const failures: string[] = [];
+    const findings = await this.#find(
+      task,
+      this.#loadPages(sources[0], await this.#pageNumbersOf(sources[0]), failures),
+    );
     return { ...this.#head(sources[0]), ...findings, failures };
   }
 
@@ -95,10 +99,10 @@ export class TaskRun {
     return { results, finished: groups.length };
   }
 
-  /** What stands for a file that could not be read. */
+  /** Makes the result of a file that could not be read. */
   async #failed(source: TaskSource, cause: string): Promise<TaskResult> {
     const findings = await this.#find(this.#task as FileTask, []);
-    // No field is known to be missing.
+    // The fields were not looked for, so none is flagged as missing.
     if (findings.task === 'fields') for (const field of Object.values(findings.fields)) field.flags = [];
     return { ...this.#head(source), ...findings, failures: [cause] };
   }
@@ -107,44 +111,45 @@ export class TaskRun {
     return { version: TASK_VERSION, task: this.#task.task, source: name };
   }
 
-  readonly #perform: Perform = (modelTask, pictures) => this.#pipeline.perform(this.#job, modelTask, pictures);
+  readonly #perform: RunModel = (modelTask, pictures) => this.#pipeline.perform(this.#job, modelTask, pictures);
 
-  async #find(task: FileTask, sheets: Sheets): Promise<Findings> {
+  async #find(task: FileTask, pages: TaskPages): Promise<Findings> {
     const perform = this.#perform;
     switch (task.task) {
       case 'spot':
         return {
           task: 'spot',
-          pages: await onEach(sheets, async (sheet) => ({
-            lines: this.#usesModel && !this.#isExact(sheet) ? await spotByModel(sheet, perform) : spotLines(sheet),
+          pages: await onEach(pages, async (page) => ({
+            lines: this.#usesModel && !this.#isExact(page) ? await spotByModel(page, perform) : spotLines(page),
           })),
         };
       case 'chart':
         return {
           task: 'chart',
-          pages: await onEach(sheets, async (sheet) => ({ charts: await readCharts(sheet, perform, task.box) })),
+          pages: await onEach(pages, async (page) => ({ charts: await readCharts(page, perform, task.box) })),
         };
       case 'translate':
-        return { ...task, pages: await onEach(sheets, (sheet) => translate(sheet, task.language, perform)) };
+        return { ...task, pages: await onEach(pages, (page) => translate(page, task.language, perform)) };
       case 'fields':
-        return { task: 'fields', fields: await this.#fields(task.names, sheets) };
+        return { task: 'fields', fields: await this.#fields(task.names, pages) };
     }
   }
 
-  /** A model could only add slips to a PDF's own text. */
-  #isExact({ lines }: Sheet): boolean {
-    const isOwn = lines.every(({ words }) => words.every(({ source }) => source === 'text-layer'));
-    return isOwn && this.#job.options.effort !== 'thorough';
+  /** A model could only add errors to a PDF's text layer. */
+  #isExact({ lines }: TaskPage): boolean {
+    const isTextLayer = lines.every(({ words }) => words.every(({ source }) => source === 'text-layer'));
+    return isTextLayer && this.#job.options.effort !== 'thorough';
   }
 
-  async #fields(names: readonly string[], sheets: Sheets): Promise<Record<string, FieldResult>> {
-    const [finder, byModel] = [new FieldFinder(names), new Map<string, FieldResult>()];
-    for await (const sheet of sheets) {
-      finder.add(sheet);
+  async #fields(names: readonly string[], pages: TaskPages): Promise<Record<string, FieldResult>> {
+    const finder = new FieldFinder(names);
+    const byModel = new Map<string, FieldResult>();
+    for await (const page of pages) {
+      finder.add(page);
       // A value that is not on its page may be a guess at what a later page has.
       const open = names.filter((name) => !byModel.get(name)?.box);
-      if (!this.#usesModel || open.length === 0 || sheet.lines.length === 0) continue;
-      for (const [name, field] of await askForFields(sheet, open, this.#perform))
+      if (!this.#usesModel || open.length === 0 || page.lines.length === 0) continue;
+      for (const [name, field] of await askForFields(page, open, this.#perform))
         if (field.box || !byModel.has(name)) byModel.set(name, field);
     }
     return Object.fromEntries(
@@ -153,53 +158,54 @@ export class TaskRun {
   }
 
   async #ask(sources: readonly TaskSource[], question: string): Promise<TaskResult> {
-    const pages: number[][] = [];
-    for (const source of sources) pages.push(await this.#pagesOf(source).catch(naming(source, sources)));
-    if (pages.flat().length > MAX_ASKED_PAGES)
-      throw new Failure(
-        'usage',
-        `a question takes up to ${MAX_ASKED_PAGES} pages, and these are ${pages.flat().length}`,
-      );
-    const [sheets, failures] = [[] as (Sheet & { source: string })[], [] as string[]];
+    const numbers: number[][] = [];
+    for (const source of sources) numbers.push(await this.#pageNumbersOf(source).catch(naming(source, sources)));
+    const count = numbers.flat().length;
+    if (count > MAX_ASKED_PAGES)
+      throw new Failure('usage', `a question takes up to ${MAX_ASKED_PAGES} pages, and these are ${count}`);
+    const pages: NamedPage[] = [];
+    const failures: string[] = [];
     for (const [at, source] of sources.entries()) {
-      const own: string[] = [];
-      const read = await onEach(this.#sheets(source, pages[at], own), (sheet) => sheet).catch(naming(source, sources));
-      sheets.push(...read.map((sheet) => ({ ...sheet, source: source.name })));
-      failures.push(...own.map((failure) => `${source.name}: ${failure}`));
+      const ofSource: string[] = [];
+      const read = await onEach(this.#loadPages(source, numbers[at], ofSource), (page) => page).catch(
+        naming(source, sources),
+      );
+      pages.push(...read.map((page) => ({ ...page, source: source.name })));
+      failures.push(...ofSource.map((failure) => `${source.name}: ${failure}`));
     }
-    this.#page = undefined;
+    this.#pageInHand = undefined;
     const head = { version: TASK_VERSION, task: 'ask', question, sources: sources.map(({ name }) => name) } as const;
-    return { ...head, ...(await answer(sheets, question, this.#perform)), failures };
+    return { ...head, ...(await answer(pages, question, this.#perform)), failures };
   }
 
-  async #pagesOf({ path, problem }: TaskSource): Promise<number[]> {
+  async #pageNumbersOf({ path, problem }: TaskSource): Promise<number[]> {
     if (problem) throw new Failure('input', problem);
-    this.#page = undefined;
+    this.#pageInHand = undefined;
     return this.#pipeline.pagesOf({ ...this.#job, path });
   }
 
   /** A page that can't be read adds a line to `failures`. */
-  async *#sheets({ path }: TaskSource, numbers: readonly number[], failures: string[]): AsyncGenerator<Sheet> {
+  async *#loadPages({ path }: TaskSource, numbers: readonly number[], failures: string[]): AsyncGenerator<TaskPage> {
     for (const [index, number] of numbers.entries()) {
-      this.#page = { number, index, count: numbers.length };
-      const sheet = await this.#sheet(path, number, failures).catch((error: unknown) => {
+      this.#pageInHand = { number, index, count: numbers.length };
+      const page = await this.#loadPage(path, number, failures).catch((error: unknown) => {
         if (numbers.length === 1 || stopsAll(error)) throw error;
         failures.push(`page ${number}: ${causeOf(error)}`);
       });
-      if (sheet) yield sheet;
+      if (page) yield page;
     }
   }
 
-  #sheet(path: string, number: number, failures: string[]): Promise<Sheet> {
+  #loadPage(path: string, number: number, failures: string[]): Promise<TaskPage> {
     const mayReadLines = !this.#usesModel && this.#job.options.effort !== 'fast';
-    return this.#pipeline.study({ ...this.#job, path }, number, async (page, model) => {
-      const { width, height, analysis, raster, lostPicture, lackOfReader, isEncrypted } = page;
-      // The pictures that the model gets later don't say which file they are from.
+    return this.#pipeline.study({ ...this.#job, path }, number, async (studied, model) => {
+      const { width, height, analysis, raster, lostPicture, lackOfReader, isEncrypted } = studied;
+      // Nothing of an encrypted file may be cached, and the pictures that the model gets later don't say which file they are from.
       if (isEncrypted) this.#job.options = { ...this.#job.options, cache: false };
       if (lostPicture && analysis.blocks.length === 0) throw new Failure('input', lostPicture);
       if (lostPicture) failures.push(`page ${number}: ${lostPicture}`);
-      const fate = this.#usesModel || mayReadLines ? 'is read by the model alone' : 'is not read';
-      if (lackOfReader) this.notices.add(`There is no line reader (${lackOfReader}), so text in pixels ${fate}.`);
+      const outcome = this.#usesModel || mayReadLines ? 'is read by the model alone' : 'is not read';
+      if (lackOfReader) this.notices.add(`There is no line reader (${lackOfReader}), so text in pixels ${outcome}.`);
       return {
         ...(await pageTextOf(number, analysis, mayReadLines ? model : undefined)),
         width,
@@ -211,16 +217,16 @@ export class TaskRun {
 }
 
 type FileTask = Exclude<Task, { task: 'ask' }>;
-type Sheets = AsyncIterable<Sheet> | Sheet[];
+type TaskPages = AsyncIterable<TaskPage> | TaskPage[];
 
-async function onEach<T>(sheets: Sheets, work: (sheet: Sheet) => T | Promise<T>): Promise<PageWith<T>[]> {
-  const pages: PageWith<T>[] = [];
-  for await (const sheet of sheets)
-    pages.push({ number: sheet.number, width: sheet.width, height: sheet.height, ...(await work(sheet)) });
-  return pages;
+async function onEach<T>(pages: TaskPages, work: (page: TaskPage) => T | Promise<T>): Promise<PageWith<T>[]> {
+  const results: PageWith<T>[] = [];
+  for await (const page of pages)
+    results.push({ number: page.number, width: page.width, height: page.height, ...(await work(page)) });
+  return results;
 }
 
-/** Says which of several files is at fault. */
+/** Returns a handler that adds the file's name to an error, if there are several files. */
 function naming({ name }: TaskSource, sources: readonly TaskSource[]): (error: unknown) => never {
   return (error) => {
     if (sources.length === 1 || stopsAll(error)) throw error;

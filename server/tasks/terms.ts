@@ -1,17 +1,18 @@
 // Finds a model's words on the page, however it spells spaces, case, punctuation and numbers.
 import { minBy } from '../util/collections';
+import { CJK_LETTER } from '../text/patterns';
 import { similarity } from '../text/similarity';
 import { spaceBefore, type Letter, type Phrase } from './phrase';
 
-const TERM =
-  /(?:(?<![\p{L}\p{N}])[-−]\p{Sc}?)?\d+(?:[.,]\d+)*|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}])+/gu;
-// With marks between its thousands, and without. The groups are its whole part and its decimals.
+const NUMBER = String.raw`(?:(?<![\p{L}\p{N}])[-−]\p{Sc}?)?\d+(?:[.,]\d+)*`;
+const TERM = new RegExp(String.raw`${NUMBER}|${CJK_LETTER}|(?:(?!${CJK_LETTER})[\p{L}\p{M}])+`, 'gu');
+// These match a number with separators between its thousands, and one without.
 const GROUPED = /^(?<whole>[1-9]\d{0,2}([.,])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](?<decimals>\d+))?$/;
 const UNGROUPED = /^(?<whole>\d+)[.,](?<decimals>\d+)$/;
-// Of the letters of the two.
-const NEAR = 0.8;
+/** Two texts nearly match if they have this share of their letters in common. */
+const MIN_SIMILARITY = 0.8;
 
-/** A word, a number, or one letter of writing without spaces. `start` and `end` are its place in the text. */
+/** A word, a number, or one letter of a script without spaces. `start` and `end` are its offsets in the text. */
 export interface Term {
   key: string;
   start: number;
@@ -21,7 +22,7 @@ export interface Term {
 export const isNumber = ({ key }: Term): boolean => /\d/.test(key);
 
 export function termsOf(text: string): Term[] {
-  // Full-width digits are digits. The text keeps its length.
+  // Full-width digits become ordinary ones, which does not change the offsets.
   const narrow = text.replace(/[０-９]/g, (digit) => digit.normalize('NFKC'));
   return [...narrow.matchAll(TERM)].map(({ 0: term, index }) => ({
     key: /\d/.test(term) ? numberKey(term) : term.normalize('NFKC').toLowerCase(),
@@ -30,7 +31,7 @@ export function termsOf(text: string): Term[] {
   }));
 }
 
-/** `1,386.50`, `1.386,5` and `1386.5` are one number. What is no number, such as `1.2.2024`, stays as it is. */
+/** `1,386.50`, `1.386,5` and `1386.5` are one number. Anything else, such as `1.2.2024`, stays as it is. */
 function numberKey(term: string): string {
   const [, sign, digits] = /^([-−]?)\D*(.*)/.exec(term)!;
   const parts = (GROUPED.exec(digits) ?? UNGROUPED.exec(digits))?.groups;
@@ -46,10 +47,10 @@ function keysOf(terms: readonly Term[]): string {
   return terms.map(({ key }) => key).join(' ');
 }
 
-/** Printed text, to be searched. */
-export class Printed {
+/** Makes a page's printed text searchable by terms. */
+export class PrintedText {
   readonly terms: Term[];
-  /** For each UTF-16 unit of the text. */
+  /** There is one entry for each UTF-16 unit of the text. */
   readonly #letters: Letter[] = [];
 
   constructor(phrase: Phrase) {
@@ -61,12 +62,12 @@ export class Printed {
     this.terms = termsOf(text);
   }
 
-  /** The letters of `count` terms. */
+  /** Returns the letters of `count` terms, starting with the term `first`. */
   at(first: number, count: number): Phrase {
     return [...new Set(this.#letters.slice(this.terms[first].start, this.terms[first + count - 1].end))];
   }
 
-  /** The longest start of `wanted` that is printed, at its first place. */
+  /** Finds the first occurrence of the longest prefix of `wanted` that is printed. */
   longest(wanted: readonly Term[]): { first: number; count: number } {
     const best = { first: 0, count: 0 };
     for (const first of this.terms.keys()) {
@@ -83,15 +84,15 @@ export class Printed {
     return count > 0 && count === wanted.length ? this.at(first, count) : undefined;
   }
 
-  /** What is printed that differs by a few letters. */
+  /** Finds printed text that differs from this one by a few letters at most. */
   findNear(text: string): Phrase | undefined {
     const wanted = termsOf(text);
     const letters = (terms: readonly Term[]): string => terms.map(({ key }) => key).join('');
     const goal = letters(wanted);
     const windows = this.terms.map((_, first) => {
-      let [count, length] = [0, 0];
-      while (first + count < this.terms.length && length < goal.length - 1)
-        length += this.terms[first + count++].key.length;
+      let count = 0;
+      for (let length = 0; first + count < this.terms.length && length < goal.length - 1; count++)
+        length += this.terms[first + count].key.length;
       return {
         first,
         count,
@@ -99,6 +100,6 @@ export class Printed {
       };
     });
     const best = minBy(windows, ({ likeness }) => -likeness);
-    return best && best.likeness >= NEAR ? this.at(best.first, best.count) : undefined;
+    return best && best.likeness >= MIN_SIMILARITY ? this.at(best.first, best.count) : undefined;
   }
 }

@@ -1,31 +1,32 @@
-// Fields without a model: each label is found, and then the value beside or under it.
+// Finds fields without a model: first each label, and then the value beside or under it.
 import { minBy } from '../../util/collections';
 import { labelsOf } from '../../api/fieldNames';
 import { lettersAndDigits } from '../../text/similarity';
 import type { FieldResult, TaskFlag } from '../../api/taskResult';
 import { listed } from '../listed';
-import { hasUnreadText, placeOf, type PageText } from '../pageText';
-import { doubtsAbout, readerOf, spell } from '../phrase';
-import type { Entry } from './entries';
+import { hasUnreadText, displayedBoxOf, type PageText } from '../pageText';
+import { flagsOf, readerOf, spell } from '../phrase';
+import type { FormEntry } from './entries';
 import { Form, isLabel } from './form';
-import { fitOf, FITS, isRelated, Lexicon, meaningOf, type Fit } from './labels';
-import { hundredthsOf, judgeTotal, type Total } from './totals';
-import { ambiguous, AMOUNT, valueOf, type Value } from './values';
+import { fitOf, FITS, isRelated, Lexicon, meaningOf, type LabelFit } from './labels';
+import { hundredthsOf, judgeTotal, type TotalVerdict } from './totals';
+import { ambiguous, AMOUNT, valueOf, type FieldValue } from './values';
 
+/** A longer label is not suggested in place of one that is missing. */
 const MAX_RELATED_LENGTH = 40;
 
-/** More than lies between any two close fits. */
+/** This is more than the difference in rank between any two close fits. */
 const OUTRANK = FITS.indexOf('numbered');
-const CLOSE_FITS: readonly Fit[] = ['exact', 'remarked', 'alike'];
+const CLOSE_FITS: readonly LabelFit[] = ['exact', 'remarked', 'alike'];
 
-type Role = Total['role'] | 'date';
+type ValueRole = TotalVerdict['role'] | 'date';
 
-interface Candidate {
+interface FieldCandidate {
   field: FieldResult & { value: string };
-  /** The lowest is taken. */
+  /** The candidate with the lowest rank is taken. */
   rank: number;
   /** A bill has one date and one total, under whichever label, so two values in one role are rivals. */
-  role?: Role;
+  role?: ValueRole;
 }
 
 function missingField(message: string): FieldResult {
@@ -35,7 +36,7 @@ function missingField(message: string): FieldResult {
 /** Takes a file's pages one by one, and keeps only what it finds on them. */
 export class FieldFinder {
   readonly #lexicon: Lexicon;
-  readonly #sought: Map<string, { candidates: Candidate[]; related: Set<string>; isBlank?: true }>;
+  readonly #sought: Map<string, { candidates: FieldCandidate[]; related: Set<string>; isBlank?: true }>;
   #hasUnread = false;
 
   constructor(names: readonly string[]) {
@@ -48,18 +49,19 @@ export class FieldFinder {
     this.#hasUnread ||= hasUnreadText(page);
     for (const entry of form.entries.filter(isLabel)) {
       const printed = spell(entry.label).replace(/\s*[:：]$/, '');
-      // A label that is known as it stands has no slip.
-      const maySlip = readerOf(entry.label) !== 'text-layer' && !this.#lexicon.has(printed);
+      // A label that the lexicon knows as it stands was not misread.
+      const mayBeMisread = readerOf(entry.label) !== 'text-layer' && !this.#lexicon.has(printed);
       for (const [name, sought] of this.#sought) {
         const labels = labelsOf(name);
-        const fits = labels.map((label) => fitOf(label, printed, maySlip));
-        const fit = FITS.find((own) => fits.includes(own));
+        const fits = labels.map((label) => fitOf(label, printed, mayBeMisread));
+        const fit = FITS.find((wanted) => fits.includes(wanted));
         const value = fit && valueAt(form, entry, printed, fit);
         if (value) {
-          const rank = FITS.indexOf(fit) + fits.indexOf(fit) / labels.length;
-          const isJudged = CLOSE_FITS.includes(fit) && !isAmbiguous(value) && this.#asksForWhole(name);
-          const { role, isWhole, ...judged }: Judged = isJudged ? judge(form, printed, value) : value;
-          sought.candidates.push({ field: fieldOf(page, judged), rank: rank - (isWhole ? OUTRANK : 0), role });
+          const mayBeWhole = CLOSE_FITS.includes(fit) && !isAmbiguous(value) && this.#asksForWhole(name);
+          const { role, isWhole, ...judged }: Judged = mayBeWhole ? judge(form, printed, value) : value;
+          // Of equal fits, the label that the user named first wins.
+          const rank = FITS.indexOf(fit) + fits.indexOf(fit) / labels.length - (isWhole ? OUTRANK : 0);
+          sought.candidates.push({ field: fieldOf(page, judged), rank, role });
         } else if (fit && fit !== 'numbered') sought.isBlank = true;
         else if (printed.length < MAX_RELATED_LENGTH && isRelated(labels[0], printed)) sought.related.add(printed);
       }
@@ -68,7 +70,7 @@ export class FieldFinder {
 
   field(name: string): FieldResult {
     const { candidates, related, isBlank } = this.#sought.get(name)!;
-    const costOf = ({ rank, field }: Candidate): number => rank + (isAmbiguous(field) ? OUTRANK : 0);
+    const costOf = ({ rank, field }: FieldCandidate): number => rank + (isAmbiguous(field) ? OUTRANK : 0);
     const best = minBy(candidates, costOf);
     if (!best) {
       const notes = [
@@ -78,7 +80,7 @@ export class FieldFinder {
       ];
       return missingField(notes.filter(Boolean).join(' '));
     }
-    const isRival = (other: Candidate): boolean =>
+    const isRival = (other: FieldCandidate): boolean =>
       best.role && other.role === best.role
         ? !areSame(other.field.value, best.field.value)
         : costOf(other) === costOf(best) && lettersAndDigits(other.field.value) !== lettersAndDigits(best.field.value);
@@ -88,8 +90,8 @@ export class FieldFinder {
   }
 
   /**
-   * Whether a name asks for the bill's own date or total. One that asks for the amount due, or names its label closely,
-   * means that label. So does each of two names that tell such labels apart.
+   * Tells whether a name asks for the bill's own date or total. One that asks for the amount due, or names its label closely,
+   * means just that label, and so does a name that comes with another for the closer label.
    */
   #asksForWhole(name: string): boolean {
     const meaning = labelsOf(name).map(meaningOf).find(Boolean);
@@ -112,9 +114,9 @@ function areSame(a: string, b: string): boolean {
 }
 
 /** `isWhole` says that the value is shown to be the whole bill's, so that it goes before those of closer labels. */
-type Judged = Value & { role?: Role; isWhole?: boolean };
+type Judged = FieldValue & { role?: ValueRole; isWhole?: boolean };
 
-function judge(form: Form, printed: string, value: Value): Judged {
+function judge(form: Form, printed: string, value: FieldValue): Judged {
   const meaning = meaningOf(printed);
   if (meaning === 'date' || meaning === 'issueDate')
     return { ...value, role: 'date', isWhole: meaning === 'issueDate' };
@@ -124,27 +126,28 @@ function judge(form: Form, printed: string, value: Value): Judged {
   return { lines: [amount], flags: [...value.flags, ...doubts], role, isWhole: role === 'final' };
 }
 
-function valueAt(form: Form, entry: Entry, printed: string, fit: Fit): Value | undefined {
+function valueAt(form: Form, entry: FormEntry, printed: string, fit: LabelFit): FieldValue | undefined {
   const found = valueOf(form, entry);
   if (!found) return undefined;
   const value = found.lines.map(spell).join('\n');
-  // "Invoice" is also a title, and what stands near it is no number of the invoice.
-  if (fit === 'numbered' && !(/\d/.test(value) && (entry.isMarked || entry.value.length > 0 || /^\S+$/.test(value))))
-    return undefined;
+  // "Invoice" is also a title, and what stands near a title is not the invoice's number.
+  const isNumber = /\d/.test(value) && (entry.isMarked || entry.value.length > 0 || /^\S+$/.test(value));
+  if (fit === 'numbered' && !isNumber) return undefined;
   // "Issued" and "Dated" also lead a place or a name.
   if (meaningOf(printed) === 'issueDate' && fit === 'alike' && !/\d/.test(value)) return undefined;
   if (lettersAndDigits(value) === '' && !/[☐☑☒✓✔]/.test(value)) return undefined;
-  const slip: TaskFlag[] = fit === 'slipped' ? [{ code: 'uncertain', message: `The label reads "${printed}".` }] : [];
-  return { ...found, flags: [...found.flags, ...slip] };
+  const misread: TaskFlag[] =
+    fit === 'misread' ? [{ code: 'uncertain', message: `The label reads "${printed}".` }] : [];
+  return { ...found, flags: [...found.flags, ...misread] };
 }
 
-function fieldOf(page: PageText, { lines, flags }: Value): Candidate['field'] {
+function fieldOf(page: PageText, { lines, flags }: FieldValue): FieldCandidate['field'] {
   const letters = lines.flat();
   return {
     value: lines.map(spell).join('\n'),
     page: page.number,
-    box: placeOf(page, letters),
+    box: displayedBoxOf(page, letters),
     reader: readerOf(letters),
-    flags: [...flags, ...doubtsAbout(letters)],
+    flags: [...flags, ...flagsOf(letters)],
   };
 }

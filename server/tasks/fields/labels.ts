@@ -1,4 +1,4 @@
-// When a printed label means the name of a field.
+// Decides when a printed label means the name of a field.
 import { longestCommonSubsequence } from '../../text/similarity';
 
 const ABBREVIATIONS = new Map(
@@ -14,7 +14,7 @@ const ABBREVIATIONS = new Map(
   }).flatMap(([word, others]) => others.split(' ').map((other) => [other, word])),
 );
 
-/** The labels of what a bill has one of, though its items and payments have their own. */
+/** These label what a bill has one of, though its items and payments have their own. */
 const MEANINGS = {
   due: 'amount due, balance due, total due, amount payable, total payable, total to pay',
   finalTotal: 'grand total, invoice total, gross total, total gross, total invoice amount, invoice amount',
@@ -26,7 +26,7 @@ const MEANINGS = {
 
 export type Meaning = keyof typeof MEANINGS;
 
-/** Labels that mean one thing. The one that was asked for goes before the others. */
+/** The labels of each group mean one thing. The one that was asked for goes before the others. */
 const ALIKE = [
   `${MEANINGS.total}, ${MEANINGS.finalTotal}, total due, total payable, total to pay`,
   MEANINGS.due,
@@ -43,7 +43,7 @@ const ALIKE = [
   'terms, payment terms',
 ].map((group) => group.split(', '));
 
-/** They are known for labels even where they have no colon, so none is taken for a value. */
+/** These count as labels even where they have no colon, so none is taken for a value. */
 const COMMON = [
   ...ALIKE.flat(),
   ...`subtotal, discount, shipping, balance, amount, quantity, price, unit price, rate, description, item, invoice no,
@@ -52,19 +52,19 @@ const COMMON = [
     change, cashier, iban, vat no, tax id, notes, currency, payment method`.split(/,\s+/),
 ];
 
-// What a label may have besides its name: a remark in brackets, a rate, a currency, or that tax is included.
+/** Besides its name, a label may have a remark in brackets, a rate, a currency, or a note that tax is included. */
 const REMARKS = /\([^)]*\)|@?\s*[\d.,]+\s*%|\b(usd|eur|gbp|cad|aud|chf|inr|jpy|cny)\b|\binc(l|luding)?\b.*/gi;
 const CHANGES_MEANING = /\b(ex|excl|excluding|before|without|net)\b/i;
 const INCLUDES_TAX = /\b(inc(l|luding)?|gross)\b/i;
 const ITEM_NUMBER = /^(\d{1,2}[a-z]?[.)]|\(?[a-z]\))\s+/i;
-// Letters. A shorter label with a slip in it is as likely another word.
-const LETTERS_A_SLIP = 5;
-const MAX_SLIPS = 2;
+/** One OCR error is allowed for each this many letters. A shorter label with an error is as likely another word. */
+const LETTERS_PER_ERROR = 5;
+const MAX_ERRORS = 2;
 
-/** The best first. */
-export const FITS = ['exact', 'remarked', 'alike', 'numbered', 'slipped'] as const;
+/** The ways in which a label can fit a name, from best to worst. */
+export const FITS = ['exact', 'remarked', 'alike', 'numbered', 'misread'] as const;
 
-export type Fit = (typeof FITS)[number];
+export type LabelFit = (typeof FITS)[number];
 
 function wordsOf(label: string): string[] {
   const spaced = label
@@ -75,7 +75,7 @@ function wordsOf(label: string): string[] {
   return (spaced.toLowerCase().match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).map((word) => ABBREVIATIONS.get(word) ?? word);
 }
 
-/** Without case, accents, spaces and punctuation, and with one letter for those that readers mix up. */
+/** A key has no case, accents, spaces or punctuation, and has one letter for those that OCR confuses. */
 export function keyOf(label: string): string {
   return wordsOf(label).join('').replaceAll('0', 'o').replace(/[1i]/g, 'l').replaceAll('rn', 'm');
 }
@@ -98,19 +98,20 @@ export function meaningOf(label: string): Meaning | undefined {
   return meaning === 'total' && INCLUDES_TAX.test(label) ? 'finalTotal' : meaning;
 }
 
-/** `isFromPixels` allows for slips. */
-export function fitOf(name: string, label: string, isFromPixels: boolean): Fit | undefined {
-  const [wanted, bare] = [keyOf(name), bareKeyOf(label)];
+/** `isFromPixels` allows for OCR errors. */
+export function fitOf(name: string, label: string, isFromPixels: boolean): LabelFit | undefined {
+  const wanted = keyOf(name);
+  const bare = bareKeyOf(label);
   if (wanted === keyOf(label)) return 'exact';
   if (wanted === bare) return 'remarked';
   if (ALIKE_KEYS.some((keys) => keys.includes(wanted) && keys.includes(bare))) return 'alike';
   if (wanted === `${bare}no` || bare === `${wanted}no`) return 'numbered';
-  return isFromPixels && isSlipOf(wanted, bare) && digitsOf(name) === digitsOf(label) ? 'slipped' : undefined;
+  return isFromPixels && isMisreadingOf(wanted, bare) && digitsOf(name) === digitsOf(label) ? 'misread' : undefined;
 }
 
-/** Such as "Due date" for "Date". It is never taken, but the user may want it. */
+/** A related label, such as "Due date" for "Date", is never taken, but is suggested to the user. */
 export function isRelated(name: string, label: string): boolean {
-  const [asked, printed] = [wordsOf(name), wordsOf(label)];
+  const [asked, printed] = [name, label].map(wordsOf);
   return printed.length > 0 && (asked.every((word) => printed.includes(word)) || keyOf(label).endsWith(keyOf(name)));
 }
 
@@ -118,13 +119,13 @@ function digitsOf(label: string): string {
   return label.match(/\b\d+\b(?![\d.,]*\s*%)/g)?.join() ?? '';
 }
 
-function isSlipOf(wanted: string, key: string): boolean {
-  const allowed = Math.min(MAX_SLIPS, Math.floor(wanted.length / LETTERS_A_SLIP));
+function isMisreadingOf(wanted: string, key: string): boolean {
+  const allowed = Math.min(MAX_ERRORS, Math.floor(wanted.length / LETTERS_PER_ERROR));
   if (Math.abs(wanted.length - key.length) > allowed) return false;
   return Math.max(wanted.length, key.length) - longestCommonSubsequence(wanted, key).length <= allowed;
 }
 
-/** The labels to look out for: common ones, and those that were asked for. */
+/** Holds the labels to look for: common ones, and those that were asked for. */
 export class Lexicon {
   readonly #names: readonly string[];
   readonly #keys: Set<string>;
@@ -142,7 +143,7 @@ export class Lexicon {
 
   mayBeAsked(label: string): boolean {
     const key = bareKeyOf(label);
-    return this.#names.some((name) => isSlipOf(name, key));
+    return this.#names.some((name) => isMisreadingOf(name, key));
   }
 
   hasWords(text: string): boolean {

@@ -5,17 +5,20 @@ import type { TaskFlag } from '../api/taskResult';
 import { warp } from '../image/warp';
 import type { PageText } from './pageText';
 
-/** A page at hand. `width` and `height` are as displayed, and the raster is upright. */
-export interface Sheet extends PageText {
+/** A page that a task works on. `width` and `height` are as displayed, and the raster is upright. */
+export interface TaskPage extends PageText {
   width: number;
   height: number;
   raster: Raster;
 }
 
-/** The model, for a task that its card lists. */
-export type Perform = (modelTask: ModelTask, pictures: Raster[]) => Promise<Reply>;
+/** A question may cover several files, so its pages carry their file's name. */
+export type NamedPage = TaskPage & { source: string };
 
-export function endingFlags({ isTruncated }: Reply): TaskFlag[] {
+/** Runs the page model on a task that its card lists. */
+export type RunModel = (modelTask: ModelTask, pictures: Raster[]) => Promise<Reply>;
+
+export function truncationFlags({ isTruncated }: Reply): TaskFlag[] {
   return isTruncated ? [{ code: 'truncated', message: 'The model stopped before it had finished.' }] : [];
 }
 
