@@ -5,21 +5,18 @@ import { post, t } from './host';
 
 type Action = 'parse' | 'resume' | 'cancel';
 
-const [symbol, words, bar] = [element('span', 'symbol'), element('span', 'words'), element('div', 'bar')];
+const symbol = element('span', 'symbol');
+const words = element('span', 'words');
+const bar = element('div', 'bar');
 const button = element('button', 'action');
-/** For screen readers, which should not hear every token counted. */
+/** Screen readers get this shorter status, so that they don't announce every token. */
 export const announcer = Object.assign(element('span', 'unseen'), { role: 'status' });
 
-/** One line about the file: what is being done, or what the user may want done. It lies at the foot, so that the pages never jump. */
+/** The banner says what is being done, or offers what to do. It lies at the foot, so that the pages never jump. */
 export const banner = Object.assign(element('div', 'banner', bar, symbol, words, button), { hidden: true });
 
-function messageOf({
-  progress,
-  problem,
-  sourceChanged,
-  parsed,
-  pageCount,
-}: ViewSummary): [icon: string, text: string, action?: [Action, string]] | undefined {
+function messageOf(summary: ViewSummary): [icon: string, text: string, action?: [Action, string]] | undefined {
+  const { progress, problem, sourceChanged, parsed, pageCount } = summary;
   if (progress) return ['loading codicon-modifier-spin', describeProgress(progress, t), ['cancel', t('Cancel')]];
   if (problem) return ['error', t('The source file cannot be shown: {0}.', t(problem))];
   if (sourceChanged)
@@ -43,10 +40,7 @@ export function updateBanner(summary: ViewSummary): void {
   if (action && button.textContent !== action[1]) button.textContent = action[1];
   button.onclick = () => action && post({ type: 'run', action: action[0] });
 
-  const saying = progress
-    ? progress.page
-      ? t('Page {0}', progress.page.number)
-      : t('reading')
-    : text || t('Finished.');
+  const doing = progress?.page ? t('Page {0}', progress.page.number) : t('reading');
+  const saying = progress ? doing : text || t('Finished.');
   if (announcer.textContent !== saying) announcer.textContent = saying;
 }

@@ -1,16 +1,19 @@
-// Drawing a box, and moving or resizing one, with the pointer or the keys.
+// Lets the user draw a box, and move or resize one, with the pointer or the keys. Boxes are on 0..1 of the page.
+import { clamp } from 'es-toolkit';
 import type { Box, Point } from '../server/core/geometry';
 import { element, regionElement } from './dom';
 import { post, t } from './host';
 import { findRegion, isEditable, model } from './model';
 import { pagesPane, placeBox } from './pagesPane';
 
-// Pixels. A shorter drag is a click in which the hand slipped, and a thinner box is a slip too.
-// A drag that has begun can be taken back towards its start, so a small change is still possible.
-const MIN_DRAG = 16;
-const MIN_SIDE = 3;
-// A share of the page for each key press.
+/** A shorter drag is a click in which the hand slipped. Once a drag has begun, it can come back for a smaller change. */
+const MIN_DRAG_PIXELS = 16;
+/** A thinner box is a slip too. */
+const MIN_SIDE_PIXELS = 3;
+/** Each press of an arrow key moves a side by this share of the page. */
 const KEY_STEP = 0.005;
+/** A box that the keys begin starts `down` the view, or else `elsewhere` down the page, and no lower than `lowest`. */
+const NEW_BOX = { left: 0.3, right: 0.7, height: 0.08, down: 0.4, elsewhere: 0.45, lowest: 0.9 };
 const ARROWS: Record<string, Point | undefined> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -18,13 +21,13 @@ const ARROWS: Record<string, Point | undefined> = {
   ArrowDown: [0, 1],
 };
 
-/** Which of left, top, right and bottom a drag takes along. */
+/** A 1 marks each of left, top, right and bottom that a drag takes along. */
 type Sides = readonly [number, number, number, number];
 
 const WHOLE: Sides = [1, 1, 1, 1];
 const CORNERS: Record<string, Sides> = { nw: [1, 1, 0, 0], ne: [0, 1, 1, 0], sw: [1, 0, 0, 1], se: [0, 0, 1, 1] };
 
-/** A box that is being shaped. It is read when it is let go. */
+/** This is the box that is being shaped. It is read when it is let go. */
 let pending: { node: HTMLElement; page: number; box: Box; regionId?: string } | undefined;
 let onModeChange: (isDrawing: boolean) => void = () => {};
 
@@ -36,14 +39,14 @@ function setDrawing(isOn: boolean): void {
   onModeChange(isOn);
 }
 
-/** For the pointer, a mode in which a drag may start on another box. For the keys, a box in the middle of the view. */
+/** With the pointer, this toggles a mode in which a drag may start on another box. With the keys, it begins a box. */
 export function toggleDrawing(byKeys: boolean): void {
   if (!byKeys) return setDrawing(!isDrawing());
   const [page] = pagesPane.visible;
   if (!canDrawOn(page)) return;
-  const { at } = pagesPane.outputPathsAt(0.4);
-  const top = Math.floor(at) === page ? Math.min(0.9, at % 1) : 0.45;
-  begin(page, [0.3, top, 0.7, top + 0.08]).focus();
+  const { at } = pagesPane.positionAt(NEW_BOX.down);
+  const top = Math.floor(at) === page ? Math.min(NEW_BOX.lowest, at % 1) : NEW_BOX.elsewhere;
+  begin(page, [NEW_BOX.left, top, NEW_BOX.right, top + NEW_BOX.height]).focus();
 }
 
 function begin(page: number, box: Box, regionId?: string): HTMLElement {
@@ -65,7 +68,7 @@ function end(isWanted: boolean): void {
   if (!pending) return;
   const { node, page, box, regionId } = pending;
   pending = undefined;
-  const isLargeEnough = Math.min(node.offsetWidth, node.offsetHeight) > MIN_SIDE;
+  const isLargeEnough = Math.min(node.offsetWidth, node.offsetHeight) > MIN_SIDE_PIXELS;
   if (node === document.activeElement)
     (pagesPane.element.querySelector<HTMLElement>('.selected') ?? pagesPane.element).focus({ preventScroll: true });
   node.remove();
@@ -76,9 +79,9 @@ function end(isWanted: boolean): void {
 }
 
 function reshape(from: Box, sides: Sides, [x, y]: Point): void {
-  const within = (value: number, least: number, most: number): number => Math.min(most, Math.max(least, value));
-  const shift = sides === WHOLE ? [within(x, -from[0], 1 - from[2]), within(y, -from[1], 1 - from[3])] : [x, y];
-  const [a, b, c, d] = from.map((side, at) => within(side + sides[at] * shift[at % 2], 0, 1));
+  const [left, top, right, bottom] = from;
+  const shift = sides === WHOLE ? [clamp(x, -left, 1 - right), clamp(y, -top, 1 - bottom)] : [x, y];
+  const [a, b, c, d] = from.map((side, at) => clamp(side + sides[at] * shift[at % 2], 0, 1));
   pending!.box = [Math.min(a, c), Math.min(b, d), Math.max(a, c), Math.max(b, d)];
   placeBox(pending!.node, pending!.box);
 }
@@ -88,14 +91,9 @@ function drag(down: PointerEvent): void {
   const sheet = target.closest<HTMLElement>('.sheet');
   const page = Number(sheet?.parentElement?.dataset.page);
   const found = findRegion(regionElement(down)?.dataset.id);
+  if (down.button !== 0 || !sheet || !canDrawOn(page)) return;
   // Only the selected box moves, so that a slip of the hand changes nothing.
-  if (
-    down.button !== 0 ||
-    !sheet ||
-    !canDrawOn(page) ||
-    (found && (found.region.id !== model.selected || !isEditable(found.page, found.region)))
-  )
-    return;
+  if (found && (found.region.id !== model.selected || !isEditable(found.page, found.region))) return;
   const pointOf = ({ clientX, clientY }: PointerEvent): Point => {
     const { left, top, width, height } = sheet.getBoundingClientRect();
     return [(clientX - left) / width, (clientY - top) / height];
@@ -108,8 +106,8 @@ function drag(down: PointerEvent): void {
   const on = (name: 'pointermove' | 'pointerup' | 'pointercancel', listener: (event: PointerEvent) => void): void =>
     window.addEventListener(name, listener, { signal: listening.signal });
   on('pointermove', (event) => {
-    if (!hasBegun && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < MIN_DRAG) return;
     if (!hasBegun) {
+      if (Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < MIN_DRAG_PIXELS) return;
       begin(page, from, found?.region.id);
       sheet.setPointerCapture(event.pointerId);
     }
@@ -128,17 +126,13 @@ function drag(down: PointerEvent): void {
 function press(event: KeyboardEvent): void {
   const arrow = ARROWS[event.key];
   const found = findRegion(regionElement(event)?.dataset.id);
+  const isInPages = pagesPane.element.contains(event.target as Node);
   if (event.key === 'Escape' && (pending || isDrawing())) {
     end(false);
     setDrawing(false);
   } else if (event.key === 'Enter' && pending) {
     end(true);
-  } else if (
-    event.key === 'F2' &&
-    found &&
-    isEditable(found.page, found.region) &&
-    pagesPane.element.contains(event.target as Node)
-  ) {
+  } else if (event.key === 'F2' && isInPages && found && isEditable(found.page, found.region)) {
     begin(found.page.number, found.region.box, found.region.id).focus();
   } else if (arrow && pending) {
     reshape(pending.box, event.shiftKey ? CORNERS.se : WHOLE, [arrow[0] * KEY_STEP, arrow[1] * KEY_STEP]);

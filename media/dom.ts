@@ -18,7 +18,7 @@ export function iconButton(name: string, label: string, onClick: (event: MouseEv
   return Object.assign(element('button', 'tool', icon(name)), { title: label, ariaLabel: label, onclick: onClick });
 }
 
-/** The box or the rendered block that an event is in. */
+/** Returns the box or the rendered block that an event is in. */
 export function regionElement({ target }: Event): HTMLElement | undefined {
   return (target instanceof Element && target.closest<HTMLElement>('[data-id]')) || undefined;
 }

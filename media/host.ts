@@ -3,11 +3,11 @@ import * as l10n from '@vscode/l10n';
 import type { Translate } from '../server/api/labels';
 import type { FromPreview, PreviewSetup } from '../server/api/protocol';
 
-/** Screen pixels for each of the page's own units, or a way to fit it. */
+/** A number gives the screen pixels for each unit of the page. The strings are ways to fit the page. */
 export type Zoom = number | 'width' | 'page';
 
-/** It outlasts a hidden tab and a reload. */
-export interface Saved {
+/** This state outlasts a hidden tab and a reload. */
+export interface SavedState {
   /** A page's number, plus the share of it that is scrolled past. */
   place: number;
   zoom: Zoom;
@@ -17,8 +17,8 @@ export interface Saved {
 
 declare function acquireVsCodeApi(): {
   postMessage(message: FromPreview): void;
-  getState(): Partial<Saved> | undefined;
-  setState(state: Saved): void;
+  getState(): Partial<SavedState> | undefined;
+  setState(state: SavedState): void;
 };
 
 const api = acquireVsCodeApi();
@@ -28,9 +28,9 @@ l10n.config({ contents: setup.messages });
 
 export const t: Translate = (message, ...args) => l10n.t(message, ...args);
 
-export const saved: Saved = { place: 1, zoom: 'width', showsOrder: false, panes: 'both', ...api.getState() };
+export const saved: SavedState = { place: 1, zoom: 'width', showsOrder: false, panes: 'both', ...api.getState() };
 
-export function save(changes: Partial<Saved>): void {
+export function save(changes: Partial<SavedState>): void {
   api.setState(Object.assign(saved, changes));
 }
 

@@ -3,15 +3,15 @@ import type { PageView, RegionView, ViewSummary, ViewUpdate } from '../server/ap
 import { describeFlag, flagName, kindName } from '../server/api/labels';
 import { setup, t } from './host';
 
-/** What the server has told this preview, and what is pointed at. */
+/** This holds what the server has told the preview, and what the user points at. */
 export const model = {
   summary: undefined as ViewSummary | undefined,
-  /** The address of the Markdown's folder, for figures. */
+  /** Figures are loaded from this address of the Markdown's folder. */
   folder: '',
   pages: new Map<number, PageView>(),
   selected: undefined as string | undefined,
   hovered: undefined as string | undefined,
-  /** The focus is being put back, which selects nothing. */
+  /** This is set while the focus is being restored, which must not select anything. */
   isRefocusing: false,
 };
 
@@ -38,8 +38,8 @@ export function isEditable(page: PageView, { state }: RegionView): boolean {
   return !page.isDraft && state === undefined;
 }
 
-/** In words: its flags, or else what else there is to say of it. */
-export function standing({ flags, state, reader, markdown, leftOut, corrected }: RegionView): string | undefined {
+/** Names the region's flags, or else its state, if there is anything to say. */
+export function statusOf({ flags, state, reader, markdown, leftOut, corrected }: RegionView): string | undefined {
   if (state === 'draft') return t('draft');
   if (state === 'reading') return t('reading');
   if (flags.length > 0) return [...new Set(flags.map(({ code }) => flagName(code, t)))].join(', ');
@@ -72,7 +72,7 @@ export function markRegion(node: HTMLElement, page: PageView, region: RegionView
 }
 
 export function regionName(region: RegionView): string {
-  return [kindName(region.kind, t), standing(region)].filter(Boolean).join(' · ');
+  return [kindName(region.kind, t), statusOf(region)].filter(Boolean).join(' · ');
 }
 
 /** Replaces a node's children, and gives the focus back to the region that had it. */

@@ -2,35 +2,34 @@ import type { Box } from '../server/core/geometry';
 import type { PageView, RegionView } from '../server/api/view';
 import { element, icon } from './dom';
 import { post, t } from './host';
-import { markRegion, model, regionName, replaceRegions, standing } from './model';
+import { markRegion, model, regionName, replaceRegions, statusOf } from './model';
 import { Pane } from './pane';
 
-// For a page that could not be rendered, and so has no size.
+/** This size, in points, stands in for that of a page which could not be rendered. */
 const A4 = { width: 595, height: 842 };
-// Pixels. Pictures come in steps of this, so that a small change of size needs no new one.
+/** Pictures are sized in steps of this many pixels, so that a small change of size needs no new one. */
 const SIDE_STEP = 400;
+/** A picture has at least this many pixels for each CSS pixel, so that text looks sharp. */
+const MIN_PIXEL_RATIO = 1.5;
 const LABEL_CHARACTERS = 200;
+/** A label ends at its box's right edge, unless that edge is within this share of the page from the left. */
+const LABEL_ROOM = 0.35;
 
-/** By page, the longest side of the picture that was asked for. */
+/** For each page, this holds the longest side of the picture that was asked for. */
 const asked = new Map<number, number>();
 
-/** Marks where a task's value is printed. */
+/** This marks where a task's value is printed. */
 const finding = Object.assign(element('div', 'finding'), { role: 'mark' });
 let findingPage = 0;
 
-/** The pages, with a box on each region. */
+/** This pane shows the pages, with a box on each region. */
 export const pagesPane = new Pane('pages', t('Pages'), {
   reserve,
   fill(section, number) {
     reserve(section, number);
     if (!section.firstChild) {
-      const sheet = element(
-        'div',
-        'sheet',
-        Object.assign(element('img', ''), { alt: '', draggable: false }),
-        element('div', 'boxes'),
-      );
-      section.append(element('h2', ''), sheet);
+      const image = Object.assign(element('img', ''), { alt: '', draggable: false });
+      section.append(element('h2', ''), element('div', 'sheet', image, element('div', 'boxes')));
     }
     const page = model.pages.get(number);
     section.querySelector('h2')!.textContent = pageTitle(number);
@@ -38,7 +37,8 @@ export const pagesPane = new Pane('pages', t('Pages'), {
     if (number === findingPage) section.querySelector('.sheet')!.append(finding);
     const { offsetWidth, offsetHeight } = section.querySelector<HTMLElement>('.sheet')!;
     const longestSide =
-      SIDE_STEP * Math.ceil((Math.max(offsetWidth, offsetHeight) * Math.max(1.5, devicePixelRatio)) / SIDE_STEP);
+      SIDE_STEP *
+      Math.ceil((Math.max(offsetWidth, offsetHeight) * Math.max(MIN_PIXEL_RATIO, devicePixelRatio)) / SIDE_STEP);
     if (longestSide <= (asked.get(number) ?? 0) || model.summary?.problem) return;
     asked.set(number, longestSide);
     post({ type: 'wantImage', page: number, longestSide });
@@ -66,7 +66,7 @@ export function showImageFailure(number: number, message: string): void {
   const sheet = pagesPane.sectionOf(number)?.querySelector('.sheet');
   sheet?.querySelector('.note')?.remove();
   sheet?.append(element('p', 'note', message));
-  // It is asked for again when the page is next drawn.
+  // The picture is asked for again when the page is next drawn.
   asked.delete(number);
 }
 
@@ -77,7 +77,7 @@ export function markFinding(page: number, box: Box): void {
   pagesPane.scrollTo({ at: page + box[1], down: 1 / 3 });
 }
 
-/** After the source has changed. */
+/** Call this when the source has changed, so that each picture is asked for again. */
 export function forgetImages(): void {
   asked.clear();
 }
@@ -112,12 +112,11 @@ function reserve(section: HTMLElement, number: number): void {
 function boxOf(page: PageView, region: RegionView, at: number): HTMLElement {
   const isFlagged = region.flags.length > 0;
   const label = isFlagged
-    ? element('span', 'label', icon('warning'), standing(region)!)
+    ? element('span', 'label', icon('warning'), statusOf(region)!)
     : element('span', 'label', regionName(region));
   const handles = ['nw', 'ne', 'sw', 'se'].map((corner) => element('span', `handle ${corner}`));
   const box = element('button', 'region', label, element('span', 'order', String(at + 1)), ...handles);
-  // A label ends at the box's right edge, unless that would push it off the page.
-  label.classList.toggle('from-left', region.box[2] < 0.35);
+  label.classList.toggle('from-left', region.box[2] < LABEL_ROOM);
   placeBox(box, region.box);
   markRegion(box, page, region);
   box.ariaLabel = `${regionName(region)}: ${box.title} ${region.markdown.slice(0, LABEL_CHARACTERS)}`;

@@ -1,16 +1,21 @@
+import { clamp, range } from 'es-toolkit';
 import { element } from './dom';
 
-// Pages within this many heights of the view hold their content.
+/** Pages within this many heights of the view hold their content. */
 const REACH = 1;
+/** A region that is scrolled to gets this many pixels above it. */
+const MARGIN = { atTop: 32, least: 16 };
+/** A share of 1 would mean the next page. */
+const MAX_SHARE = 0.9999;
 
 /** A place in the document, and how far down the view it is. */
-export interface Place {
+export interface ScrollPosition {
   /** A page's number, plus a share of it. */
   at: number;
   down: number;
 }
 
-export interface Filler {
+export interface SectionFiller {
   /** Sizes a section that has no content. */
   reserve(section: HTMLElement, page: number): void;
   fill(section: HTMLElement, page: number): void;
@@ -21,24 +26,21 @@ export interface Filler {
 export class Pane {
   readonly element: HTMLElement;
   onScroll: (isByUser: boolean) => void = () => {};
-  readonly #filler: Filler;
+  readonly #filler: SectionFiller;
   readonly #sections: HTMLElement[] = [];
   readonly #filled = new Set<number>();
-  /** The user was the last to move it. Other scrolls are our own, or the browser's when pages change their heights. */
-  #isLed = false;
+  /** This holds if the user was the last to scroll. The preview scrolls too, and so does the browser when heights change. */
+  #isUserScrolled = false;
 
-  constructor(className: string, label: string, filler: Filler) {
-    this.element = Object.assign(element('div', `pane ${className}`), {
-      role: 'region',
-      ariaLabel: label,
-      tabIndex: 0,
-    });
+  constructor(className: string, label: string, filler: SectionFiller) {
+    this.element = element('div', `pane ${className}`);
+    Object.assign(this.element, { role: 'region', ariaLabel: label, tabIndex: 0 });
     this.#filler = filler;
     for (const name of ['wheel', 'keydown', 'pointerdown'])
-      this.element.addEventListener(name, () => (this.#isLed = true), { passive: true });
+      this.element.addEventListener(name, () => (this.#isUserScrolled = true), { passive: true });
     this.element.addEventListener('scroll', () => {
       this.#fillNear();
-      this.onScroll(this.#isLed);
+      this.onScroll(this.#isUserScrolled);
     });
   }
 
@@ -46,13 +48,13 @@ export class Pane {
     return this.element.clientHeight > 0 && this.#sections.length > 0;
   }
 
-  /** The mark runs down the view as the pane scrolls, so that two panes reach their ends together. */
-  get place(): Place {
+  /** The point of reference runs down the view as the pane scrolls, so that two panes reach their ends together. */
+  get place(): ScrollPosition {
     const { scrollTop, scrollHeight, clientHeight } = this.element;
-    return this.outputPathsAt(scrollHeight > clientHeight ? scrollTop / (scrollHeight - clientHeight) : 0);
+    return this.positionAt(scrollHeight > clientHeight ? scrollTop / (scrollHeight - clientHeight) : 0);
   }
 
-  /** The pages on screen, the one that shows most first. */
+  /** Lists the pages on screen, starting with the one that shows most. */
   get visible(): number[] {
     const { scrollTop, clientHeight } = this.element;
     const shown = (page: number): number => {
@@ -66,11 +68,11 @@ export class Pane {
     return this.#sections[page - 1];
   }
 
-  outputPathsAt(down: number): Place {
+  positionAt(down: number): ScrollPosition {
     const y = this.element.scrollTop + down * this.element.clientHeight;
     const page = this.#pageAt(y);
     const { offsetTop = 0, offsetHeight = 0 } = this.sectionOf(page) ?? {};
-    return { at: page + Math.min(0.9999, Math.max(0, (y - offsetTop) / (offsetHeight || 1))), down };
+    return { at: page + clamp((y - offsetTop) / (offsetHeight || 1), 0, MAX_SHARE), down };
   }
 
   setPageCount(count: number): void {
@@ -83,7 +85,7 @@ export class Pane {
     }
   }
 
-  /** Without `pages`, all. */
+  /** Without `pages`, it refreshes all. */
   refresh(pages: Iterable<number> = this.#sections.map((_, at) => at + 1)): void {
     for (const page of pages) {
       const section = this.sectionOf(page);
@@ -92,7 +94,7 @@ export class Pane {
     this.#fillNear();
   }
 
-  scrollTo({ at, down }: Place): void {
+  scrollTo({ at, down }: ScrollPosition): void {
     const page = Math.min(this.#sections.length, Math.floor(at));
     this.#scroll(
       page,
@@ -108,18 +110,18 @@ export class Pane {
         section.querySelector(`[data-id="${CSS.escape(id)}"]`) ?? section
       ).getBoundingClientRect();
       const y = top - this.element.getBoundingClientRect().top;
-      if (toTop) return scrollTop + y - 32;
+      if (toTop) return scrollTop + y - MARGIN.atTop;
       return y >= 0 && y + Math.min(height, clientHeight / 2) <= clientHeight
         ? scrollTop
-        : scrollTop + y - Math.max(16, (clientHeight - height) / 2);
+        : scrollTop + y - Math.max(MARGIN.least, (clientHeight - height) / 2);
     });
   }
 
-  /** Twice, since the pages that come into reach take their real heights. */
+  /** This scrolls twice, since the pages that come into reach take their real heights. */
   #scroll(page: number, target: (section: HTMLElement) => number): void {
     const section = this.sectionOf(page);
     if (!section || !this.isShown) return;
-    this.#isLed = false;
+    this.#isUserScrolled = false;
     for (let round = 0; round < 2; round++) {
       this.#fill(page);
       this.element.scrollTop = target(section);
@@ -144,18 +146,18 @@ export class Pane {
     for (const page of [...this.visible, ...near]) this.#fill(page);
   }
 
-  /** In heights of the view, from its top. */
+  /** `from` and `to` are in heights of the view, from its top. */
   #pagesBetween(from: number, to: number): number[] {
     if (!this.isShown) return [];
     const [first, last] = [from, to].map((down) =>
       this.#pageAt(this.element.scrollTop + down * this.element.clientHeight),
     );
-    return Array.from({ length: last - first + 1 }, (_, at) => first + at);
+    return range(first, last + 1);
   }
 
   #pageAt(y: number): number {
-    let [low, high] = [1, this.#sections.length];
-    while (low < high) {
+    let low = 1;
+    for (let high = this.#sections.length; low < high;) {
       const middle = (low + high + 1) >> 1;
       if (this.#sections[middle - 1].offsetTop <= y + 1) low = middle;
       else high = middle - 1;

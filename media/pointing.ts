@@ -1,4 +1,4 @@
-// Hovering, selecting and scrolling, kept in step between the pages, the rendered text and the Markdown's editor.
+// Keeps hovering, selecting and scrolling in step between the pages, the rendered text and the Markdown's editor.
 import type { Spot } from '../server/api/view';
 import type { Pointing } from '../server/api/protocol';
 import { regionElement } from './dom';
@@ -11,7 +11,11 @@ import { textPane } from './textPane';
 
 const PANES = [pagesPane, textPane];
 
-let told = { inView: '', top: '' };
+/** A region counts as the top one if more than this many pixels of it show. */
+const MIN_SHOWN_PIXELS = 16;
+
+/** The extension is told only what has changed. */
+const told = { inView: '', top: '' };
 
 export const leadingPane = (): Pane => (pagesPane.isShown ? pagesPane : textPane);
 
@@ -31,7 +35,7 @@ function tell(how: Pointing | 'open', id: string | undefined, spot?: Spot): void
   post({ type: 'point', how, regionId: findRegion(id)?.page.isDraft ? undefined : id, spot });
 }
 
-/** The editor pointed at a region. */
+/** Follows the editor to the region that it points at. */
 export function followEditor(how: Pointing, id: string | undefined): void {
   if (how === 'scroll')
     return id === allRegions().find(({ leftOut }) => !leftOut)?.id
@@ -64,12 +68,12 @@ export function goToFlag(step: 1 | -1): void {
 export function tellInView(): void {
   const pages = leadingPane().visible;
   if (pages.join() !== told.inView) post({ type: 'inView', pages });
-  told = { ...told, inView: pages.join() };
+  told.inView = pages.join();
 }
 
 /** Keeps the same place in view through a change of size. */
 export function keepingPlace(change: () => void): void {
-  const place = leadingPane().outputPathsAt(0);
+  const place = leadingPane().positionAt(0);
   change();
   for (const pane of PANES) pane.refresh();
   leadingPane().scrollTo(place);
@@ -80,7 +84,7 @@ function topRegion(): string | undefined {
   const pane = textPane.isShown ? textPane : pagesPane;
   const { top } = pane.element.getBoundingClientRect();
   return [...pane.element.querySelectorAll<HTMLElement>('[data-id]')].find(
-    (node) => node.getBoundingClientRect().bottom > top + 16,
+    (node) => node.getBoundingClientRect().bottom > top + MIN_SHOWN_PIXELS,
   )?.dataset.id;
 }
 
@@ -100,26 +104,26 @@ export function startPointing(onScroll: () => void): void {
       reveal(id, others);
       tell('select', id);
     };
-    const open = (event: Event): void =>
-      void (regionElement(event) && tell('open', regionElement(event)?.dataset.id, spotOf(event)));
+    const open = (event: Event): void => {
+      const node = regionElement(event);
+      if (node) tell('open', node.dataset.id, spotOf(event));
+    };
     pane.element.addEventListener('pointerover', (event) => hover(regionElement(event)?.dataset.id));
     pane.element.addEventListener('pointerleave', () => hover(undefined));
     for (const name of ['click', 'focusin', 'contextmenu']) pane.element.addEventListener(name, select);
     pane.element.addEventListener('dblclick', open);
-    pane.element.addEventListener(
-      'keydown',
-      (event) =>
-        event.key === 'Enter' && !event.defaultPrevented && event.target === regionElement(event) && open(event),
-    );
+    pane.element.addEventListener('keydown', (event) => {
+      if (event.key === 'Enter' && !event.defaultPrevented && event.target === regionElement(event)) open(event);
+    });
 
     pane.onScroll = (isByUser) => {
       if (isByUser) {
         others[0].scrollTo(pane.place);
         const top = topRegion() ?? '';
         if (top && top !== told.top) tell('scroll', top);
-        told = { ...told, top };
+        told.top = top;
       }
-      save({ place: leadingPane().outputPathsAt(0).at });
+      save({ place: leadingPane().positionAt(0).at });
       tellInView();
       onScroll();
     };

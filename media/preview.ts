@@ -17,8 +17,9 @@ function restorePlace(): void {
 }
 
 function show(update: Extract<ToPreview, { type: 'view' }>): void {
-  const [before, { summary, folder = model.folder }] = [model.summary, update];
-  model.folder = folder;
+  const before = model.summary;
+  const { summary } = update;
+  model.folder = update.folder ?? model.folder;
   const changed = applyUpdate(update);
   const isOtherSource = before?.sourceStamp !== summary.sourceStamp || before?.problem !== summary.problem;
   if (isOtherSource) forgetImages();

@@ -1,4 +1,4 @@
-// Markdown to nodes. The text may be a document's or anyone's, so nothing in it can run, load or link to a command.
+// Renders Markdown. The text is untrusted, so nothing in it can run, load or link to a command.
 import mathsPlugin from '@vscode/markdown-it-katex';
 import DOMPurify from 'dompurify';
 import katex from 'katex';
@@ -12,6 +12,14 @@ const TAGS =
   'a b blockquote br caption code del em h1 h2 h3 h4 h5 h6 hr i img kbd li ol p pre s strong sub sup table tbody td tfoot th thead tr u ul var';
 const SAFE_LINK = /^(https?|mailto):/i;
 const FIGURE = /^[^:/\\]+\.assets\/[^:\\]+$/;
+/** The limits keep a hostile formula from hanging the preview or covering it. */
+const KATEX_LIMITS = { maxExpand: 2000, maxSize: 50 };
+const KATEX_OPTIONS = {
+  ...KATEX_LIMITS,
+  throwOnError: false,
+  strict: 'ignore' as const,
+  errorColor: 'var(--vscode-errorForeground)',
+};
 
 // The package is CommonJS, and a bundler may or may not unwrap its default export.
 const plugin = (mathsPlugin as unknown as { default?: typeof mathsPlugin }).default ?? mathsPlugin;
@@ -23,7 +31,7 @@ const { rules } = markdownIt.renderer;
 rules.math_inline = (tokens, at) => `<var title="inline">${escapeHtml(tokens[at].content)}</var>`;
 rules.math_block = rules.math_inline_block = (tokens, at) =>
   `<var title="block">${escapeHtml(tokens[at].content)}</var>`;
-// As in a table with spans, whose cells markdown-it leaves alone.
+// markdown-it leaves the cells of an HTML table alone, so their maths is found here.
 rules.html_block = (tokens, at) =>
   tokens[at].content.replace(
     MATHS_IN_MARKDOWN,
@@ -52,15 +60,9 @@ export function renderMarkdown(markdown: string, version: string | undefined): D
   }
   for (const maths of fragment.querySelectorAll('var[title]')) {
     const drawn = element('span', 'maths');
-    const options = {
-      displayMode: maths.getAttribute('title') === 'block',
-      throwOnError: false,
-      strict: 'ignore',
-      maxExpand: 2000,
-      maxSize: 50,
-    } as const;
+    const displayMode = maths.getAttribute('title') === 'block';
     try {
-      katex.render(maths.textContent, drawn, { ...options, errorColor: 'var(--vscode-errorForeground)' });
+      katex.render(maths.textContent, drawn, { ...KATEX_OPTIONS, displayMode });
     } catch {
       drawn.textContent = maths.textContent;
     }

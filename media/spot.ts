@@ -3,7 +3,7 @@ import type { Spot } from '../server/api/view';
 import { regionElement } from './dom';
 import { findRegion } from './model';
 
-/** What an event points at inside its region. A box on the page has no cells, so there the doubt at that height is meant. */
+/** Finds what an event points at inside its region. A box on the page has no cells, so the flag nearest in height is taken. */
 export function spotOf(event: Event): Spot {
   const node = regionElement(event);
   const region = findRegion(node?.dataset.id)?.region;
@@ -14,7 +14,8 @@ export function spotOf(event: Event): Spot {
     return { flag: minBy(region.flags.keys(), (at) => Math.abs((region.flags[at].span?.start ?? Infinity) - offset)) };
   }
   const target = event.target as Element;
-  const [mark, cell] = [target.closest('mark'), target.closest('td, th')];
+  const mark = target.closest('mark');
+  const cell = target.closest('td, th');
   return {
     flag: mark ? Number(mark.dataset.flag) : undefined,
     cell: cell ? [...node.querySelectorAll('td, th')].indexOf(cell) : undefined,

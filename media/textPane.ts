@@ -3,18 +3,19 @@ import { canTakeOther, type Span } from '../server/core/page';
 import type { PageView, RegionView } from '../server/api/view';
 import { element, icon } from './dom';
 import { t } from './host';
-import { markRegion, model, regionName, replaceRegions, standing } from './model';
+import { markRegion, model, regionName, replaceRegions, statusOf } from './model';
 import { pageTitle } from './pagesPane';
 import { Pane } from './pane';
 import { renderMarkdown } from './render';
 
-// Pixels, to guess the height of a page that has not been drawn.
+/** These heights, in pixels, estimate that of a page which has not been drawn. */
 const GUESS = { page: 60, region: 14, character: 0.4 };
+const INDENT_EM_PER_SPACE = 0.7;
 
-/** What each block was drawn from. One that has not changed is kept, with its selection and its pictures. */
+/** This holds what each block was drawn from. An unchanged block is kept, with its selection and its pictures. */
 const drawnFrom = new WeakMap<Element, string>();
 
-/** The Markdown, rendered. */
+/** This pane shows the rendered Markdown. */
 export const textPane = new Pane('text', t('Rendered Markdown'), {
   reserve(section, number) {
     const regions = model.pages.get(number)?.regions ?? [];
@@ -51,19 +52,19 @@ function isShown({ markdown, flags, state, leftOut }: RegionView): boolean {
 
 function blockOf(page: PageView, region: RegionView): HTMLElement {
   const { kind, markdown, flags, box } = region;
-  // Alone, an inner list's item would be taken for code.
+  // The indent is removed, since an item of an inner list would be taken for code when it is rendered alone.
   const indent = kind === 'list' ? markdown.search(/\S/) : 0;
   const text = markdown.trimStart().replace(/^- \[([ xX])\]/, (_, mark) => (mark === ' ' ? '☐' : '☑'));
   const content = text
     ? renderMarkdown(text, page.isDraft ? undefined : `${page.sourceHash}-${box.join()}`)
     : element('p', 'placeholder', regionName(region));
   const block = Object.assign(element('div', 'block', content), { tabIndex: 0 });
-  if (indent > 0) block.style.marginInlineStart = `${indent * 0.7}em`;
+  if (indent > 0) block.style.marginInlineStart = `${indent * INDENT_EM_PER_SPACE}em`;
   for (const [at, flag] of flags.entries()) {
     const mark = flag.span && underline(block, markdown, flag.span);
     if (mark) tieToFlag(mark, at, canTakeOther(region, flag));
   }
-  if (flags.length > 0 && text) block.append(element('div', 'doubt', icon('warning'), standing(region)!));
+  if (flags.length > 0 && text) block.append(element('div', 'doubt', icon('warning'), statusOf(region)!));
   markRegion(block, page, region);
   return block;
 }
@@ -76,7 +77,7 @@ function tieToFlag(mark: HTMLElement, flag: number, hasOther: boolean): void {
   if (cell) cell.dataset.vscodeContext = cell.dataset.vscodeContext ? '{}' : vscodeContext;
 }
 
-/** Finds a span again by its text, and by how often that comes before it. */
+/** Marks a span in the rendered block. It is found by its text, and by how often that text comes before it. */
 function underline(block: HTMLElement, markdown: string, { text, start }: Span): HTMLElement | undefined {
   if (text === '') return undefined;
   const plain = (source: string): string =>

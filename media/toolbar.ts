@@ -1,12 +1,13 @@
+import { clamp } from 'es-toolkit';
 import { sum } from '../server/util/collections';
 import { toggleDrawing } from './boxEditor';
 import { element, icon, iconButton } from './dom';
-import { post, save, saved, t, type Saved, type Zoom } from './host';
+import { post, save, saved, t, type SavedState } from './host';
 import { model } from './model';
 import { pagesPane, sizeOf } from './pagesPane';
 import { goToFlag, keepingPlace, leadingPane, turnToPage } from './pointing';
 
-const ZOOM = { step: 1.25, least: 0.05, most: 8 };
+const ZOOM = { step: 1.25, least: 0.05, most: 8, wheelPixelsPerStep: 50 };
 
 const pageBox = Object.assign(element('input', 'page-number'), {
   ariaLabel: t('Go to page'),
@@ -24,72 +25,53 @@ const undo = iconButton('discard', t('Undo the last correction'), () =>
 const openMarkdown = iconButton('go-to-file', t('Open the Markdown'), () =>
   post({ type: 'run', action: 'openMarkdown' }),
 );
-// A click that a key made has no count.
+// A click that comes from the keyboard has a `detail` of 0.
 export const draw = iconButton('inspect', t('Draw a box'), ({ detail }) => toggleDrawing(detail === 0));
 
 const toggles: [HTMLButtonElement, () => boolean][] = [];
 
-function toggle(name: string, label: string, isOn: () => boolean, change: () => Partial<Saved>): HTMLButtonElement {
+function toggle(
+  name: string,
+  label: string,
+  isOn: () => boolean,
+  change: () => Partial<SavedState>,
+): HTMLButtonElement {
   const button = iconButton(name, label, () => choose(change()));
   toggles.push([button, isOn]);
   return button;
 }
 
-function paneToggle(name: string, label: string, other: Saved['panes']): HTMLButtonElement {
-  return toggle(
-    name,
-    label,
-    () => saved.panes !== other,
-    () => ({ panes: saved.panes === other ? 'both' : other }),
-  );
+function paneToggle(name: string, label: string, other: SavedState['panes']): HTMLButtonElement {
+  const isOn = (): boolean => saved.panes !== other;
+  return toggle(name, label, isOn, () => ({ panes: isOn() ? other : 'both' }));
 }
 
-export const toolbar = Object.assign(
-  element(
-    'div',
-    'toolbar',
-    element('div', 'group', pageBox, pageTotal),
-    element(
-      'div',
-      'group',
-      iconButton('zoom-out', t('Zoom out'), () => zoomBy(1 / ZOOM.step)),
-      iconButton('zoom-in', t('Zoom in'), () => zoomBy(ZOOM.step)),
-      toggle(
-        'arrow-both',
-        t('Fit the width'),
-        () => saved.zoom === 'width',
-        () => ({ zoom: 'width' }),
-      ),
-      toggle(
-        'screen-full',
-        t('Fit the page'),
-        () => saved.zoom === 'page',
-        () => ({ zoom: 'page' }),
-      ),
-    ),
-    element(
-      'div',
-      'group',
-      toggle(
-        'list-ordered',
-        t('Show the reading order'),
-        () => saved.showsOrder,
-        () => ({ showsOrder: !saved.showsOrder }),
-      ),
-      draw,
-      undo,
-      nextFlag,
-    ),
-    element(
-      'div',
-      'group last',
-      paneToggle('file-media', t('Show the pages'), 'text'),
-      paneToggle('markdown', t('Show the rendered Markdown'), 'pages'),
-      openMarkdown,
-    ),
-  ),
-  { role: 'group', ariaLabel: t('Preview tools') },
-);
+function fitToggle(name: string, label: string, zoom: SavedState['zoom']): HTMLButtonElement {
+  const isOn = (): boolean => saved.zoom === zoom;
+  return toggle(name, label, isOn, () => ({ zoom }));
+}
+
+const showsOrder = (): boolean => saved.showsOrder;
+const order = toggle('list-ordered', t('Show the reading order'), showsOrder, () => ({ showsOrder: !showsOrder() }));
+
+const groups = [
+  [pageBox, pageTotal],
+  [
+    iconButton('zoom-out', t('Zoom out'), () => zoomBy(1 / ZOOM.step)),
+    iconButton('zoom-in', t('Zoom in'), () => zoomBy(ZOOM.step)),
+    fitToggle('arrow-both', t('Fit the width'), 'width'),
+    fitToggle('screen-full', t('Fit the page'), 'page'),
+  ],
+  [order, draw, undo, nextFlag],
+  [
+    paneToggle('file-media', t('Show the pages'), 'text'),
+    paneToggle('markdown', t('Show the rendered Markdown'), 'pages'),
+    openMarkdown,
+  ],
+].map((tools, at, all) => element('div', at === all.length - 1 ? 'group last' : 'group', ...tools));
+
+export const toolbar = element('div', 'toolbar', ...groups);
+Object.assign(toolbar, { role: 'group', ariaLabel: t('Preview tools') });
 
 export function applySaved(): void {
   const { zoom, showsOrder, panes } = saved;
@@ -98,7 +80,7 @@ export function applySaved(): void {
   for (const [button, isOn] of toggles) button.ariaPressed = String(isOn());
 }
 
-function choose(changes: Partial<Saved>): void {
+function choose(changes: Partial<SavedState>): void {
   keepingPlace(() => {
     save(changes);
     applySaved();
@@ -108,8 +90,8 @@ function choose(changes: Partial<Saved>): void {
 function zoomBy(factor: number): void {
   const [page] = pagesPane.visible;
   const sheet = pagesPane.sectionOf(page)?.querySelector<HTMLElement>('.sheet');
-  const zoom: Zoom | undefined = sheet ? (factor * sheet.offsetWidth) / sizeOf(page).width : undefined;
-  if (zoom) choose({ zoom: Math.min(ZOOM.most, Math.max(ZOOM.least, zoom)) });
+  const zoom = sheet && (factor * sheet.offsetWidth) / sizeOf(page).width;
+  if (zoom) choose({ zoom: clamp(zoom, ZOOM.least, ZOOM.most) });
 }
 
 export function showPageNumber(): void {
@@ -131,7 +113,7 @@ export function updateToolbar(): void {
 pageBox.addEventListener('focus', () => pageBox.select());
 pageBox.addEventListener('blur', showPageNumber);
 pageBox.addEventListener('keydown', ({ key }) => {
-  const page = Math.min(model.summary?.pageCount ?? 1, Math.max(1, Math.floor(Number(pageBox.value))));
+  const page = clamp(Math.floor(Number(pageBox.value)), 1, model.summary?.pageCount ?? 1);
   if (key !== 'Enter' || Number.isNaN(page)) return;
   pageBox.value = String(page);
   turnToPage(page);
@@ -153,5 +135,5 @@ document.addEventListener('keydown', (event) => {
 pagesPane.element.addEventListener('wheel', (event) => {
   if (!event.ctrlKey && !event.metaKey) return;
   event.preventDefault();
-  zoomBy(ZOOM.step ** -Math.max(-1, Math.min(1, event.deltaY / 50)));
+  zoomBy(ZOOM.step ** -clamp(event.deltaY / ZOOM.wheelPixelsPerStep, -1, 1));
 });

@@ -1,21 +1,23 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { kebabCase } from 'es-toolkit';
 import * as vscode from 'vscode';
 import { agentTexts, type AgentCall, type AgentReply } from '../server/api/agentTool';
 import { causeOf } from '../server/api/failure';
 import { DEFAULT_OPTIONS } from '../server/api/options';
 import { agentRequest } from '../server/api/protocol';
-import { showFailure, t } from './messages';
+import { t } from './messages';
 import type { Passwords } from './passwords';
 import type { Server } from './server';
-import { parseOptions } from './settings';
+import { nodeRuntime, parseOptions } from './settings';
 import { serverHost } from './sharedServer';
+import { command } from './ui';
 
-// What the command line reads from its environment, other than secrets.
+/** The command line reads these from its environment. Secrets are left out. */
 const PASSED_ON = ['PAGEFORK_HOME', 'PAGEFORK_LINE_READER', 'HF_ENDPOINT', 'HF_HOME', 'XDG_CACHE_HOME'];
 
-/** The tool for VS Code's own agents, and the way to the same tool for others. */
+/** Registers the tool for VS Code's own agents, and the command that configures the same tool for others. */
 export function registerAgents(
   context: vscode.ExtensionContext,
   server: Server,
@@ -26,6 +28,13 @@ export function registerAgents(
   async function writeLauncher(): Promise<void> {
     await mkdir(dirname(launcher), { recursive: true });
     await writeFile(launcher, `require(${JSON.stringify(context.asAbsolutePath('dist/cli.js'))});\n`);
+  }
+  async function copyConfiguration(): Promise<void> {
+    await writeLauncher();
+    await vscode.env.clipboard.writeText(JSON.stringify({ mcpServers: { pagefork: mcpServer(launcher) } }, null, 2));
+    void vscode.window.showInformationMessage(
+      t("The MCP configuration is on the clipboard. Paste it into your agent's settings."),
+    );
   }
   if (existsSync(launcher))
     writeLauncher().catch((error: unknown) => server.log.error(`${launcher}: ${causeOf(error)}`));
@@ -51,19 +60,7 @@ export function registerAgents(
         );
       },
     }),
-    vscode.commands.registerCommand('pagefork.copyMcpConfiguration', async () => {
-      try {
-        await writeLauncher();
-        await vscode.env.clipboard.writeText(
-          JSON.stringify({ mcpServers: { pagefork: mcpServer(launcher) } }, null, 2),
-        );
-        void vscode.window.showInformationMessage(
-          t("The MCP configuration is on the clipboard. Paste it into your agent's settings."),
-        );
-      } catch (error) {
-        showFailure('MCP', error);
-      }
-    }),
+    command('copyMcpConfiguration', copyConfiguration, 'MCP'),
   );
 }
 
@@ -75,7 +72,7 @@ function question(path: string, saves: boolean): string {
     : t('Read {0} on this machine, and write its Markdown beside it?', path);
 }
 
-/** It runs on the editor's own Node.js, with today's settings. */
+/** Describes an MCP server that runs on the editor's Node.js, with the current settings as its flags. */
 function mcpServer(launcher: string): { command: string; args: string[]; env: Record<string, string | undefined> } {
   const { hub, cache, keepFurniture, pageMarkers, ...options } = parseOptions();
   delete options.csv;
@@ -83,10 +80,7 @@ function mcpServer(launcher: string): { command: string; args: string[]; env: Re
     ([name, value]) => String(value) !== String(DEFAULT_OPTIONS[name as keyof typeof options]),
   );
   const args = [
-    ...changed.flatMap(([name, value]) => [
-      `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
-      String(value),
-    ]),
+    ...changed.flatMap(([name, value]) => [`--${kebabCase(name)}`, String(value)]),
     ...(keepFurniture ? ['--keep-furniture'] : []),
     ...(pageMarkers ? ['--page-markers'] : []),
     ...(cache ? [] : ['--no-cache']),
@@ -98,6 +92,5 @@ function mcpServer(launcher: string): { command: string; args: string[]; env: Re
     ...(hub.endpoint && { HF_ENDPOINT: hub.endpoint }),
     ...(hub.certificates && { NODE_EXTRA_CA_CERTS: hub.certificates }),
   };
-  const command = vscode.workspace.getConfiguration('pagefork').get<string>('runtime') || process.execPath;
-  return { command, args: [launcher, 'mcp', ...args], env };
+  return { command: nodeRuntime() ?? process.execPath, args: [launcher, 'mcp', ...args], env };
 }

@@ -3,7 +3,7 @@ import type { ParseOptions } from '../server/api/options';
 import { parsePageRanges } from '../server/api/pageRanges';
 import { causeText, t } from './messages';
 
-/** Undefined where the user backs out. */
+/** Returns undefined if the user cancels. */
 export async function askForPages(prompt: string, value?: string): Promise<ParseOptions['pages']> {
   const text = await vscode.window.showInputBox({ prompt, value, placeHolder: '2,5-7', validateInput: problemWith });
   return text ? parsePageRanges(text) : undefined;

@@ -1,4 +1,5 @@
-// Which files a command is meant for.
+// Finds the files that a command is meant for.
+import { filterAsync } from 'es-toolkit';
 import * as vscode from 'vscode';
 import { hasReadableExtension, SOURCE_EXTENSIONS } from '../server/api/sourceNames';
 import { t } from './messages';
@@ -12,16 +13,16 @@ export function selected(selection: unknown): vscode.Uri[] {
   return Array.isArray(selection) ? selection.filter((item) => item instanceof vscode.Uri) : [];
 }
 
-export async function sourcesAndFolders(uris: readonly vscode.Uri[]): Promise<vscode.Uri[]> {
-  const stats = await Promise.all(
-    uris.map((uri) =>
-      vscode.workspace.fs.stat(uri).then(
-        ({ type }) => type,
-        () => 0,
-      ),
-    ),
-  );
-  return uris.filter((uri, at) => isSource(uri) || (stats[at] & vscode.FileType.Directory) !== 0);
+/** Returns the sources and folders of a multiple selection, or else the clicked item, or else undefined. */
+export async function clickedOrSelected(clicked: unknown, selection: unknown): Promise<vscode.Uri[] | undefined> {
+  const uris = selected(selection);
+  if (uris.length <= 1) return clicked instanceof vscode.Uri ? [clicked] : undefined;
+  const isFolder = (uri: vscode.Uri): Thenable<boolean> =>
+    vscode.workspace.fs.stat(uri).then(
+      ({ type }) => (type & vscode.FileType.Directory) !== 0,
+      () => false,
+    );
+  return filterAsync(uris, async (uri) => isSource(uri) || isFolder(uri));
 }
 
 export function diskPath(uri: vscode.Uri): string {

@@ -17,21 +17,22 @@ import { showFailure, t } from './messages';
 import type { Passwords } from './passwords';
 import type { Previews } from './preview/previews';
 import type { Server } from './server';
+import { command, setContext } from './ui';
 
 const STATUS_MS = 5000;
 
-/** What a quick fix or a box's menu passes. From the palette there is nothing. */
-type Target = RegionName & { flag?: number };
+/** A quick fix and a box's menu pass this to a command. The palette passes nothing. */
+type RegionTarget = RegionName & { flag?: number };
 
-/** The commands that act on one region. */
+/** Registers the commands that act on one region. */
 export function registerCorrections(server: Server, passwords: Passwords, previews: Previews): vscode.Disposable {
   const activeMarkdown = (): vscode.TextEditor | undefined => {
     const editor = vscode.window.activeTextEditor;
     return editor?.document.uri.scheme === 'file' && editor.document.uri.path.endsWith('.md') ? editor : undefined;
   };
 
-  async function targetOf(given: Partial<Target> | undefined): Promise<Target | undefined> {
-    if (typeof given?.path === 'string' && typeof given.regionId === 'string') return given as Target;
+  async function targetOf(given: Partial<RegionTarget> | undefined): Promise<RegionTarget | undefined> {
+    if (typeof given?.path === 'string' && typeof given.regionId === 'string') return given as RegionTarget;
     const panel = previews.active;
     if (panel?.selected) return { path: panel.path, regionId: panel.selected };
     const editor = activeMarkdown();
@@ -45,13 +46,13 @@ export function registerCorrections(server: Server, passwords: Passwords, previe
   }
 
   async function correct(path: string, correction: Correction): Promise<void> {
-    // In an editor, the change can be seen and undone.
+    // The Markdown is opened first, so that the change can be seen and undone.
     const markdownPath = previews.summaryOf(path)?.markdownPath;
     if (markdownPath && editorsOf(markdownPath).length === 0) await showMarkdown(markdownPath);
     const { regionId, changed, editsAtStake } = await passwords.use(path, (password) =>
       server.work(correctRequest, { path, correction, options: { password } }, { path }),
     );
-    if (!editsAtStake) void vscode.commands.executeCommand('setContext', 'pagefork.hasCorrected', true);
+    if (!editsAtStake) void setContext('hasCorrected');
     if (correction.action !== 'draw' && correction.action !== 'read') return;
     if (editsAtStake) {
       if (await mayReplaceEdits(editsAtStake)) await correct(path, { ...correction, replacesEdits: true });
@@ -62,7 +63,7 @@ export function registerCorrections(server: Server, passwords: Passwords, previe
     previews.send(path, { type: 'point', how: 'select', regionId });
   }
 
-  async function takeOther({ path, regionId, flag }: Target): Promise<void> {
+  async function takeOther({ path, regionId, flag }: RegionTarget): Promise<void> {
     const chosen =
       flag === undefined
         ? await chooseOtherReading(await server.ask(regionRequest, { path, regionId }))
@@ -70,13 +71,13 @@ export function registerCorrections(server: Server, passwords: Passwords, previe
     if (chosen) await correct(path, { action: 'takeOther', regionId, flag: chosen.index });
   }
 
-  async function markChecked({ path, regionId, flag }: Target): Promise<void> {
+  async function markChecked({ path, regionId, flag }: RegionTarget): Promise<void> {
     const chosen = flag ?? (await chooseFlagsToCheck(await server.ask(regionRequest, { path, regionId })));
     if (chosen !== undefined) await correct(path, { action: 'check', regionId, flag: chosen });
   }
 
-  const onRegion = (name: string, work: (target: Target) => Promise<void>): vscode.Disposable =>
-    vscode.commands.registerCommand(`pagefork.${name}`, async (given?: Partial<Target>) => {
+  const onRegion = (name: string, work: (target: RegionTarget) => Promise<void>): vscode.Disposable =>
+    command(name, async (given?: Partial<RegionTarget>) => {
       const target = await targetOf(given);
       if (target) await work(target).catch((error: unknown) => showFailure(target.path, error));
     });
@@ -88,14 +89,10 @@ export function registerCorrections(server: Server, passwords: Passwords, previe
       vscode.window.setStatusBarMessage(t('Copied.'), STATUS_MS);
     });
 
-  /** Markdown files in which Undo must go to Pagefork, since their last correction changed no text. */
+  /** In these Markdown files Undo must go to Pagefork, since their last correction changed no text. */
   const silent = new Set<string>();
   const updateUndoKey = (): void =>
-    void vscode.commands.executeCommand(
-      'setContext',
-      'pagefork.undoIsSilent',
-      silent.has(activeMarkdown()?.document.uri.fsPath ?? ''),
-    );
+    void setContext('undoIsSilent', silent.has(activeMarkdown()?.document.uri.fsPath ?? ''));
 
   return vscode.Disposable.from(
     onRegion('takeOther', takeOther),
@@ -108,8 +105,8 @@ export function registerCorrections(server: Server, passwords: Passwords, previe
     copyAs('copyMarkdown', 'markdown'),
     copyAs('copyLatex', 'latex'),
     copyAs('copyCsv', 'csv'),
-    vscode.commands.registerCommand('pagefork.drawBox', () => previews.active?.send({ type: 'draw' })),
-    vscode.commands.registerCommand('pagefork.undo', async () => {
+    command('drawBox', () => previews.active?.send({ type: 'draw' })),
+    command('undo', async () => {
       const markdown = activeMarkdown()?.document.uri.fsPath;
       const path =
         previews.active?.path ?? (markdown && (await server.ask(resultRequest, { path: markdown }))?.sourcePath);

@@ -8,11 +8,12 @@ import { registerModelPicker } from './modelPicker';
 import { ParseCommand } from './parseCommand';
 import { Passwords } from './passwords';
 import { registerPaste } from './paste/paste';
-import { follow } from './preview/follow';
+import { syncWithEditor } from './preview/follow';
 import { Previews } from './preview/previews';
 import { followRenames } from './renames';
 import { restoreResults } from './results';
 import { Server } from './server';
+import { registerServerKey } from './sharedServer';
 import { registerStatus } from './status';
 import { registerTasks } from './tasks/commands';
 import { registerWalkthrough } from './walkthrough';
@@ -27,13 +28,14 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     registerFileCommands(server, previews, new ParseCommand(server, passwords, previews), batch),
     registerCorrections(server, passwords, previews),
-    follow(server, previews),
+    syncWithEditor(server, previews),
     registerBatchView(batch),
     registerTasks(server, passwords, previews, context.workspaceState),
     registerPaste(server),
     registerStatus(server, batch),
     registerAgents(context, server, passwords),
     registerModelPicker(server),
+    registerServerKey(context.secrets),
     registerWalkthrough(context, server),
     restoreResults(server, previews),
     followRenames(server, batch),

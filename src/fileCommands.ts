@@ -3,25 +3,26 @@ import * as vscode from 'vscode';
 import { resultRequest } from '../server/api/protocol';
 import type { Batch } from './batch/batch';
 import { BATCH_VIEW } from './batch/view';
-import { activeOrPicked, diskPath, isOutput, isSource, selected, sourcesAndFolders } from './chosenFiles';
+import { activeOrPicked, clickedOrSelected, diskPath, isOutput, isSource, selected } from './chosenFiles';
 import { showMarkdown } from './markdownEditor';
 import { nameOf, showFailure, t } from './messages';
 import type { ParseCommand } from './parseCommand';
 import type { Previews } from './preview/previews';
 import type { Server } from './server';
+import { command, setContext } from './ui';
 
 /** A menu passes a Uri. A quick fix and the batch's rows pass a path, and the palette nothing. */
-type Given = vscode.Uri | { path: string } | undefined;
+type CommandArgument = vscode.Uri | { path: string } | undefined;
 
-/** The commands that take files and folders. */
+/** Registers the commands that take files and folders. */
 export function registerFileCommands(
   server: Server,
   previews: Previews,
   parse: ParseCommand,
   batch: Batch,
 ): vscode.Disposable {
-  /** An output stands for its source. */
-  async function onSource(given: Given, work: (path: string) => Promise<void>): Promise<void> {
+  /** Runs the work on the given file, or if that is an output, on its source. */
+  async function onSource(given: CommandArgument, work: (path: string) => Promise<void>): Promise<void> {
     const uri =
       given instanceof vscode.Uri ? given : given?.path ? vscode.Uri.file(given.path) : await activeOrPicked();
     if (!uri) return;
@@ -42,7 +43,7 @@ export function registerFileCommands(
   async function convert(uris: readonly vscode.Uri[]): Promise<void> {
     try {
       await batch.add(uris.map(diskPath));
-      await vscode.commands.executeCommand('setContext', 'pagefork.hasBatch', true);
+      await setContext('hasBatch');
       await vscode.commands.executeCommand(`${BATCH_VIEW}.focus`);
     } catch (error) {
       showFailure(uris[0].fsPath, error);
@@ -50,41 +51,25 @@ export function registerFileCommands(
   }
 
   return vscode.Disposable.from(
-    vscode.commands.registerCommand('pagefork.parse', async (given: Given, selection?: unknown) => {
+    command('parse', async (given: CommandArgument, selection?: unknown) => {
       const sources = selected(selection).filter(isSource);
       await (sources.length > 1 ? convert(sources) : onSource(given, (path) => parse.run(path)));
     }),
-    vscode.commands.registerCommand('pagefork.parsePages', (given: Given) =>
-      onSource(given, (path) => parse.runOnPages(path)),
-    ),
-    vscode.commands.registerCommand('pagefork.showPreview', (given: Given) =>
+    command('parsePages', (given: CommandArgument) => onSource(given, (path) => parse.runOnPages(path))),
+    command('showPreview', (given: CommandArgument) =>
       onSource(given, (path) => previews.show(path, { preserveFocus: false })),
     ),
-    vscode.commands.registerCommand(
-      'pagefork.openFile',
-      (given: { path: string; resume?: boolean; stemIsShared?: boolean }) =>
-        onSource(given, async (path) => {
-          if (given.resume) return parse.run(path, { resume: true, stemIsShared: given.stemIsShared });
-          const result = await server.ask(resultRequest, { path });
-          await previews.show(path);
-          if (result) await showMarkdown(result.markdownPath);
-        }),
+    command('openFile', (given: { path: string; resume?: boolean; stemIsShared?: boolean }) =>
+      onSource(given, async (path) => {
+        if (given.resume) return parse.run(path, { resume: true, stemIsShared: given.stemIsShared });
+        const result = await server.ask(resultRequest, { path });
+        await previews.show(path);
+        if (result) await showMarkdown(result.markdownPath);
+      }),
     ),
-    vscode.commands.registerCommand('pagefork.convertFolder', async (clicked?: unknown, selection?: unknown) => {
-      const given =
-        selected(selection).length > 1
-          ? await sourcesAndFolders(selected(selection))
-          : clicked instanceof vscode.Uri
-            ? [clicked]
-            : undefined;
-      const uris =
-        given ??
-        (await vscode.window.showOpenDialog({
-          canSelectFiles: false,
-          canSelectFolders: true,
-          canSelectMany: true,
-          openLabel: t('Convert'),
-        }));
+    command('convertFolder', async (clicked?: unknown, selection?: unknown) => {
+      const dialog = { canSelectFiles: false, canSelectFolders: true, canSelectMany: true, openLabel: t('Convert') };
+      const uris = (await clickedOrSelected(clicked, selection)) ?? (await vscode.window.showOpenDialog(dialog));
       if (uris?.length === 0)
         void vscode.window.showInformationMessage(t('The selection has no PDF, image or folder.'));
       else if (uris) await convert(uris);

@@ -1,5 +1,10 @@
 import * as vscode from 'vscode';
 
+export const VIEW_TYPE = 'pagefork.preview';
+
+export const isPreview = (tab: vscode.Tab | undefined): boolean =>
+  tab?.input instanceof vscode.TabInputCustom && tab.input.viewType === VIEW_TYPE;
+
 export function editorsOf(path: string): vscode.TextEditor[] {
   return vscode.window.visibleTextEditors.filter(
     ({ document: { uri } }) => uri.scheme === 'file' && uri.fsPath === path,
@@ -11,10 +16,7 @@ export async function showMarkdown(
   path: string,
   { preserveFocus = true, selection }: Pick<vscode.TextDocumentShowOptions, 'preserveFocus' | 'selection'> = {},
 ): Promise<vscode.TextEditor> {
-  const free = vscode.window.tabGroups.all.find(
-    ({ activeTab }) =>
-      !(activeTab?.input instanceof vscode.TabInputCustom && activeTab.input.viewType === 'pagefork.preview'),
-  );
+  const free = vscode.window.tabGroups.all.find(({ activeTab }) => !isPreview(activeTab));
   const viewColumn = editorsOf(path).at(0)?.viewColumn ?? free?.viewColumn ?? vscode.ViewColumn.Beside;
   return vscode.window.showTextDocument(vscode.Uri.file(path), {
     preview: false,
@@ -24,7 +26,7 @@ export async function showMarkdown(
   });
 }
 
-/** A formatter's changes would pass for the user's. Only the active editor can be saved without it. */
+/** Saves without formatting, since a formatter's changes would pass for the user's. Only the active editor allows that. */
 export async function saveMarkdown(path: string): Promise<void> {
   const document = vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && uri.fsPath === path);
   if (!document) return;

@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { ResponseError } from 'vscode-languageclient/node';
 import { causeOf, hasCode } from '../server/api/failure';
 import type { Translate } from '../server/api/labels';
-import { failureCode } from './server';
+import type { FailureData } from '../server/api/protocol';
 
 export const t: Translate = (message, ...args) => vscode.l10n.t(message, ...args);
 
-/** A notification turns `[a](command:b)` into a link, and a file can have such a name. */
+/** Defuses untrusted text. A notification turns `[a](command:b)` into a link, and a file can have such a name. */
 export function plain(text: string): string {
   return text.replaceAll('](', '] (');
 }
@@ -21,18 +22,22 @@ export function causeText(error: unknown): string {
   return plain(vscode.l10n.bundle?.[cause]?.toString() ?? cause);
 }
 
+export function failureCode(error: unknown): FailureData['code'] {
+  return error instanceof ResponseError ? (error.data as FailureData | undefined)?.code : undefined;
+}
+
 export function isCancel(error: unknown): boolean {
   return failureCode(error) === 'cancelled' || hasCode(error, 'cancelled') || error instanceof vscode.CancellationError;
 }
 
-/** A cancel is no failure. `subject` is a path or a name. */
+/** A cancel is not shown. `subject` is a path or a name. */
 export function showFailure(subject: string, error: unknown): void {
   if (!isCancel(error)) void vscode.window.showErrorMessage(`${nameOf(subject)}: ${causeText(error)}`);
 }
 
 const noticed = new Set<string>();
 
-/** Each once in a window's life. */
+/** Each notice is shown once in a window's life. */
 export function showNotices(notices: readonly string[]): void {
   for (const notice of notices.filter((text) => !noticed.has(text) && noticed.add(text)))
     void vscode.window.showWarningMessage(plain(notice));

@@ -1,15 +1,13 @@
 import * as vscode from 'vscode';
 import { cardNamed, describeCard, gigabytes, memoryOf, type ModelCard } from '../server/api/modelCards';
 import { modelsRequest } from '../server/api/protocol';
-import { showFailure, t } from './messages';
+import { t } from './messages';
 import type { Server } from './server';
 import { parseOptions } from './settings';
+import { command, dotted } from './ui';
 
-/** "Choose a Model". */
 export function registerModelPicker(server: Server): vscode.Disposable {
-  return vscode.commands.registerCommand('pagefork.chooseModel', () =>
-    chooseModel(server).catch((error: unknown) => showFailure('Pagefork', error)),
-  );
+  return command('chooseModel', () => chooseModel(server));
 }
 
 async function chooseModel(server: Server): Promise<void> {
@@ -38,7 +36,7 @@ async function chooseModel(server: Server): Promise<void> {
     throw new Error(
       t('{0} needs {1} of memory, and this machine has {2}.', card.title, gigabytes(needed), gigabytes(memory)),
     );
-  if (state.awaitsAcceptance && !(await server.settleLicence(card))) return;
+  if (state.awaitsAcceptance && !(await server.askLicence(card))) return;
   await use(card.name);
   const notice = t('{0} is downloaded when a page first needs it.', card.title);
   void vscode.window
@@ -49,11 +47,10 @@ async function chooseModel(server: Server): Promise<void> {
 /** An item has two short lines, so the caveat comes first. */
 function itemOf(card: ModelCard, isDownloaded: boolean, isCurrent: boolean): vscode.QuickPickItem {
   const { size, scripts, pageLimit, memory, abilities, caveat } = describeCard(card, t);
-  const line = (...parts: (string | false)[]): string => parts.filter(Boolean).join(' · ');
   return {
     label: `$(${isCurrent ? 'check' : 'blank'}) ${card.title}`,
-    description: line(caveat, size, isDownloaded && t('downloaded'), card.licence),
-    detail: line(memory, scripts, pageLimit, abilities),
+    description: dotted(caveat, size, isDownloaded && t('downloaded'), card.licence),
+    detail: dotted(memory, scripts, pageLimit, abilities),
   };
 }
 

@@ -4,14 +4,15 @@ import type { ParseOptions } from '../server/api/options';
 import { parseRequest, type ParseParams, type ParseResult } from '../server/api/protocol';
 import { askForPages } from './askForPages';
 import { showMarkdown } from './markdownEditor';
-import { flagCount, nameOf, pageCount, plain, showNotices, t } from './messages';
+import { failureCode, flagCount, nameOf, pageCount, plain, showNotices, t } from './messages';
 import type { Passwords } from './passwords';
 import type { Previews } from './preview/previews';
-import { failureCode, type Server } from './server';
+import type { Server } from './server';
+import { confirm, setContext } from './ui';
 
 const MAX_KEPT_NAMED = 3;
 
-/** "Parse to Markdown", for one file that the user is looking at. */
+/** Runs "Parse to Markdown" for one file that the user is looking at. */
 export class ParseCommand {
   readonly #server: Server;
   readonly #passwords: Passwords;
@@ -44,7 +45,7 @@ export class ParseCommand {
       if (!result) return;
       await open(result.markdownPath);
       this.#announce(path, result);
-      void vscode.commands.executeCommand('setContext', 'pagefork.hasParsed', true);
+      void setContext('hasParsed');
     } finally {
       listener.dispose();
       this.#running.delete(key);
@@ -65,15 +66,14 @@ export class ParseCommand {
       if (failureCode(error) !== 'edited') throw error;
       const question = t('Replace the existing output with a new parse of {0}?', nameOf(params.path));
       const detail = `${causeOf(error)}. ${t('All edits of the output will be lost.')}`;
-      const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, t('Replace'));
-      return answer ? this.#parse({ ...params, overwrite: true }) : undefined;
+      return (await confirm(question, detail, t('Replace'))) ? this.#parse({ ...params, overwrite: true }) : undefined;
     }
   }
 
   #parse(params: ParseParams): Promise<ParseResult> {
     const { path } = params;
     return this.#passwords.use(path, (password) => {
-      // The preview may have been refused its password.
+      // The preview may have failed for want of this password.
       if (password !== undefined && this.#previews.summaryOf(path)?.problem) void this.#previews.watch(path);
       return this.#server.work(parseRequest, { ...params, options: { ...params.options, password } }, { path });
     });

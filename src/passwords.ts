@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
 import { cancelled } from '../server/api/failure';
-import { causeText, nameOf } from './messages';
-import { failureCode } from './server';
+import { causeText, failureCode, nameOf } from './messages';
 
 /** Asks for a PDF's password when it is needed, and keeps it in memory until the window closes. */
 export class Passwords {
   readonly #known = new Map<string, Promise<string | undefined>>();
 
-  /** Without asking. */
+  /** Returns the password if the user has given it, and never asks. */
   known(path: string): Promise<string | undefined> {
     return this.#known.get(path) ?? Promise.resolve(undefined);
   }

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import pLimit from 'p-limit';
 import * as vscode from 'vscode';
 import { causeOf } from '../server/api/failure';
 import type { Rename } from '../server/api/rename';
@@ -32,8 +33,8 @@ export function followRenames(server: Server, batch: Batch): vscode.Disposable {
     for (const problem of problems) void vscode.window.showWarningMessage(plain(problem));
   }
 
-  /** In the order of the events, since each starts from the names that the one before left. */
-  let following = Promise.resolve();
+  // Renames are followed one at a time, since each starts from the names that the one before left.
+  const inTurn = pLimit(1);
   const reopener = new Reopener();
   return vscode.Disposable.from(
     reopener,
@@ -43,9 +44,7 @@ export function followRenames(server: Server, batch: Batch): vscode.Disposable {
     vscode.workspace.onDidRenameFiles(({ files }) => {
       batch.followRenames(renamesOf(files));
       reopener.follow(renamesOf(files));
-      following = following
-        .then(() => follow(files))
-        .catch((error: unknown) => showFailure(files[0].newUri.fsPath, error));
+      inTurn(follow, files).catch((error: unknown) => showFailure(files[0].newUri.fsPath, error));
     }),
   );
 }
@@ -56,7 +55,7 @@ function renamesOf(files: Renamed): Rename[] {
     .map(({ oldUri, newUri }) => ({ from: oldUri.fsPath, to: newUri.fsPath }));
 }
 
-/** No other rename starts the server. */
+/** This keeps unrelated renames from starting the server. */
 async function mayConcernResults(files: Renamed): Promise<boolean> {
   const renames = renamesOf(files);
   const folders = new Set(renames.flatMap(({ from, to }) => [dirname(from), dirname(to)]));

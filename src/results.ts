@@ -4,10 +4,11 @@ import * as vscode from 'vscode';
 import { causeOf } from '../server/api/failure';
 import type { Previews } from './preview/previews';
 import type { Server } from './server';
+import { setContext } from './ui';
 
 export const RECORD_SUFFIX = '.pagefork.json';
 
-/** Whether a file is Pagefork's JSON, or a Markdown file with that beside it. */
+/** Tells whether a file is Pagefork's JSON, or a Markdown file with that beside it. */
 export function hasRecord({ scheme, fsPath }: vscode.Uri): boolean {
   const record = fsPath.replace(/\.md$/, RECORD_SUFFIX);
   return scheme === 'file' && record.endsWith(RECORD_SUFFIX) && existsSync(record);
@@ -22,25 +23,25 @@ export function recordsIn(folder: string): string[] {
   }
 }
 
-/** Whether a Markdown file lies beside a record that has lost its own, and so may be that one under a new name. */
+/** Tells whether a Markdown file lies beside a record that has lost its own, and so may be that one under a new name. */
 function mayBeRenamed({ scheme, fsPath }: vscode.Uri): boolean {
   const hasMarkdown = (record: string): boolean => existsSync(`${record.slice(0, -RECORD_SUFFIX.length)}.md`);
   return scheme === 'file' && fsPath.endsWith('.md') && !recordsIn(dirname(fsPath)).every(hasMarkdown);
 }
 
-/** A parsed Markdown file that is opened gets its flags back. No other file starts the server. */
+/** Starts the server when a parsed Markdown file is opened, so that it gets its flags back. No other file starts it. */
 export function restoreResults(server: Server, previews: Previews): vscode.Disposable {
   const start = (): void => void server.client().catch((error: unknown) => server.log.error(causeOf(error)));
   let told = '';
   const update = (): void => {
-    const isResult = (editor?: vscode.TextEditor): boolean =>
-      editor !== undefined && editor.document.uri.path.endsWith('.md') && hasRecord(editor.document.uri);
-    const shown = vscode.window.visibleTextEditors.filter(isResult);
+    const shown = vscode.window.visibleTextEditors.filter(
+      ({ document: { uri } }) => uri.path.endsWith('.md') && hasRecord(uri),
+    );
     // On Windows, a remote window's `resourcePath` is not the host's `fsPath`.
     const paths = shown.flatMap(({ document: { uri } }) => [uri.fsPath, uri.path]);
     if (paths.join() === told) return;
     told = paths.join();
-    void vscode.commands.executeCommand('setContext', 'pagefork.results', paths);
+    void setContext('results', paths);
     if (shown.length > 0) start();
   };
   const look = (): void => {

@@ -1,19 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { LanguageClient, ResponseError, State, TransportKind, type RequestType } from 'vscode-languageclient/node';
+import { LanguageClient, State, TransportKind, type RequestType } from 'vscode-languageclient/node';
 import { causeOf } from '../server/api/failure';
 import { cardNamed, type ModelCard } from '../server/api/modelCards';
 import type { Progress } from '../server/api/progress';
 import * as protocol from '../server/api/protocol';
-import { acceptsTerms } from './licence';
 import { saveMarkdown } from './markdownEditor';
-import { parseOptions, serverSettings, translations } from './settings';
-import { registerServerKey, serverKey } from './sharedServer';
+import { failureCode, t } from './messages';
+import { nodeRuntime, parseOptions, serverSettings, translations } from './settings';
+import { serverKey } from './sharedServer';
+import { confirm } from './ui';
 import { filesEnding } from './workspaceFiles';
 
 type Request<Params, Result> = RequestType<Params, Result, protocol.FailureData>;
 
-export interface Watching {
+export interface WorkOptions {
   /** The source that the work is on. */
   path?: string;
   token?: vscode.CancellationToken;
@@ -22,24 +23,25 @@ export interface Watching {
   answerTerms?: (show: () => Promise<boolean>) => Promise<boolean>;
 }
 
-/** The language server, started on first use. */
+/** The client of the language server, which is started on first use. */
 export class Server {
   readonly log = vscode.window.createOutputChannel('Pagefork', { log: true });
-  /** Fires at each start, also after a crash, so that whatever the server must know can be sent again. */
+  /** This fires at each start, also after a crash, so that whatever the server must know can be sent again. */
   readonly started = new vscode.EventEmitter<LanguageClient>();
   readonly stopped = new vscode.EventEmitter<void>();
-  /** The pointer rests on a place in a Markdown file. */
+  /** This fires when the pointer rests on a place in a Markdown file. */
   readonly hovered = new vscode.EventEmitter<{ document: vscode.TextDocument; position: vscode.Position }>();
   readonly #module: string;
   readonly #secrets: vscode.SecretStorage;
   readonly #work = new Map<vscode.CancellationTokenSource, string | undefined>();
   #client: Promise<LanguageClient> | undefined;
+  /** Jobs that fail at the same time share one dialog. */
+  #licenceDialog: Promise<boolean> | undefined;
 
   constructor(context: vscode.ExtensionContext) {
     this.#module = context.asAbsolutePath('dist/server.js');
     this.#secrets = context.secrets;
     context.subscriptions.push(
-      registerServerKey(context.secrets),
       this.log,
       vscode.workspace.onDidChangeConfiguration(async (change) => {
         if (change.affectsConfiguration('pagefork.runtime') && this.#client) {
@@ -77,11 +79,11 @@ export class Server {
     return (await this.client()).sendRequest(type, params as never, token);
   }
 
-  /** Long work, with the user's settings. `cancel` stops it. */
+  /** Sends a long request with the user's settings, so that `cancel` can stop it. A refused licence is asked about once. */
   async work<Params extends protocol.JobParams, Result>(
     type: Request<Params, Result>,
     params: Params,
-    { path, token, onProgress, answerTerms = (show) => show() }: Watching = {},
+    { path, token, onProgress, answerTerms = (show) => show() }: WorkOptions = {},
   ): Promise<Result> {
     const source = new vscode.CancellationTokenSource();
     const listeners = [token?.onCancellationRequested(() => source.cancel())];
@@ -95,8 +97,7 @@ export class Server {
       const ask = (): Promise<Result> => this.ask(type, { ...params, options, progressToken }, source.token);
       return await ask().catch(async (error: unknown) => {
         const card = cardNamed(options.model);
-        const awaitsYes = card && failureCode(error) === 'licence';
-        if (!awaitsYes || !(await answerTerms(() => this.settleLicence(card)))) throw error;
+        if (!card || failureCode(error) !== 'licence' || !(await answerTerms(() => this.askLicence(card)))) throw error;
         return ask();
       });
     } finally {
@@ -106,13 +107,15 @@ export class Server {
   }
 
   /** Shows a model's terms, and records a yes. */
-  async settleLicence(card: ModelCard): Promise<boolean> {
-    const isAccepted = await acceptsTerms(card);
+  async askLicence(card: ModelCard): Promise<boolean> {
+    const question = t('Do you accept the licence of {0}?', card.title);
+    this.#licenceDialog ??= confirm(question, card.terms?.(t).join('\n\n'), t('Accept'));
+    const isAccepted = await this.#licenceDialog.finally(() => (this.#licenceDialog = undefined));
     if (isAccepted) await this.ask(protocol.acceptLicenceRequest, { model: card.name });
     return isAccepted;
   }
 
-  /** Without `path`, all work. */
+  /** Without `path`, it cancels all work. */
   cancel(path?: string): void {
     for (const [source, subject] of this.#work) if (path === undefined || path === subject) source.cancel();
     void this.#running().then((client) => client?.sendNotification(protocol.stopAgentsNotification, { path }));
@@ -121,7 +124,7 @@ export class Server {
   async stop(): Promise<void> {
     const client = this.#client;
     this.#client = undefined;
-    // It fails on a server that has ended already.
+    // Disposing fails if the server has ended already.
     await client?.then((old) => old.dispose()).catch(() => {});
   }
 
@@ -131,12 +134,11 @@ export class Server {
   }
 
   async #start(): Promise<LanguageClient> {
-    const runtime = vscode.workspace.getConfiguration('pagefork').get<string>('runtime') || undefined;
     const client = new LanguageClient(
       'pagefork',
       'Pagefork',
-      // IPC, because a library's stray output would corrupt stdio.
-      { module: this.#module, runtime, transport: TransportKind.ipc },
+      // The transport is IPC, because a library's stray output would corrupt stdio.
+      { module: this.#module, runtime: nodeRuntime(), transport: TransportKind.ipc },
       {
         documentSelector: [{ scheme: 'file', pattern: '**/*.md' }],
         outputChannel: this.log,
@@ -165,8 +167,4 @@ export class Server {
     await client.start();
     return client;
   }
-}
-
-export function failureCode(error: unknown): protocol.FailureData['code'] {
-  return error instanceof ResponseError ? (error.data as protocol.FailureData | undefined)?.code : undefined;
 }

@@ -24,17 +24,17 @@ const SAME_AS_OPTIONS = [
   'drafters',
 ] as const satisfies (keyof ParseOptions)[];
 
-/** Read for each job, so a change needs no restart. `path` chooses a workspace folder's settings. */
+/** The settings are read for each job, so a change needs no restart. `path` chooses a workspace folder's settings. */
 export function parseOptions(path?: string): Partial<ParseOptions> & Pick<ParseOptions, 'model' | 'hub'> {
-  const own = vscode.workspace.getConfiguration('pagefork', path === undefined ? null : vscode.Uri.file(path));
+  const settings = vscode.workspace.getConfiguration('pagefork', path === undefined ? null : vscode.Uri.file(path));
   const http = vscode.workspace.getConfiguration('http');
   return {
-    ...Object.fromEntries(SAME_AS_OPTIONS.map((name) => [name, own.get(name)])),
-    model: own.get<string>('model') || DEFAULT_MODEL,
+    ...Object.fromEntries(SAME_AS_OPTIONS.map((name) => [name, settings.get(name)])),
+    model: settings.get<string>('model') || DEFAULT_MODEL,
     hub: {
-      offline: own.get<boolean>('offline'),
-      endpoint: own.get<string>('download.mirror'),
-      certificates: own.get<string>('download.certificates'),
+      offline: settings.get<boolean>('offline'),
+      endpoint: settings.get<string>('download.mirror'),
+      certificates: settings.get<string>('download.certificates'),
       proxy: http.get<string>('proxy'),
       proxyAuthorization: http.get<string | null>('proxyAuthorization') ?? undefined,
       noProxy: http.get<string[]>('noProxy')?.join(','),
@@ -44,6 +44,11 @@ export function parseOptions(path?: string): Partial<ParseOptions> & Pick<ParseO
 
 export function serverSettings(): ServerSettings {
   return { unloadAfterSeconds: vscode.workspace.getConfiguration('pagefork').get<number>('unloadAfterSeconds') };
+}
+
+/** Returns the Node.js that the user has chosen in place of the editor's, if any. */
+export function nodeRuntime(): string | undefined {
+  return vscode.workspace.getConfiguration('pagefork').get<string>('runtime') || undefined;
 }
 
 export function translations(): Record<string, string> {

@@ -2,8 +2,9 @@
 import * as vscode from 'vscode';
 import { t } from './messages';
 import { parseOptions } from './settings';
+import { command } from './ui';
 
-/** Where pages go, if they leave this machine's model. An address that is none is refused when work starts. */
+/** Returns the host that pages are sent to, if any. An invalid address gives `?`, and is refused when work starts. */
 export function serverHost(): string | undefined {
   const { server } = parseOptions();
   return server ? (URL.canParse(server) && new URL(server).host) || '?' : undefined;
@@ -18,7 +19,7 @@ export async function serverKey(secrets: vscode.SecretStorage): Promise<string |
 }
 
 export function registerServerKey(secrets: vscode.SecretStorage): vscode.Disposable {
-  return vscode.commands.registerCommand('pagefork.setServerKey', async () => {
+  return command('setServerKey', async () => {
     const host = serverHost();
     if (!host) {
       void vscode.window.showInformationMessage(t("Set the server's address first."));

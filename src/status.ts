@@ -1,14 +1,15 @@
 import * as vscode from 'vscode';
 import { clearCachesRequest, statusNotification, type Status } from '../server/api/protocol';
 import type { Batch } from './batch/batch';
-import { showFailure, t } from './messages';
+import { t } from './messages';
 import type { Server } from './server';
 import { parseOptions } from './settings';
 import { serverHost } from './sharedServer';
+import { command, setContext } from './ui';
 
 const IDLE: Status = { busy: false, loaded: false, device: 'cpu' };
 
-/** The status item, which appears once Pagefork is used, and its menu. */
+/** Registers the status item, which appears once Pagefork is used, and its menu. */
 export function registerStatus(server: Server, batch: Batch): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('pagefork.status', vscode.StatusBarAlignment.Right, 200);
   item.name = 'Pagefork';
@@ -16,19 +17,15 @@ export function registerStatus(server: Server, batch: Batch): vscode.Disposable 
   let shown: Status | undefined;
 
   function show(status: Status): void {
-    const [{ busy, loaded, device }, host] = [(shown = status), serverHost()];
-    if (loaded) void vscode.commands.executeCommand('setContext', 'pagefork.hasModel', true);
+    shown = status;
+    const { busy, loaded, device } = status;
+    const host = serverHost();
+    if (loaded) void setContext('hasModel');
     const model = parseOptions().model.split(/[\\/]/).findLast(Boolean) ?? '';
-    const state = host
-      ? t('Pagefork sends the pages that need the model to {0}', host)
-      : busy
-        ? t('Pagefork is working')
-        : loaded
-          ? t('Pagefork: the model is loaded')
-          : t('Pagefork: the model is not loaded');
+    const state = describe(status, host);
     const place = host ?? (device === 'gpu' ? 'GPU' : 'CPU');
-    const icon = busy ? '$(sync~spin)' : loaded ? '$(circle-filled)' : '$(circle-outline)';
-    item.text = `${icon} ${model} · ${host ? '$(cloud-upload) ' : ''}${place}`;
+    const symbol = busy ? '$(sync~spin)' : loaded ? '$(circle-filled)' : '$(circle-outline)';
+    item.text = `${symbol} ${model} · ${host ? '$(cloud-upload) ' : ''}${place}`;
     item.backgroundColor = host && busy ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.tooltip = state;
     item.accessibilityInformation = { label: `${state}, ${model}, ${place}` };
@@ -42,8 +39,6 @@ export function registerStatus(server: Server, batch: Batch): vscode.Disposable 
     );
   }
 
-  const command = (name: string, work: () => unknown): vscode.Disposable =>
-    vscode.commands.registerCommand(`pagefork.${name}`, work);
   return vscode.Disposable.from(
     item,
     vscode.workspace.onDidChangeConfiguration(
@@ -55,7 +50,7 @@ export function registerStatus(server: Server, batch: Batch): vscode.Disposable 
       client.onNotification(statusNotification, show);
     }),
     command('showLog', () => server.log.show()),
-    command('clearCaches', () => clearCaches().catch((error: unknown) => showFailure('Pagefork', error))),
+    command('clearCaches', clearCaches),
     command('cancel', () => {
       batch.cancel();
       server.cancel();
@@ -70,4 +65,10 @@ export function registerStatus(server: Server, batch: Batch): vscode.Disposable 
       if (choice) await vscode.commands.executeCommand(choice.run[0], ...choice.run.slice(1));
     }),
   );
+}
+
+function describe({ busy, loaded }: Status, host: string | undefined): string {
+  if (host) return t('Pagefork sends the pages that need the model to {0}', host);
+  if (busy) return t('Pagefork is working');
+  return loaded ? t('Pagefork: the model is loaded') : t('Pagefork: the model is not loaded');
 }

@@ -1,30 +1,23 @@
 import { copyFile, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { describeProgress } from '../server/api/progress';
 import { prepareRequest } from '../server/api/protocol';
-import { showFailure, showNotices, t } from './messages';
+import { showNotices, t } from './messages';
 import type { Server } from './server';
+import { command, setContext, withProgress } from './ui';
 
 const SAMPLE = 'delivery.png';
 
-/** The actions of the walkthrough's steps. */
+/** Registers the actions of the walkthrough's steps. */
 export function registerWalkthrough(context: vscode.ExtensionContext, server: Server): vscode.Disposable {
   async function download(): Promise<void> {
-    const notification = { location: vscode.ProgressLocation.Notification, title: 'Pagefork', cancellable: true };
-    const { notices } = await vscode.window.withProgress(notification, (bar, token) =>
-      server.work(
-        prepareRequest,
-        {},
-        { token, onProgress: (progress) => bar.report({ message: describeProgress(progress, t) }) },
-      ),
-    );
+    const { notices } = await withProgress((monitor) => server.work(prepareRequest, {}, monitor));
     showNotices(notices);
-    await vscode.commands.executeCommand('setContext', 'pagefork.hasModel', true);
+    await setContext('hasModel');
     if (notices.length === 0) void vscode.window.showInformationMessage(t('The models are ready.'));
   }
 
-  /** A copy, since outputs are written beside their source. */
+  /** This parses a copy, since outputs are written beside their source. */
   async function parseSample(): Promise<void> {
     const folder = join(context.globalStorageUri.fsPath, 'sample');
     await mkdir(folder, { recursive: true });
@@ -32,9 +25,5 @@ export function registerWalkthrough(context: vscode.ExtensionContext, server: Se
     await vscode.commands.executeCommand('pagefork.parse', vscode.Uri.file(join(folder, SAMPLE)));
   }
 
-  const command = (name: string, work: () => Promise<void>): vscode.Disposable =>
-    vscode.commands.registerCommand(`pagefork.${name}`, () =>
-      work().catch((error: unknown) => showFailure('Pagefork', error)),
-    );
   return vscode.Disposable.from(command('downloadModels', download), command('parseSample', parseSample));
 }

@@ -1,16 +1,19 @@
+import { differenceBy } from 'es-toolkit';
 import * as vscode from 'vscode';
 import { sum } from '../../server/util/collections';
 import { shareDone, type Progress } from '../../server/api/progress';
 import { renamed, type Rename } from '../../server/api/rename';
 import { parseRequest, planRequest, type ParseResult, type PlannedFile } from '../../server/api/protocol';
-import { causeText, isCancel, showNotices } from '../messages';
+import { causeText, failureCode, isCancel, showNotices } from '../messages';
 import type { Passwords } from '../passwords';
-import { failureCode, type Server, type Watching } from '../server';
+import type { Server, WorkOptions } from '../server';
 import { parseOptions } from '../settings';
 
 const STORAGE_KEY = 'batch';
+/** Time in these stages says nothing about the pace of the work. */
+const SETUP_STAGES = ['queued', 'lock', 'download', 'build', 'load'];
 
-export interface Item extends PlannedFile {
+export interface QueuedFile extends PlannedFile {
   state: 'waiting' | 'running' | 'done' | 'failed' | 'cancelled';
   progress?: Progress;
   /** Seconds of work on it, without set-up and waiting. */
@@ -20,19 +23,19 @@ export interface Item extends PlannedFile {
   cause?: string;
 }
 
-/** The files of "Convert Folder to Markdown", parsed in turn. The list outlives a reload. */
+/** Parses the files of "Convert Folder to Markdown" in turn. The list outlives a reload. */
 export class Batch {
   readonly changed = new vscode.EventEmitter<void>();
-  /** Gives the files that were tried since the queue was last idle. */
-  readonly finished = new vscode.EventEmitter<Item[]>();
-  items: Item[];
+  /** This fires with the files that were tried since the queue was last idle. */
+  readonly finished = new vscode.EventEmitter<QueuedFile[]>();
+  items: QueuedFile[];
   readonly #server: Server;
   readonly #passwords: Passwords;
   readonly #storage: vscode.Memento;
   /** Nobody may be there to answer a prompt, so only a file that is retried by itself gets one. */
-  readonly #mayAsk = new Set<Item>();
-  readonly #running = new Map<Item, vscode.CancellationTokenSource>();
-  readonly #tried: Item[] = [];
+  readonly #mayAsk = new Set<QueuedFile>();
+  readonly #running = new Map<QueuedFile, vscode.CancellationTokenSource>();
+  readonly #tried: QueuedFile[] = [];
   /** One answer to a model's terms holds until the queue is idle. */
   #termsAnswer: Promise<boolean> | undefined;
 
@@ -41,14 +44,14 @@ export class Batch {
     this.#passwords = passwords;
     this.#storage = storage;
     this.items = storage
-      .get<Item[]>(STORAGE_KEY, [])
+      .get<QueuedFile[]>(STORAGE_KEY, [])
       .map((item) => ({ ...item, progress: undefined, state: isOpen(item) ? 'cancelled' : item.state }));
   }
 
-  /** Of one file, or else of all. Undefined until there is a pace to go by. */
-  secondsLeft(only?: Item): number | undefined {
-    const shareOf = ({ progress }: Item): number => (progress ? shareDone(progress) : 0);
-    const wholeOf = (item: Item): number | undefined =>
+  /** Estimates the time left for one file, or else for all. It is undefined until there is a pace to go by. */
+  secondsLeft(only?: QueuedFile): number | undefined {
+    const shareOf = ({ progress }: QueuedFile): number => (progress ? shareDone(progress) : 0);
+    const wholeOf = (item: QueuedFile): number | undefined =>
       shareOf(item) > 0 && item.seconds ? item.seconds / shareOf(item) : undefined;
     if (only) return wholeOf(only) && wholeOf(only)! * (1 - shareOf(only));
     const known = this.items.flatMap(
@@ -62,19 +65,15 @@ export class Batch {
   async add(paths: string[]): Promise<void> {
     const planned = await this.#server.ask(planRequest, { paths });
     const open = new Set(this.items.filter(isOpen).map(({ path }) => path));
-    const added = new Map(planned.filter(({ path }) => !open.has(path)).map((file) => [file.path, file]));
-    const items = [...added.values()].map(({ path, stemIsShared, problem }): Item => ({
-      path,
-      stemIsShared,
-      problem,
-      state: 'waiting',
-    }));
-    this.items = [...this.items.filter(({ path }) => !added.has(path)), ...items];
+    const items = [...new Map(planned.map((file) => [file.path, file])).values()]
+      .filter(({ path }) => !open.has(path))
+      .map(({ path, stemIsShared, problem }): QueuedFile => ({ path, stemIsShared, problem, state: 'waiting' }));
+    this.items = [...differenceBy(this.items, items, ({ path }) => path), ...items];
     this.#save();
     this.#advance();
   }
 
-  cancel(only?: Item): void {
+  cancel(only?: QueuedFile): void {
     for (const item of only ? [only] : this.items) {
       this.#running.get(item)?.cancel();
       if (item.state === 'waiting') item.state = 'cancelled';
@@ -82,8 +81,8 @@ export class Batch {
     this.#save();
   }
 
-  /** Each goes on from the page where it stopped. */
-  retry(only?: Item): void {
+  /** Each file resumes at the page where it stopped. */
+  retry(only?: QueuedFile): void {
     if (only) this.#mayAsk.add(only);
     for (const item of only ? [only] : this.items)
       if (item.state === 'failed' || item.state === 'cancelled')
@@ -105,7 +104,7 @@ export class Batch {
 
   /** The next file starts once those before it are at their last page, so that it is analysed while the model reads. */
   #advance(): void {
-    const isEnding = ({ progress }: Item): boolean =>
+    const isEnding = ({ progress }: QueuedFile): boolean =>
       !!progress?.page && progress.page.index === progress.page.count - 1;
     const next = [...this.#running.keys()].every(isEnding) && this.items.find(({ state }) => state === 'waiting');
     if (next) void this.#run(next);
@@ -115,7 +114,7 @@ export class Batch {
     }
   }
 
-  async #run(item: Item): Promise<void> {
+  async #run(item: QueuedFile): Promise<void> {
     const source = new vscode.CancellationTokenSource();
     this.#running.set(item, source);
     Object.assign(item, { state: 'running', seconds: 0 });
@@ -128,13 +127,12 @@ export class Batch {
     this.#advance();
   }
 
-  async #convert(item: Item, token: vscode.CancellationToken): Promise<Partial<Item>> {
+  async #convert(item: QueuedFile, token: vscode.CancellationToken): Promise<Partial<QueuedFile>> {
     const { path, stemIsShared, problem } = item;
     if (problem) return { state: 'failed', cause: causeText(problem) };
     let last = performance.now();
     const count = (): void => {
-      const stage = item.progress?.step.stage ?? 'queued';
-      if (!['queued', 'lock', 'download', 'build', 'load'].includes(stage))
+      if (!SETUP_STAGES.includes(item.progress?.step.stage ?? 'queued'))
         item.seconds! += (performance.now() - last) / 1000;
       last = performance.now();
     };
@@ -146,7 +144,7 @@ export class Batch {
     };
     // With the cache off, only a file that this list has begun is resumed.
     const resume = item.result !== undefined || parseOptions(path).cache !== false;
-    const answerTerms: Watching['answerTerms'] = (show) => (this.#termsAnswer ??= show());
+    const answerTerms: WorkOptions['answerTerms'] = (show) => (this.#termsAnswer ??= show());
     const parse = (password: string | undefined): Promise<ParseResult> =>
       this.#server.work(
         parseRequest,
@@ -176,6 +174,6 @@ export class Batch {
   }
 }
 
-export function isOpen({ state }: Item): boolean {
+export function isOpen({ state }: QueuedFile): boolean {
   return state === 'waiting' || state === 'running';
 }

@@ -3,24 +3,27 @@ import * as vscode from 'vscode';
 import { sum } from '../../server/util/collections';
 import { describeProgress } from '../../server/api/progress';
 import { flagCount, pageCount, t } from '../messages';
-import { isOpen, type Batch, type Item } from './batch';
+import { command, dotted, ERROR_ICON, icon, setContext, WARNING_ICON } from '../ui';
+import { isOpen, type Batch, type QueuedFile } from './batch';
 
 export const BATCH_VIEW = 'pagefork.batch';
 
 const REDRAW_MS = 300;
+/** The time left is shown in steps of five seconds up to the first of these, and in minutes up to the second. */
+const MAX_SECONDS = { inSeconds: 55, inMinutes: 90 * 60 };
 
-const ICONS: Record<Item['state'] | 'flagged', [icon: string, colour?: string]> = {
+const ICONS: Record<QueuedFile['state'] | 'flagged', Readonly<Parameters<typeof icon>>> = {
   waiting: ['circle-large-outline'],
   running: ['loading~spin'],
   done: ['pass', 'testing.iconPassed'],
-  flagged: ['warning', 'problemsWarningIcon.foreground'],
-  failed: ['error', 'problemsErrorIcon.foreground'],
+  flagged: WARNING_ICON,
+  failed: ERROR_ICON,
   cancelled: ['debug-pause'],
 };
 
 export function registerBatchView(batch: Batch): vscode.Disposable {
   const redraw = new vscode.EventEmitter<void>();
-  const view = vscode.window.createTreeView<Item>(BATCH_VIEW, {
+  const view = vscode.window.createTreeView<QueuedFile>(BATCH_VIEW, {
     treeDataProvider: {
       onDidChangeTreeData: redraw.event,
       getChildren: (parent) => (parent ? [] : batch.items),
@@ -33,22 +36,18 @@ export function registerBatchView(batch: Batch): vscode.Disposable {
     timer = undefined;
     const { items } = batch;
     const open = items.filter(isOpen).length;
-    const context = {
-      hasBatch: items.length > 0,
-      batchIsRunning: open > 0,
-      batchCanResume: items.some(({ state }) => state === 'failed' || state === 'cancelled'),
-    };
-    for (const [key, value] of Object.entries(context))
-      void vscode.commands.executeCommand('setContext', `pagefork.${key}`, value);
-    view.message = [tally(items), open > 0 && timeLeft(batch.secondsLeft())].filter(Boolean).join(' · ');
+    void setContext('hasBatch', items.length > 0);
+    void setContext('batchIsRunning', open > 0);
+    void setContext(
+      'batchCanResume',
+      items.some(({ state }) => state === 'failed' || state === 'cancelled'),
+    );
+    view.message = dotted(tally(items), open > 0 && timeLeft(batch.secondsLeft()));
     view.badge = open > 0 ? { value: open, tooltip: t('{0} files to convert', open) } : undefined;
     redraw.fire();
   }
   update();
 
-  // A title's button gets the focused row too, so the commands for all files are others than those for one.
-  const command = (name: string, work: (item: Item) => void): vscode.Disposable =>
-    vscode.commands.registerCommand(`pagefork.${name}`, work);
   return vscode.Disposable.from(
     view,
     batch.changed.event(() => (timer ??= setTimeout(update, REDRAW_MS))),
@@ -61,33 +60,34 @@ export function registerBatchView(batch: Batch): vscode.Disposable {
         (answer) => answer && vscode.commands.executeCommand(`${BATCH_VIEW}.focus`),
       );
     }),
+    // A button in the title is passed the focused row too, so one command can't serve both a file and all files.
     command('cancelBatch', () => batch.cancel()),
     command('resumeBatch', () => batch.retry()),
     command('clearBatch', () => batch.clear()),
-    command('cancelFile', (item) => batch.cancel(item)),
-    command('retryFile', (item) => batch.retry(item)),
+    command('cancelFile', (item: QueuedFile) => batch.cancel(item)),
+    command('retryFile', (item: QueuedFile) => batch.retry(item)),
   );
 }
 
-function tally(items: readonly Item[]): string {
-  const count = (wanted: Item['state']): number => items.filter(({ state }) => state === wanted).length;
+function tally(items: readonly QueuedFile[]): string {
+  const count = (wanted: QueuedFile['state']): number => items.filter(({ state }) => state === wanted).length;
   const flags = sum(items, ({ result }) => result?.flags ?? 0);
-  return [
+  return dotted(
     t('{0} of {1} converted', count('done'), items.length),
     count('failed') > 0 && t('{0} failed', count('failed')),
     flags > 0 && flagCount(flags),
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  );
 }
 
 function timeLeft(seconds: number | undefined): string | undefined {
   if (seconds === undefined) return undefined;
-  if (seconds < 55) return t('{0} s left', 5 * Math.max(1, Math.ceil(seconds / 5)));
-  return seconds < 5400 ? t('{0} min left', Math.round(seconds / 60)) : t('{0} h left', Math.round(seconds / 360) / 10);
+  if (seconds < MAX_SECONDS.inSeconds) return t('{0} s left', 5 * Math.max(1, Math.ceil(seconds / 5)));
+  return seconds < MAX_SECONDS.inMinutes
+    ? t('{0} min left', Math.round(seconds / 60))
+    : t('{0} h left', Math.round(seconds / 360) / 10);
 }
 
-function describe({ state, progress, result, cause }: Item, secondsLeft: number | undefined): string {
+function describe({ state, progress, result, cause }: QueuedFile, secondsLeft: number | undefined): string {
   const parts = {
     waiting: [t('waiting')],
     running: [timeLeft(secondsLeft), progress && describeProgress(progress, t)],
@@ -99,19 +99,18 @@ function describe({ state, progress, result, cause }: Item, secondsLeft: number 
     failed: [cause],
     cancelled: [result ? t('cancelled after {0}', pageCount(result.pages)) : t('cancelled')],
   };
-  return parts[state].filter(Boolean).join(' · ');
+  return dotted(...parts[state]);
 }
 
-function treeItemOf(item: Item, secondsLeft: number | undefined): vscode.TreeItem {
+function treeItemOf(item: QueuedFile, secondsLeft: number | undefined): vscode.TreeItem {
   const { path, state, result, stemIsShared } = item;
-  const [icon, colour] = ICONS[state === 'done' && result?.flags ? 'flagged' : state];
   const description = describe(item, secondsLeft);
   return {
     id: path,
     label: basename(path),
     description,
     tooltip: `${path}\n${description}`,
-    iconPath: new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined),
+    iconPath: icon(...ICONS[state === 'done' && result?.flags ? 'flagged' : state]),
     contextValue: state,
     accessibilityInformation: { label: `${basename(path)}, ${description}` },
     // Opening a file that still waits takes it ahead of the queue.

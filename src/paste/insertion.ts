@@ -1,23 +1,23 @@
 import * as vscode from 'vscode';
 
-// Each try fails only if a key is pressed in the moment that it takes.
+/** An edit fails only if a key is pressed while it is being applied. */
 const MAX_TRIES = 20;
 
-interface Place {
+interface TextRange {
   start: number;
   length: number;
 }
 
 /** Follows a text from the moment that the editor inserts it, so that it can be replaced for as long as the user leaves it alone. */
 export class Insertion {
-  /** Nothing was typed between the insertion and its replacements, so they lie together in the editor's history. */
+  /** This holds while nothing was typed between the insertion and its replacements, which are then one step to undo. */
   isSeamless = true;
   readonly #document: vscode.TextDocument;
   readonly #listener: vscode.Disposable;
-  #place: Place | undefined;
+  #place: TextRange | undefined;
   #isTouched = false;
   #isReplacing = false;
-  /** The document's, after the text last changed. */
+  /** The document's version when the inserted text last changed. */
   #version = 0;
 
   constructor(document: vscode.TextDocument, awaited: string, onInserted: () => void) {
@@ -34,7 +34,7 @@ export class Insertion {
     return this.#place !== undefined;
   }
 
-  /** False if the user has changed it, or closed the file. */
+  /** Returns false if the user has changed the text, or closed the file. */
   async replace(text: string): Promise<boolean> {
     for (let tries = 0; tries < MAX_TRIES && this.#place && !this.#isTouched && !this.#document.isClosed; tries++)
       if (await this.#edit(this.#place, text)) return true;
@@ -45,7 +45,7 @@ export class Insertion {
     this.#listener.dispose();
   }
 
-  async #edit({ start, length }: Place, text: string): Promise<boolean> {
+  async #edit({ start, length }: TextRange, text: string): Promise<boolean> {
     const document = this.#document;
     const range = new vscode.Range(document.positionAt(start), document.positionAt(start + length));
     const indent = /^\s*/.exec(document.lineAt(range.start).text.slice(0, range.start.character))![0];

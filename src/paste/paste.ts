@@ -3,6 +3,7 @@ import { describeProgress } from '../../server/api/progress';
 import { readImageRequest, type ImageText } from '../../server/api/protocol';
 import { flagCount, isCancel, plain, showFailure, t } from '../messages';
 import type { Server } from '../server';
+import { command } from '../ui';
 import { Insertion } from './insertion';
 import { pictureIn, type Bytes } from './picture';
 
@@ -13,12 +14,13 @@ const YIELD_TO = [
   vscode.DocumentDropOrPasteEditKind.Text.append('plain'),
   vscode.DocumentDropOrPasteEditKind.Empty.append('uri'),
 ];
+const MAX_DOUBTS_SHOWN = 5;
 const MIME_TYPES = ['image/*', 'files', 'text/uri-list'];
 const MARKDOWN_LANGUAGES = ['markdown', 'mdx', 'quarto', 'rmd'];
 
 /**
- * Pastes and drops a picture as its text. The editor gets a placeholder, since it asks for every picture, and mostly takes
- * another's offer. Once that is inserted, the analysis's draft replaces it, and then the checked reading.
+ * Pastes and drops a picture as its text. The editor asks about every picture, and mostly takes another provider's offer,
+ * so it is offered only a placeholder. Once that is inserted, the analysis's draft replaces it, and then the checked reading.
  */
 export function registerPaste(server: Server): vscode.Disposable {
   const insertText = `[${t('Reading the image')}…]`;
@@ -64,9 +66,7 @@ export function registerPaste(server: Server): vscode.Disposable {
       if (reason && isActive && inserted.get(document)?.isSeamless && contentChanges.at(0)?.text === insertText)
         void vscode.commands.executeCommand(reason === vscode.TextDocumentChangeReason.Undo ? 'undo' : 'redo');
     }),
-    vscode.commands.registerCommand('pagefork.pasteAsText', () =>
-      vscode.commands.executeCommand('editor.action.pasteAs', { kind: KIND.value }),
-    ),
+    command('pasteAsText', () => vscode.commands.executeCommand('editor.action.pasteAs', { kind: KIND.value })),
   );
 }
 
@@ -74,7 +74,7 @@ async function fill(server: Server, insertion: Insertion, bytes: Bytes, isPlain:
   let draft = '';
   try {
     const picture = { base64: Buffer.from(await bytes()).toString('base64'), plain: isPlain };
-    // It is empty where there is no OCR engine.
+    // The draft is empty if there is no OCR engine.
     draft = (await server.work(readImageRequest, { ...picture, draft: true })).text;
     if (draft !== '' && !(await insertion.replace(draft))) return;
     const full = await vscode.window.withProgress(
@@ -107,7 +107,7 @@ async function offerCopy(text: string): Promise<void> {
 function announce({ text, doubts }: ImageText): void {
   if (doubts.length > 0)
     void vscode.window.showWarningMessage(
-      plain(t('The pasted text has {0}. {1}', flagCount(doubts.length), doubts.slice(0, 5).join(' '))),
+      plain(t('The pasted text has {0}. {1}', flagCount(doubts.length), doubts.slice(0, MAX_DOUBTS_SHOWN).join(' '))),
     );
   else if (text === '') void vscode.window.showInformationMessage(t('There is no writing in the image.'));
 }

@@ -14,7 +14,7 @@ export async function pictureIn(transfer: vscode.DataTransfer): Promise<Bytes | 
     return () => Promise.resolve(data);
   }
   const listed = (await transfer.get('text/uri-list')?.asString())?.trim();
-  // Never an address on the network.
+  // An address on the network is never fetched.
   const uri =
     listed && !listed.includes('\n') && /^(file|vscode-remote):/.test(listed) ? vscode.Uri.parse(listed) : undefined;
   return uri && isImageName(uri.path) ? () => vscode.workspace.fs.readFile(uri) : undefined;

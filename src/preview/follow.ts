@@ -5,11 +5,11 @@ import { editorsOf, showMarkdown } from '../markdownEditor';
 import type { Server } from '../server';
 import type { Previews } from './previews';
 
-// A scroll that follows ours within this time is its echo.
+/** A scroll that follows one of Pagefork's within this time is only its echo. */
 const ECHO_MS = 400;
 
 /** Makes the Markdown's editor and the preview follow each other. */
-export function follow(server: Server, previews: Previews): vscode.Disposable {
+export function syncWithEditor(server: Server, previews: Previews): vscode.Disposable {
   const highlight = vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: new vscode.ThemeColor('editor.rangeHighlightBackground'),
@@ -19,7 +19,7 @@ export function follow(server: Server, previews: Previews): vscode.Disposable {
   });
   let quietUntil = 0;
   const topLines = new WeakMap<vscode.TextEditor, number>();
-  /** Only the latest of each way of pointing counts, since answers may overtake each other. */
+  /** Only the latest request of each kind counts, since answers may overtake each other. */
   const latest = new Map<string, object>();
   const claim = (way: string): (() => boolean) => {
     const mark = {};
@@ -71,7 +71,7 @@ export function follow(server: Server, previews: Previews): vscode.Disposable {
     }
   }
 
-  // Following is a courtesy, and its faults are only logged.
+  // A failure to follow costs the user nothing, so it is only logged.
   const quietly = (work: Promise<void>): void => void work.catch((error: Error) => server.log.warn(error.message));
   return vscode.Disposable.from(
     highlight,
@@ -87,7 +87,7 @@ export function follow(server: Server, previews: Previews): vscode.Disposable {
       if (isByHand || (textEditor === vscode.window.activeTextEditor && Date.now() > quietUntil))
         quietly(toPreview('select', textEditor.document, active));
     }),
-    // An edit shifts the cursor and the lines in view, and a parse makes many.
+    // An edit shifts the cursor and the lines in view, and a parse makes many edits, so those moves are not followed.
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (previews.sourceOf(document.uri.fsPath)) quietUntil = Date.now() + ECHO_MS;
     }),

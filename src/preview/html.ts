@@ -10,13 +10,10 @@ export function previewHtml(webview: vscode.Webview, media: vscode.Uri, source: 
   const read = (name: string): string =>
     readFileSync(vscode.Uri.joinPath(media, name).fsPath, 'utf8').replace(/^\/[/*]# sourceMappingURL=.*/m, '');
   const styles = read('preview.css').replaceAll('url("./', `url("${webview.asWebviewUri(media).toString()}/`);
-  const own = webview.cspSource;
-  // KaTeX sets style attributes. Those of a document are removed before it gets there.
-  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; img-src data: ${own}; font-src ${own}; style-src ${own} 'nonce-${nonce}'; style-src-attr 'unsafe-inline'; script-src 'nonce-${nonce}'`;
-  const setup: PreviewSetup = {
-    path: source.fsPath,
-    messages: translations(),
-  };
+  const origin = webview.cspSource;
+  // KaTeX sets style attributes. Those in a document's own text are removed when it is sanitised.
+  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; img-src data: ${origin}; font-src ${origin}; style-src ${origin} 'nonce-${nonce}'; style-src-attr 'unsafe-inline'; script-src 'nonce-${nonce}'`;
+  const setup: PreviewSetup = { path: source.fsPath, messages: translations() };
   return `<!doctype html>
 <html lang="${vscode.l10n.bundle ? vscode.env.language : 'en'}">
 <head>

@@ -17,9 +17,9 @@ export class Panel {
   selected: string | undefined;
   readonly #server: Server;
   readonly #passwords: Passwords;
-  /** By page. One that is no longer wanted is cancelled, so that fast scrolling leaves no backlog. */
+  /** These are the pending renders by page. One that scrolls away is cancelled, so that fast scrolling leaves no backlog. */
   readonly #renders = new Map<number, vscode.CancellationTokenSource>();
-  /** The first page, drawn and sent while the webview loads. It answers one request at most, since the file may change. */
+  /** The first page is drawn and sent while the webview loads. It answers one request at most, since the file may change. */
   #first: Promise<{ base64Jpeg: string } | undefined> | undefined;
   readonly #media: vscode.Uri;
   #isDisposed = false;

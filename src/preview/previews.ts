@@ -8,24 +8,27 @@ import {
   type FromPreview,
   type ToPreview,
 } from '../../server/api/protocol';
+import { diskPath } from '../chosenFiles';
+import { VIEW_TYPE } from '../markdownEditor';
 import { showFailure } from '../messages';
 import type { Passwords } from '../passwords';
 import type { Server } from '../server';
 import { Panel } from './panel';
 
-export const VIEW_TYPE = 'pagefork.preview';
+/** The preview has two panes, so it gets this share of a window that Pagefork splits. */
+const PREVIEW_WIDTH = 0.64;
 
-type Turn = Extract<ToPreview, { type: 'page' }>;
+type PageTurn = Extract<ToPreview, { type: 'page' }>;
 
-/** The open previews. As custom editors, VS Code brings them back after a reload. */
+/** Keeps the open previews. They are custom editors, so VS Code brings them back after a reload. */
 export class Previews implements vscode.CustomReadonlyEditorProvider {
-  /** What a preview asks for that is not about showing it. */
+  /** This fires for each message from a preview that other features handle. */
   readonly asked = new vscode.EventEmitter<{ panel: Panel; message: FromPreview }>();
   readonly updated = new vscode.EventEmitter<{ path: string; summary: ViewSummary }>();
   readonly #panels = new Set<Panel>();
   readonly #summaries = new Map<string, ViewSummary>();
-  /** Where previews that are still opening are to turn. */
-  readonly #pagesDue = new Map<string, Turn>();
+  /** For each preview that is still opening, this holds the page that it is to show. */
+  readonly #pagesDue = new Map<string, PageTurn>();
   readonly #media: vscode.Uri;
   readonly #server: Server;
   readonly #passwords: Passwords;
@@ -49,14 +52,9 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
         for (const path of new Set(ready.map(({ path }) => path))) void this.watch(path);
       }),
       server.stopped.event(() => {
+        const noPages = { pages: [], dropped: [], isWhole: false };
         for (const [path, summary] of this.#summaries)
-          this.send(path, {
-            type: 'view',
-            summary: { ...summary, progress: undefined },
-            pages: [],
-            dropped: [],
-            isWhole: false,
-          });
+          this.send(path, { type: 'view', summary: { ...summary, progress: undefined }, ...noPages });
       }),
     );
   }
@@ -73,7 +71,7 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
     return this.#summaries.get(path);
   }
 
-  /** The source of a Markdown file, if its preview is open. */
+  /** Returns the source of a Markdown file, if its preview is open. */
   sourceOf(markdownPath: string): string | undefined {
     return [...this.#summaries].find(([, summary]) => summary.markdownPath === markdownPath)?.[0];
   }
@@ -82,26 +80,25 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
     for (const panel of this.of(path)) panel.send(message);
   }
 
-  /** The first column is left for the Markdown. */
+  /** Opens a preview. The first column is left for the Markdown. */
   async show(
     path: string,
-    { preserveFocus = true, page, box }: { preserveFocus?: boolean; page?: number; box?: Turn['box'] } = {},
+    { preserveFocus = true, page, box }: { preserveFocus?: boolean; page?: number; box?: PageTurn['box'] } = {},
   ): Promise<void> {
     const open = this.of(path).at(0);
     if (page !== undefined && open?.view.visible && this.#summaries.has(path)) open.send({ type: 'page', page, box });
     else if (page !== undefined) this.#pagesDue.set(path, { type: 'page', page, box });
     if (open) return open.view.reveal(open.view.viewColumn, preserveFocus);
-    // The preview has two panes, so a split that is ours to make favours it.
     if (vscode.window.tabGroups.all.length === 1)
       void vscode.commands.executeCommand('vscode.setEditorLayout', {
         orientation: 0,
-        groups: [{ size: 0.36 }, { size: 0.64 }],
+        groups: [{ size: 1 - PREVIEW_WIDTH }, { size: PREVIEW_WIDTH }],
       });
     const options = { viewColumn: vscode.ViewColumn.Two, preview: false, preserveFocus };
     await vscode.commands.executeCommand('vscode.openWith', vscode.Uri.file(path), VIEW_TYPE, options);
   }
 
-  /** Has the server send all that there is to show. */
+  /** Asks the server to send the whole view, and then its changes. */
   async watch(path: string): Promise<void> {
     try {
       await this.#passwords.use(path, (password) => this.#server.ask(watchRequest, { path, password }));
@@ -112,7 +109,8 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
   }
 
   openCustomDocument(uri: vscode.Uri): vscode.CustomDocument {
-    if (uri.scheme !== 'file') throw new Error(vscode.l10n.t('Pagefork reads only files on disk'));
+    // This throws for a file that is not on disk.
+    diskPath(uri);
     return { uri, dispose: () => {} };
   }
 
@@ -128,7 +126,7 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
       void this.#tellInView(panel.path);
     });
     this.#panels.add(panel);
-    // Messages wait for the webview, which so has the draft as soon as it has loaded. A fault comes up again then.
+    // Messages are queued for the webview, so it has the draft as soon as it has loaded. Any fault is reported then.
     this.#server.ask(watchRequest, { path: panel.path }).catch(() => {});
     view.onDidDispose(() => {
       this.#panels.delete(panel);

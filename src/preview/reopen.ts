@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { renamed, type Rename } from '../../server/api/rename';
-import { VIEW_TYPE } from './previews';
+import { isPreview, VIEW_TYPE } from '../markdownEditor';
 
 const pathOf = ({ input }: vscode.Tab): string | undefined => (input as { uri?: vscode.Uri } | undefined)?.uri?.fsPath;
-const isPreview = ({ input }: vscode.Tab): boolean =>
-  input instanceof vscode.TabInputCustom && input.viewType === VIEW_TYPE;
 
 /** VS Code puts a renamed file's default editor in the place of its preview, and so shows a PDF's bytes. This puts the preview back. */
 export class Reopener implements vscode.Disposable {

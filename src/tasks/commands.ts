@@ -1,20 +1,21 @@
 import { existsSync } from 'node:fs';
 import { stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { compact } from 'es-toolkit';
 import * as vscode from 'vscode';
 import { cardNamed, taskRefusal } from '../../server/api/modelCards';
 import type { ParseOptions } from '../../server/api/options';
-import { describeProgress } from '../../server/api/progress';
 import type { TaskName } from '../../server/api/task';
 import { itemsOf } from '../../server/api/taskItems';
 import { pagesRequest, taskRequest, type TaskParams, type TaskReply } from '../../server/api/protocol';
 import { askForPages } from '../askForPages';
-import { activeOrPicked, diskPath, selected, sourcesAndFolders } from '../chosenFiles';
+import { activeOrPicked, clickedOrSelected, diskPath } from '../chosenFiles';
 import { nameOf, showFailure, showNotices, t } from '../messages';
 import type { Passwords } from '../passwords';
 import type { Previews } from '../preview/previews';
 import type { Server } from '../server';
 import { parseOptions } from '../settings';
+import { command, withProgress } from '../ui';
 import { Findings } from './findings';
 import { askForTask } from './questions';
 
@@ -60,23 +61,19 @@ export function registerTasks(
 
   function perform(params: TaskParams): Thenable<TaskReply> {
     const [path] = params.paths;
-    const notification = { location: vscode.ProgressLocation.Notification, title: 'Pagefork', cancellable: true };
-    return vscode.window.withProgress(notification, (bar, token) => {
+    return withProgress((monitor) => {
       const work = (password?: string): Promise<TaskReply> =>
-        server.work(
-          taskRequest,
-          { ...params, options: { ...params.options, password } },
-          { path, token, onProgress: (progress) => bar.report({ message: describeProgress(progress, t) }) },
-        );
+        server.work(taskRequest, { ...params, options: { ...params.options, password } }, { path, ...monitor });
       return params.paths.length === 1 ? passwords.use(path, work) : work();
     });
   }
 
   return vscode.Disposable.from(
     findings,
-    ...Object.entries(COMMANDS).map(([command, task]) =>
-      vscode.commands.registerCommand(`pagefork.${command}`, async (clicked?: unknown, selection?: unknown) => {
-        const uris = await chosenSources(clicked, selection);
+    ...Object.entries(COMMANDS).map(([name, task]) =>
+      command(name, async (clicked?: unknown, selection?: unknown) => {
+        const uris =
+          (await clickedOrSelected(clicked, selection)) ?? compact([await activeOrPicked({ takesOutputs: false })]);
         try {
           if (uris.length > 0) await run(task, uris.map(diskPath));
         } catch (error) {
@@ -87,13 +84,7 @@ export function registerTasks(
   );
 }
 
-async function chosenSources(clicked: unknown, selection: unknown): Promise<vscode.Uri[]> {
-  if (selected(selection).length > 1) return sourcesAndFolders(selected(selection));
-  const uri = clicked instanceof vscode.Uri ? clicked : await activeOrPicked({ takesOutputs: false });
-  return uri ? [uri] : [];
-}
-
-/** Before any question is asked. The server says the same of a model in a folder. */
+/** This spares the user the questions of a task that the model lacks. For a model in a folder, only the server can tell. */
 async function isRefused(task: TaskName, path: string): Promise<boolean> {
   const card = cardNamed(parseOptions(path).model);
   const refusal = card && taskRefusal(card, task, t);
@@ -115,7 +106,7 @@ async function present({ results, format, text, cancelled }: TaskReply, folder: 
   await vscode.window.showTextDocument(document, { viewColumn: vscode.ViewColumn.One, preview: false });
 }
 
-/** Undefined where the folder takes no file. */
+/** Returns undefined if the file can't be written. */
 async function writeNewCsv(folder: string, text: string): Promise<string | undefined> {
   let path = join(folder, 'fields.csv');
   for (let copy = 2; existsSync(path); copy++) path = join(folder, `fields ${copy}.csv`);

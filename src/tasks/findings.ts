@@ -4,15 +4,16 @@ import type { TaskResult } from '../../server/api/taskResult';
 import type { TaskReply } from '../../server/api/protocol';
 import { flagCount, showFailure, t } from '../messages';
 import type { Previews } from '../preview/previews';
+import { dotted, ERROR_ICON, icon, setContext, WARNING_ICON } from '../ui';
 
 const VIEW = 'pagefork.findings';
 const SHOW = 'pagefork.showFinding';
 
 /** A file's result, a thing that was found in it, or why it was not read. */
-type Row = { result: TaskResult } | { item: TaskItem } | { failure: string };
+type FindingRow = { result: TaskResult } | { item: TaskItem } | { failure: string };
 
-/** The last task's values, lines or quotations. A click shows one on its page. */
-export class Findings implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+/** Lists the last task's values, lines or quotations. A click shows one on its page. */
+export class Findings implements vscode.TreeDataProvider<FindingRow>, vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.#changed.event;
   readonly #registered: vscode.Disposable;
@@ -30,27 +31,27 @@ export class Findings implements vscode.TreeDataProvider<Row>, vscode.Disposable
   async show(reply: TaskReply): Promise<void> {
     this.#reply = reply;
     this.#changed.fire();
-    await vscode.commands.executeCommand('setContext', 'pagefork.hasFindings', true);
+    await setContext('hasFindings');
     await vscode.commands.executeCommand(`${VIEW}.focus`);
   }
 
-  getChildren(parent?: Row): Row[] {
+  getChildren(parent?: FindingRow): FindingRow[] {
     const { results } = this.#reply;
     if (parent) return 'result' in parent ? rowsOf(parent.result) : [];
     return results.length === 1 ? rowsOf(results[0]) : results.map((result) => ({ result }));
   }
 
-  getTreeItem(row: Row): vscode.TreeItem {
-    if ('failure' in row) return { label: row.failure, iconPath: icon('error', 'problemsErrorIcon') };
+  getTreeItem(row: FindingRow): vscode.TreeItem {
+    if ('failure' in row) return { label: row.failure, iconPath: icon(...ERROR_ICON) };
     if ('result' in row) return fileRow(row.result);
     const { name, value, source, page, flags } = row.item;
     const path = this.#reply.sources.find((known) => known.name === source)?.path;
     const doubts = flags.map(({ message }) => message);
     return {
       label: name,
-      description: [value, ...doubts].filter(Boolean).join(' · '),
+      description: dotted(value ?? undefined, ...doubts),
       tooltip: [value ?? name, page && `${source}, ${t('Page {0}', page)}`, ...doubts].filter(Boolean).join('\n'),
-      iconPath: flags.length > 0 ? icon('warning', 'problemsWarningIcon') : icon('location'),
+      iconPath: flags.length > 0 ? icon(...WARNING_ICON) : icon('location'),
       command: path && page ? { title: t('Open'), command: SHOW, arguments: [path, row.item] } : undefined,
     };
   }
@@ -60,7 +61,7 @@ export class Findings implements vscode.TreeDataProvider<Row>, vscode.Disposable
   }
 }
 
-function rowsOf(result: TaskResult): Row[] {
+function rowsOf(result: TaskResult): FindingRow[] {
   return [...result.failures.map((failure) => ({ failure })), ...itemsOf(result, t).map((item) => ({ item }))];
 }
 
@@ -70,11 +71,7 @@ function fileRow(result: TaskResult): vscode.TreeItem {
   return {
     label: result.task === 'ask' ? result.question : result.source,
     description: doubt,
-    iconPath: doubt ? icon('warning', 'problemsWarningIcon') : icon('file'),
+    iconPath: doubt ? icon(...WARNING_ICON) : icon('file'),
     collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
   };
-}
-
-function icon(name: string, colour?: string): vscode.ThemeIcon {
-  return new vscode.ThemeIcon(name, colour ? new vscode.ThemeColor(`${colour}.foreground`) : undefined);
 }

@@ -1,11 +1,10 @@
-// What a task asks the user before it starts. Each gives undefined where the user backs out.
 import * as vscode from 'vscode';
 import { fieldProblem, parseFieldNames } from '../../server/api/fieldNames';
 import type { TaskName } from '../../server/api/task';
 import type { Task } from '../../server/api/taskResult';
 import { t } from '../messages';
 
-/** Each starts with the last answer, since a task is often repeated on other files. */
+/** Returns undefined if the user cancels. Each question starts with its last answer, since a task is often repeated. */
 export async function askForTask(task: TaskName, memory: vscode.Memento): Promise<Task | undefined> {
   async function ask(options: vscode.InputBoxOptions): Promise<string | undefined> {
     const key = `task.${task}`;
