@@ -105,11 +105,12 @@ async function analyseAt(
     return analyseAt(request, FULL_SIDE, loadOcrEngine, monitor);
   const { isEncrypted } = await sourceFor(request);
   const whole: Slice = { raster, drawing };
+  const sliceLongPage = (): Iterable<Slice> => (only ? [sliceWith(whole, only)] : deskewSlices(cutIntoSlices(whole)));
   const analysed: AnalysedPage[] = [];
-  for (const part of !isLong ? [whole] : only ? [sliceWith(whole, only)] : deskewSlices(cutIntoSlices(whole))) {
-    const { toPage, isOverlong } = part;
+  for (const slice of isLong ? sliceLongPage() : [whole]) {
+    const { toPage, isOverlong } = slice;
     const options = { readPictures: effort !== 'fast', loadOcrEngine, only, toPage, monitor };
-    const upright = await analysePage(part.raster, part.drawing, options);
+    const upright = await analysePage(slice.raster, slice.drawing, options);
     const isForModel = only !== undefined || (!isOverlong && mayUseModel(upright.analysis, effort));
     analysed.push({
       ...rendered,

@@ -8,7 +8,7 @@ import { outrunsCpu } from '../../../kernels/webgpu/adapter';
 import { causeOf, errorCode, Failure, hasCode } from '../../api/failure';
 import type { ModelOptions } from '../../api/options';
 import { sum } from '../../util/collections';
-import { sha256, writeAtomically } from '../../util/files';
+import { sha256 } from '../../util/files';
 import type { Trial } from '../probes/trial';
 import { inHome } from '../store/home';
 import { writePrivately } from '../store/privacy';
@@ -72,7 +72,7 @@ async function openIfSound<Model>(cpu: Backend, gpu: Backend, loader: ModelLoade
   const kept = await readFile(path, 'utf8').catch(() => undefined);
   if (kept) throw new Error(kept);
   if (kept === '') return loader.open(gpu);
-  const keep = (verdict: string): Promise<void> => writePrivately(writeAtomically, path, verdict).catch(() => {});
+  const keep = (verdict: string): Promise<void> => writePrivately(path, verdict).catch(() => {});
   let model: Model, trial: Trial;
   try {
     trial = await loader.trial((model = await loader.open(gpu)));

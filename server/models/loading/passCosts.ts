@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import type { PassRow } from '../../../kernels/pass';
 import type { Target } from '../../decode/kvCache';
 import { MAX_PASS_ROWS } from '../../decode/passLoop';
-import { writeAtomically } from '../../util/files';
 import { writePrivately } from '../store/privacy';
 
 // Passes are timed after this many rows, which is about a page's prompt.
@@ -51,7 +50,7 @@ export async function keptPassCosts(path: string, target: Target): Promise<PassC
   const costs = await measurePassCosts(target);
   if (kept && costs.gauge >= kept.gauge) return kept;
   // If the costs can't be kept, they are measured again next time.
-  await writePrivately(writeAtomically, path, JSON.stringify(costs)).catch(() => {});
+  await writePrivately(path, JSON.stringify(costs)).catch(() => {});
   return costs;
 }
 

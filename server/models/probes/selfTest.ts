@@ -7,7 +7,7 @@ import type { Monitor } from '../../api/progress';
 import { textOf } from '../../core/block';
 import { heightOf } from '../../core/geometry';
 import { lettersAndDigits } from '../../text/similarity';
-import { sha256, writeAtomically } from '../../util/files';
+import { sha256 } from '../../util/files';
 import type { LoadedModel } from '../family';
 import type { PageModel } from '../pageModel';
 import { inHome } from '../store/home';
@@ -38,7 +38,7 @@ export async function selfTest(
   if (fault === undefined) {
     fault = (await faultOnSample(model, () => report({ stage: 'selfTest' }))) ?? '';
     // If the result can't be kept, the sample is only read again next time.
-    await writePrivately(writeAtomically, path, fault).catch(() => {});
+    await writePrivately(path, fault).catch(() => {});
   }
   if (fault === '') return undefined;
   const failure = `${name} failed its self-test: the sample says "${SAMPLE_TEXT}", and ${fault}`;

@@ -1,7 +1,7 @@
 // The caches tell what was read on this machine, so only their owner may look into them.
 import { chmod, mkdir, readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { unlessMissing } from '../../util/files';
+import { unlessMissing, writeAtomically } from '../../util/files';
 import { PRIVATE_MODES } from '../../util/permissions';
 import { CACHES } from './caches';
 import { inHome } from './home';
@@ -12,15 +12,9 @@ export async function makePrivateFolder(folder: string): Promise<void> {
   await mkdir(folder, { recursive: true, mode: PRIVATE_MODES.folder });
 }
 
-/** Writes a file of a cache with `write`. Its folder hides it until it has its own mode. */
-export async function writePrivately<T>(
-  write: (path: string, content: T) => Promise<void>,
-  path: string,
-  content: T,
-): Promise<void> {
+export async function writePrivately(path: string, content: string): Promise<void> {
   await makePrivateFolder(dirname(path));
-  await write(path, content);
-  await setMode(path, PRIVATE_MODES.file);
+  await writeAtomically(path, content, PRIVATE_MODES.file);
 }
 
 /** Makes a folder and its content private. The folder's own mode is set last, so a private folder is known to be done. */

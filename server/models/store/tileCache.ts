@@ -1,9 +1,9 @@
 import { readdir, rm, utimes } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { readWithChecksum, sha256, writeWithChecksum } from '../../util/files';
 import { byLastUse, CACHE_LIMITS } from './caches';
 import { folderName, inHome } from './home';
-import { writePrivately } from './privacy';
+import { makePrivateFolder } from './privacy';
 
 /** A full cache drops this share of its tiles, the least recently used. */
 const PRUNED_SHARE = 0.1;
@@ -58,6 +58,7 @@ export async function readFloats(path: string): Promise<Float32Array | undefined
   return bytes && new Float32Array(Uint8Array.from(bytes).buffer);
 }
 
-export function writeFloats(path: string, floats: Float32Array): Promise<void> {
-  return writePrivately(writeWithChecksum, path, new Uint8Array(floats.buffer, floats.byteOffset, floats.byteLength));
+export async function writeFloats(path: string, floats: Float32Array): Promise<void> {
+  await makePrivateFolder(dirname(path));
+  await writeWithChecksum(path, new Uint8Array(floats.buffer, floats.byteOffset, floats.byteLength));
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { realpath, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { sha256, unlessMissing, writeAtomically } from '../../util/files';
+import { sha256, unlessMissing } from '../../util/files';
 import { byLastUse } from './caches';
 import type { ModelFile } from './catalogue';
 import { inHome } from './home';
@@ -30,7 +30,7 @@ export async function isIntact(path: string, file: ModelFile): Promise<boolean> 
 }
 
 async function keep(receipt: string): Promise<void> {
-  await writePrivately(writeAtomically, receipt, '');
+  await writePrivately(receipt, '');
   for (const { path, idleMs } of await byLastUse(dirname(receipt))) if (idleMs > RECEIPT_MS) await rm(path);
 }
 
