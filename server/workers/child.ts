@@ -59,12 +59,12 @@ export class Child<S extends Service> {
   ): Promise<Awaited<ReturnType<S[M]>>> {
     signal.throwIfAborted();
     const id = this.#nextId++;
-    const reply = new Promise<never>((resolve, reject: (error: unknown) => void) => {
+    const reply = new Promise<never>((resolve, reject) => {
       const onStep = (step: Step): void => {
         try {
           if (!signal.aborted) report(step);
         } catch (error) {
-          reject(error);
+          reject(error as Error);
         }
       };
       this.#send({ id, method, input }, { signal, report: onStep }).then(resolve, reject);

@@ -4,15 +4,12 @@ import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { Pipeline } from '../../server/pipeline/pipeline';
 import { encryptedPdf, pdfSaying } from '../support/attachments';
 import { folderWith, ROOT } from '../support/files';
+import { fakeModelProcess } from '../support/modelProcess';
 
 vi.mock('../../server/models/store/store', () => ({ obtainModel: async () => ({}) }));
 
 /** It reads nothing, and gives as its count of tiles whether it was allowed to cache them. */
-const MODEL = `process.on('message', ({ id, method, input }) => {
-  const results = { load: { device: 'cpu', notes: [] }, open: { tiles: Number(input?.options?.cache), seconds: {} } };
-  const blocks = (input?.boxes ?? []).map((box) => ({ ...box, text: '', flags: [] }));
-  process.send({ id, result: results[method] ?? { raw: '', seconds: 0, tokens: 0, passes: 0, branches: 0, drafters: {}, blocks } });
-});`;
+const MODEL = fakeModelProcess('Number(input.options.cache)');
 
 const TEXT = 'The text is here.';
 

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { buildSync } from 'esbuild';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { convert } from '../../server/cli/convert';
@@ -7,6 +6,7 @@ import { outputPathsAt } from '../../server/results/outputPaths';
 import { Pipeline } from '../../server/pipeline/pipeline';
 import { read } from '../support/convert';
 import { folderWith, makePdf, pageSaying, ROOT } from '../support/files';
+import { fakeModelProcess } from '../support/modelProcess';
 
 vi.mock('../../server/models/store/store', () => ({ obtainModel: async () => ({}) }));
 
@@ -22,21 +22,7 @@ const renderer = (fault) => `${HANG}
   require(${JSON.stringify(join(ROOT, 'dist/inputProcess.js'))});`;
 
 /** It reads nothing, so the analysis's text stands. Its fault is on the page that is taller than it is wide. */
-const model = (fault) =>
-  bundled(`${HANG}
-  import { serve } from './server/workers/serve';
-  const results = { load: { device: 'cpu', notes: [] }, open: { tiles: 1, seconds: {} } };
-  const reading = { raw: '', seconds: 0, tokens: 0, passes: 0, branches: 0, drafters: {} };
-  const answer = (method) => async (input) => {
-    if (method === 'open' && input.page.raster.height > input.page.raster.width) ${fault};
-    const blocks = (input?.boxes ?? []).map((box) => ({ ...box, text: '', flags: [] }));
-    return results[method] ?? { ...reading, blocks };
-  };
-  serve(new Proxy({}, { get: (_, method) => answer(method) }), { isConcurrent: true });`);
-
-const bundled = (contents) =>
-  buildSync({ stdin: { contents, resolveDir: ROOT }, bundle: true, platform: 'node', write: false }).outputFiles[0]
-    .text;
+const model = (fault) => HANG + fakeModelProcess(`(input.page.raster.height > input.page.raster.width && ${fault}, 1)`);
 
 test.for(['the renderer', 'the model process'].flatMap((role) => Object.keys(FAULTS).map((how) => [role, how])))(
   'a page on which %s %s is marked, and the others are read',
