@@ -7,7 +7,7 @@ import { withoutGlyphsUnderFields } from '../extract/forms/fields';
 import type { Ink } from '../extract/ink/ink';
 import { inkLines, unexplainedMarks } from '../extract/ink/inkLines';
 import { markStruck } from '../extract/marks/strikes';
-import { confirmFonts, rereadUntrusted } from '../extract/ocr/readAreas';
+import { confirmFonts, rereadUntrusted } from '../extract/ocr/crossChecks';
 import type { OcrContext } from '../extract/ocr/readLines';
 import { cleanGlyphs } from '../extract/textLayer/clean';
 import { textLayerLines } from '../extract/textLayer/lines';

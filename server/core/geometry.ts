@@ -17,6 +17,8 @@ export const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
 export const widthOf = (box: Box): number => box[2] - box[0];
 export const heightOf = (box: Box): number => box[3] - box[1];
 export const areaOf = (box: Box): number => Math.max(0, widthOf(box)) * Math.max(0, heightOf(box));
+export const shorterSide = (box: Box): number => Math.min(widthOf(box), heightOf(box));
+export const longerSide = (box: Box): number => Math.max(widthOf(box), heightOf(box));
 export const centreX = (box: Box): number => (box[0] + box[2]) / 2;
 export const centreY = (box: Box): number => (box[1] + box[3]) / 2;
 
@@ -58,6 +60,15 @@ export function holdsCentreOf(outer: Box, inner: Box): boolean {
   const x = centreX(inner);
   const y = centreY(inner);
   return x >= outer[0] && x <= outer[2] && y >= outer[1] && y <= outer[3];
+}
+
+/** Whether the middle of `inner`'s height lies between the top and the bottom of `outer`. */
+export const holdsMiddleOf = (outer: Box, inner: Box): boolean =>
+  centreY(inner) > outer[1] && centreY(inner) < outer[3];
+
+/** Whether one of the others lies on the box's left, and one on its right. */
+export function isFlanked(box: Box, others: readonly Box[]): boolean {
+  return others.some((other) => centreX(other) < centreX(box)) && others.some((other) => centreX(other) > centreX(box));
 }
 
 /** Whether the two share at least half the height of the shorter one. */

@@ -1,45 +1,48 @@
 import { commonest } from '../util/collections';
-import { moveDrawing, type Drawing } from '../core/drawing';
-import { IDENTITY, heightOf, invert, multiply, rotation, transformBox, widthOf, type Matrix } from '../core/geometry';
+import { moveDrawing, type Drawing, type Glyph } from '../core/drawing';
+import { heightOf, IDENTITY, invert, multiply, rotation, transformBox, widthOf, type Matrix } from '../core/geometry';
 import type { Raster } from '../image/raster';
 import { warp } from '../image/warp';
 import { Ink } from './ink/ink';
 import { withColumnsAsLines } from './textLayer/columns';
+const QUARTER_TURN = Math.PI / 2;
+// Radians by which a glyph may be off a quarter turn.
+const MAX_TILT = 0.01;
+// This many glyphs over a picture may be a note in a scan's margin, which says nothing of the page's rotation.
+const MAX_NOTE_GLYPHS = 8;
 
-const QUARTER = Math.PI / 2;
-
-/** A page's pixels, what its file says of them, and their ink, all in one space. */
+/** A page's pixels, what its file says of them, and their ink, all in one coordinate space. */
 export interface DeskewedPage {
   raster: Raster;
   drawing: Drawing;
   ink: Ink;
-  /** To the pixels of the page as it was rendered. */
+  /** Maps these pixels to those of the page as it was rendered. */
   toRendered: Matrix;
 }
 
-/** Turned so that most of the file's own text runs from left to right. */
+/** Rotates the page by quarter turns, so that most of its text layer runs from left to right. */
 export function orientByText(raster: Raster, drawn: Drawing): DeskewedPage {
   const drawing = { ...drawn, glyphs: withColumnsAsLines(drawn.glyphs) };
   const shown = drawing.glyphs.filter(({ hidden }) => !hidden);
-  const quarters = commonest(
-    shown.map(({ angle }) => (Math.abs(Math.sin(2 * angle)) < 0.02 ? Math.round(angle / QUARTER) & 3 : 0)),
-  );
-  const flat = { raster, drawing, toRendered: IDENTITY };
-  // A few words, such as a note in a scan's margin, say nothing of the page.
-  const isTelling = shown.length > 8 || drawing.pictures.length === 0;
-  return quarters && isTelling ? rotatePage(flat, -quarters * QUARTER) : { ...flat, ink: new Ink(raster) };
+  const quartersOf = ({ angle }: Glyph): number =>
+    Math.abs(Math.sin(2 * angle)) < 2 * MAX_TILT ? Math.round(angle / QUARTER_TURN) & 3 : 0;
+  const quarters = commonest(shown.map(quartersOf));
+  const page = { raster, drawing, toRendered: IDENTITY };
+  const isTelling = shown.length > MAX_NOTE_GLYPHS || drawing.pictures.length === 0;
+  return quarters && isTelling ? rotatePage(page, -quarters * QUARTER_TURN) : { ...page, ink: new Ink(raster) };
 }
 
 /** `angle` is in radians, clockwise. The raster grows to keep its corners. */
 export function rotatePage({ raster, drawing, toRendered }: Omit<DeskewedPage, 'ink'>, angle: number): DeskewedPage {
+  // Exact zeros keep a quarter turn from blurring the pixels.
   const [a, b, c, d] = rotation(angle).map((value) => (Math.abs(value) < 1e-9 ? 0 : value));
   const bounds = transformBox([a, b, c, d, 0, 0], [0, 0, raster.width, raster.height]);
   const matrix: Matrix = [a, b, c, d, -bounds[0], -bounds[1]];
-  const turned = warp(raster, Math.round(widthOf(bounds)), Math.round(heightOf(bounds)), invert(matrix));
+  const rotated = warp(raster, Math.round(widthOf(bounds)), Math.round(heightOf(bounds)), invert(matrix));
   return {
-    raster: turned,
+    raster: rotated,
     drawing: moveDrawing(drawing, matrix),
-    ink: new Ink(turned),
+    ink: new Ink(rotated),
     toRendered: multiply(toRendered, invert(matrix)),
   };
 }

@@ -1,22 +1,23 @@
 import { DisjointSets } from '../util/collections';
 import type { Box } from '../core/geometry';
 
-/** Pixels that touch. */
+/** A connected component: pixels that touch, also at a corner. */
 export interface Component {
   box: Box;
   area: number;
 }
 
-/** One byte a pixel, by rows. */
+/** An image with one byte for each pixel, row by row. */
 export interface Plane {
   width: number;
   height: number;
   values: Uint8Array;
 }
 
-/** Stretches of pixels along rows, as triples of row, start and end, in reading order. */
+/** A run-length encoding: a triple of row, start and end for each run of pixels, in reading order. */
 export type Runs = number[];
 
+/** Finds the runs of pixels whose values exceed `threshold`. */
 export function rowRuns({ width, height, values }: Plane, threshold: number, minLength = 1): Runs {
   const runs: Runs = [];
   for (let y = 0; y < height; y++) {
@@ -31,7 +32,7 @@ export function rowRuns({ width, height, values }: Plane, threshold: number, min
   return runs;
 }
 
-/** The same down the columns, with rows and columns swapped. It still walks memory in order. */
+/** Finds the runs down the columns, and gives them with rows and columns swapped. It still walks memory in order. */
 export function columnRuns({ width, height, values }: Plane, threshold: number, minLength: number): Runs {
   const lengths = new Int32Array(width);
   const found: number[][] = [];
@@ -47,7 +48,21 @@ export function columnRuns({ width, height, values }: Plane, threshold: number, 
   return found.sort((a, b) => a[0] - b[0] || a[1] - b[1]).flat();
 }
 
-/** For each run, a number that it shares with all the runs that it touches, also at a corner. */
+/** Returns the runs that are left by a morphological opening with a square of this side, in pixels. */
+export function openedRuns(plane: Plane, side: number): Runs {
+  const { width } = plane;
+  const values = new Uint8Array(plane.values.length);
+  const across = rowRuns(plane, 0, side);
+  for (let at = 0; at < across.length; at += 3)
+    values.fill(1, across[at] * width + across[at + 1], across[at] * width + across[at + 2]);
+  const down = columnRuns({ ...plane, values }, 0, side);
+  values.fill(0);
+  for (let at = 0; at < down.length; at += 3)
+    for (let y = down[at + 1]; y < down[at + 2]; y++) values[y * width + down[at]] = 1;
+  return rowRuns({ ...plane, values }, 0, side);
+}
+
+/** Gives each run the label of its connected component. */
 export function labelRuns(runs: Runs): number[] {
   const sets = new DisjointSets(runs.length / 3);
   for (let at = 0, above = 0; at < runs.length; at += 3) {

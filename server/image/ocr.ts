@@ -1,7 +1,7 @@
-import type { Box } from '../core/geometry';
+import { rotation, transformBox, type Box } from '../core/geometry';
 import type { Raster } from './raster';
 
-/** A line of writing at any angle, by its centre. Pixels, and radians clockwise from left-to-right. */
+/** The rotated box of a line of writing. `x` and `y` are its centre. Lengths are in pixels, and the angle in radians, clockwise. */
 export interface TextLineBox {
   x: number;
   y: number;
@@ -12,18 +12,28 @@ export interface TextLineBox {
 
 export interface ReadCharacter {
   text: string;
-  /** Along the strip, on 0..1. */
+  /** The position along the line, on 0..1. */
   place: number;
   confidence: number;
 }
 
-/** Finds lines of writing, and reads them, the quicker the more it is asked for at once. It has no language model, so it does not correct what is printed. */
+/** Detects and recognises lines of writing. It has no language model, so it does not correct what is printed. */
 export interface OcrEngine {
-  /** It looks at `area` enlarged by `scale`. */
+  /** Finds the lines in `area`, which it looks at enlarged by `scale`. */
   detect(page: Raster, area: Box, scale: number): Promise<TextLineBox[]>;
-  /** `withoutColour` sees only black ink, which takes a stamp off the text under it. */
-  read(page: Raster, strip: TextLineBox, withoutColour?: boolean): Promise<ReadCharacter[]>;
+  /** Calls that are made at once are batched. `withoutColour` keeps only black ink, which takes a stamp off the text under it. */
+  read(page: Raster, lineBox: TextLineBox, withoutColour?: boolean): Promise<ReadCharacter[]>;
 }
 
 /** On 0..1. OCR is nearly always right about a character that it gives more confidence than this. */
 export const SURE_OCR = 0.9;
+
+export function areSure(read: readonly { confidence: number }[]): boolean {
+  return read.length > 0 && read.every(({ confidence }) => confidence > SURE_OCR);
+}
+
+/** Returns the upright box around a line, or around its part between two positions on 0..1. */
+export function boundsOf({ x, y, length, height, angle }: TextLineBox, from = 0, to = 1): Box {
+  const [a, b, c, d] = rotation(angle);
+  return transformBox([a, b, c, d, x, y], [(from - 0.5) * length, -height / 2, (to - 0.5) * length, height / 2]);
+}

@@ -1,7 +1,7 @@
 import type { Matrix } from '../core/geometry';
 import { CHANNELS, type Raster } from './raster';
 
-/** A raster whose pixels come from the places in `source` that `toSource` gives. The edge is repeated outwards. */
+/** Applies an affine warp with bilinear sampling. `toSource` maps the result's pixels to the source's, whose edge is repeated outwards. */
 export function warp(source: Raster, width: number, height: number, toSource: Matrix): Raster {
   const [a, b, c, d, e, f] = toSource;
   const { pixels: from, width: sourceWidth, height: sourceHeight } = source;

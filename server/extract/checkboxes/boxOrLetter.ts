@@ -1,5 +1,5 @@
 // Tells a checkbox from a letter. Letters may be squares and rings too, and a photograph has every shape.
-import { areaOf, centreX, grow, heightOf, widthOf, type Box } from '../../core/geometry';
+import { areaOf, centreX, grow, heightOf, shorterSide, widthOf, type Box } from '../../core/geometry';
 import { isUnread, type Word } from '../../core/lines';
 import { SURE_OCR } from '../../image/ocr';
 import { hasLetterOrDigit, UNSPACED } from '../../text/text';
@@ -57,7 +57,7 @@ function judgeByInk({ box, square, label }: Enclosure, ink: Ink): Judgement {
   const around = grow(box, CLUTTER_MARGIN * widthOf(box));
   const clutter =
     (ink.density(around) * areaOf(around) - ink.density(box) * areaOf(box)) / (areaOf(around) - areaOf(box));
-  const isSmall = Math.min(widthOf(box), heightOf(box)) < MIN_CLEAR_SIDE;
+  const isSmall = shorterSide(box) < MIN_CLEAR_SIDE;
   const isCrowded = isBesideLetter(box, ink);
   if (clutter > MAX_CLUTTER) return 'letter';
   if (square?.isWhole) return isSmall && (isCrowded || isUnread(label)) ? 'doubtful' : 'box';

@@ -1,36 +1,46 @@
 // Finds the outline of a checkbox by its straight sides, so that neither a gap in it nor a tick across it hides it.
+import { mean } from 'es-toolkit';
 import { median, partition, quantile, shareOf, sum } from '../../util/collections';
-import { centreX, centreY, heightOf, intersects, shareInside, widthOf, type Box } from '../../core/geometry';
-import { wholePixels, type Mask } from '../../image/mask';
+import {
+  centreX,
+  centreY,
+  heightOf,
+  intersects,
+  longerSide,
+  shareInside,
+  shorterSide,
+  widthOf,
+  type Box,
+} from '../../core/geometry';
+import { pixelRange, wholePixels, type Mask } from '../../image/mask';
 import type { Ink } from '../ink/ink';
+import { coreMask } from '../ink/markShapes';
 
-/** Pixels. In less, an outline can't be told from a letter. */
-export const MIN_SIDE = 10;
-/** What is paler than this share of a mark's darkest pixel is its blur. */
-export const CORE = 0.5;
-// Pixels. Less is a scan's noise.
-const MIN_BULGE = 1.5;
+/** Pixels. A smaller outline can't be told from a letter. */
+export const MIN_BOX_SIDE = 10;
+// The ratio of a square's longer side to its shorter one.
 const MAX_ASPECT = 1.22;
-// Shares of a side that are drawn: of each side of a whole outline, of each side of a broken one, and of all of that.
+// Shares of a side that are drawn: of each side of a whole outline, of each side of a broken one, and of all four of those.
 const DRAWN = { whole: 0.9, broken: 0.5, brokenInAll: 0.72 };
-// The rest are in sides of the square.
+const MIN_CORNERS = 3;
+// In sides of the seed: how far around it the search goes, and the least straight stretch that suggests a side.
 const SEARCH_MARGIN = 0.6;
 const MIN_STRAIGHT = 0.13;
+// In sides of the square: a rounded corner, a line that runs on past a corner, and the margin inside the outline.
 const ROUNDED_END = 0.12;
-// Across and down together. A circle's ink is 0.29 from the corner of its box.
-const CORNER_REACH = 0.17;
-const BULGE = 0.08;
-const BULGE_BANDS = [
-  [0.1, 0.2],
-  [0.35, 0.65],
-  [0.8, 0.9],
-];
 const ARM = 0.35;
 const CLEARANCE = 0.06;
+// In sides, across and down together: the distance from a corner to the ink. A circle's is 0.29.
+const CORNER_REACH = 0.17;
+// A side bulges if its middle stands out from its ends by this share of its length, and by this many pixels.
+const BULGE = { share: 0.08, pixels: 1.5 };
+const BULGE_PARTS = { start: [0.1, 0.2], middle: [0.35, 0.65], end: [0.8, 0.9] };
+// A side's thickness is this quantile of the depths of its ink, which runs deeper where a tick joins it.
+const THICKNESS_QUANTILE = 0.3;
 // The share of the seed that lies in its square. The rest is a tick's tail.
 const MIN_SEED_INSIDE = 0.1;
+// A ring is sampled in this many directions, at these depths in pixels inside its box.
 const RING_SAMPLES = 32;
-// Pixels inside its box at which a thin ring may lie.
 const RING_DEPTHS = [-0.3, 0.5, 1.3, 2.1];
 
 export interface Square {
@@ -46,10 +56,10 @@ interface Side {
   isInk(at: number, depth: number): boolean;
 }
 
-/** The squares that the ink in `seed` is a part of, or is drawn across, best first. A tick's tail may join two. */
+/** Returns the squares that the ink in `seed` is a part of, or is drawn across, best first. A tick's tail may join two. */
 export function squaresAt(seed: Box, ink: Ink): Square[] {
   // Blur fills a small box at the lower level, and a pale box under a dark tick is lost at the higher.
-  const levels = [ink.mask(CORE * ink.peak(seed)), ink.mask()];
+  const levels = [coreMask(seed, ink), ink.mask()];
   const fits = levels.flatMap((isInk) => fitsTo(seed, isInk).sort((a, b) => b.drawn - a.drawn));
   const squares: Square[] = [];
   for (const { box, sides, isWhole } of partition(fits, (fit) => fit.isWhole).flat()) {
@@ -70,10 +80,10 @@ interface Fit {
 }
 
 function fitsTo(seed: Box, isInk: Mask): Fit[] {
-  const span = Math.max(widthOf(seed), heightOf(seed));
+  const span = longerSide(seed);
   const area = wholePixels(seed, SEARCH_MARGIN * span);
   const [lefts, tops, rights, bottoms] = sidesOf(area, isInk).map((side, at) =>
-    edgesFrom(side, at % 2 === 0 ? widthOf(area) : heightOf(area), Math.max(MIN_SIDE / 3, MIN_STRAIGHT * span)).map(
+    edgesFrom(side, at % 2 === 0 ? widthOf(area) : heightOf(area), Math.max(MIN_BOX_SIDE / 3, MIN_STRAIGHT * span)).map(
       (depth) => (at < 2 ? area[at] + depth : area[at] - depth),
     ),
   );
@@ -81,11 +91,12 @@ function fitsTo(seed: Box, isInk: Mask): Fit[] {
   for (const [top, bottom] of spansOf(tops, bottoms))
     for (const [left, right] of spansOf(lefts, rights)) {
       const box: Box = [left, top, right, bottom];
-      if (!isSquarish(box) || shareInside(box, seed) < MIN_SEED_INSIDE || countCorners(box, isInk) < 3) continue;
+      if (!isSquarish(box) || shareInside(box, seed) < MIN_SEED_INSIDE || countCorners(box, isInk) < MIN_CORNERS)
+        continue;
       const sides = sidesOf(box, isInk);
       if (!sides.every((side) => shareAlong(side, isEdge) >= DRAWN.broken) || sides.some(bulges)) continue;
       const shares = sides.map((side) => shareAlong(side, isDrawn));
-      const drawn = sum(shares, Number) / shares.length;
+      const drawn = mean(shares);
       if (drawn >= DRAWN.brokenInAll) fits.push({ box, sides, drawn, isWhole: Math.min(...shares) >= DRAWN.whole });
     }
   return fits;
@@ -101,19 +112,16 @@ export function isRing(box: Box, isInk: Mask): boolean {
       ),
     );
   return (
-    widthOf(box) >= MIN_SIDE &&
+    widthOf(box) >= MIN_BOX_SIDE &&
     isSquarish(box) &&
     countCorners(box, isInk) <= 1 &&
-    shareOf(range(0, RING_SAMPLES), (at) => hasInkAt((2 * Math.PI * at) / RING_SAMPLES)) > DRAWN.whole
+    shareOf(pixelRange(0, RING_SAMPLES), (at) => hasInkAt((2 * Math.PI * at) / RING_SAMPLES)) > DRAWN.whole
   );
 }
 
-const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, at) => from + at);
+const isSquarish = (box: Box): boolean => longerSide(box) <= MAX_ASPECT * shorterSide(box);
 
-const isSquarish = (box: Box): boolean =>
-  Math.max(widthOf(box), heightOf(box)) <= MAX_ASPECT * Math.min(widthOf(box), heightOf(box));
-
-/** In the order of a box's own numbers. */
+/** Returns the left, top, right and bottom sides. */
 function sidesOf([left, top, right, bottom]: Box, isInk: Mask): Side[] {
   return [
     { length: bottom - top, isInk: (at, depth) => isInk(left + depth, top + at) },
@@ -123,26 +131,27 @@ function sidesOf([left, top, right, bottom]: Box, isInk: Mask): Side[] {
   ];
 }
 
-/** The depths at which ink starts along a straight stretch, as seen from this side. */
+/** Returns the depths at which ink starts along a straight stretch, as seen from this side. */
 function edgesFrom(side: Side, depths: number, minLength: number): number[] {
   const starts = (at: number, depth: number): boolean => side.isInk(at, depth) && !side.isInk(at, depth - 1);
-  const lengths = range(0, depths).map((depth) => {
+  const lengths = pixelRange(0, depths).map((depth) => {
     // A stretch goes on where the edge wavers, and only its pixels at this very depth count.
-    let [run, longest] = [0, 0];
+    let run = 0;
+    let longest = 0;
     for (let at = 0; at < side.length; at++) {
       if (starts(at, depth)) longest = Math.max(longest, ++run);
       else if (run > 0 && !starts(at, depth - 1) && !starts(at, depth + 1)) run = 0;
     }
     return longest;
   });
-  return range(1, depths - 1).filter(
+  return pixelRange(1, depths - 1).filter(
     (depth) => lengths[depth] >= Math.max(minLength, lengths[depth - 1], lengths[depth + 1]),
   );
 }
 
 function spansOf(starts: readonly number[], ends: readonly number[]): [number, number][] {
   return starts.flatMap((start) =>
-    ends.filter((end) => end - start >= MIN_SIDE).map((end): [number, number] => [start, end]),
+    ends.filter((end) => end - start >= MIN_BOX_SIDE).map((end): [number, number] => [start, end]),
   );
 }
 
@@ -152,28 +161,30 @@ const isEdge = (side: Side, at: number): boolean => isDrawn(side, at) && !(side.
 
 function middleOf({ length }: Side): number[] {
   const end = Math.round(ROUNDED_END * length);
-  return range(end, length - end);
+  return pixelRange(end, length - end);
 }
 
 function shareAlong(side: Side, passes: (side: Side, at: number) => boolean): number {
   return shareOf(middleOf(side), (at) => passes(side, at));
 }
 
-/** Whether it curves back at both ends, as the side of an O or a D does. */
+/** Whether the side curves back at both ends, as the side of an O or a D does. */
 function bulges(side: Side): boolean {
-  const depths = range(-2, Math.ceil(side.length / 3));
+  const depths = pixelRange(-2, Math.ceil(side.length / 3));
   const depthIn = ([from, to]: number[]): number =>
     median(
-      range(Math.floor(from * side.length), Math.ceil(to * side.length)).flatMap(
+      pixelRange(Math.floor(from * side.length), Math.ceil(to * side.length)).flatMap(
         (at) => depths.find((depth) => side.isInk(at, depth)) ?? [],
       ),
     );
-  const [start, middle, end] = BULGE_BANDS.map(depthIn);
-  return Math.min(start, end) > middle && (start + end) / 2 - middle >= Math.max(MIN_BULGE, BULGE * side.length);
+  const [start, middle, end] = Object.values(BULGE_PARTS).map(depthIn);
+  return (
+    Math.min(start, end) > middle && (start + end) / 2 - middle >= Math.max(BULGE.pixels, BULGE.share * side.length)
+  );
 }
 
 function countCorners(box: Box, isInk: Mask): number {
-  const reach = Math.floor(CORNER_REACH * Math.min(widthOf(box), heightOf(box)));
+  const reach = Math.floor(CORNER_REACH * shorterSide(box));
   const [, top, , bottom] = sidesOf(box, isInk);
   const hasCorner = (side: Side, end: number, step: number): boolean => {
     for (let along = 0; along <= reach; along++)
@@ -185,11 +196,10 @@ function countCorners(box: Box, isInk: Mask): number {
 
 function countArms(side: Side): number {
   const reach = Math.ceil(ARM * side.length);
-  const ends = [range(-reach, 0), range(side.length, side.length + reach)];
+  const ends = [pixelRange(-reach, 0), pixelRange(side.length, side.length + reach)];
   return ends.filter((beyond) => beyond.every((at) => isDrawn(side, at))).length;
 }
 
-/** Where a tick joins the side, the ink runs deeper than the side's own. */
 function thicknessOf(side: Side): number {
   const depths = middleOf(side)
     .filter((at) => isDrawn(side, at))
@@ -198,5 +208,5 @@ function thicknessOf(side: Side): number {
       while (depth < side.length && side.isInk(at, depth)) depth++;
       return depth;
     });
-  return quantile(depths, 0.3);
+  return quantile(depths, THICKNESS_QUANTILE);
 }

@@ -1,4 +1,5 @@
-// Lines to write an answer on, which are drawn and not typed.
+// Finds blanks: lines to write an answer on, which are drawn and not typed.
+import { clamp } from 'es-toolkit';
 import { minBy, partition, runsOf } from '../../util/collections';
 import type { PagePrimitives } from '../../core/analysis';
 import { ASCENT } from '../../core/drawing';
@@ -15,13 +16,15 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { lineOf, wordsOf, type Line, type Word } from '../../core/lines';
+import type { Line, Word } from '../../core/lines';
 import { bodyOf } from '../../core/style';
 import { PAGE_NUMBER } from '../../text/patterns';
 import type { DeskewedPage } from '../deskew';
 import { unexplainedMarks } from '../ink/inkLines';
-import { byHeight } from '../marks/byHeight';
+import { isWithin } from '../limits';
 import { withStandIns, type StandIn } from '../marks/standIns';
+import { indexByMiddle } from '../rowIndex';
+import { isFromOcr, keepMarks, levelWords, replaceWords } from '../words';
 
 // In font sizes: how far under the baseline a blank lies. A dash or a chart's key is higher.
 const DEPTH = { least: -0.12, most: 0.55 };
@@ -40,7 +43,7 @@ const MIN_DOTS = 4;
 const MAX_STOP = 0.3;
 // In sizes of the body's font. A line after larger type is a heading's ornament.
 const MAX_LABEL_SIZE = 1.15;
-// In font sizes.
+// An underscore's width in font sizes, and the number of them that stand for one blank.
 const UNDERSCORE_WIDTH = 0.5;
 const UNDERSCORES = { least: 3, most: 16 };
 // A box to write in: its height in font sizes, and its width in heights.
@@ -51,12 +54,12 @@ const JOINT = 3;
 // The share of the room over a blank that may be specks.
 const MAX_INK_ABOVE = 0.01;
 
-/** The scene with underscores in place of each blank. */
+/** Puts underscores in place of each blank. */
 export function withBlanks(primitives: PagePrimitives, page: DeskewedPage): PagePrimitives {
-  const words = wordsOf(primitives.lines.filter(({ angle }) => angle === undefined)).filter((word) => !isScrap(word));
+  const words = levelWords(primitives.lines).filter((word) => !isScrap(word));
   if (words.length === 0) return primitives;
   const { size } = bodyOf(primitives.lines);
-  const wordsAt = byHeight(words, ({ box }) => box);
+  const wordsAt = indexByMiddle(words, ({ box }) => box);
   const blanks = flatLines(primitives, page, size).flatMap((line) => {
     const standIn = blankOn(line, wordsAt(grow(line, 0, ROW_REACH * size)), primitives, page, size);
     return standIn ? { area: grow(frameOn(line, primitives, page, size) ?? line, JOINT), standIn } : [];
@@ -65,21 +68,13 @@ export function withBlanks(primitives: PagePrimitives, page: DeskewedPage): Page
     const standIn = !blanks.some(({ area }) => intersects(area, box)) && blankInField(box, wordsAt(box));
     if (standIn) blanks.push({ area: box, standIn });
   }
-  const isOther = (box: Box): boolean => !blanks.some(({ area }) => shareInside(area, box) > 0.5);
-  const rest = {
-    ...primitives,
-    lines: blanks.reduce((lines, { area }) => withoutScrapsOf(area, lines, page), primitives.lines),
-    rules: { across: primitives.rules.across.filter(isOther), down: primitives.rules.down.filter(isOther) },
-    bars: primitives.bars.filter(isOther),
-    graphics: primitives.graphics.filter(isOther),
-  };
-  return withStandIns(
-    rest,
-    blanks.map(({ standIn }) => standIn),
-  );
+  const rest = keepMarks(primitives, (box) => !blanks.some(({ area }) => shareInside(area, box) > 0.5));
+  const lines = blanks.reduce((kept, { area }) => withoutScrapsOf(area, kept, page), primitives.lines);
+  const standIns = blanks.map(({ standIn }) => standIn);
+  return withStandIns({ ...rest, fills: primitives.fills, lines }, standIns);
 }
 
-const isScrap = ({ source, text }: Word): boolean => source === 'line-reader' && /^[._…–—-]+$/.test(text);
+const isScrap = (word: Word): boolean => isFromOcr(word) && /^[._…–—-]+$/.test(word.text);
 
 /** The OCR engine makes a dash of a short blank, and a full stop of the start of a long one. */
 function withoutScrapsOf(blank: Box, lines: readonly Line[], { ink }: DeskewedPage): Line[] {
@@ -90,23 +85,15 @@ function withoutScrapsOf(blank: Box, lines: readonly Line[], { ink }: DeskewedPa
         shareInside(blank, mark.box) < 1 &&
         holdsCentreOf([box[2] - MAX_STOP * size, box[1], box[2], box[3]], mark.box),
     );
-  const mended = (word: Word): Word | [] => {
-    if (
-      word.source !== 'line-reader' ||
-      !intersects(grow(blank, WORD_GAP * word.size, word.size / 4), word.box) ||
-      centreY(word.box) > blank[3]
-    )
-      return word;
+  return replaceWords(lines, (word) => {
+    const isNear = intersects(grow(blank, WORD_GAP * word.size, word.size / 4), word.box);
+    if (!isFromOcr(word) || !isNear || centreY(word.box) > blank[3]) return word;
     if (isScrap(word)) return overlapX(blank, word.box) > widthOf(word.box) / 2 ? [] : word;
     return word.box[0] < blank[0] && !hasStop(word) ? { ...word, text: word.text.replace(/(?<=.)[._]+$/, '') } : word;
-  };
-  return lines.flatMap((line) => {
-    const words = line.words.flatMap(mended);
-    return words.length > 0 ? lineOf(words, line.angle) : [];
   });
 }
 
-/** Rules, shorter strokes, and rows of dots or dashes. */
+/** Collects rules, shorter strokes, and rows of dots or dashes. */
 function flatLines({ rules, lines }: PagePrimitives, { ink }: DeskewedPage, size: number): Box[] {
   const thin = ink.marks.filter(({ box }) => heightOf(box) <= Math.max(2, DOTS.thickness * size));
   const loose = new Set(unexplainedMarks(thin, lines).map(({ box }) => box));
@@ -114,25 +101,16 @@ function flatLines({ rules, lines }: PagePrimitives, { ink }: DeskewedPage, size
     ...rules.across,
     ...thin.map(({ box }) => box).filter((box) => widthOf(box) > size || loose.has(box)),
   ];
-  const levels = runsOf(
-    pieces.toSorted((a, b) => centreY(a) - centreY(b)),
-    (level, next) => centreY(next) - centreY(level[0]) < DOTS.thickness * size,
-  );
-  return (
-    levels
-      .flatMap((level) =>
-        runsOf(
-          level.sort((a, b) => a[0] - b[0]),
-          (run, next) => next[0] - run[run.length - 1][2] < DOTS.gap * size,
-        ),
-      )
-      // Two or three lines in a row are as many blanks.
-      .flatMap((run) => (run.length >= MIN_DOTS ? [union(run)] : run))
-      .filter((line) => widthOf(line) > MIN_LENGTH * size)
-  );
+  pieces.sort((a, b) => centreY(a) - centreY(b));
+  const runs = runsOf(pieces, ([first], next) => centreY(next) - centreY(first) < DOTS.thickness * size)
+    .map((level) => level.sort((a, b) => a[0] - b[0]))
+    .flatMap((level) => runsOf(level, (run, next) => next[0] - run.at(-1)![2] < DOTS.gap * size));
+  // Two or three lines in a row are as many blanks.
+  const joined = runs.flatMap((run) => (run.length >= MIN_DOTS ? [union(run)] : run));
+  return joined.filter((line) => widthOf(line) > MIN_LENGTH * size);
 }
 
-/** The box whose lower side the line is, if it is one line of text high. */
+/** Returns the box whose lower side the line is, if it is one line of text high. */
 function frameOn(line: Box, { rules }: PagePrimitives, { ink }: DeskewedPage, size: number): Box | undefined {
   const ends = [line[0], line[2]].map((x): Box => [x - JOINT, line[1] - JOINT, x + JOINT, line[3]]);
   const sides = [...rules.down, ...ink.marks.map(({ box }) => box)].filter(
@@ -150,58 +128,59 @@ function blankOn(
   page: DeskewedPage,
   bodySize: number,
 ): StandIn | undefined {
-  const row = words.filter(({ baseline, size }) => {
-    const depth = (centreY(line) - baseline) / size;
-    return depth > DEPTH.least && depth < DEPTH.most;
-  });
+  const row = words.filter(({ baseline, size }) => isWithin((centreY(line) - baseline) / size, DEPTH));
   // A table's rule or an underline has words on it.
   if (row.some(({ box, size }) => overlapX(box, line) > Math.min(size, widthOf(box)) / 2)) return undefined;
-  const gapTo = ({ box, size }: Word): number => -overlapX(box, line) / size;
-  const [before, after] = [-1, 1].map((side) =>
-    minBy(
-      row.filter(({ box }) => side * (centreX(box) - centreX(line)) > 0),
-      gapTo,
-    ),
-  );
-  const follows = before && gapTo(before) < (/[:：?=]$/.test(before.text) ? LABEL_GAP : WORD_GAP);
-  const precedes = after && gapTo(after) < WORD_GAP;
-  const like = follows ? before : precedes ? after : undefined;
+  const { before, after } = neighboursOf(line, row);
+  const like = before ?? after;
   if (!like) return undefined;
+  const isMidSentence = before !== undefined && after !== undefined;
+  const isOrnament = like.size > MAX_LABEL_SIZE * bodySize && !isMidSentence;
+  if (isOrnament || (isMidSentence && isLeader(line, after, row, like.size))) return undefined;
 
-  const { size, baseline } = like;
-  const { ink, drawing } = page;
   const frame = frameOn(line, primitives, page, bodySize);
-  const room: Box = [
-    line[0] + size / 4,
-    Math.max(baseline - ASCENT * size, (frame?.[1] ?? 0) + JOINT),
-    line[2] - size / 4,
-    line[1] - 2,
-  ];
-  const isOrnament = size > MAX_LABEL_SIZE * bodySize && !(follows && precedes);
-  const isLeader =
-    follows &&
-    precedes &&
-    PAGE_NUMBER.test(after.text) &&
-    !row.some(({ box }) => box[0] > after.box[2]) &&
-    widthOf(line) > MIN_LEADER * size;
-  // A squarer frame is a checkbox.
-  const isFrame = frame
+  // A squarer frame is a checkbox, and a line that meets a vertical rule is a table's.
+  const isOtherFrame = frame
     ? widthOf(frame) < MIN_FRAME_SHAPE * heightOf(frame)
     : primitives.rules.down.some((rule) => intersects(grow(line, JOINT), rule));
-  const isFilledIn = drawing.fields.some(
-    ({ box, value }) => intersects(box, room) && (value !== '' || !(follows && precedes)),
-  );
-  if (isOrnament || isLeader || isFrame || isFilledIn || ink.density(room) > MAX_INK_ABOVE) return undefined;
-  if (primitives.fills.some((fill) => intersects(fill, room) && shareInside(fill, like.box) < 0.5)) return undefined;
+  if (isOtherFrame || !isRoomFree(roomOver(line, like, frame), like, isMidSentence, page, primitives.fills))
+    return undefined;
+  return { ...blankFor(line, like), left: Math.min(line[0], before ? before.box[2] + like.size / 2 : Infinity) };
+}
 
+/** Returns the words on either side of the line, where they are near enough to be of its sentence, or its label. */
+function neighboursOf(line: Box, row: readonly Word[]): { before?: Word; after?: Word } {
+  const gapTo = ({ box, size }: Word): number => -overlapX(box, line) / size;
+  const [before, after] = partition(row, ({ box }) => centreX(box) < centreX(line)).map((side) => minBy(side, gapTo));
   return {
-    text: underscoresFor(line, size),
-    standsFor: 'blank',
-    left: follows ? Math.min(line[0], before.box[2] + size / 2) : line[0],
-    right: line[2],
-    baseline,
-    like,
+    before: before && gapTo(before) < (/[:：?=]$/.test(before.text) ? LABEL_GAP : WORD_GAP) ? before : undefined,
+    after: after && gapTo(after) < WORD_GAP ? after : undefined,
   };
+}
+
+function isLeader(line: Box, after: Word, row: readonly Word[], size: number): boolean {
+  const isLast = !row.some(({ box }) => box[0] > after.box[2]);
+  return isLast && PAGE_NUMBER.test(after.text) && widthOf(line) > MIN_LEADER * size;
+}
+
+/** Returns the space where an answer would be written, which is clear of the line's blur and of its frame. */
+function roomOver([left, top, right]: Box, { size, baseline }: Word, frame?: Box): Box {
+  return [left + size / 4, Math.max(baseline - ASCENT * size, (frame?.[1] ?? 0) + JOINT), right - size / 4, top - 2];
+}
+
+/** The room is taken by ink, by a fill of its own, or by a field, unless that is an empty one inside a sentence. */
+function isRoomFree(
+  room: Box,
+  label: Word,
+  isMidSentence: boolean,
+  page: DeskewedPage,
+  fills: readonly Box[],
+): boolean {
+  return (
+    !page.drawing.fields.some(({ box, value }) => intersects(box, room) && (value !== '' || !isMidSentence)) &&
+    page.ink.density(room) <= MAX_INK_ABOVE &&
+    !fills.some((fill) => intersects(fill, room) && shareInside(fill, label.box) < 0.5)
+  );
 }
 
 /** An empty field of a form is a blank where it stands inside a sentence. `row` are the words at its height. */
@@ -209,18 +188,10 @@ function blankInField(box: Box, row: readonly Word[]): StandIn | undefined {
   const near = row.filter((word) => Math.abs(overlapX(word.box, box)) < WORD_GAP * word.size);
   const [before, after] = partition(near, (word) => centreX(word.box) < centreX(box));
   if (before.length === 0 || after.length === 0 || heightOf(box) > MAX_FRAME_HEIGHT * before[0].size) return undefined;
-  const [like] = before;
-  return {
-    text: underscoresFor(box, like.size),
-    standsFor: 'blank',
-    left: box[0],
-    right: box[2],
-    baseline: like.baseline,
-    like,
-  };
+  return blankFor(box, before[0]);
 }
 
-function underscoresFor(box: Box, size: number): string {
-  const count = Math.round(widthOf(box) / (UNDERSCORE_WIDTH * size));
-  return '_'.repeat(Math.min(UNDERSCORES.most, Math.max(UNDERSCORES.least, count)));
+function blankFor(box: Box, like: Word): StandIn {
+  const count = clamp(Math.round(widthOf(box) / (UNDERSCORE_WIDTH * like.size)), UNDERSCORES.least, UNDERSCORES.most);
+  return { text: '_'.repeat(count), standsFor: 'blank', left: box[0], right: box[2], baseline: like.baseline, like };
 }

@@ -1,28 +1,28 @@
-import { grow, shareInside, widthOf, type Box } from '../../core/geometry';
 import type { PagePrimitives } from '../../core/analysis';
-import { rereadBesideTicks } from '../checkboxes/rereadLabels';
-import { withFields } from './fields';
+import { grow, shareInside, widthOf } from '../../core/geometry';
 import { drawnBoxes } from '../checkboxes/drawn';
 import { readKeyCaps } from '../checkboxes/keyCaps';
-import type { OcrContext } from '../ocr/readLines';
+import { rereadLabels } from '../checkboxes/rereadLabels';
 import type { DeskewedPage } from '../deskew';
-
-// In sides of a key cap. A rule's box takes in its blur.
+import type { LoadOcr } from '../ocr/readLines';
+import { keepMarks } from '../words';
+import { withFields } from './fields';
+// In sides of a key cap: how far the box of one of its sides, with its blur, may lie outside it.
 const RULE_SLACK = 0.2;
 
-/** The scene with the words of its form: the file's own fields, and the checkboxes that are only ink. */
+/** Adds the words of the page's form: the PDF's fields, and the checkboxes that are only ink. */
 export async function withForm(
   primitives: PagePrimitives,
   page: DeskewedPage,
-  loadOcr: () => Promise<OcrContext | undefined>,
+  loadOcr: LoadOcr,
 ): Promise<PagePrimitives> {
-  const { ticks, keyCaps } = drawnBoxes(primitives, page);
+  const { checkboxes, keyCaps } = drawnBoxes(primitives.lines, page);
   const keys = await readKeyCaps(keyCaps, primitives.lines, loadOcr);
-  const boxes = [...ticks, ...keys].map(({ box }) => box);
-  const lines = [...(await rereadBesideTicks(primitives.lines, boxes, loadOcr)), ...keys];
+  const boxes = [...checkboxes, ...keys].map(({ box }) => box);
+  const lines = [...(await rereadLabels(primitives.lines, boxes, loadOcr)), ...keys];
   // A key cap's sides would part its sentence, as a table's rules part cells.
-  const isRule = (rule: Box): boolean =>
-    !keyCaps.some(({ box }) => shareInside(grow(box, RULE_SLACK * widthOf(box)), rule) === 1);
-  const rules = { across: primitives.rules.across.filter(isRule), down: primitives.rules.down.filter(isRule) };
-  return withFields({ ...primitives, lines, rules }, [...page.drawing.fields, ...ticks]);
+  const { rules } = keepMarks(primitives, (rule) =>
+    keyCaps.every(({ box }) => shareInside(grow(box, RULE_SLACK * widthOf(box)), rule) !== 1),
+  );
+  return withFields({ ...primitives, lines, rules }, [...page.drawing.fields, ...checkboxes]);
 }

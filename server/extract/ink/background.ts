@@ -1,26 +1,28 @@
 import { DisjointSets } from '../../util/collections';
 import type { Box } from '../../core/geometry';
-import { CHANNELS, greyOf, type Raster } from '../../image/raster';
+import { CHANNELS, greyOf, WHITE, type Raster } from '../../image/raster';
 
-// Cells along the side of a square page of the same area.
+// The page is cut into square cells. A square page of the same area would have this many along its side.
 const CELLS_ACROSS = 450;
 // Pixels. Smaller cells cost time, and fit inside the strokes of letters.
 const MIN_CELL = 3;
-// Greys on 0..255: the least spread that one cell of plain paper may have, and the step between two such cells.
+// Greys on 0..255: the limits of the spread in one cell of plain paper, and the least difference between a fill and the paper.
 export const MIN_NOISE = 10;
 const MAX_NOISE = 64;
-const MIN_TINT = 7;
-// In cells. Smaller patches of one colour are parts of letters.
+const MIN_FILL_TINT = 7;
+// The noise is this many times the lower quartile of the cells' spreads, above its minimum.
+const NOISE_FACTOR = 1.7;
+// In cells: the least area of a patch of background, and the least size of a long, low one. Smaller patches are parts of letters.
 const LARGE_AREA = 500;
 const BAND = { width: 24, height: 2, area: 70 };
 
 /** What a page's marks are drawn on: its paper, and its panels, bands and bars of other colours. */
 export interface Background {
-  /** How far each pixel's grey lies from the ground under it, so that light on dark counts like dark on light. */
+  /** How far each pixel's grey lies from the background under it, so that light on dark counts like dark on light. */
   contrast: Uint8Array;
-  /** Contrast that the paper's own grain reaches. */
+  /** The contrast that the paper's grain reaches. */
   noise: number;
-  /** The commonest grey of the ground. */
+  /** The commonest grey of the background. */
   paper: number;
   /** Patches of another colour than the paper. */
   fills: Box[];
@@ -28,7 +30,7 @@ export interface Background {
 }
 
 interface Cells {
-  /** Pixels. */
+  /** The side of a cell, in pixels. */
   side: number;
   columns: number;
   mean: Uint8Array;
@@ -40,7 +42,7 @@ export function findBackground(raster: Raster): Background {
   const grey = toGrey(raster);
   const cells = measureCells(grey, width, height);
   const { side, columns, mean } = cells;
-  const noise = Math.min(MAX_NOISE, MIN_NOISE + Math.round(1.7 * lowQuartile(cells.spread)));
+  const noise = Math.min(MAX_NOISE, MIN_NOISE + Math.round(NOISE_FACTOR * lowQuartile(cells.spread)));
   const patches = findPatches(cells, noise);
   const level = spreadPatches(patches, cells);
 
@@ -55,7 +57,7 @@ export function findBackground(raster: Raster): Background {
     contrast,
     noise,
     paper: mode(level),
-    fills: fillsOf(patches, { ...cells, mean: level }, Math.max(MIN_TINT, noise / 2)),
+    fills: fillsOf(patches, { ...cells, mean: level }, Math.max(MIN_FILL_TINT, noise / 2)),
     greyAt: (x, y) => level[cellAt(y, height) * columns + cellAt(x, width)] ?? mean[0],
   };
 }
@@ -76,7 +78,7 @@ function measureCells(grey: Uint8Array, width: number, height: number): Cells {
     const bottom = Math.min(height, top + side);
     for (let left = 0; left < width; left += side, cell++) {
       const right = Math.min(width, left + side);
-      let least = 255;
+      let least = WHITE;
       let most = 0;
       let total = 0;
       for (let y = top; y < bottom; y++) {
@@ -95,7 +97,7 @@ function measureCells(grey: Uint8Array, width: number, height: number): Cells {
 }
 
 function histogram(values: Uint8Array): Uint32Array {
-  const counts = new Uint32Array(256);
+  const counts = new Uint32Array(WHITE + 1);
   for (let at = 0; at < values.length; at++) counts[values[at]]++;
   return counts;
 }
@@ -110,7 +112,7 @@ function lowQuartile(values: Uint8Array): number {
   return histogram(values).findIndex((count) => (seen += count) >= values.length / 4);
 }
 
-/** For each cell, the number of the large plain patch that it is part of, or -1. */
+/** Gives each cell the number of the large plain patch that it is part of, or -1. */
 function findPatches({ columns, mean, spread }: Cells, noise: number): Int32Array {
   const step = noise / 2;
   const patches = new Int32Array(mean.length).fill(-1);
@@ -124,17 +126,18 @@ function findPatches({ columns, mean, spread }: Cells, noise: number): Int32Arra
   }
   for (let cell = 0; cell < mean.length; cell++) if (patches[cell] >= 0) patches[cell] = sets.find(patches[cell]);
 
-  const isGround = measurePatches(patches, columns, mean).map(
+  const isBackground = measurePatches(patches, columns, mean).map(
     ({ area, left, top, right, bottom }) =>
       area >= LARGE_AREA || (area >= BAND.area && right - left >= BAND.width && bottom - top >= BAND.height),
   );
-  for (let cell = 0; cell < mean.length; cell++) if (patches[cell] >= 0 && !isGround[patches[cell]]) patches[cell] = -1;
+  for (let cell = 0; cell < mean.length; cell++)
+    if (patches[cell] >= 0 && !isBackground[patches[cell]]) patches[cell] = -1;
   return patches;
 }
 
 type Extent = Record<'area' | 'greys' | 'left' | 'top' | 'right' | 'bottom', number>;
 
-/** By patch number, with holes for the numbers that no cell has. */
+/** The result is indexed by patch number, with holes for the numbers that no cell has. */
 function measurePatches(patches: Int32Array, columns: number, grey: Uint8Array): Extent[] {
   const extents: Extent[] = [];
   for (let y = 0, cell = 0; cell < patches.length; y++) {
@@ -151,7 +154,7 @@ function measurePatches(patches: Int32Array, columns: number, grey: Uint8Array):
   return extents;
 }
 
-/** Gives every other cell to the nearest patch. Returns the grey of each cell's ground. */
+/** Gives every other cell to the nearest patch. Returns the grey of each cell's background. */
 function spreadPatches(patches: Int32Array, { columns, mean }: Cells): Uint8Array {
   const level = mean.slice();
   const queue = new Int32Array(patches.length);

@@ -1,3 +1,5 @@
+import { clamp } from 'es-toolkit';
+import { median } from '../../util/collections';
 import {
   areaOf,
   boxAround,
@@ -9,47 +11,56 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import type { Mask } from '../../image/mask';
-import type { Raster } from '../../image/raster';
 import {
-  connectedComponents,
   columnRuns,
+  connectedComponents,
   rowRuns,
   transpose,
   type Component,
   type Plane,
 } from '../../image/components';
-import { median } from '../../util/collections';
+import type { Mask } from '../../image/mask';
+import type { Raster } from '../../image/raster';
 import { findBackground, type Background } from './background';
 
-// On 0..255. Above show-through from the other side of the paper, and below the palest print.
+// On 0..255. Show-through from the other side of the paper has less contrast, and the palest print has more.
 const MIN_CONTRAST = 44;
-// Pixels. A smaller picture may be a few lines of a screen, and is measured as the page that such letters would be on.
+// On 0..255: the contrast of a rule, beyond the noise. Rules are often paler than text.
+const RULE_CONTRAST = 4;
+// Pixels. A smaller picture may be a few lines of a screen, and is measured as a page that is this many of its letters high.
 const MAX_CROP_SIDE = 1000;
 const LETTERS_A_SIDE = 100;
-// Shares of the page's side.
-const MIN_RULE_LENGTH = 0.022;
-const MAX_RULE_THICKNESS = 0.004;
-// A row of serifs has letters on one side of it.
+// The marks that tell a letter's height are higher than this many pixels, and narrower than this many heights.
+const LETTER = { height: 3, aspect: 4 };
+// Shares of the page's side: a rule's least length, the length from which it may have ink beside it, and its thickness.
+const RULE = { length: 0.022, long: 0.1, thickness: 0.004 };
+// Pixels. A rule may be this thick on a page of any size.
+const THIN = 3;
+// On a long, low picture, rules are measured against this share of its longer side, so that a letter's stem is none.
+const LONGER_SIDE_SHARE = 0.8;
+// The share of the space beside a short rule that may be ink. A row of serifs has more.
 const MAX_INK_BESIDE_RULE = 0.3;
+// A mark is in a box that holds these shares of its height and its width. It may then reach this many of the box's heights beyond it.
+const IN_BOX = { height: 0.6, width: 0.4, overhang: 0.15 };
 
 /** What is drawn on a page, found with no model. Boxes are in its pixels. */
 export class Ink {
   readonly width: number;
   readonly height: number;
-  /** The side of a square of the page's area, which lengths that depend on the resolution are shares of. */
+  /** The side of a square of the page's area. Lengths that depend on the resolution are shares of it. */
   readonly side: number;
   readonly background: Background;
-  /** Thin straight lines. */
+  /** Rules are thin, straight lines. */
   readonly rules: { across: Box[]; down: Box[] };
-  /** All other ink: letters, their parts, and graphics. */
+  /** Marks are the connected components of all other ink: letters, their parts, and graphics. */
   readonly marks: Component[];
   readonly #contrast: Plane;
   readonly #threshold: number;
 
   constructor(raster: Raster) {
     const { width, height } = raster;
-    [this.width, this.height] = [width, height];
+    this.width = width;
+    this.height = height;
     this.background = findBackground(raster);
     const { contrast, noise } = this.background;
     this.#contrast = { width, height, values: contrast };
@@ -58,9 +69,8 @@ export class Ink {
     if (this.side < MAX_CROP_SIDE)
       this.side = Math.max(this.side, Math.min(2 * MAX_CROP_SIDE, LETTERS_A_SIDE * this.#letterHeight()));
 
-    // Rules are often paler than text. In a strip, a letter's stem must not count as one.
-    const length = MIN_RULE_LENGTH * Math.max(this.side, 0.8 * Math.max(width, height));
-    const faint = noise + 4;
+    const length = RULE.length * Math.max(this.side, LONGER_SIDE_SHARE * Math.max(width, height));
+    const faint = noise + RULE_CONTRAST;
     this.rules = {
       across: this.#rulesAmong(connectedComponents(rowRuns(this.#contrast, faint, length)), (box) => box),
       down: this.#rulesAmong(connectedComponents(columnRuns(this.#contrast, faint, length)), transpose),
@@ -73,7 +83,7 @@ export class Ink {
     this.marks = connectedComponents(rowRuns({ width, height, values: rest }, this.#threshold));
   }
 
-  /** The tight box around the ink inside `box`. A `share` leaves out what is that much paler than the darkest. */
+  /** Returns the tight box around the ink inside `box`, without what has less than `share` of the greatest contrast there. */
   extent(box: Box, share = 0): Box | undefined {
     const [left, top, right, bottom] = this.#pixelsOf(box);
     const { values, width } = this.#contrast;
@@ -91,14 +101,15 @@ export class Ink {
     return x1 > x0 ? [x0, y0, x1, y1] : undefined;
   }
 
-  /** The box around the marks that lie in `box`, without rules, or the tails of other lines' letters. */
+  /** Returns the box around the marks that lie in `box`, without rules, or the tails of other lines' letters. */
   lettersIn(box: Box): Box | undefined {
-    const own = this.marks.filter(
+    const letters = this.marks.filter(
       (mark) =>
-        overlapY(box, mark.box) > 0.6 * heightOf(mark.box) &&
-        overlapX(box, mark.box) > 0.4 * Math.min(widthOf(mark.box), widthOf(box)),
+        overlapY(box, mark.box) > IN_BOX.height * heightOf(mark.box) &&
+        overlapX(box, mark.box) > IN_BOX.width * Math.min(widthOf(mark.box), widthOf(box)),
     );
-    return own.length > 0 ? intersection(boxAround(own), grow(box, 0.15 * heightOf(box))) : this.extent(box);
+    if (letters.length === 0) return this.extent(box);
+    return intersection(boxAround(letters), grow(box, IN_BOX.overhang * heightOf(box)));
   }
 
   /** Tests single pixels for ink. `minContrast`, on 0..255, can only raise the page's threshold. */
@@ -108,7 +119,7 @@ export class Ink {
     return (x, y) => x >= 0 && x < width && values[y * width + x] > threshold;
   }
 
-  /** The most contrast inside `box`. */
+  /** Returns the greatest contrast inside `box`. */
   peak(box: Box): number {
     const [left, top, right, bottom] = this.#pixelsOf(box);
     const { values, width } = this.#contrast;
@@ -117,7 +128,7 @@ export class Ink {
     return peak;
   }
 
-  /** The share of `box` that is ink. */
+  /** Returns the share of `box` that is ink. */
   density(box: Box, threshold = this.#threshold): number {
     const pixels = this.#pixelsOf(box);
     const { values, width } = this.#contrast;
@@ -128,12 +139,14 @@ export class Ink {
     return count / (areaOf(pixels) || 1);
   }
 
-  /** The mean width of the strokes in `box`, from their area and their outline, and how steep their edges are, on 0..1. */
+  /** Measures the strokes in `box`: their mean width in pixels, from their area and their outline, and their sharpness, on 0..1. */
   strokes(box: Box): { width: number; sharpness: number } {
     const [left, top, right, bottom] = this.#pixelsOf(box);
     const { values, width } = this.#contrast;
     const { noise } = this.background;
-    let [mass, edges, squares] = [0, 0, 0];
+    let mass = 0;
+    let edges = 0;
+    let squares = 0;
     for (let y = top; y < bottom - 1; y++) {
       for (let at = y * width + left; at < y * width + right - 1; at++) {
         const dx = values[at + 1] - values[at];
@@ -151,24 +164,27 @@ export class Ink {
 
   #letterHeight(): number {
     const heights = connectedComponents(rowRuns(this.#contrast, this.#threshold))
-      .filter(({ box }) => widthOf(box) < 4 * heightOf(box))
+      .filter(({ box }) => widthOf(box) < LETTER.aspect * heightOf(box))
       .map(({ box }) => heightOf(box));
-    return median(heights.filter((height) => height > 3));
+    return median(heights.filter((height) => height > LETTER.height));
   }
 
-  /** `toPage` leads from the blobs' space, where rules run across, to the page's. */
+  /** `toPage` maps the components' space, where rules run across, to the page's. */
   #rulesAmong(components: Component[], toPage: (box: Box) => Box): Box[] {
-    const thickest = Math.max(3, MAX_RULE_THICKNESS * this.side);
+    const thickest = Math.max(THIN, RULE.thickness * this.side);
     const isClear = ([left, , right]: Box, y: number): boolean =>
-      this.density(toPage([left, y, right, y + 2]), this.background.noise + 4) < MAX_INK_BESIDE_RULE;
+      this.density(toPage([left, y, right, y + 2]), this.background.noise + RULE_CONTRAST) < MAX_INK_BESIDE_RULE;
     return components
       .filter(({ box, area }) => area / widthOf(box) <= thickest && heightOf(box) <= 2 * thickest)
-      .filter(({ box }) => widthOf(box) > this.side / 10 || (isClear(box, box[1] - 3) && isClear(box, box[3] + 1)))
+      .filter(
+        ({ box }) => widthOf(box) > RULE.long * this.side || (isClear(box, box[1] - 3) && isClear(box, box[3] + 1)),
+      )
       .map(({ box }) => toPage(box));
   }
 
   #pixelsOf([left, top, right, bottom]: Box): Box {
-    const within = (value: number, limit: number): number => Math.min(limit, Math.max(0, Math.round(value)));
-    return [within(left, this.width), within(top, this.height), within(right, this.width), within(bottom, this.height)];
+    const x = (value: number): number => clamp(Math.round(value), 0, this.width);
+    const y = (value: number): number => clamp(Math.round(value), 0, this.height);
+    return [x(left), y(top), x(right), y(bottom)];
   }
 }

@@ -1,6 +1,5 @@
-import type { Component } from '../../image/components';
-import { median, quantile, runsOf, sum } from '../../util/collections';
-import { ASCENT, DESCENT } from '../../core/drawing';
+// Finds writing by the shape of its ink alone, without reading it.
+import { median, partition, quantile, runsOf, sum } from '../../util/collections';
 import {
   areaOf,
   boxAround,
@@ -9,122 +8,133 @@ import {
   grow,
   heightOf,
   holdsCentreOf,
+  mergeNear,
   shareInside,
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { lineOf, PLAIN, wordsOf, type Line } from '../../core/lines';
+import { lineOf, MIN_DRAWN_SIZE, wordsOf, type Line } from '../../core/lines';
+import { isExact } from '../../core/style';
+import type { Component } from '../../image/components';
+import { isWithin } from '../limits';
+import { indexByExtent } from '../rowIndex';
+import { unreadWord, wordBox } from '../words';
 import { alignment, chainMarks, couldBeLetter, isRow, type Chain } from './chains';
 import type { Ink } from './ink';
-import { tintsOf } from './tints';
 
-// Pixels.
-const BAND = 32;
-// The share of the space above and below a line that may hold other ink. In a photo, there is more.
-const MAX_CLUTTER = 0.2;
+/** In font sizes: the height of a capital in most fonts. */
+export const CAP_HEIGHT = 0.71;
+/** In font sizes: how far a word's ink, such as a large bracket, may reach beyond its box. */
+export const INK_OVERHANG = 0.3;
+// In heights of a word: how high one of its marks may be, and how much wider than the word.
+const MAX_MARK = { height: 2.2, excess: 3 };
+// The share of a mark that lies in a tint that it is a part of.
+const MIN_IN_TINT = 0.9;
+// Pixels by which a tint spreads beyond its lines, and the font sizes by which a table's cell reaches beyond its text.
+const TINT_BLUR = 2;
+const CELL = { across: 14, down: 1 };
+// Shares that are ink: of the boxes of a line's marks, and of the line's box.
+const FILL = { least: 0.14, most: 0.85 };
+const MIN_DENSITY = 0.07;
+// By a chain's length in marks: the share of them that sit on its baseline, and the share of the space around it that may be ink.
+const LONG_CHAIN = { marks: 12, alignment: 0.3, clutter: 0.2 };
+const SHORT_CHAIN = { alignment: 0.5, clutter: 0.1 };
+// In heights of a line: the margin in which clutter is measured, and the length and the stroke width of joined writing.
+const CLUTTER_MARGIN = 0.2;
+const JOINED = { length: 5, stroke: 0.25 };
+// A short word's height in heights of the usual line, its length in its own heights, and its greatest fill and clutter.
+const SHORT_WORD = { height: { least: 0.5, most: 1.3 }, length: 8, fill: 0.72, clutter: 0.04 };
+// Counts: the lines among which one mark may be a word, and the short words that a page with no lines may have.
+const MIN_LINES_FOR_LONE_MARK = 3;
+const MAX_LONE_WORDS = 3;
+// The share of a line's marks that rise above its capitals, and the least height of those capitals in pixels.
+const TALLER_SHARE = 0.1;
+const MIN_CAP_PIXELS = 4;
+// In font sizes: the least space between words, and the distance over which a curling baseline is straight.
+const WORD_GAP = 0.22;
+const BASELINE_REACH = 6;
 
-/** The marks that none of these lines' words account for. */
+/** Returns the marks that none of these lines' words account for. */
 export function unexplainedMarks(marks: readonly Component[], lines: readonly Line[]): Component[] {
-  const bands: Box[][] = [];
   // A strike joins the letters of several words in one mark.
-  const joined = lines.filter(({ words }) => words.some(({ struck }) => struck));
-  for (const own of [...wordsOf(lines), ...joined]) {
-    // A large bracket or operator reaches far beyond its word.
-    const box = grow(own.box, 0.3 * own.size);
-    for (let band = Math.max(0, Math.floor(box[1] / BAND)); band <= box[3] / BAND; band++)
-      (bands[band] ??= []).push(box);
-  }
+  const struck = lines.filter(({ words }) => words.some((word) => word.struck));
+  const boxes = [...wordsOf(lines), ...struck].map(({ box, size }) => grow(box, INK_OVERHANG * size));
+  const wordsAt = indexByExtent(boxes, (box) => box);
   const explains = (word: Box, mark: Box): boolean =>
     holdsCentreOf(word, mark) &&
-    heightOf(mark) < 2.2 * heightOf(word) &&
-    widthOf(mark) < widthOf(word) + 3 * heightOf(word);
-  const tints = tintsOf(lines);
-  return marks.filter(
-    ({ box }) =>
-      !bands[Math.floor(centreY(box) / BAND)]?.some((word) => explains(word, box)) &&
-      !tints.some((tint) => shareInside(tint, box) > 0.9),
-  );
+    heightOf(mark) < MAX_MARK.height * heightOf(word) &&
+    widthOf(mark) < widthOf(word) + MAX_MARK.excess * heightOf(word);
+  const isInTint = tintTest(lines);
+  return marks.filter(({ box }) => !wordsAt(centreY(box)).some((word) => explains(word, box)) && !isInTint(box));
 }
 
-/** Rows of marks that look like writing, as lines of unread words. */
+/**
+ * Type that is too small for the raster is drawn as a tint, in which letters and rules run together. Where such type is the page's
+ * usual one, the tint takes in its tables. Elsewhere it labels a diagram, whose strokes are no part of it.
+ */
+export function tintTest(lines: readonly Line[]): (box: Box) => boolean {
+  const tiny = lines.filter((line) => line.size < MIN_DRAWN_SIZE && isExact(line));
+  const reach = tiny.length > lines.length / 2 ? CELL : { across: 0, down: 0 };
+  const boxes = tiny.map(({ box, size }) => grow(box, TINT_BLUR + reach.across * size, TINT_BLUR + reach.down * size));
+  const tints = mergeNear(boxes, 0);
+  return (box) => tints.some((tint) => shareInside(tint, box) > MIN_IN_TINT);
+}
+
+/** Returns the rows of marks that look like writing, as lines of unread words. */
 export function inkLines(marks: readonly Component[], ink: Ink): Line[] {
   const chains = chainMarks(marks.filter((mark) => couldBeLetter(mark, ink.side)));
-  const rows = chains.filter((chain) => looksWritten(chain, ink));
+  const [rows, others] = partition(chains, (chain) => looksWritten(chain, ink));
   // A number or a short word is too little to judge by its shape. It counts if it is like the rest, and stands clear.
   const usual = median(rows.map(({ box }) => heightOf(box)));
-  const isShortWord = ({ box, marks: own }: Chain): boolean =>
-    (own.length > 1 || rows.length > 2) &&
-    (rows.length > 0 ? heightOf(box) > 0.5 * usual && heightOf(box) < 1.3 * usual : chains.length <= 3) &&
-    widthOf(box) < 8 * heightOf(box) &&
-    fillOf(own) < 0.72 &&
-    clutterAround(box, ink) < 0.04 &&
+  const isShortWord = ({ box, marks: letters }: Chain): boolean =>
+    (letters.length > 1 || rows.length >= MIN_LINES_FOR_LONE_MARK) &&
+    (rows.length > 0 ? isWithin(heightOf(box), SHORT_WORD.height, usual) : chains.length <= MAX_LONE_WORDS) &&
+    widthOf(box) < SHORT_WORD.length * heightOf(box) &&
+    fillOf(letters) < SHORT_WORD.fill &&
+    clutterAround(box, ink) < SHORT_WORD.clutter &&
     !rows.some((row) => holdsCentreOf(row.box, box));
-  const big = rows.toSorted((a, b) => areaOf(b.box) - areaOf(a.box));
-  // The parts of Chinese characters make chains of their own, inside the line.
-  const outer = big.filter(
-    (row, index) =>
-      !big.slice(0, index).some((other) => holdsCentreOf(other.box, row.box) && other.box[2] >= row.box[2] - 1),
+  const bySize = rows.toSorted((a, b) => areaOf(b.box) - areaOf(a.box));
+  // The parts of Chinese characters make further chains inside their line.
+  const outer = bySize.filter(
+    (row, at) => !bySize.slice(0, at).some(({ box }) => holdsCentreOf(box, row.box) && box[2] >= row.box[2] - 1),
   );
-  return [...outer, ...chains.filter((chain) => !rows.includes(chain) && isShortWord(chain))].map((chain) =>
-    toLine(chain, ink),
-  );
+  return [...outer, ...others.filter(isShortWord)].map((chain) => toLine(chain, ink));
 }
 
 function fillOf(marks: readonly Component[]): number {
   return sum(marks, ({ area }) => area) / sum(marks, ({ box }) => areaOf(box));
 }
 
-export function clutterAround(box: Box, ink: Ink): number {
-  const reach = Math.max(2, 0.2 * heightOf(box));
-  const [above, below] = [
-    ink.density([box[0], box[1] - 1 - reach, box[2], box[1] - 1]),
-    ink.density([box[0], box[3] + 1, box[2], box[3] + 1 + reach]),
-  ];
-  return (above + below) / 2;
+/** Returns the share of the space just above and below the box that is ink. It is high in a photo. */
+export function clutterAround([left, top, right, bottom]: Box, ink: Ink): number {
+  const margin = Math.max(2, CLUTTER_MARGIN * (bottom - top));
+  const above = ink.density([left, top - 1 - margin, right, top - 1]);
+  return (above + ink.density([left, bottom + 1, right, bottom + 1 + margin])) / 2;
 }
 
 function looksWritten(chain: Chain, ink: Ink): boolean {
   const { box, marks } = chain;
   const fill = fillOf(marks);
-  if (fill < 0.14 || fill > 0.85 || ink.density(box) < 0.07) return false;
+  if (fill < FILL.least || fill > FILL.most || ink.density(box) < MIN_DENSITY) return false;
   // Letters may all touch, in small or joined writing.
+  const height = heightOf(box);
   const isJoined =
-    widthOf(box) > 5 * heightOf(box) && marks.length >= 2 && ink.strokes(box).width < 0.25 * heightOf(box);
-  const isLevel = alignment(chain, 3) >= (marks.length >= 12 ? 0.3 : 0.5);
-  return (
-    (isRow(chain) || isJoined) &&
-    isLevel &&
-    clutterAround(box, ink) < (marks.length >= 12 ? MAX_CLUTTER : MAX_CLUTTER / 2)
-  );
+    widthOf(box) > JOINED.length * height && marks.length > 1 && ink.strokes(box).width < JOINED.stroke * height;
+  const limits = marks.length >= LONG_CHAIN.marks ? LONG_CHAIN : SHORT_CHAIN;
+  const isAligned = alignment(chain, 'bottom') >= limits.alignment;
+  return (isRow(chain) || isJoined) && isAligned && clutterAround(box, ink) < limits.clutter;
 }
 
 function toLine({ marks }: Chain, ink: Ink): Line {
-  const baseline = median(marks.map(({ box }) => box[3]));
-  const size =
-    Math.max(
-      4,
-      baseline -
-        quantile(
-          marks.map(({ box }) => box[1]),
-          0.1,
-        ),
-    ) / 0.71;
-  const words = runsOf(marks, (run, next) => next.box[0] - boxAround(run)[2] < 0.22 * size).map((run) => {
+  const baselineOf = (some: readonly Component[]): number => median(some.map(({ box }) => box[3]));
+  const baseline = baselineOf(marks);
+  const tops = marks.map(({ box }) => box[1]);
+  const size = Math.max(MIN_CAP_PIXELS, baseline - quantile(tops, TALLER_SHARE)) / CAP_HEIGHT;
+  const words = runsOf(marks, (run, next) => next.box[0] - boxAround(run)[2] < WORD_GAP * size).map((run) => {
     const inked = boxAround(run);
-    const own =
-      median(marks.filter(({ box }) => Math.abs(centreX(box) - centreX(inked)) < 6 * size).map(({ box }) => box[3])) ||
-      baseline;
-    const box: Box = [inked[0], own - ASCENT * size, inked[2], own + DESCENT * size];
-    return {
-      ...PLAIN,
-      text: '',
-      box,
-      baseline,
-      size,
-      source: 'ink' as const,
-      confidence: 0,
-      weight: ink.strokes(inked).width / size,
-    };
+    const near = marks.filter(({ box }) => Math.abs(centreX(box) - centreX(inked)) < BASELINE_REACH * size);
+    const box = wordBox(inked[0], inked[2], baselineOf(near) || baseline, size);
+    return unreadWord(box, { baseline, size, weight: ink.strokes(inked).width / size });
   });
   return lineOf(words);
 }

@@ -1,22 +1,31 @@
+// Finds the rotation and the skew of a scan from the rows that its letters make.
 import { minBy, sum } from '../../util/collections';
-import { centreX, centreY, heightOf, rotation, transformPoint, widthOf } from '../../core/geometry';
-import type { Component } from '../../image/components';
+import { centreX, centreY, grow, heightOf, rotation, transformPoint, widthOf } from '../../core/geometry';
+import { transpose, type Component } from '../../image/components';
 import { alignment, chainMarks, couldBeLetter, isRow, type Chain } from './chains';
 import type { Ink } from './ink';
 
 const DEGREE = Math.PI / 180;
+// Degrees: the greatest skew, and the steps of the first and the second search for it.
 const MAX_SKEW = 15;
-// Less than this moves the end of a line by under half a letter, and is not worth the blur of turning.
+const COARSE_STEP = 0.25;
+const FINE_STEP = 0.05;
+// Less than this moves the end of a line by under half a letter, and is not worth the blur of rotating.
 const MIN_SKEW = 0.25 * DEGREE;
+// Pixels: the height of a bin of the projection profile.
+const BIN = 3;
 export const MIN_LETTERS = 12;
 export const MAX_LETTERS = 6000;
-// A page is left as it is unless the other way is this much better.
-const SIDEWAYS_MARGIN = 1.5;
-const MIN_LEAN = 0.04;
-const SURE_LEAN = 0.12;
+// The gap between letters of a row, in their heights, and the share of a page's letters that must stand in rows.
+const LETTER_GAP = 0.6;
+const MIN_SHARE_IN_ROWS = 1 / 6;
+// A page is left as it is unless a quarter turn, or a skew, scores this many times better.
+const MIN_GAIN = { sideways: 1.5, skew: 1.08 };
+// Values of `uprightness`: the least that counts, and the least that needs no second opinion.
+const UPRIGHTNESS = { least: 0.04, sure: 0.12 };
 
 export interface Orientation {
-  /** Radians, clockwise, that make the lines level and the letters upright. */
+  /** The rotation that makes the lines level and the letters upright, in radians, clockwise. */
   angle: number;
   /** Whether the letters' shapes clearly tell up from down. Chinese and rows of digits don't. */
   sure: boolean;
@@ -24,40 +33,40 @@ export interface Orientation {
 
 export function findOrientation(ink: Ink): Orientation {
   const isLetter = (mark: Component): boolean => couldBeLetter(mark, ink.side);
-  const letters = ink.marks.filter((mark) => isLetter(mark) || isLetter(turn(mark, 1, 0))).slice(0, MAX_LETTERS);
+  const letters = ink.marks.filter((mark) => isLetter(mark) || isLetter(rotateMark(mark, 1, 0))).slice(0, MAX_LETTERS);
   if (letters.length < MIN_LETTERS) return { angle: 0, sure: true };
 
   const [level, sideways] = [0, 1].map((quarters) => {
-    const skew = findSkew(letters.map((mark) => turn(mark, quarters, 0)));
-    const rows = chainMarks(letters.map((mark) => turn(mark, quarters, skew)).filter(isLetter), 0.6).filter(isRow);
-    return { angle: (quarters * Math.PI) / 2 + skew, rows, strength: sum(rows, ({ marks }) => marks.length - 2) };
+    const skew = findSkew(letters.map((mark) => rotateMark(mark, quarters, 0)));
+    const rotated = letters.map((mark) => rotateMark(mark, quarters, skew));
+    const rows = chainMarks(rotated.filter(isLetter), LETTER_GAP).filter(isRow);
+    return { angle: (quarters * Math.PI) / 2 + skew, rows, score: sum(rows, ({ marks }) => marks.length - 2) };
   });
-  const best = sideways.strength > SIDEWAYS_MARGIN * level.strength ? sideways : level;
-  if (best.strength < Math.max(MIN_LETTERS / 2, letters.length / 6)) return { angle: 0, sure: true };
-  const lean = leanOf(best.rows);
-  // A handful of letters may lean either way by chance.
-  const doubt = MIN_LEAN + 1 / Math.sqrt(best.strength);
-  const isUpsideDown = lean < (best === level ? -doubt : 0);
-  // Columns of Japanese look like a page on its side, and their lean means nothing.
-  const sure = best === level && Math.abs(lean) > Math.max(SURE_LEAN, doubt);
+  const best = sideways.score > MIN_GAIN.sideways * level.score ? sideways : level;
+  if (best.score < Math.max(MIN_LETTERS / 2, MIN_SHARE_IN_ROWS * letters.length)) return { angle: 0, sure: true };
+  const upright = uprightness(best.rows);
+  // A handful of letters may seem to be either way up by chance.
+  const doubt = UPRIGHTNESS.least + 1 / Math.sqrt(best.score);
+  const isUpsideDown = upright < (best === level ? -doubt : 0);
+  // Columns of Japanese look like a page on its side, and their uprightness means nothing.
+  const sure = best === level && Math.abs(upright) > Math.max(UPRIGHTNESS.sure, doubt);
   return { angle: best.angle + (isUpsideDown ? Math.PI : 0), sure };
 }
 
-/** Positive where more letters share a bottom than a top, as upright Latin, Greek and Cyrillic ones do. */
-function leanOf(rows: Chain[]): number {
-  const lean = sum(rows, (row) => (alignment(row, 3) - alignment(row, 1)) * row.marks.length);
-  return lean / sum(rows, ({ marks }) => marks.length);
+/** The result is on -1..1. It is positive where more letters share a bottom than a top, as upright Latin ones do. */
+function uprightness(rows: Chain[]): number {
+  const excess = sum(rows, (row) => (alignment(row, 'bottom') - alignment(row, 'top')) * row.marks.length);
+  return excess / sum(rows, ({ marks }) => marks.length);
 }
 
-/** The turn after which the marks' centres fall into the fewest rows. */
+/** Returns the rotation, in radians, that gives the marks' centres the sharpest projection profile. */
 export function findSkew(marks: Component[]): number {
   const xs = Float32Array.from(marks, ({ box }) => centreX(box));
   const ys = Float32Array.from(marks, ({ box }) => centreY(box));
   const reach = 2 * Math.ceil(Math.max(...xs.map(Math.abs), ...ys.map(Math.abs)));
-  const BIN = 3;
   const sharpness = (angle: number): number => {
     const bins = new Float32Array(Math.ceil((2 * reach) / BIN) + 2);
-    const [sine, cosine] = [Math.sin(angle), Math.cos(angle)];
+    const [cosine, sine] = rotation(angle);
     for (let at = 0; at < xs.length; at++) {
       const place = (xs[at] * sine + ys[at] * cosine + reach) / BIN;
       bins[place | 0] += 1 - (place % 1);
@@ -70,13 +79,13 @@ export function findSkew(marks: Component[]): number {
       Array.from({ length: 2 * steps + 1 }, (_, index) => centre + (index - steps) * step * DEGREE),
       (angle) => -sharpness(angle),
     )!;
-  const angle = search(search(0, 0.25, 4 * MAX_SKEW), 0.05, 4);
-  return Math.abs(angle) >= MIN_SKEW && sharpness(angle) > 1.08 * sharpness(0) ? angle : 0;
+  const angle = search(search(0, COARSE_STEP, MAX_SKEW / COARSE_STEP), FINE_STEP, COARSE_STEP / FINE_STEP - 1);
+  return Math.abs(angle) >= MIN_SKEW && sharpness(angle) > MIN_GAIN.skew * sharpness(0) ? angle : 0;
 }
 
-/** Moves a mark as the page turns. A small skew leaves its size as it is. */
-function turn({ box, area }: Component, quarters: number, skew: number): Component {
+/** Moves a mark as the page rotates. A small skew leaves its size as it is. */
+function rotateMark({ box, area }: Component, quarters: number, skew: number): Component {
   const [x, y] = transformPoint(rotation((quarters * Math.PI) / 2 + skew), centreX(box), centreY(box));
-  const [width, height] = quarters % 2 === 0 ? [widthOf(box), heightOf(box)] : [heightOf(box), widthOf(box)];
-  return { area, box: [x - width / 2, y - height / 2, x + width / 2, y + height / 2] };
+  const shape = quarters === 0 ? box : transpose(box);
+  return { area, box: grow([x, y, x, y], widthOf(shape) / 2, heightOf(shape) / 2) };
 }

@@ -1,34 +1,36 @@
-// Redactions that a PDF's own text gives away: it lies under them, or names them.
+// Finds the redactions that a PDF's text gives away, by lying under them or by naming them.
 import { runsOf } from '../../util/collections';
 import { glyphBox, type Glyph } from '../../core/drawing';
 import { centreY, grow, heightOf, holdsCentreOf, shareInside, union, type Box } from '../../core/geometry';
 import { greyAt } from '../../image/raster';
 import type { DeskewedPage } from '../deskew';
-import { BLACK, LINE_HEIGHT, WORD_GAP } from './placeInText';
+import { isAlphanumeric, isInked, spelling } from '../words';
+import { BLACK, LINE_HEIGHT, SENTENCE_GAP } from './placeInText';
 
 // On 0..255. Text of a lighter grey shows on a black box.
 const LIGHT = 128;
 // The share of a glyph's box that is under a box that hides it, by whether the file is known to draw something over it.
 const MIN_SHARE_HIDDEN = { covered: 0.4, other: 0.7 };
-// Characters.
+// The share of a box that lies around its text, if it fits that text.
+const MIN_FIT = 0.99;
+// A label has at most this many characters.
 const MAX_LABEL_LENGTH = 40;
-// With the exemptions of the laws on freedom of information.
+// A label may cite an exemption of a law on freedom of information, as "(b)(6)" does.
 const LABEL = /^\W*(redacted|withheld)\W*$|^\(?b\)? ?\(\d\)/i;
 
-export const isLetter = ({ text }: Glyph): boolean => /[\p{L}\p{N}]/u.test(text);
 export const isLight = ({ hidden, grey = 0 }: Glyph): boolean => !hidden && grey > LIGHT;
-const goesOn = (last?: Glyph, next?: Glyph): boolean =>
+const continuesText = (last?: Glyph, next?: Glyph): boolean =>
   last?.angle === 0 &&
   next !== undefined &&
   Math.abs(next.y - last.y) < last.size / 2 &&
-  Math.abs(next.x - last.x - last.advance) < WORD_GAP * last.size;
+  Math.abs(next.x - last.x - last.advance) < SENTENCE_GAP * last.size;
 export const liesUnder = (box: Box, glyph: Glyph): boolean =>
   holdsCentreOf(box, glyphBox(glyph)) && heightOf(box) > glyph.size / 2;
 
 export function hidesText(box: Box, glyphs: readonly Glyph[]): boolean {
   return glyphs.some(
     (glyph) =>
-      isLetter(glyph) &&
+      isAlphanumeric(glyph) &&
       liesUnder(box, glyph) &&
       shareInside(box, glyphBox(glyph)) > MIN_SHARE_HIDDEN[glyph.covered ? 'covered' : 'other'],
   );
@@ -37,10 +39,13 @@ export function hidesText(box: Box, glyphs: readonly Glyph[]): boolean {
 /** Whether the box is no larger than the text under it needs. */
 export function fitsText(box: Box, covered: readonly Glyph[]): boolean {
   const under = covered.filter((glyph) => liesUnder(box, glyph));
-  return under.some(isLetter) && shareInside(grow(union(under.map(glyphBox)), WORD_GAP * under[0].size), box) > 0.99;
+  return (
+    under.some(isAlphanumeric) &&
+    shareInside(grow(union(under.map(glyphBox)), SENTENCE_GAP * under[0].size), box) > MIN_FIT
+  );
 }
 
-/** A dark box with a few light words of the PDF's own on it, where they name a redaction or other text lies under it. */
+/** Finds each dark box with a few light words of the PDF's own on it, where they name a redaction or other text lies under it. */
 export function findLabelledBoxes({ raster, drawing }: DeskewedPage, size: number): { box: Box; label: string }[] {
   const covered = drawing.glyphs.filter((glyph) => glyph.covered);
   const isDark = (x: number, y: number): boolean => greyAt(raster, Math.round(x), Math.round(y)) < BLACK;
@@ -49,14 +54,12 @@ export function findLabelledBoxes({ raster, drawing }: DeskewedPage, size: numbe
     while (steps < raster.width && isDark(x + steps * dx, y + steps * dy)) steps++;
     return steps;
   };
-  return runsOf(drawing.glyphs.filter(isLight), (run, next) => goesOn(run.at(-1), next)).flatMap((run) => {
-    const label = run
-      .map(({ text }) => text)
-      .join('')
-      .trim();
+  return runsOf(drawing.glyphs.filter(isLight), (run, next) => continuesText(run.at(-1), next)).flatMap((run) => {
+    const label = spelling(run).trim();
     if (label.length > MAX_LABEL_LENGTH || !/^[ -~§]+$/.test(label)) return [];
-    const written = union(run.map(glyphBox));
-    const [left, right, y] = [written[0] - 1, written[2] + 1, centreY(written)];
+    const written = grow(union(run.map(glyphBox)), 1, 0);
+    const [left, , right] = written;
+    const y = centreY(written);
     const box: Box = [
       left - reach(left, y, -1, 0),
       y - reach(left, y, 0, -1),
@@ -70,16 +73,18 @@ export function findLabelledBoxes({ raster, drawing }: DeskewedPage, size: numbe
   });
 }
 
-/** Text that a patch of any other colour covers in the middle of its line, where nothing is written in its place. */
+/** Finds text that a patch of any other colour covers in the middle of its line, where nothing is written in its place. */
 export function findPatches(glyphs: readonly Glyph[]): Box[] {
   if (!glyphs.some(({ covered }) => covered)) return [];
-  const inked = glyphs.filter(({ text }) => text.trim() !== '');
-  const runs = runsOf(inked, (run, next) => run[0].covered === next.covered && goesOn(run.at(-1), next));
+  const inked = glyphs.filter(isInked);
+  const runs = runsOf(inked, (run, next) => run[0].covered === next.covered && continuesText(run.at(-1), next));
   return runs.flatMap((run, at) => {
-    if (!run[0].covered || !run.some(isLetter)) return [];
-    const [before, after] = [runs[at - 1]?.at(-1), runs.at(at + 1)?.[0]];
+    if (!run[0].covered || !run.some(isAlphanumeric)) return [];
+    const before = runs[at - 1]?.at(-1);
+    const after = runs.at(at + 1)?.[0];
     const box = union(run.map(glyphBox));
-    const isInside = goesOn(before, run[0]) && goesOn(run.at(-1), after) && !before?.hidden && !after?.hidden;
+    const isInside =
+      continuesText(before, run[0]) && continuesText(run.at(-1), after) && !before?.hidden && !after?.hidden;
     return isInside && !inked.some((glyph) => !glyph.hidden && liesUnder(box, glyph)) ? [box] : [];
   });
 }

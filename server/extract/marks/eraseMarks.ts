@@ -1,29 +1,31 @@
-// Takes redactions and highlights off a sheet before it is read, so that no reader meets them, or any text under a redaction.
-import { median } from '../../util/collections';
+// Takes redactions and highlights off a page before it is read, so that no reader meets them, or any text under a redaction.
 import { glyphBox, type Glyph } from '../../core/drawing';
 import { grow, heightOf, holdsCentreOf, shareInside } from '../../core/geometry';
 import { MIN_DRAWN_SIZE, wordsOf, type Line } from '../../core/lines';
-import { Ink } from '../ink/ink';
+import { paintOut } from '../../image/inpaint';
 import type { DeskewedPage } from '../deskew';
+import { Ink } from '../ink/ink';
+import { isLevel, usualSize } from '../words';
 import { liesUnder } from './coveredText';
-import { eraseBoxes } from './erase';
 import { eraseHighlight, findHighlights } from './highlights';
 import { findRedactions, type Redaction } from './redactions';
 import { findShapes, tintOn } from './shapes';
 
 // A share of the page's side: how far a box's paint may reach beyond what is found of it.
 const MARGIN = 1 / 400;
+// A picture that draws a mark has this share of its area within this many of the mark's heights of it.
+const PICTURE = { share: 0.9, reach: 0.25 };
 
-/** `found` is all the writing that is known so far, read or not. A sheet with no such boxes comes back as it is. */
+/** `found` is all the writing that is known so far, read or not. A page with no such boxes comes back as it is. */
 export function eraseMarks(
   page: DeskewedPage,
   found: readonly Line[],
   isScan: boolean,
 ): { cleared: DeskewedPage; redactions: Redaction[] } {
-  const lines = found.filter(({ angle }) => angle === undefined);
+  const lines = found.filter(isLevel);
   if (lines.length === 0) return { cleared: page, redactions: [] };
   const { ink, drawing } = page;
-  const size = Math.max(MIN_DRAWN_SIZE, median(wordsOf(lines).map((word) => word.size)));
+  const size = Math.max(MIN_DRAWN_SIZE, usualSize(wordsOf(lines)));
   const tinted = findShapes(page.raster, size, tintOn(ink.background));
   const redactions = findRedactions(page, lines, tinted, size);
   const boxes = redactions.map(({ box }) => box);
@@ -33,14 +35,14 @@ export function eraseMarks(
 
   const raster = { ...page.raster, pixels: page.raster.pixels.slice() };
   for (const highlight of highlights) eraseHighlight(raster, page.raster, highlight, ink.background);
-  eraseBoxes(raster, boxes, MARGIN * ink.side, 2 * ink.background.noise);
+  paintOut(raster, boxes, MARGIN * ink.side, 2 * ink.background.noise);
   const inverse = highlights.filter(({ isInverse }) => isInverse);
   const recoloured = (glyph: Glyph): Glyph =>
     inverse.some(({ box }) => holdsCentreOf(box, glyphBox(glyph))) ? { ...glyph, grey: 0 } : glyph;
   const glyphs = drawing.glyphs.filter((glyph) => !boxes.some((box) => liesUnder(box, glyph))).map(recoloured);
+  const marks = [...redactions, ...highlights].map(({ box }) => grow(box, PICTURE.reach * heightOf(box)));
   const pictures = drawing.pictures.filter(
-    (picture) =>
-      ![...redactions, ...highlights].some(({ box }) => shareInside(grow(box, heightOf(box) / 4), picture) > 0.9),
+    (picture) => !marks.some((mark) => shareInside(mark, picture) > PICTURE.share),
   );
   return { cleared: { ...page, raster, drawing: { ...drawing, glyphs, pictures }, ink: new Ink(raster) }, redactions };
 }

@@ -1,12 +1,13 @@
-// Whether a box with no known text under it stands where text would be.
-import { minBy, sum } from '../../util/collections';
+// Judges whether a box with no known text under it stands where text would be.
+import { sum } from '../../util/collections';
 import {
   centreX,
-  centreY,
   grow,
   heightOf,
   holdsCentreOf,
+  holdsMiddleOf,
   intersects,
+  isFlanked,
   overlapX,
   overlapY,
   union,
@@ -14,15 +15,17 @@ import {
   type Box,
 } from '../../core/geometry';
 import { countWords, isUnread, wordsOf, type Line, type Word } from '../../core/lines';
-import type { Ink } from '../ink/ink';
 import { isNumeric } from '../../text/patterns';
+import type { Ink } from '../ink/ink';
+import { isWithin } from '../limits';
+import { nearestAcross } from '../words';
 
 /** On 0..255: the lightest channel of black as a scanner gives it. */
 export const BLACK = 100;
 /** In font sizes: the height of a box on one line. A rule or a chart's key is lower. */
 export const LINE_HEIGHT = { least: 0.72, most: 2.3 };
 /** In font sizes: the gap to a word of the same sentence. */
-export const WORD_GAP = 1;
+export const SENTENCE_GAP = 1;
 // In font sizes: the gap to a word of the same row, and to the paragraph above or below, and the height of a table's cell.
 const ROW_REACH = 25;
 const PARAGRAPH_GAP = 3;
@@ -34,11 +37,12 @@ const ALIGNED = 0.8;
 // In font sizes: the widest space between words, and the most that a key in a chart's legend measures.
 const SPACE = 0.6;
 const KEY = { width: 2.1, height: 0.9 };
-// Widths in heights. Between these two, a box is a bullet, a key or a checkbox.
+// A box whose width is between these two, in its heights, is a bullet, a key or a checkbox.
 const MAX_LETTER_SHAPE = 0.7;
 const MIN_SHAPE = 1.35;
 // Lines of text have at least this many words where they show that a page has paragraphs.
 const MIN_WORDS = 4;
+// A chart has at least this many bars, and numbers on its axis.
 const MIN_BARS = 3;
 
 const isWide = (box: Box): boolean => widthOf(box) > MIN_SHAPE * heightOf(box);
@@ -48,17 +52,14 @@ export function isAmongText(box: Box, boxes: readonly Box[], lines: readonly Lin
   // A box may have passed for an unread word.
   const words = wordsOf(lines).filter((word) => !boxes.some((other) => holdsCentreOf(other, word.box)));
   if (!isWide(box)) return isOneLetter(box, words, size);
-  const isOneLine =
-    heightOf(box) > LINE_HEIGHT.least * size &&
-    heightOf(box) < LINE_HEIGHT.most * size &&
-    widthOf(box) > MIN_LONE_WIDTH * size;
+  const isOneLine = isWithin(heightOf(box), LINE_HEIGHT, size) && widthOf(box) > MIN_LONE_WIDTH * size;
   return (
     (isOneLine || isInRow(box, words, ink) || isInParagraph(box, lines, size)) && !isBar(box, boxes, words, ink, size)
   );
 }
 
 /** Whether the two black out lines of one passage. */
-export function follows(box: Box, other: Box, size: number): boolean {
+export function continuesPassage(box: Box, other: Box, size: number): boolean {
   return (
     isWide(box) &&
     overlapX(box, other) > 0 &&
@@ -67,12 +68,12 @@ export function follows(box: Box, other: Box, size: number): boolean {
   );
 }
 
-/** Whether it has the size of a word, and a space's width to a line of words on each side. */
+/** Whether the box has the size of a word, and a space's width to a line of words on each side. */
 export function isInSentence(box: Box, lines: readonly Line[], size: number): boolean {
   if (heightOf(box) < KEY.height * size || heightOf(box) > LINE_HEIGHT.most * size || widthOf(box) < KEY.width * size)
     return false;
   const near = lines.filter(({ words }) =>
-    words.some((word) => isBeside(box, word) && overlapX(box, word.box) > -SPACE * word.size),
+    words.some((word) => holdsMiddleOf(box, word.box) && overlapX(box, word.box) > -SPACE * word.size),
   );
   return (
     near.some((line) => line.box[0] < box[0]) &&
@@ -83,33 +84,29 @@ export function isInSentence(box: Box, lines: readonly Line[], size: number): bo
 }
 
 function isOneLetter(box: Box, words: readonly Word[], size: number): boolean {
-  const near = words.filter((word) => isBeside(box, word) && overlapX(box, word.box) > -SPACE * size);
+  const near = words
+    .map((word) => word.box)
+    .filter((word) => holdsMiddleOf(box, word) && overlapX(box, word) > -SPACE * size);
   return (
     widthOf(box) < MAX_LETTER_SHAPE * heightOf(box) &&
     heightOf(box) > KEY.height * size &&
     heightOf(box) < LINE_HEIGHT.most * size &&
-    [-1, 1].every((side) => near.some((word) => side * (centreX(word.box) - centreX(box)) > 0))
+    isFlanked(box, near)
   );
-}
-
-function isBeside(box: Box, word: Word): boolean {
-  return centreY(word.box) > box[1] && centreY(word.box) < box[3];
 }
 
 function isInRow(box: Box, words: readonly Word[], { rules }: Ink): boolean {
-  const nearest = minBy(
-    words.filter((word) => isBeside(box, word)),
-    (word) => -overlapX(box, word.box),
-  );
+  const row = words.filter((word) => holdsMiddleOf(box, word.box));
+  const nearest = nearestAcross(box, row);
   if (!nearest || heightOf(box) < LINE_HEIGHT.least * nearest.size) return false;
   const fillsCell =
     heightOf(box) < MAX_CELL_HEIGHT * nearest.size &&
     [rules.across, rules.down].every((some) => some.some((rule) => intersects(grow(box, nearest.size / 2), rule)));
-  const reach = fillsCell || heightOf(box) < LINE_HEIGHT.most * nearest.size ? ROW_REACH : WORD_GAP;
+  const reach = fillsCell || heightOf(box) < LINE_HEIGHT.most * nearest.size ? ROW_REACH : SENTENCE_GAP;
   return overlapX(box, nearest.box) > -reach * nearest.size;
 }
 
-/** Whether it starts where a line of text above or below it does. */
+/** Whether the box starts where a line of text above or below it does. */
 function isInParagraph(box: Box, lines: readonly Line[], size: number): boolean {
   return (
     heightOf(box) > LINE_HEIGHT.least * size &&
@@ -131,13 +128,9 @@ function isBar(box: Box, boxes: readonly Box[], words: readonly Word[], ink: Ink
   const ends = new Set(stack.map((bar) => Math.round(bar[2] / size)));
   if (stack.length < MIN_BARS || ends.size < 2) return false;
   const hasValue = (bar: Box): boolean => {
-    const after = words.filter((word) => isBeside(bar, word) && centreX(word.box) > bar[2]);
+    const after = words.filter((word) => holdsMiddleOf(bar, word.box) && centreX(word.box) > bar[2]);
     const isValue = (word: Word): boolean => isUnread(word) || isNumeric(word.text);
-    return (
-      after.length > 0 &&
-      after.length <= 2 &&
-      after.some((word) => isValue(word) && word.box[0] - bar[2] < WORD_GAP * size)
-    );
+    return after.length <= 2 && after.some((word) => isValue(word) && word.box[0] - bar[2] < SENTENCE_GAP * size);
   };
   const [left, , right, bottom] = union(stack);
   // An axis shows between the bars, where the lines of a passage have only one another.

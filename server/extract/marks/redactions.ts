@@ -1,19 +1,21 @@
-// Boxes that black text out. They are found in the pixels, so it does not matter whether a path, a picture or an annotation drew them.
+// Finds boxes that black text out. They are found in the pixels, so it does not matter what in a PDF drew them.
 import { heightOf, intersects, shareInside, widthOf, type Box } from '../../core/geometry';
 import { wordsOf, type Line } from '../../core/lines';
-import type { Ink } from '../ink/ink';
 import type { DeskewedPage } from '../deskew';
-import { byHeight } from './byHeight';
-import { findLabelledBoxes, findPatches, fitsText, hidesText, isLetter, isLight, liesUnder } from './coveredText';
-import { BLACK, follows, isAmongText, isInSentence, LINE_HEIGHT } from './placeInText';
+import type { Ink } from '../ink/ink';
+import { indexByMiddle } from '../rowIndex';
+import { isAlphanumeric } from '../words';
+import { findLabelledBoxes, findPatches, fitsText, hidesText, isLight, liesUnder } from './coveredText';
+import { BLACK, continuesPassage, isAmongText, isInSentence, LINE_HEIGHT } from './placeInText';
 import { backdropOf, findShapes, isSolid } from './shapes';
 
 // In sizes of the usual font: type whose strokes are boxes themselves, and the widest stem of a letter.
 const LARGE_TYPE = 1.5;
 const MAX_STEM = 6;
-// The share of a dark ground that may be of another colour.
+// Shares: of a box that lies in a large word, if it is a letter's stroke, and of a dark background that may be of another colour.
+const MIN_IN_WORD = 0.9;
 const MAX_ODD_SHARE = 0.1;
-// A share of the page's side.
+// A box within this share of the page's side of its edge is no redaction.
 const EDGE = 1 / 200;
 
 export interface Redaction {
@@ -22,7 +24,7 @@ export interface Redaction {
   label?: string;
 }
 
-/** `lines` are the level lines that have been found on the sheet, read or not. `tinted` are the shapes of all colours. */
+/** `lines` are the level lines that have been found on the page, read or not. `tinted` are the shapes of all colours. */
 export function findRedactions(
   page: DeskewedPage,
   lines: readonly Line[],
@@ -50,22 +52,22 @@ function findBlackBoxes(page: DeskewedPage, lines: readonly Line[], size: number
     )
     .flat();
   // In a passage that is blacked out line by line, the inner lines have only boxes beside them.
-  const goesOn = (box: Box): boolean => found.some((other) => follows(box, other, size));
+  const isInPassage = (box: Box): boolean => found.some((other) => continuesPassage(box, other, size));
   for (let count = 0; count < found.length;) {
     count = found.length;
-    found.push(...shapes.filter((boxes) => !found.includes(boxes[0]) && boxes.some(goesOn)).flat());
+    found.push(...shapes.filter((boxes) => !found.includes(boxes[0]) && boxes.some(isInPassage)).flat());
   }
   return found;
 }
 
-/** Those that are solid, and no part of a letter or of a dark ground. */
+/** Finds the black shapes that are solid, and no part of a letter or of a dark background. */
 function findBlackShapes(page: DeskewedPage, lines: readonly Line[], size: number): Box[][] {
   const { raster, ink, drawing } = page;
   const large = wordsOf(lines).filter((word) => word.size > LARGE_TYPE * size);
   const isOfLetter = (box: Box): boolean =>
     (heightOf(box) > Math.max(widthOf(box), LINE_HEIGHT.most * size) && widthOf(box) < MAX_STEM * size) ||
-    large.some((word) => shareInside(word.box, box) > 0.9 && heightOf(box) < LINE_HEIGHT.least * word.size);
-  const light = drawing.glyphs.filter((glyph) => isLight(glyph) && isLetter(glyph));
+    large.some((word) => shareInside(word.box, box) > MIN_IN_WORD && heightOf(box) < LINE_HEIGHT.least * word.size);
+  const light = drawing.glyphs.filter((glyph) => isLight(glyph) && isAlphanumeric(glyph));
   const isBlank = (box: Box): boolean =>
     !isAtEdge(box, ink) &&
     isSolid(page, box, size) &&
@@ -75,27 +77,27 @@ function findBlackShapes(page: DeskewedPage, lines: readonly Line[], size: numbe
     boxes.every(isBlank),
   );
   const all = solid.flat();
-  // A dark ground that thin lines cut up goes on beside each piece.
-  const isGround = ([left, top, right, bottom]: Box): boolean =>
+  // A dark background that thin lines cut up goes on beside each piece.
+  const isBackground = ([left, top, right, bottom]: Box): boolean =>
     [left - size, right + size / 2].some((x) => {
       const beside: Box = [x, top, x + size / 2, bottom];
       const { grey, oddShare } = backdropOf(page, beside);
       return grey < BLACK && oddShare < MAX_ODD_SHARE && !all.some((other) => intersects(other, beside));
     });
-  return solid.filter((boxes) => !boxes.some(isGround));
+  return solid.filter((boxes) => !boxes.some(isBackground));
 }
 
 /** Boxes of other colours are mostly a chart's or a table's, so one must fit the text that it covers, or stand inside a sentence. */
 function findTintedBoxes(page: DeskewedPage, lines: readonly Line[], shapes: readonly Box[][], size: number): Box[] {
   const covered = page.drawing.glyphs.filter((glyph) => glyph.covered);
-  const linesAt = byHeight(lines, ({ box }) => box);
+  const linesAt = indexByMiddle(lines, ({ box }) => box);
   return shapes
     .filter((boxes) => boxes.some((box) => fitsText(box, covered) || isInSentence(box, linesAt(box), size)))
     .filter((boxes) => boxes.every((box) => isSolid(page, box, size)))
     .flat();
 }
 
-/** A band of the page's design, or the border of a scan. */
+/** A box at the edge is a band of the page's design, or the border of a scan. */
 function isAtEdge([left, top, right, bottom]: Box, { width, height, side }: Ink): boolean {
   return Math.min(left, top, width - right, height - bottom) < EDGE * side;
 }

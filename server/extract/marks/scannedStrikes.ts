@@ -1,10 +1,12 @@
-// Strikes through words that are known only from pixels.
+// Finds strikes through words that are known only from pixels.
 import { runsOf, shareOf } from '../../util/collections';
 import { DESCENT } from '../../core/drawing';
 import { boxAround, grow, widthOf } from '../../core/geometry';
 import type { Line, Word } from '../../core/lines';
+import { wholePixels, type Mask } from '../../image/mask';
 import { greyAt } from '../../image/raster';
 import type { DeskewedPage } from '../deskew';
+import { isFromOcr, isLevel } from '../words';
 import { backdropOf } from './shapes';
 
 // Pixels. In smaller type, the middles of letters run together.
@@ -18,20 +20,18 @@ const OVERHANG = 1.5;
 const SHORT = 2;
 // In font sizes: the widest that its pen is.
 const MAX_THICKNESS = 0.2;
-// Of the word's darkest ink.
+// A strike has this share of the contrast of the word's darkest ink.
 const MIN_CONTRAST = 0.3;
 // The share of a word's width that the line must cross, where that is a short word, a longer one, or one that the line runs into from a struck word.
 const MIN_SHARE_CROSSED = { short: 0.95, alone: 0.85, joined: 0.6 };
 // The share of the line that is bare, between the strokes of letters.
 const MIN_SHARE_BARE = 0.3;
-// Pixels along a line for each that it may rise or fall.
+// A line may rise or fall by one pixel in this many.
 const RUN_PER_RISE = 6;
 // Other scripts join their letters, or have long level strokes of their own.
 const SEPARATE_LETTERS = /^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Common}\p{M}]+$/u;
 const LEVEL_SIGN = /[\p{Pd}\p{Sm}\p{So}_~]/u;
 const TWO_LETTERS = /[\p{L}\p{N}].*[\p{L}\p{N}]/u;
-
-type Mask = (x: number, y: number) => boolean;
 
 /** The longest line in a word: for each column of pixels from `left`, its row. */
 interface Trace {
@@ -43,14 +43,14 @@ interface Trace {
 
 const shareCrossed = ({ word, rows }: Trace): number => rows.length / widthOf(word.box);
 
-/** The lines, with each word marked that a thin, unbroken line runs through. */
+/** Marks each word that a thin, unbroken line runs through. */
 export function markStruckInk(lines: Line[], page: DeskewedPage): Line[] {
   return lines.map((line) => {
-    if (line.angle !== undefined || line.words.every(({ source }) => source !== 'line-reader')) return line;
+    if (!isLevel(line) || !line.words.some(isFromOcr)) return line;
     const traces = line.words.map((word) => traceThrough(word, page));
-    const struck = runsOf(traces, (run, next) => areJoined(run[run.length - 1], next)).flatMap((run) =>
-      isStrike(run) ? run : [],
-    );
+    const struck = runsOf(traces, (run, next) => areJoined(run.at(-1)!, next))
+      .filter(isStrike)
+      .flat();
     const words = traces.map((trace) => {
       const { word, rows } = trace;
       if (struck.includes(trace) && shareCrossed(trace) >= MIN_SHARE_CROSSED.joined) return { ...word, struck: true };
@@ -64,10 +64,10 @@ export function markStruckInk(lines: Line[], page: DeskewedPage): Line[] {
 }
 
 function traceThrough(word: Word, page: DeskewedPage): Trace {
-  const { text, source, box, size } = word;
-  if (source !== 'line-reader' || size < MIN_SIZE || !SEPARATE_LETTERS.test(text))
+  const { text, box, size } = word;
+  if (!isFromOcr(word) || size < MIN_SIZE || !SEPARATE_LETTERS.test(text))
     return { word, left: 0, rows: [], isInk: () => false };
-  // A thick strike passes for ground, so the page's own contrast can't be used.
+  // A thick strike passes for background, so the page's own contrast can't be used.
   const paper = backdropOf(page, grow(box, 0, size / 4)).grey;
   const threshold = Math.max(page.ink.background.noise, MIN_CONTRAST * page.ink.peak(box));
   const isInk: Mask = (x, y) => Math.abs(greyAt(page.raster, x, y) - paper) > threshold;
@@ -75,7 +75,7 @@ function traceThrough(word: Word, page: DeskewedPage): Trace {
   const baseline = box[3] - DESCENT * size;
   const [top, bottom] = [HEIGHT.most, HEIGHT.least].map((height) => Math.round(baseline - height * size));
   const isInBand: Mask = (x, y) => y >= top && y <= bottom && isInk(x, y);
-  const [left, right] = [Math.round(box[0]), Math.round(box[2])];
+  const [left, , right] = wholePixels(box);
   let best: Trace = { word, left, rows: [], isInk };
   for (let start = left; best.rows.length < right - start; start++) {
     for (let row = top; row <= bottom; row++) {
@@ -86,7 +86,7 @@ function traceThrough(word: Word, page: DeskewedPage): Trace {
   return best;
 }
 
-/** The rows of a nearly level path of ink that starts at `from` and `row`, and goes towards `to`. */
+/** Returns the rows of a nearly level path of ink that starts at `from` and `row`, and goes towards `to`. */
 function follow(from: number, to: number, row: number, isInk: Mask): number[] {
   const rows: number[] = [];
   const step = Math.sign(to - from);
@@ -94,21 +94,20 @@ function follow(from: number, to: number, row: number, isInk: Mask): number[] {
     if (!isInk(x, y)) {
       const next = level < RUN_PER_RISE ? undefined : [y - 1, y + 1].find((other) => isInk(x, other));
       if (next === undefined) break;
-      [y, level] = [next, 0];
+      y = next;
+      level = 0;
     }
     rows.push(y);
   }
   return rows;
 }
 
-/** Whether the line of the one runs on through the space, to that of the other. */
+/** Whether the line through the first word runs on through the space to the second. */
 function areJoined(first: Trace, second: Trace): boolean {
   if (first.rows.length === 0 || second.rows.length === 0) return false;
   const from = first.left + first.rows.length - 1;
   const to = Math.max(from, second.left);
-  return [first.rows[first.rows.length - 1], second.rows[0]].some(
-    (row) => follow(from, to, row, first.isInk).length === to - from,
-  );
+  return [first.rows.at(-1)!, second.rows[0]].some((row) => follow(from, to, row, first.isInk).length === to - from);
 }
 
 function isStrike(run: readonly Trace[]): boolean {
@@ -127,12 +126,13 @@ function isStrike(run: readonly Trace[]): boolean {
 
 /** A rule of a form or a table, which the text was printed over, goes on beyond it on both sides. */
 function runsOn(run: readonly Trace[]): boolean {
-  const [first, last] = [run[0], run[run.length - 1]];
+  const [first] = run;
+  const last = run.at(-1)!;
   const reach = Math.ceil(OVERHANG * first.word.size);
   const end = last.left + last.rows.length - 1;
   return [
     follow(first.left, first.left - reach, first.rows[0], first.isInk),
-    follow(end, end + reach, last.rows[last.rows.length - 1], last.isInk),
+    follow(end, end + reach, last.rows.at(-1)!, last.isInk),
   ].every(({ length }) => length === reach);
 }
 
@@ -140,7 +140,8 @@ function runsOn(run: readonly Trace[]): boolean {
 function isThin(run: readonly Trace[]): boolean {
   const thicknesses = run.flatMap(({ word: { size }, left, rows, isInk }) =>
     rows.map((y, at) => {
-      let [top, bottom] = [y, y];
+      let top = y;
+      let bottom = y;
       while (y - top < size && isInk(left + at, top - 1)) top--;
       while (bottom - y < size && isInk(left + at, bottom + 1)) bottom++;
       return (bottom - top + 1) / size;

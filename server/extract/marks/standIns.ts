@@ -1,29 +1,33 @@
-// Words that stand for what is drawn in a line of text, set in that line, so that the layout keeps the sentence whole.
+// Sets words in a line of text that stand for what is drawn there, so that the layout keeps the sentence whole.
 import { minBy, partition, runsOf } from '../../util/collections';
-import { ASCENT, DESCENT } from '../../core/drawing';
+import type { PagePrimitives } from '../../core/analysis';
 import {
+  boxAround,
   centreX,
   centreY,
   heightOf,
+  holdsMiddleOf,
   onOneLine,
   overlapX,
   overlapY,
-  union,
   widthOf,
   type Box,
 } from '../../core/geometry';
 import { isUnread, lineOf, wordsOf, type Line, type Word } from '../../core/lines';
-import type { PagePrimitives } from '../../core/analysis';
-import { REDACTION } from '../../text/text';
 import { isPartedBy } from '../../core/rows';
+import { REDACTION } from '../../text/text';
 import { readsLeftwards } from '../textLayer/logicalOrder';
+import { baselineAt, isLevel, levelWords, nearestAcross, spelling, wordBox } from '../words';
 import type { Redaction } from './redactions';
 
 // In font sizes: a space, the widest gap that is still one, and the usual step between lines.
 const SPACE = 0.28;
 const WORD_GAP = 0.9;
 const LEADING = 1.3;
+// In font sizes: how far a box reaches beyond the text that it stands for.
 const INSET = 0.2;
+// In lines: how much higher a box is than the lines that it covers.
+const EXTRA_HEIGHT = 0.1;
 // In font sizes: a word this far from a box is in its column of text, or else its row of cells.
 const ROW_REACH = 25;
 const CLOSING = /^[,.;:!?)\]’”'"@%/-]/;
@@ -36,9 +40,9 @@ export interface StandIn extends Pick<Word, 'text' | 'baseline' | 'standsFor'> {
   like: Word;
 }
 
-/** The scene with one mark for each line that a box blacks out. */
+/** Adds one mark for each line that a box blacks out. */
 export function withRedactions(primitives: PagePrimitives, redactions: readonly Redaction[]): PagePrimitives {
-  const words = wordsOf(primitives.lines.filter(({ angle }) => angle === undefined));
+  const words = levelWords(primitives.lines);
   const standIns = redactions.flatMap(({ box, label }) => {
     const like = minBy(
       words,
@@ -50,47 +54,32 @@ export function withRedactions(primitives: PagePrimitives, redactions: readonly 
     if (!like) return [];
     // A box that fills a cell takes in the rules at its sides.
     const inset = Math.min(INSET * like.size, widthOf(box) / 4);
-    const standIn = {
-      text: REDACTION,
-      standsFor: 'redaction',
-      left: box[0] + inset,
-      right: box[2] - inset,
-      like,
-    } as const;
-    return baselinesIn(box, words, like.size).map((baseline, row) => ({
-      ...standIn,
-      baseline,
-      ...(label && row === 0 && { text: `${REDACTION} ${label}` }),
-    }));
+    return baselinesIn(box, words, like.size).map((baseline, row): StandIn => {
+      const text = label && row === 0 ? `${REDACTION} ${label}` : REDACTION;
+      return { text, standsFor: 'redaction', left: box[0] + inset, right: box[2] - inset, baseline, like };
+    });
   });
   return withStandIns(primitives, standIns);
 }
 
-/** Those of the words beside the box, or else as many as fit in it. */
+/** Returns the baselines of the words beside the box, or else as many as fit in it. */
 function baselinesIn(box: Box, words: readonly Word[], size: number): number[] {
-  const count = Math.max(1, Math.round(heightOf(box) / (LEADING * size) - 0.1));
-  const beside = words.filter(
-    (word) => centreY(word.box) > box[1] && centreY(word.box) < box[3] && overlapX(box, word.box) > -ROW_REACH * size,
-  );
-  const rows = runsOf(
-    beside.toSorted((a, b) => a.baseline - b.baseline),
-    ([first], next) => onOneLine(first.box, next.box),
-  ).map((row) => minBy(row, (word) => -overlapX(box, word.box))!);
-  if (rows.length > 0 && count <= (rows.length === 1 ? 2 : 1))
-    return [minBy(rows, (word) => -overlapX(box, word.box))!.baseline];
+  const count = Math.max(1, Math.round(heightOf(box) / (LEADING * size) - EXTRA_HEIGHT));
+  const beside = words
+    .filter((word) => holdsMiddleOf(box, word.box) && overlapX(box, word.box) > -ROW_REACH * size)
+    .sort((a, b) => a.baseline - b.baseline);
+  const rows = runsOf(beside, ([first], next) => onOneLine(first.box, next.box)).map((row) => nearestAcross(box, row)!);
+  if (rows.length > 0 && count <= (rows.length === 1 ? 2 : 1)) return [nearestAcross(box, rows)!.baseline];
   if (rows.length >= count - 1 && rows.length > 1) return rows.map(({ baseline }) => baseline);
   return Array.from({ length: count }, (_, row) => {
-    const baseline = box[1] + ((row + 0.5) * heightOf(box)) / count + (ASCENT - 0.5) * size;
+    const baseline = baselineAt(box[1] + ((row + 0.5) * heightOf(box)) / count, size);
     return rows.find((word) => Math.abs(word.baseline - baseline) < size / 2)?.baseline ?? baseline;
   });
 }
 
 export function withStandIns(primitives: PagePrimitives, standIns: readonly StandIn[]): PagePrimitives {
-  if (standIns.length === 0) return primitives;
-  return {
-    ...primitives,
-    lines: standIns.reduce((lines, one) => withWord(lines, wordOf(one), primitives.rules.down), primitives.lines),
-  };
+  const lines = standIns.reduce((all, one) => withWord(all, wordOf(one), primitives.rules.down), primitives.lines);
+  return { ...primitives, lines };
 }
 
 function wordOf({ text, standsFor, left, right, baseline, like }: StandIn): Word {
@@ -98,7 +87,7 @@ function wordOf({ text, standsFor, left, right, baseline, like }: StandIn): Word
   const drawn = { text, x: left, y: baseline, advance: right - left, size, link: undefined, struck: false };
   return {
     ...{ text, standsFor, baseline, size, bold, italic, monospace, weight, face },
-    box: [left, baseline - ASCENT * size, right, baseline + DESCENT * size],
+    box: wordBox(left, right, baseline, size),
     source: isUnread(like) ? 'line-reader' : like.source,
     confidence: 1,
     glyphs: glyphs?.slice(0, 1).map((glyph) => ({ ...glyph, ...drawn })),
@@ -108,39 +97,23 @@ function wordOf({ text, standsFor, left, right, baseline, like }: StandIn): Word
 /** The word and the lines beside it become one line, in which it is a space away from its neighbours. */
 function withWord(lines: readonly Line[], word: Word, rules: readonly Box[]): Line[] {
   const isLeft = ({ box }: Word): boolean => centreX(box) < centreX(word.box);
-  const [row, others] = partition(
-    lines,
-    ({ angle, box }) =>
-      angle === undefined && onOneLine(box, word.box) && overlapX(box, word.box) > -WORD_GAP * word.size,
-  );
+  const isInRow = (line: Line): boolean =>
+    isLevel(line) && onOneLine(line.box, word.box) && overlapX(line.box, word.box) > -WORD_GAP * word.size;
+  const [row, others] = partition(lines, isInRow);
   const [lefts, rights] = partition(wordsOf(row), isLeft);
-  const before = minBy(
-    lefts.filter(({ box }) => !isPartedBy(rules, box, word.box)),
-    ({ box }) => -box[2],
-  );
-  const after = minBy(
-    rights.filter(({ box }) => !isPartedBy(rules, word.box, box)),
-    ({ box }) => box[0],
-  );
-  const space = SPACE * word.size;
-  const [left, right] = [before ? before.box[2] + space : word.box[0], after ? after.box[0] - space : word.box[2]];
+  const before = minBy(lefts, ({ box }) => (isPartedBy(rules, box, word.box) ? Infinity : -box[2]));
+  const after = minBy(rights, ({ box }) => (isPartedBy(rules, word.box, box) ? Infinity : box[0]));
+  const left = before ? before.box[2] + SPACE * word.size : word.box[0];
+  const right = after ? after.box[0] - SPACE * word.size : word.box[2];
   const placed: Word = { ...word, box: [Math.min(left, right), word.box[1], Math.max(left, right), word.box[3]] };
 
-  // Punctuation that touches it is part of its word.
-  const touches = (other: Word): boolean =>
-    !other.standsFor && overlapX(other.box, word.box) > -space - INSET * word.size;
   const isLeftwards = readsLeftwards(wordsOf(row));
-  const parts = isLeftwards
-    ? [placed]
-    : [
-        ...(before && touches(before) && OPENING.test(before.text) ? [before] : []),
-        placed,
-        ...(after && (touches(after) || /^[,.;:!?]$/.test(after.text)) && CLOSING.test(after.text) ? [after] : []),
-      ];
+  const [opening, closing] = isLeftwards ? [] : punctuationAround(word, before, after);
+  const parts = [opening, placed, closing].filter((part) => part !== undefined);
   const joined: Word = {
     ...placed,
-    text: parts.map(({ text }) => text).join(''),
-    box: union(parts.map(({ box }) => box)),
+    text: spelling(parts),
+    box: boxAround(parts),
     glyphs: word.glyphs && parts.flatMap(({ glyphs = [] }) => glyphs),
     confidence: Math.min(...parts.map(({ confidence }) => confidence)),
   };
@@ -151,4 +124,12 @@ function withWord(lines: readonly Line[], word: Word, rules: readonly Box[]): Li
       .sort((a, b) => (a[0].box[0] - b[0].box[0]) * (isLeftwards ? -1 : 1))
       .flat();
   return [...others, lineOf([...kept(!isLeftwards), joined, ...kept(isLeftwards)])];
+}
+
+/** Returns each neighbour that touches the stand-in with its punctuation, and so is a part of its word. */
+function punctuationAround({ box, size }: Word, before?: Word, after?: Word): (Word | undefined)[] {
+  const touches = (other: Word): boolean => !other.standsFor && overlapX(other.box, box) > -(SPACE + INSET) * size;
+  const opens = before && touches(before) && OPENING.test(before.text);
+  const closes = after && (touches(after) || /^[,.;:!?]$/.test(after.text)) && CLOSING.test(after.text);
+  return [opens ? before : undefined, closes ? after : undefined];
 }

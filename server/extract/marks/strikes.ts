@@ -1,8 +1,11 @@
-// Strikes through a PDF's own text, from the strokes that it draws.
+// Finds strikes through a PDF's text among the strokes that it draws.
 import { groupBy, runsOf, sum } from '../../util/collections';
 import type { Glyph } from '../../core/drawing';
-import { centreY, grow, heightOf, leftToRight, shareInside, union, widthOf, type Box } from '../../core/geometry';
+import { centreY, grow, heightOf, shareInside, union, widthOf, type Box } from '../../core/geometry';
+import { pixelRange } from '../../image/mask';
 import type { Ink } from '../ink/ink';
+import { isWithin } from '../limits';
+import { indexByExtent } from '../rowIndex';
 import { isSpace } from '../textLayer/clean';
 
 // In font sizes above the baseline. An underline is lower, and an overline or the bar over a denominator is higher.
@@ -16,21 +19,18 @@ const MIN_SHARE_ON_TEXT = 0.25;
 const SLACK = 1.5;
 // The share of a stroke that must show. A rule that passes behind a label's backdrop does not.
 const MIN_SHARE_SEEN = 0.9;
-// Pixels: the height of the bands that glyphs are looked up in.
-const BAND = 8;
+// Shares by which a thick line and a fill must lie in each other, to be one thing.
+const AS_FILL = { line: 0.7, fill: 0.9 };
 
-/** The glyphs, with those marked that a line is drawn through. */
+/** Marks the glyphs that a line is drawn through. */
 export function markStruck(glyphs: Glyph[], strokes: readonly Box[], ink: Ink): Glyph[] {
   const lines = joinPieces(strokes.filter((box) => widthOf(box) > heightOf(box)));
   if (lines.length === 0) return glyphs;
-  const bands = new Map<number, Glyph[]>();
-  for (const glyph of glyphs.filter(({ angle }) => angle === 0)) {
-    const [top, bottom] = [STRIKE_HEIGHT.most, STRIKE_HEIGHT.least].map((height) => glyph.y - height * glyph.size);
-    for (let band = Math.floor(Math.max(0, top) / BAND); band <= Math.min(ink.height, bottom) / BAND; band++)
-      (bands.get(band) ?? bands.set(band, []).get(band)!).push(glyph);
-  }
-  const near = (line: Box): Glyph[] => bands.get(Math.floor(centreY(line) / BAND)) ?? [];
-  const crossed = new Map(lines.map((line) => [line, near(line).filter((glyph) => crosses(line, glyph))]));
+  // A glyph may be far larger than the page, so its extent is clipped.
+  const extentOf = ({ x, y, size }: Glyph): Box => [x, y - STRIKE_HEIGHT.most * size, x, Math.min(ink.height, y)];
+  const level = glyphs.filter(({ angle }) => angle === 0);
+  const glyphsAt = indexByExtent(level, extentOf);
+  const crossed = new Map(lines.map((line) => [line, glyphsAt(centreY(line)).filter((glyph) => crosses(line, glyph))]));
   const isOfGrid = (line: Box): boolean =>
     lines.some(
       (other) =>
@@ -40,12 +40,12 @@ export function markStruck(glyphs: Glyph[], strokes: readonly Box[], ink: Ink): 
     );
 
   const struck = new Set<Glyph>();
-  for (const [line, own] of crossed) {
-    const inked = own.filter((glyph) => !isSpace(glyph));
-    if (inked.length === 0 || !(isBand(line, inked[0].size, ink) || inked.every((glyph) => isSeenOn(glyph, line, ink))))
+  for (const [line, under] of crossed) {
+    const inked = under.filter((glyph) => !isSpace(glyph));
+    if (inked.length === 0 || !(isFill(line, inked[0].size, ink) || inked.every((glyph) => isSeenOn(glyph, line, ink))))
       continue;
     const isOnText = sum(inked, ({ advance }) => advance) > MIN_SHARE_ON_TEXT * widthOf(line);
-    if (endsWithText(line, own) || (isOnText && !isOfGrid(line))) for (const glyph of own) struck.add(glyph);
+    if (endsWithText(line, under) || (isOnText && !isOfGrid(line))) for (const glyph of under) struck.add(glyph);
   }
   return struck.size === 0 ? glyphs : withScripts(glyphs, struck);
 }
@@ -55,24 +55,19 @@ function joinPieces(strokes: readonly Box[]): Box[] {
   const levels = groupBy(strokes, (box) => Math.round(2 * centreY(box)));
   return [...levels.values()].flatMap((level) => {
     let end = -Infinity;
-    const sorted = level.map((box) => ({ box })).sort(leftToRight);
-    const touches = (run: { box: Box }[], { box }: { box: Box }): boolean => {
-      end = Math.max(run.length === 1 ? -Infinity : end, run[run.length - 1].box[2]);
-      return box[0] < end + SLACK && Math.abs(heightOf(box) - heightOf(run[0].box)) < SLACK;
+    const touches = (run: Box[], next: Box): boolean => {
+      end = Math.max(run.length === 1 ? -Infinity : end, run.at(-1)![2]);
+      return next[0] < end + SLACK && Math.abs(heightOf(next) - heightOf(run[0])) < SLACK;
     };
-    return runsOf(sorted, touches).map((run) => union(run.map(({ box }) => box)));
+    level.sort((a, b) => a[0] - b[0]);
+    return runsOf(level, touches).map(union);
   });
 }
 
 function crosses(line: Box, { x, y, advance, size }: Glyph): boolean {
-  const [middle, height] = [x + advance / 2, (y - centreY(line)) / size];
-  return (
-    middle >= line[0] &&
-    middle <= line[2] &&
-    height > STRIKE_HEIGHT.least &&
-    height < STRIKE_HEIGHT.most &&
-    heightOf(line) < MAX_THICKNESS * size
-  );
+  const middle = x + advance / 2;
+  const isAtHeight = isWithin((y - centreY(line)) / size, STRIKE_HEIGHT);
+  return middle >= line[0] && middle <= line[2] && isAtHeight && heightOf(line) < MAX_THICKNESS * size;
 }
 
 function endsWithText(line: Box, glyphs: readonly Glyph[]): boolean {
@@ -82,33 +77,34 @@ function endsWithText(line: Box, glyphs: readonly Glyph[]): boolean {
   );
 }
 
-/** A thick line is a patch of ground, and so has no ink. */
-function isBand(line: Box, size: number, { background }: Ink): boolean {
-  return background.fills.some((fill) => shareInside(fill, line) > 0.7 && shareInside(grow(line, size), fill) > 0.9);
+/** A thick line is a patch of background, and so has no ink. */
+function isFill(line: Box, size: number, { background }: Ink): boolean {
+  return background.fills.some(
+    (fill) => shareInside(fill, line) > AS_FILL.line && shareInside(grow(line, size), fill) > AS_FILL.fill,
+  );
 }
 
 /** Whether the line leaves ink in each column of pixels under the glyph. */
 function isSeenOn({ x, advance }: Glyph, line: Box, ink: Ink): boolean {
-  const [left, right] = [Math.ceil(Math.max(x, line[0])), Math.floor(Math.min(x + advance, line[2]))];
-  let seen = 0;
-  for (let column = left; column < right; column++)
-    if (ink.peak([column, line[1] - 1, column + 1, line[3] + 1]) > ink.background.noise) seen++;
-  return seen >= MIN_SHARE_SEEN * (right - left);
+  const columns = pixelRange(Math.max(x, line[0]), Math.floor(Math.min(x + advance, line[2])));
+  const seen = columns.filter((at) => ink.peak([at, line[1] - 1, at + 1, line[3] + 1]) > ink.background.noise);
+  return seen.length >= MIN_SHARE_SEEN * columns.length;
 }
 
 /** A strike keeps its height under a superscript, which is struck with the text on both its sides. */
 function withScripts(glyphs: readonly Glyph[], struck: ReadonlySet<Glyph>): Glyph[] {
   const runs = runsOf(glyphs, ([first], next) => struck.has(first) === struck.has(next));
   return runs.flatMap((run, at) => {
-    const [before, after] = [runs[at - 1]?.at(-1), runs.at(at + 1)?.[0]];
-    const isScript = (glyph: Glyph): boolean =>
+    const before = runs[at - 1]?.at(-1);
+    const after = runs.at(at + 1)?.[0];
+    const isRaisedOrSunk = (glyph: Glyph): boolean =>
       before !== undefined &&
       after?.y === before.y &&
       glyph.size < before.size &&
       Math.abs(glyph.y - before.y) < before.size &&
       glyph.y !== before.y;
     const isStruck =
-      struck.has(run[0]) || (run.some(isScript) && run.every((glyph) => isSpace(glyph) || isScript(glyph)));
+      struck.has(run[0]) || (run.some(isRaisedOrSunk) && run.every((glyph) => isSpace(glyph) || isRaisedOrSunk(glyph)));
     return isStruck ? run.map((glyph) => ({ ...glyph, struck: true })) : run;
   });
 }

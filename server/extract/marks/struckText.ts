@@ -1,13 +1,13 @@
-// Which parts of a text are struck, from the words that it was made from.
-import type { Styled } from '../../core/block';
+// Works out which parts of a text are struck, from the words that it was made from.
 import { runsOf } from '../../util/collections';
+import type { Styled } from '../../core/block';
 import type { Word } from '../../core/lines';
 import { longestCommonSubsequence } from '../../text/similarity';
 import { isInlineMaths, PIECE } from '../../text/text';
 
 type Stretch = Pick<Styled, 'start' | 'end'>;
 
-/** Matched character by character, since a hyphen or a bullet may have gone, or another reader may have changed a letter. */
+/** The two are matched character by character, since a hyphen or a bullet may have gone, or another reader may have changed a letter. */
 export function strikesIn(text: string, words: readonly Word[]): Stretch[] {
   const printed = words.flatMap(piecesOf);
   const pieces = [...text.matchAll(PIECE)].filter(([piece]) => piece.trim() !== '');
@@ -47,13 +47,14 @@ function piecesOf({ text, glyphs, struck = false }: Word): { piece: string; stru
   return Array.from(text.matchAll(PIECE), ({ 0: piece, index }) => ({ piece, struck: byUnit[index] }));
 }
 
-/** The styles, cut where a strike starts or ends, and a style for each struck stretch that had none. */
+/** Cuts the styles where a strike starts or ends, and adds a style for each struck stretch that had none. */
 export function withStrikes(styles: readonly Styled[], strikes: readonly Stretch[]): Styled[] {
   const cuts = [...new Set([...styles, ...strikes].flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
   return cuts.slice(1).flatMap((end, at) => {
     const start = cuts[at];
     const holds = (other: Stretch): boolean => other.start <= start && other.end >= end;
-    const [style, struck] = [styles.find(holds), strikes.some(holds)];
+    const style = styles.find(holds);
+    const struck = strikes.some(holds);
     return style || struck ? { ...style, start, end, ...(struck && { struck }) } : [];
   });
 }

@@ -17,11 +17,11 @@ const OMX =
 const respelling = (codes: string, symbols: string): Record<string, string> =>
   Object.fromEntries([...codes].map((code, at) => [code, symbols[at]]));
 
-// Other symbols that such fonts leave at the codes of letters, by the font's sort. With `isWhole`, other ASCII is unknown.
+// These fonts leave other symbols at the codes of letters. With `isWhole`, other ASCII is unknown.
 const UNMAPPED: [font: RegExp, symbols: Record<string, string | undefined>, isWhole?: true][] = [
   [/^(CMB?SY\d|[tp]xb?sy$|n[tp]xb?sy$)|-Sy-|MathSymbols/i, { '6': '\u0338', '7': '↦' }],
   [/^n?[tp]xb?syc|-Syc-/i, { ',': '≠', '\x1b': '≅', '<': '∉', B: ':=' }, true],
-  // Journals' copies of TeX's fonts, in which "f(x, y) = 0.5" is spelt "fðx; yÞ ¼ 0:5".
+  // In journals' copies of TeX's fonts, "f(x, y) = 0.5" is spelt "fðx; yÞ ¼ 0:5".
   [/TeX_?CM_?(Bold_?)?Maths_?Symbols/i, respelling('¼þðÞ½fghijkr!/012689', '=+()[{}⟨⟩|‖∇→∝′∞∈\u0338∀∃')],
   [/TeX_?CM_?(Bold_?)?Maths_?Italic/i, respelling(':;=@', '.,/∂')],
 ];
@@ -58,7 +58,7 @@ const RESPELT: Record<string, string | undefined> = {
   '’': "'",
   '°': '^\\circ',
 };
-// Unicode's styled alphabets, by where each starts.
+// Each of Unicode's styled alphabets starts at one of these code points.
 const ALPHABETS: [start: number, command: string][] = [
   [0x1d400, 'mathbf'],
   [0x1d434, ''],
@@ -83,16 +83,16 @@ export function isMathsGlyph({ font, text }: Glyph): boolean {
   return sortOf(font).isMaths || (text > '\u2100' && /[\u{1D400}-\u{1D7FF}ℎ]/u.test(text));
 }
 
-/** Such a glyph hangs from its origin, where a letter stands on it. */
+/** Whether the glyph is a large bracket, operator or root, which hangs from its origin where a letter stands on it. */
 export function isStretched({ font, text }: Glyph): boolean {
   return sortOf(font).isExtension || text === '√';
 }
 
-/** What the glyph means, or nothing for a piece of a tall bracket, or where that is unknown. */
+/** Returns what the glyph means, or nothing for a piece of a tall bracket, or where that is unknown. */
 export function mendSymbol({ font, text }: Glyph): string {
-  const own = sortOf(font).unmapped;
-  if (own) {
-    const [, symbols, isWhole] = own;
+  const { unmapped } = sortOf(font);
+  if (unmapped) {
+    const [, symbols, isWhole] = unmapped;
     return symbols[text] ?? (isWhole && text < '\x80' ? '' : text);
   }
   // A file that has a map gives brackets as themselves, and those codes are of rare sizes in OMX.
@@ -100,7 +100,7 @@ export function mendSymbol({ font, text }: Glyph): string {
   return OMX[text.charCodeAt(0)].replace('?', '');
 }
 
-/** One symbol, and the command of its alphabet, such as `mathbf`. */
+/** Returns the glyph's LaTeX, and the command of its alphabet, such as `mathbf`. */
 export function latexOf(glyph: Glyph): { latex: string; alphabet: string } {
   const [first, ...rest] = [...(COMMANDS.has(glyph.text) ? glyph.text : glyph.text.normalize('NFD'))];
   const alphabet = alphabetOf(first, glyph);

@@ -1,14 +1,24 @@
-import { minBy, memoizeWeakly } from '../../util/collections';
+import { memoizeWeakly, minBy } from '../../util/collections';
 import { glyphBox, type Font, type Glyph } from '../../core/drawing';
 import { centreY, overlapX, widthOf } from '../../core/geometry';
 import { SOFT_HYPHEN } from '../../text/lineBreaks';
 import type { Ink } from '../ink/ink';
-import { AXIS } from '../maths/rebuild';
+import { MATHS_AXIS } from '../maths/rebuild';
 import { isMathsGlyph, isStretched, mendSymbol } from '../maths/symbols';
 import { markCutOff } from './cutOff';
 
 /** Stands for a glyph whose meaning the file does not give. */
 export const UNKNOWN = '\uFFFD';
+
+// In font sizes: a narrower glyph has no width of its own, and a copy within this distance is an overprint.
+const MIN_ADVANCE = 0.1;
+const OVERPRINT_OFFSET = 0.15;
+// In font sizes under its origin: the part of a large bracket or operator that its ink always covers.
+const HANGING = { top: 0.1, bottom: 0.25 };
+// In advances of a glyph: the offset of an overprint, the reach of its accent, and the start of what it holds as a bracket.
+const IN_ADVANCES = { overprint: 0.4, accent: 1.1, held: 0.7 };
+// Overprints are sought in squares of this many pixels. A page has fewer than this many rows of them.
+const CELL = { side: 128, rows: 512 };
 
 const COMBINING = new Map(
   [...'´`ˆ^˜~¯¨˙ˇ˘˚˝¸˛'].map((accent, index) => [
@@ -16,30 +26,30 @@ const COMBINING = new Map(
     '\u0301\u0300\u0302\u0302\u0303\u0303\u0304\u0308\u0307\u030C\u0306\u030A\u030B\u0327\u0328'[index],
   ]),
 );
-const isDingbats = memoizeWeakly(({ name }: Font) => /wingding|webding|dingbat|awesome/i.test(name));
+export const isDingbatFont = memoizeWeakly(({ name }: Font) => /wingding|webding|dingbat|awesome/i.test(name));
 
 export const isSpace = ({ text }: Glyph): boolean => text === ' ';
 
-/** The visible glyphs, each once, with accents on their letters. */
+/** Returns the visible glyphs, each once, with accents on their letters. */
 export function cleanGlyphs(glyphs: readonly Glyph[], ink: Ink): Glyph[] {
   const visible = markCutOff(glyphs).filter(({ hidden, size }) => !hidden && size > 0 && Number.isFinite(size));
   const spelt = withBracketsInPlace(visible.map((glyph) => ({ ...glyph, text: spell(glyph) })))
     .map((copy, order) => Object.assign(copy, { order }))
     .map((glyph) => (isStretched(glyph) ? centre(glyph, ink) : glyph));
-  return joinAccents(settleSoftHyphens(dropOverprints(spelt)));
+  return joinAccents(resolveSoftHyphens(dropOverprints(spelt)));
 }
 
 function spell(glyph: Glyph): string {
-  if (/^[ -~]$/.test(glyph.text) && !isMathsGlyph(glyph) && !isDingbats(glyph.font)) return glyph.text;
+  if (/^[ -~]$/.test(glyph.text) && !isMathsGlyph(glyph) && !isDingbatFont(glyph.font)) return glyph.text;
   if (glyph.text.length === 1 && isStretched(glyph)) return mendSymbol(glyph).replace(/\p{Co}/u, '');
   if (/^\s+$/.test(glyph.text)) return ' ';
   // Symbol fonts keep their bullets at private codes, or at those of letters.
-  if (/^[\uF0B7\uF0A7\uF0D8\uF076]$/.test(glyph.text) || (isDingbats(glyph.font) && !/\p{So}/u.test(glyph.text)))
+  if (/^[\uF0B7\uF0A7\uF0D8\uF076]$/.test(glyph.text) || (isDingbatFont(glyph.font) && !/\p{So}/u.test(glyph.text)))
     return '•';
   return (
     (mendSymbol(glyph) || UNKNOWN)
       .replace(/[\uFB00-\uFB06\u2F00-\u2FD5\uFB50-\uFDCF\uFE70-\uFEFC]/g, (form) => form.normalize('NFKC'))
-      // Adobe's private codes for old-style digits and small capitals.
+      // Adobe has private codes for old-style digits and small capitals.
       .replace(/[\uF730-\uF739\uF761-\uF77A]/g, (code) => String.fromCharCode(code.charCodeAt(0) & 0xff).toUpperCase())
       .replace(/[\u200B\uFEFF\u202A-\u202E]/g, '')
       .replace(/[\p{Cc}\p{Co}\p{Cs}\uFDD0-\uFDEF]/gu, UNKNOWN)
@@ -55,16 +65,16 @@ function withBracketsInPlace(glyphs: readonly Glyph[]): Glyph[] {
       const isHeld = ({ x, y }: Glyph): boolean => x > glyph.x && Math.abs(y - glyph.y) < glyph.size / 2;
       while (at > 0 && isHeld(placed[at - 1])) at--;
       // A denominator or a second script goes back too, but it starts under what was drawn, not in a gap before it.
-      if (at < placed.length && placed[at].x < glyph.x + 0.7 * glyph.advance) at = placed.length;
+      if (at < placed.length && placed[at].x < glyph.x + IN_ADVANCES.held * glyph.advance) at = placed.length;
     }
     placed.splice(at, 0, glyph);
   }
   return placed;
 }
 
-/** Keeps those that break words. One with no width is not drawn, and some fonts call every hyphen soft. */
-function settleSoftHyphens(glyphs: readonly Glyph[]): Glyph[] {
-  const drawn = glyphs.filter(({ text, advance, size }) => text !== SOFT_HYPHEN || advance > 0.1 * size);
+/** Keeps the soft hyphens that break words. One with no width is not drawn, and some fonts call every hyphen soft. */
+function resolveSoftHyphens(glyphs: readonly Glyph[]): Glyph[] {
+  const drawn = glyphs.filter(({ text, advance, size }) => text !== SOFT_HYPHEN || advance > MIN_ADVANCE * size);
   const inked = drawn.filter((glyph) => !isSpace(glyph));
   const isMisnamed = inked.some(
     ({ text, y, size }, at) => text === SOFT_HYPHEN && Math.abs((inked.at(at + 1)?.y ?? Infinity) - y) < size / 2,
@@ -78,22 +88,23 @@ function centre(glyph: Glyph, ink: Ink): Glyph {
   const box = glyphBox(glyph);
   const near = ink.marks.filter((mark) => overlapX(mark.box, box) > Math.min(widthOf(box), widthOf(mark.box)) / 2);
   const reaching = near.filter(
-    ({ box }) => box[1] < glyph.y + 0.25 * glyph.size && box[3] > glyph.y + 0.1 * glyph.size,
+    ({ box }) => box[1] < glyph.y + HANGING.bottom * glyph.size && box[3] > glyph.y + HANGING.top * glyph.size,
   );
   const mark = minBy(reaching, ({ box }) => box[1] - box[3]);
-  return mark ? { ...glyph, y: centreY(mark.box) + AXIS * glyph.size } : glyph;
+  return mark ? { ...glyph, y: centreY(mark.box) + MATHS_AXIS * glyph.size } : glyph;
 }
 
 /** Shadows and home-made bold draw a word twice. */
 function dropOverprints(glyphs: readonly Glyph[]): Glyph[] {
-  const CELL = 128;
   const seen = new Map<number, Glyph[]>();
   return glyphs.filter((glyph) => {
-    const key =
-      (Math.round(glyph.x / CELL) * 512 + Math.round(glyph.y / CELL)) * 128 + (glyph.text.charCodeAt(0) & 127);
+    const cell = Math.round(glyph.x / CELL.side) * CELL.rows + Math.round(glyph.y / CELL.side);
+    // A number is a much quicker key than a string, and a clash only costs a comparison.
+    const key = (cell << 7) | (glyph.text.charCodeAt(0) & 0x7f);
     const alike = seen.get(key) ?? [];
+    const reach = Math.min(IN_ADVANCES.overprint * glyph.advance, OVERPRINT_OFFSET * glyph.size);
     const isCopy = ({ x, y, text }: Glyph): boolean =>
-      text === glyph.text && Math.hypot(x - glyph.x, y - glyph.y) < Math.min(0.4 * glyph.advance, 0.15 * glyph.size);
+      text === glyph.text && Math.hypot(x - glyph.x, y - glyph.y) < reach;
     if (alike.some(isCopy)) return false;
     alike.push(glyph);
     seen.set(key, alike);
@@ -105,29 +116,32 @@ function isRingAround(ring: Glyph | undefined, { x, advance }: Glyph): boolean {
   return ring?.text === '©' && x > ring.x && x + advance < ring.x + ring.advance;
 }
 
-/** TeX draws an accent as a glyph of its own, over the next one. */
+/** TeX builds some characters of two glyphs. This joins each such pair, in place, into one of the two. */
 function joinAccents(glyphs: Glyph[]): Glyph[] {
-  return glyphs.filter((glyph, index) => {
-    // TeX draws ↦ as a stub with no width, and an arrow.
-    if (glyph.text === '→' && glyphs[index - 1]?.text === '↦') return !(glyphs[index - 1].advance = glyph.advance);
-    // And © as a c with a ring around it.
-    if (glyph.text === 'c' && [index - 1, index + 1].some((at) => isRingAround(glyphs[at], glyph))) return false;
-    const isCombining = /^\p{M}+$/u.test(glyph.text);
-    const mark = isCombining ? glyph.text : COMBINING.get(glyph.text);
-    if (!mark) return true;
-    const middle = glyph.x + glyph.advance / 2;
-    const isUnder = (other?: Glyph): boolean =>
-      other !== undefined &&
-      !isSpace(other) &&
-      middle > other.x &&
-      middle < other.x + 1.1 * other.advance &&
-      Math.abs(other.y - glyph.y) < glyph.size;
-    const [before, after] = [glyphs[index - 1], glyphs[index + 1]];
-    const precedes = /[\u0338\u20D7]/.test(mark);
-    const base = precedes ? after : isCombining ? before : [after, before].find(isUnder);
-    if (!base || isSpace(base) || (isCombining && !precedes && glyph.advance > 0.1 * glyph.size && !isUnder(base)))
-      return true;
+  return glyphs.filter((glyph, at) => {
+    const before: Glyph | undefined = glyphs[at - 1];
+    const after = glyphs.at(at + 1);
+    // TeX draws ↦ as a stub with no width and an arrow, and © as a c with a ring around it.
+    if (glyph.text === '→' && before?.text === '↦') return !(before.advance = glyph.advance);
+    if (glyph.text === 'c' && (isRingAround(before, glyph) || isRingAround(after, glyph))) return false;
+    const mark = /^\p{M}+$/u.test(glyph.text) ? glyph.text : COMBINING.get(glyph.text);
+    const base = mark && baseOf(glyph, before, after);
+    if (!base || isSpace(base)) return true;
     base.text = (base.text.replace('ı', 'i') + mark).normalize('NFC');
     return false;
   });
+}
+
+/** Returns the neighbour that an accent belongs to. A negating stroke and a vector's arrow are drawn before their base. */
+function baseOf(accent: Glyph, before?: Glyph, after?: Glyph): Glyph | undefined {
+  const middle = accent.x + accent.advance / 2;
+  const isUnder = (other?: Glyph): boolean =>
+    other !== undefined &&
+    !isSpace(other) &&
+    middle > other.x &&
+    middle < other.x + IN_ADVANCES.accent * other.advance &&
+    Math.abs(other.y - accent.y) < accent.size;
+  if (/[\u0338\u20D7]/.test(accent.text)) return after;
+  if (COMBINING.has(accent.text)) return [after, before].find(isUnder);
+  return accent.advance <= MIN_ADVANCE * accent.size || isUnder(before) ? before : undefined;
 }

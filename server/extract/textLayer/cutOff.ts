@@ -1,14 +1,14 @@
-// Text that runs on unseen beyond an edge, as a long entry does in a spreadsheet's cell.
+// Finds text that runs on unseen beyond an edge, as a long entry does in a spreadsheet's cell.
 import type { Glyph } from '../../core/drawing';
+import { isInked } from '../words';
 
 // In font sizes: the widest gap between two letters of a word, and between two words.
 const KERNING = 0.15;
 const SPACE = 0.7;
 
-const isInked = ({ text }: Glyph): boolean => text.trim() !== '';
 const placeOf = ({ text, x, y }: Glyph): string => `${text} ${Math.round(x)} ${Math.round(y)}`;
 
-/** Marks the last letter that shows of such text. It then ends at its middle, so that it does not reach the next cell's text. */
+/** Marks the last letter that shows of such text. That letter then ends at its middle, so that it does not reach the next cell's text. */
 export function markCutOff(glyphs: readonly Glyph[]): readonly Glyph[] {
   if (!glyphs.some(({ hidden, cutOff }) => hidden || cutOff)) return glyphs;
   const inked = glyphs.filter(isInked);

@@ -3,27 +3,30 @@ import { partition, runsOf, sum } from '../../util/collections';
 import type { Glyph } from '../../core/drawing';
 import { leftToRight, overlapX, overlapY, type Box } from '../../core/geometry';
 import { lineOf, wordsOf, type Line, type Word } from '../../core/lines';
-import { RIGHT_TO_LEFT } from '../../text/patterns';
 import { toFragments } from '../../core/rows';
+import { RIGHT_TO_LEFT } from '../../text/patterns';
+import { isAlphanumeric, isLevel, spelling } from '../words';
 
-const [OPENERS, CLOSERS] = ['([{«‹', ')]}»›'];
-// These stay inside a number or a Latin word, and the signs stay on a number's side.
-const [INNER, SIGN] = [/^[\p{P}\p{Sm}]$/u, /^[%‰°#\p{Sc}]$/u];
+const OPENERS = '([{«‹';
+const CLOSERS = ')]}»›';
+// Inner punctuation stays inside a number or a Latin word, and a sign stays on its number's side.
+const INNER = /^[\p{P}\p{Sm}]$/u;
+const SIGN = /^[%‰°#\p{Sc}]$/u;
 
 const isBackwards = ({ text }: { text: string }): boolean => RIGHT_TO_LEFT.test(text);
 const isLatin = (word: Word): boolean => /\p{L}/u.test(word.text) && !isBackwards(word);
-const isLetter = ({ text }: { text: string }): boolean => /[\p{L}\p{N}]/u.test(text);
-const isForwards = (glyph: Glyph): boolean => isLetter(glyph) && !isBackwards(glyph);
+
+const isForwards = (glyph: Glyph): boolean => isAlphanumeric(glyph) && !isBackwards(glyph);
 
 /** Whether more letters run from right to left than the other way. */
 export function readsLeftwards(words: readonly Word[]): boolean {
   return sum(words, (word) => word.text.length * (isBackwards(word) ? 1 : isLatin(word) ? -1 : 0)) > 0;
 }
 
-/** `rules` run down the page. */
+/** Puts words and glyphs in reading order. `rules` are the page's vertical ones. */
 export function inLogicalOrder(lines: Line[], rules: readonly Box[]): Line[] {
   if (!wordsOf(lines).some(isBackwards)) return lines;
-  const [level, sloping] = partition(lines, ({ angle }) => angle === undefined);
+  const [level, sloping] = partition(lines, isLevel);
   const fragments = toFragments(
     level.map(({ words }) => lineOf(words.toSorted(leftToRight))),
     rules,
@@ -43,10 +46,14 @@ function fromTheRight(words: readonly Word[]): Word[] {
   return runsOf(words, (run, next) => !isBackwards(run[0]) && !isBackwards(next))
     .flatMap((run) => {
       const first = run.findIndex(isLatin);
-      const last = first < 0 ? -1 : run.findLastIndex(isLetter);
-      if (last <= first) return run.map((word) => [turned(word)]);
+      const last = first < 0 ? -1 : run.findLastIndex(isAlphanumeric);
+      if (last <= first) return run.map((word) => [reversed(word)]);
       const [before, latin, after] = [run.slice(0, first), run.slice(first, last + 1), run.slice(last + 1)];
-      return [...before.map((word) => [turned(word)]), withEndsSwapped(latin), ...after.map((word) => [turned(word)])];
+      return [
+        ...before.map((word) => [reversed(word)]),
+        withEndsSwapped(latin),
+        ...after.map((word) => [reversed(word)]),
+      ];
     })
     .reverse()
     .flat();
@@ -57,18 +64,13 @@ function fromTheLeft(words: readonly Word[]): Word[] {
     const [first, last] = [run.findIndex(isBackwards), run.findLastIndex(isBackwards)];
     if (first < 0) return run;
     // The marks at the two ends are the sentence's, and so were in their places.
-    const inner = withEndsSwapped(
-      run
-        .slice(first, last + 1)
-        .map(turned)
-        .reverse(),
-    );
-    return [...run.slice(0, first), ...inner, ...run.slice(last + 1)];
+    const inner = run.slice(first, last + 1).map(reversed);
+    return [...run.slice(0, first), ...withEndsSwapped(inner.reverse()), ...run.slice(last + 1)];
   });
 }
 
-/** Read from its right end. A number or a Latin word inside it keeps its order. */
-function turned(word: Word): Word {
+/** Spells the word from its right end. A number or a Latin word inside it keeps its order. */
+function reversed(word: Word): Word {
   const glyphs = word.glyphs ?? [];
   const staysForwards = (glyph: Glyph, at: number): boolean => {
     const beside = [glyphs[at - 1], glyphs[at + 1]].filter(Boolean);
@@ -79,16 +81,12 @@ function turned(word: Word): Word {
     glyphs.map((glyph, at) => ({ glyph, stays: staysForwards(glyph, at) })),
     ([first], next) => first.stays && next.stays,
   );
-  return units.length > 1
-    ? respelt(
-        word,
-        units.reverse().flatMap((unit) => unit.map(({ glyph }) => glyph)),
-      )
-    : word;
+  const glyphsInOrder = units.reverse().flatMap((unit) => unit.map(({ glyph }) => glyph));
+  return units.length > 1 ? respelt(word, glyphsInOrder) : word;
 }
 
 function isEnclosed(glyphs: readonly Glyph[], at: number): boolean {
-  return [glyphs.slice(0, at).findLast(isLetter), glyphs.slice(at + 1).find(isLetter)].every(
+  return [glyphs.slice(0, at).findLast(isAlphanumeric), glyphs.slice(at + 1).find(isAlphanumeric)].every(
     (glyph) => glyph && isForwards(glyph),
   );
 }
@@ -97,11 +95,10 @@ function isEnclosed(glyphs: readonly Glyph[], at: number): boolean {
 function withEndsSwapped(run: readonly Word[]): Word[] {
   const parts = run.map(({ glyphs = [] }) => [...glyphs]);
   const isMark = ({ text }: Glyph): boolean => /^\p{P}$/u.test(text) && !SIGN.test(text);
-  const [head, tail] = [parts[0], parts[parts.length - 1]];
-  const leading = head.splice(
-    0,
-    head.findIndex((glyph) => !isMark(glyph)),
-  );
+  const head = parts[0];
+  const tail = parts.at(-1)!;
+  const start = head.findIndex((glyph) => !isMark(glyph));
+  const leading = head.splice(0, start);
   const trailing = tail.splice(tail.findLastIndex((glyph) => !isMark(glyph)) + 1);
   head.unshift(...trailing.reverse());
   tail.push(...leading.reverse());
@@ -114,14 +111,7 @@ function withEndsSwapped(run: readonly Word[]): Word[] {
 
 function respelt(word: Word, glyphs: Glyph[]): Word {
   if (word.text === '' || glyphs.length === 0) return word;
-  return {
-    ...word,
-    glyphs,
-    text: glyphs
-      .map(({ text }) => text)
-      .join('')
-      .normalize('NFC'),
-  };
+  return { ...word, glyphs, text: spelling(glyphs).normalize('NFC') };
 }
 
 /** Some files name a mirrored bracket by its meaning, and some by its shape. One at a word's start opens. */
@@ -130,16 +120,12 @@ function withBracketsFacing(lines: Line[], untouched: ReadonlySet<Word>): Line[]
     (text.length === 1 && to[from.indexOf(text)]) || text;
   const mend = (word: Word): Word => {
     const glyphs = untouched.has(word) ? [] : (word.glyphs ?? []);
-    const [first, last] = [glyphs.findIndex(isLetter), glyphs.findLastIndex(isLetter)];
-    const texts = glyphs.map(({ text }, at) =>
-      at < first ? faced(text, CLOSERS, OPENERS) : at > last && last >= 0 ? faced(text, OPENERS, CLOSERS) : text,
-    );
-    return texts.every((text, at) => text === glyphs[at].text)
-      ? word
-      : respelt(
-          word,
-          glyphs.map((glyph, at) => ({ ...glyph, text: texts[at] })),
-        );
+    const [first, last] = [glyphs.findIndex(isAlphanumeric), glyphs.findLastIndex(isAlphanumeric)];
+    const mended = glyphs.map((glyph, at) => {
+      if (at < first) return { ...glyph, text: faced(glyph.text, CLOSERS, OPENERS) };
+      return at > last && last >= 0 ? { ...glyph, text: faced(glyph.text, OPENERS, CLOSERS) } : glyph;
+    });
+    return spelling(mended) === spelling(glyphs) ? word : respelt(word, mended);
   };
   return lines.map((line) => ({ ...line, words: line.words.map(mend) }));
 }

@@ -11,7 +11,7 @@ import { PLAIN_BULLET } from '../../text/patterns';
 import { IS_TICKED_BOX, LEADING_BOX } from '../../text/ticks';
 import { shareOf } from '../../util/collections';
 import { DOUBTFUL, type DetectedRegion, type RegionWithLines } from '../detector';
-import { tableIn } from '../tables/findTables';
+import { tableIn } from '../tables/table';
 import { rulingOf } from '../tables/ruling';
 import { listingOf } from './listing';
 

@@ -1,62 +1,65 @@
-import { minBy, runsOf } from '../../util/collections';
+import { minBy } from '../../util/collections';
 import { centreX, type Box } from '../../core/geometry';
 import { isMarker, plainText, type Line } from '../../core/lines';
-import { isNumeric } from '../../text/patterns';
 import { rowsOf } from '../../core/rows';
+import { isNumericLine } from './cellText';
+import { groupDoubleRules } from './ruling';
+// In font sizes: the widest gap between a bullet and its text, which is no gap between columns.
+const MAX_BULLET_GAP = 2;
+// Pixels by which an edge may lie outside the gap that it accounts for.
+const EDGE_SLACK = 2;
 
 export interface Columns {
-  /** From the table's left side to its right. */
+  /** The x of each edge, from the table's left side to its right side. */
   edges: number[];
   /** For each edge between two columns, whether a rule marks it. */
   ruled: boolean[];
+}
+
+/** The blank paper between two lines of a row. */
+interface Gap {
+  from: number;
+  to: number;
 }
 
 export function columnAt({ edges }: Columns, x: number): number {
   return edges.slice(1, -1).filter((edge) => edge < x).length;
 }
 
-/** Columns part at rules, and at gaps that more rows leave than cross. */
+/** Columns part at vertical rules, and at gaps that more rows leave open than cross. */
 export function findColumns(box: Box, lines: readonly Line[], rules: readonly Box[], size: number): Columns {
-  const places = rules
-    .map(centreX)
-    .filter((x) => x > box[0] + size && x < box[2] - size)
-    .sort((a, b) => a - b);
-  const ruled = runsOf(places, (run, x) => x - run[0] < 0.7 * size).map((run) => (run[0] + run[run.length - 1]) / 2);
-  const rows = rowsOf(lines);
-  const gaps = rows
-    .flatMap((row) =>
-      row.slice(1).map((right, index) => ({ left: row[index], from: row[index].box[2], to: right.box[0] })),
-    )
-    // A bullet belongs to its text.
-    .filter(
-      ({ left, from, to }) =>
-        to > from &&
-        !(
-          isMarker(left) &&
-          !isNumeric(plainText(left)) &&
-          !/[-–—−✓✗×]/.test(plainText(left)) &&
-          to - from < 2 * size &&
-          ruled.length > 0
-        ),
-    );
-  const crossings = (x: number): number => lines.filter(({ box: [left, , right] }) => left < x && right > x).length;
+  const [left, , right] = box;
+  const places = rules.map(centreX).filter((x) => x > left + size && x < right - size);
+  const ruled = groupDoubleRules(places, size).map((run) => (run[0] + run.at(-1)!) / 2);
+  const isBullet = (line: Line): boolean =>
+    isMarker(line) && !isNumericLine(line) && !/[-–—−✓✗×]/.test(plainText(line));
+  const gaps = rowsOf(lines)
+    .flatMap((row) => row.slice(1).map((next, at) => ({ before: row[at], from: row[at].box[2], to: next.box[0] })))
+    .filter(({ from, to }) => to > from)
+    .filter(({ before, from, to }) => !(ruled.length > 0 && to - from < MAX_BULLET_GAP * size && isBullet(before)));
 
   const edges = [...ruled];
-  const holdsEdge = ({ from, to }: { from: number; to: number }): boolean =>
-    edges.some((x) => x >= from - 2 && x <= to + 2);
+  const holdsEdge = ({ from, to }: Gap): boolean => edges.some((x) => x >= from - EDGE_SLACK && x <= to + EDGE_SLACK);
   for (const gap of gaps.toSorted((a, b) => a.to - a.from - (b.to - b.from))) {
     if (holdsEdge(gap)) continue;
-    const stops = [
-      gap.from,
-      gap.to,
-      ...lines.flatMap((line) => [line.box[0], line.box[2]]).filter((x) => x > gap.from && x < gap.to),
-    ].sort((a, b) => a - b);
-    const spans = stops.slice(1).map((to, index) => ({ x: (stops[index] + to) / 2, width: to - stops[index] }));
-    const { x } = minBy(spans, (span) => crossings(span.x) + 1 / (2 + span.width))!;
+    const x = clearestPlaceIn(gap, lines);
     const support = gaps.filter((other) => other.from < x && other.to > x && !holdsEdge(other)).length;
-    const needed = ruled.length >= 1 ? Math.max(2, 2 * crossings(x) + 1) : Math.max(1, crossings(x));
-    if (support >= needed) edges.push(x);
+    const crossings = countCrossings(x, lines);
+    // In a table with vertical rules, a column that has none needs stronger evidence.
+    if (support >= (ruled.length > 0 ? Math.max(2, 2 * crossings + 1) : Math.max(1, crossings))) edges.push(x);
   }
   edges.sort((a, b) => a - b);
-  return { edges: [box[0], ...edges, box[2]], ruled: edges.map((x) => ruled.includes(x)) };
+  return { edges: [left, ...edges, right], ruled: edges.map((x) => ruled.includes(x)) };
+}
+
+function countCrossings(x: number, lines: readonly Line[]): number {
+  return lines.filter(({ box }) => box[0] < x && box[2] > x).length;
+}
+
+/** Returns the middle of the part of the gap that the fewest lines cross. The widest such part wins a tie. */
+function clearestPlaceIn({ from, to }: Gap, lines: readonly Line[]): number {
+  const ends = lines.flatMap(({ box }) => [box[0], box[2]]).filter((x) => x > from && x < to);
+  const stops = [from, to, ...ends].sort((a, b) => a - b);
+  const parts = stops.slice(1).map((end, at) => ({ x: (stops[at] + end) / 2, width: end - stops[at] }));
+  return minBy(parts, ({ x, width }) => countCrossings(x, lines) + 1 / (2 + width))!.x;
 }

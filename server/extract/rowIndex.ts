@@ -1,0 +1,29 @@
+// Looks things up by their height on the page, since a large table has too many words to try each.
+import { groupBy } from '../util/collections';
+import { centreY, type Box } from '../core/geometry';
+import { pixelRange } from '../image/mask';
+
+// Pixels.
+const BUCKET = 16;
+
+const bucketsOf = (top: number, bottom: number): number[] =>
+  pixelRange(Math.floor(top / BUCKET), Math.floor(bottom / BUCKET) + 1);
+
+/** Returns a look-up of the items whose middles lie between a box's top and its bottom. */
+export function indexByMiddle<T>(items: readonly T[], boxOf: (item: T) => Box): (box: Box) => T[] {
+  const buckets = groupBy(items, (item) => Math.floor(centreY(boxOf(item)) / BUCKET));
+  return ([, top, , bottom]) =>
+    bucketsOf(top, bottom)
+      .flatMap((bucket) => buckets.get(bucket) ?? [])
+      .filter((item) => centreY(boxOf(item)) >= top && centreY(boxOf(item)) <= bottom);
+}
+
+/** Returns a look-up of the items whose boxes reach a given y on the page. It may give some that only come near. */
+export function indexByExtent<T>(items: readonly T[], boxOf: (item: T) => Box): (y: number) => T[] {
+  const buckets: T[][] = [];
+  for (const item of items) {
+    const [, top, , bottom] = boxOf(item);
+    for (let at = Math.max(0, Math.floor(top / BUCKET)); at <= bottom / BUCKET; at++) (buckets[at] ??= []).push(item);
+  }
+  return (y) => buckets[Math.floor(y / BUCKET)] ?? [];
+}

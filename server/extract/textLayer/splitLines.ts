@@ -1,0 +1,101 @@
+// Cuts a page's glyphs, which are in the file's order, into lines and words.
+import { quantile, runsOf, shareOf } from '../../util/collections';
+import type { Glyph } from '../../core/drawing';
+import { RIGHT_TO_LEFT } from '../../text/patterns';
+import { SCRIPT_SIZE } from '../maths/inline';
+import { isMathsGlyph, isStretched } from '../maths/symbols';
+import { isSpace } from './clean';
+
+// Radians between two glyphs of one line.
+const MAX_BEND = 0.03;
+// In font sizes: the gap that ends a line, in a monospaced font too, and how far the pen may go back in one.
+const LINE_GAP = { usual: 0.85, monospace: 1.36, back: 0.5 };
+// In font sizes: how far off the baseline a letter, a script and a drop capital's neighbour may lie.
+const MAX_SHIFT = { letter: 0.45, script: 0.62, dropCapital: 0.1 };
+// A drop capital is this many times as large as the glyph after it, or this many times as large as a later one.
+const DROP_CAPITAL = { next: 2, later: 2.2 };
+// A glyph becomes its line's main one at this many times that one's size. A large bracket gives way sooner.
+const NEW_MAIN = { usual: 1.1, afterBracket: 0.9 };
+// In font sizes: the least gap between words, without and with a space character in it.
+const WORD_GAP = { bare: 0.13, spaced: 0.04 };
+// Letter-spacing is this quantile of a line's gaps, if it has this many of them, and this share of its glyphs are letters.
+const TRACKING = { quantile: 0.3, gaps: 4, letters: 0.6 };
+
+/** The line that is being collected. `start` and `end` are positions along its baseline. */
+interface OpenLine {
+  glyphs: Glyph[];
+  /** The glyph that gives the line its size and its baseline. */
+  main: Glyph;
+  last: Glyph;
+  start: number;
+  end: number;
+  hasRightToLeft: boolean;
+}
+
+const along = ({ x, y, angle }: Glyph): number => x * Math.cos(angle) + y * Math.sin(angle);
+const across = ({ x, y, angle }: Glyph): number => y * Math.cos(angle) - x * Math.sin(angle);
+
+export function splitLines(glyphs: readonly Glyph[]): Glyph[][] {
+  const lines: OpenLine[] = [];
+  for (const glyph of glyphs) {
+    let line = lines.at(-1);
+    if (isSpace(glyph)) {
+      line?.glyphs.push(glyph);
+      continue;
+    }
+    if (!line || !isOnBaseline(glyph, line) || !isInReach(glyph, line)) {
+      line = { glyphs: [], main: glyph, last: glyph, start: Infinity, end: -Infinity, hasRightToLeft: false };
+      lines.push(line);
+    }
+    line.glyphs.push(glyph);
+    if (glyph.size > (isStretched(line.main) ? NEW_MAIN.afterBracket : NEW_MAIN.usual) * line.main.size)
+      line.main = glyph;
+    line.last = glyph;
+    line.start = Math.min(line.start, along(glyph));
+    line.end = Math.max(line.end, along(glyph) + glyph.advance);
+    line.hasRightToLeft ||= RIGHT_TO_LEFT.test(glyph.text);
+  }
+  return lines.map((line) => line.glyphs);
+}
+
+const isEitherScript = (a: Glyph, b: Glyph): boolean =>
+  Math.min(a.size, b.size) < SCRIPT_SIZE * Math.max(a.size, b.size);
+
+function isOnBaseline(glyph: Glyph, { main, last }: OpenLine): boolean {
+  if (Math.abs(glyph.angle - main.angle) > MAX_BEND) return false;
+  const shift = Math.abs(across(glyph) - across(main)) / Math.max(main.size, glyph.size);
+  // A drop capital is a line of its own.
+  if (main.size > DROP_CAPITAL.later * last.size + glyph.size / 2) return false;
+  if (main === last && main.size > DROP_CAPITAL.next * glyph.size && shift > MAX_SHIFT.dropCapital) return false;
+  const mayBeScript = isEitherScript(main, glyph) || isMathsGlyph(glyph) || isMathsGlyph(main);
+  return shift <= (mayBeScript ? MAX_SHIFT.script : MAX_SHIFT.letter);
+}
+
+function isInReach(glyph: Glyph, { main, last, start, end, hasRightToLeft }: OpenLine): boolean {
+  const size = Math.max(main.size, glyph.size);
+  if (along(glyph) > end + (glyph.font.monospace ? LINE_GAP.monospace : LINE_GAP.usual) * size) return false;
+  // The pen goes back for writing from the right, for a denominator, and for a second script.
+  if (hasRightToLeft || RIGHT_TO_LEFT.test(glyph.text))
+    return along(glyph) + glyph.advance > start - LINE_GAP.usual * size;
+  return along(glyph) > (isEitherScript(main, glyph) ? start : along(last)) - LINE_GAP.back * size;
+}
+
+/** Returns the line's words, without its spaces. `size` is its font's, in pixels. */
+export function splitWords(line: Glyph[], size: number): Glyph[][] {
+  const placed = line.some(({ text }) => RIGHT_TO_LEFT.test(text))
+    ? line.toSorted((a, b) => along(a) - along(b))
+    : line;
+  let end = -Infinity;
+  const steps = placed.flatMap((glyph, at) => {
+    if (isSpace(glyph)) return [];
+    const gap = (along(glyph) - end) / size;
+    end = Math.max(end, along(glyph) + glyph.advance);
+    return { glyph, gap, isAfterSpace: at > 0 && isSpace(placed[at - 1]) };
+  });
+  // Letters may be spaced out, as in a heading.
+  const gaps = steps.slice(1).flatMap(({ gap, isAfterSpace }) => (isAfterSpace ? [] : gap));
+  const isLettered = shareOf(steps, ({ glyph }) => /\p{L}/u.test(glyph.text)) > TRACKING.letters;
+  const tracking = isLettered && gaps.length >= TRACKING.gaps ? Math.max(0, quantile(gaps, TRACKING.quantile)) : 0;
+  const words = runsOf(steps, (_, next) => next.gap < tracking + (next.isAfterSpace ? WORD_GAP.spaced : WORD_GAP.bare));
+  return words.map((word) => word.map(({ glyph }) => glyph));
+}
