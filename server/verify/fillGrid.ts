@@ -1,5 +1,5 @@
 // Sets the analysis's words in the model's grid, and tests the grid by where they are printed.
-import type { Cell } from '../core/block';
+import { gridOf, type Cell } from '../core/block';
 import { boxAround, centreX, centreY, overlapX, type Box } from '../core/geometry';
 import { isUnread, lineOf, wordsOf, type Line, type Word } from '../core/lines';
 import { proseOf, vocabularyOf } from '../core/prose';
@@ -57,16 +57,13 @@ export function fillGrid(grid: readonly Cell[][], lines: readonly Line[]): Cell[
 }
 
 function slotsOf(grid: readonly Cell[][]): Slot[][] {
-  const freeFrom: number[] = [];
-  return grid.map((cells, row) => {
-    let column = 0;
-    return cells.map((cell): Slot => {
-      while (freeFrom[column] > row) column++;
-      const start = [column, row] as const;
-      for (const end = column + cell.columnSpan; column < end; column++) freeFrom[column] = row + cell.rowSpan;
-      return { cell, start, span: [cell.columnSpan, cell.rowSpan], words: [] };
-    });
+  const slotOf = (cell: Cell, start: Slot['start']): Slot => ({
+    cell,
+    start,
+    span: [cell.columnSpan, cell.rowSpan],
+    words: [],
   });
+  return gridOf(grid).map((row, y) => row.flatMap((place, x) => (place?.isOrigin ? slotOf(place.cell, [x, y]) : [])));
 }
 
 /** Gives each slot the words that spell its text. Returns the others. */

@@ -134,7 +134,7 @@ function differsInAccents(read: string, seen: string): boolean {
   return hasSameCounts && accentsOf(read) > 0 && read.toLowerCase() !== seen.toLowerCase();
 }
 
-/** The model knows the language, so it wins between lookalikes, unless it drops an accent or mixes letters and digits. */
+/** The model knows the language, so it wins between lookalikes, unless it drops an accent or puts digits in a word. */
 function judgeLookalikes(read: string, seen: string): Judgement {
   if (accentsOf(read) !== accentsOf(seen))
     return accentsOf(read) > accentsOf(seen) ? takeModel(true) : takeEvidence(true);

@@ -17,7 +17,7 @@ const SURE_NUMBER = 0.9;
 const SURE_BLURRED = 0.97;
 /** This matches a number with a letter that looks like a digit. A model is sure that a slashed zero is an Ø. */
 const LOOKALIKE = /(?<![\p{L}\d])(Ø\d+|\d+([ØOlI]\d+)+|\d+[ØO]+)(?![\p{L}\d])/gu;
-/** A reading's faults are counted in flags. An empty reading is worse than any other, and unsure words only break ties. */
+/** Faults are counted in flags. An empty reading is worse than any other, and unsure words only break ties. */
 const FAULT = { empty: 9, unsure: 1 / 1000 };
 
 const TOO_LONG = invented('The text is longer than the writing under it');
@@ -54,7 +54,7 @@ export function doubtWords(
   });
 }
 
-/** Takes the best of the model's readings of unread ink, and checks it by its length, the other reading and its confidence. */
+/** Takes the best reading of unread ink, and checks it by its length, the other reading and its confidence. */
 export function checkByInk(
   readings: readonly Block[],
   lines: readonly Line[],

@@ -1,6 +1,7 @@
 import type { Addon } from '../../../kernels/native/addon';
 import { scaleBox, type Box } from '../../core/geometry';
 import { CHANNELS, type Raster } from '../../image/raster';
+import { pad } from '../vision/pictures';
 import { resample } from '../vision/resample';
 import { tilesOf } from '../vision/tileEncoder';
 
@@ -39,7 +40,7 @@ export function layOnGrid(page: Raster, fontSize = 0, addon?: Addon): { grid: Ra
   const [width, height] = [columns * TILE, rows * TILE];
   const isPadded = share < 1 || width / scaled.width > MAX_STRETCH || height / scaled.height > MAX_STRETCH;
   return isPadded
-    ? { grid: pad(scaled, width, height), filled: [scaled.width / width, scaled.height / height] }
+    ? { grid: pad(scaled, width, height, background(scaled)), filled: [scaled.width / width, scaled.height / height] }
     : { grid: resample(scaled, width, height, addon), filled: [1, 1] };
 }
 
@@ -59,14 +60,6 @@ export function cutTiles(page: Raster, only?: readonly Box[], fontSize = 0, addo
 function scaledSide(side: number, other: number): number {
   const length = Math.floor((LONGEST_SIDE * side) / Math.max(side, other));
   return Math.max(2, length + (length % 2));
-}
-
-function pad(page: Raster, width: number, height: number): Raster {
-  const pixels = Buffer.alloc(width * height * CHANNELS, background(page));
-  const rowBytes = page.width * CHANNELS;
-  for (let y = 0; y < page.height; y++)
-    pixels.set(page.pixels.subarray(y * rowBytes, (y + 1) * rowBytes), y * width * CHANNELS);
-  return { width, height, pixels };
 }
 
 /** The commonest value of each channel. */

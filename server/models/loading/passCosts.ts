@@ -22,7 +22,7 @@ export interface PassCosts {
   row: number;
 }
 
-/** `gauge` tells how busy the machine was: the seconds of a pass that needs no context, and so is cheap to time again. */
+/** `gauge` shows how busy the machine was. It is the seconds of a pass with no context, which is cheap to time. */
 type GaugedCosts = PassCosts & { gauge: number };
 
 /** Takes the best of a few tries. It overwrites the KV cache, so no page may be open. */

@@ -2,9 +2,9 @@
 import type { Addon } from '../../../kernels/native/addon';
 import { MERGE } from '../../../kernels/onnx/vit/spec';
 import type { Matrix } from '../../core/geometry';
-import { CHANNELS, WHITE, type Raster } from '../../image/raster';
+import { WHITE, type Raster } from '../../image/raster';
 import { warp } from '../../image/warp';
-import { cutOut, fittedSize, roundToEven } from '../vision/pictures';
+import { cutOut, fittedSize, pad, roundToEven } from '../vision/pictures';
 import { BICUBIC, resample } from '../vision/resample';
 import { PATCH } from './architecture';
 import type { LayoutRegion } from './layout';
@@ -41,10 +41,5 @@ function turnedAnticlockwise(raster: Raster): Raster {
 function padded(strip: Raster): Raster {
   const least = Math.ceil(Math.max(strip.width, strip.height) / MAX_ASPECT);
   const [width, height] = [Math.max(strip.width, least), Math.max(strip.height, least)];
-  const [left, top] = [(width - strip.width) >> 1, (height - strip.height) >> 1];
-  const pixels = new Uint8Array(width * height * CHANNELS).fill(WHITE);
-  const rowBytes = strip.width * CHANNELS;
-  for (let y = 0; y < strip.height; y++)
-    pixels.set(strip.pixels.subarray(y * rowBytes, (y + 1) * rowBytes), ((top + y) * width + left) * CHANNELS);
-  return { width, height, pixels };
+  return pad(strip, width, height, WHITE, [(width - strip.width) >> 1, (height - strip.height) >> 1]);
 }

@@ -39,3 +39,18 @@ export function cutOut(page: Raster, box: Box): Raster {
   }
   return { width, height, pixels };
 }
+
+/** Puts the picture at `[left, top]` on a larger one, which has the colour `paper`. */
+export function pad(
+  picture: Raster,
+  width: number,
+  height: number,
+  paper: number | Uint8Array,
+  [left, top] = [0, 0],
+): Raster {
+  const pixels = Buffer.alloc(width * height * CHANNELS, paper);
+  const rowBytes = picture.width * CHANNELS;
+  for (let y = 0; y < picture.height; y++)
+    pixels.set(picture.pixels.subarray(y * rowBytes, (y + 1) * rowBytes), ((top + y) * width + left) * CHANNELS);
+  return { width, height, pixels };
+}

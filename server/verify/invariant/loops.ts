@@ -176,7 +176,7 @@ function printedCopies(unit: string, draft: DraftBlock): number {
   return Math.max(1, copies);
 }
 
-/** Whether the ink has the text's length and its words' lengths, in any order, since a loop's unit may start at any word. */
+/** Whether the ink has the text's length and its words' lengths, in any order, since a loop may start at any word. */
 function couldSpell(ink: Word[], text: string): boolean {
   if (!fitsInk(text, [lineOf(ink)])) return false;
   if (UNSPACED.test(text)) return true;

@@ -43,7 +43,7 @@ export const isSure = ({ source, confidence, struck }: Word): boolean =>
 export const isTrustedInCell = (word: Word): boolean =>
   isVerbatim(word) || isSure(word) || word.struck === true || LONE_SIGN.test(word.text);
 
-/** Whether the region is in a script that the model can read and the OCR engine can't, which makes its words no evidence. */
+/** Whether the model read a script that the OCR engine can't, so that the engine's words are no evidence. */
 export function isInOtherScript(reading: Block, draft: DraftBlock): boolean {
   if (draft.reader === 'text-layer' || !isBeyondOcr(textOf(reading))) return false;
   const words = wordsOf(draft.lines);
