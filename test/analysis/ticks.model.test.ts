@@ -83,3 +83,12 @@ test.each(['a screenshot', 'a scan'])('%s of a Chinese form has each box once, r
   ]);
   expect(new Set(regions.map(({ reader }) => reader))).toEqual(new Set(['line-reader']));
 });
+
+test.each(['a screenshot', 'a scan'])('no two digits of %s pass for a box', async (form) => {
+  const amounts = ['£3,721.13', '$7,548.12', '1,270.17', '€4,112.13', '$9,317.11', '£1,713.12'];
+  const html = amounts.map((amount) => `<p style="font-family: 'DejaVu Sans Mono'">Amount due ${amount}`).join('');
+  const png = await renderSheet(browser, { width: 700, height: 300, html }, 'png');
+  const text = (await read(form === 'a scan' ? await damage(png, seeded(7)) : png)).join('\n');
+  for (const amount of amounts) expect(text).toContain(amount);
+  expect(text).not.toMatch(/[☐☑]|\[[ x]\]/);
+});

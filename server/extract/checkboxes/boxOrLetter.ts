@@ -21,7 +21,7 @@ const MIN_ADVANCE = 0.36;
 // Shares that may be ink: of the gap beside a box, and of the margin around it.
 const MAX_INK_BESIDE = 0.15;
 const MAX_CLUTTER = 0.3;
-export const CJK_LETTER = new RegExp(`${UNSPACED.source}|\\p{sc=Hangul}`, 'u');
+export const SQUARE_SCRIPT = new RegExp(`${UNSPACED.source}|\\p{sc=Hangul}`, 'u');
 /** The letters that OCR gives for a checkbox. */
 export const READ_FOR_BOX = /[口凶区回X]/;
 // These letters are, or hold, an empty square or a crossed one.
@@ -72,7 +72,7 @@ function judgeByWord({ box, square, content, word, label }: Enclosure, isCjkPage
   if (isTyped(word)) return square && !hasBox(word.text) && widthOf(word.box) <= widthOf(box) ? 'box' : 'letter';
   if (!square) return judgeRing(box, content, word, ink);
   // A page in any language may have a line of Chinese or Japanese.
-  const isCjk = hasCjk(word.text) || ((isCjkPage || hasCjk(label.text)) && CJK_LETTER.test(letterAt(word, box)));
+  const isCjk = hasCjk(word.text) || ((isCjkPage || hasCjk(label.text)) && SQUARE_SCRIPT.test(letterAt(word, box)));
   return (isCjk ? judgeInCjkWord : judgeInAlphabeticWord)(square, content, word, ink);
 }
 
@@ -130,7 +130,7 @@ function isSkippedBy(word: Word, box: Box, ink: Ink): boolean {
 
 /** The letters that OCR gives for a checkbox do not count, since it gives them on a page in any language. */
 function hasCjk(text: string): boolean {
-  return [...text].some((letter) => CJK_LETTER.test(letter) && !READ_FOR_BOX.test(letter));
+  return [...text].some((letter) => SQUARE_SCRIPT.test(letter) && !READ_FOR_BOX.test(letter));
 }
 
 /** Returns the character of the word that would stand where the box does, if all were of one width. */

@@ -20,7 +20,7 @@ import type { Ink } from '../ink/ink';
 import { unexplainedMarks } from '../ink/inkLines';
 import type { Limits } from '../limits';
 import { nearestAcross, usualSize } from '../words';
-import { CJK_LETTER, isTyped, judgeEnclosure, type Enclosure } from './boxOrLetter';
+import { SQUARE_SCRIPT, isTyped, judgeEnclosure, type Enclosure } from './boxOrLetter';
 import { ringContent, squareContent, type BoxContent } from './content';
 import { isRing, MIN_BOX_SIDE, squaresAt } from './outlines';
 
@@ -41,7 +41,7 @@ export interface CheckboxCandidate extends Enclosure {
 }
 
 export function checkboxCandidates(words: readonly Word[], ink: Ink): CheckboxCandidate[] {
-  const isCjkPage = shareOf(words, ({ text }) => CJK_LETTER.test(text)) > MIN_CJK_SHARE;
+  const isCjkPage = shareOf(words, ({ text }) => SQUARE_SCRIPT.test(text)) > MIN_CJK_SHARE;
   const rowOf = (box: Box): Word[] => words.filter((word) => onOneLine(word.box, box));
   const usual = usualSize(words);
   // A box that OCR took into a line makes its type seem larger.

@@ -15,9 +15,11 @@ import type { Line, Word } from '../../core/lines';
 import type { DeskewedPage } from '../deskew';
 import type { FormField } from '../forms/fields';
 import type { Ink } from '../ink/ink';
+import type { LoadOcr } from '../ocr/readLines';
 import { levelWords } from '../words';
 import { isTyped } from './boxOrLetter';
 import { checkboxCandidates, type CheckboxCandidate } from './candidates';
+import { confirmByOcr } from './confirm';
 import { isTickOrCross, isUsualContent } from './content';
 import type { Square } from './outlines';
 
@@ -36,7 +38,11 @@ export interface DrawnBoxes {
   keyCaps: Square[];
 }
 
-export function drawnBoxes(lines: readonly Line[], { ink, drawing }: DeskewedPage): DrawnBoxes {
+export async function drawnBoxes(
+  lines: readonly Line[],
+  { ink, drawing }: DeskewedPage,
+  loadOcr: LoadOcr,
+): Promise<DrawnBoxes> {
   const words = levelWords(lines);
   const candidates = checkboxCandidates(words, ink).filter(
     ({ box }) => !drawing.fields.some((field) => intersects(field.box, box)),
@@ -45,8 +51,9 @@ export function drawnBoxes(lines: readonly Line[], { ink, drawing }: DeskewedPag
   const outlined = candidates.filter((one) => !one.isDoubtful || sure.some((two) => areInLine(one, two, SAME_PRINT)));
   const boxes = outlined.filter((one) => isCheckbox(one, outlined, words));
   const others = candidates.filter((one) => !boxes.includes(one));
+  const labelled = boxes.filter((one) => isLabelled(one, boxes, ink));
   return {
-    checkboxes: boxes.filter((one) => isLabelled(one, boxes, ink)).map(toField),
+    checkboxes: (await confirmByOcr(labelled, loadOcr)).map(toField),
     keyCaps: others.flatMap(({ square, content }) => (square?.isWhole && /other|cross/.test(content) ? square : [])),
   };
 }

@@ -88,7 +88,8 @@ async function readMissedLabels(lines: readonly Line[], checkboxes: readonly Box
   return read.filter(({ words }) => areSure(words) && words.every(({ text }) => /[\p{L}\p{N}]{2}/u.test(text)));
 }
 
-function paintedOut(checkboxes: readonly Box[], { raster, ink }: OcrContext): Raster {
+/** Returns a copy of the raster with the grey of the paper in place of the boxes. */
+export function paintedOut(checkboxes: readonly Box[], { raster, ink }: OcrContext): Raster {
   const { width, height } = raster;
   const pixels = Uint8Array.from(raster.pixels);
   for (const box of checkboxes) {

@@ -16,7 +16,7 @@ export async function withForm(
   page: DeskewedPage,
   loadOcr: LoadOcr,
 ): Promise<PagePrimitives> {
-  const { checkboxes, keyCaps } = drawnBoxes(primitives.lines, page);
+  const { checkboxes, keyCaps } = await drawnBoxes(primitives.lines, page, loadOcr);
   const keys = await readKeyCaps(keyCaps, primitives.lines, loadOcr);
   const boxes = [...checkboxes, ...keys].map(({ box }) => box);
   const lines = [...(await rereadLabels(primitives.lines, boxes, loadOcr)), ...keys];
