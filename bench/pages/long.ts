@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Browser } from 'playwright-core';
-import { MarkdownJoiner } from '../../server/markdown/markdown';
+import { writeDocument } from '../../server/markdown/documentWriter';
 import { emptyStats, FORMAT_VERSION, type Page, type Region } from '../../server/core/page';
 import { outputPathsAt } from '../../server/results/outputPaths';
 import { formatRecord, makeRecord } from '../../server/results/record';
@@ -30,8 +30,8 @@ export async function writeLongResult(browser: Browser, path: string, count: num
     ${pages.flatMap(({ regions }) => regions.map(({ markdown }) => `<p>${markdown}</p>`)).join('')}`);
   await tab.pdf({ path, preferCSSPageSize: true });
 
-  const [place, joiner] = [outputPathsAt(path.replace(/\.pdf$/, '')), new MarkdownJoiner()];
-  const markdown = pages.map((page) => joiner.add(page)).join('');
+  const place = outputPathsAt(path.replace(/\.pdf$/, ''));
+  const { markdown } = writeDocument(pages, { pageMarkers: false });
   writeFileSync(place.markdown, markdown);
   writeFileSync(
     place.record,

@@ -2,7 +2,7 @@ import type { Page } from '../core/page';
 import { writtenText } from './markdown';
 import { plainRows } from './readBack';
 
-// Without it, Excel reads the file in the system's old code page.
+// Without this mark, Excel reads the file in the system's old code page.
 export const BYTE_ORDER_MARK = '\uFEFF';
 
 /** No letter may stand before the digits, since R$12 is also a reference to a cell. A space only groups thousands. */
@@ -19,9 +19,9 @@ interface OpenTable {
   lastPage: number;
 }
 
-/** A file for each table of a stream of pages. One in several parts is one file, named by its first. */
+/** Makes a CSV file of each table in a stream of pages, as the user has it. A joined table is one file, named by its first part. */
 export class CsvTables {
-  /** By the id of each part. */
+  /** The key is the id of any of a table's parts. */
   readonly #open = new Map<string, OpenTable>();
 
   /** Gives the tables that no later page can carry on. */

@@ -13,74 +13,59 @@ export interface DocumentChunk {
   markdown: string;
 }
 
-/** Takes fresh or stored pages in their order, and gives copies of them back as parts of one document, three pages later. */
-class PageStream {
+/** Assembles pages that are all at hand. Assembling the resulting pages again changes nothing. */
+export function writeDocument(pages: readonly Page[], options: Options): DocumentChunk {
+  const writer = new DocumentWriter(options);
+  const chunks = [...pages.map((page) => writer.add(page)), writer.end()];
+  return { pages: chunks.flatMap((chunk) => chunk.pages), markdown: chunks.map(({ markdown }) => markdown).join('') };
+}
+
+/**
+ * Turns a stream of fresh or stored pages into one document. It holds three pages back, and never changes those that it
+ * is given. The same pages in the same order always give the same result.
+ */
+export class DocumentWriter {
   readonly #options: Options;
   readonly #assembler = new Assembler();
-  readonly #writer = new RegionWriter();
+  readonly #regions = new RegionWriter();
+  readonly #joiner = new MarkdownJoiner();
+  /** The pages whose nodes the assembler still has. */
   readonly #held: Page[] = [];
-  /** The ids of the regions that a page which is still held continues. */
-  continued = new Set<string | undefined>();
+  /** The parts of the file from the first one that a held page continues. */
+  #waiting: Written[] = [];
 
   constructor(options: Options) {
     this.#options = options;
   }
 
-  add(page: Page): Page[] {
-    this.#held.push(page);
-    return Array.from(this.#assembler.add(pageNodeOf(page)), (step) => this.#write(step));
-  }
-
-  end(): Page[] {
-    return Array.from(this.#assembler.end(), (step) => this.#write(step));
-  }
-
-  #write({ page, next }: AssembledPage): Page {
-    this.continued = new Set(next?.nodes.flatMap(({ join }) => join?.from ?? []));
-    const written = {
-      ...omit(this.#held.shift()!, ['label', 'marker']),
-      ...(page.label !== undefined && { label: page.label }),
-      regions: this.#writer.write(page, next),
-    };
-    return this.#options.pageMarkers ? { ...written, marker: markerOf(written) } : written;
-  }
-}
-
-/** Assembles pages that are all at hand. Assembling the result again changes nothing. */
-export function assemblePages(pages: readonly Page[], options: Options): Page[] {
-  const stream = new PageStream(options);
-  return [...pages.flatMap((page) => stream.add(page)), ...stream.end()];
-}
-
-/**
- * Turns a stream of pages into one document. It holds a few pages back, and never changes those that it is given.
- * The same pages in the same order always give the same result.
- */
-export class DocumentWriter {
-  readonly #stream: PageStream;
-  readonly #joiner = new MarkdownJoiner();
-  /** The parts from the first one that the next page continues. */
-  #waiting: Written[] = [];
-
-  constructor(options: Options) {
-    this.#stream = new PageStream(options);
-  }
-
   add(page: Page): DocumentChunk {
-    return this.#chunkOf(this.#stream.add(page));
+    this.#held.push(page);
+    return this.#write(this.#assembler.add(pageNodeOf(page)));
   }
 
   /** Gives what was held back. With `cancelledAfter`, a note ends the file. */
   end(cancelledAfter?: number): DocumentChunk {
-    const { pages, markdown } = this.#chunkOf(this.#stream.end());
+    const { pages, markdown } = this.#write(this.#assembler.end());
     return { pages, markdown: markdown + (cancelledAfter ? this.#joiner.write(NOTES.cancelled(cancelledAfter)) : '') };
   }
 
-  #chunkOf(pages: Page[]): DocumentChunk {
+  #write(assembled: readonly AssembledPage[]): DocumentChunk {
+    if (assembled.length === 0) return { pages: [], markdown: '' };
+    const pages = assembled.map((one) => this.#pageOf(one));
     const parts = drawnTogether([...this.#waiting, ...pages.flatMap(writtenPage)]);
-    const open = parts.findIndex(({ id }) => this.#stream.continued.has(id));
+    const continued = assembled.at(-1)!.next?.nodes.flatMap(({ join }) => join?.from ?? []);
+    const open = parts.findIndex(({ id = '' }) => continued?.includes(id));
     const ready = open < 0 ? parts : parts.slice(0, open);
     this.#waiting = parts.slice(ready.length);
     return { pages, markdown: ready.map((part, at) => this.#joiner.write(part, parts[at + 1])).join('') };
+  }
+
+  #pageOf({ page, next }: AssembledPage): Page {
+    const written = {
+      ...omit(this.#held.shift()!, ['label', 'marker']),
+      ...(page.label !== undefined && { label: page.label }),
+      regions: this.#regions.write(page, next),
+    };
+    return this.#options.pageMarkers ? { ...written, marker: markerOf(written) } : written;
   }
 }

@@ -1,15 +1,16 @@
+// Puts the written regions together as the Markdown file, with page markers and Pagefork's own notes.
 import { isItem, type Page, type Region } from '../core/page';
 
-/** A stretch of the Markdown file. */
+/** A part of the Markdown file: a region's text, a page marker or a note of Pagefork's. */
 export type Written = Pick<Region, 'kind' | 'markdown' | 'continues' | 'joint'> & { id?: string };
 
-/** A line of Pagefork's own. Its groups are the page that failed, and the pages that are unread. */
+/** This matches a note of Pagefork's own. Its groups are the page that failed, and the pages that are unread. */
 export const OWN_NOTE =
   /^<!-- (?:Page (\d+) could not be read|Parsing was cancelled after page \d+|Not read yet: pages? ([\d,-]+))\. -->$/;
 
-const MAX_LABEL = 40;
+const MAX_LABEL_CHARACTERS = 40;
 
-/** They never hold text from the document. */
+/** Pagefork's own notes never hold text from the document. */
 export const NOTES = {
   failed: (page: number): Written => note(`Page ${page} could not be read`),
   cancelled: (lastPage: number): Written => note(`Parsing was cancelled after page ${lastPage}`),
@@ -20,10 +21,10 @@ function note(text: string): Written {
   return { kind: 'text', markdown: `<!-- ${text}. -->` };
 }
 
-/** The label is the document's, so it keeps nothing that could end the comment or a table's cell, or open other markup. */
+/** The page's label is untrusted, so it keeps nothing that could end the comment or a table's cell, or open other markup. */
 export function markerOf({ number, label = '' }: Page): string {
   const safe = [...label.replace(/\s+/g, ' ').trim()]
-    .slice(0, MAX_LABEL)
+    .slice(0, MAX_LABEL_CHARACTERS)
     .join('')
     .replace(/[^\p{L}\p{N}\p{M} .,/()§–-]|-(?=-)/gu, '?');
   return `<!-- page ${number}${safe === '' || safe === String(number) ? '' : `, labelled ${safe}`} -->`;
@@ -39,12 +40,12 @@ export function carriesOn(last: Written | undefined, next: Written | undefined):
   return next?.continues !== undefined && next.continues === last?.id;
 }
 
-/** What the file holds of a region. */
+/** Gives the part of a region's Markdown that the file holds. */
 export function writtenText({ markdown, trim: [start, end] = [0, 0], leftOut }: Region): string {
   return leftOut ? '' : markdown.slice(start, Math.max(0, markdown.length - end));
 }
 
-/** The region in whose joint the page's marker stands, since a line of its own would part what is joined. */
+/** Gives the region in whose joint the page's marker stands, since a line of its own would part what is joined. */
 export function markerHolder({ marker, regions }: Page): Region | undefined {
   const ids = new Set(regions.map(({ id }) => id));
   return marker
@@ -52,7 +53,7 @@ export function markerHolder({ marker, regions }: Page): Region | undefined {
     : undefined;
 }
 
-/** One for each of its regions, with or without text. */
+/** Gives a part for each of the page's regions, also for one without text. */
 export function writtenRegions(page: Page): Written[] {
   const holder = markerHolder(page);
   return page.regions.map((region) => {
@@ -83,16 +84,9 @@ export function drawnTogether<T extends Written>(parts: readonly T[], mayMove: (
   return runs.flat();
 }
 
-/** The pieces that it returns make up the file, which ends in one newline. */
+/** The pieces that this returns make up the file, which ends in one newline. */
 export class MarkdownJoiner {
   #last: Written | undefined;
-
-  /** For a page that is joined to no other. */
-  add(page: Page): string {
-    return drawnTogether(writtenPage(page))
-      .map((part, at, parts) => this.write(part, parts[at + 1]))
-      .join('');
-  }
 
   /** `next` is needed only if it carries this part on. */
   write(part: Written, next?: Written): string {

@@ -84,9 +84,24 @@ export class RegionWriter {
   }
 }
 
+/** The editor assembles the whole document at each change. This spares it writing a region about which nothing new is decided. */
+const lastWritten = new WeakMap<Content, { decisions: string; markdown: string }>();
+
+/** All that a node's Markdown depends on, beside its content. */
+function decisionsOn(node: RegionNode, marker: ItemMarker | undefined): string {
+  return JSON.stringify([omit(node, ['region', 'content', 'features', 'box']), marker]);
+}
+
 function textOfNode(node: RegionNode, page: PageNode, markers: ReadonlyMap<RegionNode, ItemMarker>): WrittenText {
   const { markdown, flags } = node.region;
-  const written = node.opaque ? relabelled(markdown, page) : writeNode(node, markers.get(node));
+  const marker = markers.get(node);
+  const decisions = decisionsOn(node, marker);
+  const last = lastWritten.get(node.content);
+  if (!node.opaque && last?.decisions === decisions && last.markdown === markdown && markdown !== '')
+    return { node, markdown, flags };
+
+  const written = node.opaque ? relabelled(markdown, page) : writeNode(node, marker);
+  if (!node.opaque) lastWritten.set(node.content, { decisions, markdown: written.text });
   const isSame = written.text === markdown || (node.kind === 'table' && unpadded(written.text) === unpadded(markdown));
   if (isSame && markdown !== '') return { node, markdown, flags };
   const sourceOf = ({ span, contentSpan }: Flag): Flag['contentSpan'] =>

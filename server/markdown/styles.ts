@@ -64,7 +64,7 @@ function writeEach<T>(
 ): TracedText {
   const parts: TracedText[] = [];
   for (const [at, item] of items.entries()) parts.push(write(item, parts.at(-1)?.text.at(-1) ?? before, items[at + 1]));
-  return parts.length === 1 ? parts[0] : TracedText.join(parts);
+  return TracedText.join(parts);
 }
 
 /** `outerBefore` and `outerAfter` are the characters on either side of all the stretches. */

@@ -7,7 +7,7 @@ import { Outline } from './outline';
 /** A header on the even pages comes again this many pages later. */
 const LOOK_AHEAD_PAGES = 2;
 
-/** Nothing more is decided about `page`. In `next`, only the outline and the joins to its own next page are still open. */
+/** Nothing more is decided about `page`. `next` is the page after it, whose joins to `page` are known. */
 export interface AssembledPage {
   page: PageNode;
   next?: PageNode;
@@ -27,16 +27,18 @@ export class Assembler {
   /** This page waits for what the next page continues of it. */
   #open: PageNode | undefined;
 
-  *add(page: PageNode): Generator<AssembledPage> {
+  add(page: PageNode): AssembledPage[] {
     this.#ahead.push(page);
-    if (this.#ahead.length > LOOK_AHEAD_PAGES) yield* this.#step();
+    return this.#ahead.length > LOOK_AHEAD_PAGES ? this.#step() : [];
   }
 
-  *end(): Generator<AssembledPage> {
-    while (this.#open || this.#ahead.length > 0) yield* this.#step();
+  end(): AssembledPage[] {
+    const pages: AssembledPage[] = [];
+    while (this.#open || this.#ahead.length > 0) pages.push(...this.#step());
+    return pages;
   }
 
-  *#step(): Generator<AssembledPage> {
+  #step(): AssembledPage[] {
     const page = this.#open;
     const next = this.#ahead.shift();
     this.#open = next;
@@ -47,10 +49,10 @@ export class Assembler {
       joinPage(opensFile ? undefined : page, next);
       this.#footnotes.link(next);
     }
-    if (!page) return;
+    if (!page) return [];
     if (this.#opensFile('outline', page)) this.#outline = new Outline({ hasTitle: true });
     this.#outline.assignLevels(page, inFileOf(page, next ? [next, ...this.#ahead] : []));
-    yield { page, next };
+    return [{ page, next }];
   }
 
   /** Whether the step meets another of a portfolio's files at this page. A page that failed does not tell its file. */

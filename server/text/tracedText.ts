@@ -30,12 +30,13 @@ export class TracedText {
   }
 
   static join(parts: readonly TextLike[], separator = ''): TracedText {
-    let text = '';
-    const origins: number[] = [];
-    for (const part of separator ? parts.flatMap((one, at) => (at > 0 ? [separator, one] : one)) : parts) {
-      const traced = TracedText.from(part);
-      text += traced.text;
-      for (const origin of traced.origins) origins.push(origin);
+    if (parts.length === 1) return TracedText.from(parts[0]);
+    const text = parts.join(separator);
+    const origins = new Array<number>(text.length).fill(NO_ORIGIN);
+    let start = 0;
+    for (const part of parts) {
+      if (typeof part !== 'string') part.origins.forEach((origin, at) => (origins[start + at] = origin));
+      start += part.toString().length + separator.length;
     }
     return new TracedText(text, origins);
   }
@@ -44,7 +45,8 @@ export class TracedText {
     return this.text;
   }
 
-  slice(start: number, end?: number): TracedText {
+  slice(start: number, end = this.text.length): TracedText {
+    if (start === 0 && end === this.text.length) return this;
     return new TracedText(this.text.slice(start, end), this.origins.slice(start, end));
   }
 
@@ -100,5 +102,7 @@ export class TracedText {
 
 /** A tag for template literals, which keeps the origins of the values. */
 export function traced(literals: TemplateStringsArray, ...values: TextLike[]): TracedText {
-  return TracedText.join(literals.flatMap((literal, at) => [literal, values[at] ?? '']));
+  const parts: TextLike[] = [literals[0]];
+  for (const [at, value] of values.entries()) parts.push(value, literals[at + 1]);
+  return TracedText.join(parts);
 }

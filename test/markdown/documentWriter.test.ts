@@ -299,6 +299,35 @@ describe('headings', () => {
   });
 });
 
+describe('a region that the user edited', () => {
+  const edited = (page, at, from, to) => {
+    const [{ regions, ...rest }] = written([page]).pages;
+    const { markdown } = regions[at];
+    const region = { ...regions[at], reader: 'user', original: markdown, markdown: markdown.replace(from, to) };
+    return { ...rest, regions: regions.with(at, region) };
+  };
+
+  test('keeps its text, and only gives up a label that an earlier page has taken', () => {
+    const [first, second] = pagesOf(
+      [set('One.¹', 0.3, 0.5), note('¹ See one.')],
+      [set('Two.¹', 0.3, 0.5), note('¹ See two.')],
+    );
+    expect(written([first, edited(second, 0, 'Two.', '*My* $5')]).text).toMatch(
+      /\n\*My\* \$5\[\^p2-1\]\n\n\[\^p2-1\]: See two/,
+    );
+  });
+
+  test('is joined to a table before it, unless that would hide an edit of its header', () => {
+    const [first, second] = pagesOf(
+      [atFoot(pipes('Site | Rain', 'Ridge | 12'))],
+      [atTop(pipes('Site | Rain', 'Mill | 7'))],
+    );
+    const after = (from, to) => written([first, edited(second, 0, from, to)]).text;
+    expect(after('Mill', 'Weir')).toBe(`${pipes('Site | Rain', 'Ridge | 12', 'Weir | 7')}\n`);
+    expect(after('Rain', 'Snow')).toContain(`\n\n${pipes('Site | Snow', 'Mill | 7')}`);
+  });
+});
+
 describe('page markers', () => {
   const marked = (pages) => written(pages, { pageMarkers: true }).text;
 

@@ -1,5 +1,5 @@
 // test/fixtures/storedV1/ holds results as release 0.1.0 stored them, some with edits and corrections. Never write them anew.
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
@@ -8,8 +8,10 @@ import { inspect } from '../../server/results/conflicts';
 import { findResult } from '../../server/results/findResult';
 import { chooseOutputPaths } from '../../server/results/outputPaths';
 import { Pipeline } from '../../server/pipeline/pipeline';
+import { asWritten } from '../../server/markdown/edits/asWritten';
 import { isAdded } from '../../server/markdown/edits/sourceMap';
 import { updateResult } from '../../server/session/updateResult';
+import { formatRecord, makeRecord } from '../../server/results/record';
 import { ResultFile } from '../../server/results/resultFile';
 import { NO_OPEN_FILES } from '../../server/results/markdownFile';
 import { filesIn, folderWith, ROOT } from '../support/files';
@@ -76,4 +78,41 @@ test('a new parse keeps each of their edits, once', async () => {
     const text = readFileSync(paths.markdown, 'utf8');
     expect(edits.map((edit) => text.split(edit).length - 1)).toEqual(edits.map(() => 1));
   }
+});
+
+test.each(['long.pdf', 'report.pdf', 'scan2.png'])('the pages of %s are written again as they were', async (source) => {
+  const { pages } = await (await open(source)).file.current();
+  expect(asWritten(pages).pages).toEqual(pages);
+});
+
+test('a heading that later pages demoted is still known to be the title of its page', async () => {
+  const { pages } = await (await open('cover.pdf')).file.current();
+  expect(asWritten(pages.slice(0, 1)).text).toMatch(/^# Cover letter\n/);
+});
+
+test.each([
+  { source: 'long.pdf', secondPage: '| Article 31', joins: ['p1r2'], headings: ['# Price list'] },
+  {
+    source: 'cover.pdf',
+    secondPage: '\n## Supply',
+    joins: [],
+    headings: ['## Cover letter', '## Supply agreement', '## Second season'],
+  },
+])('pages that are added to the first of $source join its outline and its tables', async (stored) => {
+  const { path, paths, file } = await open(stored.source);
+  const { version, source, pages } = JSON.parse(readFileSync(paths.record, 'utf8'));
+  const [firstPage] = readFileSync(paths.markdown, 'utf8').split(stored.secondPage);
+  writeFileSync(paths.markdown, firstPage);
+  writeFileSync(paths.record, formatRecord(makeRecord({ version, source, pages: pages.slice(0, 1) }, firstPage, {})));
+
+  const pipeline = new Pipeline(join(ROOT, 'dist'));
+  onTestFinished(() => pipeline.close());
+  const options = { ...DEFAULT_OPTIONS, effort: 'fast', lineReader: 'none', pages: [[2, pages.length]] };
+  await updateResult(file, pipeline, { path, options, signal: new AbortController().signal, onProgress() {} });
+
+  const [text, json] = [paths.markdown, paths.record].map((output) => readFileSync(output, 'utf8'));
+  expect(text.startsWith(firstPage + stored.secondPage)).toBe(true);
+  expect(text.match(/^#.*/gm)).toEqual(stored.headings);
+  expect(Array.from(json.matchAll(/"continues": "(\w+)"/g), ([, id]) => id)).toEqual(stored.joins);
+  expect(json).not.toMatch(/"(cues|alone)"/);
 });

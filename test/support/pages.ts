@@ -1,6 +1,5 @@
 import fc from 'fast-check';
-import { DocumentWriter } from '../../server/markdown/documentWriter';
-import { MarkdownJoiner } from '../../server/markdown/markdown';
+import { writeDocument } from '../../server/markdown/documentWriter';
 import { migratePage } from '../../server/results/migrate';
 
 /** Regions one below the other. Each is its Markdown, or some of a region's fields. */
@@ -26,8 +25,7 @@ export function pageOf(number, regions, sourceHash = 'first') {
 }
 
 export function textOfPages(pages) {
-  const joiner = new MarkdownJoiner();
-  return pages.map((page) => joiner.add(page)).join('');
+  return written(pages).text;
 }
 
 export function doubting(markdown, text, other) {
@@ -81,9 +79,8 @@ export const cuedPage = (number, regions, label) =>
 
 /** As the command line writes them. */
 export function written(pages, options = {}) {
-  const writer = new DocumentWriter(options);
-  const steps = [...pages.map((page) => writer.add(page)), writer.end()];
-  return { pages: steps.flatMap((step) => step.pages), text: steps.map(({ markdown }) => markdown).join('') };
+  const document = writeDocument(pages, options);
+  return { pages: document.pages, text: document.markdown };
 }
 
 const pipes = (...rows) => [rows[0], '--- | ---', ...rows.slice(1)].map((row) => `| ${row} |`).join('\n');

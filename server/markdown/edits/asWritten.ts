@@ -1,13 +1,12 @@
-import { DocumentWriter } from '../documentWriter';
+import { writeDocument } from '../documentWriter';
 import { OWN_NOTE } from '../markdown';
 import type { Page } from '../../core/page';
 import type { Snapshot } from './sourceMap';
 
 /** Returns the Markdown that stored pages give by themselves, without anything that the user has typed since. */
 export function asWritten(pages: readonly Page[]): Snapshot {
-  const writer = new DocumentWriter({ pageMarkers: pages.some(({ marker }) => marker) });
-  const steps = [...pages.map((page) => writer.add(page)), writer.end()];
-  return { pages: steps.flatMap((step) => step.pages), text: steps.map(({ markdown }) => markdown).join('') };
+  const document = writeDocument(pages, { pageMarkers: pages.some(({ marker }) => marker) });
+  return { pages: document.pages, text: document.markdown };
 }
 
 /** Removes the note that names the unread pages from the end of a text. */

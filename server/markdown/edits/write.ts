@@ -1,6 +1,6 @@
 // Every merge and every correction gives new pages, and says what succeeds each segment. This turns that into Markdown.
 import { isDeepStrictEqual } from 'node:util';
-import { assemblePages } from '../documentWriter';
+import { writeDocument } from '../documentWriter';
 import { carriesOn, drawnTogether, isTight, markerHolder, NOTES, writtenRegions, type Written } from '../markdown';
 import { memoizeWeakly } from '../../util/collections';
 import { isItem, isTouched, type Page, type Region } from '../../core/page';
@@ -27,7 +27,7 @@ interface Part extends Written {
 export function rewrite(map: SourceMap, change: PageChange, pageMarkers: boolean, ending?: Written[]): Snapshot {
   const current = (region: Region): Region => (map.find(region.id)?.region === region ? map.current(region) : region);
   const typed = change.pages.map((page) => ({ ...page, regions: page.regions.map(current) }));
-  const assembled = assemblePages(typed, { pageMarkers });
+  const { pages: assembled } = writeDocument(typed, { pageMarkers });
   const parts = inFileOrder(map, partsOf(map, assembled, change));
   const ids = new Set(parts.map(({ id }) => id));
   const survives = ({ id }: Segment): boolean =>

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MarkdownJoiner } from '../../../server/markdown/markdown';
+import { writeDocument } from '../../../server/markdown/documentWriter';
 import { composeRegions } from '../../../server/markdown/page';
 import { ELEMENTS, LISTS } from '../../../server/models/granite/elements';
 import { parseDocTags } from '../../../server/models/granite/parseDocTags';
@@ -20,7 +20,7 @@ function parse(docTags) {
 
 const regionsOf = (blocks) =>
   composeRegions(blocks, { page: 1, tables: 'auto', figurePath: (id) => `a b.assets/${id}.png` });
-const markdownOf = (docTags) => new MarkdownJoiner().add({ regions: regionsOf(parse(docTags)) });
+const markdownOf = (docTags) => writeDocument([{ number: 1, regions: regionsOf(parse(docTags)) }], {}).markdown;
 
 describe('DocTags to Markdown', () => {
   test.each([

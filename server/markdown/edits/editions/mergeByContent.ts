@@ -1,6 +1,6 @@
 // Merges pages of a changed source. Its text may have gone anywhere, so the user's changes are matched to it by content.
 // A change whose place is not yet known waits in the result as a leftover, and is tried again with each group of pages.
-import { assemblePages } from '../../documentWriter';
+import { writeDocument } from '../../documentWriter';
 import {
   isLeftover,
   isTouched,
@@ -38,7 +38,7 @@ export function mergeByContent(
   const former = { replacedBy: hash, regions: isUnderWay ? withUnlisted(stored.regions, old) : baseTextsOf(old) };
   const arriving = new Set(fresh.map(({ number }) => number));
   const staying = typed.filter(({ number }) => number <= pageCount && !arriving.has(number));
-  const pages = assemblePages(mixPages(staying, fresh, former), { pageMarkers });
+  const { pages } = writeDocument(mixPages(staying, fresh, former), { pageMarkers });
   const regions = new Map(regionsOf(pages).map((region) => [region.id, region]));
   const unmoved = new Map(
     regionsOf(staying).flatMap((region) => (isLeftover(region) ? [] : [[region.id, regions.get(region.id)!]])),
