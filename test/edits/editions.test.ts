@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { mergePages } from '../../server/markdown/edits/merge';
 import { SourceMap } from '../../server/markdown/edits/sourceMap';
 import { editedResult, mergeInGroups, paged, textOf } from '../support/editions';
-import { cuedPage, doubting, pageOf, set, tables } from '../support/pages';
+import { laidOutPage, doubting, pageOf, set, tables } from '../support/pages';
 
 const ALPHA = 'The orchard delivered twelve crates of pears. The carrier left them under the awning.';
 const BRAVO = 'Payment is due within thirty days. A late payment carries a charge.';
@@ -10,7 +10,7 @@ const CHARLIE = 'Damaged goods must be reported to the depot manager in writing.
 const NEW = 'This sentence was added in the second edition.';
 
 const edition = (hash, ...pages) => pages.map((regions, at) => pageOf(at + 1, regions, hash));
-const cued = (sourceHash, ...pages) => pages.map((regions, at) => ({ ...cuedPage(at + 1, regions), sourceHash }));
+const cued = (sourceHash, ...pages) => pages.map((regions, at) => ({ ...laidOutPage(at + 1, regions), sourceHash }));
 const edited = (pages, from, to, options) => editedResult(pages, (text) => text.replace(from, to), options);
 const messagesIn = ({ pages }) =>
   pages.flatMap(({ regions }) => regions.flatMap(({ flags }) => flags.map(({ message }) => message)));

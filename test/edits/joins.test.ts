@@ -5,7 +5,7 @@ import { mergePages } from '../../server/markdown/edits/merge';
 import { SourceMap } from '../../server/markdown/edits/sourceMap';
 import { inPageOrder } from '../../server/markdown/edits/anchors';
 import { pageText } from '../../server/markdown/edits/write';
-import { cuedPage, doubting, joinablePages, set, tables, written } from '../support/pages';
+import { laidOutPage, doubting, joinablePages, set, tables, written } from '../support/pages';
 
 const merge = (snapshot, fresh, rest) =>
   mergePages(new SourceMap(snapshot), fresh, { pageCount: 9, unread: [], ...rest });
@@ -13,15 +13,15 @@ const regionsOf = ({ pages }) => pages.flatMap(({ regions }) => regions);
 const typed = (snapshot, from, to) => ({ ...snapshot, text: snapshot.text.replace(from, to) });
 
 const PAGES = [
-  cuedPage(1, [
+  laidOutPage(1, [
     set('The keeper¹ read the gauge each morn-', 0.7, 0.8),
     set('¹ Of the mill.', 0.82, 0.84, { kind: 'footnote', size: 9 }),
   ]),
-  cuedPage(2, [
+  laidOutPage(2, [
     set('ing at 6 sharp.', 0.15, 0.25, doubting('ing at 6 sharp.', '6', '8')),
     set(tables.pipes('Site | Rain', 'Ridge | 12'), 0.7, 0.8),
   ]),
-  cuedPage(3, [
+  laidOutPage(3, [
     set(
       tables.pipes('Site | Rain', 'Mill | 7'),
       0.15,
@@ -102,7 +102,7 @@ test('corrections keep the join and the footnote', () => {
   expect(takeOther(map, 'p3r1').text).toBe(JOINED.text.replace('| 7', '| 17'));
   const reread = (id, markdown, kind) => {
     const { page, region } = map.find(id);
-    const [{ content }] = cuedPage(1, [set(markdown, 0, 1, { kind: kind ?? region.kind })]).regions;
+    const [{ content }] = laidOutPage(1, [set(markdown, 0, 1, { kind: kind ?? region.kind })]).regions;
     const read = { id, box: region.box, kind: content.kind, markdown, reader: 'model', flags: [], content };
     return putReading(map, page, read, region).text;
   };

@@ -5,12 +5,12 @@ import { exportRegion } from '../../server/markdown/edits/export';
 import { joinedText } from '../../server/markdown/edits/joinedText';
 import { SourceMap } from '../../server/markdown/edits/sourceMap';
 import { typingPlace } from '../../server/markdown/edits/typingPlace';
-import { cuedPage, doubting, set, tables, written } from '../support/pages';
+import { laidOutPage, doubting, set, tables, written } from '../support/pages';
 
 const threePages = (table) => [
-  cuedPage(1, [set(table('Site | Rain', 'Ridge | 12'), 0.7, 0.9)]),
-  cuedPage(2, [set(table('Site | Rain', 'Mill | 7'), 0.1, 0.9)]),
-  cuedPage(3, [set(table('Site | Rain', 'Weir | 9'), 0.1, 0.2), set(table('Other | Table', 'x | 1'), 0.5, 0.6)]),
+  laidOutPage(1, [set(table('Site | Rain', 'Ridge | 12'), 0.7, 0.9)]),
+  laidOutPage(2, [set(table('Site | Rain', 'Mill | 7'), 0.1, 0.9)]),
+  laidOutPage(3, [set(table('Site | Rain', 'Weir | 9'), 0.1, 0.2), set(table('Other | Table', 'x | 1'), 0.5, 0.6)]),
 ];
 
 function copier(pages, { type = (text) => text, ...options } = {}) {
@@ -45,9 +45,9 @@ test.each([
 
 test("a joined paragraph is copied whole, and a list's item alone", () => {
   const pages = [
-    cuedPage(1, [set('The keeper read the gauge each morn-', 0.7, 0.8)]),
-    cuedPage(2, [set('ing at 6 sharp.', 0.15, 0.25), set('- One.', 0.78, 0.8, { room: 20 })]),
-    cuedPage(3, [set('- Two.', 0.15, 0.17)]),
+    laidOutPage(1, [set('The keeper read the gauge each morn-', 0.7, 0.8)]),
+    laidOutPage(2, [set('ing at 6 sharp.', 0.15, 0.25), set('- One.', 0.78, 0.8, { room: 20 })]),
+    laidOutPage(3, [set('- Two.', 0.15, 0.17)]),
   ];
   const copy = copier(pages, { pageMarkers: true });
   expect(['p2r1', 'p3r1'].map((id) => copy(id, 'markdown'))).toEqual([
@@ -59,7 +59,7 @@ test("a joined paragraph is copied whole, and a list's item alone", () => {
 function doubtfulTable(style) {
   const markdown = tables[style]('Site | Rain', 'A \\| B | 12', 'Mill | 87 mm');
   const flags = ['12', '87'].flatMap((text) => doubting(markdown, text, '0').flags);
-  return new SourceMap(written([cuedPage(1, [set('Before.', 0.1, 0.2), set(markdown, 0.3, 0.5, { flags })])]));
+  return new SourceMap(written([laidOutPage(1, [set('Before.', 0.1, 0.2), set(markdown, 0.3, 0.5, { flags })])]));
 }
 
 test.each(['pipes', 'html'])('typing starts on the flag or the cell that was pointed at, in a table of %s', (style) => {

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { csvOf, CsvTables } from '../../server/markdown/csv';
-import { cuedPage, set, tables, written } from '../support/pages';
+import { laidOutPage, set, tables, written } from '../support/pages';
 
 const { pipes, html } = tables;
 
 function filesOf(...regions) {
   const { pages } = written(
-    regions.map((own, at) => cuedPage(at + 1, own)),
+    regions.map((own, at) => laidOutPage(at + 1, own)),
     { pageMarkers: true },
   );
   const csv = new CsvTables();

@@ -3,10 +3,10 @@ import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
 import { DocumentWriter } from '../../server/markdown/documentWriter';
 import { exportRegion, plainText } from '../../server/markdown/edits/export';
-import { cuedPage, doubting, joinablePages, set, tables, written } from '../support/pages';
+import { laidOutPage, doubting, joinablePages, set, tables, written } from '../support/pages';
 
 const { pipes, html } = tables;
-const pagesOf = (...pages) => pages.map((regions, at) => cuedPage(at + 1, regions));
+const pagesOf = (...pages) => pages.map((regions, at) => laidOutPage(at + 1, regions));
 const textOf = (...pages) => written(pagesOf(...pages)).text;
 const render = (markdown) => new MarkdownIt({ html: true }).render(markdown);
 const atTop = (markdown, features) => set(markdown, 0.15, 0.25, features);
@@ -51,8 +51,8 @@ describe('paragraphs', () => {
   });
 
   test('are not joined over a page that is missing, blank or failed', () => {
-    const [first, last] = [cuedPage(1, [atFoot(OPEN)]), cuedPage(3, [atTop('each morning.')])];
-    for (const between of [[], [cuedPage(2, [])], [{ ...cuedPage(2, []), failure: 'it crashed' }]])
+    const [first, last] = [laidOutPage(1, [atFoot(OPEN)]), laidOutPage(3, [atTop('each morning.')])];
+    for (const between of [[], [laidOutPage(2, [])], [{ ...laidOutPage(2, []), failure: 'it crashed' }]])
       expect(written([first, ...between, last]).text).toMatch(/gauge\n\n(<!--.*\n\n)?each/);
   });
 
@@ -115,7 +115,7 @@ describe('tables', () => {
     const writer = new DocumentWriter({});
     let [pages, notes] = [0, 0];
     for (let number = 1; number <= 700; number++) {
-      const chunk = writer.add(cuedPage(number, [set(pipes(head, first), 0.15, 0.8), note('Aside.')]));
+      const chunk = writer.add(laidOutPage(number, [set(pipes(head, first), 0.15, 0.8), note('Aside.')]));
       pages += chunk.pages.length;
       notes += chunk.markdown.split('Aside').length - 1;
       expect([number - pages <= 3, number - notes <= 310]).toEqual([true, true]);
@@ -335,10 +335,10 @@ describe('page markers', () => {
     const number = set('\\- 7 -', 0.95, 0.97, { kind: 'footer' });
     expect(
       marked([
-        cuedPage(1, [body(0)], 'i'),
-        cuedPage(2, [], 'ii'),
-        cuedPage(3, [body(1), number]),
-        cuedPage(4, [], '4'),
+        laidOutPage(1, [body(0)], 'i'),
+        laidOutPage(2, [], 'ii'),
+        laidOutPage(3, [body(1), number]),
+        laidOutPage(4, [], '4'),
       ]),
     ).toBe(
       '<!-- page 1, labelled i -->\n\nRain fell.\n\n<!-- page 2, labelled ii -->\n\n<!-- page 3, labelled 7 -->\n\nThe mill was shut.\n\n<!-- page 4 -->\n',

@@ -6,7 +6,7 @@ import { composeRegions } from '../../server/markdown/page';
 import { migratePage } from '../../server/results/migrate';
 import { inlineMaths } from '../../server/text/text';
 import { cell, hostile, seenIn } from '../support/markdown';
-import { cuedPage, doubting, set, tables, written } from '../support/pages';
+import { laidOutPage, doubting, set, tables, written } from '../support/pages';
 
 // No other piece holds this word, so its nth occurrence in the Markdown is the nth in the content.
 const WORD = 'Q7z';
@@ -82,8 +82,8 @@ test.each([
 test('a span follows its cell when a join makes HTML of the table', () => {
   const below = tables.pipes('Mill | 7', 'Weir | 9');
   const { pages } = written([
-    cuedPage(1, [set(tables.html('Site | Rain', 'Ridge | 9'), 0.7, 0.8)]),
-    cuedPage(2, [set(below, 0.15, 0.25, doubting(below, '9', '8'))]),
+    laidOutPage(1, [set(tables.html('Site | Rain', 'Ridge | 9'), 0.7, 0.8)]),
+    laidOutPage(2, [set(below, 0.15, 0.25, doubting(below, '9', '8'))]),
   ]);
   const [{ markdown, flags }] = pages[1].regions;
   expect(markdown.slice(0, flags[0].span.end)).toMatch(/<td>Weir<\/td>\s*<td>9$/);

@@ -18,7 +18,7 @@ import { NO_OPEN_FILES } from '../../server/results/markdownFile';
 import { tableAssets } from '../../server/results/assets';
 import { folderWith } from '../support/files';
 import { damagedBytes, damagedJson } from '../support/fuzz';
-import { cuedPage, doubting, set, tables, written } from '../support/pages';
+import { laidOutPage, doubting, set, tables, written } from '../support/pages';
 
 const fresh = [
   [
@@ -31,7 +31,7 @@ const fresh = [
     { ...set('It was 1,250 mm.', 0.3, 0.4), ...doubting('It was 1,250 mm.', '1,250', '1,260'), original: 'It was.' },
     set('1 A note.', 0.82, 0.84, { kind: 'footnote', size: 9 }),
   ],
-].map((regions, at) => ({ ...cuedPage(at + 1, regions), label: 'iv', failure: undefined }));
+].map((regions, at) => ({ ...laidOutPage(at + 1, regions), label: 'iv', failure: undefined }));
 const { pages, text } = written(fresh, { pageMarkers: true });
 const record = makeRecord({ version: 1, source: 'a.pdf', pages }, text, { 'p1r1.png': '' });
 const EVERYWHERE = { start: { line: 0, character: 0 }, end: { line: 99, character: 0 } };

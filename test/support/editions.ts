@@ -1,7 +1,7 @@
 // Documents that flow over pages, so that a change in one place moves all the text after it.
 import { mergePages } from '../../server/markdown/edits/merge';
 import { SourceMap } from '../../server/markdown/edits/sourceMap';
-import { cuedPage, set, tables, written } from './pages';
+import { laidOutPage, set, tables, written } from './pages';
 
 const WORDS_PER_LINE = 6;
 const HEADER = 'Site | Rain';
@@ -36,7 +36,7 @@ export function paged(blocks, linesPerPage, sourceHash) {
       pages.at(-1).push(set(Array.isArray(block) ? markdownOf(own) : own.join(' '), top, bottom - 0.01));
     }
   }
-  return pages.map((regions, at) => ({ ...cuedPage(at + 1, regions), sourceHash }));
+  return pages.map((regions, at) => ({ ...laidOutPage(at + 1, regions), sourceHash }));
 }
 
 /** The result of a first parse, with the Markdown as `edit` leaves it. */

@@ -52,7 +52,7 @@ export const somePages = fc
   .array(fc.array(markdown, { maxLength: 6 }), { minLength: 1, maxLength: 4 })
   .map((pages) => pages.map((regions, at) => pageOf(at + 1, regions)));
 
-/** A region for `cuedPage`, which fills its column to the end of its last line. `top` and `bottom` are on 0..1. */
+/** A region for `laidOutPage`, which fills its column to the end of its last line. `top` and `bottom` are on 0..1. */
 export function set(markdown, top, bottom, { kind, left = 0.1, right = 0.9, flags = [], ...cues } = {}) {
   kind ??= /^ *(-|\d+\.) /.test(markdown)
     ? 'list'
@@ -74,7 +74,7 @@ export function set(markdown, top, bottom, { kind, left = 0.1, right = 0.9, flag
 }
 
 /** A page as the pipeline gives it. Markdown is the shortest way to state a region, and the migration makes typed content of it. */
-export const cuedPage = (number, regions, label) =>
+export const laidOutPage = (number, regions, label) =>
   migratePage({ ...pageOf(number, regions), cues: { size: 12, ...(label && { label }) } });
 
 /** As the command line writes them. */
@@ -101,7 +101,7 @@ export const joinablePages = fc
   .map((plans) =>
     plans.map(({ top, bottom, extras, state }, at) => {
       const n = at + 1;
-      if (state === 10) return cuedPage(n, []);
+      if (state === 10) return laidOutPage(n, []);
       if (state === 11) return { ...pageOf(n, [{ markdown: '', box: [0, 0, 1, 1] }]), failure: 'it crashed' };
       const extra = (which, region) => (extras.includes(which) ? [region] : []);
       const opening = [
@@ -119,7 +119,7 @@ export const joinablePages = fc
         pipes('Site | Rain', `y${n} | 8`),
         html('Site | Rain', `z${n} | 9`),
       ][bottom];
-      return cuedPage(n, [
+      return laidOutPage(n, [
         ...extra(0, set('Valley report', 0.03, 0.05)),
         ...extra(1, set(`![Figure](a.assets/p${n}.png)`, 0.1, 0.18, { kind: 'figure' })),
         ...(opening ? [set(opening, 0.2, 0.3, { size: top === 5 ? 14 + (n % 3) * 3 : 12 })] : []),
