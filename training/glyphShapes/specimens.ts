@@ -26,7 +26,9 @@ export async function specimensOf(fontFiles: readonly string[], folder: string):
       await page.evaluate('document.fonts.ready');
       await page.pdf({ path });
       const source = await openSource(path);
-      const { drawing } = await source.render({ page: 1, longestSide: 400, withText: true }).finally(source.close);
+      const { drawing } = await source
+        .render({ page: 1, longestSide: 400, withText: true })
+        .finally(() => source.close());
       // Chromium would take a missing glyph from one of this machine's fonts, and the result would depend on them.
       if (new Set(drawing!.glyphs.map(({ font }) => font.name)).size > 1) throw new Error(`${file} lacks a character`);
       const texts = new Map(drawing!.glyphs.map(({ outline, text }) => [outline, text]));
