@@ -64,7 +64,7 @@ export class Child<S extends Service> {
         try {
           if (!signal.aborted) report(step);
         } catch (error) {
-          reject(error as Error);
+          reject(error instanceof Error ? error : new Error(String(error)));
         }
       };
       this.#send({ id, method, input }, { signal, report: onStep }).then(resolve, reject);
