@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { MarkdownJoiner } from '../server/markdown/markdown';
 import { composeRegions } from '../server/markdown/page';
 import type { Block } from '../server/core/block';
+import { WHOLE_PAGE } from '../server/core/geometry';
 import { DEFAULT_MODEL, DEFAULT_OPTIONS, type ModelOptions } from '../server/api/options';
 import { type PageStats } from '../server/core/page';
 import type { Raster } from '../server/image/raster';
@@ -82,7 +83,9 @@ export async function parseOpenPage(
 /** Writes Markdown in the form of dp-bench's labels. */
 export function labelMarkdown(blocks: readonly Block[]): string {
   const joiner = new MarkdownJoiner();
-  return composeRegions(blocks, { page: 1, tables: 'html' })
+  // The boxes do not reach the Markdown.
+  const placed = blocks.map((block) => ({ ...block, box: WHOLE_PAGE }));
+  return composeRegions(placed, { page: 1, tables: 'html' })
     .filter(({ markdown }) => markdown !== '')
     .map((region) => joiner.write(region))
     .join('');

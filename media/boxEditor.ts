@@ -1,6 +1,6 @@
 // Lets the user draw a box, and move or resize one, with the pointer or the keys. Boxes are on 0..1 of the page.
 import { clamp } from 'es-toolkit';
-import type { Box, Point } from '../server/core/geometry';
+import type { PageBox, Point } from '../server/core/geometry';
 import { element, regionElement } from './dom';
 import { post, t } from './host';
 import { findRegion, isEditable, model } from './model';
@@ -28,7 +28,7 @@ const WHOLE: Sides = [1, 1, 1, 1];
 const CORNERS: Record<string, Sides> = { nw: [1, 1, 0, 0], ne: [0, 1, 1, 0], sw: [1, 0, 0, 1], se: [0, 0, 1, 1] };
 
 /** This is the box that is being shaped. It is read when it is let go. */
-let pending: { node: HTMLElement; page: number; box: Box; regionId?: string } | undefined;
+let pending: { node: HTMLElement; page: number; box: PageBox; regionId?: string } | undefined;
 let onModeChange: (isDrawing: boolean) => void = () => {};
 
 const isDrawing = (): boolean => pagesPane.element.classList.contains('drawing');
@@ -49,7 +49,7 @@ export function toggleDrawing(byKeys: boolean): void {
   begin(page, [NEW_BOX.left, top, NEW_BOX.right, top + NEW_BOX.height]).focus();
 }
 
-function begin(page: number, box: Box, regionId?: string): HTMLElement {
+function begin(page: number, box: PageBox, regionId?: string): HTMLElement {
   end(false);
   const hint = t('Arrows move it, Shift and arrows resize it, Enter reads it.');
   const node = Object.assign(element('div', 'pending', element('span', 'label', hint)), {
@@ -78,7 +78,7 @@ function end(isWanted: boolean): void {
     post({ type: 'correct', correction: regionId ? { action: 'read', regionId, box } : { action: 'draw', page, box } });
 }
 
-function reshape(from: Box, sides: Sides, [x, y]: Point): void {
+function reshape(from: PageBox, sides: Sides, [x, y]: Point): void {
   const [left, top, right, bottom] = from;
   const shift = sides === WHOLE ? [clamp(x, -left, 1 - right), clamp(y, -top, 1 - bottom)] : [x, y];
   const [a, b, c, d] = from.map((side, at) => clamp(side + sides[at] * shift[at % 2], 0, 1));
@@ -99,7 +99,7 @@ function drag(down: PointerEvent): void {
     return [(clientX - left) / width, (clientY - top) / height];
   };
   const start = pointOf(down);
-  const from: Box = found?.region.box ?? [...start, ...start];
+  const from: PageBox = found?.region.box ?? [...start, ...start];
   const sides = found ? (target.classList.contains('handle') ? CORNERS[target.classList[1]] : WHOLE) : CORNERS.se;
   let hasBegun = false;
   const listening = new AbortController();

@@ -1,4 +1,4 @@
-import type { Box } from '../server/core/geometry';
+import type { PageBox } from '../server/core/geometry';
 import type { PageView, RegionView } from '../server/api/view';
 import { element, icon } from './dom';
 import { post, t } from './host';
@@ -70,7 +70,7 @@ export function showImageFailure(number: number, message: string): void {
   asked.delete(number);
 }
 
-export function markFinding(page: number, box: Box): void {
+export function markFinding(page: number, box: PageBox): void {
   findingPage = page;
   placeBox(finding, box);
   pagesPane.refresh([page]);
@@ -82,7 +82,7 @@ export function forgetImages(): void {
   asked.clear();
 }
 
-export function placeBox(node: HTMLElement, [left, top, right, bottom]: Box): void {
+export function placeBox(node: HTMLElement, [left, top, right, bottom]: PageBox): void {
   const percent = (share: number): string => `${share * 100}%`;
   Object.assign(node.style, {
     left: percent(left),

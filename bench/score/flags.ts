@@ -1,6 +1,6 @@
 // How well flags point at what is wrong.
 import { sum } from '../../server/util/collections';
-import { intersects, shareInside, type Box } from '../../server/core/geometry';
+import { intersects, shareInside, type PageBox } from '../../server/core/geometry';
 import type { Region } from '../../server/core/page';
 import { percent } from '../report';
 
@@ -16,7 +16,7 @@ export interface LabelledElement {
 export interface Label {
   /** A word that is broken at the end of a line is here whole, and as its two halves. */
   words: Set<string>;
-  elements: { box: Box; text: string }[];
+  elements: { box: PageBox; text: string }[];
 }
 
 export interface FlagCounts {
@@ -75,7 +75,7 @@ export function flagCounts(regions: readonly Region[], label: Label): FlagCounts
   const written = regions.flatMap(({ markdown }) => wordsIn(markdown));
   const found = new Set([...written, ...written.map((word, at) => word + written[at + 1])]);
   const flagged = regions.filter(({ flags }) => flags.length > 0).map(({ box }) => box);
-  const isFlagged = (box: Box): boolean =>
+  const isFlagged = (box: PageBox): boolean =>
     sum(
       flagged.filter((other) => intersects(other, box)),
       (other) => shareInside(other, box),

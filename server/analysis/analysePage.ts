@@ -17,6 +17,7 @@ import {
   transformBox,
   widthOf,
   type Box,
+  type PageBox,
   type Matrix,
 } from '../core/geometry';
 import type { Line } from '../core/lines';
@@ -60,8 +61,8 @@ export interface AnalysisOptions {
   readPictures: boolean;
   /** It is called at most once, and only if the page needs it. It gives nothing where there is no OCR engine. */
   loadOcrEngine: () => Promise<OcrEngine | undefined>;
-  /** The only part that OCR need read, on 0..1 of the page as displayed. */
-  only?: Box;
+  /** The only part that OCR need read. */
+  only?: PageBox;
   /** For a slice of a long page, this maps 0..1 of the slice to 0..1 of the page. */
   toPage?: Matrix;
   monitor: Monitor;

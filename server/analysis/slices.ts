@@ -2,7 +2,16 @@
 import { clamp } from 'es-toolkit';
 import { minBy, runsOf } from '../util/collections';
 import { glyphBox, moveDrawing, type Drawing } from '../core/drawing';
-import { centreX, centreY, grow, intersection, intersects, type Box, type Matrix } from '../core/geometry';
+import {
+  centreX,
+  centreY,
+  grow,
+  intersection,
+  intersects,
+  type Box,
+  type PageBox,
+  type Matrix,
+} from '../core/geometry';
 import { CHANNELS, greyOf, SLICE_ASPECT, type Raster } from '../image/raster';
 
 // Pixels. The model enlarges a narrow slice of this length by half, which suits a screen's letters.
@@ -83,8 +92,8 @@ export function cutIntoSlices({ raster, drawing }: Slice): Slice[] {
   });
 }
 
-/** A slice that holds `box`, which is on 0..1 of the page. */
-export function sliceWith({ raster, drawing }: Slice, box: Box): Slice {
+/** Cuts out a slice that holds `box`. */
+export function sliceWith({ raster, drawing }: Slice, box: PageBox): Slice {
   const page = new LongPage(raster);
   const [from, to] = (page.isTall ? [box[1], box[3]] : [box[0], box[2]]).map((share) => share * page.length);
   const margin = Math.max(REACH, (page.sliceLength - (to - from)) / 2);

@@ -2,7 +2,7 @@
 import { NotificationType, ProgressType, RequestType, type Position, type Range } from 'vscode-languageserver-protocol';
 import type { AgentCall, AgentReply } from './agentTool';
 import type { FailureCode } from './failure';
-import type { Box } from '../core/geometry';
+import type { PageBox } from '../core/geometry';
 import type { ExportFormat, ParseOptions } from './options';
 import type { Page, Region } from '../core/page';
 import type { Progress } from './progress';
@@ -209,7 +209,7 @@ export type ToPreview =
   | { type: 'imageFailed'; page: number; message: string }
   | { type: 'point'; how: Pointing; regionId?: string }
   /** `box` is marked on the page. */
-  | { type: 'page'; page: number; box?: Box }
+  | { type: 'page'; page: number; box?: PageBox }
   | { type: 'draw' };
 
 export type FromPreview =

@@ -1,4 +1,4 @@
-import type { Box } from '../core/geometry';
+import type { PageBox } from '../core/geometry';
 
 /** What a model may be asked for, beside parsing. */
 export type ModelTask =
@@ -15,6 +15,6 @@ export interface Reply {
   /** Markdown or Mermaid for a chart, a JSON object for fields, and otherwise prose. */
   text: string;
   /** Only `spot` gives lines. Their boxes are on 0..1 of the picture. */
-  lines?: { text: string; box: Box }[];
+  lines?: { text: string; box: PageBox }[];
   isTruncated: boolean;
 }

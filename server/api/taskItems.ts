@@ -1,4 +1,4 @@
-import type { Box } from '../core/geometry';
+import type { PageBox } from '../core/geometry';
 import type { TaskFlag, TaskResult } from './taskResult';
 import type { Translate } from './labels';
 
@@ -9,7 +9,7 @@ export interface TaskItem {
   value?: string | null;
   source: string;
   page?: number;
-  box?: Box;
+  box?: PageBox;
   flags: TaskFlag[];
 }
 

@@ -1,12 +1,12 @@
 // The JSON of the tasks, which scripts are written against. Boxes are on 0..1 of the page as displayed.
-import type { Box } from '../core/geometry';
+import type { PageBox } from '../core/geometry';
 import type { FlagCode, Page, Reader } from '../core/page';
 import type { ModelTask, TaskName } from './task';
 
 export const TASK_VERSION = 1;
 
 /** `box` says where on the page a chart is. */
-export type Task = ModelTask & { box?: Box };
+export type Task = ModelTask & { box?: PageBox };
 
 export interface TaskSource {
   path: string;
@@ -31,7 +31,7 @@ export interface TaskFlag {
 
 export interface SpottedLine {
   text: string;
-  box: Box;
+  box: PageBox;
   reader: Reader;
   flags: TaskFlag[];
 }
@@ -40,13 +40,13 @@ export interface SpottedLine {
 export interface FieldResult {
   value: string | null;
   page: number | null;
-  box: Box | null;
+  box: PageBox | null;
   reader: Reader | null;
   flags: TaskFlag[];
 }
 
 export interface Chart {
-  box: Box;
+  box: PageBox;
   markdown: string;
   /** The cells as plain text, where the chart was read as a table. */
   rows?: string[][];
@@ -58,7 +58,7 @@ export interface Quote {
   text: string;
   source: string;
   page: number;
-  box: Box;
+  box: PageBox;
 }
 
 export type PageWith<Content> = Pick<Page, 'number' | 'width' | 'height'> & Content;

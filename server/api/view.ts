@@ -1,5 +1,5 @@
 // What a preview shows.
-import type { Box } from '../core/geometry';
+import type { PageBox } from '../core/geometry';
 import type { Page, ReadingState, Region, RegionKind } from '../core/page';
 import type { Progress } from './progress';
 
@@ -59,8 +59,8 @@ export interface Spot {
 export type Correction =
   | { action: 'takeOther'; regionId: string; flag?: number }
   | { action: 'check'; regionId: string; flag?: number | number[] }
-  | { action: 'read'; regionId: string; kind?: RegionKind; box?: Box; replacesEdits?: boolean }
-  | { action: 'draw'; page: number; box: Box; kind?: RegionKind; replacesEdits?: boolean }
+  | { action: 'read'; regionId: string; kind?: RegionKind; box?: PageBox; replacesEdits?: boolean }
+  | { action: 'draw'; page: number; box: PageBox; kind?: RegionKind; replacesEdits?: boolean }
   | { action: 'undo' };
 
 export interface Corrected {

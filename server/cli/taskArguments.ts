@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { parseFieldNames } from '../api/fieldNames';
-import type { Box } from '../core/geometry';
+import type { PageBox } from '../core/geometry';
 import { DEFAULT_OPTIONS, type ParseOptions } from '../api/options';
 import { parsePageRanges } from '../api/pageRanges';
 import type { Task, TaskFormat } from '../api/taskResult';
@@ -20,7 +20,7 @@ export interface TaskCall {
 /** The options that only one of the tasks has. */
 interface TaskFlags {
   fields: string[];
-  box?: Box;
+  box?: PageBox;
   to: string;
   question: string;
 }
@@ -75,7 +75,7 @@ function parseWords(text: string): string {
   return text.trim();
 }
 
-function parseBox(text: string): Box {
+function parseBox(text: string): PageBox {
   const [left, top, right, bottom, ...more] = text.split(',').map(parseFloat);
   if (more.length > 0 || !(left >= 0 && top >= 0 && left < right && top < bottom && right <= 1 && bottom <= 1))
     throw new InvalidArgumentError('Give left, top, right and bottom on 0..1, such as 0.1,0.2,0.9,0.6.');

@@ -1,4 +1,4 @@
-import type { Box } from './geometry';
+import type { Box, Space } from './geometry';
 import type { Flag, Reader } from './page';
 
 export type Look = 'bold' | 'italic' | 'boldItalic' | 'code';
@@ -51,8 +51,8 @@ export type Content = {
 );
 
 /** A region while its page is being read. The spans of its flags count units of `textOf(block)`. */
-export type Block = Content & {
-  box: Box;
+export type Block<S extends Space = 'pixels'> = Content & {
+  box: Box<S>;
   flags: Flag[];
   reader: Reader;
   /** The words that the model was not sure of, each with the probability of its least likely token. */
@@ -60,6 +60,9 @@ export type Block = Content & {
   /** The model has found its box, and is still reading it. Only a report of progress has these. */
   isPending?: true;
 };
+
+/** A block whose box has been converted for storing. */
+export type PageBlock = Block<'page'>;
 
 /** The text of a table is that of its cells, with one space after each but the last. */
 export function textOf(content: Content): string {
@@ -107,6 +110,6 @@ export function needsHtml({ rows, isHtml }: Tabular): boolean {
 }
 
 /** An empty block that only carries a flag about what could not be read. */
-export function omission(message: string, box: Box): Block {
+export function omission<S extends Space>(message: string, box: Box<S>): Block<S> {
   return { kind: 'text', text: '', box, reader: 'model', flags: [{ code: 'omitted', message }] };
 }

@@ -1,5 +1,5 @@
 // Typographic features. They are stored with the page, so that the document can be assembled again when more pages are read.
-import type { Box } from './geometry';
+import type { PageBox } from './geometry';
 
 export interface RegionFeatures {
   /** The font size, in thousandths of the page's longer side. It is 0 where the region has no text. */
@@ -20,7 +20,7 @@ export interface RegionFeatures {
   /** The level that the file's tags give this heading, from 1. */
   tag?: number;
   /** The box on 0..1 of the upright page. Only a page that is displayed turned has it. */
-  box?: Box;
+  box?: PageBox;
 }
 
 export interface PageFeatures {

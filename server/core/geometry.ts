@@ -1,36 +1,45 @@
+export type Space = 'pixels' | 'page';
 /**
- * Left, top, right, bottom. A Region's box is on 0..1 of the page as displayed.
- * Before that, from the analysis to the check, boxes are in pixels of the upright raster.
+ * A box in pixels of the upright raster, as every stage has it until a page is composed.
+ * `space` exists only for the type checker, which refuses to mix the boxes of two spaces.
  */
-export type Box = readonly [left: number, top: number, right: number, bottom: number];
+export type Box<S extends Space = 'pixels'> = readonly [left: number, top: number, right: number, bottom: number] & {
+  readonly space?: S;
+};
+/** A box on 0..1 of the page, as it is stored and shown. */
+export type PageBox = Box<'page'>;
+type AnyBox = Box<Space>;
 export type Point = readonly [x: number, y: number];
 /** As in PDF: x' = a x + c y + e, and y' = b x + d y + f. */
 export type Matrix = readonly [a: number, b: number, c: number, d: number, e: number, f: number];
 
-export interface Boxed {
-  box: Box;
+export interface Boxed<S extends Space = 'pixels'> {
+  box: Box<S>;
 }
 
-export const WHOLE_PAGE: Box = [0, 0, 1, 1];
+export const WHOLE_PAGE: PageBox = [0, 0, 1, 1];
 export const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
 
-export const widthOf = (box: Box): number => box[2] - box[0];
-export const heightOf = (box: Box): number => box[3] - box[1];
-export const areaOf = (box: Box): number => Math.max(0, widthOf(box)) * Math.max(0, heightOf(box));
-export const shorterSide = (box: Box): number => Math.min(widthOf(box), heightOf(box));
-export const longerSide = (box: Box): number => Math.max(widthOf(box), heightOf(box));
-export const centreX = (box: Box): number => (box[0] + box[2]) / 2;
-export const centreY = (box: Box): number => (box[1] + box[3]) / 2;
+export const widthOf = (box: AnyBox): number => box[2] - box[0];
+export const heightOf = (box: AnyBox): number => box[3] - box[1];
+export const areaOf = (box: AnyBox): number => Math.max(0, widthOf(box)) * Math.max(0, heightOf(box));
+export const shorterSide = (box: AnyBox): number => Math.min(widthOf(box), heightOf(box));
+export const longerSide = (box: AnyBox): number => Math.max(widthOf(box), heightOf(box));
+export const centreX = (box: AnyBox): number => (box[0] + box[2]) / 2;
+export const centreY = (box: AnyBox): number => (box[1] + box[3]) / 2;
 
 /** The width that the two share. Where they share none, it is minus the gap between them. */
-export const overlapX = (a: Box, b: Box): number => Math.min(a[2], b[2]) - Math.max(a[0], b[0]);
-export const overlapY = (a: Box, b: Box): number => Math.min(a[3], b[3]) - Math.max(a[1], b[1]);
-export const intersects = (a: Box, b: Box): boolean => overlapX(a, b) > 0 && overlapY(a, b) > 0;
+export const overlapX = <S extends Space = 'pixels'>(a: Box<S>, b: NoInfer<Box<S>>): number =>
+  Math.min(a[2], b[2]) - Math.max(a[0], b[0]);
+export const overlapY = <S extends Space = 'pixels'>(a: Box<S>, b: NoInfer<Box<S>>): number =>
+  Math.min(a[3], b[3]) - Math.max(a[1], b[1]);
+export const intersects = <S extends Space = 'pixels'>(a: Box<S>, b: NoInfer<Box<S>>): boolean =>
+  overlapX(a, b) > 0 && overlapY(a, b) > 0;
 
-export const leftToRight = (a: Boxed, b: Boxed): number => a.box[0] - b.box[0];
-export const topToBottom = (a: Boxed, b: Boxed): number => a.box[1] - b.box[1];
+export const leftToRight = (a: Boxed<Space>, b: Boxed<Space>): number => a.box[0] - b.box[0];
+export const topToBottom = (a: Boxed<Space>, b: Boxed<Space>): number => a.box[1] - b.box[1];
 
-export function union(boxes: readonly Box[]): Box {
+export function union<S extends Space = 'pixels'>(boxes: readonly Box<S>[]): Box<S> {
   return boxes.reduce((a, b) => [
     Math.min(a[0], b[0]),
     Math.min(a[1], b[1]),
@@ -39,24 +48,24 @@ export function union(boxes: readonly Box[]): Box {
   ]);
 }
 
-export function boxAround(items: readonly Boxed[]): Box {
+export function boxAround<S extends Space = 'pixels'>(items: readonly Boxed<S>[]): Box<S> {
   return union(items.map(({ box }) => box));
 }
 
-export function intersection(a: Box, b: Box): Box {
+export function intersection<S extends Space = 'pixels'>(a: Box<S>, b: NoInfer<Box<S>>): Box<S> {
   return [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
 }
 
 /** The share of `inner`'s area that lies in `outer`. */
-export function shareInside(outer: Box, inner: Box): number {
+export function shareInside<S extends Space = 'pixels'>(outer: Box<S>, inner: NoInfer<Box<S>>): number {
   return areaOf(intersection(outer, inner)) / (areaOf(inner) || 1);
 }
 
-export function grow(box: Box, x: number, y = x): Box {
+export function grow<S extends Space = 'pixels'>(box: Box<S>, x: number, y = x): Box<S> {
   return [box[0] - x, box[1] - y, box[2] + x, box[3] + y];
 }
 
-export function holdsCentreOf(outer: Box, inner: Box): boolean {
+export function holdsCentreOf<S extends Space = 'pixels'>(outer: Box<S>, inner: NoInfer<Box<S>>): boolean {
   const x = centreX(inner);
   const y = centreY(inner);
   return x >= outer[0] && x <= outer[2] && y >= outer[1] && y <= outer[3];
@@ -72,11 +81,15 @@ export function isFlanked(box: Box, others: readonly Box[]): boolean {
 }
 
 /** Whether the two share at least half the height of the shorter one. */
-export function onOneLine(a: Box, b: Box): boolean {
+export function onOneLine<S extends Space = 'pixels'>(a: Box<S>, b: NoInfer<Box<S>>): boolean {
   return overlapY(a, b) > Math.min(heightOf(a), heightOf(b)) / 2;
 }
 
-export function scaleBox([left, top, right, bottom]: Box, x: number, y: number): Box {
+export function scaleBox<To extends Space = 'pixels'>(
+  [left, top, right, bottom]: AnyBox,
+  x: number,
+  y: number,
+): Box<To> {
   return [left * x, top * y, right * x, bottom * y];
 }
 
@@ -106,7 +119,7 @@ export function transformPoint(matrix: Matrix, x: number, y: number): Point {
 }
 
 /** The upright box around the transformed one. */
-export function transformBox([a, b, c, d, e, f]: Matrix, box: Box): Box {
+export function transformBox<To extends Space = 'pixels'>([a, b, c, d, e, f]: Matrix, box: AnyBox): Box<To> {
   const x = a * centreX(box) + c * centreY(box) + e;
   const y = b * centreX(box) + d * centreY(box) + f;
   const halfWidth = (Math.abs(a * widthOf(box)) + Math.abs(c * heightOf(box))) / 2;
@@ -114,8 +127,8 @@ export function transformBox([a, b, c, d, e, f]: Matrix, box: Box): Box {
   return [x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight];
 }
 
-/** Converts a box in pixels to a Region's box, which is on 0..1 and has four decimal places. */
-export function toDisplayedBox(matrix: Matrix, box: Box): Box {
+/** The result is clipped to the page, and has four decimal places. */
+export function toDisplayedBox(matrix: Matrix, box: AnyBox): PageBox {
   const [left, top, right, bottom] = transformBox(matrix, box).map(
     (side) => Math.round(1e4 * Math.min(1, Math.max(0, side))) / 1e4,
   );

@@ -1,6 +1,6 @@
 import type { Content } from './block';
 import type { PageFeatures, RegionFeatures } from './features';
-import type { Box } from './geometry';
+import type { PageBox } from './geometry';
 
 export const FORMAT_VERSION = 1;
 
@@ -45,7 +45,7 @@ export type Reader = 'text-layer' | 'line-reader' | 'model' | 'user';
 export interface Region {
   id: string;
   kind: RegionKind;
-  box: Box;
+  box: PageBox;
   markdown: string;
   reader: Reader;
   flags: Flag[];

@@ -8,6 +8,7 @@ import {
   transformBox,
   union,
   type Box,
+  type PageBox,
   type Matrix,
 } from '../core/geometry';
 import { lineOf, type Line } from '../core/lines';
@@ -22,7 +23,11 @@ const MIN_SHARE_IN_BLOCK = 0.7;
  * The region for a box that the user drew, on 0..1 of the page as displayed. Without `kind`, it takes the kind that the
  * page's first layout has there. A blank box has no region.
  */
-export function regionInBox(analysis: PageAnalysis, displayed: Box, kind?: RegionKind): RegionWithLines | undefined {
+export function regionInBox(
+  analysis: PageAnalysis,
+  displayed: PageBox,
+  kind?: RegionKind,
+): RegionWithLines | undefined {
   const { primitives, blocks, toDisplayed } = analysis;
   const drawn = transformBox(invert(toDisplayed), displayed);
   const lines = blocks.flatMap(({ lines }) => lines).flatMap((line) => partInside(line, drawn, displayed, toDisplayed));
@@ -44,7 +49,7 @@ export function regionInBox(analysis: PageAnalysis, displayed: Box, kind?: Regio
 }
 
 /** On a skewed page the upright box reaches into the lines above and below, so most of a line must be in the displayed one. */
-function partInside(line: Line, [left, , right]: Box, displayed: Box, toDisplayed: Matrix): Line[] {
+function partInside(line: Line, [left, , right]: Box, displayed: PageBox, toDisplayed: Matrix): Line[] {
   const words = line.words.filter(({ box }) => centreX(box) > left && centreX(box) < right);
   const inside = words.filter(({ box }) => holdsCentreOf(displayed, transformBox(toDisplayed, box)));
   return inside.length > words.length / 2 ? [lineOf(words, line.angle)] : [];

@@ -9,7 +9,7 @@ import {
   type Range,
 } from 'vscode-languageserver/node';
 import { memoizeWeakly } from '../util/collections';
-import { grow, heightOf, intersection, WHOLE_PAGE, widthOf, type Box } from '../core/geometry';
+import { grow, heightOf, intersection, WHOLE_PAGE, widthOf, type PageBox } from '../core/geometry';
 import { canTakeOther, type Flag, type Page, type Region } from '../core/page';
 import { describeFlag } from '../api/labels';
 import type { Extent, SourceMap } from '../markdown/edits/sourceMap';
@@ -138,7 +138,7 @@ function quote(text: string): string {
 }
 
 /** Returns the box to show in a hover. Of a tall region, that is a band that lies as far down as the span does in the text. */
-export function cropOf({ page, region, flag }: PlacedFlag): Box {
+export function cropOf({ page, region, flag }: PlacedFlag): PageBox {
   const box = intersection(grow(region.box, CROP.margin), WHOLE_PAGE);
   const height = (CROP.ratio * widthOf(box) * page.width) / (page.height || 1);
   if (!flag.span || heightOf(box) <= height) return box;

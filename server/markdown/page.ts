@@ -2,7 +2,7 @@
 import { pickBy } from 'es-toolkit';
 import type { ComposeOptions } from '../api/options';
 import type { PageAnalysis } from '../core/analysis';
-import { textOf, type Block, type Content } from '../core/block';
+import { textOf, type PageBlock, type Content } from '../core/block';
 import type { AttachmentFacts, PageFacts } from '../core/facts';
 import type { PageFeatures, RegionFeatures } from '../core/features';
 import { isHeading, type Flag, type Page, type Region } from '../core/page';
@@ -23,9 +23,9 @@ export interface Composing extends Pick<ComposeOptions, 'tables'> {
   figurePath?: (regionId: string) => string;
 }
 
-/** A page, or a slice of a very long one. The blocks' boxes are on 0..1 of the whole page as displayed. */
+/** A page, or a slice of a very long one. */
 export interface PagePart {
-  blocks: readonly Block[];
+  blocks: readonly PageBlock[];
   analysis: PageAnalysis;
 }
 
@@ -39,7 +39,7 @@ export function composePage(
   const measured = parts.flatMap((part) => featuresOf(part.blocks, part.analysis));
   const declared = declaredHeadings(printed, facts);
   const features = printed.map((block, at) => ({ ...measured[at], ...declared.get(block) }));
-  const labelled = printed.map((block): Block =>
+  const labelled = printed.map((block): PageBlock =>
     declared.has(block) && !isHeading(block) ? { ...block, kind: 'heading', text: textOf(block) } : block,
   );
   // What is not printed has no features, so the assembler leaves it alone.
@@ -58,7 +58,7 @@ export function composePage(
 
 /** Gives each block its id and its Markdown. Only headings with features get their levels from the page's outline. */
 export function composeRegions(
-  blocks: readonly Block[],
+  blocks: readonly PageBlock[],
   composing: Composing,
   featuresAt: (index: number) => RegionFeatures | undefined = () => undefined,
 ): Region[] {
@@ -77,7 +77,12 @@ export function composeRegions(
 }
 
 /** A block may also carry its evidence, which is not stored. */
-function contentOf(block: Block, id: string, blocks: readonly Block[], { tables, figurePath }: Composing): Content {
+function contentOf(
+  block: PageBlock,
+  id: string,
+  blocks: readonly PageBlock[],
+  { tables, figurePath }: Composing,
+): Content {
   return {
     ...(pickBy(block, (_, field) => CONTENT_FIELDS.includes(field)) as Content),
     ...('rows' in block && tables === 'html' && { isHtml: true }),

@@ -1,7 +1,7 @@
 // Puts a page together from its slices. Most pages are one slice.
 import { omit } from 'es-toolkit';
 import { composePage, type Composing } from '../markdown/page';
-import type { Block } from '../core/block';
+import type { Block, PageBlock } from '../core/block';
 import { toDisplayedBox } from '../core/geometry';
 import type { PageDraft } from '../core/page';
 import type { PageAnalysis } from '../core/analysis';
@@ -10,8 +10,7 @@ import { draftOf } from './readPage';
 import { closeSeams } from './seams';
 
 interface Placed {
-  /** Their boxes are on 0..1 of the whole page as displayed. */
-  blocks: Block[];
+  blocks: PageBlock[];
   analysis: PageAnalysis;
 }
 

@@ -6,7 +6,7 @@ import { adjudicate } from '../verify/adjudicate';
 import { composePage, composeRegions, type Composing } from '../markdown/page';
 import { omission, type Block } from '../core/block';
 import { causeOf, Failure, hasCode, stopsAll } from '../api/failure';
-import { boxAround, WHOLE_PAGE, type Box } from '../core/geometry';
+import { boxAround, WHOLE_PAGE, type PageBox } from '../core/geometry';
 import { layoutHintsOf } from '../core/layoutHints';
 import type { ParseOptions } from '../api/options';
 import { addCounts, emptyStats, type PageDraft, type PageStats, type Region, type RegionKind } from '../core/page';
@@ -31,11 +31,11 @@ export interface PageJob {
   onDraft?: (draft: PageDraft) => void;
 }
 
-/** `box` is on 0..1 of the page as displayed. Without `kind`, it is read as the kind that the analysis finds there. */
+/** Without `kind`, it is read as the kind that the analysis finds there. */
 export interface BoxChoice {
   page: number;
   id: string;
-  box: Box;
+  box: PageBox;
   kind?: RegionKind;
 }
 
@@ -118,7 +118,13 @@ export async function parseBox(
 }
 
 /** Analyses the part of a page that holds `only`, and lends that analysis and the model to `work`. */
-export async function studyBox<T>(job: PageJob, page: number, only: Box, attempt: Attempt, work: Study<T>): Promise<T> {
+export async function studyBox<T>(
+  job: PageJob,
+  page: number,
+  only: PageBox,
+  attempt: Attempt,
+  work: Study<T>,
+): Promise<T> {
   const [analysed] = await analyseForModel(job, page, attempt, { effort: 'balanced', only });
   return (await withModel(analysed, job.options, attempt, (model) => work(analysed, model))).result;
 }

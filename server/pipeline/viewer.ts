@@ -1,4 +1,4 @@
-import { WHOLE_PAGE, type Box } from '../core/geometry';
+import { WHOLE_PAGE, type PageBox } from '../core/geometry';
 import type { PageDraft } from '../core/page';
 import type { Monitor } from '../api/progress';
 import type { Child } from '../workers/child';
@@ -41,7 +41,7 @@ export class Viewer {
   }
 
   /** Returns a small JPEG of a box, which is on 0..1 of the page. */
-  crop(page: SourcePage, box: Box, signal: AbortSignal): Promise<Uint8Array> {
+  crop(page: SourcePage, box: PageBox, signal: AbortSignal): Promise<Uint8Array> {
     return this.#renderer.call(
       'snapshot',
       { ...page, box, pageSide: PAGE_SIDE.usual, ...CROP },

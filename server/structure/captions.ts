@@ -1,4 +1,4 @@
-import { textOf, type Block } from '../core/block';
+import { textOf, type PageBlock } from '../core/block';
 import { overlapX, overlapY } from '../core/geometry';
 import { flattenScripts, stripMarks } from '../text/text';
 import { minBy } from '../util/collections';
@@ -17,29 +17,29 @@ const MAX_LABEL = 4;
 const OTHER_CAPTION = /^(tab(le|leau|la|elle)?\.? ?[A-Z]?[\dIVX]|表|(sources?|notes?) ?:)/i;
 
 /** The start of the figure's caption, if one of the page's blocks is that. */
-export function altTextOf(figure: Block, blocks: readonly Block[]): string | undefined {
+export function altTextOf(figure: PageBlock, blocks: readonly PageBlock[]): string | undefined {
   const caption = captionOf(figure, blocks);
   return caption && shortened(lineOf(caption));
 }
 
-const lineOf = (block: Block): string =>
+const lineOf = (block: PageBlock): string =>
   stripMarks(flattenScripts(textOf(block)))
     .replace(/\s+/g, ' ')
     .trim();
 
-const distance = (a: Block, b: Block): number => Math.max(-overlapX(a.box, b.box), -overlapY(a.box, b.box));
+const distance = (a: PageBlock, b: PageBlock): number => Math.max(-overlapX(a.box, b.box), -overlapY(a.box, b.box));
 
-const cost = (caption: Block, figure: Block): number =>
+const cost = (caption: PageBlock, figure: PageBlock): number =>
   distance(caption, figure) +
   (overlapX(caption.box, figure.box) > 0 ? 0 : PENALTY.beside) +
   (caption.box[1] < figure.box[1] ? PENALTY.above : 0);
 
 /** The nearest caption that no other figure is clearly nearer to. The panels of one figure share the caption after them. */
-function captionOf(figure: Block, blocks: readonly Block[]): Block | undefined {
+function captionOf(figure: PageBlock, blocks: readonly PageBlock[]): PageBlock | undefined {
   const captions = blocks.filter(
     (block) => block.kind === 'caption' && lineOf(block) !== '' && !OTHER_CAPTION.test(lineOf(block)),
   );
-  const isTaken = (caption: Block): boolean =>
+  const isTaken = (caption: PageBlock): boolean =>
     blocks.some((other) => other.kind === 'figure' && cost(caption, other) < cost(caption, figure) - CLEARLY_NEARER);
   const near = minBy(
     captions.filter((caption) => distance(caption, figure) < MAX_DISTANCE && !isTaken(caption)),

@@ -1,4 +1,4 @@
-import { textOf, type Block } from '../core/block';
+import { textOf, type PageBlock } from '../core/block';
 import { minBy } from '../util/collections';
 import type { RegionFeatures } from '../core/features';
 import { isHeading } from '../core/page';
@@ -13,15 +13,15 @@ const SAME_HEADING = 0.9;
 const NUMBER = /^((chapter|section|part|appendix) )?(\d+|[A-Z]|[IVX]+)(\.\d+)*[.:)]? /i;
 // Scanners give each page a bookmark.
 const PAGE_NAME = /^(page)?\d*$/;
-const MAY_BE_HEADING: Block['kind'][] = ['title', 'heading', 'text', 'list', 'header'];
+const MAY_BE_HEADING: PageBlock['kind'][] = ['title', 'heading', 'text', 'list', 'header'];
 
 type Declared = Pick<RegionFeatures, 'bookmark' | 'tag'>;
 
 const keyOf = (text: string): string => lettersAndDigits(flattenScripts(text)).toLowerCase();
 
 /** The blocks that the file's bookmarks and tags name as headings, with their levels. */
-export function declaredHeadings(blocks: readonly Block[], facts: PageFacts | undefined): Map<Block, Declared> {
-  const found = new Map<Block, Declared>();
+export function declaredHeadings(blocks: readonly PageBlock[], facts: PageFacts | undefined): Map<PageBlock, Declared> {
+  const found = new Map<PageBlock, Declared>();
   const candidates = blocks
     .filter((block) => MAY_BE_HEADING.includes(block.kind) && textOf(block).length <= MAX_CHARACTERS)
     .map((block) => ({ block, whole: keyOf(textOf(block)), bare: keyOf(textOf(block).replace(NUMBER, '')) }));

@@ -1,5 +1,5 @@
 // Measures the typographic features of a page's blocks from the words in their boxes.
-import type { Block } from '../core/block';
+import type { PageBlock } from '../core/block';
 import { median, minBy, runsOf, shareOf } from '../util/collections';
 import type { RegionFeatures } from '../core/features';
 import {
@@ -27,7 +27,7 @@ const WHOLE_STYLE = 0.8;
 
 /** A block's words and lines, in pixels of the upright page. */
 interface Typesetting {
-  block: Block;
+  block: PageBlock;
   box: Box;
   words: Word[];
   rows: Box[];
@@ -46,7 +46,7 @@ function relativeSize(size: number, { width, height }: PagePrimitives): number {
 }
 
 /** Gives the features of each block. The blocks' boxes are on 0..1 of the page as displayed. */
-export function featuresOf(blocks: readonly Block[], { primitives, toDisplayed }: PageAnalysis): RegionFeatures[] {
+export function featuresOf(blocks: readonly PageBlock[], { primitives, toDisplayed }: PageAnalysis): RegionFeatures[] {
   const all = wordsOf(primitives.lines);
   const toUpright = invert(toDisplayed);
   const isTurned = toDisplayed[0] <= Math.abs(toDisplayed[1]);
@@ -60,7 +60,7 @@ export function featuresOf(blocks: readonly Block[], { primitives, toDisplayed }
   }));
 }
 
-function typesettingOf(block: Block, box: Box, all: readonly Word[]): Typesetting {
+function typesettingOf(block: PageBlock, box: Box, all: readonly Word[]): Typesetting {
   const words = all.filter((word) => holdsCentreOf(box, word.box));
   const size = median(letteredWords(words).map((word) => word.size));
   const rows = runsOf(

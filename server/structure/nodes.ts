@@ -1,7 +1,7 @@
 // The typed form in which structure/ sees a page. Each step reads what the page gave, and fills in what it decides.
 import { textOf, type Content } from '../core/block';
 import type { PageFeatures, RegionFeatures } from '../core/features';
-import type { Box } from '../core/geometry';
+import type { PageBox } from '../core/geometry';
 import { isFurniture, isTouched, type Region, type RegionKind } from '../core/page';
 import { raised } from '../text/footnotes';
 import { PRINTED_BULLET } from '../text/patterns';
@@ -30,7 +30,7 @@ export interface RegionNode {
   readonly content: Content;
   readonly features?: RegionFeatures;
   /** The box is on 0..1 of the upright page. */
-  readonly box: Box;
+  readonly box: PageBox;
   /** The region writes nothing, as when the user has deleted its text. */
   readonly isBlank: boolean;
   /** A node has this if its text is kept as it is. It names the footnotes that the text refers to, and the one that it is. */

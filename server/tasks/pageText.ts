@@ -1,7 +1,7 @@
 // Every task works from a page's words, and checks the model against them.
 import { textOf, type Block } from '../core/block';
 import { memoizeWeakly, shareOf, sum } from '../util/collections';
-import { boxAround, grow, toDisplayedBox, widthOf, type Box, type Boxed } from '../core/geometry';
+import { boxAround, grow, toDisplayedBox, widthOf, type Box, type PageBox, type Boxed } from '../core/geometry';
 import { lineOf, lineText, type Line } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import type { Flag } from '../core/page';
@@ -43,7 +43,7 @@ export async function pageTextOf(number: number, analysis: PageAnalysis, model?:
   return { number, analysis, lines: lines.map(check) };
 }
 
-export function displayedBoxOf({ analysis }: PageText, parts: readonly Boxed[]): Box {
+export function displayedBoxOf({ analysis }: PageText, parts: readonly Boxed[]): PageBox {
   return toDisplayedBox(analysis.toDisplayed, boxAround(parts));
 }
 

@@ -1,7 +1,7 @@
 // Translations and answers are Markdown from the model. That is parsed and written again, so that it holds no link, picture or HTML.
 import { MarkdownJoiner } from '../markdown/markdown';
 import { composeRegions } from '../markdown/page';
-import { textOf, type Block } from '../core/block';
+import { textOf, type PageBlock } from '../core/block';
 import { minBy, sum } from '../util/collections';
 import { WHOLE_PAGE } from '../core/geometry';
 import type { Reply } from '../api/task';
@@ -104,7 +104,7 @@ function strangeNumbers(numbers: readonly string[], pages: readonly TaskPage[]):
 function proseOf(reply: Reply): { markdown: string; texts: string[]; flags: TaskFlag[] } {
   const blocks = parseMarkdown(reply.text).map(
     // A viewer would run a fence that names Mermaid.
-    (parsed): Block => ({
+    (parsed): PageBlock => ({
       ...parsed,
       ...(parsed.kind === 'code' && { language: '' }),
       box: WHOLE_PAGE,

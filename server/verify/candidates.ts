@@ -1,7 +1,7 @@
 // A page's candidates come from its first layout, from the page model's reading of all of it, or from a box that the user drew.
 import type { DraftBlock, PageAnalysis } from '../core/analysis';
 import type { Block } from '../core/block';
-import type { Box } from '../core/geometry';
+import type { PageBox } from '../core/geometry';
 import { isUnread, wordsOf, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import type { RegionKind } from '../core/page';
@@ -23,8 +23,8 @@ export function analysedCandidates({ blocks }: PageAnalysis): Candidate[] {
   return blocks.map((draft) => ({ draft, readings: [] }));
 }
 
-/** `displayed` is on 0..1 of the page as displayed. A blank box has no candidate. */
-export function boxCandidate(analysis: PageAnalysis, displayed: Box, kind?: RegionKind): Candidate | undefined {
+/** A blank box has no candidate. */
+export function boxCandidate(analysis: PageAnalysis, displayed: PageBox, kind?: RegionKind): Candidate | undefined {
   const region = regionInBox(analysis, displayed, kind);
   return region && { draft: assemble([region], analysis)[0], readings: [] };
 }

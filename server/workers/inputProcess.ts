@@ -8,7 +8,7 @@ import { cutIntoSlices, sliceWith, type Slice } from '../analysis/slices';
 import type { ParseOptions } from '../api/options';
 import type { Monitor } from '../api/progress';
 import type { PageAnalysis } from '../core/analysis';
-import type { Box } from '../core/geometry';
+import type { PageBox } from '../core/geometry';
 import type { OcrEngine } from '../image/ocr';
 import { QUICK_SIDE, type Raster } from '../image/raster';
 import { FULL_SIDE } from '../core/modelProfile';
@@ -32,7 +32,7 @@ export interface AnalysisRequest extends SourcePage, OcrModelRequest, Pick<Parse
   /** The longest side, in pixels, at which the model reads a page. It is absent if no model will read this one. */
   modelSide?: number;
   /** The only part that the OCR engine need read, on 0..1 of the page. */
-  only?: Box;
+  only?: PageBox;
 }
 
 /** A page, or a slice of a long one. The size and the facts are the whole page's. */
@@ -174,13 +174,13 @@ const service = {
   quickPreview,
   analyse,
   /** Returns a PNG for each box, which is on 0..1 of the page as displayed. */
-  async crop(request: SourcePage & { boxes: Box[]; longestSide?: number }): Promise<Uint8Array[]> {
+  async crop(request: SourcePage & { boxes: PageBox[]; longestSide?: number }): Promise<Uint8Array[]> {
     const raster = await pixelsOf(request, request.longestSide ?? FULL_SIDE);
     return Promise.all(request.boxes.map((box) => cropToPng(raster, box)));
   },
   /** Returns a JPEG of at most `side` pixels, from the page rendered at `pageSide`. */
   async snapshot(
-    request: SourcePage & { box: Box; pageSide: number; side: number; quality: number },
+    request: SourcePage & { box: PageBox; pageSide: number; side: number; quality: number },
   ): Promise<Uint8Array> {
     return cropToJpeg(await pixelsOf(request, request.pageSide), request.box, request.side, request.quality);
   },

@@ -1,7 +1,16 @@
 // A region's text has no boxes for its words, so a part of it can't be replaced. A box is therefore fitted to whole regions.
 import { FIGURE_LINK } from '../figures';
 import { Failure } from '../../api/failure';
-import { centreX, centreY, intersects, overlapX, overlapY, shareInside, union, type Box } from '../../core/geometry';
+import {
+  centreX,
+  centreY,
+  intersects,
+  overlapX,
+  overlapY,
+  shareInside,
+  union,
+  type PageBox,
+} from '../../core/geometry';
 import { isLeftover, type Page, type Region } from '../../core/page';
 import type { SourceMap } from './sourceMap';
 
@@ -14,7 +23,7 @@ const USUAL_FONT_SIZE = 12;
 
 export interface Fit {
   /** The box to read, on 0..1 of the page as displayed. */
-  box: Box;
+  box: PageBox;
   /** The regions that the reading replaces, in the page's order. */
   taken: Region[];
 }
@@ -23,11 +32,11 @@ export interface Fit {
  * The box takes in every region whose text it cuts, and keeps off those that it only grazes, so that no word is
  * read twice or lost. `target` is the region that is being read again, in its old box or a moved one.
  */
-export function fitBox(map: SourceMap, page: Page, drawn: Box, target?: Region): Fit {
+export function fitBox(map: SourceMap, page: Page, drawn: PageBox, target?: Region): Fit {
   // The box of a leftover from an earlier edition says nothing about this page.
   const others = page.regions.filter((region) => region !== target && !isLeftover(region));
-  const isCovered = (box: Box, region: Region): boolean => shareInside(box, region.box) > MIN_SHARE_INSIDE;
-  const cuts = (box: Box, region: Region): boolean =>
+  const isCovered = (box: PageBox, region: Region): boolean => shareInside(box, region.box) > MIN_SHARE_INSIDE;
+  const cuts = (box: PageBox, region: Region): boolean =>
     intersects(box, region.box) &&
     (isCovered(box, region) || shareInside(region.box, box) > MIN_SHARE_INSIDE || !grazes(box, region, page));
   /** Regions may overlap as they were parsed, and each still has its own words. */
@@ -63,17 +72,19 @@ function hasWriting({ markdown, leftOut }: Region): boolean {
   return !leftOut && markdown.replace(FIGURE_LINK, '').trim() !== '';
 }
 
-function grazes(box: Box, region: Region, { width, height }: Page): boolean {
+function grazes(box: PageBox, region: Region, { width, height }: Page): boolean {
   const reach = (MAX_GRAZE * (region.features?.size || USUAL_FONT_SIZE) * Math.max(width, height)) / 1000;
   return overlapX(box, region.box) * width < reach || overlapY(box, region.box) * height < reach;
 }
 
 /** Shrinks the box off a region, by drawing back the one side that costs it the least area. */
-function keptOff(box: Box, { box: other }: Region): Box {
+function keptOff(box: PageBox, { box: other }: Region): PageBox {
   const [otherLeft, otherTop, otherRight, otherBottom] = other;
   if (!intersects(box, other)) return box;
   const [left, top, right, bottom] = box;
-  const across: Box = centreX(box) < centreX(other) ? [left, top, otherLeft, bottom] : [otherRight, top, right, bottom];
-  const down: Box = centreY(box) < centreY(other) ? [left, top, right, otherTop] : [left, otherBottom, right, bottom];
+  const across: PageBox =
+    centreX(box) < centreX(other) ? [left, top, otherLeft, bottom] : [otherRight, top, right, bottom];
+  const down: PageBox =
+    centreY(box) < centreY(other) ? [left, top, right, otherTop] : [left, otherBottom, right, bottom];
   return shareInside(across, box) > shareInside(down, box) ? across : down;
 }

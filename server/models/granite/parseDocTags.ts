@@ -1,5 +1,5 @@
-import { textOf, type Block, type Cell, type Content } from '../../core/block';
-import { WHOLE_PAGE, type Box } from '../../core/geometry';
+import { textOf, type PageBlock, type Cell, type Content } from '../../core/block';
+import { WHOLE_PAGE, type PageBox } from '../../core/geometry';
 import type { Flag } from '../../core/page';
 import { stripMarks } from '../../text/text';
 import { isTableTag, parseOtsl } from '../markup/otsl';
@@ -31,11 +31,11 @@ interface Element {
  * Gives all the text that it can, in reading order, with boxes on 0..1 of the grid. What was broken gets a `malformed`
  * flag, and it never throws.
  */
-export function parseDocTags(pieces: readonly TaggedText[]): Block[] {
+export function parseDocTags(pieces: readonly TaggedText[]): PageBlock[] {
   const gatherer = new Gatherer();
   for (const { tag, text } of pieces) gatherer.add({ tag, text: stripMarks(text) });
-  const blocks = new Map<Element, Block>();
-  const ordered: Block[] = [];
+  const blocks = new Map<Element, PageBlock>();
+  const ordered: PageBlock[] = [];
   for (const element of gatherer.elements) {
     const block = toBlock(element);
     if (!block) continue;
@@ -100,7 +100,7 @@ function splitSectionRows({ tag, text }: TaggedText): TaggedText[] {
   return text.split('<srow>').map((part, index) => ({ tag: index > 0 ? '<fcel>' : tag, text: part }));
 }
 
-function toBlock(element: Element): Block | undefined {
+function toBlock(element: Element): PageBlock | undefined {
   const [{ text: head }, ...cells] = element.pieces;
   const header = LOCATIONS.exec(head);
   if (!header && cells.length === 0 && CUT_HEADER.test(head)) return undefined;
@@ -149,7 +149,7 @@ function readContent({ name, kind, list }: Element, body: string, cells: TaggedT
   }
 }
 
-function toBox(numbers: number[]): Box {
+function toBox(numbers: number[]): PageBox {
   const [x1, y1, x2, y2] = numbers.map((number) => Math.min(1, number / GRID));
   return [Math.min(x1, x2), Math.min(y1, y2), Math.max(x1, x2), Math.max(y1, y2)];
 }

@@ -1,6 +1,6 @@
 // Tells the text drafter where in the page the model is writing.
 import type { Content } from '../../core/block';
-import { holdsCentreOf, type Box } from '../../core/geometry';
+import { holdsCentreOf, type PageBox } from '../../core/geometry';
 import type { FieldFinder, Passage } from '../../decode/drafters/text';
 import { INLINE_MATHS } from '../../text/text';
 import { draftHtmlTable } from '../markup/htmlTable';
@@ -16,7 +16,7 @@ const OPEN_ITEM = /^[^]*"bbox"\s*:([^{}]*?)"text"\s*:\s*"([^]*)$/;
 /** The text is in the model's markup, and its box is on 0..1 of the picture. */
 export interface ExpectedText {
   text: string;
-  box: Box;
+  box: PageBox;
 }
 
 /** Spells a block's content as the model would write it. */

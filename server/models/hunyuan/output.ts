@@ -1,5 +1,5 @@
 // Parses the forms in which the model gives text with boxes. Nothing here throws.
-import { areaOf, type Box } from '../../core/geometry';
+import { areaOf, type PageBox } from '../../core/geometry';
 import { stripMarks } from '../../text/text';
 
 const GRID = 1000;
@@ -26,7 +26,7 @@ const ESCAPES: Record<string, string | undefined> = { n: '\n', t: '\t', r: '', '
 export interface Item {
   label: string;
   /** The box is on 0..1 of the picture. */
-  box?: Box;
+  box?: PageBox;
   /** The text is Markdown. */
   text: string;
 }
@@ -49,7 +49,7 @@ export function parseItems(written: string): Item[] {
 }
 
 /** Parses spotted lines. They come as JSON, with their special tokens, or without those from some servers. */
-export function parseLines(written: string): { text: string; box: Box }[] {
+export function parseLines(written: string): { text: string; box: PageBox }[] {
   const items = JSON_START.test(written)
     ? jsonItems(written)
     : splitAt(written, written.includes(BOX_OPEN) ? TAGGED_BOX : BARE_BOX).map(({ before, mark = '' }) => ({
@@ -65,10 +65,10 @@ export function cleaned(written: string): string {
 }
 
 /** Gives the box around any number of corners, however they are spelt. */
-export function boxIn(corners: string): Box | undefined {
+export function boxIn(corners: string): PageBox | undefined {
   const numbers = (corners.match(/\d+(\.\d+)?/g) ?? []).map((number) => Math.min(1, Number(number) / GRID));
   const [xs, ys] = [0, 1].map((axis) => numbers.filter((_, at) => at % 2 === axis).sort((a, b) => a - b));
-  const box: Box = [xs[0], ys[0], xs[xs.length - 1], ys[ys.length - 1]];
+  const box: PageBox = [xs[0], ys[0], xs[xs.length - 1], ys[ys.length - 1]];
   return areaOf(box) > 0 ? box : undefined;
 }
 

@@ -2,7 +2,7 @@
 import type { ReadOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';
 import { textOf, type Block } from '../../core/block';
-import { grow, scaleBox, shareInside, WHOLE_PAGE, type Box } from '../../core/geometry';
+import { grow, scaleBox, shareInside, WHOLE_PAGE, type Box, type PageBox } from '../../core/geometry';
 import { addCounts, type DecodeCounts } from '../../core/page';
 import { sum } from '../../util/collections';
 import { stopwatch } from '../../util/stopwatch';
@@ -32,7 +32,7 @@ export async function openPage(
   opening: Monitor,
 ): Promise<OpenPage> {
   const { raster, hints } = page;
-  const onPicture = (box: Box): Box => scaleBox(box, 1 / raster.width, 1 / raster.height);
+  const onPicture = (box: Box): PageBox => scaleBox(box, 1 / raster.width, 1 / raster.height);
   const analysed = hints.blocks.filter(({ kind }) => kind !== 'figure');
   let whole = page.only ? undefined : await generator.prefill([raster], options, opening);
 

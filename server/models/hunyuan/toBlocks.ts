@@ -1,5 +1,14 @@
 import { textOf, type Block } from '../../core/block';
-import { boxAround, centreY, holdsCentreOf, scaleBox, WHOLE_PAGE, widthOf, type Box } from '../../core/geometry';
+import {
+  boxAround,
+  centreY,
+  holdsCentreOf,
+  scaleBox,
+  WHOLE_PAGE,
+  widthOf,
+  type Box,
+  type PageBox,
+} from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
 import type { RegionKind } from '../../core/page';
 import { lettersAndDigits, longestCommonSubsequence } from '../../text/similarity';
@@ -37,7 +46,7 @@ export function kindOf({ label, box }: Item): RegionKind {
  * Boxes are in the raster's pixels. Text for which the model gave no box gets that of its lines in the layout hints.
  */
 export function toBlocks(items: readonly Item[], { raster, hints }: PageInput): Block[] {
-  const inPixels = (box: Box): Box => scaleBox(box, raster.width, raster.height);
+  const inPixels = (box: PageBox): Box => scaleBox(box, raster.width, raster.height);
   const regions = items.map((item) => ({ box: item.box && inPixels(item.box), parts: partsOf(item) }));
   const lines = hints.lines.filter((line) => line.length > 0);
   const isIn = (box: Box | undefined, line: Line): boolean => box !== undefined && holdsCentreOf(box, boxAround(line));
