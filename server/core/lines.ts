@@ -31,7 +31,7 @@ export interface Word {
   /** The PDF has text here that does not match what is drawn. */
   untrusted?: boolean;
   /** It stands for a form's checkbox, or is part of a field's value. */
-  field?: 'tick' | 'value';
+  field?: 'checkbox' | 'value';
   /** Its edges are much softer than those of the words around it. */
   blurred?: boolean;
   /** A line is drawn through it. Where it has glyphs, they say through which part. */

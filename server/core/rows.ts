@@ -71,7 +71,7 @@ export function joinAcross(lines: readonly Line[], joins: (left: Line, right: Li
       const right = level[at];
       if (!onOneLine(left.box, right.box) || right.box[0] < left.box[2] - MAX_OVERLAP * left.size) continue;
       const isFree =
-        !taken.has(right) && !isCutOff(left.words[left.words.length - 1]) && right.words[0].field !== 'tick';
+        !taken.has(right) && !isCutOff(left.words[left.words.length - 1]) && right.words[0].field !== 'checkbox';
       if (isFree && joins(left, right, (right.box[0] - left.box[2]) / Math.max(left.size, right.size))) {
         next.set(left, right);
         taken.add(right);

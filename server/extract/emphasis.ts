@@ -1,15 +1,17 @@
-// Bold, italics, code and links, from the fonts and the links of the text layer, and strikes.
+// Finds a text's inline styles: bold, italics, code and links from the text layer, and strikes.
 import type { Look, Styled } from '../core/block';
 import { commonest, groupBy, median, memoizeWeakly, runsOf, shareOf } from '../util/collections';
 import type { Glyph } from '../core/drawing';
 import { placeWords, wordsOf, type Line, type Word } from '../core/lines';
-import { isInlineMaths, PIECE } from '../text/text';
+import { hasLetterOrDigit, isInlineMaths, PIECE } from '../text/text';
 import { strikesIn, withStrikes } from './marks/struckText';
 import { isMathsGlyph } from './maths/symbols';
 import { BOLD_WEIGHT } from '../core/style';
 
 // What nearly all of this many words have is no emphasis.
 const USUAL = { words: 30, share: 0.8 };
+// A subscript or a superscript is written as `$_{…}$`, so its first character is at this offset.
+const SCRIPT_OFFSET = 3;
 // Some printers' drivers give fonts such names, which say nothing of their weight.
 const NAMELESS = /^(CIDFont\+)?([A-Z]{1,2}\d[\w-]*)? \d+$/;
 
@@ -35,14 +37,14 @@ function emphasisOf(text: string, words: readonly Word[], around: readonly Line[
   }
   const pieces = Array.from(text.matchAll(PIECE)).flatMap(({ 0: piece, index: start }) => {
     const isScript = piece.length > 2 && !isInlineMaths(piece);
-    const own = byUnit.get(isScript ? start + 3 : start);
-    // These go with what is on both their sides.
-    const isNeutral = /^[\s\p{M}]$/u.test(piece) || (isScript && !own?.link);
+    const style = byUnit.get(isScript ? start + SCRIPT_OFFSET : start);
+    // A space, an accent or a script takes the style of what is on both its sides.
+    const isNeutral = /^[\s\p{M}]$/u.test(piece) || (isScript && !style?.link);
     const mark = /^\p{M}$/u.test(piece) && byUnit.get(start - 1);
-    return isNeutral && !mark ? [] : { ...(mark || own), start, end: start + piece.length };
+    return isNeutral && !mark ? [] : { ...(mark || style), start, end: start + piece.length };
   });
   return runsOf(pieces, ([first], next) => first.look === next.look && first.link === next.link)
-    .map((run) => ({ ...run[0], end: run[run.length - 1].end }))
+    .map((run) => ({ ...run[0], end: run.at(-1)!.end }))
     .map((run) => (run.link ? run : withoutStrayMarks(run, text)))
     .map((run) => (isTelling(run.look, text.slice(run.start, run.end)) ? run : { ...run, look: undefined }))
     .filter(({ look, link }) => look ?? link);
@@ -50,17 +52,17 @@ function emphasisOf(text: string, words: readonly Word[], around: readonly Line[
 
 /** The comma before a name, or the bracket after it, is often set in its font. */
 function withoutStrayMarks(run: Styled, text: string): Styled {
-  const own = text.slice(run.start, run.end);
+  const styled = text.slice(run.start, run.end);
   if (run.look === 'code') return run;
   return {
     ...run,
-    start: run.start + /^([,;:)\]]\s*)*/.exec(own)![0].length,
-    end: run.end - Number(/\s[([]$/.test(own)) * 2,
+    start: run.start + /^([,;:)\]]\s*)*/.exec(styled)![0].length,
+    end: run.end - Number(/\s[([]$/.test(styled)) * 2,
   };
 }
 
 function isTelling(look: Look | undefined, text: string): boolean {
-  if (look !== 'code') return /[\p{L}\p{N}]/u.test(text);
+  if (look !== 'code') return hasLetterOrDigit(text);
   return /^[ -~]*$/.test(text) && /[A-Za-z]/.test(text) && !/https?:|www\.|@\w/.test(text);
 }
 
@@ -69,7 +71,7 @@ const looksIn = memoizeWeakly((lines: readonly Line[]): ((glyph: Glyph, word: Wo
   const [isAllBold, isAllItalic] = (['bold', 'italic'] as const).map(
     (style) => words.length >= USUAL.words && shareOf(words, (word) => word[style]) > USUAL.share,
   );
-  const isTyped = shareOf(words, ({ monospace }) => monospace) > 0.5;
+  const isTypewritten = shareOf(words, ({ monospace }) => monospace) > 0.5;
   const faces = groupBy(words, ({ face }) => face);
   const weightOf = (face: Word['face']): number => median(faces.get(face)?.map(({ weight }) => weight) ?? []);
   const usual = weightOf(commonest(words.map(({ face }) => face)));
@@ -79,7 +81,7 @@ const looksIn = memoizeWeakly((lines: readonly Line[]): ((glyph: Glyph, word: Wo
   return (glyph, word) => {
     const { font, madeBold, madeItalic } = glyph;
     if (isMathsGlyph(glyph)) return undefined;
-    if (font.monospace && !isTyped) return glyph.link ? undefined : 'code';
+    if (font.monospace && !isTypewritten) return glyph.link ? undefined : 'code';
     const isBold = (font.bold || madeBold || heavy.has(word.face)) && !isAllBold;
     const isItalic = (font.italic || madeItalic) && !isAllItalic;
     return isBold ? (isItalic ? 'boldItalic' : 'bold') : isItalic ? 'italic' : undefined;

@@ -96,7 +96,7 @@ class FormLines {
       const last = minBy(row, (other) => -other.box[0])!;
       const label = this.#labelOf(last.box, 'right', LABEL_REACH.option) ? (right ?? left) : (left ?? right);
       const level = label ?? { size: this.size, baseline: baselineAt(centreY(box), this.size) };
-      const sign = { ...fieldWord(value ? TICKED_BOX : EMPTY_BOX, box[0], box[2], level, 'tick'), source };
+      const sign = { ...fieldWord(value ? TICKED_BOX : EMPTY_BOX, box[0], box[2], level, 'checkbox'), source };
       // A label before one of several boxes may end a question, as in "Insured? Yes", which the box must not head.
       const staysPut = !isAlone && label === left && wordy.some((other) => onOneLine(other.box, box));
       if (!label || staysPut) this.lines.push(lineOf([sign]));

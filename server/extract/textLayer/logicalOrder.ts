@@ -48,7 +48,9 @@ function fromTheRight(words: readonly Word[]): Word[] {
       const first = run.findIndex(isLatin);
       const last = first < 0 ? -1 : run.findLastIndex(isAlphanumeric);
       if (last <= first) return run.map((word) => [reversed(word)]);
-      const [before, latin, after] = [run.slice(0, first), run.slice(first, last + 1), run.slice(last + 1)];
+      const before = run.slice(0, first);
+      const latin = run.slice(first, last + 1);
+      const after = run.slice(last + 1);
       return [
         ...before.map((word) => [reversed(word)]),
         withEndsSwapped(latin),
@@ -61,7 +63,8 @@ function fromTheRight(words: readonly Word[]): Word[] {
 
 function fromTheLeft(words: readonly Word[]): Word[] {
   return runsOf(words, (run, next) => !isLatin(run[0]) && !isLatin(next)).flatMap((run) => {
-    const [first, last] = [run.findIndex(isBackwards), run.findLastIndex(isBackwards)];
+    const first = run.findIndex(isBackwards);
+    const last = run.findLastIndex(isBackwards);
     if (first < 0) return run;
     // The marks at the two ends are the sentence's, and so were in their places.
     const inner = run.slice(first, last + 1).map(reversed);
@@ -120,7 +123,8 @@ function withBracketsFacing(lines: Line[], untouched: ReadonlySet<Word>): Line[]
     (text.length === 1 && to[from.indexOf(text)]) || text;
   const mend = (word: Word): Word => {
     const glyphs = untouched.has(word) ? [] : (word.glyphs ?? []);
-    const [first, last] = [glyphs.findIndex(isAlphanumeric), glyphs.findLastIndex(isAlphanumeric)];
+    const first = glyphs.findIndex(isAlphanumeric);
+    const last = glyphs.findLastIndex(isAlphanumeric);
     const mended = glyphs.map((glyph, at) => {
       if (at < first) return { ...glyph, text: faced(glyph.text, CLOSERS, OPENERS) };
       return at > last && last >= 0 ? { ...glyph, text: faced(glyph.text, OPENERS, CLOSERS) } : glyph;

@@ -71,8 +71,8 @@ function isQuestionOf(before: readonly Line[], options: readonly Line[]): boolea
 /** Cuts a row of a form's checkboxes into its question and a line for each option. Returns nothing where the boxes stand in a sentence. */
 export function optionsOf(lines: readonly Line[]): Line[] | undefined {
   const words = wordsOf(lines);
-  if (lines.length > 1 || !words.slice(1).some(({ field }) => field === 'tick')) return undefined;
-  const parts = runsOf(words, (_, next) => next.field !== 'tick').map((run) => lineOf(run));
+  if (lines.length > 1 || !words.slice(1).some(({ field }) => field === 'checkbox')) return undefined;
+  const parts = runsOf(words, (_, next) => next.field !== 'checkbox').map((run) => lineOf(run));
   const isOption = ({ words: [, label] }: Line): boolean => /^[\p{Lu}\p{Lo}\p{N}]/u.test(label?.text ?? '');
   return parts.filter(startsWithBox).every(isOption) ? parts : undefined;
 }

@@ -97,7 +97,7 @@ function byMarkers({
 function byFields({ last, next, lastText, nextText, goesOn }: LineBreak): boolean | undefined {
   if (FIELD_LABEL.test(lastText) && FIELD_LABEL.test(nextText)) return false;
   const { field } = next.words[0];
-  if (field === 'tick') return false;
+  if (field === 'checkbox') return false;
   return last.words.at(-1)!.field === 'value' && !goesOn ? field === 'value' : undefined;
 }
 
