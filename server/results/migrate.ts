@@ -4,6 +4,7 @@ import { unescape } from 'node:querystring';
 import type { Cell, Content } from '../core/block';
 import type { PageFeatures, RegionFeatures } from '../core/features';
 import { isTouched, type Flag, type Page, type Region } from '../core/page';
+import { MERGE_MESSAGES } from '../markdown/edits/editions/leftovers';
 import { FIGURE_LINK } from '../markdown/figures';
 import { codeIn, styledRowsIn, styledTextIn } from '../markdown/readBack';
 import { pageNodeOf } from '../markdown/regions';
@@ -19,7 +20,14 @@ const TEXT_KINDS = ['title', 'text', 'caption', 'footnote', 'header', 'footer'] 
 export function migratePage(page: StoredPage): Page {
   if (!page.cues && !page.regions.some(({ cues, alone }) => cues ?? alone)) return page;
   const { cues, ...rest } = page;
-  return { ...rest, regions: page.regions.map(migrateRegion), ...(cues && { features: cues }) };
+  return { ...rest, regions: page.regions.map(withMergeReasons).map(migrateRegion), ...(cues && { features: cues }) };
+}
+
+/** Release 0.1.0 marked a conflict with a changed source by its message alone. */
+function withMergeReasons(region: StoredRegion): StoredRegion {
+  const withReason = (flag: Flag): Flag =>
+    flag.message === MERGE_MESSAGES.conflict ? { ...flag, mergeReason: 'conflict' } : flag;
+  return { ...region, flags: region.flags.map(withReason) };
 }
 
 /** A region without `cues` was no part of its page's layout. It gets no content, and so its Markdown is kept as it is. */

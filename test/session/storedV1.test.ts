@@ -17,7 +17,7 @@ import { NO_OPEN_FILES } from '../../server/results/markdownFile';
 import { filesIn, folderWith, ROOT } from '../support/files';
 
 const STORED = join(ROOT, 'test/fixtures/storedV1');
-const OWN_FIELDS = ['cues', 'alone', 'content', 'features', 'contentSpan'];
+const OWN_FIELDS = ['cues', 'alone', 'content', 'features', 'contentSpan', 'mergeReason'];
 const NOTE = 'MY NOTE about payment';
 
 /** `touched` has a piece of each region that the user worked on. */
@@ -63,6 +63,11 @@ test.each(RESULTS)('the result of $source opens whole, and stays as it is', asyn
 test.each(RESULTS)('the command line knows whether $source was worked on', async ({ source, touched }) => {
   const { summary, conflict } = await inspect((await open(source)).paths, source);
   expect([summary.isIntact, conflict?.code]).toEqual([true, Object.keys(touched).length > 0 ? 'edited' : undefined]);
+});
+
+test('a stored conflict is known as one, so that a later merge replaces its flag', async () => {
+  const map = await (await open('b.pdf')).file.current();
+  expect(map.find('p1r4').region.flags).toMatchObject([{ code: 'disagreement', mergeReason: 'conflict' }]);
 });
 
 test('a new parse keeps each of their edits, once', async () => {

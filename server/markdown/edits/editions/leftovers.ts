@@ -5,7 +5,7 @@ import { freeId } from '../regionIds';
 
 type MergeReason = NonNullable<Flag['mergeReason']>;
 
-const MESSAGES: Record<MergeReason, string> = {
+export const MERGE_MESSAGES: Record<MergeReason, string> = {
   conflict: 'Your version is kept, but the source has changed here since. The new reading is beside it.',
   dropped: 'Your version is kept, but the source no longer has this text.',
   waiting: 'This is from before the source changed. It is merged when the rest of the pages are parsed again.',
@@ -14,7 +14,7 @@ const MESSAGES: Record<MergeReason, string> = {
 
 /** The new flag replaces any that an earlier merge gave. */
 export function withMergeFlag(flags: readonly Flag[], mergeReason: MergeReason, span?: Flag['span']): Flag[] {
-  const flag: Flag = { code: 'disagreement', message: MESSAGES[mergeReason], mergeReason, ...(span && { span }) };
+  const flag: Flag = { code: 'disagreement', message: MERGE_MESSAGES[mergeReason], mergeReason, ...(span && { span }) };
   return [...flags.filter((other) => !other.mergeReason), flag];
 }
 
