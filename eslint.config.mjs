@@ -31,7 +31,7 @@ const MAY_IMPORT = {
   'server/mcp': [...SHARED, 'results', 'pipeline', 'session'],
   'server/cli': [...SHARED, 'models', 'results', 'pipeline', 'tasks', 'mcp'],
   src: SHARED,
-  media: SHARED,
+  media: ['api', 'core', 'util', 'text'],
 };
 const UNSHIPPED = ['bench', 'scripts', 'test', 'training'];
 const PARTS = [...Object.keys(MAY_IMPORT).map((folder) => folder.replace('server/', '')), ...UNSHIPPED];
