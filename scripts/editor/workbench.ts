@@ -30,7 +30,9 @@ export function workbench(page: Page): Workbench {
     for (let tries = 1; ; tries++) {
       await open();
       try {
-        return await item.click({ delay: 150, timeout: 3000 });
+        await item.waitFor({ timeout: 3000 });
+        // On a busy machine a click may take effect and still time out, and the next try would then be blocked by its dialog.
+        return await item.click({ delay: 150, timeout: 20_000 });
       } catch (error) {
         if (tries === MENU_TRIES) throw error;
         await page.keyboard.press('Escape');
