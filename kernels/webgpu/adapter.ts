@@ -22,7 +22,7 @@ export function openGpuSession(
   });
 }
 
-/** The best seconds for a square product. It throws where the result is wrong. */
+/** Returns the least time of a square matrix product, in seconds. It throws where the result is wrong. */
 async function timeProduct(
   runtime: Runtime,
   open: (model: Uint8Array) => Promise<Session>,
@@ -50,7 +50,7 @@ async function timeProduct(
   }
 }
 
-/** The narrowest floats that the adapter has. It throws where there is no adapter. */
+/** Returns the narrowest float type that the adapter has. It throws where there is no adapter. */
 export async function adapterFloat(runtime: Runtime): Promise<GpuFloat> {
   const open = (model: Uint8Array): Promise<Session> => openGpuSession(runtime, model);
   await timeProduct(runtime, open, 'float32', SIDES.small);
@@ -60,7 +60,7 @@ export async function adapterFloat(runtime: Runtime): Promise<GpuFloat> {
   );
 }
 
-/** A software adapter never does, since it runs on the same cores with worse code. */
+/** A software adapter never outruns the CPU, since it runs on the same cores with worse code. */
 export async function outrunsCpu(runtime: Runtime, float: GpuFloat, threads: number): Promise<boolean> {
   const cpu = await timeProduct(runtime, (model) => openSession(runtime, model, threads), 'float32', SIDES.large);
   return (await timeProduct(runtime, (model) => openGpuSession(runtime, model), float, SIDES.large)) < cpu;

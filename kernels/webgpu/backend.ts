@@ -1,4 +1,4 @@
-// ONNX Runtime's WebGPU provider. A DFlash drafter stays on the CPU.
+// This backend runs on ONNX Runtime's WebGPU provider. A DFlash drafter stays on the CPU.
 import type { Backend, Kernels } from '../backend';
 import { oneGraph } from '../onnx/backend';
 import { mtpGraph, mtpStep } from '../onnx/mtp';

@@ -28,9 +28,9 @@ export class GpuDecoder implements Decoder {
   readonly #hiddenStates: SlotCache;
   readonly #mask = reusedFloats();
   readonly #shifts = reusedFloats();
-  /** In the order of `cacheNames`. */
+  /** The tensors are in the order of `cacheNames`. */
   #caches: Tensor[];
-  /** The column of each slot. */
+  /** This maps each slot to its column in the cache. */
   #columns = new Map<number, number>();
   // ONNX Runtime crashes on some empty tensors, so the cache starts with one hole.
   #columnCount = 1;
@@ -74,7 +74,7 @@ export class GpuDecoder implements Decoder {
     const names = cacheNames(this.#spec);
     const penalised = new Set(rows.flatMap((row) => [...(row.penalised ?? [])]));
     if (penalised.size > 0 && !this.#spec.takesPenalty) throw new Error('this decoder was built to take no penalty');
-    // With none, the tensor would be empty.
+    // Token 0 stands in where nothing is watched, since the tensor must not be empty.
     const watched = this.#watched.length + penalised.size > 0 ? [...this.#watched, ...penalised] : [0];
     const outputs = await this.#sessions.pass.run({
       ...rowFeeds(this.#runtime, this.#spec, rows, mask),
@@ -114,7 +114,7 @@ export class GpuDecoder implements Decoder {
     return new this.#runtime.Tensor(shifts, [shifts.length]);
   }
 
-  /** `places` are those of the watched tokens. */
+  /** `places` gives the index of each watched token among the watched scores. */
   #logitsOf(scores: Float32Array, places: ReadonlyMap<number, number>, unranked: ReadonlySet<number>): Logits {
     const tokens = scores.subarray(TOP_TOKENS, 2 * TOP_TOKENS);
     const of = (token: number): number => {

@@ -2,7 +2,7 @@ import { addBias, floatLinear, transposedWeight, type LinearKernel } from '../li
 
 export type GpuFloat = 'float16' | 'float32';
 
-/** An MLP's middle, and what it adds to the first rows, can pass float16's largest number. */
+/** An MLP's down projection can overflow float16, so its input is divided by this, and its output multiplied. */
 const HEADROOM = 64;
 
 /** The product is in float16, and all around it in float32. */
@@ -24,7 +24,7 @@ export function gpuLinear(float: GpuFloat): LinearKernel {
 const SMALLEST_NORMAL = 2 ** -14;
 const LARGEST_HALF = 0x7bff;
 
-/** To the nearest finite float16. Node.js 20 has no Float16Array. */
+/** Rounds to the nearest finite float16. Node.js 20 has no Float16Array. */
 export function toHalves(floats: Float32Array): Uint16Array {
   const words = new Uint32Array(floats.buffer, floats.byteOffset, floats.length);
   const halves = new Uint16Array(floats.length);
