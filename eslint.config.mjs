@@ -8,13 +8,13 @@ const SHARED = ['api', 'core', 'util', 'text', 'image'];
 /** For each folder, the other folders of the project that it may import. */
 const MAY_IMPORT = {
   kernels: [],
-  'server/util': ['api'],
+  'server/util': [],
   'server/text': ['util'],
   'server/image': ['util', 'core'],
   'server/core': ['util', 'text'],
   'server/api': ['util', 'core'],
   'server/decode': ['kernels'],
-  'server/input': ['api', 'core', 'util', 'image'],
+  'server/input': ['core', 'util', 'image'],
   'server/extract': SHARED,
   'server/layout': [...SHARED, 'extract'],
   'server/analysis': [...SHARED, 'extract', 'layout'],

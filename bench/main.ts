@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Command } from 'commander';
-import { causeOf } from '../server/api/failure';
+import { causeOf } from '../server/util/failure';
 import { stopwatch } from '../server/util/stopwatch';
 import { reportAccuracy } from './accuracy';
 import { reportAgreement } from './agreement';

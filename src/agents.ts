@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { kebabCase } from 'es-toolkit';
 import * as vscode from 'vscode';
 import { agentTexts, type AgentCall, type AgentReply } from '../server/api/agentTool';
-import { causeOf } from '../server/api/failure';
+import { causeOf } from '../server/util/failure';
 import { DEFAULT_OPTIONS } from '../server/api/options';
 import { agentRequest } from '../server/api/protocol';
 import { t } from './messages';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { ResponseError } from 'vscode-languageclient/node';
-import { causeOf, hasCode } from '../server/api/failure';
+import { causeOf, hasCode } from '../server/util/failure';
 import type { Translate } from '../server/api/labels';
 import type { FailureData } from '../server/api/protocol';
 

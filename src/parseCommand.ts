@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { causeOf } from '../server/api/failure';
+import { causeOf } from '../server/util/failure';
 import type { ParseOptions } from '../server/api/options';
 import { parseRequest, type ParseParams, type ParseResult } from '../server/api/protocol';
 import { askForPages } from './askForPages';

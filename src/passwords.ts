@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { cancelled } from '../server/api/failure';
+import { cancelled } from '../server/util/failure';
 import { causeText, failureCode, nameOf } from './messages';
 
 /** Asks for a PDF's password when it is needed, and keeps it in memory until the window closes. */

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import pLimit from 'p-limit';
 import * as vscode from 'vscode';
-import { causeOf } from '../server/api/failure';
+import { causeOf } from '../server/util/failure';
 import type { Rename } from '../server/api/rename';
 import { didRenameRequest, willRenameRequest } from '../server/api/protocol';
 import type { Batch } from './batch/batch';

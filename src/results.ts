@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { causeOf } from '../server/api/failure';
+import { causeOf } from '../server/util/failure';
 import type { Previews } from './preview/previews';
 import type { Server } from './server';
 import { setContext } from './ui';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { LanguageClient, State, TransportKind, type RequestType } from 'vscode-languageclient/node';
-import { causeOf } from '../server/api/failure';
+import { causeOf } from '../server/util/failure';
 import { cardNamed, type ModelCard } from '../server/api/modelCards';
 import type { Progress } from '../server/api/progress';
 import * as protocol from '../server/api/protocol';

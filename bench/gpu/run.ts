@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { dflashSpec, type DFlashConfig } from '../../kernels/dflashSpec';
-import { causeOf } from '../../server/api/failure';
+import { causeOf } from '../../server/util/failure';
 import { differenceOf } from '../../server/models/loading/device';
 import { DECODER } from '../../server/models/granite/graphs';
 import { drafterShapes } from '../../server/models/hunyuan/drafter';

@@ -1,5 +1,5 @@
 import { runsOf } from '../util/collections';
-import { Failure } from './failure';
+import { Failure } from '../util/failure';
 import type { ParseOptions } from './options';
 
 type Ranges = NonNullable<ParseOptions['pages']>;

@@ -1,7 +1,7 @@
 // The messages between the extension, the language server and the preview. Paths are absolute.
 import { NotificationType, ProgressType, RequestType, type Position, type Range } from 'vscode-languageserver-protocol';
 import type { AgentCall, AgentReply } from './agentTool';
-import type { FailureCode } from './failure';
+import type { FailureCode } from '../util/failure';
 import type { PageBox } from '../core/geometry';
 import type { ExportFormat, ParseOptions } from './options';
 import type { Page, Region } from '../core/page';

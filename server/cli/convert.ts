@@ -1,6 +1,6 @@
 // The command line's three ways to take a file's pages: to standard output, in place of a result, and merged into a result.
 import { basename } from 'node:path';
-import { hasCode } from '../api/failure';
+import { hasCode } from '../util/failure';
 import { formatPages } from '../api/pageRanges';
 import { parseInto, type DrivenJob, type Outcome, type Parser } from '../pipeline/driver';
 import { ModelLack } from '../pipeline/modelLack';

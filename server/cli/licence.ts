@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
-import { cancelled, Failure } from '../api/failure';
+import { cancelled, Failure } from '../util/failure';
 import { cardNamed, type ModelCard } from '../api/modelCards';
 import type { ParseOptions } from '../api/options';
 import { english } from '../api/labels';

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { cancelled, causeOf, errorCode, hasCode } from '../api/failure';
+import { cancelled, causeOf, errorCode, hasCode } from '../util/failure';
 import { cacheCommand } from './cache';
 import { runDoctor } from './doctor';
 import { askBefore } from './licence';

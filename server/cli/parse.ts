@@ -1,5 +1,5 @@
 import { coreCount } from '../util/cores';
-import { Failure } from '../api/failure';
+import { Failure } from '../util/failure';
 import { isFolder, planBatch, type BatchItem } from '../pipeline/batch';
 import { convert, print, type Converted } from './convert';
 import type { ModelFault } from '../pipeline/modelLack';

@@ -1,4 +1,4 @@
-import { causeOf, Failure, stopsAll } from '../api/failure';
+import { causeOf, Failure, stopsAll } from '../util/failure';
 import type { Converted } from './convert';
 import { ModelLack } from '../pipeline/modelLack';
 import type { Job } from '../pipeline/pipeline';

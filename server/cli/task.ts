@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { causeOf, Failure, stopsAll } from '../api/failure';
+import { causeOf, Failure, stopsAll } from '../util/failure';
 import { itemsOf } from '../api/taskItems';
 import { usualFormat, type TaskResult, type TaskSource } from '../api/taskResult';
 import { english } from '../api/labels';

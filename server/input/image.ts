@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { Metadata, Sharp, SharpOptions } from 'sharp';
-import { causeOf, Failure } from '../api/failure';
+import { causeOf, Failure } from '../util/failure';
 import { WHITE, type Raster } from '../image/raster';
 import { bmpSize, decodeBmp } from './bmp';
 import type { ImageType } from './fileType';

@@ -1,4 +1,4 @@
-import { Failure } from '../api/failure';
+import { Failure } from '../util/failure';
 
 export interface Size {
   width: number;

@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { causeOf, errorCode, Failure } from '../api/failure';
+import { causeOf, errorCode, Failure } from '../util/failure';
 import { isUnsupportedType, typeOf, type ImageType } from './fileType';
 import { openImage } from './image';
 import { limitBytes } from './limits';

@@ -3,7 +3,7 @@ import { chunk } from 'es-toolkit';
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
 import type { Drawing } from '../core/drawing';
 import type { NamedFile } from '../core/facts';
-import { causeOf, Failure, hasCode } from '../api/failure';
+import { causeOf, Failure, hasCode } from '../util/failure';
 import { multiply, transformBox, type Box, type Matrix } from '../core/geometry';
 import { CHANNELS, type Raster } from '../image/raster';
 import { shownName } from './attachmentNames';

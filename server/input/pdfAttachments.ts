@@ -1,6 +1,6 @@
 // Lists and reads the files that are attached to a PDF. Unpatched, pdf.js decodes them all at once and ignores a portfolio's order.
 import type { PDFPageProxy } from 'pdfjs-dist';
-import { causeOf, Failure } from '../api/failure';
+import { causeOf, Failure } from '../util/failure';
 import { compareBy, foldersOf, sortOrderOf, sortValueOf } from './pdfCollection';
 import type { ParserHooks, PatchedDocument, PdfDict, PdfParser, PdfStream, XRef } from './pdfjsInternals';
 

@@ -1,6 +1,6 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import type { PDFDocumentLoadingTask, PDFDocumentProxy } from 'pdfjs-dist';
-import { causeOf, Failure } from '../api/failure';
+import { causeOf, Failure } from '../util/failure';
 import type { PdfLibrary } from './pdfLibrary';
 import { MAX_WHOLE_BYTES, type SourceContent } from './source';
 

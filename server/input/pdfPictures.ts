@@ -1,5 +1,5 @@
 // These hooks shrink a large picture while pdf.js decodes it, and record why a picture was left out.
-import { Failure } from '../api/failure';
+import { Failure } from '../util/failure';
 import { limitPixels, type Size } from './limits';
 import type { ParserHooks, PdfImage, PdfParser, PdfStream, Stencil } from './pdfjsInternals';
 import { rowBytesOf, shrinkSamples, shrunkSize } from './samples';

@@ -1,5 +1,5 @@
 // Presents a PDF portfolio as one source: its cover, and then the pages of each PDF and image in it.
-import { causeOf, Failure, hasCode } from '../api/failure';
+import { causeOf, Failure, hasCode } from '../util/failure';
 import type { NamedFile } from '../core/facts';
 import { shownName } from './attachmentNames';
 import { startsAsSource } from './fileType';

@@ -1,7 +1,7 @@
 import { existsSync, unwatchFile, watchFile } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection } from 'vscode-languageserver/node';
-import { causeOf } from '../api/failure';
+import { causeOf } from '../util/failure';
 import { findResult } from '../results/findResult';
 import { pathsOfMarkdown } from '../results/outputPaths';
 import { silentUndoNotification, viewNotification } from '../api/protocol';

@@ -5,7 +5,7 @@ import {
   type Connection,
   type RequestType,
 } from 'vscode-languageserver/node';
-import { cancelled, causeOf, Failure } from '../api/failure';
+import { cancelled, causeOf, Failure } from '../util/failure';
 import type { FailureData } from '../api/protocol';
 
 /** Answers a request with `work`, which gets an AbortSignal. What that throws becomes a one-line response with its code. */

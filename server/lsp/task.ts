@@ -1,5 +1,5 @@
 import { basename, dirname, relative } from 'node:path';
-import { causeOf, hasCode } from '../api/failure';
+import { causeOf, hasCode } from '../util/failure';
 import { usualFormat } from '../api/taskResult';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import type { TaskParams, TaskReply } from '../api/protocol';

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { t } from '@vscode/l10n';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { TextDocuments, type Connection, type TextEdit, type WorkspaceEdit } from 'vscode-languageserver/node';
-import { Failure } from '../api/failure';
+import { Failure } from '../util/failure';
 import { replace } from '../util/files';
 import type { Workspace } from '../results/moved/workspace';
 import { RECORD_SUFFIX } from '../results/outputPaths';

@@ -4,7 +4,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod/mini';
 import { contributes, version } from '../../package.json';
 import { AGENT_LIMITS, agentTexts, type AgentCall } from '../api/agentTool';
-import { causeOf, hasCode } from '../api/failure';
+import { causeOf, hasCode } from '../util/failure';
 import type { ParseOptions } from '../api/options';
 import { Pipeline } from '../pipeline/pipeline';
 import { Viewer } from '../pipeline/viewer';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, parse, resolve, sep } from 'node:path';
-import { causeOf } from '../api/failure';
+import { causeOf } from '../util/failure';
 import { hasReadableExtension, isLookalike } from '../api/sourceNames';
 import { startsAsSource } from '../input/fileType';
 import { ASSETS_SUFFIX, outputPathsAt } from '../results/outputPaths';

@@ -1,5 +1,5 @@
 // The one loop that takes pages from the pipeline to a result, for the command line, the editor and agents.
-import { Failure, hasCode } from '../api/failure';
+import { Failure, hasCode } from '../util/failure';
 import type { Page } from '../core/page';
 import type { PageResult } from '../core/pageResult';
 import { figureLinker } from '../results/outputPaths';

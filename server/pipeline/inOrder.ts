@@ -1,4 +1,4 @@
-import { cancelled } from '../api/failure';
+import { cancelled } from '../util/failure';
 import type { Progress } from '../api/progress';
 
 /** Starts one item. */

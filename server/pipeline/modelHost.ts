@@ -1,5 +1,5 @@
 import { pick } from 'es-toolkit';
-import { cancelled, causeOf, Failure, hasCode } from '../api/failure';
+import { cancelled, causeOf, Failure, hasCode } from '../util/failure';
 import type { ModelOptions, ReadOptions } from '../api/options';
 import type { PageStats } from '../core/page';
 import { UNMONITORED, type Monitor } from '../api/progress';

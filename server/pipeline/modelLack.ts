@@ -1,5 +1,5 @@
 // Digital pages need no model, so a model that can't be had must not keep them from being read.
-import { Failure, hasCode } from '../api/failure';
+import { Failure, hasCode } from '../util/failure';
 import type { Effort } from '../api/options';
 import { formatPages } from '../api/pageRanges';
 import type { Permit } from './jobQueue';

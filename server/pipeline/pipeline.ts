@@ -1,5 +1,5 @@
 import { pick } from 'es-toolkit';
-import { hasCode } from '../api/failure';
+import { hasCode } from '../util/failure';
 import { WHOLE_PAGE } from '../core/geometry';
 import { coreCount } from '../util/cores';
 import type { ModelOptions } from '../api/options';

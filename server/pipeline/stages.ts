@@ -5,7 +5,7 @@ import { isTrusted } from '../verify/check';
 import { adjudicate } from '../verify/adjudicate';
 import { composePage, composeRegions, type Composing } from '../markdown/page';
 import { omission, type Block } from '../core/block';
-import { causeOf, Failure, hasCode, stopsAll } from '../api/failure';
+import { causeOf, Failure, hasCode, stopsAll } from '../util/failure';
 import { boxAround, WHOLE_PAGE, type PageBox } from '../core/geometry';
 import { layoutHintsOf } from '../core/layoutHints';
 import type { ParseOptions } from '../api/options';

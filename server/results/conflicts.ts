@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Failure } from '../api/failure';
+import { Failure } from '../util/failure';
 import { BYTE_ORDER_MARK } from '../markdown/csv';
 import { sha256, unlessMissing } from '../util/files';
 import { assetNames } from './folder';

@@ -1,7 +1,7 @@
 // Small operations on the folders of a result.
 import { access, constants, mkdir, readdir, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { causeOf, Failure } from '../api/failure';
+import { causeOf, Failure } from '../util/failure';
 import { unlessMissing } from '../util/files';
 import { isAssetName, type OutputPaths } from './outputPaths';
 

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import pLimit from 'p-limit';
-import { Failure } from '../api/failure';
+import { Failure } from '../util/failure';
 import type { ViewSummary } from '../api/view';
 import { FORMAT_VERSION } from '../core/page';
 import { asWritten, withoutClosingNote } from '../markdown/edits/asWritten';

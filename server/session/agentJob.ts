@@ -1,4 +1,4 @@
-import { cancelled, causeOf, hasCode } from '../api/failure';
+import { cancelled, causeOf, hasCode } from '../util/failure';
 import type { ParseOptions } from '../api/options';
 import type { Progress } from '../api/progress';
 import { SourceMap } from '../markdown/edits/sourceMap';

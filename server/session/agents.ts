@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { isAbsolute, resolve } from 'node:path';
 import { clamp } from 'es-toolkit';
 import { AGENT_LIMITS, type AgentCall, type AgentReply } from '../api/agentTool';
-import { cancelled, Failure } from '../api/failure';
+import { cancelled, Failure } from '../util/failure';
 import type { ParseOptions } from '../api/options';
 import { parsePageRanges, selectPages } from '../api/pageRanges';
 import { describeProgress } from '../api/progress';

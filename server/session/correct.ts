@@ -1,4 +1,4 @@
-import { Failure } from '../api/failure';
+import { Failure } from '../util/failure';
 import { areaOf, intersection, toDisplayedBox, IDENTITY, WHOLE_PAGE } from '../core/geometry';
 import type { Page, Region, RegionKind } from '../core/page';
 import type { Corrected, Correction } from '../api/view';

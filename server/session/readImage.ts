@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MarkdownJoiner } from '../markdown/markdown';
-import { Failure } from '../api/failure';
+import { Failure } from '../util/failure';
 import type { Region } from '../core/page';
 import { describeFlag, type Translate } from '../api/labels';
 import type { Job, Pipeline } from '../pipeline/pipeline';

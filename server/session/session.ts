@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { cancelled, causeOf, Failure, hasCode } from '../api/failure';
+import { cancelled, causeOf, Failure, hasCode } from '../util/failure';
 import { isTouched } from '../core/page';
 import { UNMONITORED, type Progress } from '../api/progress';
 import type { Corrected, Correction, PageView, ViewSummary } from '../api/view';

@@ -1,4 +1,4 @@
-import { causeOf, Failure, hasCode, stopsAll } from '../api/failure';
+import { causeOf, Failure, hasCode, stopsAll } from '../util/failure';
 import { needsModel, taskRefusal } from '../api/modelCards';
 import type { Progress } from '../api/progress';
 import type { TaskName } from '../api/task';

@@ -4,7 +4,7 @@ import { mkdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
-import { errorCode } from '../api/failure';
+import { errorCode } from './failure';
 import { permissionsOf, PRIVATE_MODES, setPermissions } from './permissions';
 
 // On Windows, a virus scanner or a sync client holds a file for a moment after each write, and a rename over it fails.

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
-import { cancelled, errorCode } from '../api/failure';
+import { cancelled, errorCode } from './failure';
 
 // The holder renews its lock this often, and learns at the same time whether another process has taken it.
 const HEARTBEAT_MS = 1000;

@@ -1,4 +1,4 @@
-import { causeOf, Failure } from '../api/failure';
+import { causeOf, Failure } from './failure';
 
 export interface Machine {
   platform: string;

@@ -1,7 +1,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
 import { createBirpc, type BirpcReturn } from 'birpc';
-import { Failure } from '../api/failure';
+import { Failure } from '../util/failure';
 import type { Monitor, Step } from '../api/progress';
 import { unlessAborted } from '../util/unlessAborted';
 import type { CallRequest, ChildFunctions, ParentFunctions, Service } from './messages';

@@ -1,4 +1,4 @@
-import type { FailureCode } from '../api/failure';
+import type { FailureCode } from '../util/failure';
 import type { Monitor, Step } from '../api/progress';
 
 /** The methods that a child process offers. Their inputs and results must survive a structured clone. */

@@ -1,5 +1,5 @@
 // The entry point of the model process, which holds the page model or the connection to its server.
-import { Failure } from '../api/failure';
+import { Failure } from '../util/failure';
 import type { ModelOptions, ReadOptions } from '../api/options';
 import type { PageStats } from '../core/page';
 import type { Monitor } from '../api/progress';

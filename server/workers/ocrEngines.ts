@@ -1,4 +1,4 @@
-import { causeOf, hasCode } from '../api/failure';
+import { causeOf, hasCode } from '../util/failure';
 import type { OcrEngine } from '../image/ocr';
 import type { ParseOptions } from '../api/options';
 import type { Monitor } from '../api/progress';

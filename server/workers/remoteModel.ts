@@ -1,4 +1,4 @@
-import { Failure } from '../api/failure';
+import { Failure } from '../util/failure';
 import { WHOLE_PAGE } from '../core/geometry';
 import type { ModelOptions } from '../api/options';
 import type { Monitor } from '../api/progress';

@@ -1,6 +1,6 @@
 import { createBirpc } from 'birpc';
 import pLimit from 'p-limit';
-import { cancelled, causeOf, Failure } from '../api/failure';
+import { cancelled, causeOf, Failure } from '../util/failure';
 import type { ChildFunctions, ParentFunctions, Service } from './messages';
 
 /** Answers the parent's calls until the parent exits. The calls run one at a time, unless `isConcurrent`. */

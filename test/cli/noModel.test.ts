@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Failure } from '../../server/api/failure';
+import { Failure } from '../../server/util/failure';
 import { ModelLack, SkippedPages } from '../../server/pipeline/modelLack';
 import { pagefork } from '../support/cli';
 import { convertWith, read } from '../support/convert';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Report } from '../../server/cli/report';
 import { Terminal } from '../../server/cli/terminal';
-import { Failure } from '../../server/api/failure';
+import { Failure } from '../../server/util/failure';
 import { Tally } from '../../server/results/tally';
 
 async function shownOn(isTTY) {

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Failure } from '../../server/api/failure';
+import { Failure } from '../../server/util/failure';
 import { codeActionsOf, cropOf, diagnosticsOf, flagsIn } from '../../server/lsp/flags';
 import { inspect } from '../../server/results/conflicts';
 import { findResult } from '../../server/results/findResult';

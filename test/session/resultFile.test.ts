@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cancelled } from '../../server/api/failure';
+import { cancelled } from '../../server/util/failure';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { refuseEdited } from '../../server/results/conflicts';
 import { filesIn } from '../support/files';

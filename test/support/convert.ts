@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cancelled } from '../../server/api/failure';
+import { cancelled } from '../../server/util/failure';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { convert } from '../../server/cli/convert';
 import { chooseOutputPaths } from '../../server/results/outputPaths';

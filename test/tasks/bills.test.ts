@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
-import { cancelled, Failure } from '../../server/api/failure';
+import { cancelled, Failure } from '../../server/util/failure';
 import { FieldFinder } from '../../server/tasks/fields/byLabels';
 import { formatResults } from '../../server/tasks/formats';
 import { pageTextOf } from '../../server/tasks/pageText';

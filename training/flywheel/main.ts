@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { launchChromium } from '../../scripts/chromium';
 import { ensurePython } from '../../scripts/python';
-import { causeOf } from '../../server/api/failure';
+import { causeOf } from '../../server/util/failure';
 import { writeAtomically } from '../../server/util/files';
 import { installedFonts } from '../generator/fonts';
 import { KIND_NAMES } from '../generator/kinds';

@@ -1,6 +1,6 @@
 // The user's corrections of one region. Each returns a new snapshot, and leaves the map as it is.
 import { spliceText } from '../splice';
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import { centreY, overlapX } from '../../core/geometry';
 import { asParsed, canTakeOther, type Flag, type Page, type Region } from '../../core/page';
 import { replacedBy, unchangedSuccessors } from './anchors';

@@ -2,7 +2,7 @@
 import { csvOf } from '../csv';
 import { codeIn, PLAIN, plainRows, spellAll, tableIn, type Style } from '../readBack';
 import { gridOf, type Cell } from '../../core/block';
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import type { ExportFormat } from '../../api/options';
 
 const LATEX_NAMES: Record<string, string> = {

@@ -1,6 +1,6 @@
 // A region's text has no boxes for its words, so a part of it can't be replaced. A box is therefore fitted to whole regions.
 import { FIGURE_LINK } from '../figures';
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import {
   centreX,
   centreY,

@@ -1,5 +1,5 @@
 // Runs Granite-Docling on a server. It is neither grounded nor drafted there, and its tags come as text.
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import type { Monitor } from '../../api/progress';
 import type { Block } from '../../core/block';
 import { scaleBox } from '../../core/geometry';

@@ -1,5 +1,5 @@
 // Runs HPD-Parsing on a server. The publisher's build of vLLM forks by itself, and splices the children in.
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import type { Monitor } from '../../api/progress';
 import type { Block } from '../../core/block';
 import type { Raster } from '../../image/raster';

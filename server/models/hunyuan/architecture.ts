@@ -1,7 +1,7 @@
 // Reads HunyuanOCR's tower, connector and decoder from its config files.
 import * as z from 'zod/mini';
 import { MERGE, vitShapes, type VitSpec } from '../../../kernels/onnx/vit/spec';
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import { readConfig, size } from '../loading/checkpoint';
 import { LANGUAGE_CONFIG, languageShapes, languageSpec } from '../loading/languageModel';
 import type { Architecture } from '../loading/network';

@@ -1,4 +1,4 @@
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import type { ReadOptions } from '../../api/options';
 import type { Drafter } from '../../decode/drafter';
 import { dflashDrafter } from '../../decode/drafters/dflash';

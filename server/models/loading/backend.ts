@@ -9,7 +9,7 @@ import type { Runtime } from '../../../kernels/onnx/runtime';
 import { adapterFloat } from '../../../kernels/webgpu/adapter';
 import { webGpuBackend } from '../../../kernels/webgpu/backend';
 import type { GpuFloat } from '../../../kernels/webgpu/halfLinear';
-import { causeOf, Failure } from '../../api/failure';
+import { causeOf, Failure } from '../../util/failure';
 import type { ModelOptions } from '../../api/options';
 
 export async function cpuBackend(

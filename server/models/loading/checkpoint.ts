@@ -1,7 +1,7 @@
 // Reads and identifies the files of a checkpoint whose sizes come from its config.
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { causeOf, Failure } from '../../api/failure';
+import { causeOf, Failure } from '../../util/failure';
 import { sha256 } from '../../util/files';
 import type { ModelPaths } from '../store/catalogue';
 import { MODEL_SOURCES_HASH } from '../store/sourcesHash';

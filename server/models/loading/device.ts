@@ -5,7 +5,7 @@ import { release } from 'node:os';
 import type { Backend } from '../../../kernels/backend';
 import type { Runtime } from '../../../kernels/onnx/runtime';
 import { outrunsCpu } from '../../../kernels/webgpu/adapter';
-import { causeOf, errorCode, Failure, hasCode } from '../../api/failure';
+import { causeOf, errorCode, Failure, hasCode } from '../../util/failure';
 import type { ModelOptions } from '../../api/options';
 import { sum } from '../../util/collections';
 import { sha256 } from '../../util/files';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import { DEFAULT_LINE_READER, type HubOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';
 import { LINE_DETECTOR, LINE_RECOGNISER } from '../store/catalogue';

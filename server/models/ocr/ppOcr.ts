@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { parse } from 'yaml';
 import type { Runtime, Session, Tensor } from '../../../kernels/onnx/runtime';
 import { readMetadata, withTopValues } from '../../../kernels/onnx/schema';
-import { causeOf, Failure } from '../../api/failure';
+import { causeOf, Failure } from '../../util/failure';
 import { heightOf, multiply, rotation, widthOf } from '../../core/geometry';
 import type { OcrEngine, ReadCharacter } from '../../image/ocr';
 import { CHANNELS, type Raster } from '../../image/raster';

@@ -1,6 +1,6 @@
 // A model's first use reads a built-in sample, so that a wrong port or wrong weights show before a document is read.
 import { readFile } from 'node:fs/promises';
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import { cardNamed } from '../../api/modelCards';
 import { DEFAULT_OPTIONS } from '../../api/options';
 import type { Monitor } from '../../api/progress';

@@ -1,4 +1,4 @@
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import type { ModelOptions } from '../../api/options';
 
 /** Gives the root of a server's API, with its last slash. The user may give the host, the root or the chat endpoint. */

@@ -1,7 +1,7 @@
 // OpenAI's chat completions, as vLLM and llama-server take them. docs/server.md lists each field.
 import { createParser } from 'eventsource-parser';
 import * as z from 'zod/mini';
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import type { Monitor } from '../../api/progress';
 import type { Raster } from '../../image/raster';
 import { memoizeWeakly } from '../../util/collections';

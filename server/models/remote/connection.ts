@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { attempt } from 'es-toolkit';
 import { request, type Dispatcher } from 'undici';
-import { causeOf, errorCode, Failure, hasCode } from '../../api/failure';
+import { causeOf, errorCode, Failure, hasCode } from '../../util/failure';
 import type { ModelOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';
 import { hubDispatcher } from '../store/connection';

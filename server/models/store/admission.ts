@@ -1,7 +1,7 @@
 // The conditions that must hold before a page model is downloaded: enough memory, and an accepted licence.
 import { existsSync } from 'node:fs';
 import { totalmem } from 'node:os';
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import { gigabytes, memoryOf, type ModelCard } from '../../api/modelCards';
 import type { ModelOptions } from '../../api/options';
 import { writeAtomically } from '../../util/files';

@@ -1,7 +1,7 @@
 // Decides which files make up a checkpoint whose list of files is not pinned.
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import { unlessMissing } from '../../util/files';
 import type { ModelPaths } from './catalogue';
 

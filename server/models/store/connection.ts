@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import tls from 'node:tls';
 import { EnvHttpProxyAgent, type Dispatcher } from 'undici';
-import { causeOf, Failure } from '../../api/failure';
+import { causeOf, Failure } from '../../util/failure';
 import type { HubOptions } from '../../api/options';
 
 const CERTIFICATE_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE'];

@@ -2,7 +2,7 @@ import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fetch, type Dispatcher, type Response } from 'undici';
-import { causeOf, errorCode, Failure } from '../../api/failure';
+import { causeOf, errorCode, Failure } from '../../util/failure';
 import { unlessMissing } from '../../util/files';
 import type { ModelFile } from './catalogue';
 import { hubHeaders } from './connection';

@@ -1,6 +1,6 @@
 import { fetch } from 'undici';
 import * as z from 'zod/mini';
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import type { HubOptions } from '../../api/options';
 import type { ModelEntry, ModelFile } from './catalogue';
 import { isUsedFile, lackOf } from './checkpointFiles';

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { causeOf, Failure } from '../../api/failure';
+import { causeOf, Failure } from '../../util/failure';
 import { cardNamed, HPD_MODEL, HUNYUAN_MODEL, MINERU_MODEL, MODEL_CARDS, type ModelCard } from '../../api/modelCards';
 import { DEFAULT_MODEL } from '../../api/options';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import { cardNamed, MODEL_CARDS } from '../../api/modelCards';
 import type { HubOptions, ModelOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';

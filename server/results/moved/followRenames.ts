@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
 import { t } from '@vscode/l10n';
-import { causeOf, Failure } from '../../api/failure';
+import { causeOf, Failure } from '../../util/failure';
 import { renamed, type Rename } from '../../api/rename';
 import { hasReadableExtension } from '../../api/sourceNames';
 import { pathsOfRecord, pathsOfMarkdown, outputPathsAt, RECORD_SUFFIX, type OutputPaths } from '../outputPaths';

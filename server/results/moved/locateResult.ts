@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { t } from '@vscode/l10n';
-import { causeOf, Failure } from '../../api/failure';
+import { causeOf, Failure } from '../../util/failure';
 import { pathsOfMarkdown, chooseOutputPaths, outputPathsAt, type OutputPaths } from '../outputPaths';
 import { summarise } from '../summary';
 import { textChecksum, textFileChecksum } from '../textChecksum';

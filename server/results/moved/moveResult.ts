@@ -3,7 +3,7 @@ import { existsSync, lstatSync } from 'node:fs';
 import { readFile, rename } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { t } from '@vscode/l10n';
-import { Failure } from '../../api/failure';
+import { Failure } from '../../util/failure';
 import { replace, unlessMissing, writeAtomically } from '../../util/files';
 import { withResultLock } from '../commit';
 import { discardUnusedJournal } from '../journal';

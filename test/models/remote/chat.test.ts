@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cancelled } from '../../../server/api/failure';
+import { cancelled } from '../../../server/util/failure';
 import { splitText } from '../../../server/models/granite/overChat';
 import { apiRoot } from '../../../server/models/remote/address';
 import { openChat } from '../../../server/models/remote/chat';
