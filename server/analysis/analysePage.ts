@@ -6,19 +6,19 @@ import { NO_DRAWING, type Drawing } from '../core/drawing';
 import {
   areaOf,
   grow,
-  heightOf,
   IDENTITY,
   intersection,
   intersects,
   invert,
+  longerSide,
   mergeNear,
   multiply,
   shareInside,
   transformBox,
   widthOf,
   type Box,
-  type PageBox,
   type Matrix,
+  type PageBox,
 } from '../core/geometry';
 import type { Line } from '../core/lines';
 import { orientByText, rotatePage, type DeskewedPage } from '../extract/deskew';
@@ -56,7 +56,7 @@ const OCR_PADDING = { drawnText: 4, area: 8 };
 const AREA_GAP = 1 / 100;
 const SPECK = 1 / 250;
 
-export interface AnalysisOptions {
+interface AnalysisOptions {
   /** Whether OCR reads the pictures on a digital page. */
   readPictures: boolean;
   /** It is called at most once, and only if the page needs it. It gives nothing where there is no OCR engine. */
@@ -108,7 +108,7 @@ const wholeOf = ({ raster }: DeskewedPage): Box => [0, 0, raster.width, raster.h
 const isDrawnText = ({ box, size }: Line): boolean => widthOf(box) > MIN_DRAWN_TEXT_WIDTH * size;
 
 function isMostlyPixels({ page, lines, unread }: PageWriting): boolean {
-  const lengthOf = ({ box, size }: Line): number => Math.max(widthOf(box), heightOf(box)) / size;
+  const lengthOf = ({ box, size }: Line): number => longerSide(box) / size;
   if (lines.length === 0 || sum(unread, lengthOf) > MIN_UNREAD_RATIO * sum(lines, lengthOf)) return true;
   // A scan that lies on its side shows no unread lines yet.
   return (
@@ -161,7 +161,7 @@ function primitivesOf({ ink, drawing }: DeskewedPage, lines: Line[], isScan: boo
   const { width, height, rules, background } = ink;
   const graphics = unexplainedMarks(ink.marks, lines)
     .map(({ box }) => box)
-    .filter((box) => Math.max(widthOf(box), heightOf(box)) > SPECK * ink.side);
+    .filter((box) => longerSide(box) > SPECK * ink.side);
   // The picture of a scanned page is no figure.
   const pictures = isScan && lines.length > 0 ? [] : drawing.pictures.filter((box) => ink.peak(box) > background.noise);
   return { width, height, lines, rules, fills: background.fills, graphics, pictures, bars: barsOf(ink) };

@@ -10,7 +10,7 @@ import {
   type Matrix,
   type Point,
 } from '../core/geometry';
-import type { Line } from '../core/lines';
+import { isLevel, type Line } from '../core/lines';
 import { isFurniture } from '../core/page';
 import { marksBy, type DraftBlock, type PageAnalysis, type PagePrimitives } from '../core/analysis';
 import { layOut } from '../layout/layOut';
@@ -90,6 +90,6 @@ function shiftLine(line: Line, by: Point): Line {
 
 /** Furniture is left out, and a long page seldom has other pages to correct a wrong label, so it must be one line at an end. */
 function isStrayFurniture({ kind, lines, box }: DraftBlock, { width, height }: PagePrimitives): boolean {
-  if (!isFurniture({ kind }) || lines.some(({ angle }) => angle !== undefined)) return false;
+  if (!isFurniture({ kind }) || !lines.every(isLevel)) return false;
   return lines.length > 1 || Math.min(box[1], height - box[3]) > END_MARGIN * width;
 }

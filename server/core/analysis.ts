@@ -9,6 +9,12 @@ export type DraftBlock = Block & {
   needsModel: boolean;
 };
 
+/** A region before it is adjudicated: the block that the assembler built there, and the page model's readings of it so far. */
+export interface Candidate {
+  readonly draft: DraftBlock;
+  readonly readings: readonly Block[];
+}
+
 /** What is drawn on a page, apart from its writing. */
 interface PageMarks {
   rules: { across: Box[]; down: Box[] };
@@ -44,6 +50,11 @@ export interface PageAnalysis extends PageLayout {
   sort: 'digital' | 'doubtful' | 'scan';
   /** Maps the upright raster's pixels to 0..1 of the page as displayed. */
   toDisplayed: Matrix;
+}
+
+/** Whether a block of this kind also holds ink that is no word, so that its lines do not give its box or its content. */
+export function isMoreThanText({ kind }: Pick<Block, 'kind'>): boolean {
+  return kind === 'table' || kind === 'figure' || kind === 'formula';
 }
 
 /** Makes each list of a page's marks with `make`, which gets a function that picks that list from another page. */

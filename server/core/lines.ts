@@ -89,6 +89,15 @@ export function wordsOf(lines: readonly Line[]): Word[] {
   return lines.flatMap(({ words }) => words);
 }
 
+/** Replaces each word with none, one or several. A line that loses all its words is dropped. */
+export function replaceWords(lines: readonly Line[], replace: (word: Word, line: Line) => Word | Word[]): Line[] {
+  return lines.flatMap((line) => {
+    const words = line.words.flatMap((word) => replace(word, line));
+    if (words.length === line.words.length && words.every((word, at) => word === line.words[at])) return line;
+    return words.length > 0 ? lineOf(words, line.angle) : [];
+  });
+}
+
 export function lineText({ words }: Pick<Line, 'words'>): string {
   return joinWords(words.map(({ text }) => text));
 }
@@ -112,9 +121,10 @@ export function isCutOff({ glyphs }: Word): boolean {
   return glyphs?.at(-1)?.cutOff === true;
 }
 
-export function isUnread({ source }: Word): boolean {
-  return source === 'ink';
-}
+export const isUnread = ({ source }: Word): boolean => source === 'ink';
+export const isFromOcr = ({ source }: Word): boolean => source === 'line-reader';
+export const isFromTextLayer = ({ source }: Word): boolean => source === 'text-layer';
+export const isLevel = ({ angle }: Line): boolean => angle === undefined;
 
 /** The source of most of the words that have been read. */
 export function textSourceOf(lines: readonly Line[]): TextSource {

@@ -1,7 +1,7 @@
 import { memoizeWeakly } from '../util/collections';
 import { boxAround } from './geometry';
-import { HYPHEN } from '../text/hyphens';
-import { joinLines, SOFT_HYPHEN, type Vocabulary } from '../text/lineBreaks';
+import { HYPHEN, type Vocabulary } from '../text/hyphens';
+import { joinLines, SOFT_HYPHEN } from '../text/lineBreaks';
 import { lineText, type Line, type Word } from './lines';
 import { vocabularyIn } from '../text/vocabulary';
 import { isMonospace } from './style';
@@ -17,7 +17,7 @@ export function proseOf(lines: readonly Line[], vocabulary: Vocabulary): string 
     lines.length > 2 && lines.slice(0, -1).every(({ box, size }) => right - box[2] < MAX_RAGGEDNESS * size);
   const texts = lines.map(lineText);
   const breaksWords =
-    isJustified || vocabulary.hasBrokenWords?.() || texts.filter((text) => ENDS_BROKEN.test(text)).length > 1;
+    isJustified || vocabulary.hasBrokenWords() || texts.filter((text) => ENDS_BROKEN.test(text)).length > 1;
   return texts.reduce((text, next, at) => {
     const last = lines[at - 1]?.words.at(-1);
     const [first] = lines[at].words;

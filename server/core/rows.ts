@@ -1,6 +1,6 @@
 import { runsOf } from '../util/collections';
 import { centreX, centreY, leftToRight, onOneLine, overlapX, type Box, type Boxed } from './geometry';
-import { isCutOff, lineOf, wordsOf, type Line } from './lines';
+import { isCutOff, isLevel, lineOf, wordsOf, type Line } from './lines';
 import { isExact } from './style';
 
 // In font sizes: a line is cut at a wider gap than this, and two lines are joined across a narrower one.
@@ -38,7 +38,7 @@ export function isPartedBy(rules: readonly Box[], left: Box, right: Box): boolea
 /** Cuts and joins lines, so that each is as long as it can be without a wide gap or a rule in it. */
 export function toFragments(lines: readonly Line[], rules: readonly Box[]): Line[] {
   const cut = lines.flatMap((line) => {
-    if (line.angle !== undefined) return line;
+    if (!isLevel(line)) return line;
     return runsOf(line.words, (run, next) => {
       const last = run[run.length - 1];
       return (
@@ -63,7 +63,7 @@ export function haveLikeSizes(a: Line, b: Line): boolean {
 
 /** `joins` is asked about each line and its nearest neighbour on the right, with their gap in font sizes. */
 export function joinAcross(lines: readonly Line[], joins: (left: Line, right: Line, gap: number) => boolean): Line[] {
-  const level = lines.filter(({ angle }) => angle === undefined).sort(leftToRight);
+  const level = lines.filter(isLevel).sort(leftToRight);
   const next = new Map<Line, Line>();
   const taken = new Set<Line>();
   level.forEach((left, index) => {

@@ -1,14 +1,12 @@
 // Small helpers for making and changing words. Lengths are in pixels of the deskewed page.
 import { median, minBy } from '../util/collections';
-import type { PagePrimitives } from '../core/analysis';
+import { marksBy, type PagePrimitives } from '../core/analysis';
 import { ASCENT, DESCENT } from '../core/drawing';
 import { overlapX, type Box } from '../core/geometry';
-import { lineOf, PLAIN, wordsOf, type Line, type Word } from '../core/lines';
+import { isLevel, PLAIN, wordsOf, type Line, type Word } from '../core/lines';
 import { hasLetterOrDigit } from '../text/text';
 
-export const isLevel = ({ angle }: Line): boolean => angle === undefined;
 export const levelWords = (lines: readonly Line[]): Word[] => wordsOf(lines.filter(isLevel));
-export const isFromOcr = ({ source }: Word): boolean => source === 'line-reader';
 export const usualSize = (words: readonly Word[]): number => median(words.map(({ size }) => size));
 
 /** Joins the texts of glyphs or characters, with nothing between them. */
@@ -31,25 +29,9 @@ export function nearestAcross(box: Box, words: readonly Word[]): Word | undefine
   return minBy(words, (word) => -overlapX(word.box, box));
 }
 
-/** Replaces each word with none, one or several. A line that loses all its words is dropped. */
-export function replaceWords(lines: readonly Line[], replace: (word: Word, line: Line) => Word | Word[]): Line[] {
-  return lines.flatMap((line) => {
-    const words = line.words.flatMap((word) => replace(word, line));
-    if (words.length === line.words.length && words.every((word, at) => word === line.words[at])) return line;
-    return words.length > 0 ? lineOf(words, line.angle) : [];
-  });
-}
-
 /** Keeps the rules, bars, fills and graphics that pass. */
 export function keepMarks(primitives: PagePrimitives, passes: (box: Box) => boolean): PagePrimitives {
-  const { rules, bars, fills, graphics } = primitives;
-  return {
-    ...primitives,
-    rules: { across: rules.across.filter(passes), down: rules.down.filter(passes) },
-    bars: bars.filter(passes),
-    fills: fills.filter(passes),
-    graphics: graphics.filter(passes),
-  };
+  return { ...primitives, ...marksBy((boxesOf) => boxesOf(primitives).filter(passes)), pictures: primitives.pictures };
 }
 
 export const isAlphanumeric = ({ text }: { text: string }): boolean => hasLetterOrDigit(text);

@@ -15,8 +15,6 @@ export interface DetectedRegion {
   box: Box;
   /** The probability that the region is right. The page model reads a region with a low one. */
   score: number;
-  /** In reading order. A region without them claims the words in its box from the page's first layout. */
-  lines?: Line[];
   /** What the page model read here. It helps to claim lines that the box narrowly misses. */
   text?: string;
   // The source gives each of these only if it knows it. They mean the same as in `Content`.
@@ -28,6 +26,7 @@ export interface DetectedRegion {
   rows?: Cell[][];
 }
 
+/** The lines are in reading order. A region that comes without any claims the words in its box from the page's first layout. */
 export type RegionWithLines = DetectedRegion & { lines: Line[] };
 
 /** Makes a page's first layout. It always sees a page that reads from left to right, since layOut mirrors any other. */
@@ -38,5 +37,5 @@ export interface LayoutDetector {
 
 /** The kind, the attributes and the box of a block, as a region whose content is to be built anew. */
 export function regionOf(block: Block): DetectedRegion {
-  return { ...block, text: textOf(block), score: SURE, lines: undefined, rows: undefined };
+  return { ...block, text: textOf(block), score: SURE, rows: undefined };
 }

@@ -1,6 +1,6 @@
 import type { DraftBlock } from '../core/analysis';
 import { shareInside } from '../core/geometry';
-import { plainText } from '../core/lines';
+import { isLevel, plainText } from '../core/lines';
 import { rowsOf, toFragments } from '../core/rows';
 import { isExact } from '../core/style';
 import { isNumeric, TABLE_CAPTION } from '../text/patterns';
@@ -17,7 +17,7 @@ export function isInDoubt(blocks: readonly DraftBlock[]): boolean {
 }
 
 function isTangled(blocks: readonly DraftBlock[]): boolean {
-  const text = blocks.filter(({ kind, lines }) => kind !== 'figure' && lines.every(({ angle }) => angle === undefined));
+  const text = blocks.filter(({ kind, lines }) => kind !== 'figure' && lines.every(isLevel));
   const tangled = text.filter((block) =>
     text.some((other) => other !== block && shareInside(other.box, block.box) > 0.5),
   );
@@ -36,9 +36,7 @@ function lacksItsTable(blocks: readonly DraftBlock[]): boolean {
 /** Whether rows of numbers stand in no table and no figure. */
 function hasLooseNumbers(blocks: readonly DraftBlock[]): boolean {
   const lines = blocks.filter(({ kind }) => ['text', 'list', 'heading'].includes(kind)).flatMap((block) => block.lines);
-  const numbers = toFragments(lines, []).filter(
-    (line) => line.angle === undefined && isExact(line) && isNumeric(plainText(line)),
-  );
+  const numbers = toFragments(lines, []).filter((line) => isLevel(line) && isExact(line) && isNumeric(plainText(line)));
   const rows = rowsOf(numbers).filter((row) => row.length > 1);
   return rows.length >= LOOSE_NUMBERS.minRows || rows.flat().length >= LOOSE_NUMBERS.minNumbers;
 }

@@ -1,4 +1,4 @@
-import type { PageAnalysis } from '../core/analysis';
+import { isMoreThanText, type DraftBlock, type PageAnalysis } from '../core/analysis';
 import {
   boxAround,
   centreX,
@@ -6,28 +6,25 @@ import {
   invert,
   shareInside,
   transformBox,
-  union,
   type Box,
-  type PageBox,
   type Matrix,
+  type PageBox,
 } from '../core/geometry';
-import { lineOf, type Line } from '../core/lines';
+import { isLevel, lineOf, type Line } from '../core/lines';
 import { isFurniture, type RegionKind } from '../core/page';
 import { inRowOrder } from '../core/rows';
-import { DOUBTFUL, SURE, type RegionWithLines } from './detector';
+import { buildBlock } from './assembler/blocks';
+import { assembleRegion } from './assembler/assemble';
+import { DOUBTFUL, SURE } from './detector';
 
 // A block that holds this share of the chosen text's area gives the region its kind.
 const MIN_SHARE_IN_BLOCK = 0.7;
 
 /**
- * The region for a box that the user drew, on 0..1 of the page as displayed. Without `kind`, it takes the kind that the
- * page's first layout has there. A blank box has no region.
+ * The block for a box that the user drew, on 0..1 of the page as displayed. Without `kind`, it takes the kind that the
+ * page's first layout has there. A blank box has none.
  */
-export function regionInBox(
-  analysis: PageAnalysis,
-  displayed: PageBox,
-  kind?: RegionKind,
-): RegionWithLines | undefined {
+export function blockInBox(analysis: PageAnalysis, displayed: PageBox, kind?: RegionKind): DraftBlock | undefined {
   const { primitives, blocks, toDisplayed } = analysis;
   const drawn = transformBox(invert(toDisplayed), displayed);
   const lines = blocks.flatMap(({ lines }) => lines).flatMap((line) => partInside(line, drawn, displayed, toDisplayed));
@@ -40,12 +37,10 @@ export function regionInBox(
   const main = blocks.find(({ box }) => shareInside(box, textBox) > MIN_SHARE_IN_BLOCK);
   // Furniture is left out of the Markdown, and nobody draws a box to have it left out.
   kind ??= main && !isFurniture(main) ? main.kind : 'text';
-  const box = union([drawn, textBox]);
-  if (kind === 'figure') return { kind, box, score: SURE, lines: inRowOrder(lines) };
-  if (kind === 'formula' || kind === 'table')
-    return { kind, box, score: DOUBTFUL, lines, rows: lines.length === 0 ? [] : undefined };
-  const isInRows = main && (main.kind === 'table' || lines.every(({ angle }) => angle === undefined));
-  return { kind, box: textBox, score: SURE, lines: isInRows ? inRowOrder(lines) : lines };
+  const rows = lines.length === 0 ? [] : undefined;
+  if (isMoreThanText({ kind })) return assembleRegion({ kind, box: drawn, score: DOUBTFUL, rows }, lines, analysis);
+  const isInRows = main && (main.kind === 'table' || lines.every(isLevel));
+  return buildBlock({ kind, box: textBox, score: SURE, lines: isInRows ? inRowOrder(lines) : lines }, primitives);
 }
 
 /** On a skewed page the upright box reaches into the lines above and below, so most of a line must be in the displayed one. */

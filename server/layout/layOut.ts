@@ -1,6 +1,6 @@
 import type { DraftBlock, PagePrimitives } from '../core/analysis';
 import { grow, overlapX, type Box } from '../core/geometry';
-import { assemble } from './assembler/assemble';
+import { buildBlock } from './assembler/blocks';
 import type { LayoutDetector } from './detector';
 import { readingRightwards } from './mirror';
 import { rulesDetector } from './rules/detect';
@@ -10,9 +10,7 @@ const NESTING = { minIndent: 0.9, maxGap: 2.7 };
 
 /** Makes a page's first layout: blocks in reading order, with each word in exactly one of them. */
 export function layOut(primitives: PagePrimitives, detector: LayoutDetector = rulesDetector): DraftBlock[] {
-  return readingRightwards(primitives, (page) =>
-    nestLists(assemble(detector.detect(page), { primitives: page, blocks: [] })),
-  );
+  return readingRightwards(primitives, (page) => nestLists(detector.detect(page).map((one) => buildBlock(one, page))));
 }
 
 /** An item that is indented further than the one before it is one level deeper. */

@@ -1,7 +1,7 @@
 // A detector reads from left to right, so it is given right-to-left writing as in a mirror.
-import { marksBy, type DraftBlock, type PagePrimitives } from '../core/analysis';
+import { isMoreThanText, marksBy, type DraftBlock, type PagePrimitives } from '../core/analysis';
 import { boxAround, leftToRight, overlapX, overlapY, widthOf, type Box } from '../core/geometry';
-import { lineOf, wordsOf, type Line, type Word } from '../core/lines';
+import { isLevel, lineOf, replaceWords, wordsOf, type Line, type Word } from '../core/lines';
 import { readsLeftwards } from '../extract/textLayer/logicalOrder';
 import { RIGHT_TO_LEFT } from '../text/patterns';
 import { clusters } from '../util/collections';
@@ -18,7 +18,7 @@ export function readingRightwards(page: PagePrimitives, layOut: (page: PagePrimi
     words.some(({ text }) => /\p{L}/u.test(text)) && readsLeftwards(words) !== isLeftwards;
   // A paragraph that runs against the page is mirrored once more, in its own place.
   const paragraphs = clusters(
-    page.lines.filter(({ words, angle }) => angle === undefined && runsAgainstPage(words)),
+    page.lines.filter((line) => isLevel(line) && runsAgainstPage(line.words)),
     (a, b) => overlapX(a.box, b.box) > 0 && overlapY(a.box, b.box) > -a.size,
   ).filter((lines) => widthOf(boxAround(lines)) > MIN_PARAGRAPH_WIDTH * lines[0].size);
 
@@ -29,7 +29,7 @@ export function readingRightwards(page: PagePrimitives, layOut: (page: PagePrimi
       ...word,
       box: flip(paragraph ? mirrored(word.box, boxAround(paragraph)) : word.box),
     }));
-    const words = line.angle === undefined ? setInOrder(moved) : moved;
+    const words = isLevel(line) ? setInOrder(moved) : moved;
     words.forEach((word, at) => originals.set(word, line.words[at]));
     return lineOf(words, line.angle);
   };
@@ -41,9 +41,8 @@ export function readingRightwards(page: PagePrimitives, layOut: (page: PagePrimi
     lines: page.lines.map(mirrorLine),
   });
   return blocks.map((block) => {
-    const lines = block.lines.map(({ words, angle }) => lineOf(words.map(restoreWord), angle));
-    const isMoreThanText = block.kind === 'table' || block.kind === 'figure' || block.kind === 'formula';
-    const box = isMoreThanText ? flip(block.box) : boxAround(lines);
+    const lines = replaceWords(block.lines, restoreWord);
+    const box = isMoreThanText(block) ? flip(block.box) : boxAround(lines);
     return block.kind === 'table' && runsAgainstPage(wordsOf(lines))
       ? { ...block, lines, box, rows: block.rows.map((row) => row.toReversed()) }
       : { ...block, lines, box };

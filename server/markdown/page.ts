@@ -25,7 +25,7 @@ export interface Composing extends Pick<ComposeOptions, 'tables'> {
 
 /** A page, or a slice of a very long one. */
 export interface PagePart {
-  blocks: readonly PageBlock[];
+  blocks: PageBlock[];
   analysis: PageAnalysis;
 }
 

@@ -1,15 +1,14 @@
 import { mayUseModel, readsWholePage } from '../analysis/effort';
 import type { Effort } from '../api/options';
-import type { PageAnalysis, PagePrimitives } from '../core/analysis';
+import type { Candidate, PageAnalysis, PagePrimitives } from '../core/analysis';
 import type { Block } from '../core/block';
 import { holdsCentreOf, type Box } from '../core/geometry';
-import { wordsOf } from '../core/lines';
+import { isFromTextLayer, wordsOf } from '../core/lines';
 import { BASE_PROFILE, type ModelProfile } from '../core/modelProfile';
 import { addCounts, emptyStats, type PageStats, type ReadingState } from '../core/page';
 import type { BoxRequest, OpenPage, Reading } from '../models/pageModel';
 import { sum } from '../util/collections';
 import { adjudicate } from '../verify/adjudicate';
-import type { Candidate } from '../verify/candidate';
 import { analysedCandidates, modelCandidates } from '../verify/candidates';
 import { boxToRead, checkedBlocks } from '../verify/check';
 
@@ -81,16 +80,15 @@ export async function readCandidate(
 ): Promise<Block> {
   const { kind, box, lines } = candidate.draft;
   const { profile } = model;
-  const isExact = lines.length > 0 && wordsOf(lines).every(({ source }) => source === 'text-layer');
+  const isExact = lines.length > 0 && wordsOf(lines).every(isFromTextLayer);
   if (kind === 'figure' || (isExact && kind !== 'table' && kind !== 'formula'))
     return adjudicate(candidate, primitives, profile);
   await model.open([box]);
-  for (
-    let request: BoxRequest | undefined = { kind, box };
-    request;
-    request = boxToRead(candidate, primitives, profile)
-  )
+  let request: BoxRequest | undefined = { kind, box };
+  while (request) {
     candidate = withReading(candidate, (await model.readBoxes([request])).blocks[0]);
+    request = boxToRead(candidate, primitives, profile);
+  }
   return adjudicate(candidate, primitives, profile);
 }
 

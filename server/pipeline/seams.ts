@@ -1,9 +1,9 @@
 // The model reads a long page slice by slice. Here its blocks are laid over the layout of the whole page, and joined at the cuts.
 import { shiftBox, type JoinedAnalysis } from '../analysis/joinSlices';
-import type { DraftBlock, PageAnalysis } from '../core/analysis';
+import { isMoreThanText, type DraftBlock, type PageAnalysis } from '../core/analysis';
 import { textOf, type Block, type Cell, type Styled } from '../core/block';
 import { boxAround, holdsCentreOf } from '../core/geometry';
-import { isUnread, wordsOf, type Word } from '../core/lines';
+import { isFromTextLayer, isUnread, wordsOf } from '../core/lines';
 import { BASE_PROFILE } from '../core/modelProfile';
 import type { Flag } from '../core/page';
 import { vocabularyOf } from '../core/prose';
@@ -69,8 +69,7 @@ function blocksOf({ drafts, pieces }: Group, analysis: PageAnalysis): Block[] {
     return pieces.map((piece) => (isItem && piece.kind === 'list' ? { ...piece, depth: draft.depth } : piece));
   }
   const words = drafts.flatMap(({ lines }) => wordsOf(lines));
-  const isExact = ({ source }: Word): boolean => source === 'text-layer';
-  if (words.every(isExact) && drafts.every(({ needsModel }) => !needsModel)) return analysed();
+  if (words.every(isFromTextLayer) && drafts.every(({ needsModel }) => !needsModel)) return analysed();
   const isRead = !words.some(isUnread) && drafts.every(({ kind }) => kind !== 'formula');
   const joined = joinTables(pieces, isRead ? drafts : []) ?? joinTexts(pieces, drafts, isRead, analysis);
   return joined ? [joined] : isRead ? analysed() : pieces;
@@ -99,8 +98,7 @@ function joinTexts(
   { primitives }: PageAnalysis,
 ): Block | undefined {
   const [draft] = drafts;
-  const hasLayout = ({ kind }: Block): boolean => kind === 'table' || kind === 'figure' || kind === 'formula';
-  if (drafts.length !== 1 || !isOneToASlice(pieces) || [draft, ...pieces].some(hasLayout)) return undefined;
+  if (drafts.length !== 1 || !isOneToASlice(pieces) || [draft, ...pieces].some(isMoreThanText)) return undefined;
   const isCode = [draft, ...pieces].some(({ kind }) => kind === 'code');
   // A slice's lines are indented from its own leftmost one, so the analysis's listing is the better.
   if (isCode && isRead) return undefined;

@@ -1,7 +1,7 @@
 // Puts a page together from its slices. Most pages are one slice.
 import { omit } from 'es-toolkit';
-import { composePage, type Composing } from '../markdown/page';
-import type { Block, PageBlock } from '../core/block';
+import { composePage, type Composing, type PagePart } from '../markdown/page';
+import type { Block } from '../core/block';
 import { toDisplayedBox } from '../core/geometry';
 import type { PageDraft } from '../core/page';
 import type { PageAnalysis } from '../core/analysis';
@@ -9,23 +9,18 @@ import type { AnalysedPage } from '../workers/inputProcess';
 import { draftOf } from './readPage';
 import { closeSeams } from './seams';
 
-interface Placed {
-  blocks: PageBlock[];
-  analysis: PageAnalysis;
-}
-
 /** The finished page. It is one part, unless its slices have no layout in common. */
-export function joinReadSlices(slices: readonly AnalysedPage[], read: readonly Block[][]): Placed[] {
+export function joinReadSlices(slices: readonly AnalysedPage[], read: readonly Block[][]): PagePart[] {
   const [{ joined }] = slices;
   if (!joined) return placeSlices(slices, read);
   return [placed(joined.analysis, closeSeams(joined, read.map(awayFromCuts)))];
 }
 
-function placeSlices(slices: readonly AnalysedPage[], read: readonly Block[][]): Placed[] {
+function placeSlices(slices: readonly AnalysedPage[], read: readonly Block[][]): PagePart[] {
   return read.map(awayFromCuts).map((blocks, at) => placed(slices[at].analysis, blocks));
 }
 
-function placed(analysis: PageAnalysis, blocks: readonly Block[]): Placed {
+function placed(analysis: PageAnalysis, blocks: readonly Block[]): PagePart {
   return {
     analysis,
     blocks: blocks.map((block) => ({ ...block, box: toDisplayedBox(analysis.toDisplayed, block.box) })),

@@ -10,9 +10,9 @@ export interface Vocabulary {
   /** Whether a dictionary has it, or nothing where there is none for the text's language. */
   isListed(word: string): boolean | undefined;
   /** Whether the text's typesetter is seen to break words. */
-  hasBrokenWords?(): boolean;
+  hasBrokenWords(): boolean;
   /** Whether the typesetter is seen not to break words: many lines wrap, and none of them inside a word. */
-  keepsWordsWhole?(): boolean;
+  keepsWordsWhole(): boolean;
 }
 
 /** The letters on the two sides of a hyphen, as printed, and what else is known of it. */
@@ -69,7 +69,7 @@ export function isBroken(hyphen: HyphenAtBreak, vocabulary: Vocabulary): boolean
 
   const tailStands = SHORT_TAILS.has(tail) || (isLongWord(tail, vocabulary) && !ENDINGS.has(tail));
   if (vocabulary.isListed(head + tail))
-    return !(vocabulary.keepsWordsWhole?.() && TELLING_PREFIXES.has(head) && tailStands);
+    return !(vocabulary.keepsWordsWhole() && TELLING_PREFIXES.has(head) && tailStands);
   // An acronym is such as "PDF", "mRNA" or "iPhone".
   const isAcronym = /\p{Lu}$|^\p{Ll}\p{Lu}/u.test(hyphen.head) && (tailStands || !/\p{Ll}/u.test(hyphen.head));
   if (isCapitals || isAcronym || hyphen.isSuspended || hyphen.isCode) return false;
@@ -87,8 +87,8 @@ function isBrokenUnknownWord(
     return breaksWords && !CLITICS.has(tail) && ![head, tail].every((part) => isLongWord(part, vocabulary));
   const headStands = PREFIXES.has(head) || SHORT_HEADS.has(head) || isLongWord(head, vocabulary);
   if ((headStands && tailStands) || SURE_HEADS.has(head) || SURE_TAILS.has(tail)) return false;
-  if (tailStands && tail.length >= MIN_SURE_WORD && !vocabulary.hasBrokenWords?.()) return false;
-  if ((headStands || tailStands) && vocabulary.keepsWordsWhole?.()) return false;
+  if (tailStands && tail.length >= MIN_SURE_WORD && !vocabulary.hasBrokenWords()) return false;
+  if ((headStands || tailStands) && vocabulary.keepsWordsWhole()) return false;
   return breaksWords || !tailStands;
 }
 

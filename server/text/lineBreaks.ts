@@ -1,8 +1,6 @@
 import { HYPHEN, isBroken, type Vocabulary } from './hyphens';
 import { joinWords, UNSPACED } from './text';
 
-export type { Vocabulary };
-
 export const SOFT_HYPHEN = '\u00AD';
 
 // UTF-16 units of a line's end that can hold its last word.

@@ -1,8 +1,8 @@
 // Decides one region's text from the analysis's words and the model's readings, and flags each doubt that is left.
-import type { DraftBlock, PagePrimitives } from '../core/analysis';
+import type { Candidate, DraftBlock, PagePrimitives } from '../core/analysis';
 import { textOf, type Block } from '../core/block';
 import { holdsCentreOf } from '../core/geometry';
-import { isUnread, wordsOf, type Word } from '../core/lines';
+import { isFromOcr, isFromTextLayer, isUnread, wordsOf, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import { isFurniture, type Flag } from '../core/page';
 import { inRowOrder } from '../core/rows';
@@ -10,9 +10,8 @@ import { stylesOf } from '../extract/emphasis';
 import { reassemble } from '../layout/assembler/assemble';
 import { lettersAndDigits, similarity } from '../text/similarity';
 import { shareOf } from '../util/collections';
-import type { Candidate } from './candidate';
 import { differences, fingerprint, HOLE } from './differences';
-import { Evidence, isFromTextLayer, isMostlyUnread, OCR_CONFIDENCE, withUnreadAs } from './evidence';
+import { Evidence, isMostlyUnread, OCR_CONFIDENCE, withUnreadAs } from './evidence';
 import { disagreement, NO_WRITING, tidy } from './flags';
 import { checkFormula } from './formula';
 import { countRows } from './inkFit';
@@ -62,7 +61,7 @@ function hasNoFitReader(chosen: Block, { draft, readings }: Candidate, profile: 
   const words = wordsOf(draft.lines);
   if (chosen.kind === 'formula' || words.every(isFromTextLayer)) return false;
   if (losesAccents([chosen, ...readings].map(textOf).join(' '))) return true;
-  if (words.some(({ source }) => source === 'line-reader')) return isBeyondOcr(textOf(chosen));
+  if (words.some(isFromOcr)) return isBeyondOcr(textOf(chosen));
   return chosen.reader === 'model' && isOutsideScripts(textOf(chosen), profile);
 }
 

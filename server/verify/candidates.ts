@@ -1,5 +1,5 @@
 // A page's candidates come from its first layout, from the page model's reading of all of it, or from a box that the user drew.
-import type { DraftBlock, PageAnalysis } from '../core/analysis';
+import type { Candidate, DraftBlock, PageAnalysis } from '../core/analysis';
 import type { Block } from '../core/block';
 import type { PageBox } from '../core/geometry';
 import { isUnread, wordsOf, type Word } from '../core/lines';
@@ -8,10 +8,9 @@ import type { RegionKind } from '../core/page';
 import { assemble } from '../layout/assembler/assemble';
 import { withLeftovers } from '../layout/assembler/leftovers';
 import { regionOf } from '../layout/detector';
-import { regionInBox } from '../layout/drawnBox';
+import { blockInBox } from '../layout/drawnBox';
 import { shareOf, sum } from '../util/collections';
-import type { Candidate } from './candidate';
-import { supportedRegions } from './invariant/invariant';
+import { isKindSupported } from './invariant/kinds';
 import { isSoundReading } from './soundness';
 
 // Where this share of the words is unread, this share of the model's regions must hold for any of them to be believed.
@@ -25,8 +24,8 @@ export function analysedCandidates({ blocks }: PageAnalysis): Candidate[] {
 
 /** A blank box has no candidate. */
 export function boxCandidate(analysis: PageAnalysis, displayed: PageBox, kind?: RegionKind): Candidate | undefined {
-  const region = regionInBox(analysis, displayed, kind);
-  return region && { draft: assemble([region], analysis)[0], readings: [] };
+  const draft = blockInBox(analysis, displayed, kind);
+  return draft && { draft, readings: [] };
 }
 
 /** The model's layout where its reading holds, and the first layout for all other words. Each word is in exactly one candidate. */
@@ -36,21 +35,17 @@ export function modelCandidates(analysis: PageAnalysis, read: readonly Block[], 
   if (shareOf(words, isUnread) > UNREAD_PAGE.minUnread && sound.length < UNREAD_PAGE.minHolding * read.length)
     return analysedCandidates(analysis);
   const isAstray = sum(sound, ({ draft }) => wordsOf(draft.lines).length) < MIN_CLAIMED * words.length;
-  const kept = isAstray ? inAnalysedOrder(sound, analysis) : sound;
-  return withLeftovers(kept, analysis).map((candidate) => ({ readings: [], ...candidate }));
+  return withLeftovers(isAstray ? inAnalysedOrder(sound, analysis) : sound, analysis);
 }
 
 /** Drops the regions that do not hold, and assembles the rest again, until all of them hold. */
 function soundCandidates(analysis: PageAnalysis, read: readonly Block[], profile: ModelProfile): Candidate[] {
-  const candidates = assemble(read.map(regionOf), analysis).map((draft, at) => ({ draft, readings: [read[at]] }));
-  const supported = supportedRegions(candidates, analysis);
+  const drafts = assemble(read.map(regionOf), analysis);
+  const candidates = drafts.map((draft, at) => ({ draft, readings: [read[at]] }));
+  const supported = candidates.filter((candidate) => isKindSupported(candidate, drafts, analysis));
   // A region of the wrong kind may have taken the words of a sound one, which is judged once it has them back.
-  const sound =
-    supported.length < candidates.length
-      ? supported
-      : candidates.filter(
-          (candidate) => candidate.readings[0].isPending ?? isSoundReading(candidate, analysis, profile),
-        );
+  const holds = (one: Candidate): boolean => one.readings[0].isPending ?? isSoundReading(one, analysis, profile);
+  const sound = supported.length < candidates.length ? supported : candidates.filter(holds);
   if (sound.length === candidates.length) return candidates;
   const standing = sound.map(({ readings }) => readings[0]);
   return soundCandidates(analysis, standing, profile);

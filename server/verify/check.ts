@@ -1,12 +1,10 @@
 // What the pipeline asks of the check: which words to trust, which boxes to read again, and the page's final blocks.
-import type { PageAnalysis, PagePrimitives } from '../core/analysis';
+import type { Candidate, PageAnalysis, PagePrimitives } from '../core/analysis';
 import { textOf, type Block } from '../core/block';
 import { grow } from '../core/geometry';
-import type { Word } from '../core/lines';
+import { isFromTextLayer, isLevel, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import { adjudicate } from './adjudicate';
-import type { Candidate } from './candidate';
-import { isFromTextLayer } from './evidence';
 import { isOutsideScripts } from './writingSystems';
 
 const MAX_READINGS = 2;
@@ -30,8 +28,8 @@ export function boxToRead(
   profile: ModelProfile,
 ): Pick<Block, 'kind' | 'box'> | undefined {
   const { draft, readings } = candidate;
-  const isSlanted = draft.lines.some(({ angle }) => angle !== undefined);
-  if (draft.kind === 'figure' || isSlanted || isOutsideScripts(textOf(draft), profile)) return undefined;
+  if (draft.kind === 'figure' || !draft.lines.every(isLevel) || isOutsideScripts(textOf(draft), profile))
+    return undefined;
   if (readings.length === 0) return draft.needsModel ? { kind: draft.kind, box: draft.box } : undefined;
   const isExact = draft.reader === 'text-layer' && draft.kind !== 'formula';
   if (isExact || readings.length >= MAX_READINGS) return undefined;

@@ -2,18 +2,18 @@
 // words and numbers count.
 import { difference } from 'es-toolkit';
 import type { Span } from '../core/page';
+import { CJK_LETTER } from '../text/patterns';
 import { longestCommonSubsequence, similarity } from '../text/similarity';
 import { groupBy, minBy } from '../util/collections';
 
 /** This stands in a text for ink that nothing has read. */
 export const HOLE = '\uFFFC';
 
-const UNSPACED_LETTER = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]`;
 // Beside a number, these change what it says. A dollar may also mark a superscript.
 const SIGN = String.raw`[-−–](?=\p{Sc}\d)|(?<!\})[\p{Sc}<>≤≥±](?= ?\.?\d)|(?<=\d ?)(?:[%‰]|(?!\$)\p{Sc})`;
 // A unit is a word, a number with its sign and separators, a sign beside a number, or an unspaced letter.
 const UNIT = new RegExp(
-  String.raw`${HOLE}|${UNSPACED_LETTER}|${SIGN}|(?:(?<![\p{L}\p{N}.)\]”’"])[-−–.](?=\d))?(?:(?!${UNSPACED_LETTER})[\p{L}\p{N}\p{M}]|(?<=\d)[-−–.,:/，．：](?=\d))+`,
+  String.raw`${HOLE}|${CJK_LETTER}|${SIGN}|(?:(?<![\p{L}\p{N}.)\]”’"])[-−–.](?=\d))?(?:(?!${CJK_LETTER})[\p{L}\p{N}\p{M}]|(?<=\d)[-−–.,:/，．：](?=\d))+`,
   'gu',
 );
 const UNIT_OR_SIGN = new RegExp(String.raw`${UNIT.source}|[\p{Sc}%‰<>≤≥±]`, 'gu');

@@ -1,4 +1,4 @@
-import { isUnread, lineOf, placeWords, wordsOf, type Line, type Word } from '../core/lines';
+import { isUnread, placeWords, replaceWords, wordsOf, type Line, type Word } from '../core/lines';
 import type { Span } from '../core/page';
 import { shareOf } from '../util/collections';
 import { spanOf } from './differences';
@@ -9,7 +9,6 @@ const MAX_UNREAD = 0.7;
 /** The OCR engine has no language model, so where it is sure, it has what is printed. */
 export const OCR_CONFIDENCE = { certain: 0.99, sure: 0.9, weak: 0.7 };
 
-export const isFromTextLayer = ({ source }: Word): boolean => source === 'text-layer';
 export const isMostlyUnread = (lines: readonly Line[]): boolean => shareOf(wordsOf(lines), isUnread) > MAX_UNREAD;
 
 /** The characters that the PDF gives for a word, without the markup that the analysis may have added. */
@@ -42,6 +41,5 @@ export class Evidence {
 
 /** Gives each unread word a text. The word still counts as unread. */
 export function withUnreadAs(lines: readonly Line[], textFor: (word: Word) => string): Line[] {
-  const fill = (word: Word): Word => (isUnread(word) ? { ...word, text: textFor(word) } : word);
-  return lines.map(({ words, angle }) => lineOf(words.map(fill), angle));
+  return replaceWords(lines, (word) => (isUnread(word) ? { ...word, text: textFor(word) } : word));
 }

@@ -1,7 +1,7 @@
 // Sets the analysis's words in the model's grid, and tests the grid by where they are printed.
 import { gridOf, type Cell } from '../core/block';
 import { boxAround, centreX, centreY, overlapX, type Box } from '../core/geometry';
-import { isUnread, lineOf, wordsOf, type Line, type Word } from '../core/lines';
+import { isUnread, replaceWords, wordsOf, type Line, type Word } from '../core/lines';
 import { proseOf, vocabularyOf } from '../core/prose';
 import { inRowOrder } from '../core/rows';
 import { stylesOf } from '../extract/emphasis';
@@ -180,12 +180,7 @@ function cellOf({ cell, words, lacksWord }: Slot, lines: readonly Line[], isExac
   if (words.length === 0)
     return isExact && lettersAndDigits(cell.text) !== '' ? { ...cell, text: '', styles: undefined } : cell;
   if (words.some(isUnread) || (!lacksWord && !words.some((word) => isVerbatim(word) || word.struck))) return cell;
-  const inCell = inRowOrder(
-    lines.flatMap((line) => {
-      const inside = line.words.filter((word) => words.includes(word));
-      return inside.length > 0 ? lineOf(inside, line.angle) : [];
-    }),
-  );
+  const inCell = inRowOrder(replaceWords(lines, (word) => (words.includes(word) ? word : [])));
   const text = proseOf(inCell, vocabularyOf(lines));
   return { ...cell, text, styles: stylesOf(text, wordsOf(inCell), lines) };
 }

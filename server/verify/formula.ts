@@ -2,7 +2,7 @@
 import type { DraftBlock } from '../core/analysis';
 import { textOf, type Block } from '../core/block';
 import { leftToRight } from '../core/geometry';
-import { isUnread, lineText, textSourceOf, wordsOf, type Word } from '../core/lines';
+import { isUnread, lineText, wordsOf, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import type { Flag } from '../core/page';
 import { EQUATION_NUMBER } from '../text/patterns';
@@ -44,8 +44,7 @@ export function checkFormula(draft: DraftBlock, all: readonly Block[], profile: 
   if (best.flags.length > 0) return best;
   // Any marks may be taken for a formula, such as a torn edge, and two readings may make up the same one.
   if (words.length === 0) return { ...best, flags: [NO_WRITING] };
-  const reader = textSourceOf(draft.lines) === 'text-layer' ? 'text-layer' : 'line-reader';
-  if (countMismatches(best, words) > 0) return { ...best, flags: [disagreement(undefined, seen, reader)] };
+  if (countMismatches(best, words) > 0) return { ...best, flags: [disagreement(undefined, seen, draft.reader)] };
   const other = readings.find((reading) => reading !== best && reading.flags.length === 0);
   if (!other) return checkByInk([best], [], profile);
   return spelt(best) === spelt(other) ? best : { ...best, flags: [disagreement(undefined, textOf(other), 'model')] };

@@ -1,11 +1,11 @@
 // Decides which of two readers to believe where they differ, and whether a person should look.
 import type { Block } from '../core/block';
-import { isUnread, type Word } from '../core/lines';
+import { isFromTextLayer, isUnread, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import { lettersAndDigits, longestCommonSubsequence, similarity } from '../text/similarity';
 import { sum } from '../util/collections';
 import { fingerprint } from './differences';
-import { isFromTextLayer, OCR_CONFIDENCE } from './evidence';
+import { OCR_CONFIDENCE } from './evidence';
 import { isOutsideScripts, losesAccents } from './writingSystems';
 
 /** The OCR engine misses marks of up to this many characters, such as the number of a footnote. */

@@ -1,5 +1,5 @@
 // Decides whether one of the model's regions reads what is in its box. A region that does not gives its words back.
-import type { DraftBlock, PageAnalysis } from '../core/analysis';
+import type { Candidate, DraftBlock, PageAnalysis } from '../core/analysis';
 import { textOf, type Block } from '../core/block';
 import { boxAround, grow, holdsCentreOf, intersects, shareInside } from '../core/geometry';
 import { isUnread, wordsOf, type Line } from '../core/lines';
@@ -7,7 +7,6 @@ import type { ModelProfile } from '../core/modelProfile';
 import { lettersAndDigits } from '../text/similarity';
 import { shareOf } from '../util/collections';
 import { agreement, MIN_AGREEMENT } from './adjudicate';
-import type { Candidate } from './candidate';
 import { fitOf } from './inkFit';
 import { isBeyondOcr, isOutsideScripts } from './writingSystems';
 

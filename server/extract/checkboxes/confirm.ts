@@ -3,10 +3,11 @@ import { SURE_OCR } from '../../image/ocr';
 import { lettersAndDigits } from '../../text/similarity';
 import { hasLetterOrDigit } from '../../text/text';
 import { lineBoxAround, type LoadOcr } from '../ocr/readLines';
-import { isFromOcr, spelling } from '../words';
+import { spelling } from '../words';
 import { READ_FOR_BOX } from './boxOrLetter';
 import type { CheckboxCandidate } from './candidates';
 import { paintedOut } from './rereadLabels';
+import { isFromOcr } from '../../core/lines';
 
 // In heights of a word: margins that keep its neighbours out of its reading.
 const PADDING = { across: 0.1, down: 0.15 };

@@ -1,10 +1,10 @@
 // OCR takes a letter in a square for a bracket or a Chinese character, or skips it, so the inside is read alone.
 import { holdsCentreOf, onOneLine } from '../../core/geometry';
-import { lineOf, type Line } from '../../core/lines';
+import { isFromOcr, lineOf, type Line } from '../../core/lines';
 import { SURE_OCR } from '../../image/ocr';
 import { lettersAndDigits } from '../../text/similarity';
 import { lineBoxAround, type LoadOcr } from '../ocr/readLines';
-import { isFromOcr, levelWords, nearestAcross, spelling } from '../words';
+import { levelWords, nearestAcross, spelling } from '../words';
 import type { Square } from './outlines';
 
 /** Returns a line, as wide as its cap, for each key cap among OCR's words whose letter can be read. */

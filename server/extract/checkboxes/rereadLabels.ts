@@ -12,7 +12,7 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { lineOf, type Line, type Word } from '../../core/lines';
+import { isFromOcr, isLevel, lineOf, type Line, type Word } from '../../core/lines';
 import { wholePixels } from '../../image/mask';
 import { areSure, SURE_OCR } from '../../image/ocr';
 import { CHANNELS, type Raster } from '../../image/raster';
@@ -21,7 +21,7 @@ import { chainMarks, couldBeLetter, type Chain } from '../ink/chains';
 import { Ink } from '../ink/ink';
 import { unexplainedMarks } from '../ink/inkLines';
 import { lineBoxAround, readLine, readLines, type LoadOcr, type OcrContext } from '../ocr/readLines';
-import { isFromOcr, isLevel, levelWords, usualSize, wordBox } from '../words';
+import { levelWords, usualSize, wordBox } from '../words';
 import { READ_FOR_BOX } from './boxOrLetter';
 
 // Pixels around a box that its blur reaches.

@@ -16,7 +16,7 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import type { Line, Word } from '../../core/lines';
+import { isFromOcr, replaceWords, type Line, type Word } from '../../core/lines';
 import { bodyOf } from '../../core/style';
 import { PAGE_NUMBER } from '../../text/patterns';
 import type { DeskewedPage } from '../deskew';
@@ -24,7 +24,7 @@ import { unexplainedMarks } from '../ink/inkLines';
 import { isWithin } from '../limits';
 import { withStandIns, type StandIn } from '../marks/standIns';
 import { indexByMiddle } from '../rowIndex';
-import { isFromOcr, keepMarks, levelWords, replaceWords } from '../words';
+import { keepMarks, levelWords } from '../words';
 
 // In font sizes: how far under the baseline a blank lies. A dash or a chart's key is higher.
 const DEPTH = { least: -0.12, most: 0.55 };

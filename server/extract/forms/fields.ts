@@ -16,11 +16,11 @@ import {
   type Box,
   type Boxed,
 } from '../../core/geometry';
-import { lineOf, PLAIN, type Line, type TextSource, type Word } from '../../core/lines';
+import { isLevel, lineOf, PLAIN, replaceWords, type Line, type TextSource, type Word } from '../../core/lines';
 import { isPartedBy, toFragments } from '../../core/rows';
 import { bodyOf, isExact } from '../../core/style';
 import { EMPTY_BOX, TICKED_BOX } from '../../text/ticks';
-import { baselineAt, isLevel, keepMarks, replaceWords, wordBox } from '../words';
+import { baselineAt, keepMarks, wordBox } from '../words';
 
 // In font sizes: how a field's value is set.
 const LETTER_WIDTH = 0.5;

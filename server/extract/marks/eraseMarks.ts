@@ -1,11 +1,11 @@
 // Takes redactions and highlights off a page before it is read, so that no reader meets them, or any text under a redaction.
 import { glyphBox, type Glyph } from '../../core/drawing';
 import { grow, heightOf, holdsCentreOf, shareInside } from '../../core/geometry';
-import { MIN_DRAWN_SIZE, wordsOf, type Line } from '../../core/lines';
+import { isLevel, MIN_DRAWN_SIZE, wordsOf, type Line } from '../../core/lines';
 import { paintOut } from '../../image/inpaint';
 import type { DeskewedPage } from '../deskew';
 import { Ink } from '../ink/ink';
-import { isLevel, usualSize } from '../words';
+import { usualSize } from '../words';
 import { liesUnder } from './coveredText';
 import { eraseHighlight, findHighlights } from './highlights';
 import { findRedactions, type Redaction } from './redactions';

@@ -2,11 +2,10 @@
 import { runsOf, shareOf } from '../../util/collections';
 import { DESCENT } from '../../core/drawing';
 import { boxAround, grow, widthOf } from '../../core/geometry';
-import type { Line, Word } from '../../core/lines';
+import { isFromOcr, isLevel, type Line, type Word } from '../../core/lines';
 import { wholePixels, type Mask } from '../../image/mask';
 import { greyAt } from '../../image/raster';
 import type { DeskewedPage } from '../deskew';
-import { isFromOcr, isLevel } from '../words';
 import { backdropOf } from './shapes';
 
 // Pixels. In smaller type, the middles of letters run together.

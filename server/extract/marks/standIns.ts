@@ -13,11 +13,11 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { isUnread, lineOf, wordsOf, type Line, type Word } from '../../core/lines';
+import { isLevel, isUnread, lineOf, wordsOf, type Line, type Word } from '../../core/lines';
 import { isPartedBy } from '../../core/rows';
 import { REDACTION } from '../../text/text';
 import { readsLeftwards } from '../textLayer/logicalOrder';
-import { baselineAt, isLevel, levelWords, nearestAcross, spelling, wordBox } from '../words';
+import { baselineAt, levelWords, nearestAcross, spelling, wordBox } from '../words';
 import type { Redaction } from './redactions';
 
 // In font sizes: a space, the widest gap that is still one, and the usual step between lines.

@@ -1,11 +1,10 @@
 // Finds the formulas that are set on lines of their own.
 import { clusters, sum } from '../../util/collections';
 import { boxAround, centreX, overlapX, overlapY, union, widthOf, type Box } from '../../core/geometry';
-import { countWords, isProse, plainText, wordsOf, type Line } from '../../core/lines';
+import { countWords, isLevel, isProse, plainText, wordsOf, type Line } from '../../core/lines';
 import { isExact } from '../../core/style';
 import { CAPTION, EQUATION_NUMBER } from '../../text/patterns';
 import { isInlineMaths } from '../../text/text';
-import { isLevel } from '../words';
 import { SCRIPT_SIZE } from './inline';
 import { isMathsGlyph } from './symbols';
 

@@ -2,12 +2,12 @@
 import { groupBy, minBy, partition, runsOf, shareOf, sum } from '../../util/collections';
 import type { Font } from '../../core/drawing';
 import { boxAround, heightOf, widthOf } from '../../core/geometry';
-import { isUnread, lineOf, lineText, type Line, type Word } from '../../core/lines';
+import { isLevel, isUnread, lineOf, lineText, type Line, type Word } from '../../core/lines';
 import type { TextLineBox } from '../../image/ocr';
 import { lettersAndDigits, similarity } from '../../text/similarity';
 import { inkLines } from '../ink/inkLines';
 import type { FontTrust } from '../textLayer/trust';
-import { isLevel, spelling } from '../words';
+import { spelling } from '../words';
 import { lineBoxAround, meanConfidence, readLine, type OcrContext } from './readLines';
 
 // In font sizes: how much less margin a word gets than a line, so that its neighbours stay out.

@@ -1,11 +1,11 @@
 // Marks the words on a scan that are smudged or cut, so that they are flagged.
 import { median } from '../../util/collections';
 import { heightOf, intersects, overlapX, overlapY, widthOf, type Box } from '../../core/geometry';
-import { lineOf, wordsOf, type Line, type Word } from '../../core/lines';
+import { isFromOcr, isLevel, lineOf, replaceWords, wordsOf, type Line, type Word } from '../../core/lines';
 import type { Ink } from '../ink/ink';
 import { clutterAround, unexplainedMarks } from '../ink/inkLines';
 import { isWithin } from '../limits';
-import { isFromOcr, isLevel, levelWords, replaceWords, unreadWord, usualSize } from '../words';
+import { levelWords, unreadWord, usualSize } from '../words';
 
 // A blurred word has under this share of the sharpness of the page's usual word, which takes this many words to know.
 const BLURRED = 0.5;

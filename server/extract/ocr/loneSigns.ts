@@ -13,13 +13,13 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { isProse, lineOf, PLAIN, wordsOf, type Line, type Word } from '../../core/lines';
+import { isLevel, isProse, lineOf, PLAIN, replaceWords, wordsOf, type Line, type Word } from '../../core/lines';
 import { SURE_OCR } from '../../image/ocr';
 import { UNSPACED } from '../../text/text';
 import type { Ink } from '../ink/ink';
 import { CORE_CONTRAST, coreMask, tickOrCrossIn } from '../ink/markShapes';
 import { isWithin } from '../limits';
-import { isLevel, nearestAcross, replaceWords, usualSize, wordBox } from '../words';
+import { nearestAcross, usualSize, wordBox } from '../words';
 
 // In font sizes: the sizes of dashes and ticks, and the clear space around one.
 const DASH_WIDTH = { least: 0.17, hyphen: 0.34, enDash: 0.7, most: 1.4 };

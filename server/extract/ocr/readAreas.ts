@@ -11,7 +11,7 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { lineText, wordsOf, type Line } from '../../core/lines';
+import { isLevel, lineText, replaceWords, wordsOf, type Line } from '../../core/lines';
 import { rowsOf } from '../../core/rows';
 import type { Component } from '../../image/components';
 import { areSure, boundsOf } from '../../image/ocr';
@@ -19,7 +19,7 @@ import { hasLetterOrDigit } from '../../text/text';
 import { couldBeLetter } from '../ink/chains';
 import type { Ink } from '../ink/ink';
 import { INK_OVERHANG, inkLines, unexplainedMarks } from '../ink/inkLines';
-import { isLevel, replaceWords, spelling } from '../words';
+import { spelling } from '../words';
 import { withLoneSigns } from './loneSigns';
 import { smoothMonospace } from './monospace';
 import { lineBoxAround, readLine, readLines, type OcrContext } from './readLines';

@@ -2,10 +2,10 @@
 import { partition, runsOf, sum } from '../../util/collections';
 import type { Glyph } from '../../core/drawing';
 import { leftToRight, overlapX, overlapY, type Box } from '../../core/geometry';
-import { lineOf, wordsOf, type Line, type Word } from '../../core/lines';
+import { isLevel, lineOf, wordsOf, type Line, type Word } from '../../core/lines';
 import { toFragments } from '../../core/rows';
 import { RIGHT_TO_LEFT } from '../../text/patterns';
-import { isAlphanumeric, isLevel, spelling } from '../words';
+import { isAlphanumeric, spelling } from '../words';
 
 const OPENERS = '([{«‹';
 const CLOSERS = ')]}»›';

@@ -1,4 +1,4 @@
-// The assembler turns regions into blocks, whether a detector, the page model or the user gave them.
+// Builds the blocks of regions that are given only as boxes, from the words of the page's first layout.
 import type { DraftBlock, PageLayout, PagePrimitives } from '../../core/analysis';
 import { wordsOf, type Line } from '../../core/lines';
 import { regionOf, type DetectedRegion } from '../detector';
@@ -7,15 +7,11 @@ import { claimLines } from './claimLines';
 import { fitRegion, overrules } from './fit';
 
 /**
- * Builds one block for each region, in their order. Regions with no lines share out the words of `page.blocks`, each word
- * to at most one of them. withLeftovers makes blocks of the words that none has claimed.
+ * Builds one block for each region, in their order. The regions share out the words of `page.blocks`, each word to at most
+ * one of them. withLeftovers makes blocks of the words that none has claimed.
  */
 export function assemble(regions: readonly DetectedRegion[], page: PageLayout): DraftBlock[] {
-  const claims = claimLines(
-    regions.filter(({ lines }) => !lines),
-    page,
-  );
-  return regions.map((region) => assembleRegion(region, region.lines ?? claims.get(region) ?? [], page));
+  return claimLines(regions, page).map((lines, at) => assembleRegion(regions[at], lines, page));
 }
 
 export function assembleRegion(region: DetectedRegion, lines: Line[], page: PageLayout): DraftBlock {
@@ -23,7 +19,6 @@ export function assembleRegion(region: DetectedRegion, lines: Line[], page: Page
   // The first layout built its grid or its LaTeX with the whole page in view, so that is not built again.
   if (twin?.kind === region.kind && (twin.kind === 'table' || twin.kind === 'formula'))
     return isDoubtful(region) ? { ...twin, needsModel: true } : twin;
-  if (region.lines) return buildBlock({ ...region, lines }, page.primitives);
   if (twin && overrules(twin, region, page.blocks)) return twin;
   return buildBlock(fitRegion(region, lines, twin, page), page.primitives);
 }

@@ -1,4 +1,4 @@
-// The typed content of each kind of region is built here from its lines.
+// Builds a region's typed content from its lines, whether a detector, the page model or the user gave the region.
 import type { DraftBlock, PagePrimitives } from '../../core/analysis';
 import type { Content } from '../../core/block';
 import { grow } from '../../core/geometry';

@@ -20,11 +20,8 @@ type Claimant = DetectedRegion & { letters: string; claimed: Line[] };
 const lettersOf = (lines: readonly Line[]): string => lettersAndDigits(lines.map(lineText).join(''));
 const openingOf = (lines: readonly Line[]): string => lettersOf(lines).slice(0, MIN_QUOTE);
 
-/** Gives each word of the page's first layout to the region that holds it, if there is one. */
-export function claimLines(
-  regions: readonly DetectedRegion[],
-  { blocks, primitives }: PageLayout,
-): Map<DetectedRegion, Line[]> {
+/** Gives each word of the page's first layout to the region that holds it, if any. Returns the lines of each region. */
+export function claimLines(regions: readonly DetectedRegion[], { blocks, primitives }: PageLayout): Line[][] {
   const pageArea = primitives.width * primitives.height;
   const claimants = regions.map((region): Claimant => ({
     ...region,
@@ -49,7 +46,7 @@ export function claimLines(
       }
     }
   }
-  return new Map(regions.map((region, at) => [region, claimants[at].claimed]));
+  return claimants.map(({ claimed }) => claimed);
 }
 
 /** A figure's box may reach over a table, a caption or a paragraph, whose words are no labels. */

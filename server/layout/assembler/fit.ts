@@ -1,7 +1,7 @@
 // A region that is given only as a box is weighed against the page's first layout. Its twin is the block there with the same words.
-import type { DraftBlock, PageLayout } from '../../core/analysis';
+import { isMoreThanText, type DraftBlock, type PageLayout } from '../../core/analysis';
 import { boxAround, union } from '../../core/geometry';
-import { countWords, textSourceOf, wordsOf, type Line } from '../../core/lines';
+import { countWords, isLevel, textSourceOf, wordsOf, type Line } from '../../core/lines';
 import { isFurniture, type RegionKind } from '../../core/page';
 import { inRowOrder } from '../../core/rows';
 import { DOUBTFUL, type DetectedRegion, type RegionWithLines } from '../detector';
@@ -31,15 +31,15 @@ export function fitRegion(
   page: PageLayout,
 ): RegionWithLines {
   const { kind } = region;
-  const isMoreThanText = kind === 'table' || kind === 'figure' || kind === 'formula' || textSourceOf(lines) === 'ink';
+  const keepsBox = isMoreThanText(region) || textSourceOf(lines) === 'ink';
   const textBox = lines.length > 0 ? boxAround(lines) : region.box;
-  const fitted = { ...region, lines, box: isMoreThanText ? union([region.box, textBox]) : textBox };
+  const fitted = { ...region, lines, box: keepsBox ? union([region.box, textBox]) : textBox };
   if (kind === 'table') return fitted;
   if (kind === 'formula') return { ...fitted, score: DOUBTFUL };
   if (kind === 'figure') return { ...fitted, lines: inRowOrder(lines) };
 
   // The first layout may have cut the lines into several blocks, and ordered those as columns.
-  const isOrdered = twin !== undefined || lines.some(({ angle }) => angle !== undefined);
+  const isOrdered = twin !== undefined || !lines.every(isLevel);
   return {
     ...fitted,
     kind: isFurniture(fitted) ? furnitureOrText(fitted, twin, page) : kind,
@@ -55,8 +55,7 @@ function furnitureOrText(
 ): RegionKind {
   if (twin?.kind === kind || twin?.kind === 'footnote') return twin.kind;
   if (twin?.kind === 'title' || twin?.kind === 'caption' || blocks.length < FURNITURE.minBlocksOnPage) return 'text';
-  const isInMargin =
-    marginOf(box, primitives.height, FURNITURE.margin) !== undefined || lines.every(({ angle }) => angle !== undefined);
+  const isInMargin = marginOf(box, primitives.height, FURNITURE.margin) !== undefined || !lines.some(isLevel);
   return isInMargin && countWords({ words: wordsOf(lines) }) <= FURNITURE.maxWords ? kind : 'text';
 }
 

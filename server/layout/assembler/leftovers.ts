@@ -1,7 +1,7 @@
 // No word is lost: those that no region has claimed keep the blocks that they had in the page's first layout.
-import type { DraftBlock, PageLayout } from '../../core/analysis';
+import type { Candidate, DraftBlock, PageLayout } from '../../core/analysis';
 import { boxAround, shareInside, union, type Box } from '../../core/geometry';
-import { lineOf, wordsOf, type Word } from '../../core/lines';
+import { replaceWords, wordsOf, type Word } from '../../core/lines';
 import { isFurniture } from '../../core/page';
 import { partition } from '../../util/collections';
 import { regionOf } from '../detector';
@@ -14,16 +14,12 @@ const MIN_INSIDE_FIGURE = 0.6;
 // What is left of a table is plain text if it has fewer lines than this.
 const MIN_TABLE_LINES = 6;
 
-interface Drafted {
-  draft: DraftBlock;
-}
-
 /** Adds a block for the unclaimed words of each block of `page`, and returns the whole page in reading order. */
-export function withLeftovers<T extends Drafted>(assembled: readonly T[], page: PageLayout): (T | Drafted)[] {
+export function withLeftovers(assembled: readonly Candidate[], page: PageLayout): Candidate[] {
   const found = withOuterLabels(assembled, page);
   const owners = new Map(found.flatMap((item) => wordsOf(item.draft.lines).map((word) => [word, item])));
-  const all: (T | Drafted)[] = [...found];
-  let previous: Drafted | undefined;
+  const all = [...found];
+  let previous: Candidate | undefined;
   for (const block of page.blocks) {
     const isCovered = found.some(({ draft }) => covers(draft, block.box));
     const draft = leftoverOf(block, (word) => !owners.has(word), isCovered, page);
@@ -32,7 +28,7 @@ export function withLeftovers<T extends Drafted>(assembled: readonly T[], page: 
     if (draft) {
       // It follows the region that holds the words before it.
       const before = opensBlock ? previous : lastOwner;
-      previous = { draft };
+      previous = { draft, readings: [] };
       all.splice(draft.kind === 'footer' ? all.length : before ? all.indexOf(before) + 1 : 0, 0, previous);
     }
     if (lastOwner && (opensBlock || !draft) && !isFurniture(lastOwner.draft)) previous = lastOwner;
@@ -52,9 +48,7 @@ function leftoverOf(
 ): DraftBlock | undefined {
   if (block.lines.length === 0) return isCovered ? undefined : block;
   if (wordsOf(block.lines).every(isFree)) return block;
-  const lines = block.lines.flatMap(({ words, angle }) =>
-    words.some(isFree) ? lineOf(words.filter(isFree), angle) : [],
-  );
+  const lines = replaceWords(block.lines, (word) => (isFree(word) ? word : []));
   if (lines.length === 0) return undefined;
   const isFigure = block.kind === 'figure';
   const isScrap = (isFigure && isCovered) || (block.kind === 'table' && lines.length < MIN_TABLE_LINES);
@@ -63,7 +57,7 @@ function leftoverOf(
 }
 
 /** A figure takes the unclaimed labels of the same figure in the first layout. */
-function withOuterLabels<T extends Drafted>(assembled: readonly T[], page: PageLayout): T[] {
+function withOuterLabels(assembled: readonly Candidate[], page: PageLayout): Candidate[] {
   const items = [...assembled];
   const claimed = new Set(items.flatMap(({ draft }) => wordsOf(draft.lines)));
   for (const { box, lines } of page.blocks.filter(({ kind }) => kind === 'figure')) {

@@ -1,7 +1,7 @@
 // A row of options, such as "Insured? ☐ Yes ☑ No", means something only as a whole, and in its printed order.
 import { runsOf } from '../../util/collections';
 import type { Box } from '../../core/geometry';
-import { countWords, lineOf, lineText, wordsOf, type Line } from '../../core/lines';
+import { countWords, isLevel, lineOf, lineText, wordsOf, type Line } from '../../core/lines';
 import { boxStates, hasBox, LEADING_BOX, TRAILING_BOX } from '../../text/ticks';
 import { isPartedBy, rowsOf } from '../../core/rows';
 
@@ -38,7 +38,7 @@ export function joinChoices(lines: readonly Line[], rules: readonly Box[]): Line
 
 /** `group` is given each row that has a box, from the left. */
 function joinInRows(lines: readonly Line[], group: (row: Line[]) => Line[][]): Line[] {
-  const rows = rowsOf(lines.filter(({ angle }) => angle === undefined)).filter((row) => countBoxes(row) > 0);
+  const rows = rowsOf(lines.filter(isLevel)).filter((row) => countBoxes(row) > 0);
   const joined = new Map<Line, Line[]>();
   for (const parts of rows.flatMap(group).filter(({ length }) => length > 1))
     parts.forEach((part, at) => joined.set(part, at === 0 ? [lineOf(wordsOf(parts))] : []));

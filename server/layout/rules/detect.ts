@@ -1,7 +1,7 @@
 // The detector of hand-tuned rules. Only layOut.ts imports this folder, so a learned detector can replace it whole.
 import type { PagePrimitives } from '../../core/analysis';
 import { boxAround, grow, holdsCentreOf, type Box } from '../../core/geometry';
-import type { Line } from '../../core/lines';
+import { isLevel, type Line } from '../../core/lines';
 import type { RegionKind } from '../../core/page';
 import { inRowOrder, toFragments } from '../../core/rows';
 import { bodyOf, type Body } from '../../core/style';
@@ -114,7 +114,7 @@ function findTextAndFigures(
 ): RegionWithLines[] {
   const fragments = joinChoices(joinJustified(toFragments(objects.lines, down)), down);
   const lines = withDrawnBullets(joinFragments(fragments, down), objects.marks);
-  const [level, turned] = partition(lines, ({ angle }) => angle === undefined);
+  const [level, turned] = partition(lines, isLevel);
   const all = [...joinComments(findParagraphs(level, body, across), body), ...turned.map((line) => [line])].map(
     paragraphOf,
   );

@@ -1,11 +1,11 @@
 // Some PDFs draw their bullets and formulas as curves, among text that is in the text layer.
-import { ASCENT, DESCENT } from '../../core/drawing';
 import {
   boxAround,
   grow,
   heightOf,
   holdsCentreOf,
   intersects,
+  longerSide,
   mergeNear,
   onOneLine,
   overlapX,
@@ -13,8 +13,9 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { isProse, isUnread, lineOf, wordsOf, type Line, type Word } from '../../core/lines';
+import { isLevel, isProse, isUnread, lineOf, wordsOf, type Line, type Word } from '../../core/lines';
 import { isExact } from '../../core/style';
+import { wordBox } from '../../extract/words';
 import { clusters, shareOf } from '../../util/collections';
 
 // With no more than this share of its lines in the text layer, a page is a scan.
@@ -37,7 +38,7 @@ interface Patch {
   lines: Line[];
 }
 
-export interface DrawnText {
+interface DrawnText {
   /** The given lines, with an unread word for each inline formula, and without the lines of the other formulas. */
   lines: Line[];
   formulas: Patch[];
@@ -47,8 +48,8 @@ export interface DrawnText {
 export function findDrawnFormulas(lines: readonly Line[], graphics: readonly Box[], size: number): DrawnText {
   const exact = lines.filter(isExact);
   if (exact.length <= MIN_EXACT_SHARE * lines.length) return { lines: [...lines], formulas: [] };
-  const scraps = lines.filter((line) => !isExact(line) && line.angle === undefined && !isWordy(line));
-  const marks = graphics.filter((box) => Math.max(heightOf(box), widthOf(box)) < SYMBOL.maxSide * size);
+  const scraps = lines.filter((line) => !isExact(line) && isLevel(line) && !isWordy(line));
+  const marks = graphics.filter((box) => longerSide(box) < SYMBOL.maxSide * size);
 
   let rest = [...lines];
   const formulas: Patch[] = [];
@@ -116,7 +117,7 @@ function joinParts({ lines, formulas }: DrawnText, size: number): DrawnText {
 /** Puts a bullet at the start of each line that has a lone dot or square before it. */
 export function withDrawnBullets(lines: readonly Line[], graphics: readonly Box[]): Line[] {
   return lines.map((line) => {
-    const bullet = line.angle === undefined && !isUnread(line.words[0]) && bulletBefore(line, lines, graphics);
+    const bullet = isLevel(line) && !isUnread(line.words[0]) && bulletBefore(line, lines, graphics);
     return bullet ? lineOf([wordAt(line, bullet, { text: '•', confidence: 1 }), ...line.words]) : line;
   });
 }
@@ -145,6 +146,6 @@ function bulletBefore(
 
 /** Makes a word at the size and on the baseline of a line. */
 function wordAt({ words: [first], size, baseline }: Line, [left, , right]: Box, reading: Partial<Word>): Word {
-  const box: Box = [left, baseline - ASCENT * size, right, baseline + DESCENT * size];
+  const box = wordBox(left, right, baseline, size);
   return { ...first, box, size, baseline, glyphs: first.glyphs && [], link: undefined, untrusted: false, ...reading };
 }

@@ -8,11 +8,12 @@ import {
   intersects,
   mergeNear,
   shareInside,
+  shorterSide,
   union,
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { countWords, isProse, plainText, type Line } from '../../core/lines';
+import { countWords, isLevel, isProse, plainText, type Line } from '../../core/lines';
 import { isBold, isExact, type Body } from '../../core/style';
 import { CAPTION, CLAUSE_END, SOURCE_NOTE } from '../../text/patterns';
 import { clusters, sum } from '../../util/collections';
@@ -40,7 +41,7 @@ const MAX_HEADING_GAP = 1.2;
 // The share of the page's height where running headers and page numbers are.
 const MARGIN = 0.08;
 
-export interface LabelledFigure {
+interface LabelledFigure {
   box: Box;
   labels: Paragraph[];
 }
@@ -84,8 +85,6 @@ export function findFigures(page: PagePrimitives, { size }: Body, taken: readonl
   });
   return mergeNear(figures, 0);
 }
-
-const shorterSide = (box: Box): number => Math.min(widthOf(box), heightOf(box));
 
 function textShare(box: Box, lines: readonly Line[]): number {
   return sum(lines, (line) => areaOf(intersection(box, line.box))) / (areaOf(box) || 1);
@@ -152,5 +151,5 @@ function mayBeLabel({ lines, box, size }: Paragraph, paragraphs: readonly Paragr
 function isSmall({ lines, text, size }: Paragraph, body: Body): boolean {
   const isPanelLetter = lines.length === 1 && /^\(?\p{L}\)?$/u.test(text);
   const isShort = size < LABEL_SIZE.short * body.size && countWords(lines[0]) < 3 && !isBold(lines, body);
-  return size < LABEL_SIZE.small * body.size || isShort || isPanelLetter || lines[0].angle !== undefined;
+  return size < LABEL_SIZE.small * body.size || isShort || isPanelLetter || !isLevel(lines[0]);
 }

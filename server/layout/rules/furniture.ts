@@ -1,6 +1,6 @@
 // Whether a paragraph looks like a running header or footer on its own page. server/structure decides, across pages.
 import { onOneLine, widthOf, type Box } from '../../core/geometry';
-import { countWords, plainText } from '../../core/lines';
+import { countWords, isLevel, plainText } from '../../core/lines';
 import { isBold, type Body } from '../../core/style';
 import { CAPTION, PAGE_NUMBER, SOURCE_NOTE } from '../../text/patterns';
 import { sum } from '../../util/collections';
@@ -39,13 +39,13 @@ const opensWithPageNumber = ({ lines }: Paragraph): boolean => PAGE_NUMBER.test(
 export function furnitureKind(paragraph: Paragraph, around: Surroundings): 'header' | 'footer' | undefined {
   const { page, body, paragraphs, objects } = around;
   const { lines, box, text, size } = paragraph;
-  if (lines[0].angle !== undefined) return isTurnedFurniture(paragraph, around) ? 'header' : undefined;
+  if (!isLevel(lines[0])) return isTurnedFurniture(paragraph, around) ? 'header' : undefined;
   const kind = marginOf(box, page.height, MARGIN);
   if (!kind || lines.length > MAX_LINES || paragraphs.length + objects.length < MIN_REGIONS_ON_PAGE) return undefined;
   const isEquationNumber = /^\(.*\)$/.test(text) && objects.some((other) => onOneLine(other, box));
   if (isEquationNumber) return undefined;
 
-  const others = paragraphs.filter((other) => other !== paragraph && other.lines[0].angle === undefined);
+  const others = paragraphs.filter((other) => other !== paragraph && isLevel(other.lines[0]));
   const beyond = others.filter((other) => INWARDS[kind](other.box, box) > 0);
   if (PAGE_NUMBER.test(text) && size < MAX_SIZE.pageNumber * body.size && beyond.length <= MAX_BEYOND_NUMBER)
     return kind;
@@ -61,9 +61,7 @@ function isTurnedFurniture({ lines, box, size }: Paragraph, { page, body }: Surr
   const isInMargin = right < SIDE_MARGIN * page.width || left > (1 - SIDE_MARGIN) * page.width;
   const slant = Math.abs(Math.sin(2 * lines[0].angle!));
   const isWatermark = size > WATERMARK.minSize * body.size && slant > WATERMARK.minSlant;
-  return (
-    (isInMargin || isWatermark) && sum(page.lines, (line) => (line.angle === undefined ? 1 : -1) * countWords(line)) > 0
-  );
+  return (isInMargin || isWatermark) && sum(page.lines, (line) => (isLevel(line) ? 1 : -1) * countWords(line)) > 0;
 }
 
 /** Furniture is left out of the Markdown, so standing at the edge is not enough. It needs a page number, small type or a rule. */

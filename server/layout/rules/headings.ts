@@ -1,5 +1,5 @@
 import { centreX, overlapX, type Box } from '../../core/geometry';
-import { countWords, isProse } from '../../core/lines';
+import { countWords, isLevel, isProse } from '../../core/lines';
 import { isBold, isExact, tellingWords, type Body } from '../../core/style';
 import { BULLET, SOURCE_NOTE } from '../../text/patterns';
 import { hasLeader, isInlineMaths } from '../../text/text';
@@ -46,7 +46,7 @@ export function isHeading(paragraph: Paragraph, around: Surroundings): boolean {
 
 function hasHeadingShape({ lines, words, ratio }: Measured): boolean {
   const maxLines = ratio > MIN_SIZE.display ? MAX_LINES.display : MAX_LINES.any;
-  return lines[0].angle === undefined && lines.length <= maxLines && words <= WORDS.max && ratio >= MIN_SIZE.any;
+  return isLevel(lines[0]) && lines.length <= maxLines && words <= WORDS.max && ratio >= MIN_SIZE.any;
 }
 
 function hasHeadingText({ lines, text, size, words, ratio }: Measured): boolean {

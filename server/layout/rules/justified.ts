@@ -1,5 +1,5 @@
 import { boxAround, overlapY, widthOf } from '../../core/geometry';
-import { countWords, isCutOff, lineOf, plainText, wordsOf, type Line } from '../../core/lines';
+import { countWords, isCutOff, isLevel, lineOf, plainText, wordsOf, type Line } from '../../core/lines';
 import { rowsOf } from '../../core/rows';
 import { isExact } from '../../core/style';
 import { isNumeric } from '../../text/patterns';
@@ -19,9 +19,7 @@ export function joinJustified(fragments: readonly Line[]): Line[] {
   let lines = [...fragments];
   const fullLines = lines.filter(
     (line) =>
-      line.angle === undefined &&
-      countWords(line) >= FULL_LINE.minWords &&
-      widthOf(line.box) > FULL_LINE.minWidth * line.size,
+      isLevel(line) && countWords(line) >= FULL_LINE.minWords && widthOf(line.box) > FULL_LINE.minWidth * line.size,
   );
   for (const full of fullLines) {
     const rows = rowsOf(lines.filter((line) => isInColumnOf(full, line)));
@@ -36,7 +34,7 @@ export function joinJustified(fragments: readonly Line[]): Line[] {
 
 function isInColumnOf({ box, size }: Line, line: Line): boolean {
   return (
-    line.angle === undefined &&
+    isLevel(line) &&
     line.box[0] > box[0] - MAX_SHIFT.left * size &&
     line.box[2] < box[2] + MAX_SHIFT.right * size &&
     overlapY(line.box, box) > -LINE_GAP.max * size &&

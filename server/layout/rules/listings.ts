@@ -1,5 +1,5 @@
 import { boxAround, centreY, leftToRight, onOneLine, overlapX, topToBottom } from '../../core/geometry';
-import { plainText, wordsOf, type Line, type Word } from '../../core/lines';
+import { isLevel, plainText, wordsOf, type Line, type Word } from '../../core/lines';
 import { inRowOrder, rowsOf } from '../../core/rows';
 import { isMonospace, type Body } from '../../core/style';
 import { clusters, partition, runsOf, shareOf } from '../../util/collections';
@@ -17,7 +17,7 @@ const COMMENT = /^(\/[/*]|[#;%]|--)/;
 
 /** Finds programs with a number beside each line. The numbers would pass for a table's column, or for a list's markers. */
 export function findNumberedListings(fragments: readonly Line[]): Line[][] {
-  let free = fragments.filter(({ angle }) => angle === undefined);
+  let free = fragments.filter(isLevel);
   if (!wordsOf(free).some(({ monospace }) => monospace)) return [];
   const gutters: Line[][] = [];
   for (const line of free.filter(({ words }) => lineNumberOf(words[0]) >= 0).sort(topToBottom)) {

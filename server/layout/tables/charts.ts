@@ -12,7 +12,7 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import type { Line } from '../../core/lines';
+import { isLevel, type Line } from '../../core/lines';
 import { isNumericLine } from './cellText';
 import { linesIn, type Table } from './table';
 
@@ -55,7 +55,7 @@ export function isChart(
   // The curved edge of a pie leaves many scraps of ink, and the straight edge of a cell leaves none.
   const isPie = sum(bars, areaOf) > AREA.drawing * area && marks.length > PIE_SCRAPS * lines.length;
   const isBarChart = bars.length > 1 && sum(bars, areaOf) > AREA.bars * area && textArea(lines) < AREA.text * area;
-  const hasAxisTitle = lines.some(({ angle }) => angle !== undefined) && lines.length < MIN_LINES_WITH_ROTATED;
+  const hasAxisTitle = !lines.every(isLevel) && lines.length < MIN_LINES_WITH_ROTATED;
   if (isPie || isBarChart || hasAxisTitle || sum(drawings, areaOf) > AREA.drawing * area) return true;
 
   const crossing = gridlines.filter((rule) => intersects(box, rule));

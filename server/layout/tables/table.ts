@@ -1,6 +1,6 @@
 import { runsOf } from '../../util/collections';
 import { holdsCentreOf, type Box } from '../../core/geometry';
-import { isProse, lineOf, type Line, type Word } from '../../core/lines';
+import { isLevel, isProse, lineOf, type Line, type Word } from '../../core/lines';
 import { isExact } from '../../core/style';
 import { isNumeric } from '../../text/patterns';
 import { buildGrid, type Grid } from './grid';
@@ -34,7 +34,7 @@ export function tableIn(box: Box, pageLines: readonly Line[], ruling: Ruling, bo
 
 /** Columns may be set so close that their cells have become one line. */
 function splitCells(line: Line): Line[] {
-  if (line.angle !== undefined || isProse(line)) return [line];
+  if (!isLevel(line) || isProse(line)) return [line];
   const isApart = (last: Word, next: Word): boolean => {
     const areNumbers = [last, next].every(({ text }) => isNumeric(text) || text.length === 1);
     const gap = (next.box[0] - last.box[2]) / line.size;

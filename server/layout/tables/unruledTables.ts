@@ -12,7 +12,7 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { countWords, isMarker, isProse, plainText, type Line } from '../../core/lines';
+import { countWords, isLevel, isMarker, isProse, plainText, type Line } from '../../core/lines';
 import { rowsOf } from '../../core/rows';
 import { isNumeric } from '../../text/patterns';
 import { hasLeader, isInlineMaths } from '../../text/text';
@@ -69,8 +69,7 @@ function rowsOfCells({ lines, size }: TableSearch): Line[][] {
         widthOf(above) > PARAGRAPH.width * size,
     );
   const cells = lines.filter(
-    (line) =>
-      line.angle === undefined && countWords(line) < WORDS.cell && !endsParagraph(line) && !hasLeader(plainText(line)),
+    (line) => isLevel(line) && countWords(line) < WORDS.cell && !endsParagraph(line) && !hasLeader(plainText(line)),
   );
   const barriers = prose.filter((line) => !cells.includes(line));
   const isParted = (first: Box, next: Box): boolean =>

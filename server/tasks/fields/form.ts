@@ -1,7 +1,7 @@
 // Sees a page as a form, and tells which entry is beside or under which. Lengths are in font sizes.
 import { minBy, shareOf } from '../../util/collections';
 import { centreX, centreY, holdsCentreOf, overlapX, overlapY, union, type Box } from '../../core/geometry';
-import { lineOf, type Line } from '../../core/lines';
+import { isLevel, lineOf, replaceWords } from '../../core/lines';
 import { toFragments } from '../../core/rows';
 import { bodyOf, isBold, type Body } from '../../core/style';
 import { rulingOf, type Ruling } from '../../layout/tables/ruling';
@@ -30,12 +30,6 @@ export const lettersOf = ({ label, value }: FormEntry): Phrase => [...label, ...
 export const isLabel = ({ label }: FormEntry): boolean => label.length > 0;
 export const hasDigit = (entry: FormEntry): boolean => /\d/.test(spell(lettersOf(entry)));
 
-/** A value that is struck out has been withdrawn. */
-function withoutStruckWords(line: Line): Line[] {
-  const words = line.words.filter(({ struck }) => !struck);
-  return words.length === line.words.length ? [line] : words.length > 0 ? [lineOf(words)] : [];
-}
-
 export class Form {
   entries: FormEntry[];
   readonly #ruling: Ruling;
@@ -43,7 +37,8 @@ export class Form {
   readonly #body: Body;
 
   constructor({ lines, analysis: { primitives } }: PageText, lexicon: Lexicon) {
-    const level = lines.filter(({ angle }) => angle === undefined).flatMap(withoutStruckWords);
+    // A value that is struck out has been withdrawn.
+    const level = replaceWords(lines.filter(isLevel), (word) => (word.struck ? [] : word));
     this.#body = bodyOf(level);
     this.#ruling = rulingOf(primitives, this.#body.size);
     this.#fills = primitives.fills;

@@ -1,6 +1,6 @@
 // Tells a formula from a sentence, a label or a step of pseudocode.
 import { centreY, grow, overlapX, widthOf, type Box } from '../../core/geometry';
-import { isUnread, wordsOf, type Line, type Word } from '../../core/lines';
+import { isFromOcr, isUnread, wordsOf, type Line, type Word } from '../../core/lines';
 import { INLINE_MATHS, stripMarks, UNSPACED } from '../../text/text';
 import { runsOf, shareOf, sum } from '../../util/collections';
 import { OCR_CONFIDENCE } from '../evidence';
@@ -28,8 +28,7 @@ export function looksLikeFormula(lines: readonly Line[], bars: readonly Box[], l
   if (RELATION.test(text.replace(TYPED_ARROW, ''))) return true;
   if (shareOf(words, (word) => !isUnread(word) && word.confidence < OCR_CONFIDENCE.sure) > MIN_WEAK_SHARE) return true;
   // The OCR engine runs a symbol and its subscript together as one word.
-  if (words.length === 1 && words[0].source === 'line-reader' && /^\p{L}+$/u.test(text) && /[_^]/.test(latex))
-    return true;
+  if (words.length === 1 && isFromOcr(words[0]) && /^\p{L}+$/u.test(text) && /[_^]/.test(latex)) return true;
   const isBareNumber = /^[\d\p{P}\p{Sc}\s]*$/u.test(text) && lines.length === 1 && !words.some(isUnread);
   return !isBareNumber && !hasWord(text);
 }

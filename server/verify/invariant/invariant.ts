@@ -1,26 +1,18 @@
-// Every reading of the model's passes through here, and keeps these rules, whichever check chose it.
+// Every reading of the model's keeps these rules, whichever check chose it.
 //
-// 1. It changes a region's kind, or joins its lines, only where the page supports that (kinds.ts).
+// 1. It changes a region's kind, or joins its lines, only where the page supports that (kinds.ts, for candidates.ts).
 // 2. It never replaces trusted words (trust.ts).
 // 3. Its loops are never written (loops.ts).
-import type { DraftBlock, PageAnalysis, PagePrimitives } from '../../core/analysis';
+import type { Candidate, DraftBlock, PagePrimitives } from '../../core/analysis';
 import type { Block } from '../../core/block';
 import { isUnread, wordsOf } from '../../core/lines';
 import type { Flag } from '../../core/page';
 import { rowsOf } from '../../core/rows';
-import type { Candidate } from '../candidate';
 import { withHolesFilled } from '../fillHoles';
-import { isKindSupported } from './kinds';
 import { withoutLoops } from './loops';
 import { isTick, keepsTrustedWords } from './trust';
 
 const GUESSED_TICK: Flag = { code: 'uncertain', message: 'The model alone says whether this box is ticked.' };
-
-/** Keeps those of the model's regions that may take the place of the analysis's. */
-export function supportedRegions(regions: readonly Candidate[], analysis: PageAnalysis): Candidate[] {
-  const drafts = regions.map(({ draft }) => draft);
-  return regions.filter((region) => isKindSupported(region, drafts, analysis));
-}
 
 /** Gives what `choose` makes of a region if that keeps the rules, and otherwise the analysis's own words. */
 export function chooseSafely(

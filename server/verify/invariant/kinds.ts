@@ -1,5 +1,5 @@
 // Decides whether the page supports the kind that the model gave a region.
-import type { DraftBlock, PageAnalysis, PagePrimitives } from '../../core/analysis';
+import type { Candidate, DraftBlock, PageAnalysis, PagePrimitives } from '../../core/analysis';
 import { textOf, type Block } from '../../core/block';
 import {
   areaOf,
@@ -18,7 +18,6 @@ import { rowsOf, toFragments } from '../../core/rows';
 import { isMonospace } from '../../core/style';
 import { CAPTION, hasProgramSigns, isNumeric } from '../../text/patterns';
 import { shareOf, sum } from '../../util/collections';
-import type { Candidate } from '../candidate';
 import { isMostlyUnread } from '../evidence';
 import { looksLikeFormula } from './formulaSigns';
 import { isGap, isMeasured, isTick } from './trust';

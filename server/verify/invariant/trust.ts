@@ -1,14 +1,14 @@
 // Says which of the analysis's words no reading may replace, and whether a text still has them.
 import type { DraftBlock } from '../../core/analysis';
 import { textOf, type Block, type Cell } from '../../core/block';
-import { isUnread, placeWords, wordsOf, type Word } from '../../core/lines';
+import { isFromOcr, isFromTextLayer, isUnread, placeWords, wordsOf, type Word } from '../../core/lines';
 import { symbolsIn, symbolsOf } from '../../text/latex';
 import { lettersAndDigits } from '../../text/similarity';
 import { flattenScripts, REDACTION, stripMarks } from '../../text/text';
 import { boxStates, hasBox } from '../../text/ticks';
 import { groupBy, runsOf, shareOf } from '../../util/collections';
 import { countLacking, unitsOf } from '../differences';
-import { glyphText, isFromTextLayer, OCR_CONFIDENCE } from '../evidence';
+import { glyphText, OCR_CONFIDENCE } from '../evidence';
 import { lookalikeKey } from '../judge';
 import { isBeyondOcr, isOutsideScripts, losesAccents } from '../writingSystems';
 
@@ -37,8 +37,7 @@ export const isMeasured = (word: Word): boolean => isTick(word) || isGap(word);
 export const isVerbatim = (word: Word): boolean => isFromTextLayer(word) || isMeasured(word);
 
 /** The model may respell a sure word with letters of the same shapes, and no more. */
-export const isSure = ({ source, confidence, struck }: Word): boolean =>
-  source === 'line-reader' && confidence >= OCR_CONFIDENCE.sure && !struck;
+const isSure = (word: Word): boolean => isFromOcr(word) && word.confidence >= OCR_CONFIDENCE.sure && !word.struck;
 
 export const isTrustedInCell = (word: Word): boolean =>
   isVerbatim(word) || isSure(word) || word.struck === true || LONE_SIGN.test(word.text);
