@@ -2,7 +2,7 @@ import type { ModelProfile } from '../core/modelProfile';
 import type { Flag } from '../core/page';
 import { memoizeWeakly, shareOf } from '../util/collections';
 
-const OCR_LACKS = /(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Common}])\p{L}/u;
+const OCR_SCRIPTS = ['Latin', 'Han', 'Hiragana', 'Katakana'];
 // Both readers drop or swap the accents of these, and may agree on the wrong one.
 const LOSES_ACCENTS = /[ơưƠƯ\u1EA0-\u1EF9]|đ\p{Ll}*[âêôă]|\p{sc=Greek}{4}/u;
 // These vowels are drawn before their consonants, and a PDF may give them in that order.
@@ -20,7 +20,7 @@ const shareMatching = (text: string, script: RegExp): number =>
 
 /** The OCR engine takes such letters for others that it knows, so its text is no evidence. */
 export function isBeyondOcr(text: string): boolean {
-  return shareMatching(text, OCR_LACKS) > MAX_LACKING.ocr;
+  return shareMatching(text, letterOutside(OCR_SCRIPTS)) > MAX_LACKING.ocr;
 }
 
 export function mayBeOutOfOrder(text: string): boolean {
@@ -31,7 +31,7 @@ export function losesAccents(text: string): boolean {
   return LOSES_ACCENTS.test(text);
 }
 
-/** Greek letters also serve as symbols, so every model reads them. */
+/** Greek letters also serve as symbols, so every reader knows them. */
 const letterOutside = memoizeWeakly((scripts: readonly string[]): RegExp => {
   const known = [...scripts, 'Greek', 'Common'].map((script) => `\\p{sc=${script}}`);
   return new RegExp(`(?![${known.join('')}])\\p{L}`, 'u');

@@ -2,6 +2,7 @@
 import type { Token } from 'markdown-it';
 import { textOf, type Content } from '../../core/block';
 import type { Flag, RegionKind } from '../../core/page';
+import { PRINTED_BULLET } from '../../text/patterns';
 import { inlineMaths, joinWords, stripMarks } from '../../text/text';
 import { RAGGED } from '../reading/flags';
 import { fullGrid, parseHtmlTable, type HtmlTable } from './htmlTable';
@@ -22,7 +23,7 @@ const ISLANDS = new RegExp(
   'gim',
 );
 const DISPLAYS = /\$\$|(?<!\\)\\[[\]]/;
-const LIST_MARK = /^(?:[-*•·▪◦–]|(\d{1,4})[.)]) /;
+const LIST_MARK = new RegExp(String.raw`${PRINTED_BULLET.source}|^(\d{1,4})[.)] `);
 const CHECKBOX = /^(?:\[([ xX])\]|([☐☑☒]))\s*/;
 
 /** The parts come in reading order. A `#` heading is the title. */
