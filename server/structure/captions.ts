@@ -1,5 +1,6 @@
 import { textOf, type PageBlock } from '../core/block';
 import { overlapX, overlapY } from '../core/geometry';
+import { NOT_FIGURE_CAPTION } from '../text/patterns';
 import { flattenScripts, stripMarks } from '../text/text';
 import { minBy } from '../util/collections';
 
@@ -14,7 +15,6 @@ const CLEARLY_NEARER = MAX_DISTANCE / 6;
 const MAX_ALT = 200;
 /** The label of a panel, such as (b), has at most this many characters. */
 const MAX_LABEL = 4;
-const OTHER_CAPTION = /^(tab(le|leau|la|elle)?\.? ?[A-Z]?[\dIVX]|表|(sources?|notes?) ?:)/i;
 
 /** The start of the figure's caption, if one of the page's blocks is that. */
 export function altTextOf(figure: PageBlock, blocks: readonly PageBlock[]): string | undefined {
@@ -37,7 +37,7 @@ const cost = (caption: PageBlock, figure: PageBlock): number =>
 /** The nearest caption that no other figure is clearly nearer to. The panels of one figure share the caption after them. */
 function captionOf(figure: PageBlock, blocks: readonly PageBlock[]): PageBlock | undefined {
   const captions = blocks.filter(
-    (block) => block.kind === 'caption' && lineOf(block) !== '' && !OTHER_CAPTION.test(lineOf(block)),
+    (block) => block.kind === 'caption' && lineOf(block) !== '' && !NOT_FIGURE_CAPTION.test(lineOf(block)),
   );
   const isTaken = (caption: PageBlock): boolean =>
     blocks.some((other) => other.kind === 'figure' && cost(caption, other) < cost(caption, figure) - CLEARLY_NEARER);

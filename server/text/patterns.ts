@@ -13,8 +13,11 @@ export const SECTION_NUMBER = /^((\d{1,2}|[A-Z])(\.\d{1,2})+\.?|\d{1,2}\.?|[IVX]
 export const EQUATION_NUMBER = /^\(\w{1,3}(\.\d+)*\w?\)$/;
 export const CAPTION =
   /^(fig(ure|ura)?s?\.?|tab(le|leau|la|elle)?\.?|chart|diagram|graph|exhibit|plate|map|listing|scheme|abb(ildung)?\.?|图表?|表|図) ?([A-Z]?[.-]?\d[\w.–-]*|[IVX]+\b\.?|:)/i;
-export const TABLE_CAPTION = /^(tab(le|leau|la|elle)?\.?|表) ?[A-Z]?\d/i;
+const TABLE_WORD = String.raw`tab(le|leau|la|elle)?\.?`;
+export const TABLE_CAPTION = new RegExp(String.raw`^(${TABLE_WORD}|表) ?[A-Z]?\d`, 'i');
 export const SOURCE_NOTE = /^(sources?|notes?|(资料|数据)?来源|注) ?[:：]/i;
+/** What is labelled a caption, but does not name a figure. It also knows a table that has a Roman number. */
+export const NOT_FIGURE_CAPTION = new RegExp(String.raw`^(${TABLE_WORD} ?[A-Z]?[\dIVX]|表)|${SOURCE_NOTE.source}`, 'i');
 /** A text that is only a page number, such as `- 7 -` or `Page 7 of 9`. Its group is the number. */
 export const PAGE_NUMBER =
   /^[-–—|[( ]*(?:(?:page|p\.|seite|第) ?)?(\d{1,4}|[ivxl]{1,6})(?: ?(?:of|von|\/) ?\d{1,4})?[-–—|\]) 页]*$/i;
