@@ -39,6 +39,9 @@ class Driver {
   #pending = new Set<number>();
   /** The time, by `performance.now()`, before which no commit is made while the job runs. */
   #nextCommitMs: number;
+  /** Ends the gap between two commits if no page does, since the next page may take minutes. */
+  #timer: NodeJS.Timeout | undefined;
+  #timedCommit: Promise<void> | undefined;
 
   constructor(writer: ResultWriter, job: DrivenJob) {
     this.#writer = writer;
@@ -47,11 +50,9 @@ class Driver {
   }
 
   async run(parser: Parser): Promise<Outcome> {
-    const { paths } = this.#writer;
     const outcome = this.#outcome;
-    const figurePath = paths && figureLinker(paths, this.#job.options);
     try {
-      for await (const result of parser.parse({ ...this.#job, plan: this.#plan, figurePath })) await this.#take(result);
+      await this.#takeAll(parser).finally(() => this.#stopTimer());
     } catch (error) {
       const state = stateAfter(error);
       await this.#commit(state);
@@ -60,8 +61,18 @@ class Driver {
     }
     if (!outcome.stoppedBy) await this.#commit('finished');
     if (!outcome.isWritten && outcome.failures.length > 0) throw new Failure('input', outcome.failures[0]);
-    if (outcome.isWritten) this.#notice(paths?.notice);
+    if (outcome.isWritten) this.#notice(this.#writer.paths?.notice);
     return outcome;
+  }
+
+  async #takeAll(parser: Parser): Promise<void> {
+    const { paths } = this.#writer;
+    const figurePath = paths && figureLinker(paths, this.#job.options);
+    for await (const result of parser.parse({ ...this.#job, plan: this.#plan, figurePath })) {
+      await this.#stopTimer();
+      await this.#take(result);
+      if (this.#pending.size > 0) await this.#commitWhenDue();
+    }
   }
 
   readonly #plan: Job['plan'] = (wanted, source) => {
@@ -84,7 +95,21 @@ class Driver {
     }
     await this.#writer.append(result);
     this.#job.onPage?.(page);
-    if (this.#pending.size > 0 && performance.now() >= this.#nextCommitMs) await this.#commit('running');
+  }
+
+  async #commitWhenDue(): Promise<void> {
+    const waitMs = this.#nextCommitMs - performance.now();
+    if (waitMs <= 0) return this.#commit('running');
+    this.#timer = setTimeout(() => {
+      this.#timedCommit = this.#commit('running');
+      this.#timedCommit.catch(() => {});
+    }, waitMs);
+  }
+
+  /** Waits for a commit that the timer has started, and throws its fault. */
+  async #stopTimer(): Promise<void> {
+    clearTimeout(this.#timer);
+    await this.#timedCommit;
   }
 
   async #commit(state: JobState): Promise<void> {

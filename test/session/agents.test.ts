@@ -21,12 +21,12 @@ const textOf = (page, hash = 'first') => `Sheet ${page} of the ${hash} edition t
 const ALL_TEXT = PAGES.map((page) => textOf(page));
 
 /** Agents on a scripted source with a figure on each page. */
-function setUp({ files, isEncrypted = false } = {}) {
+function setUp({ files, isEncrypted = false, beforePage = () => sleep(5) } = {}) {
   const folder = folderWith({ 'a.pdf': 'source', ...files });
   const [source, pagesRead] = [{ pageCount: PAGES.length, hash: 'first', settings: [], isEncrypted }, []];
   async function* parse({ plan, options, figurePath }) {
     for (const number of plan(selectPages(options.pages, PAGES.length), { ...source })) {
-      await sleep(5);
+      await beforePage(number);
       pagesRead.push(number);
       const figures = figurePath ? [{ path: figurePath(`p${number}r2`), png: Buffer.from('pixels') }] : [];
       const links = figures.map(({ path }) => ({ kind: 'figure', markdown: `![](${path})` }));
@@ -142,4 +142,14 @@ describe('where nothing can be written, the text still comes, with a notice', ()
     mkdirSync(join(folder, 'a.pagefork.json'));
     expect(await readAll()).toMatchObject(unsaved('a folder is in the place of a file'));
   });
+});
+
+test('quick pages are saved and given while the next one takes long', async () => {
+  let goOn;
+  const slow = new Promise((resolve) => (goOn = resolve));
+  const { folder, call } = setUp({ beforePage: (number) => number === 4 && slow });
+  const { progress } = await call({ maxCharacters: 120, waitSeconds: 20 });
+  const saved = read(folder, 'a.md');
+  goOn();
+  expect([progress, saved]).toEqual([undefined, expect.stringContaining(textOf(3))]);
 });
