@@ -5,12 +5,12 @@
 // Replacing the Markdown is the commit point: whoever takes the lock next undoes a change that was cut short before it, and
 // completes one that was cut short after it.
 import { constants, existsSync } from 'node:fs';
-import { appendFile, lstat, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readWithChecksum, replace, sha256, temporaryPath, unlessMissing, writeWithChecksum } from '../util/files';
 import { withLock } from '../util/lock';
 import { permissionsOf, PRIVATE_MODES, setPermissions, type Permissions } from '../util/permissions';
-import { assetNames, removeAssets, removeIfEmpty } from './folder';
+import { assetNames, removeAssets, removeIfEmpty, removeIfLink } from './folder';
 import { isAssetName, type OutputPaths } from './outputPaths';
 import { textFileChecksum } from './textChecksum';
 
@@ -61,12 +61,15 @@ export function withResultLock<T>(paths: OutputPaths, work: () => Promise<T>): P
   return withLock(paths.lock, () => recover(paths).then(work), { onWait });
 }
 
-/** The staging folder may have come from someone else, so no link in its place or inside it is followed. */
 async function recover(paths: OutputPaths): Promise<void> {
-  const stats = await unlessMissing(lstat(paths.staging));
-  if (!stats) return;
-  for (const entry of stats.isDirectory() ? await readdir(paths.staging, { withFileTypes: true }) : [])
-    if (entry.isDirectory()) await new StagedChange(paths, join(paths.staging, entry.name)).close();
+  await removeIfLink(paths.staging);
+  for (const entry of (await unlessMissing(readdir(paths.staging, { withFileTypes: true }))) ?? []) {
+    if (!entry.isDirectory()) continue;
+    const folder = join(paths.staging, entry.name);
+    // Pagefork stages only plain files. A link would be put in an output's place, and its target given that output's mode.
+    const files = await readdir(folder, { withFileTypes: true });
+    if (files.every((file) => file.isFile())) await new StagedChange(paths, folder).close();
+  }
   await rm(paths.staging, { recursive: true, force: true });
 }
 

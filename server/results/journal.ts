@@ -6,8 +6,10 @@ import type { PageResult, Provenance } from '../core/pageResult';
 import { readWithChecksum, temporaryPath, unlessMissing, writeWithChecksum } from '../util/files';
 import { withLock, type LockOptions } from '../util/lock';
 import { PRIVATE_MODES } from '../util/permissions';
-import { cannotWrite } from './folder';
+import { cannotWrite, removeIfLink } from './folder';
 import type { OutputPaths } from './outputPaths';
+
+const PAGES_FOLDER = 'pages';
 
 /**
  * Runs `work` with the result's journal, once no other run is using it. That may last for hours, so it does not hold the
@@ -19,7 +21,9 @@ export async function withJournal<T>(
   options: LockOptions,
 ): Promise<T> {
   let hasStarted = false;
-  const start = (signal: AbortSignal, assertHeld: () => void): Promise<T> => {
+  const start = async (signal: AbortSignal, assertHeld: () => void): Promise<T> => {
+    await removeIfLink(paths.journal);
+    await removeIfLink(join(paths.journal, PAGES_FOLDER));
     hasStarted = true;
     return work(new Journal(paths, assertHeld), signal);
   };
@@ -52,7 +56,7 @@ export class Journal {
   constructor(paths: OutputPaths, assertHeld: () => void) {
     this.assertHeld = assertHeld;
     this.#paths = paths;
-    this.#pages = join(paths.journal, 'pages');
+    this.#pages = join(paths.journal, PAGES_FOLDER);
   }
 
   /** Lists the pages by their numbers. A damaged page counts as unread. */

@@ -1,9 +1,10 @@
-import { chmodSync, chownSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, chownSync, mkdirSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
-import { writeAtomically } from '../../server/util/files';
-import { cancel, convertWith } from '../support/convert';
+import { outputPathsAt } from '../../server/results/outputPaths';
+import { writeAtomically, writeWithChecksum } from '../../server/util/files';
+import { cancel, convertWith, read } from '../support/convert';
 import { disk } from '../support/faultyDisk';
 import { filesIn, folderWith } from '../support/files';
 import { setUp } from '../support/session';
@@ -74,5 +75,28 @@ describe.skipIf(process.platform === 'win32')('permissions', () => {
     writeFileSync(path, 'old', { mode: 0o600 });
     await writeAtomically(path, 'new');
     expect(modeOf(path)).toBe(0o600);
+  });
+});
+
+describe.skipIf(process.platform === 'win32')('a link among the hidden files is not followed', () => {
+  test('to give a private file the mode of an output', async () => {
+    const folder = folderWith({ 'private.txt': 'mine' });
+    await convertWith(folder, ['One.']);
+    chmodSync(join(folder, 'private.txt'), 0o600);
+    chmodSync(join(folder, 'a.pagefork.json'), 0o644);
+    const change = join(outputPathsAt(join(folder, 'a')).staging, 'change');
+    await writeWithChecksum(join(change, 'plan'), Buffer.from('{"assets":{},"obsoleteAssets":[]}'));
+    symlinkSync(join(folder, 'private.txt'), join(change, 'record'));
+    expect((await convertWith(folder, ['Two.'])).state).toBe('written');
+    expect(modeOf(folder, 'private.txt')).toBe(0o600);
+  });
+
+  test.each(['', 'pages'])("in the journal's place, to change another folder", async (inner) => {
+    const [folder, other] = [folderWith(), folderWith({ 'pages/1': 'mine' })];
+    const { journal } = outputPathsAt(join(folder, 'a'));
+    if (inner) mkdirSync(journal);
+    symlinkSync(join(other, inner), join(journal, inner));
+    await convertWith(folder, ['One.']);
+    expect([filesIn(other), read(other, 'pages/1')]).toEqual([['pages/1'], 'mine']);
   });
 });
