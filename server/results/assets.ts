@@ -1,6 +1,7 @@
 // Keeps the files of a result's figures and tables in step with its pages.
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { difference } from 'es-toolkit';
 import type { Page, Region } from '../core/page';
 import type { Figure } from '../core/pageResult';
 import { CsvTables } from '../markdown/csv';
@@ -42,23 +43,22 @@ export function lostFigureTest({ paths }: ResultFile, { text }: SourceMap): (pag
 }
 
 /**
- * Marks the region of each figure whose file the user has changed as corrected, so that a merge keeps it. Returns the names of
- * the changed assets. It looks only at the pages for which `keepsEdits` holds.
+ * Marks the region of each figure whose file the user has changed as corrected, so that a merge keeps it. It looks only at
+ * the pages for which `keepsEdits` holds.
  */
-export async function keepEditedAssets(file: ResultFile, keepsEdits: PageTest): Promise<string[]> {
+export async function keepEditedAssets(file: ResultFile, keepsEdits: PageTest): Promise<void> {
   const { paths } = file;
   const edited = await file.exclusively(async () =>
     editedAssets(paths, file.record?.checksums, await assetNames(paths)),
   );
   const names = edited.filter((name) => keepsEdits(pageOfAsset(name)));
-  if (names.length === 0) return names;
+  if (names.length === 0) return;
   const mark = (region: Region): Region =>
     names.includes(figureNameOf(region)) ? { ...region, corrected: true } : region;
   await file.revise((map) => {
     if (map.pages.length === 0) throw foreignChanges(join(paths.assets, names[0]));
     return { text: map.text, pages: map.pages.map((page) => ({ ...page, regions: page.regions.map(mark) })) };
   });
-  return names;
 }
 
 /** Writes each CSV file that is missing or out of date, or whose page is `overwritten`. */
@@ -73,10 +73,10 @@ export async function renewTables(file: ResultFile, overwritten: ReadonlySet<num
   });
 }
 
-/** Deletes the assets that no page uses, except for those that are `kept`. Pages that were not asked for keep all of theirs. */
+/** Deletes the assets that no page uses, except for edited ones of a page that `keepsEdits`. Pages that were not asked for keep all of theirs. */
 export function pruneAssets(
   file: ResultFile,
-  kept: readonly string[],
+  keepsEdits: PageTest,
   wasAsked: PageTest,
   withCsv: boolean,
 ): Promise<void> {
@@ -90,8 +90,10 @@ export function pruneAssets(
     const figures = [text, ...linking].join().match(FIGURE_NAMES) ?? [];
     // Another writer may have added pages, with their tables, since this job began.
     const tables = withCsv || !pages.every(({ number }) => wasAsked(number)) ? tableAssets(map) : [];
-    const used = new Set([...kept, ...figures, ...tables.map(({ name }) => name)]);
+    const used = new Set([...figures, ...tables.map(({ name }) => name)]);
     const unused = (await assetNames(file.paths)).filter((name) => !used.has(name));
-    await removeAssets(file.paths, unused);
+    const guarded = unused.filter((name) => keepsEdits(pageOfAsset(name)));
+    const edited = await editedAssets(file.paths, file.record?.checksums, guarded);
+    await removeAssets(file.paths, difference(unused, edited));
   });
 }

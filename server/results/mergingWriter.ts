@@ -46,7 +46,6 @@ export class MergingWriter implements ResultWriter {
   readonly #overwritten: Set<number> | undefined;
   /** The ids of the regions that stay as the user made them. */
   readonly #keptIds = new Set<string>();
-  #editedAssets: string[] = [];
   #isComplete: (page: Page) => boolean = () => true;
   #withCsv = false;
   #wanted = new Set<number>();
@@ -100,7 +99,7 @@ export class MergingWriter implements ResultWriter {
     // The tables are renewed even if no page was read, since a kill may have come between the last page and its tables.
     if (this.#withCsv && (this.#isWritten || state === 'finished')) await renewTables(this.#file, this.#overwritten);
     if (!this.#isWritten) return false;
-    await pruneAssets(this.#file, this.#editedAssets, this.#isAsked, this.#withCsv);
+    await pruneAssets(this.#file, this.#keepsEdits, this.#isAsked, this.#withCsv);
     // This job has done the work of any interrupted run, whose hidden copy of the pages would otherwise stay for ever.
     const coversAllPages = this.#otherPages.length === 0 || this.#earlier.size < this.#pageCount;
     if (state === 'finished' && coversAllPages && !this.#file.record?.partial) await discardUnusedJournal(this.paths);
@@ -122,15 +121,15 @@ export class MergingWriter implements ResultWriter {
   }
 
   readonly #isAsked = (page: number): boolean => isInRanges(this.#request.options.pages, page);
+  readonly #keepsEdits = (page: number): boolean =>
+    !this.#replacesAll && !(this.#request.overwrite && this.#isAsked(page));
 
   async #load(stored: SourceMap): Promise<void> {
-    const { options, overwrite } = this.#request;
-    if (!this.#replacesAll)
-      this.#editedAssets = await keepEditedAssets(this.#file, (page) => !(overwrite && this.#isAsked(page)));
+    if (!this.#replacesAll) await keepEditedAssets(this.#file, this.#keepsEdits);
     this.#isComplete = await completenessTest(this.#file, stored, this.#request);
     // The pages that are left alone keep their CSV files, whatever this job's options are.
     const assets = this.#otherPages.length > 0 ? await assetNames(this.paths) : [];
-    this.#withCsv = options.csv || assets.some((name) => name.endsWith('.csv'));
+    this.#withCsv = this.#request.options.csv || assets.some((name) => name.endsWith('.csv'));
   }
 
   #isReusable(page: Page | undefined, source: Origin): boolean {

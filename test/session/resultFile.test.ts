@@ -221,3 +221,12 @@ test('tables are CSV files on request, which follow the Markdown unless they wer
   await parse(pages);
   expect(filesIn(folder)).toEqual(['a.assets/p1r3.csv', 'a.md', 'a.pagefork.json']);
 });
+
+test('a CSV file that is edited during a parse stays, though that parse has no use for it', async () => {
+  const { parse, paths } = setUp();
+  const page = [{ kind: 'table', markdown: '| Site |\n| --- |\n| Mill |' }];
+  const csv = join(paths.assets, 'p1r1.csv');
+  await parse([page], { options: { ...DEFAULT_OPTIONS, csv: true } });
+  await parse([() => writeFileSync(csv, 'mine'), page]);
+  expect(readFileSync(csv, 'utf8')).toBe('mine');
+});
