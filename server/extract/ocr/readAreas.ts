@@ -14,7 +14,7 @@ import {
 import { isLevel, lineText, replaceWords, wordsOf, type Line } from '../../core/lines';
 import { rowsOf } from '../../core/rows';
 import type { Component } from '../../image/components';
-import { areSure, boundsOf } from '../../image/ocr';
+import { areSure, boundsOf, SURE_OCR } from '../../image/ocr';
 import { hasLetterOrDigit } from '../../text/text';
 import { couldBeLetter } from '../ink/chains';
 import type { Ink } from '../ink/ink';
@@ -91,6 +91,8 @@ function readRows(box: Box, ocr: OcrContext): Promise<Line[]> {
 /** An icon or a scrap of a photo is read as a character or two. */
 function isNoise({ words }: Line): boolean {
   const text = spelling(words);
+  // Two Chinese characters are a whole word, and each has its own confidence.
+  if (/^\p{sc=Han}{2}$/u.test(text) && words.some(({ confidence }) => confidence > SURE_OCR)) return false;
   const least = /^\d+$/.test(text) ? NOISE.digits : text.length === 1 ? NOISE.single : NOISE.pair;
   return text.length <= 2 && words.some(({ confidence }) => confidence < least);
 }
