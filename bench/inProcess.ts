@@ -13,6 +13,7 @@ import { openSource } from '../server/input/openSource';
 import type { RenderedPage } from '../server/input/source';
 import { openGranite, type Granite } from '../server/models/granite/granite';
 import { LONGEST_SIDE } from '../server/models/granite/tiles';
+import { openTrained } from '../server/models/granite/trained';
 import type { OpenPage } from '../server/models/pageModel';
 import { obtainModel } from '../server/models/store/store';
 import { readPage } from '../server/pipeline/readPage';
@@ -27,7 +28,7 @@ export async function shippedGranite(
   trainedFolder = TRAINED,
 ): Promise<Granite> {
   const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNMONITORED);
-  return openGranite(await backendOn(options), paths, trainedFolder, UNMONITORED.report);
+  return openGranite(await backendOn(options), paths, UNMONITORED.report, openTrained(trainedFolder));
 }
 
 /** Analyses a file's first page. */

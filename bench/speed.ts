@@ -91,7 +91,7 @@ export async function reportTower({ path }: LabelledPage): Promise<void> {
   const tile = cutTiles((await renderFile(path, false)).raster).tiles.at(-1)!;
   const towers = [];
   for (const precision of ['auto', 'f32'] as const)
-    towers.push({ network: (await shippedGranite({ precision, threads: 0 })).network, times: [] as number[] });
+    towers.push({ network: await shippedGranite({ precision, threads: 0 }), times: [] as number[] });
   for (let count = 0; count < TIMED_TILES; count++) {
     for (const { network, times } of towers) {
       const time = stopwatch();

@@ -38,10 +38,6 @@ export class Checkpoint implements Weights {
     }
   }
 
-  close(): void {
-    for (const shard of this.#shards) shard.close();
-  }
-
   #shardOf(name: string): Safetensors {
     const shard = this.#shards.find((file) => file.has(name));
     if (!shard) throw new Error(`the weights in ${this.#folder} have no tensor ${name}`);

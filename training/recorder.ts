@@ -14,12 +14,10 @@ import { DEFAULT_OPTIONS } from '../server/api/options';
 import { UNMONITORED } from '../server/api/progress';
 import { GRID } from '../server/models/granite/elements';
 import { Grammar } from '../server/models/granite/grammar';
-import type { Granite } from '../server/models/granite/granite';
+import { openGranite, type Granite } from '../server/models/granite/granite';
 import { DECODER } from '../server/models/granite/graphs';
-import { openNetwork, type GraniteNetwork } from '../server/models/granite/network';
 import { fieldFinder } from '../server/models/granite/textFields';
 import { obtainModel } from '../server/models/store/store';
-import { loadVocabulary } from '../server/models/reading/vocabulary';
 
 /** A drafter may tap any of these layers. The last one also gives the model's own probabilities. */
 const RECORDED_LAYERS = [15, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29];
@@ -28,12 +26,12 @@ const RECORDED_LAYERS = [15, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29]
 export class Recorder extends Engine {
   /** The reading as a safetensors file. A reading that looped gives none. */
   record: Uint8Array | undefined;
-  readonly #network: GraniteNetwork;
+  readonly #network: Granite;
   #prefixLength = 0;
   #hint: Drafter | undefined;
   #maxPasses = Infinity;
 
-  constructor(network: GraniteNetwork) {
+  constructor(network: Granite) {
     super(network.target);
     this.#network = network;
   }
@@ -98,8 +96,6 @@ export async function recordingGranite(threads: number): Promise<Granite & { eng
   // The trainers need keys and values as floats, which only the graph keeps.
   const runtime = await loadRuntime();
   const { decoder } = onnxBackend(runtime, backend.threads, await exactInt8Storage(runtime));
-  const network = await openNetwork({ ...backend, decoder }, paths['model.safetensors'], UNMONITORED.report, {
-    hiddenStateLayers: RECORDED_LAYERS,
-  });
-  return { network, backend, vocabulary: await loadVocabulary(paths['tokenizer.json']), engine: new Recorder(network) };
+  const granite = await openGranite({ ...backend, decoder }, paths, UNMONITORED.report, undefined, RECORDED_LAYERS);
+  return { ...granite, engine: new Recorder(granite) };
 }

@@ -7,7 +7,7 @@ import type { FullSize } from './fullSize';
 const DECODER_MLP_WIDTH = 1536;
 
 const TOWER_SHAPES: TensorShapes = {
-  ...Object.fromEntries(vitShapes(TOWER)),
+  ...vitShapes(TOWER),
   [`${TOWER.lastNorm}.weight`]: [TOWER.width],
   [`${TOWER.lastNorm}.bias`]: [TOWER.width],
   [`${TOWER.connector}.weight`]: [DECODER.width, TOWER.width * TOWER.merge ** 2],

@@ -79,9 +79,12 @@ export class Branches implements Work {
     this.#onPass?.(this.#branches);
   }
 
-  /** Returns the result, and frees the slots of the branches that were cut off or had heirs. */
-  finish(): Decoding {
+  /** Frees the slots of the branches that were cut off or had heirs. */
+  release(): void {
     for (const { history } of this.#branches) this.#context.cache.release(history.slots);
+  }
+
+  get result(): Decoding {
     return {
       branches: this.#branches.map(({ tokens, ending = 'complete' }) => ({ tokens, ending })),
       confidences: this.#branches.map(({ confidences }) => confidences),

@@ -35,11 +35,8 @@ export async function diffuse(
   signal?: AbortSignal,
   onPass?: OnDiffusion,
 ): Promise<Required<Diffused>> {
-  let work: Diffusion | undefined;
-  await prefix
-    .run((context) => (work = new Diffusion(context, request, onPass)), signal)
-    .finally(() => work?.release());
-  return work!.result as Required<Diffused>;
+  const { result } = await prefix.run((context) => new Diffusion(context, request, onPass), signal);
+  return result as Required<Diffused>;
 }
 
 type Choice = { token: number; confidence: number };

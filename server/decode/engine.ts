@@ -10,8 +10,8 @@ const USUAL_ROW_COST = 0.1;
 export interface Prefix {
   /** Runs the branches to their ends, in shared passes. */
   decode(requests: readonly BranchRequest[], signal?: AbortSignal, onPass?: OnPass): Promise<Decoding>;
-  /** Runs another kind of decoding in the same passes. The work must free its own slots. */
-  run(start: (context: DecodeContext) => Work, signal?: AbortSignal): Promise<void>;
+  /** Runs any kind of decoding in the same passes. The work's slots are released however it ends. */
+  run<W extends Work & { release(): void }>(start: (context: DecodeContext) => W, signal?: AbortSignal): Promise<W>;
   /** Frees the prompt's slots. No call of `decode` or `run` may be running. */
   close(): void;
 }
@@ -43,17 +43,13 @@ export class Engine {
       throw error;
     }
     const context = { target: this.#target, cache: this.#cache, prefix: history.slots, rowCost: this.#rowCost };
-    return {
-      close,
-      run: (start, workSignal) => this.#loop.run(start(context), age, workSignal),
-      decode: async (requests, workSignal, onPass) => {
-        const branches = new Branches(context, requests, onPass);
-        await this.#loop.run(branches, age, workSignal).catch((error: unknown) => {
-          branches.finish();
-          throw error;
-        });
-        return branches.finish();
-      },
+    const run: Prefix['run'] = async (start, workSignal) => {
+      const work = start(context);
+      await this.#loop.run(work, age, workSignal).finally(() => work.release());
+      return work;
     };
+    const decode: Prefix['decode'] = async (requests, workSignal, onPass) =>
+      (await run(() => new Branches(context, requests, onPass), workSignal)).result;
+    return { close, run, decode };
   }
 }

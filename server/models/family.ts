@@ -1,21 +1,13 @@
-import type { Backend, Kernels } from '../../kernels/backend';
+import type { Backend } from '../../kernels/backend';
 import type { Monitor } from '../api/progress';
-import type { Target } from '../decode/kvCache';
 import type { Raster } from '../image/raster';
+import type { Network } from './loading/network';
 import type { PageModel } from './pageModel';
 import type { Trial } from './probes/trial';
 import type { ModelPaths } from './store/catalogue';
 
-export interface ModelKernels {
-  tower: Kernels;
-  decoder: Kernels;
-}
-
 /** A family's model in this process. */
-export interface LoadedModel extends PageModel {
-  backend: Backend;
-  kernels: ModelKernels;
-  target: Target;
+export interface LoadedModel extends PageModel, Pick<Network, 'backend' | 'kernels' | 'target'> {
   /** Reads a built-in sample, on which devices are compared and the machine is timed. */
   trial(): Promise<Trial>;
 }

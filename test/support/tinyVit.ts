@@ -36,7 +36,7 @@ export const VITS = {
 
 function weightsOf(spec) {
   const tensors = new Map(
-    vitShapes(spec).map(([name, shape]) => {
+    Object.entries(vitShapes(spec)).map(([name, shape]) => {
       const values = noise(
         name,
         shape.reduce((a, b) => a * b),

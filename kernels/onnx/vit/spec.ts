@@ -1,3 +1,4 @@
+import type { TensorShapes } from '../../checkpoint';
 import type { Graph, Value } from '../graph';
 import type { LinearKernel } from '../../linear';
 
@@ -67,16 +68,20 @@ export interface RotaryPositions {
 /** Takes [1, squares, 4, width], with each square's four patches in reading order, to [1, squares, outputs]. */
 export type Connector = (graph: Graph, squares: Value, kernel: LinearKernel) => Value;
 
-/** Lists the name and shape of each tensor that the tower's layers and embeddings read. */
-export function vitShapes(spec: VitSpec): [name: string, shape: readonly number[]][] {
+/** Gives the shapes of a layer's weight and of its bias. */
+export function biasedShapes(name: string, ...shape: number[]): TensorShapes {
+  return { [`${name}.weight`]: shape, [`${name}.bias`]: [shape[0]] };
+}
+
+/** Lists each tensor that the tower's layers and embeddings read. */
+export function vitShapes(spec: VitSpec): TensorShapes {
   const { width, hidden, patch, positions, classToken } = spec;
-  const shapes: [string, readonly number[]][] = [];
-  const add = (name: string, ...shape: number[]): void =>
-    void shapes.push([`${name}.weight`, shape], [`${name}.bias`, [shape[0]]]);
-  add(patch.layer, width, COLOURS, ...(patch.frames ? [patch.frames] : []), patch.side, patch.side);
-  if (!patch.hasBias) shapes.pop();
-  if (classToken) shapes.push([classToken, [1, 1, width]]);
-  if ('table' in positions) shapes.push([positions.table, positions.shape]);
+  const frames = patch.frames ? [patch.frames] : [];
+  const shapes = biasedShapes(patch.layer, width, COLOURS, ...frames, patch.side, patch.side);
+  if (!patch.hasBias) delete shapes[`${patch.layer}.bias`];
+  if (classToken) shapes[classToken] = [1, 1, width];
+  if ('table' in positions) shapes[positions.table] = positions.shape;
+  const add = (name: string, ...shape: number[]): void => void Object.assign(shapes, biasedShapes(name, ...shape));
   for (let index = 0; index < spec.layers; index++) {
     const { norm1, qkv, out, norm2, fc1, fc2, scales = [] } = spec.layer(index);
     add(norm1, width);
@@ -85,7 +90,7 @@ export function vitShapes(spec: VitSpec): [name: string, shape: readonly number[
     add(norm2, width);
     add(fc1, hidden, width);
     add(fc2, width, hidden);
-    for (const name of scales) shapes.push([name, [width]]);
+    for (const name of scales) shapes[name] = [width];
   }
   return shapes;
 }

@@ -18,14 +18,14 @@ const ENDS = new Set(['</chart>', '<|end_of_text|>']);
 
 /** The chart is squeezed into one tile, which reads as well as a page's grid in a tenth of the time. */
 export async function readChart(
-  { network, vocabulary, engine, backend }: Granite,
+  { encode, target, vocabulary, engine, backend }: Granite,
   picture: Raster,
   { cache, decode }: ReadOptions,
   monitor: Monitor,
 ): Promise<Reply> {
-  const [tile] = (await network.encode([resample(picture, TILE, TILE, backend.addon)], cache, monitor)).features;
+  const [tile] = (await encode([resample(picture, TILE, TILE, backend.addon)], cache, monitor)).features;
   monitor.report({ stage: 'prefill' });
-  const rows = promptRows(vocabulary, ONE_TILE, [tile, tile], network.target, CHART.instruction);
+  const rows = promptRows(vocabulary, ONE_TILE, [tile, tile], target, CHART.instruction);
   const prefix = await engine.prefill(rows, monitor.signal);
   const request: BranchRequest = {
     // After `<doctag>` it would take the chart for a table, and make up rows.

@@ -17,8 +17,8 @@ import { ELEMENTS, GROUPS, OPEN_HEADER_TOKENS, stepOf, type Extent, type GridSte
 import { FreeInk, WORD_SLACK } from './freeInk';
 import type { Grammar } from './grammar';
 import { Grounding } from './grounding';
-import { LayoutBranch, type LaidRegion } from './layoutBranch';
-import { excerptOf, SecondReading, suspectsAmong } from './misalignedChildren';
+import { layoutBranch, type LaidRegion } from './layoutBranch';
+import { excerptOf, secondReading, suspectsAmong } from './misalignedChildren';
 import { toBlocks } from './toBlocks';
 
 /** A layout whose boxes hold a smaller share of the analysis's words is given up. The check repairs smaller gaps. */
@@ -80,7 +80,7 @@ export class DocTagsForks implements ForkGrammar<Region> {
     const { vocabulary, grammar, hints, forkTokens } = this.#page;
     const areas: Box[] = [];
     const ink = new FreeInk(vocabulary, hints, this.#step);
-    const { steer, continuation } = new LayoutBranch(vocabulary, ink, forkTokens, (region) => {
+    const { steer, continuation } = layoutBranch(vocabulary, ink, forkTokens, (region) => {
       const area = scaleBox(grow(region.box, WORD_SLACK), ...this.#step);
       areas.push(area);
       return fork({ ...region, area, content: contentTypeOf(region.name) });
@@ -134,7 +134,7 @@ export class DocTagsForks implements ForkGrammar<Region> {
       .map(({ from }) => from - OPEN_HEADER_TOKENS);
     const { tokens, ranges } = excerptOf(page.tokens, [...new Set([1, ...starts])], suspectsAmong(page, children));
     if (ranges.length === 0) return undefined;
-    const again = new SecondReading(tokens, ranges, grammar, new Grounding(vocabulary, grammar, hints, this.#step));
+    const again = secondReading(tokens, ranges, grammar, new Grounding(vocabulary, grammar, hints, this.#step));
     const request = { ...again.request, drafters: draftersWith(this.blocksOf(page)), tolerance };
     const decoded = await decodeBranches(prefix, [request], monitor);
     for (const range of ranges) {

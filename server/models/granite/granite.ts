@@ -1,47 +1,66 @@
+import { range } from 'es-toolkit';
 import type { Backend } from '../../../kernels/backend';
+import { Safetensors } from '../../../kernels/safetensors';
 import type { Monitor } from '../../api/progress';
-import { dflashDrafter } from '../../decode/drafters/dflash';
-import type { Engine, Prefix } from '../../decode/engine';
+import type { Prefix } from '../../decode/engine';
 import { median } from '../../util/collections';
 import { stopwatch } from '../../util/stopwatch';
+import { openCompiled } from '../loading/compiled';
+import { openLanguageModel } from '../loading/languageModel';
+import type { Network } from '../loading/network';
 import type { OpenPage, PageInput, PageModel } from '../pageModel';
 import { loadVocabulary } from '../reading/vocabulary';
-import type { ModelPaths } from '../store/catalogue';
+import { GRANITE, type ModelPaths } from '../store/catalogue';
+import { MODEL_SOURCES_HASH } from '../store/sourcesHash';
+import { TileCache } from '../store/tileCache';
+import { tileEncoder, type TileEncoder } from '../vision/tileEncoder';
+import peaks from './activationPeaks.json';
 import { numberTokens } from './elements';
-import { DECODER } from './graphs';
-import { openNetwork, type GraniteNetwork } from './network';
+import { DECODER, EMBEDDINGS, ROWS_A_TILE, TOWER } from './graphs';
 import { pageReader, type GraniteParts, type GridPage } from './pageReader';
 import { promptRows } from './prompt';
-import { cutTiles } from './tiles';
-import { openTrained } from './trained';
+import { cutTiles, TILE } from './tiles';
+import type { Trained } from './trained';
 
-export interface Granite extends GraniteParts {
-  network: GraniteNetwork;
-  engine: Engine;
-  backend: Backend;
-}
+const FORKS = 'forks.weight';
+const KEY = `${GRANITE.revision.slice(0, 8)}-${MODEL_SOURCES_HASH}`;
 
-/** `trainedFolder` holds Pagefork's own trained files. */
+export type Granite = Omit<Network, 'tower'> & TileEncoder & GraniteParts;
+
+/** Without `trained` it is the bare model, which keeps the outputs of the layers `hiddenStateLayers`. */
 export async function openGranite(
   backend: Backend,
   paths: ModelPaths,
-  trainedFolder: string,
   report: Monitor['report'],
+  trained?: Trained,
+  hiddenStateLayers = trained?.drafter.spec.hiddenStateLayers ?? [],
 ): Promise<Granite> {
-  const trained = openTrained(trainedFolder);
+  const spec = { ...DECODER, hiddenStateLayers };
   const vocabulary = await loadVocabulary(paths['tokenizer.json']);
-  const tags = Array.from({ length: DECODER.vocabulary }, (_, token) => token).filter((token) =>
-    vocabulary.spelling(token),
-  );
-  const watched = [...numberTokens(vocabulary), ...tags];
-  const network = await openNetwork(backend, paths['model.safetensors'], report, { trained, watched });
+  const weights = new Safetensors(paths['model.safetensors']);
+  const tower = await openCompiled(GRANITE.name, `${KEY}-vision`, backend.tileTower(weights, TOWER, peaks), report);
+  const tileCache = new TileCache(GRANITE.name, tower.key, ROWS_A_TILE * DECODER.width);
+
+  // The numbers of the fork tokens follow the vocabulary's.
+  const forkTokens = trained && range(spec.vocabulary, spec.vocabulary + trained.forks.shape(FORKS)[0]);
+  const readEmbedding = (token: number): Float32Array =>
+    trained && token >= spec.vocabulary
+      ? trained.forks.row(FORKS, token - spec.vocabulary)
+      : weights.row(`${EMBEDDINGS}.weight`, token);
+  const watched = [
+    ...numberTokens(vocabulary),
+    ...range(spec.vocabulary).filter((token) => vocabulary.spelling(token)),
+  ];
+  const key = `${KEY}-${trained?.key ?? 'bare'}`;
+  const source = { name: GRANITE.name, key, weights, spec, adapter: trained?.forks, watched, readEmbedding };
+  const language = await openLanguageModel(backend, { ...source, drafter: trained?.drafter }, report);
   return {
-    network,
+    ...tileEncoder(tower.network, { side: TILE, folder: tower.folder, tileCache }),
+    ...language,
     backend,
     vocabulary,
-    engine: network.engine,
-    forkTokens: network.forkTokens,
-    dflash: network.dflash && dflashDrafter(network.dflash),
+    forkTokens,
+    kernels: { tower: tower.kernels, decoder: language.kernels },
   };
 }
 
@@ -55,7 +74,7 @@ export function asPageModel(granite: Granite): PageModel {
 }
 
 export async function prefillPage(
-  { network, vocabulary, engine, backend }: Granite,
+  { encode, target, vocabulary, engine, backend }: Granite,
   { raster, hints, only }: PageInput,
   cache: boolean,
   monitor: Monitor,
@@ -64,15 +83,14 @@ export async function prefillPage(
   const fontSize = median(hints.lines.flat().map(({ size }) => size));
   const { tiles, filled, ...grid } = cutTiles(raster, only, fontSize, backend.addon);
   const cutting = cuttingTime();
-  const { features, encoded, seconds } = await network.encode(tiles, cache, monitor);
+  const { features, encoded, seconds } = await encode(tiles, cache, monitor);
 
   const prefillTime = stopwatch();
   monitor.report({ stage: 'prefill' });
-  const prefix = await engine.prefill(promptRows(vocabulary, grid, features, network.target), monitor.signal);
-  const extent = [raster.width / filled[0], raster.height / filled[1]] as const;
+  const prefix = await engine.prefill(promptRows(vocabulary, grid, features, target), monitor.signal);
   return {
     tiles: encoded,
     seconds: { vision: cutting + seconds, prefill: prefillTime() },
-    page: { prefix, hints, extent },
+    page: { prefix, hints, extent: [raster.width / filled[0], raster.height / filled[1]] },
   };
 }

@@ -1,6 +1,6 @@
 // A child sees no other region's text, so it may read another region than its own. Each suspect is read again, after
 // the text that comes before it.
-import type { BranchRequest, Continuation, Steer } from '../../decode/branch';
+import type { BranchRequest, Steer } from '../../decode/branch';
 import type { ScoredTokens } from '../reading/unsure';
 import type { Grammar } from './grammar';
 import type { Grounding } from './grounding';
@@ -60,73 +60,54 @@ export function excerptOf<T extends TokenRange>(
   return { tokens, ranges };
 }
 
-/** One branch on which the page's tokens are forced, except in the suspect ranges. */
-export class SecondReading {
-  /** For each suspect range that came out otherwise, this has its place in this branch. */
-  readonly changed = new Map<TokenRange, TokenRange>();
-  readonly #page: readonly number[];
-  readonly #waiting: TokenRange[];
-  readonly #grammar: Grammar;
-  readonly #grounding: Pick<Grounding, 'steer' | 'overfull'>;
-  /** The current range starts at this index in this branch. */
-  #from: number;
+export interface SecondReading {
+  request: Omit<BranchRequest, 'drafters'>;
+  /** For each suspect range that came out otherwise, this has its place in the branch. */
+  changed: Map<TokenRange, TokenRange>;
+  /** These ranges were not read again. The branch ends where it overfills a box, since all later ones would copy that. */
+  unconfirmed: readonly TokenRange[];
+}
+
+/** Makes one branch on which the page's tokens are forced, except in `suspects`, which is in order and not empty. */
+export function secondReading(
+  page: readonly number[],
+  suspects: readonly TokenRange[],
+  grammar: Grammar,
+  grounding: Pick<Grounding, 'steer' | 'overfull'>,
+): SecondReading {
+  const changed = new Map<TokenRange, TokenRange>();
+  const waiting = [...suspects];
+  /** The current range starts at this index in the branch. */
+  let from = suspects[0].from;
   /** These tokens follow the one that was just chosen. */
-  #forced: readonly number[] = [];
-
-  /** `suspects` is in order, and not empty. */
-  constructor(
-    page: readonly number[],
-    suspects: readonly TokenRange[],
-    grammar: Grammar,
-    grounding: Pick<Grounding, 'steer' | 'overfull'>,
-  ) {
-    this.#page = page;
-    this.#waiting = [...suspects];
-    this.#grammar = grammar;
-    this.#grounding = grounding;
-    this.#from = suspects[0].from;
-  }
-
-  /**
-   * These ranges were not read again. The branch ends where it overfills a box, since all later ones would copy that.
-   */
-  get unconfirmed(): readonly TokenRange[] {
-    return this.#waiting;
-  }
-
-  get request(): Omit<BranchRequest, 'drafters'> {
-    return {
-      opening: this.#page.slice(0, this.#from),
-      steer: this.#steer,
-      continuation: (): Continuation => ({ forced: this.#forced }),
-      stop: () =>
-        this.#waiting.length === 0 || this.#grounding.overfull.length > 0 ? { ending: 'complete', drop: 0 } : undefined,
-    };
-  }
-
-  readonly #steer: Steer = (tokens, choice, logits) => {
-    const [range] = this.#waiting;
-    const token = this.#grounding.steer(tokens, choice, logits);
-    const length = tokens.length - this.#from;
-    const isAsBefore = (): boolean =>
-      tokens.slice(this.#from).every((written, at) => written === this.#page[range.from + at]);
-    this.#forced = [];
-    if (this.#grounding.overfull.length > 0) return token;
-    if (this.#grammar.stopFork([token])) {
-      if (length > 1 && !(length === range.to - range.from && isAsBefore()))
-        this.changed.set(range, { from: this.#from, to: tokens.length });
-      return this.#goOnAt(range.to, tokens.length);
-    }
-    const isAgreed = length === AGREED_TOKENS && length <= range.to - range.from && isAsBefore();
-    return isAgreed ? this.#goOnAt(range.from + length, tokens.length) : token;
-  };
+  let forced: readonly number[] = [];
 
   /** Forces the page from `at` up to the next range, and returns the first token of that. */
-  #goOnAt(at: number, written: number): number {
-    this.#waiting.shift();
-    const until = this.#waiting.at(0)?.from ?? at + 1;
-    this.#forced = this.#page.slice(at + 1, until);
-    this.#from = written + until - at;
-    return this.#page[at];
+  function goOnAt(at: number, written: number): number {
+    waiting.shift();
+    const until = waiting.at(0)?.from ?? at + 1;
+    forced = page.slice(at + 1, until);
+    from = written + until - at;
+    return page[at];
   }
+
+  const steer: Steer = (tokens, choice, logits) => {
+    const [range] = waiting;
+    const token = grounding.steer(tokens, choice, logits);
+    const length = tokens.length - from;
+    const isAsBefore = (): boolean => tokens.slice(from).every((written, at) => written === page[range.from + at]);
+    forced = [];
+    if (grounding.overfull.length > 0) return token;
+    if (grammar.stopFork([token])) {
+      if (length > 1 && !(length === range.to - range.from && isAsBefore()))
+        changed.set(range, { from, to: tokens.length });
+      return goOnAt(range.to, tokens.length);
+    }
+    const isAgreed = length === AGREED_TOKENS && length <= range.to - range.from && isAsBefore();
+    return isAgreed ? goOnAt(range.from + length, tokens.length) : token;
+  };
+  const stop: BranchRequest['stop'] = () =>
+    waiting.length === 0 || grounding.overfull.length > 0 ? { ending: 'complete', drop: 0 } : undefined;
+  const request = { opening: page.slice(0, from), steer, stop, continuation: () => ({ forced }) };
+  return { request, changed, unconfirmed: waiting };
 }

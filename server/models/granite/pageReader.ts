@@ -1,3 +1,4 @@
+import type { DraftNetwork } from '../../../kernels/onnx/dflashSession';
 import type { ReadOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';
 import type { Block } from '../../core/block';
@@ -5,6 +6,7 @@ import type { Box } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
 import type { BranchRequest } from '../../decode/branch';
 import type { Drafter } from '../../decode/drafter';
+import { dflashDrafter } from '../../decode/drafters/dflash';
 import { ngramDrafter } from '../../decode/drafters/ngram';
 import { textDrafter } from '../../decode/drafters/text';
 import type { Prefix } from '../../decode/engine';
@@ -33,9 +35,9 @@ export interface GridPage {
 
 export interface GraniteParts {
   vocabulary: Vocabulary;
-  /** The fork tokens and the drafter are trained by Pagefork, so the bare model lacks them. */
+  /** These stand for a region's content in the layout branch. Pagefork trains them and the drafter, so the bare model lacks both. */
   forkTokens?: readonly number[];
-  dflash?: Drafter;
+  dflash?: DraftNetwork;
 }
 
 export function pageReader(
@@ -49,7 +51,8 @@ export function pageReader(
 
   function draftersWith(readings: Block[]): Drafter[] {
     const findField = fieldFinder(vocabulary, grammar, { hints: hints ?? NO_HINTS, readings, step });
-    return allowedDrafters([grammar.drafter, textDrafter(findField, vocabulary.encode), ngramDrafter, dflash], options);
+    const text = textDrafter(findField, vocabulary.encode);
+    return allowedDrafters([grammar.drafter, text, ngramDrafter, dflash && dflashDrafter(dflash)], options);
   }
 
   function blocksOf(branch: DecodedBranch, overfull: readonly Box[] = []): Block[] {

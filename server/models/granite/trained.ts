@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dflashSpec, type DFlashConfig } from '../../../kernels/dflashSpec';
 import { Safetensors } from '../../../kernels/safetensors';
+import { sha256 } from '../../util/files';
 import type { DrafterFiles } from '../loading/languageModel';
 import { DECODER } from './graphs';
 
@@ -20,7 +20,7 @@ export function openTrained(folder: string): Trained {
   const weightsOf = (part: string): Safetensors => new Safetensors(join(folder, part, 'model.safetensors'));
   const runs = read('forks', 'run.json') + read('dflash', 'run.json');
   return {
-    key: createHash('sha256').update(runs).digest('hex').slice(0, 8),
+    key: sha256(runs).slice(0, 8),
     forks: weightsOf('forks'),
     drafter: {
       spec: dflashSpec(JSON.parse(read('dflash', 'config.json')) as DFlashConfig, DECODER),

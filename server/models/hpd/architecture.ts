@@ -1,13 +1,11 @@
 // Reads HPD-Parsing's tower, projector, decoder and draft head from its config.json.
 import * as z from 'zod/mini';
-import type { TensorShapes } from '../../../kernels/checkpoint';
-import { readLinear } from '../../../kernels/linear';
 import { mtpShapes, type MtpSpec } from '../../../kernels/onnx/mtp';
-import { MERGE, vitShapes, type Connector, type VitSpec } from '../../../kernels/onnx/vit/spec';
-import type { Weights } from '../../../kernels/safetensors';
+import { biasedShapes, MERGE, vitShapes, type VitSpec } from '../../../kernels/onnx/vit/spec';
 import { size } from '../loading/checkpoint';
 import { LANGUAGE_CONFIG, languageShapes, qwen3Spec } from '../loading/languageModel';
 import type { Architecture } from '../loading/network';
+import { mlpProjector } from '../vision/projector';
 import type { TileRule } from './tiles';
 
 const PROJECTOR = { norm: 'mlp1.0', first: 'mlp1.1', second: 'mlp1.3', epsilon: 1e-5 };
@@ -43,10 +41,6 @@ export function architectureOf(config: z.infer<typeof CONFIG>): Architecture & {
   const decoder = { ...qwen3Spec(config.llm_config), hiddenStateLayers: [config.llm_config.num_hidden_layers] };
   const mtp = { prefix: 'language_model.mtp', hiddenWidth: decoder.hiddenWidth, decoder };
   const merged = MERGE ** 2 * tower.width;
-  const biased = (name: string, ...shape: number[]): TensorShapes => ({
-    [`${name}.weight`]: shape,
-    [`${name}.bias`]: [shape[0]],
-  });
   return {
     tiling: {
       side: config.force_image_size,
@@ -58,12 +52,12 @@ export function architectureOf(config: z.infer<typeof CONFIG>): Architecture & {
     tower,
     decoder,
     mtp,
-    connector: (weights) => projector(weights, tower),
+    connector: (weights) => mlpProjector(weights, PROJECTOR, tower.width),
     shapes: {
-      ...Object.fromEntries(vitShapes(tower)),
-      ...biased(PROJECTOR.norm, merged),
-      ...biased(PROJECTOR.first, decoder.width, merged),
-      ...biased(PROJECTOR.second, decoder.width, decoder.width),
+      ...vitShapes(tower),
+      ...biasedShapes(PROJECTOR.norm, merged),
+      ...biasedShapes(PROJECTOR.first, decoder.width, merged),
+      ...biasedShapes(PROJECTOR.second, decoder.width, decoder.width),
       ...languageShapes(decoder),
       ...mtpShapes(mtp),
     },
@@ -98,17 +92,5 @@ function towerOf({ vision_config: vision, force_image_size: tile }: z.infer<type
         scales: [`${name}.ls1`, `${name}.ls2`],
       };
     },
-  };
-}
-
-function projector(weights: Weights, { width }: VitSpec): Connector {
-  return (graph, squares, kernel) => {
-    const gainAndShift = ['weight', 'bias'].map((part) => graph.constant(weights.floats(`${PROJECTOR.norm}.${part}`)));
-    const merged = graph.reshape(squares, [0, 0, MERGE ** 2 * width]);
-    const normed = graph.op('LayerNormalization', [merged, ...gainAndShift], { epsilon: { float: PROJECTOR.epsilon } });
-    const [first, second] = [PROJECTOR.first, PROJECTOR.second].map((name) =>
-      readLinear(weights, [name], { bias: true }),
-    );
-    return kernel(graph, graph.op('Gelu', [kernel(graph, normed, first)]), second);
   };
 }

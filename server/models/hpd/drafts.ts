@@ -16,36 +16,26 @@ const SLACK = 0.004;
 /** Two boxes are the same region if this share of each lies in the other. */
 const SAME_BOX = 0.7;
 
-export class Drafts {
-  readonly #hints: LayoutHints;
-  readonly #slack: number;
-  readonly #earlier: readonly DraftedBlock[];
+/** The words whose centres lie in this area belong to a region with this box. */
+export const areaAround = (box: Box, { width }: PageSize): Box => grow(box, SLACK * width);
 
-  constructor(hints: LayoutHints, { width }: PageSize, earlier: readonly DraftedBlock[] = []) {
-    this.#hints = hints;
-    this.#slack = SLACK * width;
-    this.#earlier = earlier;
-  }
-
-  /** The words whose centres lie in this area belong to a region with this box. */
-  areaOf(box: Box): Box {
-    return grow(box, this.#slack);
-  }
-
-  /** The text is spelt as the model would write it. */
-  textOf({ kind, box }: BoxRequest): string {
-    const isThere = (other: { box: Box }): boolean =>
-      shareInside(this.areaOf(box), other.box) > SAME_BOX && shareInside(this.areaOf(other.box), box) > SAME_BOX;
-    const earlier = this.#earlier.find(isThere);
-    if (earlier) return earlier.written;
-    if (kind === 'formula') return '';
-    const analysed = this.#hints.blocks.find((block) => block.kind === kind && isThere(block));
-    if (analysed?.kind === 'table') return draftHtmlTable(analysed.rows, stripMarks);
-    if (analysed?.kind === 'code') return analysed.text;
-    const area = this.areaOf(box);
-    const words = this.#hints.lines.flat().filter((word) => holdsCentreOf(area, word.box));
-    return stripMarks(joinWords(words.map(({ text }) => text)));
-  }
+/** The text is spelt as the model would write it. */
+export function expectedText(
+  { kind, box }: BoxRequest,
+  { hints, size }: { hints: LayoutHints; size: PageSize },
+  drafts: readonly DraftedBlock[] = [],
+): string {
+  const area = areaAround(box, size);
+  const isThere = (other: { box: Box }): boolean =>
+    shareInside(area, other.box) > SAME_BOX && shareInside(areaAround(other.box, size), box) > SAME_BOX;
+  const earlier = drafts.find(isThere);
+  if (earlier) return earlier.written;
+  if (kind === 'formula') return '';
+  const analysed = hints.blocks.find((block) => block.kind === kind && isThere(block));
+  if (analysed?.kind === 'table') return draftHtmlTable(analysed.rows, stripMarks);
+  if (analysed?.kind === 'code') return analysed.text;
+  const words = hints.lines.flat().filter((word) => holdsCentreOf(area, word.box));
+  return stripMarks(joinWords(words.map(({ text }) => text)));
 }
 
 /** `expected` gives the text of the region that a branch has opened last, and `closing` is the tag after it. */

@@ -15,13 +15,11 @@ export const HPD_FAMILY: Family = {
   overChat: hpdOverChat,
   async open(backend, paths, report) {
     const network = await openNetwork(backend, paths, report);
-    const { target, kernels, tiling, engine, vocabulary } = network;
+    const { target, tiling, engine, vocabulary } = network;
     const parts = { vocabulary, grammar: new Grammar(vocabulary), mtp: mtpDrafter(network.mtp) };
     const promptOf = (features: readonly Float32Array[]): Float32Array[] => prefixRows(vocabulary, features, target);
     return {
-      backend,
-      kernels,
-      target,
+      ...network,
       async open({ raster, hints, only }, options, monitor) {
         const time = stopwatch();
         const tiles = cutTiles(raster, tiling, only, backend.addon);

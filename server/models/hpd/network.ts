@@ -1,4 +1,5 @@
 import type { Backend } from '../../../kernels/backend';
+import { concatenate } from '../../../kernels/linear';
 import type { MtpStep } from '../../../kernels/onnx/mtp';
 import { MERGE } from '../../../kernels/onnx/vit/spec';
 import { HPD_MODEL } from '../../api/modelCards';
@@ -8,7 +9,7 @@ import { openCompiled } from '../loading/compiled';
 import { openCheckpoint, weightsOf, type Network } from '../loading/network';
 import type { ModelPaths } from '../store/catalogue';
 import { TileCache } from '../store/tileCache';
-import { joinRows, tileEncoder, type TileEncoder } from '../vision/tileEncoder';
+import { tileEncoder, type TileEncoder } from '../vision/tileEncoder';
 import { architectureOf, CONFIG } from './architecture';
 import type { TileRule } from './tiles';
 
@@ -24,7 +25,7 @@ export async function openNetwork(backend: Backend, paths: ModelPaths, report: M
   const floatsATile = (tiling.side / spec.patch.side / MERGE) ** 2 * decoder.width;
   const tileCache = new TileCache(HPD_MODEL, tower.key, floatsATile);
   const encodeTile: TileEncoder['encodeTile'] = async (tile, onStep) =>
-    joinRows(await tower.network.encode(tile, onStep));
+    concatenate(await tower.network.encode(tile, onStep));
   const head = backend.mtp(weights, architecture.mtp, (token) => target.embed(token));
   const { network: mtp } = await openCompiled(HPD_MODEL, `${checkpointKey(paths)}-mtp`, head, report);
   return {

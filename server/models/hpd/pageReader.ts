@@ -17,7 +17,7 @@ import { readForked, type ForkGrammar, type ForkPoint, type SplicedPage } from '
 import { readHierarchically, type BoxesReading, type DraftedBlock } from '../reading/hierarchical';
 import { sliceTokens, unsureOf, type ScoredTokens } from '../reading/unsure';
 import { spellOut, templateTokens, type Vocabulary } from '../reading/vocabulary';
-import { contentDrafter, Drafts } from './drafts';
+import { areaAround, contentDrafter, expectedText } from './drafts';
 import type { Grammar } from './grammar';
 import { instructionTokens, MAX_TOKENS, type Instruction } from './prompt';
 import { contentBlock, forcedHeader, toBlocks, type WrittenRegion } from './regions';
@@ -48,7 +48,6 @@ export function pageReader(
   options: ReadOptions,
 ): Pick<OpenPage, 'read' | 'readBoxes'> {
   const { vocabulary, grammar, mtp } = parts;
-  const analysed = new Drafts(hints, size);
 
   const drafting = (...drafters: Drafter[]): Pick<BranchRequest, 'drafters' | 'tolerance'> => ({
     tolerance: options.tolerance,
@@ -62,7 +61,7 @@ export function pageReader(
 
   /** `opening` ends in `<CHILD>`. */
   function contentRequest(opening: readonly number[], place: BoxRequest): BranchRequest {
-    const expected = analysed.textOf(place);
+    const expected = expectedText(place, { hints, size });
     return {
       ...drafting(contentDrafter(parts, () => expected, grammar.end)),
       opening,
@@ -102,7 +101,7 @@ export function pageReader(
   function regionAt(tokens: readonly number[]): Region {
     const place = lastPlace(tokens) ?? { kind: 'text', box: [0, 0, size.width, size.height] };
     const content = place.kind === 'figure' ? 'picture' : STRUCTURED.includes(place.kind) ? 'structured' : 'prose';
-    return { at: tokens.length - 1, area: analysed.areaOf(place.box), content, place };
+    return { at: tokens.length - 1, area: areaAround(place.box, size), content, place };
   }
 
   /** Cuts a page before each `<BLOCK>`. The last region also gets a flag for the way the layout branch ended. */
@@ -119,11 +118,11 @@ export function pageReader(
   }
 
   /** The instruction decides whether the model forks, so a serial reading is a layout that has no forks. */
-  function readPage(instruction: Instruction, drafts: Drafts, monitor: Monitor): Promise<Reading> {
+  function readPage(instruction: Instruction, drafts: DraftedBlock[], monitor: Monitor): Promise<Reading> {
     const opening = instructionTokens(vocabulary, instruction);
     const expected = (tokens: readonly number[]): string => {
       const place = lastPlace(tokens);
-      return place ? drafts.textOf(place) : '';
+      return place ? expectedText(place, { hints, size }, drafts) : '';
     };
     const opener = instruction === 'forked' ? grammar.fork : grammar.child;
     const forks: ForkGrammar<Region> = {
@@ -148,12 +147,12 @@ export function pageReader(
   }
 
   const readSerially = (drafts: DraftedBlock[], monitor: Monitor): Promise<Reading> =>
-    readPage('serial', new Drafts(hints, size, drafts), monitor);
+    readPage('serial', drafts, monitor);
 
   function read(monitor: Monitor): Promise<Reading> {
     const { decode: mode } = options;
     if (mode === 'hierarchical') return readHierarchically({ readBoxes, readSerially }, hints, monitor);
-    return readPage(mode === 'auto' || mode === 'forked' ? 'forked' : 'serial', analysed, monitor);
+    return readPage(mode === 'auto' || mode === 'forked' ? 'forked' : 'serial', [], monitor);
   }
 
   return { read, readBoxes };

@@ -1,6 +1,6 @@
 // Reads HunyuanOCR's tower, connector and decoder from its config files.
 import * as z from 'zod/mini';
-import { MERGE, vitShapes, type VitSpec } from '../../../kernels/onnx/vit/spec';
+import { biasedShapes, MERGE, vitShapes, type VitSpec } from '../../../kernels/onnx/vit/spec';
 import { Failure } from '../../util/failure';
 import { readConfig, size } from '../loading/checkpoint';
 import { LANGUAGE_CONFIG, languageShapes, languageSpec } from '../loading/languageModel';
@@ -76,21 +76,18 @@ export function architectureOf(paths: ModelPaths, vit: string): HunyuanArchitect
   const tower = towerOf(vision, vit);
   const connector = `${vit}.perceive`;
   const { width } = tower;
-  const shapes = { ...Object.fromEntries(vitShapes(tower)), ...languageShapes(decoder) };
-  const connectorShapes = {
-    'before_rms.weight': [width],
-    'proj.0.weight': [2 * width, width, MERGE, MERGE],
-    'proj.0.bias': [2 * width],
-    'proj.2.weight': [4 * width, 2 * width, 1, 1],
-    'proj.2.bias': [4 * width],
-    image_newline: [4 * width],
-    'mlp.weight': [decoder.width, 4 * width],
-    'mlp.bias': [decoder.width],
-    image_begin: [decoder.width],
-    image_end: [decoder.width],
-    'after_rms.weight': [decoder.width],
+  const shapes = {
+    ...vitShapes(tower),
+    ...languageShapes(decoder),
+    ...biasedShapes(`${connector}.proj.0`, 2 * width, width, MERGE, MERGE),
+    ...biasedShapes(`${connector}.proj.2`, 4 * width, 2 * width, 1, 1),
+    ...biasedShapes(`${connector}.mlp`, decoder.width, 4 * width),
+    [`${connector}.before_rms.weight`]: [width],
+    [`${connector}.after_rms.weight`]: [decoder.width],
+    [`${connector}.image_newline`]: [4 * width],
+    [`${connector}.image_begin`]: [decoder.width],
+    [`${connector}.image_end`]: [decoder.width],
   };
-  for (const [name, shape] of Object.entries(connectorShapes)) shapes[`${connector}.${name}`] = shape;
 
   const pixels = PREPROCESSOR_FILE in paths ? readConfig(paths, PREPROCESSOR, PREPROCESSOR_FILE) : {};
   const limits = {

@@ -27,10 +27,8 @@ export const HUNYUAN_FAMILY: Family = {
   async open(backend, paths, report) {
     const network = await openNetwork(backend, paths, report);
     return {
+      ...network,
       ...pageModelOf(localGenerator(network)),
-      backend,
-      kernels: network.kernels,
-      target: network.target,
       trial: () =>
         runTrial(network, USUAL_PAGE, {
           async encode() {

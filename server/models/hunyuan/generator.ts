@@ -18,6 +18,8 @@ export interface Question {
   expected?: readonly ExpectedText[];
   /** A drafter's network guesses too few coordinates to pay for its runs. */
   isMostlyBoxes?: boolean;
+  /** Parses the answer so far, now and then, into the blocks that progress shows. */
+  blocksOf?: (text: string) => Block[];
 }
 
 export interface Answer extends DecodeCounts {
@@ -29,8 +31,8 @@ export interface Answer extends DecodeCounts {
 
 /** Pictures that have been encoded and prefilled. */
 export interface PicturePrefix extends Pick<OpenPage, 'tiles' | 'seconds'> {
-  /** `onText` gets the answer so far, now and then. The monitor's steps count this answer's tokens. */
-  ask(question: Question, monitor: Monitor, onText?: (text: string, tokens: number) => void): Promise<Answer>;
+  /** The monitor's steps count this answer's tokens. */
+  ask(question: Question, monitor: Monitor): Promise<Answer>;
   close(): void;
 }
 

@@ -1,5 +1,6 @@
 import { Failure } from '../../util/failure';
 import type { ReadOptions } from '../../api/options';
+import type { BranchRequest } from '../../decode/branch';
 import type { Drafter } from '../../decode/drafter';
 import { dflashDrafter } from '../../decode/drafters/dflash';
 import { ngramDrafter } from '../../decode/drafters/ngram';
@@ -7,8 +8,8 @@ import { textDrafter } from '../../decode/drafters/text';
 import type { Prefix } from '../../decode/engine';
 import { sum } from '../../util/collections';
 import { stopwatch } from '../../util/stopwatch';
-import { allowedDrafters } from '../reading/branches';
-import { unsureOf } from '../reading/unsure';
+import { allowedDrafters, decodeBranches } from '../reading/branches';
+import { sliceTokens, unsureOf } from '../reading/unsure';
 import { spellOut } from '../reading/vocabulary';
 import { fieldFinder } from './drafts';
 import type { AnswerGenerator, PicturePrefix, Question } from './generator';
@@ -90,37 +91,28 @@ function askerOn(network: HunyuanNetwork, prefix: Prefix, options: ReadOptions):
   const tokensOf = (tags: string[]): number[] => tags.map((tag) => vocabulary.tag(tag));
   const stops = tokensOf(STOPS);
   const prompt = tokensOf([BEGIN, END_OF_SYSTEM, PICTURE_START, PICTURE_ROW, PICTURE_END]);
-  return async (question, monitor, onText) => {
+  return async (question, monitor) => {
     const opening = openingOf(network, question.prompt);
-    let reported = 0;
-    const { branches, confidences, ...counts } = await prefix.decode(
-      [
-        {
-          opening,
-          maxTokens: opening.length + question.maxTokens,
-          stop: (tokens) => (stops.includes(tokens[tokens.length - 1]) ? { ending: 'complete', drop: 1 } : undefined),
-          penalty: { factor: REPETITION_PENALTY, prompt },
-          tolerance: options.tolerance,
-          drafters: draftersFor(network, question, opening.length, options),
-        },
-      ],
-      monitor.signal,
-      ([{ tokens }]) => {
-        const done = tokens.length - opening.length;
-        monitor.report({ stage: 'decode', done });
-        if (done < reported + TOKENS_A_REPORT) return;
-        onText?.(spellOut(vocabulary, tokens.slice(opening.length)), done);
-        reported = done;
-      },
-    );
-    const tokens = branches[0].tokens.slice(opening.length);
+    const request: BranchRequest = {
+      opening,
+      maxTokens: opening.length + question.maxTokens,
+      stop: (tokens) => (stops.includes(tokens[tokens.length - 1]) ? { ending: 'complete', drop: 1 } : undefined),
+      penalty: { factor: REPETITION_PENALTY, prompt },
+      tolerance: options.tolerance,
+      drafters: draftersFor(network, question, opening.length, options),
+    };
+    const { written, ...counts } = await decodeBranches(prefix, [request], monitor, {
+      milestones: ([{ tokens }]) => Math.floor((tokens.length - opening.length) / TOKENS_A_REPORT),
+      blocksOf: ([{ tokens }]) => question.blocksOf?.(spellOut(vocabulary, tokens.slice(opening.length))),
+    });
+    const answer = sliceTokens(written[0], opening.length);
+    const text = spellOut(vocabulary, answer.tokens);
     return {
       ...counts,
-      text: spellOut(vocabulary, tokens),
-      ending: branches[0].ending,
-      unsure: unsureOf(vocabulary, { tokens, confidences: confidences[0].slice(opening.length) }),
-      tokens: tokens.length,
-      branches: 1,
+      text,
+      ending: written[0].ending,
+      unsure: unsureOf(vocabulary, answer),
+      tokens: answer.tokens.length,
     };
   };
 }

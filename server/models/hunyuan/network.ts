@@ -1,9 +1,8 @@
 import type { Backend } from '../../../kernels/backend';
-import { Checkpoint } from '../../../kernels/checkpoint';
 import type { Connector } from '../../../kernels/onnx/vit/spec';
 import { HUNYUAN_MODEL } from '../../api/modelCards';
 import type { Monitor } from '../../api/progress';
-import { openCheckpoint, type Network } from '../loading/network';
+import { openCheckpoint, weightsOf, type Network } from '../loading/network';
 import type { ModelPaths } from '../store/catalogue';
 import { architectureOf } from './architecture';
 import { drafterFilesOf } from './drafter';
@@ -16,8 +15,7 @@ export async function openNetwork(
   paths: ModelPaths,
   report: Monitor['report'],
 ): Promise<HunyuanNetwork> {
-  const shards = Object.keys(paths).filter((name) => /^model.*\.safetensors$/.test(name));
-  const weights = new Checkpoint(shards.map((name) => paths[name]));
+  const weights = weightsOf(paths);
   const architecture = architectureOf(paths, weights.has('model.vit.perceive.image_end') ? 'model.vit' : 'vit');
   const drafter = drafterFilesOf(paths, architecture.decoder);
   const decoder = { ...architecture.decoder, hiddenStateLayers: drafter?.spec.hiddenStateLayers ?? [] };

@@ -60,10 +60,8 @@ export async function openPage(
     const readCrop = async (crop: PicturePrefix, at: number): Promise<void> => {
       const { kind, box } = boxes[at];
       answers[at] = await crop.ask(questionFor(boxes[at]), monitorFor(at));
-      [blocks[at]] = withDoubts(
-        [{ ...parseRegion(kind, cleaned(answers[at].text)), box, reader: 'model' }],
-        answers[at],
-      );
+      const block: Block = { ...parseRegion(kind, cleaned(answers[at].text)), box, reader: 'model' };
+      [blocks[at]] = withDoubts([block], answers[at]);
       show(blocks.flat());
     };
 
@@ -90,22 +88,11 @@ export async function openPage(
 
   async function readWhole(expected: readonly ExpectedText[], monitor: Monitor): Promise<Reading> {
     const time = stopwatch();
-    const showClosed = (text: string, done: number): void => {
-      const closed = parseItems(text).slice(0, -1);
-      monitor.report({
-        stage: 'decode',
-        done,
-        finished: toBlocks(
-          closed.filter(({ box }) => box),
-          page,
-        ),
-      });
+    const blocksOf = (text: string): Block[] => {
+      const closed = parseItems(text).filter(({ box }, at, { length }) => box && at < length - 1);
+      return toBlocks(closed, page);
     };
-    const answer = await whole!.ask(
-      { prompt: PROMPTS.page, maxTokens: MAX_TOKENS.page, expected },
-      monitor,
-      showClosed,
-    );
+    const answer = await whole!.ask({ prompt: PROMPTS.page, maxTokens: MAX_TOKENS.page, expected, blocksOf }, monitor);
     const blocks = withDoubts(toBlocks(parseItems(answer.text), page), answer);
     return { ...addCounts(NO_COUNTS, answer), blocks, raw: answer.text, seconds: time() };
   }

@@ -1,7 +1,7 @@
 // Turns a picture, at its own size, into rows of the prompt.
 import { chunk } from 'es-toolkit';
 import { limitFunction } from 'p-limit';
-import { readLinear, type Linear } from '../../../kernels/linear';
+import { concatenate, readLinear, type Linear } from '../../../kernels/linear';
 import type { Addon } from '../../../kernels/native/addon';
 import { normRuns } from '../../../kernels/native/rows';
 import { MERGE, type Connector } from '../../../kernels/onnx/vit/spec';
@@ -12,7 +12,7 @@ import type { Network } from '../loading/network';
 import { TileCache } from '../store/tileCache';
 import { fittedSize, type SizeLimits } from '../vision/pictures';
 import { BICUBIC, resample } from '../vision/resample';
-import { joinRows, splitRows } from '../vision/tileEncoder';
+import { splitRows } from '../vision/tileEncoder';
 import type { HunyuanArchitecture } from './architecture';
 
 /** A page gives about this many rows. It only tells the cache how many pictures fit. */
@@ -49,7 +49,7 @@ export function pictureEncoder(
     const sized = resized(picture, limits, backend.addon);
     const tileCache = new TileCache(HUNYUAN_MODEL, `${tower.key}-${sized.width}`, USUAL_ROWS * decoder.width);
     const kept = cache ? await tileCache.get(sized.pixels) : undefined;
-    const grid = kept ?? joinRows(await tower.network.encode(sized, onStep));
+    const grid = kept ?? concatenate(await tower.network.encode(sized, onStep));
     if (cache && !kept) await tileCache.put(sized.pixels, grid);
     const across = sized.width / limits.step;
     const lines = chunk(splitRows(grid, decoder.width), across).flatMap((line) => [...line, newline]);

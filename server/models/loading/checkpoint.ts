@@ -1,9 +1,10 @@
 // Reads and identifies the files of a checkpoint whose sizes come from its config.
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { causeOf, Failure } from '../../util/failure';
+import { Failure } from '../../util/failure';
 import { sha256 } from '../../util/files';
 import type { ModelPaths } from '../store/catalogue';
+import { readJsonFile } from '../store/checkpointFiles';
 import { MODEL_SOURCES_HASH } from '../store/sourcesHash';
 
 /** A count or a width in a config. */
@@ -12,13 +13,7 @@ export const size = z.int().check(z.positive());
 /** Reads a JSON file of the checkpoint. The error names the first field that is wrong. */
 export function readConfig<T>(paths: ModelPaths, schema: z.core.$ZodType<T>, name = 'config.json'): T {
   if (!(name in paths)) throw new Failure('setup', `the model has no ${name}`);
-  let json: unknown;
-  try {
-    json = JSON.parse(readFileSync(paths[name], 'utf8'));
-  } catch (error) {
-    throw new Failure('setup', `${paths[name]} can't be read: ${causeOf(error)}`);
-  }
-  const { data, error } = z.safeParse(schema, json);
+  const { data, error } = z.safeParse(schema, readJsonFile(paths[name]));
   if (error)
     throw new Failure('setup', `${paths[name]}: ${error.issues[0].path.join('.')} is missing or not supported`);
   return data;

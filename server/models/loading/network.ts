@@ -1,13 +1,13 @@
 // Opens a vision tower and a language model from a checkpoint whose sizes come from its config.
-import type { Backend } from '../../../kernels/backend';
+import type { Backend, Kernels } from '../../../kernels/backend';
 import { Checkpoint, type TensorShapes } from '../../../kernels/checkpoint';
 import type { Connector, VitSpec } from '../../../kernels/onnx/vit/spec';
 import type { Vit } from '../../../kernels/onnx/vit/vit';
 import type { Weights } from '../../../kernels/safetensors';
 import type { Monitor } from '../../api/progress';
-import type { ModelKernels } from '../family';
 import { loadVocabulary, type Vocabulary } from '../reading/vocabulary';
 import type { ModelPaths } from '../store/catalogue';
+import { isShard } from '../store/checkpointFiles';
 import { checkpointKey } from './checkpoint';
 import { openCompiled, type Compiled } from './compiled';
 import { openLanguageModel, type DrafterFiles, type LanguageModel, type LanguageSpec } from './languageModel';
@@ -23,7 +23,7 @@ export interface Architecture {
 
 export interface Network extends Omit<LanguageModel, 'kernels'> {
   backend: Backend;
-  kernels: ModelKernels;
+  kernels: { tower: Kernels; decoder: Kernels };
   vocabulary: Vocabulary;
   tower: Compiled<Vit>;
 }
@@ -45,5 +45,9 @@ export async function openCheckpoint(
 }
 
 export function weightsOf(paths: ModelPaths): Checkpoint {
-  return new Checkpoint(Object.values(paths).filter((path) => path.endsWith('.safetensors')));
+  return new Checkpoint(
+    Object.keys(paths)
+      .filter(isShard)
+      .map((name) => paths[name]),
+  );
 }

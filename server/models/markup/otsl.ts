@@ -1,5 +1,5 @@
 // OTSL writes a table as one tag for each place of its grid, row by row. A span's other places join left, up or both.
-import type { Cell } from '../../core/block';
+import { gridOf, type Cell, type GridPosition } from '../../core/block';
 import type { TaggedText } from '../reading/vocabulary';
 
 const FILLED = new Set(['<fcel>', '<ecel>', '<ched>', '<rhed>']);
@@ -56,17 +56,14 @@ function splitRows(pieces: readonly TaggedText[]): TaggedText[][] {
 
 /** The inverse of parseOtsl. */
 export function toOtsl(rows: readonly Cell[][]): TaggedText[] {
-  const grid = rows.map((): TaggedText[] => []);
-  rows.forEach((cells, y) => {
-    let x = 0;
-    for (const { text, header, rowSpan, columnSpan } of cells) {
-      while (grid[y][x]) x++;
-      grid.slice(y, y + rowSpan).forEach((row, down) => {
-        for (let across = 0; across < columnSpan; across++)
-          row[x + across] = { tag: down === 0 ? '<lcel>' : across === 0 ? '<ucel>' : '<xcel>', text: '' };
-      });
-      grid[y][x] = { tag: text === '' ? '<ecel>' : header ? '<ched>' : '<fcel>', text };
-    }
-  });
-  return grid.flatMap((row) => [...row, { tag: NEW_ROW, text: '' }].filter(Boolean));
+  const grid = gridOf(rows);
+  const pieceAt = ({ cell, isOrigin }: GridPosition, y: number, x: number): TaggedText => {
+    if (isOrigin) return { tag: cell.text === '' ? '<ecel>' : cell.header ? '<ched>' : '<fcel>', text: cell.text };
+    if (grid[y - 1]?.[x]?.cell !== cell) return { tag: '<lcel>', text: '' };
+    return { tag: grid[y][x - 1]?.cell === cell ? '<xcel>' : '<ucel>', text: '' };
+  };
+  return grid.flatMap((row, y) => [
+    ...row.flatMap((at, x) => (at ? pieceAt(at, y, x) : [])),
+    { tag: NEW_ROW, text: '' },
+  ]);
 }

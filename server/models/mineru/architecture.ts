@@ -1,17 +1,17 @@
 // MinerU-Diffusion's parts, from its config.json: Qwen2-VL's tower, a projector, and a decoder of Qwen3's shape.
 import * as z from 'zod/mini';
-import { readLinear } from '../../../kernels/linear';
-import { MERGE, vitShapes, type Connector, type VitSpec } from '../../../kernels/onnx/vit/spec';
-import type { Weights } from '../../../kernels/safetensors';
+import { biasedShapes, MERGE, vitShapes, type VitSpec } from '../../../kernels/onnx/vit/spec';
+import { size } from '../loading/checkpoint';
 import { LANGUAGE_CONFIG, languageShapes, qwen3Spec } from '../loading/languageModel';
 import type { Architecture } from '../loading/network';
+import { mlpProjector } from '../vision/projector';
 
 export const PATCH = 14;
 
 const TOWER = 'vision_model';
-const PROJECTOR = 'vision_abstractor.projection';
 const NORM_EPSILON = 1e-6;
-const size = (usual: number): z.ZodMiniDefault<z.ZodMiniInt> => z._default(z.int().check(z.positive()), usual);
+const [norm, first, second] = ['ln_q', 'mlp.0', 'mlp.2'].map((name) => `vision_abstractor.projection.${name}`);
+const PROJECTOR = { norm, first, second, epsilon: NORM_EPSILON };
 
 export const CONFIG = z.object({
   vision_projector_type: z.optional(z.enum(['patch_merger2x', 'pm2x'])),
@@ -23,11 +23,11 @@ export const CONFIG = z.object({
   }),
   // transformers leaves out of a nested config what equals its class's default.
   vision_config: z.object({
-    depth: size(32),
-    embed_dim: size(1280),
-    num_heads: size(16),
-    mlp_ratio: size(4),
-    temporal_patch_size: size(2),
+    depth: z._default(size, 32),
+    embed_dim: z._default(size, 1280),
+    num_heads: z._default(size, 16),
+    mlp_ratio: z._default(size, 4),
+    temporal_patch_size: z._default(size, 2),
     patch_size: z.optional(z.literal(PATCH)),
     spatial_merge_size: z.optional(z.literal(MERGE)),
     hidden_act: z.optional(z.literal('quick_gelu')),
@@ -54,23 +54,12 @@ export function architectureOf({ text_config: text, vision_config: vision }: z.i
   };
   const decoder = qwen3Spec(text);
   const merged = MERGE ** 2 * tower.width;
-  const shapes = { ...Object.fromEntries(vitShapes(tower)), ...languageShapes(decoder) };
-  const projectorShapes = { ln_q: [tower.width], 'mlp.0': [merged, merged], 'mlp.2': [decoder.width, merged] };
-  for (const [name, shape] of Object.entries(projectorShapes)) {
-    shapes[`${PROJECTOR}.${name}.weight`] = shape;
-    shapes[`${PROJECTOR}.${name}.bias`] = [shape[0]];
-  }
-  return { tower, decoder, shapes, connector: (weights) => projector(weights, tower) };
-}
-
-function projector(weights: Weights, { width }: VitSpec): Connector {
-  return (graph, squares, kernel) => {
-    const gains = ['weight', 'bias'].map((part) => graph.constant(weights.floats(`${PROJECTOR}.ln_q.${part}`)));
-    const normed = graph.op('LayerNormalization', [squares, ...gains], { epsilon: { float: NORM_EPSILON } });
-    const [first, second] = ['mlp.0', 'mlp.2'].map((name) =>
-      readLinear(weights, [`${PROJECTOR}.${name}`], { bias: true }),
-    );
-    const hidden = kernel(graph, graph.reshape(normed, [1, -1, MERGE ** 2 * width]), first);
-    return kernel(graph, graph.op('Gelu', [hidden]), second);
+  const shapes = {
+    ...vitShapes(tower),
+    ...languageShapes(decoder),
+    ...biasedShapes(PROJECTOR.norm, tower.width),
+    ...biasedShapes(PROJECTOR.first, merged, merged),
+    ...biasedShapes(PROJECTOR.second, decoder.width, merged),
   };
+  return { tower, decoder, shapes, connector: (weights) => mlpProjector(weights, PROJECTOR, tower.width) };
 }

@@ -16,9 +16,7 @@ export const MINERU_FAMILY: Family = {
       prompt: (picture, task, monitor) => openPrompt(network, picture, task, monitor),
     };
     return {
-      backend,
-      kernels: network.kernels,
-      target: network.target,
+      ...network,
       open: (page, options, monitor) => openPage(parts, page, options, monitor),
       trial: () =>
         runTrial(network, USUAL_PAGE, {

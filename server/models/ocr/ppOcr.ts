@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { parse } from 'yaml';
-import type { Runtime, Session, Tensor } from '../../../kernels/onnx/runtime';
+import { openSession, type Runtime, type Session, type Tensor } from '../../../kernels/onnx/runtime';
 import { readMetadata, withTopValues } from '../../../kernels/onnx/schema';
 import { causeOf, Failure } from '../../util/failure';
 import { heightOf, multiply, rotation, widthOf } from '../../core/geometry';
@@ -29,15 +29,9 @@ const RECOGNISER_SCALING: Scaling = { mean: [0.5, 0.5, 0.5], deviation: [0.5, 0.
 
 /** PP-OCRv6: a detector of lines, and a recogniser. */
 export async function loadPpOcr(runtime: Runtime, files: OcrModelFiles, threads: number): Promise<OcrEngine> {
+  // These graphs are not fused by hand. Every input has its own size, so an arena would keep growing.
   const open = (model: Uint8Array): Promise<Session> =>
-    runtime.InferenceSession.create(model, {
-      intraOpNumThreads: threads,
-      logSeverityLevel: 4,
-      // Every input has its own size, and an arena would keep growing.
-      enableMemPattern: false,
-      enableCpuMemArena: false,
-      extra: { session: { force_spinning_stop: '1' } },
-    });
+    openSession(runtime, model, threads, { graphOptimizationLevel: 'all', enableCpuMemArena: false });
   const detector = await readFile(files.detector).then(open).catch(unreadable(files.detector));
   // All the scores of a page would be 500 MB to copy.
   const recogniser = await readFile(files.recogniser)

@@ -1,4 +1,5 @@
 // Runs a model on a built-in sample, so that two devices can be compared and a machine can be timed.
+import { concatenate } from '../../../kernels/linear';
 import type { BranchRequest } from '../../decode/branch';
 import type { Drafter } from '../../decode/drafter';
 import type { Prefix } from '../../decode/engine';
@@ -7,7 +8,6 @@ import { CHANNELS, WHITE, type Raster } from '../../image/raster';
 import { stopwatch } from '../../util/stopwatch';
 import type { LanguageModel } from '../loading/languageModel';
 import type { Vocabulary } from '../reading/vocabulary';
-import { joinRows } from '../vision/tileEncoder';
 
 const TEXT = 'The rain gauges in the upper valley are read every morning, and the sums are sent to the office.';
 
@@ -49,7 +49,7 @@ export async function runTrial(
   const promptRow = (time() - tile) / rows.length;
   const { tiles = page.promptRows / rows.length } = page;
   const seconds = tiles * tile + page.promptRows * promptRow + page.passes * costs.pass + page.rows * costs.row;
-  return { features: joinRows(features), probabilities, seconds, tile, promptRow };
+  return { features: concatenate(features), probabilities, seconds, tile, promptRow };
 }
 
 /** The text is forced after `opening`, and drafted too, so that it takes few passes. */

@@ -1,7 +1,8 @@
 // Decides which files make up a checkpoint whose list of files is not pinned.
+import { readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Failure } from '../../util/failure';
+import { causeOf, Failure } from '../../util/failure';
 import { unlessMissing } from '../../util/files';
 import type { ModelPaths } from './catalogue';
 
@@ -15,10 +16,21 @@ export function isUsedFile(name: string): boolean {
   return USED.test(name);
 }
 
+/** Tells whether the file holds weights of the model itself, and not of its drafter. */
+export const isShard = (name: string): boolean => /^model.*\.safetensors$/.test(name);
+
 /** Returns the first required file that is not among `names`. */
 export function lackOf(names: readonly string[]): string | undefined {
-  if (!names.some((name) => /^model.*\.safetensors$/.test(name))) return 'model.safetensors';
+  if (!names.some(isShard)) return 'model.safetensors';
   return ['config.json', 'tokenizer.json'].find((name) => !names.includes(name));
+}
+
+export function readJsonFile(path: string): unknown {
+  try {
+    return JSON.parse(readFileSync(path, 'utf8'));
+  } catch (error) {
+    throw new Failure('setup', `${path} can't be read: ${causeOf(error)}`);
+  }
 }
 
 export async function filesInFolder(folder: string): Promise<ModelPaths> {

@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { causeOf, Failure } from '../../util/failure';
+import { Failure } from '../../util/failure';
 import { cardNamed, HPD_MODEL, HUNYUAN_MODEL, MINERU_MODEL, MODEL_CARDS, type ModelCard } from '../../api/modelCards';
 import { DEFAULT_MODEL } from '../../api/options';
-
-type Config = Record<string, unknown>;
+import { readJsonFile } from './checkpointFiles';
 
 const MODEL_TYPES = new Map<unknown, string>([
   ['idefics3', DEFAULT_MODEL],
@@ -21,7 +20,7 @@ export function cardOf(model: string): ModelCard {
   const path = join(model, 'config.json');
   // The default model is known by its hashes, and needs no config.
   if (!existsSync(path)) return cardNamed(DEFAULT_MODEL)!;
-  const config = configAt(path);
+  const config = { ...(readJsonFile(path) as Record<string, unknown>) };
   // HPD-Parsing is an InternVL that can fork.
   const name = 'fork_token_id' in config ? HPD_MODEL : MODEL_TYPES.get(config.model_type);
   if (!name)
@@ -30,12 +29,4 @@ export function cardOf(model: string): ModelCard {
       `${path} has the model_type ${JSON.stringify(config.model_type)}; Pagefork runs ${names}`,
     );
   return cardNamed(name)!;
-}
-
-function configAt(path: string): Config {
-  try {
-    return { ...(JSON.parse(readFileSync(path, 'utf8')) as Config) };
-  } catch (error) {
-    throw new Failure('setup', `${path} can't be read: ${causeOf(error)}`);
-  }
 }

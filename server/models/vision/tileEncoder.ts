@@ -4,7 +4,6 @@ import { limitFunction } from 'p-limit';
 import type { Monitor } from '../../api/progress';
 import { intersects, type Box } from '../../core/geometry';
 import { CHANNELS, WHITE, type Raster } from '../../image/raster';
-import { sum } from '../../util/collections';
 import { stopwatch } from '../../util/stopwatch';
 import { readFloats, writeFloats, type TileCache } from '../store/tileCache';
 import { cutOut } from './pictures';
@@ -25,12 +24,6 @@ export interface TileEncoder {
 }
 
 /** The tower's rows are kept in one array, and the engine takes them one by one. */
-export function joinRows(rows: readonly Float32Array[]): Float32Array {
-  const joined = new Float32Array(sum(rows, ({ length }) => length));
-  rows.forEach((row, at) => joined.set(row, at * row.length));
-  return joined;
-}
-
 export function splitRows(joined: Float32Array, width: number): Float32Array[] {
   return Array.from({ length: joined.length / width }, (_, row) => joined.subarray(row * width, (row + 1) * width));
 }

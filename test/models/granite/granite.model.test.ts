@@ -25,8 +25,8 @@ async function render(name) {
 
 /** A sample's prompt. With `knownFeatures`, the tower encodes only the last `ownTiles` tiles. */
 async function openSample(name, precision, { knownFeatures = [], ownTiles = Infinity } = {}) {
-  const { network, ...decoder } = await shippedGranite({ precision, threads: 0 });
-  const [{ target, encode }, { vocabulary }] = [network, decoder];
+  const decoder = await shippedGranite({ precision, threads: 0 });
+  const { target, encode, vocabulary } = decoder;
   const tiling = cutTiles((await render(`${name}.png`)).raster);
   const encoded = await encode(tiling.tiles.slice(-ownTiles), false, watching());
   const features = [...knownFeatures.slice(0, -ownTiles), ...encoded.features];

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Branch } from '../../../server/decode/branch';
-import { suspectsAmong, excerptOf, SecondReading } from '../../../server/models/granite/misalignedChildren';
+import { suspectsAmong, excerptOf, secondReading } from '../../../server/models/granite/misalignedChildren';
 
 const CLOSE = 0;
 const content = fc.array(fc.integer({ min: 1, max: 2 }), { minLength: 2, maxLength: 9 });
@@ -52,7 +52,7 @@ test('a second reading that overfills a box changes nothing, and ends', () => {
     [],
   ];
   const steer = ({ length }, choice) => (length < 9 ? choice : (overfull.push([]), CLOSE));
-  const reading = new SecondReading(
+  const reading = secondReading(
     [100, 1, 1, CLOSE, 101, 1, 1, CLOSE],
     ranges,
     { stopFork: ([token]) => token === CLOSE },
@@ -72,7 +72,7 @@ test('a second reading gives each range as the model now has it, unless it start
         to: page.push(...first, CLOSE) - 1,
       }));
       const grammar = { stopFork: ([token]) => token === CLOSE };
-      const reading = new SecondReading(page, ranges, grammar, { steer: (_, choice) => choice, overfull: [] });
+      const reading = secondReading(page, ranges, grammar, { steer: (_, choice) => choice, overfull: [] });
       const branch = new Branch({ ...reading.request, drafters: [] }, [], 1000);
       while (!branch.ending) {
         const header = branch.tokens.findLastIndex((token) => token >= 100);

@@ -75,9 +75,9 @@ test('each task has its prompt', async () => {
 
 test("in HSD the analysis drafts the crops, the crops draft the page, and the page's closed regions are shown", async () => {
   const [drafts, shown] = [[], []];
-  const ask = async ({ prompt, expected }, _, onText) => {
+  const ask = async ({ prompt, expected, blocksOf }, { report }) => {
     drafts.push(expected.map(({ text }) => text));
-    onText?.(ANSWERS[prompt].slice(0, -9), 1);
+    report({ stage: 'decode', done: 1, finished: blocksOf?.(ANSWERS[prompt].slice(0, -9)) });
     return { text: ANSWERS[prompt], ending: 'complete', tokens: 5, passes: 2, branches: 1, drafters: {} };
   };
   const model = pageModelOf({ maxPrefixes: 2, takesDrafts: true, prefill: async () => ({ ask, close() {} }) });
