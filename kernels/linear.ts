@@ -33,12 +33,10 @@ export function padded<Layer extends Linear>(layer: Layer, outputs: number, inpu
   return { ...layer, weight, bias, outputs, inputs };
 }
 
-export const floatLinear: LinearKernel = (graph, x, layer) =>
-  addBias(
-    graph,
-    graph.op('MatMul', [x, graph.constant(transposedWeight(layer), [layer.inputs, layer.outputs])]),
-    layer,
-  );
+export const floatLinear: LinearKernel = (graph, x, layer) => {
+  const weight = graph.constant(transposedWeight(layer), [layer.inputs, layer.outputs]);
+  return addBias(graph, graph.op('MatMul', [x, weight]), layer);
+};
 
 export function transposedWeight({ weight, outputs, inputs }: Linear): Float32Array {
   const transposed = new Float32Array(weight.length);
@@ -50,6 +48,11 @@ export function transposedWeight({ weight, outputs, inputs }: Linear): Float32Ar
 
 export function addBias(graph: Graph, x: Value, { bias }: Linear): Value {
   return bias ? graph.op('Add', [x, graph.constant(bias)]) : x;
+}
+
+/** Returns a view of each row. */
+export function splitRows(joined: Float32Array, width: number): Float32Array[] {
+  return Array.from({ length: joined.length / width }, (_, row) => joined.subarray(row * width, (row + 1) * width));
 }
 
 export function concatenate(parts: readonly Float32Array[]): Float32Array {

@@ -51,11 +51,8 @@ export class Safetensors implements Weights {
   }
 
   floats(name: string): Float32Array {
-    return this.#elements(
-      name,
-      0,
-      this.shape(name).reduce((count, side) => count * side, 1),
-    );
+    const count = this.shape(name).reduce((total, side) => total * side, 1);
+    return this.#elements(name, 0, count);
   }
 
   row(name: string, index: number): Float32Array {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { reusedFloats } from '../pass';
 
 /** The instruction sets that there are kernels for. A CPU that has one has those before it. */
 export const LEVELS = ['avx2', 'avx512'] as const;
@@ -8,6 +9,8 @@ export type Level = (typeof LEVELS)[number];
 export const KV_BLOCK_SLOTS = 16;
 export const HEAD_WIDTH = 64;
 export const HEAD_WIDTHS: readonly number[] = [HEAD_WIDTH, 2 * HEAD_WIDTH];
+/** With this table, `attend` applies no RoPE. */
+export const NO_ROPE = new Float32Array(0);
 /** A layer's sizes are multiples of these. */
 export const LAYER_STEPS = { inputs: 64, outputs: 32 };
 
@@ -70,7 +73,10 @@ export function alignedBytes(addon: Addon, length: number): Uint8Array {
   return bytes.subarray(offset, offset + length);
 }
 
-export function alignedFloats(addon: Addon, length: number): Float32Array {
-  const { buffer, byteOffset } = alignedBytes(addon, length * Float32Array.BYTES_PER_ELEMENT);
-  return new Float32Array(buffer, byteOffset, length);
+/** Returns a getter for an aligned array that is reused from pass to pass. */
+export function alignedScratch(addon: Addon): (length: number) => Float32Array {
+  return reusedFloats((length) => {
+    const { buffer, byteOffset } = alignedBytes(addon, length * Float32Array.BYTES_PER_ELEMENT);
+    return new Float32Array(buffer, byteOffset, length);
+  });
 }

@@ -8,10 +8,10 @@ import type { Weights } from '../safetensors';
 import { gatherSquares, patchesAt } from '../onnx/vit/rows';
 import type { TileVitSpec } from '../onnx/vit/spec';
 import type { Addon, Level } from './addon';
-import { decoderLinears, fitsNativeKernels, NativeDecoder } from './decoder';
-import { dflashLinears, NativeDFlash } from './dflash';
+import { decoderLinears, fitsNativeKernels, nativeDecoder } from './decoder';
+import { dflashLinears, nativeDFlash } from './dflash';
 import { readPacked, writePacked, type PackedLayers, type FusedLinear } from './packedLayers';
-import { NativeTower, towerLinears } from './tower';
+import { nativeTower, towerLinears } from './tower';
 
 const FILE = 'layers';
 const CONNECTOR = 'connector';
@@ -36,7 +36,7 @@ export function nativeBackend(addon: Addon, level: Level, fallback: Backend): Ba
       if (!fitsNativeKernels(spec)) return fallback.decoder(source);
       return packed(
         () => decoderLinears(weights, spec, adapter),
-        (layers) => new NativeDecoder(addon, layers, weights, spec),
+        (layers) => nativeDecoder(addon, layers, weights, spec),
       );
     },
     tileTower: (weights, spec, peaks) =>
@@ -53,7 +53,7 @@ export function nativeBackend(addon: Addon, level: Level, fallback: Backend): Ba
       if (!spec.attentionWindows.every(({ window }) => Number.isFinite(window))) return fallback.drafter(source);
       return packed(
         () => dflashLinears(weights, spec, head()),
-        (layers) => new NativeDFlash(addon, layers, weights, spec, embed),
+        (layers) => nativeDFlash(addon, layers, weights, spec, embed),
       );
     },
   };
@@ -61,14 +61,14 @@ export function nativeBackend(addon: Addon, level: Level, fallback: Backend): Ba
 
 function tileEncoder(addon: Addon, layers: PackedLayers, weights: Weights, spec: TileVitSpec): EncodeTile {
   const { width, merge, positions } = spec;
-  const tower = new NativeTower(addon, layers, weights, spec);
+  const featuresOf = nativeTower(addon, layers, weights, spec);
   const connector = layers.get(CONNECTOR)!;
   const scratch = reusedFloats();
   const rowCount = (positions.side / merge) ** 2;
   return async (tile) => {
     // The kernels block the thread, so this lets messages such as a cancel through.
     await setImmediate();
-    const features = tower.encode(patchesAt(tile, spec));
+    const features = featuresOf(patchesAt(tile, spec));
     const squares = gatherSquares(features, scratch(features.length), { width, columns: positions.side, merge });
     const rows = new Float32Array(rowCount * connector.outputs);
     addon.linear(connector.bytes, squares, rows, rowCount, 0);

@@ -1,18 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
 import type { DecoderSpec } from '../onnx/decoderGraph';
-import { padded, readLinear, type Linear } from '../linear';
-import { denseLogits, reusedFloats, type Decoder, type Logits, type PassRow } from '../pass';
+import { padded, readLinear, splitRows, type Linear } from '../linear';
+import { denseLogits, type Decoder, type Logits, type PassRow } from '../pass';
 import type { Weights } from '../safetensors';
 import { SlotCache } from '../slotCaches';
-import { alignedFloats, HEAD_WIDTHS, LAYER_STEPS, KV_BLOCK_SLOTS, type Addon } from './addon';
-import type { PackedLayer, PackedLayers, FusedLinear } from './packedLayers';
+import { alignedScratch, HEAD_WIDTHS, LAYER_STEPS, KV_BLOCK_SLOTS, NO_ROPE, type Addon } from './addon';
+import type { PackedLayers, FusedLinear } from './packedLayers';
 import { normRuns, applyRope, writeRope } from './rows';
 import { PagedKvCache } from './pagedKvCache';
 
 /** The kernels take no fewer inputs than this, so the adapter's rank is padded to it. */
 const ADAPTER_RANK = 64;
 const NEVER_BIAS = -1e30;
-const NO_ROPE = new Float32Array(0);
 
 export function fitsNativeKernels({ headWidth, width }: DecoderSpec): boolean {
   return HEAD_WIDTHS.includes(headWidth) && width % LAYER_STEPS.inputs === 0;
@@ -34,10 +33,8 @@ export function* llamaLinears(
       weights,
       parts.map((part) => `${name}.${part}_proj`),
     );
-  yield [
-    `${index}.qkv`,
-    afterNorm(read('self_attn.q', 'self_attn.k', 'self_attn.v'), weights, `${name}.input_layernorm`, epsilon),
-  ];
+  const qkv = read('self_attn.q', 'self_attn.k', 'self_attn.v');
+  yield [`${index}.qkv`, afterNorm(qkv, weights, `${name}.input_layernorm`, epsilon)];
   yield [`${index}.out`, read('self_attn.o')];
   yield [`${index}.up`, afterNorm(read('mlp.gate', 'mlp.up'), weights, `${name}.post_attention_layernorm`, epsilon)];
   yield [`${index}.down`, { ...read('mlp.down'), prologue: 'gated' }];
@@ -67,141 +64,101 @@ function paddedHead(head: Linear): Linear {
   return { ...padded(head, outputs, head.inputs), bias: new Float32Array(outputs).fill(NEVER_BIAS, head.outputs) };
 }
 
-type DecoderLayer = Record<'qkv' | 'out' | 'up' | 'down', PackedLayer> &
-  Partial<Record<'adapterDown' | 'adapterUp', PackedLayer>>;
-
 /** Computes what `decoderGraph` does. A row's result is the same to the bit, whatever else is in the pass or the cache. */
-export class NativeDecoder implements Decoder {
-  readonly kvBlockSlots = KV_BLOCK_SLOTS;
-  readonly #addon: Addon;
-  readonly #spec: DecoderSpec;
-  readonly #layers: DecoderLayer[];
-  readonly #head: PackedLayer;
-  /** The gains of the norms that are fused into no linear layer: those on the heads, and the final one for a drafter. */
-  readonly #gains: { heads?: Record<'query' | 'key', Float32Array>[]; final?: Float32Array };
-  readonly #cache: PagedKvCache;
-  readonly #hiddenStates: SlotCache;
-  readonly #arrays: Record<'x' | 'wide' | 'narrow' | 'rope' | 'logits', (length: number) => Float32Array>;
-  readonly #probability = new Float32Array(1);
+export function nativeDecoder(addon: Addon, packed: PackedLayers, weights: Weights, spec: DecoderSpec): Decoder {
+  const { width, heads, kvHeads, headWidth, headNorms, hiddenStateLayers, epsilon } = spec;
+  const gainOf = (name: string): Float32Array => weights.floats(`${spec.prefix}.${name}.weight`);
+  const layers = Array.from({ length: spec.layers }, (_, index) => {
+    const [qkv, out, up, down] = ['qkv', 'out', 'up', 'down'].map((part) => packed.get(`${index}.${part}`)!);
+    const [adapterDown, adapterUp] = ['adapterDown', 'adapterUp'].map((part) => packed.get(`${index}.${part}`));
+    // The norms on the heads, and the final one for a drafter, are fused into no linear layer.
+    const gains =
+      headNorms && [headNorms.query, headNorms.key].map((name) => gainOf(`layers.${index}.self_attn.${name}`));
+    return { qkv, out, up, down, adapterDown, adapterUp, gains };
+  });
+  const finalGain = hiddenStateLayers.includes(spec.layers) ? gainOf('norm') : undefined;
+  const head = packed.get('head')!;
+  const cache = new PagedKvCache(addon, spec);
+  const hiddenStates = new SlotCache(hiddenStateLayers.length * width);
+  const scratch = (): ReturnType<typeof alignedScratch> => alignedScratch(addon);
+  const arrays = { x: scratch(), wide: scratch(), narrow: scratch(), rope: scratch(), logits: scratch() };
+  const probability = new Float32Array(1);
 
-  constructor(addon: Addon, layers: PackedLayers, weights: Weights, spec: DecoderSpec) {
-    const { prefix, headNorms } = spec;
-    this.#addon = addon;
-    this.#spec = spec;
-    const parts = ['qkv', 'out', 'up', 'down', 'adapterDown', 'adapterUp'];
-    this.#layers = Array.from(
-      { length: spec.layers },
-      (_, index) => Object.fromEntries(parts.map((part) => [part, layers.get(`${index}.${part}`)])) as DecoderLayer,
-    );
-    this.#head = layers.get('head')!;
-    const gain = (name: string): Float32Array => weights.floats(`${prefix}.${name}.weight`);
-    this.#gains = {
-      heads:
-        headNorms &&
-        this.#layers.map((_, index) => ({
-          query: gain(`layers.${index}.self_attn.${headNorms.query}`),
-          key: gain(`layers.${index}.self_attn.${headNorms.key}`),
-        })),
-      final: spec.hiddenStateLayers.includes(spec.layers) ? gain('norm') : undefined,
-    };
-    this.#cache = new PagedKvCache(addon, spec);
-    this.#hiddenStates = new SlotCache(spec.hiddenStateLayers.length * spec.width);
-    const [x, wide, narrow, rope, logits] = parts.map(() => reusedFloats((length) => alignedFloats(addon, length)));
-    this.#arrays = { x, wide, narrow, rope, logits };
-  }
-
-  async run(rows: readonly PassRow[]): Promise<Logits[]> {
+  async function run(rows: readonly PassRow[]): Promise<Logits[]> {
     // The kernels block the thread, so this lets messages such as a cancel through.
     await setImmediate();
-    const addon = this.#addon;
-    const { width, heads, kvHeads, headWidth } = this.#spec;
     const count = rows.length;
-    const x = this.#arrays.x(count * width);
-    const wide = this.#arrays.wide(count * Math.max(this.#layers[0].qkv.outputs, this.#layers[0].up.outputs));
-    const narrow = this.#arrays.narrow(count * Math.max(heads * headWidth, ADAPTER_RANK));
-    const states = rows.map((_, row) => x.subarray(row * width, (row + 1) * width));
+    const x = arrays.x(count * width);
+    const wide = arrays.wide(count * Math.max(layers[0].qkv.outputs, layers[0].up.outputs));
+    const narrow = arrays.narrow(count * Math.max(heads * headWidth, ADAPTER_RANK));
+    const states = splitRows(x, width);
     rows.forEach(({ embedding }, row) => states[row].set(embedding));
-    const { slots, masks } = this.#cache.layOut(rows);
-    const rope = writeRope(this.#arrays.rope(count * headWidth), rows, this.#spec);
+    const { slots, masks } = cache.layOut(rows);
+    const rope = writeRope(arrays.rope(count * headWidth), rows, spec);
     const adapted = adaptedRuns(rows).map(([from, to]) => ({ states: x.subarray(from * width), count: to - from }));
 
-    for (const [index, { qkv, out, up, down, adapterDown, adapterUp }] of this.#layers.entries()) {
+    for (const [index, { qkv, out, up, down, adapterDown, adapterUp, gains }] of layers.entries()) {
       addon.linear(qkv.bytes, x, wide, count, 0);
-      const pendingRope = this.#normHeads(index, wide, rope);
-      addon.attend(wide, narrow, heads, kvHeads, this.#cache.layers[index], slots, masks, pendingRope, headWidth);
+      const pendingRope = gains ? normHeads(gains, wide, rope) : rope;
+      addon.attend(wide, narrow, heads, kvHeads, cache.layers[index], slots, masks, pendingRope, headWidth);
       addon.linear(out.bytes, narrow, x, count, 1);
       addon.linear(up.bytes, x, wide, count, 0);
       if (adapterDown && adapterUp) {
-        for (const run of adapted) {
-          addon.linear(adapterDown.bytes, run.states, narrow, run.count, 0);
-          addon.linear(adapterUp.bytes, narrow, run.states, run.count, 1);
+        for (const part of adapted) {
+          addon.linear(adapterDown.bytes, part.states, narrow, part.count, 0);
+          addon.linear(adapterUp.bytes, narrow, part.states, part.count, 1);
         }
       }
       addon.linear(down.bytes, wide, x, count, 1);
-      this.#keepHiddenStates(index, rows, states);
+      keepHiddenStates(index, rows, states);
     }
-    this.#keepHiddenStates(this.#spec.layers, rows, states, this.#gains.final);
-    return this.#logitsOf(
-      states.filter((_, row) => rows[row].wantsLogits),
-      x,
-    );
-  }
-
-  moveSlot(from: number, to: number): void {
-    this.#cache.move(from, to);
-    this.#hiddenStates.move(from, to);
-  }
-
-  hiddenStates(slot: number): Float32Array {
-    return this.#hiddenStates.read(slot);
+    keepHiddenStates(spec.layers, rows, states);
+    const wanted = states.filter((_, row) => rows[row].wantsLogits);
+    return logitsOf(wanted, x);
   }
 
   /** Normalises each row's queries and keys in place. Returns the RoPE table that attention has yet to apply. */
-  #normHeads(layer: number, projected: Float32Array, rope: Float32Array): Float32Array {
-    const gains = this.#gains.heads?.[layer];
-    if (!gains) return rope;
-    const { heads, kvHeads, headWidth, epsilon, headNorms } = this.#spec;
+  function normHeads([queryGain, keyGain]: Float32Array[], projected: Float32Array, rope: Float32Array): Float32Array {
     for (let row = 0; row < rope.length / headWidth; row++) {
-      const both = projected
-        .subarray(row * (heads + 2 * kvHeads) * headWidth)
-        .subarray(0, (heads + kvHeads) * headWidth);
+      const start = row * (heads + 2 * kvHeads) * headWidth;
+      const both = projected.subarray(start, start + (heads + kvHeads) * headWidth);
       if (headNorms?.isAfterRope) applyRope(both, rope.subarray(row * headWidth, (row + 1) * headWidth));
-      normRuns(both.subarray(0, heads * headWidth), gains.query, epsilon);
-      normRuns(both.subarray(heads * headWidth), gains.key, epsilon);
+      normRuns(both.subarray(0, heads * headWidth), queryGain, epsilon);
+      normRuns(both.subarray(heads * headWidth), keyGain, epsilon);
     }
     return headNorms?.isAfterRope ? NO_ROPE : rope;
   }
 
-  /** Keeps the rows' states if a drafter reads this layer, after a norm with `gain` if there is one. */
-  #keepHiddenStates(
-    layer: number,
-    rows: readonly PassRow[],
-    states: readonly Float32Array[],
-    gain?: Float32Array,
-  ): void {
-    const { hiddenStateLayers, width, epsilon } = this.#spec;
+  /** Keeps the rows' states if a drafter reads this layer. The number `spec.layers` is the final norm's output. */
+  function keepHiddenStates(layer: number, rows: readonly PassRow[], states: readonly Float32Array[]): void {
     const place = hiddenStateLayers.indexOf(layer);
     if (place < 0) return;
     rows.forEach(({ slot }, row) => {
-      const kept = this.#hiddenStates.read(slot).subarray(place * width, (place + 1) * width);
+      const kept = hiddenStates.read(slot).subarray(place * width, (place + 1) * width);
       kept.set(states[row]);
-      if (gain) normRuns(kept, gain, epsilon);
+      if (layer === spec.layers) normRuns(kept, finalGain!, epsilon);
     });
   }
 
   /** `wanted` are views of `x`. They are moved to its start, so that one product serves them all. */
-  #logitsOf(wanted: readonly Float32Array[], x: Float32Array): Logits[] {
-    const { width } = this.#spec;
-    const { outputs } = this.#head;
+  function logitsOf(wanted: readonly Float32Array[], x: Float32Array): Logits[] {
     wanted.forEach((state, index) => x.set(state, index * width));
-    const logits = this.#arrays.logits(wanted.length * outputs);
-    this.#addon.linear(this.#head.bytes, x, logits, wanted.length, 0);
-    const findBest = (values: Float32Array): Pick<Logits, 'best' | 'probability'> => ({
-      best: this.#addon.best(values, this.#probability),
-      probability: this.#probability[0],
-    });
-    return wanted.map((_, index) => denseLogits(logits.subarray(index * outputs, (index + 1) * outputs), findBest));
+    const logits = arrays.logits(wanted.length * head.outputs);
+    addon.linear(head.bytes, x, logits, wanted.length, 0);
+    return splitRows(logits, head.outputs).map((row) =>
+      denseLogits(row, () => ({ best: addon.best(row, probability), probability: probability[0] })),
+    );
   }
+
+  return {
+    kvBlockSlots: KV_BLOCK_SLOTS,
+    run,
+    hiddenStates: (slot) => hiddenStates.read(slot),
+    moveSlot(from, to) {
+      cache.move(from, to);
+      hiddenStates.move(from, to);
+    },
+  };
 }
 
 function adaptedRuns(rows: readonly PassRow[]): [from: number, to: number][] {

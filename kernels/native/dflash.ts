@@ -3,7 +3,7 @@ import { MASKED } from '../onnx/decoderSession';
 import { CANDIDATES } from '../onnx/dflashGraphs';
 import type { DraftToken, DraftBlock, DraftNetwork, SlotHiddenStates } from '../onnx/dflashSession';
 import type { DFlashSpec } from '../dflashSpec';
-import { readLinear, type Linear } from '../linear';
+import { readLinear, splitRows, type Linear } from '../linear';
 import { reusedFloats, type SlotRange } from '../pass';
 import type { Weights } from '../safetensors';
 import { SlotCache, writeSlots } from '../slotCaches';
@@ -46,16 +46,23 @@ function onDifferences(layer: Linear, width: number): FusedLinear {
   return { ...layer, gain };
 }
 
-export class NativeDFlash implements DraftNetwork {
-  readonly reach: number;
-  readonly #addon: Addon;
-  readonly #layers: PackedLayers;
-  readonly #spec: DFlashSpec;
-  readonly #embed: (token: number) => Float32Array;
-  /** Each layer has the gains of its heads' norms, and a cache of each slot's values and its keys before RoPE. */
-  readonly #states: { queryGain: Float32Array; keyGain: Float32Array; cache: SlotCache }[];
-  readonly #kvCache: PagedKvCache;
-  readonly #arrays = {
+export function nativeDFlash(
+  addon: Addon,
+  layers: PackedLayers,
+  weights: Weights,
+  spec: DFlashSpec,
+  embed: (token: number) => Float32Array,
+): DraftNetwork {
+  const { block: size, width, heads, kvHeads, epsilon, maskToken, attentionWindows } = spec;
+  // Each layer has the gains of its heads' norms, and a cache of each slot's values and its keys before RoPE.
+  const states = attentionWindows.map((attention, index) => ({
+    ...attention,
+    queryGain: weights.floats(`layers.${index}.self_attn.q_norm.weight`),
+    keyGain: weights.floats(`layers.${index}.self_attn.k_norm.weight`),
+    cache: new SlotCache(2 * kvHeads * HEAD_WIDTH),
+  }));
+  const kvCache = new PagedKvCache(addon, { ...spec, layers: 1 });
+  const arrays = {
     x: reusedFloats(),
     wide: reusedFloats(),
     inputs: reusedFloats(),
@@ -63,100 +70,59 @@ export class NativeDFlash implements DraftNetwork {
     rope: reusedFloats(),
   };
 
-  constructor(
-    addon: Addon,
-    layers: PackedLayers,
-    weights: Weights,
-    spec: DFlashSpec,
-    embed: (token: number) => Float32Array,
-  ) {
-    this.#addon = addon;
-    this.#layers = layers;
-    this.#spec = spec;
-    this.#embed = embed;
-    this.#states = spec.attentionWindows.map((_, index) => ({
-      queryGain: weights.floats(`layers.${index}.self_attn.q_norm.weight`),
-      keyGain: weights.floats(`layers.${index}.self_attn.k_norm.weight`),
-      cache: new SlotCache(2 * spec.kvHeads * HEAD_WIDTH),
-    }));
-    this.#kvCache = new PagedKvCache(addon, { ...spec, layers: 1 });
-    this.reach = Math.max(...spec.attentionWindows.map(({ window }) => window)) - 1;
+  function linear(name: string, x: Float32Array, rows: number, into = arrays.wide): Float32Array {
+    const { bytes, outputs } = layers.get(name)!;
+    const y = into(rows * outputs);
+    addon.linear(bytes, x, y, rows, 0);
+    return y;
   }
 
-  extend({ slots, hiddenStates }: SlotHiddenStates): void {
-    const { width, epsilon } = this.#spec;
-    const size = this.#spec.hiddenStateLayers.length * width;
-    const differences = this.#arrays.inputs(hiddenStates.length);
-    for (let start = 0; start < hiddenStates.length; start += size) {
+  function extend({ slots, hiddenStates }: SlotHiddenStates): void {
+    const rowSize = spec.hiddenStateLayers.length * width;
+    const differences = arrays.inputs(hiddenStates.length);
+    for (let start = 0; start < hiddenStates.length; start += rowSize) {
       differences.set(hiddenStates.subarray(start, start + width), start);
-      for (let at = start + width; at < start + size; at++)
+      for (let at = start + width; at < start + rowSize; at++)
         differences[at] = hiddenStates[at] - hiddenStates[at - width];
     }
-    const context = this.#linear('fc', differences, slots.length, this.#arrays.x);
-    this.#states.forEach(({ keyGain, cache }, index) => {
-      writeSlots([cache], this.#linear(`${index}.context`, context, slots.length, this.#arrays.wide), slots);
+    const context = linear('fc', differences, slots.length, arrays.x);
+    states.forEach(({ keyGain, cache }, index) => {
+      writeSlots([cache], linear(`${index}.context`, context, slots.length), slots);
       for (const slot of slots) normRuns(cache.read(slot).subarray(0, cache.size / 2), keyGain, epsilon);
     });
   }
 
-  draft(blocks: readonly DraftBlock[]): DraftToken[][][] {
-    const { block: size, width, layers, maskToken } = this.#spec;
+  function draft(blocks: readonly DraftBlock[]): DraftToken[][][] {
     const rows = blocks.length * size;
-    const x = this.#arrays.x(rows * width);
+    const x = arrays.x(rows * width);
     for (let row = 0; row < rows; row++)
-      x.set(this.#embed(row % size > 0 ? maskToken : blocks[row / size].anchor), row * width);
-    for (let index = 0; index < layers; index++) {
-      const attended = this.#attend(index, blocks, this.#linear(`${index}.qkv`, x, rows, this.#arrays.wide));
-      this.#addon.linear(this.#layers.get(`${index}.out`)!.bytes, attended, x, rows, 1);
-      this.#addon.linear(
-        this.#layers.get(`${index}.down`)!.bytes,
-        this.#linear(`${index}.up`, x, rows, this.#arrays.wide),
-        x,
-        rows,
-        1,
-      );
+      x.set(embed(row % size > 0 ? maskToken : blocks[row / size].anchor), row * width);
+    for (let index = 0; index < spec.layers; index++) {
+      const attended = attend(index, blocks, linear(`${index}.qkv`, x, rows));
+      addon.linear(layers.get(`${index}.out`)!.bytes, attended, x, rows, 1);
+      addon.linear(layers.get(`${index}.down`)!.bytes, linear(`${index}.up`, x, rows), x, rows, 1);
     }
     const masks = size - 1;
     blocks.forEach((_, at) => x.copyWithin(at * masks * width, (at * size + 1) * width, (at + 1) * size * width));
-    const logits = this.#linear('head', x, blocks.length * masks, this.#arrays.wide);
-    const { outputs } = this.#layers.get('head')!;
-    return blocks.map((_, at) =>
-      Array.from({ length: masks }, (__, mask) =>
-        this.#candidates(logits.subarray((at * masks + mask) * outputs).subarray(0, outputs)),
-      ),
-    );
-  }
-
-  #linear(name: string, x: Float32Array, rows: number, into: (length: number) => Float32Array): Float32Array {
-    const { bytes, outputs } = this.#layers.get(name)!;
-    const y = into(rows * outputs);
-    this.#addon.linear(bytes, x, y, rows, 0);
-    return y;
+    const logits = splitRows(linear('head', x, blocks.length * masks), layers.get('head')!.outputs);
+    return blocks.map(() => logits.splice(0, masks).map(candidates));
   }
 
   /** Runs one layer's attention. Each block's context is put before it as extra rows, whose outputs are dropped. */
-  #attend(index: number, blocks: readonly DraftBlock[], projected: Float32Array): Float32Array {
-    const { block: size, heads, kvHeads, epsilon } = this.#spec;
-    const [{ queryGain, keyGain, cache }, { window, isCausal }] = [
-      this.#states[index],
-      this.#spec.attentionWindows[index],
-    ];
+  function attend(index: number, blocks: readonly DraftBlock[], projected: Float32Array): Float32Array {
+    const { queryGain, keyGain, cache, window, isCausal } = states[index];
     const queries = heads * HEAD_WIDTH;
-    const rowSize = heads * HEAD_WIDTH + cache.size;
-    const inputs = this.#arrays.inputs(
-      blocks.reduce((count, { context }) => count + context.length + size, 0) * rowSize,
-    );
+    const rowSize = queries + cache.size;
+    const inputs = arrays.inputs(blocks.reduce((count, { context }) => count + context.length + size, 0) * rowSize);
     const rows: { slot: number; position: number; attentionMask: SlotRange[] }[] = [];
     const firsts = blocks.map(({ context, position }, at) => {
       const start = rows.length;
       const first = rows.length + context.length;
       for (let slot = start; slot < first + size; slot++) {
         const row = inputs.subarray(slot * rowSize, (slot + 1) * rowSize);
-        const seen: SlotRange = [
-          Math.max(start, slot - window + 1),
-          Math.min(first + size, slot + (isCausal ? 1 : window)),
-        ];
-        rows.push({ slot, position: position + slot - first, attentionMask: [seen] });
+        const from = Math.max(start, slot - window + 1);
+        const to = Math.min(first + size, slot + (isCausal ? 1 : window));
+        rows.push({ slot, position: position + slot - first, attentionMask: [[from, to]] });
         if (slot < first) {
           row.fill(0, 0, queries).set(cache.read(context[slot - start]), queries);
           continue;
@@ -167,26 +133,28 @@ export class NativeDFlash implements DraftNetwork {
       }
       return first;
     });
-    const { slots, masks } = this.#kvCache.layOut(rows);
-    const rope = writeRope(this.#arrays.rope(rows.length * HEAD_WIDTH), rows, this.#spec);
-    const attended = this.#arrays.attended(rows.length * queries);
-    this.#addon.attend(inputs, attended, heads, kvHeads, this.#kvCache.layers[0], slots, masks, rope);
+    const { slots, masks } = kvCache.layOut(rows);
+    const rope = writeRope(arrays.rope(rows.length * HEAD_WIDTH), rows, spec);
+    const attended = arrays.attended(rows.length * queries);
+    addon.attend(inputs, attended, heads, kvHeads, kvCache.layers[0], slots, masks, rope);
     firsts.forEach((first, at) => attended.copyWithin(at * size * queries, first * queries, (first + size) * queries));
     return attended;
   }
 
   /** Returns the likeliest tokens in order. It overwrites their logits. */
-  #candidates(logits: Float32Array): DraftToken[] {
-    const found = [] as DraftToken[];
+  function candidates(logits: Float32Array): DraftToken[] {
+    const found: DraftToken[] = [];
     const softmax = new Float32Array(1);
     for (let left = 1; found.length < CANDIDATES;) {
-      const index = this.#addon.best(logits, softmax);
+      const index = addon.best(logits, softmax);
       const probability = left * softmax[0];
       if (found.length > 0 && probability < MIN_PROBABILITY) break;
-      found.push({ token: this.#spec.tokens?.[index] ?? index, probability });
+      found.push({ token: spec.tokens?.[index] ?? index, probability });
       logits[index] = MASKED;
       left -= probability;
     }
     return found;
   }
+
+  return { reach: Math.max(...attentionWindows.map(({ window }) => window)) - 1, extend, draft };
 }

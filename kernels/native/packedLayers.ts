@@ -55,10 +55,8 @@ export function writePacked(addon: Addon, path: string, linears: Iterable<[name:
 
 export function readPacked(addon: Addon, path: string): PackedLayers {
   const index = JSON.parse(readFileSync(`${path}.json`, 'utf8')) as Index;
-  const all = alignedBytes(
-    addon,
-    index.reduce((total, { length }) => total + length, 0),
-  );
+  const totalBytes = index.reduce((total, { length }) => total + length, 0);
+  const all = alignedBytes(addon, totalBytes);
   const file = openSync(path, 'r');
   try {
     readFully(file, path, all);

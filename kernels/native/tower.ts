@@ -1,14 +1,12 @@
-import { readLinear } from '../linear';
+import { readLinear, splitRows } from '../linear';
 import type { TileVitSpec } from '../onnx/vit/spec';
-import { reusedFloats } from '../pass';
 import type { Weights } from '../safetensors';
 import { readNorm, vitLayer, type ActivationPeaks, type Norm } from '../vitLayers';
-import { alignedBytes, alignedFloats, KV_BLOCK_SLOTS, type Addon } from './addon';
+import { alignedBytes, alignedScratch, KV_BLOCK_SLOTS, NO_ROPE, type Addon } from './addon';
 import type { PackedLayers, FusedLinear } from './packedLayers';
 
 /** This many rows go through the MLP together, so that its hidden layer stays in the processor's cache. */
 const MLP_ROWS = 264;
-const NO_ROPE = new Float32Array(0);
 
 export function* towerLinears(
   weights: Weights,
@@ -41,47 +39,34 @@ function fromWhite(layer: FusedLinear): FusedLinear {
   };
 }
 
-/** Computes what `tileFeatures` does, on the native kernels. */
-export class NativeTower {
-  readonly #addon: Addon;
-  readonly #layers: PackedLayers;
-  readonly #spec: TileVitSpec;
-  readonly #positions: Float32Array;
-  readonly #lastNorm: Norm;
-  readonly #slots: Int32Array;
-  readonly #masks: Uint16Array;
-  readonly #cache: Uint8Array;
-  readonly #arrays: Record<'x' | 'attended' | 'wide', (length: number) => Float32Array>;
-
-  /** The number of patches must be a multiple of KV_BLOCK_SLOTS. */
-  constructor(addon: Addon, layers: PackedLayers, weights: Weights, spec: TileVitSpec) {
-    this.#addon = addon;
-    this.#layers = layers;
-    this.#spec = spec;
-    const [patches] = spec.positions.shape;
-    this.#positions = weights.floats(spec.positions.table);
-    this.#lastNorm = readNorm(weights, spec.lastNorm);
-    this.#slots = Int32Array.from({ length: patches }, (_, slot) => slot);
-    this.#masks = new Uint16Array(patches ** 2 / KV_BLOCK_SLOTS).fill(2 ** KV_BLOCK_SLOTS - 1);
-    this.#cache = alignedBytes(addon, (patches / KV_BLOCK_SLOTS) * spec.heads * addon.kvBlockBytes());
-    const [x, attended, wide] = [0, 1, 2].map(() => reusedFloats((length) => alignedFloats(addon, length)));
-    this.#arrays = { x, attended, wide };
-  }
-
-  /** Returns the features as [patches, width]. The next call overwrites them. */
-  encode(patches: Float32Array): Float32Array {
-    const addon = this.#addon;
-    const { width, heads, layers } = this.#spec;
-    const rows = this.#slots.length;
-    const x = this.#arrays.x(rows * width);
-    const attended = this.#arrays.attended(rows * width);
-    x.set(this.#positions);
-    addon.linear(this.#layers.get('patches')!.bytes, patches, x, rows, 1);
-    for (let index = 0; index < layers; index++) {
-      const [qkv, out, fc1, fc2] = ['qkv', 'out', 'fc1', 'fc2'].map((name) => this.#layers.get(`${index}.${name}`)!);
-      const wide = this.#arrays.wide(Math.max(rows * qkv.outputs, MLP_ROWS * fc1.outputs));
+/**
+ * Computes what `tileFeatures` does, on the native kernels. The number of patches must be a multiple of KV_BLOCK_SLOTS.
+ * The features come as [patches, width], and the next call overwrites them.
+ */
+export function nativeTower(
+  addon: Addon,
+  layers: PackedLayers,
+  weights: Weights,
+  spec: TileVitSpec,
+): (patches: Float32Array) => Float32Array {
+  const { width, heads } = spec;
+  const [rows] = spec.positions.shape;
+  const positions = weights.floats(spec.positions.table);
+  const lastNorm = readNorm(weights, spec.lastNorm);
+  const slots = Int32Array.from({ length: rows }, (_, slot) => slot);
+  const masks = new Uint16Array(rows ** 2 / KV_BLOCK_SLOTS).fill(2 ** KV_BLOCK_SLOTS - 1);
+  const cache = alignedBytes(addon, (rows / KV_BLOCK_SLOTS) * heads * addon.kvBlockBytes());
+  const arrays = { x: alignedScratch(addon), attended: alignedScratch(addon), wide: alignedScratch(addon) };
+  return (patches) => {
+    const x = arrays.x(rows * width);
+    const attended = arrays.attended(rows * width);
+    x.set(positions);
+    addon.linear(layers.get('patches')!.bytes, patches, x, rows, 1);
+    for (let index = 0; index < spec.layers; index++) {
+      const [qkv, out, fc1, fc2] = ['qkv', 'out', 'fc1', 'fc2'].map((name) => layers.get(`${index}.${name}`)!);
+      const wide = arrays.wide(Math.max(rows * qkv.outputs, MLP_ROWS * fc1.outputs));
       addon.linear(qkv.bytes, x, wide, rows, 0);
-      addon.attend(wide, attended, heads, heads, this.#cache, this.#slots, this.#masks, NO_ROPE);
+      addon.attend(wide, attended, heads, heads, cache, slots, masks, NO_ROPE);
       addon.linear(out.bytes, attended, x, rows, 1);
       for (let first = 0; first < rows; first += MLP_ROWS) {
         const part = x.subarray(first * width);
@@ -90,10 +75,9 @@ export class NativeTower {
         addon.linear(fc2.bytes, wide, part, count, 1);
       }
     }
-    for (let row = 0; row < rows; row++)
-      normalise(x.subarray(row * width, (row + 1) * width), this.#lastNorm, this.#spec.epsilon);
+    for (const row of splitRows(x, width)) normalise(row, lastNorm, spec.epsilon);
     return x;
-  }
+  };
 }
 
 function normalise(row: Float32Array, { gain, shift }: Norm, epsilon: number): void {

@@ -5,7 +5,7 @@ import { floatLinear, type LinearKernel } from '../linear';
 import { decoderGraph } from './decoderGraph';
 import { DecoderSession } from './decoderSession';
 import { blockGraph, contextGraph } from './dflashGraphs';
-import { DFlashSession } from './dflashSession';
+import { dflashSession } from './dflashSession';
 import { writeGraph, type Graph } from './graph';
 import { rowInt8Linear, tensorInt8Linear, type Int8Storage } from './int8Linear';
 import { mtpGraph, mtpStep } from './mtp';
@@ -68,7 +68,7 @@ export function onnxBackend(runtime: Runtime, threads: number, storage?: Int8Sto
       async open(folder) {
         const context = await session(join(folder, FILES.context));
         const block = await session(join(folder, FILES.block));
-        return new DFlashSession(runtime, { context, block }, spec, embed);
+        return dflashSession(runtime, { context, block }, spec, embed);
       },
     }),
     mtp: (weights, spec, embed) =>

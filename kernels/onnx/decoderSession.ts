@@ -1,5 +1,5 @@
 import { cacheNames, type DecoderSpec } from './decoderGraph';
-import { concatenate } from '../linear';
+import { concatenate, splitRows } from '../linear';
 import { denseLogits, reusedFloats, type Decoder, type Logits, type PassRow } from '../pass';
 import { ropeAngles } from '../rope';
 import { int64Tensor, ropeFeeds, type Runtime, type Session, type Tensor } from './runtime';
@@ -52,10 +52,9 @@ export class DecoderSession implements Decoder {
       feeds[name] = new Tensor(this.caches[at].read(0, slots), [slots, kvHeads, headWidth]);
     const outputs = await this.#session.run(feeds);
     writeSlots(this.caches, outputs.fresh.data as Float32Array, [...fresh.keys()]);
-    const logits = outputs.logits.data as Float32Array;
-    return rows
-      .filter(({ wantsLogits }) => wantsLogits)
-      .map((_, index) => denseLogits(logits.subarray(index * vocabulary, (index + 1) * vocabulary)));
+    const wanted = rows.filter(({ wantsLogits }) => wantsLogits).length;
+    const logits = splitRows(outputs.logits.data as Float32Array, vocabulary);
+    return logits.slice(0, wanted).map((row) => denseLogits(row));
   }
 
   moveSlot(from: number, to: number): void {

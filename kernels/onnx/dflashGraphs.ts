@@ -18,11 +18,8 @@ export function contextGraph(graph: Graph, weights: Weights, spec: DFlashSpec, k
   // The hidden states are not normalised, and 8 bits would keep only their few large channels.
   const context = kit.norm(floatLinear(graph, hiddenStates, readLinear(weights, ['fc'])), 'hidden_norm');
   const fresh = spec.attentionWindows.flatMap((_, layer) => keysAndValues(graph, kit, spec, context, layer));
-  graph.output(graph.op('Concat', fresh, { axis: -1 }, 'fresh'), [
-    1,
-    'rows',
-    fresh.length * spec.kvHeads * spec.headWidth,
-  ]);
+  const freshWidth = fresh.length * spec.kvHeads * spec.headWidth;
+  graph.output(graph.op('Concat', fresh, { axis: -1 }, 'fresh'), [1, 'rows', freshWidth]);
 }
 
 /** Takes blocks of rows to each wanted row's `candidates`, as indexes into `head`, and the `probability` of each. */

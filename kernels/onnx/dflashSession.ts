@@ -36,59 +36,45 @@ export interface DraftNetwork {
 }
 
 /** Runs a drafter's two graphs. */
-export class DFlashSession implements DraftNetwork {
-  readonly reach: number;
-  readonly #runtime: Runtime;
-  readonly #sessions: { context: Session; block: Session };
-  readonly #spec: DFlashSpec;
-  readonly #embed: (token: number) => Float32Array;
-  readonly #caches: readonly SlotCache[];
+export function dflashSession(
+  runtime: Runtime,
+  sessions: { context: Session; block: Session },
+  spec: DFlashSpec,
+  embed: (token: number) => Float32Array,
+): DraftNetwork {
+  const { block, width, kvHeads, headWidth, maskToken, attentionWindows, tokens } = spec;
+  const caches = cacheNames(spec).map(() => new SlotCache(kvHeads * headWidth));
 
-  constructor(
-    runtime: Runtime,
-    sessions: { context: Session; block: Session },
-    spec: DFlashSpec,
-    embed: (token: number) => Float32Array,
-  ) {
-    this.#runtime = runtime;
-    this.#sessions = sessions;
-    this.#spec = spec;
-    this.#embed = embed;
-    this.#caches = cacheNames(spec).map(() => new SlotCache(spec.kvHeads * spec.headWidth));
-    this.reach = Math.max(...spec.attentionWindows.map(({ window }) => window)) - 1;
-  }
-
-  async extend({ slots, positions, hiddenStates }: SlotHiddenStates): Promise<void> {
+  async function extend({ slots, positions, hiddenStates }: SlotHiddenStates): Promise<void> {
     const rows = positions.length;
     if (rows === 0) return;
-    const { fresh } = await this.#sessions.context.run({
-      hiddenStates: new this.#runtime.Tensor(hiddenStates, [1, rows, hiddenStates.length / rows]),
-      positions: int64Tensor(this.#runtime, positions, [1, rows]),
+    const { fresh } = await sessions.context.run({
+      hiddenStates: new runtime.Tensor(hiddenStates, [1, rows, hiddenStates.length / rows]),
+      positions: int64Tensor(runtime, positions, [1, rows]),
     });
-    writeSlots(this.#caches, fresh.data as Float32Array, slots);
+    writeSlots(caches, fresh.data as Float32Array, slots);
   }
 
-  async draft(blocks: readonly DraftBlock[]): Promise<DraftToken[][][]> {
-    const { Tensor } = this.#runtime;
-    const { block, width, kvHeads, headWidth, maskToken, attentionWindows, tokens } = this.#spec;
+  async function draft(blocks: readonly DraftBlock[]): Promise<DraftToken[][][]> {
+    const { Tensor } = runtime;
     const rows = blocks.length * block;
     const { columns, read } = contextOf(blocks);
     const indexes = Array.from({ length: rows }, (_, row) => row);
     const wanted = indexes.filter((row) => row % block > 0);
-    const masked = this.#embed(maskToken);
-    const embeddings = indexes.map((row) => (row % block > 0 ? masked : this.#embed(blocks[row / block].anchor)));
+    const masked = embed(maskToken);
+    const embeddings = indexes.map((row) => (row % block > 0 ? masked : embed(blocks[row / block].anchor)));
     const positions = indexes.map((row) => blocks[Math.floor(row / block)].position + (row % block));
 
     const feeds: Record<string, Tensor> = {
       rows: new Tensor(concatenate(embeddings), [1, rows, width]),
-      positions: int64Tensor(this.#runtime, positions, [1, rows]),
-      wanted: int64Tensor(this.#runtime, wanted),
+      positions: int64Tensor(runtime, positions, [1, rows]),
+      wanted: int64Tensor(runtime, wanted),
     };
     for (const [layer, attention] of attentionWindows.entries())
       feeds[`mask.${layer}`] = new Tensor(blockMask(blocks, block, attention, columns), [rows, columns.size + rows]);
-    for (const [at, name] of cacheNames(this.#spec).entries())
-      feeds[name] = new Tensor(read(this.#caches[at]), [columns.size, kvHeads, headWidth]);
-    const outputs = await this.#sessions.block.run(feeds);
+    for (const [at, name] of cacheNames(spec).entries())
+      feeds[name] = new Tensor(read(caches[at]), [columns.size, kvHeads, headWidth]);
+    const outputs = await sessions.block.run(feeds);
 
     const probability = outputs.probability.data as Float32Array;
     const all = Array.from(outputs.candidates.data as Float32Array, (index, at) => ({
@@ -97,6 +83,8 @@ export class DFlashSession implements DraftNetwork {
     }));
     return blocks.map(() => Array.from({ length: block - 1 }, () => all.splice(0, CANDIDATES)));
   }
+
+  return { reach: Math.max(...attentionWindows.map(({ window }) => window)) - 1, extend, draft };
 }
 
 /** Gives each context slot a column. Slots that lie close together are read in place, and others are copied. */

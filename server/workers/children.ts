@@ -19,11 +19,6 @@ export function inputChild(scripts: string, launching: Launching): Child<InputSe
 
 export function modelChild(scripts: string, launching: Launching): Child<ModelService> {
   const script = join(scripts, 'modelProcess.js');
-  return new Child({
-    ...launching,
-    script,
-    role: 'the model process',
-    silenceMs: MODEL_SILENCE_MS,
-    isConcurrent: true,
-  });
+  const role = 'the model process';
+  return new Child({ ...launching, script, role, silenceMs: MODEL_SILENCE_MS, isConcurrent: true });
 }

@@ -157,10 +157,8 @@ async function analyseSlices(request: AnalysisRequest, monitor: Monitor): Promis
     lackOfReader = lack;
     return reader;
   };
-  return (await analyseAt(request, request.modelSide ?? FULL_SIDE, loadOcrEngine, monitor)).map((part) => ({
-    ...part,
-    lackOfReader,
-  }));
+  const parts = await analyseAt(request, request.modelSide ?? FULL_SIDE, loadOcrEngine, monitor);
+  return parts.map((part) => ({ ...part, lackOfReader }));
 }
 
 const service = {

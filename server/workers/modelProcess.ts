@@ -6,7 +6,7 @@ import type { Monitor } from '../api/progress';
 import type { Raster } from '../image/raster';
 import type { ModelTask, Reply } from '../api/task';
 import { checkpointKey } from '../models/loading/checkpoint';
-import { openOnDevice } from '../models/loading/device';
+import { openOnDevice, type ModelLoader } from '../models/loading/device';
 import { familyOf } from '../models/families';
 import type { LoadedModel } from '../models/family';
 import type { BoxRequest, OpenPage, PageInput, PageModel, Reading } from '../models/pageModel';
@@ -38,20 +38,16 @@ let testing: Promise<string | undefined> | undefined;
 /** For each open page, a promise that resolves to the page once its latest call has ended. */
 const pages = new Map<number, Promise<OpenPage>>();
 
-async function load(request: LoadRequest, { report }: Monitor): Promise<LoadedModel> {
-  const { model: name, paths, precision, threads: wanted, device } = request;
+async function load({ model, paths, ...options }: LoadRequest, { report }: Monitor): Promise<LoadedModel> {
   report({ stage: 'load' });
-  const family = familyOf(name);
-  const { runtime, threads } = await runtimeWith(wanted);
-  return openOnDevice(
-    runtime,
-    { device, precision, threads },
-    {
-      key: checkpointKey(request.paths),
-      open: (backend) => family.open(backend, paths, report),
-      trial: (model) => model.trial(),
-    },
-  );
+  const family = familyOf(model);
+  const { runtime, threads } = await runtimeWith(options.threads);
+  const loader: ModelLoader<LoadedModel> = {
+    key: checkpointKey(paths),
+    open: (backend) => family.open(backend, paths, report),
+    trial: (loaded) => loaded.trial(),
+  };
+  return openOnDevice(runtime, { ...options, threads }, loader);
 }
 
 function loadedOf({ backend }: LoadedModel): Loaded {
@@ -71,10 +67,7 @@ async function pageModel(): Promise<PageModel> {
 function onPage<T>(id: number, work: (page: OpenPage) => Promise<T> | T): Promise<T> {
   const earlier = required(pages.get(id));
   const result = earlier.then(work);
-  const later = result.then(
-    () => earlier,
-    () => earlier,
-  );
+  const later = Promise.allSettled([result]).then(() => earlier);
   later.catch(() => {});
   pages.set(id, later);
   return result;
@@ -98,27 +91,17 @@ const service = {
   },
   async diagnose(): Promise<Diagnosis> {
     const model = await required(loading);
-    const { tower, decoder } = model.kernels;
     const { tile, promptRow } = await model.trial();
     const costs = await measurePassCosts(model.target);
-    return {
-      ...loadedOf(model),
-      ...costs,
-      tile,
-      promptRow,
-      threads: model.backend.threads,
-      tower: tower.name,
-      decoder: decoder.name,
-    };
+    const names = { tower: model.kernels.tower.name, decoder: model.kernels.decoder.name };
+    return { ...loadedOf(model), ...costs, ...names, tile, promptRow, threads: model.backend.threads };
   },
   async open(
     { id, page, options }: { id: number; page: PageInput; options: ReadOptions },
     monitor: Monitor,
   ): Promise<Pick<OpenPage, 'tiles' | 'seconds'>> {
-    pages.set(
-      id,
-      pageModel().then((model) => model.open(page, options, monitor)),
-    );
+    const opened = pageModel().then((model) => model.open(page, options, monitor));
+    pages.set(id, opened);
     return onPage(id, ({ tiles, seconds }) => ({ tiles, seconds }));
   },
   read: (id: number, monitor: Monitor): Promise<Reading> => onPage(id, (page) => page.read(monitor)),

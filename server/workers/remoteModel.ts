@@ -15,12 +15,9 @@ export async function connectModel({ model, ...options }: ConnectRequest, monito
   const { name, title } = cardOf(model);
   if (!family.overChat) throw new Failure('usage', `no OpenAI-compatible server can run ${title}`);
   // These are imported late, so that a local model starts without them.
-  const [{ Connection }, { openChat }, { cropToPng }] = await Promise.all([
-    import('../models/remote/connection'),
-    import('../models/remote/chat'),
-    import('../input/crop'),
-  ]);
-  return family.overChat(
-    await openChat(new Connection(options), name, (picture) => cropToPng(picture, WHOLE_PAGE), monitor),
-  );
+  const { Connection } = await import('../models/remote/connection');
+  const { openChat } = await import('../models/remote/chat');
+  const { cropToPng } = await import('../input/crop');
+  const chat = await openChat(new Connection(options), name, (picture) => cropToPng(picture, WHOLE_PAGE), monitor);
+  return family.overChat(chat);
 }

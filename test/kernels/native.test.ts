@@ -6,9 +6,9 @@ import { dflashSpec } from '../../kernels/dflashSpec';
 import { inlineGraph } from '../../kernels/onnx/graph';
 import { floatLinear, readLinear } from '../../kernels/linear';
 import { alignedBytes } from '../../kernels/native/addon';
-import { dflashLinears, NativeDFlash } from '../../kernels/native/dflash';
+import { dflashLinears, nativeDFlash } from '../../kernels/native/dflash';
 import { packLayer, readPacked, writePacked } from '../../kernels/native/packedLayers';
-import { NativeTower, towerLinears } from '../../kernels/native/tower';
+import { nativeTower, towerLinears } from '../../kernels/native/tower';
 import { denseLogits } from '../../kernels/pass';
 import { loadRuntime, openSession } from '../../kernels/onnx/runtime';
 import { tileFeatures } from '../../kernels/onnx/vit/graphs';
@@ -170,8 +170,8 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
       await (await openSession(runtime, model, 1)).run({ x: new runtime.Tensor(input, [1, patches, 64]) }),
     );
     const peaks = new Proxy({}, { get: (_, site) => noise(site, 192).map((value) => 2 + value) });
-    const tower = new NativeTower(addon, packAll(addon, towerLinears(weights, spec, peaks)), weights, spec);
-    expect(relativeError(tower.encode(input), exact.data)).toBeLessThan(0.05);
+    const tower = nativeTower(addon, packAll(addon, towerLinears(weights, spec, peaks)), weights, spec);
+    expect(relativeError(tower(input), exact.data)).toBeLessThan(0.05);
   });
 
   test.each([false, true])('the drafter gives the probability of the f32 graphs, causal: %s', async (is_causal) => {
@@ -191,7 +191,7 @@ describe.each(NATIVE_LEVELS)('%s', (level) => {
       });
       return (await network.draft(blocks)).flat();
     };
-    const native = await rowsOf(new NativeDFlash(addon, layers, wideWeights, spec, embed));
+    const native = await rowsOf(nativeDFlash(addon, layers, wideWeights, spec, embed));
     const exact = await rowsOf(await tinyDrafter(config, embed, wideWeights));
     const top = (rows) =>
       exact.flatMap((row, at) =>

@@ -1,12 +1,12 @@
 import { decoderGraph } from '../../kernels/onnx/decoderGraph';
 import { DecoderSession } from '../../kernels/onnx/decoderSession';
 import { blockGraph, contextGraph } from '../../kernels/onnx/dflashGraphs';
-import { DFlashSession } from '../../kernels/onnx/dflashSession';
+import { dflashSession } from '../../kernels/onnx/dflashSession';
 import { dflashSpec } from '../../kernels/dflashSpec';
 import { inlineGraph } from '../../kernels/onnx/graph';
 import { floatLinear, readLinear } from '../../kernels/linear';
 import { LEVELS, loadAddon } from '../../kernels/native/addon';
-import { decoderLinears, NativeDecoder } from '../../kernels/native/decoder';
+import { decoderLinears, nativeDecoder } from '../../kernels/native/decoder';
 import { packLayer } from '../../kernels/native/packedLayers';
 import { loadRuntime, openSession } from '../../kernels/onnx/runtime';
 
@@ -156,7 +156,7 @@ export const packAll = (addon, stages) => new Map([...stages].map(([name, stage]
 
 export function nativeTarget(level, spec = WIDE, own = wideWeights) {
   const addon = addonAt(level);
-  return targetOn(new NativeDecoder(addon, packAll(addon, decoderLinears(own, spec, own)), own, spec));
+  return targetOn(nativeDecoder(addon, packAll(addon, decoderLinears(own, spec, own)), own, spec));
 }
 
 /** The logits after each of these tokens, from one causal pass. */
@@ -217,5 +217,5 @@ export async function tinyDrafter(changes, embed, own = weights) {
   const open = (build) => openSession(runtime, inlineGraph(build), 1);
   const context = await open((graph) => contextGraph(graph, own, spec, floatLinear));
   const block = await open((graph) => blockGraph(graph, own, spec, floatLinear, readLinear(own, ['head'])));
-  return new DFlashSession(runtime, { context, block }, spec, embed);
+  return dflashSession(runtime, { context, block }, spec, embed);
 }

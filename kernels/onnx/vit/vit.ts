@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { EncodeTile } from '../../backend';
 import { openGpuSession } from '../../webgpu/adapter';
 import { inlineGraph, writeGraph } from '../graph';
-import type { LinearKernel } from '../../linear';
+import { splitRows, type LinearKernel } from '../../linear';
 import { openSession, ropeFeeds, type Runtime, type Session, type Tensor } from '../runtime';
 import type { Weights } from '../../safetensors';
 import { attentionGraph, connectorGraph, gpuAttentionGraph, gpuHoldingGraph, heldName, stageGraph } from './graphs';
@@ -89,14 +89,9 @@ export class Vit {
     return new Vit(device, sessions, weights, spec);
   }
 
-  private constructor(
-    { runtime, maxScores = MAX_SCORES }: VitDevice,
-    sessions: Sessions,
-    weights: Weights,
-    spec: VitSpec,
-  ) {
-    this.#runtime = runtime;
-    this.#maxScores = maxScores;
+  private constructor(device: VitDevice, sessions: Sessions, weights: Weights, spec: VitSpec) {
+    this.#runtime = device.runtime;
+    this.#maxScores = device.maxScores ?? MAX_SCORES;
     this.#sessions = sessions;
     this.#spec = spec;
     this.#added = addedRows(weights, spec);
@@ -116,9 +111,7 @@ export class Vit {
       const { merged } = await this.#sessions.connector.run({
         squares: new this.#runtime.Tensor(squares, [1, count, MERGE ** 2, width]),
       });
-      const data = merged.data as Float32Array;
-      const outputs = merged.dims[2];
-      for (let row = 0; row < count; row++) rows.push(data.subarray(row * outputs, (row + 1) * outputs));
+      rows.push(...splitRows(merged.data as Float32Array, merged.dims[2]));
     }
     return rows;
   }

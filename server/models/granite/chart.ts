@@ -12,7 +12,7 @@ import type { Granite } from './granite';
 import { ONE_TILE, promptRows } from './prompt';
 import { TILE } from './tiles';
 
-export const CHART = { instruction: 'Convert chart to table.', maxTokens: 1500 };
+export const CHART = { prompt: 'Convert chart to table.', maxTokens: 1500 };
 const TOKENS_ONLY: PartialReading = { milestones: () => 0, blocksOf: () => undefined };
 const ENDS = new Set(['</chart>', '<|end_of_text|>']);
 
@@ -25,7 +25,7 @@ export async function readChart(
 ): Promise<Reply> {
   const [tile] = (await encode([resample(picture, TILE, TILE, backend.addon)], cache, monitor)).features;
   monitor.report({ stage: 'prefill' });
-  const rows = promptRows(vocabulary, ONE_TILE, [tile, tile], target, CHART.instruction);
+  const rows = promptRows(vocabulary, ONE_TILE, [tile, tile], target, CHART.prompt);
   const prefix = await engine.prefill(rows, monitor.signal);
   const request: BranchRequest = {
     // After `<doctag>` it would take the chart for a table, and make up rows.

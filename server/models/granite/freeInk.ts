@@ -49,12 +49,8 @@ export class FreeInk {
     const isPossible = (number: number): boolean => this.#free.some(fitsInside([...earlier, number], isLoose));
     const wanted = this.#numbers.indexOf(choice);
     if (wanted >= 0 && isPossible(wanted)) return choice;
-    return (
-      minBy(
-        this.#numbers.filter((_, number) => isPossible(number)),
-        (token) => -logits.of(token),
-      ) ?? choice
-    );
+    const possible = this.#numbers.filter((_, number) => isPossible(number));
+    return minBy(possible, (token) => -logits.of(token)) ?? choice;
   }
 }
 

@@ -32,13 +32,7 @@ export class Grammar {
 
   /** The number of tokens up to the end of the last element that is closed. */
   closedLength(tokens: readonly number[]): number {
-    return (
-      1 +
-      tokens.findLastIndex((_, index) => {
-        const { name, closes } = this.#tagAt(tokens, index);
-        return closes && ELEMENTS.has(name);
-      })
-    );
+    return 1 + tokens.findLastIndex((_, index) => this.#isElementTag(tokens, index, true));
   }
 
   /** A page ends at its closing tag. It has looped when it opens the same element on the same box a third time. */
@@ -99,14 +93,14 @@ export class Grammar {
   #earlierLocations(tokens: readonly number[], start: number): string[] | undefined {
     const same = tokens.lastIndexOf(tokens[start], Math.max(0, start - 1));
     const at =
-      same >= 0 ? same : tokens.findLastIndex((_, index) => index < start && this.#opensElement(tokens, index));
+      same >= 0 ? same : tokens.findLastIndex((_, index) => index < start && this.#isElementTag(tokens, index, false));
     const header = tokens.slice(at + 1, at + OPEN_HEADER_TOKENS).filter((token) => !this.#vocabulary.spelling(token));
     return OPEN_LOCATIONS.exec(this.#vocabulary.decode(header))?.slice(1, 5);
   }
 
-  #opensElement(tokens: readonly number[], index: number): boolean {
+  #isElementTag(tokens: readonly number[], index: number, isClosing: boolean): boolean {
     const { name, closes } = this.#tagAt(tokens, index);
-    return ELEMENTS.has(name) && !closes;
+    return ELEMENTS.has(name) && closes === isClosing;
   }
 
   #tagAt(tokens: readonly number[], index: number): { name: string; closes: boolean } {

@@ -37,11 +37,7 @@ export function graniteOverChat(chat: Chat): PageModel {
   return {
     open: (input) => Promise.resolve(openPage(chat, input)),
     async perform(_, pictures, __, monitor) {
-      const { instruction: prompt, maxTokens } = CHART;
-      const { text, isTruncated } = await chat(
-        { pictures, prompt, maxTokens, opening: '<chart>', stop: ['</chart>'] },
-        monitor,
-      );
+      const { text, isTruncated } = await chat({ ...CHART, pictures, opening: '<chart>', stop: ['</chart>'] }, monitor);
       return { text: tableOf(splitText(text)), isTruncated };
     },
   };
@@ -63,11 +59,8 @@ function openPage(chat: Chat, { raster, hints }: PageInput): OpenPage {
     const time = stopwatch();
     const onText = (text: string, done: number): void => {
       const isClosed = ENDS_ELEMENT.test(text.slice(-LONGEST_TAG));
-      monitor.report({
-        stage: 'decode',
-        done,
-        finished: isClosed ? blocksOf({ text, isTruncated: false }) : undefined,
-      });
+      const finished = isClosed ? blocksOf({ text, isTruncated: false }) : undefined;
+      monitor.report({ stage: 'decode', done, finished });
     };
     const reply = await chat({ ...request, maxTokens: MAX_TOKENS.page, onText }, monitor);
     if (!TAG.test(reply.text) && reply.text !== '') {

@@ -84,13 +84,8 @@ class Gatherer {
   #start(name: string, kind: ElementKind, text: string): Element {
     const inner = kind === 'list' ? this.#lists.at(-1) : undefined;
     const list = { depth: Math.max(0, this.#lists.length - 1), number: inner?.isOrdered ? ++inner.count : undefined };
-    const element = {
-      name,
-      kind,
-      pieces: [{ tag: '', text }],
-      list,
-      owner: kind === 'caption' ? this.#open : undefined,
-    };
+    const owner = kind === 'caption' ? this.#open : undefined;
+    const element = { name, kind, pieces: [{ tag: '', text }], list, owner };
     this.elements.push(element);
     return element;
   }

@@ -1,6 +1,6 @@
+import { splitRows } from '../../../kernels/linear';
 import type { Target } from '../../decode/kvCache';
 import type { Vocabulary } from '../reading/vocabulary';
-import { splitRows } from '../vision/tileEncoder';
 import { ROWS_A_TILE } from './graphs';
 
 const IMAGE_TAG = '<image>';

@@ -73,10 +73,8 @@ export function pageReader(
 
   /** Reads one region's tokens, which start at its `<BLOCK>` or its `<CHILD>`. */
   function regionOf(written: ScoredTokens, ending: Ending | undefined): WrittenRegion {
-    const text = spellOut(
-      vocabulary,
-      written.tokens.filter((token) => !grammar.isControl(token)),
-    );
+    const plain = written.tokens.filter((token) => !grammar.isControl(token));
+    const text = spellOut(vocabulary, plain);
     if (!ending) return { text, flags: [], isPending: true };
     const content = written.tokens.indexOf(grammar.child);
     const unsure = content < 0 ? [] : unsureOf(vocabulary, sliceTokens(written, content));

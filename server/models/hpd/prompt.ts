@@ -1,7 +1,7 @@
 // This is the publisher's chat template. The prefix ends with the picture, so one prefill serves both instructions.
+import { splitRows } from '../../../kernels/linear';
 import type { Target } from '../../decode/kvCache';
 import { templateTokens, type Vocabulary } from '../reading/vocabulary';
-import { splitRows } from '../vision/tileEncoder';
 
 export const SYSTEM =
   '你是书生·万象，英文名是InternVL，是由上海人工智能实验室、清华大学及多家合作单位联合开发的多模态大语言模型。';

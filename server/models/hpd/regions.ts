@@ -1,6 +1,6 @@
 // Turns the model's regions into blocks. Each has a label, a box, and Markdown, HTML or LaTeX. Nothing here throws.
 import { textOf, type Block } from '../../core/block';
-import { scaleBox } from '../../core/geometry';
+import { scaleBox, WHOLE_PAGE } from '../../core/geometry';
 import type { RegionKind } from '../../core/page';
 import { boxOnGrid, GRID, placeRegions, type Labelled, type PageSize } from '../markup/labels';
 import { parseMarkdown, parseRegion } from '../markup/markdown';
@@ -70,13 +70,9 @@ export function toBlocks(written: readonly WrittenRegion[], page: PageSize): Blo
       continue;
     }
     if (!HEADER.test(region.text) && !CUT_HEADER.test(region.text)) {
+      const box = scaleBox(WHOLE_PAGE, page.width, page.height);
       for (const parsed of parseMarkdown(region.text.replace(BROKEN_HEADER, '').replace(REFUSALS, '')))
-        blocks.push({
-          ...parsed,
-          box: [0, 0, page.width, page.height],
-          reader: 'model',
-          flags: [...parsed.flags, NO_PLACE],
-        });
+        blocks.push({ ...parsed, box, reader: 'model', flags: [...parsed.flags, NO_PLACE] });
     }
     blocks.at(-1)?.flags.push(...region.flags);
   }

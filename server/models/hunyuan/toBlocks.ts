@@ -59,12 +59,8 @@ export function toBlocks(items: readonly Item[], { raster, hints }: PageInput): 
     const boxes = box ? boxesOf(parts, inside) : loose;
     return parts.map((part): Block => {
       const found = boxes.get(part) ?? box;
-      return {
-        ...part,
-        box: found ?? inPixels(WHOLE_PAGE),
-        flags: [...part.flags, ...(found ? [] : [NO_PLACE])],
-        reader: 'model',
-      };
+      const flags = found ? part.flags : [...part.flags, NO_PLACE];
+      return { ...part, box: found ?? inPixels(WHOLE_PAGE), flags, reader: 'model' };
     });
   });
 }

@@ -1,7 +1,7 @@
 // Turns a picture, at its own size, into rows of the prompt.
 import { chunk } from 'es-toolkit';
 import { limitFunction } from 'p-limit';
-import { concatenate, readLinear, type Linear } from '../../../kernels/linear';
+import { concatenate, readLinear, splitRows, type Linear } from '../../../kernels/linear';
 import type { Addon } from '../../../kernels/native/addon';
 import { normRuns } from '../../../kernels/native/rows';
 import { MERGE, type Connector } from '../../../kernels/onnx/vit/spec';
@@ -12,7 +12,6 @@ import type { Network } from '../loading/network';
 import { TileCache } from '../store/tileCache';
 import { fittedSize, type SizeLimits } from '../vision/pictures';
 import { BICUBIC, resample } from '../vision/resample';
-import { splitRows } from '../vision/tileEncoder';
 import type { HunyuanArchitecture } from './architecture';
 
 /** A page gives about this many rows. It only tells the cache how many pictures fit. */

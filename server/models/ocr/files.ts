@@ -46,14 +46,12 @@ export async function ocrModelInFolder(folder: string): Promise<OcrModelFiles> {
     throw new Failure('usage', `the line reader "${folder}" is not a folder, none or ${DEFAULT_LINE_READER}`);
   });
   if (names.includes('det') && names.includes('rec')) {
-    const [detector, recogniser, settings] = ['det/inference.onnx', 'rec/inference.onnx', 'rec/inference.yml'].map(
-      (name) => {
-        if (!existsSync(join(folder, name)))
-          throw new Failure('setup', `the line reader's folder ${folder} has no ${name}`);
-        return join(folder, name);
-      },
-    );
-    return { detector, recogniser, settings };
+    const pathOf = (name: string): string => {
+      if (existsSync(join(folder, name))) return join(folder, name);
+      throw new Failure('setup', `the line reader's folder ${folder} has no ${name}`);
+    };
+    const [detector, recogniser] = ['det/inference.onnx', 'rec/inference.onnx'].map(pathOf);
+    return { detector, recogniser, settings: pathOf('rec/inference.yml') };
   }
   const [detector, recogniser] = ['det', 'rec'].map((part) => {
     const matches = names.filter((name) => new RegExp(`${part}.*\\.onnx$`, 'i').test(name));

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { parse } from 'yaml';
+import { splitRows } from '../../../kernels/linear';
 import { openSession, type Runtime, type Session, type Tensor } from '../../../kernels/onnx/runtime';
 import { readMetadata, withTopValues } from '../../../kernels/onnx/schema';
 import { causeOf, Failure } from '../../util/failure';
@@ -56,14 +57,9 @@ export async function loadPpOcr(runtime: Runtime, files: OcrModelFiles, threads:
   const recognise = batchedByWidth(async (lines: Raster[]): Promise<ReadCharacter[][]> => {
     const top = await recogniser.run(feed(recogniser, lines, RECOGNISER_SCALING), ['topIndices', 'topValues']);
     const classes = Array.from(top.topIndices.data as BigInt64Array, Number);
-    const probabilities = top.topValues.data as Float32Array;
-    const size = probabilities.length / lines.length;
-    return lines.map((_, at) =>
-      decodeCtc(
-        classes.slice(at * size, (at + 1) * size),
-        probabilities.subarray(at * size, (at + 1) * size),
-        dictionary,
-      ),
+    const size = classes.length / lines.length;
+    return splitRows(top.topValues.data as Float32Array, size).map((probabilities, at) =>
+      decodeCtc(classes.slice(at * size, (at + 1) * size), probabilities, dictionary),
     );
   });
 
@@ -106,17 +102,12 @@ export async function loadPpOcr(runtime: Runtime, files: OcrModelFiles, threads:
 }
 
 async function readDictionary({ recogniser, settings }: OcrModelFiles): Promise<string[]> {
+  type Settings = { PostProcess?: { character_dict?: string[] } };
+  const file = await readFile(settings ?? recogniser);
   // The failsafe schema leaves entries such as 0 and ~ as text.
   const dictionary = settings
-    ? (
-        parse(await readFile(settings, 'utf8'), { schema: 'failsafe' }) as {
-          PostProcess?: { character_dict?: string[] };
-        }
-      ).PostProcess?.character_dict
-    : readMetadata(await readFile(recogniser))
-        .get('character')
-        ?.replace(/\n$/, '')
-        .split('\n');
+    ? (parse(file.toString(), { schema: 'failsafe' }) as Settings).PostProcess?.character_dict
+    : readMetadata(file).get('character')?.replace(/\n$/, '').split('\n');
   if (!Array.isArray(dictionary)) throw new Error('it holds no dictionary');
   return dictionary;
 }

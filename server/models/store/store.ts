@@ -62,10 +62,8 @@ export async function pullModel(entry: ModelEntry, hub: HubOptions, monitor: Mon
   const found = await findWhole(entry);
   if (found) return found;
   await refuseOffline(entry, hub);
-  const [{ hubDispatcher, hubEndpoint }, { download }] = await Promise.all([
-    import('./connection'),
-    import('./download'),
-  ]);
+  const { hubDispatcher, hubEndpoint } = await import('./connection');
+  const { download } = await import('./download');
   const base = `${hubEndpoint(hub)}/${entry.name}/resolve/${entry.revision}`;
   const folder = storeFolder(entry);
 

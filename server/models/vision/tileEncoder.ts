@@ -23,11 +23,6 @@ export interface TileEncoder {
   ) => Promise<{ features: Float32Array[]; encoded: number; seconds: number }>;
 }
 
-/** The tower's rows are kept in one array, and the engine takes them one by one. */
-export function splitRows(joined: Float32Array, width: number): Float32Array[] {
-  return Array.from({ length: joined.length / width }, (_, row) => joined.subarray(row * width, (row + 1) * width));
-}
-
 function whiteTile(side: number): Raster {
   return { width: side, height: side, pixels: new Uint8Array(side * side * CHANNELS).fill(WHITE) };
 }
