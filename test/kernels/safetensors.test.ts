@@ -43,7 +43,6 @@ test('a checkpoint finds a tensor in any shard, and names the first that is wron
   weights.check({ table: [2, 2], gain: [1] });
   expect(() => weights.check({ gain: [3], bias: [1] })).toThrow(/tensor gain .* is \[1\], and must be \[3\]/);
   expect(() => weights.check({ bias: [1] })).toThrow('no tensor bias');
-  weights.close();
 });
 
 test('any damage gives numbers that the file holds, or an error that names it', () => {
