@@ -1,6 +1,6 @@
 // The way between stored regions and the typed nodes of structure/: nodes are made of regions, and regions written from nodes.
 import { omit } from 'es-toolkit';
-import { needsHtml, textOf, type Content } from '../core/block';
+import { needsHtml, type Content } from '../core/block';
 import { isFurniture, type Flag, type Page, type Region } from '../core/page';
 import { assignDepths } from '../structure/lists';
 import { isPinned, type PageNode, type RegionNode } from '../structure/nodes';
@@ -48,8 +48,9 @@ function footnotesIn(markdown: string): RegionNode['opaque'] {
 }
 
 function isBlank(content: Content): boolean {
-  if (content.kind === 'checkbox' || ('rows' in content && content.rows.length > 0)) return false;
-  return textOf(content) === '' && !(content.kind === 'figure' && content.file !== undefined);
+  if (content.kind === 'table') return content.rows.length === 0;
+  if (content.kind === 'figure' && (content.rows.length > 0 || content.file !== undefined)) return false;
+  return content.kind !== 'checkbox' && content.text === '';
 }
 
 type WrittenText = WrittenNode & Pick<Region, 'flags'>;

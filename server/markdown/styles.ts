@@ -107,7 +107,12 @@ export function styledHtml(text: TracedText, styles: readonly Styled[], escape: 
 
 /** Cuts all of the text into stretches of one style. It is escaped in one piece, since some marks are markup only in pairs. */
 function stretchesOf(source: TracedText, styles: readonly Styled[], escape: Escape): Stretch[] {
-  const kept = styles.flatMap((style) => writableStyle(source.text, style) ?? []);
+  const kept: Styled[] = [];
+  for (const style of styles) {
+    // Styles from a stored result may overlap, which would repeat their text.
+    const writable = writableStyle(source.text, { ...style, start: Math.max(style.start, kept.at(-1)?.end ?? 0) });
+    if (writable) kept.push(writable);
+  }
   const cuts = [0, ...kept.flatMap(({ start, end }) => [start, end]), source.text.length];
   const parts = cuts.slice(1).map((end, at) => source.slice(cuts[at], end).replace(/\uFDD4/g, ''));
   return escape(TracedText.join(parts, EDGE))
@@ -136,7 +141,7 @@ function writableStyle(text: string, { start, end, look, link, struck }: Styled)
     link: link === undefined ? undefined : safeAddress(link),
     struck: struck || undefined,
   };
-  return style.start < style.end && (style.look ?? style.link ?? style.struck) ? style : undefined;
+  return printed.trim() !== '' && (style.look ?? style.link ?? style.struck) ? style : undefined;
 }
 
 /** Gives the address with nothing in it that could end a link or be markup, if it is one of the web or of mail. */

@@ -73,10 +73,9 @@ export function writeTable({ content, isHtml, join }: RegionNode): { markdown: T
 }
 
 function writeFigure(figure: Content & { kind: 'figure' }, text: TracedText): TracedText {
-  const link = figure.file === undefined ? '' : figureLink(figure.file, figure.alt);
   // The flags of a figure count units of its text, and not of its table.
   const table = tableMarkdown(figure.rows, needsHtml(figure)).text;
-  return TracedText.join([link, text, table].filter(isWritten), '\n\n');
+  return TracedText.join([figureLink(figure.file, figure.alt), text, table].filter(isWritten), '\n\n');
 }
 
 /** The label takes the place of the printed mark. */

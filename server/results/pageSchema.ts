@@ -61,7 +61,13 @@ const region = z.looseObject({
   cues: regionFeatures,
   alone: z.optional(z.looseObject(written)),
 });
-const formerRegion = z.looseObject({ id: z.string(), kind: z.string(), page: z.number(), text: z.string() });
+const formerRegion = z.looseObject({
+  id: z.string(),
+  kind: z.string(),
+  page: z.number(),
+  text: z.string(),
+  joint: text,
+});
 
 export const pageSchema = z.looseObject({
   number: pageNumber,
