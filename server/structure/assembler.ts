@@ -21,8 +21,8 @@ export class Assembler {
   #furniture = new Furniture();
   #outline = new Outline();
   readonly #footnotes = new Footnotes();
-  /** In a portfolio, the first page of the file that each of these steps is at. */
-  readonly #fileStarts: { furniture?: number; outline?: number } = {};
+  /** In a portfolio, the first page of the file that is being assembled. */
+  #fileStart: number | undefined;
   readonly #ahead: PageNode[] = [];
   /** This page waits for what the next page continues of it. */
   #open: PageNode | undefined;
@@ -42,24 +42,20 @@ export class Assembler {
     const page = this.#open;
     const next = this.#ahead.shift();
     this.#open = next;
+    // A page that failed does not tell its file.
+    const opensFile = next?.features !== undefined && next.features.fileStart !== this.#fileStart;
+    if (opensFile) this.#furniture = new Furniture();
     if (next) {
-      const opensFile = this.#opensFile('furniture', next);
-      if (opensFile) this.#furniture = new Furniture();
       this.#furniture.find(next, inFileOf(next, this.#ahead));
       joinPage(opensFile ? undefined : page, next);
       this.#footnotes.link(next);
     }
-    if (!page) return [];
-    if (this.#opensFile('outline', page)) this.#outline = new Outline({ hasTitle: true });
-    this.#outline.assignLevels(page, inFileOf(page, next ? [next, ...this.#ahead] : []));
-    return [{ page, next }];
-  }
-
-  /** Whether the step meets another of a portfolio's files at this page. A page that failed does not tell its file. */
-  #opensFile(step: 'furniture' | 'outline', { features }: PageNode): boolean {
-    if (!features || features.fileStart === this.#fileStarts[step]) return false;
-    this.#fileStarts[step] = features.fileStart;
-    return true;
+    if (page) this.#outline.assignLevels(page, inFileOf(page, next ? [next, ...this.#ahead] : []));
+    if (opensFile) {
+      this.#fileStart = next.features.fileStart;
+      this.#outline = new Outline({ hasTitle: true });
+    }
+    return page ? [{ page, next }] : [];
   }
 }
 
