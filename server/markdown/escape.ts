@@ -1,7 +1,7 @@
 // Escapes a document's text for each place in the Markdown. The results are traced, so that flags can be found in them.
 import type { Styled } from '../core/block';
 import { raised } from '../text/footnotes';
-import { INLINE_MATHS } from '../text/text';
+import { INLINE_MATHS, ODD_SPACE } from '../text/text';
 import { traced, TracedText, type TextLike } from '../text/tracedText';
 import { styledHtml, styledMarkdown, stylesOfHead } from './styles';
 
@@ -9,28 +9,30 @@ import { styledHtml, styledMarkdown, stylesOfHead } from './styles';
 const FORMULA = '\uFDD2';
 
 // Only what could act as markup is escaped, since people and language models also read the source.
+// Each pattern starts with its mark and looks behind only then, which lets the search skip all other characters.
 const INLINE_MARKUP = new RegExp(
   [
     /`/,
     /\\(?=[!-/:-@[-`{-~\uFDD4]|$)/,
     /<(?=[A-Za-z/!?\uFDD4]|[^\s<>]*@)/,
     /&(?=#?\w+;)/,
-    /(?<! )\*|\*(?! )/,
+    /\*(?<! \*)|\*(?! )/,
     // Underscores inside a word, or with a space on each side, are plain.
-    /(?<![\p{L}\p{N}_ ])_+|(?<= )_+(?![_ ])|(?<=[\p{L}\p{N}])_+(?![\p{L}\p{N}_])/u,
+    /_(?<![\p{L}\p{N}_ ]_)_*|_(?<= _)_*(?![_ ])|_(?<=[\p{L}\p{N}]_)_*(?![\p{L}\p{N}_])/u,
     /\](?=\()|\[(?=\^)/,
     // These would change a link that starts after them or with them.
-    /[!\]](?=\uFDD4)|(?<=\uFDD4)\^/,
+    /[!\]](?=\uFDD4)|\^(?<=\uFDD4\^)/,
   ]
     .map(({ source }) => source)
     .join('|'),
   'gu',
 );
 const BLOCK_MARK = /^(?:>|#{1,6}(?= |$)|[-+](?= |$)|-(?=[- ]*$)|\[(?=[ xX]\](?!\()|(?:\\.|[^\]\\])*\]:))/g;
-const LIST_DELIMITER = /(?<=^\d{1,9})[.)](?= |$)/g;
+const LIST_DELIMITER = /[.)](?<=^\d{1,9}.)(?= |$)/g;
 // Viewers make a link of a bare address, and take all up to the next space as part of it, marks and backslashes too.
-const ADDRESS_WITH_MARKUP = /(?<=https?|ftp):(?=\/\/\S*[\\<\uFDD2\uFDD4])|(?<=www)\.(?=\S*[\\<\uFDD2\uFDD4])/gi;
-const ODD_SPACE = /\s{2,}|[^\S ]/g;
+const ADDRESS_WITH_MARKUP = /(?::(?<=https?:|ftp:)(?=\/\/)|\.(?<=www\.))(?=\S*[\\<\uFDD2\uFDD4])/gi;
+// Most lines have none of these, and so nothing to escape. Every rule of `escapeInline` needs one of them.
+const MAY_NEED_ESCAPING = /[`\\<&*_[\]$~\uFDD0-\uFDEF]|\s\s|[^\S ]/;
 
 // Nothing that a subscript or a superscript may hold can be markup.
 const SCRIPT_TEXT = /\{[\p{L}\p{N} ,.+−=()/'-]+\}/u.source;
@@ -58,7 +60,9 @@ export const backslashed = ({ text }: TracedText): string => text.replace(/./g, 
  * paragraph, so that even a lone dollar or tilde might find its pair.
  */
 export function escapeInline(text: TextLike, styles: readonly Styled[] = [], isPart = false): TracedText {
-  return styledMarkdown(TracedText.from(text), styles, (marked) =>
+  const source = TracedText.from(text);
+  if (styles.length === 0 && !MAY_NEED_ESCAPING.test(source.text)) return source.trim();
+  return styledMarkdown(source, styles, (marked) =>
     withMaths(marked, (prose) => {
       let line = prose.replace(ODD_SPACE, ' ').trim().replace(INLINE_MARKUP, backslashed);
       const isPaired = (mark: string): boolean => isPart || line.text.indexOf(mark) < line.text.lastIndexOf(mark);
@@ -106,9 +110,9 @@ function withMaths(text: TracedText, escape: (prose: TracedText) => TracedText):
       return FORMULA;
     })
     .replace(/[\uFDD0\uFDD1]/g, '')
-    .replace(RAISED_SYMBOLS, (script) => script.slice('$^{'.length, -'}$'.length))
-    .replace(TOUCHES_MATHS, ' ');
-  return escape(prose).replace(/\uFDD2/g, () => formulas.shift() ?? '');
+    .replace(RAISED_SYMBOLS, (script) => script.slice('$^{'.length, -'}$'.length));
+  if (formulas.length === 0) return escape(prose);
+  return escape(prose.replace(TOUCHES_MATHS, ' ')).replace(/\uFDD2/g, () => formulas.shift() ?? '');
 }
 
 /** An inline formula also holds nothing that would end a table's cell, or be markup in HTML. */

@@ -90,7 +90,8 @@ const lastWritten = new WeakMap<Content, { decisions: string; markdown: string }
 
 /** All that a node's Markdown depends on, beside its content. */
 function decisionsOn(node: RegionNode, marker: ItemMarker | undefined): string {
-  return JSON.stringify([omit(node, ['region', 'content', 'features', 'box']), marker]);
+  const { kind, level, isHtml, join, nextJoin, references, definition } = node;
+  return JSON.stringify([kind, level, isHtml, join, nextJoin, references, definition, marker]);
 }
 
 function textOfNode(node: RegionNode, page: PageNode, markers: ReadonlyMap<RegionNode, ItemMarker>): WrittenText {

@@ -1,7 +1,7 @@
 // A renderer hides a footnote that nothing refers to, so a note is defined as one only when its mark is found.
 import type { Content, Styled } from '../core/block';
 import { markName, printedMark, raised, RAISED_DIGITS as RAISED } from '../text/footnotes';
-import { INLINE_MATHS } from '../text/text';
+import { INLINE_MATHS, ODD_SPACE } from '../text/text';
 import { TracedText } from '../text/tracedText';
 import { isInLayout, type PageNode, type RegionNode } from './nodes';
 
@@ -109,7 +109,7 @@ function searchable(
     .replace(RAISED_MARK, (script) =>
       script.slice('$^{'.length, -'}$'.length).replace(/\d/g, ({ text }) => raised(text)),
     )
-    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .replace(ODD_SPACE, ' ')
     .trim();
 }
 

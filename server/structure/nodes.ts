@@ -5,7 +5,7 @@ import type { PageBox } from '../core/geometry';
 import { isFurniture, isTouched, type Region, type RegionKind } from '../core/page';
 import { raised } from '../text/footnotes';
 import { PRINTED_BULLET } from '../text/patterns';
-import { flattenScripts } from '../text/text';
+import { flattenScripts, ODD_SPACE } from '../text/text';
 import { memoizeWeakly } from '../util/collections';
 
 /** The share by which two font sizes may differ and count as the same. */
@@ -106,7 +106,7 @@ const plainTextOf = memoizeWeakly((content: Content): string =>
 export function flattened(text: string): string {
   return flattenScripts(text.replace(/\$\^\{(\d+)\}\$/g, (_, digits: string) => raised(digits)))
     .replace(/[\uFDD0\uFDD1]/g, '$')
-    .replace(/\s+/g, ' ')
+    .replace(ODD_SPACE, ' ')
     .trim();
 }
 

@@ -3,6 +3,8 @@ const [OPEN, CLOSE] = ['\uFDD0', '\uFDD1'];
 
 /** A piece of inline maths. The pattern's group is its LaTeX. */
 export const INLINE_MATHS = /\uFDD0([^\uFDD0\uFDD1]*)\uFDD1/g;
+/** White space that is anything but one plain space. Replacing only this is much faster than replacing all. */
+export const ODD_SPACE = /\s{2,}|[^\S ]/g;
 /** Writing with no spaces between its words, and its punctuation. */
 export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303F\u30FC\uFF01-\uFF60]/u;
 

@@ -1,3 +1,5 @@
+import { range } from 'es-toolkit';
+
 /** The origin of a unit that comes from no source text, such as markup. */
 const NO_ORIGIN = -1;
 
@@ -6,39 +8,36 @@ export type TextLike = TracedText | string;
 /**
  * An immutable string whose every UTF-16 unit remembers the offset in a source text that it came from.
  * A place in the source can so be found again after any amount of escaping and markup.
+ * The origins are worked out when they are first asked for, since most texts have no flag and no footnote to find.
  */
 export class TracedText {
-  readonly text: string;
-  readonly origins: readonly number[];
+  #origins: readonly number[] | undefined;
 
-  private constructor(text: string, origins: readonly number[]) {
-    this.text = text;
-    this.origins = origins;
-  }
+  private constructor(
+    readonly text: string,
+    private readonly findOrigins: () => number[],
+  ) {}
 
   /** `offset` is where this text starts in the source. */
   static source(text: string, offset = 0): TracedText {
-    return new TracedText(
-      text,
-      new Array<number>(text.length).fill(offset).map((start, at) => start + at),
-    );
+    return new TracedText(text, () => range(offset, offset + text.length));
   }
 
   /** A plain string has no origin. */
   static from(text: TextLike): TracedText {
-    return typeof text === 'string' ? new TracedText(text, new Array<number>(text.length).fill(NO_ORIGIN)) : text;
+    return typeof text === 'string' ? new TracedText(text, () => new Array<number>(text.length).fill(NO_ORIGIN)) : text;
   }
 
   static join(parts: readonly TextLike[], separator = ''): TracedText {
     if (parts.length === 1) return TracedText.from(parts[0]);
-    const text = parts.join(separator);
-    const origins = new Array<number>(text.length).fill(NO_ORIGIN);
-    let start = 0;
-    for (const part of parts) {
-      if (typeof part !== 'string') part.origins.forEach((origin, at) => (origins[start + at] = origin));
-      start += part.toString().length + separator.length;
-    }
-    return new TracedText(text, origins);
+    const pieces = separator === '' ? [...parts] : parts.flatMap((part) => [separator, part]).slice(1);
+    let text = '';
+    for (const piece of pieces) text += piece.toString();
+    return new TracedText(text, () => pieces.flatMap((piece) => TracedText.from(piece).origins));
+  }
+
+  get origins(): readonly number[] {
+    return (this.#origins ??= this.findOrigins());
   }
 
   toString(): string {
@@ -47,7 +46,7 @@ export class TracedText {
 
   slice(start: number, end = this.text.length): TracedText {
     if (start === 0 && end === this.text.length) return this;
-    return new TracedText(this.text.slice(start, end), this.origins.slice(start, end));
+    return new TracedText(this.text.slice(start, end), () => this.origins.slice(start, end));
   }
 
   trim(): TracedText {
@@ -66,10 +65,7 @@ export class TracedText {
   /** Gives another spelling of the same text. Its units share out the origins evenly. */
   spelt(text: string): TracedText {
     const originAt = (at: number): number => this.origins[Math.floor((at * this.text.length) / text.length)];
-    return new TracedText(
-      text,
-      Array.from(text.split(''), (_, at) => originAt(at) ?? NO_ORIGIN),
-    );
+    return new TracedText(text, () => range(text.length).map((at) => originAt(at) ?? NO_ORIGIN));
   }
 
   /** `pattern` must be global. A replacement that is a plain string takes over the origins of the match. */
