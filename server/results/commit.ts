@@ -116,7 +116,8 @@ class StagedChange {
         else await this.#create(file, this.#paths[file], chunk[file]);
         started.add(file);
       }
-      for (const asset of chunk.assets) {
+      // An asset is named after a stored region, which may come from anyone.
+      for (const asset of chunk.assets.filter(({ name }) => isAssetName(name))) {
         unused.delete(asset.name);
         if (await this.#stageAsset(asset)) assets[asset.name] = sha256(asset.content);
       }

@@ -1,11 +1,14 @@
 import { readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { deserialize, serialize } from 'node:v8';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DEFAULT_OPTIONS } from '../../server/api/options';
 import { followRenames } from '../../server/results/moved/followRenames';
 import { NO_WORKSPACE } from '../../server/results/moved/workspace';
+import { readWithChecksum, writeWithChecksum } from '../../server/util/files';
 import { cancel, convertWith } from '../support/convert';
 import { folderWith } from '../support/files';
+import { cell } from '../support/markdown';
 import { setUp } from '../support/session';
 
 const PAGES = [['Secret.'], ['Two.'], ['Three.']];
@@ -57,4 +60,18 @@ test('the editor neither waits for a run that is at work, nor takes its journal'
   const inEditor = () => setUp({}, folder).parse(PAGES);
   expect(await convertWith(folder, ['One.', inEditor, 'Two.'])).toMatchObject({ state: 'written', pagesRead: [1, 2] });
   expect(hidden(folder)).toEqual([]);
+});
+
+test("a table's id in someone else's journal names no file outside the assets", async () => {
+  const folder = folderWith({ 'a.pdf': 'source' });
+  const job = { hash: 'first', options: { ...DEFAULT_OPTIONS, csv: true } };
+  await convertWith(folder, ['One.', cancel, 'Two.', 'Three.'], job);
+  const path = join(folder, hidden(folder).at(-1));
+  const result = deserialize(await readWithChecksum(path));
+  const content = { kind: 'table', rows: [[cell('Planted')]] };
+  Object.assign(result.page.regions[0], { id: '../outside', kind: 'table', content });
+  await writeWithChecksum(path, serialize(result));
+  await convertWith(folder, ['One.', 'Two.', 'Three.'], job);
+  expect(readFileSync(join(folder, 'a.md'), 'utf8')).toContain('Planted');
+  expect(readdirSync(folder, { recursive: true }).filter((name) => name.includes('outside'))).toEqual([]);
 });
