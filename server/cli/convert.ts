@@ -6,7 +6,7 @@ import { parseInto, type DrivenJob, type Outcome, type Parser } from '../pipelin
 import { ModelLack } from '../pipeline/modelLack';
 import type { Chunk } from '../results/commit';
 import { inspect } from '../results/conflicts';
-import { cannotWrite, prepareFolderOf } from '../results/folder';
+import { prepareFolderOf } from '../results/folder';
 import { withJournal } from '../results/journal';
 import { NO_OPEN_FILES } from '../results/markdownFile';
 import { MergingWriter } from '../results/mergingWriter';
@@ -15,7 +15,7 @@ import { ReplacingWriter } from '../results/replacingWriter';
 import { ResultFile } from '../results/resultFile';
 import { Serializer, type ClosingNote } from '../results/serializer';
 import type { Tally } from '../results/tally';
-import { AFTER_EACH_PAGE, type JobState, type ResultWriter, type WriteRequest } from '../results/writer';
+import type { JobState, ResultWriter, WriteRequest } from '../results/writer';
 
 // Whoever pipes chosen pages gets their text and no more, so a finished job has no note.
 const PRINTED_NOTES: Partial<Record<JobState, ClosingNote>> = { cancelled: 'cancelled', incomplete: 'unread' };
@@ -35,7 +35,7 @@ export interface Converted {
 /** Parses a file into its outputs, and reads no page that an earlier run has. */
 export async function convert(parser: Parser, job: Conversion): Promise<Converted> {
   const { paths, signal, onProgress } = job;
-  await prepareFolderOf(paths.markdown).catch(cannotWrite(paths));
+  await prepareFolderOf(paths.markdown);
   if (job.options.pages) return mergeChosenPages(parser, job);
   return withJournal(
     paths,
@@ -54,10 +54,10 @@ export async function print(
   job: DrivenJob & WriteRequest,
   write: (chunk: Chunk) => Promise<void>,
 ): Promise<Converted> {
-  const serializer = new Serializer(job.path, job.options, { withRaw: job.withRaw });
+  const serializer = new Serializer(job.path, job.options, job.withRaw);
   let pageCount = 0;
   const writer: ResultWriter = {
-    pace: AFTER_EACH_PAGE,
+    pace: { firstGapMs: 0, leastGapMs: 0, gapOverCost: 0 },
     begin(wanted, source) {
       pageCount = source.pageCount;
       return wanted;

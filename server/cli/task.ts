@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { causeOf, Failure, stopsAll } from '../util/failure';
+import { Failure, stopsAll } from '../util/failure';
 import { itemsOf } from '../api/taskItems';
 import { usualFormat, type TaskResult, type TaskSource } from '../api/taskResult';
 import { english } from '../api/labels';
 import { writeAtomically } from '../util/files';
 import { isFolder } from '../pipeline/batch';
 import { Pipeline } from '../pipeline/pipeline';
-import { prepareFolderOf } from '../results/folder';
+import { cannotWrite, prepareFolderOf } from '../results/folder';
 import { formatResults } from '../tasks/formats';
 import { planTask } from '../tasks/plan';
 import { TaskRun, type TaskObserver, type TaskOutcome } from '../tasks/taskRun';
@@ -52,12 +52,14 @@ export async function runTask(call: TaskCall, terminal: Terminal, signal: AbortS
   }
 
   const { results, finished, stoppedBy } = outcome;
-  const text = results.length > 0 && formatResults(results, call.format ?? usualFormat(task.task, isList), isList);
-  if (text !== false && out === undefined) process.stdout.write(text);
-  // A part must not replace an earlier whole.
-  else if (text !== false && (!stoppedBy || !existsSync(out!))) {
-    await writeAtomically(out!, text).catch(cannotWrite(out!));
-    terminal.say(`Wrote ${out}${stoppedBy ? `, with ${finished} of ${groups.length} files` : ''}`);
+  if (results.length > 0) {
+    const text = formatResults(results, call.format ?? usualFormat(task.task, isList), isList);
+    if (out === undefined) process.stdout.write(text);
+    // A part must not replace an earlier whole.
+    else if (!stoppedBy || !existsSync(out)) {
+      await writeAtomically(out, text).catch(cannotWrite(out));
+      terminal.say(`Wrote ${out}${stoppedBy ? `, with ${finished} of ${groups.length} files` : ''}`);
+    }
   }
   if (stoppedBy) throw stoppedBy;
   return results.every(({ failures }) => failures.length === 0);
@@ -77,11 +79,5 @@ function remarksOn(result: TaskResult): string[] {
 async function checkOutputFile(out: string, overwrite: boolean): Promise<void> {
   if (await isFolder(out)) throw new Failure('usage', `${out} is a folder; --out takes the name of a file`);
   if (!overwrite && existsSync(out)) throw new Failure('edited', `${out} exists; --overwrite replaces it`);
-  await prepareFolderOf(out).catch(cannotWrite(out));
-}
-
-function cannotWrite(out: string): (error: unknown) => never {
-  return (error) => {
-    throw new Failure('setup', `cannot write ${out}: ${causeOf(error)}`);
-  };
+  await prepareFolderOf(out);
 }

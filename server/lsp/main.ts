@@ -2,9 +2,10 @@ import * as l10n from '@vscode/l10n';
 import { CodeActionKind, createConnection, TextDocumentSyncKind } from 'vscode-languageserver/node';
 import { version } from '../../package.json';
 import { DEFAULT_OPTIONS } from '../api/options';
+import { acceptLicence } from '../models/store/admission';
 import { clearCaches } from '../models/store/caches';
+import { cardOf } from '../models/store/identify';
 import { planBatch } from '../pipeline/batch';
-import { acceptLicenceOf, modelStates } from '../pipeline/modelChoice';
 import { findResult } from '../results/findResult';
 import { Pipeline, type Job } from '../pipeline/pipeline';
 import { Viewer } from '../pipeline/viewer';
@@ -17,6 +18,7 @@ import { readImage } from '../session/readImage';
 import { Sessions } from '../session/sessions';
 import { serve } from './serve';
 import { serveMarkdown } from './markdown';
+import { modelStates } from './modelStates';
 import { Publisher } from './publisher';
 import { serveRenames } from './renames';
 import { performTask } from './task';
@@ -81,7 +83,7 @@ serve(connection, protocol.prepareRequest, async (work, signal) => ({
   notices: await pipeline.fetchAll(jobOf(work, signal)),
 }));
 serve(connection, protocol.modelsRequest, modelStates);
-serve(connection, protocol.acceptLicenceRequest, ({ model }) => acceptLicenceOf(model).then(() => null));
+serve(connection, protocol.acceptLicenceRequest, ({ model }) => acceptLicence(cardOf(model)).then(() => null));
 serve(connection, protocol.clearCachesRequest, async () => ({ freedBytes: await clearCaches() }));
 serve(connection, protocol.readImageRequest, (params, signal) =>
   readImage(pipeline, params, jobOf(params, signal), l10n.t),

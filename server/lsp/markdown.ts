@@ -45,7 +45,7 @@ export function serveMarkdown(connection: Connection, publisher: Publisher, view
     if (!session || !placed) return null;
     const page = { path: session.path, password: session.password, page: placed.page.number };
     // Without the source, the diagnostic still says what is in doubt.
-    const jpeg = await viewer.crop(page, cropOf(placed), new AbortController().signal).catch(() => undefined);
+    const jpeg = await viewer.crop(page, cropOf(placed)).catch(() => undefined);
     const value =
       jpeg && `![${t('Page {0}', page.page)}](data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')})`;
     return value ? { contents: { kind: MarkupKind.Markdown, value }, range: rangeIn(map, placed) } : null;

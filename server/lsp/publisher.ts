@@ -20,8 +20,6 @@ const POLL_MS = 1000;
 interface Followed extends Hold {
   /** What the preview has been sent. It is present only while a preview is open. */
   pages?: SentPages;
-  /** The next `view` notification is the first that the preview gets. */
-  isWhole?: boolean;
   /** What the open Markdown's diagnostics were made from. */
   diagnosed?: unknown[];
   /** The files whose changes are polled for. */
@@ -76,7 +74,7 @@ export class Publisher {
   }
 
   async watch(path: string, password: string | undefined): Promise<void> {
-    const followed = Object.assign(await this.#follow(path), { pages: new SentPages(), isWhole: true });
+    const followed = Object.assign(await this.#follow(path), { pages: new SentPages() });
     const { session } = followed;
     session.password = password ?? session.password;
     followed.refresh();
@@ -147,10 +145,9 @@ export class Publisher {
     }
     if (!followed.pages) return;
     const { summary, pages } = await session.view();
-    const { isWhole = false, pages: sent } = followed;
-    followed.isWhole = false;
-    if (sent)
-      await this.#connection.sendNotification(viewNotification, { path, summary, isWhole, ...sent.changes(pages) });
+    // The preview may have been closed or opened anew meanwhile.
+    const changes = this.#followed.get(path)?.pages?.changes(pages);
+    if (changes) await this.#connection.sendNotification(viewNotification, { path, summary, ...changes });
   }
 }
 

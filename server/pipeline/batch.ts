@@ -5,6 +5,7 @@ import { causeOf } from '../util/failure';
 import { hasReadableExtension, isLookalike } from '../api/sourceNames';
 import { startsAsSource } from '../input/fileType';
 import { ASSETS_SUFFIX, outputPathsAt } from '../results/outputPaths';
+import { groupBy } from '../util/collections';
 
 export interface BatchItem {
   path: string;
@@ -36,14 +37,13 @@ export async function planBatch(inputs: readonly string[], out?: string): Promis
 
   // Names that differ only in case are one name on Windows and macOS.
   const key = (item: Found, part: 'name' | 'base'): string => join(item.folder, parse(item.path)[part]).toLowerCase();
-  const stems = new Map<string, number>();
-  for (const item of unique) stems.set(key(item, 'name'), (stems.get(key(item, 'name')) ?? 0) + 1);
+  const stems = groupBy(unique, (item) => key(item, 'name'));
   const owners = new Map<string, string>();
   return unique.map((item) => {
     const owner = owners.get(key(item, 'base'));
     owners.set(key(item, 'base'), owner ?? item.path);
     const problem = item.problem ?? (owner && `its output would replace that of ${owner}; parse it with another --out`);
-    return { ...item, stemIsShared: stems.get(key(item, 'name'))! > 1, problem };
+    return { ...item, stemIsShared: stems.get(key(item, 'name'))!.length > 1, problem };
   });
 }
 

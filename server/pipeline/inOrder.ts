@@ -11,9 +11,7 @@ export async function* inOrder<T>(
   start: Start<T>,
 ): AsyncGenerator<T> {
   const ending = new AbortController();
-  const cancel = (): void => ending.abort(signal.reason);
-  signal.addEventListener('abort', cancel);
-  if (signal.aborted) cancel();
+  const stop = AbortSignal.any([signal, ending.signal]);
   const results: Promise<T>[] = [];
   const latest = new Map<number, Progress>();
   let oldest = 0;
@@ -22,13 +20,12 @@ export async function* inOrder<T>(
     while (oldest < count) {
       for (; started < Math.min(count, oldest + window); started++) {
         const index = started;
-        results.push(
-          start(index, ending.signal, (progress) =>
-            index === oldest ? onProgress(progress) : void latest.set(index, progress),
-          ),
+        const result = start(index, stop, (progress) =>
+          index === oldest ? onProgress(progress) : void latest.set(index, progress),
         );
         // A failure is thrown when its item is the oldest, and must not count as unhandled before that.
-        results[results.length - 1].catch(() => {});
+        result.catch(() => {});
+        results.push(result);
       }
       if (latest.has(oldest)) onProgress(latest.get(oldest)!);
       latest.delete(oldest);
@@ -36,7 +33,6 @@ export async function* inOrder<T>(
       oldest++;
     }
   } finally {
-    signal.removeEventListener('abort', cancel);
     ending.abort(cancelled());
     await Promise.allSettled(results);
   }

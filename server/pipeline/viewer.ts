@@ -1,6 +1,6 @@
 import { WHOLE_PAGE, type PageBox } from '../core/geometry';
 import type { PageDraft } from '../core/page';
-import type { Monitor } from '../api/progress';
+import { UNMONITORED } from '../api/progress';
 import type { Child } from '../workers/child';
 import { inputChild, type Launching } from '../workers/children';
 import type { InputService, SourceFile, SourcePage } from '../workers/inputProcess';
@@ -12,8 +12,6 @@ const PAGE_QUALITY = 88;
 // A hover's Markdown is cut off at 100,000 characters, and the picture is a part of it.
 const CROP = { side: 640, quality: 70 };
 
-const withoutProgress = (signal: AbortSignal): Monitor => ({ signal, report: () => {} });
-
 /** Renders pictures for the screen. It has a renderer of its own, so that it never waits for a parse. */
 export class Viewer {
   readonly #renderer: Child<InputService>;
@@ -23,30 +21,26 @@ export class Viewer {
   }
 
   /** Returns the number of pages, and the size of the first. */
-  async describe(file: SourceFile, signal: AbortSignal): Promise<{ pageCount: number; width: number; height: number }> {
-    const { pageCount } = await this.#renderer.call('describe', file, withoutProgress(signal));
-    return { pageCount, ...(await this.#renderer.call('sizeOf', { ...file, page: 1 }, withoutProgress(signal))) };
+  async describe(file: SourceFile): Promise<{ pageCount: number; width: number; height: number }> {
+    const { pageCount } = await this.#renderer.call('describe', file, UNMONITORED);
+    return { pageCount, ...(await this.#renderer.call('sizeOf', { ...file, page: 1 }, UNMONITORED)) };
   }
 
   /** Returns the quickest draft of a page. Where `needsPixels`, some of its boxes lack the text that the OCR engine would give. */
   async quickPreview(page: SourcePage, signal: AbortSignal): Promise<{ draft: PageDraft; needsPixels: boolean }> {
-    const { parts, needsPixels } = await this.#renderer.call('quickPreview', page, withoutProgress(signal));
+    const { parts, needsPixels } = await this.#renderer.call('quickPreview', page, { ...UNMONITORED, signal });
     return { draft: composeDraft(parts, { page: page.page, tables: 'auto' }), needsPixels };
   }
 
   jpeg(page: SourcePage, longestSide: number, signal: AbortSignal): Promise<Uint8Array> {
     const side = Math.min(PAGE_SIDE.long, Math.max(1, Math.round(longestSide)));
     const request = { ...page, box: WHOLE_PAGE, pageSide: Math.min(PAGE_SIDE.most, side), side, quality: PAGE_QUALITY };
-    return this.#renderer.call('snapshot', request, withoutProgress(signal));
+    return this.#renderer.call('snapshot', request, { ...UNMONITORED, signal });
   }
 
   /** Returns a small JPEG of a box, which is on 0..1 of the page. */
-  crop(page: SourcePage, box: PageBox, signal: AbortSignal): Promise<Uint8Array> {
-    return this.#renderer.call(
-      'snapshot',
-      { ...page, box, pageSide: PAGE_SIDE.usual, ...CROP },
-      withoutProgress(signal),
-    );
+  crop(page: SourcePage, box: PageBox): Promise<Uint8Array> {
+    return this.#renderer.call('snapshot', { ...page, box, pageSide: PAGE_SIDE.usual, ...CROP }, UNMONITORED);
   }
 
   close(): void {

@@ -81,17 +81,18 @@ export async function commit(
 ): Promise<boolean> {
   // Each change has a folder of its own, so that a writer that has lost the lock in its sleep can't write into another's.
   const change = new StagedChange(paths, temporaryPath(paths.staging));
+  let isCommitted: boolean;
   try {
     const plan = await change.stage(chunks, replacesAll);
     await approve?.();
-    const isCommitted = await change.apply(plan, putMarkdown);
-    await change.close();
-    return isCommitted;
+    isCommitted = await change.apply(plan, putMarkdown);
   } catch (error) {
     // If this fails too, the next writer tries again.
     await change.close().catch(() => {});
     throw error;
   }
+  await change.close();
+  return isCommitted;
 }
 
 class StagedChange {

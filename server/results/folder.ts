@@ -13,16 +13,16 @@ export class WriteFailure extends Failure {
 }
 
 /** Returns a handler for `catch` that turns an error of the file system into a WriteFailure. */
-export function cannotWrite({ markdown }: OutputPaths): (error: unknown) => never {
+export function cannotWrite(path: string): (error: unknown) => never {
   return (error) => {
-    throw error instanceof Failure ? error : new WriteFailure(`cannot write ${markdown}: ${causeOf(error)}`);
+    throw error instanceof Failure ? error : new WriteFailure(`cannot write ${path}: ${causeOf(error)}`);
   };
 }
 
 /** Makes the folder of a file and checks that it can be written to, so that a job fails before its work and not after it. */
 export async function prepareFolderOf(path: string): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  await access(dirname(path), constants.W_OK);
+  await mkdir(dirname(path), { recursive: true }).catch(cannotWrite(path));
+  await access(dirname(path), constants.W_OK).catch(cannotWrite(path));
 }
 
 export async function assetNames({ assets }: OutputPaths): Promise<string[]> {

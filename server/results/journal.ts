@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import { pick } from 'es-toolkit';
 import type { PageResult, Provenance } from '../core/pageResult';
 import { readWithChecksum, temporaryPath, unlessMissing, writeWithChecksum } from '../util/files';
 import { withLock, type LockOptions } from '../util/lock';
@@ -11,10 +12,7 @@ import type { OutputPaths } from './outputPaths';
 
 const PAGES_FOLDER = 'pages';
 
-/**
- * Runs `work` with the result's journal, once no other run is using it. That may last for hours, so it does not hold the
- * result's lock, and the editor can go on working on the result meanwhile.
- */
+/** Runs `work` with the result's journal, once no other run is using it. */
 export async function withJournal<T>(
   paths: OutputPaths,
   work: (journal: Journal, signal: AbortSignal) => Promise<T>,
@@ -31,7 +29,7 @@ export async function withJournal<T>(
     return await withLock(paths.journalLock, start, options);
   } catch (error) {
     if (hasStarted) throw error;
-    return cannotWrite(paths)(error);
+    return cannotWrite(paths.markdown)(error);
   }
 }
 
@@ -64,9 +62,7 @@ export class Journal {
     const pages = new Map<number, Provenance>();
     for (const name of (await unlessMissing(readdir(this.#pages))) ?? []) {
       const page = /^\d+$/.test(name) ? (await this.#read(Number(name)))?.page : undefined;
-      if (!page) continue;
-      const { number, sourceHash, settingsHash, failure } = page;
-      pages.set(number, { sourceHash, settingsHash, failure });
+      if (page) pages.set(page.number, pick(page, ['sourceHash', 'settingsHash', 'failure']));
     }
     return pages;
   }

@@ -8,7 +8,7 @@ import { mergePages } from '../markdown/edits/merge';
 import type { SourceMap } from '../markdown/edits/sourceMap';
 import { keepEditedAssets, lostFigureTest, pruneAssets, renewTables } from './assets';
 import { foreignChanges, refuseEdited } from './conflicts';
-import { assetNames, cannotWrite, prepareFolderOf } from './folder';
+import { assetNames, prepareFolderOf } from './folder';
 import { discardUnusedJournal } from './journal';
 import type { OutputPaths } from './outputPaths';
 import { unreadPages } from './partial';
@@ -64,7 +64,7 @@ export class MergingWriter implements ResultWriter {
   }
 
   static async open(file: ResultFile, request: MergeRequest): Promise<MergingWriter> {
-    await prepareFolderOf(file.paths.markdown).catch(cannotWrite(file.paths));
+    await prepareFolderOf(file.paths.markdown);
     const stored = await file.exclusively(async (map) => {
       if (!request.overwrite) await refuseEdited(file.paths, basename(request.path), true);
       return map;

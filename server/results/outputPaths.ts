@@ -22,7 +22,7 @@ export interface OutputPaths {
   lock: string;
   /** The folder of the page journal. */
   journal: string;
-  /** The lock that is held by the run that is using the journal. */
+  /** A run holds this lock for as long as it uses the journal. That may be hours, for which `lock` would shut the editor out. */
   journalLock: string;
   /** Tells the user why the result is not under the name that they expect. */
   notice?: string;
@@ -47,6 +47,11 @@ export function outputPathsAt(stem: string): OutputPaths {
 export const pathsOfMarkdown = (markdown: string): OutputPaths => outputPathsAt(markdown.slice(0, -'.md'.length));
 export const pathsOfRecord = (record: string): OutputPaths => outputPathsAt(record.slice(0, -RECORD_SUFFIX.length));
 
+/** Returns the two places that a source's name gives in a folder: that of `a.md`, and that of `a.pdf.md`. */
+export function usualPathsOf(source: string, folder = dirname(source)): OutputPaths[] {
+  return [parse(source).name, basename(source)].map((stem) => outputPathsAt(join(folder, stem)));
+}
+
 /**
  * `a.pdf` goes to `a.md`, or to `a.pdf.md` if that name is taken: by another source of this job or an earlier one, or by a file
  * of the user's own, unless `overwrite` allows to replace that. A result that exists keeps its name.
@@ -57,9 +62,8 @@ export async function chooseOutputPaths(
   stemIsShared = false,
   overwrite = false,
 ): Promise<OutputPaths> {
-  const { name, base } = parse(source);
-  const short = outputPathsAt(join(folder, name));
-  const long = outputPathsAt(join(folder, base));
+  const base = basename(source);
+  const [short, long] = usualPathsOf(source, folder);
   const foreign = await foreignFileAt(short);
   const aside = foreign
     ? { ...long, notice: `${foreign} is not Pagefork's and is left as it is, so the result is in ${long.markdown}.` }

@@ -52,10 +52,13 @@ export async function readRecord(path: string): Promise<OutputRecord | undefined
   }
 }
 
-/** The checksum goes on vouching for the pages if it did so as they were stored. */
 function migrated(record: OutputRecord): OutputRecord {
   const pages = record.pages.map(migratePage);
-  if (pages.every((page, at) => page === record.pages[at])) return record;
+  return pages.every((page, at) => page === record.pages[at]) ? record : withPages(record, pages);
+}
+
+/** Replaces the pages. The checksum vouches for the new ones only if it did so for the old. */
+export function withPages(record: OutputRecord, pages: Page[]): OutputRecord {
   const isIntact = checksumOf(record.pages) === record.checksums.pages;
   return { ...record, pages, checksums: { ...record.checksums, ...(isIntact && { pages: checksumOf(pages) }) } };
 }

@@ -40,7 +40,7 @@ export class ReplacingWriter implements ResultWriter {
 
   static async open(paths: OutputPaths, journal: Journal, request: WriteRequest): Promise<ReplacingWriter> {
     const writer = new ReplacingWriter(paths, journal, request);
-    await writer.#load().catch(cannotWrite(paths));
+    await writer.#load().catch(cannotWrite(paths.markdown));
     return writer;
   }
 
@@ -59,7 +59,7 @@ export class ReplacingWriter implements ResultWriter {
   }
 
   async append(result: PageResult): Promise<void> {
-    await this.#journal.append(result).catch(cannotWrite(this.paths));
+    await this.#journal.append(result).catch(cannotWrite(this.paths.markdown));
     this.#journaled.add(result.page.number);
     this.#hasSoundPage ||= !result.page.failure;
   }
@@ -67,8 +67,8 @@ export class ReplacingWriter implements ResultWriter {
   async commit(state: JobState): Promise<boolean> {
     this.#journal.assertHeld();
     if (state === 'finished') {
-      if (this.#hasSoundPage) await this.#write(state).catch(cannotWrite(this.paths));
-      await this.#journal.discard().catch(cannotWrite(this.paths));
+      if (this.#hasSoundPage) await this.#write(state).catch(cannotWrite(this.paths.markdown));
+      await this.#journal.discard().catch(cannotWrite(this.paths.markdown));
       return this.#hasSoundPage;
     }
     if (state === 'failed' || !this.#hasSoundPage || !this.#covers(this.#earlier)) return false;
@@ -96,7 +96,7 @@ export class ReplacingWriter implements ResultWriter {
       if (state !== 'finished' && !this.#covers(inspection)) throw new WriteFailure('the result has more pages');
     };
     return withResultLock(this.paths, async () => {
-      const serializer = new Serializer(path, options, { withRaw, sourcePath });
+      const serializer = new Serializer(path, options, withRaw, sourcePath);
       const chunks = serializer.all(this.#journal.replay(numbers), this.#source.pageCount, note);
       await commit(this.paths, chunks, { replacesAll: true, approve });
       this.tally = serializer.tally;

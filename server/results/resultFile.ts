@@ -81,7 +81,7 @@ export class ResultFile {
   /** Runs `work` while nobody else, in this process or another, changes the outputs. */
   exclusively<T>(work: (map: SourceMap) => Promise<T>): Promise<T> {
     const synced = (): Promise<T> => this.#sync().then(() => work(this.#currentMap()));
-    return this.#queue(() => withResultLock(this.paths, synced)).catch(cannotWrite(this.paths));
+    return this.#queue(() => withResultLock(this.paths, synced)).catch(cannotWrite(this.paths.markdown));
   }
 
   /** Commits the revision that `change` makes of the current result. `change` is called again if the user types meanwhile. */

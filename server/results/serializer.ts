@@ -17,7 +17,10 @@ import { TextChecksum } from './textChecksum';
 /** The comment that ends the Markdown of a partial result: it says that the job was cancelled, or which pages are unread. */
 export type ClosingNote = 'cancelled' | 'unread';
 
-/** Turns a stream of pages into the chunks of a result's files, and keeps only a few pages in memory. */
+/**
+ * Turns a stream of pages into the chunks of a result's files, and keeps only a few pages in memory. It can't use the merge's
+ * `rewrite`, which needs the whole document to place the user's text. Both assemble the pages with `DocumentWriter`.
+ */
 export class Serializer {
   readonly tally = new Tally();
   readonly #markdown: DocumentWriter;
@@ -29,15 +32,11 @@ export class Serializer {
   readonly #added: Pick<Page, 'number'>[] = [];
   readonly #rawLines: RawLines = {};
 
-  constructor(source: string, options: ComposeOptions, extras: { withRaw?: boolean; sourcePath?: string }) {
+  constructor(source: string, options: ComposeOptions, withRaw = false, sourcePath?: string) {
     this.#markdown = new DocumentWriter(options);
-    this.#record = new RecordWriter({
-      version: FORMAT_VERSION,
-      source: basename(source),
-      sourcePath: extras.sourcePath,
-    });
+    this.#record = new RecordWriter({ version: FORMAT_VERSION, source: basename(source), sourcePath });
     this.#tables = options.csv ? new CsvTables() : undefined;
-    this.#withRaw = extras.withRaw ?? false;
+    this.#withRaw = withRaw;
   }
 
   get isEmpty(): boolean {

@@ -25,21 +25,19 @@ export async function summarise(path: string): Promise<Summary | undefined> {
   const head: Record<string, unknown> = {};
   const checksum = new PagesChecksum();
   const summary = { pages: [] as Summary['pages'], tally: new Tally(), hasCorrections: false };
-  const isJson = await scan(
-    path,
-    ['$.version', '$.source', '$.sourcePath', '$.checksums', '$.pages.*'],
-    (key, value, depth) => {
-      if (depth === 1) return void (head[key] = value);
-      pageSchema.parse(value);
-      const page = value as Page;
-      const { number, sourceHash, settingsHash, failure, regions } = page;
-      checksum.add(page);
-      summary.tally.add(page);
-      summary.pages.push({ number, sourceHash, settingsHash, failure, hasText: regions.some((one) => one.markdown) });
-      summary.hasCorrections ||= regions.some((region) => isTouched(region) || isLeftover(region));
-    },
-  );
-  if (!isJson || !headSchema.safeParse(head).success) return undefined;
+  const paths = ['$.version', '$.source', '$.sourcePath', '$.checksums', '$.pages.*'];
+  const parser = new JSONParser({ paths, keepStack: false });
+  parser.onValue = ({ key, value, stack }) => {
+    if (stack.length === 1) return void (head[String(key)] = value);
+    pageSchema.parse(value);
+    const page = value as unknown as Page;
+    const { number, sourceHash, settingsHash, failure, regions } = page;
+    checksum.add(page);
+    summary.tally.add(page);
+    summary.pages.push({ number, sourceHash, settingsHash, failure, hasText: regions.some((one) => one.markdown) });
+    summary.hasCorrections ||= regions.some((region) => isTouched(region) || isLeftover(region));
+  };
+  if (!(await unlessMissing(feed(parser, path))) || !headSchema.safeParse(head).success) return undefined;
   const { source, sourcePath, checksums } = head as Pick<Summary, 'source' | 'sourcePath' | 'checksums'>;
   return { ...summary, source, sourcePath, checksums, isIntact: checksum.end() === checksums.pages };
 }
@@ -64,23 +62,14 @@ export async function readHead(path: string): Promise<Pick<OutputRecord, 'source
   }
 }
 
-/** Returns whether the file is there, is JSON to its end, and gave `onValue` nothing that made it throw. */
-async function scan(
-  path: string,
-  jsonPaths: string[],
-  onValue: (key: string, value: unknown, depth: number) => void,
-): Promise<boolean> {
-  const parser = new JSONParser({ paths: jsonPaths, keepStack: false });
-  parser.onValue = ({ key, value, stack }) => onValue(String(key), value, stack.length);
-  async function feed(): Promise<boolean> {
-    for await (const chunk of createReadStream(path)) {
-      try {
-        parser.write(chunk as Buffer);
-      } catch {
-        return false;
-      }
+/** Returns whether the file is JSON to its end, and gave the parser's `onValue` nothing that made it throw. */
+async function feed(parser: JSONParser, path: string): Promise<boolean> {
+  for await (const chunk of createReadStream(path)) {
+    try {
+      parser.write(chunk as Buffer);
+    } catch {
+      return false;
     }
-    return parser.isEnded;
   }
-  return (await unlessMissing(feed())) ?? false;
+  return parser.isEnded;
 }

@@ -15,8 +15,6 @@ export interface Pace {
   gapOverCost: number;
 }
 
-export const AFTER_EACH_PAGE: Pace = { firstGapMs: 0, leastGapMs: 0, gapOverCost: 0 };
-
 /** A policy for putting pages into a result. One writer serves one job. */
 export interface ResultWriter {
   readonly pace: Pace;

@@ -1,6 +1,6 @@
 import { memoizeWeakly } from '../util/collections';
 import type { Region } from '../core/page';
-import type { PageView } from '../api/view';
+import type { PageView, ViewUpdate } from '../api/view';
 import { isAdded, type SourceMap } from '../markdown/edits/sourceMap';
 
 /** The stored pages, with the user's text. */
@@ -31,19 +31,21 @@ export const pageViewsOf = memoizeWeakly((map: SourceMap): PageView[] => {
 
 /** Remembers what a client has, so that it is sent only the pages that changed. */
 export class SentPages {
-  #sent = new Map<number, { page: PageView; json: string }>();
+  #sent: Map<number, { page: PageView; json: string }> | undefined;
 
-  changes(pages: readonly PageView[]): { pages: PageView[]; dropped: number[] } {
+  changes(pages: readonly PageView[]): Omit<ViewUpdate, 'summary'> {
     const before = this.#sent;
-    this.#sent = new Map(
+    const sent = new Map(
       pages.map((page) => {
-        const old = before.get(page.number);
+        const old = before?.get(page.number);
         return [page.number, old?.page === page ? old : { page, json: JSON.stringify(page) }];
       }),
     );
+    this.#sent = sent;
     return {
-      pages: pages.filter(({ number }) => before.get(number)?.json !== this.#sent.get(number)!.json),
-      dropped: [...before.keys()].filter((number) => !this.#sent.has(number)),
+      pages: pages.filter(({ number }) => before?.get(number)?.json !== sent.get(number)!.json),
+      dropped: [...(before?.keys() ?? [])].filter((number) => !sent.has(number)),
+      isWhole: before === undefined,
     };
   }
 }

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { cancelled, causeOf, Failure, hasCode } from '../util/failure';
 import { isTouched } from '../core/page';
-import { UNMONITORED, type Progress } from '../api/progress';
+import type { Progress } from '../api/progress';
 import type { Corrected, Correction, PageView, ViewSummary } from '../api/view';
 import { fileStamp } from '../util/files';
 import type { LocatedResult } from '../results/moved/locateResult';
@@ -192,7 +192,7 @@ export class Session {
     const key = JSON.stringify([sourceStamp, this.password]);
     if (this.#described?.key !== key) {
       const description = this.#tools.viewer
-        .describe({ path: this.path, password: this.password }, UNMONITORED.signal)
+        .describe({ path: this.path, password: this.password })
         .catch((error: unknown) => (hasCode(error, 'password') ? Promise.reject(error) : unknownSource(error)));
       this.#described = { key, description };
     }

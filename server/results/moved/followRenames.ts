@@ -1,11 +1,11 @@
 // After the user has renamed or moved files in the editor, the rest of each result goes where they went.
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, parse } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { causeOf, Failure } from '../../util/failure';
 import { renamed, type Rename } from '../../api/rename';
 import { hasReadableExtension } from '../../api/sourceNames';
-import { pathsOfRecord, pathsOfMarkdown, outputPathsAt, RECORD_SUFFIX, type OutputPaths } from '../outputPaths';
+import { pathsOfRecord, pathsOfMarkdown, RECORD_SUFFIX, usualPathsOf, type OutputPaths } from '../outputPaths';
 import { relinkText } from './figureLinks';
 import { headOf, headsAmong, namedSource, type RecordHead } from './recordHeads';
 import { entryAt, moveResult, obstacle } from './moveResult';
@@ -77,10 +77,6 @@ async function followSource(
   const hasRival = await hasOtherResult(to, now.record);
   if (hasRival && !isConsistent) throw new Failure('input', t('{0} has a result already', basename(to)));
   if (!hasRival) await moveResult(now, pathsBeside(to, from, now), to, workspace);
-}
-
-function usualPathsOf(source: string): OutputPaths[] {
-  return [parse(source).name, basename(source)].map((stem) => outputPathsAt(join(dirname(source), stem)));
 }
 
 async function hasOtherResult(source: string, record: string): Promise<boolean> {

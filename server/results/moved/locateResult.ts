@@ -28,7 +28,7 @@ export interface LocatedResult {
 /** Decides where a source's outputs go: with the result that it has, under whatever name, or else under its own name in `folder`. */
 export async function locateResult(source: string, folder: string, search: Search = {}): Promise<LocatedResult> {
   const { stemIsShared, onlyEdited = false, workspace = NO_WORKSPACE } = search;
-  const usual = await usualPaths(source, folder, stemIsShared);
+  const usual = await choosePaths(source, folder, stemIsShared);
   const atUsual = await headOf(usual.record);
   if (atUsual ? atUsual.source !== basename(source) || existsSync(usual.markdown) : existsSync(usual.record))
     return { paths: usual };
@@ -77,7 +77,7 @@ export async function holdsResultOf(paths: OutputPaths, source: string, workspac
 }
 
 /** A result that was moved into the folder may have come from another file of this name. */
-async function usualPaths(source: string, folder: string, stemIsShared?: boolean): Promise<OutputPaths> {
+async function choosePaths(source: string, folder: string, stemIsShared?: boolean): Promise<OutputPaths> {
   const paths = await chooseOutputPaths(source, folder, stemIsShared);
   const head = await headOf(paths.record);
   const other = head?.sourcePath && namedSource(head);

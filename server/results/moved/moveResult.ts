@@ -8,7 +8,7 @@ import { replace, unlessMissing, writeAtomically } from '../../util/files';
 import { withResultLock } from '../commit';
 import { discardUnusedJournal } from '../journal';
 import { ASSETS_SUFFIX, RECORD_SUFFIX, type OutputPaths } from '../outputPaths';
-import { formatRecord, makeRecord, readRecord, type OutputRecord } from '../record';
+import { formatRecord, readRecord, withPages, type OutputRecord } from '../record';
 import { textChecksum } from '../textChecksum';
 import { linkedAssets, relinkPages, relinkText } from './figureLinks';
 import { forgetLooseResults } from './looseResults';
@@ -52,8 +52,10 @@ export async function moveResult(
     const isRelinked = oldName !== basename(to.assets) && [found, to].some(({ assets }) => existsSync(assets));
     const relinked = isRelinked ? await relink(record, from, oldName, basename(to.assets), workspace) : record;
     for (const part of ['assets', 'raw'] as const) await unlessMissing(rename(found[part], to[part]));
+    // This path shows that Pagefork itself tied the two, whatever their names and folders.
+    const sourcePath = relative(dirname(to.record), resolve(source)).replaceAll(sep, '/');
     // The record is renamed and not written anew, so that it keeps its mode.
-    await writeAtomically(from.record, formatRecord(tiedTo(relinked, source, to)));
+    await writeAtomically(from.record, formatRecord({ ...relinked, source: basename(source), sourcePath }));
     await replace(from.record, to.record);
     forgetLooseResults();
     // No run would find the journal under the old name.
@@ -67,12 +69,6 @@ function assetsOf({ assets, record }: OutputPaths, linkedName: string): string {
   const linked = join(dirname(assets), linkedName);
   const hasOwner = existsSync(linked.slice(0, -ASSETS_SUFFIX.length) + RECORD_SUFFIX);
   return existsSync(assets) || hasOwner || dirname(assets) !== dirname(record) ? assets : linked;
-}
-
-/** `sourcePath` is relative to the record. It shows that Pagefork itself tied the two, whatever their names and folders. */
-function tiedTo({ version, pages, checksums, ...rest }: OutputRecord, source: string, to: OutputPaths): OutputRecord {
-  const sourcePath = relative(dirname(to.record), resolve(source)).replaceAll(sep, '/');
-  return { version, ...rest, source: basename(source), sourcePath, pages, checksums };
 }
 
 /** Rewrites the Markdown, and returns the record that goes with it. A checksum vouches afterwards only if it did before. */
@@ -95,17 +91,9 @@ async function relink(
     if (!isUtf8(bytes!)) throw new Failure('input', t('{0} is not saved as UTF-8', basename(markdown)));
     await writeAtomically(markdown, after);
   }
-  const { checksums } = record;
+  const renewed = withPages(record, relinkPages(record.pages, from, to));
+  const { checksums } = renewed;
   // The links may have been renewed already, ahead of the rename.
   const isUnedited = [before, relinkText(before, to, from)].some((text) => textChecksum(text) === checksums.markdown);
-  const renewed = makeRecord({ ...record, pages: relinkPages(record.pages, from, to) }, after, checksums.figures);
-  const isIntact = makeRecord(record, before, {}).checksums.pages === checksums.pages;
-  return {
-    ...renewed,
-    checksums: {
-      ...checksums,
-      pages: isIntact ? renewed.checksums.pages : checksums.pages,
-      markdown: isUnedited ? renewed.checksums.markdown : checksums.markdown,
-    },
-  };
+  return isUnedited ? { ...renewed, checksums: { ...checksums, markdown: textChecksum(after) } } : renewed;
 }

@@ -1,8 +1,9 @@
 // Tells which source a record belongs to, without parsing the record.
 import { createReadStream, existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { fileStamp, shortHash } from '../../util/files';
 import { pathsOfRecord, RECORD_SUFFIX, type OutputPaths } from '../outputPaths';
+import type { OutputRecord } from '../record';
 import { readHead } from '../summary';
 import type { Workspace } from './workspace';
 
@@ -10,12 +11,8 @@ const HASH_FIELD = /"sourceHash":\s*"([\da-f]{16})"/g;
 // This many characters of a chunk are searched again with the next, so that a field on their border is found.
 const CHUNK_OVERLAP = 64;
 
-export interface RecordHead {
+export interface RecordHead extends Pick<OutputRecord, 'source' | 'sourcePath'> {
   paths: OutputPaths;
-  /** The source's file name. */
-  source: string;
-  /** The source's path relative to the record, if a rename or a move has parted the two. */
-  sourcePath?: string;
 }
 
 /** Returns undefined if the file is missing, or is not a record. */
@@ -62,7 +59,8 @@ export function namedSource({ paths, source, sourcePath = source }: RecordHead):
  * or to the very content that it was read from.
  */
 export async function trustedSource(head: RecordHead, workspace: Workspace): Promise<string> {
-  const [named, beside] = [namedSource(head), resolve(join(dirname(head.paths.record), head.source))];
+  const named = namedSource(head);
+  const beside = resolve(dirname(head.paths.record), head.source);
   const isAllowed = named === beside || (await workspace.holds(named)) || (await wasReadFrom(head, named));
   // A result and its source may have been brought together again outside the editor.
   const isReunited = !existsSync(named) && (await wasReadFrom(head, beside));

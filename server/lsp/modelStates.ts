@@ -1,6 +1,5 @@
 import { MODEL_CARDS } from '../api/modelCards';
-import { acceptLicence, awaitsAcceptance, machineMemory } from '../models/store/admission';
-import { cardOf } from '../models/store/identify';
+import { awaitsAcceptance, machineMemory } from '../models/store/admission';
 import { knownEntry } from '../models/store/manifest';
 import { findWhole } from '../models/store/store';
 import type { ModelStates } from '../api/protocol';
@@ -12,8 +11,4 @@ export async function modelStates(): Promise<ModelStates> {
     awaitsAcceptance: awaitsAcceptance(card),
   }));
   return { memory: machineMemory(), models: await Promise.all(models) };
-}
-
-export function acceptLicenceOf(model: string): Promise<void> {
-  return acceptLicence(cardOf(model));
 }
