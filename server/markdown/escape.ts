@@ -74,6 +74,11 @@ export function escapeInline(text: TextLike, styles: readonly Styled[] = [], isP
   );
 }
 
+/** Whether a viewer's link of a bare address in this Markdown would take in an escape or a backtick, and so set free what follows. */
+export function hasMarkupInAddress(markdown: string): boolean {
+  return /(?:(?:https?|ftp):\/\/|www\.)\S*[\\`]/i.test(markdown);
+}
+
 /** Escapes what would open a block at the start of a line whose inline markup is escaped already. */
 export function escapeOpening(line: TextLike): TracedText {
   return TracedText.from(line)

@@ -3,6 +3,7 @@ import { isItem } from '../core/page';
 import { isKeptJoin } from '../structure/joins';
 import { plainText, type RegionNode } from '../structure/nodes';
 import { UNSPACED } from '../text/text';
+import { hasMarkupInAddress } from './escape';
 import { isTight } from './markdown';
 import { HTML_TABLE_END, unpadded } from './table';
 import { writeTable } from './writeNode';
@@ -67,5 +68,9 @@ function paragraphSeam(
   // Where markup or the user's text stands at the seam, no word is mended across it.
   const isAsRead = meeting === plainText(first.node).slice(-1) + plainText(second.node).charAt(0);
   const isClose = !hasSpace && (isAsRead || UNSPACED.test(meeting));
-  return { cut: shared + Number(dropsHyphen && isAsRead), joint: isClose ? '' : ' ', skip: shared };
+  const cut = shared + Number(dropsHyphen && isAsRead);
+  const lastWord = first.markdown.slice(first.markdown.lastIndexOf(' ') + 1, first.markdown.length - cut);
+  const [firstWord] = second.markdown.slice(shared).split(' ', 1);
+  if (isClose && hasMarkupInAddress(lastWord + firstWord)) return { cut: shared, joint: ' ', skip: shared };
+  return { cut, joint: isClose ? '' : ' ', skip: shared };
 }

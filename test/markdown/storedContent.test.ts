@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { pageSchema } from '../../server/results/pageSchema';
 import { footnoteRule } from '../../server/text/footnotes';
 import { hostile, markdownOf, seenIn } from '../support/markdown';
-import { pageOf, written } from '../support/pages';
+import { laidOutPage, pageOf, set, written } from '../support/pages';
 
 const markdownIt = new MarkdownIt({ html: true, linkify: true });
 markdownIt.inline.ruler.before('link', 'footnote', footnoteRule('sup'));
@@ -92,4 +92,11 @@ test.each(['italic', 'bold'])('a footnote whose mark is in %s leaves no markup o
   const note = { kind: 'footnote', text: '1 See <script> here.', styles };
   const page = storedPage([{ kind: 'text', text: 'It rains.¹' }, note]);
   expect(written([page]).text).toBe('It rains.[^1]\n\n[^1]: See `<script>` here.\n');
+});
+
+test.each(['y\\<b> and so on.', 'y`a <b>` and so on.'])('an address that goes on with %s unescapes nothing', (rest) => {
+  const start = 'The readings of all the gauges are at http://a.org/x-';
+  const { pages, text } = written([laidOutPage(1, [set(start, 0.7, 0.8)]), laidOutPage(2, [set(rest, 0.2, 0.3)])]);
+  expect(pages[1].regions[0].continues).toBe('p1r1');
+  expect(seenIn(markdownIt.render(text)).tags).not.toContain('b');
 });
