@@ -7,9 +7,6 @@ export type Translate = (message: string, ...args: (string | number)[]) => strin
 export const english: Translate = (message, ...args) =>
   message.replace(/\{(\d)\}/g, (_, index: string) => String(args[Number(index)]));
 
-/** Each bundle of translations gives its language's code under the key "en". */
-const languageOf = (t: Translate): string => t('en');
-
 /** A stored result may come from a later release, so an unknown kind is shown as it is. So is an unknown flag code. */
 export function kindName(kind: RegionKind, t: Translate): string {
   const names: Record<RegionKind, string> = {
@@ -47,7 +44,8 @@ export function flagName(code: FlagCode, t: Translate): string {
 
 /** A flag's own message is English. For other languages, one is made from its code and its arguments. */
 export function describeFlag({ code, message, span, other }: Flag, t: Translate): string {
-  if (languageOf(t) === 'en') return message;
+  // Each bundle of translations gives its language's code under the key "en".
+  if (t('en') === 'en') return message;
   const name = flagName(code, t);
   const doubt = span ? t('{0}: "{1}".', name, span.text) : t('{0}.', name);
   if (!other) return doubt;

@@ -5,6 +5,9 @@ import { compareBy, foldersOf, sortOrderOf, sortValueOf } from './pdfCollection'
 import type { ParserHooks, PatchedDocument, PdfDict, PdfParser, PdfStream, XRef } from './pdfjsInternals';
 
 const MAX_MEBIBYTES = 256;
+const MAX_NAME_CHARACTERS = 200;
+// These could steer a terminal, reverse the text around it, or pass for one of Pagefork's own marks.
+const UNSAFE_CHARACTERS = /[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Noncharacter_Code_Point}\s]+/gu;
 // The key of a file that lies in a folder starts with that folder's number.
 const FOLDER_PREFIX = /^<(\d+)>/;
 
@@ -34,6 +37,14 @@ export async function readAttachment(pdf: PatchedDocument, { index }: Attachment
   } catch (error) {
     throw new Failure('input', causeOf(error));
   }
+}
+
+/** Makes one short line of an attachment's name. That is only ever shown, and never used as a path. */
+export function shownName(name: string): string {
+  const characters = [...name.replace(UNSAFE_CHARACTERS, ' ').trim()];
+  if (characters.length <= MAX_NAME_CHARACTERS) return characters.join('') || 'unnamed';
+  // The middle is cut, because the end says what kind of file it is.
+  return [...characters.slice(0, MAX_NAME_CHARACTERS / 2), '…', ...characters.slice(-MAX_NAME_CHARACTERS / 2)].join('');
 }
 
 /** Names the files that annotations pin to a page. */

@@ -1,15 +1,11 @@
 // Presents a PDF portfolio as one source: its cover, and then the pages of each PDF and image in it.
 import { causeOf, Failure, hasCode } from '../util/failure';
 import type { NamedFile } from '../core/facts';
-import { shownName } from './attachmentNames';
 import { startsAsSource } from './fileType';
 import { limitBytes, limitPages, type Size } from './limits';
-import type { Attachment } from './pdfAttachments';
+import { shownName, type Attachment } from './pdfAttachments';
 import type { PdfSource } from './pdf';
 import type { RenderedPage, RenderRequest, Source } from './source';
-
-/** Opens a file that lay in a portfolio. */
-export type OpenInner = (content: Buffer) => Promise<Source>;
 
 // Each file is opened once to count its pages, so their number is bounded.
 const MAX_FILES = 1000;
@@ -38,7 +34,7 @@ export class Portfolio implements Source {
 
   constructor(
     private readonly cover: PdfSource,
-    private readonly openInner: OpenInner,
+    private readonly openInner: (content: Buffer) => Promise<Source>,
   ) {
     this.pageCount = cover.pageCount;
     this.isEncrypted = cover.isEncrypted;

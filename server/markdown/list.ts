@@ -11,7 +11,7 @@ export interface ItemMarker {
   sign: string;
 }
 
-export const spellMarker = ({ number, sign }: Pick<ItemMarker, 'number' | 'sign'>): string => `${number ?? ''}${sign} `;
+export const spellMarker = ({ number, sign }: ItemMarker): string => `${number ?? ''}${sign} `;
 
 /**
  * Chooses the marker of each item on a page. `inherited` and `open` are the markers of the items that are open at the

@@ -1,9 +1,9 @@
 // Writes one node as Markdown. The result is traced to the text of the node's content.
-import { needsHtml, type Cell, type Content, type Styled } from '../core/block';
+import { needsHtml, type Content, type Styled } from '../core/block';
 import { isHeading } from '../core/page';
 import { openingOf } from '../structure/lists';
 import type { RegionNode } from '../structure/nodes';
-import { traced, TracedText } from '../text/tracedText';
+import { traced, TracedText, type TextLike } from '../text/tracedText';
 import { backslashed, escapeHeading, escapeInline, escapeLatex, escapeOpening, fenceCode, struckCode } from './escape';
 import { figureLink } from './figures';
 import { spellMarker, type ItemMarker } from './list';
@@ -55,7 +55,7 @@ function writeContent(node: RegionNode, marker: ItemMarker = { indent: 0, sign: 
   }
 }
 
-const isWritten = (part: TracedText | string): boolean => TracedText.from(part).text !== '';
+const isWritten = (part: TextLike): boolean => part.toString() !== '';
 
 /** The title has the level 0. */
 function levelOf({ kind, level, content }: RegionNode): number {
@@ -67,7 +67,7 @@ function levelOf({ kind, level, content }: RegionNode): number {
 export function writeTable({ content, isHtml, join }: RegionNode): { markdown: TracedText; head: string } {
   if (content.kind !== 'table') return { markdown: traced``, head: '' };
   // With pipes, the first row would have been the header.
-  const rows: Cell[][] = isHtml && !needsHtml(content) ? withHeaderRow(content.rows, true) : content.rows;
+  const rows = isHtml && !needsHtml(content) ? withHeaderRow(content.rows, true) : content.rows;
   if (join?.kind === 'table' && rows.length > 0) return continuedTable(rows, isHtml, join.repeatedRows);
   return { markdown: tableMarkdown(rows, isHtml), head: '' };
 }

@@ -42,11 +42,7 @@ export function mergeByBoxes(map: SourceMap, fresh: readonly Page[], { isChosen,
   }
 
   const merged = [...pages.values()].sort((a, b) => a.number - b.number);
-  const ids = renameClashes(
-    merged,
-    (region) => newRegions.has(region),
-    retired.map(({ id }) => id),
-  );
+  const ids = renameClashes(merged, (region) => newRegions.has(region), retired);
   return { pages: merged, successors, fresh, kept: kept.map(({ id }) => id), ids };
 }
 

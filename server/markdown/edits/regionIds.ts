@@ -17,17 +17,17 @@ export function freeId({ number, regions }: Page, reserved: ReadonlySet<string> 
 
 /**
  * Renames, in place, each new region whose id or whose figure's file belongs to a kept region. One whose id is taken
- * gets none of the `retired` ids. Returns the id of each new region by the id that it was parsed with.
+ * gets no `retired` region's id. Returns the id of each new region by the id that it was parsed with.
  */
 export function renameClashes(
   pages: readonly Page[],
   isNew: (region: Region) => boolean,
-  retired: readonly string[] = [],
+  retired: readonly Region[] = [],
 ): Map<string, string> {
   const kept = pages.flatMap(({ regions }) => regions.filter((region) => !isNew(region)));
   const keptIds = new Set(kept.map(({ id }) => id));
   const keptFiles = new Set(kept.flatMap((region) => fileOf(region) ?? []));
-  const reserved = new Set([...keptFiles, ...retired]);
+  const reserved = new Set([...keptFiles, ...retired.map(({ id }) => id)]);
   const ids = new Map<string, string>();
   for (const page of pages)
     for (const region of page.regions.filter(isNew)) {
