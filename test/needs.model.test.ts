@@ -239,6 +239,22 @@ test('each script is right, or flagged', async () => {
   for (const line of lines.filter((_, at) => at !== 4)) expect(text).toContain(line);
 });
 
+test('a line of Korean on an English page is flagged, and not dropped', async () => {
+  const lines = [
+    'The committee met on Tuesday to review the plans for the new bridge over the river.',
+    '마음이 모두 미음으로 가득합니다.',
+    'Members agreed that the eastern route is cheaper, and asked for a report in March.',
+    '동의합니다',
+  ];
+  const html = lines.map((line) => `<p style="margin: 0 0 16px">${line}</p>`).join('');
+  const { regions } = await parse(scan(html, { width: 800, height: 420 }), { effort: 'fast' });
+  // The middles of the two Korean lines, in shares of the page's height.
+  for (const y of [0.2, 0.375]) {
+    const flags = regions.filter(({ box }) => box[1] < y && box[3] > y).flatMap((region) => region.flags);
+    expect(flags.map(({ code }) => code)).toEqual(['omitted']);
+  }
+});
+
 test('a diagonal DRAFT neither hides the text nor enters it', async () => {
   const prose =
     'The committee met on Tuesday to review the plans for the new bridge. Members agreed that the eastern route is cheaper, and asked the engineers to report on the state of the river bank before the next meeting in March. '

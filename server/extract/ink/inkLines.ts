@@ -8,6 +8,7 @@ import {
   grow,
   heightOf,
   holdsCentreOf,
+  leftToRight,
   mergeNear,
   shareInside,
   widthOf,
@@ -47,6 +48,8 @@ const SHORT_WORD = { height: { least: 0.5, most: 1.3 }, length: 8, fill: 0.72, c
 // Counts: the lines among which one mark may be a word, and the short words that a page with no lines may have.
 const MIN_LINES_FOR_LONE_MARK = 3;
 const MAX_LONE_WORDS = 3;
+// The least number of marks in a row that only OCR's detector found, and its least length in its own heights.
+const DETECTED_ROW = { marks: 6, length: 2.5 };
 // The share of a line's marks that rise above its capitals, and the least height of those capitals in pixels.
 const TALLER_SHARE = 0.1;
 const MIN_CAP_PIXELS = 4;
@@ -99,6 +102,26 @@ export function inkLines(marks: readonly Component[], ink: Ink): Line[] {
     (row, at) => !bySize.slice(0, at).some(({ box }) => holdsCentreOf(box, row.box) && box[2] >= row.box[2] - 1),
   );
   return [...outer, ...others.filter(isShortWord)].map((chain) => toLine(chain, ink));
+}
+
+/**
+ * Returns an unread line for each of OCR's line boxes that still holds a row of these marks. Hangul stacks its letters,
+ * so its marks share no baseline, and neither the recogniser nor `inkLines` gives a line for it.
+ */
+export function unreadLinesIn(lineBoxes: readonly Box[], marks: readonly Component[], ink: Ink): Line[] {
+  let unclaimed = marks.filter((mark) => couldBeLetter(mark, ink.side));
+  return lineBoxes.flatMap((lineBox) => {
+    const [inside, outside] = partition(unclaimed, ({ box }) => holdsCentreOf(lineBox, box));
+    if (inside.length < DETECTED_ROW.marks) return [];
+    const box = boxAround(inside);
+    const isRowOfWriting =
+      widthOf(box) > DETECTED_ROW.length * heightOf(box) &&
+      ink.density(box) >= MIN_DENSITY &&
+      clutterAround(box, ink) < SHORT_WORD.clutter;
+    if (!isRowOfWriting) return [];
+    unclaimed = outside;
+    return toLine({ box, marks: inside.toSorted(leftToRight) }, ink);
+  });
 }
 
 function fillOf(marks: readonly Component[]): number {

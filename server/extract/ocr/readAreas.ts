@@ -18,7 +18,7 @@ import { areSure, boundsOf, SURE_OCR } from '../../image/ocr';
 import { hasLetterOrDigit } from '../../text/text';
 import { couldBeLetter } from '../ink/chains';
 import type { Ink } from '../ink/ink';
-import { INK_OVERHANG, inkLines, unexplainedMarks } from '../ink/inkLines';
+import { INK_OVERHANG, inkLines, unexplainedMarks, unreadLinesIn } from '../ink/inkLines';
 import { spelling } from '../words';
 import { withLoneSigns } from './loneSigns';
 import { smoothMonospace } from './monospace';
@@ -50,9 +50,11 @@ export async function readAreas(
   const knownBoxes = wordsOf(known).map(({ box, size }) => grow(box, INK_OVERHANG * size));
   const isKnown = (box: Box): boolean => sum(knownBoxes, (word) => areaOf(intersection(word, box))) > areaOf(box) / 2;
   const found: Line[] = [];
+  const detectedBoxes: Box[] = [];
   for (const area of areas) {
     const detected = await engine.detect(raster, area, detectorScale(area, loose, ink));
     const unknown = detected.filter((lineBox) => !isKnown(boundsOf(lineBox)));
+    detectedBoxes.push(...unknown.map((lineBox) => boundsOf(lineBox)));
     for (const line of await readLines(unknown, ocr))
       found.push(...(isColumnOfLineNumbers(line) ? await readRows(line.box, ocr) : [line]));
   }
@@ -65,6 +67,7 @@ export async function readAreas(
     if (read && areSure(read.words) && hasLetterOrDigit(lineText(read))) lines.push(read);
     else if (widthOf(line.box) > MIN_UNREAD_LENGTH * line.size) lines.push(read && !isNoise(read) ? read : line);
   }
+  lines.push(...unreadLinesIn(detectedBoxes, unexplainedMarks(loose, lines), ink));
   return smoothMonospace(withLoneSigns(lines, areas, ink));
 }
 
