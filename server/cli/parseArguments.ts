@@ -8,10 +8,12 @@ import {
 } from '../api/options';
 import { parsePageRanges } from '../api/pageRanges';
 
+const FORMATS = ['md', 'json', 'raw'] as const;
+
 export interface ParseCall {
   inputs: string[];
   out?: string;
-  format: 'md' | 'json' | 'raw';
+  format: (typeof FORMATS)[number];
   overwrite: boolean;
   options: ParseOptions;
 }
@@ -26,7 +28,7 @@ export function parseCommand(run: (call: ParseCall) => Promise<void>): Command {
     .description('turn PDFs and images into Markdown')
     .argument('<file or folder...>')
     .option('--out <DIR>', 'write files here; without it, one file goes to standard output')
-    .addOption(choice('format', 'what to print', ['md', 'json', 'raw']))
+    .addOption(choice('format', 'what to print', FORMATS))
     .option('--pages <LIST>', 'such as 2,5-7; with --out, the other pages of a result stay', parsePageRanges)
     .option('--password <TEXT>', 'for an encrypted PDF')
     .option('--csv', 'with --out, save each table as a CSV file too', DEFAULT_OPTIONS.csv)
@@ -121,7 +123,7 @@ function withReadingOptions(command: Command): Command {
 }
 
 /** The first of `values` is the default. */
-export function choice(name: string, description: string, values: string[]): Option {
+export function choice(name: string, description: string, values: readonly string[]): Option {
   return new Option(`--${name} <${values.join('|')}>`, description)
     .default(values[0])
     .argParser((value) => checked(value, values));

@@ -29,6 +29,9 @@ interface Tabular {
   isHtml?: true;
 }
 
+/** The kinds whose content has no field of its own beside `text`. */
+export const TEXT_ONLY_KINDS = ['title', 'text', 'caption', 'footnote', 'header', 'footer', 'formula'] as const;
+
 /**
  * What a region holds. Every string is plain text, or LaTeX in a formula; none is Markdown.
  * Outside code, `$_{x}$` is a subscript and `$^{x}$` a superscript, and inline maths is marked as in text/text.ts.
@@ -38,7 +41,7 @@ export type Content = {
   /** The styles of `text`. Verification adds them last, so that they disturb no comparison. */
   styles?: Styled[];
 } & (
-  | { kind: 'title' | 'text' | 'caption' | 'footnote' | 'header' | 'footer' | 'formula'; text: string }
+  | { kind: (typeof TEXT_ONLY_KINDS)[number]; text: string }
   // Only a model states a level, from 1. It counts where no outline gives one.
   | { kind: 'heading'; text: string; level?: number }
   // The text includes the printed bullet or number. `number` is a model's count, for an item that shows none.

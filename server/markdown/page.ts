@@ -14,7 +14,20 @@ import { Outline } from '../structure/outline';
 import { median } from '../util/collections';
 import { pageNodeOf, RegionWriter } from './regions';
 
-const CONTENT_FIELDS = ['kind', 'text', 'styles', 'level', 'depth', 'number', 'checked', 'language', 'rows'];
+type FieldOf<Union> = Union extends unknown ? keyof Union : never;
+
+/** The fields that are copied from a block to its stored content. The three that are excluded are set as it is stored. */
+const CONTENT_FIELDS: Record<Exclude<FieldOf<Content>, 'isHtml' | 'file' | 'alt'>, true> = {
+  kind: true,
+  text: true,
+  styles: true,
+  level: true,
+  depth: true,
+  number: true,
+  checked: true,
+  language: true,
+  rows: true,
+};
 
 export interface Composing extends Pick<ComposeOptions, 'tables'> {
   page: number;
@@ -84,7 +97,7 @@ function contentOf(
   { tables, figurePath }: Composing,
 ): Content {
   return {
-    ...(pickBy(block, (_, field) => CONTENT_FIELDS.includes(field)) as Content),
+    ...(pickBy(block, (_, field) => Object.hasOwn(CONTENT_FIELDS, field)) as Content),
     ...('rows' in block && tables === 'html' && { isHtml: true }),
     ...(block.kind === 'figure' && figurePath && { file: figurePath(id), alt: altTextOf(block, blocks) }),
   };

@@ -50,7 +50,11 @@ function writeContent(node: RegionNode, marker: ItemMarker = { indent: 0, sign: 
       return traced`$$${escapeLatex(source)}$$`;
     case 'code':
       return styles.some(({ struck }) => struck) ? struckCode(source, styles) : fenceCode(source, content.language);
-    default:
+    case 'text':
+    case 'caption':
+    case 'footnote':
+    case 'header':
+    case 'footer':
       return paragraph();
   }
 }

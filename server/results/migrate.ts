@@ -14,6 +14,7 @@ type Reading = Pick<Region, 'kind' | 'markdown' | 'flags'>;
 type StoredRegion = Region & { cues?: RegionFeatures; alone?: Reading };
 type StoredPage = Omit<Page, 'regions'> & { cues?: PageFeatures; regions: StoredRegion[] };
 
+/** These are the kinds that release 0.1.0 stored as plain text, so a new kind does not belong here. */
 const TEXT_KINDS = ['title', 'text', 'caption', 'footnote', 'header', 'footer'] as const;
 
 /** Gives a page that needs no migration back as it is. */
@@ -67,7 +68,7 @@ function contentIn(markdown: string, kind: Region['kind'], mayBeJoined: boolean)
     case 'heading':
       return { kind, level: Math.max(1, markdown.search(/[^#]|$/) - 1), ...lineIn(markdown) };
     default:
-      return { kind: TEXT_KINDS.includes(kind) ? kind : 'text', ...lineIn(markdown) };
+      return { kind: TEXT_KINDS.find((known) => known === kind) ?? 'text', ...lineIn(markdown) };
   }
 }
 

@@ -1,6 +1,7 @@
 // The schema of a stored page. A result may come from anyone, so this checks every field that the code relies on.
 // The objects are loose, so that the fields of a later release pass through.
 import * as z from 'zod/mini';
+import { TEXT_ONLY_KINDS } from '../core/block';
 import { MAX_CELL_SPAN } from '../markdown/readBack';
 
 /** Lists of all the pages up to the last are made, so a page's number is bounded. */
@@ -20,11 +21,9 @@ const styledText = {
 };
 const cellSpan = z.int().check(z.positive(), z.lte(MAX_CELL_SPAN));
 const rows = z.array(z.array(z.looseObject({ ...styledText, rowSpan: cellSpan, columnSpan: cellSpan })));
+// This needs every kind of `Content`, since a record that holds any other kind is not read.
 const content = z.discriminatedUnion('kind', [
-  z.looseObject({
-    kind: z.enum(['title', 'text', 'caption', 'footnote', 'header', 'footer', 'formula', 'checkbox']),
-    ...styledText,
-  }),
+  z.looseObject({ kind: z.enum([...TEXT_ONLY_KINDS, 'checkbox']), ...styledText }),
   z.looseObject({ kind: z.literal('heading'), ...styledText, level: z.optional(offset) }),
   z.looseObject({ kind: z.literal('list'), ...styledText, depth: z.number(), number: z.optional(z.number()) }),
   z.looseObject({ kind: z.literal('code'), ...styledText, language: z.string() }),
