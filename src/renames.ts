@@ -34,7 +34,7 @@ export function followRenames(server: Server, batch: Batch): vscode.Disposable {
   }
 
   // Renames are followed one at a time, since each starts from the names that the one before left.
-  const inTurn = pLimit(1);
+  const oneAtATime = pLimit(1);
   const reopener = new Reopener();
   return vscode.Disposable.from(
     reopener,
@@ -44,7 +44,7 @@ export function followRenames(server: Server, batch: Batch): vscode.Disposable {
     vscode.workspace.onDidRenameFiles(({ files }) => {
       batch.followRenames(renamesOf(files));
       reopener.follow(renamesOf(files));
-      inTurn(follow, files).catch((error: unknown) => showFailure(files[0].newUri.fsPath, error));
+      oneAtATime(follow, files).catch((error: unknown) => showFailure(files[0].newUri.fsPath, error));
     }),
   );
 }

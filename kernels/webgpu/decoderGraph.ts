@@ -42,8 +42,8 @@ export function gpuDecoderGraph(
   const byHead = (rows: Value, count: number, perm: number[]): Value =>
     graph.op('Transpose', [graph.reshape(rows, ['rows', count, headWidth])], { perm });
 
-  const attend: LayerAttention = (layer, query, own) => {
-    const [keys, values] = [byHead(own.keys, kvHeads, [1, 2, 0]), byHead(own.values, kvHeads, [1, 0, 2])].map(
+  const attend: LayerAttention = (layer, query, current) => {
+    const [keys, values] = [byHead(current.keys, kvHeads, [1, 2, 0]), byHead(current.values, kvHeads, [1, 0, 2])].map(
       (fresh, part) => {
         const name = cacheNames(spec)[2 * layer + part];
         const past = graph.input(name, float, cacheShapes(spec, 'columns')[part]);

@@ -45,7 +45,7 @@ export function joinSlices(slices: readonly PageAnalysis[]): JoinedAnalysis | un
   const analysis: PageAnalysis = {
     primitives,
     blocks: layOut(primitives).map((block) =>
-      isStrayFurniture(block, primitives) ? { ...block, kind: 'text', text: textOf(block) } : block,
+      isFalseFurniture(block, primitives) ? { ...block, kind: 'text', text: textOf(block) } : block,
     ),
     stamps: slices.flatMap(({ stamps }, at) =>
       stamps.map((stamp) => ({ ...stamp, box: shiftBox(stamp.box, corners[at]) })),
@@ -89,7 +89,7 @@ function shiftLine(line: Line, by: Point): Line {
 }
 
 /** Furniture is left out, and a long page seldom has other pages to correct a wrong label, so it must be one line at an end. */
-function isStrayFurniture({ kind, lines, box }: DraftBlock, { width, height }: PagePrimitives): boolean {
+function isFalseFurniture({ kind, lines, box }: DraftBlock, { width, height }: PagePrimitives): boolean {
   if (!isFurniture({ kind }) || !lines.every(isLevel)) return false;
   return lines.length > 1 || Math.min(box[1], height - box[3]) > END_MARGIN * width;
 }

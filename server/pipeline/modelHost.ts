@@ -57,11 +57,11 @@ export class ModelHost {
     this.#child.stop();
   }
 
-  /** Waits for a place, then fetches, builds and loads the model. With `alone`, no other page is in it meanwhile. */
-  async prepare(options: ModelOptions, permit: Permit, monitor: Monitor, alone = false): Promise<void> {
+  /** Waits for a place, then fetches, builds and loads the model. With `isExclusive`, no other page is in it meanwhile. */
+  async prepare(options: ModelOptions, permit: Permit, monitor: Monitor, isExclusive = false): Promise<void> {
     const { model, precision, threads, device, server, serverKey, serverConcurrency } = options;
     const settings = server ? [server, serverKey, serverConcurrency] : [precision, threads, device];
-    await permit.enterModel(JSON.stringify([model, settings, alone && this.#pages++]));
+    await permit.enterModel(JSON.stringify([model, settings, isExclusive && this.#pages++]));
     // Only one page at a time fetches the model and reports the progress.
     while (this.#preparing) await unlessAborted(this.#preparing, monitor.signal);
     return this.#startPreparing(options, monitor);

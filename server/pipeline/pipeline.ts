@@ -163,8 +163,8 @@ export class Pipeline {
 
   /** Has the model do one of the tasks that its card lists. */
   perform(job: Omit<Job, 'path'>, modelTask: ModelTask, pictures: Raster[]): Promise<Reply> {
-    return this.#run(job, async ({ model, permit, monitor, alone }) => {
-      await model.prepare(job.options, permit, monitor, alone);
+    return this.#run(job, async ({ model, permit, monitor, isExclusive }) => {
+      await model.prepare(job.options, permit, monitor, isExclusive);
       return model.perform(modelTask, pictures, job.options, monitor);
     });
   }
@@ -219,14 +219,16 @@ export class Pipeline {
 
   #retryWith(permit: Permit, monitor: Monitor): Retry {
     return (work) =>
-      this.#retryAfterCrash((alone) => work({ renderer: this.#renderer, model: this.#model, permit, alone, monitor }));
+      this.#retryAfterCrash((isExclusive) =>
+        work({ renderer: this.#renderer, model: this.#model, permit, isExclusive, monitor }),
+      );
   }
 
   /**
    * A process may have been killed for memory, by the user, or by another page. So the second try has the model to
    * itself, and a page that brings a process down again is itself the cause.
    */
-  async #retryAfterCrash<T>(work: (alone: boolean) => Promise<T>): Promise<T> {
+  async #retryAfterCrash<T>(work: (isExclusive: boolean) => Promise<T>): Promise<T> {
     const faults = (): number => this.#renderer.crashes + this.#model.faults;
     const before = faults();
     try {

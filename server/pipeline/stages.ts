@@ -48,7 +48,7 @@ export interface Attempt {
   model: ModelHost;
   permit: Permit;
   /** No other page may be in the model with this one. */
-  alone: boolean;
+  isExclusive: boolean;
   monitor: Monitor;
 }
 
@@ -71,7 +71,7 @@ export async function parsePage(job: PageJob, number: number, retry: Retry): Pro
       if (job.options.effort === 'thorough') attempt.model.warmUp(job.options, attempt.monitor);
       const slices = await analyseForModel(job, number, attempt);
       const analysisSeconds = time();
-      const [{ width, height, lostPicture, lackOfReader }] = slices;
+      const [{ width, height, lostPicture, whyNoOcr }] = slices;
       size = { width, height };
       if (lostPicture && slices.every(({ analysis }) => analysis.blocks.length === 0))
         throw new Failure('input', lostPicture);
@@ -80,7 +80,7 @@ export async function parsePage(job: PageJob, number: number, retry: Retry): Pro
       const { composed, figures } = await composeWithFigures(job, number, slices, read, attempt);
       stats.seconds.survey = analysisSeconds;
       stats.seconds.total = Number((time() - waited).toFixed(3));
-      const notice = ocrNotice(lackOfReader, job.options);
+      const notice = ocrNotice(whyNoOcr, job.options);
       return { page: { number, ...size, ...composed, stats }, raw, figures, notice };
     });
   } catch (error) {
@@ -218,7 +218,7 @@ async function cutFigures(
 async function withModel<T>(
   { analysis, raster, isEncrypted }: AnalysedPage,
   options: ParseOptions,
-  { model, permit, alone, monitor }: Attempt,
+  { model, permit, isExclusive, monitor }: Attempt,
   work: (model: ModelOnPage) => Promise<T>,
 ): Promise<{ result: T; waited: number; device: PageStats['device'] }> {
   const profile = profileOf(options.model);
@@ -226,7 +226,7 @@ async function withModel<T>(
   let use = { waited: 0, device: 'cpu' as PageStats['device'] };
   const open: ModelOnPage['open'] = async (only) => {
     const time = stopwatch();
-    await model.prepare(options, permit, monitor, alone);
+    await model.prepare(options, permit, monitor, isExclusive);
     use = { waited: time(), device: model.device };
     const hints = layoutHintsOf(
       analysis,

@@ -199,13 +199,13 @@ export class TaskRun {
   #loadPage(path: string, number: number, failures: string[]): Promise<TaskPage> {
     const mayReadLines = !this.#usesModel && this.#job.options.effort !== 'fast';
     return this.#pipeline.study({ ...this.#job, path }, number, async (studied, model) => {
-      const { width, height, analysis, raster, lostPicture, lackOfReader, isEncrypted } = studied;
+      const { width, height, analysis, raster, lostPicture, whyNoOcr, isEncrypted } = studied;
       // Nothing of an encrypted file may be cached, and the pictures that the model gets later don't say which file they are from.
       if (isEncrypted) this.#job.options = { ...this.#job.options, cache: false };
       if (lostPicture && analysis.blocks.length === 0) throw new Failure('input', lostPicture);
       if (lostPicture) failures.push(`page ${number}: ${lostPicture}`);
       const outcome = this.#usesModel || mayReadLines ? 'is read by the model alone' : 'is not read';
-      if (lackOfReader) this.notices.add(`There is no line reader (${lackOfReader}), so text in pixels ${outcome}.`);
+      if (whyNoOcr) this.notices.add(`There is no line reader (${whyNoOcr}), so text in pixels ${outcome}.`);
       return {
         ...(await pageTextOf(number, analysis, mayReadLines ? model : undefined)),
         width,

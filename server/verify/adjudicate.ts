@@ -80,8 +80,8 @@ function choose(candidate: Candidate, primitives: PagePrimitives, profile: Model
   if (draft.kind === 'formula') return checkFormula(draft, readings, profile);
   if (draft.kind === 'figure') return withDoubts(draft);
   const looseMarks = primitives.graphics.filter((mark) => holdsCentreOf(draft.box, mark)).length;
-  const alone = readings.length > 0 ? checkWithoutEvidence(candidate, looseMarks, profile) : undefined;
-  if (alone) return inKindOf(draft, alone);
+  const checked = readings.length > 0 ? checkWithoutEvidence(candidate, looseMarks, profile) : undefined;
+  if (checked) return inKindOf(draft, checked);
   if (draft.kind !== 'table') return checkText(candidate, looseMarks, primitives, profile);
   const tables = readings.filter((reading) => reading.kind === 'table');
   return checkTable(draft, tables, profile);

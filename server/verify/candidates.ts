@@ -15,7 +15,7 @@ import { isSoundReading } from './soundness';
 
 // Where this share of the words is unread, this share of the model's regions must hold for any of them to be believed.
 const UNREAD_PAGE = { minUnread: 0.7, minHolding: 0.6 };
-// A reading whose sound regions have less than this share of the page's words has gone astray.
+// A reading whose sound regions have less than this share of the page's words is unreliable.
 const MIN_CLAIMED = 0.5;
 
 export function analysedCandidates({ blocks }: PageAnalysis): Candidate[] {
@@ -34,8 +34,8 @@ export function modelCandidates(analysis: PageAnalysis, read: readonly Block[], 
   const words = wordsOf(analysis.blocks.flatMap(({ lines }) => lines));
   if (shareOf(words, isUnread) > UNREAD_PAGE.minUnread && sound.length < UNREAD_PAGE.minHolding * read.length)
     return analysedCandidates(analysis);
-  const isAstray = sum(sound, ({ draft }) => wordsOf(draft.lines).length) < MIN_CLAIMED * words.length;
-  return withLeftovers(isAstray ? inAnalysedOrder(sound, analysis) : sound, analysis);
+  const isUnreliable = sum(sound, ({ draft }) => wordsOf(draft.lines).length) < MIN_CLAIMED * words.length;
+  return withLeftovers(isUnreliable ? inAnalysedOrder(sound, analysis) : sound, analysis);
 }
 
 /** Drops the regions that do not hold, and assembles the rest again, until all of them hold. */
@@ -51,7 +51,7 @@ function soundCandidates(analysis: PageAnalysis, read: readonly Block[], profile
   return soundCandidates(analysis, standing, profile);
 }
 
-/** The few sound regions of a stray reading say little about the order, so only those that open a block of the first layout stay. */
+/** The few sound regions of an unreliable reading say little about the order, so only those that open a block of the first layout stay. */
 function inAnalysedOrder(candidates: readonly Candidate[], { blocks }: PageAnalysis): Candidate[] {
   const words = wordsOf(blocks.flatMap(({ lines }) => lines));
   const firstWordOf = ({ lines }: DraftBlock): Word => lines[0]?.words[0];

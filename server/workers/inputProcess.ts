@@ -45,7 +45,7 @@ export interface AnalysedPage
   /** The deskewed pixels. They are large, so they are sent only if the model may read the page. */
   raster?: Raster;
   /** The page needed the OCR engine, and this is why there is none. */
-  lackOfReader?: string;
+  whyNoOcr?: string;
   /** The analysis of the whole page. Only the first slice has it, and only if the model is to read the slices. */
   joined?: JoinedAnalysis;
 }
@@ -150,15 +150,15 @@ async function analyseSlices(request: AnalysisRequest, monitor: Monitor): Promis
     const quick = await quickPreview(request, monitor);
     if (!quick.needsPixels) return quick.parts;
   }
-  let lackOfReader: string | undefined;
+  let whyNoOcr: string | undefined;
   let obtaining: ReturnType<typeof obtainOcrModel> | undefined;
   const loadOcrEngine = async (): Promise<OcrEngine | undefined> => {
     const { reader, lack } = await (obtaining ??= obtainOcrModel(request, monitor));
-    lackOfReader = lack;
+    whyNoOcr = lack;
     return reader;
   };
   const parts = await analyseAt(request, request.modelSide ?? FULL_SIDE, loadOcrEngine, monitor);
-  return parts.map((part) => ({ ...part, lackOfReader }));
+  return parts.map((part) => ({ ...part, whyNoOcr }));
 }
 
 const service = {

@@ -18,7 +18,7 @@ import { Panel } from './panel';
 /** The preview has two panes, so it gets this share of a window that Pagefork splits. */
 const PREVIEW_WIDTH = 0.64;
 
-type PageTurn = Extract<ToPreview, { type: 'page' }>;
+type ShowPage = Extract<ToPreview, { type: 'page' }>;
 
 /** Keeps the open previews. They are custom editors, so VS Code brings them back after a reload. */
 export class Previews implements vscode.CustomReadonlyEditorProvider {
@@ -28,7 +28,7 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
   readonly #panels = new Set<Panel>();
   readonly #summaries = new Map<string, ViewSummary>();
   /** For each preview that is still opening, this holds the page that it is to show. */
-  readonly #pagesDue = new Map<string, PageTurn>();
+  readonly #pagesDue = new Map<string, ShowPage>();
   readonly #media: vscode.Uri;
   readonly #server: Server;
   readonly #passwords: Passwords;
@@ -44,8 +44,8 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
           if (this.of(path).length === 0) return;
           this.#summaries.set(path, update.summary);
           this.send(path, { type: 'view', ...update });
-          const turn = this.#pagesDue.get(path);
-          if (turn && update.isWhole && this.#pagesDue.delete(path)) this.send(path, turn);
+          const showPage = this.#pagesDue.get(path);
+          if (showPage && update.isWhole && this.#pagesDue.delete(path)) this.send(path, showPage);
           this.updated.fire({ path, summary: update.summary });
         });
         const ready = [...this.#panels].filter(({ isReady }) => isReady);
@@ -83,7 +83,7 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
   /** Opens a preview. The first column is left for the Markdown. */
   async show(
     path: string,
-    { preserveFocus = true, page, box }: { preserveFocus?: boolean; page?: number; box?: PageTurn['box'] } = {},
+    { preserveFocus = true, page, box }: { preserveFocus?: boolean; page?: number; box?: ShowPage['box'] } = {},
   ): Promise<void> {
     const open = this.of(path).at(0);
     if (page !== undefined && open?.view.visible && this.#summaries.has(path)) open.send({ type: 'page', page, box });
