@@ -10,8 +10,12 @@ vi.mock('vscode', () => ({
     cancel = () => (this.token.isCancelled = true);
   },
 }));
-vi.mock('../../src/server', () => ({ failureCode: ({ code }) => code }));
-vi.mock('../../src/messages', () => ({ showNotices() {}, isCancel: () => false, causeText: ({ message }) => message }));
+vi.mock('../../src/messages', () => ({
+  failureCode: ({ code }) => code,
+  showNotices() {},
+  isCancel: () => false,
+  causeText: ({ message }) => message,
+}));
 vi.mock('../../src/settings', () => ({ parseOptions: () => ({}) }));
 
 test('the next file starts at the last page of the one before, and a cancel reaches both', async () => {
