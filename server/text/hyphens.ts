@@ -9,6 +9,8 @@ export interface Vocabulary {
   isSeen(word: string): boolean;
   /** Whether a dictionary has it, or nothing where there is none for the text's language. */
   isListed(word: string): boolean | undefined;
+  /** Whether English has it, whatever the text's language. */
+  isEnglish(word: string): boolean;
   /** Whether the text's typesetter is seen to break words. */
   hasBrokenWords(): boolean;
   /** Whether the typesetter is seen not to break words: many lines wrap, and none of them inside a word. */
@@ -25,6 +27,8 @@ export interface HyphenAtBreak {
   isCode: boolean;
   /** A conjunction follows, as in "pre- and post-war". */
   isSuspended: boolean;
+  /** The words around it are English, as in a title that a text in another language cites. */
+  isAmidEnglish: boolean;
   /** The typesetter is likely to have broken words, as in justified text. */
   breaksWords: boolean;
 }
@@ -78,13 +82,17 @@ export function isBroken(hyphen: HyphenAtBreak, vocabulary: Vocabulary): boolean
 
 /** Judges a word that is neither seen nor listed, by whether its two parts could stand alone. They are in lower case. */
 function isBrokenUnknownWord(
-  { head, tail, breaksWords }: HyphenAtBreak,
+  { head, tail, breaksWords, isAmidEnglish }: HyphenAtBreak,
   tailStands: boolean,
   vocabulary: Vocabulary,
 ): boolean {
   const hasDictionary = vocabulary.isListed(tail) !== undefined;
-  if (!hasDictionary)
-    return breaksWords && !CLITICS.has(tail) && ![head, tail].every((part) => isLongWord(part, vocabulary));
+  if (!hasDictionary) {
+    const stands = (part: string): boolean =>
+      isLongWord(part, vocabulary) || (isAmidEnglish && part.length >= MIN_WORD && vocabulary.isEnglish(part));
+    const isEnglishWord = isAmidEnglish && vocabulary.isEnglish(head + tail);
+    return isEnglishWord || (breaksWords && !CLITICS.has(tail) && !(stands(head) && stands(tail)));
+  }
   const headStands = PREFIXES.has(head) || SHORT_HEADS.has(head) || isLongWord(head, vocabulary);
   if ((headStands && tailStands) || SURE_HEADS.has(head) || SURE_TAILS.has(tail)) return false;
   if (tailStands && tail.length >= MIN_SURE_WORD && !vocabulary.hasBrokenWords()) return false;

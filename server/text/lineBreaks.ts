@@ -16,6 +16,7 @@ const SUSPENDED = new RegExp(
 const REPEATED = new RegExp(String.raw`\p{L}${HYPHEN}\n${HYPHEN}\p{L}`, 'u');
 // A hyphen, a slash, a dash or a Hebrew maqaf that is set close.
 const JOINING_MARK = new RegExp(String.raw`\S(${HYPHEN}|[/–—\u05BE])$`);
+const ENGLISH_FUNCTION_WORD = /(?<!\S)(the|of|and|for|with)(?!\S)/;
 const ADDRESS = /(https?:\/\/|www\.)\S*$/;
 // These two are tried on the whole word, across the break.
 const MAIL_OR_HOST = /\w@[\w-]|\w\.(com|org|net|edu|gov|io)\b/;
@@ -43,6 +44,7 @@ export function joinLines(before: string, after: string, vocabulary: Vocabulary,
       isCompound: head[1] !== '' || tail[2] !== undefined,
       isCode: CODE.test(lastWord + firstWord),
       isSuspended: SUSPENDED.test(after),
+      isAmidEnglish: ENGLISH_FUNCTION_WORD.test(`${end} ${after.slice(0, REACH)}`),
       breaksWords,
     };
     if (isBroken(hyphen, vocabulary)) return before.slice(0, -1) + after;

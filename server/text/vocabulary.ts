@@ -41,7 +41,7 @@ export function vocabularyIn(text: string): Vocabulary {
   const seen = new Set(
     parted.flatMap((parts) => (parts.length > 1 ? parts.slice(1).map((part, at) => `${parts[at]}-${part}`) : parts)),
   );
-  const isEnglish = once(
+  const isEnglishText = once(
     () => words.length < MIN_WORDS || shareOf(parted.flat(), (part) => englishWords().has(part)) > MIN_ENGLISH,
   );
   const brokenWords = once(() =>
@@ -51,6 +51,7 @@ export function vocabularyIn(text: string): Vocabulary {
   );
   const vocabulary: Vocabulary = {
     isSeen: (word) => seen.has(word),
+    isEnglish: (word) => englishWords().has(word),
     hasBrokenWords: () => brokenWords().length >= MIN_BROKEN,
     // A single broken word may be the very one that is asked about.
     keepsWordsWhole: once(
@@ -61,7 +62,7 @@ export function vocabularyIn(text: string): Vocabulary {
     ),
     isListed(word) {
       const isListed = englishWords().has(word);
-      return isEnglish() ? isListed : (isListed && word.length >= MIN_SHARED_WORD) || undefined;
+      return isEnglishText() ? isListed : (isListed && word.length >= MIN_SHARED_WORD) || undefined;
     },
   };
   return vocabulary;

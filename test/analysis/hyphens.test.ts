@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { textOf } from '../../server/core/block';
+import { joinLines } from '../../server/text/lineBreaks';
+import { vocabularyIn } from '../../server/text/vocabulary';
 import { onePage } from '../input/support';
 import { analysisOf } from '../support/analysis';
 
@@ -48,4 +50,12 @@ test('the same holds in cells', async () => {
     ['Zorbex no-wash', 'Ambient'],
     ['Quellin follow-up', 'Refrigerated'],
   ]);
+});
+
+test('an English title in a text of another language keeps its compounds', () => {
+  const vocabulary = vocabularyIn('En los últimos años se han desarrollado más tipos pero con escasa repercusión');
+  const join = (before, after) => joinLines(before, after, vocabulary);
+  expect(join('y cols.: Low-', 'power laser for treatment')).toBe('y cols.: Low-power laser for treatment');
+  expect(join('y cols.: Care of the per-', 'son')).toBe('y cols.: Care of the person');
+  expect(join('se seca con un tra-', 'po limpio')).toBe('se seca con un trapo limpio');
 });
