@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { LabelledPage } from './labelledPages';
-import { describeScores, describeStats, PARTS } from './report';
+import { describeScores, describeStats, isHeldOut, PARTS } from './report';
 import { readOutput } from './runCli';
 import { meanScores, scorePage } from './score/dpBench';
 import { describeFlags, flagCounts, labelOf, type LabelledElement } from './score/flags';
@@ -25,7 +25,8 @@ export async function reportAccuracy(pages: readonly LabelledPage[], out: string
       stats,
       flags: elements && stats.length > 0 ? [flagCounts(regions, labelOf(truth, elements))] : [],
     });
-    console.log(`${name}  ${describeScores(scores)}${markdown === '' ? '  (no output)' : ''}`);
+    // A held-out page is never named, so that nobody is led to look at it.
+    if (!isHeldOut(index)) console.log(`${name}  ${describeScores(scores)}${markdown === '' ? '  (no output)' : ''}`);
   }
   for (const [part, isIn] of PARTS) {
     const inPart = results.filter(({ index }) => isIn(index));
