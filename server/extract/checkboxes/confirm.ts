@@ -1,6 +1,6 @@
 // Two neighbouring characters may pass for a square. A shape whose ink OCR reads as a part of a word is no checkbox, whatever its geometry.
 import { SURE_OCR } from '../../image/ocr';
-import { lettersAndDigits } from '../../text/similarity';
+import { lettersAndDigits, longestCommonSubsequence } from '../../text/similarity';
 import { hasLetterOrDigit } from '../../text/text';
 import { lineBoxAround, type LoadOcr } from '../ocr/readLines';
 import { spelling } from '../words';
@@ -24,15 +24,19 @@ export async function confirmByOcr(candidates: CheckboxCandidate[], loadOcr: Loa
     suspects.map(async ({ word, square }) => {
       const { text, box, confidence } = word!;
       const reread = spelling(await ocr.engine.read(raster, lineBoxAround(box, PADDING)));
-      if (square?.isWhole === false) return countLetters(text, false) - countLetters(reread, false);
+      if (square?.isWhole === false) return lostLetters(text, reread, false);
       // OCR may unsurely take a closed outline for one letter, such as a D.
-      return countLetters(text, true) - countLetters(reread, true) - Number(confidence < SURE_OCR);
+      return lostLetters(text, reread, true) - Number(confidence < SURE_OCR);
     }),
   );
   const refuted = suspects.filter((_, at) => losses[at] > 0);
   return candidates.filter((candidate) => !refuted.includes(candidate));
 }
 
-function countLetters(text: string, skipsBoxLike: boolean): number {
-  return [...text].filter((letter) => hasLetterOrDigit(letter) && !(skipsBoxLike && READ_FOR_BOX.test(letter))).length;
+/** Letters are matched and not just counted, since what is left of a painted letter is often read as another one. */
+function lostLetters(text: string, reread: string, skipsBoxLike: boolean): number {
+  const [before, after] = [text, reread].map((reading) =>
+    [...reading].filter((letter) => hasLetterOrDigit(letter) && !(skipsBoxLike && READ_FOR_BOX.test(letter))),
+  );
+  return before.length - longestCommonSubsequence(before, after).length;
 }

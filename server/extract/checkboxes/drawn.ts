@@ -8,10 +8,11 @@ import {
   onOneLine,
   overlapX,
   overlapY,
+  shorterSide,
   widthOf,
   type Box,
 } from '../../core/geometry';
-import type { Line, Word } from '../../core/lines';
+import { isLevel, type Line, type Word } from '../../core/lines';
 import type { DeskewedPage } from '../deskew';
 import type { FormField } from '../forms/fields';
 import type { Ink } from '../ink/ink';
@@ -31,6 +32,8 @@ const SAME_SIZE = 0.15;
 const SAME_PRINT = 0.07;
 // In sides of the box: the gap between two options in a column.
 const COLUMN_REACH = 4;
+// In sides of the box: the greatest thickness of a sideways line. A diagonal watermark's box is far larger.
+const MAX_SIDEWAYS_THICKNESS = 4;
 
 export interface DrawnBoxes {
   checkboxes: FormField[];
@@ -45,7 +48,7 @@ export async function drawnBoxes(
 ): Promise<DrawnBoxes> {
   const words = levelWords(lines);
   const candidates = checkboxCandidates(words, ink).filter(
-    ({ box }) => !drawing.fields.some((field) => intersects(field.box, box)),
+    ({ box }) => !drawing.fields.some((field) => intersects(field.box, box)) && !isInSidewaysLine(box, lines),
   );
   const sure = candidates.filter((one) => !one.isDoubtful && (isUsualContent(one.content) || !one.square));
   const outlined = candidates.filter((one) => !one.isDoubtful || sure.some((two) => areInLine(one, two, SAME_PRINT)));
@@ -56,6 +59,14 @@ export async function drawnBoxes(
     checkboxes: (await confirmByOcr(labelled, loadOcr)).map(toField),
     keyCaps: others.flatMap(({ square, content }) => (square?.isWhole && /other|cross/.test(content) ? square : [])),
   };
+}
+
+/** The round letters of a stamp that runs up the margin would pass for a column of radio buttons. */
+function isInSidewaysLine(box: Box, lines: readonly Line[]): boolean {
+  return lines.some(
+    (line) =>
+      !isLevel(line) && holdsCentreOf(line.box, box) && shorterSide(line.box) < MAX_SIDEWAYS_THICKNESS * widthOf(box),
+  );
 }
 
 function toField({ box, content, label }: CheckboxCandidate): FormField {
