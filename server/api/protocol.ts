@@ -77,7 +77,7 @@ export interface FailureData {
   code?: FailureCode;
 }
 
-/** These are the initialization options. `configure` sends them again, without `messages` and `listsFiles`. */
+/** These are the initialization options. `configure` sends them again, with `unloadAfterSeconds` alone. */
 export interface ServerSettings {
   /** 0 keeps the model loaded. */
   unloadAfterSeconds?: number;
@@ -85,6 +85,8 @@ export interface ServerSettings {
   messages?: Record<string, string>;
   /** Whether the client answers `filesRequest`. */
   listsFiles?: boolean;
+  /** The folder in which corrections are kept for Undo. Without it, they are forgotten when the server ends. */
+  historyFolder?: string;
 }
 
 export interface Status {
