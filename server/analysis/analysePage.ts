@@ -157,7 +157,7 @@ async function readByOcr(
   return ocr && readAreas(parts, lines, ocr, wanted);
 }
 
-function primitivesOf({ ink, drawing }: DeskewedPage, lines: Line[], isScan: boolean): PagePrimitives {
+export function primitivesOf({ ink, drawing }: DeskewedPage, lines: Line[], isScan: boolean): PagePrimitives {
   const { width, height, rules, background } = ink;
   const graphics = unexplainedMarks(ink.marks, lines)
     .map(({ box }) => box)

@@ -129,7 +129,7 @@ async function render(
   }
 }
 
-async function readLinks(page: PDFPageProxy, toPixels: Matrix): Promise<Drawing['links']> {
+export async function readLinks(page: PDFPageProxy, toPixels: Matrix): Promise<Drawing['links']> {
   const annotations = (await page.getAnnotations()) as { url?: string; rect: Box; quadPoints?: Float32Array }[];
   return annotations.flatMap(({ url, rect, quadPoints }) => {
     // A link that wraps may have one box around both its lines, and a quadrilateral for its part of each.
@@ -140,7 +140,7 @@ async function readLinks(page: PDFPageProxy, toPixels: Matrix): Promise<Drawing[
   });
 }
 
-function toRaster(canvas: Canvas): Raster {
+export function toRaster(canvas: Canvas): Raster {
   const { width, height } = canvas;
   const rgba = canvas.getContext('2d').getImageData(0, 0, width, height).data;
   const pixels = new Uint8Array(width * height * CHANNELS);
