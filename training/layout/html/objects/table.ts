@@ -1,0 +1,162 @@
+// Sets a table in HTML, with a style sheet of its own.
+import type { Dice } from '../../../generator/dice';
+import { CODE_FAMILIES } from '../../../generator/fonts';
+import { escape } from '../../../generator/part';
+import type { TableCell, TableContent } from '../../typeset/tableContent';
+
+const RULINGS = {
+  grid: 28,
+  across: 15,
+  three: 20,
+  zebra: 7,
+  none: 7,
+  underHead: 6,
+  down: 9,
+  framed: 3,
+  tiles: 4,
+  sums: 4,
+};
+export type Ruling = keyof typeof RULINGS;
+
+/** The design that a document's tables share. */
+export interface TableLook {
+  /** The rules to nest in the table's own selector. */
+  css: string;
+  /** In ems of the text around the table. */
+  size: number;
+  /** The padding on each side of a cell, and the width of an average letter, in ems. */
+  padding: number;
+  letterWidth: number;
+  leaders: 'none' | 'dense' | 'spaced';
+  setsSignApart: boolean;
+}
+
+export function tableLook(dice: Dice, ruling: Ruling = dice.weighted(RULINGS)): TableLook {
+  const hue = dice.pick([210, 215, 200, dice.whole(0, 360)]);
+  const [dark, pale] = dice.chance(0.35)
+    ? ['#444', dice.pick(['#eee', '#d9d9d9'])]
+    : [`hsl(${hue} 55% 32%)`, `hsl(${hue} 50% ${dice.whole(84, 95)}%)`];
+  const ink = dice.pick(['#000', '#000', '#000', '#777', '#bbb', dark]);
+  const [thin, thick] = [
+    `1px ${dice.chance(0.05) ? 'dotted' : 'solid'} ${ink}`,
+    `${dice.pick(['1px solid', '1px solid', '2px solid', '3px double'])} ${ink}`,
+  ];
+  const spanners = dice.chance(0.75) ? `th[colspan] > div:last-child { border-bottom: ${thin} }` : '';
+  const underHead = `thead { border-bottom: ${thin} }`;
+  const rules: Record<Ruling, string> = {
+    grid: `td, th { border: ${thin} } ${dice.pick(['', '', `& { border: ${thick} }`, '& { border-inline-style: hidden }'])}`,
+    across: `td, th { border-bottom: ${thin} } ${dice.pick(['', `& { border-block: ${thick} }`, `thead { border-bottom: ${thick} }`])}`,
+    three: `& { border-block: ${thick} } ${underHead} ${spanners} ${dice.pick(['', '', `.part td { border-top: ${thin} }`, `td:first-child { border-right: ${thin} }`])}`,
+    zebra: `tbody tr:nth-child(${dice.pick(['odd', 'even'])}) { background: ${pale} } ${dice.pick(['', underHead, `& { border-block: ${thin} }`])}`,
+    none: '',
+    underHead: underHead + spanners,
+    down: `& { border: ${thick}; ${dice.pick(['', 'border-inline-style: hidden'])} } th { border: ${thin} } td { border-inline: ${thin} } ${dice.pick(['', `.part td, .sum td { border-top: ${thin} }`])}`,
+    framed: `& { border: ${thick} } ${underHead} ${spanners}`,
+    tiles: `td, th { border: ${dice.whole(1, 3)}px solid #fff; background: ${pale} } ${dice.pick(['', 'tbody tr:nth-child(even) td { background: #f4f4f4 }'])}`,
+    sums: `th:not(.empty) > div { border-bottom: ${thin} } .sum td + td > div { border-top: ${thin}; border-bottom: ${thick} }`,
+  };
+  const isBoxed = ['grid', 'across', 'tiles'].includes(ruling);
+  const fill = dice.weighted({ none: ['three', 'none', 'sums'].includes(ruling) ? 25 : 4, pale: 2.5, dark: 2 });
+  const fills = {
+    none: '',
+    pale: `thead th { background: ${pale} }`,
+    dark: `thead th { background: ${dark}; color: #fff }`,
+  };
+  const rowPadding = dice.pick(isBoxed ? [0, 0.08, 0.15, 0.25, 0.4, 0.7] : [0, 0, 0.05, 0.12, 0.2, 0.3, 0.5]);
+  const padding = dice.pick(
+    ruling === 'grid' || ruling === 'down' ? [0.15, 0.3, 0.5, 0.5, 0.8] : [0.28, 0.4, 0.55, 0.8, 1.2],
+  );
+  const isMonospaced = dice.chance(0.04);
+  const css = `& { border-collapse: collapse; line-height: ${dice.between(1.05, 1.4).toFixed(2)}; text-indent: 0; hyphens: manual; text-align-last: auto;
+      ${dice.pick(['width: 100%', 'width: 100%', 'width: 100%', `width: ${dice.whole(70, 95)}%; margin-inline: auto`, 'margin-inline: auto', ''])};
+      ${isMonospaced ? `font-family: '${dice.pick(CODE_FAMILIES)}'` : dice.chance(0.2) ? `font-family: 'Liberation Sans'` : ''} }
+    td, th { padding: ${rowPadding}em ${padding}em; font-weight: normal; vertical-align: ${dice.pick(['top', 'top', 'top', 'middle', 'middle'])} }
+    th { vertical-align: ${dice.pick(['top', 'middle', 'middle', 'bottom', 'bottom'])}; padding-block: ${rowPadding + dice.pick([0, 0.15, 0.3])}em;
+      ${dice.pick(['', '', '', '', '', '', 'font-style: italic', 'text-transform: uppercase; font-size: 0.85em'])} }
+    ${dice.chance(0.3) ? '&.numeric td { vertical-align: bottom }' : ''} td[rowspan] { vertical-align: ${dice.pick(['top', 'middle'])} !important }
+    tr { break-inside: avoid } thead { display: ${dice.pick(['table-header-group', 'table-header-group', 'table-row-group'])} }
+    .bold { font-weight: bold } .left { text-align: left } .centre { text-align: center } .right { text-align: right } .whole { white-space: nowrap }
+    td.wraps { ${dice.pick(['', '', '', '', '', 'text-align: justify', 'text-align: center', 'hyphens: auto'])} }
+    .hangs { padding-left: 0.8em; text-indent: -0.8em; text-align: left } ${dice.chance(0.3) ? '&.numeric td.wraps > div { padding-left: 1em; text-indent: -1em }' : ''}
+    .part td { ${dice.pick(['', '', `background: ${pale}`, 'font-style: italic', `padding-top: ${rowPadding + 0.6}em`])} }
+    .sum td { ${dice.pick(['', '', `background: ${pale}`, ruling === 'sums' ? '' : `border-top: ${thin}`])} }
+    ${!isBoxed && dice.chance(0.1) ? 'tbody tr:nth-child(5n + 6) td { padding-top: 0.9em }' : ''} ${rules[ruling]} ${fills[fill]}`;
+  return {
+    css,
+    size: dice.between(0.76, 1.02),
+    padding,
+    letterWidth: isMonospaced ? 0.63 : 0.58,
+    leaders: !isBoxed && dice.chance(ruling === 'down' ? 0.45 : 0.1) ? dice.pick(['dense', 'spaced']) : 'none',
+    setsSignApart: dice.chance(0.75),
+  };
+}
+
+const longest = (texts: string[]): number => Math.max(1, ...texts.map(({ length }) => length));
+
+/** The table shrinks its type to fit its parent, whose width must not depend on its content. */
+export function htmlTable(dice: Dice, { rows, wraps }: TableContent, look = tableLook(dice)): string {
+  const singles = wraps.map((_, at) =>
+    rows.flat().filter(({ column, columnSpan }) => column === at && columnSpan === 1),
+  );
+  const isNumeric =
+    !wraps.slice(1).includes(true) && !rows.flat().some(({ rowSpan, header }) => rowSpan > 1 && !header);
+  const hasLeaders = look.leaders !== 'none' && isNumeric && longest(singles[0].map(({ text }) => text)) < 45;
+  const isWrapping = ({ column, header, columnSpan }: TableCell): boolean =>
+    header || columnSpan > 1 || (wraps[column] && !(hasLeaders && column === 0));
+  // The fewest letters that each column needs across.
+  const needs = singles.map((cells, at) =>
+    Math.max(wraps[at] ? 13 : 0, longest(cells.flatMap((cell) => cell.text.split(isWrapping(cell) ? /\s/ : '\n')))),
+  );
+  const ems = needs.reduce(
+    (total, letters) => total + letters * look.letterWidth + 2 * look.padding,
+    hasLeaders ? 4 : 1,
+  );
+
+  const line = (text: string, cell: TableCell): string => {
+    if (look.setsSignApart && /^[$€£]\u00a0/.test(text))
+      return `<div style="display: flex; justify-content: space-between; gap: 0.4em"><span>${text[0]}</span><span>${escape(text.slice(2))}</span></div>`;
+    if (hasLeaders && cell.column === 0 && !isWrapping(cell) && rows[cell.row].slice(1).some((other) => other.text)) {
+      const room = needs[0] - text.length - 2 * cell.indent;
+      const dots =
+        look.leaders === 'dense'
+          ? ` ${'.'.repeat(Math.max(2, room * (look.letterWidth > 0.6 ? 1 : 1.7) + 5))}`
+          : ' .'.repeat(Math.max(2, room * (look.letterWidth > 0.6 ? 0.5 : 0.85) + 3));
+      return `<div style="text-align-last: justify">${escape(text)}${dots}</div>`;
+    }
+    return `<div${/^[•–-] /.test(text) ? ' class=hangs' : ''}>${escape(text) || '&nbsp;'}</div>`;
+  };
+  const cellHtml = (cell: TableCell): string => {
+    const tag = cell.header ? 'th' : 'td';
+    const classes = [
+      cell.align,
+      cell.bold && 'bold',
+      !cell.text && 'empty',
+      !isWrapping(cell) ? 'whole' : cell.columnSpan === 1 && 'wraps',
+    ];
+    const spans =
+      (cell.rowSpan > 1 ? ` rowspan=${cell.rowSpan}` : '') + (cell.columnSpan > 1 ? ` colspan=${cell.columnSpan}` : '');
+    const indent = cell.indent ? ` style="padding-left: ${look.padding + cell.indent}em"` : '';
+    return `<${tag} class="${classes.filter(Boolean).join(' ')}"${spans}${indent}>${cell.text
+      .split('\n')
+      .map((text) => line(text, cell))
+      .join('')}</${tag}>`;
+  };
+  const rowHtml = (cells: TableCell[]): string => {
+    const isPart =
+      cells[0]?.column === 0 &&
+      cells.slice(1).every(({ text }) => !text) &&
+      singles.at(-1)!.some(({ text, header }) => text && !header);
+    const isSum = cells.length > 1 && cells.every(({ bold }) => bold);
+    return `<tr class="${isPart ? 'part' : isSum ? 'sum' : ''}">${cells.map(cellHtml).join('')}</tr>`;
+  };
+
+  const headCount = Math.max(
+    0,
+    rows.findIndex((cells) => cells.some(({ header }) => !header)),
+  );
+  const head = headCount ? `<thead>${rows.slice(0, headCount).map(rowHtml).join('')}</thead>` : '';
+  const id = `table${dice.whole(0, 1e9)}`;
+  const size = `font-size: clamp(4.5pt, ${(100 / ems).toFixed(2)}cqw, ${look.size.toFixed(2)}em)`;
+  return `<div style="container-type: inline-size"><style>#${id} { ${look.css} }</style>
+    <table data-kind="table" id=${id} class="${isNumeric ? 'numeric' : ''}" style="${size}">${head}<tbody>${rows.slice(headCount).map(rowHtml).join('')}</tbody></table></div>`;
+}
