@@ -23,6 +23,12 @@ interface Survey {
   elements: { owner: number; colour: Rgb }[];
 }
 
+// Runs in the page. What lies wholly in a flow's clipped columns is removed, so that it takes no codes and leaves no links.
+const TRIM = `() => [...document.querySelectorAll('[data-flow]')].flatMap((flow) => {
+  const { right } = flow.getBoundingClientRect();
+  return [...flow.children, ...flow.querySelectorAll('a[data-kind]')].filter((child) => child.getClientRects()[0]?.left >= right);
+}).forEach((child) => child.remove())`;
+
 // Runs in the page. It numbers the regions and the cells, and reads the colour of every element.
 const SURVEY = `() => {
   const owners = [], ownerOf = new Map(), places = new Map();
@@ -70,7 +76,7 @@ export function chromiumTypesetter(templates: readonly HtmlTemplate[]): Typesett
 
 async function print(page: Page, html: string): Promise<TypesetDocument> {
   await page.setContent(html);
-  const { owners, elements } = JSON.parse(await page.evaluate<string>(`(${SURVEY})()`)) as Survey;
+  const { owners, elements } = JSON.parse(await page.evaluate<string>(`(${TRIM})(), (${SURVEY})()`)) as Survey;
   const book = new LabelBook();
   const codes = owners.map(({ kind, table, cell }, at) =>
     kind === 'furniture' || kind === 'lineNumber' ? FIXED_CODES[kind] : book.add({ kind, region: table ?? at, cell }),
