@@ -36,6 +36,7 @@ export function flagName(code: FlagCode, t: Translate): string {
     repetition: t('repeats itself'),
     truncated: t('cut short'),
     malformed: t('malformed'),
+    structure: t('layout in doubt'),
     'untrusted-text-layer': t('PDF text is wrong'),
     'unsupported-script': t('unsupported writing'),
   };

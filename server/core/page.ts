@@ -14,6 +14,7 @@ export type FlagCode =
   | 'repetition'
   | 'truncated'
   | 'malformed'
+  | 'structure'
   | 'untrusted-text-layer'
   | 'unsupported-script';
 
@@ -28,6 +29,10 @@ export interface Flag {
   other?: { text: string; reader: Reader };
   /** Set if the flag comes from merging the user's changes into a changed source. */
   mergeReason?: 'conflict' | 'dropped' | 'waiting' | 'restored';
+  /** In a conflict, the ids of the regions that hold the changed source's version. */
+  rivals?: string[];
+  /** Where the span is printed, if its words were found on the page. */
+  box?: PageBox;
 }
 
 export interface Span {
@@ -69,6 +74,21 @@ export interface Region {
   content?: Content;
   /** Only a region of the page's own layout has them. One without them is never joined, furniture or in the outline. */
   features?: RegionFeatures;
+  /** The user gave it its place in the page's order. */
+  moved?: true;
+  /** The user said that it continues nothing. */
+  detached?: true;
+  /** The lines that the user has set for this table. */
+  grid?: TableGrid;
+}
+
+/** A table's lines, outer ones included. They ascend, on 0..1 of the page as it lies when its text is upright. */
+export interface TableGrid {
+  columns: number[];
+  rows: number[];
+  headerRows: number;
+  /** The cells that cover more than one position. Rows and columns count from 0. */
+  spans: [row: number, column: number, rowSpan: number, columnSpan: number][];
 }
 
 /** What a region of a page that is still being read is waiting for. */

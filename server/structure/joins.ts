@@ -54,7 +54,7 @@ const wasOrIsFurniture = (node: RegionNode): boolean => isFurniture(node.content
 
 function seamAt(where: Break): Seam | undefined {
   const { first, second, between, across } = where;
-  if (first.isBlank || second.isBlank) return undefined;
+  if (first.isBlank || second.isBlank || second.region.detached) return undefined;
   if (isItem(first) && isItem(second)) {
     // A figure belongs to the item above it, and the list starts again under it.
     if (between.some(isFloat)) return undefined;

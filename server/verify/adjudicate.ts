@@ -19,11 +19,14 @@ import { chooseSafely } from './invariant/invariant';
 import { isInOtherScript, isVerbatim } from './invariant/trust';
 import { checkByInk, doubtBlurred, doubtEvidence, doubtWords } from './oneReader';
 import { reconcile } from './reconcile';
+import { isStructureFlag, structureFlagsOf } from './structureFlags';
 import { checkTable } from './table';
 import { isBeyondOcr, isOutsideScripts, losesAccents, mayBeOutOfOrder, UNSUPPORTED_SCRIPT } from './writingSystems';
 
 /** Under this similarity to the evidence, the model was reading something else. */
 export const MIN_AGREEMENT = 0.6;
+/** From this similarity on, the model has read the region's lines, and in the same order. */
+const MIN_CONFIRMING = 0.95;
 
 const STRUCK_FORMULA: Flag = { code: 'uncertain', message: 'Part of this formula is struck out.' };
 
@@ -47,13 +50,26 @@ function chooseAndFlag(candidate: Candidate, primitives: PagePrimitives, profile
   const text = textOf(chosen);
   const ordered = draft.kind === 'table' ? wordsOf(inRowOrder(draft.lines)) : words;
   const flags = tidy([
-    ...chosen.flags,
+    ...withStructureFlags(chosen, candidate),
     ...doubtBlurred(text, ordered),
     ...doubtWords(text, ordered, ({ mayBeStruck }) => mayBeStruck === true, 'may be struck out, in whole or in part'),
     ...(chosen.kind === 'formula' && words.some(({ struck }) => struck) ? [STRUCK_FORMULA] : []),
     ...(hasNoFitReader(chosen, candidate, profile) || mayBeOutOfOrder(text) ? [UNSUPPORTED_SCRIPT] : []),
   ]);
   return { ...chosen, box: draft.box, flags, styles: chosen.styles ?? stylesFor(chosen, words, primitives) };
+}
+
+/** The chosen flags, with the layout's doubts that no reading has settled. checkTable has settled those of a grid. */
+function withStructureFlags(chosen: Block, { draft, readings }: Candidate): Flag[] {
+  if (draft.kind === 'table') return chosen.flags;
+  const isReplaced = chosen.reader === 'model' && (draft.kind === 'formula' || isMostlyUnread(draft.lines));
+  const settles = (reading: Block): boolean =>
+    reading.kind === draft.kind &&
+    reading.flags.length === 0 &&
+    (isReplaced || agreement(reading, draft) >= MIN_CONFIRMING);
+  const others = chosen.flags.filter((flag) => !isStructureFlag(flag));
+  const isOpen = draft.flags.some(isStructureFlag) && !readings.some(settles);
+  return isOpen ? [...structureFlagsOf(draft, chosen), ...others] : others;
 }
 
 /** Whether the text was read from pixels by a reader that is not made for its script. */
@@ -84,7 +100,7 @@ function choose(candidate: Candidate, primitives: PagePrimitives, profile: Model
   if (checked) return inKindOf(draft, checked);
   if (draft.kind !== 'table') return checkText(candidate, looseMarks, primitives, profile);
   const tables = readings.filter((reading) => reading.kind === 'table');
-  return checkTable(draft, tables, profile);
+  return checkTable(draft, tables, profile, primitives.rules);
 }
 
 function withDoubts(draft: DraftBlock): Block {

@@ -20,10 +20,10 @@ const LEFT_FIRST = 0.01;
 
 /** 0 is across, for columns, and 1 is down, for rows. */
 type Axis = 0 | 1;
-const AXES = [0, 1] as const;
+export const AXES = [0, 1] as const;
 
 /** A cell of the model's, with its first column and row, how many it spans, and the words that are printed in it. */
-interface Slot {
+export interface Slot {
   cell: Cell;
   start: readonly [number, number];
   span: readonly [number, number];
@@ -56,7 +56,7 @@ export function fillGrid(grid: readonly Cell[][], lines: readonly Line[]): Cell[
   return rows.map((row) => row.map((slot) => cellOf(slot, lines, isExact)));
 }
 
-function slotsOf(grid: readonly Cell[][]): Slot[][] {
+export function slotsOf(grid: readonly Cell[][]): Slot[][] {
   const slotOf = (cell: Cell, start: Slot['start']): Slot => ({
     cell,
     start,
@@ -67,7 +67,7 @@ function slotsOf(grid: readonly Cell[][]): Slot[][] {
 }
 
 /** Gives each slot the words that spell its text. Returns the others. */
-function matchWords(slots: readonly Slot[], lines: readonly Line[]): Word[] {
+export function matchWords(slots: readonly Slot[], lines: readonly Line[]): Word[] {
   const free = new Map(wordsOf(lines).map((word) => [word, lookalikeLetters(glyphText(word))]));
   const byInitial = groupBy(free.keys(), (word) => free.get(word)![0]);
   const following = new Map(lines.flatMap(({ words }) => words.map((word, at) => [word, words.at(at + 1)])));
@@ -114,7 +114,7 @@ function matchWords(slots: readonly Slot[], lines: readonly Line[]): Word[] {
   return [...free.keys()];
 }
 
-function bandsOf(slots: readonly Slot[], axis: Axis): Band[] {
+export function bandsOf(slots: readonly Slot[], axis: Axis): Band[] {
   const filled = slots.filter(({ words, span }) => words.length > 0 && span[axis] === 1);
   const bands: Band[] = [];
   for (const [index, group] of groupBy(filled, ({ start }) => start[axis])) {
@@ -125,7 +125,7 @@ function bandsOf(slots: readonly Slot[], axis: Axis): Band[] {
 }
 
 /** The distance is in pixels, and negative where the box overlaps the band. */
-function distanceTo(band: Band, box: Box, axis: Axis): number {
+export function distanceTo(band: Band, box: Box, axis: Axis): number {
   return band ? Math.max(band.from - box[axis + 2], box[axis] - band.to) : Infinity;
 }
 

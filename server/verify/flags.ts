@@ -57,9 +57,10 @@ export function tidy(flags: readonly Flag[]): Flag[] {
   ];
   const spanned = distinct.filter(({ span }) => span);
   if (spanned.length <= MAX_SPANS) return distinct;
+  const code = spanned.every((flag) => flag.code === 'structure') ? 'structure' : 'uncertain';
   return [
     ...distinct.filter(({ span }) => !span),
-    { code: 'uncertain', message: `${spanned.length} places in this region are in doubt.` },
+    { code, message: `${spanned.length} places in this region are in doubt.` },
   ];
 }
 

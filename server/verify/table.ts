@@ -1,4 +1,4 @@
-import type { DraftBlock } from '../core/analysis';
+import type { DraftBlock, PagePrimitives } from '../core/analysis';
 import type { Block, Cell } from '../core/block';
 import { wordsOf, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
@@ -9,9 +9,11 @@ import { differencesInAnyOrder, unitsOf } from './differences';
 import { Evidence } from './evidence';
 import { fillGrid } from './fillGrid';
 import { disagreement } from './flags';
+import { areOneGrid, misfitOf } from './gridFit';
 import { isVerbatim } from './invariant/trust';
 import { doubtEvidence } from './oneReader';
 import { reconcile, type Comparison } from './reconcile';
+import { isStructureFlag, structureFlagsOf } from './structureFlags';
 import { isOutsideScripts } from './writingSystems';
 
 /** It is one character, as is the space that `textOf` puts between cells, so spans keep their places. */
@@ -23,7 +25,7 @@ const MAX_UNSEEN = 3;
 /** A flag counts as this many unmatched words, so that a reading without flags always wins. */
 const FLAG_COST = 1e6;
 const UNCONFIRMED: Flag = {
-  code: 'uncertain',
+  code: 'structure',
   message: 'The model did not confirm the rows and columns of this table.',
 };
 
@@ -32,8 +34,16 @@ type Table<T> = T & { kind: 'table' };
 /** A reading, and where its words differ from the evidence's. */
 type ComparedTable = ReturnType<typeof differencesInAnyOrder> & Comparison & { reading: Table<Block> };
 
-/** Takes the model's grid if it holds the page's words, and otherwise the analysis's. The other's words correct it. */
-export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Block>[], profile: ModelProfile): Block {
+/**
+ * Takes the model's grid if it holds the page's words and fits their places better, and otherwise the analysis's.
+ * The other's words correct it. The draft's `structure` flags stay unless the model's grid is taken or is the same.
+ */
+export function checkTable(
+  draft: Table<DraftBlock>,
+  readings: readonly Table<Block>[],
+  profile: ModelProfile,
+  rules: PagePrimitives['rules'] = { across: [], down: [] },
+): Block {
   const evidence = new Evidence(spell(draft.rows), inCellOrder(draft));
   const doubts = doubtEvidence(evidence, draft.lines);
   const compared = readings.map((reading) => compare(reading, evidence, profile));
@@ -41,13 +51,16 @@ export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Bl
     compared,
     ({ reading, extra, missing }) => extra.length + missing.length + FLAG_COST * reading.flags.length,
   );
-  if (!best || (draft.reader === 'text-layer' && !draft.needsModel)) return { ...draft, flags: doubts };
+  const isDoubted = draft.needsModel || draft.flags.some(isStructureFlag);
+  if (!best || (draft.reader === 'text-layer' && !isDoubted))
+    return { ...draft, flags: [...structureFlagsOf(draft, draft), ...doubts] };
 
   // The analysis places words by where they are, so the model's grid is taken only where it adds something.
-  const isGridInDoubt =
-    draft.needsModel && !isOutsideScripts(evidence.text, profile) && !haveOneShape(draft.rows, best.reading.rows);
+  const isConfirmed = areOneGrid(draft.rows, best.reading.rows, draft.lines);
+  const isGridInDoubt = isDoubted && !isConfirmed && !isOutsideScripts(evidence.text, profile);
   const inModelGrid = isGridInDoubt ? withModelGrid(draft, best, doubts) : undefined;
-  if (inModelGrid) return inModelGrid;
+  const misfit = ({ rows }: Table<Block>): number => misfitOf(rows, draft.lines, rules);
+  if (inModelGrid && misfit(inModelGrid) < misfit(draft)) return inModelGrid;
 
   const { pairs, extra, missing } = best;
   const inOrder = pairs.toSorted((a, b) => a.theirs.start - b.theirs.start);
@@ -58,8 +71,9 @@ export function checkTable(draft: Table<DraftBlock>, readings: readonly Table<Bl
   const unseen =
     draft.reader === 'text-layer' || extra.length > MAX_UNSEEN ? [] : extra.filter((span) => /\d/.test(span.text));
   flags.push(...doubts.filter(isUnconfirmed), ...unseen.map((span) => disagreement(undefined, span.text, 'model')));
-  if (isGridInDoubt) flags.push(UNCONFIRMED);
-  return { ...draft, rows: refill(draft.rows, text), flags };
+  const table = { ...draft, rows: refill(draft.rows, text) };
+  const open = isConfirmed ? [] : structureFlagsOf(draft, table);
+  return { ...table, flags: [...open, ...flags, ...(isGridInDoubt && open.length === 0 ? [UNCONFIRMED] : [])] };
 }
 
 function compare(table: Table<Block>, evidence: Evidence, profile: ModelProfile): ComparedTable {
@@ -71,7 +85,11 @@ function compare(table: Table<Block>, evidence: Evidence, profile: ModelProfile)
 }
 
 /** Gives nothing where the model's grid lacks words, or does not match the places in which they are printed. */
-function withModelGrid(draft: Table<DraftBlock>, compared: ComparedTable, doubts: readonly Flag[]): Block | undefined {
+function withModelGrid(
+  draft: Table<DraftBlock>,
+  compared: ComparedTable,
+  doubts: readonly Flag[],
+): Table<Block> | undefined {
   const { reading, evidence, pairs, extra, missing } = compared;
   const isWhole = extra.length + missing.length <= MAX_UNMATCHED * unitsOf(evidence.text).length;
   if (reading.flags.length > 0 || !isWhole || isPadded(reading.rows, draft.rows)) return undefined;
@@ -122,12 +140,6 @@ function isPadded(read: readonly Cell[][], analysed: readonly Cell[][]): boolean
   const endsBlank = (rows: readonly Cell[][]): boolean =>
     rows.every((row) => row.slice(-1).every(({ text, columnSpan }) => text === '' || columnSpan > 1));
   return read.length === analysed.length && endsBlank(read) && !endsBlank(analysed);
-}
-
-function haveOneShape(a: readonly Cell[][], b: readonly Cell[][]): boolean {
-  const shapeOf = (rows: readonly Cell[][]): string =>
-    rows.map((row) => row.map(({ rowSpan, columnSpan }) => `${rowSpan}x${columnSpan}`).join()).join('\n');
-  return shapeOf(a) === shapeOf(b);
 }
 
 /** Lists the table's words in the order of its text, which runs cell by cell. */
