@@ -80,11 +80,7 @@ export function tableContent(
 
 function stubColumn(dice: Dice, writer: Writer, sort: TableSort, count: number): Column {
   if (sort !== 'accounts' && dice.chance(sort === 'records' ? 0.75 : 0.3)) return keyColumn(dice, writer);
-  return phraseColumn(
-    dice,
-    writer,
-    dice.pick(count > 8 ? [2, 3, 5] : sort === 'accounts' ? [5, 7, 10] : [2, 3, 4, 6, 10]),
-  );
+  return phraseColumn(writer, dice.pick(count > 8 ? [2, 3, 5] : sort === 'accounts' ? [5, 7, 10] : [2, 3, 4, 6, 10]));
 }
 
 /** The columns of numbers repeat after each `period`, as under spanning headers. */
