@@ -33,6 +33,9 @@ export function randomFonts(dice: Dice): Fonts {
   return { serif: stack(SERIFS), sans: stack(SANS), mono: stack(MONOS) };
 }
 
+/** `browser` is a browser's print header and footer, and `number` is a page number alone. */
+export type FurnitureStyle = 'none' | 'number' | 'running' | 'browser';
+
 export interface Design {
   fonts: Fonts;
   bodyFont: string;
@@ -52,6 +55,7 @@ export interface Design {
   gap: number;
   /** The CSS of headings, for levels 0 to 2. */
   headings: string[];
+  furniture: FurnitureStyle;
 }
 
 export function randomDesign(dice: Dice, [width]: Paper, fonts: Fonts, given: Partial<Design> = {}): Design {
@@ -80,6 +84,7 @@ export function randomDesign(dice: Dice, [width]: Paper, fonts: Fonts, given: Pa
     justified: dice.chance(0.5),
     indent: parting === 'gap' && gap > 0 ? 0 : dice.between(0.8, 3),
     headings: headingStyles(dice, headFont, accent, tint, gap),
+    furniture: dice.weighted({ none: 1.8, number: 2, running: 9, browser: 0.2 }),
     ...given,
     bodyFont,
     headFont,

@@ -1,11 +1,10 @@
 // Running heads and feet, and what is stamped in a page's margins.
 import { furnitureLine, pageNumbers, runningLine, watermark } from '../content/furniture';
 import type { FurnitureSort } from '../content/furniture';
+import type { FurnitureStyle } from './design';
 import { perKit, type Kit } from './kit';
 import { box, escape, maybe, region, span } from './markup';
 
-/** `browser` is a browser's print header and footer, and `number` is a page number alone. */
-export type FurnitureStyle = 'none' | 'number' | 'running' | 'browser';
 type Place = 'head' | 'foot';
 type Band = (page: number) => string;
 
@@ -221,9 +220,5 @@ const furnitureStyles = perKit((kit): Record<FurnitureStyle, Furniture> => {
   };
 });
 
-const usualStyle = perKit(({ dice, genre }): FurnitureStyle =>
-  dice.weighted({ none: genre === 'paper' ? 1 : 2.2, number: 2, running: 9, browser: 0.2 }),
-);
-
 /** The head and the foot have no label yet. */
-export const furnitureOf = (kit: Kit, style = usualStyle(kit)): Furniture => furnitureStyles(kit)[style];
+export const furnitureOf = (kit: Kit, style: FurnitureStyle): Furniture => furnitureStyles(kit)[style];

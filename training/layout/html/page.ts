@@ -2,8 +2,8 @@
 import type { Dice } from '../../generator/dice';
 import { Writer, type Corpus } from '../../generator/writer';
 import type { Genre } from '../labels';
-import { PAPERS, randomDesign, randomFonts, type Design, type Fonts, type Paper } from './design';
-import { furnitureOf, type FurnitureStyle } from './furniture';
+import { PAPERS, randomDesign, randomFonts, type Design, type Fonts, type FurnitureStyle, type Paper } from './design';
+import { furnitureOf } from './furniture';
 import { perKit, type Kit } from './kit';
 import { box, region } from './markup';
 
@@ -63,7 +63,7 @@ export function htmlDocument(
 }
 
 export interface PageOptions {
-  /** By default, it is chosen once for each design. */
+  /** It is the design's by default. */
   furniture?: FurnitureStyle;
   /** HTML in place of the running head, all of which is labelled as furniture. */
   head?: string;
@@ -85,10 +85,11 @@ const spacing = perKit(({ dice }) => {
 /** Sets `body` between the furniture, as the children of a flex column that has the rest of the page's height. */
 export function page(kit: Kit, index: number, body: string, options: PageOptions = {}): string {
   const { design } = kit;
-  const furniture = furnitureOf(kit, options.furniture);
+  const furnitureStyle = options.furniture ?? design.furniture;
+  const furniture = furnitureOf(kit, furnitureStyle);
   const { head = furniture.head(index), foot = furniture.foot(index) } = options;
   const { edges, clearances, firstIndent } = spacing(kit);
-  const [above, below] = options.furniture === 'browser' ? [18, 18] : edges;
+  const [above, below] = furnitureStyle === 'browser' ? [18, 18] : edges;
   const { top, right, bottom, left } = design.margins;
   const style = `padding:${head ? above : top}px ${right}px ${foot ? below : bottom}px ${left}px;color:${design.ink};
     font:${design.size}px/${design.leading} ${design.bodyFont};--gap:${design.gap}em;--indent:${design.indent}em;
