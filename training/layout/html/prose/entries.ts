@@ -24,22 +24,38 @@ export const reference = styled(({ dice, writer }) => {
   let count = dice.pick([0, dice.whole(0, 70)]);
   return () => {
     const html = manner === 2 ? medical() : escape(writer.reference(manner === 0));
-    return form ? listItem(form.replace('#', String(++count)), html, hang, style + shape) : region('text', html, hanging(hang) + style + shape);
+    return form
+      ? listItem(form.replace('#', String(++count)), html, hang, style + shape)
+      : region('text', html, hanging(hang) + style + shape);
   };
 });
 
 export const contentsEntry = styled(({ dice, writer, genre }) => {
   const leader = dice.pick(['.', '.', '. ', '. ', '', '']);
-  const [isNumbered, step, gap, deepShare] = [dice.chance(0.6), dice.between(0, 2), dice.between(0, 0.6), dice.pick([0, 0.7, 0.8])];
-  const topStyle = deepShare ? `${maybe(dice, 0.7, 'font-weight:700;')}${maybe(dice, 0.3, 'text-transform:uppercase;')}margin-top:${dice.between(0, 1)}em` : '';
+  const [isNumbered, step, gap, deepShare] = [
+    dice.chance(0.6),
+    dice.between(0, 2),
+    dice.between(0, 0.6),
+    dice.pick([0, 0.7, 0.8]),
+  ];
+  const topStyle = deepShare
+    ? `${maybe(dice, 0.7, 'font-weight:700;')}${maybe(dice, 0.3, 'text-transform:uppercase;')}margin-top:${dice.between(0, 1)}em`
+    : '';
   let [chapter, section, folio] = [dice.whole(1, 5), 0, dice.whole(1, 90)];
   return () => {
     const isDeep = dice.chance(deepShare);
     [chapter, section] = isDeep ? [chapter, section + 1] : [chapter + 1, 0];
     const number = isNumbered ? span(isDeep ? `${chapter}.${section}` : String(chapter), 'flex:0 0 2.6em') : '';
-    const leaders = span(leader.repeat(200 / (leader.length || 1)), 'flex:1 1 0;min-width:1em;overflow:hidden;word-break:break-all;height:1lh;margin:0 .3em;text-align:right');
+    const leaders = span(
+      leader.repeat(200 / (leader.length || 1)),
+      'flex:1 1 0;min-width:1em;overflow:hidden;word-break:break-all;height:1lh;margin:0 .3em;text-align:right',
+    );
     const parts = `${number}<span>${escape(headingText(dice, writer, genre))}</span>${leaders}<span>${(folio += dice.whole(0, 7))}</span>`;
-    return region('text', parts, `display:flex;break-inside:avoid;margin-bottom:${gap}em;${isDeep ? `padding-left:${step}em` : topStyle}`);
+    return region(
+      'text',
+      parts,
+      `display:flex;break-inside:avoid;margin-bottom:${gap}em;${isDeep ? `padding-left:${step}em` : topStyle}`,
+    );
   };
 });
 
@@ -47,35 +63,68 @@ export const indexEntry = styled((kit) => {
   const { dice, writer } = kit;
   const [joint, letterShare] = [dice.pick([', ', ', ', '&ensp;']), dice.pick([0, 0.04])];
   const entry = (depth: number): string =>
-    region('text', escape(writer.phrase(1, 3).toLowerCase()) + joint + dice.several(1, dice.pick([2, 2, 9]), () => dice.whole(1, 480)).join(', '), `${hanging(2)}margin-left:${depth}em`);
-  return () => maybe(dice, letterShare, heading(kit, 1, writer.name()[0])) + entry(0) + maybe(dice, 0.2, dice.several(1, 4, () => entry(1)).join(''));
+    region(
+      'text',
+      escape(writer.phrase(1, 3).toLowerCase()) +
+        joint +
+        dice.several(1, dice.pick([2, 2, 9]), () => dice.whole(1, 480)).join(', '),
+      `${hanging(2)}margin-left:${depth}em`,
+    );
+  return () =>
+    maybe(dice, letterShare, heading(kit, 1, writer.name()[0])) +
+    entry(0) +
+    maybe(dice, 0.2, dice.several(1, 4, () => entry(1)).join(''));
 });
 
 export const dictionaryEntry = styled((kit) => {
   const { dice, writer, design } = kit;
   const style = dice.pick([hanging(1), hanging(1), 'text-indent:1em;', 'text-indent:0;margin-bottom:.5em;']);
   const [font, isGlossary] = [`font-weight:700;font-family:${design.headFont}`, dice.chance(0.4)];
-  const grammar = (): string => (isGlossary ? '' : `/${writer.name().toLowerCase()}/ <i>${oneOf(dice, 'n.|v.|adj.')}</i> <b>1</b> `);
-  return () => paragraph(kit, `${span(escape(writer.phrase(1, 2)), font)} ${grammar()}${dice.chance(0.4) ? escape(writer.phrase(3, 12)) : sentences(kit, 1, 2)}`, style);
+  const grammar = (): string =>
+    isGlossary ? '' : `/${writer.name().toLowerCase()}/ <i>${oneOf(dice, 'n.|v.|adj.')}</i> <b>1</b> `;
+  return () =>
+    paragraph(
+      kit,
+      `${span(escape(writer.phrase(1, 2)), font)} ${grammar()}${dice.chance(0.4) ? escape(writer.phrase(3, 12)) : sentences(kit, 1, 2)}`,
+      style,
+    );
 });
 
 /** A term over its indented description, as in a manual page. */
 export const definition = styled((kit) => {
   const { dice, writer, design } = kit;
-  const [style, indent] = [dice.pick(['font-weight:700', `font-family:${design.fonts.mono};font-size:.9em`]), dice.between(1.5, 4)];
+  const [style, indent] = [
+    dice.pick(['font-weight:700', `font-family:${design.fonts.mono};font-size:.9em`]),
+    dice.between(1.5, 4),
+  ];
   const dashes = oneOf(dice, '--|');
   return () =>
-    dice.several(1, 3, () => region('text', dashes + identifier(dice, writer), `${style};break-after:avoid`) + paragraph(kit, sentences(kit, 1, 2), `text-indent:0;margin:0 0 .6em ${indent}em`)).join('');
+    dice
+      .several(
+        1,
+        3,
+        () =>
+          region('text', dashes + identifier(dice, writer), `${style};break-after:avoid`) +
+          paragraph(kit, sentences(kit, 1, 2), `text-indent:0;margin:0 0 .6em ${indent}em`),
+      )
+      .join('');
 });
 
 export const speech = styled((kit) => {
   const { dice, writer } = kit;
   const isExamination = dice.chance(0.4);
-  const speakers = isExamination ? ['Q.', 'A.'] : dice.several(2, 4, () => `${oneOf(dice, 'Mr. |Ms. |THE ||')}${writer.name().toUpperCase()}:`);
+  const speakers = isExamination
+    ? ['Q.', 'A.']
+    : dice.several(2, 4, () => `${oneOf(dice, 'Mr. |Ms. |THE ||')}${writer.name().toUpperCase()}:`);
   const label = `${maybe(dice, 0.5, 'font-weight:700;')}margin-right:${isExamination ? dice.between(0, 2) : 0}em`;
   const shape = dice.pick(['', '', `text-indent:${dice.between(2, 6)}em`, hanging(3)]);
   let turn = 0;
-  return () => paragraph(kit, `${span(speakers[turn++ % speakers.length], label)} ${dice.chance(0.5) ? escape(writer.phrase(1, 12)) + oneOf(dice, '.|?') : sentences(kit, 1, 3)}`, shape);
+  return () =>
+    paragraph(
+      kit,
+      `${span(speakers[turn++ % speakers.length], label)} ${dice.chance(0.5) ? escape(writer.phrase(1, 12)) + oneOf(dice, '.|?') : sentences(kit, 1, 3)}`,
+      shape,
+    );
 });
 
 export const clause = styled((kit) => {
@@ -84,13 +133,26 @@ export const clause = styled((kit) => {
   const style = `margin-bottom:${design.gap}em;text-align:var(--align);`;
   const shape = maybe(dice, 0.3, `padding:0;text-indent:${dice.pick([0, 2.5])}em`);
   let count = dice.whole(0, 20);
-  const parts = (): string => dice.several(2, 4, (at) => listItem(`(${'abcd'[at]})`, sentences(kit, 1, 1), 2.2, `${style}margin-left:${hang}em`)).join('');
-  return () => listItem(`${chapter}${++count}${chapter ? '' : '.'}`, sentences(kit, 1, 3), hang, style + shape) + (dice.chance(0.25) ? parts() : '');
+  const parts = (): string =>
+    dice
+      .several(2, 4, (at) => listItem(`(${'abcd'[at]})`, sentences(kit, 1, 1), 2.2, `${style}margin-left:${hang}em`))
+      .join('');
+  return () =>
+    listItem(`${chapter}${++count}${chapter ? '' : '.'}`, sentences(kit, 1, 3), hang, style + shape) +
+    (dice.chance(0.25) ? parts() : '');
 });
 
-export function fields({ dice, writer }: Kit, names = 'Date|Status|Owner|Version|Location|Reference|Contact|Type|Default'): string {
+export function fields(
+  { dice, writer }: Kit,
+  names = 'Date|Status|Owner|Version|Location|Reference|Contact|Type|Default',
+): string {
   const weight = dice.pick([400, 700, 700]);
   const labels = names.split('|').filter((_, at) => at < 2 || dice.chance(0.4));
-  const lines = labels.map((name) => region('text', `${span(`${name}:`, `font-weight:${weight}`)} ${escape(dice.pick([writer.date(), person(dice, writer), writer.phrase(1, 7)]))}`));
+  const lines = labels.map((name) =>
+    region(
+      'text',
+      `${span(`${name}:`, `font-weight:${weight}`)} ${escape(dice.pick([writer.date(), person(dice, writer), writer.phrase(1, 7)]))}`,
+    ),
+  );
   return box(lines.join(''), 'margin:.6em 0');
 }

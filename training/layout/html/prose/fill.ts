@@ -25,22 +25,47 @@ function withInlineCode(kit: Kit): string {
   const { dice, writer, design } = kit;
   const style = `font-family:${design.fonts.mono};font-size:.9em;${maybe(dice, 0.5, 'background:#eee;padding:.1em .3em')}`;
   const words = escape(writer.paragraph(1, 2)).split(' ');
-  return paragraph(kit, words.map((word) => (dice.chance(0.12) ? span(identifier(dice, writer) + oneOf(dice, '||()|.json'), style) : word)).join(' '));
+  return paragraph(
+    kit,
+    words
+      .map((word) => (dice.chance(0.12) ? span(identifier(dice, writer) + oneOf(dice, '||()|.json'), style) : word))
+      .join(' '),
+  );
 }
 
 const BLOCKS = {
   paragraph: (kit) => paragraph(kit),
-  short: (kit) => paragraph(kit, kit.dice.chance(0.5) ? sentences(kit, 1, 1) : escape(kit.writer.phrase(2, 12)) + oneOf(kit.dice, '.|.|:|?')),
-  dialogue: (kit) => paragraph(kit, `“${escape(kit.writer.phrase(1, 16))}${oneOf(kit.dice, `.”|?”|,” said ${kit.writer.name()}.`)}`),
-  emphatic: (kit) => paragraph(kit, sentences(kit, 1, 1), oneOf(kit.dice, 'font-weight:700|font-weight:700|font-style:italic|text-transform:uppercase')),
+  short: (kit) =>
+    paragraph(
+      kit,
+      kit.dice.chance(0.5) ? sentences(kit, 1, 1) : escape(kit.writer.phrase(2, 12)) + oneOf(kit.dice, '.|.|:|?'),
+    ),
+  dialogue: (kit) =>
+    paragraph(kit, `“${escape(kit.writer.phrase(1, 16))}${oneOf(kit.dice, `.”|?”|,” said ${kit.writer.name()}.`)}`),
+  emphatic: (kit) =>
+    paragraph(
+      kit,
+      sentences(kit, 1, 1),
+      oneOf(kit.dice, 'font-weight:700|font-weight:700|font-style:italic|text-transform:uppercase'),
+    ),
   inlineCode: withInlineCode,
   heading: (kit) => {
     const level = Number(kit.dice.weighted({ 0: 4, 1: 4, 2: 2 }));
     return heading(kit, level) + (level < 2 && kit.dice.chance(0.2) ? heading(kit, level + 1) : '');
   },
   list: (kit) => maybe(kit.dice, 0.5, paragraph(kit, `${escape(kit.writer.phrase(3, 18))}:`)) + list(kit),
-  quotation: (kit) => paragraph(kit, sentences(kit, 1, 3), `text-indent:0;margin:.7em ${kit.dice.pick([0, 2])}em .7em 2em;${oneOf(kit.dice, '|font-size:.9em|font-style:italic|border-left:3px solid #ccc;padding-left:1em')}`),
-  verse: ({ dice, writer }) => region('text', dice.several(2, 8, () => escape(writer.phrase(4, 7)) + oneOf(dice, ',||;')).join('<br>'), 'margin:1em 0 1em 2.5em'),
+  quotation: (kit) =>
+    paragraph(
+      kit,
+      sentences(kit, 1, 3),
+      `text-indent:0;margin:.7em ${kit.dice.pick([0, 2])}em .7em 2em;${oneOf(kit.dice, '|font-size:.9em|font-style:italic|border-left:3px solid #ccc;padding-left:1em')}`,
+    ),
+  verse: ({ dice, writer }) =>
+    region(
+      'text',
+      dice.several(2, 8, () => escape(writer.phrase(4, 7)) + oneOf(dice, ',||;')).join('<br>'),
+      'margin:1em 0 1em 2.5em',
+    ),
   rule: () => box('', 'border-top:1px solid #aaa;margin:1em 0'),
   fields: (kit) => fields(kit),
   figure: (kit, width) => figure(kit, width),
@@ -72,14 +97,16 @@ function heightOf(html: string, width: number, { design: { size, leading } }: Ki
   const breaks = html.match(/data-kind|<tr|<br/g)?.length ?? 0;
   const wideLetters = text.match(/[\u3000-\ud7ff]/g)?.length ?? 0;
   const wrapped = ((text.length + wideLetters) * LETTER_WIDTH * size) / width + breaks / 3;
-  return Math.max(0, ...drawings) + Math.max(wrapped, breaks, 0.7 * text.split('\n').length) * size * Math.min(leading, 1.9);
+  return (
+    Math.max(0, ...drawings) + Math.max(wrapped, breaks, 0.7 * text.split('\n').length) * size * Math.min(leading, 1.9)
+  );
 }
 
 /** Blocks for a column of that width and, all its parts together, of that height. */
 export function fill(kit: Kit, mix: Mix, width: number, height: number): string {
   const blocks: string[] = [];
   let last: keyof Mix | undefined;
-  for (let left = height; left > 0 || last === 'heading'; ) {
+  for (let left = height; left > 0 || last === 'heading';) {
     const sort: keyof Mix = kit.dice.weighted(last === 'heading' ? { ...mix, heading: 0, rule: 0 } : mix);
     const block = BLOCKS[sort](kit, width);
     blocks.push(block);

@@ -20,12 +20,16 @@ function template(genre: Genre, name: string, recipe: Recipe): HtmlTemplate {
       };
       return htmlDocument(dice, corpus, genre, pages, options, (kit, index) => {
         const [matter, layout] = [{ mix, notes, columns: columnsOf(kit) }, dice.pick(layouts)];
-        return opens && dice.chance(opens[1]) ? opens[0](kit, matter, index, layout) : page(kit, index, layout(kit, matter));
+        return opens && dice.chance(opens[1])
+          ? opens[0](kit, matter, index, layout)
+          : page(kit, index, layout(kit, matter));
       });
     },
   };
 }
 
 export const typesetter = chromiumTypesetter(
-  GENRES.flatMap((genre) => Object.entries(RECIPES[genre] ?? {}).map(([name, recipe]) => template(genre, name, recipe))),
+  GENRES.flatMap((genre) =>
+    Object.entries(RECIPES[genre] ?? {}).map(([name, recipe]) => template(genre, name, recipe)),
+  ),
 );

@@ -29,10 +29,41 @@ const ESSAY: Mix = { paragraph: 10, heading: 1.2, quotation: 1, short: 0.5 };
 const ARTICLE: Mix = { paragraph: 10, heading: 3.2, figure: 0.9, table: 0.5, list: 0.4, formula: 0.3 };
 const SCIENCE: Mix = { ...ARTICLE, formula: 3, short: 1 };
 const TEXTBOOK: Mix = { ...SCIENCE, formula: 1.5, list: 1.5, callout: 1.3, wrappedFigure: 1 };
-const REPORT: Mix = { paragraph: 8, short: 1.5, heading: 4, list: 2, figure: 0.8, table: 0.5, callout: 0.4, emphatic: 0.4, fields: 0.2 };
+const REPORT: Mix = {
+  paragraph: 8,
+  short: 1.5,
+  heading: 4,
+  list: 2,
+  figure: 0.8,
+  table: 0.5,
+  callout: 0.4,
+  emphatic: 0.4,
+  fields: 0.2,
+};
 const MANUAL: Mix = { ...REPORT, paragraph: 3, short: 4, list: 3.5, callout: 1.3, figure: 1.2 };
-const README: Mix = { paragraph: 1.5, short: 2, inlineCode: 3, heading: 4.5, code: 5, list: 1.7, table: 0.4, quotation: 0.3, figure: 0.2, rule: 0.15, emphatic: 0.2 };
-const FEATURE: Mix = { paragraph: 10, short: 2, dialogue: 1, heading: 1.2, figure: 1, pullQuote: 0.6, callout: 0.3, wrappedFigure: 0.4 };
+const README: Mix = {
+  paragraph: 1.5,
+  short: 2,
+  inlineCode: 3,
+  heading: 4.5,
+  code: 5,
+  list: 1.7,
+  table: 0.4,
+  quotation: 0.3,
+  figure: 0.2,
+  rule: 0.15,
+  emphatic: 0.2,
+};
+const FEATURE: Mix = {
+  paragraph: 10,
+  short: 2,
+  dialogue: 1,
+  heading: 1.2,
+  figure: 1,
+  pullQuote: 0.6,
+  callout: 0.3,
+  wrappedFigure: 0.4,
+};
 const LETTER: Mix = { paragraph: 5, short: 3, list: 0.7, emphatic: 0.3 };
 const NOTICES: Mix = { paragraph: 1, short: 5, heading: 3, fields: 1, list: 1, emphatic: 0.6 };
 
@@ -47,7 +78,11 @@ const dense = (dice: Dice): Partial<Design> => ({
   justified: dice.chance(0.8),
   ...(dice.chance(0.75) && { gap: 0, indent: dice.between(0.8, 1.8) }),
 });
-const bookish = (dice: Dice, { serif }: Fonts): Partial<Design> => ({ ...dense(dice), size: dice.between(12.5, 15), bodyFont: serif });
+const bookish = (dice: Dice, { serif }: Fonts): Partial<Design> => ({
+  ...dense(dice),
+  size: dice.between(12.5, 15),
+  bodyFont: serif,
+});
 const doubleSpaced = (dice: Dice): Partial<Design> => ({
   size: dice.between(14, 16),
   leading: dice.between(1.65, 2.35),
@@ -55,7 +90,12 @@ const doubleSpaced = (dice: Dice): Partial<Design> => ({
   margins: { top: 96, right: dice.between(70, 100), bottom: 96, left: dice.between(85, 130) },
   ...(dice.chance(0.6) && { gap: 0, indent: 3 }),
 });
-const typed = (dice: Dice, { mono }: Fonts): Partial<Design> => ({ ...doubleSpaced(dice), bodyFont: mono, headFont: mono, justified: false });
+const typed = (dice: Dice, { mono }: Fonts): Partial<Design> => ({
+  ...doubleSpaced(dice),
+  bodyFont: mono,
+  headFont: mono,
+  justified: false,
+});
 const web = (dice: Dice, { sans }: Fonts): Partial<Design> => ({
   bodyFont: sans,
   leading: dice.between(1.3, 1.65),
@@ -66,19 +106,46 @@ const web = (dice: Dice, { sans }: Fonts): Partial<Design> => ({
 const pandoc = (dice: Dice, { serif }: Fonts): Partial<Design> => {
   const side = dice.between(70, 175);
   const margins = { top: side, right: side, bottom: side, left: side };
-  return { bodyFont: serif, headFont: serif, accent: '#000', leading: 1.2, justified: true, indent: 0, gap: 0.6, margins };
+  return {
+    bodyFont: serif,
+    headFont: serif,
+    accent: '#000',
+    leading: 1.2,
+    justified: true,
+    indent: 0,
+    gap: 0.6,
+    margins,
+  };
 };
 const newsprint = (dice: Dice): Partial<Design> => ({
   ...dense(dice),
   size: dice.between(11.5, 13.5),
   margins: { top: 40, right: 38, bottom: 40, left: 38 },
 });
-const ideographic = (dice: Dice): Partial<Design> => ({ justified: true, indent: 2, gap: dice.pick([0, 0, 0.6]), leading: dice.between(1.4, 1.9) });
+const ideographic = (dice: Dice): Partial<Design> => ({
+  justified: true,
+  indent: 2,
+  gap: dice.pick([0, 0, 0.6]),
+  leading: dice.between(1.4, 1.9),
+});
 
-const JOURNAL: Recipe = { mix: ARTICLE, columns: [2], opens: [journalOpening, 0.3], notes: 0.08, papers: JOURNALS, design: dense };
+const JOURNAL: Recipe = {
+  mix: ARTICLE,
+  columns: [2],
+  opens: [journalOpening, 0.3],
+  notes: 0.08,
+  papers: JOURNALS,
+  design: dense,
+};
 const BOOK: Recipe = { mix: ESSAY, opens: [chapter, 0.2], notes: 0.2, papers: BOOKS, design: bookish };
 const MAGAZINE: Recipe = { mix: FEATURE, columns: [2, 3, 3], opens: [feature, 0.35], papers: JOURNALS, design: dense };
-const NEWSPAPER: Recipe = { mix: FEATURE, layouts: [stories], columns: [3, 4, 4], opens: [frontPage, 0.15], design: newsprint };
+const NEWSPAPER: Recipe = {
+  mix: FEATURE,
+  layouts: [stories],
+  columns: [3, 4, 4],
+  opens: [frontPage, 0.15],
+  design: newsprint,
+};
 
 export const RECIPES: Partial<Record<Genre, Record<string, Recipe>>> = {
   paper: {
@@ -87,14 +154,30 @@ export const RECIPES: Partial<Record<Genre, Record<string, Recipe>>> = {
     letters: { ...JOURNAL, columns: [2, 3], layouts: [plain, plain, banded, backMatter] },
     openAccess: { ...JOURNAL, columns: [1], layouts: [plain, plain, backMatter], design: undefined },
     firstPages: { ...JOURNAL, columns: [1, 2, 2], opens: [journalOpening, 1] },
-    references: { ...JOURNAL, mix: { reference: 1 }, columns: [1, 2, 2, 2], opens: undefined, layouts: [backMatter, backMatter, banded] },
+    references: {
+      ...JOURNAL,
+      mix: { reference: 1 },
+      columns: [1, 2, 2, 2],
+      opens: undefined,
+      layouts: [backMatter, backMatter, banded],
+    },
     law: { ...BOOK, notes: 0.95, opens: [journalOpening, 0.15] },
     humanities: { ...BOOK, notes: 0.5, opens: [journalOpening, 0.25], layouts: [plain, plain, backMatter] },
-    proceedings: { ...JOURNAL, mix: { ...SCIENCE, code: 0.5, list: 1 }, opens: [manuscript, 0.25], furniture: ['none', 'number', 'running'] },
+    proceedings: {
+      ...JOURNAL,
+      mix: { ...SCIENCE, code: 0.5, list: 1 },
+      opens: [manuscript, 0.25],
+      furniture: ['none', 'number', 'running'],
+    },
     regional: { ...JOURNAL, columns: [1, 2], design: undefined, layouts: [plain, plain, backMatter] },
     european: { ...JOURNAL, columns: [1, 2], languages: EUROPEAN, notes: 0.3 },
     eastAsian: { ...JOURNAL, columns: [1, 2, 2], languages: EAST_ASIAN, design: ideographic },
-    manuscript: { mix: ARTICLE, opens: [manuscript, 0.15], layouts: [plain, plain, plain, backMatter], design: doubleSpaced },
+    manuscript: {
+      mix: ARTICLE,
+      opens: [manuscript, 0.15],
+      layouts: [plain, plain, plain, backMatter],
+      design: doubleSpaced,
+    },
     numberedManuscript: { mix: { paragraph: 3, heading: 1 }, layouts: [numberedLines], design: doubleSpaced },
   },
   book: {
@@ -104,9 +187,25 @@ export const RECIPES: Partial<Record<Genre, Record<string, Recipe>>> = {
     schoolbook: { mix: { ...TEXTBOOK, clause: 3 }, columns: [1, 2], layouts: [plain, banded, cards] },
     programming: { ...BOOK, mix: { ...README, paragraph: 5, heading: 2, callout: 0.6 }, papers: [PAPERS.royal] },
     thesis: { mix: SCIENCE, opens: [chapter, 0.2], notes: 0.2, design: doubleSpaced },
-    index: { ...BOOK, mix: { indexEntry: 1 }, columns: [2, 2, 3], opens: [named('Index|Subject Index'), 0.3], notes: 0 },
-    dictionary: { ...BOOK, mix: { dictionaryEntry: 1 }, columns: [1, 2, 2], opens: [named('Glossary|A|M'), 0.15], notes: 0 },
-    contents: { mix: { contentsEntry: 1 }, opens: [named('Contents|Table of Contents|List of Figures'), 0.6], papers: [...BOOKS, PAPERS.a4, PAPERS.letter] },
+    index: {
+      ...BOOK,
+      mix: { indexEntry: 1 },
+      columns: [2, 2, 3],
+      opens: [named('Index|Subject Index'), 0.3],
+      notes: 0,
+    },
+    dictionary: {
+      ...BOOK,
+      mix: { dictionaryEntry: 1 },
+      columns: [1, 2, 2],
+      opens: [named('Glossary|A|M'), 0.15],
+      notes: 0,
+    },
+    contents: {
+      mix: { contentsEntry: 1 },
+      opens: [named('Contents|Table of Contents|List of Figures'), 0.6],
+      papers: [...BOOKS, PAPERS.a4, PAPERS.letter],
+    },
     translated: { ...BOOK, languages: EUROPEAN },
     eastAsian: { ...BOOK, mix: TEXTBOOK, languages: EAST_ASIAN, design: ideographic },
   },
@@ -122,19 +221,39 @@ export const RECIPES: Partial<Record<Genre, Record<string, Recipe>>> = {
   readme: {
     github: { mix: README, opens: [titled, 0.3], design: web, furniture: ['none', 'none', 'number', 'browser'] },
     pandoc: { mix: README, opens: [titled, 0.3], design: pandoc, furniture: ['number', 'number', 'none'] },
-    browser: { mix: { ...README, paragraph: 4, figure: 0.7 }, layouts: [plain, plain, plain, sidebar], opens: [titled, 0.2], design: web, furniture: ['browser'] },
+    browser: {
+      mix: { ...README, paragraph: 4, figure: 0.7 },
+      layouts: [plain, plain, plain, sidebar],
+      opens: [titled, 0.2],
+      design: web,
+      furniture: ['browser'],
+    },
     tutorial: { mix: { ...README, code: 8, callout: 0.6 }, opens: [titled, 0.2] },
-    notes: { mix: { ...README, list: 5, code: 2, table: 1 }, opens: [titled, 0.3], furniture: ['none', 'number', 'running'] },
+    notes: {
+      mix: { ...README, list: 5, code: 2, table: 1 },
+      opens: [titled, 0.3],
+      furniture: ['none', 'number', 'running'],
+    },
   },
   magazine: {
     feature: MAGAZINE,
     trade: { ...MAGAZINE, layouts: [plain, sidebar, banded, cards] },
-    newsletter: { ...MAGAZINE, mix: { ...FEATURE, heading: 4, list: 1 }, layouts: [sidebar, stories, cards, banded], design: undefined },
+    newsletter: {
+      ...MAGAZINE,
+      mix: { ...FEATURE, heading: 4, list: 1 },
+      layouts: [sidebar, stories, cards, banded],
+      design: undefined,
+    },
     foreign: { ...MAGAZINE, languages: [...EUROPEAN, ...EAST_ASIAN], layouts: [plain, plain, sidebar] },
   },
   newspaper: {
     local: NEWSPAPER,
-    tabloid: { ...NEWSPAPER, columns: [4, 5, 6], papers: [PAPERS.tabloid], design: (dice) => ({ ...newsprint(dice), size: dice.between(13.5, 15.5) }) },
+    tabloid: {
+      ...NEWSPAPER,
+      columns: [4, 5, 6],
+      papers: [PAPERS.tabloid],
+      design: (dice) => ({ ...newsprint(dice), size: dice.between(13.5, 15.5) }),
+    },
     foreign: { ...NEWSPAPER, languages: [...EAST_ASIAN, 'deu_1996', 'spa'] },
     gazette: { mix: { ...NOTICES, paragraph: 5, clause: 1 }, columns: [2, 3, 3], notes: 0.2, design: dense },
   },
@@ -144,16 +263,34 @@ export const RECIPES: Partial<Record<Genre, Record<string, Recipe>>> = {
     hearing: { mix: { speech: 10, paragraph: 2, heading: 0.5 }, columns: [1, 1, 2], opens: [titled, 0.15] },
   },
   letter: {
-    business: { mix: LETTER, opens: [letter, 0.85], design: (dice) => ({ leading: dice.between(1.12, 1.35), gap: dice.between(0.7, 1.2) }) },
+    business: {
+      mix: LETTER,
+      opens: [letter, 0.85],
+      design: (dice) => ({ leading: dice.between(1.12, 1.35), gap: dice.between(0.7, 1.2) }),
+    },
     memo: { mix: { ...LETTER, heading: 1.5, clause: 1 }, opens: [memo, 0.6] },
     notice: { mix: NOTICES, opens: [titled, 0.6] },
   },
   report: {
     office: { mix: REPORT, opens: [titled, 0.2], notes: 0.15 },
     policy: { mix: { ...REPORT, clause: 5 }, opens: [cover, 0.12], notes: 0.5 },
-    designed: { mix: { ...REPORT, pullQuote: 0.5, wrappedFigure: 0.6 }, columns: [1, 2, 2], layouts: [plain, sidebar, cards, banded, sideHeadings], opens: [feature, 0.12], notes: 0.15 },
-    contract: { mix: { clause: 8, heading: 2.5, paragraph: 2, emphatic: 0.5 }, columns: [1, 1, 1, 2], opens: [titled, 0.15] },
-    typescript: { mix: ESSAY, opens: [cover, 0.15], design: (dice, fonts) => ({ ...typed(dice, fonts), leading: dice.pick([1.15, 1.5, 2]) }) },
+    designed: {
+      mix: { ...REPORT, pullQuote: 0.5, wrappedFigure: 0.6 },
+      columns: [1, 2, 2],
+      layouts: [plain, sidebar, cards, banded, sideHeadings],
+      opens: [feature, 0.12],
+      notes: 0.15,
+    },
+    contract: {
+      mix: { clause: 8, heading: 2.5, paragraph: 2, emphatic: 0.5 },
+      columns: [1, 1, 1, 2],
+      opens: [titled, 0.15],
+    },
+    typescript: {
+      mix: ESSAY,
+      opens: [cover, 0.15],
+      design: (dice, fonts) => ({ ...typed(dice, fonts), leading: dice.pick([1.15, 1.5, 2]) }),
+    },
     foreign: { mix: REPORT, opens: [titled, 0.2], languages: [...EUROPEAN, ...EAST_ASIAN], notes: 0.15 },
   },
 };
