@@ -1,3 +1,4 @@
+import { listing } from '../content/listings';
 import { float, tabular } from './floats';
 import { displayMaths, inlineMaths, numberedRows } from './maths';
 import { environment, escapeTex, tex } from './source';
@@ -92,9 +93,8 @@ export class Body {
   listing(): string {
     const source = this.#source;
     const { dice } = source;
-    const lines = dice.pick(source.corpus.listings).replace(/[^\n -~]/g, ' ').split('\n');
-    const shown = lines.slice(0, dice.pick([1, 2, 4, 8, 16])).map((line) => line.slice(0, this.#style.twoColumns ? 38 : 64));
-    const text = `\n${shown.join('\n').trimEnd()}`;
+    const lines = listing(dice, source.writer, source.corpus, dice.pick([2, 4, 8, 18]), this.#style.twoColumns ? 38 : 64);
+    const text = `\n${lines.replace(/[^\n -~]/g, ' ')}`;
     const block = environment(this.#style.manual && dice.chance(0.7) ? 'lstlisting' : 'verbatim', text);
     return tex`${source.next('code')}\begingroup${source.maybe(0.5, tex`\small`)}${block}\endgroup\par `;
   }
