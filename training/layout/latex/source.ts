@@ -89,5 +89,5 @@ export class Source {
 }
 
 export function environment(name: string, body: string): string {
-  return `\\begin{${name}}${body}\n\\end{${name}}\n`;
+  return `\\begin{${name}}${body.trimEnd()}\n\\end{${name}}\n`;
 }
