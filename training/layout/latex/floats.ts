@@ -14,14 +14,21 @@ export const FLOAT_MACROS = tex`
 
 export function tabular(source: Source, wide: boolean, maxRows: number): string {
   const { dice, book } = source;
-  const { rows, wraps } = tableContent(dice, source.writer, wide ? 8 : 5, maxRows);
+  const sort = dice.weighted({ results: 10, counts: 5, records: 3, ticks: 1, pairs: 1, prose: wide ? 3 : 0 });
+  const { rows, wraps } = tableContent(dice, source.writer, wide ? 8 : 5, sort === 'prose' ? 5 : maxRows, sort);
   const region = book.newRegion();
   const style = dice.weighted({ booktabs: 5, lines: 3, grid: 3, divided: 2, bare: 0.5 });
   const bar = (edge: number): string => (style === 'grid' || (style === 'divided' && edge === 1) ? '|' : '');
-  const share = (dice.between(0.7, 0.85) / (wraps.length + wraps.filter(Boolean).length)) * 2;
+  const share = Math.max(wide ? 0.2 : 0.35, dice.between(1.4, 1.7) / (wraps.length + wraps.filter(Boolean).length));
   const cells = rows.flat();
   const covering = (row: number, column: number): TableCell | undefined =>
-    cells.find((cell) => cell.column <= column && column < cell.column + cell.columnSpan && cell.row <= row && row < cell.row + cell.rowSpan);
+    cells.find(
+      (cell) =>
+        cell.column <= column &&
+        column < cell.column + cell.columnSpan &&
+        cell.row <= row &&
+        row < cell.row + cell.rowSpan,
+    );
   const setCell = (cell: TableCell, first: boolean): string => {
     const { row, column, rowSpan, columnSpan, header } = cell;
     const wrapped = wraps[column] && columnSpan === 1;
@@ -35,15 +42,24 @@ export function tabular(source: Source, wide: boolean, maxRows: number): string 
     const format = wrapped ? tex`p{${share.toFixed(2)}\linewidth}` : cell.align[0];
     return tex`\multicolumn{${columnSpan}}{${column ? '' : bar(0)}${format}${bar(column + columnSpan)}}{${first ? text : ''}}`;
   };
-  const rule = (name: string): string => (style === 'bare' ? '' : style === 'booktabs' ? `\\${name}rule ` : tex`\hline `);
+  const rule = (name: string): string =>
+    style === 'bare' ? '' : style === 'booktabs' ? `\\${name}rule ` : tex`\hline `;
   const headRows = rows.findIndex((row) => row.some((cell) => !cell.header));
   const ruleUnder = (row: number): string => {
     if (row === rows.length - 1) return rule('bottom');
-    if (style === 'grid') return wraps.map((_, at) => (covering(row, at) === covering(row + 1, at) ? '' : tex`\cline{${at + 1}-${at + 1}}`)).join('');
+    if (style === 'grid')
+      return wraps
+        .map((_, at) => (covering(row, at) === covering(row + 1, at) ? '' : tex`\cline{${at + 1}-${at + 1}}`))
+        .join('');
     if (row === headRows - 1) return rule('mid');
     if (row >= headRows) return rows[row + 1].length === wraps.length ? source.maybe(0.08, rule('mid')) : '';
     const spanning = rows[row].filter((cell) => cell.columnSpan > 1 && cell.rowSpan === 1);
-    return spanning.map((cell) => `\\${style === 'booktabs' ? 'cmidrule(lr)' : 'cline'}{${cell.column + 1}-${cell.column + cell.columnSpan}}`).join('');
+    return spanning
+      .map(
+        (cell) =>
+          `\\${style === 'booktabs' ? 'cmidrule(lr)' : 'cline'}{${cell.column + 1}-${cell.column + cell.columnSpan}}`,
+      )
+      .join('');
   };
   const lines = rows.map((_, row) => {
     const set = wraps.flatMap((_, column) => {
@@ -60,7 +76,8 @@ export function tabular(source: Source, wide: boolean, maxRows: number): string 
 /** The contents of a `picture` of this size in points. */
 function panel(source: Source, width: number, height: number): string {
   const { dice } = source;
-  const put = (x: number, y: number, text: string, side = ''): string => tex`\put(${x.toFixed(1)},${y.toFixed(1)}){\makebox(0,0)${side}{${text}}}`;
+  const put = (x: number, y: number, text: string, side = ''): string =>
+    tex`\put(${x.toFixed(1)},${y.toFixed(1)}){\makebox(0,0)${side}{${text}}}`;
   const draw = (path: string): string => tex`\put(0,0){\pdfliteral{q .5 w ${path.replace(/(\.\d\d)\d+/g, '$1')} Q}}`;
   const colour = (): string => dice.several(3, 3, () => dice.between(0.1, 0.9)).join(' ');
   const sort = dice.weighted({ lines: 4, bars: 2, bitmap: 4, diagram: 2 });
@@ -73,9 +90,13 @@ function panel(source: Source, width: number, height: number): string {
     const [w, h] = [width / across, height / down];
     const node = (at: number): string => {
       const [x, y] = [(at % across) * w, Math.floor(at / across) * h];
-      const link = y + 1.5 * h < height ? `${x + w / 2} ${y + 0.8 * h} m ${x + w / 2 + dice.whole(-9, 9)} ${y + 1.1 * h} l S` : '';
+      const link =
+        y + 1.5 * h < height ? `${x + w / 2} ${y + 0.8 * h} m ${x + w / 2 + dice.whole(-9, 9)} ${y + 1.1 * h} l S` : '';
       const box = `${dice.pick(['1 g', '.9 g', '.8 .9 1 rg'])} ${x + 4} ${y + 0.1 * h} ${w - 8} ${0.7 * h} re B`;
-      return draw(`${box} ${link}`) + put(x + w / 2, y + 0.45 * h, dice.chance(0.2) ? inlineMaths(dice) : source.phrase(1, 2));
+      return (
+        draw(`${box} ${link}`) +
+        put(x + w / 2, y + 0.45 * h, dice.chance(0.2) ? inlineMaths(dice) : source.phrase(1, 2))
+      );
     };
     return dice.several(across * down, across * down, node).join('');
   }
@@ -85,15 +106,33 @@ function panel(source: Source, width: number, height: number): string {
   const axes = dice.several(ticks, ticks, (at) => {
     const [x, y] = [left + (w * at) / ticks, bottom + (h * at) / (ticks - 1)];
     const marks = draw(`${x} ${bottom} m ${x} ${bottom + 3} l ${left} ${y} m ${left + (grid ? w : 3)} ${y} l S`);
-    return marks + put(x, bottom - 6, String(at * ticks)) + put(left - 2, y, (at * step).toFixed(step < 1 ? 1 : 0), '[r]');
+    return (
+      marks + put(x, bottom - 6, String(at * ticks)) + put(left - 2, y, (at * step).toFixed(step < 1 ? 1 : 0), '[r]')
+    );
   });
   const curve = (series: number): string => {
-    const points = dice.several(12, 12, (at) => `${left + (w * at) / 11} ${bottom + h * (0.15 * series + 0.03 * at + dice.between(0, 0.2))} ${at ? 'l' : 'm'}`);
-    return draw(`${colour()} RG ${points.join(' ')} S`) + source.maybe(0.7, put(left + 8, bottom + h - 7 - 8 * series, source.phrase(1, 2), '[l]'));
+    const points = dice.several(
+      12,
+      12,
+      (at) =>
+        `${left + (w * at) / 11} ${bottom + h * (0.15 * series + 0.03 * at + dice.between(0, 0.2))} ${at ? 'l' : 'm'}`,
+    );
+    return (
+      draw(`${colour()} RG ${points.join(' ')} S`) +
+      source.maybe(0.7, put(left + 8, bottom + h - 7 - 8 * series, source.phrase(1, 2), '[l]'))
+    );
   };
-  const bars = dice.several(ticks, ticks, (at) => `${left + (w * (at + 0.2)) / ticks} ${bottom} ${(0.6 * w) / ticks} ${h * dice.between(0.1, 1)} re`);
+  const bars = dice.several(
+    ticks,
+    ticks,
+    (at) => `${left + (w * (at + 0.2)) / ticks} ${bottom} ${(0.6 * w) / ticks} ${h * dice.between(0.1, 1)} re`,
+  );
   return [
-    draw(dice.chance(0.6) ? `${left} ${bottom} ${w} ${h} re S` : `${left} ${bottom + h} m ${left} ${bottom} l ${left + w} ${bottom} l S`),
+    draw(
+      dice.chance(0.6)
+        ? `${left} ${bottom} ${w} ${h} re S`
+        : `${left} ${bottom + h} m ${left} ${bottom} l ${left + w} ${bottom} l S`,
+    ),
     ...axes,
     sort === 'bars' ? draw(`${colour()} rg ${bars.join(' ')} f`) : dice.several(1, 4, curve).join(''),
     put(left + w / 2, 4, source.phrase(1, 3)),
@@ -112,7 +151,9 @@ export function figure(source: Source, wide: boolean): string {
   const lettered = count > 1 && dice.chance(0.7);
   const panels = dice.several(count, count, (at) => {
     const picture = environment('picture', `(${width},${height})${panel(source, width, height)}`).trim();
-    return lettered ? tex`\shortstack{${picture}\\[3pt]\footnotesize(${'abc'[at]}) ${source.maybe(0.6, source.phrase(1, 3))}}` : picture;
+    return lettered
+      ? tex`\shortstack{${picture}\\[3pt]\footnotesize(${'abc'[at]}) ${source.maybe(0.6, source.phrase(1, 3))}}`
+      : picture;
   });
   const font = dice.pick([tex`\tiny`, tex`\scriptsize`, tex`\footnotesize`]) + source.maybe(0.7, tex`\sffamily`);
   return tex`\PfNext{${code}}\PfFigure{${region}}{\PfHere{${code}}\unitlength=1bp${font}${panels.join(tex`\quad`)}}\par `;
@@ -139,5 +180,8 @@ export function float(source: Source, sort: 'table' | 'figure', twoColumns: bool
     above ? '' : caption(),
   ];
   const place = starred ? '[t]' : dice.pick(['[tb]', '[htbp]', '[!ht]', '[!htb]']);
-  return tex`\PfNext0` + environment(sort + (starred ? '*' : ''), tex`${place}\PfPush\centering ${parts.join('')}\par\PfPop\PfNext0`);
+  return (
+    tex`\PfNext0` +
+    environment(sort + (starred ? '*' : ''), tex`${place}\PfPush\centering ${parts.join('')}\par\PfPop\PfNext0`)
+  );
 }

@@ -10,7 +10,10 @@ function affiliation(source: Source): string {
 function keywords(source: Source): string {
   const { dice } = source;
   const words = dice.several(3, 6, () => source.phrase(1, 3)).join(dice.pick([', ', '; ', tex` $\cdot$ `]));
-  return source.paragraph('text', tex`\noindent\textbf{${dice.pick(['Keywords:', 'Key words.', 'Index Terms---'])}} ${words}`);
+  return source.paragraph(
+    'text',
+    tex`\noindent\textbf{${dice.pick(['Keywords:', 'Key words.', 'Index Terms---'])}} ${words}`,
+  );
 }
 
 /** Lets the class set the title. Some classes want the abstract before `\maketitle`. */
@@ -19,7 +22,8 @@ export function classTitle(source: Source, abstract: 'before' | 'after' | 'none'
   const author = tex`\author{${source.span('text', source.dice.several(1, 3, () => source.person()).join(', '))}}`;
   if (abstract === 'none') return tex`${title}${author}\maketitle `;
   const heading = abstract === 'after' ? source.next('heading') : '';
-  const summary = heading + environment('abstract', tex`\PfJoin{${source.code('text')}}${source.prose(3, 7)}\PfHere{0}`);
+  const summary =
+    heading + environment('abstract', tex`\PfJoin{${source.code('text')}}${source.prose(3, 7)}\PfHere{0}`);
   return abstract === 'before'
     ? tex`${title}${author}${summary}\maketitle `
     : tex`${title}${author}\maketitle ${summary}\par${source.maybe(0.4, keywords(source))}`;
@@ -37,11 +41,19 @@ export function ownTitle(source: Source, twoColumns: boolean): string {
   const card = (): string =>
     tex`\parbox[t]{.3\textwidth}{\centering${source.paragraph('text', tex`\textbf{${source.person()}}\\${writer.name()} University\\{\small\ttfamily ${writer.name().toLowerCase()}@example.edu}`)}}`;
   const byline = (): string =>
-    line(dice.pick([tex`\large`, tex`\bfseries`, '']), dice.several(1, 8, () => `${source.person()}$^{${dice.whole(1, 3)}}$`).join(', ')) +
-    line(dice.pick([tex`\small`, tex`\footnotesize\itshape`]), dice.several(1, 4, (at) => `$^${at + 1}$${affiliation(source)}`).join(tex`\\`));
+    line(
+      dice.pick([tex`\large`, tex`\bfseries`, '']),
+      dice.several(1, 8, () => `${source.person()}$^{${dice.whole(1, 3)}}$`).join(', '),
+    ) +
+    line(
+      dice.pick([tex`\small`, tex`\footnotesize\itshape`]),
+      dice.several(1, 4, (at) => `$^${at + 1}$${affiliation(source)}`).join(tex`\\`),
+    );
   const summary = (): string => {
     const word = dice.pick(['Abstract', 'ABSTRACT', 'Summary']);
-    const heading = dice.chance(0.6) ? tex`{\bfseries${source.maybe(0.5, tex`\centering`)}${source.paragraph('heading', word)}}\smallskip` : '';
+    const heading = dice.chance(0.6)
+      ? tex`{\bfseries${source.maybe(0.5, tex`\centering`)}${source.paragraph('heading', word)}}\smallskip`
+      : '';
     const text = source.paragraph('text', `${heading ? '' : tex`\textbf{${word}.} `}${source.prose(4, 8)}`);
     const inset = twoColumns ? dice.pick([0, 12]) : dice.pick([0, 20, 36]);
     return tex`{\parindent0pt\leftskip${inset}pt\rightskip${inset}pt${source.maybe(0.6, tex`\small`)}${heading}${text}\smallskip${source.maybe(0.6, keywords(source))}}${gap()}`;
@@ -57,7 +69,9 @@ export function ownTitle(source: Source, twoColumns: boolean): string {
   ].join('');
   const style = source.maybe(0.6, tex`\thispagestyle{pfFirst}`);
   if (!twoColumns) return style + head + summary();
-  return dice.chance(0.5) ? tex`\twocolumn[{${head}${summary()}}]${style}` : tex`\twocolumn[{${head}}]${style}${summary()}`;
+  return dice.chance(0.5)
+    ? tex`\twocolumn[{${head}${summary()}}]${style}`
+    : tex`\twocolumn[{${head}}]${style}${summary()}`;
 }
 
 function journalLine(source: Source): string {
@@ -79,7 +93,13 @@ function doi(source: Source): string {
 /** Defines the page styles `pfFirst` and `pfRunning`. */
 export function pageStyles(source: Source): string {
   const { dice, writer } = source;
-  const number = dice.pick([tex`\thepage`, tex`\thepage`, tex`Page \thepage\ of 24`, tex`\textbf{\thepage}`, tex`--\,\thepage\,--`]);
+  const number = dice.pick([
+    tex`\thepage`,
+    tex`\thepage`,
+    tex`Page \thepage\ of 24`,
+    tex`\textbf{\thepage}`,
+    tex`--\,\thepage\,--`,
+  ]);
   const font = tex`\normalfont${dice.pick([tex`\small`, tex`\footnotesize`, tex`\scriptsize`, ''])}${dice.pick(['', '', tex`\itshape`, tex`\sffamily`, tex`\scshape`])}`;
   const rule = source.maybe(0.35, tex`\rlap{\rule[-4pt]{\textwidth}{.4pt}}`);
   const line = (...parts: string[]): string => `${font} ${parts.join(tex`\hfil `)}`;
@@ -88,13 +108,24 @@ export function pageStyles(source: Source): string {
   const [above, below] = numberAbove ? [number, ''] : ['', number];
   const centred = dice.chance(0.4) ? [''] : [];
   const foot = dice.chance(0.5) ? line('', below, '') : line(dice.pick([journalLine(source), doi(source), '']), below);
-  const licence = dice.several(1, 3, (at) => [tex`\copyright\ ${writer.year()} ${source.title(1, 3)}. All rights reserved.`, journalLine(source), doi(source)][at]);
+  const licence = dice.several(
+    1,
+    3,
+    (at) =>
+      [tex`\copyright\ ${writer.year()} ${source.title(1, 3)}. All rights reserved.`, journalLine(source), doi(source)][
+        at
+      ],
+  );
   const firstFoot = tex`\parbox[t]{\textwidth}{\normalfont\footnotesize${source.maybe(0.5, tex`\centering`)} ${licence.join(tex`\\`)}}`;
   const style = (name: string, odd: string, even: string, bottom: string): string =>
     tex`\def\ps@${name}{\def\@oddhead{${odd}}\def\@evenhead{${even}}\def\@oddfoot{${bottom}}\let\@evenfoot\@oddfoot}`;
   return (
-    style('pfRunning', rule + line(...centred, title, above), rule + line(above, dice.pick([authors, journalLine(source)]), ...centred), foot) +
-    style('pfFirst', source.maybe(0.3, line(journalLine(source), '')), '', firstFoot)
+    style(
+      'pfRunning',
+      rule + line(...centred, title, above),
+      rule + line(above, dice.pick([authors, journalLine(source)]), ...centred),
+      foot,
+    ) + style('pfFirst', source.maybe(0.3, line(journalLine(source), '')), '', firstFoot)
   );
 }
 

@@ -41,8 +41,12 @@ function template(name: string, genre: Genre, write: (source: Source, pages: num
 
 export const typesetter: Typesetter = {
   templates: [
-    ...CLASSES.map((chosen) => template(`${chosen.name}-${chosen.options}`, chosen.genre, (source, pages) => paper(source, chosen, pages))),
-    ...BEAMER_THEMES.map((theme) => template(`beamer-${theme}`, 'slides', (source, pages) => slides(source, theme, pages))),
+    ...CLASSES.map((chosen) =>
+      template(`${chosen.name}-${chosen.options}`, chosen.genre, (source, pages) => paper(source, chosen, pages)),
+    ),
+    ...BEAMER_THEMES.map((theme) =>
+      template(`beamer-${theme}`, 'slides', (source, pages) => slides(source, theme, pages)),
+    ),
   ],
   close: () => Promise.resolve(),
 };

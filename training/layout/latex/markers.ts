@@ -92,7 +92,9 @@ export function paintMarkers(pdf: Buffer): Uint8Array {
   offsets.forEach((offset, at) => {
     let object = file.slice(offset, offsets[at + 1] ?? tableAt);
     if (contents.has(parseInt(object))) {
-      const stream = painter.page(object.slice(object.indexOf('stream') + 'stream'.length, object.lastIndexOf('endstream')));
+      const stream = painter.page(
+        object.slice(object.indexOf('stream') + 'stream'.length, object.lastIndexOf('endstream')),
+      );
       object = `${parseInt(object)} 0 obj\n<< /Length ${stream.length - 1} >>\nstream${stream}\nendstream\nendobj\n`;
     }
     moved.set(offset, painted.length);

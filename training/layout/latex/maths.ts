@@ -2,7 +2,9 @@ import type { Dice } from '../../generator/dice';
 import { environment, tex } from './source';
 
 const commands = (names: string): string[] => names.split(' ').map((name) => `\\${name} `);
-const GREEK = commands('alpha beta gamma delta epsilon theta lambda mu nu pi rho sigma tau phi psi omega Delta Omega Phi');
+const GREEK = commands(
+  'alpha beta gamma delta epsilon theta lambda mu nu pi rho sigma tau phi psi omega Delta Omega Phi',
+);
 const RELATIONS = ['=', '=', '=', '=', '=', '=', ':=', '<', ...commands('leq geq approx sim equiv in to propto')];
 const OPERATORS = ['+', '+', '-', '-', '', '', '', ...commands('cdot times otimes pm cup')];
 const WORDS = 'loss score softmax Attention Precision Recall total eff max Var rate cost TP ReLU argmin'.split(' ');
@@ -57,22 +59,57 @@ export function displayMaths(dice: Dice, terms: number, numbered: boolean): stri
   const matrix = (columns: number): string =>
     environment(
       dice.pick(['pmatrix', 'bmatrix']),
-      rows(() => dice.several(columns, columns, () => dice.pick(['0', '1', tex`\cdots`, term(dice, 0), term(dice, 0)])).join('&')),
+      rows(() =>
+        dice
+          .several(columns, columns, () => dice.pick(['0', '1', tex`\cdots`, term(dice, 0), term(dice, 0)]))
+          .join('&'),
+      ),
     );
   const condition = (): string => tex`${symbol(dice)}${relation()}${term(dice, 0)}`;
   const chain = (): string => rows((at) => `${at ? '' : left()}&${relation()}${side()}`);
   const forms = {
-    line: () => display('equation', `${left()}${relation()}${side()}${dice.chance(0.2) ? tex`,\qquad ${condition()}` : ''}`),
-    words: () => display('equation', tex`\text{${dice.pick(WORDS)}}=\frac{\text{${dice.pick(WORDS)} ${dice.pick(WORDS)}}}{\text{${dice.pick(WORDS)}}+${term(dice, 0)}}\times 100`),
+    line: () =>
+      display('equation', `${left()}${relation()}${side()}${dice.chance(0.2) ? tex`,\qquad ${condition()}` : ''}`),
+    words: () =>
+      display(
+        'equation',
+        tex`\text{${dice.pick(WORDS)}}=\frac{\text{${dice.pick(WORDS)} ${dice.pick(WORDS)}}}{\text{${dice.pick(WORDS)}}+${term(dice, 0)}}\times 100`,
+      ),
     chain: () => display('equation', environment('split', chain())),
-    system: () => display('equation', environment('aligned', rows(() => `${left()}&=${side(2)},&${symbol(dice)}&=${term(dice, 0)}`))),
+    system: () =>
+      display(
+        'equation',
+        environment(
+          'aligned',
+          rows(() => `${left()}&=${side(2)},&${symbol(dice)}&=${term(dice, 0)}`),
+        ),
+      ),
     align: () => display('align', dice.chance(0.5) ? chain() : rows(() => `${left()}&=${side()}`)),
     multline: () => display('multline', tex`${left()}=${side()}\\+${side()}`),
-    cases: () => display('equation', `${left()}=${environment('cases', rows(() => tex`${side(2)},&\text{if }${condition()}`))}`),
-    matrix: () => display('equation', `${symbol(dice)}=${matrix(dice.whole(2, 4))}${dice.chance(0.4) ? matrix(1) : ''}`),
+    cases: () =>
+      display(
+        'equation',
+        `${left()}=${environment(
+          'cases',
+          rows(() => tex`${side(2)},&\text{if }${condition()}`),
+        )}`,
+      ),
+    matrix: () =>
+      display('equation', `${symbol(dice)}=${matrix(dice.whole(2, 4))}${dice.chance(0.4) ? matrix(1) : ''}`),
   };
   // Rows that each have a number are separate formulas to a reader, so only unnumbered rows are aligned as one.
-  return forms[dice.weighted({ line: 14, words: 1, chain: 3, system: 1, align: numbered ? 0 : 3, multline: 1, cases: 2, matrix: 1.5 })]();
+  return forms[
+    dice.weighted({
+      line: 14,
+      words: 1,
+      chain: 3,
+      system: 1,
+      align: numbered ? 0 : 3,
+      multline: 1,
+      cases: 2,
+      matrix: 1.5,
+    })
+  ]();
 }
 
 /** Rows of an `align`, each with a number and a code of its own. TeX draws a row's number after the row. */
