@@ -163,7 +163,7 @@ export class Body {
     const source = this.#source;
     const { dice } = source;
     const decorate = (word: string): string => {
-      if (dice.chance(this.#maths / 6)) return `${word} ${inlineMaths(dice)}`;
+      if (dice.chance(this.#maths / 8)) return `${word} ${inlineMaths(dice)}`;
       return dice.chance(this.#style.manual ? 0.06 : 0.012)
         ? `\\${dice.pick(['emph', 'texttt', 'textbf'])}{${word}}`
         : word;

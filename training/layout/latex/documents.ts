@@ -96,8 +96,10 @@ export function paper(
     numbered ? lineNumbers(source) : '',
     genre === 'paper' ? source.maybe(0.2, stamp(source)) : '',
     pageStyles(source),
+    // The class would print the title again inside a reference, with the title's code.
+    name === 'acmart' ? tex`\settopmatter{printacmref=false}` : '',
   ];
-  const own = title === 'own' || (general && dice.chance(0.6));
+  const own = title === 'own' || (general && !manual && dice.chance(0.6));
   const text = [
     source.maybe(general ? 0.6 : 0.2, tex`\pagestyle{pfRunning}`),
     source.maybe(0.4, tex`\setcounter{page}{${2 * dice.whole(1, 300) + 1}}`),
