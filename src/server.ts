@@ -33,6 +33,7 @@ export class Server {
   readonly hovered = new vscode.EventEmitter<{ document: vscode.TextDocument; position: vscode.Position }>();
   readonly #module: string;
   readonly #secrets: vscode.SecretStorage;
+  readonly #storage: vscode.Uri;
   readonly #work = new Map<vscode.CancellationTokenSource, string | undefined>();
   #client: Promise<LanguageClient> | undefined;
   /** Jobs that fail at the same time share one dialog. */
@@ -41,6 +42,7 @@ export class Server {
   constructor(context: vscode.ExtensionContext) {
     this.#module = context.asAbsolutePath('dist/server.js');
     this.#secrets = context.secrets;
+    this.#storage = context.globalStorageUri;
     context.subscriptions.push(
       this.log,
       vscode.workspace.onDidChangeConfiguration(async (change) => {
@@ -146,6 +148,7 @@ export class Server {
           ...serverSettings(),
           messages: translations(),
           listsFiles: true,
+          historyFolder: vscode.Uri.joinPath(this.#storage, 'history').fsPath,
         }),
         middleware: {
           provideHover: (document, position, token, next) => {
