@@ -53,7 +53,7 @@ export function tableContent(
   maxRows: number,
   sort: TableSort = dice.weighted(SORTS),
 ): TableContent {
-  const upTo = (most: number): number => Math.max(2, Math.round(most * dice.between(0.4, 1)));
+  const upTo = (most: number): number => Math.max(2, Math.min(most, Math.ceil(most * dice.between(0.42, 1))));
   const isNumeric = ['counts', 'results', 'accounts', 'ticks'].includes(sort);
   const count =
     sort === 'tiny' || sort === 'pairs' ? 2 : upTo(Math.min(maxColumns, sort === 'prose' ? 5 : isNumeric ? 99 : 8));
@@ -61,7 +61,7 @@ export function tableContent(
     sort === 'tiny'
       ? Math.min(upTo(maxRows), dice.whole(2, 3))
       : Math.max(Math.min(3, maxRows), upTo(maxRows * (sort === 'prose' ? 0.5 : 1)));
-  const stubs = count > 3 && height > 4 && dice.chance(0.22) ? 2 : 1;
+  const stubs = count > 3 && height > 4 && dice.chance(sort === 'accounts' ? 0.05 : 0.2) ? 2 : 1;
   const period = isNumeric && count - stubs > 3 ? dice.pick([1, 1, 2, 2, 3]) : 1;
   const columns = [
     ...dice.several(stubs, stubs, () => stubColumn(dice, writer, sort, count)),
@@ -72,10 +72,39 @@ export function tableContent(
     ? []
     : headRows(dice, writer, columns, stubs, period, height > 4 && dice.chance(isNumeric ? 0.5 : 0.15));
   const body = bodyRows(dice, writer, columns, Math.max(1, height - head.length), stubs, isNumeric);
+  if (stubs === 1 && count > 2) addQuirk(dice, writer, body, sort);
   return placeCells(
     [...head, ...body],
     columns.map(({ wraps }) => wraps),
   );
+}
+
+/** Changes a body without row spans in one of the ways that make real tables irregular. */
+function addQuirk(dice: Dice, writer: Writer, body: CellDraft[][], sort: TableSort): void {
+  const full = body.filter((cells) => cells.length > 1 && cells.slice(1).some(({ text }) => text));
+  const isResults = sort === 'results' ? 1 : 0;
+  const quirk = dice.weighted({
+    none: 12,
+    merged: 1.3,
+    highlights: 0.5 + isResults,
+    errors: isResults,
+    triangle: 0.6 * isResults,
+    noteColumn: sort === 'accounts' ? 4 : 0,
+    firstOnly: isResults,
+  });
+  for (const [row, cells] of full.entries()) {
+    if (quirk === 'merged' && dice.chance(0.2)) {
+      const from = dice.whole(1, cells.length - 2);
+      const columnSpan = dice.whole(2, cells.length - from);
+      cells.splice(from, columnSpan, { text: writer.phrase(2, 2 * columnSpan), align: 'centre', columnSpan });
+    }
+    if (quirk === 'highlights') dice.pick(cells).bold = true;
+    if (quirk === 'errors' && row % 2)
+      cells.forEach((cell, at) => (cell.text = at ? `(${dice.next().toFixed(3)})` : ''));
+    if (quirk === 'triangle') for (const cell of cells.slice(row + 2)) cell.text = '';
+    if (quirk === 'noteColumn') cells[1].text = dice.chance(0.4) ? `${dice.whole(2, 30)}` : '';
+    if (quirk === 'firstOnly' && row % 3) cells[cells.length - 1].text = '';
+  }
 }
 
 function stubColumn(dice: Dice, writer: Writer, sort: TableSort, count: number): Column {
@@ -161,7 +190,7 @@ function headRows(
       if (isDeep && !spansDown) groups.push(cell(''));
     }
     for (let at = stubs; at < leaves.length;) {
-      const wanted = period > 1 ? period : dice.whole(under.some(({ text }) => text) ? 1 : 2, 5);
+      const wanted = period > 1 ? period : dice.whole(at > stubs ? 1 : 2, 5);
       const span = Math.min(wanted, leaves.length - at);
       if (span === 1) standAlone(leaves[at], groups, 2);
       else {

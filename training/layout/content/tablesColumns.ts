@@ -44,8 +44,9 @@ export function numbers(dice: Dice, digits = dice.whole(1, 7), decimals = dice.p
 
 /** Blanks out some of a column's values, or puts a dash or a note mark in. */
 export function patchy(dice: Dice, column: Column): Column {
-  const missing = dice.pick([0, 0, 0, 0, 0.08, 0.08, 0.25, 0.75]);
-  const gap = dice.pick(['', '', '', '', '–', '—', '-', '..', 'n/a', 'NA', '(X)', '0']);
+  const missing = dice.pick([0, 0, 0, 0, 0, 0.08, 0.08, 0.08, 0.25, 0.25, 0, 0.7]);
+  const gap =
+    missing > 0.5 && dice.chance(0.8) ? '' : dice.pick(['', '', '', '', '–', '—', '-', '..', 'n/a', 'NA', '(X)', '0']);
   const mark = (): string => dice.pick(['*', '**', '***', '†', ' a', ' (1)', '¹', ' r']);
   const marked = dice.chance(0.12) ? 0.25 : 0;
   return {

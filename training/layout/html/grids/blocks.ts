@@ -4,6 +4,7 @@ import { oneOf } from '../../content/wording';
 import { perKit, type Kit } from '../kit';
 import { box, escape, maybe, region } from '../markup';
 import { CHARTS, htmlFigure, htmlTable, PHOTOGRAPHS, tableLook } from '../objects';
+import { flow } from '../page';
 import { caption, heading, list, listItem, paragraph, sentences } from '../text';
 
 /** The room is in CSS pixels. */
@@ -30,6 +31,9 @@ export const spaced = (kit: Kit, html: string, style = ''): string =>
   box(html, `margin-block:${habits(kit).space}em;${style}`);
 export const linesIn = ({ design }: Kit, height: number): number =>
   Math.max(1, Math.round(height / design.size / design.leading));
+
+/** One column, whose last table is cut short where the page ends. */
+export const column = (html: string): string => flow(html, 1, 20, '--table-breaks:auto');
 
 /** Sets parts side by side. They share the width equally, unless `shares` are given. */
 export const abreast = (parts: string[], gap: number, shares: number[] = [], style = ''): string =>
@@ -106,7 +110,7 @@ function notes(kit: Kit): string {
 
 function captioned(kit: Kit, kind: 'table' | 'figure', html: string, style = ''): string {
   const { dice } = kit;
-  if (dice.chance(0.2)) return spaced(kit, html + maybe(dice, 0.3, notes(kit)), style);
+  if (dice.chance(0.2)) return spaced(kit, html + maybe(dice, 0.3, notes(kit)), `padding-block:.4em;${style}`);
   if (habits(kit).captionsBelow[kind])
     return spaced(kit, html + caption(kit, kind) + maybe(dice, 0.3, notes(kit)), style);
   const units = oneOf(
@@ -132,7 +136,7 @@ export const bareTable =
     const look = dice.chance(0.6) ? habits(kit).look : tableLook(dice);
     const columns = Math.max(
       2,
-      Math.min(sort === 'accounts' ? 6 : 15, Math.floor(width / design.size / dice.between(4.6, 8))),
+      Math.min(sort === 'accounts' ? 6 : 15, Math.floor(width / design.size / dice.between(4, 7))),
     );
     const rows = Math.max(3, Math.min(MOST_CELLS / columns / 0.7, linesIn(kit, height)));
     return htmlTable(dice, tableContent(dice, writer, columns, Math.round(rows), sort), look);
@@ -141,7 +145,12 @@ export const bareTable =
 export const table =
   (sort?: TableSort): Block =>
   (kit, width, height) =>
-    captioned(kit, 'table', bareTable(sort)(kit, width, height - 3 * kit.design.size));
+    captioned(
+      kit,
+      'table',
+      bareTable(sort)(kit, width, height - 3 * kit.design.size),
+      'break-inside:var(--table-breaks,avoid)',
+    );
 
 /** A table that has only a heading before it. */
 export const headedTable = (sort?: TableSort): Block =>

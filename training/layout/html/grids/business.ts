@@ -5,10 +5,11 @@ import type { HtmlTemplate } from '../../typeset/chromium';
 import type { Kit } from '../kit';
 import { box, escape, maybe, region } from '../markup';
 import { htmlFigure, htmlTable, PHOTOGRAPHS, tableLook, type Ruling, type TableLook } from '../objects';
-import { flow, page } from '../page';
+import { page } from '../page';
 import { heading, title } from '../text';
 import {
   abreast,
+  column,
   callout,
   chart,
   beside,
@@ -26,7 +27,7 @@ import { template, sized, type PageMaker } from './recipe';
 /** A table's look that fills the width. */
 export function wideLook({ dice }: Kit, ...rulings: Ruling[]): TableLook {
   const look = tableLook(dice, dice.pick(rulings));
-  return { ...look, leaders: 'none', css: `${look.css} & { width: 100% }` };
+  return { ...look, leaders: 'none', hasEvenColumns: dice.chance(0.85), css: `${look.css} & { width: 100% }` };
 }
 
 export const logo = ({ dice, writer }: Kit): string => {
@@ -120,7 +121,7 @@ const invoice: PageMaker = (kit, index) => {
   return page(
     kit,
     index,
-    flow(
+    column(
       head +
         spaced(kit, items + (hasOwnTotals ? '' : totals)) +
         terms +
@@ -141,7 +142,7 @@ const transactions: Block = (kit, _width, height) =>
 
 const bankStatement: PageMaker = (kit, index) => {
   const { dice, width, height } = kit;
-  if (dice.chance(0.35)) return page(kit, index, flow(transactions(kit, width, height)));
+  if (dice.chance(0.35)) return page(kit, index, column(transactions(kit, width, height)));
   const body = fill(kit, width, height - 280, [
     [headed(transactions), 4, 150, 500],
     [transactions, 1, 300, 500],
@@ -150,7 +151,7 @@ const bankStatement: PageMaker = (kit, index) => {
   return page(
     kit,
     index,
-    flow(opening(kit, 'Account Statement|Statement of account|YOUR STATEMENT|Credit card statement') + body),
+    column(opening(kit, 'Account Statement|Statement of account|YOUR STATEMENT|Credit card statement') + body),
   );
 };
 
@@ -164,7 +165,7 @@ const bill: PageMaker = (kit, index) => {
   return page(
     kit,
     index,
-    flow(
+    column(
       opening(kit, 'Your electricity bill|Payslip|Earnings Statement|Explanation of Benefits|Portfolio summary') + body,
     ),
   );
@@ -199,7 +200,7 @@ const receipt: PageMaker = (kit, index) => {
       ) +
       maybe(dice, 0.5, text(writer.phrase(6, 18), centred)),
   ];
-  return page(kit, index, flow(parts.join(rule)), { furniture: 'none' });
+  return page(kit, index, column(parts.join(rule)), { furniture: 'none' });
 };
 
 const tillRoll = (name: string, face: 'mono' | 'sans'): HtmlTemplate =>

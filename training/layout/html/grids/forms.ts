@@ -5,10 +5,11 @@ import type { HtmlTemplate } from '../../typeset/chromium';
 import { perKit, type Kit } from '../kit';
 import { box, escape, maybe, region, span } from '../markup';
 import { htmlTable } from '../objects';
-import { flow, page, row, stack } from '../page';
+import { page, row, stack } from '../page';
 import { heading, listItem, title } from '../text';
 import {
   abreast,
+  column,
   callout,
   fill,
   headed,
@@ -132,7 +133,7 @@ const form =
       0.65,
       maybe(dice, 0.4, logo(kit)) + title(kit, name, maybe(dice, 0.5, 'text-align:center')),
     );
-    return page(kit, index, flow(opening + fill(kit, kit.width, kit.height, [...FORM_PARTS, ...choices])));
+    return page(kit, index, column(opening + fill(kit, kit.width, kit.height, [...FORM_PARTS, ...choices])));
   };
 
 const cvHabits = perKit(({ dice }) => ({
@@ -197,14 +198,18 @@ const cv =
         : name + body;
     });
     const furniture = dice.chance(0.7) ? 'none' : undefined;
-    if (layout !== 'sidebar') return page(kit, index, flow(opening + main), { furniture });
+    if (layout !== 'sidebar') return page(kit, index, column(opening + main), { furniture });
     const side = width * dice.between(0.28, 0.36);
     const extras =
       maybe(dice, 0.5, photo(kit, 0.6 * side, 0.7 * side)) + repeat(kit, 3, 5, () => cvSection(kit, true).join(''));
     const isNameAbove = dice.chance(0.5);
     const parts = [
-      stack(flow(extras), side, `overflow-wrap:anywhere;${maybe(dice, 0.6, `background:${design.tint};padding:1em`)}`),
-      stack(flow((isNameAbove ? '' : opening) + main)),
+      stack(
+        column(extras),
+        side,
+        `overflow-wrap:anywhere;${maybe(dice, 0.6, `background:${design.tint};padding:1em`)}`,
+      ),
+      stack(column((isNameAbove ? '' : opening) + main)),
     ];
     return page(
       kit,

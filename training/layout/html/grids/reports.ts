@@ -18,6 +18,8 @@ import {
   table,
   bareTable,
   spaced,
+  column,
+  type Block,
   type Choice,
 } from './blocks';
 import { sized, template, type PageMaker } from './recipe';
@@ -46,17 +48,25 @@ const HIGHLIGHTS: Choice[] = [
   [headedTable(), 2.5, 140, 280],
 ];
 /** Tables come out shorter than their room, so a page is given more than fits. */
-const OVERFILL = 1.15;
+const OVERFILL = 1.08;
 
 const columns =
-  (count: number, choices: Choice[], across?: Choice[]): PageMaker =>
+  (count: number, choices: Choice[], across?: Block): PageMaker =>
   (kit, index) => {
     const { dice, width, height } = kit;
     const gutter = dice.between(16, 36);
     const opening = index === 0 && dice.chance(0.4) ? title(kit) : '';
-    const wide = across ? flow(fill(kit, width, 1, across), 1, 20, 'flex:none;max-height:55%') : '';
+    const wide = across
+      ? flow(
+          across(kit, width, dice.between(200, 480)),
+          1,
+          20,
+          'flex:none;max-height:55%;margin-block:.8em;--table-breaks:auto',
+        )
+      : '';
     const room = height * count * (across ? 0.75 : dice.pick([OVERFILL, OVERFILL, OVERFILL, 0.7]));
-    const body = flow(fill(kit, (width - gutter * (count - 1)) / count, room, choices), count, gutter);
+    const blocks = fill(kit, (width - gutter * (count - 1)) / count, room, choices);
+    const body = count > 1 ? flow(blocks, count, gutter) : column(blocks);
     return page(
       kit,
       index,
@@ -71,7 +81,7 @@ const wholePage =
     page(
       kit,
       index,
-      flow(
+      column(
         kit.dice.pick([table, table, headedTable, bareTable])(kit.dice.pick(sorts))(kit, kit.width, 1.5 * kit.height),
       ),
     );
@@ -80,7 +90,7 @@ const withSidebar: PageMaker = (kit, index) => {
   const { dice, width, height } = kit;
   const [side, gutter] = [width * dice.between(0.26, 0.36), dice.between(18, 40)];
   const parts = [
-    stack(flow(fill(kit, width - side - gutter, height, MIXED))),
+    stack(column(fill(kit, width - side - gutter, height, MIXED))),
     stack(
       flow(
         fill(kit, side, 0.8 * height, [
@@ -104,17 +114,13 @@ const chinese = sized(11.5, 15, { language: 'cmn_hans' });
 export const REPORTS: HtmlTemplate[] = [
   template('agency', 'statistics', columns(1, MIXED), usual),
   template('bulletin', 'statistics', columns(2, MIXED), small),
-  template('wide-table', 'statistics', columns(2, WORDS, [[table(), 1, 220, 460]]), small),
+  template('wide-table', 'statistics', columns(2, WORDS, table()), small),
   template('survey', 'statistics', columns(1, [...WORDS, [table('counts'), 7, 130, 330]]), usual),
-  template('trial', 'statistics', columns(1, [...FEW_WORDS, [table('results'), 5, 180, 480]]), small),
+  template('trial', 'statistics', columns(1, [...FEW_WORDS, [table('results'), 5, 180, 480]]), usual),
   template(
     'study',
     'statistics',
-    columns(
-      2,
-      [...WORDS, [table('results'), 4, 150, 330], [illustration, 1, 200, 300]],
-      [[table('results'), 1, 200, 450]],
-    ),
+    columns(2, [...WORDS, [table('results'), 4, 150, 330], [illustration, 1, 200, 300]], table('results')),
     small,
   ),
   template(

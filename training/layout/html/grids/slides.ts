@@ -6,10 +6,11 @@ import { PAPERS, type Paper } from '../design';
 import { perKit, type Kit } from '../kit';
 import { box, escape, maybe, region } from '../markup';
 import { bitmapUrl, CHARTS, htmlFigure } from '../objects';
-import { flow, page, row, stack, type DocumentOptions } from '../page';
+import { page, row, stack, type DocumentOptions } from '../page';
 import { heading, listItem, title } from '../text';
 import {
   abreast,
+  column,
   bareTable,
   beside,
   callout,
@@ -141,7 +142,7 @@ const deck =
   (mayBeDark: boolean, ...blocks: Block[]): PageMaker =>
   (kit, index) => {
     const { dice, writer, design, width, height } = kit;
-    if (index === 0 && dice.chance(0.5)) return cover(kit, index);
+    if (index % 4 === 0 && dice.chance(0.35)) return cover(kit, index);
     const { ground, darkGround, headingStyle } = theme(kit);
     const isDark = mayBeDark && darkGround !== '';
     const words = dice.chance(0.7) ? writer.title(1, 6) : writer.phrase(6, 14);
@@ -153,7 +154,7 @@ const deck =
       '',
       box(`${index + 2}`, `font-size:12px;text-align:${dice.pick(['right', 'right', 'center', 'left'])}`),
     ]);
-    return page(kit, index, top + lead + flow(body), {
+    return page(kit, index, top + lead + column(body), {
       head: '',
       foot: isDark ? (foot ?? '') : foot,
       style: isDark ? darkGround : ground,
@@ -193,7 +194,7 @@ const panels =
       : '';
     const panel = (): string =>
       stack(
-        flow(heading(kit) + fill(kit, (width - gutter * (count - 1)) / count - 20, 0.85 * height, choices)),
+        column(heading(kit) + fill(kit, (width - gutter * (count - 1)) / count - 20, 0.85 * height, choices)),
         undefined,
         maybe(dice, 0.3, `background:${design.tint};padding:10px`),
       );
@@ -210,7 +211,7 @@ const infographic: PageMaker = (kit, index) => {
     [labelledRows, 1, 140, 240],
     [photo, 0.6, 120, 220],
   ]);
-  return page(kit, index, flow(maybe(kit.dice, 0.7, title(kit)) + body), { style: theme(kit).ground });
+  return page(kit, index, column(maybe(kit.dice, 0.7, title(kit)) + body), { style: theme(kit).ground });
 };
 
 const LEAFLET: Choice[] = [

@@ -37,11 +37,23 @@ export function fitting({ writer, size }: Panel, room: number, mostWords = 4): s
   return text.length > letters ? text.slice(0, letters).replace(/ \S*$/, '') : text;
 }
 
-/** A photograph is a bitmap of 4 by 4 pixels, since the detector sees only its box. */
+const BITMAP_SIDE = 24;
+const BMP_HEADER_BYTES = 54;
+
+/** A photograph is a tiny bitmap of waves and grain, which is stretched. Its levels are on 0..255. */
 export function bitmapUrl(dice: Dice, darkest = 40, lightest = 210): string {
-  const header = Buffer.from('424d660000000000000036000000280000000400000004000000010018', 'hex');
-  const pixels = dice.several(48, 48, () => dice.whole(darkest, lightest));
-  return `data:image/bmp;base64,${Buffer.concat([header, Buffer.alloc(54 - header.length), Buffer.from(pixels)]).toString('base64')}`;
+  const file = Buffer.alloc(BMP_HEADER_BYTES + 3 * BITMAP_SIDE ** 2);
+  file.write('BM');
+  // These are the file's size, a reserved word, the pixels' offset, the info header's size, the sides, and one plane of 24 bits.
+  const fields = [file.length, 0, BMP_HEADER_BYTES, 40, BITMAP_SIDE, BITMAP_SIDE, 1 | (24 << 16)];
+  fields.forEach((value, at) => file.writeUInt32LE(value, 2 + 4 * at));
+  const [across, down, phase, cast] = dice.several(4, 4, () => dice.between(-0.4, 0.4));
+  for (let at = 0; at < 3 * BITMAP_SIDE ** 2; at++) {
+    const [x, y] = [(at / 3) % BITMAP_SIDE, at / 3 / BITMAP_SIDE];
+    const wave = Math.sin(across * x + 8 * phase + Math.sin(down * y)) * Math.cos(down * y + cast * (at % 3));
+    file[BMP_HEADER_BYTES + at] = darkest + (lightest - darkest) * (0.42 * (1 + wave) + 0.16 * dice.next());
+  }
+  return `data:image/bmp;base64,${file.toString('base64')}`;
 }
 
 export function photograph({ dice, width, height }: Panel): string {

@@ -1,4 +1,5 @@
 // Sets a table in HTML, with a style sheet of its own.
+import { sum } from '../../../../server/util/collections';
 import type { Dice } from '../../../generator/dice';
 import { CODE_FAMILIES } from '../../../generator/fonts';
 import { escape } from '../../../generator/part';
@@ -29,6 +30,8 @@ export interface TableLook {
   letterWidth: number;
   leaders: 'none' | 'dense' | 'spaced';
   setsSignApart: boolean;
+  /** Whether columns get like widths, as in a word processor, and not widths that suit their content. */
+  hasEvenColumns: boolean;
 }
 
 export function tableLook(dice: Dice, ruling: Ruling = dice.weighted(RULINGS)): TableLook {
@@ -76,7 +79,9 @@ export function tableLook(dice: Dice, ruling: Ruling = dice.weighted(RULINGS)): 
     ${dice.chance(0.3) ? '&.numeric td { vertical-align: bottom }' : ''} td[rowspan] { vertical-align: ${dice.pick(['top', 'middle'])} !important }
     tr { break-inside: avoid } thead { display: ${dice.pick(['table-header-group', 'table-header-group', 'table-row-group'])} }
     .bold { font-weight: bold } .left { text-align: left } .centre { text-align: center } .right { text-align: right } .whole { white-space: nowrap }
-    td.wraps { ${dice.pick(['', '', '', '', '', 'text-align: justify', 'text-align: center', 'hyphens: auto'])} }
+    td.wraps { ${dice.chance(0.25) ? dice.pick(['text-align: justify', 'text-align: justify', 'text-align: center', 'hyphens: auto']) : ''} }
+    ${ruling === 'grid' && dice.chance(0.06) ? '&.numeric th + th.wraps > div { writing-mode: sideways-lr; max-height: 8em; margin: auto }' : ''}
+    ${dice.chance(0.1) ? `td:${dice.pick(['first-child', 'first-child', 'last-child', 'nth-child(even)'])} { background: ${pale} }` : ''}
     .hangs { padding-left: 0.8em; text-indent: -0.8em; text-align: left } ${dice.chance(0.3) ? '&.numeric td.wraps > div { padding-left: 1em; text-indent: -1em }' : ''}
     .part td { ${dice.pick(['', '', `background: ${pale}`, 'font-style: italic', `padding-top: ${rowPadding + 0.6}em`])} }
     .sum td { ${dice.pick(['', '', `background: ${pale}`, ruling === 'sums' ? '' : `border-top: ${thin}`])} }
@@ -88,12 +93,25 @@ export function tableLook(dice: Dice, ruling: Ruling = dice.weighted(RULINGS)): 
     letterWidth: isMonospaced ? 0.63 : 0.58,
     leaders: !isBoxed && dice.chance(ruling === 'down' ? 0.45 : 0.1) ? dice.pick(['dense', 'spaced']) : 'none',
     setsSignApart: dice.chance(0.75),
+    hasEvenColumns: dice.chance(0.6),
   };
 }
 
 const longest = (texts: string[]): number => Math.max(1, ...texts.map(({ length }) => length));
 
-/** The table shrinks its type to fit its parent, whose width must not depend on its content. */
+function columnWidths(dice: Dice, needs: number[], wraps: boolean[]): string {
+  const [wrapping, first] = [dice.between(1.2, 3), dice.between(0.8, 2)];
+  const weights = needs.map((letters, at) =>
+    wraps[at] ? wrapping * dice.between(0.8, 1.2) : Math.max(at ? 1 : first, letters / 12),
+  );
+  const total = sum(weights, (weight) => weight);
+  return weights.map((weight) => `<col style="width: ${((100 * weight) / total).toFixed(1)}%">`).join('');
+}
+
+/**
+ * The table shrinks its type to fit its parent, whose width must not depend on its content.
+ * It stays in one column unless an ancestor sets `--table-breaks: auto`.
+ */
 export function htmlTable(dice: Dice, { rows, wraps }: TableContent, look = tableLook(dice)): string {
   const singles = wraps.map((_, at) =>
     rows.flat().filter(({ column, columnSpan }) => column === at && columnSpan === 1),
@@ -116,12 +134,10 @@ export function htmlTable(dice: Dice, { rows, wraps }: TableContent, look = tabl
     if (look.setsSignApart && /^[$€£]\u00a0/.test(text))
       return `<div style="display: flex; justify-content: space-between; gap: 0.4em"><span>${text[0]}</span><span>${escape(text.slice(2))}</span></div>`;
     if (hasLeaders && cell.column === 0 && !isWrapping(cell) && rows[cell.row].slice(1).some((other) => other.text)) {
-      const room = needs[0] - text.length - 2 * cell.indent;
-      const dots =
-        look.leaders === 'dense'
-          ? ` ${'.'.repeat(Math.max(2, room * (look.letterWidth > 0.6 ? 1 : 1.7) + 5))}`
-          : ' .'.repeat(Math.max(2, room * (look.letterWidth > 0.6 ? 0.5 : 0.85) + 3));
-      return `<div style="text-align-last: justify">${escape(text)}${dots}</div>`;
+      const room = (needs[0] - text.length - 2 * cell.indent + 3) * (look.letterWidth > 0.6 ? 1 : 1.7);
+      if (look.leaders === 'dense') return `<div>${escape(text)} ${'.'.repeat(Math.max(2, room))}</div>`;
+      const dots = `<span style="flex: 1; text-align-last: justify">${'. '.repeat(Math.max(2, room / 2))}</span>`;
+      return `<div style="display: flex; gap: 0.3em"><span>${escape(text)}</span>${dots}</div>`;
     }
     return `<div${/^[•–-] /.test(text) ? ' class=hangs' : ''}>${escape(text) || '&nbsp;'}</div>`;
   };
@@ -155,8 +171,9 @@ export function htmlTable(dice: Dice, { rows, wraps }: TableContent, look = tabl
     rows.findIndex((cells) => cells.some(({ header }) => !header)),
   );
   const head = headCount ? `<thead>${rows.slice(0, headCount).map(rowHtml).join('')}</thead>` : '';
+  const widths = look.hasEvenColumns && !hasLeaders ? columnWidths(dice, needs, wraps) : '';
   const id = `table${dice.whole(0, 1e9)}`;
   const size = `font-size: clamp(4.5pt, ${(100 / ems).toFixed(2)}cqw, ${look.size.toFixed(2)}em)`;
-  return `<div style="container-type: inline-size"><style>#${id} { ${look.css} }</style>
-    <table data-kind="table" id=${id} class="${isNumeric ? 'numeric' : ''}" style="${size}">${head}<tbody>${rows.slice(headCount).map(rowHtml).join('')}</tbody></table></div>`;
+  return `<div style="container-type: inline-size; break-inside: var(--table-breaks, avoid)"><style>#${id} { ${look.css} }</style>
+    <table data-kind="table" id=${id} class="${isNumeric ? 'numeric' : ''}" style="${size}">${widths}${head}<tbody>${rows.slice(headCount).map(rowHtml).join('')}</tbody></table></div>`;
 }
