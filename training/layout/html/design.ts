@@ -2,12 +2,26 @@
 import type { Dice } from '../../generator/dice';
 import { maybe } from './markup';
 
-const SERIFS =
-  `Liberation Serif, Liberation Serif, TeX Gyre Termes, Caladea, EB Garamond, Latin Modern Roman, Linux Libertine O,
-  Noto Serif, DejaVu Serif, TeX Gyre Pagella, TeX Gyre Schola, TeX Gyre Bonum`.split(/,\s+/);
-const SANS = `Liberation Sans, Liberation Sans, Carlito, Carlito, Lato, Open Sans, Roboto, Linux Biolinum O, Noto Sans,
-  DejaVu Sans, TeX Gyre Heros, TeX Gyre Adventor`.split(/,\s+/);
-const MONOS = ['Liberation Mono', 'DejaVu Sans Mono', 'Latin Modern Mono'];
+// Chromium embeds a font with PostScript outlines as a nameless Type 3 font, which is slow and shows no bold. So most are TrueType.
+const SERIFS = {
+  'Liberation Serif': 8,
+  Caladea: 5,
+  'Noto Serif': 3,
+  'DejaVu Serif': 1,
+  'TeX Gyre Pagella': 0.7,
+  'EB Garamond': 0.7,
+};
+const SANS = {
+  'Liberation Sans': 6,
+  Carlito: 5,
+  Lato: 2,
+  'Open Sans': 2,
+  Roboto: 2,
+  'Noto Sans': 1,
+  'DejaVu Sans': 1,
+  'Liberation Sans Narrow': 1,
+};
+const MONOS = { 'Liberation Mono': 5, 'DejaVu Sans Mono': 4, 'Latin Modern Mono': 0.7 };
 
 export type Paper = readonly [width: number, height: number];
 export const PAPERS = {
@@ -29,7 +43,8 @@ export interface Fonts {
 }
 
 export function randomFonts(dice: Dice): Fonts {
-  const stack = (families: string[]): string => `'${dice.pick(families)}','WenQuanYi Micro Hei','DejaVu Sans'`;
+  const stack = (families: Record<string, number>): string =>
+    `'${dice.weighted(families)}','WenQuanYi Micro Hei','DejaVu Sans'`;
   return { serif: stack(SERIFS), sans: stack(SANS), mono: stack(MONOS) };
 }
 
@@ -72,7 +87,7 @@ export function randomDesign(dice: Dice, [width]: Paper, fonts: Fonts, given: Pa
   const gap = given.gap ?? (parting === 'indent' ? 0 : dice.between(0.35, 1.3));
   return {
     fonts,
-    size: dice.between(11.5, 16),
+    size: dice.pick([dice.between(11.5, 16), dice.between(13, 16)]),
     leading: dice.chance(0.8) ? dice.between(1.12, 1.42) : dice.between(1.42, 1.75),
     margins: {
       top: dice.between(28, 105),

@@ -60,13 +60,19 @@ function decoration({ dice, design }: Kit, place: Place): string {
 
 function runningBand(kit: Kit, place: Place, folio: Band | undefined): Band {
   const { dice, writer, design } = kit;
-  const line = (): string => escape(runningLine(dice, writer, kit.genre, place));
-  const depth = Number(dice.weighted({ 1: 14, 2: 4, 3: 1.2, 4: 0.4 }));
-  const stack = (): string =>
+  // The band's width in ems. A draft that would overfill its slot is passed over.
+  const room = kit.width / design.size;
+  const line = (letters: number): string => {
+    const drafts = dice.several(3, 3, () => runningLine(dice, writer, kit.genre, place));
+    return escape(drafts.find(({ length }) => length < letters) ?? writer.title(1, 3));
+  };
+  const depth = Number(dice.weighted({ 1: 18, 2: 4, 3: 1.2, 4: 0.4 }));
+  const stack = (letters: number): string =>
     dice
-      .several(1, depth, (at) => (at === 0 && depth > 1 && dice.chance(0.3) ? `<b>${line()}</b>` : line()))
+      .several(1, depth, (at) =>
+        at === 0 && depth > 1 && dice.chance(0.3) ? `<b>${line(letters)}</b>` : line(letters),
+      )
       .join('<br>');
-  const [texts, second, third] = [[stack(), stack()], stack(), stack()];
   const joint = dice.pick([
     ' | ',
     ' • ',
@@ -97,6 +103,8 @@ function runningBand(kit: Kit, place: Place, folio: Band | undefined): Band {
     stacked: 1,
     grid: depth > 1 ? 1 : 0.1,
   });
+  const letters = room * (['ends', 'centred', 'joined', 'middle'].includes(form) ? 1.7 : 0.85);
+  const [texts, second, third] = [[stack(letters), stack(letters)], stack(room * 0.7), stack(room / 2)];
   const [mirrors, flipped, alternates] = [dice.chance(0.6), dice.chance(0.15), dice.chance(0.5)];
   const extraSort = dice.pick<FurnitureSort>(
     place === 'head'

@@ -11,9 +11,13 @@ import {
 import { perKit, type Kit } from './kit';
 import { box, escape, maybe, region, span } from './markup';
 
+// Headless Chromium has no hyphenation dictionary, so a word may break before any consonant that a vowel follows.
+const SYLLABLE_END = /(?<=[a-z]{3})(?=[b-df-hj-np-tv][aeiou][a-z]{2})/g;
+
 const habits = perKit(({ dice, design }) => ({
   number: headingNumbers(dice),
   numberGap: dice.pick([0.3, 0.3, 0.6, 1, dice.between(1, 2.5)]),
+  hyphenates: dice.chance(design.justified ? 0.65 : 0.1),
   numberHangs: dice.chance(0.5),
   runInShare: dice.pick([0, 0, 0.05, 0.15, 0.5]),
   runInStyle: dice.pick([
@@ -70,7 +74,8 @@ export function title(
 /** The HTML of some sentences, now and then with emphasis, a link or a note's mark. */
 export function sentences(kit: Kit, fewest: number, most: number): string {
   const { dice, writer, design } = kit;
-  const words = escape(writer.paragraph(fewest, most)).split(' ');
+  const text = escape(writer.paragraph(fewest, most));
+  const words = (habits(kit).hyphenates ? text.replace(SYLLABLE_END, '&shy;') : text).split(' ');
   if (dice.chance(habits(kit).emphasisShare)) {
     const at = dice.whole(0, words.length - 1);
     const run = words.splice(at, dice.whole(1, 7)).join(' ');

@@ -142,6 +142,30 @@ export const clause = styled((kit) => {
     (dice.chance(0.25) ? parts() : '');
 });
 
+/** A question, often bold, which is no heading, and its answer. */
+export const interview = styled((kit) => {
+  const { dice, writer } = kit;
+  const [asked, answered] = dice.pick([
+    ['Q: ', 'A: '],
+    [`${writer.name()}: `, `<b>${writer.name()}:</b> `],
+  ]);
+  const style = `text-indent:0;margin-top:.8em;${oneOf(dice, 'font-weight:700|font-weight:700|font-style:italic')}`;
+  return () =>
+    paragraph(kit, `${asked}${escape(writer.phrase(8, 26))}?`, style) +
+    paragraph(kit, answered + sentences(kit, 1, 4), 'text-indent:0');
+});
+
+export const exercise = styled((kit) => {
+  const { dice, writer } = kit;
+  const [form, letters, weight] = [oneOf(dice, '(#)|#.|#)'), oneOf(dice, 'abcd|ABCD'), dice.pick([400, 700])];
+  const choice = (at: number): string =>
+    listItem(form.replace('#', letters[at]), escape(writer.phrase(1, 6)), 2, 'margin-left:2.2em');
+  let count = dice.whole(0, 30);
+  return () =>
+    listItem(span(`${++count}.`, `font-weight:${weight}`), `${escape(writer.phrase(5, 25))}?`, 2.2, 'margin-top:.6em') +
+    maybe(dice, 0.5, dice.several(3, 4, choice).join(''));
+});
+
 export function fields(
   { dice, writer }: Kit,
   names = 'Date|Status|Owner|Version|Location|Reference|Contact|Type|Default',

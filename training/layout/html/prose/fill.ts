@@ -5,7 +5,18 @@ import type { Kit } from '../kit';
 import { box, escape, maybe, region, span } from '../markup';
 import { heading, list, paragraph, sentences } from '../text';
 import { callout, code, figure, formula, pullQuote, table, wrappedFigure } from './displays';
-import { clause, contentsEntry, definition, dictionaryEntry, fields, indexEntry, reference, speech } from './entries';
+import {
+  clause,
+  contentsEntry,
+  definition,
+  dictionaryEntry,
+  exercise,
+  fields,
+  interview,
+  indexEntry,
+  reference,
+  speech,
+} from './entries';
 
 export function dropCapped(kit: Kit): string {
   const { dice, design } = kit;
@@ -53,6 +64,18 @@ const BLOCKS = {
     const level = Number(kit.dice.weighted({ 0: 4, 1: 4, 2: 2 }));
     return heading(kit, level) + (level < 2 && kit.dice.chance(0.2) ? heading(kit, level + 1) : '');
   },
+  signature: (kit) => {
+    const name = identifier(kit.dice, kit.writer) + oneOf(kit.dice, `||()|(${identifier(kit.dice, kit.writer)})|.md`);
+    return (
+      heading(
+        kit,
+        kit.dice.whole(1, 2),
+        name,
+        `text-transform:none;${maybe(kit.dice, 0.5, `font-family:${kit.design.fonts.mono}`)}`,
+      ) + withInlineCode(kit)
+    );
+  },
+  sceneBreak: ({ dice }) => region('text', oneOf(dice, '* * *|•|—'), 'text-align:center;margin:1em 0'),
   list: (kit) => maybe(kit.dice, 0.5, paragraph(kit, `${escape(kit.writer.phrase(3, 18))}:`)) + list(kit),
   quotation: (kit) =>
     paragraph(
@@ -82,6 +105,8 @@ const BLOCKS = {
   definition,
   speech,
   clause,
+  exercise,
+  interview,
 } satisfies Record<string, (kit: Kit, width: number) => string>;
 
 /** How often each sort of block is chosen. */

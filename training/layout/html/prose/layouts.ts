@@ -82,6 +82,47 @@ export const plain: Layout = (kit, matter) => {
   return form === 'top' ? wide + text(0.8) : form === 'bottom' ? text(0.8) + wide : text(0.4) + wide + text(0.4);
 };
 
+/** A figure lies across all the columns but one, at their top or their foot. */
+export const inset: Layout = (kit, matter) => {
+  const { dice, width, height } = kit;
+  if (matter.columns < 3) return plain(kit, matter);
+  const narrow = columnWidth(kit, width, matter.columns);
+  const wide = width - narrow - gutterOf(kit);
+  const isLoneFirst = dice.chance(0.6);
+  const part = (columns: number, across: number, isFirst: boolean): string =>
+    textFlow(
+      kit,
+      { ...matter, mix: { ...matter.mix, figure: 0 }, columns, start: isFirst ? matter.start : runOn(kit) },
+      across,
+      height * 0.9,
+    );
+  const [picture, text] = [figure(kit, wide, height * 0.28), part(matter.columns - 1, wide, !isLoneFirst)];
+  const [lone, rest] = [
+    stack(part(1, narrow, isLoneFirst), narrow),
+    stack(dice.chance(0.7) ? picture + text : text + picture),
+  ];
+  return row(isLoneFirst ? lone + rest : rest + lone, gutterOf(kit));
+};
+
+/** A page of figures, with little text or none. */
+export const plates: Layout = (kit) => {
+  const { dice, width, height } = kit;
+  const count = dice.whole(1, 3);
+  return flow(
+    dice.several(count, count, () => figure(kit, width, (height * 0.55) / count)).join('') +
+      maybe(dice, 0.4, paragraph(kit)),
+  );
+};
+
+const outdent = perKit(({ dice, width }) => width * dice.between(0.04, 0.24));
+
+/** The text is indented, and its headings hang out to the left. */
+export const hangingHeadings: Layout = (kit, matter) => {
+  const blocks = startOf(kit, matter) + fill(kit, matter.mix, kit.width - outdent(kit), kit.height);
+  const hung = `<style>@scope{[data-flow]>:not([data-kind=heading]){position:relative;left:${outdent(kit)}px;margin-right:${outdent(kit)}px!important}}</style>`;
+  return hung + flow(blocks) + notesOf(kit, matter);
+};
+
 /** One text ends in balanced columns, and another begins under a heading across them. */
 export const banded: Layout = (kit, matter) => {
   const { dice, width, height } = kit;

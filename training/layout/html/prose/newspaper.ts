@@ -7,7 +7,7 @@ import { box, escape, maybe, region } from '../markup';
 import { flow, page, row, stack } from '../page';
 import { figure } from './displays';
 import { dropCapped, fill } from './fill';
-import { columnWidth, gutterOf, type Layout } from './layouts';
+import { columnWidth, gutterOf, inset, type Layout } from './layouts';
 import type { Opening } from './openings';
 
 /** No story is given less height than this, in pixels. */
@@ -36,7 +36,8 @@ function story(kit: Kit, columns: number, height: number, column: number): strin
       `font-size:1.25em;line-height:1.15;margin-bottom:.5em;text-align:${align}`,
     ),
   );
-  const picture = height > 400 && dice.chance(0.6) ? figure(kit, width, height * 0.36) : '';
+  const isInset = columns > 2 && height > 330 && dice.chance(0.45);
+  const picture = !isInset && height > 400 && dice.chance(0.6) ? figure(kit, width, height * 0.36) : '';
   const byline = maybe(
     dice,
     0.65,
@@ -47,6 +48,7 @@ function story(kit: Kit, columns: number, height: number, column: number): strin
     ),
   );
   const mix = { short: 6, paragraph: 3, dialogue: 1, heading: 0.2, pullQuote: 0.15, figure: height > 300 ? 0.4 : 0 };
+  if (isInset) return headline + deck + inset({ ...kit, width, height }, { mix, columns, notes: 0, start: byline });
   const text =
     byline + maybe(dice, 0.15, dropCapped(kit)) + fill(kit, mix, column, height * columns * (picture ? 0.6 : 0.85));
   const jump = maybe(
@@ -71,7 +73,7 @@ function divide(kit: Kit, columns: number, height: number, column: number): stri
   const { rule } = house(kit);
   const gutter = gutterOf(kit);
   const cut = dice.weighted({
-    none: 2400 / (columns * height),
+    none: 1300 / (columns * height),
     across: height > 2.4 * LEAST_HEIGHT ? 2.5 : 0,
     down: columns > 2 ? columns / 2.5 : 0,
   });

@@ -4,7 +4,19 @@ import type { Genre } from '../../labels';
 import { PAPERS, type Design, type Fonts, type FurnitureStyle, type Paper } from '../design';
 import type { Mix } from './fill';
 import { journalOpening } from './journal';
-import { backMatter, banded, cards, numberedLines, plain, sidebar, sideHeadings, type Layout } from './layouts';
+import {
+  backMatter,
+  banded,
+  cards,
+  hangingHeadings,
+  inset,
+  numberedLines,
+  plain,
+  plates,
+  sidebar,
+  sideHeadings,
+  type Layout,
+} from './layouts';
 import { frontPage, stories } from './newspaper';
 import { chapter, cover, feature, letter, manuscript, memo, named, titled, type Opening } from './openings';
 
@@ -47,6 +59,7 @@ const README: Mix = {
   inlineCode: 3,
   heading: 4.5,
   code: 5,
+  signature: 0.7,
   list: 1.7,
   table: 0.4,
   quotation: 0.3,
@@ -58,6 +71,7 @@ const FEATURE: Mix = {
   paragraph: 10,
   short: 2,
   dialogue: 1,
+  interview: 0.3,
   heading: 1.2,
   figure: 1,
   pullQuote: 0.6,
@@ -138,7 +152,14 @@ const JOURNAL: Recipe = {
   design: dense,
 };
 const BOOK: Recipe = { mix: ESSAY, opens: [chapter, 0.2], notes: 0.2, papers: BOOKS, design: bookish };
-const MAGAZINE: Recipe = { mix: FEATURE, columns: [2, 3, 3], opens: [feature, 0.35], papers: JOURNALS, design: dense };
+const MAGAZINE: Recipe = {
+  mix: FEATURE,
+  columns: [2, 3, 3],
+  layouts: [plain, inset],
+  opens: [feature, 0.35],
+  papers: JOURNALS,
+  design: dense,
+};
 const NEWSPAPER: Recipe = {
   mix: FEATURE,
   layouts: [stories],
@@ -151,8 +172,8 @@ export const RECIPES: Partial<Record<Genre, Record<string, Recipe>>> = {
   paper: {
     medical: { ...JOURNAL, layouts: [plain, plain, plain, backMatter] },
     science: { ...JOURNAL, mix: SCIENCE },
-    letters: { ...JOURNAL, columns: [2, 3], layouts: [plain, plain, banded, backMatter] },
-    openAccess: { ...JOURNAL, columns: [1], layouts: [plain, plain, backMatter], design: undefined },
+    letters: { ...JOURNAL, columns: [2, 3], layouts: [plain, inset, banded, backMatter] },
+    openAccess: { ...JOURNAL, columns: [1], layouts: [plain, plain, hangingHeadings, backMatter], design: undefined },
     firstPages: { ...JOURNAL, columns: [1, 2, 2], opens: [journalOpening, 1] },
     references: {
       ...JOURNAL,
@@ -181,12 +202,18 @@ export const RECIPES: Partial<Record<Genre, Record<string, Recipe>>> = {
     numberedManuscript: { mix: { paragraph: 3, heading: 1 }, layouts: [numberedLines], design: doubleSpaced },
   },
   book: {
-    novel: { ...BOOK, mix: { paragraph: 5, dialogue: 5, short: 2, verse: 0.2 }, notes: 0 },
+    novel: { ...BOOK, mix: { paragraph: 5, dialogue: 5, short: 2, verse: 0.2, sceneBreak: 0.15 }, notes: 0 },
     monograph: { ...BOOK, mix: { ...ESSAY, figure: 0.4, verse: 0.3 }, notes: 0.5 },
     textbook: { mix: TEXTBOOK, layouts: [plain, sidebar, sidebar], opens: [chapter, 0.12] },
-    schoolbook: { mix: { ...TEXTBOOK, clause: 3 }, columns: [1, 2], layouts: [plain, banded, cards] },
+    schoolbook: { mix: { ...TEXTBOOK, clause: 1, exercise: 5 }, columns: [1, 2], layouts: [plain, banded, cards] },
     programming: { ...BOOK, mix: { ...README, paragraph: 5, heading: 2, callout: 0.6 }, papers: [PAPERS.royal] },
-    thesis: { mix: SCIENCE, opens: [chapter, 0.2], notes: 0.2, design: doubleSpaced },
+    thesis: {
+      mix: SCIENCE,
+      layouts: [plain, plain, plain, plates, backMatter],
+      opens: [chapter, 0.2],
+      notes: 0.2,
+      design: doubleSpaced,
+    },
     index: {
       ...BOOK,
       mix: { indexEntry: 1 },
@@ -210,11 +237,19 @@ export const RECIPES: Partial<Record<Genre, Record<string, Recipe>>> = {
     eastAsian: { ...BOOK, mix: TEXTBOOK, languages: EAST_ASIAN, design: ideographic },
   },
   manual: {
-    product: { mix: MANUAL, opens: [chapter, 0.1], papers: [PAPERS.a4, PAPERS.letter, PAPERS.a5] },
+    product: {
+      mix: MANUAL,
+      layouts: [plain, hangingHeadings],
+      opens: [chapter, 0.1],
+      papers: [PAPERS.a4, PAPERS.letter, PAPERS.a5],
+    },
     twoColumn: { mix: MANUAL, columns: [2], layouts: [plain, plain, banded], opens: [titled, 0.15] },
     sideHeadings: { mix: { ...MANUAL, code: 0.7 }, layouts: [sideHeadings] },
-    software: { mix: { ...MANUAL, code: 3, inlineCode: 2 }, opens: [chapter, 0.1] },
-    commands: { mix: { definition: 4, heading: 3, code: 2.5, inlineCode: 2, fields: 0.6 } },
+    software: { mix: { ...MANUAL, code: 3, inlineCode: 2 }, layouts: [plain, hangingHeadings], opens: [chapter, 0.1] },
+    commands: {
+      mix: { definition: 4, heading: 3, code: 2.5, inlineCode: 2, fields: 0.6, signature: 1.5 },
+      layouts: [plain, hangingHeadings],
+    },
     standard: { mix: { clause: 6, heading: 3, paragraph: 2, table: 0.5, list: 1 }, notes: 0.1, furniture: ['running'] },
     leaflet: { mix: MANUAL, columns: [2, 3, 4], papers: [PAPERS.landscape], languages: ['', '', ...EUROPEAN] },
   },
@@ -237,6 +272,14 @@ export const RECIPES: Partial<Record<Genre, Record<string, Recipe>>> = {
   },
   magazine: {
     feature: MAGAZINE,
+    interview: { ...MAGAZINE, mix: { interview: 8, pullQuote: 0.7, figure: 0.7 } },
+    wide: {
+      ...MAGAZINE,
+      columns: [3, 4],
+      layouts: [plain, inset, cards],
+      opens: undefined,
+      papers: [PAPERS.landscape],
+    },
     trade: { ...MAGAZINE, layouts: [plain, sidebar, banded, cards] },
     newsletter: {
       ...MAGAZINE,
@@ -272,7 +315,7 @@ export const RECIPES: Partial<Record<Genre, Record<string, Recipe>>> = {
     notice: { mix: NOTICES, opens: [titled, 0.6] },
   },
   report: {
-    office: { mix: REPORT, opens: [titled, 0.2], notes: 0.15 },
+    office: { mix: REPORT, layouts: [plain, plain, plain, hangingHeadings], opens: [titled, 0.2], notes: 0.15 },
     policy: { mix: { ...REPORT, clause: 5 }, opens: [cover, 0.12], notes: 0.5 },
     designed: {
       mix: { ...REPORT, pullQuote: 0.5, wrappedFigure: 0.6 },
