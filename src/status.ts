@@ -7,7 +7,7 @@ import { parseOptions } from './settings';
 import { serverHost } from './sharedServer';
 import { command, setContext } from './ui';
 
-const IDLE: Status = { busy: false, loaded: false, device: 'cpu' };
+const IDLE: Status = { busy: false, device: 'cpu' };
 
 /** Registers the status item, which appears once Pagefork is used, and its menu. */
 export function registerStatus(server: Server, batch: Batch): vscode.Disposable {

@@ -1,4 +1,5 @@
 // The tool that agents get, in VS Code and over MCP.
+import type { ComposeOptions } from './options';
 
 export const AGENT_LIMITS = {
   characters: { least: 100, usual: 20_000, most: 100_000 },
@@ -17,6 +18,9 @@ export interface AgentCall {
   password?: string;
   /** Whether the outputs are written. Absent means yes, unless the source is an encrypted PDF. */
   save?: boolean;
+  /** These two shape the reply alone. By default they are those of the settings, which the saved Markdown follows. */
+  flags?: ComposeOptions['flags'];
+  frontMatter?: boolean;
 }
 
 export interface AgentReply {
@@ -30,7 +34,7 @@ export interface AgentReply {
   /** The number of flags on those pages that `flags` leaves out. */
   moreFlags: number;
   /** The arguments of the next call. They are absent when all that was asked for has been given. */
-  next?: Pick<AgentCall, 'pages' | 'offset' | 'save'>;
+  next?: Pick<AgentCall, 'pages' | 'offset' | 'save' | 'flags'>;
   /** What the job is doing, if the reply had to go without the next page. */
   progress?: string;
   notices: string[];

@@ -53,6 +53,12 @@ export interface ComposeOptions {
   csv: boolean;
   tables: 'auto' | 'html';
   figures: 'files' | 'none';
+  /** Whether the lettering inside a figure is written, as a quotation under it. */
+  figureText: 'quote' | 'none';
+  /** With `inline`, each flag is also a comment in the Markdown. */
+  flags: 'separate' | 'inline';
+  /** Whether the Markdown starts with a YAML block that gives the title, the source and the pages read. */
+  frontMatter: boolean;
 }
 
 export interface ParseOptions extends ModelOptions, ReadOptions, ComposeOptions {
@@ -86,6 +92,9 @@ export const DEFAULT_OPTIONS: ParseOptions = {
   csv: false,
   tables: 'auto',
   figures: 'files',
+  figureText: 'quote',
+  flags: 'separate',
+  frontMatter: false,
   ocr: 'auto',
   effort: 'balanced',
   lineReader: '',

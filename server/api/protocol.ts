@@ -5,6 +5,7 @@ import type { FailureCode } from '../util/failure';
 import type { PageBox } from '../core/geometry';
 import type { ExportFormat, ParseOptions } from './options';
 import type { Page, Region } from '../core/page';
+import type { Exclusions, PlannedFile, PlanParams } from './plan';
 import type { Progress } from './progress';
 import type { Rename } from './rename';
 import type { Task, TaskFormat, TaskResult, TaskSource } from './taskResult';
@@ -18,10 +19,12 @@ const notification = <Params>(name: string): NotificationType<Params> => new Not
 export const parseRequest = request<ParseParams, ParseResult>('parse');
 export const parseProgress = new ProgressType<Progress>();
 /** Lists the sources in these files and folders. */
-export const planRequest = request<{ paths: string[] }, PlannedFile[]>('plan');
+export const planRequest = request<PlanParams, PlannedFile[]>('plan');
 /** Downloads and loads the models. */
 export const prepareRequest = request<JobParams, { notices: string[] }>('prepare');
 export const modelsRequest = request<null, ModelStates>('models');
+/** Names the model that a folder holds, and fails if it holds none. */
+export const modelInRequest = request<{ folder: string }, { name: string }>('modelIn');
 /** Records that a person has accepted a model's terms. It must not be sent otherwise. */
 export const acceptLicenceRequest = request<{ model: string }, null>('acceptLicence');
 /** Deletes the caches, and keeps the downloads. */
@@ -91,7 +94,8 @@ export interface ServerSettings {
 
 export interface Status {
   busy: boolean;
-  loaded: boolean;
+  /** The name or the folder of the model that is loaded, if one is. */
+  loaded?: string;
   device: Page['stats']['device'];
 }
 
@@ -118,6 +122,8 @@ export interface ParseParams extends JobParams {
   background?: boolean;
   /** Whether another source's name differs from this one's only in its extension, as `planRequest` found. */
   stemIsShared?: boolean;
+  /** Write the outputs here, and not beside the source. */
+  folder?: string;
 }
 
 export interface ParseResult {
@@ -137,13 +143,6 @@ export interface ParseResult {
   kept: { regionId: string; page: number; text: string }[];
 }
 
-export interface PlannedFile {
-  path: string;
-  stemIsShared: boolean;
-  /** Why the file can't be parsed. */
-  problem?: string;
-}
-
 export interface ReadImageParams extends JobParams {
   base64: string;
   /** Whether to answer from the page's analysis alone, without the model. */
@@ -161,6 +160,7 @@ export interface ImageText {
 export interface TaskParams extends JobParams {
   task: Task;
   paths: string[];
+  exclusions?: Exclusions[];
 }
 
 export interface TaskReply {

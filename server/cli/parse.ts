@@ -1,6 +1,7 @@
 import { coreCount } from '../util/cores';
 import { Failure } from '../util/failure';
-import { isFolder, planBatch, type BatchItem } from '../pipeline/batch';
+import type { PlannedFile } from '../api/plan';
+import { isFolder, planBatch } from '../pipeline/batch';
 import { convert, print, type Converted } from './convert';
 import type { ModelFault } from '../pipeline/modelLack';
 import { locateResult, type LocatedResult } from '../results/moved/locateResult';
@@ -28,11 +29,13 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     pipelines.push(pipeline);
     return pipeline;
   };
-  const waiting = out === undefined ? [] : await planBatch(inputs, out);
+  const planned = out === undefined ? [] : await planBatch(inputs, out);
+  for (const { path, skipped, problem } of planned) if (skipped) terminal.say(`Skipped ${path}: ${problem}`);
+  const waiting = planned.filter(({ skipped }) => !skipped);
   const report = new Report(terminal, out === undefined ? 1 : waiting.length);
   const modelFault: ModelFault = {};
 
-  async function convertOne(pipeline: Pipeline, item: BatchItem, onProgress: Job['onProgress']): Promise<Converted> {
+  async function convertOne(pipeline: Pipeline, item: PlannedFile, onProgress: Job['onProgress']): Promise<Converted> {
     const { path, folder, stemIsShared, problem } = item;
     if (problem) throw new Failure('input', problem);
     // A result that was put aside under another name is never replaced whole.
@@ -52,7 +55,7 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
   /** Takes files until none is left, or a fault stops them all. */
   async function convertAll(pipeline: Pipeline): Promise<void> {
     try {
-      for (let item: BatchItem | undefined; (item = waiting.shift()); signal.throwIfAborted())
+      for (let item: PlannedFile | undefined; (item = waiting.shift()); signal.throwIfAborted())
         await report.attempt(item.path, (onProgress) => convertOne(pipeline, item, onProgress));
     } finally {
       waiting.length = 0;

@@ -26,7 +26,7 @@ const MAX_REQUESTS = 64;
 export function parseCommand(run: (call: ParseCall) => Promise<void>): Command {
   const command = new Command('parse')
     .description('turn PDFs and images into Markdown')
-    .argument('<file or folder...>')
+    .argument('<file or folder...>', '- is standard input')
     .option('--out <DIR>', 'write files here; without it, one file goes to standard output')
     .addOption(choice('format', 'what to print', FORMATS))
     .option('--pages <LIST>', 'such as 2,5-7; with --out, the other pages of a result stay', parsePageRanges)
@@ -99,6 +99,11 @@ function withReadingOptions(command: Command): Command {
     .option('--page-markers', 'mark where each page starts, with its printed number', defaults.pageMarkers)
     .addOption(choice('tables', 'auto gives pipes, or HTML where cells span', ['auto', 'html']))
     .addOption(choice('figures', 'whether --out gets figures as images', ['files', 'none']))
+    .addOption(
+      choice('figure-text', 'the lettering inside a figure: a quotation under it, or left out', ['quote', 'none']),
+    )
+    .addOption(choice('flags', 'inline also puts each doubt in the Markdown, as a comment', ['separate', 'inline']))
+    .option('--front-matter', 'start with the title, the source and the pages read, as YAML', defaults.frontMatter)
     .option('--no-cache', 'reuse no earlier result or page, and store no encoded tiles')
     .addOption(
       choice('decode', 'auto is forked where that pays', ['auto', 'serial', 'speculative', 'forked', 'hierarchical']),

@@ -26,7 +26,8 @@ export async function runTask(call: TaskCall, terminal: Terminal, signal: AbortS
   });
   if (out !== undefined) await checkOutputFile(out, call.overwrite);
   const plan = await planTask(task.task, inputs);
-  const { isList, groups } = plan;
+  const { isList, groups, skipped = [] } = plan;
+  for (const line of skipped) terminal.say(line);
   const where = (sources: readonly TaskSource[]): string => (sources.length === 1 ? `${sources[0].path}: ` : '');
   const sayFailure = (sources: readonly TaskSource[], error: unknown): void =>
     terminal.say(`pagefork: ${where(sources)}${causeWithAdvice(error)}`);

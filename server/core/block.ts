@@ -50,7 +50,8 @@ export type Content = {
   | { kind: 'code'; text: string; language: string }
   | ({ kind: 'table' } & Tabular)
   // `file` is the path of the picture, relative to the Markdown, and `alt` is taken from the caption.
-  | ({ kind: 'figure'; text: string; file?: string; alt?: string } & Tabular)
+  // In a result of release 0.1.0 the lettering `isUnquoted`, and stays so.
+  | ({ kind: 'figure'; text: string; file?: string; alt?: string; isUnquoted?: true } & Tabular)
 );
 
 /** A region while its page is being read. The spans of its flags count units of `textOf(block)`. */

@@ -6,6 +6,7 @@ import { acceptLicence } from '../models/store/admission';
 import { clearCaches } from '../models/store/caches';
 import { cardOf } from '../models/store/identify';
 import { planBatch } from '../pipeline/batch';
+import { modelIn } from '../pipeline/modelFolder';
 import { findResult } from '../results/findResult';
 import { Pipeline, type Job } from '../pipeline/pipeline';
 import { Viewer } from '../pipeline/viewer';
@@ -14,6 +15,7 @@ import { regionOf } from '../markdown/edits/corrections';
 import { exportRegion } from '../markdown/edits/export';
 import { joinedText } from '../markdown/edits/joinedText';
 import { Agents } from '../session/agents';
+import { parseIntoFolder } from '../session/outputFolder';
 import { readImage } from '../session/readImage';
 import { Sessions } from '../session/sessions';
 import { serve } from './serve';
@@ -48,8 +50,9 @@ function jobOf({ options, progressToken }: protocol.JobParams, signal: AbortSign
 }
 
 function parse(params: protocol.ParseParams, signal: AbortSignal): Promise<protocol.ParseResult> {
-  const { path, overwrite, resume, background, stemIsShared } = params;
+  const { path, overwrite, resume, background, stemIsShared, folder } = params;
   const job = { ...jobOf(params, signal), overwrite, resume, rank: background ? 'batch' : 'hand' } as const;
+  if (folder !== undefined) return parseIntoFolder(pipeline, workspace, { ...job, path }, { folder, stemIsShared });
   return sessions.use(path, (session) => session.parse(job, { firstPageIsInView: !background }), { stemIsShared });
 }
 
@@ -78,11 +81,12 @@ connection.onInitialize(({ initializationOptions, capabilities }) => {
 connection.onNotification(protocol.configureNotification, configure);
 
 serve(connection, protocol.parseRequest, parse);
-serve(connection, protocol.planRequest, ({ paths }) => planBatch(paths));
+serve(connection, protocol.planRequest, ({ paths, out, exclusions }) => planBatch(paths, out, exclusions));
 serve(connection, protocol.prepareRequest, async (work, signal) => ({
   notices: await pipeline.fetchAll(jobOf(work, signal)),
 }));
 serve(connection, protocol.modelsRequest, modelStates);
+serve(connection, protocol.modelInRequest, async ({ folder }) => ({ name: await modelIn(folder) }));
 serve(connection, protocol.acceptLicenceRequest, ({ model }) => acceptLicence(cardOf(model)).then(() => null));
 serve(connection, protocol.clearCachesRequest, async () => ({ freedBytes: await clearCaches() }));
 serve(connection, protocol.readImageRequest, (params, signal) =>

@@ -10,12 +10,12 @@ import { TaskRun } from '../tasks/taskRun';
 /** In a list, a file that fails or is not reached gets a result that says so. */
 export async function performTask(
   pipeline: Pipeline,
-  { task, paths }: TaskParams,
+  { task, paths, exclusions }: TaskParams,
   job: Omit<Job, 'path'>,
 ): Promise<TaskReply> {
   const run = new TaskRun(pipeline, task, { ...job, rank: 'hand' });
   const nameOf = (path: string): string => relative(dirname(paths[0]), path) || basename(path);
-  const plan = await planTask(task.task, paths, nameOf);
+  const plan = await planTask(task.task, paths, nameOf, exclusions);
   const { results, stoppedBy } = await run.onAll(plan);
   const format = usualFormat(task.task, plan.isList);
   const cancelled = hasCode(stoppedBy, 'cancelled');
@@ -24,7 +24,11 @@ export async function performTask(
     sources: plan.groups.flat(),
     format,
     text: formatResults(results, format, plan.isList),
-    notices: [...run.notices, ...(stoppedBy && !cancelled ? [`Some files were not read: ${causeOf(stoppedBy)}.`] : [])],
+    notices: [
+      ...run.notices,
+      ...(plan.skipped?.slice(0, 1) ?? []),
+      ...(stoppedBy && !cancelled ? [`Some files were not read: ${causeOf(stoppedBy)}.`] : []),
+    ],
     cancelled,
   };
 }

@@ -1,4 +1,5 @@
 import type { Page } from '../core/page';
+import { csvNameOf } from './csvNames';
 import { writtenText } from './markdown';
 import { plainRows } from './readBack';
 
@@ -19,7 +20,7 @@ interface OpenTable {
   lastPage: number;
 }
 
-/** Makes a CSV file of each table in a stream of pages, as the user has it. A joined table is one file, named by its first part. */
+/** Makes a CSV file of each table in a stream of pages, as the user has it. A joined table is one file, named after its first part. */
 export class CsvTables {
   /** The key is the id of any of a table's parts. */
   readonly #open = new Map<string, OpenTable>();
@@ -28,7 +29,11 @@ export class CsvTables {
   add({ number, regions }: Pick<Page, 'number' | 'regions'>): CsvFile[] {
     const parts = regions.filter(({ kind }) => kind === 'table');
     for (const part of parts) {
-      const table = this.#open.get(part.continues ?? '') ?? { name: `${part.id}.csv`, markdown: '', lastPage: number };
+      const table = this.#open.get(part.continues ?? '') ?? {
+        name: csvNameOf(part, regions),
+        markdown: '',
+        lastPage: number,
+      };
       // A part that the user has deleted leaves no gap.
       table.markdown = [table.markdown, writtenText(part)].filter(Boolean).join(part.joint ?? '');
       this.#open.set(part.id, Object.assign(table, { lastPage: number }));

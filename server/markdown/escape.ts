@@ -3,6 +3,7 @@ import type { Styled } from '../core/block';
 import { raised } from '../text/footnotes';
 import { INLINE_MATHS, ODD_SPACE } from '../text/text';
 import { traced, TracedText, type TextLike } from '../text/tracedText';
+import { withoutLeaders } from './leaders';
 import { styledHtml, styledMarkdown, stylesOfHead } from './styles';
 
 // While a text is escaped, U+FDD2 stands for a formula, and U+FDD4 for each end of a styled stretch. Both are noncharacters.
@@ -61,10 +62,10 @@ export const backslashed = ({ text }: TracedText): string => text.replace(/./g, 
  */
 export function escapeInline(text: TextLike, styles: readonly Styled[] = [], isPart = false): TracedText {
   const source = TracedText.from(text);
-  if (styles.length === 0 && !MAY_NEED_ESCAPING.test(source.text)) return source.trim();
+  if (styles.length === 0 && !MAY_NEED_ESCAPING.test(source.text)) return withoutLeaders(source).trim();
   return styledMarkdown(source, styles, (marked) =>
     withMaths(marked, (prose) => {
-      let line = prose.replace(ODD_SPACE, ' ').trim().replace(INLINE_MARKUP, backslashed);
+      let line = withoutLeaders(prose.replace(ODD_SPACE, ' ')).trim().replace(INLINE_MARKUP, backslashed);
       const isPaired = (mark: string): boolean => isPart || line.text.indexOf(mark) < line.text.lastIndexOf(mark);
       // A formula brings dollars of its own, and a strike brings tildes.
       if (isPaired('$') || line.text.includes(FORMULA)) line = line.replace(/\$/g, backslashed);
@@ -94,7 +95,7 @@ export function escapeHeading(text: TextLike, styles?: readonly Styled[]): Trace
 export function escapeHtml(text: TextLike, styles: readonly Styled[] = []): TracedText {
   return styledHtml(TracedText.from(text), styles, (marked) =>
     withMaths(marked, (prose) => {
-      const html = withEntities(prose.replace(ODD_SPACE, ' ')).replace(SCRIPT, scriptTags);
+      const html = withEntities(withoutLeaders(prose.replace(ODD_SPACE, ' '))).replace(SCRIPT, scriptTags);
       // VS Code finds maths in HTML too, between any two dollars of a line.
       return /[$\uFDD2].*[$\uFDD2]/.test(html.text) ? html.replace(/\$/g, '&#36;') : html;
     }),

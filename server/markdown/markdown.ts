@@ -64,10 +64,10 @@ export function writtenRegions(page: Page): Written[] {
   });
 }
 
-export function writtenPage(page: Page): Written[] {
+/** Gives the page's marker, its note and its regions, also those without text. */
+export function partsOfPage(page: Page): Written[] {
   const marker: Written[] = page.marker && !markerHolder(page) ? [{ kind: 'text', markdown: page.marker }] : [];
-  const parts = [...marker, ...(page.failure ? [NOTES.failed(page.number)] : []), ...writtenRegions(page)];
-  return parts.filter(({ markdown }) => markdown !== '');
+  return [...marker, ...(page.failure ? [NOTES.failed(page.number)] : []), ...writtenRegions(page)];
 }
 
 /** Each part that carries on another goes right after it, and so what lay between the two comes after both. */

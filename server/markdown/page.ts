@@ -12,12 +12,14 @@ import { declaredHeadings } from '../structure/declaredHeadings';
 import { bodySize, featuresOf } from '../structure/features';
 import { Outline } from '../structure/outline';
 import { median } from '../util/collections';
+import { labelOf } from './figures';
 import { pageNodeOf, RegionWriter } from './regions';
+import { withoutNeedlessSpans } from './spans';
 
 type FieldOf<Union> = Union extends unknown ? keyof Union : never;
 
-/** The fields that are copied from a block to its stored content. The three that are excluded are set as it is stored. */
-const CONTENT_FIELDS: Record<Exclude<FieldOf<Content>, 'isHtml' | 'file' | 'alt'>, true> = {
+/** The fields that are copied from a block to its stored content. Those that are excluded are no part of a reading. */
+const CONTENT_FIELDS: Record<Exclude<FieldOf<Content>, 'isHtml' | 'file' | 'alt' | 'isUnquoted'>, true> = {
   kind: true,
   text: true,
   styles: true,
@@ -29,7 +31,7 @@ const CONTENT_FIELDS: Record<Exclude<FieldOf<Content>, 'isHtml' | 'file' | 'alt'
   rows: true,
 };
 
-export interface Composing extends Pick<ComposeOptions, 'tables'> {
+export interface Composing extends Pick<ComposeOptions, 'tables'>, Partial<Pick<ComposeOptions, 'figureText'>> {
   page: number;
   keepFurniture?: boolean;
   /** Gives the relative path of a figure's file. Without it, figures get no link. */
@@ -75,10 +77,11 @@ export function composeRegions(
   composing: Composing,
   featuresAt: (index: number) => RegionFeatures | undefined = () => undefined,
 ): Region[] {
-  const regions = blocks.map((block, at): Region => {
+  const regions = blocks.map((read, at): Region => {
+    const block = simplified(read, composing);
     const id = `p${composing.page}r${at + 1}`;
     const { kind, box, reader } = block;
-    const content = contentOf(block, id, blocks, composing);
+    const content = contentOf(block, id, blocks.with(at, block), composing);
     const features = featuresAt(at);
     const flags = block.flags.map(withContentSpan);
     return { id, kind, box, markdown: '', reader, flags, content, ...(features && { features }) };
@@ -87,6 +90,22 @@ export function composeRegions(
   const page = pageNodeOf({ number: composing.page, regions, features });
   new Outline().assignLevels(page, []);
   return new RegionWriter().write(page);
+}
+
+/** Takes out what is not to be written: spans that say nothing, and on request a figure's lettering with the doubts about it. */
+function simplified(block: PageBlock, { figureText }: Composing): PageBlock {
+  if (block.kind === 'figure') {
+    const { rows } = withoutNeedlessSpans(block.rows);
+    const flags = rows.length > 0 ? block.flags.filter(({ span }) => !span) : [];
+    return { ...block, rows, ...(figureText === 'none' && { text: '', styles: undefined, flags }) };
+  }
+  if (block.kind !== 'table') return block;
+  const { rows, moved } = withoutNeedlessSpans(block.rows);
+  const flags = block.flags.map(({ span, ...flag }) => ({
+    ...flag,
+    ...(span && { span: { ...span, start: moved(span.start), end: moved(span.end) } }),
+  }));
+  return rows === block.rows ? block : { ...block, rows, flags };
 }
 
 /** A block may also carry its evidence, which is not stored. */
@@ -99,7 +118,7 @@ function contentOf(
   return {
     ...(pickBy(block, (_, field) => Object.hasOwn(CONTENT_FIELDS, field)) as Content),
     ...('rows' in block && tables === 'html' && { isHtml: true }),
-    ...(block.kind === 'figure' && figurePath && { file: figurePath(id), alt: altTextOf(block, blocks) }),
+    ...(block.kind === 'figure' && figurePath && { file: figurePath(id), alt: labelOf(altTextOf(block, blocks)) }),
   };
 }
 

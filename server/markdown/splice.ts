@@ -2,8 +2,8 @@
 import type { Region, Span } from '../core/page';
 import { escapeHtml, escapeInline, escapeLatex, escapeOpening, fenceCode } from './escape';
 
-/** The marks of a heading or a list item, which stay unescaped. */
-const LINE_LEAD = /^\s*(#+ |([-+]|\d+[.)]) (\[[ x]\] )?)?/;
+/** The marks of a heading, a list item or a figure's lettering, which stay unescaped. */
+const LINE_LEAD = /^\s*(#+ |> |([-+]|\d+[.)]) (\[[ x]\] )?)?/;
 const FENCED_CODE = /^`{3,}(.*)\n([^]*)\n`{3,}$/;
 const OPEN_HTML_CELL = /(?<!\\)<t[dh][^>]*>[^\n]*$/;
 

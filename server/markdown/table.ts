@@ -1,6 +1,7 @@
 import type { Cell } from '../core/block';
 import { traced, TracedText } from '../text/tracedText';
 import { backslashed, escapeHtml, escapeInline } from './escape';
+import { withoutClosingLeader } from './leaders';
 import { stylesOfHead } from './styles';
 
 export const HTML_TABLE_END = '\n</table>';
@@ -42,9 +43,10 @@ function tableLines(rows: readonly Cell[][], isHtml: boolean): TracedText[] {
   if (rows.length === 0) return [];
   let offset = 0;
   const lines = rows.map((cells) => {
-    const written = cells.map((cell) => {
+    const written = cells.map((read, at) => {
+      const cell = withoutClosingLeader(read, cells.slice(at + 1));
       const source = TracedText.source(cell.text, offset);
-      offset += cell.text.length + 1;
+      offset += read.text.length + 1;
       return isHtml ? htmlCell(source, cell) : pipeCell(source, cell);
     });
     // With no blank line in it, Markdown takes the table for one block of HTML.

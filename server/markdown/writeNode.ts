@@ -5,7 +5,7 @@ import { openingOf } from '../structure/lists';
 import type { RegionNode } from '../structure/nodes';
 import { traced, TracedText, type TextLike } from '../text/tracedText';
 import { backslashed, escapeHeading, escapeInline, escapeLatex, escapeOpening, fenceCode, struckCode } from './escape';
-import { figureLink } from './figures';
+import { figureLink, LETTERING_MARKS } from './figures';
 import { spellMarker, type ItemMarker } from './list';
 import { stylesFrom, stylesOfHead } from './styles';
 import { continuedTable, tableMarkdown, withHeaderRow } from './table';
@@ -79,7 +79,10 @@ export function writeTable({ content, isHtml, join }: RegionNode): { markdown: T
 function writeFigure(figure: Content & { kind: 'figure' }, text: TracedText): TracedText {
   // The flags of a figure count units of its text, and not of its table.
   const table = tableMarkdown(figure.rows, needsHtml(figure)).text;
-  return TracedText.join([figureLink(figure.file, figure.alt), text, table].filter(isWritten), '\n\n');
+  const link = figureLink(figure.file, figure.alt);
+  const lettering =
+    figure.isUnquoted || !isWritten(text) ? text : traced`${LETTERING_MARKS[link ? 'underLink' : 'alone']}${text}`;
+  return TracedText.join([link, lettering, table].filter(isWritten), '\n\n');
 }
 
 /** The label takes the place of the printed mark. */

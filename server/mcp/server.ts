@@ -34,6 +34,8 @@ const INPUT = {
   ),
   password: z.optional(z.string().check(about('password'))),
   save: z.optional(z.boolean().check(about('save'))),
+  flags: z.optional(z.enum(['separate', 'inline']).check(about('flags'))),
+  frontMatter: z.optional(z.boolean().check(about('frontMatter'))),
 };
 
 /** Serves until standard input ends, or the signal fires. Finished pages are written either way. */

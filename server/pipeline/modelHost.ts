@@ -24,6 +24,8 @@ interface HeldModel {
   device: ModelOptions['device'];
   /** Its notes and its warning have been passed on. */
   isLogged?: true;
+  /** Its name or its folder, once it has loaded. */
+  model?: string;
 }
 
 /** Keeps the right model loaded in the model process, and falls back to the CPU when the GPU fails. */
@@ -43,8 +45,9 @@ export class ModelHost {
     this.#launching = launching;
   }
 
-  get isLoaded(): boolean {
-    return this.#child.isRunning;
+  /** The process also runs while it loads a model, and after it has failed to. */
+  get loadedModel(): string | undefined {
+    return this.#child.isRunning ? this.#loaded?.model : undefined;
   }
 
   /** This count rises with each fault after which a page is worth another try. */
@@ -69,7 +72,7 @@ export class ModelHost {
 
   /** Loads a model that is on this machine, while the first page is analysed. A fault shows when a page needs the model. */
   warmUp(options: ModelOptions, monitor: Monitor): void {
-    if (this.isLoaded || this.#preparing || options.server) return;
+    if (this.#child.isRunning || this.#preparing || options.server) return;
     void this.#startPreparing({ ...options, hub: { offline: true } }, monitor);
   }
 
@@ -82,9 +85,10 @@ export class ModelHost {
 
   async #connect({ model, server, serverKey, serverConcurrency, hub }: ModelOptions, monitor: Monitor): Promise<void> {
     const request = { model, server, serverKey, serverConcurrency, hub };
-    this.#hold(request, 'cpu');
+    const held = this.#hold(request, 'cpu');
     this.device = 'server';
     await this.#child.call('connect', request, monitor).catch(failSetup);
+    held.model = model;
   }
 
   async #fetchAndLoad({ model, hub, precision, threads, device }: ModelOptions, monitor: Monitor): Promise<void> {
@@ -165,6 +169,7 @@ export class ModelHost {
     const loaded = this.#hold(request, request.device);
     const { device, notes, warning } = await this.#child.call('load', request, monitor);
     this.device = device;
+    loaded.model = request.model;
     if (loaded.isLogged) return;
     const { log, warn = log } = this.#launching;
     for (const note of notes) log(note);

@@ -241,7 +241,7 @@ export class Pipeline {
 
   #onQueueChange(): void {
     const report = (): void =>
-      this.#onStatus({ busy: !this.#queue.isEmpty, loaded: this.#model.isLoaded, device: this.#model.device });
+      this.#onStatus({ busy: !this.#queue.isEmpty, loaded: this.#model.loadedModel, device: this.#model.device });
     clearTimeout(this.#idleTimer);
     if (this.#queue.isEmpty && this.idleMs > 0) {
       this.#idleTimer = setTimeout(() => {

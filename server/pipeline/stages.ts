@@ -129,8 +129,8 @@ export async function studyBox<T>(
   return (await withModel(analysed, job.options, attempt, (model) => work(analysed, model))).result;
 }
 
-export function composing({ tables, keepFurniture }: ParseOptions, page: number): Composing {
-  return { page, tables, keepFurniture };
+export function composing({ tables, keepFurniture, figureText }: ParseOptions, page: number): Composing {
+  return { page, tables, keepFurniture, figureText };
 }
 
 /** Returns what to tell the user if there is no OCR engine. `lack` is the reason. */

@@ -29,7 +29,7 @@ export function figureAsset({ path, png }: Figure): Asset {
 export function tableAssets(map: SourceMap): Asset[] {
   const tables = new CsvTables();
   const files = map.pages.flatMap(({ number, regions }) =>
-    tables.add({ number, regions: regions.filter(({ kind }) => kind === 'table').map((table) => map.current(table)) }),
+    tables.add({ number, regions: regions.map((one) => (one.kind === 'table' ? map.current(one) : one)) }),
   );
   // The record may come from anyone, so its ids must not choose other names.
   return [...files, ...tables.end()].filter(({ name }) => isAssetName(name));

@@ -6,6 +6,7 @@ import { isCurrent, isReadFrom, type Origin, type PageResult } from '../core/pag
 import { discardEdits } from '../markdown/edits/discardEdits';
 import { mergePages } from '../markdown/edits/merge';
 import type { SourceMap } from '../markdown/edits/sourceMap';
+import { choiceOf, type AnnotationChoice } from './annotations';
 import { keepEditedAssets, lostFigureTest, pruneAssets, renewTables } from './assets';
 import { foreignChanges, refuseEdited } from './conflicts';
 import { assetNames, prepareFolderOf } from './folder';
@@ -147,7 +148,7 @@ export class MergingWriter implements ResultWriter {
   }
 
   #merge(map: SourceMap, results: readonly PageResult[], pending: number[]): Revision & { kept: string[] } {
-    const { options, withRaw } = this.#request;
+    const { options, withRaw, sourcePath } = this.#request;
     const pageCount = this.#pageCount;
     const fresh = results.map(({ page }) => page);
     // The pages that are left alone keep their markers, whatever this job's options are.
@@ -164,7 +165,14 @@ export class MergingWriter implements ResultWriter {
         return id ? { name: `${id}.png`, content: png } : [];
       });
     const raw = withRaw ? new Map(results.map((result) => [result.page.number, result.raw])) : undefined;
-    return { ...merged, assets, pageCount, raw };
+    return { ...merged, assets, pageCount, raw, sourcePath, annotate: this.#annotationChoice() };
+  }
+
+  /** The pages that are left alone keep their annotations, whatever this job's options are. */
+  #annotationChoice(): AnnotationChoice {
+    const { flags, frontMatter } = this.#request.options;
+    const earlier = choiceOf(this.#otherPages.length > 0 ? this.#file.record?.annotations : undefined);
+    return { flags: flags === 'inline' ? flags : earlier.flags, frontMatter: frontMatter || earlier.frontMatter };
   }
 }
 

@@ -92,7 +92,14 @@ function figureIn(markdown: string): Content {
   );
   const [, alt, target] = /^!\[(.*)\]\((\S*)\)$/.exec(link) ?? [];
   const picture = link !== '' && { file: unescape(target ?? ''), alt: alt?.replace(/\\(.)/g, '$1') };
-  return { kind: 'figure', ...styledTextIn(text), ...tableIn(table), ...picture };
+  const bare = text.replace(/^> /, '');
+  return {
+    kind: 'figure',
+    ...styledTextIn(bare),
+    ...(bare === text && { isUnquoted: true }),
+    ...tableIn(table),
+    ...picture,
+  };
 }
 
 /** Finds where a flag's span came from, by writing the content. A list item's marker may differ, so the ends are aligned. */

@@ -96,11 +96,11 @@ export function figureLinker(
   return figures === 'files' ? (regionId) => `${basename(assets)}/${regionId}.png` : undefined;
 }
 
-/** An asset is the file of a figure or a table, and is named after its region. */
+/** An asset is the file of a figure or a table, and is named after its region. A table's caption may come before that. */
 export function isAssetName(name: string): boolean {
-  return /^p\d+r\d+\.(png|csv)$/.test(name);
+  return /^(p\d+r\d+\.png|([\p{L}\p{N}\p{M}-]+\.)?p\d+r\d+\.csv)$/u.test(name);
 }
 
 export function pageOfAsset(name: string): number {
-  return parseInt(name.slice(1));
+  return Number(/(\d+)r\d+\.\w+$/.exec(name)?.[1]);
 }

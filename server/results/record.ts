@@ -14,7 +14,16 @@ export interface OutputRecord extends ParsedDocument {
   sourcePath?: string;
   partial?: PartialMark;
   rawLines?: RawLines;
+  annotations?: Annotations;
   checksums: Checksums;
+}
+
+/** What the Markdown holds beside the document's text. Each change of the result renews it. */
+export interface Annotations {
+  /** The flags are comments. */
+  flags?: true;
+  /** The lines of the front matter as Pagefork last wrote them. */
+  frontMatter?: string[];
 }
 
 /** How many lines of the raw text each page has, by the page's number. */
@@ -39,6 +48,7 @@ const schema = z.extend(headSchema, {
   pages: z.array(pageSchema),
   partial: z.optional(z.looseObject({ pageCount: pageNumber, unread: z.string() })),
   rawLines: z.optional(z.record(z.string(), z.int().check(z.positive()))),
+  annotations: z.optional(z.looseObject({ frontMatter: z.optional(z.array(z.string())) })),
 });
 
 /** Returns undefined if the file is missing, or is not a record. */
@@ -74,13 +84,13 @@ export function makeRecord(document: ParsedDocument, markdown: string, figures: 
   return { ...document, checksums };
 }
 
-export function formatRecord({ pages, partial, rawLines, checksums, ...opening }: OutputRecord): string {
+export function formatRecord({ pages, partial, rawLines, annotations, checksums, ...opening }: OutputRecord): string {
   const writer = new RecordWriter(opening);
-  return pages.map((page) => writer.add(page)).join('') + writer.end({ partial, rawLines, checksums });
+  return pages.map((page) => writer.add(page)).join('') + writer.end({ partial, rawLines, annotations, checksums });
 }
 
 /** The fields that stand after the pages, since they are known only once all pages are written. */
-type Closing = Pick<OutputRecord, 'partial' | 'rawLines' | 'checksums'>;
+type Closing = Pick<OutputRecord, 'partial' | 'rawLines' | 'annotations' | 'checksums'>;
 
 /** Writes a record as indented JSON, a page at a time. Each method returns the next piece of the text. */
 export class RecordWriter {

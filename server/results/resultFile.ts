@@ -6,6 +6,7 @@ import { FORMAT_VERSION } from '../core/page';
 import { asWritten, withoutClosingNote } from '../markdown/edits/asWritten';
 import { isAdded, SourceMap, type Snapshot } from '../markdown/edits/sourceMap';
 import { fileStamp, sha256, writeAtomically } from '../util/files';
+import { reviseAnnotated, type Annotated } from './annotations';
 import { commit, withResultLock, type Asset, type Chunk } from './commit';
 import { editedAssets, foreignChanges } from './conflicts';
 import { cannotWrite, WriteFailure } from './folder';
@@ -22,11 +23,9 @@ const MAX_TRIES = 20;
 const EMPTY: Snapshot = { pages: [], text: '' };
 
 /** A new state of a result. */
-export interface Revision extends Snapshot {
+export interface Revision extends Annotated, Pick<OutputRecord, 'annotations' | 'sourcePath'> {
   /** The assets that are new or have changed. */
   assets?: readonly Asset[];
-  /** The source's page count, if the source has just been opened. */
-  pageCount?: number;
   /** New raw text for some pages, by their numbers. */
   raw?: ReadonlyMap<number, string>;
 }
@@ -89,7 +88,7 @@ export class ResultFile {
     return this.exclusively(async () => {
       for (let tries = 0; tries < MAX_TRIES; tries++) {
         const base = this.#baseOf(options);
-        const revision = change(base);
+        const revision = reviseAnnotated(base, change, this.#source, options.replacesAll ? undefined : this.#record);
         if (await this.#tryRevision(revision, base, options)) return revision;
         await this.#sync();
       }
@@ -202,12 +201,14 @@ export class ResultFile {
     const { checksums: old, partial, rawLines, ...others }: Partial<OutputRecord> = this.#record ?? {};
     const { pages, text, assets = [], pageCount = partial?.pageCount ?? 0 } = revision;
     const assetChecksums = Object.fromEntries(assets.map(({ name, content }) => [name, sha256(content)]));
-    const document = { ...others, version: FORMAT_VERSION, source: this.#source, pages } as const;
+    const { sourcePath = others.sourcePath } = revision;
+    const document = { ...others, version: FORMAT_VERSION, source: this.#source, sourcePath, pages } as const;
     const { checksums } = makeRecord(document, text, { ...old?.figures, ...assetChecksums });
     return {
       ...document,
       partial: partialMark(pageCount, pages),
       rawLines: raw?.lines ?? rawLines,
+      annotations: revision.annotations,
       checksums: {
         ...checksums,
         markdown: isPristine ? checksums.markdown : (old?.markdown ?? ''),

@@ -4,6 +4,7 @@ import { FORMAT_VERSION, type Page } from '../core/page';
 import type { PageResult } from '../core/pageResult';
 import { CsvTables } from '../markdown/csv';
 import { DocumentWriter } from '../markdown/documentWriter';
+import { DocumentFacts, withFrontMatter } from '../markdown/frontMatter';
 import { NOTES } from '../markdown/markdown';
 import { sha256 } from '../util/files';
 import { figureAsset } from './assets';
@@ -27,6 +28,10 @@ export class Serializer {
   readonly #record: RecordWriter;
   readonly #tables: CsvTables | undefined;
   readonly #withRaw: boolean;
+  readonly #source: string;
+  readonly #isInline: boolean;
+  /** The front matter names the pages that were read, so with it the Markdown is held back until the end. */
+  readonly #held: { facts: DocumentFacts; markdown: string } | undefined;
   readonly #checksums = { pages: new PagesChecksum(), markdown: new TextChecksum(), raw: new TextChecksum() };
   readonly #assetChecksums: Record<string, string> = {};
   readonly #added: Pick<Page, 'number'>[] = [];
@@ -37,6 +42,9 @@ export class Serializer {
     this.#record = new RecordWriter({ version: FORMAT_VERSION, source: basename(source), sourcePath });
     this.#tables = options.csv ? new CsvTables() : undefined;
     this.#withRaw = withRaw;
+    this.#source = basename(source);
+    this.#isInline = options.flags === 'inline';
+    this.#held = options.frontMatter ? { facts: new DocumentFacts(), markdown: '' } : undefined;
   }
 
   get isEmpty(): boolean {
@@ -53,7 +61,8 @@ export class Serializer {
     this.#added.push({ number: page.number });
     this.#rawLines[page.number] = lineCount(raw);
     const { pages, markdown } = this.#markdown.add(page);
-    return this.#chunk(pages, markdown, `${raw}\n`, [...figures.map(figureAsset), ...this.#tablesOf(pages)]);
+    const assets = [...figures.map(figureAsset), ...this.#tablesOf(pages)];
+    return this.#chunk(pages, this.#unlessHeld(pages, markdown), `${raw}\n`, assets);
   }
 
   /** Returns what was held back. At least one page must have been added, and `pageCount` is that of the source. */
@@ -61,15 +70,27 @@ export class Serializer {
     const { pages, markdown } = this.#markdown.end(note === 'cancelled' ? this.#added.at(-1)!.number : undefined);
     const partial = partialMark(pageCount, this.#added);
     const unread = partial && note === 'unread' ? `\n${NOTES.unread(partial.unread).markdown}\n` : '';
-    const chunk = this.#chunk(pages, markdown + unread, '', [...this.#tablesOf(pages), ...(this.#tables?.end() ?? [])]);
+    const rest = this.#unlessHeld(pages, markdown + unread);
+    const frontMatter = this.#held?.facts.lines(this.#source, pageCount);
+    const text = withFrontMatter(frontMatter ?? [], this.#held?.markdown ?? rest);
+    const chunk = this.#chunk(pages, text, '', [...this.#tablesOf(pages), ...(this.#tables?.end() ?? [])]);
     const checksums = {
       pages: this.#checksums.pages.end(),
       markdown: this.#checksums.markdown.end(),
       raw: this.#withRaw ? this.#checksums.raw.end() : undefined,
       figures: this.#assetChecksums,
     };
-    chunk.record += this.#record.end({ partial, rawLines: this.#withRaw ? this.#rawLines : undefined, checksums });
+    const rawLines = this.#withRaw ? this.#rawLines : undefined;
+    const annotations = this.#isInline || frontMatter ? { flags: this.#isInline || undefined, frontMatter } : undefined;
+    chunk.record += this.#record.end({ partial, rawLines, annotations, checksums });
     return chunk;
+  }
+
+  #unlessHeld(pages: readonly Page[], markdown: string): string {
+    if (!this.#held) return markdown;
+    for (const page of pages) this.#held.facts.add(page, page.regions);
+    this.#held.markdown += markdown;
+    return '';
   }
 
   #tablesOf(pages: readonly Page[]): Asset[] {

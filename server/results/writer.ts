@@ -38,4 +38,6 @@ export interface WriteRequest {
   overwrite?: boolean;
   /** Writes the model's raw text too. */
   withRaw?: boolean;
+  /** The source's path relative to the record, for a result that is to lead back to a source in another folder. */
+  sourcePath?: string;
 }

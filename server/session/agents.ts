@@ -1,11 +1,13 @@
 import { once } from 'node:events';
-import { isAbsolute, resolve } from 'node:path';
+import { basename, isAbsolute, resolve } from 'node:path';
 import { clamp } from 'es-toolkit';
 import { AGENT_LIMITS, type AgentCall, type AgentReply } from '../api/agentTool';
 import { cancelled, Failure } from '../util/failure';
 import type { ParseOptions } from '../api/options';
 import { parsePageRanges, selectPages } from '../api/pageRanges';
 import { describeProgress } from '../api/progress';
+import { withFrontMatter } from '../markdown/frontMatter';
+import { factsOf } from '../results/annotations';
 import { AgentJob, storedResult } from './agentJob';
 import { excerptOf } from './excerpt';
 import type { Session } from './session';
@@ -110,7 +112,7 @@ async function replySoFar(call: AgentCall, job: AgentJob): Promise<{ reply: Agen
   const save = writeFault ? false : call.save;
   if (!source) {
     if (!running.includes(job)) throw job.error;
-    const next = { pages: call.pages, offset: call.offset, save };
+    const next = { pages: call.pages, offset: call.offset, save, flags: call.flags };
     return {
       reply: { ...facts, pageCount: 0, pages: '', markdown: '', flags: [], moreFlags: 0, next },
       isReady: false,
@@ -129,8 +131,16 @@ async function replySoFar(call: AgentCall, job: AgentJob): Promise<{ reply: Agen
     const cause = jobs.find(({ error }) => error)?.error as Error | undefined;
     throw cause ?? new Failure('input', `page ${lacking} could not be read`);
   }
-  const { isFull, next, ...excerpt } = excerptOf(map, wanted, done, call);
-  const reply = { ...facts, pageCount: source.pageCount, ...excerpt, next: next && { ...next, save } };
+  const { isFull, next, ...excerpt } = excerptOf(map, wanted, done, { ...call, flags: call.flags ?? options.flags });
+  const hasFrontMatter = (call.frontMatter ?? options.frontMatter) && !call.offset && excerpt.pages !== '';
+  const head = hasFrontMatter ? factsOf(map).lines(basename(session.path), source.pageCount, excerpt.pages) : [];
+  const reply = {
+    ...facts,
+    pageCount: source.pageCount,
+    ...excerpt,
+    markdown: withFrontMatter(head, excerpt.markdown),
+    next: next && { ...next, save, flags: call.flags },
+  };
   return { reply, isReady: isFull || !isComing };
 }
 

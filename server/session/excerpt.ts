@@ -1,11 +1,9 @@
 // The part of a result that fits in one reply to an agent.
 import { clamp, takeWhile } from 'es-toolkit';
-import { markerOf } from '../markdown/markdown';
 import { AGENT_LIMITS, type AgentCall, type AgentReply } from '../api/agentTool';
 import { formatPages } from '../api/pageRanges';
 import type { SourceMap } from '../markdown/edits/sourceMap';
-import { inPageOrder } from '../markdown/edits/anchors';
-import { pageText } from '../markdown/edits/write';
+import { pageTexts } from './agentText';
 
 type Excerpt = Pick<AgentReply, 'pages' | 'markdown' | 'flags' | 'moreFlags' | 'next'> & { isFull: boolean };
 
@@ -19,7 +17,7 @@ export function excerptOf(
   const { least, usual, most } = AGENT_LIMITS.characters;
   const room = Math.floor(clamp(call.maxCharacters ?? usual, least, most));
   const offset = Math.max(0, Math.floor(call.offset ?? 0));
-  const textOf = pageTexts(map);
+  const textOf = pageTexts(map, call.flags === 'inline');
   let markdown = '';
   let wholePages = 0;
   let overflow: string | undefined;
@@ -46,17 +44,6 @@ export function excerptOf(
     next: rest.length > 0 ? { pages: formatPages(rest), offset: restOffset || undefined } : undefined,
     markdown,
     isFull: overflow !== undefined,
-  };
-}
-
-/** Returns the function that gives a page's Markdown, after its marker. */
-function pageTexts(map: SourceMap): (page: number) => string {
-  const segments = inPageOrder(map).filter(({ isMarker }) => !isMarker);
-  return (number) => {
-    const first = segments.findIndex(({ page }) => page === number);
-    const last = segments.findLastIndex(({ page }) => page === number);
-    const body = first < 0 ? '' : pageText(map, segments.slice(first, last + 1));
-    return `${markerOf(map.pages.find((page) => page.number === number)!)}\n\n${body}\n\n`;
   };
 }
 

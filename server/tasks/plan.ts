@@ -1,3 +1,4 @@
+import type { Exclusions } from '../api/plan';
 import type { TaskName } from '../api/task';
 import type { TaskSource } from '../api/taskResult';
 import { isFolder, planBatch } from '../pipeline/batch';
@@ -7,14 +8,21 @@ export interface TaskPlan {
   isList: boolean;
   /** Each group of sources gives one result. */
   groups: TaskSource[][];
+  /** A line for each document of a type that is not read. */
+  skipped?: string[];
 }
 
 export async function planTask(
   task: TaskName,
   inputs: readonly string[],
   nameOf = (path: string): string => path,
+  exclusions?: readonly Exclusions[],
 ): Promise<TaskPlan> {
-  const files = (await planBatch(inputs)).map(({ path, problem }) => ({ path, name: nameOf(path), problem }));
-  if (task === 'ask') return { isList: false, groups: [files] };
-  return { isList: inputs.length > 1 || (await isFolder(inputs[0])), groups: files.map((file) => [file]) };
+  const planned = await planBatch(inputs, undefined, exclusions);
+  const files = planned.flatMap(({ path, problem, skipped }) => (skipped ? [] : { path, name: nameOf(path), problem }));
+  const skipped = planned.flatMap(({ path, problem, skipped }) =>
+    skipped === 'type' ? `Skipped ${nameOf(path)}: ${problem}` : [],
+  );
+  if (task === 'ask') return { isList: false, groups: [files], skipped };
+  return { isList: inputs.length > 1 || (await isFolder(inputs[0])), groups: files.map((file) => [file]), skipped };
 }

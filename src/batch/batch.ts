@@ -3,7 +3,8 @@ import * as vscode from 'vscode';
 import { sum } from '../../server/util/collections';
 import { shareDone, type Progress } from '../../server/api/progress';
 import { renamed, type Rename } from '../../server/api/rename';
-import { parseRequest, planRequest, type ParseResult, type PlannedFile } from '../../server/api/protocol';
+import { parseRequest, planRequest, type ParseResult } from '../../server/api/protocol';
+import type { PlannedFile } from '../../server/api/plan';
 import { causeText, failureCode, isCancel, showNotices } from '../messages';
 import type { Passwords } from '../passwords';
 import type { Server, WorkOptions } from '../server';
@@ -13,7 +14,7 @@ const STORAGE_KEY = 'batch';
 /** Time in these stages says nothing about the pace of the work. */
 const SETUP_STAGES = ['queued', 'lock', 'download', 'build', 'load'];
 
-export interface QueuedFile extends PlannedFile {
+export interface QueuedFile extends Omit<PlannedFile, 'folder'> {
   state: 'waiting' | 'running' | 'done' | 'failed' | 'cancelled';
   progress?: Progress;
   /** Seconds of work on it, without set-up and waiting. */
@@ -66,7 +67,7 @@ export class Batch {
     const planned = await this.#server.ask(planRequest, { paths });
     const open = new Set(this.items.filter(isOpen).map(({ path }) => path));
     const items = [...new Map(planned.map((file) => [file.path, file])).values()]
-      .filter(({ path }) => !open.has(path))
+      .filter(({ path, skipped }) => !skipped && !open.has(path))
       .map(({ path, stemIsShared, problem }): QueuedFile => ({ path, stemIsShared, problem, state: 'waiting' }));
     this.items = [...differenceBy(this.items, items, ({ path }) => path), ...items];
     this.#save();

@@ -64,6 +64,6 @@ test('a killed model process costs no page, a box is read on cached tiles, and a
   );
 
   await expect.poll(modelPid, { timeout: 30_000 }).toBeUndefined();
-  await expect.poll(() => statuses.at(-1)).toEqual({ busy: false, loaded: false, device: 'cpu' });
-  expect(statuses).toContainEqual({ busy: false, loaded: true, device: 'cpu' });
+  await expect.poll(() => statuses.at(-1)).toEqual({ busy: false, device: 'cpu' });
+  expect(statuses).toContainEqual({ busy: false, loaded: expect.any(String), device: 'cpu' });
 });

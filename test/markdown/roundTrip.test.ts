@@ -25,7 +25,7 @@ const KINDS = [
   ...['text', 'caption', 'footnote', 'header', 'footer'].map((kind) => [{ kind }, ['p']]),
   [{ kind: 'title' }, ['h1']],
   [{ kind: 'heading', level: 1 }, ['h2']],
-  [{ kind: 'figure', rows: [] }, ['p']],
+  [{ kind: 'figure', rows: [] }, ['blockquote', 'p']],
   [{ kind: 'list', depth: 0 }, ['ol', 'li'], '• 1. '],
   [{ kind: 'list', depth: 0 }, ['ul', 'li'], '• (a) '],
   [{ kind: 'checkbox', checked: true }, ['ul', 'li']],
@@ -69,7 +69,8 @@ describe.each(VIEWERS)('in %s', (viewer, render, numRuns) => {
     fc.pre(printed.trim() !== '' && !/\$[_^]\{/.test(printed));
     const markdown = write(content, lead, stretches);
     const seen = seenIn(render(markdown));
-    const mark = lead.includes('(a)') ? '(a) ' : content.kind === 'checkbox' && viewer !== 'GitHub' ? '[x] ' : '';
+    const marks = { checkbox: viewer === 'GitHub' ? '' : '[x] ', figure: 'Figure: ' };
+    const mark = lead.includes('(a)') ? '(a) ' : (marks[content.kind] ?? '');
     expect([frameOf(seen, content), seen.text], markdown).toEqual([tags, collapse(mark + printed)]);
 
     const shown = seen.characters.slice(mark.trim().length);

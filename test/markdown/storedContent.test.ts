@@ -60,8 +60,12 @@ test('no stored content becomes HTML, a quotation or a link to anything but the 
     fc.property(fc.array(content, { maxLength: 3 }), (contents) => {
       const markdown = written([pageSchema.parse(storedPage(contents))]).text;
       const html = markdownIt.render(markdown);
-      expect(seenIn(html).tags.filter((tag) => ['script', 'b', 'blockquote', '#comment'].includes(tag))).toEqual(
+      expect(seenIn(html).tags.filter((tag) => ['script', 'b', '#comment'].includes(tag))).toEqual(
         markdown.match(/^\[\^1\]: .* <!-- -->$/m) ? ['#comment'] : [],
+      );
+      // A figure's lettering is the only quotation.
+      expect(html.split('<blockquote>').length - 1).toBeLessThanOrEqual(
+        contents.filter(({ kind }) => kind === 'figure').length,
       );
       expect(html).not.toMatch(/<a href="(?!https?:|mailto:|ftp:|\/\/)/);
     }),
@@ -71,7 +75,7 @@ test('no stored content becomes HTML, a quotation or a link to anything but the 
 test.each(['//example.org/a.png', '/etc/a.png', '../a.png', 'a.assets/../../a.png', 'a.assets/..\\..\\a.png'])(
   'a figure is not linked to %s, which is outside the folder of the result',
   (file) => {
-    expect(written([storedPage([{ kind: 'figure', text: 'Axis', rows: [], file }])]).text).toBe('Axis\n');
+    expect(written([storedPage([{ kind: 'figure', text: 'Axis', rows: [], file }])]).text).toBe('> Figure: Axis\n');
   },
 );
 

@@ -1,3 +1,4 @@
+import { annotationTest } from '../annotationLines';
 import { OWN_NOTE } from '../markdown';
 import { unpadded } from '../table';
 import type { Flag, Page, Region, Span } from '../../core/page';
@@ -26,6 +27,8 @@ export interface Segment extends Extent {
   /** This is set for all of Pagefork's comments, page markers included. */
   isNote?: boolean;
   isMarker?: boolean;
+  /** A line of the front matter, or the comment on a flag. A revision is made without these. */
+  isAnnotation?: boolean;
   /** What Pagefork wrote before a region that continues another. */
   joint?: string;
 }
@@ -68,7 +71,10 @@ export class SourceMap implements Snapshot {
       const marker = line.lastIndexOf(' <!-- page ');
       return marker > 0 && markers.has(line.slice(marker + 1)) ? line.slice(0, marker) : line;
     });
-    const notes = lines.map((line) => noteIn(line, markers.get(line)));
+    const isAnnotation = annotationTest(this.pages, this.text);
+    const notes = lines.map((line, at) =>
+      isAnnotation(line, at) ? { isNote: true, isAnnotation: true } : noteIn(line, markers.get(line)),
+    );
     const matcher = new LineMatcher(groups, lines, (line) => notes[line] !== undefined);
     const byFirstLine = new Map([...matcher.ranges].map(([group, [first, last]]) => [first, { group, last }]));
     for (let line = 0; line < lines.length; line++) {

@@ -45,13 +45,13 @@ describe('DocTags to Markdown', () => {
     ],
     ['<otsl>@<ched>a|b<ched>c<nl><fcel>1<ecel><nl></otsl>', '| a\\|b | c |\n| --- | --- |\n| 1 |  |\n'],
     [
-      '<otsl>@<ched>a<b<lcel><nl><ucel><xcel><nl></otsl>',
-      '<table>\n  <tr>\n    <th colspan="2" rowspan="2">a&lt;b</th>\n  </tr>\n  <tr>\n  </tr>\n</table>\n',
+      '<otsl>@<ched>a<b<lcel><nl><ucel><xcel><nl><fcel>1<fcel>2<nl></otsl>',
+      '<table>\n  <tr>\n    <th colspan="2" rowspan="2">a&lt;b</th>\n  </tr>\n  <tr>\n  </tr>\n  <tr>\n    <td>1</td>\n    <td>2</td>\n  </tr>\n</table>\n',
     ],
-    ['<chart>@<bar_chart><caption>@Totals</caption></chart>', '![Totals](a%20b.assets/p1r1.png)\n\nTotals\n'],
+    ['<chart>@<bar_chart><caption>@Totals</caption></chart>', '![Figure](a%20b.assets/p1r1.png)\n\nTotals\n'],
     [
       '<picture>@<caption><loc_50><loc_80><loc_450><loc_90>Above</caption></picture>',
-      'Above\n\n![Above](a%20b.assets/p1r2.png)\n',
+      'Above\n\n![Figure](a%20b.assets/p1r2.png)\n',
     ],
   ])('%s', (docTags, markdown) => {
     expect(markdownOf(docTags)).toBe(markdown);
