@@ -23,9 +23,12 @@ export function loadPdfLibrary(): Promise<PdfLibrary> {
 
 async function load(): Promise<PdfLibrary> {
   const pathOf = (name: string): string => createRequire(__filename).resolve(`#pdfjs/${name}`);
+  const natives = Object.getOwnPropertyDescriptors(Array.prototype);
   const pdfjs = (await import(pathToFileURL(pathOf('pdf.mjs')).href)) as PdfLibrary['pdfjs'];
   // The parser registers itself with pdf.js as it loads.
   const parser = (await import(pathToFileURL(pathOf('pdf.worker.mjs')).href)) as PdfParser;
+  // On Node.js 20, pdf.js's polyfills replace `push` for a fault with frozen arrays, which slows the whole process.
+  Object.defineProperty(Array.prototype, 'push', natives.push);
   Object.assign(parser.hooks, { ...pictureHooks(parser), ...attachmentHooks(parser) } satisfies ParserHooks);
   return { pdfjs, assets: dirname(pathOf('pdf.mjs')) };
 }

@@ -98,7 +98,16 @@ export function placeGlyphs(
       madeItalic,
       drawnAs: source.missingFile && item.isInFont ? item.fontChar : undefined,
       outline: LETTER_OR_DIGIT.test(item.unicode) ? outlineOf(source, item, isMirrored) : undefined,
-      ...paint,
+      grey: paint.grey,
+      hidden: paint.hidden,
+      madeBold: paint.madeBold,
+      // V8 gives a copy that gains a property a hidden class of its own, which slows every later use of it.
+      covered: undefined,
+      cutOff: undefined,
+      misnamed: undefined,
+      struck: undefined,
+      link: undefined,
+      order: undefined,
     });
     pen += width + direction * (state.characterSpacing + (item.isSpace ? state.wordSpacing : 0));
   }

@@ -57,7 +57,8 @@ export class Ink {
   readonly #contrast: Plane;
   readonly #threshold: number;
 
-  constructor(raster: Raster) {
+  /** Without `isWholePage`, a small picture is taken for a part of a screen. */
+  constructor(raster: Raster, isWholePage = false) {
     const { width, height } = raster;
     this.width = width;
     this.height = height;
@@ -66,7 +67,7 @@ export class Ink {
     this.#contrast = { width, height, values: contrast };
     this.#threshold = Math.max(MIN_CONTRAST, noise);
     this.side = Math.sqrt(width * height);
-    if (this.side < MAX_CROP_SIDE)
+    if (this.side < MAX_CROP_SIDE && !isWholePage)
       this.side = Math.max(this.side, Math.min(2 * MAX_CROP_SIDE, LETTERS_A_SIDE * this.#letterHeight()));
 
     const length = RULE.length * Math.max(this.side, LONGER_SIDE_SHARE * Math.max(width, height));

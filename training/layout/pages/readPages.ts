@@ -40,10 +40,10 @@ export function stateOf({ glyphs = [] }: Word): GlyphState | undefined {
   return commonest(glyphs.map((glyph: StatedGlyph) => glyph.state));
 }
 
-export async function readPage(pdf: PDFDocumentProxy, page: PDFPageProxy): Promise<ReadPage> {
+export async function readPage(pdf: PDFDocumentProxy, page: PDFPageProxy, side = LONGEST_SIDE): Promise<ReadPage> {
   const { OPS } = (await loadPdfLibrary()).pdfjs;
   const points = page.getViewport({ scale: 1 });
-  const viewport = page.getViewport({ scale: LONGEST_SIDE / Math.max(points.width, points.height) });
+  const viewport = page.getViewport({ scale: side / Math.max(points.width, points.height) });
   const [width, height] = [Math.round(viewport.width), Math.round(viewport.height)];
   const toPixels = viewport.transform as unknown as Matrix;
   const factory = pdf.canvasFactory as CanvasFactory;
@@ -60,7 +60,7 @@ export async function readPage(pdf: PDFDocumentProxy, page: PDFPageProxy): Promi
       drawn.glyphs.forEach((glyph: StatedGlyph, at) => (glyph.state = states[at]));
 
     const raster = toRaster(holder.canvas);
-    const ink = new Ink(raster);
+    const ink = new Ink(raster, true);
     const glyphs = cleanGlyphs(drawn.glyphs, ink);
     const drawing = { ...drawn, links: links.filter(({ url }) => !url.startsWith(FIGURE_LINK)), fields: [] };
     const trust = new Map(glyphs.map(({ font }) => [font, 'undrawn' as const]));
