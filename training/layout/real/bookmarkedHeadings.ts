@@ -19,7 +19,15 @@ export function headingsOf(rows: readonly Row[], bookmarks: PageFacts['bookmarks
     const near = rows.filter(({ box }) => top === undefined || Math.abs(box[1] / height - top) < BOOKMARK.reach);
     const starts = near.flatMap((row) => row.lines.map((line) => linesFrom(line, row, rows)));
     const matches = starts.flatMap((lines) => {
-      const end = lines.findIndex((_, at) => spelling(lines.slice(0, at + 1).map(plainText).join(' ')) === spelling(title));
+      const end = lines.findIndex(
+        (_, at) =>
+          spelling(
+            lines
+              .slice(0, at + 1)
+              .map(plainText)
+              .join(' '),
+          ) === spelling(title),
+      );
       return end < 0 ? [] : [lines.slice(0, end + 1)];
     });
     // A number that stands apart gives a second match with the same last line. Any other makes the place unsure.
@@ -36,7 +44,8 @@ export function headingsOf(rows: readonly Row[], bookmarks: PageFacts['bookmarks
 /** A line, with the text after it if it is only a number, and then the lines of its size that stand under that. */
 function linesFrom(first: Line, row: Row, rows: readonly Row[]): Line[] {
   const after = row.lines[row.lines.indexOf(first) + 1];
-  const isNumber = plainText(first).replace(SECTION_NUMBER, '') === '' && after !== undefined && haveLikeSizes(first, after);
+  const isNumber =
+    plainText(first).replace(SECTION_NUMBER, '') === '' && after !== undefined && haveLikeSizes(first, after);
   const start = isNumber ? [first, after] : [first];
   const { box, size } = start.at(-1)!;
   const under = rows

@@ -46,7 +46,10 @@ export function labelModelledPages(workFolder: string, count: number): Promise<n
         const bytes = bytesOf(document, workFolder);
         const pages = await withPdf(bytes, (pdf) => repeatedPagesOf(document, pdf));
         // The page with the most sizes of type is likely to have the most kinds of region.
-        const page = minBy(pages, ({ example }) => -new Set(example.primitives.lines.map(({ size }) => Math.round(size))).size);
+        const page = minBy(
+          pages,
+          ({ example }) => -new Set(example.primitives.lines.map(({ size }) => Math.round(size))).size,
+        );
         return page ? modelled(await loadGranite(), bytes, page) : [];
       },
     }));

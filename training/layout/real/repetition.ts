@@ -36,7 +36,9 @@ const IMPRINT =
 export function labelByRepetition(pages: readonly ComparedPage[]): (Label | null)[][] {
   const running = runningLines(pages.map(({ primitives }) => primitives));
   const rows = pages.map(({ primitives }, at) => rowsOn(primitives, at).filter(({ lines }) => !running.has(lines[0])));
-  const blocks = rows.map((own) => runsOf(own, (run, next) => -overlapY(run.at(-1)!.box, next.box) < MAX_LEADING * next.size));
+  const blocks = rows.map((own) =>
+    runsOf(own, (run, next) => -overlapY(run.at(-1)!.box, next.box) < MAX_LEADING * next.size),
+  );
   const bodySize = bodySizeOf(pages.map(({ primitives }) => primitives));
   const frame = frameOf(blocks.filter((_, at) => !pages[at].isFirst).flat());
 
@@ -90,7 +92,8 @@ function frameOf(blocks: readonly Row[][]): { top: number; bottom: number } {
 /** A masthead may stand above the title, and an imprint under the text, so only the middle is sure. */
 function firstPageBody(rows: readonly Row[], isCentral: (row: Row) => boolean): Row[] {
   const title = minBy(rows, ({ size }) => -size);
-  const isUnderTitle = (row: Row): boolean => row.box[1] >= title!.box[1] && rows.indexOf(row) < rows.findIndex(isCentral);
+  const isUnderTitle = (row: Row): boolean =>
+    row.box[1] >= title!.box[1] && rows.indexOf(row) < rows.findIndex(isCentral);
   // A journal's name may be as large as a title, and has its volume or its ISSN near it.
   const opening = rows.filter(isUnderTitle);
   const isSure = !opening.some(({ text }) => IMPRINT.test(text));
@@ -101,7 +104,9 @@ function firstPageBody(rows: readonly Row[], isCentral: (row: Row) => boolean): 
 /** Whole numbers that count down the page may be margin line numbers, which are not `body`. */
 function countersOf(lines: readonly Line[]): Set<Word> {
   const valueOf = ({ text }: Word): number => Number(/^\d+(?![\d.,)])/.exec(flattenScripts(text))?.[0]);
-  const ends = lines.flatMap(({ words }) => [words[0], words.at(-1)!]).filter((word) => !word.bold && !Number.isNaN(valueOf(word)));
+  const ends = lines
+    .flatMap(({ words }) => [words[0], words.at(-1)!])
+    .filter((word) => !word.bold && !Number.isNaN(valueOf(word)));
   const counts = (a: Word, b: Word): boolean =>
     Math.abs(a.box[0] - b.box[0]) < a.size && LINE_NUMBER_STEPS.includes(Math.abs(valueOf(a) - valueOf(b)));
   return new Set(ends.filter((word) => ends.some((other) => counts(word, other))));

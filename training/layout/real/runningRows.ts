@@ -93,7 +93,7 @@ function isRunning(row: Row, band: readonly Row[], bodySize: number): boolean {
   if (matching.length <= MIN_MATCHING_SHARE * band.length || CONTINUED.test(row.text)) return false;
   // A numbered heading at the top of each page also counts with the pages, but it is larger than the body.
   if (isNumbered(row)) return row.lines.some(({ size }) => size <= MAX_SIZE * bodySize) || PAGE_NUMBER.test(row.text);
-  if (row.size > MAX_SIZE * bodySize ) return false;
+  if (row.size > MAX_SIZE * bodySize) return false;
   if (row.lines.length > MAX_UNNUMBERED_LINES && row.size > SMALL_PRINT * bodySize) return false;
   if (shareOf(wordsOf(row.lines), ({ monospace }) => monospace) > MIN_MATCHING_SHARE && matching.length < band.length)
     return false;
@@ -106,9 +106,15 @@ const ROMAN = 'i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii 
 
 /** For each number at an end of one of the row's lines, how far it is ahead of the page's index. */
 function numberOffsets({ lines, page }: Row): number[] {
-  return lines.flatMap((line) => {
-    const text = plainText(line).toLowerCase();
-    const numbers = [PAGE_NUMBER.exec(text)?.[1], /^\d+(?= |$)/.exec(text)?.[0], /(\d+)(?: ?(?:\/|of) ?\d+)?\W?$/.exec(text)?.[1]];
-    return numbers.flatMap((number) => (number ? (ROMAN.indexOf(number) + 1 || Number(number)) - page : []));
-  }).filter(Number.isFinite);
+  return lines
+    .flatMap((line) => {
+      const text = plainText(line).toLowerCase();
+      const numbers = [
+        PAGE_NUMBER.exec(text)?.[1],
+        /^\d+(?= |$)/.exec(text)?.[0],
+        /(\d+)(?: ?(?:\/|of) ?\d+)?\W?$/.exec(text)?.[1],
+      ];
+      return numbers.flatMap((number) => (number ? (ROMAN.indexOf(number) + 1 || Number(number)) - page : []));
+    })
+    .filter(Number.isFinite);
 }

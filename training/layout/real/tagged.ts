@@ -25,7 +25,10 @@ export function labelTaggedPages(workFolder: string, count = Infinity): Promise<
 }
 
 /** Takes pages from all through the document, and leaves out those whose tags are unsound. */
-export async function taggedPagesOf({ family, genre }: RealDocument, pdf: PDFDocumentProxy): Promise<NumberedExample[]> {
+export async function taggedPagesOf(
+  { family, genre }: RealDocument,
+  pdf: PDFDocumentProxy,
+): Promise<NumberedExample[]> {
   const count = Math.min(PAGES_A_DOCUMENT, pdf.numPages);
   const pages: NumberedExample[] = [];
   for (const number of range(count).map((at) => 1 + Math.floor((at * pdf.numPages) / count))) {
@@ -34,7 +37,7 @@ export async function taggedPagesOf({ family, genre }: RealDocument, pdf: PDFDoc
     if (!tree) continue;
     const { primitives } = await readPage(pdf, page);
     const words = wordsOf(primitives.lines).map((word) => ({ ...word, ...stateOf(word) }));
-    const labelled = labelByTags(tree, primitives, words);
+    const labelled = labelByTags(tree, primitives, words, number === 1);
     if (labelled && labelled.labels.filter(Boolean).length >= MIN_LABELLED_WORDS)
       pages.push({ number, example: { template: family, genre, primitives, ...labelled } });
   }

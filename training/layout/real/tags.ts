@@ -14,7 +14,7 @@ type Tag = StructTreeNode | StructTreeContent;
 export type MarkedWord = Word & Partial<GlyphState>;
 
 const KINDS: Record<string, LabelKind | undefined> = {
-  ...Object.fromEntries(['H1', 'H2', 'H3', 'H4', 'H5', 'H6'].map((role) => [role, 'heading'])),
+  ...Object.fromEntries(['H', 'H1', 'H2', 'H3', 'H4', 'H5', 'H6'].map((role) => [role, 'heading'])),
   Title: 'title',
   P: 'text',
   TOCI: 'text',
@@ -32,8 +32,8 @@ const NESTED_ROLES = ['L', 'TOC', 'Note', 'FENote', 'Table', 'Figure'];
 const MIN_TAGGED_SHARE = 0.7;
 // The share of the page's height, from its top or its foot, in which an artifact is furniture.
 const MARGIN = 0.15;
-// A paragraph's size is within this share of the body's, and the gaps between its rows are under this many sizes.
-const PARAGRAPH = { sizeTolerance: 0.08, maxGap: 1.2 };
+// A paragraph's size is within this share of the body's, and the gaps between its rows, in sizes, are small and even.
+const PARAGRAPH = { sizeTolerance: 0.08, maxGap: 1.2, gapTolerance: 0.3 };
 const MAX_HEADING_ROWS = 3;
 const MOST = 0.8;
 const BODY: Label = { kind: 'body' };
@@ -55,6 +55,7 @@ export function labelByTags(
   tree: StructTreeNode,
   primitives: PagePrimitives,
   words: readonly MarkedWord[],
+  isFirstPage: boolean,
 ): Pick<Example, 'labels' | 'order'> | undefined {
   const byId = groupBy(words, ({ mcid, isArtifact }) => (isArtifact ? undefined : mcid));
   const wordsIn = (tag: Tag): Word[] =>
@@ -71,9 +72,12 @@ export function labelByTags(
   blocks.forEach((block, region) => {
     const own = members.get(block);
     if (!own) return;
+    // A document's title is often tagged as its first heading.
+    const mayBeTitle = isFirstPage && block === blocks.find(({ role }) => KINDS[role] === 'heading');
     const kind = KINDS[block.role]!;
     // Some producers tag each line of a listing by itself.
-    const label = looksLike(kind, own, bodySize) ? { kind, region: kind === 'code' ? undefined : region } : BODY;
+    const label =
+      !mayBeTitle && looksLike(kind, own, bodySize) ? { kind, region: kind === 'code' ? undefined : region } : BODY;
     const cells = kind === 'table' ? cellLabels(block, wordsIn, region) : undefined;
     for (const word of own) labels.set(word, cells?.get(word) ?? label);
     if (labels.get(own[0])!.region !== undefined) boxes.push(boxAround(own));
@@ -97,6 +101,8 @@ function looksLike(kind: LabelKind, words: readonly Word[], bodySize: number): b
   const size = median(words.map((word) => word.size));
   const isCode = shareOf(words, ({ monospace }) => monospace) > MOST;
   const isBold = shareOf(words, ({ bold }) => bold) > MOST;
+  const gaps = rows.slice(1).map(({ box }, at) => -overlapY(rows[at].box, box) / size);
+  const isClose = gaps.every((gap) => gap < PARAGRAPH.maxGap && gap - median(gaps) < PARAGRAPH.gapTolerance);
   const opens = (pattern: RegExp, row = rows[0]): boolean => pattern.test(plainText(row));
   switch (kind) {
     case 'title':
@@ -105,7 +111,14 @@ function looksLike(kind: LabelKind, words: readonly Word[], bodySize: number): b
     case 'code':
       return isCode;
     case 'list':
-      return opens(BULLET) || opens(ITEM_LABEL);
+      // An item may hold listings and further paragraphs, which are regions of their own.
+      return (
+        (opens(BULLET) || opens(ITEM_LABEL)) &&
+        isClose &&
+        !rows.some((row) => row.words.every(({ monospace }) => monospace))
+      );
+    case 'figure':
+      return !isCode;
     case 'table':
       return false;
     case 'text':
@@ -114,7 +127,7 @@ function looksLike(kind: LabelKind, words: readonly Word[], bodySize: number): b
         !isCode &&
         !isBold &&
         Math.abs(size / bodySize - 1) < PARAGRAPH.sizeTolerance &&
-        rows.slice(1).every(({ box }, at) => -overlapY(rows[at].box, box) < PARAGRAPH.maxGap * size) &&
+        isClose &&
         ![CAPTION, SECTION_NUMBER, BULLET, ITEM_LABEL, /^[\d(（]/].some((pattern) => opens(pattern))
       );
     default:
@@ -123,11 +136,17 @@ function looksLike(kind: LabelKind, words: readonly Word[], bodySize: number): b
 }
 
 /** pdf.js gives no spans, so only a full grid is taken, and only if its cells stand in their rows and columns. */
-function cellLabels(table: StructTreeNode, wordsIn: (tag: Tag) => Word[], region: number): Map<Word, Label> | undefined {
+function cellLabels(
+  table: StructTreeNode,
+  wordsIn: (tag: Tag) => Word[],
+  region: number,
+): Map<Word, Label> | undefined {
   const grid = find(table, (role) => role === 'TR').map((row) => find(row, (role) => role === 'TD' || role === 'TH'));
   if (grid.length < 2 || grid.some(({ length }) => length < 2 || length !== grid[0].length)) return undefined;
   const cells = grid
-    .flatMap((tags, row) => tags.map((tag, column) => ({ row, column, header: tag.role === 'TH', words: wordsIn(tag) })))
+    .flatMap((tags, row) =>
+      tags.map((tag, column) => ({ row, column, header: tag.role === 'TH', words: wordsIn(tag) })),
+    )
     .filter(({ words }) => words.length > 0)
     .map((cell) => ({ ...cell, box: boxAround(cell.words) }));
   const isAligned = cells.every((a) =>

@@ -1,6 +1,14 @@
 // Carries a clean page's labels over to the words that another reading of it found.
 import type { PagePrimitives } from '../../../server/core/analysis';
-import { areaOf, centreX, centreY, grow, intersection, transformBox, transformPoint } from '../../../server/core/geometry';
+import {
+  areaOf,
+  centreX,
+  centreY,
+  grow,
+  intersection,
+  transformBox,
+  transformPoint,
+} from '../../../server/core/geometry';
 import type { Matrix, Point } from '../../../server/core/geometry';
 import { wordsOf, type Word } from '../../../server/core/lines';
 import { groupBy, minBy, shareOf, sum } from '../../../server/util/collections';
@@ -29,7 +37,9 @@ export function carryLabels(clean: Example, primitives: PagePrimitives): Example
     label: clean.labels[at],
   }));
   const labels = words.map(({ box }) => {
-    const under = moved.map((word) => ({ ...word, area: areaOf(intersection(word.box, box)) })).filter(({ area }) => area > 0);
+    const under = moved
+      .map((word) => ({ ...word, area: areaOf(intersection(word.box, box)) }))
+      .filter(({ area }) => area > 0);
     const covers = [...groupBy(under, ({ label }) => JSON.stringify(label)).values()].map((same) => ({
       label: same[0].label,
       area: sum(same, ({ area }) => area),
@@ -68,7 +78,8 @@ function fitAffine(pairs: readonly Pair[]): Matrix {
   const points = pairs.map((pair) => pair.flat());
   const mean = (a: number): number => sum(points, (point) => point[a]) / points.length;
   const means = [0, 1, 2, 3].map(mean);
-  const moment = (a: number, b: number): number => sum(points, (point) => (point[a] - means[a]) * (point[b] - means[b]));
+  const moment = (a: number, b: number): number =>
+    sum(points, (point) => (point[a] - means[a]) * (point[b] - means[b]));
   const determinant = moment(0, 0) * moment(1, 1) - moment(0, 1) ** 2;
   const [[a, c, e], [b, d, f]] = [2, 3].map((target) => {
     const byX = (moment(0, target) * moment(1, 1) - moment(1, target) * moment(0, 1)) / determinant;

@@ -68,11 +68,17 @@ async function typeset(template: Template, dice: Dice, corpus: Corpus): Promise<
 
 async function scan(pdf: Uint8Array, { number, example }: NumberedExample, dice: Dice): Promise<Example[]> {
   const { width, height, pixels } = (await renderPage(pdf, number)).raster;
-  const png = await sharp(pixels, { raw: { width, height, channels: CHANNELS } }).png({ compressionLevel: 0 }).toBuffer();
+  const png = await sharp(pixels, { raw: { width, height, channels: CHANNELS } })
+    .png({ compressionLevel: 0 })
+    .toBuffer();
   const picture = await damaged(png, dice.chance(0.7) ? 'scan' : 'photo', dice);
   const { data, info } = await sharp(picture).raw().toBuffer({ resolveWithObject: true });
   const raster = { width: info.width, height: info.height, pixels: data };
-  const { analysis } = await analysePage(raster, undefined, { readPictures: true, loadOcrEngine, monitor: UNMONITORED });
+  const { analysis } = await analysePage(raster, undefined, {
+    readPictures: true,
+    loadOcrEngine,
+    monitor: UNMONITORED,
+  });
   const carried = carryLabels(example, analysis.primitives);
   return carried ? [carried] : [];
 }
