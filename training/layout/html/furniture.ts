@@ -4,6 +4,7 @@ import type { FurnitureSort } from '../content/furniture';
 import type { FurnitureStyle } from './design';
 import { perKit, type Kit } from './kit';
 import { box, escape, maybe, region, span } from './markup';
+import { bitmapUrl } from './objects';
 
 type Place = 'head' | 'foot';
 type Band = (page: number) => string;
@@ -58,6 +59,20 @@ function decoration({ dice, design }: Kit, place: Place): string {
   return looks[dice.weighted({ bare: 11, ruled: 6, outside: 0.6, between: 0.5, dark: 1, pale: 0.7, outdented: 1 })];
 }
 
+/** A logo, a wordmark or a section's name, which is larger than the rest of its band. */
+function emblem({ dice, writer, design }: Kit): string {
+  const size = dice.whole(16, 42);
+  const shape = `display:inline-block;vertical-align:middle;height:${size}px;margin-right:6px;`;
+  const mark = dice.chance(0.5)
+    ? `<img src="${bitmapUrl(dice)}" style="${shape}width:${size * dice.between(1, 4)}px">`
+    : span('', `${shape}width:${size}px;border-radius:${dice.pick([0, size])}px;background:${design.accent}`);
+  const name = span(
+    escape(writer.title(1, 2)),
+    `font:${dice.pick([400, 700, 700])} ${design.size * dice.between(1.1, 2)}px ${design.headFont}`,
+  );
+  return dice.pick([mark, name, mark + name]);
+}
+
 function runningBand(kit: Kit, place: Place, folio: Band | undefined): Band {
   const { dice, writer, design } = kit;
   // The band's width in ems. A draft that would overfill its slot is passed over.
@@ -105,6 +120,7 @@ function runningBand(kit: Kit, place: Place, folio: Band | undefined): Band {
   });
   const letters = room * (['ends', 'centred', 'joined', 'middle'].includes(form) ? 1.7 : 0.85);
   const [texts, second, third] = [[stack(letters), stack(letters)], stack(room * 0.7), stack(room / 2)];
+  if (dice.chance(place === 'head' ? 0.13 : 0.05)) texts.fill(emblem(kit));
   const [mirrors, flipped, alternates] = [dice.chance(0.6), dice.chance(0.15), dice.chance(0.5)];
   const extraSort = dice.pick<FurnitureSort>(
     place === 'head'

@@ -13,6 +13,8 @@ import { box, escape, maybe, region, span } from './markup';
 
 // Headless Chromium has no hyphenation dictionary, so a word may break before any consonant that a vowel follows.
 const SYLLABLE_END = /(?<=[a-z]{3})(?=[b-df-hj-np-tv][aeiou][a-z]{2})/g;
+// Chinese and Japanese have no spaces between sentences.
+const SPACE_BEFORE_IDEOGRAPH = / (?=[\u3040-\u9fff])/g;
 
 const habits = perKit(({ dice, design }) => ({
   number: headingNumbers(dice),
@@ -74,7 +76,7 @@ export function title(
 /** The HTML of some sentences, now and then with emphasis, a link or a note's mark. */
 export function sentences(kit: Kit, fewest: number, most: number): string {
   const { dice, writer, design } = kit;
-  const text = escape(writer.paragraph(fewest, most));
+  const text = escape(writer.paragraph(fewest, most)).replace(SPACE_BEFORE_IDEOGRAPH, '');
   const words = (habits(kit).hyphenates ? text.replace(SYLLABLE_END, '&shy;') : text).split(' ');
   if (dice.chance(habits(kit).emphasisShare)) {
     const at = dice.whole(0, words.length - 1);
@@ -156,13 +158,18 @@ export function footnotes({ dice, writer }: Kit, fewest = 1, most = 4): string {
       style,
     ),
   );
+  const carried = region(
+    'footnote',
+    escape(`${writer.phrase(3, 12).toLowerCase()}. ${writer.sentence()}`),
+    'text-align:var(--align)',
+  );
   const rule = maybe(
     dice,
     0.8,
     box('', `width:${dice.pick([12, 30, 30, 100])}%;border-top:1px solid #333;margin-bottom:.4em`),
   );
   return box(
-    rule + notes.join(''),
+    rule + maybe(dice, most > 4 ? 0.3 : 0.05, carried) + notes.join(''),
     `flex:none;font-size:${dice.between(0.72, 0.9)}em;line-height:1.2;margin-top:${dice.between(0.8, 2)}em;overflow-wrap:anywhere`,
   );
 }

@@ -41,11 +41,14 @@ export const contentsEntry = styled(({ dice, writer, genre }) => {
   const topStyle = deepShare
     ? `${maybe(dice, 0.7, 'font-weight:700;')}${maybe(dice, 0.3, 'text-transform:uppercase;')}margin-top:${dice.between(0, 1)}em`
     : '';
+  const align = oneOf(dice, 'start|end|end');
   let [chapter, section, folio] = [dice.whole(1, 5), 0, dice.whole(1, 90)];
   return () => {
     const isDeep = dice.chance(deepShare);
     [chapter, section] = isDeep ? [chapter, section + 1] : [chapter + 1, 0];
-    const number = isNumbered ? span(isDeep ? `${chapter}.${section}` : String(chapter), 'flex:0 0 2.6em') : '';
+    const number = isNumbered
+      ? span(isDeep ? `${chapter}.${section}` : String(chapter), 'flex:0 0 2.6em;align-self:start')
+      : '';
     const leaders = span(
       leader.repeat(200 / (leader.length || 1)),
       'flex:1 1 0;min-width:1em;overflow:hidden;word-break:break-all;height:1lh;margin:0 .3em;text-align:right',
@@ -54,7 +57,7 @@ export const contentsEntry = styled(({ dice, writer, genre }) => {
     return region(
       'text',
       parts,
-      `display:flex;break-inside:avoid;margin-bottom:${gap}em;${isDeep ? `padding-left:${step}em` : topStyle}`,
+      `display:flex;align-items:${align};break-inside:avoid;margin-bottom:${gap}em;${isDeep ? `padding-left:${step}em` : topStyle}`,
     );
   };
 });

@@ -144,7 +144,7 @@ export const banded: Layout = (kit, matter) => {
 /** The last sections of a paper, and then its references. */
 export const backMatter: Layout = (kit, matter) => {
   const { dice, width, height } = kit;
-  const share = dice.pick([0, dice.between(0.05, 0.6), dice.between(0.05, 0.6)]);
+  const share = dice.pick([0, dice.between(0.05, 0.2), dice.between(0.05, 0.5)]);
   const closing = fill(
     kit,
     { paragraph: 2, short: 2, heading: 2.5 },
