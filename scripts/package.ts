@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createVSIX, listFiles } from '@vscode/vsce';
 import { name, version } from '../package.json';
+import { manualOf, withoutLocalLinks } from './manual';
 
 /** The VSIX targets, each with its build of the canvas library. */
 const TARGETS: Record<string, string | undefined> = {
@@ -16,8 +17,8 @@ const TARGETS: Record<string, string | undefined> = {
   'darwin-arm64': 'canvas-darwin-arm64',
 };
 const MAX_MIB = 70;
-// The addon loads the copy that is named without the minor version.
-const SECOND_COPY = /libonnxruntime\.\d+\.\d+\.\d+\.dylib$/;
+// The addon loads the dylib that is named without the minor version. DirectML is loaded only for its provider, and the GPU's is WebGPU.
+const NEVER_LOADED = /(libonnxruntime\.\d+\.\d+\.\d+\.dylib|DirectML\.dll)$/;
 
 /** npm installs only this machine's build. Another's is fetched, and checked against the lock file. */
 function copyCanvas(build: string, to: string): void {
@@ -49,11 +50,12 @@ async function pack(target: string, files: readonly string[]): Promise<void> {
     for (const file of files) cpSync(file, join(folder, file.startsWith('node_modules') ? 'dist' : '', file));
     copyCanvas(canvas, join(folder, 'dist/node_modules/@napi-rs', canvas));
     const runtime = join('dist/onnxruntime', ...target.split('-'));
-    cpSync(runtime, join(folder, runtime), { recursive: true, filter: (path) => !SECOND_COPY.test(path) });
+    cpSync(runtime, join(folder, runtime), { recursive: true, filter: (path) => !NEVER_LOADED.test(path) });
     const kernels = `dist/prebuilt/${target}.node`;
     if (existsSync(kernels)) cpSync(kernels, join(folder, kernels));
-    // The extension's own page shows pictures only from the web, and vsce refuses others.
-    writeFileSync(join(folder, 'README.md'), readFileSync('README.md', 'utf8').replace(/^!\[.*\n\n/gm, ''));
+    const read = (path: string): string => readFileSync(path, 'utf8');
+    writeFileSync(join(folder, 'README.md'), manualOf(read));
+    writeFileSync(join(folder, 'CHANGELOG.md'), withoutLocalLinks(read('CHANGELOG.md')));
     writeFileSync(join(folder, '.vscodeignore'), '.vscodeignore\n');
 
     const packagePath = resolve(`${name}-${target}-${version}.vsix`);

@@ -1,12 +1,10 @@
-import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import { kebabCase } from 'es-toolkit';
 import * as vscode from 'vscode';
 import { agentTexts, type AgentCall, type AgentReply } from '../server/api/agentTool';
 import { causeOf } from '../server/util/failure';
 import { DEFAULT_OPTIONS } from '../server/api/options';
 import { agentRequest } from '../server/api/protocol';
+import { hasLauncher, writeLauncher } from './mcpLauncher';
 import { t } from './messages';
 import type { Passwords } from './passwords';
 import type { Server } from './server';
@@ -23,21 +21,23 @@ export function registerAgents(
   server: Server,
   passwords: Passwords,
 ): vscode.Disposable {
-  // The extension's folder changes with each version, so configurations point at a file that does not.
-  const launcher = join(context.globalStorageUri.fsPath, 'pagefork.cjs');
-  async function writeLauncher(): Promise<void> {
-    await mkdir(dirname(launcher), { recursive: true });
-    await writeFile(launcher, `require(${JSON.stringify(context.asAbsolutePath('dist/cli.js'))});\n`);
-  }
+  const storage = context.globalStorageUri.fsPath;
+  const renewLauncher = (): ReturnType<typeof writeLauncher> =>
+    writeLauncher({
+      storage,
+      node: nodeRuntime() ?? process.execPath,
+      cli: context.asAbsolutePath('dist/cli.js'),
+      platform: process.platform,
+    });
   async function copyConfiguration(): Promise<void> {
-    await writeLauncher();
-    await vscode.env.clipboard.writeText(JSON.stringify({ mcpServers: { pagefork: mcpServer(launcher) } }, null, 2));
+    const pagefork = mcpServer(await renewLauncher());
+    await vscode.env.clipboard.writeText(JSON.stringify({ mcpServers: { pagefork } }, null, 2));
     void vscode.window.showInformationMessage(
       t("The MCP configuration is on the clipboard. Paste it into your agent's settings."),
     );
   }
-  if (existsSync(launcher))
-    writeLauncher().catch((error: unknown) => server.log.error(`${launcher}: ${causeOf(error)}`));
+  if (hasLauncher(storage))
+    renewLauncher().catch((error: unknown) => server.log.error(`${storage}: ${causeOf(error)}`));
 
   return vscode.Disposable.from(
     vscode.lm.registerTool<AgentCall>('pagefork_parseDocument', {
@@ -73,16 +73,18 @@ function question(path: string, saves: boolean): string {
 }
 
 /** Describes an MCP server that runs on the editor's Node.js, with the current settings as its flags. */
-function mcpServer(launcher: string): { command: string; args: string[]; env: Record<string, string | undefined> } {
-  const { hub, cache, keepFurniture, pageMarkers, ...options } = parseOptions();
+function mcpServer([program, ...launcher]: [string, ...string[]]): {
+  command: string;
+  args: string[];
+  env: Record<string, string | undefined>;
+} {
+  const { hub, cache, ...options } = parseOptions();
   delete options.csv;
   const changed = Object.entries(options).filter(
     ([name, value]) => String(value) !== String(DEFAULT_OPTIONS[name as keyof typeof options]),
   );
   const args = [
-    ...changed.flatMap(([name, value]) => [`--${kebabCase(name)}`, String(value)]),
-    ...(keepFurniture ? ['--keep-furniture'] : []),
-    ...(pageMarkers ? ['--page-markers'] : []),
+    ...changed.flatMap(([name, value]) => [`--${kebabCase(name)}`, ...(value === true ? [] : [String(value)])]),
     ...(cache ? [] : ['--no-cache']),
     ...(hub.offline ? ['--offline'] : []),
   ];
@@ -92,5 +94,5 @@ function mcpServer(launcher: string): { command: string; args: string[]; env: Re
     ...(hub.endpoint && { HF_ENDPOINT: hub.endpoint }),
     ...(hub.certificates && { NODE_EXTRA_CA_CERTS: hub.certificates }),
   };
-  return { command: nodeRuntime() ?? process.execPath, args: [launcher, 'mcp', ...args], env };
+  return { command: program, args: [...launcher, 'mcp', ...args], env };
 }

@@ -1,7 +1,9 @@
 // Finds the files that a command is meant for.
+import { basename } from 'node:path';
 import { filterAsync } from 'es-toolkit';
 import * as vscode from 'vscode';
 import { hasReadableExtension, SOURCE_EXTENSIONS } from '../server/api/sourceNames';
+import { Failure } from '../server/util/failure';
 import { t } from './messages';
 import { hasRecord } from './results';
 
@@ -26,12 +28,35 @@ export async function clickedOrSelected(clicked: unknown, selection: unknown): P
 }
 
 export function diskPath(uri: vscode.Uri): string {
-  if (uri.scheme !== 'file') throw new Error(t('Pagefork reads only files on disk'));
+  if (uri.scheme !== 'file') throw new Failure('usage', 'Pagefork reads only files on disk; save it to a folder first');
   return uri.fsPath;
 }
 
 export async function activeOrPicked({ takesOutputs = true } = {}): Promise<vscode.Uri | undefined> {
-  const active = (vscode.window.tabGroups.activeTabGroup.activeTab?.input as { uri?: vscode.Uri } | undefined)?.uri;
+  const active = activeFile();
   if (active && (isSource(active) || (takesOutputs && isOutput(active) && hasRecord(active)))) return active;
-  return (await vscode.window.showOpenDialog({ filters: { [t('PDFs and images')]: SOURCE_EXTENSIONS } }))?.[0];
+  return (await vscode.window.showOpenDialog(sourceDialog()))?.[0];
+}
+
+/** On Windows and Linux one dialog can't take both files and folders, so the user first says which. */
+export async function pickedFilesOrFolder(): Promise<vscode.Uri[]> {
+  const active = activeFile();
+  const choice = await vscode.window.showQuickPick<vscode.QuickPickItem & { dialog?: vscode.OpenDialogOptions }>(
+    [
+      ...(active && isSource(active) ? [{ label: `$(file) ${basename(active.fsPath)}` }] : []),
+      { label: `$(files) ${t('Files…')}`, dialog: { ...sourceDialog(), canSelectMany: true } },
+      { label: `$(folder) ${t('A Folder…')}`, dialog: { canSelectFiles: false, canSelectFolders: true } },
+    ],
+    { title: t('From which files?') },
+  );
+  if (!choice) return [];
+  return choice.dialog ? ((await vscode.window.showOpenDialog(choice.dialog)) ?? []) : [active!];
+}
+
+function activeFile(): vscode.Uri | undefined {
+  return (vscode.window.tabGroups.activeTabGroup.activeTab?.input as { uri?: vscode.Uri } | undefined)?.uri;
+}
+
+function sourceDialog(): vscode.OpenDialogOptions {
+  return { filters: { [t('PDFs and images')]: SOURCE_EXTENSIONS } };
 }

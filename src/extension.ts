@@ -25,8 +25,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const passwords = new Passwords();
   const previews = new Previews(context, server, passwords);
   const batch = new Batch(server, passwords, context.workspaceState);
+  const parse = new ParseCommand(server, passwords, previews);
   context.subscriptions.push(
-    registerFileCommands(server, previews, new ParseCommand(server, passwords, previews), batch),
+    parse.parsed.event(({ path, result }) => batch.noteParsed(path, result)),
+    registerFileCommands(server, previews, parse, batch),
     registerCorrections(server, passwords, previews),
     syncWithEditor(server, previews),
     registerBatchView(batch),

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { resultRequest } from '../server/api/protocol';
+import { planRequest, resultRequest } from '../server/api/protocol';
 import type { Batch } from './batch/batch';
+import { askToConvert, besideSources } from './batch/convertFolder';
 import { BATCH_VIEW } from './batch/view';
 import { activeOrPicked, clickedOrSelected, diskPath, isOutput, isSource, selected } from './chosenFiles';
 import { showMarkdown } from './markdownEditor';
@@ -40,9 +41,14 @@ export function registerFileCommands(
     }
   }
 
-  async function convert(uris: readonly vscode.Uri[]): Promise<void> {
+  async function convert(uris: readonly vscode.Uri[], { asksFirst = true } = {}): Promise<void> {
     try {
-      await batch.add(uris.map(diskPath));
+      const paths = uris.map(diskPath);
+      const files = asksFirst
+        ? await askToConvert(server, paths)
+        : besideSources(await server.ask(planRequest, { paths }));
+      if (!files) return;
+      batch.add(files);
       await setContext('hasBatch');
       await vscode.commands.executeCommand(`${BATCH_VIEW}.focus`);
     } catch (error) {
@@ -53,15 +59,21 @@ export function registerFileCommands(
   return vscode.Disposable.from(
     command('parse', async (given: CommandArgument, selection?: unknown) => {
       const sources = selected(selection).filter(isSource);
-      await (sources.length > 1 ? convert(sources) : onSource(given, (path) => parse.run(path)));
+      await (sources.length > 1 ? convert(sources, { asksFirst: false }) : onSource(given, (path) => parse.run(path)));
     }),
     command('parsePages', (given: CommandArgument) => onSource(given, (path) => parse.runOnPages(path))),
     command('showPreview', (given: CommandArgument) =>
       onSource(given, (path) => previews.show(path, { preserveFocus: false })),
     ),
-    command('openFile', (given: { path: string; resume?: boolean; stemIsShared?: boolean }) =>
+    command('openFile', (given: { path: string; resume?: boolean; stemIsShared?: boolean; markdownPath?: string }) =>
       onSource(given, async (path) => {
         if (given.resume) return parse.run(path, { resume: true, stemIsShared: given.stemIsShared });
+        if (given.markdownPath) {
+          // A result in an output folder leads the preview to itself once its Markdown is open.
+          await showMarkdown(given.markdownPath);
+          await server.ask(resultRequest, { path: given.markdownPath });
+          return previews.show(path);
+        }
         const result = await server.ask(resultRequest, { path });
         await previews.show(path);
         if (result) await showMarkdown(result.markdownPath);

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { cardNamed, describeCard, gigabytes, memoryOf, type ModelCard } from '../server/api/modelCards';
-import { modelsRequest } from '../server/api/protocol';
-import { t } from './messages';
+import { modelInRequest, modelsRequest } from '../server/api/protocol';
+import { offer, showFailure, t } from './messages';
 import type { Server } from './server';
 import { parseOptions } from './settings';
 import { command, dotted } from './ui';
@@ -26,15 +26,17 @@ async function chooseModel(server: Server): Promise<void> {
   if (!choice) return;
   if (!('card' in choice)) {
     const chosen = await vscode.window.showOpenDialog({ canSelectFiles: false, canSelectFolders: true });
-    return chosen && use(chosen[0].fsPath);
+    return chosen && useFolder(server, chosen[0].fsPath);
   }
 
   const { card, state } = choice;
   if (state.isDownloaded) return use(card.name);
   const needed = memoryOf(card, precision);
   if (needed > memory)
-    throw new Error(
-      t('{0} needs {1} of memory, and this machine has {2}.', card.title, gigabytes(needed), gigabytes(memory)),
+    return void offer(
+      'Error',
+      `${t('Choose another model.')} ${t('{0} needs {1} of memory, and this machine has {2}.', card.title, gigabytes(needed), gigabytes(memory))}`,
+      [{ title: t('Choose a Model'), run: ['pagefork.chooseModel'] }],
     );
   if (state.awaitsAcceptance && !(await server.askLicence(card))) return;
   await use(card.name);
@@ -52,6 +54,15 @@ function itemOf(card: ModelCard, isDownloaded: boolean, isCurrent: boolean): vsc
     description: dotted(caveat, size, isDownloaded && t('downloaded'), card.licence),
     detail: dotted(memory, scripts, pageLimit, abilities),
   };
+}
+
+async function useFolder(server: Server, folder: string): Promise<void> {
+  try {
+    await server.ask(modelInRequest, { folder });
+  } catch (error) {
+    return showFailure(folder, error);
+  }
+  await use(folder);
 }
 
 async function use(model: string): Promise<void> {

@@ -14,6 +14,8 @@ const MAX_KEPT_NAMED = 3;
 
 /** Runs "Parse to Markdown" for one file that the user is looking at. */
 export class ParseCommand {
+  /** This fires when all pages of a file were asked for. */
+  readonly parsed = new vscode.EventEmitter<{ path: string; result: ParseResult }>();
   readonly #server: Server;
   readonly #passwords: Passwords;
   readonly #previews: Previews;
@@ -43,6 +45,7 @@ export class ParseCommand {
     try {
       const result = await this.#parseUnlessForeign({ path, options: { pages }, ...rest });
       if (!result) return;
+      if (!pages) this.parsed.fire({ path, result });
       await open(result.markdownPath);
       this.#announce(path, result);
       void setContext('hasParsed');

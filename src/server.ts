@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { LanguageClient, State, TransportKind, type RequestType } from 'vscode-languageclient/node';
-import { causeOf } from '../server/util/failure';
+import { causeOf, Failure } from '../server/util/failure';
 import { cardNamed, type ModelCard } from '../server/api/modelCards';
 import type { Progress } from '../server/api/progress';
 import * as protocol from '../server/api/protocol';
@@ -69,7 +69,8 @@ export class Server {
       return await this.#client;
     } catch (error) {
       this.#client = undefined;
-      throw error;
+      this.log.error(causeOf(error));
+      throw new Failure('setup', 'its background process did not start');
     }
   }
 
@@ -158,6 +159,8 @@ export class Server {
         },
       },
     );
+    // The client would show its own faults in the protocol's words. The work that they end reports them.
+    client.error = (message, data: unknown) => this.log.error(data ? `${message} ${causeOf(data)}` : message);
     client.onRequest(protocol.saveRequest, async ({ markdownPath }) => {
       await saveMarkdown(markdownPath);
       return null;

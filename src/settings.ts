@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { DEFAULT_MODEL, type ParseOptions } from '../server/api/options';
+import type { Exclusions } from '../server/api/plan';
 import type { ServerSettings } from '../server/api/protocol';
 
 /** Each of these settings has the name and the values of its option. */
@@ -43,6 +44,17 @@ export function parseOptions(path?: string): Partial<ParseOptions> & Pick<ParseO
       noProxy: http.get<string[]>('noProxy')?.join(','),
     },
   };
+}
+
+/** Gives `files.exclude` as it holds for each of these paths. Nobody wants the documents of installed packages converted. */
+export function exclusionsFor(paths: readonly string[]): Exclusions[] {
+  const byRoot = paths.map((path): [string, Exclusions] => {
+    const uri = vscode.Uri.file(path);
+    const root = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? path;
+    const globs = vscode.workspace.getConfiguration('files', uri).get<Exclusions['globs']>('exclude');
+    return [root, { root, globs: { '**/node_modules': true, ...globs } }];
+  });
+  return [...new Map(byRoot).values()];
 }
 
 export function serverSettings(): ServerSettings {

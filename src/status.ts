@@ -18,11 +18,14 @@ export function registerStatus(server: Server, batch: Batch): vscode.Disposable 
 
   function show(status: Status): void {
     shown = status;
-    const { busy, loaded, device } = status;
+    const { busy, device } = status;
+    const chosen = parseOptions().model;
+    // The model that is loaded may be one that was chosen before.
+    const loaded = status.loaded === chosen;
     const host = serverHost();
     if (loaded) void setContext('hasModel');
-    const model = parseOptions().model.split(/[\\/]/).findLast(Boolean) ?? '';
-    const state = describe(status, host);
+    const model = chosen.split(/[\\/]/).findLast(Boolean) ?? '';
+    const state = describe(busy, loaded, host);
     const place = host ?? (device === 'gpu' ? 'GPU' : 'CPU');
     const symbol = busy ? '$(sync~spin)' : loaded ? '$(circle-filled)' : '$(circle-outline)';
     item.text = `${symbol} ${model} · ${host ? '$(cloud-upload) ' : ''}${place}`;
@@ -67,7 +70,7 @@ export function registerStatus(server: Server, batch: Batch): vscode.Disposable 
   );
 }
 
-function describe({ busy, loaded }: Status, host: string | undefined): string {
+function describe(busy: boolean, loaded: boolean, host: string | undefined): string {
   if (host) return t('Pagefork sends the pages that need the model to {0}', host);
   if (busy) return t('Pagefork is working');
   return loaded ? t('Pagefork: the model is loaded') : t('Pagefork: the model is not loaded');

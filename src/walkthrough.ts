@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { prepareRequest } from '../server/api/protocol';
 import { showNotices, t } from './messages';
+import { hasRecord } from './results';
 import type { Server } from './server';
 import { command, setContext, withProgress } from './ui';
 
@@ -25,5 +26,13 @@ export function registerWalkthrough(context: vscode.ExtensionContext, server: Se
     await vscode.commands.executeCommand('pagefork.parse', vscode.Uri.file(join(folder, SAMPLE)));
   }
 
-  return vscode.Disposable.from(command('downloadModels', download), command('parseSample', parseSample));
+  // Pagefork's own edits replace whole lines, so a change inside a line is the user's.
+  const typing = vscode.workspace.onDidChangeTextDocument(({ document: { uri }, contentChanges }) => {
+    const isTyped = contentChanges.some(({ range, text }) => range.isSingleLine && !text.includes('\n'));
+    if (!isTyped || !uri.path.endsWith('.md') || !hasRecord(uri)) return;
+    void setContext('hasCorrected');
+    typing.dispose();
+  });
+
+  return vscode.Disposable.from(typing, command('downloadModels', download), command('parseSample', parseSample));
 }

@@ -4,20 +4,6 @@ export const SOURCE_EXTENSIONS = 'pdf png jpg jpeg jfif webp tif tiff gif bmp av
 // These files may start with the same bytes as a source: cameras' raw files, drawings, backups and unfinished downloads.
 const LOOKALIKE = /(\.(dng|cr2|nef|arw|pef|ai|bak|part|crdownload|download)|~)$/i;
 
-/** People expect a converter to take these, so one that is passed over is named. */
-const OTHER_DOCUMENTS: [names: RegExp, advice: string][] = [
-  [/\.(doc[xm]?|odt|rtf|pages|wps)$/i, 'word processor files are not read; save it as PDF'],
-  [/\.(pp[ts]x?|pptm|odp)$/i, 'presentations are not read; save it as PDF'],
-  [/\.(xls[xmb]?|ods|numbers)$/i, 'spreadsheets are not read; save it as CSV or PDF'],
-  [/\.(epub|mobi|azw3|djvu?|o?xps|ofd)$/i, 'this kind of document is not read; convert it to PDF'],
-  [/\.(eml|msg)$/i, 'emails are not read; print it to PDF, or save its attachments'],
-];
-
-/** Tells what to do with a document of a type that is not read. The lock file of an open one is no document. */
-export function adviceOnType(path: string): string | undefined {
-  return /(^|[/\\])~\$[^/\\]*$/.test(path) ? undefined : OTHER_DOCUMENTS.find(([names]) => names.test(path))?.[1];
-}
-
 /** Such a file is left out when its folder is parsed, whatever is in it. */
 export const isLookalike = (path: string): boolean => LOOKALIKE.test(path);
 

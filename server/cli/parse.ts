@@ -8,6 +8,7 @@ import { locateResult, type LocatedResult } from '../results/moved/locateResult'
 import { chooseOutputPaths } from '../results/outputPaths';
 import type { Chunk } from '../results/commit';
 import { filesInFlight, Pipeline, type Job } from '../pipeline/pipeline';
+import { pathsOf } from './inputs';
 import type { ParseCall } from './parseArguments';
 import { counted, Report } from './report';
 import type { Terminal } from './terminal';
@@ -18,10 +19,11 @@ const FILES_A_LANE = 8;
 
 /** Returns whether every input was parsed. */
 export async function runParse(call: ParseCall, terminal: Terminal, signal: AbortSignal): Promise<boolean> {
-  const { inputs, out, format, overwrite, options } = call;
-  if (out === undefined && (inputs.length > 1 || (await isFolder(inputs[0]))))
+  const { out, format, overwrite, options } = call;
+  if (out === undefined && (call.inputs.length > 1 || (await isFolder(call.inputs[0]))))
     throw new Failure('usage', 'a folder or several files need --out DIR');
   if (out === undefined && options.csv) throw new Failure('usage', '--csv writes files, and so needs --out DIR');
+  const inputs = await pathsOf(call.inputs, terminal, signal);
 
   const pipelines: Pipeline[] = [];
   const startPipeline = (): Pipeline => {

@@ -10,13 +10,14 @@ import { cannotWrite, prepareFolderOf } from '../results/folder';
 import { formatResults } from '../tasks/formats';
 import { planTask } from '../tasks/plan';
 import { TaskRun, type TaskObserver, type TaskOutcome } from '../tasks/taskRun';
+import { pathsOf } from './inputs';
 import { causeWithAdvice } from './report';
 import type { TaskCall } from './taskArguments';
 import type { CurrentFile, Terminal } from './terminal';
 
 /** Returns whether every input was read. Whatever ends the work, the finished files' results are given. */
 export async function runTask(call: TaskCall, terminal: Terminal, signal: AbortSignal): Promise<boolean> {
-  const { task, inputs, out, options } = call;
+  const { task, out, options } = call;
   const pipeline = new Pipeline(__dirname, { log: () => {}, warn: (text) => terminal.say(`pagefork: ${text}`) });
   let current: CurrentFile | undefined;
   const run = new TaskRun(pipeline, task, {
@@ -25,7 +26,7 @@ export async function runTask(call: TaskCall, terminal: Terminal, signal: AbortS
     onProgress: (progress) => terminal.progress(progress, current),
   });
   if (out !== undefined) await checkOutputFile(out, call.overwrite);
-  const plan = await planTask(task.task, inputs);
+  const plan = await planTask(task.task, await pathsOf(call.inputs, terminal, signal), terminal.named);
   const { isList, groups, skipped = [] } = plan;
   for (const line of skipped) terminal.say(line);
   const where = (sources: readonly TaskSource[]): string => (sources.length === 1 ? `${sources[0].path}: ` : '');

@@ -31,7 +31,7 @@ export function taskCommands(run: (call: TaskCall) => Promise<void>): Command[] 
   /** Adds the options that all tasks have, and the action. */
   function asTask(command: Command, formats: TaskFormat[], taskOf: (flags: TaskFlags) => Task): Command {
     command
-      .argument('<file or folder...>')
+      .argument('<file or folder...>', '- is standard input')
       .option('--out <FILE>', 'write this file, in place of standard output')
       .addOption(new Option('--format <NAME>', "by default, that of --out's extension").choices(formats))
       .option('--pages <LIST>', 'such as 2,5-7', parsePageRanges)

@@ -16,6 +16,8 @@ export interface CurrentFile {
 
 /** Shows messages and progress. A terminal gets a bar and a summary; a log gets only the slow first-use steps. */
 export class Terminal {
+  /** A temporary file that is shown by another name. */
+  alias: { path: string; name: string } | undefined;
   readonly #stream: NodeJS.WriteStream;
   #shown = { milestone: '', at: 0 };
   /** Files overlap, and the bar must not step back when another is shown. */
@@ -28,8 +30,10 @@ export class Terminal {
 
   say(message: string): void {
     this.clear();
-    this.#stream.write(`${printable(message)}\n`);
+    this.#stream.write(`${printable(this.named(message))}\n`);
   }
+
+  readonly named = (text: string): string => (this.alias ? text.replaceAll(this.alias.path, this.alias.name) : text);
 
   /** Shows a notice once, however many pages or files carry it. */
   notify(notice: string): void {
@@ -67,7 +71,7 @@ export class Terminal {
     if (!current) return doing;
     const { path, finished, count } = current;
     this.#share = Math.max(this.#share, (finished + shareDone(progress)) / count);
-    return `${bar(this.#share)} ${count > 1 ? `${finished}/${count} files, ` : ''}${doing} - ${path}`;
+    return `${bar(this.#share)} ${count > 1 ? `${finished}/${count} files, ` : ''}${doing} - ${this.named(path)}`;
   }
 }
 

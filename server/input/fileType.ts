@@ -1,9 +1,9 @@
 import { readBytes } from './readBytes';
 import type { FileContent } from './source';
 
-export type ImageType = 'PNG' | 'JPEG' | 'WebP' | 'TIFF' | 'GIF' | 'BMP' | 'AVIF';
+export type ImageType = 'PNG' | 'JPEG' | 'WebP' | 'TIFF' | 'GIF' | 'BMP' | 'AVIF' | 'HEIC';
 /** These are recognised only so that the user gets advice. */
-const UNSUPPORTED_TYPES = ['HEIC', 'JPEG 2000', 'JPEG XL'] as const;
+const UNSUPPORTED_TYPES = ['JPEG 2000', 'JPEG XL'] as const;
 export type UnsupportedType = (typeof UNSUPPORTED_TYPES)[number];
 export type FileType = ImageType | UnsupportedType | 'PDF';
 

@@ -4,6 +4,7 @@ import { causeOf, Failure } from '../util/failure';
 import { WHITE, type Raster } from '../image/raster';
 import { bmpSize, decodeBmp } from './bmp';
 import type { ImageType } from './fileType';
+import { decodeHeic } from './heic';
 import { limitPages, limitPixels, type Size } from './limits';
 import { imageScale } from './scale';
 import { loadImage } from './sharp';
@@ -21,14 +22,17 @@ type ImageInfo = Size & Partial<Pick<Metadata, 'hasAlpha' | 'pages' | 'depth'>>;
 export async function openImage(file: SourceContent, type: ImageType): Promise<Source> {
   const { content } = file;
   // libvips takes brackets at the end of a name for options.
-  const isStreamed =
-    type === 'BMP' || (file.bytes > MAX_WHOLE_BYTES && typeof content === 'string' && !content.endsWith(']'));
-  if (isStreamed) return new ImageFile(file, type, content).open();
+  const isLarge = file.bytes > MAX_WHOLE_BYTES && typeof content === 'string' && !content.endsWith(']');
+  if (type === 'BMP' || (isLarge && type !== 'HEIC')) return new ImageFile(file, type, content).open();
   const bytes = typeof content === 'string' ? await readFile(content) : content;
+  if (type === 'HEIC') {
+    const { pixels, ...size } = await decodeHeic(bytes);
+    return new ImageFile(file, type, pixels, { raw: { ...size, channels: 4 } });
+  }
   return new ImageFile(file, type, bytes).open().catch((error: unknown) => {
     if (type !== 'JPEG') throw error;
     // Some cameras leave out the end marker. With it, the decoder still warns if any pixels are missing.
-    return new ImageFile(file, type, Buffer.concat([bytes, JPEG_END]), 'warning')
+    return new ImageFile(file, type, Buffer.concat([bytes, JPEG_END]), { failOn: 'warning' })
       .open()
       .catch(() => Promise.reject(error as Error));
   });
@@ -43,7 +47,7 @@ class ImageFile implements Source {
     private readonly file: SourceContent,
     private readonly type: ImageType,
     private readonly input: string | Buffer,
-    private readonly failOn: SharpOptions['failOn'] = 'error',
+    private readonly options: Pick<SharpOptions, 'failOn' | 'raw'> = {},
   ) {}
 
   get pageCount(): number {
@@ -88,7 +92,12 @@ class ImageFile implements Source {
   }
 
   #load(page: number): Promise<Sharp> {
-    return loadImage(this.input, { page: this.#frames[page - 1].index, autoOrient: true, failOn: this.failOn });
+    return loadImage(this.input, {
+      page: this.#frames[page - 1].index,
+      autoOrient: true,
+      failOn: 'error',
+      ...this.options,
+    });
   }
 
   /** The size is as displayed. */

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { causeOf, errorCode, Failure } from '../util/failure';
+import { adviceOnType } from '../core/otherDocuments';
 import { isUnsupportedType, typeOf, type ImageType } from './fileType';
 import { openImage } from './image';
 import { limitBytes } from './limits';
@@ -44,8 +45,11 @@ async function readableType({ content, bytes }: SourceContent): Promise<ImageTyp
   if (bytes === 0) throw new Error('the file is empty');
   limitBytes(bytes);
   const type = await typeOf(content);
-  if (!type) throw new Error('it is not a PDF, PNG, JPEG, WebP, TIFF, GIF, BMP or AVIF file');
-  if (type === 'HEIC') throw new Error('HEIC images are not read; export it as JPEG or PNG from a photo viewer');
+  if (!type)
+    throw new Error(
+      (typeof content === 'string' && adviceOnType(content)) ||
+        'it is not a PDF, PNG, JPEG, WebP, TIFF, GIF, BMP, AVIF or HEIC file',
+    );
   if (isUnsupportedType(type)) throw new Error(`${type} images are not read; convert it to JPEG, PNG or PDF`);
   return type;
 }

@@ -83,7 +83,7 @@ export class Pipeline {
     onStatus: (status: Status) => void = () => {},
   ) {
     this.#renderer = inputChild(scripts, launching);
-    this.#model = new ModelHost(modelChild(scripts, launching), launching);
+    this.#model = new ModelHost(modelChild(scripts, { ...launching, onCrash: () => this.#report() }), launching);
     this.#onStatus = onStatus;
     void makeCachesPrivate();
   }
@@ -240,16 +240,18 @@ export class Pipeline {
   }
 
   #onQueueChange(): void {
-    const report = (): void =>
-      this.#onStatus({ busy: !this.#queue.isEmpty, loaded: this.#model.loadedModel, device: this.#model.device });
     clearTimeout(this.#idleTimer);
     if (this.#queue.isEmpty && this.idleMs > 0) {
       this.#idleTimer = setTimeout(() => {
         this.close();
-        report();
+        this.#report();
       }, this.idleMs).unref();
     }
-    report();
+    this.#report();
+  }
+
+  #report(): void {
+    this.#onStatus({ busy: !this.#queue.isEmpty, loaded: this.#model.loadedModel, device: this.#model.device });
   }
 }
 

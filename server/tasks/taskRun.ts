@@ -40,6 +40,9 @@ export interface TaskOutcome {
   stoppedBy?: Failure;
 }
 
+/** Ends a file's first try, when a model that the task can do without is not to be had. */
+class ModelSkipped extends Error {}
+
 /** Runs one task on any number of files. */
 export class TaskRun {
   /** These tell the user what is missing from the set-up. */
@@ -47,7 +50,9 @@ export class TaskRun {
   readonly #pipeline: TaskPipeline;
   readonly #task: Task;
   readonly #job: Omit<Job, 'path'>;
-  readonly #usesModel: boolean;
+  #usesModel: boolean;
+  /** The task can do without the model, and so neither downloads it nor fails for want of it. */
+  readonly #isModelOptional: boolean;
   #pageInHand: Progress['page'];
 
   /** It refuses what can't be done, before any file is opened or any model is fetched. */
@@ -59,6 +64,7 @@ export class TaskRun {
     this.#task = task;
     this.#job = { ...job, onProgress: ({ step }) => job.onProgress({ step, page: this.#pageInHand }) };
     this.#usesModel = needsModel(task.task) || (card.tasks.includes(task.task) && job.options.effort !== 'fast');
+    this.#isModelOptional = this.#usesModel && !needsModel(task.task) && job.options.effort !== 'thorough';
   }
 
   /** A question takes any number of sources, and the other tasks one. It throws where a file can't be opened. */
@@ -66,11 +72,15 @@ export class TaskRun {
     const task = this.#task;
     if (task.task === 'ask') return this.#ask(sources, task.question);
     const failures: string[] = [];
-    const findings = await this.#find(
-      task,
-      this.#loadPages(sources[0], await this.#pageNumbersOf(sources[0]), failures),
-    );
-    return { ...this.#head(sources[0]), ...findings, failures };
+    const pages = this.#loadPages(sources[0], await this.#pageNumbersOf(sources[0]), failures);
+    try {
+      return { ...this.#head(sources[0]), ...(await this.#find(task, pages)), failures };
+    } catch (error) {
+      if (!(error instanceof ModelSkipped)) throw error;
+      this.#usesModel = false;
+      this.notices.add(error.message);
+      return this.on(sources);
+    }
   }
 
   /**
@@ -111,7 +121,16 @@ export class TaskRun {
     return { version: TASK_VERSION, task: this.#task.task, source: name };
   }
 
-  readonly #perform: RunModel = (modelTask, pictures) => this.#pipeline.perform(this.#job, modelTask, pictures);
+  readonly #perform: RunModel = async (modelTask, pictures) => {
+    if (!this.#isModelOptional) return this.#pipeline.perform(this.#job, modelTask, pictures);
+    const { options } = this.#job;
+    const job = { ...this.#job, options: options.server ? options : { ...options, hub: { offline: true } } };
+    return this.#pipeline.perform(job, modelTask, pictures).catch((error: unknown) => {
+      if (!hasCode(error, 'setup', 'licence')) throw error;
+      const cause = causeOf(error).replace(/, and Pagefork is offline.*/, '');
+      throw new ModelSkipped(`The task was done without the page model: ${cause}.`);
+    });
+  };
 
   async #find(task: FileTask, pages: TaskPages): Promise<Findings> {
     const perform = this.#perform;

@@ -17,6 +17,8 @@ export interface ChildSettings {
   silenceMs: number;
   /** Receives what the child prints. */
   log: (text: string) => void;
+  /** Is called once the process has been lost. */
+  onCrash?: () => void;
   /** The child runs at a low priority, so that other programs get the CPU first. */
   yields?: boolean;
   /** The child works on several calls at once, so a crash can't be blamed on one of them. */
@@ -128,6 +130,7 @@ export class Child<S extends Service> {
       this.crashes++;
       log(`${role} ${cause}`);
       this.#lose(connection, cause);
+      this.#settings.onCrash?.();
     };
     for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', log);
     child.on('error', (error) => onCrash(`could not start (${error.message})`));

@@ -6,7 +6,7 @@ import type { ModelService } from './modelProcess';
 const RENDER_SILENCE_MS = 120_000;
 const MODEL_SILENCE_MS = 600_000;
 
-export type Launching = Pick<ChildSettings, 'log' | 'yields'> & {
+export type Launching = Pick<ChildSettings, 'log' | 'yields' | 'onCrash'> & {
   /** Receives warnings that the user should see even without the log. By default they go to the log. */
   warn?: (text: string) => void;
 };

@@ -3,9 +3,10 @@ import * as vscode from 'vscode';
 import { sum } from '../../server/util/collections';
 import { shareDone, type Progress } from '../../server/api/progress';
 import { renamed, type Rename } from '../../server/api/rename';
-import { parseRequest, planRequest, type ParseResult } from '../../server/api/protocol';
+import { parseRequest, type ParseResult } from '../../server/api/protocol';
 import type { PlannedFile } from '../../server/api/plan';
-import { causeText, failureCode, isCancel, showNotices } from '../messages';
+import type { Remedy } from '../advice';
+import { explanationOf, failureCode, isCancel, showNotices, wordingOf } from '../messages';
 import type { Passwords } from '../passwords';
 import type { Server, WorkOptions } from '../server';
 import { parseOptions } from '../settings';
@@ -14,14 +15,18 @@ const STORAGE_KEY = 'batch';
 /** Time in these stages says nothing about the pace of the work. */
 const SETUP_STAGES = ['queued', 'lock', 'download', 'build', 'load'];
 
-export interface QueuedFile extends Omit<PlannedFile, 'folder'> {
+/** Only a file whose outputs do not go beside it has a `folder`. */
+export type NewFile = Omit<PlannedFile, 'folder' | 'skipped'> & { folder?: string };
+
+export interface QueuedFile extends NewFile {
   state: 'waiting' | 'running' | 'done' | 'failed' | 'cancelled';
   progress?: Progress;
   /** Seconds of work on it, without set-up and waiting. */
   seconds?: number;
   result?: Pick<ParseResult, 'markdownPath' | 'pages' | 'flags' | 'unchanged'>;
-  /** Why it failed. */
+  /** What to do about its failure, and why it failed. */
   cause?: string;
+  remedies?: Remedy[];
 }
 
 /** Parses the files of "Convert Folder to Markdown" in turn. The list outlives a reload. */
@@ -30,6 +35,8 @@ export class Batch {
   /** This fires with the files that were tried since the queue was last idle. */
   readonly finished = new vscode.EventEmitter<QueuedFile[]>();
   items: QueuedFile[];
+  /** The files that were waiting or running when the window was last closed. */
+  readonly interrupted: QueuedFile[];
   readonly #server: Server;
   readonly #passwords: Passwords;
   readonly #storage: vscode.Memento;
@@ -44,9 +51,10 @@ export class Batch {
     this.#server = server;
     this.#passwords = passwords;
     this.#storage = storage;
-    this.items = storage
-      .get<QueuedFile[]>(STORAGE_KEY, [])
-      .map((item) => ({ ...item, progress: undefined, state: isOpen(item) ? 'cancelled' : item.state }));
+    this.items = storage.get<QueuedFile[]>(STORAGE_KEY, []).map((item) => ({ ...item, progress: undefined }));
+    this.interrupted = this.items.filter(isOpen);
+    for (const item of this.interrupted) item.state = 'cancelled';
+    if (this.interrupted.length > 0) this.#save();
   }
 
   /** Estimates the time left for one file, or else for all. It is undefined until there is a pace to go by. */
@@ -63,12 +71,11 @@ export class Batch {
     return sum(this.items.filter(isOpen), (item) => (wholeOf(item) ?? usual) * (1 - shareOf(item)));
   }
 
-  async add(paths: string[]): Promise<void> {
-    const planned = await this.#server.ask(planRequest, { paths });
+  add(files: readonly NewFile[]): void {
     const open = new Set(this.items.filter(isOpen).map(({ path }) => path));
-    const items = [...new Map(planned.map((file) => [file.path, file])).values()]
-      .filter(({ path, skipped }) => !skipped && !open.has(path))
-      .map(({ path, stemIsShared, problem }): QueuedFile => ({ path, stemIsShared, problem, state: 'waiting' }));
+    const items = [...new Map(files.map((file) => [file.path, file])).values()]
+      .filter(({ path }) => !open.has(path))
+      .map((file): QueuedFile => ({ ...file, state: 'waiting' }));
     this.items = [...differenceBy(this.items, items, ({ path }) => path), ...items];
     this.#save();
     this.#advance();
@@ -85,16 +92,32 @@ export class Batch {
   /** Each file resumes at the page where it stopped. */
   retry(only?: QueuedFile): void {
     if (only) this.#mayAsk.add(only);
-    for (const item of only ? [only] : this.items)
+    this.resume(only ? [only] : this.items);
+  }
+
+  resume(items: readonly QueuedFile[]): void {
+    for (const item of items)
       if (item.state === 'failed' || item.state === 'cancelled')
-        Object.assign(item, { state: 'waiting', cause: undefined });
+        Object.assign(item, { state: 'waiting', cause: undefined, remedies: undefined });
     this.#save();
     this.#advance();
   }
 
+  /** Brings the row of a file that was parsed by hand up to date. That parse wrote nothing to an output folder. */
+  noteParsed(path: string, result: ParseResult): void {
+    const item = this.items.find((one) => one.path === path && one.folder === undefined && one.state !== 'running');
+    if (!item || (result.cancelled && item.state === 'waiting')) return;
+    Object.assign(item, outcomeOf(result), { problem: undefined });
+    this.#save();
+  }
+
   /** The files of the list stay in it under their new names. */
   followRenames(renames: readonly Rename[]): void {
-    for (const item of this.items) item.path = renamed(item.path, renames);
+    for (const item of this.items) {
+      item.path = renamed(item.path, renames);
+      item.folder &&= renamed(item.folder, renames);
+      if (item.result) item.result.markdownPath = renamed(item.result.markdownPath, renames);
+    }
     this.#save();
   }
 
@@ -111,7 +134,7 @@ export class Batch {
     if (next) void this.#run(next);
     else if (this.#running.size === 0) {
       this.#termsAnswer = undefined;
-      this.finished.fire(this.#tried.splice(0));
+      this.finished.fire([...new Set(this.#tried.splice(0))]);
     }
   }
 
@@ -129,8 +152,8 @@ export class Batch {
   }
 
   async #convert(item: QueuedFile, token: vscode.CancellationToken): Promise<Partial<QueuedFile>> {
-    const { path, stemIsShared, problem } = item;
-    if (problem) return { state: 'failed', cause: causeText(problem) };
+    const { path, folder, stemIsShared, problem } = item;
+    if (problem) return failedWith(problem);
     let last = performance.now();
     const count = (): void => {
       if (!SETUP_STAGES.includes(item.progress?.step.stage ?? 'queued'))
@@ -149,23 +172,22 @@ export class Batch {
     const parse = (password: string | undefined): Promise<ParseResult> =>
       this.#server.work(
         parseRequest,
-        { path, stemIsShared, resume, background: true, options: { password } },
+        { path, folder, stemIsShared, resume, background: true, options: { password } },
         { path, token, onProgress, answerTerms },
       );
     try {
       const parsing = this.#mayAsk.delete(item)
         ? this.#passwords.use(path, parse)
         : this.#passwords.known(path).then(parse);
-      const { markdownPath, pages, flags, failures, notices, cancelled, unchanged } = await parsing;
+      const result = await parsing;
       count();
-      showNotices(notices);
-      const state = cancelled ? 'cancelled' : failures.length > 0 ? 'failed' : 'done';
-      return { state, result: { markdownPath, pages, flags, unchanged }, cause: failures.at(0) };
+      showNotices(result.notices);
+      return outcomeOf(result);
     } catch (error) {
       if (isCancel(error)) return { state: 'cancelled' };
       // A wrong setting fails every file in the same way. A missing model fails only those that need it.
       if (failureCode(error) === 'usage') this.cancel();
-      return { state: 'failed', cause: causeText(error) };
+      return failedWith(error);
     }
   }
 
@@ -173,6 +195,16 @@ export class Batch {
     void this.#storage.update(STORAGE_KEY, this.items);
     this.changed.fire();
   }
+}
+
+function outcomeOf({ markdownPath, pages, flags, failures, cancelled, unchanged }: ParseResult): Partial<QueuedFile> {
+  const state = cancelled ? 'cancelled' : failures.length > 0 ? 'failed' : 'done';
+  return { state, result: { markdownPath, pages, flags, unchanged }, cause: failures.at(0), remedies: undefined };
+}
+
+function failedWith(error: unknown): Partial<QueuedFile> {
+  const explanation = explanationOf(error);
+  return { state: 'failed', cause: wordingOf(explanation), remedies: explanation.remedies };
 }
 
 export function isOpen({ state }: QueuedFile): boolean {

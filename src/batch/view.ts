@@ -1,8 +1,8 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { sum } from '../../server/util/collections';
 import { describeProgress } from '../../server/api/progress';
-import { flagCount, pageCount, t } from '../messages';
+import { flagCount, offer, pageCount, t } from '../messages';
 import { command, dotted, ERROR_ICON, icon, setContext, WARNING_ICON } from '../ui';
 import { isOpen, type Batch, type QueuedFile } from './batch';
 
@@ -47,19 +47,12 @@ export function registerBatchView(batch: Batch): vscode.Disposable {
     redraw.fire();
   }
   update();
+  void offerToResume(batch);
 
   return vscode.Disposable.from(
     view,
     batch.changed.event(() => (timer ??= setTimeout(update, REDRAW_MS))),
-    batch.finished.event((tried) => {
-      if (tried.length === 0 || tried.at(-1)?.state === 'cancelled') return;
-      const show = tried.some(({ state }) => state === 'failed')
-        ? vscode.window.showWarningMessage
-        : vscode.window.showInformationMessage;
-      void show(`Pagefork: ${tally(batch.items)}`, t('Show Files')).then(
-        (answer) => answer && vscode.commands.executeCommand(`${BATCH_VIEW}.focus`),
-      );
-    }),
+    batch.finished.event(announce),
     // A button in the title is passed the focused row too, so one command can't serve both a file and all files.
     command('cancelBatch', () => batch.cancel()),
     command('resumeBatch', () => batch.retry()),
@@ -67,6 +60,29 @@ export function registerBatchView(batch: Batch): vscode.Disposable {
     command('cancelFile', (item: QueuedFile) => batch.cancel(item)),
     command('retryFile', (item: QueuedFile) => batch.retry(item)),
   );
+}
+
+async function offerToResume(batch: Batch): Promise<void> {
+  const { length } = batch.interrupted;
+  if (length === 0) return;
+  const message = t('Pagefork was interrupted, with {0} of {1} files still to convert.', length, batch.items.length);
+  if (await vscode.window.showInformationMessage(message, t('Resume'))) batch.resume(batch.interrupted);
+}
+
+/** `tried` are the files of this batch. The list may also hold those of earlier ones. */
+function announce(tried: readonly QueuedFile[]): void {
+  if (tried.length === 0 || tried.at(-1)?.state === 'cancelled') return;
+  const failed = tried.filter(({ state }) => state === 'failed');
+  void offer(failed.length > 0 ? 'Warning' : 'Information', `Pagefork: ${tally(tried)}`, [
+    ...(failed.find(({ remedies }) => remedies?.length)?.remedies ?? []),
+    { title: t('Show Files'), run: [`${BATCH_VIEW}.focus`] },
+  ]);
+}
+
+/** A file at the top of the workspace needs none. */
+function folderOf(path: string): string | undefined {
+  const folder = dirname(vscode.workspace.asRelativePath(path));
+  return folder === '.' ? undefined : folder;
 }
 
 function tally(items: readonly QueuedFile[]): string {
@@ -103,23 +119,22 @@ function describe({ state, progress, result, cause }: QueuedFile, secondsLeft: n
 }
 
 function treeItemOf(item: QueuedFile, secondsLeft: number | undefined): vscode.TreeItem {
-  const { path, state, result, stemIsShared } = item;
-  const description = describe(item, secondsLeft);
+  const { path, folder, state, result, stemIsShared } = item;
+  const description = dotted(folderOf(path), describe(item, secondsLeft));
+  // Opening a file that still waits takes it ahead of the queue. That parse is by hand, and so would write beside the file.
+  const opening =
+    folder === undefined
+      ? { path, resume: state === 'waiting', stemIsShared }
+      : result && { path, markdownPath: result.markdownPath };
   return {
     id: path,
     label: basename(path),
     description,
-    tooltip: `${path}\n${description}`,
+    tooltip: `${path}\n${describe(item, secondsLeft)}`,
     iconPath: icon(...ICONS[state === 'done' && result?.flags ? 'flagged' : state]),
     contextValue: state,
     accessibilityInformation: { label: `${basename(path)}, ${description}` },
-    // Opening a file that still waits takes it ahead of the queue.
-    command: item.problem
-      ? undefined
-      : {
-          title: t('Open'),
-          command: 'pagefork.openFile',
-          arguments: [{ path, resume: state === 'waiting', stemIsShared }],
-        },
+    command:
+      opening && !item.problem ? { title: t('Open'), command: 'pagefork.openFile', arguments: [opening] } : undefined,
   };
 }

@@ -73,7 +73,12 @@ export function registerPaste(server: Server): vscode.Disposable {
 async function fill(server: Server, insertion: Insertion, bytes: Bytes, isPlain: boolean): Promise<void> {
   let draft = '';
   try {
-    const picture = { base64: Buffer.from(await bytes()).toString('base64'), plain: isPlain };
+    // The user chose all that the picture shows, so no setting leaves out a figure's lettering.
+    const picture = {
+      base64: Buffer.from(await bytes()).toString('base64'),
+      plain: isPlain,
+      options: { figureText: 'quote' as const },
+    };
     // The draft is empty if there is no OCR engine.
     draft = (await server.work(readImageRequest, { ...picture, draft: true })).text;
     if (draft !== '' && !(await insertion.replace(draft))) return;

@@ -9,14 +9,15 @@ import type { TaskName } from '../../server/api/task';
 import { itemsOf } from '../../server/api/taskItems';
 import { pagesRequest, taskRequest, type TaskParams, type TaskReply } from '../../server/api/protocol';
 import { askForPages } from '../askForPages';
-import { activeOrPicked, clickedOrSelected, diskPath } from '../chosenFiles';
-import { nameOf, showFailure, showNotices, t } from '../messages';
+import { activeOrPicked, clickedOrSelected, diskPath, pickedFilesOrFolder } from '../chosenFiles';
+import { nameOf, offer, showFailure, showNotices, t } from '../messages';
 import type { Passwords } from '../passwords';
 import type { Previews } from '../preview/previews';
 import type { Server } from '../server';
-import { parseOptions } from '../settings';
+import { exclusionsFor, parseOptions } from '../settings';
 import { command, withProgress } from '../ui';
 import { Findings } from './findings';
+import { offerTasks } from './offered';
 import { askForTask } from './questions';
 
 const COMMANDS: Record<string, TaskName> = {
@@ -37,7 +38,7 @@ export function registerTasks(
 
   async function run(name: TaskName, paths: string[]): Promise<void> {
     const [path] = paths;
-    if (await isRefused(name, path)) return;
+    if (isRefused(name, path)) return;
     const task = await askForTask(name, memory);
     if (!task) return;
     const isFolder = (await stat(path)).isDirectory();
@@ -45,7 +46,7 @@ export function registerTasks(
     // A field may be on any page.
     const chosen = isOneFile && name !== 'fields' ? await choosePages(path) : {};
     if (!chosen) return;
-    const reply = await perform({ task, paths, options: chosen });
+    const reply = await perform({ task, paths, exclusions: exclusionsFor(paths), options: chosen });
     showNotices(reply.notices);
     await findings.show(reply);
     await present(reply, paths.length === 1 && isFolder ? path : dirname(path));
@@ -70,10 +71,12 @@ export function registerTasks(
 
   return vscode.Disposable.from(
     findings,
+    offerTasks(server),
     ...Object.entries(COMMANDS).map(([name, task]) =>
       command(name, async (clicked?: unknown, selection?: unknown) => {
         const uris =
-          (await clickedOrSelected(clicked, selection)) ?? compact([await activeOrPicked({ takesOutputs: false })]);
+          (await clickedOrSelected(clicked, selection)) ??
+          (task === 'fields' ? await pickedFilesOrFolder() : compact([await activeOrPicked({ takesOutputs: false })]));
         try {
           if (uris.length > 0) await run(task, uris.map(diskPath));
         } catch (error) {
@@ -85,11 +88,13 @@ export function registerTasks(
 }
 
 /** This spares the user the questions of a task that the model lacks. For a model in a folder, only the server can tell. */
-async function isRefused(task: TaskName, path: string): Promise<boolean> {
+function isRefused(task: TaskName, path: string): boolean {
   const card = cardNamed(parseOptions(path).model);
   const refusal = card && taskRefusal(card, task, t);
-  if (refusal && (await vscode.window.showWarningMessage(refusal, t('Choose a Model'))))
-    await vscode.commands.executeCommand('pagefork.chooseModel');
+  if (refusal)
+    void offer('Warning', `${t('Choose another model.')} ${refusal}`, [
+      { title: t('Choose a Model'), run: ['pagefork.chooseModel'] },
+    ]);
   return refusal !== undefined;
 }
 

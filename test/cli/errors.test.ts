@@ -21,7 +21,7 @@ test.each([
   ['cut.pdf', half('report.pdf'), 'the PDF is damaged'],
   ['cut.png', half('report.png'), 'the PNG image is damaged'],
   ['header.png', half('report.png').subarray(0, 20), 'the PNG image is damaged'],
-  ['letter.docx', 'PK\x03\x04', 'it is not a PDF, PNG'],
+  ['letter.docx', 'PK\x03\x04', 'word processor files are not read; save it as PDF'],
   ['page.pdf', '<html>Sign in</html>', 'it is not a PDF, PNG'],
 ])('%s gets one line with its name and the cause', async (name, content, cause) => {
   const folder = folderWith(content === undefined ? {} : { [name]: content });

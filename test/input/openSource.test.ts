@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { glyphBox } from '../../server/core/drawing';
 import { scaleBox, union } from '../../server/core/geometry';
-import { makePdf, pageSaying } from '../support/files';
+import { makePdf, pageSaying, ROOT } from '../support/files';
 import { bmpOf, inkBox, near, onePage, open, render, stream } from './support';
 
 const picture = () =>
@@ -101,8 +103,12 @@ describe('images', () => {
     await expect(open(bmpOf(80, 40).subarray(0, 200))).rejects.toThrow('the BMP image is damaged (it is cut short)');
   });
 
-  test('HEIC is refused with advice', async () => {
-    await expect(open('\0\0\0\x18ftypheic\0\0\0\0mif1heic')).rejects.toThrow('export it as JPEG or PNG');
+  test('HEIC is turned as it is displayed, and is damaged if it is cut short', async () => {
+    const photo = readFileSync(join(ROOT, 'test/fixtures/turned.heic'));
+    const { width, height, raster } = await render(photo);
+    expect([width, height, inkBox(raster)]).toEqual([80, 160, near([0.5, 0, 1, 0.25])]);
+    for (const end of [24, -40])
+      await expect(open(photo.subarray(0, end))).rejects.toThrow('the HEIC image is damaged');
   });
 
   test("a photo's orientation tag is applied", async () => {
