@@ -48,7 +48,7 @@ export const CLASSES = [
     {},
   ),
   ...classes(
-    'IEEEtran:journal IEEEtran:conference IEEEtran:technote IEEEtran:conference,compsoc IEEEtran:journal,compsoc IEEEconf proc ltugproc asaetr sugconf mnras',
+    'IEEEtran:journal IEEEtran:conference IEEEtran:technote IEEEtran:conference,compsoc IEEEtran:journal,compsoc IEEEconf proc ltugproc asaetr sugconf',
     { twoColumns: true },
   ),
   ...classes(
@@ -59,6 +59,7 @@ export const CLASSES = [
     'elsarticle:5p,times elsarticle:3p,twocolumn revtex4-2:aps,prl,reprint revtex4-2:aps,prb,reprint revtex4-2:aip,reprint revtex4-1:rmp,reprint revtex4:twocolumn acmart:sigconf acmart:sigplan emulateapj',
     { title: 'before', twoColumns: true },
   ),
+  ...classes('mnras', { title: 'own', twoColumns: true }),
   ...classes('ptptex aiaa-tc jmlr icsv philosophersimprint', { title: 'own' }),
 ];
 

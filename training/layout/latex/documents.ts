@@ -78,7 +78,7 @@ function listingStyle(source: Source): string {
 
 function lineNumbers(source: Source): string {
   const font = source.dice.pick([tex`\tiny\sffamily`, tex`\scriptsize`, tex`\normalsize`]);
-  return tex`\usepackage{lineno}\def\LineNumber{\pf@mark{note 2}\normalfont${font}\thelinenumber\pf@mark{endnote 0}}`;
+  return tex`\usepackage{lineno}\def\linenumberfont{\normalfont${font}}`;
 }
 
 export function paper(

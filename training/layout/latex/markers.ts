@@ -23,6 +23,7 @@ export const MARKER_MACROS = String.raw`
 \PfNext0
 \AddToHook{para/begin}{\pf@paragraph}
 \AddToHook{begindocument/end}{\interfootnotelinepenalty\@M \let\pf@outputpage\@outputpage
+\let\pf@number\LineNumber \def\LineNumber{\pf@mark{note ${FIXED_CODES.lineNumber}}\pf@number\pf@mark{endnote 0}}
 \def\@outputpage{\setbox\@outputbox\vbox{\pf@mark{body 0}\box\@outputbox\pf@mark{margin 0}}\pf@outputpage}}`;
 
 const TOKEN =
