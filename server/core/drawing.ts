@@ -32,6 +32,8 @@ export interface Glyph {
   angle: number;
   advance: number;
   size: number;
+  /** Its font has units of its own, so `size` comes from the advances of its string. */
+  isSizeGuessed?: true;
   /** Only a Latin letter or a digit has one, and only until its page's glyphs are checked against their outlines. */
   outline?: Outline;
   /** Where its font is not embedded, this is the character that the substitute font draws for its code. */

@@ -15,6 +15,12 @@ export interface RegionFeatures {
   indent?: number;
   /** The room that is left at the end of the last line, in font sizes. */
   room?: number;
+  /** A heading has this if its paragraph starts beside it. */
+  runsIn?: true;
+  /** The numbers that are printed beside a listing's first and last lines. */
+  lineNumbers?: [first: number, last: number];
+  /** How far a listing's leftmost line starts from its line numbers, or else from its column's edge, in characters. */
+  inset?: number;
   /** The level that the file's bookmarks give this heading, from 1. */
   bookmark?: number;
   /** The level that the file's tags give this heading, from 1. */

@@ -140,7 +140,7 @@ function geometryOf(
 function sizeByAdvance(glyphs: Glyph[]): Glyph[] {
   const size = glyphs.reduce((total, { advance }) => total + advance, 0) / glyphs.length / MEAN_ADVANCE;
   const isFarOff = (glyph: Glyph): boolean => glyph.size < size / MAX_SIZE_ERROR || glyph.size > size * MAX_SIZE_ERROR;
-  return glyphs.map((glyph) => (isFarOff(glyph) ? { ...glyph, size } : glyph));
+  return glyphs.map((glyph) => (isFarOff(glyph) ? { ...glyph, size, isSizeGuessed: true } : glyph));
 }
 
 const describeFont = memoizeWeakly((source: PdfFont): Font => {

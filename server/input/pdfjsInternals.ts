@@ -118,6 +118,8 @@ export interface PdfFont {
 export interface PdfGlyph {
   unicode: string;
   originalCharCode: number;
+  /** The glyph's name, where the font's encoding lists it. The patch adds this. */
+  name?: string;
   /** The character that pdf.js draws from the font program. */
   fontChar?: string;
   operatorListId?: string;

@@ -1,4 +1,5 @@
 // Symbol fonts keep their checkboxes and ticks at the codes of letters, and files seldom say what those mean.
+import { piCharacter, symbolCharacter } from './mathsFonts';
 import type { PdfFont, PdfGlyph } from './pdfjsInternals';
 
 type Symbols = Record<number, string | undefined>;
@@ -28,14 +29,19 @@ const MAC_ROMAN: Symbols = { 0x98: 'ò', 0x99: 'ô', 0x9a: 'ö', 0x9d: 'ù', 0x9
 // The usual encodings have these characters at the other codes above.
 const ENCODING_ARTEFACT = /[˚¸˝˛˜™šžŸ]/;
 
-/** Gives the checkbox, tick or radio button that a glyph draws, where its font's name and its code tell. */
+const SYMBOL_FONT = /^([A-Z]{6}\+)?(Symbol(MT|PS|Std)?|StandardSym\w*)\b/i;
+
+/** Gives the checkbox, tick, radio button or sign of maths that a glyph draws, where its font's name and its code or name tell. */
 export function symbolOf(
   { name = '', composite }: PdfFont,
-  { unicode, originalCharCode: code }: PdfGlyph,
+  { unicode, originalCharCode: code, name: glyphName }: PdfGlyph,
 ): string | undefined {
+  const named = glyphName && piCharacter(glyphName);
+  if (named) return named;
+  const stated = unicode.charCodeAt(0);
+  if (stated >= PRIVATE_USE_START && SYMBOL_FONT.test(name)) return symbolCharacter(stated - PRIVATE_USE_START);
   const symbols = FONTS.find(([pattern]) => pattern.test(name))?.[1];
   if (!symbols || unicode.length !== 1) return undefined;
-  const stated = unicode.charCodeAt(0);
   if (stated >= PRIVATE_USE_START) return symbols[stated - PRIVATE_USE_START];
   // With no map, a composite font's code is only the glyph's number.
   if (composite) return stated === code ? undefined : symbols[stated];

@@ -4,13 +4,16 @@ import { buildBlock } from './assembler/blocks';
 import type { LayoutDetector } from './detector';
 import { readingRightwards } from './mirror';
 import { rulesDetector } from './rules/detect';
+import { withRunInHeadings } from './runInHeadings';
 
 // In font sizes: the least indent of a nested item, and how far to the right of its parent it may start.
 const NESTING = { minIndent: 0.9, maxGap: 2.7 };
 
 /** Makes a page's first layout: blocks in reading order, with each word in exactly one of them. */
 export function layOut(primitives: PagePrimitives, detector: LayoutDetector = rulesDetector): DraftBlock[] {
-  return readingRightwards(primitives, (page) => nestLists(detector.detect(page).map((one) => buildBlock(one, page))));
+  return readingRightwards(primitives, (page) =>
+    nestLists(withRunInHeadings(detector.detect(page)).map((one) => buildBlock(one, page))),
+  );
 }
 
 /** An item that is indented further than the one before it is one level deeper. */

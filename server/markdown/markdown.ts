@@ -45,11 +45,14 @@ export function writtenText({ markdown, trim: [start, end] = [0, 0], leftOut }: 
   return leftOut ? '' : markdown.slice(start, Math.max(0, markdown.length - end));
 }
 
-/** Gives the region in whose joint the page's marker stands, since a line of its own would part what is joined. */
+/**
+ * Gives the region in whose joint the page's marker stands, since a line of its own would part what is joined.
+ * In a listing a comment would be code, so there the marker follows the listing.
+ */
 export function markerHolder({ marker, regions }: Page): Region | undefined {
   const ids = new Set(regions.map(({ id }) => id));
   return marker
-    ? regions.find(({ kind, continues }) => continues && !ids.has(continues) && kind !== 'footnote')
+    ? regions.find(({ kind, continues }) => continues && !ids.has(continues) && kind !== 'footnote' && kind !== 'code')
     : undefined;
 }
 

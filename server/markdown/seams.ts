@@ -33,6 +33,7 @@ export function writeSeam(first: WrittenNode, second: WrittenNode): WrittenSeam 
     );
     return { cut: 0, joint: isTight(last, item) ? '\n' : '\n\n', skip: 0 };
   }
+  if (join.kind === 'listing') return keptSeam(first, second) ?? listingSeam(first, second);
   return (
     keptSeam(first, second) ?? (join.kind === 'table' ? tableSeam(first, second) : paragraphSeam(first, second, join))
   );
@@ -47,6 +48,14 @@ function keptSeam(first: WrittenNode, second: WrittenNode): WrittenSeam | undefi
     first.markdown.endsWith(earlier.markdown.slice(earlier.markdown.length - seam.cut)) &&
     second.markdown.startsWith(later.markdown.slice(0, seam.skip));
   return hasSameEnds ? seam : undefined;
+}
+
+/** One fence can hold both parts only if they have fences of one length. */
+function listingSeam(first: WrittenNode, second: WrittenNode): WrittenSeam | undefined {
+  const [opening, fence] = /^(`{3,}).*\n/.exec(second.markdown) ?? [];
+  const closing = `\n${fence}`;
+  if (!opening || !first.markdown.endsWith(closing) || !second.markdown.endsWith(closing)) return undefined;
+  return { cut: closing.length, joint: '\n', skip: opening.length };
 }
 
 function tableSeam(first: WrittenNode, { node, markdown }: WrittenNode): WrittenSeam | undefined {

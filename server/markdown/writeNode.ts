@@ -49,7 +49,9 @@ function writeContent(node: RegionNode, marker: ItemMarker = { indent: 0, sign: 
     case 'formula':
       return traced`$$${escapeLatex(source)}$$`;
     case 'code':
-      return styles.some(({ struck }) => struck) ? struckCode(source, styles) : fenceCode(source, content.language);
+      return styles.some(({ struck }) => struck)
+        ? struckCode(source, styles)
+        : writeListing(source, content.language, node);
     case 'text':
     case 'caption':
     case 'footnote':
@@ -60,6 +62,12 @@ function writeContent(node: RegionNode, marker: ItemMarker = { indent: 0, sign: 
 }
 
 const isWritten = (part: TextLike): boolean => part.toString() !== '';
+
+function writeListing(code: TracedText, language: string, { join, nextJoin }: RegionNode): TracedText {
+  const indent = join?.kind === 'listing' ? ' '.repeat(join.indent) : '';
+  const indented = indent === '' ? code : code.replace(/^.+/gm, (line) => traced`${indent}${line}`);
+  return fenceCode(indented, language || (nextJoin?.kind === 'listing' ? nextJoin.language : ''));
+}
 
 /** The title has the level 0. */
 function levelOf({ kind, level, content }: RegionNode): number {

@@ -7,11 +7,16 @@ import {
   centreY,
   holdsCentreOf,
   invert,
+  leftToRight,
+  onOneLine,
   overlapX,
   toDisplayedBox,
   transformBox,
+  widthOf,
   type Box,
 } from '../core/geometry';
+import { gutterOf } from '../core/gutter';
+import { isHeading } from '../core/page';
 import { wordsOf, type Word } from '../core/lines';
 import type { PagePrimitives, PageAnalysis } from '../core/analysis';
 import { RIGHT_TO_LEFT } from '../text/patterns';
@@ -31,6 +36,7 @@ interface Typesetting {
   box: Box;
   words: Word[];
   rows: Box[];
+  rowWords: Word[][];
   size: number;
 }
 
@@ -51,11 +57,13 @@ export function featuresOf(blocks: readonly PageBlock[], { primitives, toDisplay
   const toUpright = invert(toDisplayed);
   const isTurned = toDisplayed[0] <= Math.abs(toDisplayed[1]);
   const settings = blocks.map((block) => typesettingOf(block, transformBox(toUpright, block.box), all));
-  return settings.map((setting) => ({
+  return settings.map((setting, at) => ({
     size: relativeSize(setting.size, primitives),
     lines: setting.rows.length,
     ...(setting.words.length > 0 &&
       setting.block.kind !== 'figure' && { ...fontOf(setting), ...edgesOf(setting, settings) }),
+    ...(setting.words.length > 0 && setting.block.kind === 'code' && listingFeaturesOf(setting, settings)),
+    ...(runsInto(setting, settings.at(at + 1)) && { runsIn: true }),
     ...(isTurned && { box: toDisplayedBox([1 / primitives.width, 0, 0, 1 / primitives.height, 0, 0], setting.box) }),
   }));
 }
@@ -67,7 +75,7 @@ function typesettingOf(block: PageBlock, box: Box, all: readonly Word[]): Typese
     words.toSorted((a, b) => a.baseline - b.baseline),
     (row, word) => word.baseline - row[row.length - 1].baseline < MAX_BASELINE_SHIFT * size,
   );
-  return { block, box, words, size, rows: rows.map(boxAround) };
+  return { block, box, words, size, rows: rows.map(boxAround), rowWords: rows };
 }
 
 /** Numbers and marks are often in another font, so they count only where there is nothing else. */
@@ -89,20 +97,38 @@ function fontOf({ words, rows }: Typesetting): Partial<RegionFeatures> {
   };
 }
 
+function nearestParagraph(box: Box, settings: readonly Typesetting[]): Typesetting | undefined {
+  return minBy(
+    settings.filter((other) => other.block.kind === 'text' && other.rows.length > 1 && overlapX(other.box, box) > 0),
+    (other) => Math.abs(centreY(other.box) - centreY(box)),
+  );
+}
+
+function runsInto({ block, rows }: Typesetting, next: Typesetting | undefined): boolean {
+  if (!isHeading(block) || rows.length !== 1 || next?.block.kind !== 'text' || next.rows.length === 0) return false;
+  return onOneLine(rows[0], next.rows[0]) && next.rows[0][2] > rows[0][2];
+}
+
+function listingFeaturesOf(setting: Typesetting, settings: readonly Typesetting[]): Partial<RegionFeatures> {
+  const gutter = gutterOf(setting.rowWords.map((row) => row.toSorted(leftToRight)));
+  const code = gutter?.code.flat() ?? setting.words;
+  const edge = gutter?.right ?? nearestParagraph(setting.box, settings)?.box[0];
+  const pitch = median(code.map(({ box, text }) => widthOf(box) / (text.length || 1))) || 1;
+  const numbers = gutter?.numbers.filter((number) => number !== undefined) ?? [];
+  // Where only every few lines have a number, the first and the last are not known.
+  const isCounted = gutter && (gutter.countsEveryLine || numbers.length === gutter.numbers.length);
+  return {
+    ...(edge !== undefined && { inset: tenths((boxAround(code)[0] - edge) / pitch) }),
+    ...(isCounted && { lineNumbers: [numbers[0], numbers[numbers.length - 1]] }),
+  };
+}
+
 /** A lone line is measured against the column of the nearest paragraph. */
 function edgesOf(setting: Typesetting, settings: readonly Typesetting[]): Partial<RegionFeatures> {
   const { block, words, rows, size } = setting;
   if (!['text', 'list', 'footnote'].includes(block.kind)) return {};
   const [first, last] = [rows[0], rows[rows.length - 1]];
-  const column =
-    rows.length > 1
-      ? setting
-      : minBy(
-          settings.filter(
-            (other) => other.block.kind === 'text' && other.rows.length > 1 && overlapX(other.box, first) > 0,
-          ),
-          (other) => Math.abs(centreY(other.box) - centreY(first)),
-        );
+  const column = rows.length > 1 ? setting : nearestParagraph(first, settings);
   if (!column) return { room: words.length < FULL_LINE_WORDS ? AMPLE_ROOM : 0 };
   const [left, , right] = boxAround(column.words);
   const [indent, room] =

@@ -1,15 +1,25 @@
 // Decides what is a running header or footer. Layout labels them from one page, and repetition on nearby pages decides.
-import { centreY, heightOf, overlapX } from '../core/geometry';
+import { centreY, heightOf, overlapX, widthOf } from '../core/geometry';
 import { isFurniture, isHeading } from '../core/page';
 import { PAGE_NUMBER } from '../text/patterns';
 import { lettersAndDigits, similarity } from '../text/similarity';
 import { memoizeWeakly, minBy } from '../util/collections';
-import { isInLayout, isSameSize, plainText, setKind, type LayoutNode, type PageNode, type RegionNode } from './nodes';
+import {
+  isInLayout,
+  isPinned,
+  isSameSize,
+  plainText,
+  setKind,
+  type LayoutNode,
+  type PageNode,
+  type RegionNode,
+} from './nodes';
 
 // These are shares of the page.
 const MARGIN = 0.14;
 /** LaTeX sets the page number this far in, on paper that is taller than it expects. */
 const NUMBER_MARGIN = 0.22;
+const LABELLED_MARGIN = 0.3;
 const SAME_HEIGHT = 0.025;
 const SAME_LOGO_EDGE = SAME_HEIGHT / 3;
 
@@ -66,9 +76,16 @@ export class Furniture {
     const repeated = lines.filter((line) => others.some((other) => repeats(line, other)));
     const found = new Set(repeated.filter((line) => standsApart(line, page, repeated)));
     this.#headings.push(...page.nodes.filter(isHeading).map((node) => keyOf(plainText(node))));
-    // A document of one page has only its labels to go by.
+    // A document of one page has only its labels to go by, and a first page's masthead or stamp does not come again.
+    const isFirst = page.number === (page.features.fileStart ?? 1);
+    const own = (isFirst ? others : []).filter(
+      (line) => !others.some((other) => other.page !== line.page && repeats(line, other)),
+    );
+    const isSure = (line: EdgeLine): boolean =>
+      around.length === 0 || repeated.includes(line) || (isFirst && !own.some((other) => isRival(line, other)));
     for (const line of lines.filter(({ isLabelled }) => isLabelled))
-      if (around.length === 0 || repeated.includes(line) || this.#namesPageOrSection(line, others)) found.add(line);
+      if (isSure(line) || this.#namesPageOrSection(line, others)) found.add(line);
+    for (const node of page.nodes.filter((one) => isLineNumbers(one) && !isPinned(one))) node.isLeftOut = true;
 
     for (const line of lines) {
       if (line.isLabelled && !found.has(line)) setKind(line.node, 'text', page);
@@ -97,7 +114,7 @@ const edgeLinesOf = memoizeWeakly(({ number: page, nodes, features }: PageNode):
   const lines = nodes.filter(isInLayout).flatMap((node) => {
     const edge = edgeOf(node);
     const isLabelled = isFurniture(node.content);
-    if (!edge || !(isLabelled || (edge !== 'side' && mayBeFurniture(node)))) return [];
+    if (!edge || isLineNumbers(node) || !(isLabelled || (edge !== 'side' && mayBeFurniture(node)))) return [];
     const text = plainText(node);
     const isLarge = node.content.kind !== 'figure' && node.features.size > LARGE_TYPE * (features?.size ?? Infinity);
     return { node, page, edge, text, key: keyOf(text), numbers: text.match(NUMBER) ?? [], isLabelled, isLarge, body };
@@ -106,13 +123,27 @@ const edgeLinesOf = memoizeWeakly(({ number: page, nodes, features }: PageNode):
   return lines.map((line) => ({ ...line, folio }));
 });
 
+/** The numbers of a manuscript's lines are no text, so they are left out even where furniture is kept. */
+function isLineNumbers(node: RegionNode): boolean {
+  const isTall = (node.features?.lines ?? 0) > 1 && heightOf(node.box) > widthOf(node.box);
+  return isFurniture(node.content) && isTall && /^[\d ]+$/.test(plainText(node));
+}
+
+/** Where other pages say something else of their own in the same place and type, as in a stack of invoices, so does the first. */
+function isRival(line: EdgeLine, other: EdgeLine): boolean {
+  return other.isLabelled && isInSamePlace(line, other) && isSameSize(line.node.features, other.node.features);
+}
+
 /** A watermark is at no edge, and so keeps the label that layout gave it. */
 function edgeOf(node: RegionNode): EdgeLine['edge'] | undefined {
   const [left, top, right, bottom] = node.box;
   const margin = node.features?.lines === 1 && PAGE_NUMBER.test(plainText(node)) ? NUMBER_MARGIN : MARGIN;
   if (bottom < margin) return 'top';
   if (top > 1 - margin) return 'bottom';
-  return right < MARGIN || left > 1 - MARGIN ? 'side' : undefined;
+  if (right < MARGIN || left > 1 - MARGIN) return 'side';
+  if (!isFurniture(node.content)) return undefined;
+  // Furniture of several lines reaches further in, and must be checked all the more.
+  return bottom < LABELLED_MARGIN ? 'top' : top > 1 - LABELLED_MARGIN ? 'bottom' : undefined;
 }
 
 function mayBeFurniture(node: LayoutNode): boolean {

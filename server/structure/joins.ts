@@ -1,12 +1,13 @@
-// Finds the paragraphs, lists, tables and notes that continue past the end of a column or a page. Each part stays a node.
+// Finds the paragraphs, lists, tables, listings and notes that continue past the end of a column or a page. Each part stays a node.
 import { heightOf, overlapX, overlapY } from '../core/geometry';
 import { isFurniture, isItem, isTouched } from '../core/page';
 import { opensWithMark } from './footnotes';
+import { isOneListing, listingSeam } from './listingJoins';
 import { nestAcrossPages } from './lists';
 import { isInLayout, isSmaller, plainText, setKind } from './nodes';
 import type { Break, LayoutNode, PageNode, RegionNode, Seam } from './nodes';
 import { isOneParagraph, paragraphSeam } from './paragraphJoins';
-import { isOneTable, saysContinued, tableSeam } from './tableJoins';
+import { isOneTable, repeatedTitles, saysContinued, tableSeam } from './tableJoins';
 
 /** The writer holds back what a join passes over. After this many regions a long table starts anew, to bound the memory. */
 const MAX_PASSED = 300;
@@ -26,13 +27,17 @@ export function joinPage(before: PageNode | undefined, page: PageNode): void {
   const pages = before?.number === page.number - 1 && !page.startsAnew ? [before, page] : [page];
   const nodes = pages.flatMap((one) => one.nodes).filter(({ isLeftOut }) => !isLeftOut);
   const asides = new Set(pages.flatMap(asidesOf));
+  const firstTable = page.nodes.find(({ kind }) => kind === 'table');
   /** The latest node of the running text, if it is a part of a joined list. */
   let listEnd: RegionNode | undefined;
 
   for (const [at, second] of nodes.entries()) {
     const isNote = second.kind === 'footnote';
-    if (!page.nodes.includes(second) || (asides.has(second) && !isNote && second.kind !== 'table')) continue;
-    const from = nodes.slice(0, at).findLastIndex((other) => mayPrecede(other, second, asides));
+    if (!page.nodes.includes(second) || (asides.has(second) && !isNote && !mayHaveCaption(second))) continue;
+    const titles = second.kind === 'table' && second === firstTable ? repeatedTitles(pages) : [];
+    const from = nodes
+      .slice(0, at)
+      .findLastIndex((other) => !titles.includes(other) && mayPrecede(other, second, asides));
     const first = nodes[from] as RegionNode | undefined;
     const between = nodes.slice(from + 1, at);
     const passed = (first?.join?.passed ?? 0) + between.length;
@@ -43,13 +48,16 @@ export function joinPage(before: PageNode | undefined, page: PageNode): void {
       const seam = where ? seamAt(where) : first === listEnd && isItem(second) && ITEM_SEAM;
       if (seam) first.nextJoin = second.join = { ...seam, from: first.region.id, passed };
     }
-    if (second.join?.kind === 'table') for (const node of between.filter(saysContinued)) setKind(node, 'header', page);
+    const isRepeated = (node: RegionNode): boolean =>
+      saysContinued(node) || (titles.includes(node) && page.nodes.includes(node));
+    if (second.join?.kind === 'table') for (const node of between.filter(isRepeated)) setKind(node, 'header', page);
     if (!isNote) listEnd = second.join && (isItem(first!) || isItem(second)) ? second : undefined;
   }
 }
 
 const ITEM_SEAM: Seam = { kind: 'item' };
 const isFloat = ({ kind }: RegionNode): boolean => kind === 'figure' || kind === 'caption';
+const mayHaveCaption = ({ kind }: RegionNode): boolean => kind === 'table' || kind === 'code';
 const wasOrIsFurniture = (node: RegionNode): boolean => isFurniture(node.content) || isFurniture(node);
 
 function seamAt(where: Break): Seam | undefined {
@@ -64,6 +72,8 @@ function seamAt(where: Break): Seam | undefined {
   const isKept = isKeptJoin(first, second);
   if (first.kind === 'table' && second.kind === 'table')
     return isKept || isOneTable(where) ? tableSeam(where) : undefined;
+  if (first.kind === 'code' && second.kind === 'code')
+    return isKept || isOneListing(where) ? listingSeam(where) : undefined;
   const isProse =
     second.kind === 'footnote'
       ? across === 'page' && !opensWithMark(second)
@@ -82,7 +92,7 @@ function asidesOf({ nodes }: PageNode): RegionNode[] {
     const before = nodes[at - 1] as RegionNode | undefined;
     const neighbours = [before?.kind, nodes.at(at + 1)?.kind];
     if (isFloat(node) || node.kind === 'footnote' || wasOrIsFurniture(node)) return true;
-    if (node.kind === 'table' || node.kind === 'code') return neighbours.includes('caption');
+    if (mayHaveCaption(node)) return neighbours.includes('caption');
     if (node.kind === 'text' && (continuesCaption(node, before) || isAloneInMargin(node, nodes))) return true;
     const mayBeLabel = (node.kind === 'text' || node.kind === 'list') && neighbours.includes('figure');
     return (mayBeLabel && PANEL_LABEL.test(plainText(node))) || saysContinued(node);
@@ -107,7 +117,7 @@ function continuesCaption({ box, features }: RegionNode, above: RegionNode | und
 /** A join passes over asides, and over small print such as a notice at the foot of a column. A note only continues a note. */
 function mayPrecede(other: RegionNode, second: RegionNode, asides: ReadonlySet<RegionNode>): boolean {
   if (second.kind === 'footnote') return other.kind === 'footnote';
-  if (second.kind === 'table') return other.kind === 'table' || !asides.has(other);
+  if (mayHaveCaption(second)) return other.kind === second.kind || !asides.has(other);
   const isSmall = isInLayout(other) && isInLayout(second) && isSmaller(other.features, second.features);
   return !asides.has(other) && !(isSmall && other.kind === 'text' && !other.isBlank);
 }

@@ -64,7 +64,9 @@ export type Join = Seam & { from: string; passed: number };
 export type Seam =
   | { kind: 'item' }
   | { kind: 'paragraph'; dropsHyphen: boolean; hasSpace: boolean }
-  | { kind: 'table'; repeatedRows: number };
+  | { kind: 'table'; repeatedRows: number }
+  // `indent` is the number of spaces that the later part's lines lack, and `language` is what that part shows.
+  | { kind: 'listing'; indent: number; language: string };
 
 /** Two regions that follow each other in the running text, across the end of a page or a column, or a float. */
 export interface Break {

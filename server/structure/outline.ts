@@ -11,8 +11,8 @@ const MAX_COVER_REGIONS = 12;
 const LAST_TITLE_PAGE = 3;
 /** A heading needs this many capitals, and no small letter, to count as set in capitals. */
 const MIN_CAPITALS = 6;
-/** At one size, these shares of it put capitals first, then bold type, and italics last. */
-const PROMINENCE = { capitals: 0.02, bold: 0.01, italic: -0.005 };
+/** At one size, these shares of it put capitals first, then bold type, then italics, and a run-in heading last. */
+const PROMINENCE = { capitals: 0.02, bold: 0.01, italic: -0.005, runIn: -0.04 };
 /** A region is centred within this share of the page's width. */
 const CENTRE_TOLERANCE = 0.05;
 /** A region with this many lines counts as running text, also without a full stop. */
@@ -28,7 +28,7 @@ const SENTENCE = /\p{Ll}{3}[.!?]$|。/u;
 const RUN_IN_HEADING = /\p{Ll}{3}\.$/u;
 // Papers set these sections in all manner of type.
 const NAMED_SECTION =
-  /^(?:abstract|(?:table of )?contents|references|bibliography|acknowledge?ments?|摘要|目录|参考文献)$/i;
+  /^(?:abstract|(?:table of )?contents|references|bibliography|acknowledge?ments?|摘要|目录|参考文献):?$/i;
 
 type Font = RegionFeatures & { isCapitals: boolean };
 
@@ -112,7 +112,7 @@ export class Outline {
   /** Gives the heading's level. One that only the font tells lies right under the heading above it. */
   #place(heading: Heading): number {
     const stated = this.#statedLevel(heading);
-    const isRunIn = this.#numbering !== undefined && RUN_IN_HEADING.test(heading.text);
+    const isRunIn = !heading.font.runsIn && this.#numbering !== undefined && RUN_IN_HEADING.test(heading.text);
     const rank = stated ?? this.#levelByFont(heading) + Number(isRunIn);
     this.#open = this.#open.filter((outer) => outer.rank < rank);
     const above = this.#open.at(-1)?.level ?? (this.#isFromStart ? 0 : rank);
@@ -164,14 +164,12 @@ function headingsOf(page: PageNode): Heading[] {
 
 function isSameFont(a: Font, b: Font): boolean {
   const isSameFace = a.rough || b.rough || (a.bold === b.bold && a.italic === b.italic);
-  return isSameSize(a, b) && isSameFace && a.isCapitals === b.isCapitals;
+  return isSameSize(a, b) && isSameFace && a.isCapitals === b.isCapitals && a.runsIn === b.runsIn;
 }
 
-function prominenceOf({ size, bold, italic, isCapitals }: Font): number {
-  return (
-    size *
-    (1 + (isCapitals ? PROMINENCE.capitals : 0) + (bold ? PROMINENCE.bold : 0) + (italic ? PROMINENCE.italic : 0))
-  );
+function prominenceOf({ size, bold, italic, isCapitals, runsIn }: Font): number {
+  const { capitals, bold: heavy, italic: slanted, runIn } = PROMINENCE;
+  return size * (1 + (isCapitals ? capitals : 0) + (bold ? heavy : 0) + (italic ? slanted : 0) + (runsIn ? runIn : 0));
 }
 
 /** The title stands out on the first page with headings, and no later page has its like. */

@@ -3,11 +3,24 @@ import { widthOf } from '../core/geometry';
 import { isNumeric } from '../text/patterns';
 import { lettersAndDigits, similarity } from '../text/similarity';
 import { shareOf } from '../util/collections';
-import { flattened, isSameSize, plainText, type Break, type LayoutNode, type RegionNode, type Seam } from './nodes';
+import {
+  flattened,
+  isSameSize,
+  plainText,
+  type Break,
+  type LayoutNode,
+  type PageNode,
+  type RegionNode,
+  type Seam,
+} from './nodes';
 
 const CONTINUED =
   /^.{0,100}(\((continued|cont\.?|cont['’]d\.?|续)\)|[,.:–—-] continued)[.*]*$|^[*(]*(continued( (on|from) .{0,20})?|续表.{0,8})[.)*]*$/i;
 const TOTAL = /^((grand )?totals?|sum|合计|总计)$/i;
+// An amount of nothing, or a currency's sign in a column of its own.
+const NIL = /^[-–—−\p{Sc} ]+$/u;
+const TITLE_KINDS = ['title', 'heading', 'text'];
+const MAX_TITLE_LINES = 3;
 const YEAR = /^(19|20)\d\d$/;
 
 const MAX_HEADER_ROWS = 4;
@@ -40,8 +53,29 @@ export function isOneTable({ first, second, between, across, isAtFoot }: Break):
 
   const stretch = Math.abs(widthOf(first.box) / widthOf(second.box) - 1);
   if (repeatedRows(first, second) > 0) return stretch < MAX_STRETCH.headed;
-  if (across !== 'page' || stretch >= MAX_STRETCH.bare || hasNewHeader(second, below[0], lastRow)) return false;
-  return resemblesBody(below[0], above.slice(1).slice(-SAMPLE_ROWS), first.features.opensBold === true);
+  if (across !== 'page' || stretch >= MAX_STRETCH.bare) return false;
+  // A statement has rows with only a label, such as "Current liabilities", and they say nothing of its columns.
+  const [body, rest] = [above.slice(1), below].map((rows) => (rows.some(hasValue) ? rows.filter(hasValue) : rows));
+  if (hasNewHeader(second, rest[0], body.at(-1) ?? lastRow)) return false;
+  const sample = body.slice(-SAMPLE_ROWS).map(withoutNils);
+  return resemblesBody(withoutNils(rest[0]), sample, first.features.opensBold === true);
+}
+
+const withoutNils = (row: string[]): string[] => row.map((cell) => (NIL.test(cell) ? '' : cell));
+const hasValue = (row: string[]): boolean => withoutNils(row.slice(1)).some(Boolean);
+
+/** A statement prints its title, its date and its units on each of its pages. These are the short lines that both pages have. */
+export function repeatedTitles([before, page]: readonly PageNode[]): RegionNode[] {
+  const titlesOf = ({ nodes }: PageNode): RegionNode[] =>
+    nodes.filter(
+      ({ content, features }) => TITLE_KINDS.includes(content.kind) && (features?.lines ?? Infinity) <= MAX_TITLE_LINES,
+    );
+  const keyOf = (node: RegionNode): string => lettersAndDigits(plainText(node)).toLowerCase();
+  const sharedBy = (own: PageNode, other: PageNode): RegionNode[] => {
+    const keys = new Set(titlesOf(other).map(keyOf));
+    return titlesOf(own).filter((node) => keyOf(node) !== '' && keys.has(keyOf(node)));
+  };
+  return page ? [...sharedBy(before, page), ...sharedBy(page, before)] : [];
 }
 
 /** A bold first cell shows a header, unless the rows around the break hold numbers, and so the first column is bold. */

@@ -33,6 +33,9 @@ const englishWords = once(() => {
   return new Set([...lists, english10, english20, english35, english40, english50].flat());
 });
 
+/** The word is in lower case. */
+export const isEnglishWord = (word: string): boolean => englishWords().has(word);
+
 /** The vocabulary of a text that has a newline at the end of each line. The halves of a word that is broken there don't count. */
 export function vocabularyIn(text: string): Vocabulary {
   const plain = text.toLowerCase().replace(ANY_HYPHEN, '-');
@@ -51,7 +54,7 @@ export function vocabularyIn(text: string): Vocabulary {
   );
   const vocabulary: Vocabulary = {
     isSeen: (word) => seen.has(word),
-    isEnglish: (word) => englishWords().has(word),
+    isEnglish: isEnglishWord,
     hasBrokenWords: () => brokenWords().length >= MIN_BROKEN,
     // A single broken word may be the very one that is asked about.
     keepsWordsWhole: once(

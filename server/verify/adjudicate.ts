@@ -8,6 +8,7 @@ import { isFurniture, type Flag } from '../core/page';
 import { inRowOrder } from '../core/rows';
 import { stylesOf } from '../extract/emphasis';
 import { reassemble } from '../layout/assembler/assemble';
+import { languageOf } from '../text/codeLanguage';
 import { lettersAndDigits, similarity } from '../text/similarity';
 import { shareOf } from '../util/collections';
 import { differences, fingerprint, HOLE } from './differences';
@@ -56,7 +57,8 @@ function chooseAndFlag(candidate: Candidate, primitives: PagePrimitives, profile
     ...(chosen.kind === 'formula' && words.some(({ struck }) => struck) ? [STRUCK_FORMULA] : []),
     ...(hasNoFitReader(chosen, candidate, profile) || mayBeOutOfOrder(text) ? [UNSUPPORTED_SCRIPT] : []),
   ]);
-  return { ...chosen, box: draft.box, flags, styles: chosen.styles ?? stylesFor(chosen, words, primitives) };
+  const named = chosen.kind === 'code' ? { ...chosen, language: chosen.language || languageOf(text) } : chosen;
+  return { ...named, box: draft.box, flags, styles: chosen.styles ?? stylesFor(chosen, words, primitives) };
 }
 
 /** The chosen flags, with the layout's doubts that no reading has settled. checkTable has settled those of a grid. */

@@ -14,6 +14,9 @@ const MAX_NAME = { plain: 1, styled: 2, marked: 3 };
 
 const OPERATOR = /[\p{Sm}\-–/·*∗◦\uFFFD]/u;
 const RELATION = /[=<>≤≥≈≠≡∈⊂→∝∼]/;
+// A statistic, such as "P < 0.05" or "(n = 12)".
+const STATISTIC = /^[([*#†‡]*[A-Za-z]{1,2}[=<>≤≥]−?[\d.,]+%?[)\].,;:]*$/;
+const MICRO_UNIT = /^[(\d.]*[μµ](?:[gmlLMs]|mol)\b/;
 const CALL = /\p{L}\(/u;
 
 /** A line's main font size and baseline, in pixels. */
@@ -47,6 +50,8 @@ export function isScript({ size, y }: Glyph, line: LineMetrics): boolean {
 const isAlphabetic = ({ text }: Glyph): boolean => /\p{L}/u.test(text);
 const isVariable = (glyph: Glyph, line: LineStyle): boolean =>
   isAlphabetic(glyph) && (isMathsGlyph(glyph) || (glyph.font.italic && !line.italic));
+const isLatinVariable = (glyph: Glyph, line: LineStyle): boolean =>
+  /[A-Za-z]/.test(glyph.text) && isVariable(glyph, line);
 const isOperator = (glyph?: Glyph): boolean =>
   glyph !== undefined && (RELATION.test(glyph.text) || (isMathsGlyph(glyph) && /[\p{Sm}·◦]/u.test(glyph.text)));
 const isMathsOperator = (glyph: Glyph): boolean => isMathsGlyph(glyph) && isOperator(glyph);
@@ -85,6 +90,9 @@ function styleOf(words: readonly Glyph[][], metrics: LineMetrics): LineStyle {
 function sortOf(word: readonly Glyph[], line: LineStyle): Token['sort'] {
   const [scripts, main] = partition(word, (glyph) => isScript(glyph, line));
   const symbols = word.filter(isMathsGlyph);
+  // A unit such as "μg" is prose, though its prefix comes from a maths font.
+  if (scripts.length === 0 && MICRO_UNIT.test(spelling(word)) && !main.some((glyph) => isLatinVariable(glyph, line)))
+    return 'prose';
   if (/[\p{L}∑∏∫√∂∇∞]/u.test(spelling(symbols)) || areStacked(scripts, line)) return 'maths';
   const longest = longestName(word, line);
   if (longest > MAX_NAME.marked && isCallOnVariable(word, main, line)) return 'maybe';
@@ -144,6 +152,9 @@ function continuesFormula(run: readonly Token[], next: Token, { size }: LineMetr
 function isStatement(glyphs: readonly Glyph[], line: LineStyle): boolean {
   const operators = glyphs.filter(isMathsOperator).length;
   const hasVariable = glyphs.some((glyph) => isVariable(glyph, line));
+  // Set in the text's own letters, it reads as well without LaTeX, and can be searched for.
+  const isPlain = glyphs.every((glyph) => !isScript(glyph, line) && !(isAlphabetic(glyph) && isMathsGlyph(glyph)));
+  if (isPlain && STATISTIC.test(spelling(glyphs))) return false;
   if (!RELATION.test(spelling(glyphs))) return hasVariable && operators > 0;
   return hasVariable || operators > 1 || glyphs.some((glyph) => isScript(glyph, line));
 }

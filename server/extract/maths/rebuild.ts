@@ -4,6 +4,7 @@ import { median, minBy, partition, runsOf } from '../../util/collections';
 import { glyphBox, type Glyph } from '../../core/drawing';
 import { boxAround, centreX, centreY, grow, intersects, union, widthOf, type Box } from '../../core/geometry';
 import { isWithin } from '../limits';
+import { inWrittenOrder, isOutOfOrder } from './drawingOrder';
 import { FUNCTION_NAME, isStretched, LARGE_OPERATOR, latexOf } from './symbols';
 
 /** In font sizes: the height of a fraction's bar above the baseline. */
@@ -67,6 +68,12 @@ export function rebuildLatex(glyphs: readonly Glyph[], bars: readonly Box[]): Re
   const inFormula = bars
     .filter((bar) => intersects(area, bar) && bar[0] >= area[0] - margin && bar[2] <= area[2] + margin)
     .filter((bar) => !atoms.some((atom) => draws(atom, bar)));
+  const drawn = atoms.map(({ glyph }) => glyph!);
+  if (isOutOfOrder(drawn)) {
+    const written = inWrittenOrder(drawn, inFormula);
+    atoms.sort((a, b) => written.indexOf(a.glyph!) - written.indexOf(b.glyph!));
+    state.isGuessed ||= inFormula.length > 1;
+  }
   // Narrow bars go first, since they lie inside the wide ones.
   for (const bar of inFormula.sort((a, b) => widthOf(a) - widthOf(b))) foldAtBar(bar, atoms, state);
   const rows = splitRows(moveUpperLimits(atoms));

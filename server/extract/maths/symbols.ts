@@ -24,6 +24,11 @@ const UNMAPPED: [font: RegExp, symbols: Record<string, string | undefined>, isWh
   // In journals' copies of TeX's fonts, "f(x, y) = 0.5" is spelt "fðx; yÞ ¼ 0:5".
   [/TeX_?CM_?(Bold_?)?Maths_?Symbols/i, respelling('¼þðÞ½fghijkr!/012689', '=+()[{}⟨⟩|‖∇→∝′∞∈\u0338∀∃')],
   [/TeX_?CM_?(Bold_?)?Maths_?Italic/i, respelling(':;=@', '.,/∂')],
+  // In these Pi fonts, "P < 0.05, n = 12" is spelt "P , 0.05, n 5 12".
+  [
+    /Math(ematical)?Pi-?(One|1)|GreekwithMathPi/i,
+    respelling('123456789,.#$abgdhuklmnprstfxvD', '+−×÷=±∓°′<>≤≥αβγδηθκλμνπρστϕχωΔ'),
+  ],
 ];
 
 function table(pairs: string): Map<string, string> {

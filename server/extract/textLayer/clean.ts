@@ -6,6 +6,9 @@ import type { Ink } from '../ink/ink';
 import { MATHS_AXIS } from '../maths/rebuild';
 import { isMathsGlyph, isStretched, mendSymbol } from '../maths/symbols';
 import { markCutOff } from './cutOff';
+import { evenOutSizes } from './guessedSizes';
+import { withLigatures } from './ligatures';
+import { mendSigns } from './signFonts';
 
 /** Stands for a glyph whose meaning the file does not give. */
 export const UNKNOWN = '\uFFFD';
@@ -33,9 +36,11 @@ export const isSpace = ({ text }: Glyph): boolean => text === ' ';
 /** Returns the visible glyphs, each once, with accents on their letters. */
 export function cleanGlyphs(glyphs: readonly Glyph[], ink: Ink): Glyph[] {
   const visible = markCutOff(glyphs).filter(({ hidden, size }) => !hidden && size > 0 && Number.isFinite(size));
-  const spelt = withBracketsInPlace(visible.map((glyph) => ({ ...glyph, text: spell(glyph) })))
+  const spelt = withBracketsInPlace(withLigatures(visible).map((glyph) => ({ ...glyph, text: spell(glyph) })))
     .map((copy, order) => Object.assign(copy, { order }))
     .map((glyph) => (isStretched(glyph) ? centre(glyph, ink) : glyph));
+  evenOutSizes(spelt);
+  mendSigns(spelt, UNKNOWN);
   return joinAccents(resolveSoftHyphens(dropOverprints(spelt)));
 }
 

@@ -92,7 +92,7 @@ function spread(bins: Float32Array, column: number, row: number, direction: numb
 }
 
 /** Flattens the curves, and turns the glyph upright. */
-function contoursOf({ path, toUpright: [a, b, c, d] }: Outline): Contour[] {
+export function contoursOf({ path, toUpright: [a, b, c, d] }: Outline): Contour[] {
   const contours: Contour[] = [];
   let contour: Contour = [];
   for (let at = 0; at < path.length;) {

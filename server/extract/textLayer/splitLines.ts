@@ -2,9 +2,11 @@
 import { quantile, runsOf, shareOf } from '../../util/collections';
 import type { Glyph } from '../../core/drawing';
 import { RIGHT_TO_LEFT } from '../../text/patterns';
+import { UNSPACED } from '../../text/text';
 import { SCRIPT_SIZE } from '../maths/inline';
 import { isMathsGlyph, isStretched } from '../maths/symbols';
 import { isSpace } from './clean';
+import { withSpacedLettersJoined } from './spacedLetters';
 
 // Radians between two glyphs of one line.
 const MAX_BEND = 0.03;
@@ -18,6 +20,9 @@ const DROP_CAPITAL = { next: 2, later: 2.2 };
 const NEW_MAIN = { usual: 1.1, afterBracket: 0.9 };
 // In font sizes: the least gap between words, without and with a space character in it.
 const WORD_GAP = { bare: 0.13, spaced: 0.04 };
+// In font sizes: the widest space character, and the widest gap between two words whose letters are spaced out.
+const SPACE_WIDTH = 0.45;
+const MAX_SPACED_GAP = 2;
 // Letter-spacing is this quantile of a line's gaps, if it has this many of them, and this share of its glyphs are letters.
 const TRACKING = { quantile: 0.3, gaps: 4, letters: 0.6 };
 
@@ -55,7 +60,30 @@ export function splitLines(glyphs: readonly Glyph[]): Glyph[][] {
     line.end = Math.max(line.end, along(glyph) + glyph.advance);
     line.hasRightToLeft ||= RIGHT_TO_LEFT.test(glyph.text);
   }
-  return lines.map((line) => line.glyphs);
+  return runsOf(lines, continuesSpacedLine).map((run) =>
+    run.length > 1 ? run.flatMap((line) => line.glyphs) : run[0].glyphs,
+  );
+}
+
+/** The usual gap between the line's letters, in font sizes. It is 0 for a number, and a lone glyph has none. */
+function spacingOf({ glyphs, main }: OpenLine): number | undefined {
+  const inked = glyphs.filter((glyph) => !isSpace(glyph));
+  if (shareOf(inked, ({ text }) => /\p{L}/u.test(text)) <= TRACKING.letters) return inked.length > 1 ? 0 : undefined;
+  const gaps = inked.slice(1).map((glyph, at) => along(glyph) - along(inked[at]) - inked[at].advance);
+  return gaps.length > 0 ? quantile(gaps, TRACKING.quantile) / main.size : undefined;
+}
+
+/** Letter-spacing widens the gap between two words on both sides of its space, until it is as wide as one that ends a line. */
+function continuesSpacedLine(run: readonly OpenLine[], next: OpenLine): boolean {
+  const line = run[run.length - 1];
+  const { main } = line;
+  const gap = (next.start - line.end) / main.size;
+  const isAlike = next.main.font === main.font && next.main.size === main.size && !isMathsGlyph(main);
+  if (!isAlike || gap <= 0 || gap > MAX_SPACED_GAP || !isOnBaseline(next.main, line)) return false;
+  const spacings = [...run.slice(-2), next].flatMap((part) => spacingOf(part) ?? []);
+  const spacing = Math.min(...spacings);
+  const isSpaced = spacings.length > 0 && spacing > WORD_GAP.bare && !UNSPACED.test(main.text);
+  return isSpaced && gap < SPACE_WIDTH + 2 * spacing;
 }
 
 const isEitherScript = (a: Glyph, b: Glyph): boolean =>
@@ -97,5 +125,5 @@ export function splitWords(line: Glyph[], size: number): Glyph[][] {
   const isLettered = shareOf(steps, ({ glyph }) => /\p{L}/u.test(glyph.text)) > TRACKING.letters;
   const tracking = isLettered && gaps.length >= TRACKING.gaps ? Math.max(0, quantile(gaps, TRACKING.quantile)) : 0;
   const words = runsOf(steps, (_, next) => next.gap < tracking + (next.isAfterSpace ? WORD_GAP.spaced : WORD_GAP.bare));
-  return words.map((word) => word.map(({ glyph }) => glyph));
+  return withSpacedLettersJoined(words.map((word) => word.map(({ glyph }) => glyph)));
 }

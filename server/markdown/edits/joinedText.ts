@@ -26,7 +26,7 @@ export function joinedText(map: SourceMap, region: Region): string {
 function continuesText(map: SourceMap, before: Segment, after: Segment): boolean {
   const second = after.region!;
   // The next item continues a list, but is still a text of its own.
-  const isNextItem = second.kind !== 'table' && second.joint?.endsWith('\n');
+  const isNextItem = second.kind !== 'table' && second.kind !== 'code' && second.joint?.endsWith('\n');
   return isLinked(map, before.region!, second) && !isNextItem && !/\n\s*\n/.test(textBetween(map, before, after));
 }
 
