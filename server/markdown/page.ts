@@ -93,13 +93,13 @@ export function composeRegions(
 }
 
 /** Takes out what is not to be written: spans that say nothing, and on request a figure's lettering with the doubts about it. */
-function simplified(block: PageBlock, { figureText }: Composing): PageBlock {
+function simplified(block: PageBlock, { figureText, tables }: Composing): PageBlock {
   if (block.kind === 'figure') {
     const { rows } = withoutNeedlessSpans(block.rows);
     const flags = rows.length > 0 ? block.flags.filter(({ span }) => !span) : [];
     return { ...block, rows, ...(figureText === 'none' && { text: '', styles: undefined, flags }) };
   }
-  if (block.kind !== 'table') return block;
+  if (block.kind !== 'table' || tables === 'html') return block;
   const { rows, moved } = withoutNeedlessSpans(block.rows);
   const flags = block.flags.map(({ span, ...flag }) => ({
     ...flag,
