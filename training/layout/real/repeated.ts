@@ -10,14 +10,17 @@ import { storeExamples, type NumberedExample } from './store';
 
 // Left and right pages differ, so this gives three of each.
 const PAGES_A_DOCUMENT = 6;
-// A longer document opens with its cover and its contents, so its middle is taken.
+// A longer document opens with its cover and its contents, so this share of it is skipped. Later, a manual may be all listing.
 const MAX_ARTICLE_PAGES = 16;
+const SKIPPED_SHARE = 0.125;
 const MIN_LABELLED = { words: 12, share: 0.5 };
 
 /** Labels the furniture and the headings of untagged documents. Returns the number of pages. */
 export function labelRepeatedPages(workFolder: string, count = Infinity): Promise<number> {
   const jobs = realDocuments()
     .filter(({ isTagged }) => !isTagged)
+    // Manuals are the most alike, so a short run leaves them out.
+    .sort((a, b) => Number(a.genre === 'manual') - Number(b.genre === 'manual'))
     .map((document) => ({
       name: document.name,
       make: async () => {
@@ -33,7 +36,7 @@ export async function repeatedPagesOf(
   { family, genre }: RealDocument,
   pdf: PDFDocumentProxy,
 ): Promise<NumberedExample[]> {
-  const first = pdf.numPages > MAX_ARTICLE_PAGES && genre !== 'paper' ? Math.floor(pdf.numPages / 3) : 1;
+  const first = pdf.numPages > MAX_ARTICLE_PAGES && genre !== 'paper' ? Math.ceil(SKIPPED_SHARE * pdf.numPages) : 1;
   const factsOf = factsReader();
   const pages: ComparedPage[] = [];
   for (const number of range(first, Math.min(first + PAGES_A_DOCUMENT, pdf.numPages + 1))) {

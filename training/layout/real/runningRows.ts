@@ -41,8 +41,11 @@ export function rowsOn({ lines }: PagePrimitives, page: number): Row[] {
   }));
 }
 
+/** Listings are set smaller than the text, so they count only where there is nothing else. */
 export function bodySizeOf(pages: readonly PagePrimitives[]): number {
-  return median(pages.flatMap(({ lines }) => wordsOf(lines).map(({ size }) => size)));
+  const words = pages.flatMap(({ lines }) => wordsOf(lines));
+  const prose = words.filter(({ monospace, text }) => !monospace && /\p{L}/u.test(text));
+  return median((prose.length > 0 ? prose : words).map(({ size }) => size));
 }
 
 /** Gives the lines of the running heads and feet. The pages are consecutive. */
