@@ -4,7 +4,7 @@ const WORD_END = /[\p{L}\p{N}_]$/u;
 const WORD_START = /^[\p{L}\p{N}_]/u;
 const BINDS_NEXT = /[([./\\@$-]$|::$/;
 const BINDS_LAST = /^[)\].,;([]|^:( |:|$)/;
-const PARTS_NEXT = /[,;]$|\w:$/;
+const PARTS_NEXT = /[,;]$|(?<!['"]\w*)\w:$/;
 const QUOTES = ['"', "'"];
 
 /** The rest of a line, with a space before it if one is likely to have stood at the break. `listing` is all the printed code. */
