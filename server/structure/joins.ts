@@ -1,12 +1,12 @@
 // Finds the paragraphs, lists, tables, listings and notes that continue past the end of a column or a page. Each part stays a node.
-import { heightOf, overlapX, overlapY } from '../core/geometry';
+import { centreY, heightOf, overlapX, overlapY } from '../core/geometry';
 import { isFurniture, isItem, isTouched } from '../core/page';
 import { opensWithMark } from './footnotes';
 import { isOneListing, listingSeam } from './listingJoins';
 import { nestAcrossPages } from './lists';
 import { isInLayout, isSmaller, plainText, setKind } from './nodes';
 import type { Break, LayoutNode, PageNode, RegionNode, Seam } from './nodes';
-import { isOneParagraph, paragraphSeam } from './paragraphJoins';
+import { isOneParagraph, paragraphSeam, startsInLowerCase } from './paragraphJoins';
 import { isOneTable, repeatedTitles, saysContinued, tableSeam } from './tableJoins';
 
 /** The writer holds back what a join passes over. After this many regions a long table starts anew, to bound the memory. */
@@ -114,12 +114,17 @@ function continuesCaption({ box, features }: RegionNode, above: RegionNode | und
   return Math.abs(box[1] - above.box[3]) < (CAPTION_LINE_GAP * (features?.size ?? 0)) / 1000;
 }
 
-/** A join passes over asides, and over small print such as a notice at the foot of a column. A note only continues a note. */
+/**
+ * A join passes over asides, over small print such as a notice at the foot of a column, and in mid-sentence over large type
+ * such as a pull quote. A note only continues a note.
+ */
 function mayPrecede(other: RegionNode, second: RegionNode, asides: ReadonlySet<RegionNode>): boolean {
   if (second.kind === 'footnote') return other.kind === 'footnote';
   if (mayHaveCaption(second)) return other.kind === second.kind || !asides.has(other);
   const isSmall = isInLayout(other) && isInLayout(second) && isSmaller(other.features, second.features);
-  return !asides.has(other) && !(isSmall && other.kind === 'text' && !other.isBlank);
+  const isQuote =
+    isInLayout(other) && isInLayout(second) && isSmaller(second.features, other.features) && startsInLowerCase(second);
+  return !asides.has(other) && !((isSmall || isQuote) && other.kind === 'text' && !other.isBlank);
 }
 
 /** Gives nothing where the second simply stands under the first. */
@@ -132,7 +137,17 @@ function breakBetween(
 ): Break | undefined {
   const { nodes } = pages.find((page) => page.nodes.includes(first))!;
   const isBeside = overlapX(first.box, second.box) <= 0 && second.box[1] < first.box[3] + heightOf(second.box);
-  const across = !nodes.includes(second) ? 'page' : isBeside ? 'column' : between.some(isFloat) ? 'float' : undefined;
+  // A figure that the text flows around may come elsewhere in the page's order.
+  const liesBetween = ({ kind, box }: RegionNode): boolean =>
+    kind === 'figure' && overlapX(box, first.box) > 0 && centreY(box) > first.box[3] && centreY(box) < second.box[1];
+  const isAround = second.kind === 'text' && nodes.some(liesBetween);
+  const across = !nodes.includes(second)
+    ? 'page'
+    : isBeside
+      ? 'column'
+      : isAround || between.some(isFloat)
+        ? 'float'
+        : undefined;
   if (!across) return undefined;
   const under = nodes.filter(
     (other) => !wasOrIsFurniture(other) && other.box[1] > first.box[1] && overlapX(other.box, first.box) > 0,

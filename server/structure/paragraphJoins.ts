@@ -25,6 +25,11 @@ const ENDS_IN_HYPHEN = new RegExp(String.raw`\p{L}\p{M}*${HYPHEN}$`, 'u');
 const LOWER_CASE_START = /^[(“"]?\p{Ll}/u;
 const LOWER_CASE_LABEL = /^(\(?\p{Ll}|[ivx]+)[.)] /u;
 
+export function startsInLowerCase(node: RegionNode): boolean {
+  const text = plainText(node);
+  return LOWER_CASE_START.test(text) && !LOWER_CASE_LABEL.test(text);
+}
+
 export function isOneParagraph(where: Break): boolean {
   const { first, second, across, isAtFoot } = where;
   if (!isSameSize(first.features, second.features) || first.features.bold !== second.features.bold) return false;

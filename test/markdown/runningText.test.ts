@@ -26,6 +26,17 @@ test('it goes on past its own title and units, which are written once, and not p
   expect(after('Cash flow').match(/Item/g)).toHaveLength(2);
 });
 
+test('a sentence goes on past a pull quote, and past a figure that comes later in the order', () => {
+  const open = 'The keeper of the mill read the gauge';
+  const [left, right] = [{ right: 0.48 }, { left: 0.52 }];
+  const quote = set('Rain is all.', 0.15, 0.2, { ...right, size: 18 });
+  expect(textOf([set(open, 0.7, 0.8, left), quote, set('each morning.', 0.3, 0.4, right)])).toBe(
+    `${open} each morning.\n\nRain is all.\n`,
+  );
+  const figure = set('![Figure](a.png)', 0.32, 0.58, { kind: 'figure' });
+  expect(textOf([set(open, 0.2, 0.3), set('each morning.', 0.6, 0.7), figure])).toContain(`${open} each morning.`);
+});
+
 test("a first page's masthead is furniture, and a later page's line that does not repeat is text", () => {
   const text = textOf(
     [set('Journal of Rain, volume 4', 0.03, 0.18, { kind: 'header' }), body('Rain fell.')],
