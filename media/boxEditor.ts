@@ -1,10 +1,11 @@
 // Lets the user draw a box, and move or resize one, with the pointer or the keys. Boxes are on 0..1 of the page.
 import { clamp } from 'es-toolkit';
 import type { PageBox, Point } from '../server/core/geometry';
-import { element, regionElement } from './dom';
-import { post, t } from './host';
+import { ARROWS, element, followDrag, regionElement, takeKey } from './dom';
+import { correct, t } from './host';
 import { findRegion, isEditable, model } from './model';
 import { pagesPane, placeBox } from './pagesPane';
+import { showControls } from './repairBar';
 
 /** A shorter drag is a click in which the hand slipped. Once a drag has begun, it can come back for a smaller change. */
 const MIN_DRAG_PIXELS = 16;
@@ -14,12 +15,6 @@ const MIN_SIDE_PIXELS = 3;
 const KEY_STEP = 0.005;
 /** A box that the keys begin starts `down` the view, or else `elsewhere` down the page, and no lower than `lowest`. */
 const NEW_BOX = { left: 0.3, right: 0.7, height: 0.08, down: 0.4, elsewhere: 0.45, lowest: 0.9 };
-const ARROWS: Record<string, Point | undefined> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 /** A 1 marks each of left, top, right and bottom that a drag takes along. */
 type Sides = readonly [number, number, number, number];
@@ -52,12 +47,13 @@ export function toggleDrawing(byKeys: boolean): void {
 function begin(page: number, box: PageBox, regionId?: string): HTMLElement {
   end(false);
   const hint = t('Arrows move it, Shift and arrows resize it, Enter reads it.');
-  const node = Object.assign(element('div', 'pending', element('span', 'label', hint)), {
+  const node = Object.assign(element('div', 'pending'), {
     tabIndex: 0,
     role: 'application',
     ariaLabel: hint,
   });
   pagesPane.sectionOf(page)!.querySelector('.sheet')!.append(node);
+  node.addEventListener('focus', () => showControls(element('span', 'hint', hint)));
   node.addEventListener('blur', () => pending?.node === node && end(false));
   placeBox(node, box);
   pending = { node, page, box, regionId };
@@ -72,10 +68,11 @@ function end(isWanted: boolean): void {
   if (node === document.activeElement)
     (pagesPane.element.querySelector<HTMLElement>('.selected') ?? pagesPane.element).focus({ preventScroll: true });
   node.remove();
+  showControls();
   setDrawing(false);
   const isUnmoved = findRegion(regionId)?.region.box.join() === box.join();
   if (isWanted && isLargeEnough && !isUnmoved)
-    post({ type: 'correct', correction: regionId ? { action: 'read', regionId, box } : { action: 'draw', page, box } });
+    correct(regionId ? { action: 'read', regionId, box } : { action: 'draw', page, box });
 }
 
 function reshape(from: PageBox, sides: Sides, [x, y]: Point): void {
@@ -102,25 +99,19 @@ function drag(down: PointerEvent): void {
   const from: PageBox = found?.region.box ?? [...start, ...start];
   const sides = found ? (target.classList.contains('handle') ? CORNERS[target.classList[1]] : WHOLE) : CORNERS.se;
   let hasBegun = false;
-  const listening = new AbortController();
-  const on = (name: 'pointermove' | 'pointerup' | 'pointercancel', listener: (event: PointerEvent) => void): void =>
-    window.addEventListener(name, listener, { signal: listening.signal });
-  on('pointermove', (event) => {
-    if (!hasBegun) {
-      if (Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < MIN_DRAG_PIXELS) return;
-      begin(page, from, found?.region.id);
-      sheet.setPointerCapture(event.pointerId);
-    }
-    hasBegun = true;
-    const [x, y] = pointOf(event);
-    if (pending) reshape(from, sides, [x - start[0], y - start[1]]);
-  });
-  for (const name of ['pointerup', 'pointercancel'] as const) {
-    on(name, () => {
-      listening.abort();
-      end(hasBegun && name === 'pointerup');
-    });
-  }
+  followDrag(
+    (event) => {
+      if (!hasBegun) {
+        if (Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < MIN_DRAG_PIXELS) return;
+        begin(page, from, found?.region.id);
+        sheet.setPointerCapture(event.pointerId);
+      }
+      hasBegun = true;
+      const [x, y] = pointOf(event);
+      if (pending) reshape(from, sides, [x - start[0], y - start[1]]);
+    },
+    (isDropped) => end(hasBegun && isDropped),
+  );
 }
 
 function press(event: KeyboardEvent): void {
@@ -140,8 +131,7 @@ function press(event: KeyboardEvent): void {
   } else {
     return;
   }
-  event.preventDefault();
-  event.stopPropagation();
+  takeKey(event);
 }
 
 export function startBoxEditor(onChange: (isDrawing: boolean) => void): void {

@@ -2,6 +2,7 @@
 import * as l10n from '@vscode/l10n';
 import type { Translate } from '../server/api/labels';
 import type { FromPreview, PreviewSetup } from '../server/api/protocol';
+import type { Correction } from '../server/api/view';
 
 /** A number gives the screen pixels for each unit of the page. The strings are ways to fit the page. */
 export type Zoom = number | 'width' | 'page';
@@ -12,7 +13,9 @@ export interface SavedState {
   place: number;
   zoom: Zoom;
   showsOrder: boolean;
-  panes: 'both' | 'pages' | 'text';
+  /** With `auto`, the rendered text is shown only where the pages stay large enough to read beside it. */
+  panes: 'auto' | 'both' | 'pages' | 'text';
+  isWorstFirst: boolean;
 }
 
 declare function acquireVsCodeApi(): {
@@ -28,7 +31,14 @@ l10n.config({ contents: setup.messages });
 
 export const t: Translate = (message, ...args) => l10n.t(message, ...args);
 
-export const saved: SavedState = { place: 1, zoom: 'width', showsOrder: false, panes: 'both', ...api.getState() };
+export const saved: SavedState = {
+  place: 1,
+  zoom: 'width',
+  showsOrder: false,
+  panes: 'auto',
+  isWorstFirst: false,
+  ...api.getState(),
+};
 
 export function save(changes: Partial<SavedState>): void {
   api.setState(Object.assign(saved, changes));
@@ -36,4 +46,8 @@ export function save(changes: Partial<SavedState>): void {
 
 export function post(message: FromPreview): void {
   api.postMessage(message);
+}
+
+export function correct(correction: Correction): void {
+  post({ type: 'correct', correction });
 }

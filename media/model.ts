@@ -10,9 +10,15 @@ export const model = {
   folder: '',
   pages: new Map<number, PageView>(),
   selected: undefined as string | undefined,
+  /** The regions that were added to the selection. */
+  alsoSelected: [] as string[],
+  /** The flag that is under review, as a selector for its marks. */
+  reviewed: undefined as string | undefined,
   hovered: undefined as string | undefined,
   /** This is set while the focus is being restored, which must not select anything. */
   isRefocusing: false,
+  /** This region had the focus when it was drawn anew, while the preview itself had none. */
+  owedFocus: undefined as string | undefined,
 };
 
 /** Returns the numbers of the pages that changed. */
@@ -21,7 +27,8 @@ export function applyUpdate({ summary, pages, dropped, isWhole }: ViewUpdate): n
   model.summary = summary;
   for (const number of gone) model.pages.delete(number);
   for (const page of pages) model.pages.set(page.number, page);
-  return [...new Set([...gone, ...pages.map(({ number }) => number)])];
+  const hosts = pages.flatMap(({ regions }) => regions.flatMap(({ hostPage }) => hostPage ?? []));
+  return [...new Set([...gone, ...pages.map(({ number }) => number), ...hosts])];
 }
 
 export function findRegion(id: string | undefined): { page: PageView; region: RegionView } | undefined {
@@ -36,6 +43,13 @@ export function allRegions(): RegionView[] {
 
 export function isEditable(page: PageView, { state }: RegionView): boolean {
   return !page.isDraft && state === undefined;
+}
+
+/** A join reaches one page on at most. */
+export function isJoined({ id, continues }: RegionView): boolean {
+  const number = findRegion(id)?.page.number ?? 0;
+  const near = [number, number + 1].flatMap((page) => model.pages.get(page)?.regions ?? []);
+  return continues !== undefined || near.some((other) => other.continues === id);
 }
 
 /** Names the region's flags, or else its state, if there is anything to say. */
@@ -58,31 +72,43 @@ export function markRegion(node: HTMLElement, page: PageView, region: RegionView
     regionId: id,
     pageforkKind: kind,
     pageforkFlagged: flags.length > 0,
+    pageforkConflict: region.rival !== undefined,
+    pageforkJoined: isJoined(region),
     pageforkHasOther: flags.some((flag) => canTakeOther(region, flag)),
   };
   Object.assign(node.dataset, { id, kind, state, vscodeContext: JSON.stringify(context) });
   const classes = {
     flagged: flags.length > 0,
     deleted: reader === 'user' && markdown === '',
-    selected: id === model.selected,
+    selected: id === model.selected || model.alsoSelected.includes(id),
     hovered: id === model.hovered,
   };
   for (const [name, isOn] of Object.entries(classes)) node.classList.toggle(name, isOn);
   node.title = flags.map((flag) => describeFlag(flag, t)).join('\n');
 }
 
+/** The menu of a flag's mark acts on that flag alone. */
+export function tieToFlag(mark: HTMLElement, region: RegionView, flag: number): void {
+  const vscodeContext = JSON.stringify({ flag, pageforkHasOther: canTakeOther(region, region.flags[flag]) });
+  Object.assign(mark.dataset, { flag, vscodeContext });
+}
+
 export function regionName(region: RegionView): string {
-  return [kindName(region.kind, t), statusOf(region)].filter(Boolean).join(' · ');
+  const level = region.kind === 'heading' ? ` ${region.markdown.search(/[^#]|$/)}` : '';
+  return [kindName(region.kind, t) + level, statusOf(region)].filter(Boolean).join(' · ');
 }
 
 /** Replaces a node's children, and gives the focus back to the region that had it. */
 export function replaceRegions(parent: HTMLElement, children: readonly Node[]): void {
-  const focused =
-    document.hasFocus() && parent.contains(document.activeElement)
-      ? (document.activeElement as HTMLElement).dataset.id
-      : undefined;
+  const focused = parent.contains(document.activeElement)
+    ? (document.activeElement as HTMLElement).dataset.id
+    : undefined;
   parent.replaceChildren(...children);
+  // Taking the focus now would take it from the editor, so the region gets it when the preview next has it.
+  if (focused && !document.hasFocus()) model.owedFocus = focused;
+  if (model.reviewed) parent.querySelector(model.reviewed)?.classList.add('reviewed');
   model.isRefocusing = true;
-  if (focused) parent.querySelector<HTMLElement>(`[data-id="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  if (focused && document.hasFocus())
+    parent.querySelector<HTMLElement>(`[data-id="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   model.isRefocusing = false;
 }

@@ -1,8 +1,10 @@
-import type { PageBox } from '../server/core/geometry';
+import { heightOf, widthOf, type PageBox } from '../server/core/geometry';
+import { boxOfFlag } from '../server/api/flagPlace';
+import { describeFlag } from '../server/api/labels';
 import type { PageView, RegionView } from '../server/api/view';
 import { element, icon } from './dom';
 import { post, t } from './host';
-import { markRegion, model, regionName, replaceRegions, statusOf } from './model';
+import { markRegion, model, regionName, replaceRegions, tieToFlag } from './model';
 import { Pane } from './pane';
 
 /** This size, in points, stands in for that of a page which could not be rendered. */
@@ -12,15 +14,14 @@ const SIDE_STEP = 400;
 /** A picture has at least this many pixels for each CSS pixel, so that text looks sharp. */
 const MIN_PIXEL_RATIO = 1.5;
 const LABEL_CHARACTERS = 200;
-/** A label ends at its box's right edge, unless that edge is within this share of the page from the left. */
-const LABEL_ROOM = 0.35;
 
 /** For each page, this holds the longest side of the picture that was asked for. */
 const asked = new Map<number, number>();
 
 /** This marks where a task's value is printed. */
 const finding = Object.assign(element('div', 'finding'), { role: 'mark' });
-let findingPage = 0;
+/** What lies on a page apart from its boxes, with the number of that page. */
+const pinned = new Map<HTMLElement, number>();
 
 /** This pane shows the pages, with a box on each region. */
 export const pagesPane = new Pane('pages', t('Pages'), {
@@ -33,9 +34,13 @@ export const pagesPane = new Pane('pages', t('Pages'), {
     }
     const page = model.pages.get(number);
     section.querySelector('h2')!.textContent = pageTitle(number);
-    replaceRegions(section.querySelector('.boxes')!, page?.regions.map((region, at) => boxOf(page, region, at)) ?? []);
-    if (number === findingPage) section.querySelector('.sheet')!.append(finding);
-    const { offsetWidth, offsetHeight } = section.querySelector<HTMLElement>('.sheet')!;
+    replaceRegions(
+      section.querySelector('.boxes')!,
+      page ? [...page.regions.map((region, at) => boxOf(page, region, at)), ...warningsOf(page)] : [],
+    );
+    const sheet = section.querySelector<HTMLElement>('.sheet')!;
+    for (const [node, on] of pinned) if (on === number && node.parentElement !== sheet) sheet.append(node);
+    const { offsetWidth, offsetHeight } = sheet;
     const longestSide =
       SIDE_STEP *
       Math.ceil((Math.max(offsetWidth, offsetHeight) * Math.max(MIN_PIXEL_RATIO, devicePixelRatio)) / SIDE_STEP);
@@ -70,10 +75,18 @@ export function showImageFailure(number: number, message: string): void {
   asked.delete(number);
 }
 
-export function markFinding(page: number, box: PageBox): void {
-  findingPage = page;
-  placeBox(finding, box);
+/** Puts a node on a page's sheet, where it stays as the page is drawn anew. Without a page, it takes the node off. */
+export function pinToPage(node: HTMLElement, page: number | undefined): void {
+  node.remove();
+  pinned.delete(node);
+  if (page === undefined) return;
+  pinned.set(node, page);
   pagesPane.refresh([page]);
+}
+
+export function markFinding(page: number, box: PageBox): void {
+  placeBox(finding, box);
+  pinToPage(finding, page);
   pagesPane.scrollTo({ at: page + box[1], down: 1 / 3 });
 }
 
@@ -110,15 +123,41 @@ function reserve(section: HTMLElement, number: number): void {
 }
 
 function boxOf(page: PageView, region: RegionView, at: number): HTMLElement {
-  const isFlagged = region.flags.length > 0;
-  const label = isFlagged
-    ? element('span', 'label', icon('warning'), statusOf(region)!)
-    : element('span', 'label', regionName(region));
   const handles = ['nw', 'ne', 'sw', 'se'].map((corner) => element('span', `handle ${corner}`));
-  const box = element('button', 'region', label, element('span', 'order', String(at + 1)), ...handles);
-  label.classList.toggle('from-left', region.box[2] < LABEL_ROOM);
+  const order = Object.assign(element('span', 'order', String(at + 1)), { title: t('Drag to reorder') });
+  const box = element('button', 'region', ...spotsOf(region), order, ...handles);
   placeBox(box, region.box);
   markRegion(box, page, region);
   box.ariaLabel = `${regionName(region)}: ${box.title} ${region.markdown.slice(0, LABEL_CHARACTERS)}`;
   return box;
+}
+
+/** Marks each flagged word or cell inside its region's box. */
+function spotsOf(region: RegionView): HTMLElement[] {
+  const [left, top] = region.box;
+  return region.flags.flatMap((flag, at) => {
+    const box = boxOfFlag(region, flag);
+    if (!box) return [];
+    const spot = Object.assign(element('span', 'spot'), { title: describeFlag(flag, t) });
+    const [width, height] = [widthOf(region.box), heightOf(region.box)];
+    placeBox(spot, [
+      (box[0] - left) / width,
+      (box[1] - top) / height,
+      (box[2] - left) / width,
+      (box[3] - top) / height,
+    ]);
+    tieToFlag(spot, region, at);
+    return spot;
+  });
+}
+
+/** A flagged region has a sign in the margin beside the page, where it covers no text. */
+function warningsOf({ regions }: PageView): HTMLElement[] {
+  return regions
+    .filter(({ flags }) => flags.length > 0)
+    .map(({ box }) => {
+      const sign = element('span', 'sign', icon('warning'));
+      sign.style.top = `${100 * box[1]}%`;
+      return sign;
+    });
 }

@@ -102,19 +102,28 @@ export class Pane {
     );
   }
 
-  /** Brings a region to the top, or else into view if it is not. */
-  reveal(page: number, id: string, toTop: boolean): void {
+  /** Brings what the first matching selector finds to the top, or else into view if it is not. */
+  reveal(page: number, selectors: readonly string[], toTop: boolean): void {
     this.#scroll(page, (section) => {
-      const { scrollTop, clientHeight } = this.element;
-      const { top, height } = (
-        section.querySelector(`[data-id="${CSS.escape(id)}"]`) ?? section
-      ).getBoundingClientRect();
-      const y = top - this.element.getBoundingClientRect().top;
+      const { scrollTop, clientWidth, clientHeight } = this.element;
+      const node = selectors.map((selector) => section.querySelector(selector)).find(Boolean) ?? section;
+      const { left, top, width, height } = node.getBoundingClientRect();
+      const frame = this.element.getBoundingClientRect();
+      const [x, y] = [left - frame.left, top - frame.top];
       if (toTop) return scrollTop + y - MARGIN.atTop;
+      if (x < 0 || x + Math.min(width, clientWidth - MARGIN.least) > clientWidth)
+        this.element.scrollLeft += x - Math.max(MARGIN.least, (clientWidth - width) / 2);
       return y >= 0 && y + Math.min(height, clientHeight / 2) <= clientHeight
         ? scrollTop
         : scrollTop + y - Math.max(MARGIN.least, (clientHeight - height) / 2);
     });
+  }
+
+  /** Whether some of what the selector finds is on screen. */
+  shows(selector: string): boolean {
+    const box = this.element.querySelector(selector)?.getBoundingClientRect();
+    const frame = this.element.getBoundingClientRect();
+    return box !== undefined && box.bottom > frame.top && box.top < frame.bottom;
   }
 
   /** This scrolls twice, since the pages that come into reach take their real heights. */

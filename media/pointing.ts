@@ -6,6 +6,7 @@ import { post, save } from './host';
 import { allRegions, findRegion, model } from './model';
 import { pagesPane } from './pagesPane';
 import type { Pane } from './pane';
+import { markHovered, markSelected, selectedIds, toggleSelected } from './selection';
 import { spotOf } from './spot';
 import { textPane } from './textPane';
 
@@ -19,15 +20,17 @@ const told = { inView: '', top: '' };
 
 export const leadingPane = (): Pane => (pagesPane.isShown ? pagesPane : textPane);
 
-function mark(how: 'hovered' | 'selected', id: string | undefined): void {
-  model[how] = id;
-  for (const node of document.querySelectorAll<HTMLElement>('[data-id]'))
-    node.classList.toggle(how, node.dataset.id === id);
-}
+const selectorOf = (id: string): string => `[data-id="${CSS.escape(id)}"]`;
 
+/** Where the region's flag is under review, that is what comes into view. */
 function reveal(id: string | undefined, panes: readonly Pane[], toTop = false): void {
   const found = findRegion(id);
-  if (found) for (const pane of panes) pane.reveal(found.page.number, found.region.id, toTop);
+  if (!found) return;
+  const selector = selectorOf(found.region.id);
+  for (const pane of panes) {
+    const page = (pane === textPane && found.region.hostPage) || found.page.number;
+    pane.reveal(page, toTop ? [selector] : [`${selector} .reviewed`, selector], toTop);
+  }
 }
 
 /** A draft's regions are not in the Markdown yet. */
@@ -41,8 +44,20 @@ export function followEditor(how: Pointing, id: string | undefined): void {
     return id === allRegions().find(({ leftOut }) => !leftOut)?.id
       ? goToPage(findRegion(id)?.page.number ?? 1)
       : reveal(id, PANES, true);
-  mark(how === 'hover' ? 'hovered' : 'selected', id);
-  if (how === 'select') reveal(id, PANES);
+  if (how === 'hover') return markHovered(id);
+  markSelected(id);
+  reveal(id, PANES);
+  // A repair may have replaced the region that had the focus, and the keys must go on working.
+  if (
+    document.hasFocus() &&
+    (document.activeElement === document.body || regionElement({ target: document.activeElement }))
+  )
+    focusRegion(id);
+}
+
+function focusRegion(id: string | undefined): void {
+  const pane = PANES.find(({ element }) => element.contains(document.activeElement)) ?? leadingPane();
+  if (id) pane.element.querySelector<HTMLElement>(selectorOf(id))?.focus({ preventScroll: true });
 }
 
 export function goToPage(page: number): void {
@@ -55,14 +70,14 @@ export function turnToPage(page: number): void {
   tell('scroll', model.pages.get(page)?.regions.find(({ leftOut }) => !leftOut)?.id);
 }
 
-export function goToFlag(step: 1 | -1): void {
-  const regions = step > 0 ? allRegions() : allRegions().reverse();
-  const from = regions.findIndex(({ id }) => id === model.selected) + 1;
-  const id = [...regions.slice(from), ...regions.slice(0, from)].find(({ flags }) => flags.length > 0)?.id;
+/** Selects a region, and marks one of its flags as under review. Without a region, no flag is. */
+export function pointAtFlag(id: string | undefined, flag = 0): void {
+  model.reviewed = id && `${selectorOf(id)} [data-flag="${flag}"]`;
+  for (const node of document.querySelectorAll('[data-flag]'))
+    node.classList.toggle('reviewed', model.reviewed !== undefined && node.matches(model.reviewed));
   if (!id) return;
   followEditor('select', id);
-  tell('select', id);
-  leadingPane().element.querySelector<HTMLElement>('.selected')?.focus({ preventScroll: true });
+  tell('select', id, { flag });
 }
 
 export function tellInView(): void {
@@ -71,13 +86,15 @@ export function tellInView(): void {
   told.inView = pages.join();
 }
 
-/** Keeps the same place in view through a change of size. */
+/** Keeps the same place in view, and the selection if it was there, through a change of size. */
 export function keepingPlace(change: () => void): void {
   const place = leadingPane().positionAt(0);
+  const showsSelection = leadingPane().shows('.selected');
   change();
   for (const pane of PANES) pane.refresh();
   leadingPane().scrollTo(place);
   if (leadingPane() === pagesPane) textPane.scrollTo(pagesPane.place);
+  if (showsSelection) reveal(model.selected, PANES);
 }
 
 function topRegion(): string | undefined {
@@ -90,17 +107,32 @@ function topRegion(): string | undefined {
 
 /** `onScroll` is called after any scroll. */
 export function startPointing(onScroll: () => void): void {
+  // The focus moves before the click comes, and does not tell which keys are down.
+  let [isPressed, isAdding] = [false, false];
+  const notePress = ({ type, ctrlKey, metaKey, shiftKey }: PointerEvent | KeyboardEvent): void => {
+    isPressed = type === 'pointerdown';
+    isAdding = isPressed && (ctrlKey || metaKey || shiftKey);
+  };
+  for (const name of ['pointerdown', 'keydown'] as const) document.addEventListener(name, notePress, { capture: true });
+  window.addEventListener('focus', () => {
+    if (document.activeElement === document.body && model.owedFocus === model.selected) focusRegion(model.owedFocus);
+    model.owedFocus = undefined;
+  });
+
   for (const pane of PANES) {
     const others = PANES.filter((other) => other !== pane);
     const hover = (id: string | undefined): void => {
       if (id === model.hovered) return;
-      mark('hovered', id);
+      markHovered(id);
       tell('hover', id);
     };
     const select = (event: Event): void => {
       const id = regionElement(event)?.dataset.id;
-      if (!id || model.isRefocusing || (id === model.selected && event.type === 'focusin')) return;
-      mark('selected', id);
+      if (!id || model.isRefocusing) return;
+      if (isAdding && event.type !== 'contextmenu') return void (event.type === 'click' && toggleSelected(id));
+      // A menu acts on the whole selection that it is opened in.
+      if (event.type !== 'click' && selectedIds().includes(id) && (id === model.selected || isPressed)) return;
+      markSelected(id);
       reveal(id, others);
       tell('select', id);
     };

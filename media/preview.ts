@@ -2,12 +2,19 @@ import type { ToPreview } from '../server/api/protocol';
 import { announcer, banner, updateBanner } from './banner';
 import { startBoxEditor, toggleDrawing } from './boxEditor';
 import { element } from './dom';
+import { openGridEditor, updateGridEditor } from './gridEditor';
 import { post, saved } from './host';
-import { applyUpdate, model } from './model';
+import { receiveCrop, startLoupe } from './loupe';
+import { applyUpdate, findRegion, model } from './model';
+import { closeStaleTool } from './overlay';
 import { forgetImages, markFinding, pagesPane, showImage, showImageFailure } from './pagesPane';
 import { followEditor, goToPage, leadingPane, startPointing, tellInView } from './pointing';
+import { startReordering } from './reorder';
+import { repairBar, startRepairBar, updateRepairBar } from './repairBar';
+import { review, reviewBar, startReview, updateReview } from './review';
+import { openSplitter } from './splitter';
 import { textPane } from './textPane';
-import { applySaved, draw, showPageNumber, toolbar, updateToolbar } from './toolbar';
+import { applySaved, draw, showPageNumber, showPages, toolbar, updateToolbar } from './toolbar';
 
 const main = element('main', '', pagesPane.element, textPane.element);
 
@@ -29,7 +36,10 @@ function show(update: Extract<ToPreview, { type: 'view' }>): void {
     if (isOtherSource || changed.length > 0) pane.refresh(isOtherSource ? undefined : changed);
   }
   if (!before?.pageCount) restorePlace();
-  if (changed.length > 0 || before?.undo !== summary.undo || isOtherSource) updateToolbar();
+  const hasOtherSteps = before?.undo !== summary.undo || before?.canRedo !== summary.canRedo;
+  if (changed.length > 0 || hasOtherSteps || isOtherSource) updateToolbar();
+  if (changed.length > 0)
+    for (const update of [closeStaleTool, updateGridEditor, updateReview, updateRepairBar]) update();
   tellInView();
 }
 
@@ -41,17 +51,29 @@ window.addEventListener('message', ({ data: message }: MessageEvent<ToPreview>) 
   if (message.type === 'page') goToPage(message.page);
   if (message.type === 'page' && message.box) markFinding(message.page, message.box);
   if (message.type === 'draw') toggleDrawing(true);
+  if (message.type === 'crop') receiveCrop(message.key, message.base64Jpeg);
+  if (message.type === 'review') review(message.step, message.isWorstFirst);
+  if (message.type === 'refused') for (const update of [updateGridEditor, updateReview]) update(true);
+  if (message.type === 'tool' && findRegion(message.regionId)) {
+    showPages();
+    (message.tool === 'table' ? openGridEditor : openSplitter)(message.regionId, message.geometry);
+  }
 });
 
 document.body.dataset.vscodeContext = JSON.stringify({ preventDefaultContextMenuItems: true });
-document.body.append(toolbar, main, banner, announcer);
+document.body.append(toolbar, repairBar, main, reviewBar, banner, announcer);
 applySaved();
 updateToolbar();
 startPointing(showPageNumber);
+startRepairBar();
+startReordering();
+startReview();
+startLoupe();
 startBoxEditor((isDrawing) => (draw.ariaPressed = String(isDrawing)));
 
 let width = main.clientWidth;
 new ResizeObserver(() => {
+  applySaved();
   for (const pane of [pagesPane, textPane]) pane.refresh(pane.visible);
   if (main.clientWidth !== width) restorePlace();
   width = main.clientWidth;

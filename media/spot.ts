@@ -8,13 +8,13 @@ export function spotOf(event: Event): Spot {
   const node = regionElement(event);
   const region = findRegion(node?.dataset.id)?.region;
   if (!node || !region || !(event instanceof MouseEvent)) return {};
-  if (node.classList.contains('region')) {
+  const target = event.target as Element;
+  const mark = target.closest<HTMLElement>('[data-flag]');
+  if (!mark && node.classList.contains('region')) {
     const { top, height } = node.getBoundingClientRect();
     const offset = (region.markdown.length * (event.clientY - top)) / height;
     return { flag: minBy(region.flags.keys(), (at) => Math.abs((region.flags[at].span?.start ?? Infinity) - offset)) };
   }
-  const target = event.target as Element;
-  const mark = target.closest('mark');
   const cell = target.closest('td, th');
   return {
     flag: mark ? Number(mark.dataset.flag) : undefined,

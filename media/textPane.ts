@@ -1,9 +1,10 @@
 import { sum } from '../server/util/collections';
-import { canTakeOther, type Span } from '../server/core/page';
+import type { Span } from '../server/core/page';
 import type { PageView, RegionView } from '../server/api/view';
+import { conflictOf } from './conflict';
 import { element, icon } from './dom';
-import { t } from './host';
-import { markRegion, model, regionName, replaceRegions, statusOf } from './model';
+import { correct, t } from './host';
+import { findRegion, markRegion, model, regionName, replaceRegions, statusOf, tieToFlag } from './model';
 import { pageTitle } from './pagesPane';
 import { Pane } from './pane';
 import { renderMarkdown } from './render';
@@ -32,7 +33,7 @@ export const textPane = new Pane('text', t('Rendered Markdown'), {
     };
     const added = (text: string | undefined, after?: string): Element[] =>
       text ? [reused([text, after], () => element('div', 'added', renderMarkdown(text, '')))] : [];
-    const blocks = (page?.regions ?? []).flatMap((region) => [
+    const blocks = (page ? regionsShownOn(page) : []).flatMap((region) => [
       ...(isShown(region) ? [reused({ ...region, added: undefined }, () => blockOf(page!, region))] : []),
       ...added(region.added, region.id),
     ]);
@@ -44,6 +45,11 @@ export const textPane = new Pane('text', t('Rendered Markdown'), {
     section.replaceChildren();
   },
 });
+
+/** The user may have put a region's text among another page's. */
+function regionsShownOn({ regions, hosted }: PageView): RegionView[] {
+  return hosted?.flatMap((id) => findRegion(id)?.region ?? []) ?? regions.filter(({ hostPage }) => !hostPage);
+}
 
 function isShown({ markdown, flags, state, leftOut }: RegionView): boolean {
   if (leftOut) return false;
@@ -58,23 +64,26 @@ function blockOf(page: PageView, region: RegionView): HTMLElement {
   const content = text
     ? renderMarkdown(text, page.isDraft ? undefined : `${page.sourceHash}-${box.join()}`)
     : element('p', 'placeholder', regionName(region));
-  const block = Object.assign(element('div', 'block', content), { tabIndex: 0 });
+  const resolve = (keep: 'mine' | 'new'): void => correct({ action: 'resolve', regionId: region.id, keep });
+  const block = element('div', 'block', region.rival === undefined ? content : conflictOf(region, resolve));
+  block.tabIndex = 0;
   if (indent > 0) block.style.marginInlineStart = `${indent * INDENT_EM_PER_SPACE}em`;
   for (const [at, flag] of flags.entries()) {
     const mark = flag.span && underline(block, markdown, flag.span);
-    if (mark) tieToFlag(mark, at, canTakeOther(region, flag));
+    if (mark) tieWithCell(mark, region, at);
   }
   if (flags.length > 0 && text) block.append(element('div', 'doubt', icon('warning'), statusOf(region)!));
+  if (!page.isDraft)
+    block.append(Object.assign(element('span', 'grip', icon('gripper')), { title: t('Drag to reorder') }));
   markRegion(block, page, region);
   return block;
 }
 
-/** The menu of a doubtful text, or of its cell, acts on that flag alone. A cell with several flags leaves the choice open. */
-function tieToFlag(mark: HTMLElement, flag: number, hasOther: boolean): void {
-  const vscodeContext = JSON.stringify({ flag, pageforkHasOther: hasOther });
-  Object.assign(mark.dataset, { flag, vscodeContext });
+/** The menu of a doubtful text's cell acts on that flag too. A cell with several flags leaves the choice open. */
+function tieWithCell(mark: HTMLElement, region: RegionView, flag: number): void {
+  tieToFlag(mark, region, flag);
   const cell = mark.closest<HTMLElement>('td, th');
-  if (cell) cell.dataset.vscodeContext = cell.dataset.vscodeContext ? '{}' : vscodeContext;
+  if (cell) cell.dataset.vscodeContext = cell.dataset.vscodeContext ? '{}' : mark.dataset.vscodeContext;
 }
 
 /** Marks a span in the rendered block. It is found by its text, and by how often that text comes before it. */

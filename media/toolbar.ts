@@ -1,13 +1,16 @@
 import { clamp } from 'es-toolkit';
 import { sum } from '../server/util/collections';
 import { toggleDrawing } from './boxEditor';
-import { element, icon, iconButton } from './dom';
-import { post, save, saved, t, type SavedState } from './host';
+import { element, icon, iconButton, takeKey } from './dom';
+import { correct, post, save, saved, t, type SavedState } from './host';
 import { model } from './model';
 import { pagesPane, sizeOf } from './pagesPane';
-import { goToFlag, keepingPlace, leadingPane, turnToPage } from './pointing';
+import { keepingPlace, leadingPane, turnToPage } from './pointing';
+import { review } from './review';
 
 const ZOOM = { step: 1.25, least: 0.05, most: 8, wheelPixelsPerStep: 50 };
+/** In a narrower preview than this many pixels, the pages are too small to read beside the rendered text. */
+const MIN_WIDTH_FOR_BOTH = 960;
 
 const pageBox = Object.assign(element('input', 'page-number'), {
   ariaLabel: t('Go to page'),
@@ -17,11 +20,10 @@ const pageBox = Object.assign(element('input', 'page-number'), {
 const pageTotal = element('span', 'page-total');
 const flagCount = element('span', '');
 const nextFlag = Object.assign(element('button', 'tool flags', icon('warning'), flagCount), {
-  onclick: () => goToFlag(1),
+  onclick: () => review(1),
 });
-const undo = iconButton('discard', t('Undo the last correction'), () =>
-  post({ type: 'correct', correction: { action: 'undo' } }),
-);
+const undo = iconButton('discard', t('Undo the last correction'), () => correct({ action: 'undo' }));
+const redo = iconButton('redo', t('Redo the correction'), () => correct({ action: 'redo' }));
 const openMarkdown = iconButton('go-to-file', t('Open the Markdown'), () =>
   post({ type: 'run', action: 'openMarkdown' }),
 );
@@ -41,8 +43,12 @@ function toggle(
   return button;
 }
 
+function shownPanes(): SavedState['panes'] {
+  return saved.panes !== 'auto' ? saved.panes : innerWidth < MIN_WIDTH_FOR_BOTH ? 'pages' : 'both';
+}
+
 function paneToggle(name: string, label: string, other: SavedState['panes']): HTMLButtonElement {
-  const isOn = (): boolean => saved.panes !== other;
+  const isOn = (): boolean => shownPanes() !== other;
   return toggle(name, label, isOn, () => ({ panes: isOn() ? other : 'both' }));
 }
 
@@ -62,7 +68,7 @@ const groups = [
     fitToggle('arrow-both', t('Fit the width'), 'width'),
     fitToggle('screen-full', t('Fit the page'), 'page'),
   ],
-  [order, draw, undo, nextFlag],
+  [order, draw, undo, redo, nextFlag],
   [
     paneToggle('file-media', t('Show the pages'), 'text'),
     paneToggle('markdown', t('Show the rendered Markdown'), 'pages'),
@@ -74,10 +80,16 @@ export const toolbar = element('div', 'toolbar', ...groups);
 Object.assign(toolbar, { role: 'group', ariaLabel: t('Preview tools') });
 
 export function applySaved(): void {
-  const { zoom, showsOrder, panes } = saved;
+  const { zoom, showsOrder } = saved;
+  const panes = shownPanes();
   Object.assign(document.body.dataset, { zoom: typeof zoom === 'number' ? 'fixed' : zoom, order: showsOrder, panes });
   document.body.style.setProperty('--zoom', String(zoom));
   for (const [button, isOn] of toggles) button.ariaPressed = String(isOn());
+}
+
+/** A tool is drawn on the pages, so it needs them on screen. */
+export function showPages(): void {
+  if (shownPanes() === 'text') choose({ panes: 'auto' });
 }
 
 function choose(changes: Partial<SavedState>): void {
@@ -99,13 +111,14 @@ export function showPageNumber(): void {
 }
 
 export function updateToolbar(): void {
-  const { pageCount = 0, parsed = 0, undo: canUndo } = model.summary ?? {};
+  const { pageCount = 0, parsed = 0, undo: canUndo, canRedo } = model.summary ?? {};
   const flags = sum([...model.pages.values()], ({ regions }) => sum(regions, (region) => region.flags.length));
   pageTotal.textContent = `/ ${pageCount}`;
   flagCount.textContent = String(flags);
   nextFlag.title = nextFlag.ariaLabel = t('Next flag, of {0} (F8)', flags);
   nextFlag.disabled = flags === 0;
   undo.disabled = !canUndo;
+  redo.disabled = !canRedo;
   draw.disabled = openMarkdown.disabled = parsed === 0;
   showPageNumber();
 }
@@ -122,14 +135,15 @@ pageBox.addEventListener('keydown', ({ key }) => {
 document.addEventListener('keydown', (event) => {
   const { key, shiftKey, altKey } = event;
   const isCommand = event.ctrlKey || event.metaKey;
+  const isTyping = event.target instanceof HTMLInputElement;
   if (event.target === pageBox || altKey) return;
-  if (key === 'F8') goToFlag(shiftKey ? -1 : 1);
-  else if (isCommand && key === 'z' && !shiftKey) undo.click();
+  if (key === 'F8') review(shiftKey ? -1 : 1);
+  else if (isCommand && key.toLowerCase() === 'z') (shiftKey ? redo : undo).click();
+  else if (isCommand && key === 'y') redo.click();
   else if (isCommand && key === 'g') pageBox.focus();
-  else if (!isCommand && ['+', '=', '-'].includes(key)) zoomBy(key === '-' ? 1 / ZOOM.step : ZOOM.step);
+  else if (!isCommand && !isTyping && ['+', '=', '-'].includes(key)) zoomBy(key === '-' ? 1 / ZOOM.step : ZOOM.step);
   else return;
-  event.preventDefault();
-  event.stopPropagation();
+  takeKey(event);
 });
 
 pagesPane.element.addEventListener('wheel', (event) => {

@@ -1,7 +1,7 @@
-// Asks the user before a correction that could undo their work.
+// What the user is asked before a correction.
 import * as vscode from 'vscode';
-import { canTakeOther, type Region } from '../server/core/page';
-import { describeFlag, flagName } from '../server/api/labels';
+import { canTakeOther, type Flag, type Region, type RegionKind } from '../server/core/page';
+import { describeFlag, flagName, kindName } from '../server/api/labels';
 import { t } from './messages';
 import { confirm } from './ui';
 
@@ -29,6 +29,38 @@ export async function chooseOtherReading(region: Region): Promise<{ index?: numb
   const items = itemsOf(region).filter(({ index }) => canTakeOther(region, region.flags[index]));
   if (items.length <= 1) return items.at(0) ?? {};
   return vscode.window.showQuickPick(items, { placeHolder: t('Where is the other reading right?') });
+}
+
+export async function askForText(flag: Flag | undefined): Promise<string | undefined> {
+  return vscode.window.showInputBox({ title: t('The flagged text'), value: flag?.span?.text });
+}
+
+/** `level` counts a heading's `#` marks, or how deep a list item lies, from 1. */
+export interface KindChoice {
+  kind: RegionKind;
+  level?: number;
+}
+
+export async function chooseKind(region: Region): Promise<KindChoice | undefined> {
+  const item = (
+    kind: RegionKind,
+    description?: string,
+    level?: number,
+  ): vscode.QuickPickItem & { choice: KindChoice } => {
+    const name = kindName(kind, t);
+    return { label: level && level > 1 ? `${name} ${level}` : name, description, choice: { kind, level } };
+  };
+  const items = [
+    item('text'),
+    item('title', '#'),
+    ...[2, 3, 4, 5, 6].map((level) => item('heading', '#'.repeat(level), level)),
+    item('list', '-', 1),
+    ...[2, 3].map((level) => item('list', t('nested'), level)),
+    ...(['checkbox', 'table', 'formula', 'code', 'figure', 'caption', 'footnote'] as const).map((kind) => item(kind)),
+    ...(['header', 'footer'] as const).map((kind) => item(kind, t('left out'))),
+  ];
+  const placeHolder = t('What is this region? It is now: {0}', kindName(region.kind, t));
+  return (await vscode.window.showQuickPick(items, { placeHolder }))?.choice;
 }
 
 function itemsOf({ flags }: Region): (vscode.QuickPickItem & { index: number })[] {

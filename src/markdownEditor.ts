@@ -5,6 +5,11 @@ export const VIEW_TYPE = 'pagefork.preview';
 export const isPreview = (tab: vscode.Tab | undefined): boolean =>
   tab?.input instanceof vscode.TabInputCustom && tab.input.viewType === VIEW_TYPE;
 
+export function activeMarkdown(): vscode.TextEditor | undefined {
+  const editor = vscode.window.activeTextEditor;
+  return editor?.document.uri.scheme === 'file' && editor.document.uri.path.endsWith('.md') ? editor : undefined;
+}
+
 export function editorsOf(path: string): vscode.TextEditor[] {
   return vscode.window.visibleTextEditors.filter(
     ({ document: { uri } }) => uri.scheme === 'file' && uri.fsPath === path,

@@ -9,7 +9,7 @@ import type { Exclusions, PlannedFile, PlanParams } from './plan';
 import type { Progress } from './progress';
 import type { Rename } from './rename';
 import type { Task, TaskFormat, TaskResult, TaskSource } from './taskResult';
-import type { Corrected, Correction, Spot, ViewUpdate } from './view';
+import type { Corrected, Correction, RegionGeometry, Spot, ViewUpdate } from './view';
 
 const request = <Params, Result>(name: string): RequestType<Params, Result, FailureData> =>
   new RequestType(`pagefork/${name}`);
@@ -48,6 +48,8 @@ export const didRenameRequest = request<{ renames: Rename[] }, { problems: strin
 /** From the server: list the workspace's files whose names end in `suffix`. */
 export const filesRequest = request<{ suffix: string }, string[]>('files');
 export const pageJpegRequest = request<PageImageParams & { longestSide: number }, { base64Jpeg: string }>('pageJpeg');
+/** Gives a small picture of a box of the page. */
+export const cropRequest = request<PageImageParams & { box: PageBox }, { base64Jpeg: string }>('crop');
 
 /** Starts `view` notifications for a source, the first with everything. They end with `unwatch`. */
 export const watchRequest = request<{ path: string; password?: string }, null>('watch');
@@ -64,6 +66,8 @@ export const rangeOfRequest = request<RegionName & { spot?: Spot }, { markdownPa
 );
 /** Gives a region with the user's edits, and with the flags that are left. */
 export const regionRequest = request<RegionName, Region>('region');
+/** Finds where a region's words and lines are on its page. It may run the OCR engine, and never the page model. */
+export const geometryRequest = request<JobParams & RegionName, RegionGeometry>('geometry');
 export const correctRequest = request<JobParams & { path: string; correction: Correction }, Corrected>('correct');
 /** Writes a region in a format. A paragraph or a table that is joined across pages is written whole. */
 export const exportRequest = request<RegionName & { format: ExportFormat }, { text: string }>('export');
@@ -199,6 +203,8 @@ export interface RegionAt extends RegionName {
   isInside: boolean;
   /** The indexes of the region's flags whose doubtful text is at that position. */
   flags: number[];
+  /** The position's offset in the region's current Markdown. */
+  offset: number;
 }
 
 /** How a region is pointed at: `scroll` only brings it to the top. */
@@ -212,7 +218,16 @@ export type ToPreview =
   | { type: 'point'; how: Pointing; regionId?: string }
   /** `box` is marked on the page. */
   | { type: 'page'; page: number; box?: PageBox }
-  | { type: 'draw' };
+  | { type: 'draw' }
+  | { type: 'crop'; key: string; base64Jpeg: string }
+  /** Opens a tool on a region. */
+  | { type: 'tool'; tool: Tool; regionId: string; geometry: RegionGeometry }
+  | { type: 'review'; step: 1 | -1; isWorstFirst?: boolean }
+  /** A correction that the preview asked for has failed, or was not confirmed. */
+  | { type: 'refused' };
+
+/** The repairs that are made on the page, with the pointer or the keys. */
+export type Tool = 'split' | 'table';
 
 export type FromPreview =
   | { type: 'ready' }
@@ -221,6 +236,11 @@ export type FromPreview =
   | { type: 'inView'; pages: number[] }
   /** `open` moves the focus to the Markdown, to type at `spot`. */
   | { type: 'point'; how: Pointing | 'open'; regionId?: string; spot?: Spot }
+  /** These regions are selected together. */
+  | { type: 'selection'; regionIds: string[] }
+  /** The answer repeats the `key`. */
+  | { type: 'wantCrop'; key: string; page: number; box: PageBox }
+  | { type: 'wantTool'; tool: Tool | 'kind'; regionId: string }
   | { type: 'correct'; correction: Correction }
   | { type: 'run'; action: 'parse' | 'resume' | 'cancel' | 'openMarkdown' };
 

@@ -1,4 +1,4 @@
-import { isMoreThanText, type DraftBlock, type PageAnalysis } from '../core/analysis';
+import { isMoreThanText, marksBy, type DraftBlock, type PageAnalysis } from '../core/analysis';
 import {
   boxAround,
   centreX,
@@ -16,6 +16,7 @@ import { inRowOrder } from '../core/rows';
 import { buildBlock } from './assembler/blocks';
 import { assembleRegion } from './assembler/assemble';
 import { DOUBTFUL, SURE } from './detector';
+import { layOut } from './layOut';
 
 // A block that holds this share of the chosen text's area gives the region its kind.
 const MIN_SHARE_IN_BLOCK = 0.7;
@@ -41,6 +42,23 @@ export function blockInBox(analysis: PageAnalysis, displayed: PageBox, kind?: Re
   if (isMoreThanText({ kind })) return assembleRegion({ kind, box: drawn, score: DOUBTFUL, rows }, lines, analysis);
   const isInRows = main && (main.kind === 'table' || lines.every(isLevel));
   return buildBlock({ kind, box: textBox, score: SURE, lines: isInRows ? inRowOrder(lines) : lines }, primitives);
+}
+
+/** Lays out what lies in a drawn box, so that its headings, lists and tables keep their kinds. */
+export function layOutBox({ primitives, blocks, toDisplayed }: PageAnalysis, displayed: PageBox): DraftBlock[] {
+  const drawn = transformBox(invert(toDisplayed), displayed);
+  const linesIn = (lines: readonly Line[]): Line[] =>
+    lines.flatMap((line) => partInside(line, drawn, displayed, toDisplayed));
+  // The whole page shows better than a part of it that some writing is one table, formula or figure.
+  const touched = blocks.filter(({ lines }) => linesIn(lines).length > 0);
+  if (touched.length === 1 && isMoreThanText(touched[0])) return touched;
+
+  const marks = marksBy((boxesOf) => boxesOf(primitives).filter((mark) => holdsCentreOf(drawn, mark)));
+  const hasTitle = touched.some(({ kind }) => kind === 'title');
+  return layOut({ ...primitives, ...marks, lines: linesIn(primitives.lines) }).map((block) => {
+    if (block.kind === 'title' && !hasTitle) return { ...block, kind: 'heading' };
+    return block.kind === 'header' || block.kind === 'footer' ? { ...block, kind: 'text' } : block;
+  });
 }
 
 /** On a skewed page the upright box reaches into the lines above and below, so most of a line must be in the displayed one. */

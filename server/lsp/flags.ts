@@ -9,7 +9,7 @@ import {
   type Range,
 } from 'vscode-languageserver/node';
 import { memoizeWeakly } from '../util/collections';
-import { grow, heightOf, intersection, WHOLE_PAGE, widthOf, type PageBox } from '../core/geometry';
+import { isProblem } from '../core/severity';
 import { canTakeOther, type Flag, type Page, type Region } from '../core/page';
 import { describeFlag } from '../api/labels';
 import type { Extent, SourceMap } from '../markdown/edits/sourceMap';
@@ -18,8 +18,6 @@ import { linesOf, rangeIn } from './positions';
 
 const SOURCE = 'Pagefork';
 const MAX_QUOTE_CHARACTERS = 40;
-// A hover's picture has this margin, as a share of the page, and its height is at most this share of its width.
-const CROP = { margin: 0.008, ratio: 0.4 };
 
 export interface PlacedFlag extends Extent {
   page: Page;
@@ -49,10 +47,11 @@ export function flagsIn(map: SourceMap, { start, end }: Range): PlacedFlag[] {
 }
 
 function diagnosticOf(map: SourceMap, placed: PlacedFlag): Diagnostic {
-  const { flag } = placed;
+  const { flag, region } = placed;
   return {
     range: rangeIn(map, placed),
-    severity: DiagnosticSeverity.Warning,
+    // The Problems view does not list a hint.
+    severity: isProblem(flag, region) ? DiagnosticSeverity.Warning : DiagnosticSeverity.Hint,
     source: SOURCE,
     code: flag.code,
     message: describeFlag(flag, t),
@@ -106,6 +105,11 @@ export function codeActionsOf(
 function flagActions(path: string, placed: PlacedFlag, diagnostic: Diagnostic, isOneOfMany: boolean): CodeAction[] {
   const { region, flag, index } = placed;
   const target = { path, regionId: region.id, flag: index };
+  if (flag.mergeReason === 'conflict')
+    return [
+      action(t('Keep mine'), 'keepMine', target, [diagnostic]),
+      action(t('Take new'), 'takeNew', target, [diagnostic]),
+    ];
   const check = isOneOfMany && flag.span ? t('Mark "{0}" as checked', quote(flag.span.text)) : t('Mark as checked');
   const markChecked = action(check, 'markChecked', target, [diagnostic]);
   if (!canTakeOther(region, flag)) return [markChecked];
@@ -135,15 +139,4 @@ function action(title: string, command: string, target: object, diagnostics: Dia
 function quote(text: string): string {
   const characters = [...text.replace(/\s+/g, ' ').replaceAll('$(', '$ (')];
   return characters.slice(0, MAX_QUOTE_CHARACTERS).join('') + (characters.length > MAX_QUOTE_CHARACTERS ? '…' : '');
-}
-
-/** Returns the box to show in a hover. Of a tall region, that is a band that lies as far down as the span does in the text. */
-export function cropOf({ page, region, flag }: PlacedFlag): PageBox {
-  const box = intersection(grow(region.box, CROP.margin), WHOLE_PAGE);
-  const height = (CROP.ratio * widthOf(box) * page.width) / (page.height || 1);
-  if (!flag.span || heightOf(box) <= height) return box;
-  const [left, top, right, bottom] = box;
-  const middle = top + (heightOf(box) * flag.span.start) / region.markdown.length;
-  const bandTop = Math.min(bottom - height, Math.max(top, middle - height / 2));
-  return [left, bandTop, right, bandTop + height];
 }

@@ -8,6 +8,7 @@ import { cardOf } from '../models/store/identify';
 import { planBatch } from '../pipeline/batch';
 import { modelIn } from '../pipeline/modelFolder';
 import { findResult } from '../results/findResult';
+import { pruneHistories } from '../results/historyFile';
 import { Pipeline, type Job } from '../pipeline/pipeline';
 import { Viewer } from '../pipeline/viewer';
 import * as protocol from '../api/protocol';
@@ -17,6 +18,7 @@ import { joinedText } from '../markdown/edits/joinedText';
 import { Agents } from '../session/agents';
 import { parseIntoFolder } from '../session/outputFolder';
 import { readImage } from '../session/readImage';
+import type { Tools } from '../session/session';
 import { Sessions } from '../session/sessions';
 import { serve } from './serve';
 import { serveMarkdown } from './markdown';
@@ -35,7 +37,8 @@ const pipeline = new Pipeline(
 );
 const viewer = new Viewer(__dirname, log);
 const workspace = new ClientWorkspace(connection);
-const sessions: Sessions = new Sessions({ pipeline, viewer, workspace }, (session) => publisher.changed(session));
+const tools: Tools = { pipeline, viewer, workspace };
+const sessions: Sessions = new Sessions(tools, (session) => publisher.changed(session));
 const publisher = new Publisher(connection, sessions, workspace);
 const agents = new Agents(sessions);
 
@@ -64,6 +67,8 @@ function configure({ unloadAfterSeconds, messages }: protocol.ServerSettings): v
 connection.onInitialize(({ initializationOptions, capabilities }) => {
   const settings = (initializationOptions as protocol.ServerSettings | null) ?? {};
   configure(settings);
+  tools.historyFolder = settings.historyFolder;
+  if (tools.historyFolder) pruneHistories(tools.historyFolder).catch((error: Error) => log(error.message));
   workspace.abilities = {
     listsFiles: settings.listsFiles ?? false,
     listsFolders: capabilities.workspace?.workspaceFolders ?? false,
@@ -109,6 +114,9 @@ serve(connection, protocol.resultRequest, async ({ path }) => {
 serve(connection, protocol.pageJpegRequest, async (page, signal) => ({
   base64Jpeg: Buffer.from(await viewer.jpeg(page, page.longestSide, signal)).toString('base64'),
 }));
+serve(connection, protocol.cropRequest, async ({ box, ...page }) => ({
+  base64Jpeg: Buffer.from(await viewer.crop(page, box)).toString('base64'),
+}));
 serve(connection, protocol.watchRequest, ({ path, password }) => publisher.watch(path, password).then(() => null));
 connection.onNotification(protocol.unwatchNotification, ({ path }) => publisher.unwatch(path));
 connection.onNotification(protocol.inViewNotification, ({ path, pages }) =>
@@ -117,6 +125,9 @@ connection.onNotification(protocol.inViewNotification, ({ path, pages }) =>
 
 serve(connection, protocol.correctRequest, (params, signal) =>
   sessions.use(params.path, (session) => session.correct(jobOf(params, signal), params.correction)),
+);
+serve(connection, protocol.geometryRequest, (params, signal) =>
+  sessions.use(params.path, (session) => session.geometryOf(jobOf(params, signal), params.regionId)),
 );
 serve(connection, protocol.regionRequest, ({ path, regionId }) =>
   sessions.use(path, async ({ file }) => {

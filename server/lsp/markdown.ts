@@ -1,11 +1,12 @@
 // What the server does for an open Markdown file.
 import { t } from '@vscode/l10n';
 import { CodeActionTriggerKind, MarkupKind, type Connection } from 'vscode-languageserver/node';
+import { cropOf } from '../api/flagPlace';
 import type { Viewer } from '../pipeline/viewer';
 import { rangeOfRequest, regionAtRequest } from '../api/protocol';
 import { typingPlace } from '../markdown/edits/typingPlace';
 import type { Session } from '../session/session';
-import { codeActionsOf, cropOf, flagsIn, sourceStateOf } from './flags';
+import { codeActionsOf, flagsIn, sourceStateOf } from './flags';
 import { serve } from './serve';
 import { linesOf, pathOf, rangeIn } from './positions';
 import type { Publisher } from './publisher';
@@ -45,7 +46,7 @@ export function serveMarkdown(connection: Connection, publisher: Publisher, view
     if (!session || !placed) return null;
     const page = { path: session.path, password: session.password, page: placed.page.number };
     // Without the source, the diagnostic still says what is in doubt.
-    const jpeg = await viewer.crop(page, cropOf(placed)).catch(() => undefined);
+    const jpeg = await viewer.crop(page, cropOf(placed.page, placed.region, placed.flag)).catch(() => undefined);
     const value =
       jpeg && `![${t('Page {0}', page.page)}](data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')})`;
     return value ? { contents: { kind: MarkupKind.Markdown, value }, range: rangeIn(map, placed) } : null;
@@ -59,7 +60,9 @@ export function serveMarkdown(connection: Connection, publisher: Publisher, view
     const flags = flagsIn(map, { start: position, end: position })
       .filter(({ region, flag }) => region.id === found.region.id && flag.span)
       .map(({ index }) => index);
-    return { path: session.path, regionId: found.region.id, page: found.page, isInside: found.isInside, flags };
+    const { region, page, isInside } = found;
+    const offset = linesOf(map).offsetAt(position) - map.extentOf(region).start + (region.trim?.[0] ?? 0);
+    return { path: session.path, regionId: region.id, page, isInside, flags, offset };
   });
 
   serve(connection, rangeOfRequest, ({ path, regionId, spot }) =>

@@ -3,8 +3,8 @@ import { hasCode } from '../util/failure';
 import { WHOLE_PAGE } from '../core/geometry';
 import { coreCount } from '../util/cores';
 import type { ModelOptions } from '../api/options';
-import type { PageDraft, Region } from '../core/page';
-import type { Figure, Origin, PageResult } from '../core/pageResult';
+import type { PageDraft } from '../core/page';
+import type { Origin, PageResult } from '../core/pageResult';
 import { selectPages } from '../api/pageRanges';
 import type { Progress, Monitor } from '../api/progress';
 import type { Raster } from '../image/raster';
@@ -21,6 +21,9 @@ import { JobQueue, type Rank, type Permit } from './jobQueue';
 import { SkippedPages, type ModelFault } from './modelLack';
 import { settingsHashes } from './origin';
 import { ModelHost } from './modelHost';
+import { printedPageOf } from './printedPage';
+import { parseBox, type BoxChoice, type BoxReading } from './readBox';
+import type { PrintedPage } from '../markdown/edits/repairs/tokens';
 import { composeDraft } from './slices';
 import type { Child } from '../workers/child';
 import { inputChild, modelChild, type Launching } from '../workers/children';
@@ -30,11 +33,9 @@ import {
   analysisRequest,
   composing,
   ocrNotice,
-  parseBox,
   parsePage,
   studyBox,
   type Attempt,
-  type BoxChoice,
   type PageJob,
   type Retry,
   type Study,
@@ -128,8 +129,20 @@ export class Pipeline {
   }
 
   /** Reads one box of a page, ahead of every file. */
-  readBox(job: Job, choice: BoxChoice): Promise<{ region: Region; figures: Figure[] }> {
+  readBox(job: Job, choice: BoxChoice): Promise<BoxReading> {
     return this.#run({ ...job, rank: 'correction' }, async (attempt) => parseBox(await resolved(job), choice, attempt));
+  }
+
+  /** Finds the words of a page. It needs no model, so it takes no permit. */
+  async printedPage(job: Job, page: number): Promise<PrintedPage> {
+    const ticket = this.#queue.enter('correction');
+    try {
+      // At `fast`, the words in a digital page's pictures would not be read.
+      const request = { ...analysisRequest(await resolved(job), page), effort: 'balanced' as const };
+      return printedPageOf(await this.#renderer.call('analyse', request, monitorOf(job)));
+    } finally {
+      ticket.leave();
+    }
   }
 
   /** Gives a page from the analysis alone. It needs no model, so it takes no permit. */

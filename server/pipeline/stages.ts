@@ -1,25 +1,24 @@
 // The stages of one page, from the renderer's analysis to its regions. `Pipeline` decides when they run.
 import { pick } from 'es-toolkit';
-import { boxCandidate } from '../verify/candidates';
 import { isTrusted } from '../verify/check';
-import { adjudicate } from '../verify/adjudicate';
 import { composePage, composeRegions, type Composing } from '../markdown/page';
 import { omission, type Block } from '../core/block';
 import { causeOf, Failure, hasCode, stopsAll } from '../util/failure';
 import { boxAround, WHOLE_PAGE, type PageBox } from '../core/geometry';
 import { layoutHintsOf } from '../core/layoutHints';
 import type { ParseOptions } from '../api/options';
-import { addCounts, emptyStats, type PageDraft, type PageStats, type Region, type RegionKind } from '../core/page';
+import { addCounts, emptyStats, type PageDraft, type PageStats, type Region } from '../core/page';
 import type { Monitor } from '../api/progress';
 import type { Figure, PageResult } from '../core/pageResult';
 import type { OpenPage } from '../models/pageModel';
 import { profileOf } from '../models/profiles';
 import { stopwatch } from '../util/stopwatch';
+import { withFlagBoxes } from './flagBoxes';
 import type { Permit } from './jobQueue';
 import type { ModelHost } from './modelHost';
 import type { Child } from '../workers/child';
 import type { AnalysedPage, AnalysisRequest, InputService } from '../workers/inputProcess';
-import { draftOf, readPage, readCandidate, type ModelOnPage, type OnFinished, type StatedBlock } from './readPage';
+import { draftOf, readPage, type ModelOnPage, type OnFinished, type StatedBlock } from './readPage';
 import { composeDraft, joinReadSlices } from './slices';
 
 export interface PageJob {
@@ -29,14 +28,6 @@ export interface PageJob {
   figurePath?: (regionId: string) => string;
   /** Receives a page that needs the model as it stands: first from the analysis, and then after each region. */
   onDraft?: (draft: PageDraft) => void;
-}
-
-/** Without `kind`, it is read as the kind that the analysis finds there. */
-export interface BoxChoice {
-  page: number;
-  id: string;
-  box: PageBox;
-  kind?: RegionKind;
 }
 
 /** A task's work on one page, with its analysis and the model. */
@@ -81,7 +72,8 @@ export async function parsePage(job: PageJob, number: number, retry: Retry): Pro
       stats.seconds.survey = analysisSeconds;
       stats.seconds.total = Number((time() - waited).toFixed(3));
       const notice = ocrNotice(whyNoOcr, job.options);
-      return { page: { number, ...size, ...composed, stats }, raw, figures, notice };
+      const regions = withFlagBoxes(composed.regions, slices);
+      return { page: { number, ...size, ...composed, regions, stats }, raw, figures, notice };
     });
   } catch (error) {
     if (stopsAll(error)) throw error;
@@ -92,29 +84,6 @@ export async function parsePage(job: PageJob, number: number, retry: Retry): Pro
     });
     return { page: { number, ...size, regions, stats: emptyStats(), failure }, raw: '', figures: [] };
   }
-}
-
-/** Reads a box that the user drew as one region. */
-export async function parseBox(
-  job: PageJob,
-  { page, id, box, kind }: BoxChoice,
-  attempt: Attempt,
-): Promise<{ region: Region; figures: Figure[] }> {
-  const { options, figurePath } = job;
-  const block = await studyBox(job, page, box, attempt, async ({ analysis, isOverlong }, model) => {
-    const candidate = boxCandidate(analysis, box, kind);
-    if (!candidate) throw new Failure('input', 'there is nothing in this box');
-    // A region may run the length of a long page, where the model would not see its letters.
-    return isOverlong
-      ? adjudicate(candidate, analysis.primitives, model.profile)
-      : readCandidate(candidate, analysis.primitives, model);
-  });
-  const [read] = composeRegions([{ ...block, box }], {
-    ...composing(options, page),
-    figurePath: figurePath && (() => figurePath(id)),
-  });
-  const region = { ...read, id };
-  return { region, figures: await cutFigures(job, page, [region], attempt) };
 }
 
 /** Analyses the part of a page that holds `only`, and lends that analysis and the model to `work`. */
@@ -201,7 +170,7 @@ async function composeWithFigures(
   }
 }
 
-async function cutFigures(
+export async function cutFigures(
   { path, options, figurePath }: PageJob,
   page: number,
   regions: readonly Region[],

@@ -41,8 +41,11 @@ const flag = z.looseObject({
   message: z.string(),
   span: z.optional(z.looseObject({ text: z.string(), start: z.number(), end: z.number() })),
   contentSpan: offsets,
+  box: z.optional(box),
+  rivals: z.optional(z.array(z.string())),
   other: z.optional(z.looseObject({ text: z.string(), reader: z.string() })),
 });
+const lines = z.array(z.number());
 const written = { kind: z.string(), markdown: z.string(), flags: z.array(flag) };
 const region = z.looseObject({
   ...written,
@@ -56,6 +59,7 @@ const region = z.looseObject({
   trim: offsets,
   content: z.optional(content),
   features: regionFeatures,
+  grid: z.optional(z.looseObject({ columns: lines, rows: lines, headerRows: offset, spans: z.array(box) })),
   // Only migrate.ts reads these two, and the page's `cues`.
   cues: regionFeatures,
   alone: z.optional(z.looseObject(written)),

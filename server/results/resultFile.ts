@@ -10,7 +10,8 @@ import { reviseAnnotated, type Annotated } from './annotations';
 import { commit, withResultLock, type Asset, type Chunk } from './commit';
 import { editedAssets, foreignChanges } from './conflicts';
 import { cannotWrite, WriteFailure } from './folder';
-import { History } from './history';
+import { History, type Direction } from './history';
+import { HistoryFile } from './historyFile';
 import { MarkdownFile, type OpenFiles } from './markdownFile';
 import { pageOfAsset, type OutputPaths } from './outputPaths';
 import { partialMark } from './partial';
@@ -44,6 +45,7 @@ export class ResultFile {
   readonly #source: string;
   readonly #markdown: MarkdownFile;
   readonly #history = new History();
+  readonly #historyFile: HistoryFile | undefined;
   readonly #queue = pLimit(1);
   #record: OutputRecord | undefined;
   #recordStamp: string | undefined;
@@ -51,7 +53,9 @@ export class ResultFile {
   #hasDiverged = false;
   #cached: { record?: OutputRecord; text: string; map: SourceMap } | undefined;
 
-  constructor(sourcePath: string, paths: OutputPaths, openFiles: OpenFiles) {
+  /** Without `historyFolder`, corrections can be undone only for as long as this object lives. */
+  constructor(sourcePath: string, paths: OutputPaths, openFiles: OpenFiles, historyFolder?: string) {
+    this.#historyFile = historyFolder === undefined ? undefined : new HistoryFile(historyFolder, paths.markdown);
     this.paths = paths;
     this.#source = basename(sourcePath);
     this.#markdown = new MarkdownFile(paths.markdown, openFiles);
@@ -63,8 +67,13 @@ export class ResultFile {
   }
 
   get undo(): ViewSummary['undo'] {
-    const change = this.#history.undoable(this.#markdown.text);
-    return change && (change.before.text === change.after.text ? 'silent' : 'edit');
+    const change = this.#history.next('undo');
+    const isSilent = [change?.before.text, change?.after.text].every((text) => text === this.#markdown.text);
+    return change && (isSilent ? 'silent' : 'edit');
+  }
+
+  get canRedo(): boolean {
+    return this.#history.next('redo') !== undefined;
   }
 
   /** Catches up with the disk and the editor. It is cheap enough for each key press. */
@@ -96,34 +105,52 @@ export class ResultFile {
     });
   }
 
-  /** Returns whether the text changed. */
-  undoCorrection(): Promise<boolean> {
+  /** Undoes or redoes a correction, and returns whether the text changed. `assetsOf` gives the files that go with a version. */
+  step(direction: Direction, assetsOf: (map: SourceMap) => Asset[]): Promise<boolean> {
     return this.exclusively(async () => {
-      const change = this.#history.undoable(this.#markdown.text);
-      if (!change || !(await this.#commit(this.#withCurrentAssets(change.before.record), change.before.text)))
-        throw new Failure('usage', 'there is no correction to undo; after typing, use Undo in the Markdown');
-      this.#history.undoLast();
-      return change.before.text !== change.after.text;
+      const { text } = this.#baseOf({});
+      if (!this.#history.next(direction))
+        throw new Failure(
+          'usage',
+          direction === 'undo' ? 'there is no correction to undo' : 'there is no correction to redo',
+        );
+      const target = this.#history.target(direction, text);
+      const map = target && new SourceMap({ pages: target.record.pages, text: target.text });
+      const assets = map ? await this.#withoutEditedAssets(assetsOf(map), {}) : [];
+      if (!target || !(await this.#commit(this.#withCurrentAssets(target.record, assets), target.text, { assets })))
+        throw new Failure('usage', 'you have typed in that place since; undo the typing in the Markdown first');
+      this.#history.step(direction, text, target);
+      await this.#saveHistory();
+      return target.text !== text;
     });
   }
 
   async #sync(): Promise<void> {
     const stamp = await fileStamp(this.paths.record);
+    let isOtherRecord = false;
     if (stamp !== this.#recordStamp) {
       this.#hasDiverged ||= this.#record !== undefined;
       const found = await readRecord(this.paths.record);
-      if (found?.checksums.pages !== this.#record?.checksums.pages) this.#history.clear();
+      isOtherRecord = found?.checksums.pages !== this.#record?.checksums.pages;
+      if (isOtherRecord) this.#history.reset(found && (await this.#historyFile?.load(found)));
       this.#record = found && basename(found.source) === this.#source ? found : undefined;
       this.#recordStamp = stamp;
     }
     const hasChanged = await this.#markdown.sync();
     this.#hasDiverged &&= this.#markdown.hasUnsavedTyping;
     // The editor's Undo and Redo change only the text, so the record that belongs to that text is brought back.
-    const earlier = hasChanged && this.#history.follow(this.#markdown.text);
+    const earlier = hasChanged && !isOtherRecord && this.#history.follow(this.#markdown.text);
     if (!earlier) return;
     const record = this.#withCurrentAssets(earlier);
     await writeAtomically(this.paths.record, formatRecord(record));
     await this.#noteRecord(record);
+    await this.#saveHistory();
+  }
+
+  /** The change itself is safe by now, so a failure costs only the Undo after a reload. */
+  async #saveHistory(): Promise<void> {
+    const present = { record: this.#record!, text: this.#markdown.text };
+    await this.#historyFile?.save(present, this.#history.corrections).catch(() => {});
   }
 
   #currentMap(): SourceMap {
@@ -158,6 +185,7 @@ export class ResultFile {
     if (!(await this.#commit(record, revision.text, { assets, raw: raw?.text }))) return false;
     const { isCorrection = false } = options;
     if (before) this.#history.add({ before, after: { record, text: revision.text }, isCorrection });
+    await this.#saveHistory();
     return true;
   }
 
@@ -200,10 +228,9 @@ export class ResultFile {
   #recordOf(revision: Revision, raw: RawFile | undefined, isPristine: boolean): OutputRecord {
     const { checksums: old, partial, rawLines, ...others }: Partial<OutputRecord> = this.#record ?? {};
     const { pages, text, assets = [], pageCount = partial?.pageCount ?? 0 } = revision;
-    const assetChecksums = Object.fromEntries(assets.map(({ name, content }) => [name, sha256(content)]));
     const { sourcePath = others.sourcePath } = revision;
     const document = { ...others, version: FORMAT_VERSION, source: this.#source, sourcePath, pages } as const;
-    const { checksums } = makeRecord(document, text, { ...old?.figures, ...assetChecksums });
+    const { checksums } = makeRecord(document, text, { ...old?.figures, ...checksumsOf(assets) });
     return {
       ...document,
       partial: partialMark(pageCount, pages),
@@ -218,14 +245,19 @@ export class ResultFile {
   }
 
   /** An undo leaves the assets of the later version on the disk, and they are still Pagefork's own. */
-  #withCurrentAssets(earlier: OutputRecord): OutputRecord {
-    return { ...earlier, checksums: { ...earlier.checksums, figures: this.#record?.checksums.figures ?? {} } };
+  #withCurrentAssets(earlier: OutputRecord, written: readonly Asset[] = []): OutputRecord {
+    const figures = { ...this.#record?.checksums.figures, ...checksumsOf(written) };
+    return { ...earlier, checksums: { ...earlier.checksums, figures } };
   }
 
   async #noteRecord(record: OutputRecord): Promise<void> {
     this.#recordStamp = await fileStamp(this.paths.record);
     this.#record = record;
   }
+}
+
+function checksumsOf(assets: readonly Asset[]): Record<string, string> {
+  return Object.fromEntries(assets.map(({ name, content }) => [name, sha256(content)]));
 }
 
 /** A Markdown file that is older than its record names its later pages as unread. They were not deleted by the user. */

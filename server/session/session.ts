@@ -2,18 +2,22 @@ import { EventEmitter, once } from 'node:events';
 import { cancelled, causeOf, Failure, hasCode } from '../util/failure';
 import { isTouched } from '../core/page';
 import type { Progress } from '../api/progress';
-import type { Corrected, Correction, PageView, ViewSummary } from '../api/view';
+import type { Corrected, Correction, PageView, RegionGeometry, ViewSummary } from '../api/view';
 import { fileStamp } from '../util/files';
 import type { LocatedResult } from '../results/moved/locateResult';
 import { hashOf } from '../results/moved/recordHeads';
 import type { Workspace } from '../results/moved/workspace';
 import type { OutputPaths } from '../results/outputPaths';
 import type { Job, Pipeline } from '../pipeline/pipeline';
-import type { BoxChoice } from '../pipeline/stages';
+import type { BoxChoice } from '../pipeline/readBox';
 import type { Viewer } from '../pipeline/viewer';
 import type { ParseResult } from '../api/protocol';
 import type { SourceMap } from '../markdown/edits/sourceMap';
-import { correct } from './correct';
+import { regionOf } from '../markdown/edits/corrections';
+import { gridFor } from '../markdown/edits/repairs/findGrid';
+import { printedIn } from '../markdown/edits/repairs/split';
+import type { PrintedPage } from '../markdown/edits/repairs/tokens';
+import { correct, type PageReader } from './correct';
 import { Drafts } from './drafts';
 import { pageViewsOf } from './pageViews';
 import { updateResult, type Update } from './updateResult';
@@ -26,6 +30,8 @@ export interface Tools {
   pipeline: Pipeline;
   viewer: Viewer;
   workspace: Workspace;
+  /** The folder in which corrections are kept for Undo. */
+  historyFolder?: string;
 }
 
 /** A box that a correction is reading. `oldId` names the region that it will replace. */
@@ -56,10 +62,12 @@ export class Session {
   #inView: number[] = [];
   #stored = new Set<number>();
   #described: { key: string; description: Promise<Description> } | undefined;
+  /** The words of the page that was repaired last, since each change of a grid needs them again. */
+  #printed: { key: string; page: PrintedPage } | undefined;
 
   constructor(path: string, paths: OutputPaths, tools: Tools, onChange: () => void) {
     this.path = path;
-    this.#file = new ResultFile(path, paths, tools.workspace);
+    this.#file = new ResultFile(path, paths, tools.workspace, tools.historyFolder);
     this.#tools = tools;
     this.#onChange = onChange;
   }
@@ -77,7 +85,7 @@ export class Session {
     if (this.isBusy) return;
     this.#notice = notice;
     if (paths.record === this.file.paths.record) return;
-    this.#file = new ResultFile(this.path, paths, this.#tools.workspace);
+    this.#file = new ResultFile(this.path, paths, this.#tools.workspace, this.#tools.historyFolder);
     this.#onChange();
   }
 
@@ -102,6 +110,35 @@ export class Session {
 
   correct(job: Omit<Job, 'path'>, correction: Correction): Promise<Corrected> {
     return this.#run(job.signal, (signal) => this.#correct({ ...job, signal }, correction));
+  }
+
+  async geometryOf(job: Omit<Job, 'path'>, regionId: string): Promise<RegionGeometry> {
+    const map = await this.file.current();
+    const { page, region } = regionOf(map, regionId);
+    const printed = await this.#reader.printedPage({ ...job, path: this.path }, page.number);
+    const grid = region.kind === 'table' ? gridFor(map.current(region), printed) : undefined;
+    return { toDisplayed: printed.toDisplayed, words: printedIn(region, printed).map(({ box }) => box), grid };
+  }
+
+  /** Reads the source for a correction. It refuses one that has changed. */
+  get #reader(): PageReader {
+    const { pipeline } = this.#tools;
+    const check = async (): Promise<void> => {
+      if (await this.isSourceChanged())
+        throw new Failure(
+          'input',
+          'the source has changed, so its boxes may be in the wrong places; parse it again first',
+        );
+    };
+    return {
+      readBox: (job, choice) => check().then(() => pipeline.readBox(job, choice)),
+      printedPage: async (job, number) => {
+        await check();
+        const key = JSON.stringify([await fileStamp(this.path), number, job.options.ocr, job.options.lineReader]);
+        if (this.#printed?.key !== key) this.#printed = { key, page: await pipeline.printedPage(job, number) };
+        return this.#printed.page;
+      },
+    };
   }
 
   #run<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
@@ -150,12 +187,6 @@ export class Session {
   }
 
   async #correct(job: Omit<Job, 'path'>, correction: Correction): Promise<Corrected> {
-    const isReading = correction.action === 'read' || correction.action === 'draw';
-    if (isReading && (await this.isSourceChanged()))
-      throw new Failure(
-        'input',
-        'the source has changed, so its boxes may be in the wrong places; parse it again first',
-      );
     const work: BoxReading = {};
     const update = (facts: BoxReading): void => {
       Object.assign(work, facts);
@@ -169,7 +200,7 @@ export class Session {
       };
       return await correct(
         this.file,
-        this.#tools.pipeline,
+        this.#reader,
         { ...job, path: this.path, onProgress },
         correction,
         (choice, oldId) => update({ choice, oldId, progress: { step: { stage: 'render' } } }),
@@ -224,6 +255,7 @@ export class Session {
       sourceChanged,
       progress: [...this.#boxes, ...this.#parses].find(({ progress }) => progress)?.progress,
       undo: this.file.undo,
+      canRedo: this.file.canRedo,
     };
     return { summary, pages: [...pages.values()] };
   }

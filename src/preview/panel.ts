@@ -1,7 +1,7 @@
 import { dirname, parse } from 'node:path';
 import * as vscode from 'vscode';
 import { QUICK_SIDE } from '../../server/image/raster';
-import { pageJpegRequest, type FromPreview, type ToPreview } from '../../server/api/protocol';
+import { cropRequest, pageJpegRequest, type FromPreview, type ToPreview } from '../../server/api/protocol';
 import { causeText } from '../messages';
 import type { Passwords } from '../passwords';
 import type { Server } from '../server';
@@ -15,6 +15,8 @@ export class Panel {
   isReady = false;
   /** The region that was last clicked or focused. */
   selected: string | undefined;
+  /** The regions that are selected together, if there are several. */
+  selection: string[] = [];
   readonly #server: Server;
   readonly #passwords: Passwords;
   /** These are the pending renders by page. One that scrolls away is cancelled, so that fast scrolling leaves no backlog. */
@@ -40,6 +42,8 @@ export class Panel {
     this.#media = media;
     this.#allow([name, base].map((stem) => vscode.Uri.joinPath(source, '..', `${stem}.assets`)));
     view.webview.onDidReceiveMessage((message: FromPreview) => {
+      // Without its picture, a flag can still be reviewed.
+      if (message.type === 'wantCrop') return this.#sendCrop(message).catch(() => {});
       if (message.type !== 'wantImage' && message.type !== 'dropImage') return receive(message);
       this.#renders.get(message.page)?.cancel();
       this.#renders.delete(message.page);
@@ -74,6 +78,12 @@ export class Panel {
     const assets = vscode.Uri.file(markdownPath.replace(/\.md$/, '.assets'));
     if (!webview.options.localResourceRoots?.some(({ fsPath }) => fsPath === assets.fsPath)) this.#allow([assets]);
     return webview.asWebviewUri(vscode.Uri.file(dirname(markdownPath))).toString();
+  }
+
+  async #sendCrop({ key, page, box }: Extract<FromPreview, { type: 'wantCrop' }>): Promise<void> {
+    const { path } = this;
+    const password = await this.#passwords.known(path);
+    this.send({ type: 'crop', key, ...(await this.#server.ask(cropRequest, { path, page, box, password })) });
   }
 
   async #sendImage(page: number, longestSide: number): Promise<void> {

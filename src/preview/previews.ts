@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { PageBox } from '../../server/core/geometry';
 import type { ViewSummary } from '../../server/api/view';
 import {
   inViewNotification,
@@ -15,10 +16,17 @@ import type { Passwords } from '../passwords';
 import type { Server } from '../server';
 import { Panel } from './panel';
 
-/** The preview has two panes, so it gets this share of a window that Pagefork splits. */
+/** The page must be large enough to read, so the preview gets this share of a window that Pagefork splits. */
 const PREVIEW_WIDTH = 0.64;
 
-type ShowPage = Extract<ToPreview, { type: 'page' }>;
+interface Showing {
+  preserveFocus?: boolean;
+  page?: number;
+  /** It is marked on that page. */
+  box?: PageBox;
+  /** The preview gets this as soon as it has the pages. */
+  message?: ToPreview;
+}
 
 /** Keeps the open previews. They are custom editors, so VS Code brings them back after a reload. */
 export class Previews implements vscode.CustomReadonlyEditorProvider {
@@ -27,8 +35,8 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
   readonly updated = new vscode.EventEmitter<{ path: string; summary: ViewSummary }>();
   readonly #panels = new Set<Panel>();
   readonly #summaries = new Map<string, ViewSummary>();
-  /** For each preview that is still opening, this holds the page that it is to show. */
-  readonly #pagesDue = new Map<string, ShowPage>();
+  /** For each preview that is still opening, this holds the message that waits for it. */
+  readonly #due = new Map<string, ToPreview>();
   readonly #media: vscode.Uri;
   readonly #server: Server;
   readonly #passwords: Passwords;
@@ -44,8 +52,8 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
           if (this.of(path).length === 0) return;
           this.#summaries.set(path, update.summary);
           this.send(path, { type: 'view', ...update });
-          const showPage = this.#pagesDue.get(path);
-          if (showPage && update.isWhole && this.#pagesDue.delete(path)) this.send(path, showPage);
+          const due = this.#due.get(path);
+          if (due && update.isWhole && this.#due.delete(path)) this.send(path, due);
           this.updated.fire({ path, summary: update.summary });
         });
         const ready = [...this.#panels].filter(({ isReady }) => isReady);
@@ -80,14 +88,17 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
     for (const panel of this.of(path)) panel.send(message);
   }
 
+  select(path: string, regionId: string | undefined): void {
+    for (const panel of this.of(path)) panel.selected = regionId;
+    this.send(path, { type: 'point', how: 'select', regionId });
+  }
+
   /** Opens a preview. The first column is left for the Markdown. */
-  async show(
-    path: string,
-    { preserveFocus = true, page, box }: { preserveFocus?: boolean; page?: number; box?: ShowPage['box'] } = {},
-  ): Promise<void> {
+  async show(path: string, { preserveFocus = true, page, box, message }: Showing = {}): Promise<void> {
     const open = this.of(path).at(0);
-    if (page !== undefined && open?.view.visible && this.#summaries.has(path)) open.send({ type: 'page', page, box });
-    else if (page !== undefined) this.#pagesDue.set(path, { type: 'page', page, box });
+    message ??= page === undefined ? undefined : { type: 'page', page, box };
+    if (message && open?.view.visible && this.#summaries.has(path)) open.send(message);
+    else if (message) this.#due.set(path, message);
     if (open) return open.view.reveal(open.view.viewColumn, preserveFocus);
     if (vscode.window.tabGroups.all.length === 1)
       void vscode.commands.executeCommand('vscode.setEditorLayout', {
@@ -118,9 +129,10 @@ export class Previews implements vscode.CustomReadonlyEditorProvider {
     const panel: Panel = new Panel(view, uri, this.#media, this.#server, this.#passwords, (message) => {
       // A hidden webview is destroyed, and says `ready` again when it returns.
       if (message.type === 'ready') {
-        Object.assign(panel, { isReady: true, selected: undefined });
+        Object.assign(panel, { isReady: true, selected: undefined, selection: [] });
         return void this.watch(panel.path);
       }
+      if (message.type === 'selection') panel.selection = message.regionIds;
       if (message.type !== 'inView') return this.asked.fire({ panel, message });
       panel.inView = message.pages;
       void this.#tellInView(panel.path);

@@ -54,7 +54,7 @@ test('a check changes no text', () => {
 test('a reading goes in its place, parted from a list, and takes the regions under it', () => {
   const map = mapOf('- one', '- two', '- three');
   const [page] = map.pages;
-  const read = (box, markdown) => ({ ...pageOf(1, [markdown]).regions[0], id: 'p1r9', box });
+  const read = (box, markdown) => [{ ...pageOf(1, [markdown]).regions[0], id: 'p1r9', box }];
   expect(putReading(map, page, read(page.regions[1].box, 'two'), page.regions[1]).text).toBe(
     '- one\n\ntwo\n\n- three\n',
   );

@@ -104,7 +104,7 @@ test('corrections keep the join and the footnote', () => {
     const { page, region } = map.find(id);
     const [{ content }] = laidOutPage(1, [set(markdown, 0, 1, { kind: kind ?? region.kind })]).regions;
     const read = { id, box: region.box, kind: content.kind, markdown, reader: 'model', flags: [], content };
-    return putReading(map, page, read, region).text;
+    return putReading(map, page, [read], region).text;
   };
   expect(reread('p1r1', 'The warden¹ read it each even-')).toBe(
     JOINED.text.replace(/keeper(.{9}) the gauge each morn/, 'warden$1 it each even'),

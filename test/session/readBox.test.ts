@@ -29,7 +29,7 @@ const REGIONS = PAGE.map(({ region }) => region);
 const reader = {
   async readBox(_, { id, box, kind = 'text' }) {
     const markdown = WORDS.flatMap((word) => (holdsCentreOf(box, word.box) ? word.text : [])).join(' ');
-    return { region: { id, kind, box, markdown, reader: 'model', flags: [] }, figures: [] };
+    return { regions: [{ id, kind, box, markdown, reader: 'model', flags: [] }], figures: [] };
   },
 };
 

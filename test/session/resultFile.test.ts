@@ -95,7 +95,7 @@ test("the editor's Undo and Redo take the flags along, and a check has an undo o
 test('a region that is typed in while it is read again is left alone', async () => {
   const { parse, editor, fix } = setUp();
   await parse([['One']]);
-  const readBox = async () => ((editor.text = 'One, typed\n'), { region: pageOf(1, ['Uno']).regions[0], figures: [] });
+  const readBox = async () => ((editor.text = 'One, typed\n'), { regions: pageOf(1, ['Uno']).regions, figures: [] });
   await expect(fix({ action: 'read', regionId: 'p1r1' }, { readBox })).rejects.toThrow('changed while');
   expect(editor.text).toBe('One, typed\n');
 });

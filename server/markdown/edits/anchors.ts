@@ -63,10 +63,17 @@ export function inPageOrder(map: SourceMap): Segment[] {
   return ordered;
 }
 
-/** Finds the anchored segments, in the order of the file. Of what Pagefork wrote, only that which `survives` counts. */
-export function anchorSegments(map: SourceMap, survives: (segment: Segment) => boolean): AnchoredSegment[] {
+/**
+ * Finds the anchored segments, in the order of the file. Of what Pagefork wrote, only that which `survives` counts.
+ * A segment that `isMoved` is anchored even where the record has it in the same place.
+ */
+export function anchorSegments(
+  map: SourceMap,
+  survives: (segment: Segment) => boolean,
+  isMoved: (segment: Segment) => boolean = () => false,
+): AnchoredSegment[] {
   const ranks = rankById(map);
-  const written = inPageOrder(map).filter((segment) => ranks.has(segment.id) && survives(segment));
+  const written = inPageOrder(map).filter((segment) => ranks.has(segment.id) && survives(segment) && !isMoved(segment));
   const inPlace = new Set(longestIncreasing(written, ({ id }) => ranks.get(id)!));
   const anchored: AnchoredSegment[] = [];
   let anchor: string | undefined;

@@ -1,38 +1,52 @@
 // The user's corrections of one region. Each returns a new snapshot, and leaves the map as it is.
+import { escapeInline, escapeOpening } from '../escape';
 import { spliceText } from '../splice';
 import { Failure } from '../../util/failure';
-import { centreY, overlapX } from '../../core/geometry';
-import { asParsed, canTakeOther, type Flag, type Page, type Region } from '../../core/page';
-import { replacedBy, unchangedSuccessors } from './anchors';
+import { canTakeOther, type Flag, type Page, type Region } from '../../core/page';
+import { corrected, regionOf, replaceRegions, reviseRegions, withRegions } from './repairs/replace';
 import { withText, type Snapshot, type SourceMap } from './sourceMap';
-import { rewrite } from './write';
 
-export function regionOf(map: SourceMap, id: string): { page: Page; region: Region } {
-  const found = map.find(id);
-  if (!found) throw new Failure('usage', 'that region is no longer in the result');
-  return found;
-}
+export { regionOf };
 
 /** `flag` is an index, or several, into the region's current flags. Without it, all flags are cleared. */
 export function markChecked(map: SourceMap, id: string, flag?: number | readonly number[]): Snapshot {
   const { page, region } = regionOf(map, id);
   const current = map.current(region);
   const flags = current.flags.filter((_, at) => flag !== undefined && ![flag].flat().includes(at));
-  const checked: Region = { ...current, flags, corrected: true, parsed: asParsed(region) };
+  const checked: Region = { ...corrected(map, region), flags };
   return { text: map.text, pages: withRegions(map, page, page.regions.with(page.regions.indexOf(region), checked)) };
 }
 
 /** Replaces a flagged span with the other reader's text. Without `flag`, it takes the first flag that has such a text. */
 export function takeOther(map: SourceMap, id: string, flag?: number): Snapshot {
-  const { page, region } = regionOf(map, id);
+  const { region } = regionOf(map, id);
   const current = map.current(region);
   const taken = current.flags.find((one, at) => canTakeOther(current, one) && (flag === undefined || at === flag));
   if (!taken) throw new Failure('usage', 'there is no other reading here');
-  const flags = current.flags.filter((one) => one !== taken);
-  const edited = withText({ ...current, flags }, spliceText(current, taken.span, taken.other!.text));
-  const regions = page.regions.with(page.regions.indexOf(region), { ...edited, ...trimAfter(current, edited, taken) });
-  const change = { pages: withRegions(map, page, regions), successors: unchangedSuccessors(map) };
-  return rewrite(map, change, page.marker !== undefined);
+  return settle(map, region, current, taken, spliceText(current, taken.span, taken.other!.text));
+}
+
+/** Puts plain text in the place of a flagged span, or into a region where nothing could be read. */
+export function retype(map: SourceMap, id: string, flag: number, text: string): Snapshot {
+  const { region } = regionOf(map, id);
+  const current = map.current(region);
+  const doubt = current.flags.at(flag);
+  const line = text.replace(/\s+/g, ' ').trim();
+  if (doubt?.span) return settle(map, region, current, doubt, spliceText(current, doubt.span, line));
+  if (!doubt || current.markdown !== '') throw new Failure('usage', 'this flag marks no text that can be retyped');
+  return settle(map, region, current, doubt, escapeOpening(escapeInline(line)).text);
+}
+
+/** Gives a region the Markdown that settles one of its current flags. */
+function settle(map: SourceMap, region: Region, current: Region, flag: Flag, markdown: string): Snapshot {
+  const edited = withText({ ...current, flags: current.flags.filter((one) => one !== flag) }, markdown);
+  return reviseRegions(map, new Map([[region, { ...edited, ...trimAfter(current, edited, flag) }]]));
+}
+
+/** The region keeps its box, so that a new parse does not bring its text back. */
+export function deleteRegions(map: SourceMap, ids: readonly string[]): Snapshot {
+  const regions = ids.map((id) => regionOf(map, id).region);
+  return reviseRegions(map, new Map(regions.map((region) => [region, withText(map.current(region), '')])));
 }
 
 /** Adjusts what a join trims from the region, since the replaced span may lie in that part. */
@@ -47,33 +61,16 @@ function trimAfter(
   return { trim: [span.end <= head ? head + after.length - before.length : head, keepsTail ? tail : 0] };
 }
 
-/** Puts a region that was just read in the place of `old`, or of the first region that it has `taken` in, or else by its box. */
+/** Puts what was just read in the place of `old`, or of the first region that it has `taken` in, or else by its box. */
 export function putReading(
   map: SourceMap,
   page: Page,
-  read: Region,
+  read: readonly Region[],
   old?: Region,
   taken: readonly Region[] = [],
 ): Snapshot {
-  const [first, ...rest] = old ? [old, ...taken] : taken;
-  const gone = page.regions.filter((region) => region === first || rest.includes(region));
-  const parsed = gone.map(asParsed).filter(Boolean).join('\n\n');
-  const region: Region = { ...withContextOf(old && map.current(old), read), corrected: true, parsed };
-  const others = page.regions.filter((other) => !rest.includes(other));
-  const index = first ? others.indexOf(first) : indexByBox(others, region);
-  const regions = others.toSpliced(index, first ? 1 : 0, region);
-
-  const successors = unchangedSuccessors(map);
-  for (const { id } of rest) successors.delete(id);
-  const previous = regions.slice(0, index).findLast(({ id }) => successors.has(id));
-  if (first) successors.set(first.id, replacedBy(region));
-  else if (previous)
-    successors.set(previous.id, { replacements: [previous], movesWith: [previous, region], last: region });
-  // A region that continued the old text is joined to the new text afresh.
-  const unjoined = (other: Region): Region =>
-    other.continues === region.id ? { ...map.current(other), joint: undefined } : other;
-  const pages = withRegions(map, page, regions).map((one) => ({ ...one, regions: one.regions.map(unjoined) }));
-  return rewrite(map, { pages, successors }, page.marker !== undefined);
+  const fresh = read.length === 1 ? [withContextOf(old && map.current(old), read[0])] : read;
+  return replaceRegions(map, page, old ? [old, ...taken] : taken, fresh);
 }
 
 /** One box does not tell a heading's level, an item's depth, a figure's caption, a join, or whether a header is written. */
@@ -84,17 +81,4 @@ function withContextOf(old: Region | undefined, read: Region): Region {
   if (content?.kind === 'list' && before?.kind === 'list') content = { ...content, depth: before.depth };
   if (content?.kind === 'figure' && before?.kind === 'figure') content = { ...content, alt: before.alt };
   return { ...read, leftOut, features, continues, content };
-}
-
-/** A drawn region goes after the nearest region above it in its column, or else before the first one below. */
-function indexByBox(regions: readonly Region[], { box }: Region): number {
-  const isAbove = (other: Region): boolean => centreY(other.box) < centreY(box);
-  const inColumn = regions.filter((other) => overlapX(other.box, box) > 0);
-  const [above] = inColumn.filter(isAbove).sort((a, b) => b.box[3] - a.box[3]);
-  if (above) return regions.indexOf(above) + 1;
-  return inColumn.length > 0 ? regions.indexOf(inColumn[0]) : regions.findLastIndex(isAbove) + 1;
-}
-
-function withRegions({ pages }: Snapshot, page: Page, regions: Region[]): Page[] {
-  return pages.with(pages.indexOf(page), { ...page, regions });
 }

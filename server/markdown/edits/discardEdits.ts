@@ -30,5 +30,6 @@ function notesWithin(map: SourceMap, numbers: ReadonlySet<number>): Set<Segment>
 function untouched(region: Region): Region {
   if (!isTouched(region) && !isLeftover(region)) return { ...region };
   const marks = { original: undefined, parsed: undefined, corrected: undefined, formerId: undefined };
-  return { ...region, ...marks, markdown: asParsed(region), reader: 'model', flags: [] };
+  const repairs = { moved: undefined, detached: undefined, grid: undefined };
+  return { ...region, ...marks, ...repairs, markdown: asParsed(region), reader: 'model', flags: [] };
 }

@@ -82,7 +82,15 @@ function mergeRegions(old: Region[], fresh: Region[]): { regions: Region[]; matc
     regions.splice(after.length > 0 ? regions.indexOf(after[0]) : indexByBox(regions, before[0]), 0, ...before);
     for (const region of after) regions.splice(regions.indexOf(region), 1);
   }
-  return { regions, matches };
+  return { regions: old.some(({ moved }) => moved) ? inOldOrder(regions, old, matches) : regions, matches };
+}
+
+/** Keeps the order that the user gave to a page. A region that only the new reading has stays behind its neighbour. */
+function inOldOrder(regions: Region[], old: readonly Region[], matches: ReadonlyMap<string, Region[]>): Region[] {
+  const rankOf = (region: Region): number => old.findIndex(({ id }) => matches.get(id)!.includes(region));
+  return runsOf(regions, (_, next) => rankOf(next) < 0)
+    .sort(([a], [b]) => rankOf(a) - rankOf(b))
+    .flat();
 }
 
 function hasChangesToKeep(before: readonly Region[], after: readonly Region[]): boolean {

@@ -8,9 +8,15 @@ export function fileOf({ kind, markdown }: Region): string | undefined {
   return kind === 'figure' ? FILE_ID.exec(markdown)?.[0] : undefined;
 }
 
+/** Returns the number that comes after those in the ids of the page's regions. */
+export function freeSerial({ regions }: Page): number {
+  return Math.max(0, ...regions.map(({ id }) => Number(/\d+$/.exec(id)?.[0] ?? 0))) + 1;
+}
+
 /** Returns an id that comes after those of the page's regions, and that is not among the `reserved`. */
-export function freeId({ number, regions }: Page, reserved: ReadonlySet<string> = new Set()): string {
-  let serial = Math.max(0, ...regions.map(({ id }) => Number(/\d+$/.exec(id)?.[0] ?? 0))) + 1;
+export function freeId(page: Page, reserved: ReadonlySet<string> = new Set()): string {
+  const { number } = page;
+  let serial = freeSerial(page);
   while (reserved.has(`p${number}r${serial}`)) serial++;
   return `p${number}r${serial}`;
 }

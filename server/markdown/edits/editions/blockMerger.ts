@@ -85,12 +85,14 @@ export class BlockMerger {
     const isOneText = targets.every(
       (target, at) => target.kind === region.kind && (at === 0 || carriesOn(targets[at - 1], target)),
     );
+    const mayReplace =
+      isUnchanged && this.#alignment.isSoleSource(block) && targets.every(({ reader }) => reader !== 'user');
+    const replacement = { conflicts: [], commit: () => [this.#replaceWhole(block, region)] };
     // The box was read as another kind, or drawn around several regions.
-    if (!isOneText && (ours !== block.text || region.parsed === undefined)) {
-      const mayReplace =
-        isUnchanged && this.#alignment.isSoleSource(block) && targets.every(({ reader }) => reader !== 'user');
-      return mayReplace ? { conflicts: [], commit: () => [this.#replaceWhole(block, region)] } : WHOLE_CONFLICT;
-    }
+    if (!isOneText && (ours !== block.text || region.parsed === undefined))
+      return mayReplace ? replacement : WHOLE_CONFLICT;
+    // The user has given it a kind that is written the same way, as a caption is.
+    if (!isOneText && targets.length === 1 && mayReplace) return replacement;
     // Without the parsed text, a change of the source can't be told from the misreading that the user corrected.
     const hasBase = !!region.parsed || region.reader === 'user' || region.kind === 'figure';
     return hasBase || isUnchanged ? undefined : WHOLE_CONFLICT;
@@ -155,12 +157,13 @@ export class BlockMerger {
     if (!isUnchanged && !file && flags.length === region.flags.length) return false;
     const keepsBox = counterpart.page === block.page && shareInside(corrected.box, region.box) > MIN_STILL_INSIDE;
     Object.assign(region, { parsed: asParsed(region), corrected: true, flags }, keepsBox && { box: corrected.box });
+    if (corrected.detached && isUnchanged && this.#allRegionsFor(block)[0] === region) region.detached = true;
     if (file) Object.assign(region, withFile(region, file));
     return true;
   }
 
   /** The first counterpart becomes the corrected region, and absorbs the others. */
-  #replaceWhole(block: DiffBlock, { kind, markdown, reader, flags, original, content }: Region): Region {
+  #replaceWhole(block: DiffBlock, { kind, markdown, reader, flags, original, content, features }: Region): Region {
     const counterparts = this.#alignment.counterpartsOf(block);
     const targets = this.#allRegionsFor(block);
     const [first, ...rest] = targets;
@@ -168,6 +171,8 @@ export class BlockMerger {
     const box = boxAround(targets.filter((_, at) => counterparts[at].page === counterparts[0].page));
     const parsed = targets.map(asParsed).join('\n\n');
     for (const field of ['continues', 'joint', 'trim'] as const) delete first[field];
+    // A heading whose level the user has set is no part of the outline.
+    if (!features) delete first.features;
     return Object.assign(first, { kind, markdown, reader, flags, original, content, box, parsed, corrected: true });
   }
 }

@@ -11,6 +11,7 @@ import {
   type Region,
 } from '../../../core/page';
 import { keyOf, wordsOf, type BrokenWords, type DiffWord } from '../diff/words';
+import { isCutOff } from '../repairs/replace';
 
 /** A join gives this header to the later part of a table that has none. */
 export const EMPTY_HEADER = /^[| ]+\n[-:| ]+\n/;
@@ -49,7 +50,7 @@ export const isFloating = (block: FormerRegion): boolean => isFurniture(block) |
 export function versionsOf(region: Region, written?: string): Versions {
   const { markdown, trim = [0, 0] } = region;
   // A box that was drawn where nothing was parsed has only its own reading as a base.
-  const stored = asParsed(region) || (region.corrected ? (region.original ?? markdown) : '');
+  const stored = asParsed(region) || (region.corrected && !isCutOff(region) ? (region.original ?? markdown) : '');
   const isJoined = written ? !stored.includes(written) : trim[0] > 0;
   const parsed = isJoined ? withHeaderOf(markdown, stored) : stored;
   const at = written ? parsed.lastIndexOf(written) : -1;

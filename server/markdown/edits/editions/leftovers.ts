@@ -30,6 +30,14 @@ export interface PlacedLeftover {
   /** The leftover goes after this region, or with `isBefore`, before it. Without it, the leftover goes to the top. */
   beside?: Region;
   isBefore?: boolean;
+  /** The regions of the new edition that stand for the same text. */
+  rivals: Region[];
+}
+
+/** Call this once the regions have their final ids. */
+export function nameRivals({ leftover, rivals }: PlacedLeftover): void {
+  const ids = rivals.map(({ id }) => id);
+  leftover.flags = leftover.flags.map((flag) => (flag.mergeReason === 'conflict' ? { ...flag, rivals: ids } : flag));
 }
 
 /** Puts the leftovers into the pages, outside every joined paragraph and table, and gives each an id of its page. */

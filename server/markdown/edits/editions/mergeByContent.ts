@@ -17,7 +17,8 @@ import { Alignment } from './alignment';
 import { BlockMerger } from './blockMerger';
 import { baseTextsOf, blocksOf, brokenWordsIn, versionsOf } from './blocks';
 import { Coverage } from './coverage';
-import { insertLeftovers } from './leftovers';
+import { repeatFurnitureChoices } from './furnitureChoices';
+import { insertLeftovers, nameRivals } from './leftovers';
 import { isOfEdition, mixPages } from './mixedPages';
 import { placeChanges, type OurRegion } from './placeChanges';
 
@@ -39,13 +40,21 @@ export function mergeByContent(
   const arriving = new Set(fresh.map(({ number }) => number));
   const staying = typed.filter(({ number }) => number <= pageCount && !arriving.has(number));
   const { pages } = writeDocument(mixPages(staying, fresh, former), { pageMarkers });
+  repeatFurnitureChoices(
+    old,
+    pages.filter(({ number }) => arriving.has(number)),
+  );
   const regions = new Map(regionsOf(pages).map((region) => [region.id, region]));
   const unmoved = new Map(
     regionsOf(staying).flatMap((region) => (isLeftover(region) ? [] : [[region.id, regions.get(region.id)!]])),
   );
 
   // The page breaks move with the text, so only a region can be an anchor.
-  const anchored = anchorSegments(map, ({ region }) => region !== undefined);
+  const anchored = anchorSegments(
+    map,
+    ({ region }) => region !== undefined,
+    ({ region }) => region?.moved === true,
+  );
   // A page whose text was all deleted comes back when it is asked for by number.
   const unrestored = old.filter((page) => !(isChosen && arriving.has(page.number) && page.regions.every(isBlank)));
   const live = regionsOf(unrestored).filter((region) => !isResolvedForSource(map, region));
@@ -75,6 +84,7 @@ export function mergeByContent(
   for (const page of pages)
     page.regions = page.regions.filter((one) => !superseded.has(one) && !merger.absorbed.has(one));
   const ids = renameFigures(pages, fresh);
+  leftovers.forEach(nameRivals);
   // A leftover may yet find its place and get another id, so it is reported only at the end of the job.
   if (isJobDone)
     kept.push(...leftovers.map(({ leftover }) => leftover).filter((one) => isTouched(one) && !isBlank(one)));

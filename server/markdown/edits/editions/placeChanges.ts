@@ -99,7 +99,12 @@ export function placeChanges(
     // A region that was a leftover before has its flag already, unless the user has cleared it.
     if (!block.isLeftover) flagLeftover(leftover, ourRegion, isFinal, coverage.isSure(block) ? attempt : undefined);
     const regions = merger.regionsFor(block);
-    placement.leftovers.push({ leftover, beside: regions.at(0) ?? lastOnPage, isBefore: regions.length > 0 });
+    placement.leftovers.push({
+      leftover,
+      beside: regions.at(0) ?? lastOnPage,
+      isBefore: regions.length > 0,
+      rivals: regions,
+    });
     return { replacements: [leftover], first: leftover, last: (isFinal && regions.at(-1)) || leftover };
   }
 
