@@ -5,6 +5,7 @@ import { isLeftover, isTouched, type Page, type Region } from '../../core/page';
 import { inPageOrder, unchangedSuccessors, type Successors } from './anchors';
 import type { MergeOptions, MergePlan } from './mergeTypes';
 import { renameClashes } from './regionIds';
+import { isCutOff } from './repairs/replace';
 import type { Segment, SourceMap } from './sourceMap';
 
 /** Two regions are the same thing on the page if they have more than this share of the smaller box in common. */
@@ -82,7 +83,9 @@ function mergeRegions(old: Region[], fresh: Region[]): { regions: Region[]; matc
     regions.splice(after.length > 0 ? regions.indexOf(after[0]) : indexByBox(regions, before[0]), 0, ...before);
     for (const region of after) regions.splice(regions.indexOf(region), 1);
   }
-  return { regions: old.some(({ moved }) => moved) ? inOldOrder(regions, old, matches) : regions, matches };
+  // The parts of a split may lie in other groups, and must stay in their order too.
+  const isOrdered = old.some((region) => region.moved ?? isCutOff(region));
+  return { regions: isOrdered ? inOldOrder(regions, old, matches) : regions, matches };
 }
 
 /** Keeps the order that the user gave to a page. A region that only the new reading has stays behind its neighbour. */
