@@ -39,9 +39,16 @@ export interface EditorWindow extends Workbench {
   configure: (more: Settings) => void;
 }
 
+interface WindowOptions {
+  settings?: Settings;
+  home?: string;
+  script?: string;
+  size?: { width: number; height: number };
+}
+
 export interface Editor {
   /** A new window on `folder`. `home` is its PAGEFORK_HOME, and `script` runs first in each of its frames. */
-  open(folder: string, options?: { settings?: Settings; home?: string; script?: string }): Promise<EditorWindow>;
+  open(folder: string, options?: WindowOptions): Promise<EditorWindow>;
   stop(): Promise<void>;
 }
 
@@ -91,7 +98,10 @@ export async function startEditor(others: readonly string[] = []): Promise<Edito
   const browser = await launchChromium();
 
   return {
-    async open(folder, { settings = {}, home = dirname(inHome('models')), script } = {}) {
+    async open(
+      folder,
+      { settings = {}, home = dirname(inHome('models')), script, size = { width: 1920, height: 1080 } } = {},
+    ) {
       // A remote window takes each setting from one of the two, by its scope.
       const configure = (more: Settings): void => {
         for (const scope of ['User', 'Machine'])
@@ -101,7 +111,7 @@ export async function startEditor(others: readonly string[] = []): Promise<Edito
       rmSync(homeLink, { force: true });
       symlinkSync(home, homeLink);
       const page = await browser.newPage({
-        viewport: { width: 1500, height: 900 },
+        viewport: size,
         permissions: ['clipboard-read', 'clipboard-write'],
       });
       page.setDefaultTimeout(WAIT_MS);

@@ -16,6 +16,9 @@ export interface Workbench extends Record<'file' | 'tab' | 'notification' | 'lin
   /** Chooses an item from the target's context menu. */
   choose: (target: Locator, name: string) => Promise<void>;
   command: (name: string) => Promise<void>;
+  quickFix: (title: string) => Promise<void>;
+  /** Holds the pointer over the first flagged text of the Markdown. */
+  pointAtFlag: () => Promise<void>;
   /** Puts a PNG on the clipboard, as a screenshot tool does. */
   copyImage: (png: Buffer) => Promise<void>;
 }
@@ -70,6 +73,18 @@ export function workbench(page: Page): Workbench {
         },
         palette.locator('.monaco-list-row', { hasText: name }).first(),
       ),
+    async quickFix(title) {
+      await page.keyboard.press('Control+.');
+      // The list ignores a click that no movement came before.
+      const row = page.locator('.action-widget .monaco-list-row', { hasText: title });
+      const { x, y } = (await row.boundingBox())!;
+      await page.mouse.move(x + 40, y + 8, { steps: 4 });
+      await row.click();
+    },
+    async pointAtFlag() {
+      const { x, y, width, height } = (await page.locator('.squiggly-warning').first().boundingBox())!;
+      await page.mouse.move(x + width / 2, y + height / 2, { steps: 3 });
+    },
     copyImage: (png) =>
       page.evaluate(`navigator.clipboard.write([new ClipboardItem({
         'image/png': new Blob([Uint8Array.from(atob('${png.toString('base64')}'), (byte) => byte.charCodeAt(0))], { type: 'image/png' }) })])`),

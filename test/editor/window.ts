@@ -1,34 +1,101 @@
-import { readFileSync, rmSync } from 'node:fs';
+// A window takes longer to open than most tests take to run, so the tests share one, which is emptied after each.
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { mapValues } from 'es-toolkit';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { startEditor } from '../../scripts/editor/start';
 import { run } from '../support/cli';
 import { filesIn, folderWith, ROOT } from '../support/files';
 import { packageCaller } from './caller';
 
-export const soon = (value) => expect.poll(value, { timeout: Number(process.env.EDITOR_WAIT_MS ?? 90_000) });
+const WAIT = { timeout: Number(process.env.EDITOR_WAIT_MS ?? 90_000), interval: 50 };
+const USUAL = { 'pagefork.effort': 'fast', 'workbench.colorTheme': 'Dark Modern' };
+export const SIZE = { width: 1280, height: 720 };
 
-let editor;
+export const soon = (value) => expect.poll(value, WAIT);
+
+let editor, root, shared;
 beforeAll(async () => {
   // `npm run package` would also build, and so rewrite dist/ under the other tests.
   await run('npx', ['tsx', 'scripts/package.ts'], { cwd: ROOT });
   const caller = await packageCaller();
   editor = await startEditor([caller]);
   rmSync(dirname(caller), { recursive: true });
+  root = realpathSync(mkdtempSync(join(tmpdir(), 'pagefork-windows-')));
 });
-afterAll(() => editor?.stop());
+afterAll(async () => {
+  await editor?.stop();
+  if (root) rmSync(root, { recursive: true, force: true });
+});
 
-export async function windowOn(files, options) {
-  const folder = folderWith(files);
-  const window = await editor.open(folder, options);
-  onTestFinished(async ({ task }) => {
-    if (task.result.state === 'fail') await window.screenshot(`failed-${task.name.replace(/\W+/g, '-').slice(0, 20)}`);
-    await window.page.close();
-  });
+async function open(files, options) {
+  const folder = join(mkdtempSync(join(root, 'window-')), 'notes');
+  const inCalls = (name) => join(`${folder}.calls`, name);
+  mkdirSync(inCalls(''));
+  cpSync(folderWith(files), folder, { recursive: true });
+  const window = await editor.open(folder, { ...options, settings: { ...USUAL, ...options?.settings }, size: SIZE });
+  /** Runs a command as another extension would, and returns its result. */
+  async function execute(...call) {
+    writeFileSync(inCalls('call.new'), JSON.stringify(call));
+    renameSync(inCalls('call.new'), inCalls('call'));
+    await vi.waitUntil(() => existsSync(inCalls('reply')), WAIT);
+    const { value, fault } = JSON.parse(readFileSync(inCalls('reply'), 'utf8'));
+    rmSync(inCalls('reply'));
+    if (fault) throw new Error(fault);
+    return value;
+  }
+  async function reload() {
+    writeFileSync(inCalls('host'), '');
+    await window.page.reload();
+  }
   const read = (name) => (filesIn(folder).includes(name) ? readFileSync(join(folder, name), 'utf8') : '');
   const regions = (stem) => JSON.parse(read(`${stem}.pagefork.json`)).pages.flatMap((page) => page.regions);
   const atRest = () => window.preview.getByRole('button', { name: 'Cancel' }).waitFor({ state: 'hidden' });
-  return { folder, read, regions, atRest, ...window };
+  const showText = () => window.preview.getByLabel('Show the rendered Markdown').click();
+  async function press(...keys) {
+    for (const key of keys) await window.page.keyboard.press(key);
+  }
+  return { folder, execute, reload, read, regions, atRest, showText, press, ...window };
+}
+
+async function closeShared() {
+  await shared?.page.close();
+  shared = undefined;
+}
+
+/** Gives a window on a folder with these files. With `home`, the window is a new one, as at first use. */
+export async function windowOn(files, { settings = {}, home } = {}) {
+  if (home) await closeShared();
+  const window = home ? await open(files, { settings, home }) : (shared ??= await open({}));
+  onTestFinished(async ({ task }) => {
+    const hasFailed = task.result.state === 'fail';
+    if (hasFailed) await window.screenshot(`failed-${task.name.replace(/\W+/g, '-').slice(0, 20)}`);
+    if (home) return window.page.close();
+    if (hasFailed) return closeShared();
+    await window.execute('reset');
+    await window.execute(
+      'configure',
+      mapValues(settings, (_, key) => USUAL[key] ?? null),
+    );
+    for (const name of readdirSync(window.folder)) rmSync(join(window.folder, name), { recursive: true });
+  });
+  if (home) return window;
+  cpSync(folderWith(files), window.folder, { recursive: true });
+  await window.execute('configure', settings);
+  await window.execute('workbench.files.action.refreshFilesExplorer');
+  return window;
 }
 
 /** Corners are on 0..1 of the first page. */

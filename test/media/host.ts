@@ -40,14 +40,22 @@ export async function previewOf(regions, { width = 1200 } = {}) {
   await page.goto('about:blank');
   await page.setViewportSize({ width, height: 720 });
   const setup = encodeURIComponent(JSON.stringify({ path: '/a.pdf', messages: {} }));
-  const host = 'sent = []; acquireVsCodeApi = () => ({ postMessage: (m) => sent.push(m), getState() {}, setState() {} })';
+  const host =
+    'sent = []; acquireVsCodeApi = () => ({ postMessage: (m) => sent.push(m), getState() {}, setState() {} })';
   await page.setContent(
     `<!doctype html><style>${built('preview.css').replace(/@font-face\{.*?\}/g, '')} .codicon { width: 16px; height: 16px }</style>
     <body data-setup="${setup}"><script>${host}</script><script>${built('preview.js')}</script>`,
   );
   const send = (message) => page.evaluate((data) => void dispatchEvent(new MessageEvent('message', { data })), message);
   const show = (pages, more) => {
-    const summary = { markdownPath: '/a.md', pageCount: pages.length, parsed: pages.length, width: 600, height: 600, ...more };
+    const summary = {
+      markdownPath: '/a.md',
+      pageCount: pages.length,
+      parsed: pages.length,
+      width: 600,
+      height: 600,
+      ...more,
+    };
     return send({ type: 'view', summary, pages, dropped: [], isWhole: true, folder: 'about:folder' });
   };
   await show([viewOf(regions)]);

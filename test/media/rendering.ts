@@ -30,7 +30,10 @@ test("a flag's texts stay text in the review bar", async () => {
   const [markdown, span] = [HOSTILE[1], { text: HOSTILE[1], start: 0, end: HOSTILE[1].length }];
   const { page, press } = await previewOf([{ markdown, flags: [{ code: 'uncertain', message: markdown, span }] }]);
   await press('F8');
-  expect([await page.locator('.message').innerText(), await page.locator('.value').inputValue()]).toEqual([markdown, markdown]);
+  expect([await page.locator('.message').innerText(), await page.locator('.value').inputValue()]).toEqual([
+    markdown,
+    markdown,
+  ]);
 });
 
 test("web links, the result's own figures and maths are shown", async () => {
@@ -42,13 +45,19 @@ test("web links, the result's own figures and maths are shown", async () => {
 
 test('the text follows the Markdown, also where a region was put on another page', async () => {
   const { page, show } = await previewOf([]);
-  await show([{ ...viewOf(['A', 'B']), hosted: ['p1r1', 'p2r1', 'p1r2'] }, viewOf([{ markdown: 'C', hostPage: 1 }, 'D'], 2)]);
+  await show([
+    { ...viewOf(['A', 'B']), hosted: ['p1r1', 'p2r1', 'p1r2'] },
+    viewOf([{ markdown: 'C', hostPage: 1 }, 'D'], 2),
+  ]);
   expect(await page.locator('.block p').allInnerTexts()).toEqual(['A', 'C', 'B', 'D']);
 });
 
 test('a narrow preview gives its width to the page, until the user asks for the text', async () => {
   const { page } = await previewOf(['A'], { width: 590 });
-  expect([(await page.locator('.sheet').boundingBox()).width > 530, await page.locator('.text').isVisible()]).toEqual([true, false]);
+  expect([(await page.locator('.sheet').boundingBox()).width > 530, await page.locator('.text').isVisible()]).toEqual([
+    true,
+    false,
+  ]);
   await page.getByLabel('Show the rendered Markdown').click();
   expect(await page.locator('.text').isVisible()).toBe(true);
 });

@@ -8,7 +8,12 @@ const TABLE = { kind: 'table', markdown: '| a | b c |\n| --- | --- |', box: [0.1
 
 async function withTool(tool, geometry, region = TABLE) {
   const preview = await previewOf([region]);
-  await preview.send({ type: 'tool', tool, regionId: 'p1r1', geometry: { toDisplayed: IDENTITY, words: WORDS, ...geometry } });
+  await preview.send({
+    type: 'tool',
+    tool,
+    regionId: 'p1r1',
+    geometry: { toDisplayed: IDENTITY, words: WORDS, ...geometry },
+  });
   return { ...preview, lastGrid: async () => (await preview.corrections()).at(-1)?.grid };
 }
 
@@ -25,7 +30,11 @@ test('keys repair the focused region, in either pane', async () => {
   ]);
   await block('p1r1').click();
   await press('k', 's', 't');
-  expect((await sent('wantTool')).map(({ tool, regionId }) => `${tool} ${regionId}`)).toEqual(['kind p1r1', 'split p1r1', 'table p1r1']);
+  expect((await sent('wantTool')).map(({ tool, regionId }) => `${tool} ${regionId}`)).toEqual([
+    'kind p1r1',
+    'split p1r1',
+    'table p1r1',
+  ]);
 });
 
 test('a draft takes no repair', async () => {
@@ -71,10 +80,15 @@ test('a slip on a selected box is no drag, and a real drag or the keys reshape i
 });
 
 test('a split is placed by the keys, or by a click', async () => {
-  for (const place of [({ press }) => press('ArrowRight', 'Enter'), async ({ page, onSheet }) => page.mouse.click(...(await onSheet(0.3, 0.35)))]) {
+  for (const place of [
+    ({ press }) => press('ArrowRight', 'Enter'),
+    async ({ page, onSheet }) => page.mouse.click(...(await onSheet(0.3, 0.35))),
+  ]) {
     const preview = await withTool('split', {}, { ...TABLE, kind: 'text' });
     await place(preview);
-    expect(await preview.corrections()).toEqual([{ action: 'split', regionId: 'p1r1', place: { at: [0.32, expect.closeTo(0.345)] } }]);
+    expect(await preview.corrections()).toEqual([
+      { action: 'split', regionId: 'p1r1', place: { at: [0.32, expect.closeTo(0.345)] } },
+    ]);
   }
 });
 

@@ -2,8 +2,16 @@ import { expect, test } from 'vitest';
 import { previewOf, viewOf } from './host';
 
 const PIXEL = 'R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==';
-const doubt = (text, start, more) => ({ code: 'uncertain', message: `${text}?`, span: { text, start, end: start + text.length }, ...more });
-const FLAGS = [doubt('87', 9, { other: { text: '81', reader: 'model' }, box: [0.5, 0.06, 0.55, 0.08] }), doubt('mill', 4)];
+const doubt = (text, start, more) => ({
+  code: 'uncertain',
+  message: `${text}?`,
+  span: { text, start, end: start + text.length },
+  ...more,
+});
+const FLAGS = [
+  doubt('87', 9, { other: { text: '81', reader: 'model' }, box: [0.5, 0.06, 0.55, 0.08] }),
+  doubt('mill', 4),
+];
 const REGIONS = [
   { markdown: 'The mill 87', flags: FLAGS },
   { markdown: 'Far down', flags: [doubt('down', 4)] },
@@ -12,7 +20,9 @@ const REGIONS = [
 test('F8 stops at every flag in the order of the text, or worst first', async () => {
   const { page, press } = await previewOf(REGIONS);
   const after = async (key) => (await press(key), page.locator('.value').inputValue());
-  expect([await after('F8'), await after('F8'), await after('F8'), await after('F8'), await after('Shift+F8')]).toEqual(['mill', '87', 'down', 'mill', 'down']);
+  expect([await after('F8'), await after('F8'), await after('F8'), await after('F8'), await after('Shift+F8')]).toEqual(
+    ['mill', '87', 'down', 'mill', 'down'],
+  );
   await page.getByLabel('Worst first').click();
   expect([await page.locator('.value').inputValue(), await after('F8')]).toEqual(['87', 'mill']);
 });

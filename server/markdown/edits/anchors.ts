@@ -84,7 +84,7 @@ export function anchorSegments(
       anchor = segment.id;
       for (const text of atPageTop ?? []) Object.assign(text, { anchor, isBefore: true });
       atPageTop = undefined;
-    } else if (isAdded(segment) || survives(segment)) {
+    } else if (isAdded(segment) || segment.isAnnotation || survives(segment)) {
       anchored.push({ segment, anchor });
       atPageTop?.push(anchored[anchored.length - 1]);
     } else if (segment.isMarker) atPageTop = [];

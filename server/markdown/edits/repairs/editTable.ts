@@ -1,6 +1,6 @@
 // Repairs that rebuild a table from a grid. None of them needs the page model.
 import { Failure } from '../../../util/failure';
-import { holdsCentreOf, overlapY, shareInside, toDisplayedBox, heightOf, type PageBox } from '../../../core/geometry';
+import { holdsCentreOf, overlapY, shareInside, toDisplayedBox, heightOf, union } from '../../../core/geometry';
 import { isLeftover, type Page, type Region, type TableGrid } from '../../../core/page';
 import { boxOfGrid, boxOfRange, cellRangesOf, isSoundGrid, type CellRange } from '../../../api/tableGrid';
 import { minBy } from '../../../util/collections';
@@ -11,10 +11,12 @@ import { cellsOf, withCells } from './cells';
 import { ascending, gridFor, uprightBoxOf } from './findGrid';
 import { pourCells, type Source } from './pourCells';
 import { regionOf, replaceRegions } from './replace';
-import { keyOf, tokensIn, type PrintedPage } from './tokens';
+import { keyOf, tokensIn, tokensInside, type PrintedPage } from './tokens';
 
 /** The grid takes in a paragraph or a table that has more than this share of its area inside it. */
 const MIN_SHARE_TAKEN = 0.5;
+/** A region that has this share of the table's area lies around it. */
+const MIN_SHARE_AROUND = 0.9;
 /** Two parts of a table lie side by side if they share more than this much of the shorter one's height. */
 const MIN_SHARE_BESIDE = 0.5;
 
@@ -73,12 +75,17 @@ function rebuild(map: SourceMap, page: Page, chosen: readonly Region[], grid: Ta
     map.slice(map.extentOf(region)) !== '' &&
     shareInside(outer, uprightBoxOf(region, printed)) > MIN_SHARE_TAKEN;
   const gone = [...chosen, ...others.filter(isTaken)];
-  const foreign = others.filter((region) => !gone.includes(region)).map((region) => uprightBoxOf(region, printed));
-  const own = chosen.map((region) => uprightBoxOf(region, printed));
-  const isIn = (boxes: readonly PageBox[], box: PageBox): boolean => boxes.some((one) => holdsCentreOf(one, box));
-  // The old text is looked for wherever it lay, also outside a grid that has shrunk.
-  const reach = [outer, ...gone.map((region) => uprightBoxOf(region, printed))];
-  const tokens = printed.tokens.filter(({ box }) => isIn(own, box) || (isIn(reach, box) && !isIn(foreign, box)));
+  const own = gone.map((region) => uprightBoxOf(region, printed));
+  // A figure may lie around the whole table, and has none of its words.
+  const foreign = others
+    .filter((region) => !gone.includes(region))
+    .map((region) => uprightBoxOf(region, printed))
+    .filter((box) => shareInside(box, own[0]) < MIN_SHARE_AROUND);
+  // Text that lies outside a grid which has shrunk goes to the nearest cell, so the table's box still holds it.
+  const reach = union([outer, ...own]);
+  const tokens = tokensInside(printed.tokens, reach).filter(
+    ({ box }) => !foreign.some((one) => holdsCentreOf(one, box)),
+  );
 
   const current = gone.map((region) => map.current(region));
   const cells = pourCells(
@@ -87,7 +94,7 @@ function rebuild(map: SourceMap, page: Page, chosen: readonly Region[], grid: Ta
     grid,
   );
   const table = withCells(current, cells, tools.isHtml || grid.headerRows !== 1);
-  const box = toDisplayedBox(printed.toDisplayed, outer);
+  const box = union([toDisplayedBox(printed.toDisplayed, outer), ...gone.map((region) => region.box)]);
   return replaceRegions(map, page, gone, [{ ...table, box, grid }]);
 }
 
