@@ -49,14 +49,14 @@ export function withCells(sources: readonly Region[], cells: readonly FlaggedCel
   );
   const content: Content = { kind: 'table', rows, ...(isHtml && { isHtml }) };
   const table: Region = { ...sources[0], kind: 'table', content, leftOut: undefined };
-  const edited = sources.find(isOpaque);
-  if (!edited)
+  if (!sources.some(isOpaque))
     return { ...table, markdown: '', flags: unsettled([...sources.flatMap(wholeFlags), ...flagsOf(cells.flat())]) };
 
   const asHtml = isHtml || cells.flat().some(({ rowSpan, columnSpan }) => rowSpan * columnSpan > 1);
   const { text } = isBare(sources[0]) ? continuedTable(rows, asHtml, 0).markdown : tableMarkdown(rows, asHtml);
   const flags = unsettled(sources.flatMap((source) => withText(source, text).flags));
-  return { ...table, markdown: text, flags, reader: 'user', original: edited.original ?? edited.markdown };
+  const original = sources.map((source) => source.original ?? source.markdown).join('\n\n');
+  return { ...table, markdown: text, flags, reader: 'user', original };
 }
 
 const wholeFlags = ({ flags }: Region): Flag[] => flags.filter(({ contentSpan }) => !contentSpan);

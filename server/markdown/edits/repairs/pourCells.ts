@@ -42,7 +42,7 @@ export function pourCells(
   };
   const placed = groupBy(pieces.flatMap(withBoxes), (piece) => cellAt(piece).join());
   const missed = groupBy(
-    [...free].flatMap((token) => missedPiece(token, sources)),
+    [...free].filter(lackTest(pieces.flat(), printed)).flatMap((token) => missedPiece(token, sources)),
     (piece) => cellAt(piece).join(),
   );
   return cells.map((row, y) =>
@@ -102,6 +102,16 @@ function findPlaces(bySource: readonly Piece[][], free: Set<PrintedToken>): void
 function withBoxes(pieces: readonly Piece[]): PlacedPiece[] {
   let box = pieces.find(({ printed }) => printed)?.printed?.box;
   return pieces.map((piece) => ({ ...piece, box: (box = piece.printed?.box ?? box ?? piece.source.box) }));
+}
+
+/** Returns a test of whether the text lacks a printed token. One that it has in another place, or in a mended word, is not added again. */
+function lackTest(pieces: readonly Piece[], printed: readonly PrintedToken[]): (token: PrintedToken) => boolean {
+  const [ours, theirs] = [groupBy(pieces, keyOf), groupBy(printed, keyOf)];
+  const unprinted = [...ours.keys()].filter((key) => !theirs.has(key) && /\p{L}/u.test(key));
+  return (token) => {
+    const key = keyOf(token);
+    return theirs.get(key)!.length > (ours.get(key)?.length ?? 0) && !unprinted.some((word) => word.includes(key));
+  };
 }
 
 /** A token that the parse had, and the edited table lacks, was deleted by the user. */
