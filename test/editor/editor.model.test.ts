@@ -5,4 +5,5 @@ import './parsing';
 import './looks';
 import './files';
 // These come last, since each closes the window that the others share.
+import './clutter';
 import './firstUse';

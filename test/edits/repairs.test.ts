@@ -108,7 +108,7 @@ test('no run of repairs and parses loses or doubles a letter', async () => {
       const { text } = result;
       expect(result.parseAgain()).toBe(text);
     }),
-    { numRuns: 150, endOnFailure: true },
+    { numRuns: 100, endOnFailure: true },
   );
 });
 

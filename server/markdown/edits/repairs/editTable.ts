@@ -3,7 +3,7 @@ import { Failure } from '../../../util/failure';
 import { holdsCentreOf, overlapY, shareInside, toDisplayedBox, heightOf, union } from '../../../core/geometry';
 import { isLeftover, type Page, type Region, type TableGrid } from '../../../core/page';
 import { boxOfGrid, boxOfRange, cellRangesOf, isSoundGrid, type CellRange } from '../../../api/tableGrid';
-import { minBy } from '../../../util/collections';
+import { minBy, partition } from '../../../util/collections';
 import { styledTextIn } from '../../readBack';
 import type { Snapshot, SourceMap } from '../sourceMap';
 import { bodyOf, isProse, plainBody, type Body } from './body';
@@ -19,6 +19,8 @@ const MIN_SHARE_TAKEN = 0.5;
 const MIN_SHARE_AROUND = 0.9;
 /** Two parts of a table lie side by side if they share more than this much of the shorter one's height. */
 const MIN_SHARE_BESIDE = 0.5;
+/** A cell's text keeps no comment and no picture. */
+const NOT_FOR_CELLS = /<!--|!\[|<img/;
 
 export interface TableTools {
   printed: PrintedPage;
@@ -76,11 +78,13 @@ function rebuild(map: SourceMap, page: Page, chosen: readonly Region[], grid: Ta
     shareInside(outer, uprightBoxOf(region, printed)) > MIN_SHARE_TAKEN;
   const gone = [...chosen, ...others.filter(isTaken)];
   const own = gone.map((region) => uprightBoxOf(region, printed));
-  // A figure may lie around the whole table, and has none of its words.
-  const foreign = others
-    .filter((region) => !gone.includes(region))
-    .map((region) => uprightBoxOf(region, printed))
-    .filter((box) => shareInside(box, own[0]) < MIN_SHARE_AROUND);
+  const [around, beside] = partition(
+    others.filter((region) => !gone.includes(region)),
+    (region) => shareInside(uprightBoxOf(region, printed), own[0]) > MIN_SHARE_AROUND,
+  );
+  const foreign = beside.map((region) => uprightBoxOf(region, printed));
+  // A picture around the table has none of its words. Any other region there may have those that the table lacks.
+  const addsMissed = around.every(({ kind }) => kind === 'figure');
   // Text that lies outside a grid which has shrunk goes to the nearest cell, so the table's box still holds it.
   const reach = union([outer, ...own]);
   const tokens = tokensInside(printed.tokens, reach).filter(
@@ -92,6 +96,7 @@ function rebuild(map: SourceMap, page: Page, chosen: readonly Region[], grid: Ta
     current.flatMap((region) => sourcesOf(region, printed)),
     tokens,
     grid,
+    addsMissed,
   );
   const table = withCells(current, cells, tools.isHtml || grid.headerRows !== 1);
   const box = union([toDisplayedBox(printed.toDisplayed, outer), ...gone.map((region) => region.box)]);
@@ -118,7 +123,10 @@ function sourcesOf(region: Region, printed: PrintedPage): Source[] {
 
 /** The LaTeX of a formula is not what is printed, so its table is made of the page's words alone. */
 function typedBodyOf(region: Region): Body {
-  if (region.kind === 'formula' || region.kind === 'figure') return plainBody('');
+  const isDrawn = region.kind === 'formula' || region.kind === 'figure';
+  if (region.reader === 'user' && (isDrawn || NOT_FOR_CELLS.test(region.markdown)))
+    throw new Failure('usage', 'a table would lose what you typed here; use Read as Table, which asks first');
+  if (isDrawn) return plainBody('');
   const body = bodyOf(region);
   return body.isMarkdown && region.kind !== 'code'
     ? { ...plainBody(''), ...styledTextIn(body.text) }

@@ -25,11 +25,15 @@ interface Piece extends Token {
 
 type PlacedPiece = Piece & { box: PageBox };
 
-/** Each token of the `sources` lands in exactly one cell. `printed` holds the page's tokens that belong to no other region. */
+/**
+ * Each token of the `sources` lands in exactly one cell. `printed` holds the page's tokens that belong to no other region.
+ * With `addsMissed`, those that the sources lack come in too.
+ */
 export function pourCells(
   sources: readonly Source[],
   printed: readonly PrintedToken[],
   grid: TableGrid,
+  addsMissed: boolean,
 ): FlaggedCell[][] {
   const free = new Set(printed);
   const pieces = sources.map((source) => tokensIn(source.body.text).map((token): Piece => ({ ...token, source })));
@@ -42,7 +46,9 @@ export function pourCells(
   };
   const placed = groupBy(pieces.flatMap(withBoxes), (piece) => cellAt(piece).join());
   const missed = groupBy(
-    [...free].filter(lackTest(pieces.flat(), printed)).flatMap((token) => missedPiece(token, sources)),
+    (addsMissed ? [...free] : [])
+      .filter(lackTest(pieces.flat(), printed))
+      .flatMap((token) => missedPiece(token, sources)),
     (piece) => cellAt(piece).join(),
   );
   return cells.map((row, y) =>
