@@ -2,17 +2,18 @@
 // So the packaged README holds the user's pages of docs/ too, and links to them become links to their headings.
 import { posix } from 'node:path';
 
-const USER_DOCS = 'editor agents command-line inputs tasks checking outputs models server platforms'.split(' ');
+const USER_DOCS = 'editor correcting agents command-line inputs tasks checking outputs models server platforms'.split(
+  ' ',
+);
 const PAGES = ['README.md', ...USER_DOCS.map((name) => `docs/${name}.md`), 'NOTICE.md'];
 
 const FENCE = /^(`{3,})[^]*?^\1$/gm;
 /** It matches a code span too, whose group `target` is then undefined. */
 const LINK = /`[^`\n]*`|(?<picture>!)?\[(?<label>(?:`[^`\n]*`|[^[\]])*)\]\((?<target>(?!https?:|mailto:)[^\s)]*)\)/g;
-const HEADING = /^#{1,6} (.*)$/gm;
+const FENCE_OR_HEADING = new RegExp(`${FENCE.source}|^(#{1,6}) (.*)$`, 'gm');
 
 export function manualOf(read: (path: string) => string): string {
-  const texts = new Map(PAGES.map((path) => [path, read(path)]));
-  const anchors = anchorsOf(texts);
+  const { texts, anchors } = withUniqueHeadings(read);
   const pages = [...texts].map(([path, text]) => {
     const anchorOf = (target: string): string | undefined =>
       anchors.get(target.startsWith('#') ? path + target : posix.join(posix.dirname(path), target));
@@ -39,20 +40,29 @@ function relinked(text: string, anchorOf: (target: string) => string | undefined
   });
 }
 
-/** Maps `PATH` and `PATH#HEADING` to the id that the heading has in the whole, where a repeated one is numbered. */
-function anchorsOf(texts: ReadonlyMap<string, string>): Map<string, string> {
-  const anchors = new Map<string, string>();
-  const counts = new Map<string, number>();
-  for (const [path, text] of texts)
-    for (const [, heading] of text.replace(FENCE, '').matchAll(HEADING)) {
-      const slug = heading
-        .toLowerCase()
-        .replace(/[^\p{L}\p{N} _-]/gu, '')
-        .replaceAll(' ', '-');
-      const count = counts.get(slug) ?? 0;
-      counts.set(slug, count + 1);
-      for (const key of [path, `${path}#${slug}`])
-        if (!anchors.has(key)) anchors.set(key, count ? `${slug}-${count}` : slug);
-    }
-  return anchors;
+/**
+ * Maps `PATH` and `PATH#HEADING` to the heading's id in the whole. VS Code gives equal headings one id, so a repeated heading
+ * gets its page's title added.
+ */
+function withUniqueHeadings(read: (path: string) => string): Record<'texts' | 'anchors', Map<string, string>> {
+  const [texts, anchors] = [new Map<string, string>(), new Map<string, string>()];
+  for (const path of PAGES) {
+    let title: string | undefined;
+    const text = read(path).replace(FENCE_OR_HEADING, (whole, _, marks?: string, heading: string = '') => {
+      if (marks === undefined) return whole;
+      title ??= heading;
+      const unique = [...anchors.values()].includes(slugOf(heading)) ? `${heading} (${title})` : heading;
+      for (const key of [path, `${path}#${slugOf(heading)}`]) if (!anchors.has(key)) anchors.set(key, slugOf(unique));
+      return `${marks} ${unique}`;
+    });
+    texts.set(path, text);
+  }
+  return { texts, anchors };
+}
+
+function slugOf(heading: string): string {
+  return heading
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N} _-]/gu, '')
+    .replaceAll(' ', '-');
 }

@@ -74,7 +74,7 @@ function buttons(
     model: { title: t('Choose a Model'), run: ['pagefork.chooseModel'] },
     key: { title: t('Set the Key'), run: ['pagefork.setServerKey'] },
     log: { title: t('Show Log'), run: ['pagefork.showLog'] },
-    settings: (name) => ({ title: t('Open Settings'), run: ['workbench.action.openSettings', `pagefork.${name}`] }),
+    settings: (name) => ({ title: t('Open Settings'), run: ['pagefork.openMachineSettings', `pagefork.${name}`] }),
   };
 }
 

@@ -79,7 +79,6 @@ function mcpServer([program, ...launcher]: [string, ...string[]]): {
   env: Record<string, string | undefined>;
 } {
   const { hub, cache, ...options } = parseOptions();
-  delete options.csv;
   const changed = Object.entries(options).filter(
     ([name, value]) => String(value) !== String(DEFAULT_OPTIONS[name as keyof typeof options]),
   );

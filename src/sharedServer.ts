@@ -23,7 +23,7 @@ export function registerServerKey(secrets: vscode.SecretStorage): vscode.Disposa
     const host = serverHost();
     if (!host) {
       void vscode.window.showInformationMessage(t("Set the server's address first."));
-      return void vscode.commands.executeCommand('workbench.action.openSettings', 'pagefork.server');
+      return void vscode.commands.executeCommand('pagefork.openMachineSettings', 'pagefork.server');
     }
     const key = await vscode.window.showInputBox({
       prompt: t('The key for {0}. Leave it empty to remove the one that is kept.', host),

@@ -54,6 +54,12 @@ export function registerStatus(server: Server, batch: Batch): vscode.Disposable 
     }),
     command('showLog', () => server.log.show()),
     command('clearCaches', clearCaches),
+    // In a remote window, the user's own tab does not show the settings of a machine.
+    command('openMachineSettings', (query: string) =>
+      vscode.commands.executeCommand(`workbench.action.open${vscode.env.remoteName ? 'Remote' : ''}Settings`, {
+        query,
+      }),
+    ),
     command('cancel', () => {
       batch.cancel();
       server.cancel();

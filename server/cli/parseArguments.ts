@@ -31,7 +31,6 @@ export function parseCommand(run: (call: ParseCall) => Promise<void>): Command {
     .addOption(choice('format', 'what to print', FORMATS))
     .option('--pages <LIST>', 'such as 2,5-7; with --out, the other pages of a result stay', parsePageRanges)
     .option('--password <TEXT>', 'for an encrypted PDF')
-    .option('--csv', 'with --out, save each table as a CSV file too', DEFAULT_OPTIONS.csv)
     .option('--overwrite', 'replace outputs that were edited by hand', false);
   return withReadingOptions(command).action(
     (inputs: string[], { out, format, overwrite, offline, ...options }: Flags) => {
@@ -45,7 +44,7 @@ export function parseCommand(run: (call: ParseCall) => Promise<void>): Command {
 
 export function mcpCommand(run: (options: ParseOptions) => Promise<void>): Command {
   return withReadingOptions(new Command('mcp').description('serve agents over standard input and output')).action(
-    ({ offline, ...options }: Omit<Flags, keyof ParseCall>) => run({ ...options, csv: false, hub: { offline } }),
+    ({ offline, ...options }: Omit<Flags, keyof ParseCall>) => run({ ...options, hub: { offline } }),
   );
 }
 
@@ -98,6 +97,7 @@ function withReadingOptions(command: Command): Command {
     .option('--keep-furniture', 'keep running headers, footers and page numbers', defaults.keepFurniture)
     .option('--page-markers', 'mark where each page starts, with its printed number', defaults.pageMarkers)
     .addOption(choice('tables', 'auto gives pipes, or HTML where cells span', ['auto', 'html']))
+    .option('--csv', 'where outputs are written, save each table as a CSV file too', defaults.csv)
     .addOption(choice('figures', 'whether --out gets figures as images', ['files', 'none']))
     .addOption(
       choice('figure-text', 'the lettering inside a figure: a quotation under it, or left out', ['quote', 'none']),

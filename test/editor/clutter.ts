@@ -58,8 +58,7 @@ test('an error leads with advice and its button works, and only tasks that can r
   await palette.getByText('Granite-Docling').waitFor();
   await page.keyboard.press('Escape');
 
-  await page.keyboard.press('F1');
-  await palette.locator('input[type=text]').fill('>Pagefork: ');
-  await palette.getByText('Chart to Table').waitFor();
-  expect(await palette.innerText()).not.toContain('Ask a Question');
+  await choose(file('a.pdf'), 'Pagefork Tasks');
+  await page.getByRole('menuitem', { name: 'Chart to Table' }).waitFor();
+  expect(await page.getByRole('menuitem', { name: 'Ask a Question' }).count()).toBe(0);
 });

@@ -12,12 +12,12 @@ test("the packaged README's links lead to the web or to its own headings", () =>
   expect(targets.filter((target) => !/^(https:|#)/.test(target))).toEqual([]);
 });
 
-test('a heading that comes twice is numbered, and code is left alone', () => {
+test('a heading that comes twice names its page, and code is left alone', () => {
   const pages = {
     'README.md': '# A\n\n![Shot](docs/a.png)[b](docs/inputs.md#limits) [c](docs/engine.md) `[d](e)`\n\n## Limits\n',
     'docs/inputs.md': '# Inputs\n\n```sh\n# Limits\n```\n\n## Limits\n\n[top](#inputs)\n',
   };
   const manual = manualOf((path) => pages[path] ?? '');
-  expect(manual).toContain('\n[b](#limits-1) c `[d](e)`\n');
-  expect(manual).toContain('[top](#inputs)');
+  expect(manual).toContain('\n[b](#limits-inputs) c `[d](e)`\n');
+  expect(manual).toContain('# Limits\n```\n\n## Limits (Inputs)\n\n[top](#inputs)');
 });

@@ -60,6 +60,13 @@ test.each([
   expect([pagesRead, writes, readdirSync(folder)]).toEqual([PAGES, [], ['a.pdf']]);
 });
 
+test('a call asks for front matter in its reply alone, and for comments in the next replies too', async () => {
+  const { folder, call } = setUp();
+  const { markdown, next } = await call({ pages: '2-3', frontMatter: true, flags: 'inline', maxCharacters: 120 });
+  expect(markdown).toMatch(/^---\ntitle: "a"\nsource: "a.pdf"\npages: "2"\npage_count: 4\n---\n\n<!-- page 2 -->/);
+  expect([next.flags, read(folder, 'a.md')]).toEqual(['inline', expect.stringMatching(/^Sheet 2/)]);
+});
+
 test('an encrypted PDF is saved on request, also after it was read without', async () => {
   const { folder, readAll } = setUp({ isEncrypted: true });
   await readAll();
