@@ -14,11 +14,12 @@ export function saying(text, reason = 'stop') {
   };
 }
 
-/** An OpenAI-compatible server. `answer` gets each chat's response, its body, and its number from 1. */
+/** An OpenAI-compatible server. `answer` gets each chat's response, its body, and its number from 1. A model is a name or an entry. */
 export async function chatServer(answer, models = ['served']) {
   const chats = [];
   const server = await serve(async (request, response) => {
-    if (request.url.endsWith('/models')) return response.end(JSON.stringify({ data: models.map((id) => ({ id })) }));
+    if (request.url.endsWith('/models'))
+      return response.end(JSON.stringify({ data: models.map((model) => (model.id ? model : { id: model })) }));
     const body = await json(request);
     answer(response, body, chats.push({ ...body, at: performance.now() }));
   });

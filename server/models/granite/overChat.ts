@@ -25,6 +25,7 @@ const NAMES = [...ELEMENTS.keys(), ...LISTS, 'doctag'].join('|');
 const TAG = new RegExp(
   `(</?(?:${NAMES})>|<(?:[felux]cel|[cr]hed|nl|group|page_break|\\|end_of_text\\|)>|</?(?:key|value|link)_)`,
 );
+const END_OF_TEXT = '<|end_of_text|>';
 const ENDS_ELEMENT = new RegExp(`</(?:${NAMES})>\\s*$`);
 
 /** Printed text that spells a tag can't be told from the tag. */
@@ -63,7 +64,9 @@ function openPage(chat: Chat, { raster, hints }: PageInput): OpenPage {
       monitor.report({ stage: 'decode', done, finished });
     };
     const reply = await chat({ ...request, maxTokens: MAX_TOKENS.page, onText }, monitor);
-    if (!TAG.test(reply.text) && reply.text !== '') {
+    // Other models end with this token too.
+    const written = reply.text.replaceAll(END_OF_TEXT, '').trim();
+    if (!TAG.test(written) && written !== '') {
       const advice = reply.text.includes('<loc_') ? 'start llama-server with --special' : 'does it run another model?';
       throw new Failure('setup', `the server's reply has no DocTags; ${advice}`);
     }

@@ -54,7 +54,9 @@ export function chatGenerator(chat: Chat): AnswerGenerator {
         async ask({ prompt, maxTokens }, monitor) {
           // Even an empty system turn leaves a token in the prompt, which the model expects.
           const request = { pictures, prompt, system: '', maxTokens, repetitionPenalty: REPETITION_PENALTY };
-          const { text, tokens, isTruncated } = await chat(request, monitor);
+          // Without reports, the watchdog would take a slow stream for a hang.
+          const onText = (_: string, done: number): void => monitor.report({ stage: 'decode', done });
+          const { text, tokens, isTruncated } = await chat({ ...request, onText }, monitor);
           return { text, ending: isTruncated ? 'truncated' : 'complete', tokens, passes: 0, branches: 1, drafters: {} };
         },
       }),

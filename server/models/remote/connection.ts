@@ -31,8 +31,8 @@ const REQUEST_STATUSES = new Set([400, 413, 422, 500]);
 const LONGEST_ERROR = 64_000;
 const SHOWN_ERROR = 300;
 
-/** An answer with a status other than 200. */
-class Refusal extends Error {
+/** An answer with a status other than 200, or an error in a stream that has such a status as its code. */
+export class Refusal extends Error {
   constructor(
     readonly status: number,
     reason: string,

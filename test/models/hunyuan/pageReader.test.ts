@@ -99,3 +99,13 @@ test("the text drafter proposes the open box's text, as JSON spells it", async (
   expect(after('[{"layout_type":"paragraph","bbox":"(0,500),(1000,700)","text":"')).toEqual(['Say \\"yes\\"']);
   expect(after('Say "y')).toEqual(['es"']);
 });
+
+test('over a server, each piece of the stream is reported, so that the watchdog lets it be', async () => {
+  const monitor = watching();
+  const chat = async ({ onText }) => {
+    for (const tokens of [1, 2]) onText('', tokens);
+    return { text: ANSWERS[PROMPTS.page], tokens: 2, isTruncated: false };
+  };
+  await read(HUNYUAN_FAMILY.overChat(chat), 'auto', monitor);
+  expect(monitor.steps).toEqual([1, 2].map((done) => ({ stage: 'decode', done })));
+});

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cancelled } from '../../../server/util/failure';
-import { splitText } from '../../../server/models/granite/overChat';
+import { graniteOverChat, splitText } from '../../../server/models/granite/overChat';
 import { apiRoot } from '../../../server/models/remote/address';
 import { openChat } from '../../../server/models/remote/chat';
 import { Connection } from '../../../server/models/remote/connection';
@@ -83,6 +83,7 @@ test('faults that pass are tried again, and no sooner than Retry-After', async (
     refusing(503),
     (response) => response.write(piece('Half'), () => response.destroy()),
     (response) => response.end(piece('Half') + event({ error: { message: 'Out of memory' } })),
+    saying('', 'abort'),
     saying('Whole'),
   ];
   const server = await chatServer((response, _, number) => answers[number - 1](response));
@@ -92,6 +93,7 @@ test('faults that pass are tried again, and no sooner than Retry-After', async (
 
 test.each([
   ['at its limit', saying('Half', 'length')],
+  ['by the server on every try', saying('Half', 'abort')],
   ['on every try', (response) => response.end(piece('Half'))],
 ])('a reply that is cut off %s is kept as truncated', async (_, answer) =>
   expect(await ask(await chatServer(answer))).toMatchObject({ text: 'Half', isTruncated: true }),
@@ -100,6 +102,9 @@ test.each([
 test.each([
   [refusing(401), 1, 'setup', /401: No\.; set its key/],
   [refusing(400, {}, 'Too\nlong\u001b'), 1, 'input', /refused it; it answered 400: Too long$/],
+  [(response) => response.end(event({ error: { message: 'Bad picture', code: 400 } })), 1, 'input', /400: Bad picture/],
+  [saying('', 'abort'), 6, 'setup', /gave the request up/],
+  [saying('', 'length'), 1, 'input', /cut off before its first word/],
   [refusing(307, { location: '/elsewhere' }), 1, 'setup', /307/],
   [refusing(503), 6, 'setup', /can't be used: it answered 503/],
   [refusing(429, { 'retry-after': new Date(Date.now() + 36e5).toUTCString() }), 1, 'setup', /a wait of 3\d{3} s/],
@@ -118,6 +123,33 @@ test('a silent server is timed out twice, and then given up', async () => {
 test('a server that lacks the model, or is of another sort, is named as such', async () => {
   await expect(connect(await chatServer(saying(''), ['a', 'b']))).rejects.toThrow(/not have maker.Reader-1B.*"a","b"/);
   await expect(connect(await serve((_, response) => response.end('<html>')))).rejects.toThrow(/OpenAI-compatible/);
+});
+
+test('an Ollama with no models is told so', async () => {
+  const ollama = await serve((_, response) => response.end('{"object":"list","data":null}'));
+  await expect(connect(ollama)).rejects.toThrow('does not have maker/Reader-1B; it has: []');
+});
+
+test.each([
+  [100, [50]],
+  [60, [50, undefined]],
+  [50, [undefined]],
+])('a prompt of 20 tokens is answered in a context of %i', async (context, limits) => {
+  const tooLong = refusing(400, {}, `This model's maximum context length is ${context} tokens.`);
+  const answer = (response, body) => (20 + body.max_tokens > context ? tooLong : saying('Whole'))(response);
+  const server = await chatServer(answer, [{ id: 'served', max_model_len: context }]);
+  expect((await ask(server)).text).toBe('Whole');
+  expect(server.chats.map(({ max_tokens }) => max_tokens)).toEqual(limits);
+});
+
+test("another model's end-of-text token is no DocTag, and alone it is a blank page", async () => {
+  const raster = { width: 8, height: 8, pixels: new Uint8Array(192) };
+  const read = async (text) => {
+    const model = graniteOverChat(async () => ({ text, tokens: 1, isTruncated: false }));
+    return (await model.open({ raster, hints: { lines: [] } })).read(watching());
+  };
+  await expect(read('A letter.<|end_of_text|>')).rejects.toThrow('does it run another model?');
+  expect((await read('<|end_of_text|>')).blocks).toEqual([]);
 });
 
 test('a cancel closes the stream, so that the server stops', async () => {
