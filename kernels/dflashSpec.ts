@@ -70,5 +70,10 @@ export function dflashSpec(
 
 function evenlySpacedLayers(targetLayers: number, count: number): number[] {
   if (count === 1) return [Math.floor(targetLayers / 2)];
-  return Array.from({ length: count }, (_, index) => Math.round(1 + (index * (targetLayers - 4)) / (count - 1)));
+  return Array.from({ length: count }, (_, index) => roundHalfToEven(1 + (index * (targetLayers - 4)) / (count - 1)));
+}
+
+/** The publisher chooses the layers with Python's `round`. */
+function roundHalfToEven(value: number): number {
+  return value % 1 === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
 }

@@ -36,6 +36,8 @@ export function openSession(
     logSeverityLevel: 4,
     // Row counts change from pass to pass, so a recorded allocation plan is never reused.
     enableMemPattern: false,
+    // The arena grows by doubling, and Electron's allocator on macOS ends the process at an aligned block of 1 GiB.
+    enableCpuMemArena: !(process.platform === 'darwin' && process.versions.electron),
     // The graphs are fused by hand, and the optimiser would take seconds at each start to find nothing.
     graphOptimizationLevel: 'disabled',
     // An idle session must not spin on the cores that another one needs.

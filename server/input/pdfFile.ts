@@ -15,15 +15,18 @@ const REOPEN_AFTER = { bytes: 32 * 2 ** 20, uses: 400 };
 
 interface OpenDocument {
   task: PDFDocumentLoadingTask;
-  /** Only a PDF on disk has a handle. */
-  file?: FileHandle;
   /** These count from when the document was opened. */
   spent: { bytes: number; uses: number };
 }
 
-/** Keeps a PDF open in pdf.js, with only a bounded part of a large file in memory. */
+/**
+ * Keeps a PDF open in pdf.js, with only a bounded part of a large file in memory. The file itself is closed between uses,
+ * since Windows lets no one replace an open file or rename its folder.
+ */
 export class PdfFile {
   #opened: OpenDocument | undefined;
+  #file: Promise<FileHandle> | undefined;
+  #isInUse = false;
   /** Fails the work in hand when a range can't be read, for which pdf.js would wait for ever. */
   #fail: (error: Failure) => void = () => {};
 
@@ -35,11 +38,15 @@ export class PdfFile {
 
   /** Calls must not overlap, and `work` must not keep the document after it ends. */
   async use<T>(work: (pdf: PDFDocumentProxy) => Promise<T>): Promise<T> {
-    const { task, spent } = this.#opened ?? (await this.#open());
+    this.#isInUse = true;
     try {
+      const { task } = this.#opened ?? (await this.#open());
       return await this.#unlessBroken(task.promise.then(work));
     } finally {
-      if (++spent.uses > REOPEN_AFTER.uses || spent.bytes > REOPEN_AFTER.bytes) await this.close();
+      this.#isInUse = false;
+      await this.#closeFile();
+      const spent = this.#opened?.spent;
+      if (spent && (++spent.uses > REOPEN_AFTER.uses || spent.bytes > REOPEN_AFTER.bytes)) await this.close();
     }
   }
 
@@ -47,7 +54,31 @@ export class PdfFile {
     const opened = this.#opened;
     this.#opened = undefined;
     await opened?.task.destroy();
-    await opened?.file?.close();
+  }
+
+  /** Only a PDF on disk is read in this way. */
+  #read<T>(read: (file: FileHandle) => Promise<T>): Promise<T> {
+    const reading = (this.#file ??= open(this.source.content)).then(read);
+    // pdf.js may still ask for a range after the work has ended. A handle finishes its reads before it closes.
+    if (!this.#isInUse) void this.#closeFile();
+    return reading;
+  }
+
+  async #closeFile(): Promise<void> {
+    const file = this.#file;
+    this.#file = undefined;
+    // If it did not open, the read that needed it has the error.
+    await file?.then((handle) => handle.close()).catch(() => {});
+  }
+
+  /** Returns all the data, or undefined if it is to be read in ranges. */
+  async #load(): Promise<Uint8Array | undefined> {
+    const { content, bytes } = this.source;
+    // pdf.js detaches the buffer that it gets, and the file may be opened again, so it gets a copy.
+    if (typeof content !== 'string') return new Uint8Array(content);
+    return this.#read((file) => wholeIfNeeded(file, bytes)).catch((error: unknown) => {
+      throw new Failure('input', causeOf(error));
+    });
   }
 
   #unlessBroken<T>(work: Promise<T>): Promise<T> {
@@ -60,16 +91,16 @@ export class PdfFile {
   async #open(): Promise<OpenDocument> {
     const { pdfjs, assets } = this.library;
     const { bytes } = this.source;
-    const { file, data } = await load(this.source);
+    const data = await this.#load();
     const spent = { bytes: 0, uses: 0 };
     const range = new pdfjs.PDFDataRangeTransport(bytes, null);
     range.requestDataRange = (begin, end) => {
       spent.bytes += end - begin;
-      readRange(file!, begin, end)
+      this.#read((file) => readRange(file, begin, end))
         .then((chunk) => range.onDataRange(begin, chunk))
         .catch((error: unknown) => {
           spent.bytes = Infinity;
-          if (this.#opened?.file === file) this.#fail(new Failure('input', causeOf(error)));
+          if (this.#opened?.spent === spent) this.#fail(new Failure('input', causeOf(error)));
         });
     };
     const task = pdfjs.getDocument({
@@ -85,7 +116,7 @@ export class PdfFile {
       isEvalSupported: false,
       verbosity: pdfjs.VerbosityLevel.ERRORS,
     });
-    this.#opened = { task, file, spent };
+    this.#opened = { task, spent };
     await this.#unlessBroken(task.promise).catch(async (error: unknown) => {
       await this.close();
       throw error;
@@ -93,18 +124,6 @@ export class PdfFile {
     spent.bytes = 0;
     return this.#opened;
   }
-}
-
-/** Gives all the `data`, or a `file` to read ranges from, or both. */
-async function load({ content, bytes }: SourceContent): Promise<{ file?: FileHandle; data?: Uint8Array }> {
-  // pdf.js detaches the buffer that it gets, and the file may be opened again, so it gets a copy.
-  if (typeof content !== 'string') return { data: new Uint8Array(content) };
-  const file = await open(content);
-  const data = await wholeIfNeeded(file, bytes).catch(async (error: unknown) => {
-    await file.close();
-    throw new Failure('input', causeOf(error));
-  });
-  return { file, data };
 }
 
 /** Reads a small file whole, and also a truncated one, which pdf.js would take hours to repair range by range. */

@@ -93,7 +93,11 @@ serve(connection, protocol.prepareRequest, async (work, signal) => ({
 serve(connection, protocol.modelsRequest, modelStates);
 serve(connection, protocol.modelInRequest, async ({ folder }) => ({ name: await modelIn(folder) }));
 serve(connection, protocol.acceptLicenceRequest, ({ model }) => acceptLicence(cardOf(model)).then(() => null));
-serve(connection, protocol.clearCachesRequest, async () => ({ freedBytes: await clearCaches() }));
+serve(connection, protocol.clearCachesRequest, async () => {
+  // A loaded model has its graphs mapped, and Windows deletes no such file.
+  pipeline.closeIfIdle();
+  return { freedBytes: await clearCaches() };
+});
 serve(connection, protocol.readImageRequest, (params, signal) =>
   readImage(pipeline, params, jobOf(params, signal), l10n.t),
 );

@@ -36,7 +36,7 @@ interface QueuedJob {
 export interface Limits {
   /** Gives how many pages may be at work. One of those places is kept for the analysis, so the model never waits for it. */
   pagesInFlight: () => number;
-  /** While this is true, no page joins another in the model. */
+  /** While this is true, no page joins another in a model that runs on this machine. */
   isMemoryShort: () => boolean;
 }
 
@@ -134,7 +134,7 @@ export class JobQueue {
     const places = rank === 'correction' ? shared + 1 : rank === 'batch' || lanes ? shared : 1;
     const admits = (other: QueuedPage): boolean =>
       other.model === page.model && (rank !== 'batch' || other.rank === 'batch');
-    return inside.length < places && inside.every(admits) && !this.#limits.isMemoryShort();
+    return inside.length < places && inside.every(admits) && (lanes !== undefined || !this.#limits.isMemoryShort());
   }
 
   #move(page: QueuedPage, stage: QueuedPage['stage']): void {

@@ -5,7 +5,9 @@ import type { PageStats } from '../core/page';
 import { UNMONITORED, type Monitor } from '../api/progress';
 import type { Raster } from '../image/raster';
 import type { ModelTask, Reply } from '../api/task';
+import { noteGpuCrash } from '../models/loading/gpuCrashes';
 import type { OpenPage, PageInput } from '../models/pageModel';
+import type { ModelPaths } from '../models/store/catalogue';
 import { obtainModel } from '../models/store/store';
 import { unlessAborted } from '../util/unlessAborted';
 import type { Permit } from './jobQueue';
@@ -26,6 +28,8 @@ interface HeldModel {
   isLogged?: true;
   /** Its name or its folder, once it has loaded. */
   model?: string;
+  /** Its files, once it has loaded on this machine. */
+  paths?: ModelPaths;
 }
 
 /** Keeps the right model loaded in the model process, and falls back to the CPU when the GPU fails. */
@@ -53,6 +57,10 @@ export class ModelHost {
   /** This count rises with each fault after which a page is worth another try. */
   get faults(): number {
     return this.#child.crashes + this.#gpuFaults;
+  }
+
+  get #losses(): number {
+    return this.#child.crashes + this.#child.hangs;
   }
 
   stop(): void {
@@ -103,13 +111,14 @@ export class ModelHost {
     if (stops !== this.#stops) throw cancelled();
     const load = (): Promise<void> =>
       this.#load({ ...request, device: device === 'auto' && this.#gpuFaults > 0 ? 'cpu' : device }, monitor);
-    const losses = (): number => this.#child.crashes + this.#child.hangs;
-    const before = losses();
-    await load().catch((error: unknown) => {
+    const before = this.#losses;
+    await load().catch(async (error: unknown) => {
       // A GPU's driver may hang or crash the process during the load.
-      if (device !== 'auto' || losses() === before) return failSetup(error);
+      if (device !== 'auto' || this.#losses === before) return failSetup(error);
       this.#giveUpGpu(error);
-      return load().catch(failSetup);
+      await load().catch(failSetup);
+      // Only a load that succeeds on the CPU shows that the GPU was at fault.
+      await noteGpuCrash(request.paths, causeOf(error));
     });
   }
 
@@ -147,9 +156,13 @@ export class ModelHost {
   /** Returns a wrapper for calls. On the device `auto`, a call that fails on the GPU gives the GPU up. */
   #gpuGuard(): <T>(call: Promise<T>) => Promise<T> {
     const mayFallBack = this.device === 'gpu' && this.#loaded?.device === 'auto';
+    const paths = this.#loaded?.paths;
+    const before = this.#losses;
     return (call) =>
-      call.catch((error: unknown) => {
-        if (mayFallBack && !hasCode(error, 'cancelled', 'usage')) this.#giveUpGpu(error);
+      call.catch(async (error: unknown) => {
+        if (!mayFallBack || hasCode(error, 'cancelled', 'usage')) throw error;
+        this.#giveUpGpu(error);
+        if (paths && this.#losses > before) await noteGpuCrash(paths, causeOf(error));
         throw error;
       });
   }
@@ -170,6 +183,7 @@ export class ModelHost {
     const { device, notes, warning } = await this.#child.call('load', request, monitor);
     this.device = device;
     loaded.model = request.model;
+    loaded.paths = request.paths;
     if (loaded.isLogged) return;
     const { log, warn = log } = this.#launching;
     for (const note of notes) log(note);

@@ -210,6 +210,13 @@ export class Pipeline {
     this.#model.stop();
   }
 
+  /** Ends the processes unless a job needs them, so that they hold no file. */
+  closeIfIdle(): void {
+    if (!this.#queue.isEmpty) return;
+    this.close();
+    this.#report();
+  }
+
   #describe(job: Job): Promise<SourceFacts> {
     const file = { path: job.path, password: job.options.password };
     return this.#retryAfterCrash(() => this.#renderer.call('describe', file, monitorOf(job)));
@@ -255,10 +262,7 @@ export class Pipeline {
   #onQueueChange(): void {
     clearTimeout(this.#idleTimer);
     if (this.#queue.isEmpty && this.idleMs > 0) {
-      this.#idleTimer = setTimeout(() => {
-        this.close();
-        this.#report();
-      }, this.idleMs).unref();
+      this.#idleTimer = setTimeout(() => this.closeIfIdle(), this.idleMs).unref();
     }
     this.#report();
   }
@@ -274,8 +278,8 @@ function lanesOf({ server, serverConcurrency }: ModelOptions): number | undefine
 }
 
 function isMemoryShort(): boolean {
-  // This heeds a container's limit. On macOS it leaves out caches that could be freed, which only makes pages wait sooner.
-  return process.availableMemory() < SPARE_MEMORY;
+  // This heeds a container's limit. On macOS it may leave out the caches that could be freed, and so is always near zero.
+  return process.platform !== 'darwin' && process.availableMemory() < SPARE_MEMORY;
 }
 
 /** Checks the options, and fills in the OCR model that an empty option stands for. */

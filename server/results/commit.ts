@@ -5,9 +5,18 @@
 // Replacing the Markdown is the commit point: whoever takes the lock next undoes a change that was cut short before it, and
 // completes one that was cut short after it.
 import { constants, existsSync } from 'node:fs';
-import { appendFile, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readWithChecksum, replace, sha256, temporaryPath, unlessMissing, writeWithChecksum } from '../util/files';
+import {
+  readWithChecksum,
+  removeFile,
+  removeFolder,
+  replace,
+  sha256,
+  temporaryPath,
+  unlessMissing,
+  writeWithChecksum,
+} from '../util/files';
 import { withLock } from '../util/lock';
 import { permissionsOf, PRIVATE_MODES, setPermissions, type Permissions } from '../util/permissions';
 import { assetNames, removeAssets, removeIfEmpty, removeIfLink } from './folder';
@@ -70,7 +79,7 @@ async function recover(paths: OutputPaths): Promise<void> {
     const files = await readdir(folder, { withFileTypes: true });
     if (files.every((file) => file.isFile())) await new StagedChange(paths, folder).close();
   }
-  await rm(paths.staging, { recursive: true, force: true });
+  await removeFolder(paths.staging);
 }
 
 /** The caller holds the result's lock. Returns false if `putMarkdown` withdrew the change. */
@@ -141,7 +150,7 @@ class StagedChange {
     for (const name of names) await this.#putInPlace(name, this.#asset(name));
     const rename = (): Promise<void> => this.#putInPlace('markdown', this.#paths.markdown);
     const isCommitted = putMarkdown ? await putMarkdown(rename) : await rename().then(() => true);
-    if (isCommitted) await rm(this.#staged('markdown'), { force: true });
+    if (isCommitted) await removeFile(this.#staged('markdown'));
     return isCommitted;
   }
 
@@ -154,8 +163,8 @@ class StagedChange {
       await ((await this.#isCommitted(plan)) ? this.#complete(plan) : this.#undo(plan));
     }
     // The plan goes first, since it would mislead once some of the other files are gone.
-    await unlessMissing(rm(this.#staged('plan')));
-    await rm(this.#folder, { recursive: true, force: true });
+    await unlessMissing(removeFile(this.#staged('plan')));
+    await removeFolder(this.#folder);
     await removeIfEmpty(this.#paths.staging);
   }
 
@@ -167,7 +176,7 @@ class StagedChange {
 
   async #complete({ obsoleteAssets, isRawObsolete }: Plan): Promise<void> {
     const { raw, record } = this.#paths;
-    if (isRawObsolete) await rm(raw, { force: true });
+    if (isRawObsolete) await removeFile(raw);
     if (existsSync(this.#staged('raw'))) await this.#putInPlace('raw', raw);
     await removeAssets(this.#paths, obsoleteAssets);
     await this.#putInPlace('record', record);
@@ -179,7 +188,7 @@ class StagedChange {
       // The file was not replaced yet, or the user has changed it since.
       if (!content || sha256(content) !== assets[name]) continue;
       if (existsSync(this.#staged(backupOf(name)))) await this.#putInPlace(backupOf(name), this.#asset(name));
-      else await rm(this.#asset(name));
+      else await removeFile(this.#asset(name));
     }
   }
 

@@ -2,7 +2,7 @@
 import { access, constants, lstat, mkdir, readdir, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { causeOf, Failure } from '../util/failure';
-import { unlessMissing } from '../util/files';
+import { removeFile, unlessMissing } from '../util/files';
 import { isAssetName, type OutputPaths } from './outputPaths';
 
 /** The outputs can't be written, though the source may well be read. */
@@ -30,7 +30,7 @@ export async function assetNames({ assets }: OutputPaths): Promise<string[]> {
 }
 
 export async function removeAssets({ assets }: OutputPaths, names: readonly string[]): Promise<void> {
-  for (const name of names.filter(isAssetName)) await rm(join(assets, name), { force: true });
+  for (const name of names.filter(isAssetName)) await removeFile(join(assets, name));
   await removeIfEmpty(assets);
 }
 

@@ -1,10 +1,18 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { pick } from 'es-toolkit';
+import { attempt, pick } from 'es-toolkit';
 import type { PageResult, Provenance } from '../core/pageResult';
-import { readWithChecksum, temporaryPath, unlessMissing, writeWithChecksum } from '../util/files';
+import {
+  readWithChecksum,
+  removeFile,
+  removeFolder,
+  replace,
+  temporaryPath,
+  unlessMissing,
+  writeWithChecksum,
+} from '../util/files';
 import { withLock, type LockOptions } from '../util/lock';
 import { PRIVATE_MODES } from '../util/permissions';
 import { cannotWrite, removeIfLink } from './folder';
@@ -72,7 +80,7 @@ export class Journal {
     const path = join(this.#pages, String(result.page.number));
     await mkdir(this.#pages, { recursive: true, mode: PRIVATE_MODES.folder });
     // The folder may have come from someone else, and a write would follow a link that stands in the page's place.
-    await rm(path, { force: true });
+    await removeFile(path);
     await writeWithChecksum(path, serialize(result));
   }
 
@@ -87,12 +95,13 @@ export class Journal {
   async discard(): Promise<void> {
     this.assertHeld();
     // One rename drops all pages at once, so that a kill can't leave a finished run looking unfinished.
-    await unlessMissing(rename(this.#pages, temporaryPath(this.#paths.journal)));
-    await rm(this.#paths.journal, { recursive: true, force: true });
+    await unlessMissing(replace(this.#pages, temporaryPath(this.#paths.journal)));
+    await removeFolder(this.#paths.journal);
   }
 
   async #read(number: number): Promise<PageResult | undefined> {
     const bytes = await readWithChecksum(join(this.#pages, String(number)));
-    return bytes && (deserialize(bytes) as PageResult);
+    // A newer Node.js may have written a format that this one can't read.
+    return bytes && (attempt(() => deserialize(bytes) as PageResult)[1] ?? undefined);
   }
 }

@@ -1,13 +1,13 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { errorCode } from './failure';
 import { permissionsOf, PRIVATE_MODES, setPermissions } from './permissions';
 
-// On Windows, a virus scanner or a sync client holds a file for a moment after each write, and a rename over it fails.
+// On Windows, a virus scanner or a sync client holds a file for a moment after each write, and it can't be renamed or deleted.
 const BUSY = { codes: ['EBUSY', 'EPERM', 'EACCES'], waitsMs: [20, 50, 100, 200, 400, 800, 1600] };
 // A SHA-256 has this many hexadecimal digits.
 const CHECKSUM_DIGITS = 64;
@@ -51,6 +51,17 @@ export function replace(from: string, to: string): Promise<void> {
   return retryWhileBusy(() => rename(from, to));
 }
 
+/** Deletes a file if it is there, and waits as `replace` does. */
+export function removeFile(path: string): Promise<void> {
+  return retryWhileBusy(() => rm(path, { force: true }));
+}
+
+/** Deletes a folder with its content if it is there, and waits as `replace` does. */
+export function removeFolder(path: string): Promise<void> {
+  // On Windows, a deleted file stays in its folder until the last program closes it.
+  return retryWhileBusy(() => rm(path, { recursive: true, force: true }), [...BUSY.codes, 'ENOTEMPTY']);
+}
+
 /** Writes a file so that a reader sees the old content or the new, never a part. Without `mode`, it keeps its permissions. */
 export async function writeAtomically(path: string, content: string | Uint8Array, mode?: number): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
@@ -77,14 +88,13 @@ export async function readWithChecksum(path: string): Promise<Buffer | undefined
   return content.toString('latin1', 0, CHECKSUM_DIGITS) === sha256(bytes) ? bytes : undefined;
 }
 
-async function retryWhileBusy(operation: () => Promise<void>): Promise<void> {
+async function retryWhileBusy(operation: () => Promise<void>, codes = BUSY.codes): Promise<void> {
   for (const ms of BUSY.waitsMs) {
     try {
       return await operation();
     } catch (error) {
       // A folder that refuses a new file gives the same codes, and waiting does not help there.
-      if (!BUSY.codes.includes(errorCode(error) ?? '') || (error as NodeJS.ErrnoException).syscall === 'open')
-        throw error;
+      if (!codes.includes(errorCode(error) ?? '') || (error as NodeJS.ErrnoException).syscall === 'open') throw error;
       await sleep(ms);
     }
   }

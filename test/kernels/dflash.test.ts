@@ -111,6 +111,9 @@ test.each([
 test('a config with no hidden states gets evenly spaced ones', () => {
   const config = { ...TINY_DFLASH, num_target_layers: 36, num_hidden_layers: 5, dflash_config: { mask_token_id: 1 } };
   expect(dflashSpec(config, { ...TINY, layers: 36 }).hiddenStateLayers).toEqual([1, 9, 17, 25, 33]);
+  // The second is 2.5 and the fourth is 5.5, and a half goes to the even side.
+  const { hiddenStateLayers } = dflashSpec({ ...config, num_target_layers: 10 }, { ...TINY, layers: 10 });
+  expect(hiddenStateLayers).toEqual([1, 2, 4, 6, 7]);
 });
 
 test.each([

@@ -7,6 +7,8 @@ import { folderWith, ROOT, sample } from '../support/files';
 
 test.each([
   [{ platform: 'darwin', arch: 'x64' }, 'no build for Intel Macs'],
+  [{ platform: 'darwin', arch: 'arm64', kernel: '22.6.0' }, 'needs macOS 14'],
+  [{ platform: 'darwin', arch: 'arm64', kernel: '23.0.0' }, 'package for darwin-arm64 again'],
   [{ platform: 'win32', arch: 'arm64' }, 'vc_redist.arm64.exe'],
   [{ platform: 'linux', arch: 'x64', isMusl: true }, 'Alpine'],
   [{ platform: 'linux', arch: 'arm' }, 'no build for this machine'],

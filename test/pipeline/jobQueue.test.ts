@@ -89,3 +89,16 @@ test.each([
   expect(await after()).toEqual({ old: 'model', new: 'analysed' });
   expect(await after('old')).toEqual({ new: 'model' });
 });
+
+test('pages go to a server side by side though memory is short', async () => {
+  const ticket = queueOf(2, () => true).enter('batch', 3);
+  let inModel = 0;
+  const stay = async (permit) => {
+    await permit.enterModel('served');
+    inModel++;
+    await new Promise(() => {});
+  };
+  for (let page = 0; page < 4; page++) void ticket.withPermit(watching(), stay);
+  await setImmediate();
+  expect(inModel).toBe(3);
+});

@@ -62,6 +62,16 @@ test('the editor neither waits for a run that is at work, nor takes its journal'
   expect(hidden(folder)).toEqual([]);
 });
 
+test('a page that a newer Node.js saved is read again', async () => {
+  const folder = await interrupted();
+  const path = join(folder, hidden(folder).at(-1));
+  // The second byte is the version of V8's format.
+  await writeWithChecksum(path, (await readWithChecksum(path)).fill(99, 1, 2));
+  const outcome = await convertWith(folder, ['Secret.', 'Two.', 'Three.'], { hash: 'first' });
+  expect([outcome.state, hidden(folder)]).toEqual(['written', []]);
+  expect(readFileSync(join(folder, 'a.md'), 'utf8')).toBe('Secret.\n\nTwo.\n\nThree.\n');
+});
+
 test("a table's id in someone else's journal names no file outside the assets", async () => {
   const folder = folderWith({ 'a.pdf': 'source' });
   const job = { hash: 'first', options: { ...DEFAULT_OPTIONS, csv: true } };

@@ -13,6 +13,7 @@ import type { Trial } from '../probes/trial';
 import { inHome } from '../store/home';
 import { writePrivately } from '../store/privacy';
 import { cpuBackend, gpuBackend } from './backend';
+import { recentGpuCrash } from './gpuCrashes';
 
 type Outputs = Pick<Trial, 'features' | 'probabilities'>;
 
@@ -54,6 +55,8 @@ export async function openOnDevice<Model>(
   try {
     if (device === 'gpu') return await loader.open(await gpuBackend(runtime, precision, cpu));
     if (!hardware.hasGpuDevice()) throw new Error('this machine has none');
+    const crash = await recentGpuCrash(loader.key);
+    if (crash) throw new Error(`in a recent run on it, ${crash}`);
     const gpu = await gpuBackend(runtime, precision, cpu);
     if (!(await hardware.outrunsCpu(runtime, gpu.float, threads)))
       throw new Error('its adapter is software, or slower than the CPU');

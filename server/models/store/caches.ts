@@ -1,8 +1,9 @@
 // The caches hold what Pagefork can compute again. Downloaded models are not among them.
-import { readdir, rm, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sum } from '../../util/collections';
-import { unlessMissing } from '../../util/files';
+import { causeOf, errorCode, Failure } from '../../util/failure';
+import { removeFolder, replace, temporaryPath, unlessMissing } from '../../util/files';
 import { inHome } from './home';
 
 /** These limits are in bytes. The one for tiles applies to each model. */
@@ -20,11 +21,25 @@ export function listCaches(): Promise<CacheUse[]> {
   return Promise.all(CACHES.map(async (name) => ({ name, folder: inHome(name), bytes: await bytesIn(inHome(name)) })));
 }
 
-/** Returns the bytes that it freed. */
+/** Returns the bytes that it freed. If one cache can't be deleted, it throws once the others are. */
 export async function clearCaches(): Promise<number> {
   const caches = await listCaches();
-  for (const { folder } of caches) await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  const kept: string[] = [];
+  for (const cache of caches)
+    await clear(cache).catch((error: unknown) => kept.push(`${cache.folder} (${errorCode(error) ?? causeOf(error)})`));
+  if (kept.length > 0)
+    throw new Failure(
+      'setup',
+      `the caches are cleared except for ${kept.join(' and ')}; close whatever else runs Pagefork, and try again`,
+    );
   return sum(caches, ({ bytes }) => bytes);
+}
+
+async function clear({ name, folder }: CacheUse): Promise<void> {
+  // Windows neither deletes a loaded graph nor renames its folder. So renaming first keeps a loaded model's graphs whole.
+  if (name === 'graphs')
+    for (const { path } of await byLastUse(folder)) await unlessMissing(replace(path, temporaryPath(folder)));
+  await removeFolder(folder);
 }
 
 export async function bytesIn(folder: string): Promise<number> {

@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
-import { readdir, rm, stat, utimes } from 'node:fs/promises';
+import { readdir, stat, utimes } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { readWithChecksum, replace, TEMPORARY_PREFIX, temporaryPath, writeWithChecksum } from '../../util/files';
+import {
+  readWithChecksum,
+  removeFolder,
+  replace,
+  TEMPORARY_PREFIX,
+  temporaryPath,
+  writeWithChecksum,
+} from '../../util/files';
 import { byLastUse, bytesIn, CACHE_LIMITS } from './caches';
 import type { ModelFile } from './catalogue';
 import { folderName, inHome } from './home';
@@ -33,7 +40,7 @@ export async function openGraphs<T>(
     } catch {
       // A folder that can't be opened is built again below.
     }
-    await rm(folder, { recursive: true, force: true });
+    await removeFolder(folder);
   }
   const draft = temporaryPath(dirname(folder));
   await makePrivateFolder(draft);
@@ -45,7 +52,7 @@ export async function openGraphs<T>(
       if (!existsSync(folder)) throw error;
     });
   } finally {
-    await rm(draft, { recursive: true, force: true });
+    await removeFolder(draft);
     await trimGraphs().catch(() => {});
   }
   return open(folder);
@@ -73,6 +80,6 @@ async function trimGraphs(): Promise<void> {
   for (const { path, idleMs } of await byLastUse(...models)) {
     if (idleMs < IN_USE_MS) return;
     if (basename(path).startsWith(TEMPORARY_PREFIX) || (await bytesIn(inHome('graphs'))) > CACHE_LIMITS.graphs)
-      await rm(path, { recursive: true, force: true });
+      await removeFolder(path);
   }
 }

@@ -1,11 +1,10 @@
-import { fetch } from 'undici';
 import * as z from 'zod/mini';
 import { Failure } from '../../util/failure';
 import type { HubOptions } from '../../api/options';
 import type { ModelEntry, ModelFile } from './catalogue';
 import { isUsedFile, lackOf } from './checkpointFiles';
-import { hubDispatcher, hubEndpoint, hubHeaders } from './connection';
-import { describe, refusal } from './download';
+import { hubDispatcher, hubEndpoint } from './connection';
+import { askHub, describe, Retries, type HubRequest } from './hubRequest';
 
 const GIT_HASH = /^[0-9a-f]{40}$/;
 const gitHash = z.string().check(z.regex(GIT_HASH));
@@ -30,9 +29,7 @@ export async function listFiles(
   const dispatcher = hubDispatcher(hub);
   let listing: z.infer<typeof LISTING> | undefined;
   try {
-    const response = await fetch(url, { headers: hubHeaders(), dispatcher, signal });
-    if (!response.ok) throw refusal(response, url, subject);
-    listing = LISTING.safeParse(await response.json().catch(() => signal.throwIfAborted())).data;
+    listing = LISTING.safeParse(await fetchJson({ url, dispatcher, signal }, subject)).data;
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof Failure) throw error;
@@ -54,4 +51,18 @@ export async function listFiles(
     });
   const lack = lackOf(files.map((file) => file.name));
   return lack ? fail(`has no ${lack}`) : { revision: listing.sha, files };
+}
+
+/** Returns undefined if the reply is not JSON. */
+async function fetchJson(request: HubRequest, subject: string): Promise<unknown> {
+  const { signal } = request;
+  const retries = new Retries();
+  for (;;) {
+    try {
+      const response = await askHub(request, subject);
+      return await response.json().catch(() => signal.throwIfAborted());
+    } catch (error) {
+      if (error instanceof Failure || !(await retries.pauseAfter(error, signal))) throw error;
+    }
+  }
 }

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Failure } from '../../util/failure';
 import { cardNamed, MODEL_CARDS } from '../../api/modelCards';
 import type { HubOptions, ModelOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';
+import { removeFolder } from '../../util/files';
 import { withLock } from '../../util/lock';
 import { acceptancePath, admit } from './admission';
 import { CATALOGUE, GRANITE, totalBytes, type ModelEntry, type ModelPaths } from './catalogue';
@@ -108,9 +109,7 @@ export async function removeModel(entry: ModelEntry, monitor: Monitor): Promise<
     inHome('tiles', folderName(entry.name)),
   ];
   if (!folders.some((folder) => existsSync(folder))) return false;
-  await withFolderLock(storeFolder(entry), monitor, () =>
-    Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true }))),
-  );
+  await withFolderLock(storeFolder(entry), monitor, () => Promise.all(folders.map(removeFolder)));
   return true;
 }
 
