@@ -116,7 +116,7 @@ export async function startEditor(others: readonly string[] = []): Promise<Edito
       });
       page.setDefaultTimeout(WAIT_MS);
       if (script) await page.addInitScript(script);
-      await page.goto(`${url}?folder=${folder}`);
+      await page.goto(`${url}?folder=${folder}`, { waitUntil: 'commit' });
       return { ...workbench(page), configure };
     },
     async stop() {

@@ -21,6 +21,8 @@ import { filesIn, folderWith, ROOT } from '../support/files';
 import { packageCaller } from './caller';
 
 const WAIT = { timeout: Number(process.env.EDITOR_WAIT_MS ?? 90_000), interval: 50 };
+/** A window takes far longer to start than anything that is done in it. */
+const START = { ...WAIT, timeout: 4 * WAIT.timeout };
 const USUAL = { 'pagefork.effort': 'fast', 'workbench.colorTheme': 'Dark Modern' };
 export const SIZE = { width: 1280, height: 720 };
 
@@ -56,9 +58,13 @@ async function open(files, options) {
     if (fault) throw new Error(fault);
     return value;
   }
+  const started = () =>
+    vi.waitUntil(() => existsSync(inCalls('host')) && readFileSync(inCalls('host')).length > 0, START);
+  await started();
   async function reload() {
     writeFileSync(inCalls('host'), '');
-    await window.page.reload();
+    await window.page.reload({ waitUntil: 'commit' });
+    await started();
   }
   const read = (name) => (filesIn(folder).includes(name) ? readFileSync(join(folder, name), 'utf8') : '');
   const regions = (stem) => JSON.parse(read(`${stem}.pagefork.json`)).pages.flatMap((page) => page.regions);
