@@ -1,17 +1,19 @@
 // Leaves pictures in screenshots/. The README's is the dark one at 1920.
-import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { sample } from '../support/files';
-import { SIZE, soon, windowOn } from './window';
+import { doubtCells, saying, windowOnResult } from './result';
+import { SIZE, soon } from './window';
+
+/** Doubts the second cell of the table's third row, and says where that is printed. */
+function doubtOneCell(regions) {
+  doubtCells(['87', '81'])(regions);
+  const { flags, box } = saying(regions, 'Orchard |');
+  flags[0].message = 'For "87", the model has "81".';
+  flags[0].box = [0.34, 0.56, 0.4, 0.7].map((share, at) => box[at % 2] + share * (box[2 + (at % 2)] - box[at % 2]));
+}
 
 test('the page is large enough to read, at two sizes and in two themes', async () => {
-  const files = { 'report.png': readFileSync(sample('report.png')) };
-  const window = await windowOn(files);
-  const { page, preview, file, choose, execute, atRest, hasPixels, screenshot } = window;
+  const { page, preview, execute, hasPixels, screenshot } = await windowOnResult({ spoil: doubtOneCell });
   onTestFinished(() => page.setViewportSize(SIZE));
-  await choose(file('report.png'), 'Parse to Markdown');
-  await preview.locator('.region.flagged[data-state=done]').first().waitFor();
-  await atRest();
   await soon(hasPixels).toBe(true);
   await preview.getByRole('button', { name: 'Next flag' }).first().click();
   await preview.locator('.crop[src]').waitFor();

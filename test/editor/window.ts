@@ -60,7 +60,8 @@ async function open(files, options) {
   }
   const started = () =>
     vi.waitUntil(() => existsSync(inCalls('host')) && readFileSync(inCalls('host')).length > 0, START);
-  await started();
+  // A window that is left open would slow all later ones.
+  await started().catch((error) => window.page.close().then(() => Promise.reject(error)));
   async function reload() {
     writeFileSync(inCalls('host'), '');
     await window.page.reload({ waitUntil: 'commit' });

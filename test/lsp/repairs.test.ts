@@ -11,11 +11,13 @@ const options = { effort: 'fast', lineReader: 'none', hub: { offline: true } };
 async function parsedReport() {
   const folder = folderWith({ 'a.pdf': readFileSync(sample('report.pdf')) });
   const path = join(folder, 'a.pdf');
-  const server = await startServer();
+  const settings = { historyFolder: folderWith() };
+  let server = await startServer(settings);
+  const restart = async () => (server = await startServer(settings));
   await server.sendRequest('pagefork/parse', { path, options });
   const read = (name) => readFileSync(join(folder, name), 'utf8');
   const fix = (correction) => server.sendRequest('pagefork/correct', { path, options, correction });
-  return { fix, text: () => read('a.md'), regions: JSON.parse(read('a.pagefork.json')).pages[0].regions };
+  return { fix, restart, text: () => read('a.md'), regions: JSON.parse(read('a.pagefork.json')).pages[0].regions };
 }
 
 test('a drawn box is laid out, so its heading, list and table come back as they were', async () => {
@@ -38,11 +40,14 @@ test('a drawn box is laid out, so its heading, list and table come back as they 
   expect(text()).toBe(before);
 });
 
-test('a table that was made text becomes a table again, with no model', async () => {
-  const { fix, text, regions } = await parsedReport();
+test('a table that was made text becomes a table again, with no model, and a new server undoes that', async () => {
+  const { fix, restart, text, regions } = await parsedReport();
   const [before, regionId] = [text(), regions.find(({ kind }) => kind === 'table').id];
   await fix({ action: 'setKind', regionId, kind: 'heading', level: 4 });
   expect(text()).toContain('#### Site March April May Ridge 112');
   await fix({ action: 'setKind', regionId, kind: 'table' });
   expect(text()).toBe(before);
+  await restart();
+  await fix({ action: 'undo' });
+  expect(text()).toContain('#### Site');
 });
