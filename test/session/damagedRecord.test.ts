@@ -2,8 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cropOf } from '../../server/api/flagPlace';
 import { Failure } from '../../server/util/failure';
-import { codeActionsOf, cropOf, diagnosticsOf, flagsIn } from '../../server/lsp/flags';
+import { codeActionsOf, diagnosticsOf, flagsIn } from '../../server/lsp/flags';
 import { inspect } from '../../server/results/conflicts';
 import { findResult } from '../../server/results/findResult';
 import { chooseOutputPaths, outputPathsAt } from '../../server/results/outputPaths';
@@ -43,7 +44,7 @@ function use(map) {
     diagnosticsOf(map, 'changed'),
     codeActionsOf({ path: 'a.pdf' }, map, EVERYWHERE, 'changed'),
   ]);
-  flagsIn(map, EVERYWHERE).forEach(cropOf);
+  for (const { page, region, flag } of flagsIn(map, EVERYWHERE)) cropOf(page, region, flag);
   tableAssets(map);
   const regions = map.pages.flatMap((page) => page.regions);
   const changes = [
