@@ -67,7 +67,7 @@ export type OrderSource = 'regions' | 'file' | 'unknown';
 
 /** One labelled page. */
 export interface Example {
-  /** Pages of one template, or of one real document, are all trained on or all held out. */
+  /** The name of its template, or of the real document's family. */
   template: string;
   genre: Genre;
   /** Its words have no glyphs. */

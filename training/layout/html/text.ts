@@ -149,8 +149,11 @@ export function caption(kit: Kit, kind: 'figure' | 'table', style = ''): string 
 /** Put them last in the page's body. */
 export function footnotes({ dice, writer }: Kit, fewest = 1, most = 4): string {
   const first = dice.whole(1, dice.pick([3, 30, 150]));
-  const form = dice.pick(['<sup>#</sup>', '<sup>#</sup> ', '<sup>#</sup> ', '#. ', '#&emsp;', '* ']);
-  const style = `${dice.pick(['', '', 'text-indent:1.2em;', 'padding-left:1.4em;text-indent:-1.4em;'])}margin-top:${dice.pick([0, 0, 0.35])}em;text-align:var(--align)`;
+  const hang = dice.chance(0.25) ? dice.between(1.4, 3.2) : 0;
+  const form = hang
+    ? span(oneOf(dice, '#|#|#.'), `display:inline-block;text-indent:0;width:${hang}em`)
+    : dice.pick(['<sup>#</sup>', '<sup>#</sup> ', '<sup>#</sup> ', '#. ', '#&emsp;', '* ']);
+  const style = `${hang ? `padding-left:${hang}em;text-indent:${-hang}em;` : dice.pick(['', '', 'text-indent:1.2em;', 'padding-left:1.4em;text-indent:-1.4em;'])}margin-top:${dice.pick([0, 0, 0.35])}em;text-align:var(--align)`;
   const notes = dice.several(fewest, most, (at) =>
     region(
       'footnote',
@@ -161,7 +164,7 @@ export function footnotes({ dice, writer }: Kit, fewest = 1, most = 4): string {
   const carried = region(
     'footnote',
     escape(`${writer.phrase(3, 12).toLowerCase()}. ${writer.sentence()}`),
-    'text-align:var(--align)',
+    `text-align:var(--align);padding-left:${hang}em`,
   );
   const rule = maybe(
     dice,
@@ -170,6 +173,6 @@ export function footnotes({ dice, writer }: Kit, fewest = 1, most = 4): string {
   );
   return box(
     rule + maybe(dice, most > 4 ? 0.3 : 0.05, carried) + notes.join(''),
-    `flex:none;font-size:${dice.between(0.72, 0.9)}em;line-height:1.2;margin-top:${dice.between(0.8, 2)}em;overflow-wrap:anywhere`,
+    `flex:none;font-size:${dice.between(0.72, 0.95)}em;line-height:${dice.between(1.15, 1.45)};margin-top:${dice.between(0.8, 2)}em;overflow-wrap:anywhere`,
   );
 }

@@ -24,7 +24,7 @@ export const LICENCES = {
 export interface RealDocument {
   /** Unique, and usable as a file name. */
   name: string;
-  /** Documents of one family are likely to share a design, so they are held out together. */
+  /** Documents of one family are likely to share a design. */
   family: string;
   debianPackage: string;
   /** Its path in the package, without any `.gz`. */

@@ -2,7 +2,8 @@
 import { chromiumTypesetter } from '../../typeset/chromium';
 import { BUSINESS } from './business';
 import { FORMS } from './forms';
+import { HANDOUTS } from './handouts';
 import { REPORTS } from './reports';
 import { SLIDES } from './slides';
 
-export const typesetter = chromiumTypesetter([...REPORTS, ...BUSINESS, ...FORMS, ...SLIDES]);
+export const typesetter = chromiumTypesetter([...REPORTS, ...BUSINESS, ...FORMS, ...HANDOUTS, ...SLIDES]);
