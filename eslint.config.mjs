@@ -16,7 +16,7 @@ const MAY_IMPORT = {
   'server/decode': ['kernels'],
   'server/input': ['core', 'util', 'image'],
   'server/extract': SHARED,
-  'server/layout': [...SHARED, 'extract'],
+  'server/layout': [...SHARED, 'kernels', 'extract'],
   'server/analysis': [...SHARED, 'extract', 'layout'],
   'server/verify': [...SHARED, 'extract', 'layout'],
   'server/structure': ['util', 'core', 'text'],
@@ -38,10 +38,7 @@ const PARTS = [...Object.keys(MAY_IMPORT).map((folder) => folder.replace('server
 
 const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   const banned = PARTS.filter((part) => !allowed.includes(part) && !folder.endsWith(part));
-  const patterns = [
-    { regex: `^(\\.\\./)+(server/)?(${banned.join('|')})(/|$)`, message: 'Imports run one way.' },
-    { regex: '\\./(layout/)?rules/(?!detect$)', message: 'The rules are private to their detector.' },
-  ];
+  const patterns = [{ regex: `^(\\.\\./)+(server/)?(${banned.join('|')})(/|$)`, message: 'Imports run one way.' }];
   return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 });
 

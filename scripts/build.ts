@@ -1,10 +1,13 @@
 // Writes dist/: the extension, the preview, the server, its two child processes, the command line and the patched pdf.js.
-import { chmodSync, cpSync, existsSync, statSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { build, type Plugin } from 'esbuild';
+import wabt from 'wabt';
 import { hashOfSources, MODEL_SOURCES_HASH } from '../server/models/store/sourcesHash';
 import { writeNotices } from './notices';
 import { ownRuntime, RUNTIME_BINARIES } from './ownRuntime';
 import { writePatchedPdfjs } from './patchPdfjs';
+
+const LAYOUT_KERNEL = 'server/layout/network/dense.wat';
 
 /** Native sharp can crash under Electron on Linux. The WebAssembly build runs everywhere, so the tested code is the shipped code. */
 const webAssemblySharp: Plugin = {
@@ -16,6 +19,12 @@ const webAssemblySharp: Plugin = {
     }));
   },
 };
+
+async function assembleLayoutKernel(): Promise<void> {
+  const module = (await wabt()).parseWat(LAYOUT_KERNEL, readFileSync(LAYOUT_KERNEL, 'utf8'));
+  module.validate();
+  writeFileSync('dist/dense.wasm', module.toBinary({}).buffer);
+}
 
 function copyRuntime(): void {
   cpSync(RUNTIME_BINARIES, 'dist/onnxruntime', {
@@ -66,6 +75,7 @@ async function main(): Promise<void> {
     }),
   ]);
   chmodSync('dist/cli.js', 0o755);
+  await assembleLayoutKernel();
   copyRuntime();
   writePatchedPdfjs('node_modules/pdfjs-dist', 'dist/pdfjs');
   cpSync('kernels/native/prebuilt', 'dist/prebuilt', { recursive: true, filter: (path) => !path.endsWith('.sha256') });

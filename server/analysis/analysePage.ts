@@ -38,7 +38,6 @@ import { readsUpsideDown } from '../extract/ocr/crossChecks';
 import { readAreas } from '../extract/ocr/readAreas';
 import type { OcrEngine } from '../image/ocr';
 import type { Raster } from '../image/raster';
-import { isInDoubt } from '../layout/doubts';
 import { layOut } from '../layout/layOut';
 import { sum } from '../util/collections';
 import { barsOf, readTextLayer, type OcrOn, type PageWriting } from './textLayer';
@@ -100,7 +99,7 @@ export async function analysePage(
   const printed = withBlanks(withRedactions(inked, redactions), page);
   const primitives = await withForm(printed, page, () => ocrOn(page));
   const blocks = layOut(primitives);
-  const sort = isScan ? 'scan' : isInDoubt(blocks) ? 'doubtful' : 'digital';
+  const sort = isScan ? 'scan' : 'digital';
   return { analysis: { primitives, blocks, stamps, sort, toDisplayed }, raster: page.raster };
 }
 

@@ -3,7 +3,7 @@ import type { PageAnalysis } from '../core/analysis';
 
 /** Whether the page model reads the whole page, and not only the blocks that need it. */
 export function readsWholePage({ sort }: PageAnalysis, effort: Effort): boolean {
-  return effort === 'thorough' || sort !== 'digital';
+  return effort === 'thorough' || sort === 'scan';
 }
 
 export function mayUseModel(analysis: PageAnalysis, effort: Effort): boolean {

@@ -50,7 +50,7 @@ export function joinSlices(slices: readonly PageAnalysis[]): JoinedAnalysis | un
     stamps: slices.flatMap(({ stamps }, at) =>
       stamps.map((stamp) => ({ ...stamp, box: shiftBox(stamp.box, corners[at]) })),
     ),
-    sort: slices.map(({ sort }) => sort).find((sort) => sort !== 'digital') ?? 'digital',
+    sort: slices.some(({ sort }) => sort === 'scan') ? 'scan' : 'digital',
     toDisplayed: multiply(toDisplayed, [1, 0, 0, 1, left, top]),
   };
   return { analysis, corners };

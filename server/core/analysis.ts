@@ -46,8 +46,8 @@ export interface PageLayout {
 export interface PageAnalysis extends PageLayout {
   /** Stamps lie over the blocks, and are no part of the layout. */
   stamps: Block[];
-  /** `scan`: most writing is known only from pixels. `doubtful`: the text is sure, and the layout is not. */
-  sort: 'digital' | 'doubtful' | 'scan';
+  /** On a scan, most writing is known only from pixels. */
+  sort: 'digital' | 'scan';
   /** Maps the upright raster's pixels to 0..1 of the page as displayed. */
   toDisplayed: Matrix;
 }

@@ -86,7 +86,10 @@ export function lineOf(words: Word[], angle?: number): Line {
 }
 
 export function wordsOf(lines: readonly Line[]): Word[] {
-  return lines.flatMap(({ words }) => words);
+  // This is called for nearly every line of a page, and `flatMap` takes several times as long.
+  const all: Word[] = [];
+  for (const { words } of lines) for (const word of words) all.push(word);
+  return all;
 }
 
 /** Replaces each word with none, one or several. A line that loses all its words is dropped. */

@@ -36,3 +36,9 @@ export function keepMarks(primitives: PagePrimitives, passes: (box: Box) => bool
 
 export const isAlphanumeric = ({ text }: { text: string }): boolean => hasLetterOrDigit(text);
 export const isInked = ({ text }: { text: string }): boolean => text.trim() !== '';
+
+/** Makes a word at the size and on the baseline of a line. */
+export function wordAt({ words: [first], size, baseline }: Line, [left, , right]: Box, reading: Partial<Word>): Word {
+  const box = wordBox(left, right, baseline, size);
+  return { ...first, box, size, baseline, glyphs: first.glyphs && [], link: undefined, untrusted: false, ...reading };
+}

@@ -2,7 +2,7 @@ import type { PagePrimitives } from '../core/analysis';
 import { textOf, type Block, type Cell } from '../core/block';
 import type { Box } from '../core/geometry';
 import type { Line } from '../core/lines';
-import type { RegionKind } from '../core/page';
+import type { Flag, RegionKind } from '../core/page';
 
 /** The scores of a source that has no probabilities. */
 export const SURE = 1;
@@ -15,6 +15,8 @@ export interface DetectedRegion {
   box: Box;
   /** The probability that the region is right. The page model reads a region with a low one. */
   score: number;
+  /** What the detector is not sure of. */
+  doubts?: Flag[];
   /** What the page model read here. It helps to claim lines that the box narrowly misses. */
   text?: string;
   // The source gives each of these only if it knows it. They mean the same as in `Content`.
@@ -33,6 +35,8 @@ export type RegionWithLines = DetectedRegion & { lines: Line[] };
 export interface LayoutDetector {
   /** Returns the regions in reading order. Each word of the page must be in exactly one of them. */
   detect(page: PagePrimitives): RegionWithLines[];
+  /** Finds the cells of lines that are known to be a table. There is at least one line. */
+  tableOf(lines: Line[], page: PagePrimitives): Pick<DetectedRegion, 'box' | 'score'> & { rows: Cell[][] };
 }
 
 /** The kind, the attributes and the box of a block, as a region whose content is to be built anew. */

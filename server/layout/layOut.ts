@@ -3,14 +3,14 @@ import { grow, overlapX, type Box } from '../core/geometry';
 import { buildBlock } from './assembler/blocks';
 import type { LayoutDetector } from './detector';
 import { readingRightwards } from './mirror';
-import { rulesDetector } from './rules/detect';
 import { withRunInHeadings } from './runInHeadings';
+import { shippedDetector } from './shippedDetector';
 
 // In font sizes: the least indent of a nested item, and how far to the right of its parent it may start.
 const NESTING = { minIndent: 0.9, maxGap: 2.7 };
 
 /** Makes a page's first layout: blocks in reading order, with each word in exactly one of them. */
-export function layOut(primitives: PagePrimitives, detector: LayoutDetector = rulesDetector): DraftBlock[] {
+export function layOut(primitives: PagePrimitives, detector: LayoutDetector = shippedDetector): DraftBlock[] {
   return readingRightwards(primitives, (page) =>
     nestLists(withRunInHeadings(detector.detect(page)).map((one) => buildBlock(one, page))),
   );

@@ -1,4 +1,5 @@
 // A detector reads from left to right, so it is given right-to-left writing as in a mirror.
+import { omit } from 'es-toolkit';
 import { isMoreThanText, marksBy, type DraftBlock, type PagePrimitives } from '../core/analysis';
 import { boxAround, leftToRight, overlapX, overlapY, widthOf, type Box } from '../core/geometry';
 import { isLevel, lineOf, replaceWords, wordsOf, type Line, type Word } from '../core/lines';
@@ -44,7 +45,13 @@ export function readingRightwards(page: PagePrimitives, layOut: (page: PagePrimi
     const lines = replaceWords(block.lines, restoreWord);
     const box = isMoreThanText(block) ? flip(block.box) : boxAround(lines);
     return block.kind === 'table' && runsAgainstPage(wordsOf(lines))
-      ? { ...block, lines, box, rows: block.rows.map((row) => row.toReversed()) }
+      ? {
+          ...block,
+          lines,
+          box,
+          rows: block.rows.map((row) => row.toReversed()),
+          flags: block.flags.map((flag) => omit(flag, ['span'])),
+        }
       : { ...block, lines, box };
   });
 }

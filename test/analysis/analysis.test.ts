@@ -152,7 +152,11 @@ test('the layout puts every word in exactly one block', () => {
         { rules: { across, down: [] } },
       );
       const letters = (texts) => [...texts.join('').replace(/\s/g, '')].sort().join('');
-      expect(letters(blocks.map(textOf))).toBe(letters(wordsOf(primitives.lines).map(({ text }) => text)));
+      const textsOf = (own) => wordsOf(own).map(({ text }) => text);
+      expect(letters(blocks.flatMap((block) => textsOf(block.lines)))).toBe(letters(textsOf(primitives.lines)));
+      // A formula from OCR has no text until it is verified, and a listing leaves out its line numbers.
+      for (const block of blocks.filter(({ kind }) => kind !== 'formula' && kind !== 'code'))
+        expect(letters([textOf(block)])).toBe(letters(textsOf(block.lines)));
     }),
   );
 });

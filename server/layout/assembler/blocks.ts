@@ -1,25 +1,20 @@
 // Builds a region's typed content from its lines, whether a detector, the page model or the user gave the region.
 import type { DraftBlock, PagePrimitives } from '../../core/analysis';
 import type { Content } from '../../core/block';
-import { grow } from '../../core/geometry';
+import { union } from '../../core/geometry';
 import { isUnread, SURE_WORD, textSourceOf, wordsOf } from '../../core/lines';
 import { proseOf, vocabularyOf } from '../../core/prose';
-import { toFragments } from '../../core/rows';
-import { bodyOf } from '../../core/style';
 import { rebuildLatex } from '../../extract/maths/rebuild';
 import { PLAIN_BULLET } from '../../text/patterns';
 import { IS_TICKED_BOX, LEADING_BOX } from '../../text/ticks';
 import { shareOf } from '../../util/collections';
 import { DOUBTFUL, type DetectedRegion, type RegionWithLines } from '../detector';
-import { tableIn } from '../tables/table';
-import { rulingOf } from '../tables/ruling';
+import { shippedDetector } from '../shippedDetector';
 import { listingOf } from './listing';
 
 const MIN_SURE_SCORE = 0.5;
-// The share of a doubtful formula's words that must come from the text layer for its LaTeX to be rebuilt.
+// The share of a formula's words that must come from the text layer for its LaTeX to be rebuilt.
 const MIN_GLYPH_SHARE = 0.9;
-// Pixels around a table's box, which take in its outer rules.
-const TABLE_PADDING = 2;
 const ITEM_BULLET = new RegExp(`(${PLAIN_BULLET.source}|^o(?= ))\\s*`);
 
 export const isDoubtful = ({ score }: DetectedRegion): boolean => score < MIN_SURE_SCORE;
@@ -39,17 +34,18 @@ export function buildBlock(region: RegionWithLines, primitives: PagePrimitives):
 }
 
 function buildTable(region: RegionWithLines, primitives: PagePrimitives): DraftBlock {
-  const { size } = bodyOf(primitives.lines);
-  const ruling = rulingOf(primitives, size);
-  const fragments = toFragments(region.lines, ruling.down);
-  const { rows, box, sure } = tableIn(grow(region.box, TABLE_PADDING), fragments, ruling, size);
-  return blockOf({ kind: 'table', rows }, { ...region, box, score: sure ? region.score : DOUBTFUL });
+  if (region.lines.length === 0) return blockOf({ kind: 'table', rows: [] }, { ...region, score: DOUBTFUL });
+  const { rows, box, score } = shippedDetector.tableOf(region.lines, primitives);
+  return blockOf(
+    { kind: 'table', rows },
+    { ...region, box: union([region.box, box]), score: Math.min(score, region.score) },
+  );
 }
 
 function buildFormula(region: RegionWithLines, { bars }: PagePrimitives): DraftBlock {
   const words = wordsOf(region.lines);
-  if (isDoubtful(region) && shareOf(words, ({ glyphs }) => glyphs !== undefined) <= MIN_GLYPH_SHARE)
-    return blockOf({ kind: 'formula', text: '' }, region);
+  if (shareOf(words, ({ glyphs }) => glyphs !== undefined) <= MIN_GLYPH_SHARE)
+    return blockOf({ kind: 'formula', text: '' }, { ...region, score: DOUBTFUL });
   const glyphs = words.flatMap((word) => (isUnread(word) ? [] : (word.glyphs ?? [])));
   const { latex, sure } = rebuildLatex(glyphs, bars);
   const score = sure && !words.some(isUnread) ? region.score : DOUBTFUL;
@@ -60,12 +56,14 @@ function blockOf(content: Content, region: RegionWithLines): DraftBlock {
   const { box, lines } = region;
   const source = textSourceOf(lines);
   const hasWeakWord = wordsOf(lines).some((word) => word.confidence < SURE_WORD && word.source !== 'text-layer');
+  // The model can't better the words of a text layer, and a reading of one box settles neither its kind nor its edges.
+  const mayGain = source !== 'text-layer' || content.kind === 'table' || content.kind === 'formula';
   return {
     ...content,
     box,
     lines,
-    flags: [],
+    flags: region.doubts ?? [],
     reader: source === 'ink' ? 'line-reader' : source,
-    needsModel: isDoubtful(region) || (hasWeakWord && content.kind !== 'figure'),
+    needsModel: content.kind !== 'figure' && (hasWeakWord || (mayGain && isDoubtful(region))),
   };
 }

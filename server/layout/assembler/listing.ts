@@ -1,19 +1,14 @@
 import { glyphBox } from '../../core/drawing';
 import { boxAround, centreX, widthOf, type Box } from '../../core/geometry';
-import { gutterOf, lineNumberOf, type Gutter } from '../../core/gutter';
-import { isFromTextLayer, plainText, wordsOf, type Line, type Word } from '../../core/lines';
+import { gutterOf, type Gutter } from '../../core/gutter';
+import { isFromTextLayer, wordsOf, type Line, type Word } from '../../core/lines';
 import { rowsOf } from '../../core/rows';
 import { isMathsGlyph } from '../../extract/maths/symbols';
 import { SOFT_HYPHEN } from '../../text/lineBreaks';
-import { hasProgramSigns } from '../../text/patterns';
 import { isInlineMaths } from '../../text/text';
 import { restOfLine } from '../../text/wrappedCode';
-import { median, shareOf } from '../../util/collections';
+import { median } from '../../util/collections';
 
-export { lineNumberOf };
-export const MIN_NUMBERED_ROWS = 3;
-// The share of a numbered listing's words that must be monospaced.
-const MIN_MONOSPACE = 0.6;
 // In steps between two rows: a step of this many holds a blank line, and a gap holds no more blank lines than this.
 const BLANK_LINES = { minStep: 1.6, most: 2 };
 // In characters: the widest gap that is no space in monospaced type, and the widest that is one space.
@@ -74,16 +69,6 @@ export function listingOf(lines: readonly Line[]): string {
     written.push(text === '' ? '' : ' '.repeat(Math.round(start)) + text);
   }
   return written.join('\n').replace(/^\n+/, '').trimEnd();
-}
-
-/** The rows without their first words, if those count the rows and the rest is a program. */
-export function withoutLineNumbers(rows: readonly Word[][]): Word[][] | undefined {
-  const isCounted = rows.every((row, at) => lineNumberOf(row[0]) === lineNumberOf(rows[0][0]) + at);
-  const code = rows.map((row) => row.slice(1));
-  const words = code.flat();
-  const isProgram =
-    shareOf(words, ({ monospace }) => monospace) > MIN_MONOSPACE && hasProgramSigns(plainText({ words }));
-  return rows.length >= MIN_NUMBERED_ROWS && isCounted && isProgram ? code : undefined;
 }
 
 /** A word that was taken for a formula has lost its spaces, so each of its glyphs is a token. */

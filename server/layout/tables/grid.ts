@@ -1,94 +1,122 @@
-import { groupBy, runsOf, sum } from '../../util/collections';
-import type { Cell } from '../../core/block';
-import { centreX, centreY, widthOf, type Box } from '../../core/geometry';
-import { lineOf, wordsOf, type Line, type Word } from '../../core/lines';
-import { proseOf, vocabularyOf } from '../../core/prose';
-import { inRowOrder } from '../../core/rows';
-import { stylesOf } from '../../extract/emphasis';
-import { isNumericLine } from './cellText';
-import { columnAt, findColumns, type Columns } from './columns';
-import { findRows, type CellLine } from './rows';
+// Sets a table's cells on a grid. Every cell gets a place, and the places that are left over become blank cells.
+import { range } from 'es-toolkit';
+import { sortedIndex } from 'es-toolkit/compat';
+import { boxAround, grow, union, type Box } from '../../core/geometry';
+import { transpose } from '../../image/components';
 import type { Ruling } from './ruling';
-import { mergeCells, type GridCell } from './spans';
-// In font sizes: the offset of lines that start together, the widest space in a cell, and how far text may overhang its column.
-const ALIGNED = 0.2;
-const MAX_SPACE = 0.5;
-const OVERHANG = 0.6;
-// The share of places that hold text in a grid whose alignment leaves no doubt.
-const MIN_PLAIN_FILLED = 0.9;
+import { separatorsOf, type Extent } from './separators';
+import { spanned, type Columns, type Range } from './spans';
 
-export interface Grid {
-  rows: Cell[][];
-  columnCount: number;
-  /** The share of places that hold text. */
-  filled: number;
-  /** Whether rules or plain alignment leave no other way to read the grid. */
-  sure: boolean;
+// In font sizes: how far a cell's box may reach into the next column, and into the next row.
+const OVERHANG = [0.1, 0.28];
+
+/** For each axis, columns first. */
+type ByAxis<T> = [T, T];
+
+export interface LooseCell {
+  box: Box;
+  /** The probabilities that it spans columns, and rows. */
+  spans: ByAxis<number>;
 }
 
-/** Builds the cells that these lines make inside `box`. Every word ends up in one cell. */
-export function buildGrid(box: Box, lines: readonly Line[], pageRuling: Ruling, size: number): Grid {
-  const ruling = rulingIn(box, pageRuling, size);
-  const columns = findColumns(box, lines, ruling.down, size);
-  const columnCount = columns.edges.length - 1;
-  const areColumnsRuled = columns.ruled.every(Boolean);
-  const entries = lines.flatMap((line) => placeLine(line, columns, lines));
-  const rows = findRows(box, entries, ruling.across, size, columnCount > 1 && areColumnsRuled);
-  const cells = mergeCells(rows, columns, ruling);
-  const byRow = groupBy(cells, ({ row }) => row);
-
-  // A heading over some of the columns has a second row of headings under it.
-  const depthOf = ({ columnSpan, rowSpan }: GridCell): number =>
-    columnSpan > 1 && columnSpan < columnCount ? 2 : rowSpan;
-  const headerRows = Math.max(1, ...(byRow.get(0) ?? []).map(depthOf));
-  const placesOf = (cell: GridCell): number => cell.rowSpan * cell.columnSpan;
-  const filled =
-    sum(cells, (cell) => (cell.entries.length > 0 ? placesOf(cell) : 0)) / (rows.length * columnCount || 1);
-  const isPlain = cells.every((cell) => placesOf(cell) === 1 && cell.entries.length <= 1);
-  const isRuled = areColumnsRuled && rows.every(({ isRuledAbove }) => isRuledAbove);
-  return {
-    rows: rows.map((_, at) => (byRow.get(at) ?? []).map((cell) => toCell(cell, at < headerRows, lines))),
-    columnCount,
-    filled,
-    sure: (isPlain && columnCount > 1 && filled > MIN_PLAIN_FILLED) || (isRuled && !cells.some(stacksNumbers)),
-  };
+export interface PlacedCell<T> {
+  /** Cells that fall on one place are one cell. A blank cell has none. */
+  parts: T[];
+  columns: Range;
+  rows: Range;
 }
 
-/** Several numbers in one cell suggest rows that no rule parts. */
-function stacksNumbers({ entries }: GridCell): boolean {
-  return entries.length > 1 && entries.every(({ line }) => isNumericLine(line));
-}
-
-function rulingIn([left, top, right, bottom]: Box, { across, down }: Ruling, size: number): Ruling {
-  return {
-    across: across
-      .filter((rule) => centreY(rule) > top - size && centreY(rule) < bottom + size)
-      .filter((rule) => rule[2] > left + size && rule[0] < right - size),
-    down: down
-      .filter((rule) => centreX(rule) > left - size && centreX(rule) < right + size)
-      .filter((rule) => rule[3] > top + size / 2 && rule[1] < bottom - size / 2),
-  };
-}
-
-function toCell({ entries, rowSpan, columnSpan }: GridCell, header: boolean, tableLines: readonly Line[]): Cell {
-  const lines = inRowOrder(entries.map(({ line }) => line));
-  const text = proseOf(lines, vocabularyOf(tableLines));
-  const styles = stylesOf(text, wordsOf(lines), tableLines);
-  return { text, ...(styles && { styles }), header, rowSpan, columnSpan };
-}
-
-/** A line that crosses a column's edge is cut there if it has a gap that is wider than a space, and spans otherwise. */
-function placeLine(line: Line, columns: Columns, tableLines: readonly Line[]): CellLine[] {
-  const startsColumn = (word: Word): boolean =>
-    line.words.length > 2 &&
-    tableLines.filter(({ box }) => Math.abs(box[0] - word.box[0]) < ALIGNED * line.size).length > 1;
-  const isCut = (last: Word, next: Word): boolean =>
-    columnAt(columns, centreX(last.box)) < columnAt(columns, centreX(next.box)) &&
-    (next.box[0] - last.box[2] >= MAX_SPACE * line.size || startsColumn(next));
-  return runsOf(line.words, (run, next) => !isCut(run.at(-1)!, next)).map((words) => {
-    const part = lineOf(words);
-    const { box } = part;
-    const slack = Math.min(OVERHANG * line.size, widthOf(box) / 2);
-    return { line: part, box, first: columnAt(columns, box[0] + slack), last: columnAt(columns, box[2] - slack) };
+/** `apart` has the pairs of neighbours that share no column, and those that share no row. The result is in reading order. */
+export function placeCells<T extends LooseCell>(
+  cells: readonly T[],
+  apart: ByAxis<[T, T][]>,
+  ruling: Ruling,
+  size: number,
+): PlacedCell<T>[] {
+  const frame = boxAround(cells);
+  const [across, down] = [0, 1].map((axis) => {
+    const turn = (box: Box): Box => (axis === 0 ? box : transpose(box));
+    const extentOf = ({ box, spans }: T): Extent => {
+      const overhang = Math.min(OVERHANG[axis] * size, (box[axis + 2] - box[axis]) / 3);
+      return { from: box[axis] + overhang, to: box[axis + 2] - overhang, spans: spans[axis] };
+    };
+    const gaps = apart[axis]
+      .map((pair) => pair.map(extentOf))
+      .map(([a, b]) => ({ from: Math.min(a.to, b.to), to: Math.max(a.from, b.from) }))
+      .filter(({ from, to }) => to > from);
+    const [rules, underlines] = axis === 0 ? [ruling.down, ruling.across] : [ruling.across.map(transpose), []];
+    const separators = separatorsOf(cells.map(extentOf), gaps, rules, turn(frame), size);
+    const places = separators.map(({ x }) => x);
+    const outer = grow(frame, size / 2);
+    const columns: Columns = { separators, underlines, edges: [outer[axis], ...places, outer[axis + 2]] };
+    const rangeOf = (cell: T): Range => [
+      sortedIndex(places, extentOf(cell).from),
+      sortedIndex(places, extentOf(cell).to),
+    ];
+    return { columns, rangeOf, turn, count: places.length + 1 };
   });
+
+  const board = new Board<T>(across.count, down.count);
+  const wanted = cells.map((cell) => ({ parts: [cell], columns: across.rangeOf(cell), rows: down.rangeOf(cell) }));
+  for (const cell of wanted.sort((a, b) => placesOf(a).length - placesOf(b).length)) board.add(cell);
+  for (const [axis, key] of (['columns', 'rows'] as const).entries())
+    for (const cell of board.cells()) {
+      const { columns, turn } = [across, down][axis];
+      const own = { box: turn(union(cell.parts.map(({ box }) => box))), size, chance: cell.parts[0].spans[axis] };
+      cell[key] = spanned(cell[key], own, columns, (at) => board.isFree({ ...cell, [key]: [at, at] }));
+      board.put(cell);
+    }
+  return withoutCovered(withoutCovered(board.filled(), 'columns'), 'rows');
+}
+
+/** Takes out each column, or row, that only spanning cells reach into. Shading that is inset in its cells leaves such. */
+function withoutCovered<T>(cells: PlacedCell<T>[], key: 'columns' | 'rows'): PlacedCell<T>[] {
+  const ranges = cells.flatMap((cell) => (cell.parts.length > 0 ? [cell[key]] : []));
+  const starts = new Set(ranges.map(([first]) => first));
+  const covered = new Set(ranges.flatMap(([first, last]) => range(first + 1, last + 1)));
+  const gone = [...covered].filter((at) => !starts.has(at));
+  const moved = (at: number): number => at - gone.filter((other) => other <= at).length;
+  return cells.filter((cell) => !gone.includes(cell[key][0])).map((cell) => ({ ...cell, [key]: cell[key].map(moved) }));
+}
+
+function placesOf({ columns: [left, right], rows: [top, bottom] }: Omit<PlacedCell<unknown>, 'parts'>): number[][] {
+  const width = right - left + 1;
+  return Array.from({ length: width * (bottom - top + 1) }, (_, at) => [
+    left + (at % width),
+    top + Math.floor(at / width),
+  ]);
+}
+
+class Board<T> {
+  readonly #rows: (PlacedCell<T> | undefined)[][];
+
+  constructor(columns: number, rows: number) {
+    this.#rows = Array.from({ length: rows }, () => Array<undefined>(columns).fill(undefined));
+  }
+
+  isFree(cell: PlacedCell<T>): boolean {
+    return placesOf(cell).every(([x, y]) => !this.#rows[y][x]);
+  }
+
+  put(cell: PlacedCell<T>): void {
+    for (const [x, y] of placesOf(cell)) this.#rows[y][x] = cell;
+  }
+
+  /** A cell whose places are partly taken gets the first that is free. With none, it joins the cell that is there. */
+  add(cell: PlacedCell<T>): void {
+    if (this.isFree(cell)) return this.put(cell);
+    const [x, y] = placesOf(cell).find(([x, y]) => !this.#rows[y][x]) ?? placesOf(cell)[0];
+    const holder = this.#rows[y][x];
+    if (holder) holder.parts.push(...cell.parts);
+    else this.put({ ...cell, columns: [x, x], rows: [y, y] });
+  }
+
+  cells(): PlacedCell<T>[] {
+    return [...new Set(this.#rows.flat())].filter((cell) => cell !== undefined);
+  }
+
+  filled(): PlacedCell<T>[] {
+    const blank = (x: number, y: number): PlacedCell<T> => ({ parts: [], columns: [x, x], rows: [y, y] });
+    return [...new Set(this.#rows.flatMap((row, y) => row.map((cell, x) => cell ?? blank(x, y))))];
+  }
 }

@@ -1,44 +1,114 @@
-import { runsOf } from '../../util/collections';
-import { holdsCentreOf, type Box } from '../../core/geometry';
-import { isLevel, isProse, lineOf, type Line, type Word } from '../../core/lines';
-import { isExact } from '../../core/style';
-import { isNumeric } from '../../text/patterns';
-import { buildGrid, type Grid } from './grid';
-import type { Ruling } from './ruling';
-// In font sizes: the least gap between two cells of one line, and between two that hold numbers or single signs.
-const CELL_GAP = { words: 0.75, numbers: 0.5 };
-// In sizes of the body's font. Smaller type in a table, such as a footnote mark, does not set the table's scale.
-const MIN_TYPE_SIZE = 0.6;
+// Builds a table from the network's judgement of its segments.
+import type { Cell } from '../../core/block';
+import { boxAround, grow, intersects, shareInside, union, type Box } from '../../core/geometry';
+import { wordsOf, type Line } from '../../core/lines';
+import { proseOf, vocabularyOf } from '../../core/prose';
+import { stylesOf } from '../../extract/emphasis';
+import { groupBy, median, minBy, sum } from '../../util/collections';
+import { areRuledApart } from '../graph/enclosure';
+import { sigmoid, type CELL_TRAITS } from '../network/outputs';
+import { agglomerate } from '../regions/agglomerate';
+import { printedLines } from '../regions/printedLines';
+import { votesAmong, type JudgedPage } from '../regions/votes';
+import { placeCells, type LooseCell, type PlacedCell } from './grid';
 
-export interface Table extends Grid {
+// In font sizes: how far from its text a table's outer rules lie.
+const FRAME_REACH = 2;
+// The share of a rule that lies within that reach.
+const MIN_IN_REACH = 0.9;
+// The confidence in a cell that the grid could not give a place of its own.
+const CROWDED = 0.3;
+
+interface JudgedCell extends LooseCell {
+  nodes: number[];
+  header: number;
+  confidence: number;
+}
+
+export interface Table {
+  rows: Cell[][];
+  /** Its text and its rules. */
   box: Box;
-  lines: Line[];
+  /** The lines of each cell, in reading order. */
+  cellLines: Line[][];
+  /** The cell that is least sure, and the probability that it has the right words and place. */
+  weakest: { cell: Cell; confidence: number };
 }
 
-/** What a search for tables looks at. `size` is that of the body's font, in pixels. */
-export interface TableSearch {
-  lines: readonly Line[];
-  ruling: Ruling;
-  size: number;
+export function tableOf(members: readonly number[], judged: JudgedPage): Table {
+  const { nodes, ruling } = judged.graph;
+  const cells = cellsOf(members, judged);
+  const cellOf = new Map(cells.flatMap((cell) => cell.nodes.map((node) => [node, cell])));
+  const [ofColumns, ofRows] = (['column', 'row'] as const).map((relation) =>
+    votesAmong(members, relation, judged)
+      .map(({ a, b, logit }) => ({ pair: [cellOf.get(a)!, cellOf.get(b)!] as [JudgedCell, JudgedCell], logit }))
+      .filter(({ pair: [a, b] }) => a !== b),
+  );
+  const apart = (votes: typeof ofRows): [JudgedCell, JudgedCell][] =>
+    votes.flatMap(({ pair, logit }) => (logit < 0 ? [pair] : []));
+  const size = median(members.map((at) => nodes[at].size));
+  const placed = placeCells(cells, [apart(ofColumns), apart(ofRows)], ruling, size);
+
+  // A cell is in doubt where the grid goes against the network's word on a neighbour's column or row.
+  const placeOf = new Map(placed.flatMap((place) => place.parts.map((part) => [part, place])));
+  for (const [key, votes] of [['columns', ofColumns] as const, ['rows', ofRows] as const])
+    for (const [cell, own] of groupBy(votes, ({ pair }) => pair[0])) {
+      const agreements = own.map(({ pair, logit }) => {
+        const [a, b] = pair.map((one) => placeOf.get(one)![key]);
+        return sigmoid(a[0] <= b[1] && b[0] <= a[1] ? logit : -logit);
+      });
+      cell.confidence = Math.min(cell.confidence, sum(agreements, Number) / agreements.length);
+    }
+
+  const tableLines = members.map((at) => nodes[at].line!);
+  const cellLines = placed.map(({ parts }) =>
+    printedLines(parts.flatMap((part) => part.nodes.map((at) => nodes[at].line!))),
+  );
+  const headerRows = countHeaderRows(placed);
+  const written = placed.map(({ parts, columns, rows }, at) => {
+    const text = proseOf(cellLines[at], vocabularyOf(tableLines));
+    const styles = stylesOf(text, wordsOf(cellLines[at]), tableLines);
+    const [columnSpan, rowSpan] = [columns, rows].map(([first, last]) => last - first + 1);
+    const cell = { text, ...(styles && { styles }), header: rows[0] < headerRows, rowSpan, columnSpan };
+    return { cell, row: rows[0], confidence: parts.length > 1 ? CROWDED : (parts[0]?.confidence ?? 1) };
+  });
+  const rows = Array.from(
+    { length: placed.reduce((most, { rows }) => Math.max(most, rows[1]), 0) + 1 },
+    (): Cell[] => [],
+  );
+  for (const { cell, row } of written) rows[row].push(cell);
+
+  const box = boxAround(cells);
+  const reach = grow(box, FRAME_REACH * size);
+  const frame = [...ruling.across, ...ruling.down].filter(
+    (rule) => intersects(reach, rule) && shareInside(reach, rule) > MIN_IN_REACH,
+  );
+  return { rows, box: union([box, ...frame]), cellLines, weakest: minBy(written, (one) => one.confidence)! };
 }
 
-export const linesIn = (box: Box, lines: readonly Line[]): Line[] =>
-  lines.filter((line) => holdsCentreOf(box, line.box));
-
-/** Builds the table that the page's lines make inside `box`. */
-export function tableIn(box: Box, pageLines: readonly Line[], ruling: Ruling, bodySize: number): Table {
-  const lines = linesIn(box, pageLines);
-  const size = Math.min(bodySize, ...lines.map((line) => Math.max(MIN_TYPE_SIZE * bodySize, line.size)));
-  return { box, lines, ...buildGrid(box, lines.flatMap(splitCells), ruling, size) };
+function cellsOf(members: readonly number[], judged: JudgedPage): JudgedCell[] {
+  const { nodes, enclosures } = judged.graph;
+  const votes = votesAmong(members, 'cell', judged).map((vote) =>
+    areRuledApart(nodes[vote.a].box, enclosures[vote.a], nodes[vote.b].box) ? { ...vote, logit: -Infinity } : vote,
+  );
+  return agglomerate(members, votes).map((group) => {
+    const chanceOf = (trait: (typeof CELL_TRAITS)[number]): number =>
+      sum(group.nodes, (at) => sigmoid(judged.prediction.trait(at, trait))) / group.nodes.length;
+    return {
+      nodes: group.nodes,
+      box: boxAround(group.nodes.map((at) => nodes[at])),
+      spans: [chanceOf('spansColumns'), chanceOf('spansRows')],
+      header: chanceOf('header'),
+      confidence: sigmoid(group.margin),
+    };
+  });
 }
 
-/** Columns may be set so close that their cells have become one line. */
-function splitCells(line: Line): Line[] {
-  if (!isLevel(line) || isProse(line)) return [line];
-  const isApart = (last: Word, next: Word): boolean => {
-    const areNumbers = [last, next].every(({ text }) => isNumeric(text) || text.length === 1);
-    const gap = (next.box[0] - last.box[2]) / line.size;
-    return !next.monospace && isExact(line) && gap > (areNumbers ? CELL_GAP.numbers : CELL_GAP.words);
-  };
-  return runsOf(line.words, (run, next) => !isApart(run.at(-1)!, next)).map((words) => lineOf(words));
+/** Markdown's tables always have a header, so the first row is one. */
+function countHeaderRows(placed: readonly PlacedCell<JudgedCell>[]): number {
+  const rows = [...groupBy(placed, ({ rows: [first] }) => first).values()];
+  const isHeader = (row: PlacedCell<JudgedCell>[]): boolean =>
+    sum(row, ({ parts }) => sum(parts, ({ header }) => header - 0.5)) > 0;
+  const firstOfBody = rows.slice(1).find((row) => !isHeader(row));
+  return Math.max(firstOfBody?.[0].rows[0] ?? 1, ...rows[0].map((cell) => cell.rows[1] + 1));
 }

@@ -51,7 +51,7 @@ export async function moveResult(
     // Links to a folder that is not this result's own stay as they are.
     const isRelinked = oldName !== basename(to.assets) && [found, to].some(({ assets }) => existsSync(assets));
     const relinked = isRelinked ? await relink(record, from, oldName, basename(to.assets), workspace) : record;
-    for (const part of ['assets', 'raw'] as const) await unlessMissing(rename(found[part], to[part]));
+    for (const part of ['assets', 'raw'] as const) await unlessMissing(replace(found[part], to[part]));
     // This path shows that Pagefork itself tied the two, whatever their names and folders.
     const sourcePath = relative(dirname(to.record), resolve(source)).replaceAll(sep, '/');
     // The record is renamed and not written anew, so that it keeps its mode.

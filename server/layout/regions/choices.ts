@@ -1,9 +1,11 @@
 // A row of options, such as "Insured? ☐ Yes ☑ No", means something only as a whole, and in its printed order.
 import { runsOf } from '../../util/collections';
-import type { Box } from '../../core/geometry';
+import { boxAround, type Box } from '../../core/geometry';
 import { countWords, isLevel, lineOf, lineText, wordsOf, type Line } from '../../core/lines';
 import { boxStates, hasBox, LEADING_BOX, TRAILING_BOX } from '../../text/ticks';
 import { isPartedBy, rowsOf } from '../../core/rows';
+import { isMoreThanText } from '../../core/analysis';
+import type { RegionWithLines } from '../detector';
 
 // In font sizes.
 const SPACE = 1.15;
@@ -24,8 +26,31 @@ export function joinAtBoxes(lines: readonly Line[], rules: readonly Box[]): Line
   );
 }
 
+/** Makes each row of options whole, whatever regions its parts were given, and gives the regions with boxes their kinds. */
+export function withChoices(regions: readonly RegionWithLines[], rules: readonly Box[]): RegionWithLines[] {
+  const isOpen = (region: RegionWithLines): boolean => !isMoreThanText(region) && region.kind !== 'code';
+  const lines = regions.filter(isOpen).flatMap((region) => region.lines);
+  const rowAt = new Map(joinChoices(lines, rules).map((row) => [row.words[0], row]));
+  return regions.flatMap((region) => {
+    if (!isOpen(region)) return region;
+    const rows = region.lines.flatMap(({ words }) => rowAt.get(words[0]) ?? []);
+    if (rows.length === 0) return [];
+    const isForm = countBoxes(rows) > 0 || wordsOf(rows).some(({ field }) => field);
+    if (!isForm) return { ...region, lines: rows, box: boxAround(rows) };
+    return runsOf(rows, (_, next) => !startsWithBox(next))
+      .flatMap((part) => optionsOf(part)?.map((line) => [line]) ?? [part])
+      .map((part) => ({ ...region, kind: formKind(part, region), lines: part, box: boxAround(part) }));
+  });
+}
+
+/** A checkbox region has one box. Several boxes stay in the text, each beside its label. */
+function formKind(lines: readonly Line[], { kind }: RegionWithLines): RegionWithLines['kind'] {
+  if (startsWithBox(lines[0])) return countBoxes(lines) === 1 ? 'checkbox' : 'text';
+  return kind === 'list' ? kind : 'text';
+}
+
 /** Joins the options of each row, and their question, into one line. `rules` run down. */
-export function joinChoices(lines: readonly Line[], rules: readonly Box[]): Line[] {
+function joinChoices(lines: readonly Line[], rules: readonly Box[]): Line[] {
   const isOpen = (left: Line, right: Line): boolean => !isPartedBy(rules, left.box, right.box);
   return joinInRows(lines, (row) => {
     const options = runsOf(row, (run, next) => isOpen(run.at(-1)!, next) && continuesOptions(run, next, row));
@@ -38,6 +63,7 @@ export function joinChoices(lines: readonly Line[], rules: readonly Box[]): Line
 
 /** `group` is given each row that has a box, from the left. */
 function joinInRows(lines: readonly Line[], group: (row: Line[]) => Line[][]): Line[] {
+  if (!lines.some(({ words }) => words.some(({ text }) => hasBox(text)))) return [...lines];
   const rows = rowsOf(lines.filter(isLevel)).filter((row) => countBoxes(row) > 0);
   const joined = new Map<Line, Line[]>();
   for (const parts of rows.flatMap(group).filter(({ length }) => length > 1))
@@ -69,7 +95,7 @@ function isQuestionOf(before: readonly Line[], options: readonly Line[]): boolea
 }
 
 /** Cuts a row of a form's checkboxes into its question and a line for each option. Returns nothing where the boxes stand in a sentence. */
-export function optionsOf(lines: readonly Line[]): Line[] | undefined {
+function optionsOf(lines: readonly Line[]): Line[] | undefined {
   const words = wordsOf(lines);
   if (lines.length > 1 || !words.slice(1).some(({ field }) => field === 'checkbox')) return undefined;
   const parts = runsOf(words, (_, next) => next.field !== 'checkbox').map((run) => lineOf(run));

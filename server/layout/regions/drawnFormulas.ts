@@ -1,4 +1,6 @@
-// Some PDFs draw their bullets and formulas as curves, among text that is in the text layer.
+// Some PDFs draw their formulas as curves, among text that is in the text layer. The training pages have none, so rules find them.
+import { difference } from 'es-toolkit';
+import { isMoreThanText } from '../../core/analysis';
 import {
   boxAround,
   grow,
@@ -15,8 +17,11 @@ import {
 } from '../../core/geometry';
 import { isLevel, isProse, isUnread, lineOf, wordsOf, type Line, type Word } from '../../core/lines';
 import { isExact } from '../../core/style';
-import { wordBox } from '../../extract/words';
-import { clusters, shareOf } from '../../util/collections';
+import { wordAt } from '../../extract/words';
+import { clusters, groupBy, minBy, shareOf } from '../../util/collections';
+import { DOUBTFUL, type RegionWithLines } from '../detector';
+import type { PageGraph } from '../graph/graph';
+import { marginOf } from '../margins';
 
 // With no more than this share of its lines in the text layer, a page is a scan.
 const MIN_EXACT_SHARE = 0.2;
@@ -30,7 +35,12 @@ const SYMBOL = { maxSide: 3, gapAcross: 0.9, gapDown: 0.3 };
 const INLINE = { minHeight: 0.4, maxHeight: 2, maxGap: 1.1, maxOverlap: 0.5 };
 const DISPLAY = { minHeight: 0.6, minWidth: 2.5, minAspect: 1.3, maxUnreadHeight: 4, padding: 0.1 };
 const PART_REACH = { across: 1.5, down: -0.3 };
-const BULLET = { minSide: 0.18, maxSide: 0.55, maxGap: 2.5, maxDescent: 0.1 };
+// In body sizes: how near to a figure, and to a table or a formula, a mark is a part of that.
+const OBJECT_REACH = { figure: 3, other: 1 };
+// The share of the page's height where marks are a logo.
+const MARGIN = 0.08;
+// In the search for the region that a formula follows, a distance across counts this much, beside one down.
+const ASIDE_WEIGHT = 0.2;
 
 /** A box, and the lines that OCR found in it. */
 interface Patch {
@@ -44,8 +54,39 @@ interface DrawnText {
   formulas: Patch[];
 }
 
+/** Adds a region for each drawn display formula, and an unread word for each drawn inline one. */
+export function withDrawnFormulas(regions: readonly RegionWithLines[], { page, body }: PageGraph): RegionWithLines[] {
+  const reaches = regions
+    .filter(isMoreThanText)
+    .map(({ kind, box }) => grow(box, (kind === 'figure' ? OBJECT_REACH.figure : OBJECT_REACH.other) * body.size));
+  const isClear = (box: Box): boolean =>
+    !marginOf(box, page.height, MARGIN) && !reaches.some((reach) => holdsCentreOf(reach, box));
+  const given = regions.flatMap((region) =>
+    isMoreThanText(region) ? [] : region.lines.filter(({ box }) => isClear(box)),
+  );
+  const { lines, formulas } = findDrawnFormulas(given, page.graphics.filter(isClear), body.size);
+  const taken = new Set(difference(given, lines));
+  const hostOf = ({ box }: Line): Line | undefined =>
+    given.find((line) => isExact(line) && isBeside(line.box, box, body.size));
+  const inline = groupBy(difference(lines, given), hostOf);
+
+  const result = regions.flatMap((region) => {
+    const own = region.lines.filter((line) => !taken.has(line)).flatMap((line) => [line, ...(inline.get(line) ?? [])]);
+    return own.length === 0 && region.lines.length > 0 ? [] : { ...region, lines: own };
+  });
+  for (const formula of formulas) {
+    const above = result.filter(({ box }) => box[1] < formula.box[1]);
+    const before = minBy(
+      above,
+      ({ box }) => Math.abs(formula.box[1] - box[3]) - ASIDE_WEIGHT * Math.min(0, overlapX(box, formula.box)),
+    );
+    result.splice(before ? result.indexOf(before) + 1 : 0, 0, { ...formula, kind: 'formula', score: DOUBTFUL });
+  }
+  return result;
+}
+
 /** `lines` and `graphics` are those outside figures and tables. */
-export function findDrawnFormulas(lines: readonly Line[], graphics: readonly Box[], size: number): DrawnText {
+function findDrawnFormulas(lines: readonly Line[], graphics: readonly Box[], size: number): DrawnText {
   const exact = lines.filter(isExact);
   if (exact.length <= MIN_EXACT_SHARE * lines.length) return { lines: [...lines], formulas: [] };
   const scraps = lines.filter((line) => !isExact(line) && isLevel(line) && !isWordy(line));
@@ -112,40 +153,4 @@ function joinParts({ lines, formulas }: DrawnText, size: number): DrawnText {
       lines: group.flatMap((part) => part.lines),
     })),
   };
-}
-
-/** Puts a bullet at the start of each line that has a lone dot or square before it. */
-export function withDrawnBullets(lines: readonly Line[], graphics: readonly Box[]): Line[] {
-  return lines.map((line) => {
-    const bullet = isLevel(line) && !isUnread(line.words[0]) && bulletBefore(line, lines, graphics);
-    return bullet ? lineOf([wordAt(line, bullet, { text: '•', confidence: 1 }), ...line.words]) : line;
-  });
-}
-
-function bulletBefore(
-  { box, size, baseline }: Line,
-  lines: readonly Line[],
-  graphics: readonly Box[],
-): Box | undefined {
-  const near = graphics.filter(
-    ([, top, right, bottom]) =>
-      right < box[0] &&
-      right > box[0] - BULLET.maxGap * size &&
-      top > box[1] &&
-      bottom < baseline + BULLET.maxDescent * size,
-  );
-  if (near.length !== 1) return undefined;
-  const [mark] = near;
-  const isDot = [widthOf(mark), heightOf(mark)].every(
-    (side) => side > BULLET.minSide * size && side < BULLET.maxSide * size,
-  );
-  const followsText = ({ box: other }: Line): boolean =>
-    onOneLine(other, box) && other[2] > mark[0] - size && other[0] < box[0];
-  return isDot && !lines.some(followsText) ? mark : undefined;
-}
-
-/** Makes a word at the size and on the baseline of a line. */
-function wordAt({ words: [first], size, baseline }: Line, [left, , right]: Box, reading: Partial<Word>): Word {
-  const box = wordBox(left, right, baseline, size);
-  return { ...first, box, size, baseline, glyphs: first.glyphs && [], link: undefined, untrusted: false, ...reading };
 }

@@ -1,9 +1,7 @@
-// Reading order by recursive XY-cut: the page is cut into columns where it can be, and into bands where it can't.
-import { boxAround, heightOf, leftToRight, topToBottom, widthOf } from '../../core/geometry';
-import { isFurniture } from '../../core/page';
+// Recursive XY-cut: the page is cut into columns where it can be, and into bands where it can't.
+// The order that it gives is a feature of the learned one.
+import { boxAround, heightOf, leftToRight, topToBottom, widthOf, type Boxed } from '../../core/geometry';
 import { minBy, partition, runsOf } from '../../util/collections';
-import type { RegionWithLines as Region } from '../detector';
-import { footnotesLast } from '../footnotesLast';
 
 // In body sizes.
 const COLUMN = { minWidth: 6, minFigureWidth: 12, minHeight: 1.5 };
@@ -14,17 +12,10 @@ const SECTION_GAP = { beforeHeading: 2.2, other: 4.4 };
 const X = 0;
 const Y = 1;
 
-/** `size` is the body's font size. */
-export function inReadingOrder(regions: readonly Region[], size: number): Region[] {
-  const inRows = (kind: Region['kind']): Region[] => {
-    const ofKind = regions.filter((region) => region.kind === kind);
-    return cut(ofKind, Y, size).flatMap((row) => row.sort(leftToRight));
-  };
-  const body = regions.filter((region) => !isFurniture(region));
-  return [...inRows('header'), ...footnotesLast(xyCut(body, size)), ...inRows('footer')];
-}
+type Region = Boxed & { kind: string };
 
-function xyCut(regions: readonly Region[], size: number): Region[] {
+/** `size` is the body's font size. */
+export function xyCut<T extends Region>(regions: readonly T[], size: number): T[] {
   if (regions.length <= 1) return [...regions];
   const bands = cut(regions, Y, size);
   const cuts = [sectionsOf(bands, size), columnsOf(regions, size), bands, cut(regions, X, size)];
@@ -33,7 +24,7 @@ function xyCut(regions: readonly Region[], size: number): Region[] {
 }
 
 /** Cuts at every gap along the axis. */
-function cut(regions: readonly Region[], axis: typeof X | typeof Y, size: number): Region[][] {
+function cut<T extends Region>(regions: readonly T[], axis: typeof X | typeof Y, size: number): T[][] {
   return runsOf(
     regions.toSorted(axis === X ? leftToRight : topToBottom),
     (run, next) => next.box[axis] < boxAround(run)[axis + 2] - MAX_OVERLAP * size,
@@ -41,7 +32,7 @@ function cut(regions: readonly Region[], axis: typeof X | typeof Y, size: number
 }
 
 /** A narrow run of labels, numbers or icons is no column, and belongs to the rows beside it. */
-function columnsOf(regions: readonly Region[], size: number): Region[][] {
+function columnsOf<T extends Region>(regions: readonly T[], size: number): T[][] {
   const fillsColumn = ({ box, kind }: Region): boolean =>
     kind !== 'heading' &&
     kind !== 'formula' &&
@@ -55,7 +46,7 @@ function columnsOf(regions: readonly Region[], size: number): Region[][] {
 }
 
 /** Paragraphs of two columns may end at one height by chance, so bands that share a gutter go back together. */
-function sectionsOf(bands: readonly Region[][], size: number): Region[][] {
+function sectionsOf<T extends Region>(bands: readonly T[][], size: number): T[][] {
   const hasGutter = (regions: readonly Region[]): boolean => cut(regions, X, size).length > 1;
   const sections = runsOf(bands, (run, next) => {
     const above = run.flat();
@@ -69,7 +60,7 @@ function sectionsOf(bands: readonly Region[][], size: number): Region[][] {
 }
 
 /** Where regions interlock, the widest is the likeliest to hide a gutter, so the rest are ordered without it. */
-function aroundWidest(regions: readonly Region[]): Region[][] {
+function aroundWidest<T extends Region>(regions: readonly T[]): T[][] {
   const widest = minBy(regions, ({ box }) => -widthOf(box))!;
   const rest = regions.filter((region) => region !== widest);
   const [before, after] = partition(rest, ({ box }) => box[1] < widest.box[1]);

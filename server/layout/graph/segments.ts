@@ -1,0 +1,36 @@
+// Cuts a page's lines into segments: pieces so small that none crosses from one region or cell into another.
+import type { Box } from '../../core/geometry';
+import { isLevel, lineOf, type Line, type Word } from '../../core/lines';
+import { toFragments } from '../../core/rows';
+import { isNumeric } from '../../text/patterns';
+import { hasLeader } from '../../text/text';
+import { hasBox } from '../../text/ticks';
+import { quantile, runsOf } from '../../util/collections';
+import { joinAtBoxes } from '../regions/choices';
+
+// In font sizes: the gap that parts two numbers, two words of a short line or of a monospaced one, and any two words.
+const CUT_GAP = { numbers: 0.42, least: 0.52, monospace: 0.95, any: 1.15 };
+// A gap is a cut only if it is this many times the line's usual space, which is this quantile of its gaps.
+const USUAL_SPACE = { ratio: 1.45, quantile: 0.25, minGaps: 4 };
+
+/** `rules` run down. */
+export function segmentsOf(lines: readonly Line[], rules: readonly Box[]): Line[] {
+  return joinAtBoxes(toFragments(lines, rules).flatMap(cutAtGaps), rules);
+}
+
+function cutAtGaps(line: Line): Line[] {
+  const { words, size } = line;
+  if (!isLevel(line) || words.length === 1 || words.some(({ text }) => hasBox(text))) return [line];
+  const gapBetween = (left: Word, right: Word): number => (right.box[0] - left.box[2]) / size;
+  const gaps = words.slice(1).map((word, at) => gapBetween(words[at], word));
+  const usual = gaps.length >= USUAL_SPACE.minGaps ? quantile(gaps, USUAL_SPACE.quantile) : 0;
+  const isCut = (left: Word, right: Word): boolean => {
+    const gap = gapBetween(left, right);
+    if (gap > CUT_GAP.any || (hasLeader(left.text) && isNumeric(right.text))) return true;
+    if (gap > CUT_GAP.numbers && isNumeric(left.text) && isNumeric(right.text)) return true;
+    if (left.monospace && right.monospace) return gap > CUT_GAP.monospace;
+    return gap > Math.max(CUT_GAP.least, USUAL_SPACE.ratio * usual);
+  };
+  const runs = runsOf(words, (run, next) => !isCut(run[run.length - 1], next));
+  return runs.length > 1 ? runs.map((run) => lineOf(run)) : [line];
+}
