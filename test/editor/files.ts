@@ -105,25 +105,28 @@ test('a table that is joined across pages is copied whole', async () => {
 });
 
 test('an agent calls the tool in the editor', async () => {
-  const { page, folder, execute } = await windowOn({ 'a.pdf': sheets(3) });
-  const calling = execute('invokeTool', { path: join(folder, 'a.pdf'), pages: '2' });
+  const { page, folder, execute } = await windowOn({ 'asked.pdf': sheets(3) });
+  const calling = execute('invokeTool', { path: join(folder, 'asked.pdf'), pages: '2' });
   await page.locator('.monaco-dialog-box').getByRole('button', { name: 'Yes' }).click();
   const [facts, markdown] = await calling;
   expect([JSON.parse(facts).outputPath, markdown]).toEqual([
-    join(folder, 'a.md'),
+    join(folder, 'asked.md'),
     expect.stringContaining('Sheet 2 of'),
   ]);
 });
 
 test('the copied MCP configuration starts a server', async () => {
-  const { folder, command, clipboard } = await windowOn({ 'a.pdf': sheets(1) });
+  const { folder, command, clipboard } = await windowOn({ 'served.pdf': sheets(1) });
   await command('Copy MCP Configuration');
   await soon(clipboard).toContain('mcpServers');
   const { env, ...server } = JSON.parse(await clipboard()).mcpServers.pagefork;
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(new StdioClientTransport({ ...server, env: { ...env, PATH: '' } }));
   onTestFinished(() => client.close());
-  const { content } = await client.callTool({ name: 'parse_document', arguments: { path: join(folder, 'a.pdf') } });
+  const { content } = await client.callTool({
+    name: 'parse_document',
+    arguments: { path: join(folder, 'served.pdf') },
+  });
   expect(content[1].text).toContain('Sheet 1 of');
 });
 

@@ -77,7 +77,7 @@ test("a shared server is named in the status item, its key is a secret, and a wo
   const reply = saying('<doctag><text><loc_48><loc_160><loc_190><loc_215>The gauge is read at noon</text></doctag>');
   const [own, other] = [await chatServer(reply), await chatServer(reply)];
   const files = {
-    'a.pdf': makePdf([pageSaying('The gauge is read at noon')]),
+    'gauge.pdf': makePdf([pageSaying('The gauge is read at noon')]),
     '.vscode/settings.json': JSON.stringify({ 'pagefork.server': other.url }),
   };
   const settings = { 'pagefork.server': own.url, 'pagefork.effort': 'thorough' };
@@ -85,8 +85,8 @@ test("a shared server is named in the status item, its key is a secret, and a wo
   await command("Set the Server's Key");
   await palette.getByText('The key for').first().waitFor();
   await page.keyboard.type('k9\n');
-  await choose(file('a.pdf'), PARSE);
-  await soon(() => read('a.md')).toBe('The gauge is read at noon\n');
+  await choose(file('gauge.pdf'), PARSE);
+  await soon(() => read('gauge.md')).toBe('The gauge is read at noon\n');
   await page.locator('.statusbar-item', { hasText: new URL(own.url).host }).waitFor();
   expect([own.requests.at(-1).authorization, own.chats.length, other.requests]).toEqual(['Bearer k9', 1, []]);
 });

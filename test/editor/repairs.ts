@@ -95,13 +95,13 @@ test('a drawn box asks before it replaces an edit, and keeps its heading and its
 test('a conflict with a changed source shows both versions, and the new one is taken', async () => {
   const notice = (time) => makePdf([pageSaying(`The gauge is read at ${time} on each day.`)]);
   const { preview, folder, file, choose, press, read, atRest, screenshot } = await windowOn({
-    'a.pdf': notice('nine'),
+    'notice.pdf': notice('nine'),
   });
-  await choose(file('a.pdf'), 'Parse to Markdown');
+  await choose(file('notice.pdf'), 'Parse to Markdown');
   await preview.locator('.region[data-state=done]').waitFor();
   await atRest();
-  writeFileSync(join(folder, 'a.md'), read('a.md').replace('nine', 'ten'));
-  writeFileSync(join(folder, 'a.pdf'), notice('noon'));
+  writeFileSync(join(folder, 'notice.md'), read('notice.md').replace('nine', 'ten'));
+  writeFileSync(join(folder, 'notice.pdf'), notice('noon'));
   await preview.getByRole('button', { name: 'Parse again' }).click();
   await preview.getByRole('button', { name: 'Next flag, of 1' }).click();
   await soon(() => preview.locator('.review .version-text').allInnerTexts()).toEqual([
@@ -110,5 +110,5 @@ test('a conflict with a changed source shows both versions, and the new one is t
   ]);
   await screenshot('conflict');
   await press('F9');
-  await soon(() => read('a.md')).toBe('The gauge is read at noon on each day.\n');
+  await soon(() => read('notice.md')).toBe('The gauge is read at noon on each day.\n');
 });

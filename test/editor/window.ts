@@ -82,7 +82,10 @@ async function closeShared() {
   shared = undefined;
 }
 
-/** Gives a window on a folder with these files. With `home`, the window is a new one, as at first use. */
+/**
+ * Gives a window on a folder with these files. With `home`, the window is a new one, as at first use.
+ * VS Code holds a closed file for some minutes, so a source that a test parses afresh needs a name of its own.
+ */
 export async function windowOn(files, { settings = {}, home } = {}) {
   if (home) await closeShared();
   const window = home ? await open(files, { settings, home }) : (shared ??= await open({}));
