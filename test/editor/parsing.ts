@@ -37,7 +37,8 @@ test('a box selects its text, the cursor selects its box, and typing shows in th
   await page.getByText(`(${regions('a').find(({ id }) => id === paragraph).markdown.length} selected)`).waitFor();
   await line('Rainfall in').click();
   await soon(() => box(title).getAttribute('class')).toContain('selected');
-  await press('End', 's');
+  // The title is wrapped, and the first press goes only to the end of its first line.
+  await press('End', 'End', 's');
   await soon(() => block(title).innerText()).toContain('Valleys');
 });
 
