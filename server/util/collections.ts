@@ -1,3 +1,5 @@
+import { sortedIndex } from 'es-toolkit/compat';
+
 export { partition, sumBy as sum } from 'es-toolkit';
 
 /** Returns the share of the items that pass, on 0..1, or 0 if there are no items. */
@@ -96,4 +98,10 @@ export function clusters<T>(items: readonly T[], linked: (a: T, b: T) => boolean
 export function memoizeWeakly<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => known.get(key) ?? known.set(key, make(key)).get(key)!;
+}
+
+/** Sorts the values, and gives the function that counts those in a range. */
+export function counter(values: number[]): (from: number, to: number) => number {
+  values.sort((a, b) => a - b);
+  return (from, to) => sortedIndex(values, to) - sortedIndex(values, from);
 }

@@ -1,5 +1,4 @@
 // Where a node stands on its page, and what is drawn around it.
-import { sortedIndex } from 'es-toolkit/compat';
 import type { PagePrimitives } from '../../core/analysis';
 import {
   areaOf,
@@ -16,7 +15,7 @@ import {
 import { isLevel, isProse } from '../../core/lines';
 import type { Body } from '../../core/style';
 import { indexByExtent } from '../../extract/rowIndex';
-import { sum } from '../../util/collections';
+import { counter, sum } from '../../util/collections';
 import type { Enclosure } from './enclosure';
 import { aligned, counted, ratioOf, squashed, type Features } from './feature';
 import { type GraphNode, type TextNode } from './nodes';
@@ -28,12 +27,6 @@ const ALIGNED = 0.15;
 const BULLET = { maxSide: 1.1, maxGap: 2.5 };
 // Font sizes within this ratio are the same.
 const SAME_SIZE = 1.03;
-
-/** Counts the values in a range. */
-function counter(values: number[]): (from: number, to: number) => number {
-  values.sort((a, b) => a - b);
-  return (from, to) => sortedIndex(values, to) - sortedIndex(values, from);
-}
 
 /** Measures the page once, and gives the function that describes each of its nodes. */
 export function placeFeatures(
