@@ -14,7 +14,7 @@ export interface ToolSetup {
   hint: string;
   controls: HTMLElement[];
   /** Returns whether it has used the key. */
-  press(event: KeyboardEvent): boolean;
+  press: (event: KeyboardEvent) => boolean;
 }
 
 let open: Overlay | undefined;

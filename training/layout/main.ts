@@ -75,8 +75,8 @@ async function main(flags: Flags): Promise<void> {
 
 new Command('npm run train:layout --')
   .option('--folder <DIR>', 'where pages, tensors and weights are kept', '.tools/layout')
-  .option('--rounds <N>', 'how many times to generate, train and score', Number, 3)
-  .option('--pages <N>', 'how many pages to generate in each round', Number, 7000)
+  .option('--rounds <N>', 'how many times to generate, train and score', Number, 4)
+  .option('--pages <N>', 'how many pages to generate in each round', Number, 5000)
   .option('--epochs <N>', 'how many times each round goes through all the tensors so far', Number, 3)
   .option('--repeated <N>', 'how many real pages are labelled by repetition', Number, 2000)
   .option('--scans <N>', 'how many damaged pages OCR reads', Number, 70)

@@ -1,7 +1,7 @@
 // The kinds that leave words out of the Markdown, or move them out of its text, need more than the network's word.
 import { boxAround } from '../../core/geometry';
-import { countWords, isLevel, isProse, plainText, wordsOf, type Line } from '../../core/lines';
-import { isExact } from '../../core/style';
+import { countWords, isFromTextLayer, isLevel, isProse, plainText, wordsOf, type Line } from '../../core/lines';
+import { CAPTION, hasProgramSigns } from '../../text/patterns';
 import { sum } from '../../util/collections';
 import type { PageGraph } from '../graph/graph';
 import type { GraphNode } from '../graph/nodes';
@@ -42,9 +42,11 @@ export function mayBe(kind: NodeKind, chance: number, nodes: readonly GraphNode[
       return lines.every((line) => /^\d{0,5}$/.test(plainText(line)));
     case 'figure':
       return lines.length < nodes.length || lines.filter(isProse).length < MIN_PARAGRAPH_LINES;
+    case 'caption':
+      return !citesFigure(lines[0], graph);
     // Neither has a place for a form's value.
     case 'code':
-      return !wordsOf(lines).some(({ field }) => field);
+      return !wordsOf(lines).some(({ field }) => field) && !isTypedLine(lines, graph);
     case 'formula':
       return !wordsOf(lines).some(({ field }) => field) && !wordsOf(lines).every(({ text }) => PLAIN_WORD.test(text));
     default:
@@ -76,9 +78,27 @@ function isCitedNote([{ words, box }]: readonly Line[], { page }: PageGraph): bo
 function hasOtherSignsOfNote(lines: readonly Line[], graph: PageGraph): boolean {
   const larger = graph.page.lines.filter((line) => isProse(line) && MAX_FOOTNOTE_SIZE * line.size > lines[0].size);
   return (
-    !isExact(lines[0]) ||
+    !isFromTextLayer(lines[0].words[0]) ||
     larger.length > MIN_PARAGRAPH_LINES ||
     lines[0].words[0].text.startsWith('$^') ||
     isCitedNote(lines, graph)
+  );
+}
+
+/** "Figure 3 shows" starts a sentence, where it is in the body's type. */
+function citesFigure(line: Line, { body }: PageGraph): boolean {
+  const text = plainText(line);
+  const label = CAPTION.exec(text)?.[0];
+  const isBodyType = !line.words[0].bold && line.size > MAX_FOOTNOTE_SIZE * body.size;
+  return label !== undefined && isBodyType && /^\d,? \p{Ll}{2}/u.test(text.slice(label.length - 1));
+}
+
+/** Where the whole page is monospaced, the font says nothing about a lone line. */
+function isTypedLine(lines: readonly Line[], { body }: PageGraph): boolean {
+  return (
+    lines.length === 1 &&
+    body.monospace &&
+    !hasProgramSigns(plainText(lines[0])) &&
+    !/^[$%>] /.test(plainText(lines[0]))
   );
 }

@@ -8,7 +8,7 @@ import type { Ordered } from './order';
 import type { Grouped } from './votes';
 
 /** A decision with a lower probability than this is flagged. docs/benchmarks.md gives what that catches. */
-const FLAGGED = { cell: 0.6, extent: 0.7, kind: 0.7, order: 0.7 };
+const FLAGGED = { cell: 0.75, extent: 0.75, kind: 0.7, order: 0.7 };
 // A region with fewer segments is a label, whose place in the order changes little.
 const MIN_ORDERED_SEGMENTS = 2;
 

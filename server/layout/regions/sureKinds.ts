@@ -1,11 +1,11 @@
 // A few signs settle a region's kind whatever the network says, since it sees too few pages that have them alone.
 import { boxAround, heightOf, onOneLine, widthOf, type Box } from '../../core/geometry';
 import { isLevel, isUnread, lineOf, plainText, type Line } from '../../core/lines';
-import { isHeading } from '../../core/page';
+import { isHeading, type RegionKind } from '../../core/page';
 import { isMonospace } from '../../core/style';
 import { indexByExtent } from '../../extract/rowIndex';
 import { wordAt } from '../../extract/words';
-import { CAPTION, hasProgramSigns, PLAIN_BULLET, SOURCE_NOTE } from '../../text/patterns';
+import { CAPTION, hasProgramSigns, ITEM_LABEL, PLAIN_BULLET, SOURCE_NOTE } from '../../text/patterns';
 import { runsOf, shareOf } from '../../util/collections';
 import type { RegionWithLines } from '../detector';
 import type { PageGraph } from '../graph/graph';
@@ -22,21 +22,39 @@ export function withSureKinds(regions: readonly RegionWithLines[], graph: PageGr
   const withBullet = (line: Line): Line =>
     withDrawnBullet(line, marksAt(line.baseline - (BULLET.maxSide * line.size) / 2), graph);
   const split = regions.flatMap((region, at) => {
-    const isBesideObject = [regions[at - 1], regions[at + 1]].some(
-      (other) => other?.kind === 'figure' || other?.kind === 'table',
-    );
-    if (isBesideObject && (isHeading(region) || region.kind === 'text') && opensCaption(plainText(region.lines[0])))
-      return { ...region, kind: 'caption' as const };
-    if (regions.length === 1 && isHeading(region) && !standsOut(region.lines, graph))
-      return { ...region, kind: 'text' as const };
-    if (region.kind !== 'text' && region.kind !== 'list') return region;
-    if (isProgram(region.lines)) return { ...region, kind: 'code' as const };
-    const isUnderObject = ['figure', 'table', 'caption'].includes(regions[at - 1]?.kind);
-    if (isUnderObject && SOURCE_NOTE.test(plainText(region.lines[0])) && region.lines[0].size < graph.body.size)
-      return { ...region, kind: 'caption' as const };
-    return splitAtBullets({ ...region, lines: region.lines.map(withBullet) });
+    const kind = sureKind(region, regions[at - 1], regions[at + 1], graph) ?? region.kind;
+    const isProse = kind === 'text' || kind === 'list';
+    return isProse ? splitAtBullets({ ...region, kind, lines: region.lines.map(withBullet) }) : { ...region, kind };
   });
   return withTitle(split, graph.body.size);
+}
+
+function sureKind(
+  region: RegionWithLines,
+  before: RegionWithLines | undefined,
+  after: RegionWithLines | undefined,
+  graph: PageGraph,
+): RegionKind | undefined {
+  const { kind, lines } = region;
+  if (kind !== 'text' && kind !== 'list' && !isHeading(region)) return undefined;
+  const opening = plainText(lines[0]);
+  const isObject = (other?: RegionWithLines): boolean => other?.kind === 'figure' || other?.kind === 'table';
+  if ((isObject(before) || isObject(after)) && opensCaption(opening)) return 'caption';
+  if (isHeading(region)) return before || after || standsOut(lines, graph) ? undefined : 'text';
+  if (isProgram(lines)) return 'code';
+  const isUnderObject = isObject(before) || before?.kind === 'caption';
+  if (isUnderObject && SOURCE_NOTE.test(opening) && lines[0].size < graph.body.size) return 'caption';
+  if (opensItem(region) && (opensItem(before) || opensItem(after))) return 'list';
+  // An item by itself needs its marker.
+  const isAmongItems = before?.kind === 'list' || after?.kind === 'list';
+  return isAmongItems || opensItem(region) || /^[^\p{L}\p{N}]|^\S+[.)、] /u.test(opening) || isUnread(lines[0].words[0])
+    ? undefined
+    : 'text';
+}
+
+function opensItem(region: RegionWithLines | undefined): boolean {
+  const [line] = region?.kind === 'text' || region?.kind === 'list' ? region.lines : [];
+  return line !== undefined && line.words.length > 1 && ITEM_LABEL.test(plainText(line));
 }
 
 /** A page's only line heads nothing, unless it is set as a cover's title is. */

@@ -1,6 +1,16 @@
 // Builds a table from the network's judgement of its segments.
 import type { Cell } from '../../core/block';
-import { boxAround, grow, intersects, shareInside, union, type Box } from '../../core/geometry';
+import {
+  boxAround,
+  grow,
+  intersects,
+  onOneLine,
+  overlapX,
+  shareInside,
+  union,
+  widthOf,
+  type Box,
+} from '../../core/geometry';
 import { wordsOf, type Line } from '../../core/lines';
 import { proseOf, vocabularyOf } from '../../core/prose';
 import { stylesOf } from '../../extract/emphasis';
@@ -16,6 +26,10 @@ import { placeCells, type LooseCell, type PlacedCell } from './grid';
 const FRAME_REACH = 2;
 // The share of a rule that lies within that reach.
 const MIN_IN_REACH = 0.9;
+// In font sizes. Where rules part the columns, words this close are in one cell.
+const MAX_SPACE = 0.7;
+// A grid with only this many rules down is a frame, and does not part its columns.
+const MAX_FRAME_RULES = 2;
 // The confidence in a cell that the grid could not give a place of its own.
 const CROWDED = 0.3;
 
@@ -80,17 +94,23 @@ export function tableOf(members: readonly number[], judged: JudgedPage): Table {
 
   const box = boxAround(cells);
   const reach = grow(box, FRAME_REACH * size);
+  const isBetweenRows = (rule: Box): boolean => intersects(box, rule) && rule[1] > box[1] && rule[3] < box[3];
   const frame = [...ruling.across, ...ruling.down].filter(
-    (rule) => intersects(reach, rule) && shareInside(reach, rule) > MIN_IN_REACH,
+    (rule) => shareInside(reach, rule) > MIN_IN_REACH || (isBetweenRows(rule) && widthOf(rule) < 2 * widthOf(box)),
   );
   return { rows, box: union([box, ...frame]), cellLines, weakest: minBy(written, (one) => one.confidence)! };
 }
 
 function cellsOf(members: readonly number[], judged: JudgedPage): JudgedCell[] {
   const { nodes, enclosures } = judged.graph;
-  const votes = votesAmong(members, 'cell', judged).map((vote) =>
-    areRuledApart(nodes[vote.a].box, enclosures[vote.a], nodes[vote.b].box) ? { ...vote, logit: -Infinity } : vote,
-  );
+  const votes = votesAmong(members, 'cell', judged).map((vote) => {
+    const [a, b] = [nodes[vote.a], nodes[vote.b]];
+    const [around, other] = [enclosures[vote.a], enclosures[vote.b]];
+    if (areRuledApart(a.box, around, b.box)) return { ...vote, logit: -Infinity };
+    const isBoxed = around.cell !== undefined && around.cell === other.cell && around.grid!.down > MAX_FRAME_RULES;
+    const isSpaced = onOneLine(a.box, b.box) && -overlapX(a.box, b.box) < MAX_SPACE * a.size;
+    return isBoxed && isSpaced ? { ...vote, logit: Infinity } : vote;
+  });
   return agglomerate(members, votes).map((group) => {
     const chanceOf = (trait: (typeof CELL_TRAITS)[number]): number =>
       sum(group.nodes, (at) => sigmoid(judged.prediction.trait(at, trait))) / group.nodes.length;
