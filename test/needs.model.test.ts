@@ -61,11 +61,13 @@ test('a borderless table keeps its spans, its empty cells and its two-line cell'
     expect(cellsOf((await parse(page)).text)).toEqual(cellsOf(TABLE));
 });
 
-test('one table costs only the tiles that it touches', async () => {
-  const { stats } = await parse(
-    digital(`<p style="margin: 0 0 60px">The gauges were read each morning, and the totals are below.</p>${TABLE}`),
-    { cache: false },
-  );
+test('a sure table costs no tile, and one line in doubt costs only the tiles that it touches', async () => {
+  const html = `<p style="margin: 0 0 60px">The gauges were read each morning, and the totals are below.</p>${TABLE}`;
+  expect((await parse(digital(html), { cache: false })).stats.tiles).toBe(0);
+  const content =
+    'BT /F 11 Tf 60 760 Td (The harbour opens at seven.) Tj /Shifted 11 Tf 0 -60 Td (Keep behind the line.) Tj ET';
+  const pdf = makePdf([{ content }]).replace('[0 0 400 100]', '[0 0 595 842]');
+  const { stats } = await parse(pdf, { cache: false, lineReader: 'none' });
   expect([stats.tiles > 0, stats.tiles <= 5, stats.branches]).toEqual([true, true, 1]);
 });
 
@@ -269,7 +271,7 @@ test('a stamp is lifted off the amounts under it', async () => {
   const { values, ...sheet } = makeInvoice('chinese', true, seeded(8));
   const { text } = await parse(damage(await renderSheet(browser, sheet, 'png'), seeded(8)), { effort: 'fast' });
   for (const value of values) expect(text).toContain(value);
-  expect(text).toMatch(/\n发票专用章$/);
+  expect(text).toMatch(/\n> Figure: 发票专用章$/);
 });
 
 test('typos and a serial number stay as printed', async () => {

@@ -73,7 +73,7 @@ const CODE = [
 
 test('code keeps its indentation and its blank lines, and loses its line numbers', async () => {
   const html = `<p>${PROSE}</p>${CODE.map((line, at) => mono(`${String(at + 7).padStart(2)}  ${line}`)).join('<br>')}`;
-  expect(await read(html)).toEqual([PROSE, fenced(CODE)]);
+  expect(await read(html)).toEqual([PROSE, fenced(CODE).replace('```', '```python')]);
 });
 
 test('numbered rows of figures keep their numbers, and comments stay beside their code', async () => {

@@ -1,8 +1,8 @@
 // A few signs settle a region's kind whatever the network says, since it sees too few pages that have them alone.
-import { boxAround, heightOf, onOneLine, widthOf, type Box } from '../../core/geometry';
+import { boxAround, heightOf, holdsCentreOf, onOneLine, widthOf, type Box } from '../../core/geometry';
 import { isLevel, isUnread, lineOf, plainText, type Line } from '../../core/lines';
-import { isHeading, type RegionKind } from '../../core/page';
-import { isMonospace } from '../../core/style';
+import { isFurniture, isHeading, type RegionKind } from '../../core/page';
+import { isBold, isMonospace } from '../../core/style';
 import { indexByExtent } from '../../extract/rowIndex';
 import { wordAt } from '../../extract/words';
 import { CAPTION, hasProgramSigns, ITEM_LABEL, PLAIN_BULLET, SOURCE_NOTE } from '../../text/patterns';
@@ -12,8 +12,8 @@ import type { PageGraph } from '../graph/graph';
 
 // In font sizes.
 const BULLET = { minSide: 0.18, maxSide: 0.55, maxGap: 2.5, maxDescent: 0.1 };
-// As a share of the page's longer side.
-const MIN_COVER_TYPE = 1 / 45;
+// As a ratio to the body's size, and on a page with no other text, as a share of its longer side.
+const MIN_LARGE_TYPE = { toBody: 1.2, toPage: 1 / 45 };
 // As ratios to the size of the body and of the next largest heading.
 const MIN_TITLE_SIZE = { toBody: 1.35, toHeadings: 1.12 };
 
@@ -40,16 +40,23 @@ function sureKind(
   const opening = plainText(lines[0]);
   const isObject = (other?: RegionWithLines): boolean => other?.kind === 'figure' || other?.kind === 'table';
   if ((isObject(before) || isObject(after)) && opensCaption(opening)) return 'caption';
-  if (isHeading(region)) return before || after || standsOut(lines, graph) ? undefined : 'text';
+  if (isHeading(region)) {
+    const headsNothing = !after || isFurniture(after);
+    return headsNothing && !standsOut(lines, graph) ? 'text' : undefined;
+  }
   if (isProgram(lines)) return 'code';
   const isUnderObject = isObject(before) || before?.kind === 'caption';
   if (isUnderObject && SOURCE_NOTE.test(opening) && lines[0].size < graph.body.size) return 'caption';
   if (opensItem(region) && (opensItem(before) || opensItem(after))) return 'list';
-  // An item by itself needs its marker.
-  const isAmongItems = before?.kind === 'list' || after?.kind === 'list';
-  return isAmongItems || opensItem(region) || /^[^\p{L}\p{N}]|^\S+[.)、] /u.test(opening) || isUnread(lines[0].words[0])
-    ? undefined
-    : 'text';
+  return hasMarker(lines[0], graph) ? undefined : 'text';
+}
+
+/** The writer would invent a bullet for an item that shows none. Unread ink may hold one. */
+function hasMarker(line: Line, { page }: PageGraph): boolean {
+  const [left, top, , bottom] = line.box;
+  const before: Box = [left - BULLET.maxGap * line.size, top, left, bottom];
+  const isDrawn = [...page.graphics, ...page.pictures].some((mark) => holdsCentreOf(before, mark));
+  return isDrawn || isUnread(line.words[0]) || /^[^\p{L}]|^\S{1,5}[.)、]|^o /u.test(plainText(line));
 }
 
 function opensItem(region: RegionWithLines | undefined): boolean {
@@ -57,9 +64,13 @@ function opensItem(region: RegionWithLines | undefined): boolean {
   return line !== undefined && line.words.length > 1 && ITEM_LABEL.test(plainText(line));
 }
 
-/** A page's only line heads nothing, unless it is set as a cover's title is. */
-function standsOut([{ size, words }]: readonly Line[], { page }: PageGraph): boolean {
-  return words[0].bold || size > MIN_COVER_TYPE * Math.max(page.width, page.height);
+/** A page's last line is a heading only if its type says so. */
+function standsOut(lines: readonly Line[], { page, body }: PageGraph): boolean {
+  const [{ size, words }] = lines;
+  const isLarge =
+    size > MIN_LARGE_TYPE.toBody * body.size ||
+    (page.lines.length === lines.length && size > MIN_LARGE_TYPE.toPage * Math.max(page.width, page.height));
+  return isLarge || words[0].bold || isBold(lines, body);
 }
 
 /** Typewritten prose has brackets too, but its lines do not end in them. */
