@@ -37,7 +37,7 @@ test('on a long PDF, a table, a paragraph and a listing that cuts cross are each
   const table = rows.toSpliced(1, 0, Array(5).fill('---')).map((row) => `| ${row.join(' | ')} |\n`);
   expect(read('ruled.md')).toBe(table.join(''));
   expect(read('plain.md')).toBe(table.join(''));
-  expect(read('text.md')).toBe(`${prose.join(' ')}\n\n\`\`\`\n${code.join('\n')}\n\`\`\`\n`);
+  expect(read('text.md')).toBe(`${prose.join(' ')}\n\n\`\`\`python\n${code.join('\n')}\n\`\`\`\n`);
 });
 
 describe('where the model has read two slices', () => {

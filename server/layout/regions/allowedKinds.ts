@@ -14,6 +14,8 @@ const FURNITURE = { margin: 0.25, outerMargin: 0.13, sideMargin: 0.14, maxWords:
 const MIN_CHANCE = { outer: 0.35, inner: 0.85 };
 // As a ratio to the body's size. A note in larger type needs other signs.
 const MAX_FOOTNOTE_SIZE = 0.98;
+// In font sizes. Some text stands at least this far above a note.
+const MIN_NOTE_GAP = 0.5;
 // Its size is a ratio to the body's.
 const WATERMARK = { minSize: 2.5, maxWords: 5 };
 // Without a shape among them, this many lines of prose are no figure's lettering.
@@ -37,6 +39,7 @@ export function mayBe(kind: NodeKind, chance: number, nodes: readonly GraphNode[
     case 'furniture':
       return standsAsFurniture(lines, chance, graph) && !isCitedNote(lines, graph);
     case 'footnote':
+      if (!graph.page.lines.some(({ box }) => box[3] < lines[0].box[1] - MIN_NOTE_GAP * lines[0].size)) return false;
       return lines[0].size < MAX_FOOTNOTE_SIZE * graph.body.size || hasOtherSignsOfNote(lines, graph);
     case 'lineNumber':
       return lines.every((line) => /^\d{0,5}$/.test(plainText(line)));

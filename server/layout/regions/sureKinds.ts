@@ -1,6 +1,6 @@
-// A few signs settle a region's kind whatever the network says, since it sees too few pages that have them alone.
+// A few signs settle a region's kind or its extent whatever the network says, since it sees too few pages that have them alone.
 import { boxAround, heightOf, holdsCentreOf, onOneLine, widthOf, type Box } from '../../core/geometry';
-import { isLevel, isUnread, lineOf, plainText, type Line } from '../../core/lines';
+import { isLevel, isProse, isUnread, lineOf, plainText, type Line } from '../../core/lines';
 import { isFurniture, isHeading, type RegionKind } from '../../core/page';
 import { isBold, isMonospace } from '../../core/style';
 import { indexByExtent } from '../../extract/rowIndex';
@@ -11,6 +11,7 @@ import type { RegionWithLines } from '../detector';
 import type { PageGraph } from '../graph/graph';
 
 // In font sizes.
+const MAX_LINE_STEP = 1.4;
 const BULLET = { minSide: 0.18, maxSide: 0.55, maxGap: 2.5, maxDescent: 0.1 };
 // As a ratio to the body's size, and on a page with no other text, as a share of its longer side.
 const MIN_LARGE_TYPE = { toBody: 1.2, toPage: 1 / 45 };
@@ -23,10 +24,26 @@ export function withSureKinds(regions: readonly RegionWithLines[], graph: PageGr
     withDrawnBullet(line, marksAt(line.baseline - (BULLET.maxSide * line.size) / 2), graph);
   const split = regions.flatMap((region, at) => {
     const kind = sureKind(region, regions[at - 1], regions[at + 1], graph) ?? region.kind;
-    const isProse = kind === 'text' || kind === 'list';
-    return isProse ? splitAtBullets({ ...region, kind, lines: region.lines.map(withBullet) }) : { ...region, kind };
+    const mayHaveBullets = kind === 'text' || kind === 'list';
+    return mayHaveBullets
+      ? splitAtBullets({ ...region, kind, lines: region.lines.map(withBullet) })
+      : { ...region, kind };
   });
-  return withTitle(split, graph.body.size);
+  const whole = runsOf(split, (run, next) => goesOn(run[run.length - 1], next)).map(([first, ...rest]) =>
+    rest.length === 0
+      ? first
+      : { ...first, lines: [first, ...rest].flatMap(({ lines }) => lines), box: boxAround([first, ...rest]) },
+  );
+  return withTitle(whole, graph.body.size);
+}
+
+/** Whether a sentence runs on from one region's last line into the line right under it. */
+function goesOn(above: RegionWithLines, below: RegionWithLines): boolean {
+  if (above.kind !== 'text' || below.kind !== 'text') return false;
+  const [last, next] = [above.lines[above.lines.length - 1], below.lines[0]];
+  const step = (next.baseline - last.baseline) / last.size;
+  const isUnder = step > 1 && step < MAX_LINE_STEP && Math.abs(next.box[0] - last.box[0]) < last.size;
+  return isUnder && isProse(last) && /[\p{Ll},-]$/u.test(plainText(last)) && /^\p{Ll}+\b[^.)]/u.test(plainText(next));
 }
 
 function sureKind(
@@ -36,6 +53,7 @@ function sureKind(
   graph: PageGraph,
 ): RegionKind | undefined {
   const { kind, lines } = region;
+  if (['text', 'list', 'footnote', 'caption'].includes(kind) && isProgram(lines)) return 'code';
   if (kind !== 'text' && kind !== 'list' && !isHeading(region)) return undefined;
   const opening = plainText(lines[0]);
   const isObject = (other?: RegionWithLines): boolean => other?.kind === 'figure' || other?.kind === 'table';
@@ -44,7 +62,6 @@ function sureKind(
     const headsNothing = !after || isFurniture(after);
     return headsNothing && !standsOut(lines, graph) ? 'text' : undefined;
   }
-  if (isProgram(lines)) return 'code';
   const isUnderObject = isObject(before) || before?.kind === 'caption';
   if (isUnderObject && SOURCE_NOTE.test(opening) && lines[0].size < graph.body.size) return 'caption';
   if (opensItem(region) && (opensItem(before) || opensItem(after))) return 'list';
