@@ -50,7 +50,7 @@ test('a batch that is killed at random moments, again and again, ends as an unbr
   const [out, random] = [join(cwd, 'out'), seeded(fc.readConfigureGlobal().seed)];
   expect((await pagefork(call('unbroken'), { cwd })).status).toBe(0);
   const expected = outputsIn(join(cwd, 'unbroken'));
-  expect(Object.keys(expected).join()).toMatch(/b\.assets\/p1r\d+\.csv/);
+  expect(Object.keys(expected).join()).toMatch(/b\.assets\/table-1-[\w-]+\.p1r\d+\.csv/);
   expect(Object.keys(expected).join()).toMatch(/b\.assets\/p1r\d+\.png/);
 
   const said = [];

@@ -20,7 +20,14 @@ test.each([
 
 test('with no ONNX Runtime, a scan gets advice and a digital page is still read', async () => {
   const folder = folderWith({ 'reader/det.onnx': '', 'reader/rec.onnx': '' });
-  for (const name of ['package.json', 'dist/cli.js', 'dist/inputProcess.js', 'dist/pdfjs'])
+  for (const name of [
+    'package.json',
+    'dist/cli.js',
+    'dist/inputProcess.js',
+    'dist/pdfjs',
+    'dist/dense.wasm',
+    'trained/layout',
+  ])
     cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
   const parse = (name) =>

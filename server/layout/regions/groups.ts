@@ -1,6 +1,6 @@
 // Makes regions of the graph's nodes, and gives each its kind.
 import { difference } from 'es-toolkit';
-import { boxAround, shareInside, shorterSide, widthOf } from '../../core/geometry';
+import { boxAround, grow, shareInside, shorterSide, widthOf } from '../../core/geometry';
 import { sum } from '../../util/collections';
 import { NODE_KINDS, sigmoid, type NodeKind } from '../network/outputs';
 import { agglomerate } from './agglomerate';
@@ -10,6 +10,9 @@ import { votesAmong, type Grouped, type JudgedPage } from './votes';
 
 // A picture with a shorter side of this many body sizes is kept as a figure, unless text covers more than this share of it.
 const KEPT_PICTURE = { minSide: 6, maxText: 0.01 };
+// In body sizes: how near a band comes to the page's edge. Any other shape has this share of its area further in.
+const EDGE = 0.5;
+const WHOLLY = 0.999;
 // In body sizes: the shorter side of the smallest figure with no lettering.
 const MIN_FIGURE_SIDE = 2;
 
@@ -29,11 +32,14 @@ export function groupsOf(judged: JudgedPage): Grouped[] {
   return kept.map((group) => ({ ...group, kind: 'text' }));
 }
 
-/** A picture that is left out is lost, so a large one stays whatever the network says. */
-function isDecoration(at: number, { graph: { nodes, body }, prediction }: JudgedPage): boolean {
+/** A picture or a drawing that is left out is lost, so a large one stays whatever the network says. */
+function isDecoration(at: number, { graph: { nodes, enclosures, body, page }, prediction }: JudgedPage): boolean {
   const { shape, box } = nodes[at];
   if (!shape || prediction.kind(at, 'figure') > prediction.kind(at, 'decoration')) return false;
-  if (shape !== 'picture' || shorterSide(box) < KEPT_PICTURE.minSide * body.size) return true;
+  if (shape === 'frame' || shorterSide(box) < KEPT_PICTURE.minSide * body.size) return true;
+  // A band runs to the page's edge, and a shaded cell lies in a grid with others.
+  const isBand = shareInside(grow([0, 0, page.width, page.height], -EDGE * body.size), box) < WHOLLY;
+  if (shape !== 'picture' && (isBand || (enclosures[at].grid?.across ?? 0) > 2)) return true;
   return sum(nodes, (other) => (other.line ? shareInside(other.box, box) : 0)) > KEPT_PICTURE.maxText;
 }
 

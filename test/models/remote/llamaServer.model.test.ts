@@ -19,7 +19,8 @@ test.runIf(process.platform === 'linux')('llama-server reads a page and a box wi
   convertGranite(await obtainModel(DEFAULT_OPTIONS.model, {}, UNMONITORED), { model, projector });
   const { server: placeholder, port, url } = await serve(() => {});
   await new Promise((resolve) => placeholder.close(resolve));
-  const flags = `--host 127.0.0.1 --port ${port} --api-key k3 --special --offline --ctx-size 8192 --no-warmup`;
+  // Its threads wait for each other by spinning, so it must not have more than this file's share of the cores.
+  const flags = `--threads ${process.env.PAGEFORK_MAX_THREADS} --host 127.0.0.1 --port ${port} --api-key k3 --special --offline --ctx-size 8192 --no-warmup`;
   const { child, output } = start(ensureLlamaServer(), ['-m', model, '--mmproj', projector, ...flags.split(' ')]);
   onTestFinished(() => void child.kill('SIGKILL'));
   await expect.poll(() => output.stdout + output.stderr, { timeout: 120_000 }).toContain('listening');
@@ -38,6 +39,6 @@ test.runIf(process.platform === 'linux')('llama-server reads a page and a box wi
   onTestFinished(() => pipeline.close());
   const options = { ...DEFAULT_OPTIONS, server: url, serverKey: 'k3', ocr: 'always', lineReader: 'none' };
   const job = { path, options, signal: UNMONITORED.signal, onProgress: () => {} };
-  const { region } = await pipeline.readBox(job, { page: 1, id: 'p1r2', box: regions[1].box, kind: 'text' });
-  expect(region.markdown).toBe(LINES[1]);
+  const { regions: inBox } = await pipeline.readBox(job, { page: 1, id: 'p1r2', box: regions[1].box, kind: 'text' });
+  expect(inBox.map(({ markdown }) => markdown)).toEqual([LINES[1]]);
 });
