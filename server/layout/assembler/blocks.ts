@@ -2,7 +2,7 @@
 import type { DraftBlock, PagePrimitives } from '../../core/analysis';
 import type { Content } from '../../core/block';
 import { union } from '../../core/geometry';
-import { isUnread, SURE_WORD, textSourceOf, wordsOf } from '../../core/lines';
+import { isUnread, replaceWords, SURE_WORD, textSourceOf, wordsOf } from '../../core/lines';
 import { proseOf, vocabularyOf } from '../../core/prose';
 import { rebuildLatex } from '../../extract/maths/rebuild';
 import { PLAIN_BULLET } from '../../text/patterns';
@@ -24,7 +24,9 @@ export function buildBlock(region: RegionWithLines, primitives: PagePrimitives):
   if (kind === 'table') return rows ? blockOf({ kind, rows }, region) : buildTable(region, primitives);
   if (kind === 'formula') return buildFormula(region, primitives);
   if (kind === 'code') return blockOf({ kind, text: listingOf(lines), language: region.language ?? '' }, region);
-  const text = proseOf(lines, vocabularyOf(primitives.lines));
+  // In a figure, a black box or a bare line is a part of the drawing, such as a chart's bar or its axis.
+  const written = kind === 'figure' ? replaceWords(lines, (word) => (word.standsFor ? [] : word)) : lines;
+  const text = proseOf(written, vocabularyOf(primitives.lines));
   const { level, depth = 0, number, checked = IS_TICKED_BOX.test(text) } = region;
   if (kind === 'figure') return blockOf({ kind, text, rows: [] }, region);
   if (kind === 'heading') return blockOf({ kind, text, level }, region);
