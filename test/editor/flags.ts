@@ -20,7 +20,8 @@ test('flags are reviewed from the preview: one is accepted, one takes the other 
 
 test("a quick fix takes the other reading, and the editor's Undo brings the flag back", async () => {
   const { page, preview, tab, press, quickFix, text } = await windowOnResult({ spoil: doubtCells(['87', '81']) });
-  await page.locator('.statusbar-item [aria-label="Warnings: 1"]').first().waitFor();
+  // A file that an earlier test has closed may still have a notice, which the label lists after the warnings.
+  await page.locator('.statusbar-item [aria-label^="Warnings: 1"]').first().waitFor();
   await tab('a.md').click();
   await press('F8');
   await page.locator('.marker-widget').waitFor();
