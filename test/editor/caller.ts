@@ -51,6 +51,7 @@ export async function packageCaller() {
     main: 'main.js',
     files: ['main.js'],
     activationEvents: ['onStartupFinished'],
+    capabilities: { untrustedWorkspaces: { supported: true } },
   };
   writeFileSync(join(cwd, 'package.json'), JSON.stringify(manifest));
   writeFileSync(join(cwd, 'main.js'), MAIN);
