@@ -12,7 +12,8 @@ const FURNITURE = { margin: 0.13, maxWords: 25, minBlocksOnPage: 3 };
 
 /** Whether the twin's kind is likelier to be right than the region's. */
 export function overrules(twin: DraftBlock, { kind }: DetectedRegion, blocks: readonly DraftBlock[]): boolean {
-  // The page model misses more headings and footnotes than the first layout invents.
+  // The page model misses more furniture, headings and footnotes than the first layout invents.
+  if (isFurniture(twin)) return !isFurniture({ kind }) && blocks.length >= FURNITURE.minBlocksOnPage;
   if (twin.kind === 'title' || twin.kind === 'heading' || twin.kind === 'footnote')
     return kind === 'text' || kind === 'list';
   if (twin.kind !== 'list' || (kind !== 'heading' && kind !== 'text')) return false;
