@@ -73,7 +73,7 @@ function hasMarker(line: Line, { page }: PageGraph): boolean {
   const [left, top, , bottom] = line.box;
   const before: Box = [left - BULLET.maxGap * line.size, top, left, bottom];
   const isDrawn = [...page.graphics, ...page.pictures].some((mark) => holdsCentreOf(before, mark));
-  return isDrawn || isUnread(line.words[0]) || /^[^\p{L}]|^\S{1,5}[.)、]|^o /u.test(plainText(line));
+  return isDrawn || isUnread(line.words[0]) || /^[^\p{L}\p{N}]|^\S{1,5}[.)、]|^o /u.test(plainText(line));
 }
 
 function opensItem(region: RegionWithLines | undefined): boolean {
