@@ -8,10 +8,10 @@ import { parseWith } from './runCli';
 
 /** A set's sample is one in `every` of the files that are tuned on. A floor is raised with its score, and never lowered. */
 const SAMPLES: Record<string, { every: number; floors: Measures }> = {
-  'olmocr/headers': { every: 5, floors: { passed: 0.76 } },
-  'olmocr/columns': { every: 6, floors: { passed: 0.53 } },
-  icdar2013: { every: 4, floors: { cells: 0.48 } },
-  readoc: { every: 4, floors: { text: 0.98, outline: 0.82, code: 0.71 } },
+  'olmocr/headers': { every: 5, floors: { passed: 0.92 } },
+  'olmocr/columns': { every: 6, floors: { passed: 0.56 } },
+  icdar2013: { every: 4, floors: { cells: 0.96 } },
+  readoc: { every: 4, floors: { text: 0.98, outline: 0.9, code: 0.93 } },
 };
 
 export async function holdFloors(data: string): Promise<void> {

@@ -72,7 +72,10 @@ function sureKind(
 function hasMarker(line: Line, { page }: PageGraph): boolean {
   const [left, top, , bottom] = line.box;
   const before: Box = [left - BULLET.maxGap * line.size, top, left, bottom];
-  const isDrawn = [...page.graphics, ...page.pictures].some((mark) => holdsCentreOf(before, mark));
+  const isDrawn = [...page.graphics, ...page.pictures].some(
+    (mark) =>
+      holdsCentreOf(before, mark) && heightOf(mark) > BULLET.minSide * line.size && widthOf(mark) < 2 * heightOf(mark),
+  );
   return isDrawn || isUnread(line.words[0]) || /^[^\p{L}\p{N}]|^\S{1,5}[.)、]|^o /u.test(plainText(line));
 }
 
