@@ -1,9 +1,10 @@
 """The graph network. server/layout/network/network.ts runs the same one, and has the same names."""
 
 import torch
-from pages import LINK_FEATURES, NODE_FEATURES, NODE_OUTPUTS, PAIR_FEATURES, POOLS, SLOTS, Batch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from pages import LINK_FEATURES, NODE_FEATURES, NODE_OUTPUTS, PAIR_FEATURES, POOLS, SLOTS, Batch
 
 WIDTH = 96
 HIDDEN = 160

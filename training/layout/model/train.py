@@ -8,11 +8,12 @@ from collections import Counter
 from pathlib import Path
 
 import torch
-from network import Network
-from pages import BODY, BODY_KINDS, KINDS, RELATIONS, UNKNOWN, Batch, Page, batch_of, in_batches, read_pages
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
+
+from network import Network
+from pages import BODY, BODY_KINDS, KINDS, RELATIONS, UNKNOWN, Batch, Page, batch_of, in_batches, read_pages
 
 BATCH_NODES = 3072
 LEARNING_RATE = 4e-3
@@ -82,14 +83,16 @@ def train(network: Network, pages: list[Page], epochs: float) -> None:
         batch.nodes *= (torch.rand(batch.nodes.shape) > FEATURE_DROPOUT)[batch.pools[:, 0]]
         losses = losses_of(run(network, batch), batch)
         network.zero_grad()
-        (losses @ torch.tensor(LOSS_WEIGHTS)).backward()  # type: ignore[no-untyped-call]
+        (losses @ torch.tensor(LOSS_WEIGHTS)).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRADIENT)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(done / WARM_UP, 1, 1.5 * (1 - done))
             optimiser.step()
         recent = recent.lerp(losses.detach(), 0.02)
         if step % 200 == 0:
-            print(f"step {step} of {len(batches)}, {time.process_time():.0f} CPU s:", recent.numpy().round(4), flush=True)
+            print(
+                f"step {step} of {len(batches)}, {time.process_time():.0f} CPU s:", recent.numpy().round(4), flush=True
+            )
 
 
 @torch.no_grad()
@@ -128,7 +131,12 @@ def main() -> None:
     train(network, training, arguments.epochs)
     held_out = [page for page in pages if page.is_held_out]
     losses = calibrate(network, random.sample(held_out, len(held_out)))
-    facts = {"pages": Counter(source.split("-")[0] for source, _ in {(page.source, page.name) for page in training}), "epochs": arguments.epochs, "cpuSeconds": round(time.process_time()), "losses": losses}
+    facts = {
+        "pages": Counter(source.split("-")[0] for source, _ in {(page.source, page.name) for page in training}),
+        "epochs": arguments.epochs,
+        "cpuSeconds": round(time.process_time()),
+        "losses": losses,
+    }
     print(facts)
     arguments.weights.with_suffix(".json").write_text(json.dumps(facts))
     part = arguments.weights.with_suffix(".part")
