@@ -19,8 +19,7 @@ test.runIf(process.platform === 'linux')('llama-server reads a page and a box wi
   convertGranite(await obtainModel(DEFAULT_OPTIONS.model, {}, UNMONITORED), { model, projector });
   const { server: placeholder, port, url } = await serve(() => {});
   await new Promise((resolve) => placeholder.close(resolve));
-  // Its threads wait for each other by spinning, so it must not have more than this file's share of the cores.
-  const flags = `--threads ${process.env.PAGEFORK_MAX_THREADS} --host 127.0.0.1 --port ${port} --api-key k3 --special --offline --ctx-size 8192 --no-warmup`;
+  const flags = `--host 127.0.0.1 --port ${port} --api-key k3 --special --offline --ctx-size 8192 --no-warmup`;
   const { child, output } = start(ensureLlamaServer(), ['-m', model, '--mmproj', projector, ...flags.split(' ')]);
   onTestFinished(() => void child.kill('SIGKILL'));
   await expect.poll(() => output.stdout + output.stderr, { timeout: 120_000 }).toContain('listening');

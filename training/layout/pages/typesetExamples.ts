@@ -16,7 +16,11 @@ export function examplesOf(
   return withPdf(bytes, async (pdf) => {
     const examples: Example[] = [];
     for (let number = 1; number <= pdf.numPages; number++) {
-      const { primitives, links } = await readPage(pdf, await pdf.getPage(number), number === 1 ? undefined : SMALL_SIDE);
+      const { primitives, links } = await readPage(
+        pdf,
+        await pdf.getPage(number),
+        number === 1 ? undefined : SMALL_SIDE,
+      );
       const figureLinks = groupBy(
         links.filter(({ url }) => url.startsWith(FIGURE_LINK)),
         ({ url }) => Number(url.slice(FIGURE_LINK.length)),
