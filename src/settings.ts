@@ -16,6 +16,8 @@ const SAME_AS_OPTIONS = [
   'flags',
   'frontMatter',
   'lineReader',
+  'language',
+  'scriptData',
   'cache',
   'device',
   'precision',

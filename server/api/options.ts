@@ -69,6 +69,10 @@ export interface ParseOptions extends ModelOptions, ReadOptions, ComposeOptions 
   effort: Effort;
   /** The OCR model: a hub name, a folder, or `none`. Empty means PAGEFORK_LINE_READER, or else the default. */
   lineReader: string;
+  /** The languages of text in pixels, as `parseLanguages` takes them. `auto` detects each line's script. */
+  language: string;
+  /** A folder of Tesseract's data. Empty means PAGEFORK_SCRIPT_DATA, or else the system's data or a download. */
+  scriptData: string;
 }
 
 export const DEFAULT_MODEL = 'ibm-granite/granite-docling-258M';
@@ -98,4 +102,6 @@ export const DEFAULT_OPTIONS: ParseOptions = {
   ocr: 'auto',
   effort: 'balanced',
   lineReader: '',
+  language: 'auto',
+  scriptData: '',
 };
