@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { parseLanguages } from '../api/languages';
 import {
   DEFAULT_LINE_READER,
   DEFAULT_OPTIONS,
@@ -85,6 +86,18 @@ export function withAnalysisOptions(command: Command): Command {
         DEFAULT_OPTIONS.lineReader,
         `PAGEFORK_LINE_READER, or ${DEFAULT_LINE_READER}`,
       ),
+    )
+    .option(
+      '--language <LIST>',
+      'of scans and pictures, such as ru or Korean,Thai',
+      checkedLanguages,
+      DEFAULT_OPTIONS.language,
+    )
+    .addOption(
+      new Option('--script-data <DIR>', "Tesseract's data, for scripts such as Cyrillic").default(
+        DEFAULT_OPTIONS.scriptData,
+        "PAGEFORK_SCRIPT_DATA, the system's, or a download",
+      ),
     );
 }
 
@@ -138,6 +151,11 @@ function checked<T extends string>(value: string, values: readonly T[]): T {
   const known = values.find((candidate) => candidate === value);
   if (!known) throw new InvalidArgumentError(`Choose from: ${values.join(', ')}.`);
   return known;
+}
+
+function checkedLanguages(list: string): string {
+  parseLanguages(list);
+  return list;
 }
 
 function parseDrafters(list: string): ParseOptions['drafters'] {
