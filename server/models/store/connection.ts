@@ -3,6 +3,7 @@ import tls from 'node:tls';
 import { EnvHttpProxyAgent, type Dispatcher } from 'undici';
 import { causeOf, Failure } from '../../util/failure';
 import type { HubOptions } from '../../api/options';
+import { systemProxyFor } from './systemProxy';
 
 const CERTIFICATE_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE'];
 const LINUX_BUNDLES = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt'];
@@ -29,6 +30,13 @@ export function hubHeaders(): Record<string, string> {
   return headers;
 }
 
+/** A download takes the system's proxy where the user names none. A server's requests do not, since they hold documents. */
+export async function downloadDispatcher(options: HubOptions): Promise<Dispatcher> {
+  const isNamed = options.proxy || ['http', 'https', 'all'].some((scheme) => variable(`${scheme}_proxy`));
+  if (isNamed) return hubDispatcher(options);
+  return hubDispatcher({ ...options, proxy: await systemProxyFor(new URL(hubEndpoint(options))) });
+}
+
 /** Returns a dispatcher whose connections go through the user's proxy and trust the user's certificates. */
 export function hubDispatcher(options: HubOptions, limit: { connections?: number } = {}): Dispatcher {
   const trust = { ca: trustedCertificates(options.certificates) };
@@ -52,7 +60,10 @@ export function hubDispatcher(options: HubOptions, limit: { connections?: number
       bodyTimeout: SILENCE_MS,
     });
   } catch (error) {
-    throw new Failure('setup', `the proxy's address can't be used (${causeOf(error)})`);
+    throw new Failure(
+      'setup',
+      `the proxy's address can't be used (${causeOf(error)}); name one in http.proxy or HTTPS_PROXY`,
+    );
   }
 }
 

@@ -3,7 +3,7 @@ import { Failure } from '../../util/failure';
 import type { HubOptions } from '../../api/options';
 import type { ModelEntry, ModelFile } from './catalogue';
 import { isUsedFile, lackOf } from './checkpointFiles';
-import { hubDispatcher, hubEndpoint } from './connection';
+import { downloadDispatcher, hubEndpoint } from './connection';
 import { askHub, describe, Retries, type HubRequest } from './hubRequest';
 
 const GIT_HASH = /^[0-9a-f]{40}$/;
@@ -26,7 +26,7 @@ export async function listFiles(
   const fail = (fault: string): never => {
     throw new Failure('setup', `${subject} from ${new URL(url).host} ${fault}`);
   };
-  const dispatcher = hubDispatcher(hub);
+  const dispatcher = await downloadDispatcher(hub);
   let listing: z.infer<typeof LISTING> | undefined;
   try {
     listing = LISTING.safeParse(await fetchJson({ url, dispatcher, signal }, subject)).data;

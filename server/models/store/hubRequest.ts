@@ -16,6 +16,10 @@ const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/;
 const UNREACHABLE =
   /^(ENOTFOUND|EAI_AGAIN|ECONNRE(FUSED|SET)|ETIMEDOUT|E(HOST|NET)UNREACH|UND_ERR_(CONNECT_TIMEOUT|SOCKET))$/;
 const PROXY_ADVICE = '; if your network needs a proxy, name it in the http.proxy setting or in HTTPS_PROXY';
+// undici's error for a refused tunnel has the status only in its message.
+const SIGN_IN_ASKED = /Proxy response \(407\)/;
+const SIGN_IN_ADVICE =
+  '; the proxy asks for a sign-in, so give http://NAME:PASSWORD@HOST:PORT in http.proxy or HTTPS_PROXY';
 
 export interface HubRequest {
   url: string;
@@ -110,9 +114,11 @@ export function describe(error: unknown): string {
   return causeOf(cause) + advice;
 }
 
-/** Desktop VS Code uses the system's proxy but offers it to no child process, so its users may not know that they have one. */
+/** Desktop VS Code follows the system's proxy script and signs in by itself, so its users may not know that they have a proxy. */
 function proxyAdvice(error: unknown): string {
-  return UNREACHABLE.test(errorCode(innermost(error)) ?? '') ? PROXY_ADVICE : '';
+  const cause = innermost(error);
+  if (SIGN_IN_ASKED.test(causeOf(cause))) return SIGN_IN_ADVICE;
+  return UNREACHABLE.test(errorCode(cause) ?? '') ? PROXY_ADVICE : '';
 }
 
 /** fetch wraps the real error. */

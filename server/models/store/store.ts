@@ -63,7 +63,7 @@ export async function pullModel(entry: ModelEntry, hub: HubOptions, monitor: Mon
   const found = await findWhole(entry);
   if (found) return found;
   await refuseOffline(entry, hub);
-  const { hubDispatcher, hubEndpoint } = await import('./connection');
+  const { downloadDispatcher, hubEndpoint } = await import('./connection');
   const { download } = await import('./download');
   const base = `${hubEndpoint(hub)}/${entry.name}/resolve/${entry.revision}`;
   const folder = storeFolder(entry);
@@ -72,7 +72,7 @@ export async function pullModel(entry: ModelEntry, hub: HubOptions, monitor: Mon
     // The process that held the lock may have fetched them.
     const paths = await findFiles(entry);
     const missing = entry.files.filter(({ name }) => !(name in paths));
-    const dispatcher = hubDispatcher(hub);
+    const dispatcher = await downloadDispatcher(hub);
     try {
       for (const [index, file] of missing.entries()) {
         const before = totalBytes(missing.slice(0, index));
