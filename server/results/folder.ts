@@ -1,5 +1,5 @@
 // Small operations on the folders of a result.
-import { access, constants, lstat, mkdir, readdir, rm, rmdir } from 'node:fs/promises';
+import { access, constants, lstat, mkdir, readdir, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { causeOf, Failure } from '../util/failure';
 import { removeFile, unlessMissing } from '../util/files';
@@ -40,5 +40,5 @@ export function removeIfEmpty(folder: string): Promise<void> {
 
 /** A result's hidden folders may have come from someone else, so a link in the place of one must not be followed. */
 export async function removeIfLink(path: string): Promise<void> {
-  if ((await unlessMissing(lstat(path)))?.isSymbolicLink()) await rm(path);
+  if ((await unlessMissing(lstat(path)))?.isSymbolicLink()) await removeFile(path);
 }

@@ -1,10 +1,10 @@
 // Keeps a result's corrections on disk, so that Undo outlasts the server. Each version is stored as its difference from its neighbour.
-import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { chunk } from 'es-toolkit';
 import type { Page } from '../core/page';
-import { sha256, SHORT_HASH_DIGITS, unlessMissing, writeAtomically } from '../util/files';
+import { removeFile, sha256, SHORT_HASH_DIGITS, unlessMissing, writeAtomically } from '../util/files';
 import { PRIVATE_MODES } from '../util/permissions';
 import type { Change, Steps, Version } from './history';
 import type { OutputRecord } from './record';
@@ -60,7 +60,7 @@ export class HistoryFile {
 
   /** The steps must all be corrections. */
   async save(present: Version, { done, undone }: Steps): Promise<void> {
-    if (done.length + undone.length === 0) return rm(this.#path, { force: true });
+    if (done.length + undone.length === 0) return removeFile(this.#path);
     const chainOf = (versions: Version[]): Delta[] =>
       versions.map((to, at) => deltaOf(versions[at - 1] ?? present, to));
     const stored: Stored = {
@@ -79,7 +79,7 @@ export async function pruneHistories(folder: string): Promise<void> {
   for (const name of names.filter(
     (one) => /^[\da-f]+\.json$/.test(one) && one.length === SHORT_HASH_DIGITS + '.json'.length,
   ))
-    if ((await stat(join(folder, name))).mtimeMs < Date.now() - KEPT_MS) await rm(join(folder, name));
+    if ((await stat(join(folder, name))).mtimeMs < Date.now() - KEPT_MS) await removeFile(join(folder, name));
 }
 
 /** Each save would otherwise compare all pages of all versions again. */
