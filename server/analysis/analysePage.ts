@@ -60,6 +60,8 @@ interface AnalysisOptions {
   readPictures: boolean;
   /** It is called at most once, and only if the page needs it. It gives nothing where there is no OCR engine. */
   loadOcrEngine: () => Promise<OcrEngine | undefined>;
+  /** It stands in for `loadOcrEngine` for the pictures and the drawn text of a digital page. */
+  loadOcrForPictures?: () => Promise<OcrEngine | undefined>;
   /** The only part that OCR need read. */
   only?: PageBox;
   /** For a slice of a long page, this maps 0..1 of the slice to 0..1 of the page. */
@@ -71,13 +73,15 @@ interface AnalysisOptions {
 export async function analysePage(
   rendered: Raster,
   drawing: Drawing = NO_DRAWING,
-  { readPictures, loadOcrEngine, only, toPage = IDENTITY, monitor }: AnalysisOptions,
+  { readPictures, loadOcrEngine, loadOcrForPictures, only, toPage = IDENTITY, monitor }: AnalysisOptions,
 ): Promise<{ analysis: PageAnalysis; raster: Raster }> {
-  const loadOnce = once(loadOcrEngine);
-  const ocrOn: OcrOn = async ({ raster, ink }) => {
-    const engine = await loadOnce();
-    return engine && { engine, raster, ink, monitor };
-  };
+  const ocrWith =
+    (load: typeof loadOcrEngine): OcrOn =>
+    async ({ raster, ink }) => {
+      const engine = await load();
+      return engine && { engine, raster, ink, monitor };
+    };
+  const ocrOn = ocrWith(once(loadOcrEngine));
 
   // The text layer is checked against the ink, so it is read again whenever the pixels change.
   let writing = await readTextLayer(orientByText(rendered, drawing), ocrOn);
@@ -92,7 +96,8 @@ export async function analysePage(
   const wanted = only && grow(transformBox(invert(toDisplayed), only), AREA_GAP * page.ink.side);
   const areas = isScan ? [wholeOf(page)] : readPictures ? areasToRead(writing) : [];
   const unread = isScan ? writing.unread : writing.unread.filter(isDrawnText);
-  const lines = [...writing.lines, ...((await readByOcr(areas, wanted, writing, ocrOn)) ?? unread)];
+  const ocrOnAreas = loadOcrForPictures && !isScan ? ocrWith(loadOcrForPictures) : ocrOn;
+  const lines = [...writing.lines, ...((await readByOcr(areas, wanted, writing, ocrOnAreas)) ?? unread)];
 
   const judged = markBlurred(doubtCutNumbers(markStruckInk(lines, page), page.ink), page.ink);
   const inked = withoutInkOfWords(primitivesOf(page, judged, isScan));
