@@ -19,20 +19,22 @@ const DEBIAN_FONTS: Record<string, [version: string, files: RegExp]> = {
   'fonts-linuxlibertine': ['5.3.0-6', /_(R|RI|RB|RBI|M)\./],
   'fonts-lmodern': [
     '2.005-1',
-    /^lm(roman|romandemi|romandunh|romanunsl|sans|sansquot|sansdemicond|mono|monolt)(5|8|10|17)-/,
+    /^lm(roman|romandemi|romandunh|romanunsl|sans|sansquot|sansdemicond|mono|monolt)(5|8|10|17)-|-math/,
   ],
   'fonts-lobster': ['2.0-2.1', /./],
   'fonts-ocr-a': ['1.0-10', /^OCRA(Bold)?\./],
   'fonts-ocr-b': ['0.3~dfsg1-1', /^OCRB\./],
   'fonts-oldstandard': ['2.2really-4', /./],
   'fonts-open-sans': ['1.11-2', /-(Light|Regular|Italic|Bold|BoldItalic|ExtraBold|CondLight|CondBold)\./],
+  'fonts-stix': ['1.1.1-4.1', /^STIXGeneral-/],
   'fonts-texgyre': ['20180621-6', /./],
+  'fonts-texgyre-math': ['20180621-6', /./],
   'fonts-vollkorn': ['4.105-2', /-(Regular|Italic|Bold|BoldItalic|Black)\./],
 };
 
 /** These come with packages that package.json pins. */
 const NPM_FONTS: Record<string, RegExp> = {
-  'katex/dist/fonts': /^KaTeX_(Main|SansSerif|Typewriter)-.*\.ttf$/,
+  'katex/dist/fonts': /^KaTeX_(Main|Math|SansSerif|Typewriter)-.*\.ttf$/,
   'pdfjs-dist/standard_fonts': /^LiberationSans/,
 };
 

@@ -1,17 +1,21 @@
+import type { Outline } from '../../server/core/drawing';
 import { groupBy, minBy, sum } from '../../server/util/collections';
-import { BINS, distance, edgeHistogram } from '../../server/extract/textLayer/edgeHistogram';
+import { distance } from '../../server/extract/textLayer/edgeHistogram';
 import type { Specimen } from './specimens';
 
 // Digits matter most, and have the most forms: lining or old-style, open or closed, slashed or dotted.
-const CLUSTERS = { digit: 14, letter: 8 };
+const CLUSTERS = { digit: 14, other: 8 };
 const ROUNDS = 6;
 
-/** Clusters each character's histograms, and gives the centres. */
-export function prototypesOf(specimens: readonly Specimen[]): Map<string, Float32Array[]> {
+/** Clusters each character's descriptions, and gives the centres. */
+export function prototypesOf(
+  specimens: readonly Specimen[],
+  describe: (outline: Outline) => Float32Array | undefined,
+): Map<string, Float32Array[]> {
   return new Map(
     [...groupBy(specimens, ({ text }) => text)].map(([text, alike]) => {
-      const histograms = alike.flatMap(({ outline }) => edgeHistogram(outline) ?? []);
-      return [text, kMeans(histograms, /\d/.test(text) ? CLUSTERS.digit : CLUSTERS.letter)];
+      const points = alike.flatMap(({ outline }) => describe(outline) ?? []);
+      return [text, kMeans(points, /\d/.test(text) ? CLUSTERS.digit : CLUSTERS.other)];
     }),
   );
 }
@@ -26,5 +30,5 @@ function kMeans(points: readonly Float32Array[], count: number): Float32Array[] 
 }
 
 function meanOf(points: readonly Float32Array[]): Float32Array {
-  return Float32Array.from({ length: BINS }, (_, bin) => sum(points, (point) => point[bin]) / points.length);
+  return points[0].map((_, bin) => sum(points, (point) => point[bin]) / points.length);
 }

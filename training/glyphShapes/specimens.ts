@@ -6,15 +6,25 @@ import { openSource } from '../../server/input/openSource';
 
 const DIGITS = '0123456789';
 const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
+// A sign that looks like a Latin letter, as omicron does, is left out.
+const SIGNS = 'αβγδεϵζηθκλμνξπρστφϕχψωΓΔΘΛΞΠΣΦΨΩ+×÷=±∓<>≤≥≈∼≃≅≠≡∝°′″()[]{}⟨⟩→←↑↓↔⇒∞∂∇∈·*†‡§¶©®™€£%&/';
+const LIGATURES = 'ﬁﬂﬀﬃﬄ';
+const PUNCTUATION = `.,:;'"|-`;
+// Chromium gives some glyphs private codes.
+const WANTED = new Set([...(DIGITS + LETTERS + SIGNS + PUNCTUATION), ...[...LIGATURES].map(spelt)]);
 // These are OpenType's features for old-style figures, lining figures and a slashed zero.
 const FIGURES = ['onum', 'lnum', 'zero'];
+
+function spelt(text: string): string {
+  return LIGATURES.includes(text) ? text.normalize('NFKC') : text;
+}
 
 export interface Specimen {
   text: string;
   outline: Outline;
 }
 
-/** Prints each font's letters and digits to a PDF in `folder`, and takes their outlines from it as an analysis would. */
+/** Prints each font's letters, digits and signs to a PDF in `folder`, and takes their outlines from it as an analysis would. */
 export async function specimensOf(fontFiles: readonly string[], folder: string): Promise<Specimen[]> {
   const browser = await launchChromium();
   try {
@@ -29,10 +39,12 @@ export async function specimensOf(fontFiles: readonly string[], folder: string):
       const { drawing } = await source
         .render({ page: 1, longestSide: 400, withText: true })
         .finally(() => source.close());
-      // Chromium would take a missing glyph from one of this machine's fonts, and the result would depend on them.
-      if (new Set(drawing!.glyphs.map(({ font }) => font.name)).size > 1) throw new Error(`${file} lacks a character`);
-      const texts = new Map(drawing!.glyphs.map(({ outline, text }) => [outline, text]));
-      specimens.push(...[...texts].flatMap(([outline, text]) => (outline ? { text, outline } : [])));
+      // Chromium takes a missing glyph from one of this machine's fonts, and the result must not depend on them.
+      const own = drawing!.glyphs.filter(({ font }, _, [first]) => font.name === first.font.name);
+      const texts = new Map(own.map(({ outline, text }) => [outline, spelt(text)]));
+      specimens.push(
+        ...[...texts].flatMap(([outline, text]) => (outline && WANTED.has(text) ? { text, outline } : [])),
+      );
     }
     return specimens;
   } finally {
@@ -46,6 +58,6 @@ function specimenPage(fontFile: string): string {
       @font-face { font-family: specimen; src: url(data:font/otf;base64,${readFileSync(fontFile, 'base64')}) }
       body { font: 20px specimen }
     </style>
-    <p>${spaced(DIGITS + LETTERS)}</p>
+    <p>${spaced(DIGITS + LETTERS + SIGNS + PUNCTUATION + LIGATURES)}</p>
     ${FIGURES.map((feature) => `<p style="font-feature-settings: '${feature}'">${spaced(DIGITS)}</p>`).join('')}`;
 }

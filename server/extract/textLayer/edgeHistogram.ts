@@ -5,7 +5,7 @@ import type { Outline } from '../../core/drawing';
 const COLUMNS = 4;
 const ROWS = 5;
 const DIRECTIONS = 8;
-export const BINS = COLUMNS * ROWS * DIRECTIONS;
+const BINS = COLUMNS * ROWS * DIRECTIONS;
 // The outermost zones are centred this many standard deviations from the mean of the outline's points.
 const OUTER_ZONE_DEVIATIONS = 1.4;
 // A bare stem is widened no more than a glyph whose width is this share of its height.
@@ -157,7 +157,7 @@ function edgeBetween(fromX: number, fromY: number, toX: number, toY: number): Ed
 /** The Euclidean distance between two histograms is 0 if they are alike, and at most the root of 2. */
 export function distance(a: Float32Array, b: Float32Array): number {
   let squares = 0;
-  for (let bin = 0; bin < BINS; bin++) squares += (a[bin] - b[bin]) ** 2;
+  for (let bin = 0; bin < a.length; bin++) squares += (a[bin] - b[bin]) ** 2;
   return Math.sqrt(squares);
 }
 
@@ -168,6 +168,6 @@ export function packHistogram(bins: Float32Array): string {
 
 export function unpackHistogram(packed: string): Float32Array {
   const bins = new Float32Array(Buffer.from(packed, 'base64'));
-  for (let bin = 0; bin < BINS; bin++) bins[bin] /= MAX_BYTE;
+  for (let bin = 0; bin < bins.length; bin++) bins[bin] /= MAX_BYTE;
   return bins;
 }

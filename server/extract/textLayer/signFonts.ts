@@ -1,26 +1,38 @@
 // A font of a few signs often keeps them at the codes of letters, digits and commas, and its name need not say so.
 import type { Font, Glyph, Outline } from '../../core/drawing';
 import { groupBy, memoizeWeakly } from '../../util/collections';
+import { isWithin } from '../limits';
 import { isMathsGlyph } from '../maths/symbols';
 import { contoursOf } from './edgeHistogram';
+import { extentOf, signDrawnBy } from './signShapes';
 
 // A font that shows no more characters than this on a page may be one of signs.
-const MAX_SIGNS = 6;
+const MAX_SIGNS = 10;
+// Such a font puts its signs at these codes. Any font may show one of the second sort for a ligature or a bullet.
+const STANDS_FOR_SIGN = /^[!-~¢-¾ðÞþ]$/;
+const STRAY = /^[®¯\uFF61-\uFF9F]$/;
+const IS_DOT = /^[.·]$/;
 // In font sizes. No comma is wider, even in monospaced type.
 const MAX_COMMA_ADVANCE = 0.62;
 // A bullet's width over its height lies in this range. A sans-serif "l" is convex too, but narrow.
 const BULLET_ASPECT = { least: 0.7, most: 1.4 };
+// In font sizes. A full stop is narrower than a bullet.
+const MIN_BULLET_WIDTH = 0.2;
 // A convex contour turns once around. Rounding may add this many radians.
 const TURN_SLACK = 0.5;
 
-/** Calls a letter or a digit that is drawn as a solid shape a bullet. A comma as wide as an operator gets the text `unknown`. */
+/** Names the glyphs in doubt by their outlines, in place. `unknown` is the text of one whose meaning the file does not give. */
 export function mendSigns(glyphs: readonly Glyph[], unknown: string): void {
   for (const [font, ofFont] of groupBy(glyphs, (glyph): Font => glyph.font)) {
-    const isOfSigns = isMathsGlyph(ofFont[0]) || new Set(ofFont.map(({ text }) => text)).size <= MAX_SIGNS;
-    if (!isOfSigns || font.monospace) continue;
+    const isMaths = isMathsGlyph(ofFont[0]);
+    const isOfSigns = !font.monospace && (isMaths || new Set(ofFont.map(({ text }) => text)).size <= MAX_SIGNS);
     for (const glyph of ofFont) {
-      if (/^[\dA-Za-z]$/.test(glyph.text) && glyph.outline && isSolidShape(glyph.outline)) glyph.text = '•';
-      if (glyph.text === ',' && glyph.advance > MAX_COMMA_ADVANCE * glyph.size) glyph.text = unknown;
+      const { text, outline, advance, size } = glyph;
+      // Maths has ornate capitals, which are like no prototype of their letters.
+      const mayBeSign = isOfSigns && STANDS_FOR_SIGN.test(text) && !(isMaths && /[A-Z]/.test(text));
+      if (!mayBeSign && text !== unknown && (text <= '~' || !STRAY.test(text))) continue;
+      const drawn = outline && (!IS_DOT.test(text) && isSolidShape(outline) ? '•' : signDrawnBy(outline, text));
+      glyph.text = drawn ?? (text === ',' && advance > MAX_COMMA_ADVANCE * size ? unknown : text);
     }
   }
 }
@@ -30,8 +42,8 @@ const isSolidShape = memoizeWeakly((outline: Outline): boolean => {
   const contours = contoursOf(outline).filter(({ length }) => length > 2);
   if (contours.length !== 1) return false;
   const [xs, ys] = [0, 1].map((axis) => contours[0].filter((_, at) => at % 2 === axis));
-  const [width, height] = [xs, ys].map((values) => Math.max(...values) - Math.min(...values));
-  if (!(width > BULLET_ASPECT.least * height && width < BULLET_ASPECT.most * height)) return false;
+  const { bottom, top, width } = extentOf(outline);
+  if (width < MIN_BULLET_WIDTH || !isWithin(width, BULLET_ASPECT, top - bottom)) return false;
   const headings = xs.flatMap((x, at) => {
     const [dx, dy] = [xs[(at + 1) % xs.length] - x, ys[(at + 1) % ys.length] - ys[at]];
     return dx === 0 && dy === 0 ? [] : Math.atan2(dy, dx);
