@@ -16,6 +16,7 @@ import {
   type Box,
 } from '../../core/geometry';
 import { isLevel, isProse, isUnread, lineOf, wordsOf, type Line, type Word } from '../../core/lines';
+import { isFurniture } from '../../core/page';
 import { isExact } from '../../core/style';
 import { wordAt } from '../../extract/words';
 import { clusters, groupBy, minBy, shareOf } from '../../util/collections';
@@ -35,7 +36,7 @@ const SYMBOL = { maxSide: 3, gapAcross: 0.9, gapDown: 0.3 };
 const INLINE = { minHeight: 0.4, maxHeight: 2, maxGap: 1.1, maxOverlap: 0.5 };
 const DISPLAY = { minHeight: 0.6, minWidth: 2.5, minAspect: 1.3, maxUnreadHeight: 4, padding: 0.1 };
 const PART_REACH = { across: 1.5, down: -0.3 };
-// In body sizes: how near to a figure, and to a table or a formula, a mark is a part of that.
+// In body sizes: how near to a figure or a logo, and to a table or a formula, a mark is a part of that.
 const OBJECT_REACH = { figure: 3, other: 1 };
 // The share of the page's height where marks are a logo.
 const MARGIN = 0.08;
@@ -54,11 +55,15 @@ interface DrawnText {
   formulas: Patch[];
 }
 
+const isLogo = (region: RegionWithLines): boolean => isFurniture(region) && !region.lines.some(isExact);
+
 /** Adds a region for each drawn display formula, and an unread word for each drawn inline one. */
 export function withDrawnFormulas(regions: readonly RegionWithLines[], { page, body }: PageGraph): RegionWithLines[] {
   const reaches = regions
-    .filter(isMoreThanText)
-    .map(({ kind, box }) => grow(box, (kind === 'figure' ? OBJECT_REACH.figure : OBJECT_REACH.other) * body.size));
+    .filter((region) => isMoreThanText(region) || isLogo(region))
+    .map((one) =>
+      grow(one.box, (one.kind === 'figure' || isLogo(one) ? OBJECT_REACH.figure : OBJECT_REACH.other) * body.size),
+    );
   const isClear = (box: Box): boolean =>
     !marginOf(box, page.height, MARGIN) && !reaches.some((reach) => holdsCentreOf(reach, box));
   const given = regions.flatMap((region) =>

@@ -2,7 +2,7 @@
 import { areaOf, boxAround, centreY, grow, holdsCentreOf, shareInside, widthOf } from '../../core/geometry';
 import { commonest, groupBy, partition } from '../../util/collections';
 import type { PageGraph } from '../graph/graph';
-import type { Grouped } from './votes';
+import type { Grouped, Regroup } from './votes';
 
 // The share of a region's area that lies in a table or a figure that takes it in.
 const MIN_INSIDE = 0.7;
@@ -10,8 +10,6 @@ const MIN_INSIDE = 0.7;
 const OWN_GRID = { across: 3, down: 2, minShare: 0.7 };
 // As a share of the grid's width.
 const MAX_NOTE_WIDTH = 0.75;
-
-type Regroup = (nodes: number[], extent: number) => Grouped;
 
 export function fitObjects(groups: readonly Grouped[], graph: PageGraph, regroup: Regroup): Grouped[] {
   const captions = groups.filter(({ kind }) => kind === 'caption');

@@ -6,7 +6,8 @@ import { NODE_KINDS, sigmoid, type NodeKind } from '../network/outputs';
 import { agglomerate } from './agglomerate';
 import { isWatermark, mayBe } from './allowedKinds';
 import { fitObjects } from './fitObjects';
-import { votesAmong, type Grouped, type JudgedPage } from './votes';
+import { withPixelLettering } from './pixelLettering';
+import { votesAmong, type Grouped, type JudgedPage, type Regroup } from './votes';
 
 // A picture with a shorter side of this many body sizes is kept as a figure, unless text covers more than this share of it.
 const KEPT_PICTURE = { minSide: 6, maxText: 0.01 };
@@ -24,7 +25,8 @@ export function groupsOf(judged: JudgedPage): Grouped[] {
     const pictures = difference(group.nodes, whole.nodes).filter((at) => nodes[at].shape === 'picture');
     return [whole, ...pictures.map((at) => grouped([at], whole.extent, judged))];
   });
-  const kept = fitObjects(groups, judged.graph, (own, extent) => grouped(own, extent, judged)).filter(
+  const regroup: Regroup = (own, extent) => grouped(own, extent, judged);
+  const kept = withPixelLettering(fitObjects(groups, judged.graph, regroup), judged.graph, regroup).filter(
     (group) => group.nodes.some((at) => nodes[at].line) || shorterSide(group.box) > MIN_FIGURE_SIDE * body.size,
   );
   if (kept.some(({ kind }) => kind !== 'furniture')) return kept;

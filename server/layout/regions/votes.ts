@@ -30,3 +30,6 @@ export function votesAmong(nodes: readonly number[], relation: Relation, { graph
     }
   return votes;
 }
+
+/** Makes a region of these nodes, and gives it its kind. */
+export type Regroup = (nodes: number[], extent: number) => Grouped;
