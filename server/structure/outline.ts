@@ -3,6 +3,7 @@ import type { RegionFeatures } from '../core/features';
 import { centreX } from '../core/geometry';
 import { isFurniture, isHeading } from '../core/page';
 import { minBy } from '../util/collections';
+import { isInContents } from './contents';
 import { isInLayout, isSameSize, isSmaller, plainText, setKind } from './nodes';
 import type { LayoutNode, PageNode, RegionNode } from './nodes';
 
@@ -206,6 +207,7 @@ function bylineOf(title: Heading, headings: readonly Heading[]): Heading[] {
 /** The authors and the date on a cover are large but no headings, and so may a number be that stands alone. */
 function headsNothing(heading: Heading, isUnderTitle: boolean, hasMorePages: boolean): boolean {
   const { node, page, text } = heading;
+  if (isInContents(node, page)) return true;
   if (hasStatedLevel(heading)) return false;
   const nodes = page.nodes.filter((other) => !isFurniture(other) && other.kind !== 'figure');
   const next = nodes.at(nodes.indexOf(node) + 1);

@@ -378,3 +378,9 @@ test('the input is not changed, and assembling the result again changes nothing'
     }),
   );
 });
+
+test('the parts in a table of contents are no headings of the document', () => {
+  const rows = ['## Contents', '## Part I. Rivers', 'The weir 3', 'The mill 9', '## Preface', `${OPEN} each morning.`];
+  const regions = rows.map((markdown, at) => set(markdown, 0.2 + at / 10, 0.22 + at / 10, { room: 20 }));
+  expect(textOf(regions).match(/^#+ .*/gm)).toEqual(['## Contents', '## Preface']);
+});
