@@ -17,9 +17,11 @@ export type OnFinished = (blocks: Block[]) => void;
 
 type Opening = Pick<OpenPage, 'tiles' | 'seconds'>;
 
-/** The page model, on this page. Nothing is fetched or loaded before `open`. */
+/** The page model, on this page. Nothing is fetched or loaded before `isAccelerated` or `open`. */
 export interface ModelOnPage {
   profile: ModelProfile;
+  /** Whether it runs on a GPU or a server, where all of a scan costs little. Without this, it runs on the CPU. */
+  isAccelerated?(): Promise<boolean>;
   open(only?: Box[]): Promise<Opening>;
   read(onFinished?: OnFinished): Promise<Reading>;
   readBoxes(boxes: BoxRequest[], onFinished?: OnFinished): Promise<Reading>;
@@ -51,8 +53,9 @@ export async function readPage(
     show && ((finished) => show(statesOf(finished).map((stated) => statedBlock(stated, primitives, profile))));
   const readings: Reading[] = [];
   let opening: Opening | undefined;
-  if (readsWholePage(analysis, effort)) {
-    show?.(draftOf(analysis));
+  const isScan = analysis.sort === 'scan' && primitives.lines.length > 0;
+  if (isScan || effort === 'thorough') show?.(draftOf(analysis));
+  if (readsWholePage(analysis, effort) || (isScan && (await model.isAccelerated?.()))) {
     opening = await model.open();
     readings.push(await model.read(showing((finished) => partlyRead(analysis, finished, profile))));
     candidates = modelCandidates(analysis, readings[0].blocks, profile);

@@ -4,6 +4,7 @@ import { textOf, type Block } from '../core/block';
 import { grow } from '../core/geometry';
 import { isFromTextLayer, isLevel, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
+import { needsReading } from '../core/needsReading';
 import { adjudicate } from './adjudicate';
 import { isOutsideScripts } from './writingSystems';
 
@@ -30,7 +31,7 @@ export function boxToRead(
   const { draft, readings } = candidate;
   if (draft.kind === 'figure' || !draft.lines.every(isLevel) || isOutsideScripts(textOf(draft), profile))
     return undefined;
-  if (readings.length === 0) return draft.needsModel ? { kind: draft.kind, box: draft.box } : undefined;
+  if (readings.length === 0) return needsReading(draft) ? { kind: draft.kind, box: draft.box } : undefined;
   const isExact = draft.reader === 'text-layer' && draft.kind !== 'formula';
   if (isExact || readings.length >= MAX_READINGS) return undefined;
   const { flags } = adjudicate(candidate, primitives, profile);

@@ -50,7 +50,8 @@ test('a killed model process costs no page, a box is read on cached tiles, and a
   connection.onProgress(undefined, 'job', ({ step }) => {
     if (step.stage === 'decode' && !killed) process.kill((killed = Number(modelPid())), 'SIGKILL');
   });
-  expect(await connection.sendRequest('pagefork/parse', { path, progressToken: 'job' })).toMatchObject({
+  const options = { effort: 'thorough' };
+  expect(await connection.sendRequest('pagefork/parse', { path, options, progressToken: 'job' })).toMatchObject({
     failures: [],
     regions: 3,
   });

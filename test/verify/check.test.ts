@@ -13,11 +13,13 @@ const said = (text, y, rest = {}) => ({ kind: 'text', text, box: row(y), flags: 
 const codes = ({ flags }) => flags.map(({ code }) => code);
 
 /** `page` is the model's reading of the page, and `fork` its reading of one box. */
-async function check(analysis, page, { fork = () => '', effort = 'balanced', profile = GRANITE_PROFILE } = {}) {
+async function check(analysis, page, options = {}) {
+  const { fork = () => '', effort = 'balanced', profile = GRANITE_PROFILE, isOnCpu = false } = options;
   const calls = [];
   const reading = (blocks) => ({ blocks, raw: 'raw', seconds: 0, tokens: 1, passes: 1, branches: 1, drafters: {} });
   const model = {
     profile,
+    isAccelerated: async () => !isOnCpu,
     open: async (only) => (calls.push(['open', only]), { tiles: 1, seconds: {} }),
     read: async () => (calls.push(['read']), reading(page)),
     async readBoxes(boxes) {
@@ -287,6 +289,27 @@ describe('what the model is asked', () => {
       ['open', [analysis.blocks[1].box]],
       ['fork', 1],
     ]);
+  });
+
+  test('on a CPU, only the regions of a scan whose words are in doubt', async () => {
+    const sure = lineAt(100, 300, 'The ferry leaves the harbour at seven.');
+    expect((await check(analyseWith([sure]), [], { isOnCpu: true })).calls).toEqual([]);
+    const analysis = analyseWith([sure, lineAt(100, 600, 'Tickets are sold at the kiosc@0.4')]);
+    const { calls, regions } = await check(analysis, [], {
+      isOnCpu: true,
+      fork: () => 'Tickets are sold at the kiosk',
+    });
+    expect(calls).toEqual([
+      ['open', [analysis.blocks[1].box]],
+      ['fork', 1],
+    ]);
+    expect(regions[1].markdown).toContain('kiosk');
+  });
+
+  test('all of a scan on a GPU or a server, and wherever OCR has read little of it', async () => {
+    const calledFor = async (source, isOnCpu) =>
+      (await check(analyseWith([lineAt(100, 300, 'The ferry leaves at seven.', source)]), [], { isOnCpu })).calls[1];
+    expect([await calledFor('line-reader', false), await calledFor('ink', true)]).toEqual([['read'], ['read']]);
   });
 
   test("everything at thorough, where the file's own text still wins", async () => {
