@@ -1,6 +1,7 @@
 import { commonest, median, sum } from '../util/collections';
 import type { Glyph } from './drawing';
 import { boxAround, widthOf, type Box } from './geometry';
+import type { Script } from './scripts';
 import { ITEM_LABEL, SECTION_NUMBER } from '../text/patterns';
 import { flattenScripts, joinWords, stripMarks, UNSPACED } from '../text/text';
 
@@ -32,6 +33,10 @@ export interface Word {
   untrusted?: boolean;
   /** It stands for a form's checkbox, or is part of a field's value. */
   field?: 'checkbox' | 'value';
+  /** Its line is in this script, which the OCR engine lacks. Tesseract has read it, unless it is unread. */
+  script?: Script;
+  /** It is unread because its script's data could not be had. This says why, and what to do. */
+  lack?: string;
   /** Its edges are much softer than those of the words around it. */
   blurred?: boolean;
   /** A line is drawn through it. Where it has glyphs, they say through which part. */
@@ -127,7 +132,13 @@ export function isCutOff({ glyphs }: Word): boolean {
 export const isUnread = ({ source }: Word): boolean => source === 'ink';
 export const isFromOcr = ({ source }: Word): boolean => source === 'line-reader';
 export const isFromTextLayer = ({ source }: Word): boolean => source === 'text-layer';
+export const hasScript = ({ script }: Word): boolean => script !== undefined;
 export const isLevel = ({ angle }: Line): boolean => angle === undefined;
+
+/** Says, once for each script, why its words among these are unread. */
+export function lacksOf(lines: readonly Line[]): string[] {
+  return [...new Set(wordsOf(lines).flatMap(({ lack }) => lack ?? []))];
+}
 
 /** The source of most of the words that have been read. */
 export function textSourceOf(lines: readonly Line[]): TextSource {

@@ -1,9 +1,10 @@
 import type { DraftBlock } from './analysis';
-import { isFromOcr, isUnread, SURE_WORD, wordsOf } from './lines';
+import { hasScript, isFromOcr, isUnread, SURE_WORD, wordsOf } from './lines';
 
 /** Whether a reading of the block's own box is expected to better it. */
 export function needsReading({ kind, lines, needsModel }: DraftBlock): boolean {
   const words = wordsOf(lines);
+  if (words.some(hasScript)) return false;
   if (kind === 'table' || kind === 'formula' || kind === 'figure' || !words.some(isFromOcr)) return needsModel;
   // A reading of one box settles neither its kind nor its edges, so only a doubt about its words counts.
   return words.some((word) => isUnread(word) || word.blurred || (isFromOcr(word) && word.confidence < SURE_WORD));

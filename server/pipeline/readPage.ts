@@ -1,4 +1,4 @@
-import { mayUseModel, readsWholePage } from '../analysis/effort';
+import { isScanForModel, mayUseModel, readsWholePage } from '../analysis/effort';
 import type { Effort } from '../api/options';
 import type { Candidate, PageAnalysis, PagePrimitives } from '../core/analysis';
 import type { Block } from '../core/block';
@@ -53,7 +53,7 @@ export async function readPage(
     show && ((finished) => show(statesOf(finished).map((stated) => statedBlock(stated, primitives, profile))));
   const readings: Reading[] = [];
   let opening: Opening | undefined;
-  const isScan = analysis.sort === 'scan' && primitives.lines.length > 0;
+  const isScan = isScanForModel(analysis);
   if (isScan || effort === 'thorough') show?.(draftOf(analysis));
   if (readsWholePage(analysis, effort) || (isScan && (await model.isAccelerated?.()))) {
     opening = await model.open();

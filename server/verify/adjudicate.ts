@@ -22,7 +22,15 @@ import { checkByInk, doubtBlurred, doubtEvidence, doubtWords } from './oneReader
 import { reconcile } from './reconcile';
 import { isStructureFlag, structureFlagsOf } from './structureFlags';
 import { checkTable } from './table';
-import { isBeyondOcr, isOutsideScripts, losesAccents, mayBeOutOfOrder, UNSUPPORTED_SCRIPT } from './writingSystems';
+import {
+  isBeyondOcr,
+  isForTesseract,
+  isOutsideScripts,
+  losesAccents,
+  mayBeOutOfOrder,
+  UNSUPPORTED_SCRIPT,
+  withLacks,
+} from './writingSystems';
 
 /** Under this similarity to the evidence, the model was reading something else. */
 export const MIN_AGREEMENT = 0.6;
@@ -44,18 +52,18 @@ export function agreement(reading: Block, draft: DraftBlock): number {
   return similarity(lettersAndDigits(textOf(reading)).toLowerCase(), lettersAndDigits(textOf(draft)).toLowerCase());
 }
 
-function chooseAndFlag(candidate: Candidate, primitives: PagePrimitives, profile: ModelProfile): Block {
-  const { draft } = candidate;
+function chooseAndFlag({ draft, readings }: Candidate, primitives: PagePrimitives, profile: ModelProfile): Block {
+  const candidate = { draft, readings: isForTesseract(draft) ? [] : readings };
   const chosen = chooseSafely(candidate, primitives, (safe) => choose(safe, primitives, profile));
   const words = wordsOf(draft.lines);
   const text = textOf(chosen);
   const ordered = draft.kind === 'table' ? wordsOf(inRowOrder(draft.lines)) : words;
   const flags = tidy([
-    ...withStructureFlags(chosen, candidate),
+    ...withLacks(withStructureFlags(chosen, candidate), draft),
     ...doubtBlurred(text, ordered),
     ...doubtWords(text, ordered, ({ mayBeStruck }) => mayBeStruck === true, 'may be struck out, in whole or in part'),
     ...(chosen.kind === 'formula' && words.some(({ struck }) => struck) ? [STRUCK_FORMULA] : []),
-    ...(hasNoFitReader(chosen, candidate, profile) || mayBeOutOfOrder(text) ? [UNSUPPORTED_SCRIPT] : []),
+    ...(hasNoFitReader(chosen, candidate, profile) ? [UNSUPPORTED_SCRIPT] : []),
   ]);
   const named = chosen.kind === 'code' ? { ...chosen, language: chosen.language || languageOf(text) } : chosen;
   return { ...named, box: draft.box, flags, styles: chosen.styles ?? stylesFor(chosen, words, primitives) };
@@ -77,6 +85,8 @@ function withStructureFlags(chosen: Block, { draft, readings }: Candidate): Flag
 /** Whether the text was read from pixels by a reader that is not made for its script. */
 function hasNoFitReader(chosen: Block, { draft, readings }: Candidate, profile: ModelProfile): boolean {
   const words = wordsOf(draft.lines);
+  if (isForTesseract(draft)) return false;
+  if (mayBeOutOfOrder(textOf(chosen))) return true;
   if (chosen.kind === 'formula' || words.every(isFromTextLayer)) return false;
   if (losesAccents([chosen, ...readings].map(textOf).join(' '))) return true;
   if (words.some(isFromOcr)) return isBeyondOcr(textOf(chosen));

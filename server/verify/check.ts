@@ -6,7 +6,7 @@ import { isFromTextLayer, isLevel, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import { needsReading } from '../core/needsReading';
 import { adjudicate } from './adjudicate';
-import { isOutsideScripts } from './writingSystems';
+import { isForTesseract, isOutsideScripts } from './writingSystems';
 
 const MAX_READINGS = 2;
 /** A second reading gets a box that is wider by this many font sizes, since the same box would give the same text. */
@@ -29,6 +29,7 @@ export function boxToRead(
   profile: ModelProfile,
 ): Pick<Block, 'kind' | 'box'> | undefined {
   const { draft, readings } = candidate;
+  if (isForTesseract(draft)) return undefined;
   if (draft.kind === 'figure' || !draft.lines.every(isLevel) || isOutsideScripts(textOf(draft), profile))
     return undefined;
   if (readings.length === 0) return needsReading(draft) ? { kind: draft.kind, box: draft.box } : undefined;

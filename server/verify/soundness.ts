@@ -8,7 +8,7 @@ import { lettersAndDigits } from '../text/similarity';
 import { shareOf } from '../util/collections';
 import { agreement, MIN_AGREEMENT } from './adjudicate';
 import { fitOf } from './inkFit';
-import { isBeyondOcr, isOutsideScripts } from './writingSystems';
+import { isBeyondOcr, isForTesseract, isOutsideScripts } from './writingSystems';
 
 /** A region lies in a figure of the analysis's if this share of its box does. */
 const IN_FIGURE = 0.5;
@@ -32,6 +32,7 @@ export function isSoundReading({ draft, readings }: Candidate, analysis: PageAna
     const { graphics, pictures, fills } = analysis.primitives;
     return words.length > 0 || [...graphics, ...pictures, ...fills].some((box) => intersects(box, reading.box));
   }
+  if (isForTesseract(draft)) return false;
   if (words.length === 0) return spellsLooseMarks(reading, analysis);
   if (reading.kind === 'formula') return true;
   if (reading.kind === 'table') {

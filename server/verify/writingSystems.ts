@@ -1,3 +1,5 @@
+import type { DraftBlock } from '../core/analysis';
+import { hasScript, lacksOf } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import type { Flag } from '../core/page';
 import { memoizeWeakly, shareOf } from '../util/collections';
@@ -14,6 +16,17 @@ export const UNSUPPORTED_SCRIPT: Flag = {
   code: 'unsupported-script',
   message: 'No available model is made for this writing, so letters and accents may be wrong or out of order.',
 };
+
+/** Whether the region is in a script that Tesseract reads. No page model is made for those, so none has a say in it. */
+export function isForTesseract({ lines }: DraftBlock): boolean {
+  return lines.some(({ words }) => words.some(hasScript));
+}
+
+/** Where a script's data is lacking, the flag that says so takes the place of the one for unread writing. */
+export function withLacks(flags: readonly Flag[], { lines }: DraftBlock): Flag[] {
+  const lacks = lacksOf(lines).map((message): Flag => ({ code: 'unsupported-script', message }));
+  return [...lacks, ...flags.filter(({ code }) => lacks.length === 0 || code !== 'omitted')];
+}
 
 const shareMatching = (text: string, script: RegExp): number =>
   shareOf(text.match(/\p{L}/gu) ?? [], (letter) => script.test(letter));

@@ -352,8 +352,7 @@ describe("by the model's profile", () => {
   const HAN_PROFILE = profileOf(HPD_MODEL);
 
   test('a Chinese region is sent only to a model whose card lists Han', async () => {
-    const analysis = analyseWith([lineAt(100, 300, '今天的天气很好')], { sort: 'digital' });
-    analysis.blocks[0].needsModel = true;
+    const analysis = analyseWith([lineAt(100, 300, '今天的天气很好@0.75')], { sort: 'digital' });
     const fork = () => '今天的天气很好';
     expect((await check(analysis, [], { fork })).calls).toEqual([]);
     const { calls, regions } = await check(analysis, [], { fork, profile: HAN_PROFILE });

@@ -93,6 +93,7 @@ function readRows(box: Box, ocr: OcrContext): Promise<Line[]> {
 
 /** An icon or a scrap of a photo is read as a character or two. */
 function isNoise({ words }: Line): boolean {
+  if (words.some(({ lack }) => lack)) return false;
   const text = spelling(words);
   // Two Chinese characters are a whole word, and each has its own confidence.
   if (/^\p{sc=Han}{2}$/u.test(text) && words.some(({ confidence }) => confidence > SURE_OCR)) return false;
