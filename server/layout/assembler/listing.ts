@@ -1,5 +1,6 @@
 import { glyphBox } from '../../core/drawing';
 import { boxAround, centreX, widthOf, type Box } from '../../core/geometry';
+import { gridText, isGridWord } from '../../core/gridWords';
 import { gutterOf, type Gutter } from '../../core/gutter';
 import { isFromTextLayer, wordsOf, type Line, type Word } from '../../core/lines';
 import { rowsOf } from '../../core/rows';
@@ -45,6 +46,8 @@ interface Row {
 /** The text of a listing, with its indentation, inner spaces and blank lines, without line numbers, and with wrapped lines whole. */
 export function listingOf(lines: readonly Line[]): string {
   if (lines.length === 0) return '';
+  const words = wordsOf(lines);
+  if (words.every(isGridWord)) return gridText(words).text;
   const printed = rowsOf(lines);
   const gutter = gutterOf(printed.map(wordsOf));
   const tokens = (gutter?.code ?? printed.map(wordsOf)).map((words) => words.flatMap(tokensOf));
