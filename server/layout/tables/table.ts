@@ -21,6 +21,7 @@ import { agglomerate } from '../regions/agglomerate';
 import { printedLines } from '../regions/printedLines';
 import { votesAmong, type JudgedPage } from '../regions/votes';
 import { placeCells, type LooseCell, type PlacedCell } from './grid';
+import { withBoxesWhole } from './ruledBoxes';
 
 // In font sizes: how far from its text a table's outer rules lie.
 const FRAME_REACH = 2;
@@ -111,7 +112,7 @@ function cellsOf(members: readonly number[], judged: JudgedPage): JudgedCell[] {
     const isSpaced = onOneLine(a.box, b.box) && -overlapX(a.box, b.box) < MAX_SPACE * a.size;
     return isBoxed && isSpaced ? { ...vote, logit: Infinity } : vote;
   });
-  return agglomerate(members, votes).map((group) => {
+  return withBoxesWhole(agglomerate(members, votes), judged.graph).map((group) => {
     const chanceOf = (trait: (typeof CELL_TRAITS)[number]): number =>
       sum(group.nodes, (at) => sigmoid(judged.prediction.trait(at, trait))) / group.nodes.length;
     return {
