@@ -30,6 +30,7 @@ const RUN_IN_HEADING = /\p{Ll}{3}\.$/u;
 // Papers set these sections in all manner of type.
 const NAMED_SECTION =
   /^(?:abstract|(?:table of )?contents|references|bibliography|acknowledge?ments?|摘要|目录|参考文献):?$/i;
+const ABSTRACT = /^(?:abstract|摘要)[:.]?$/i;
 
 type Font = RegionFeatures & { isCapitals: boolean };
 
@@ -179,6 +180,10 @@ function titleAmong(
   coming: readonly Heading[],
   hasMorePages: boolean,
 ): Heading | undefined {
+  // A paper's title may be set like its sections, but it comes before the abstract.
+  const [first, second] = headings;
+  const opensPaper = second && ABSTRACT.test(second.text) && !hasStatedLevel(first) && isCentred(first.node);
+  if (opensPaper && !NAMED_SECTION.test(first.text)) return first;
   const labelled = headings.filter(({ node }) => node.kind === 'title');
   const best = minBy(labelled.length > 0 ? labelled : headings, ({ font }) => -font.size)!;
   const isSection = [DOTTED_NUMBER, CHAPTER, NAMED_SECTION, FIRST_NUMBER].some((pattern) => pattern.test(best.text));

@@ -12,6 +12,10 @@ import type { NodeKind } from '../network/outputs';
 const FURNITURE = { margin: 0.25, outerMargin: 0.13, sideMargin: 0.14, maxWords: 80 };
 // The least probability of furniture in the outer margin or at a side, and further in.
 const MIN_CHANCE = { outer: 0.35, inner: 0.85 };
+// Real pages have furniture in more forms than the training pages, so the network underrates it at the very edge, which is this
+// share of the page's height. There it wins over each of these kinds with the probability that is given.
+const EDGE = 0.085;
+const MIN_CHANCE_AT_EDGE: Partial<Record<NodeKind, number>> = { text: 0.07, list: 0.07, heading: 0.2, footnote: 0.2 };
 // As a ratio to the body's size. A note in larger type needs other signs.
 const MAX_FOOTNOTE_SIZE = 0.98;
 // In font sizes. Some text stands at least this far above a note.
@@ -55,6 +59,20 @@ export function mayBe(kind: NodeKind, chance: number, nodes: readonly GraphNode[
     default:
       return true;
   }
+}
+
+/** Whether a region at the page's very edge is furniture, though `kind` is likelier to the network. */
+export function isFurnitureAtEdge(
+  kind: NodeKind,
+  chance: number,
+  nodes: readonly GraphNode[],
+  graph: PageGraph,
+): boolean {
+  const lines = nodes.flatMap(({ line }) => line ?? []);
+  if (chance < (MIN_CHANCE_AT_EDGE[kind] ?? Infinity) || !marginOf(boxAround(lines), graph.page.height, EDGE))
+    return false;
+  const isOfForm = wordsOf(lines).some(({ field, standsFor }) => field ?? standsFor);
+  return !isOfForm && sum(lines, countWords) <= FURNITURE.maxWords && !isCitedNote(lines, graph);
 }
 
 function standsAsFurniture(lines: readonly Line[], chance: number, { page, body }: PageGraph): boolean {

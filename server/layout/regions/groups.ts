@@ -4,7 +4,7 @@ import { boxAround, grow, shareInside, shorterSide, widthOf } from '../../core/g
 import { sum } from '../../util/collections';
 import { NODE_KINDS, sigmoid, type NodeKind } from '../network/outputs';
 import { agglomerate } from './agglomerate';
-import { isWatermark, mayBe } from './allowedKinds';
+import { isFurnitureAtEdge, isWatermark, mayBe } from './allowedKinds';
 import { fitObjects } from './fitObjects';
 import { withPixelLettering } from './pixelLettering';
 import { votesAmong, type Grouped, type JudgedPage, type Regroup } from './votes';
@@ -56,7 +56,8 @@ function grouped(members: number[], extent: number, { graph, prediction }: Judge
   const likeliest = nodes.some(({ line }) => line)
     ? byChance.find((one) => mayBe(one, chances[one], nodes, graph))!
     : 'figure';
-  const kind = isWatermark(nodes, graph) ? 'furniture' : likeliest;
+  const isLeftOut = isWatermark(nodes, graph) || isFurnitureAtEdge(likeliest, chances.furniture, nodes, graph);
+  const kind = isLeftOut ? 'furniture' : likeliest;
   // A shape belongs only in a figure.
   const own = kind === 'figure' ? members : members.filter((at) => graph.nodes[at].line);
   return { kind, chances, extent, nodes: own, box: boxAround(own.map((at) => graph.nodes[at])) };

@@ -59,6 +59,7 @@ function sureKind(
   const isObject = (other?: RegionWithLines): boolean => other?.kind === 'figure' || other?.kind === 'table';
   if ((isObject(before) || isObject(after)) && opensCaption(opening)) return 'caption';
   if (isHeading(region)) {
+    if (isLineOfCode(lines, graph)) return 'code';
     const headsNothing = !after || isFurniture(after);
     return headsNothing && !standsOut(lines, graph) ? 'text' : undefined;
   }
@@ -91,6 +92,14 @@ function standsOut(lines: readonly Line[], { page, body }: PageGraph): boolean {
     size > MIN_LARGE_TYPE.toBody * body.size ||
     (page.lines.length === lines.length && size > MIN_LARGE_TYPE.toPage * Math.max(page.width, page.height));
   return isLarge || words[0].bold || isBold(lines, body);
+}
+
+/** A listing of one line stands alone as a heading does. A heading that names a function is bold or large. */
+function isLineOfCode(lines: readonly Line[], graph: PageGraph): boolean {
+  const [{ words }] = lines;
+  const isNumbered = /^\d+$/.test(words[0].text) && words.length > 1 && words[0].size < words[1].size;
+  const code = [lineOf(isNumbered ? words.slice(1) : words), ...lines.slice(1)];
+  return !graph.body.monospace && isMonospace(code) && (isNumbered || !standsOut(code, graph));
 }
 
 /** Typewritten prose has brackets too, but its lines do not end in them. */
