@@ -23,6 +23,7 @@ import { reportEfforts, reportFlight, reportStart } from './pipelines';
 import { describeMachine } from './report';
 import { parseFiles } from './runCli';
 import { reportScale, type Scale } from './scale';
+import { reportLostToFurniture, reportUnflaggedTables } from './silentFaults';
 import { reportPeers, reportSpeed, reportTower, type Peer } from './speed';
 import { reportCharts, reportFields, type Sample } from './tasks';
 
@@ -97,6 +98,16 @@ parsing(
   .action((folder: string, options: string[], flags: Flags & { scoreOnly?: true }) =>
     reportDocuments(folder, { ...flags, out: outFolder(flags) }, options),
   );
+
+command('unflagged', 'count the wrong tables on pages with no flag')
+  .argument('<folder>', 'icdar2013')
+  .argument('<results>', 'the --out of documents')
+  .action(reportUnflaggedTables);
+
+command('furniture', 'count the body words that are taken for furniture')
+  .argument('<folder>', 'dp-bench')
+  .argument('<results>', 'the --out of accuracy')
+  .action(reportLostToFurniture);
 
 command('floors', 'fail where a quick sample of the sets of real documents scores under its floor')
   .argument('<folder>', 'holds olmocr/, icdar2013/ and readoc/')

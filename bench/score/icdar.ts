@@ -1,7 +1,7 @@
 // The ICDAR 2013 Table Competition's measure: the F1 of the relations between neighbouring cells.
 import MarkdownIt from 'markdown-it';
 import type { DefaultTreeAdapterTypes as Html } from 'parse5';
-import { groupBy } from '../../server/util/collections';
+import { groupBy, shareOf } from '../../server/util/collections';
 import { f1 } from './overlap';
 import { elementsNamed, rendered, textContent } from './rendered';
 
@@ -18,6 +18,19 @@ const range = (start: number, count: number): number[] => Array.from({ length: c
 export function scoreTables(labelXml: string, markdown: string): { cells: number } {
   const predicted = elementsNamed(rendered(markdown), /^table$/).map(predictedCells);
   return { cells: f1(labelledTables(labelXml).flatMap(relations), predicted.flatMap(relations)) };
+}
+
+/** For each labelled table, its pages, and the share of its relations that some table of the Markdown has. */
+export function recallByTable(labelXml: string, markdown: string): { pages: number[]; recall: number }[] {
+  const predicted = new Set(
+    elementsNamed(rendered(markdown), /^table$/)
+      .map(predictedCells)
+      .flatMap(relations),
+  );
+  return (labelXml.match(/<table\b.*?<\/table>/gs) ?? []).map((xml) => ({
+    pages: Array.from(xml.matchAll(/ page=["'](\d+)/g), ([, page]) => Number(page)),
+    recall: shareOf(labelledTables(xml).flatMap(relations), (relation) => predicted.has(relation)),
+  }));
 }
 
 /** Each filled cell with the nearest filled cell to its right, and with the nearest below it. */
