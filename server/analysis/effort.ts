@@ -1,6 +1,7 @@
 // Decides how much of a page the page model reads.
 import type { Effort } from '../api/options';
 import type { PageAnalysis } from '../core/analysis';
+import { isMostlyListings } from '../core/gridWords';
 import { hasScript, isUnread, wordsOf } from '../core/lines';
 import { needsReading } from '../core/needsReading';
 import { shareOf } from '../util/collections';
@@ -23,7 +24,7 @@ export function isScanForModel({ sort, primitives: { lines } }: PageAnalysis): b
 
 /** Whether the page model may be needed on some device. */
 export function mayUseModel(analysis: PageAnalysis, effort: Effort): boolean {
-  if (effort === 'fast') return false;
+  if (effort === 'fast' || isMostlyListings(analysis.primitives.lines)) return false;
   // The model invents text on a page that has no writing.
   const hasWriting = analysis.primitives.lines.length > 0;
   return analysis.blocks.some(needsReading) || (hasWriting && effort === 'thorough') || isScanForModel(analysis);

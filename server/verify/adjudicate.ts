@@ -8,6 +8,7 @@ import { isFurniture, type Flag } from '../core/page';
 import { inRowOrder } from '../core/rows';
 import { stylesOf } from '../extract/emphasis';
 import { reassemble } from '../layout/assembler/assemble';
+import { gridDoubts } from '../layout/screens/gridListings';
 import { languageOf } from '../text/codeLanguage';
 import { lettersAndDigits, similarity } from '../text/similarity';
 import { shareOf } from '../util/collections';
@@ -60,6 +61,7 @@ function chooseAndFlag({ draft, readings }: Candidate, primitives: PagePrimitive
   const ordered = draft.kind === 'table' ? wordsOf(inRowOrder(draft.lines)) : words;
   const flags = tidy([
     ...withLacks(withStructureFlags(chosen, candidate), draft),
+    ...gridDoubts(text, words),
     ...doubtBlurred(text, ordered),
     ...doubtWords(text, ordered, ({ mayBeStruck }) => mayBeStruck === true, 'may be struck out, in whole or in part'),
     ...(chosen.kind === 'formula' && words.some(({ struck }) => struck) ? [STRUCK_FORMULA] : []),

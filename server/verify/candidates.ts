@@ -9,6 +9,7 @@ import { assemble } from '../layout/assembler/assemble';
 import { withLeftovers } from '../layout/assembler/leftovers';
 import { regionOf } from '../layout/detector';
 import { blockInBox } from '../layout/drawnBox';
+import { besideListings } from '../layout/screens/gridListings';
 import { shareOf, sum } from '../util/collections';
 import { isKindSupported } from './invariant/kinds';
 import { isSoundReading } from './soundness';
@@ -30,6 +31,10 @@ export function boxCandidate(analysis: PageAnalysis, displayed: PageBox, kind?: 
 
 /** The model's layout where its reading holds, and the first layout for all other words. Each word is in exactly one candidate. */
 export function modelCandidates(analysis: PageAnalysis, read: readonly Block[], profile: ModelProfile): Candidate[] {
+  return besideListings(analysis, read, (rest, ofRest) => fromReading(rest, ofRest, profile));
+}
+
+function fromReading(analysis: PageAnalysis, read: readonly Block[], profile: ModelProfile): Candidate[] {
   const sound = soundCandidates(analysis, read, profile);
   const words = wordsOf(analysis.blocks.flatMap(({ lines }) => lines));
   if (shareOf(words, isUnread) > UNREAD_PAGE.minUnread && sound.length < UNREAD_PAGE.minHolding * read.length)
