@@ -7,6 +7,7 @@ import { writeNotices } from './notices';
 import { ownRuntime, RUNTIME_BINARIES } from './ownRuntime';
 import { writePatchedPdfjs } from './patchPdfjs';
 
+const LAUNCHER = 'server/util/launch.ts';
 const LAYOUT_KERNEL = 'server/layout/network/dense.wat';
 
 /** Native sharp can crash under Electron on Linux. The WebAssembly build runs everywhere, so the tested code is the shipped code. */
@@ -44,19 +45,28 @@ async function main(): Promise<void> {
       entryPoints: {
         extension: 'src/extension.ts',
         server: 'server/lsp/main.ts',
-        cli: 'server/cli/main.ts',
-        inputProcess: 'server/workers/inputProcess.ts',
+        'cli.bundle': 'server/cli/main.ts',
+        'inputProcess.bundle': 'server/workers/inputProcess.ts',
         modelProcess: 'server/workers/modelProcess.ts',
       },
       platform: 'node',
       target: 'node20',
-      banner: { js: '#!/usr/bin/env node' },
+      // Cached bytecode can't import modules, so `import()` becomes `require`.
+      supported: { 'dynamic-import': false },
       define: {
         'process.env.PAGEFORK_SOURCES_HASH': JSON.stringify(hashOfSources('server', 'kernels')),
         'process.env.PAGEFORK_MODEL_SOURCES_HASH': JSON.stringify(MODEL_SOURCES_HASH),
       },
       external: ['vscode', '@napi-rs/canvas', '@img/sharp-*'],
       plugins: [ownRuntime, webAssemblySharp],
+      metafile: true,
+    }),
+    build({
+      ...shared,
+      entryPoints: { cli: LAUNCHER, inputProcess: LAUNCHER },
+      platform: 'node',
+      target: 'node20',
+      banner: { js: '#!/usr/bin/env node' },
       metafile: true,
     }),
     build({

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
+import { saveCodeCaches } from '../util/codeCache';
 import { cancelled, causeOf, errorCode, hasCode } from '../util/failure';
 import { cacheCommand } from './cache';
 import { runDoctor } from './doctor';
@@ -39,6 +40,7 @@ async function main(): Promise<number> {
     .addCommand(
       parseCommand(async (call) => {
         if (!(await runParse(call, terminal, interrupt.signal))) status = EXIT.failed;
+        else saveCodeCaches();
       }),
     )
     .addCommand(

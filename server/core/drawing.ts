@@ -34,7 +34,7 @@ export interface Glyph {
   size: number;
   /** Its font has units of its own, so `size` comes from the advances of its string. */
   isSizeGuessed?: true;
-  /** Only a Latin letter or a digit has one, and only until its page's glyphs are checked against their outlines. */
+  /** It has one only until its page's glyphs are checked against their outlines. */
   outline?: Outline;
   /** Where its font is not embedded, this is the character that the substitute font draws for its code. */
   drawnAs?: string;
@@ -77,6 +77,10 @@ export interface Drawing {
 }
 
 export const NO_DRAWING: Drawing = { glyphs: [], pictures: [], links: [], fields: [] };
+
+export function hasVisibleText(drawing: Drawing | undefined): boolean {
+  return drawing?.glyphs.some(({ hidden }) => !hidden) ?? false;
+}
 
 // In font sizes, from the baseline.
 export const ASCENT = 0.78;

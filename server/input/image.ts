@@ -71,9 +71,9 @@ class ImageFile implements Source {
     return { width, height };
   }
 
-  async render({ page, longestSide }: RenderRequest): Promise<RenderedPage> {
+  async render({ page, longestSide, scanSide }: RenderRequest): Promise<RenderedPage> {
     const { hasAlpha, depth = 'uchar', ...size } = await this.#describe(page);
-    const { scale, isLong } = imageScale(size, longestSide);
+    const { scale, isLong } = imageScale(size, scanSide ?? longestSide);
     let raster = await this.#draw(page, size, scale);
     // Light text on a clear background was made for a dark theme.
     if (hasAlpha && raster.pixels.every((value) => value >= MID_GREY))

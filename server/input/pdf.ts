@@ -1,11 +1,12 @@
 import type { Canvas } from '@napi-rs/canvas';
 import { chunk } from 'es-toolkit';
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
-import type { Drawing } from '../core/drawing';
+import { hasVisibleText, type Drawing } from '../core/drawing';
 import type { NamedFile } from '../core/facts';
 import { causeOf, Failure, hasCode } from '../util/failure';
 import { multiply, transformBox, type Box, type Matrix } from '../core/geometry';
-import { CHANNELS, type Raster } from '../image/raster';
+import { QUICK_SIDE, withoutAlpha, type Raster } from '../image/raster';
+import { memoizeWeakly } from '../util/collections';
 import { limitPages } from './limits';
 import { listAttachments, pinnedNames, readAttachment, shownName } from './pdfAttachments';
 import type { Attachment, Attachments } from './pdfAttachments';
@@ -15,12 +16,14 @@ import { takeFields } from './pdfFields';
 import { PdfFile } from './pdfFile';
 import type { CanvasFactory, PatchedRenderTask } from './pdfjsInternals';
 import { loadPdfLibrary, type PdfLibrary } from './pdfLibrary';
-import { takeLoss } from './pdfPictures';
+import { Retention } from './pdfRetention';
 import { pdfScale } from './scale';
 import type { RenderedPage, RenderRequest, Source, SourceFacts, SourceContent } from './source';
 
 // A quadrilateral has four corners, each with an x and a y.
 const QUAD_NUMBERS = 8;
+
+const retentionOf = memoizeWeakly((pdf: PDFDocumentProxy) => new Retention(pdf));
 
 export interface PdfSource extends Source {
   attachments: Attachments;
@@ -56,6 +59,7 @@ async function openWith(source: SourceContent, password: string | undefined): Pr
     render: (request) =>
       file.use(async (pdf) => {
         const page = await pdf.getPage(request.page);
+        await retentionOf(pdf).turnTo(page);
         const facts = request.withText ? await factsOf(pdf, page) : undefined;
         const attached = await attachedFiles(pdf, page, sourceFacts.attachments);
         return { ...(await render(pdf, page, library, request)), facts, attached };
@@ -90,9 +94,11 @@ async function describe(pdf: PDFDocumentProxy): Promise<SourceFacts & Pick<PdfSo
 async function render(
   pdf: PDFDocumentProxy,
   page: PDFPageProxy,
-  { pdfjs }: PdfLibrary,
+  library: PdfLibrary,
   request: RenderRequest,
 ): Promise<RenderedPage> {
+  const { pdfjs } = library;
+  const retention = retentionOf(pdf);
   const points = page.getViewport({ scale: 1 });
   const { scale, isLong } = pdfScale(points, request.longestSide);
   const viewport = page.getViewport({ scale });
@@ -115,17 +121,20 @@ async function render(
           fields,
         }
       : undefined;
-    const raster = toRaster(holder.canvas);
-    return { width: points.width, height: points.height, isLong, raster, drawing, lostPicture: takeLoss() };
+    if (request.scanSide && !hasVisibleText(drawing))
+      return await render(pdf, page, library, { ...request, longestSide: request.scanSide, scanSide: undefined });
+    const [raster, lostPicture] = [toRaster(holder.canvas), retention.lostPicture()];
+    // Only a quick rendering is followed by a larger one. A scan's picture would take up memory all through its OCR.
+    if (request.longestSide > QUICK_SIDE) await retention.release();
+    return { width: points.width, height: points.height, isLong, raster, drawing, lostPicture };
   } catch (error) {
+    await retention.release(true);
     // The canvas library has no code for a surface that it can't allocate.
     throw causeOf(error).includes('skia surface')
       ? new Failure('input', 'a picture on it is too large to draw')
       : error;
   } finally {
-    takeLoss();
     factory.destroy(holder);
-    await pdf.cleanup();
   }
 }
 
@@ -142,12 +151,5 @@ export async function readLinks(page: PDFPageProxy, toPixels: Matrix): Promise<D
 
 export function toRaster(canvas: Canvas): Raster {
   const { width, height } = canvas;
-  const rgba = canvas.getContext('2d').getImageData(0, 0, width, height).data;
-  const pixels = new Uint8Array(width * height * CHANNELS);
-  for (let from = 0, to = 0; to < pixels.length; from += 4, to += CHANNELS) {
-    pixels[to] = rgba[from];
-    pixels[to + 1] = rgba[from + 1];
-    pixels[to + 2] = rgba[from + 2];
-  }
-  return { width, height, pixels };
+  return { width, height, pixels: withoutAlpha(canvas.getContext('2d').getImageData(0, 0, width, height).data) };
 }

@@ -49,7 +49,6 @@ const COLUMN_OFFSET = 0.28;
 const MEAN_ADVANCE = 0.5;
 // A Type 3 font's stated size is believed if it is within this factor of the size that its advances suggest.
 const MAX_SIZE_ERROR = 3;
-const LETTER_OR_DIGIT = /^[0-9A-Za-z]$/;
 const SUBSET_PREFIX = /^[A-Z]{6}\+/;
 
 export function moveLine(state: TextState, x: number, y: number): void {
@@ -97,7 +96,7 @@ export function placeGlyphs(
       size,
       madeItalic,
       drawnAs: source.missingFile && item.isInFont ? item.fontChar : undefined,
-      outline: LETTER_OR_DIGIT.test(item.unicode) ? outlineOf(source, item, isMirrored) : undefined,
+      outline: outlineOf(source, item, isMirrored),
       grey: paint.grey,
       hidden: paint.hidden,
       madeBold: paint.madeBold,

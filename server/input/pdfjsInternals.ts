@@ -137,6 +137,9 @@ export const outlineId = (font: PdfFont, glyph: PdfGlyph): string => `${font.loa
 /** A picture that several pages share is in `commonObjs`, and any other is in the page's `objs`. Both are `{ kind }`. */
 export const isSharedPicture = (id: string): boolean => id.startsWith('g_');
 
+/** An entry of `commonObjs`. Only a picture has a `dataLen`, which is its size in bytes. */
+export type SharedObject = [id: string, object: { dataLen?: number } | null];
+
 /** The `kind` of a picture that has an alpha channel. */
 export const RGBA_KIND = 3;
 

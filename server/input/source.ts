@@ -33,6 +33,8 @@ export interface RenderRequest {
   page: number;
   /** A PDF is drawn at this size, in pixels. An image keeps its size, unless that is far larger. */
   longestSide: number;
+  /** This stands in for `longestSide` on a page with no visible text layer, such as a scan or an image. */
+  scanSide?: number;
   withText: boolean;
 }
 

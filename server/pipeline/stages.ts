@@ -13,6 +13,7 @@ import type { Figure, PageResult } from '../core/pageResult';
 import type { OpenPage } from '../models/pageModel';
 import { profileOf } from '../models/profiles';
 import { stopwatch } from '../util/stopwatch';
+import { openEnlarged } from './enlarged';
 import { withFlagBoxes } from './flagBoxes';
 import type { Permit } from './jobQueue';
 import type { ModelHost } from './modelHost';
@@ -203,7 +204,9 @@ async function withModel<T>(
     );
     // The tile cache would keep the content of an encrypted file in the clear.
     const cache = options.cache && !isEncrypted;
-    return (page = await model.open({ raster: raster!, hints, only }, { ...options, cache }, monitor));
+    return (page = await openEnlarged({ raster: raster!, hints, only }, analysis.primitives, (input) =>
+      model.open(input, { ...options, cache }, monitor),
+    ));
   };
   const result = await work({
     profile,

@@ -1,4 +1,5 @@
 // The entry point of the renderer: the process that opens untrusted files, and renders and analyses their pages.
+import { once } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { analysePage } from '../analysis/analysePage';
 import { deskewSlices } from '../analysis/deskewSlices';
@@ -8,6 +9,7 @@ import { cutIntoSlices, sliceWith, type Slice } from '../analysis/slices';
 import type { ParseOptions } from '../api/options';
 import type { Monitor } from '../api/progress';
 import type { PageAnalysis } from '../core/analysis';
+import { hasVisibleText } from '../core/drawing';
 import type { PageBox } from '../core/geometry';
 import type { OcrEngine } from '../image/ocr';
 import { QUICK_SIDE, type Raster } from '../image/raster';
@@ -15,8 +17,10 @@ import { FULL_SIDE } from '../core/modelProfile';
 import { cropToJpeg, cropToPng } from '../input/crop';
 import { openSource } from '../input/openSource';
 import type { RenderedPage, RenderRequest, Source, SourceFacts } from '../input/source';
+import { saveCodeCaches } from '../util/codeCache';
 import { median } from '../util/collections';
 import { fileStamp } from '../util/files';
+import { enlargedOcr } from './enlargedOcr';
 import { obtainOcrModel, type OcrModelRequest } from './ocrEngines';
 import { serve } from './serve';
 
@@ -42,7 +46,7 @@ export interface AnalysedPage
     Pick<Slice, 'isOverlong'>,
     Pick<SourceFacts, 'isEncrypted'> {
   analysis: PageAnalysis;
-  /** The deskewed pixels. They are large, so they are sent only if the model may read the page. */
+  /** The deskewed pixels, sent only if the model may read the page. They may be on a larger scale than the analysis. */
   raster?: Raster;
   /** The page needed the OCR engine, and this is why there is none. */
   whyNoOcr?: string;
@@ -54,6 +58,11 @@ export interface AnalysedPage
 const KEPT_RASTERS = 3;
 /** A font size in pixels. Smaller type leaves too little space between rows to slice a long page, or to find its rules. */
 const MIN_QUICK_TYPE = 8;
+
+type LoadOcrEngine = () => Promise<OcrEngine | undefined>;
+
+/** Ends the analysis of a quick rendering, where that turns out not to be enough. */
+class NeedsFullSize extends Error {}
 
 let openFile: { key: string; source: Source } | undefined;
 const rasters = new LRUCache<string, Raster>({ max: KEPT_RASTERS });
@@ -78,8 +87,9 @@ async function sourceFor({ path, password }: SourceFile): Promise<Source> {
 }
 
 async function render(file: SourceFile, request: RenderRequest): Promise<RenderedPage> {
-  const key = await rasterKey(file, request.page, request.longestSide);
   const rendered = await (await sourceFor(file)).render(request);
+  const side = (!hasVisibleText(rendered.drawing) && request.scanSide) || request.longestSide;
+  const key = await rasterKey(file, request.page, side);
   // A render for the analysis leaves out the form fields, which a picture of the page must show.
   if (!rendered.drawing?.fields.length) rasters.set(key, rendered.raster);
   return rendered;
@@ -90,26 +100,25 @@ async function pixelsOf({ page, ...file }: SourcePage, longestSide: number): Pro
   return drawn ?? (await render(file, { page, longestSide, withText: false })).raster;
 }
 
+function hasTinyType({ isLong, drawing }: RenderedPage): boolean {
+  return isLong && !!drawing?.glyphs.length && median(drawing.glyphs.map(({ size }) => size)) < MIN_QUICK_TYPE;
+}
+
 /** Returns the page, or the slices of a long one. With `only`, it returns just the slice that holds that box. */
-async function analyseAt(
+async function analyseRendered(
   request: SourcePage & Partial<AnalysisRequest>,
-  longestSide: number,
-  loadOcrEngine: () => Promise<OcrEngine | undefined>,
+  { raster, drawing, isLong, ...rendered }: RenderedPage,
+  engines: { loadOcrEngine: LoadOcrEngine; loadOcrForPictures?: LoadOcrEngine },
   monitor: Monitor,
 ): Promise<AnalysedPage[]> {
-  const { page, ocr, effort = 'fast', only, modelSide } = request;
-  const withText = ocr !== 'always';
-  const { raster, drawing, isLong, ...rendered } = await render(request, { page, longestSide, withText });
-  const typeSize = isLong && drawing?.glyphs.length ? median(drawing.glyphs.map(({ size }) => size)) : Infinity;
-  if (typeSize < MIN_QUICK_TYPE && longestSide < FULL_SIDE)
-    return analyseAt(request, FULL_SIDE, loadOcrEngine, monitor);
+  const { effort = 'fast', only, modelSide } = request;
   const { isEncrypted } = await sourceFor(request);
   const whole: Slice = { raster, drawing };
   const sliceLongPage = (): Iterable<Slice> => (only ? [sliceWith(whole, only)] : deskewSlices(cutIntoSlices(whole)));
   const analysed: AnalysedPage[] = [];
   for (const slice of isLong ? sliceLongPage() : [whole]) {
     const { toPage, isOverlong } = slice;
-    const options = { readPictures: effort !== 'fast', loadOcrEngine, only, toPage, monitor };
+    const options = { readPictures: effort !== 'fast', ...engines, only, toPage, monitor };
     const upright = await analysePage(slice.raster, slice.drawing, options);
     const isForModel = only !== undefined || (!isOverlong && mayUseModel(upright.analysis, effort));
     analysed.push({
@@ -131,7 +140,12 @@ async function quickPreview(
   monitor: Monitor,
 ): Promise<{ parts: AnalysedPage[]; needsPixels: boolean }> {
   let needsPixels = false;
-  const parts = await analyseAt(request, QUICK_SIDE, () => Promise.resolve(void (needsPixels = true)), monitor);
+  const loadOcrEngine = (): Promise<undefined> => Promise.resolve(void (needsPixels = true));
+  const drawAt = (longestSide: number): Promise<RenderedPage> =>
+    render(request, { page: request.page, longestSide, withText: true });
+  const quick = await drawAt(QUICK_SIDE);
+  const rendered = hasTinyType(quick) ? await drawAt(FULL_SIDE) : quick;
+  const parts = await analyseRendered(request, rendered, { loadOcrEngine }, monitor);
   return { parts, needsPixels };
 }
 
@@ -146,10 +160,6 @@ async function analyse(request: AnalysisRequest, monitor: Monitor): Promise<Anal
 }
 
 async function analyseSlices(request: AnalysisRequest, monitor: Monitor): Promise<AnalysedPage[]> {
-  if (request.effort === 'fast' && request.ocr === 'auto') {
-    const quick = await quickPreview(request, monitor);
-    if (!quick.needsPixels) return quick.parts;
-  }
   let whyNoOcr: string | undefined;
   let obtaining: ReturnType<typeof obtainOcrModel> | undefined;
   const loadOcrEngine = async (): Promise<OcrEngine | undefined> => {
@@ -157,8 +167,43 @@ async function analyseSlices(request: AnalysisRequest, monitor: Monitor): Promis
     whyNoOcr = lack;
     return reader;
   };
-  const parts = await analyseAt(request, request.modelSide ?? FULL_SIDE, loadOcrEngine, monitor);
+  const parts = await analyseAtLeastSize(request, loadOcrEngine, monitor);
   return parts.map((part) => ({ ...part, whyNoOcr }));
+}
+
+/** A digital page is analysed from a quick rendering, so that it has one layout at `fast` and at `balanced`. */
+async function analyseAtLeastSize(
+  request: AnalysisRequest,
+  loadOcrEngine: LoadOcrEngine,
+  monitor: Monitor,
+): Promise<AnalysedPage[]> {
+  const { page, effort, ocr, only, modelSide: fullSide = FULL_SIDE } = request;
+  const drawLarge = once(() => render(request, { page, longestSide: fullSide, withText: ocr !== 'always' }));
+  const analyseLarge = (large: RenderedPage): Promise<AnalysedPage[]> =>
+    analyseRendered(request, large, { loadOcrEngine }, monitor);
+  if (effort === 'thorough' || ocr === 'always' || only) return analyseLarge(await drawLarge());
+  const quick = await render(request, { page, longestSide: QUICK_SIDE, scanSide: fullSide, withText: true });
+  if (!hasVisibleText(quick.drawing)) return analyseLarge(quick);
+  if (hasTinyType(quick)) return analyseLarge(await drawLarge());
+
+  const largeOf = async (small: Raster): Promise<Raster> => {
+    // Pixels that were turned, sliced or painted over have no large twin.
+    if (small !== quick.raster) throw new NeedsFullSize();
+    return (await drawLarge()).raster;
+  };
+  const engines = {
+    loadOcrEngine: () => Promise.reject(new NeedsFullSize()),
+    loadOcrForPictures: () => loadOcrEngine().then((engine) => engine && enlargedOcr(engine, largeOf)),
+  };
+  try {
+    const parts = await analyseRendered(request, quick, engines, monitor);
+    for (const part of parts) part.raster &&= await largeOf(part.raster);
+    saveCodeCaches();
+    return parts;
+  } catch (error) {
+    if (error instanceof NeedsFullSize) return analyseLarge(await drawLarge());
+    throw error;
+  }
 }
 
 const service = {

@@ -1,7 +1,6 @@
 // Each private part of pdf.js in server/input/pdfjsInternals.ts, so that an update which removes one fails by name.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { deflateSync } from 'node:zlib';
 import sharp from 'sharp';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -13,8 +12,7 @@ import { pdfWith } from '../support/attachments';
 import { folderWith, ROOT } from '../support/files';
 import { onePage, pdfOf, render, stream } from './support';
 
-const { pdfjs, assets } = await loadPdfLibrary();
-const parser = await import(pathToFileURL(join(assets, 'pdf.worker.mjs')).href);
+const { pdfjs, parser, assets } = await loadPdfLibrary();
 const GREY = '/Subtype /Image /ColorSpace /DeviceGray /BitsPerComponent 8';
 const DOT = `${GREY} /Width 1 /Height 1`;
 

@@ -23,7 +23,9 @@ test('with no ONNX Runtime, a scan gets advice and a digital page is still read'
   for (const name of [
     'package.json',
     'dist/cli.js',
+    'dist/cli.bundle.js',
     'dist/inputProcess.js',
+    'dist/inputProcess.bundle.js',
     'dist/pdfjs',
     'dist/dense.wasm',
     'trained/layout',

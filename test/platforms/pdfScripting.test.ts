@@ -6,7 +6,7 @@ import { filesIn, ROOT } from '../support/files';
 
 test("neither pdf.js's viewer nor its scripting sandbox is shipped", () => {
   const scripts = filesIn(join(ROOT, 'dist/pdfjs')).filter((name) => /\.m?js$/.test(name));
-  expect(scripts).toEqual(['pdf.mjs', 'pdf.worker.mjs', 'wasm/openjpeg_nowasm_fallback.js']);
+  expect(scripts).toEqual(['pdf.js', 'pdf.worker.js', 'wasm/openjpeg_nowasm_fallback.js']);
 });
 
 test('no code turns scripting on, or builds the layers that use it', () => {
