@@ -58,7 +58,7 @@ export function intersection<S extends Space = 'pixels'>(a: Box<S>, b: NoInfer<B
 
 /** The share of `inner`'s area that lies in `outer`. */
 export function shareInside<S extends Space = 'pixels'>(outer: Box<S>, inner: NoInfer<Box<S>>): number {
-  return areaOf(intersection(outer, inner)) / (areaOf(inner) || 1);
+  return (Math.max(0, overlapX(outer, inner)) * Math.max(0, overlapY(outer, inner))) / (areaOf(inner) || 1);
 }
 
 export function grow<S extends Space = 'pixels'>(box: Box<S>, x: number, y = x): Box<S> {
@@ -100,7 +100,8 @@ export function multiply(outer: Matrix, inner: Matrix): Matrix {
     outer[1] * inner[0] + outer[3] * inner[1],
     outer[0] * inner[2] + outer[2] * inner[3],
     outer[1] * inner[2] + outer[3] * inner[3],
-    ...transformPoint(outer, inner[4], inner[5]),
+    outer[0] * inner[4] + outer[2] * inner[5] + outer[4],
+    outer[1] * inner[4] + outer[3] * inner[5] + outer[5],
   ];
 }
 

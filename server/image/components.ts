@@ -1,5 +1,6 @@
 import { DisjointSets } from '../util/collections';
 import type { Box } from '../core/geometry';
+import { viewOf } from './raster';
 
 /** A connected component: pixels that touch, also at a corner. */
 export interface Component {
@@ -17,35 +18,68 @@ export interface Plane {
 /** A run-length encoding: a triple of row, start and end for each run of pixels, in reading order. */
 export type Runs = number[];
 
-/** Finds the runs of pixels whose values exceed `threshold`. */
+/** Finds the runs of pixels whose values exceed `threshold`, which is not negative. */
 export function rowRuns({ width, height, values }: Plane, threshold: number, minLength = 1): Runs {
   const runs: Runs = [];
-  for (let y = 0; y < height; y++) {
-    const row = y * width;
-    for (let x = 0; x < width; x++) {
-      if (values[row + x] <= threshold) continue;
-      const start = x;
-      while (x < width && values[row + x] > threshold) x++;
-      if (x - start >= minLength) runs.push(y, start, x);
-    }
-  }
+  const view = viewOf(values);
+  const stride = Math.max(1, Math.ceil(minLength));
+  for (let y = 0; y < height; y++) addRowRuns(runs, values, view, y, width, Math.floor(threshold), stride);
   return runs;
 }
 
-/** Finds the runs down the columns, and gives them with rows and columns swapped. It still walks memory in order. */
-export function columnRuns({ width, height, values }: Plane, threshold: number, minLength: number): Runs {
-  const lengths = new Int32Array(width);
-  const found: number[][] = [];
-  for (let y = 0, at = 0; y <= height; y++) {
-    for (let x = 0; x < width; x++, at++) {
-      if (y < height && values[at] > threshold) lengths[x]++;
-      else if (lengths[x] > 0) {
-        if (lengths[x] >= minLength) found.push([x, y - lengths[x], y]);
-        lengths[x] = 0;
-      }
-    }
+/** A run that is long enough holds one of every `stride` pixels, so only those are probed. */
+function addRowRuns(
+  runs: Runs,
+  values: Uint8Array,
+  view: DataView,
+  y: number,
+  width: number,
+  threshold: number,
+  stride: number,
+): void {
+  const row = y * width;
+  const rowEnd = row + width;
+  for (let at = row + stride - 1; at < rowEnd; at += stride) {
+    // Most of a page is blank.
+    if (stride === 1) while (at + 4 < rowEnd && view.getInt32(at, true) === 0) at += 4;
+    if (values[at] <= threshold) continue;
+    let start = at;
+    while (start > row && values[start - 1] > threshold) start--;
+    while (at < rowEnd && values[at] > threshold) at++;
+    if (at - start >= stride) runs.push(y, start - row, at - row);
   }
-  return found.sort((a, b) => a[0] - b[0] || a[1] - b[1]).flat();
+}
+
+/** Finds the runs down the columns, and gives them with rows and columns swapped. */
+export function columnRuns(plane: Plane, threshold: number, minLength: number): Runs {
+  const stride = Math.max(1, Math.ceil(minLength));
+  const columns = Array.from({ length: plane.width }, (): Runs => []);
+  const ends = new Int32Array(plane.width);
+  for (let y = stride - 1; y < plane.height; y += stride)
+    addColumnRuns(columns, ends, plane, y, Math.floor(threshold), stride);
+  const runs: Runs = [];
+  for (const column of columns) for (let at = 0; at < column.length; at++) runs.push(column[at]);
+  return runs;
+}
+
+/** Adds the runs that cross row `y`. `ends` holds the row at which each column's last run ended. */
+function addColumnRuns(
+  columns: Runs[],
+  ends: Int32Array,
+  { width, height, values }: Plane,
+  y: number,
+  threshold: number,
+  minLength: number,
+): void {
+  for (let x = 0; x < width; x++) {
+    if (values[y * width + x] <= threshold || y < ends[x]) continue;
+    let start = y;
+    let end = y + 1;
+    while (start > 0 && values[(start - 1) * width + x] > threshold) start--;
+    while (end < height && values[end * width + x] > threshold) end++;
+    ends[x] = end;
+    if (end - start >= minLength) columns[x].push(x, start, end);
+  }
 }
 
 /** Returns the runs that are left by a morphological opening with a square of this side, in pixels. */
@@ -62,32 +96,34 @@ export function openedRuns(plane: Plane, side: number): Runs {
   return rowRuns({ ...plane, values }, 0, side);
 }
 
-/** Gives each run the label of its connected component. */
-export function labelRuns(runs: Runs): number[] {
+/** Gives each run the label of its connected component, which is the index of that one's first run. */
+export function labelRuns(runs: Runs): Int32Array {
   const sets = new DisjointSets(runs.length / 3);
-  for (let at = 0, above = 0; at < runs.length; at += 3) {
-    const row = runs[at] - 1;
-    while (runs[above] < row || (runs[above] === row && runs[above + 2] < runs[at + 1])) above += 3;
-    for (let other = above; runs[other] === row && runs[other + 1] <= runs[at + 2]; other += 3)
-      sets.join(at / 3, other / 3);
+  for (let run = 0, above = 0; 3 * run < runs.length; run++) {
+    const row = runs[3 * run] - 1;
+    while (runs[3 * above] < row || (runs[3 * above] === row && runs[3 * above + 2] < runs[3 * run + 1])) above++;
+    for (let other = above; runs[3 * other] === row && runs[3 * other + 1] <= runs[3 * run + 2]; other++)
+      sets.join(run, other);
   }
-  return Array.from({ length: runs.length / 3 }, (_, run) => sets.find(run));
+  return sets.labels();
 }
 
 export function connectedComponents(runs: Runs): Component[] {
-  const components = new Map<number, { box: [number, number, number, number]; area: number }>();
-  labelRuns(runs).forEach((label, run) => {
+  const labels = labelRuns(runs);
+  const components: { box: [number, number, number, number]; area: number }[] = [];
+  const indexOf = new Int32Array(labels.length);
+  for (let run = 0; run < labels.length; run++) {
     const y = runs[3 * run];
     const start = runs[3 * run + 1];
     const end = runs[3 * run + 2];
-    const component = components.get(label);
-    if (!component) return void components.set(label, { box: [start, y, end, y + 1], area: end - start });
+    if (labels[run] === run) indexOf[run] = components.push({ box: [start, y, end, y + 1], area: 0 }) - 1;
+    const component = components[indexOf[labels[run]]];
     component.area += end - start;
     component.box[0] = Math.min(component.box[0], start);
     component.box[2] = Math.max(component.box[2], end);
     component.box[3] = y + 1;
-  });
-  return [...components.values()];
+  }
+  return components;
 }
 
 export function transpose([left, top, right, bottom]: Box): Box {

@@ -4,7 +4,9 @@ export { partition, sumBy as sum } from 'es-toolkit';
 
 /** Returns the share of the items that pass, on 0..1, or 0 if there are no items. */
 export function shareOf<T>(items: readonly T[], passes: (item: T) => boolean): number {
-  return items.filter(passes).length / (items.length || 1);
+  let count = 0;
+  for (const item of items) if (passes(item)) count++;
+  return count / (items.length || 1);
 }
 
 /** Returns one of the values and never an average of two, or 0 if there are no values. */
@@ -22,7 +24,9 @@ export function minBy<T>(items: Iterable<T>, cost: (item: T) => number): T | und
   let least = Infinity;
   for (const item of items) {
     const value = cost(item);
-    if (value < least) [best, least] = [item, value];
+    if (!(value < least)) continue;
+    best = item;
+    least = value;
   }
   return best;
 }
@@ -40,6 +44,7 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
 }
 
 export function commonest<T>(values: readonly T[]): T | undefined {
+  if (values.every((value) => value === values[0])) return values[0];
   return minBy(groupBy(values, (value) => value).values(), (group) => -group.length)?.[0];
 }
 
@@ -77,6 +82,14 @@ export class DisjointSets {
     const rootA = this.find(a);
     const rootB = this.find(b);
     this.#parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
+  }
+
+  /** Gives what `find` would, for every member. */
+  labels(): Int32Array {
+    const labels = Int32Array.from(this.#parents);
+    // A parent is never greater than its child, so its own label is known by then.
+    for (let member = 0; member < labels.length; member++) labels[member] = labels[labels[member]];
+    return labels;
   }
 
   /** Groups the items by the sets that hold their indexes. */

@@ -1,4 +1,3 @@
-import { clamp } from 'es-toolkit';
 import { median } from '../../util/collections';
 import {
   areaOf,
@@ -129,6 +128,15 @@ export class Ink {
     return peak;
   }
 
+  /** Says whether `peak` is over `contrast`, and stops at the first pixel that tells. */
+  exceeds(box: Box, contrast: number): boolean {
+    const pixels = this.#pixelsOf(box);
+    const { values, width } = this.#contrast;
+    for (let y = pixels[1]; y < pixels[3]; y++)
+      for (let x = pixels[0]; x < pixels[2]; x++) if (values[y * width + x] > contrast) return true;
+    return false;
+  }
+
   /** Returns the share of `box` that is ink. */
   density(box: Box, threshold = this.#threshold): number {
     const pixels = this.#pixelsOf(box);
@@ -148,19 +156,22 @@ export class Ink {
     let mass = 0;
     let edges = 0;
     let squares = 0;
+    let peak = 0;
     for (let y = top; y < bottom - 1; y++) {
       for (let at = y * width + left; at < y * width + right - 1; at++) {
+        if (values[at] <= noise && values[at + 1] <= noise && values[at + width] <= noise) continue;
         const dx = values[at + 1] - values[at];
         const dy = values[at + width] - values[at];
-        if (values[at] <= noise && values[at + 1] <= noise && values[at + width] <= noise) continue;
+        peak = Math.max(peak, values[at], values[at + 1], values[at + width]);
         mass += values[at];
         squares += dx * dx + dy * dy;
         edges += Math.sqrt(dx * dx + dy * dy);
       }
     }
-    return edges > 0
-      ? { width: (2 * mass) / edges, sharpness: squares / edges / this.peak(box) }
-      : { width: 0, sharpness: 0 };
+    if (edges === 0) return { width: 0, sharpness: 0 };
+    // The loop has seen every pixel of the box but its last.
+    peak = Math.max(peak, values[(bottom - 1) * width + right - 1]);
+    return { width: (2 * mass) / edges, sharpness: squares / edges / peak };
   }
 
   #letterHeight(): number {
@@ -183,9 +194,13 @@ export class Ink {
       .map(({ box }) => toPage(box));
   }
 
-  #pixelsOf([left, top, right, bottom]: Box): Box {
-    const x = (value: number): number => clamp(Math.round(value), 0, this.width);
-    const y = (value: number): number => clamp(Math.round(value), 0, this.height);
-    return [x(left), y(top), x(right), y(bottom)];
+  #pixelsOf(box: Box): Box {
+    const { width, height } = this;
+    return [pixelAt(box[0], width), pixelAt(box[1], height), pixelAt(box[2], width), pixelAt(box[3], height)];
   }
+}
+
+/** The truncation tells V8 that the result is an integer, without which every index is computed as a float. */
+function pixelAt(value: number, limit: number): number {
+  return Math.min(limit, Math.max(0, Math.round(value))) | 0;
 }

@@ -101,12 +101,23 @@ function sample({ width, height, pixels }: Raster, step: number, paint: Paint): 
   const columns = Math.floor(width / step);
   const rows = Math.floor(height / step);
   const values = new Uint8Array(columns * rows);
-  for (let y = 0, to = 0; y < rows; y++) {
-    let from = CHANNELS * ((y * step + (step >> 1)) * width + (step >> 1));
-    for (let x = 0; x < columns; x++, from += CHANNELS * step)
-      values[to++] = Number(paint(pixels[from], pixels[from + 1], pixels[from + 2]));
+  for (let y = 0; y < rows; y++) {
+    const from = CHANNELS * ((y * step + (step >> 1)) * width + (step >> 1));
+    sampleRow(pixels, from, CHANNELS * step, values.subarray(y * columns, (y + 1) * columns), paint);
   }
   return { width: columns, height: rows, values };
+}
+
+/** `from` and `stride` are in bytes. Most pixels are like the one before, and need no test. */
+function sampleRow(pixels: Uint8Array, from: number, stride: number, row: Uint8Array, paint: Paint): void {
+  let last = -1;
+  let value = 0;
+  for (let x = 0, at = from; x < row.length; x++, at += stride) {
+    const colour = pixels[at] | (pixels[at + 1] << 8) | (pixels[at + 2] << 16);
+    if (colour !== last) value = paint(pixels[at], pixels[at + 1], pixels[at + 2]) ? 1 : 0;
+    last = colour;
+    row[x] = value;
+  }
 }
 
 /** Merges rows, which are sorted from the top, that start and end alike. `slack` is in their units. */

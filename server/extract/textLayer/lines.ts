@@ -76,8 +76,8 @@ function isVisible(word: Glyph[], { ink, trust }: TextContext): boolean {
     return isBackgroundMistaken(word, ink.density(box));
   // Type that is too small for the raster leaves only a tint, so any trace of it will do where its colour is known.
   return size < MIN_DRAWN_SIZE && grey !== undefined
-    ? ink.peak(grow(box, 1)) > 0
-    : ink.peak(box) > ink.background.noise;
+    ? ink.exceeds(grow(box, 1), 0)
+    : ink.exceeds(box, ink.background.noise);
 }
 
 /** A thick strike passes for the background of its word, and a small dark label passes for ink. Either way, the letters show. */
