@@ -8,14 +8,14 @@ import { locateResult, type LocatedResult } from '../results/moved/locateResult'
 import { chooseOutputPaths } from '../results/outputPaths';
 import type { Chunk } from '../results/commit';
 import { filesInFlight, Pipeline, type Job } from '../pipeline/pipeline';
+import { MAX_RENDERERS, PAGES_A_RENDERER } from '../pipeline/renderers';
 import { pathsOf } from './inputs';
 import type { ParseCall } from './parseArguments';
 import { counted, Report } from './report';
 import type { Terminal } from './terminal';
 
-// At `fast`, files are parsed side by side in lanes. Each has a process that takes a second to start, so it needs several files.
-const MAX_LANES = 4;
-const FILES_A_LANE = 8;
+// A file that has not been opened yet is taken to have this many pages.
+const PAGES_A_FILE = 3;
 
 /** Returns whether every input was parsed. */
 export async function runParse(call: ParseCall, terminal: Terminal, signal: AbortSignal): Promise<boolean> {
@@ -54,6 +54,18 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
     return converted;
   }
 
+  /** Gives a pipeline for each file that is to be at work at once. */
+  function startLanes(): Pipeline[] {
+    const pagesToCome = (): number => PAGES_A_FILE * waiting.length;
+    const cores = options.threads || coreCount();
+    const count = Math.min(cores, MAX_RENDERERS, Math.floor(pagesToCome() / PAGES_A_RENDERER));
+    // With no model to share, each lane can have a pipeline of its own, and then scans are read side by side too.
+    if (options.effort === 'fast' && count > 1)
+      return Array.from({ length: count }, () => Object.assign(startPipeline(), { mostRenderers: 1 }));
+    const shared = Object.assign(startPipeline(), { pagesToCome });
+    return Array<Pipeline>(options.effort === 'fast' ? 1 : filesInFlight(options)).fill(shared);
+  }
+
   /** Takes files until none is left, or a fault stops them all. */
   async function convertAll(pipeline: Pipeline): Promise<void> {
     try {
@@ -70,13 +82,7 @@ export async function runParse(call: ParseCall, terminal: Terminal, signal: Abor
       const write = (chunk: Chunk): Promise<void> => writeOut(chunk, format, terminal);
       await report.attempt(job.path, (onProgress) => print(startPipeline(), { ...job, onProgress }, write));
     } else {
-      // A page's analysis keeps one core busy, whereas the model takes them all. So with a model the lanes share one pipeline, in which their pages overlap.
-      const cores = options.threads || coreCount();
-      const lanes =
-        options.effort === 'fast'
-          ? Array.from({ length: Math.min(cores, MAX_LANES, Math.ceil(waiting.length / FILES_A_LANE)) }, startPipeline)
-          : Array<Pipeline>(filesInFlight(options)).fill(startPipeline());
-      for (const lane of await Promise.allSettled(lanes.map(convertAll)))
+      for (const lane of await Promise.allSettled(startLanes().map(convertAll)))
         if (lane.status === 'rejected') throw lane.reason;
     }
   } finally {

@@ -4,9 +4,9 @@ import type { Progress } from '../api/progress';
 /** Starts one item. */
 type Start<T> = (index: number, signal: AbortSignal, onProgress: (progress: Progress) => void) => Promise<T>;
 
-/** Works on up to `window` of `count` items at once, and gives them in order. Only the oldest one's progress is reported. */
+/** Works on up to `window()` of `count` items at once, and gives them in order. Only the oldest one's progress is reported. */
 export async function* inOrder<T>(
-  { count, window }: { count: number; window: number },
+  { count, window }: { count: number; window: () => number },
   { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: Progress) => void },
   start: Start<T>,
 ): AsyncGenerator<T> {
@@ -18,7 +18,7 @@ export async function* inOrder<T>(
   let started = 0;
   try {
     while (oldest < count) {
-      for (; started < Math.min(count, oldest + window); started++) {
+      for (; started < Math.min(count, oldest + window()); started++) {
         const index = started;
         const result = start(index, stop, (progress) =>
           index === oldest ? onProgress(progress) : void latest.set(index, progress),

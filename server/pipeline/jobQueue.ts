@@ -6,8 +6,10 @@ const RANKS = ['correction', 'hand', 'agent', 'batch'] as const;
 
 export type Rank = (typeof RANKS)[number];
 
-/** A page that holds a permit has the renderer to itself, until it enters the model or ends. */
+/** A page that holds a permit has a renderer to itself, until it enters the model or ends. */
 export interface Permit {
+  /** The place of that renderer, from 0. */
+  renderer: number;
   /** Lets the next page start, and waits for a place in the model. Only pages with the same `model` key share it. */
   enterModel(model: string): Promise<void>;
 }
@@ -22,6 +24,7 @@ export interface Ticket {
 interface QueuedPage {
   stage: 'waiting' | 'analysing' | 'analysed' | 'inModel';
   rank: Rank;
+  renderer: number;
   model?: string;
   /** It is set while the page waits, and ends the wait. */
   wake?: () => void;
@@ -36,11 +39,13 @@ interface QueuedJob {
 export interface Limits {
   /** Gives how many pages may be at work. One of those places is kept for the analysis, so the model never waits for it. */
   pagesInFlight: () => number;
+  /** Gives how many pages may be analysed at once. Each beyond the first adds to the pages in flight. */
+  renderers?: () => number;
   /** While this is true, no page joins another in a model that runs on this machine. */
   isMemoryShort: () => boolean;
 }
 
-/** Lets pages through the analysis one at a time, and through the model a few at a time. A more urgent job goes ahead at each. */
+/** Lets pages through each renderer one at a time, and through the model a few at a time. A more urgent job goes ahead at each. */
 export class JobQueue {
   readonly #entries: QueuedJob[] = [];
   /** The pages that hold a permit. A page stays here until it ends, even if its job has left the queue. */
@@ -68,11 +73,12 @@ export class JobQueue {
     this.#onChange();
     return {
       withPermit: async (monitor, work) => {
-        const page: QueuedPage = { stage: 'waiting', rank };
+        const page: QueuedPage = { stage: 'waiting', rank, renderer: 0 };
         entry.pages.push(page);
         try {
           await this.#wait(page, monitor);
           return await work({
+            renderer: page.renderer,
             enterModel: (model) => this.#wait(Object.assign(page, { stage: 'analysed', model }), monitor),
           });
         } finally {
@@ -99,20 +105,20 @@ export class JobQueue {
 
   #grant(): void {
     this.#grantModel();
-    this.#grantRenderer();
+    for (let place = 0, count = this.#limits.renderers?.() ?? 1; place < count; place++) this.#grantRenderer(place, count);
   }
 
-  #grantRenderer(): void {
+  #grantRenderer(place: number, count: number): void {
     const atWork = [...this.#atWork];
-    if (atWork.some(({ stage }) => stage === 'analysing')) return;
+    if (atWork.some(({ stage, renderer }) => stage === 'analysing' && renderer === place)) return;
     // Only the pages of this job and of more urgent ones count against its limit. Twice the limit in all bounds the memory.
     let ahead = 0;
     for (const { pages, rank, lanes } of this.#entries) {
-      const inFlight = lanes ? lanes + 1 : this.#limits.pagesInFlight();
+      const inFlight = (lanes ? lanes + 1 : this.#limits.pagesInFlight()) + count - 1;
       const next = pages.find(({ stage, wake }) => stage === 'waiting' && wake);
       ahead += pages.filter(({ stage }) => stage !== 'waiting').length;
       if (next && ahead < inFlight && (atWork.length < 2 * inFlight || rank === 'correction'))
-        this.#move(next, 'analysing');
+        this.#move(Object.assign(next, { renderer: place }), 'analysing');
       if (next || pages.length === 0) return;
     }
   }

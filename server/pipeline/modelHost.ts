@@ -54,6 +54,10 @@ export class ModelHost {
     return this.#child.isRunning ? this.#loaded?.model : undefined;
   }
 
+  get isRunning(): boolean {
+    return this.#child.isRunning;
+  }
+
   /** This count rises with each fault after which a page is worth another try. */
   get faults(): number {
     return this.#child.crashes + this.#gpuFaults;

@@ -40,7 +40,7 @@ export class SkippedPages {
       if (this.#fault.cause) throw this.#fault.cause;
     };
     try {
-      return await parse({ enterModel });
+      return await parse({ ...permit, enterModel });
     } catch (error) {
       if (!needsModel || !hasCode(error, 'setup', 'licence')) throw error;
       this.#fault.cause ??= error;

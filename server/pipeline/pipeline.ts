@@ -1,6 +1,7 @@
 import { pick } from 'es-toolkit';
 import { hasCode } from '../util/failure';
 import { WHOLE_PAGE } from '../core/geometry';
+import { sum } from '../util/collections';
 import { coreCount } from '../util/cores';
 import type { ModelOptions } from '../api/options';
 import type { PageDraft } from '../core/page';
@@ -24,10 +25,9 @@ import { ModelHost } from './modelHost';
 import { printedPageOf } from './printedPage';
 import { parseBox, type BoxChoice, type BoxReading } from './readBox';
 import type { PrintedPage } from '../markdown/edits/repairs/tokens';
+import { MAX_RENDERERS, Renderers, type Demand } from './renderers';
 import { composeDraft } from './slices';
-import type { Child } from '../workers/child';
 import { inputChild, modelChild, type Launching } from '../workers/children';
-import type { InputService } from '../workers/inputProcess';
 import type { Diagnosis } from '../workers/modelProcess';
 import {
   analysisRequest,
@@ -41,8 +41,9 @@ import {
   type Study,
 } from './stages';
 
+const CORES = coreCount();
 /** With few cores the model is bound by arithmetic, so a second page in it gains nothing and delays the first. */
-const PAGES_IN_FLIGHT = coreCount() > 4 ? 3 : 2;
+const PAGES_IN_FLIGHT = CORES > 4 ? 3 : 2;
 /** The pages in flight of a job that is no batch. A page that comes into view should not wait behind many. */
 const INTERACTIVE_PAGES = 2;
 /** The free memory, in bytes, under which no page joins another in the model. A page takes under half of this. */
@@ -50,7 +51,9 @@ const SPARE_MEMORY = 500e6;
 
 /** Returns how many files a batch should have at work in one pipeline. */
 export function filesInFlight(options: ModelOptions): number {
-  return options.server ? options.serverConcurrency + 1 : PAGES_IN_FLIGHT;
+  return options.server
+    ? options.serverConcurrency + 1
+    : Math.max(PAGES_IN_FLIGHT, Math.min(options.threads || CORES, MAX_RENDERERS));
 }
 
 export interface Job extends PageJob {
@@ -69,10 +72,17 @@ export class Pipeline {
   /** After this long with no job, the processes end and free their memory. At 0 they stay. */
   idleMs = 0;
   pagesInFlight = PAGES_IN_FLIGHT;
-  readonly #renderer: Child<InputService>;
+  /** How many input processes may work at once. */
+  mostRenderers = CORES;
+  /** Gives a guess at the pages of the files that the caller has yet to ask for. */
+  pagesToCome = (): number => 0;
+  readonly #renderers: Renderers;
+  /** For each job that is being parsed, its options and the pages that it has not started. */
+  readonly #backlog = new Set<{ options: ModelOptions; waiting: ReadonlySet<number> }>();
   readonly #model: ModelHost;
-  readonly #queue = new JobQueue({ pagesInFlight: () => this.pagesInFlight, isMemoryShort }, () =>
-    this.#onQueueChange(),
+  readonly #queue = new JobQueue(
+    { pagesInFlight: () => this.pagesInFlight, renderers: () => this.#renderers.count, isMemoryShort },
+    () => this.#onQueueChange(),
   );
   readonly #onStatus: (status: Status) => void;
   #idleTimer: NodeJS.Timeout | undefined;
@@ -83,7 +93,7 @@ export class Pipeline {
     launching: Launching = { log: () => {} },
     onStatus: (status: Status) => void = () => {},
   ) {
-    this.#renderer = inputChild(scripts, launching);
+    this.#renderers = new Renderers(() => inputChild(scripts, launching), () => this.#demand());
     this.#model = new ModelHost(modelChild(scripts, { ...launching, onCrash: () => this.#report() }), launching);
     this.#onStatus = onStatus;
     void makeCachesPrivate();
@@ -97,6 +107,7 @@ export class Pipeline {
     const lanes = lanesOf(asked.options);
     const { rank = 'batch' } = asked;
     const ticket = this.#queue.enter(rank, lanes);
+    const backlog = { options: asked.options, waiting: new Set<number>() };
     try {
       const job = await resolved(asked);
       const source = await this.#describe(job);
@@ -107,7 +118,10 @@ export class Pipeline {
       const selected = selectPages(job.options.pages, source.pageCount);
       const waiting = new Set(job.plan?.(selected, { ...source, hash, settings: settings.accepted }) ?? selected);
       const count = waiting.size;
-      const window = lanes ? lanes + 1 : Math.min(this.pagesInFlight, rank === 'batch' ? Infinity : INTERACTIVE_PAGES);
+      this.#backlog.add(Object.assign(backlog, { waiting }));
+      const usual = lanes ? lanes + 1 : Math.min(this.pagesInFlight, rank === 'batch' ? Infinity : INTERACTIVE_PAGES);
+      // Pages are given in order, so a spare renderer needs room to run ahead of a slow page.
+      const window = (): number => usual + 2 * (this.#renderers.count - 1);
       const skipped = new SkippedPages(job.options.effort, job.modelFault);
       const results = inOrder({ count, window }, job, (index, signal, onProgress) =>
         ticket.withPermit(monitorOf({ signal, onProgress }), async (permit) => {
@@ -124,6 +138,7 @@ export class Pipeline {
       for await (const result of results) if (result) yield result;
       skipped.throwIfAny();
     } finally {
+      this.#backlog.delete(backlog);
       ticket.leave();
     }
   }
@@ -139,7 +154,7 @@ export class Pipeline {
     try {
       // At `fast`, the words in a digital page's pictures would not be read.
       const request = { ...analysisRequest(await resolved(job), page), effort: 'balanced' as const };
-      return printedPageOf(await this.#renderer.call('analyse', request, monitorOf(job)));
+      return printedPageOf(await this.#renderers.main.call('analyse', request, monitorOf(job)));
     } finally {
       ticket.leave();
     }
@@ -149,7 +164,7 @@ export class Pipeline {
   async draft(job: Job, page: number): Promise<PageDraft> {
     const ticket = this.#queue.enter('batch');
     try {
-      const slices = await this.#renderer.call('analyse', analysisRequest(await resolved(job), page), monitorOf(job));
+      const slices = await this.#renderers.main.call('analyse', analysisRequest(await resolved(job), page), monitorOf(job));
       return composeDraft(slices, composing(job.options, page));
     } finally {
       ticket.leave();
@@ -198,15 +213,15 @@ export class Pipeline {
     const monitor = monitorOf(asked);
     await this.prepare(options, monitor);
     const request = pick(options, ['lineReader', 'hub', 'threads']);
-    const lack = await this.#withPermit(monitor, () => this.#renderer.call('loadOcrEngine', request, monitor));
+    const lack = await this.#withPermit(monitor, () => this.#renderers.main.call('loadOcrEngine', request, monitor));
     const notice = ocrNotice(lack, options);
     return notice ? [notice] : [];
   }
 
-  /** Ends both processes. The next job starts them again. */
+  /** Ends all processes. The next job starts them again. */
   close(): void {
     clearTimeout(this.#idleTimer);
-    this.#renderer.stop();
+    this.#renderers.stop();
     this.#model.stop();
   }
 
@@ -217,9 +232,17 @@ export class Pipeline {
     this.#report();
   }
 
+  /** The model takes all the cores and most of the memory, so no spare renderer runs beside it. */
+  #demand(): Demand {
+    const jobs = [...this.#backlog];
+    const threads = jobs.map(({ options }) => options.threads || Infinity);
+    const most = this.#model.isRunning || isMemoryShort() ? 1 : Math.min(this.mostRenderers, ...threads);
+    return { most, pages: sum(jobs, ({ waiting }) => waiting.size) + this.pagesToCome() };
+  }
+
   #describe(job: Job): Promise<SourceFacts> {
     const file = { path: job.path, password: job.options.password };
-    return this.#retryAfterCrash(() => this.#renderer.call('describe', file, monitorOf(job)));
+    return this.#retryAfterCrash(() => this.#renderers.main.call('describe', file, monitorOf(job)));
   }
 
   /** Queues a job of one page, which is tried again after a crash. */
@@ -240,7 +263,7 @@ export class Pipeline {
   #retryWith(permit: Permit, monitor: Monitor): Retry {
     return (work) =>
       this.#retryAfterCrash((isExclusive) =>
-        work({ renderer: this.#renderer, model: this.#model, permit, isExclusive, monitor }),
+        work({ renderer: this.#renderers.at(permit.renderer), model: this.#model, permit, isExclusive, monitor }),
       );
   }
 
@@ -249,7 +272,7 @@ export class Pipeline {
    * itself, and a page that brings a process down again is itself the cause.
    */
   async #retryAfterCrash<T>(work: (isExclusive: boolean) => Promise<T>): Promise<T> {
-    const faults = (): number => this.#renderer.crashes + this.#model.faults;
+    const faults = (): number => this.#renderers.crashes + this.#model.faults;
     const before = faults();
     try {
       return await work(false);
@@ -261,6 +284,7 @@ export class Pipeline {
 
   #onQueueChange(): void {
     clearTimeout(this.#idleTimer);
+    if (this.#queue.isEmpty && this.pagesToCome() === 0) this.#renderers.trim(1);
     if (this.#queue.isEmpty && this.idleMs > 0) {
       this.#idleTimer = setTimeout(() => this.closeIfIdle(), this.idleMs).unref();
     }

@@ -17,9 +17,9 @@ import { openEnlarged } from './enlarged';
 import { withFlagBoxes } from './flagBoxes';
 import type { Permit } from './jobQueue';
 import type { ModelHost } from './modelHost';
-import type { Child } from '../workers/child';
-import type { AnalysedPage, AnalysisRequest, InputService } from '../workers/inputProcess';
+import type { AnalysedPage, AnalysisRequest } from '../workers/inputProcess';
 import { draftOf, readPage, type ModelOnPage, type OnFinished, type StatedBlock } from './readPage';
+import type { Renderer } from './renderers';
 import { composeDraft, joinReadSlices } from './slices';
 
 export interface PageJob {
@@ -36,7 +36,7 @@ export type Study<T> = (page: AnalysedPage, model: ModelOnPage) => Promise<T>;
 
 /** What one try at a page runs on. */
 export interface Attempt {
-  renderer: Child<InputService>;
+  renderer: Renderer;
   model: ModelHost;
   permit: Permit;
   /** No other page may be in the model with this one. */
@@ -116,7 +116,7 @@ function analyseForModel(
   overrides?: Partial<AnalysisRequest>,
 ): Promise<AnalysedPage[]> {
   const modelSide = profileOf(job.options.model).pageSide;
-  return renderer.call('analyse', { ...analysisRequest(job, page), modelSide, ...overrides }, monitor);
+  return renderer.analyse({ ...analysisRequest(job, page), modelSide, ...overrides }, monitor);
 }
 
 /** Reads the slices one after another, each as a page of its own. `read` has the blocks of each. */
@@ -180,7 +180,7 @@ export async function cutFigures(
   const figures = regions.filter(({ kind }) => kind === 'figure');
   if (!figurePath || figures.length === 0) return [];
   const request = { path, password: options.password, page, boxes: figures.map(({ box }) => box) };
-  const pngs = await renderer.call('crop', request, monitor);
+  const pngs = await renderer.crop(request, monitor);
   return figures.map(({ id }, index) => ({ path: figurePath(id), png: pngs[index] }));
 }
 

@@ -56,6 +56,8 @@ export interface AnalysedPage
 
 /** Figures are often cut from a page soon after it was rendered, but the next pages may be rendered first. */
 const KEPT_RASTERS = 3;
+/** A batch opens its next file while it reads one. */
+const KEPT_FILES = 2;
 /** A font size in pixels. Smaller type leaves too little space between rows to slice a long page, or to find its rules. */
 const MIN_QUICK_TYPE = 8;
 
@@ -63,8 +65,11 @@ type LoadOcrEngine = () => Promise<OcrEngine | undefined>;
 
 /** Ends the analysis of a quick rendering, where that turns out not to be enough. */
 class NeedsFullSize extends Error {}
+/** Ends an analysis in a process that is not to load the OCR engine. */
+class NeedsOcr extends Error {}
 
-let openFile: { key: string; source: Source } | undefined;
+/** The open files, least recently used first. */
+const openFiles = new Map<string, Source>();
 const rasters = new LRUCache<string, Raster>({ max: KEPT_RASTERS });
 
 async function fileKey({ path, password }: SourceFile): Promise<string> {
@@ -78,12 +83,15 @@ async function rasterKey(file: SourceFile, page: number, longestSide: number): P
 /** Every call names its file, so a new process can take over from one that crashed. */
 async function sourceFor({ path, password }: SourceFile): Promise<Source> {
   const key = await fileKey({ path, password });
-  if (openFile?.key !== key) {
-    await openFile?.source.close();
-    openFile = undefined;
-    openFile = { key, source: await openSource(path, password) };
+  const known = openFiles.get(key);
+  openFiles.delete(key);
+  for (const [oldKey, old] of [...openFiles].reverse().slice(KEPT_FILES - 1)) {
+    openFiles.delete(oldKey);
+    await old.close();
   }
-  return openFile.source;
+  const source = known ?? (await openSource(path, password));
+  openFiles.set(key, source);
+  return source;
 }
 
 async function render(file: SourceFile, request: RenderRequest): Promise<RenderedPage> {
@@ -150,8 +158,8 @@ async function quickPreview(
 }
 
 /** A long page stays in slices for a draft, or if the model needs them. Otherwise the slices' analyses are joined. */
-async function analyse(request: AnalysisRequest, monitor: Monitor): Promise<AnalysedPage[]> {
-  const [first, ...rest] = await analyseSlices(request, monitor);
+async function analyse(request: AnalysisRequest, monitor: Monitor, obtainOcr = obtainOcrModel): Promise<AnalysedPage[]> {
+  const [first, ...rest] = await analyseSlices(request, monitor, obtainOcr);
   const joined = request.modelSide && rest.length > 0 && joinSlices([first, ...rest].map((slice) => slice.analysis));
   if (!joined) return [first, ...rest];
   if ([first, ...rest].some(({ raster }) => raster)) return [{ ...first, joined }, ...rest];
@@ -159,11 +167,19 @@ async function analyse(request: AnalysisRequest, monitor: Monitor): Promise<Anal
   return [{ ...first, analysis: joined.analysis, isOverlong: true }];
 }
 
-async function analyseSlices(request: AnalysisRequest, monitor: Monitor): Promise<AnalysedPage[]> {
+/** Returns nothing for a page that needs OCR. */
+function analyseDigital(request: AnalysisRequest, monitor: Monitor): Promise<AnalysedPage[] | undefined> {
+  return analyse(request, monitor, () => Promise.reject(new NeedsOcr())).catch((error: unknown) => {
+    if (error instanceof NeedsOcr) return undefined;
+    throw error;
+  });
+}
+
+async function analyseSlices(request: AnalysisRequest, monitor: Monitor, obtainOcr: typeof obtainOcrModel): Promise<AnalysedPage[]> {
   let whyNoOcr: string | undefined;
   let obtaining: ReturnType<typeof obtainOcrModel> | undefined;
   const loadOcrEngine = async (): Promise<OcrEngine | undefined> => {
-    const { reader, lack } = await (obtaining ??= obtainOcrModel(request, monitor));
+    const { reader, lack } = await (obtaining ??= obtainOcr(request, monitor));
     whyNoOcr = lack;
     return reader;
   };
@@ -215,7 +231,8 @@ const service = {
   /** Returns the reason if there is no OCR engine. */
   loadOcrEngine: async (request: OcrModelRequest, monitor: Monitor) => (await obtainOcrModel(request, monitor)).lack,
   quickPreview,
-  analyse,
+  analyse: (request: AnalysisRequest, monitor: Monitor) => analyse(request, monitor),
+  analyseDigital,
   /** Returns a PNG for each box, which is on 0..1 of the page as displayed. */
   async crop(request: SourcePage & { boxes: PageBox[]; longestSide?: number }): Promise<Uint8Array[]> {
     const raster = await pixelsOf(request, request.longestSide ?? FULL_SIDE);

@@ -1,3 +1,6 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
@@ -11,15 +14,24 @@ const SERVICE = `
     pid: async () => process.pid,
     crash: async () => process.exit(3),
     hang: async () => { for (;;); },
+    async spin(port) {
+      await new Promise((resolve) => require('node:net').connect(port, '127.0.0.1', resolve));
+      for (;;);
+    },
     async work(_, { signal, report }) {
       report({ stage: 'load' });
       await new Promise((resolve) => signal.addEventListener('abort', resolve));
     },
   });`;
 
+function built(contents) {
+  const script = join(folderWith(), 'script.js');
+  buildSync({ stdin: { contents, resolveDir: ROOT }, bundle: true, platform: 'node', outfile: script });
+  return script;
+}
+
 function childWith(silenceMs = 60_000, isConcurrent = false) {
-  const script = join(folderWith(), 'service.js');
-  buildSync({ stdin: { contents: SERVICE, resolveDir: ROOT }, bundle: true, platform: 'node', outfile: script });
+  const script = built(SERVICE);
   const child = new Child({ script, role: 'the worker', silenceMs, isConcurrent, log: () => {} });
   onTestFinished(() => child.stop());
   return child;
@@ -66,4 +78,21 @@ test('a cancel reaches the child and leaves it running', async () => {
   const monitor = { signal: controller.signal, report: () => controller.abort(new Error('enough')) };
   await expect(child.call('work', null, monitor)).rejects.toThrow('enough');
   expect(await child.call('pid', null, watching())).toBe(pid);
+});
+
+test('a child ends with its parent, even in the middle of a synchronous step', async () => {
+  // The child's connection closes when it ends.
+  const server = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const settings = { script: built(SERVICE), silenceMs: 600_000 };
+  const parent = spawn(process.execPath, [
+    built(`import { Child } from './server/workers/child';
+      const monitor = { signal: new AbortController().signal };
+      new Child({ ...${JSON.stringify(settings)}, log() {} }).call('spin', ${server.address().port}, monitor);`),
+  ]);
+  const [socket] = await once(server, 'connection');
+  const closed = new Promise((resolve) => socket.on('error', () => {}).on('close', resolve).resume());
+  parent.kill('SIGKILL');
+  await closed;
 });

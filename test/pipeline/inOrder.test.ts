@@ -8,7 +8,7 @@ test("items overlap within the window, and come in order with only the oldest on
   const [told, given] = [[], []];
   let [running, most] = [0, 0];
   const items = inOrder(
-    { count: 5, window: 3 },
+    { count: 5, window: () => 3 },
     { signal, onProgress: (index) => told.push(index) },
     async (index, _, tell) => {
       most = Math.max(most, ++running);
@@ -24,7 +24,7 @@ test("items overlap within the window, and come in order with only the oldest on
 
 test('a failure comes after the items before it, and stops those after it', async () => {
   const [given, stopped] = [[], []];
-  const items = inOrder({ count: 9, window: 3 }, { signal, onProgress() {} }, async (index, own) => {
+  const items = inOrder({ count: 9, window: () => 3 }, { signal, onProgress() {} }, async (index, own) => {
     if (index === 1) throw new Error('broken');
     return setTimeout(index === 0 ? 10 : 60_000, index, { signal: own }).catch(() => stopped.push(index));
   });
