@@ -17,9 +17,11 @@ export interface PdfLibrary {
 let loading: Promise<PdfLibrary> | undefined;
 
 export function loadPdfLibrary(): Promise<PdfLibrary> {
-  return (loading ??= Promise.resolve().then(load).catch((error: unknown) => {
-    throw nativeFailure('The PDF renderer', error);
-  }));
+  return (loading ??= Promise.resolve()
+    .then(load)
+    .catch((error: unknown) => {
+      throw nativeFailure('The PDF renderer', error);
+    }));
 }
 
 function load(): PdfLibrary {

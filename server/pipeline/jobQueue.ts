@@ -105,7 +105,8 @@ export class JobQueue {
 
   #grant(): void {
     this.#grantModel();
-    for (let place = 0, count = this.#limits.renderers?.() ?? 1; place < count; place++) this.#grantRenderer(place, count);
+    for (let place = 0, count = this.#limits.renderers?.() ?? 1; place < count; place++)
+      this.#grantRenderer(place, count);
   }
 
   #grantRenderer(place: number, count: number): void {

@@ -93,7 +93,10 @@ export class Pipeline {
     launching: Launching = { log: () => {} },
     onStatus: (status: Status) => void = () => {},
   ) {
-    this.#renderers = new Renderers(() => inputChild(scripts, launching), () => this.#demand());
+    this.#renderers = new Renderers(
+      () => inputChild(scripts, launching),
+      () => this.#demand(),
+    );
     this.#model = new ModelHost(modelChild(scripts, { ...launching, onCrash: () => this.#report() }), launching);
     this.#onStatus = onStatus;
     void makeCachesPrivate();
@@ -164,7 +167,11 @@ export class Pipeline {
   async draft(job: Job, page: number): Promise<PageDraft> {
     const ticket = this.#queue.enter('batch');
     try {
-      const slices = await this.#renderers.main.call('analyse', analysisRequest(await resolved(job), page), monitorOf(job));
+      const slices = await this.#renderers.main.call(
+        'analyse',
+        analysisRequest(await resolved(job), page),
+        monitorOf(job),
+      );
       return composeDraft(slices, composing(job.options, page));
     } finally {
       ticket.leave();

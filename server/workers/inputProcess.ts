@@ -158,7 +158,11 @@ async function quickPreview(
 }
 
 /** A long page stays in slices for a draft, or if the model needs them. Otherwise the slices' analyses are joined. */
-async function analyse(request: AnalysisRequest, monitor: Monitor, obtainOcr = obtainOcrModel): Promise<AnalysedPage[]> {
+async function analyse(
+  request: AnalysisRequest,
+  monitor: Monitor,
+  obtainOcr = obtainOcrModel,
+): Promise<AnalysedPage[]> {
   const [first, ...rest] = await analyseSlices(request, monitor, obtainOcr);
   const joined = request.modelSide && rest.length > 0 && joinSlices([first, ...rest].map((slice) => slice.analysis));
   if (!joined) return [first, ...rest];
@@ -175,7 +179,11 @@ function analyseDigital(request: AnalysisRequest, monitor: Monitor): Promise<Ana
   });
 }
 
-async function analyseSlices(request: AnalysisRequest, monitor: Monitor, obtainOcr: typeof obtainOcrModel): Promise<AnalysedPage[]> {
+async function analyseSlices(
+  request: AnalysisRequest,
+  monitor: Monitor,
+  obtainOcr: typeof obtainOcrModel,
+): Promise<AnalysedPage[]> {
   let whyNoOcr: string | undefined;
   let obtaining: ReturnType<typeof obtainOcrModel> | undefined;
   const loadOcrEngine = async (): Promise<OcrEngine | undefined> => {

@@ -37,7 +37,9 @@ test('runs across and down', () => {
       const { width, height, values } = plane;
       const isSet = (y, x) => values[y * width + x] > threshold;
       expect(rowRuns(plane, threshold, minLength)).toEqual(plainRuns(height, width, isSet, minLength));
-      expect(columnRuns(plane, threshold, minLength)).toEqual(plainRuns(width, height, (x, y) => isSet(y, x), minLength));
+      expect(columnRuns(plane, threshold, minLength)).toEqual(
+        plainRuns(width, height, (x, y) => isSet(y, x), minLength),
+      );
     }),
   );
 });
@@ -57,7 +59,8 @@ test("the cells' greys, and each pixel's contrast with them", () => {
   fc.assert(
     fc.property(planes(255), ({ width, height, values }) => {
       const cells = measureCells(values, width, height);
-      const cellOf = (at) => Math.floor(at / width / cells.side) * cells.columns + Math.floor((at % width) / cells.side);
+      const cellOf = (at) =>
+        Math.floor(at / width / cells.side) * cells.columns + Math.floor((at % width) / cells.side);
       const members = [...cells.mean].map(() => []);
       values.forEach((grey, at) => members[cellOf(at)].push(grey));
       expect([...cells.spread]).toEqual(members.map((greys) => Math.max(...greys) - Math.min(...greys)));

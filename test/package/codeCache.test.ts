@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { run } from '../support/cli';
 import { folderWith, ROOT } from '../support/files';
 
-const saying = (word) => `console.log('${word}'); require('node:diagnostics_channel').channel('pagefork:warm').publish();`;
+const saying = (word) =>
+  `console.log('${word}'); require('node:diagnostics_channel').channel('pagefork:warm').publish();`;
 
 function launcherIn(files) {
   const folder = folderWith(files);

@@ -92,7 +92,12 @@ test('a child ends with its parent, even in the middle of a synchronous step', a
       new Child({ ...${JSON.stringify(settings)}, log() {} }).call('spin', ${server.address().port}, monitor);`),
   ]);
   const [socket] = await once(server, 'connection');
-  const closed = new Promise((resolve) => socket.on('error', () => {}).on('close', resolve).resume());
+  const closed = new Promise((resolve) =>
+    socket
+      .on('error', () => {})
+      .on('close', resolve)
+      .resume(),
+  );
   parent.kill('SIGKILL');
   await closed;
 });

@@ -44,8 +44,7 @@ export function measureCells(grey: Uint8Array, width: number, height: number): C
   const count = columns * Math.ceil(height / side);
   const cells = { side, columns, mean: new Uint8Array(count).fill(WHITE), spread: new Uint8Array(count) };
   const view = viewOf(grey);
-  for (let top = 0; top < height; top += side)
-    measureBand(cells, grey, view, width, top, Math.min(height, top + side));
+  for (let top = 0; top < height; top += side) measureBand(cells, grey, view, width, top, Math.min(height, top + side));
   return cells;
 }
 
