@@ -1,5 +1,5 @@
 // The stages of one page, from the renderer's analysis to its regions. `Pipeline` decides when they run.
-import { pick } from 'es-toolkit';
+import { once, pick } from 'es-toolkit';
 import { isTrusted } from '../verify/check';
 import { composePage, composeRegions, type Composing } from '../markdown/page';
 import { omission, type Block } from '../core/block';
@@ -14,6 +14,7 @@ import type { OpenPage } from '../models/pageModel';
 import { profileOf } from '../models/profiles';
 import { stopwatch } from '../util/stopwatch';
 import { openEnlarged } from './enlarged';
+import { isAccelerated } from './acceleration';
 import { withFlagBoxes } from './flagBoxes';
 import type { Permit } from './jobQueue';
 import type { ModelHost } from './modelHost';
@@ -194,10 +195,14 @@ async function withModel<T>(
   const profile = profileOf(options.model);
   let page: OpenPage | undefined;
   let use = { waited: 0, device: 'cpu' as PageStats['device'] };
-  const open: ModelOnPage['open'] = async (only) => {
+  const prepare = once(async () => {
     const time = stopwatch();
     await model.prepare(options, permit, monitor, isExclusive);
     use = { waited: time(), device: model.device };
+    return model.device;
+  });
+  const open: ModelOnPage['open'] = async (only) => {
+    await prepare();
     const hints = layoutHintsOf(
       analysis,
       options.effort === 'thorough' ? undefined : (word) => isTrusted(word, profile),
@@ -210,6 +215,7 @@ async function withModel<T>(
   };
   const result = await work({
     profile,
+    isAccelerated: () => isAccelerated(options, prepare),
     open,
     read: (onFinished) => page!.read(divertingBlocks(monitor, onFinished)),
     readBoxes: (boxes, onFinished) => page!.readBoxes(boxes, divertingBlocks(monitor, onFinished)),

@@ -119,6 +119,19 @@ test.each([1, -1])('the bitmaps of a Type 3 font are checked, with y in directio
   expect(await read(bitmaps(direction), DIGITS, '25', '52', matrix)).toBe('?');
 });
 
+test.each([
+  ['a private code', '\uE001\uE002'],
+  ['the codes of other characters', '¼þ'],
+])('signs that have %s are named by their outlines', async (_, stated) => {
+  expect(await read(embedded('Main-Regular'), 'n = 12 + 3', '=+', stated)).toBe('n = 12 + 3');
+});
+
+test('a glyph of no meaning that draws a letter is left to be read from its pixels', async () => {
+  expect(await read(embedded('Main-Regular'), 'Please pay the sum in a week', 'w', '\uE001')).toBe(
+    'Please pay the sum in a ?',
+  );
+});
+
 test('mirrored digits are not taken for others', async () => {
   const { primitives } = await analyseIn(named('Helvetica'), DIGITS, '', '', '1 0 0 -1');
   expect(wordsOf(primitives.lines).filter(({ untrusted }) => untrusted)).toEqual([]);

@@ -13,6 +13,7 @@ import { rebuildLatex } from '../maths/rebuild';
 import { isMathsGlyph } from '../maths/symbols';
 import { spelling } from '../words';
 import { isSpace, UNKNOWN } from './clean';
+import { withSmallWordsLevel } from './smallWords';
 import { splitLines, splitWords } from './splitLines';
 import type { FontTrust } from './trust';
 
@@ -52,7 +53,7 @@ export function textLayerLines(glyphs: readonly Glyph[], page: TextContext): Lin
     const size = quantile(sizes, SIZE_QUANTILE);
     const full = inked.filter((glyph) => glyph.size > SCRIPT_SIZE * size);
     const metrics = { size, baseline: median(full.map(({ y }) => y)) };
-    const split = splitWords(placed, size).filter((word) => isVisible(word, page));
+    const split = withSmallWordsLevel(splitWords(placed, size), metrics).filter((word) => isVisible(word, page));
     const mayHoldMaths = angle === 0 && !inked.some(({ text }) => RIGHT_TO_LEFT.test(text));
     const groups = mayHoldMaths ? groupMaths(split, metrics) : split.map((word) => ({ glyphs: word }));
     const words = groups
