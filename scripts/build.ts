@@ -87,6 +87,7 @@ async function main(): Promise<void> {
   chmodSync('dist/cli.js', 0o755);
   await assembleLayoutKernel();
   copyRuntime();
+  cpSync('node_modules/tesseract.js-core/tesseract-core-simd-lstm.wasm', 'dist/tesseract.wasm');
   writePatchedPdfjs('node_modules/pdfjs-dist', 'dist/pdfjs');
   cpSync('kernels/native/prebuilt', 'dist/prebuilt', { recursive: true, filter: (path) => !path.endsWith('.sha256') });
   writeNotices(

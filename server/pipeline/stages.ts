@@ -9,6 +9,7 @@ import { layoutHintsOf } from '../core/layoutHints';
 import type { ParseOptions } from '../api/options';
 import { addCounts, emptyStats, type PageDraft, type PageStats, type Region } from '../core/page';
 import type { Monitor } from '../api/progress';
+import { lacksOf } from '../core/lines';
 import type { Figure, PageResult } from '../core/pageResult';
 import type { OpenPage } from '../models/pageModel';
 import { profileOf } from '../models/profiles';
@@ -50,7 +51,8 @@ export type Retry = <T>(work: (attempt: Attempt) => Promise<T>) => Promise<T>;
 
 /** The renderer parses untrusted files, so it gets only the options that it needs, and never the server's key. */
 export function analysisRequest({ path, options }: PageJob, page: number): AnalysisRequest {
-  return { path, page, ...pick(options, ['password', 'effort', 'ocr', 'lineReader', 'hub', 'threads']) };
+  const names = ['password', 'effort', 'ocr', 'lineReader', 'language', 'scriptData', 'hub', 'threads'] as const;
+  return { path, page, ...pick(options, names) };
 }
 
 /** Reads one page. A page that can't be read comes back as one flagged region. */
@@ -73,7 +75,8 @@ export async function parsePage(job: PageJob, number: number, retry: Retry): Pro
       const { composed, figures } = await composeWithFigures(job, number, slices, read, attempt);
       stats.seconds.survey = analysisSeconds;
       stats.seconds.total = Number((time() - waited).toFixed(3));
-      const notice = ocrNotice(whyNoOcr, job.options);
+      const lacks = lacksOf(slices.flatMap(({ analysis }) => analysis.primitives.lines));
+      const notice = ocrNotice(whyNoOcr, job.options) ?? lacks[0];
       const regions = withFlagBoxes(composed.regions, slices);
       return { page: { number, ...size, ...composed, regions, stats }, raw, figures, notice };
     });
