@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Child } from '../../server/workers/child';
 import { folderWith, ROOT } from '../support/files';
 import { watching } from '../support/watch';
@@ -13,7 +13,7 @@ const SERVICE = `
   serve({
     pid: async () => process.pid,
     crash: async () => process.exit(3),
-    hang: async () => { for (;;); },
+    hang: async () => { require('node:fs').writeSync(1, 'hanging'); for (;;); },
     async spin(port) {
       await new Promise((resolve) => require('node:net').connect(port, '127.0.0.1', resolve));
       for (;;);
@@ -32,8 +32,14 @@ function built(contents) {
 
 function childWith(silenceMs = 60_000, isConcurrent = false) {
   const script = built(SERVICE);
-  const child = new Child({ script, role: 'the worker', silenceMs, isConcurrent, log: () => {} });
-  onTestFinished(() => child.stop());
+  // The watchdog's time passes only when the child hangs, so a slow start on a busy machine is no silence.
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  const log = (text) => text === 'hanging' && vi.advanceTimersByTime(silenceMs);
+  const child = new Child({ script, role: 'the worker', silenceMs, isConcurrent, log });
+  onTestFinished(() => {
+    child.stop();
+    vi.useRealTimers();
+  });
   return child;
 }
 
@@ -65,6 +71,7 @@ test('a hang amid several calls counts as a crash, so that each is tried again a
 test('the time in which the machine sleeps is not silence', async () => {
   const child = childWith(1000);
   await child.call('pid', null, watching());
+  vi.useRealTimers();
   const call = child.call('pid', null, watching());
   // The clock runs on, and this process does nothing.
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1200);
