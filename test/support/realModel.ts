@@ -6,6 +6,7 @@ import { ensureChromium, ensureEditor } from '../../scripts/editor/install';
 import { ensureLlamaServer } from '../../scripts/llamaServer';
 import { ensureSoftwareGpu } from '../../scripts/softwareGpu';
 import { ensureOcrModel } from '../../scripts/testOcrModel';
+import { ensureScriptData } from '../../scripts/testScriptData';
 import { inHome } from '../../server/models/store/home';
 
 const HOME_PREFIX = join(tmpdir(), 'pagefork-home-');
@@ -21,6 +22,7 @@ export default async function setup() {
   ensureSoftwareGpu();
   if (process.platform === 'linux') ensureLlamaServer();
   process.env.PAGEFORK_LINE_READER = await ensureOcrModel();
+  process.env.PAGEFORK_SCRIPT_DATA = ensureScriptData() ?? '';
   execFileSync(process.execPath, ['dist/cli.js', 'models', 'pull'], { stdio: 'inherit' });
   const home = mkdtempSync(HOME_PREFIX);
   mkdirSync(inHome('models'), { recursive: true });
