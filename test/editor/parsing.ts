@@ -10,7 +10,7 @@ const PARSE = 'Parse to Markdown';
 test('the page model reads a scan after a draft, and its flag is marked on the word, with a picture in the hover', async () => {
   const files = { 'delivery.png': readFileSync(sample('delivery.png')) };
   const { page, preview, file, choose, pointAtFlag, source, atRest, screenshot } = await windowOn(files, {
-    settings: { 'pagefork.effort': 'balanced' },
+    settings: { 'pagefork.effort': 'thorough' },
   });
   await choose(file('delivery.png'), PARSE);
   await preview.locator('.region:is([data-state=draft], [data-state=reading])').first().waitFor();
