@@ -27,7 +27,8 @@ export interface Fault {
 type Rule = [cause: RegExp, advice: string, ...remedies: Remedy[]];
 
 /** The server's own advice, where it names a flag, a variable or a command that the editor has a button for. */
-const FOR_OTHERS = /; (try --precision|set its key in|go online once|choose .* as the model).*|, with "Pagefork: .*/;
+const FOR_OTHERS =
+  /; (try --precision|set its key in|go online once|name \w+ with --|choose .* as the model).*|, with "Pagefork: .*/;
 /** Most causes end in advice after a semicolon. The words that are ruled out start a remark. */
 const OWN_ADVICE = /; (?!(the|it|its|does|Pagefork)\b)[^;]*$/;
 const NATIVE_FAILURE = /^(.* does not load on \S+)\. (.*) (\(.*\))$/;
@@ -95,6 +96,10 @@ function setUpRules(t: Translate): Rule[] {
       model,
     ],
     [/set its key/, t("Set the server's key."), key],
+    [/ cannot (translate|answer)/, t('Set a chat server, or choose another model.'), settings('chat'), model],
+    [/chat model's context/, t('Give the chat model a larger context.'), settings('chat')],
+    [/chat model/, t('Choose the chat server and its model in the settings.'), settings('chat')],
+    [/the chat server/, t('Check that the server is running, and its address.'), settings('chat')],
     [/--precision/, t('Set the precision to f32, or choose another model.'), settings('precision'), model],
     [/line reader/, t("Correct the line reader's folder, or clear that setting."), settings('lineReader')],
     [

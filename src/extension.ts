@@ -32,7 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCorrections(server, passwords, previews),
     syncWithEditor(server, previews),
     registerBatchView(batch),
-    registerTasks(server, passwords, previews, context.workspaceState),
+    registerTasks(server, passwords, previews, context),
     registerPaste(server),
     registerStatus(server, batch),
     registerAgents(context, server, passwords),

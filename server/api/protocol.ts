@@ -5,6 +5,7 @@ import type { FailureCode } from '../util/failure';
 import type { PageBox } from '../core/geometry';
 import type { ExportFormat, ParseOptions } from './options';
 import type { Page, Region } from '../core/page';
+import type { ChatOptions } from './chat';
 import type { Exclusions, PlannedFile, PlanParams } from './plan';
 import type { Progress } from './progress';
 import type { Rename } from './rename';
@@ -153,6 +154,8 @@ export interface ReadImageParams extends JobParams {
   draft: boolean;
   /** Whether to leave out Markdown's syntax. */
   plain: boolean;
+  /** Whether a picture that shows code gives that code alone. */
+  codeOnly?: boolean;
 }
 
 export interface ImageText {
@@ -163,6 +166,7 @@ export interface ImageText {
 
 export interface TaskParams extends JobParams {
   task: Task;
+  chat?: ChatOptions;
   paths: string[];
   exclusions?: Exclusions[];
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Failure, stopsAll } from '../util/failure';
+import type { Progress } from '../api/progress';
 import { itemsOf } from '../api/taskItems';
 import { usualFormat, type TaskResult, type TaskSource } from '../api/taskResult';
 import { english } from '../api/labels';
@@ -20,11 +21,8 @@ export async function runTask(call: TaskCall, terminal: Terminal, signal: AbortS
   const { task, out, options } = call;
   const pipeline = new Pipeline(__dirname, { log: () => {}, warn: (text) => terminal.say(`pagefork: ${text}`) });
   let current: CurrentFile | undefined;
-  const run = new TaskRun(pipeline, task, {
-    options,
-    signal,
-    onProgress: (progress) => terminal.progress(progress, current),
-  });
+  const onProgress = (progress: Progress): void => terminal.progress(progress, current);
+  const run = new TaskRun(pipeline, task, { options, signal, onProgress }, call.chat);
   if (out !== undefined) await checkOutputFile(out, call.overwrite);
   const plan = await planTask(task.task, await pathsOf(call.inputs, terminal, signal), terminal.named);
   const { isList, groups, skipped = [] } = plan;

@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_CHAT, type ChatOptions } from '../api/chat';
 import { parseFieldNames } from '../api/fieldNames';
 import type { PageBox } from '../core/geometry';
 import { DEFAULT_OPTIONS, type ParseOptions } from '../api/options';
@@ -15,6 +16,7 @@ export interface TaskCall {
   format?: TaskFormat;
   overwrite: boolean;
   options: ParseOptions;
+  chat: ChatOptions;
 }
 
 /** The options that only one of the tasks has. */
@@ -25,7 +27,18 @@ interface TaskFlags {
   question: string;
 }
 
-type Flags = Partial<ParseOptions> & Pick<TaskCall, 'out' | 'format' | 'overwrite'> & TaskFlags & { offline: boolean };
+interface ChatFlags {
+  chatServer: string;
+  chatModel: string;
+  chatContext: number;
+}
+
+/** No prompt and its reply fit into fewer tokens. */
+const MIN_CONTEXT = 512;
+
+type Flags = Partial<ParseOptions & ChatFlags> &
+  Pick<TaskCall, 'out' | 'format' | 'overwrite'> &
+  TaskFlags & { offline: boolean };
 
 export function taskCommands(run: (call: TaskCall) => Promise<void>): Command[] {
   /** Adds the options that all tasks have, and the action. */
@@ -38,10 +51,13 @@ export function taskCommands(run: (call: TaskCall) => Promise<void>): Command[] 
       .option('--password <TEXT>', 'for an encrypted PDF')
       .option('--overwrite', 'replace the file that --out names', false);
     return withAnalysisOptions(withModelOptions(command)).action((inputs: string[], flags: Flags) => {
-      const { out, overwrite, offline, fields, box, to, question, format: named, ...chosen } = flags;
+      const { out, overwrite, offline, fields, box, to, question, format: named, ...others } = flags;
+      const { server, model, context } = DEFAULT_CHAT;
+      const { chatServer = server, chatModel = model, chatContext = context, ...chosen } = others;
+      const chat = { server: chatServer, model: chatModel, context: chatContext };
       const format = named ?? formats.find((known) => `.${known}` === extname(out ?? '').toLowerCase());
       const options = { ...DEFAULT_OPTIONS, ...chosen, hub: { offline } };
-      return run({ task: taskOf({ fields, box, to, question }), inputs, out, format, overwrite, options });
+      return run({ task: taskOf({ fields, box, to, question }), inputs, out, format, overwrite, options, chat });
     });
   }
 
@@ -59,15 +75,30 @@ export function taskCommands(run: (call: TaskCall) => Promise<void>): Command[] 
     .description('translate pages')
     .requiredOption('--to <LANGUAGE>', 'such as English', parseWords);
   const ask = new Command('ask')
-    .description('answer a question about several pages or images')
+    .description('answer a question about one or several files')
     .requiredOption('--question <TEXT>', 'what to ask', parseWords);
   return [
     asTask(spot, ['json'], () => ({ task: 'spot' })).addOption(effort()),
     asTask(fields, ['json', 'csv'], (flags) => ({ task: 'fields', names: flags.fields })).addOption(effort()),
     asTask(chart, ['md', 'json'], ({ box }) => ({ task: 'chart', box })),
-    asTask(translate, ['md', 'json'], ({ to }) => ({ task: 'translate', language: to })),
-    asTask(ask, ['md', 'json'], ({ question }) => ({ task: 'ask', question })),
+    asTask(withChatOptions(translate), ['md', 'json'], ({ to }) => ({ task: 'translate', language: to })).addOption(
+      effort(),
+    ),
+    asTask(withChatOptions(ask), ['md', 'json'], ({ question }) => ({ task: 'ask', question })).addOption(effort()),
   ];
+}
+
+function withChatOptions(command: Command): Command {
+  return command
+    .option('--chat-server <URL>', 'send the parsed text to a chat model there; its key goes in PAGEFORK_CHAT_KEY')
+    .option('--chat-model <NAME>', 'which of them, if the server has several')
+    .option('--chat-context <TOKENS>', 'for a request with its reply; by default, the server is asked', parseContext);
+}
+
+function parseContext(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) < MIN_CONTEXT)
+    throw new InvalidArgumentError(`Give a whole number from ${MIN_CONTEXT}.`);
+  return Number(text);
 }
 
 function parseWords(text: string): string {

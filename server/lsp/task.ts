@@ -10,10 +10,10 @@ import { TaskRun } from '../tasks/taskRun';
 /** In a list, a file that fails or is not reached gets a result that says so. */
 export async function performTask(
   pipeline: Pipeline,
-  { task, paths, exclusions }: TaskParams,
+  { task, chat, paths, exclusions }: TaskParams,
   job: Omit<Job, 'path'>,
 ): Promise<TaskReply> {
-  const run = new TaskRun(pipeline, task, { ...job, rank: 'hand' });
+  const run = new TaskRun(pipeline, task, { ...job, rank: 'hand' }, chat);
   const nameOf = (path: string): string => relative(dirname(paths[0]), path) || basename(path);
   const plan = await planTask(task.task, paths, nameOf, exclusions);
   const { results, stoppedBy } = await run.onAll(plan);

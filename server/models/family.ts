@@ -18,6 +18,8 @@ export interface ChatRequest {
   prompt: string;
   system?: string;
   maxTokens: number;
+  /** The tokens of the prompt and the reply together, for a server that takes its context with each request. */
+  context?: number;
   repetitionPenalty?: number;
   /** The reply starts with this, and the model goes on from it. */
   opening?: string;

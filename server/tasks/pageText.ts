@@ -56,7 +56,11 @@ export function notPrinted(subject: string, pages: readonly PageText[]): TaskFla
   const isUnreadPage = ({ lines }: PageText): boolean => shareOf(lines, isUnreadLine) > MAX_UNREAD_SHARE;
   return pages.some(isUnreadPage)
     ? { code: 'uncertain', message: `${subject} could not be checked, since no other reader could read the page.` }
-    : { code: 'invented', message: `${subject} is not on the page, so the model may have made it up.` };
+    : invented(subject);
+}
+
+export function invented(subject: string): TaskFlag {
+  return { code: 'invented', message: `${subject} is not on the page, so the model may have made it up.` };
 }
 
 export function hasUnreadText({ lines }: PageText): boolean {

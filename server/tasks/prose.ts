@@ -1,24 +1,23 @@
 // Translations and answers are Markdown from the model. That is parsed and written again, so that it holds no link, picture or HTML.
+import { uniqBy } from 'es-toolkit';
 import { MarkdownJoiner } from '../markdown/markdown';
 import { composeRegions } from '../markdown/page';
 import { textOf, type PageBlock } from '../core/block';
-import { minBy, sum } from '../util/collections';
+import { sum } from '../util/collections';
 import { WHOLE_PAGE } from '../core/geometry';
 import type { Reply } from '../api/task';
 import type { AskResult, Quote, TaskFlag } from '../api/taskResult';
-import { flattenScripts, stripMarks, UNSPACED } from '../text/text';
+import { flattenScripts, stripMarks } from '../text/text';
 import { parseMarkdown } from '../models/markup/markdown';
 import { listed } from './listed';
 import { notPrinted, displayedBoxOf, printedOn, toTaskFlag } from './pageText';
 import { spell } from './phrase';
+import { findInPrint } from './quotes';
 import { cutOut, truncationFlags, type RunModel, type NamedPage, type TaskPage } from './taskPage';
-import { isNumber, termsOf, type Term } from './terms';
+import { isNumber, termsOf } from './terms';
 
 /** All pages of a question are in one prompt, so they are shrunk to this many pixels in all, as many as three pages have. */
 const MAX_PIXELS = 9e6;
-/** Fewer terms than this may be on a page by chance. A letter of a script without spaces counts as a part of a term. */
-const MIN_QUOTE_TERMS = 3;
-const UNSPACED_WEIGHT = 0.75;
 /** Shorter numbers are not checked, since a translation may write one for a word, such as a month. */
 const MIN_DIGITS = 3;
 
@@ -47,53 +46,23 @@ export async function answer(
   const scale = Math.min(1, Math.sqrt(MAX_PIXELS / sum(pages, ({ raster }) => raster.width * raster.height)));
   const pictures = pages.map(({ raster }) => cutOut(raster, [0, 0, raster.width, raster.height], scale));
   const { markdown, texts, flags } = proseOf(await runModel({ task: 'ask', question }, pictures));
-  const { quotes, strange } = findInPrint(texts, question, pages);
-  const isBaseless = quotes.length === 0 && strange.length === 0 && markdown !== '';
-  const baseless: TaskFlag = { code: 'uncertain', message: 'No part of this answer was found on the pages.' };
+  const prints = pages.map((page) => ({ page, terms: printedOn(page).terms }));
+  const { found, strange } = findInPrint(texts, question, prints);
+  const quotes = found.map(({ print: { page }, first, count }): Quote => {
+    const letters = printedOn(page).at(first, count);
+    return { text: spell(letters), source: page.source, page: page.number, box: displayedBoxOf(page, letters) };
+  });
   return {
     markdown,
-    quotes,
-    flags: [...flags, ...strangeNumbers(strange, pages), ...(isBaseless ? [baseless] : [])],
+    quotes: uniqBy(quotes, (quote) => JSON.stringify(quote)),
+    flags: [...flags, ...strangeNumbers(strange, pages), ...baselessFlags(markdown, found, strange)],
   };
 }
 
-/** Finds an answer's passages on the pages, and its numbers that are on none. Terms of the question prove nothing. */
-function findInPrint(
-  texts: readonly string[],
-  question: string,
-  pages: readonly NamedPage[],
-): { quotes: Quote[]; strange: string[] } {
-  const asked = new Set(termsOf(question).map(({ key }) => key));
-  const quotes = new Map<string, Quote>();
-  const strange: string[] = [];
-  for (const text of texts) {
-    for (let terms = termsOf(text); terms.length > 0;) {
-      const runs = pages.map((page) => ({ page, ...printedOn(page).longest(terms) }));
-      const { page, first, count } = minBy(runs, (run) => -run.count)!;
-      const run = terms.slice(0, Math.max(1, count));
-      terms = terms.slice(run.length);
-      if (run.every(({ key }) => asked.has(key))) continue;
-      if (count === 0 && isNumber(run[0])) strange.push(text.slice(run[0].start, run[0].end));
-      if (count === 0 || !isQuotable(text, run)) continue;
-      const letters = printedOn(page).at(first, count);
-      const quote = {
-        text: spell(letters),
-        source: page.source,
-        page: page.number,
-        box: displayedBoxOf(page, letters),
-      };
-      quotes.set(JSON.stringify(quote), quote);
-    }
-  }
-  return { quotes: [...quotes.values()], strange };
-}
-
-/** A run is worth quoting if it has several words, a number or a name, or if it is the whole text. */
-function isQuotable(text: string, run: readonly Term[]): boolean {
-  const isName = ({ start }: Term): boolean =>
-    /^\p{Lu}/u.test(text.slice(start)) && /[^\s.!?]\s*$/.test(text.slice(0, start));
-  const length = sum(run, ({ key }) => (UNSPACED.test(key) ? UNSPACED_WEIGHT : 1));
-  return length >= MIN_QUOTE_TERMS || run.some(isNumber) || run.some(isName) || run.length === termsOf(text).length;
+/** An answer with a strange number is flagged for that already. */
+export function baselessFlags(markdown: string, found: readonly unknown[], strange: readonly string[]): TaskFlag[] {
+  const isBaseless = found.length === 0 && strange.length === 0 && markdown !== '';
+  return isBaseless ? [{ code: 'uncertain', message: 'No part of this answer was found on the pages.' }] : [];
 }
 
 function strangeNumbers(numbers: readonly string[], pages: readonly TaskPage[]): TaskFlag[] {
@@ -101,7 +70,7 @@ function strangeNumbers(numbers: readonly string[], pages: readonly TaskPage[]):
 }
 
 /** `texts` are the reply's paragraphs and cells, as plain text. */
-function proseOf(reply: Reply): { markdown: string; texts: string[]; flags: TaskFlag[] } {
+export function proseOf(reply: Reply): { markdown: string; texts: string[]; flags: TaskFlag[] } {
   const blocks = parseMarkdown(reply.text).map(
     // A viewer would run a fence that names Mermaid.
     (parsed): PageBlock => ({

@@ -1,4 +1,5 @@
 import { causeOf, Failure, hasCode, stopsAll } from '../util/failure';
+import { DEFAULT_CHAT, goesToChat, isChatTask } from '../api/chat';
 import { needsModel, taskRefusal } from '../api/modelCards';
 import type { Progress } from '../api/progress';
 import type { TaskName } from '../api/task';
@@ -15,6 +16,7 @@ import { fieldProblem, labelsOf } from '../api/fieldNames';
 import { cardOf } from '../models/store/identify';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import { readCharts } from './chart';
+import { ChatTasks, type ChatPipeline, type ReadFile } from './chat/chatTasks';
 import { FieldFinder } from './fields/byLabels';
 import { askForFields, reconciled } from './fields/byModel';
 import { pageTextOf } from './pageText';
@@ -23,9 +25,11 @@ import { answer, translate } from './prose';
 import type { NamedPage, RunModel, TaskPage } from './taskPage';
 import { spotByModel, spotLines } from './spot';
 
+/** A page model sees all pages of a question at once. */
 const MAX_ASKED_PAGES = 8;
+const OR_CHAT = ", or give a chat model's server with --chat-server";
 
-type TaskPipeline = Pick<Pipeline, 'pagesOf' | 'study' | 'perform'>;
+type TaskPipeline = Pick<Pipeline, 'pagesOf' | 'study' | 'perform'> & ChatPipeline;
 
 export interface TaskObserver {
   onStart?: (sources: readonly TaskSource[], finished: number) => void;
@@ -50,15 +54,21 @@ export class TaskRun {
   readonly #pipeline: TaskPipeline;
   readonly #task: Task;
   readonly #job: Omit<Job, 'path'>;
+  /** It is there if a chat model does the task. */
+  readonly #chat: ChatTasks | undefined;
   #usesModel: boolean;
   /** The task can do without the model, and so neither downloads it nor fails for want of it. */
   readonly #isModelOptional: boolean;
   #pageInHand: Progress['page'];
 
   /** It refuses what can't be done, before any file is opened or any model is fetched. */
-  constructor(pipeline: TaskPipeline, task: Task, job: Omit<Job, 'path'>) {
+  constructor(pipeline: TaskPipeline, task: Task, job: Omit<Job, 'path'>, chat = DEFAULT_CHAT) {
     const card = cardOf(job.options.model);
-    const problem = taskRefusal(card, task.task) ?? (task.task === 'fields' && fieldProblem(task.names));
+    if (goesToChat(task.task, card.tasks, job.options.server, chat))
+      this.#chat = new ChatTasks(pipeline, job, chat, this.notices);
+    const refusal = !this.#chat && taskRefusal(card, task.task);
+    if (refusal) throw new Failure('usage', refusal + (isChatTask(task.task) ? OR_CHAT : ''));
+    const problem = task.task === 'fields' && fieldProblem(task.names);
     if (problem) throw new Failure('usage', problem);
     this.#pipeline = pipeline;
     this.#task = task;
@@ -71,6 +81,14 @@ export class TaskRun {
   async on(sources: readonly TaskSource[]): Promise<TaskResult> {
     const task = this.#task;
     if (task.task === 'ask') return this.#ask(sources, task.question);
+    if (task.task === 'translate' && this.#chat) {
+      const file = await this.#chat.read(sources[0]);
+      return {
+        ...this.#head(sources[0]),
+        ...(await this.#chat.translate(file, task.language)),
+        failures: file.failures,
+      };
+    }
     const failures: string[] = [];
     const pages = this.#loadPages(sources[0], await this.#pageNumbersOf(sources[0]), failures);
     try {
@@ -177,6 +195,13 @@ export class TaskRun {
   }
 
   async #ask(sources: readonly TaskSource[], question: string): Promise<TaskResult> {
+    const head = { version: TASK_VERSION, task: 'ask', question, sources: sources.map(({ name }) => name) } as const;
+    if (this.#chat) {
+      const files: ReadFile[] = [];
+      for (const source of sources) files.push(await this.#chat.read(source).catch(naming(source, sources)));
+      const failures = files.flatMap((file) => file.failures.map((failure) => `${file.name}: ${failure}`));
+      return { ...head, ...(await this.#chat.ask(files, question)), failures };
+    }
     const numbers: number[][] = [];
     for (const source of sources) numbers.push(await this.#pageNumbersOf(source).catch(naming(source, sources)));
     const count = numbers.flat().length;
@@ -193,7 +218,6 @@ export class TaskRun {
       failures.push(...ofSource.map((failure) => `${source.name}: ${failure}`));
     }
     this.#pageInHand = undefined;
-    const head = { version: TASK_VERSION, task: 'ask', question, sources: sources.map(({ name }) => name) } as const;
     return { ...head, ...(await answer(pages, question, this.#perform)), failures };
   }
 

@@ -47,6 +47,17 @@ function keysOf(terms: readonly Term[]): string {
   return terms.map(({ key }) => key).join(' ');
 }
 
+/** Finds the first occurrence of the longest prefix of `wanted` among the terms. */
+export function longestRun(terms: readonly Term[], wanted: readonly Term[]): { first: number; count: number } {
+  const best = { first: 0, count: 0 };
+  for (const first of terms.keys()) {
+    let count = 0;
+    while (count < wanted.length && terms[first + count]?.key === wanted[count].key) count++;
+    if (count > best.count) Object.assign(best, { first, count });
+  }
+  return best;
+}
+
 /** Makes a page's printed text searchable by terms. */
 export class PrintedText {
   readonly terms: Term[];
@@ -67,20 +78,9 @@ export class PrintedText {
     return [...new Set(this.#letters.slice(this.terms[first].start, this.terms[first + count - 1].end))];
   }
 
-  /** Finds the first occurrence of the longest prefix of `wanted` that is printed. */
-  longest(wanted: readonly Term[]): { first: number; count: number } {
-    const best = { first: 0, count: 0 };
-    for (const first of this.terms.keys()) {
-      let count = 0;
-      while (count < wanted.length && this.terms[first + count]?.key === wanted[count].key) count++;
-      if (count > best.count) Object.assign(best, { first, count });
-    }
-    return best;
-  }
-
   find(text: string): Phrase | undefined {
     const wanted = termsOf(text);
-    const { first, count } = this.longest(wanted);
+    const { first, count } = longestRun(this.terms, wanted);
     return count > 0 && count === wanted.length ? this.at(first, count) : undefined;
   }
 

@@ -3,21 +3,23 @@ import { stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { compact } from 'es-toolkit';
 import * as vscode from 'vscode';
-import { cardNamed, taskRefusal } from '../../server/api/modelCards';
+import { cardNamed, taskRefusal, type ModelCard } from '../../server/api/modelCards';
 import type { ParseOptions } from '../../server/api/options';
 import type { TaskName } from '../../server/api/task';
 import { itemsOf } from '../../server/api/taskItems';
 import { pagesRequest, taskRequest, type TaskParams, type TaskReply } from '../../server/api/protocol';
+import { explain } from '../advice';
 import { askForPages } from '../askForPages';
 import { activeOrPicked, clickedOrSelected, diskPath, pickedFilesOrFolder } from '../chosenFiles';
-import { nameOf, offer, showFailure, showNotices, t } from '../messages';
+import { nameOf, offer, showFailure, showNotices, t, wordingOf } from '../messages';
 import type { Passwords } from '../passwords';
 import type { Previews } from '../preview/previews';
 import type { Server } from '../server';
 import { exclusionsFor, parseOptions } from '../settings';
+import { chatOptions, serverKey } from '../sharedServer';
 import { command, withProgress } from '../ui';
 import { Findings } from './findings';
-import { offerTasks } from './offered';
+import { chatHostFor, offerTasks } from './offered';
 import { askForTask } from './questions';
 
 const COMMANDS: Record<string, TaskName> = {
@@ -32,30 +34,34 @@ export function registerTasks(
   server: Server,
   passwords: Passwords,
   previews: Previews,
-  memory: vscode.Memento,
+  { workspaceState, secrets }: vscode.ExtensionContext,
 ): vscode.Disposable {
   const findings = new Findings(previews);
 
   async function run(name: TaskName, paths: string[]): Promise<void> {
     const [path] = paths;
-    if (isRefused(name, path)) return;
-    const task = await askForTask(name, memory);
+    const card = cardNamed(parseOptions().model);
+    const chatHost = chatHostFor(name, card);
+    if (!chatHost && card && isRefused(name, card)) return;
+    const task = await askForTask(name, workspaceState, chatHost);
     if (!task) return;
     const isFolder = (await stat(path)).isDirectory();
     const isOneFile = paths.length === 1 && !isFolder;
     // A field may be on any page.
-    const chosen = isOneFile && name !== 'fields' ? await choosePages(path) : {};
+    const chosen = isOneFile && name !== 'fields' ? await choosePages(path, name === 'ask' && !!chatHost) : {};
     if (!chosen) return;
-    const reply = await perform({ task, paths, exclusions: exclusionsFor(paths), options: chosen });
+    const chat = { ...chatOptions(), key: await serverKey(secrets, chatOptions().server) };
+    const reply = await perform({ task, chat, paths, exclusions: exclusionsFor(paths), options: chosen });
     showNotices(reply.notices);
     await findings.show(reply);
     await present(reply, paths.length === 1 && isFolder ? path : dirname(path));
   }
 
-  async function choosePages(path: string): Promise<Pick<ParseOptions, 'pages'> | undefined> {
+  /** Unless `suggestsAll`, it suggests the page in view. */
+  async function choosePages(path: string, suggestsAll: boolean): Promise<Pick<ParseOptions, 'pages'> | undefined> {
     const all = await passwords.use(path, (password) => server.work(pagesRequest, { path, options: { password } }));
     if (all.length === 1) return {};
-    const inView = previews.of(path).at(0)?.inView.at(0);
+    const inView = suggestsAll ? undefined : previews.of(path).at(0)?.inView.at(0);
     const pages = await askForPages(t('Which pages of {0}?', nameOf(path)), String(inView ?? `1-${all.length}`));
     return pages && { pages };
   }
@@ -88,14 +94,12 @@ export function registerTasks(
 }
 
 /** This spares the user the questions of a task that the model lacks. For a model in a folder, only the server can tell. */
-function isRefused(task: TaskName, path: string): boolean {
-  const card = cardNamed(parseOptions(path).model);
-  const refusal = card && taskRefusal(card, task, t);
-  if (refusal)
-    void offer('Warning', `${t('Choose another model.')} ${refusal}`, [
-      { title: t('Choose a Model'), run: ['pagefork.chooseModel'] },
-    ]);
-  return refusal !== undefined;
+function isRefused(task: TaskName, card: ModelCard): boolean {
+  const refusal = taskRefusal(card, task);
+  if (!refusal) return false;
+  const explanation = explain({ code: 'usage', cause: refusal, translated: taskRefusal(card, task, t) }, t);
+  void offer('Warning', wordingOf(explanation), explanation.remedies);
+  return true;
 }
 
 /** CSV goes to a new file, since an editor would drop the mark by which Excel knows UTF-8. The rest opens unsaved. */

@@ -5,10 +5,16 @@ import type { Task } from '../../server/api/taskResult';
 import { t } from '../messages';
 
 /** Returns undefined if the user cancels. Each question starts with its last answer, since a task is often repeated. */
-export async function askForTask(task: TaskName, memory: vscode.Memento): Promise<Task | undefined> {
+export async function askForTask(task: TaskName, memory: vscode.Memento, chatHost?: string): Promise<Task | undefined> {
   async function ask(options: vscode.InputBoxOptions): Promise<string | undefined> {
     const key = `task.${task}`;
-    const answer = await vscode.window.showInputBox({ value: memory.get(key), ignoreFocusOut: true, ...options });
+    const title = chatHost && t('The text will be sent to {0}', chatHost);
+    const answer = await vscode.window.showInputBox({
+      title,
+      value: memory.get(key),
+      ignoreFocusOut: true,
+      ...options,
+    });
     if (answer?.trim()) await memory.update(key, answer);
     return answer?.trim() || undefined;
   }

@@ -40,8 +40,14 @@ test.each([
   [
     'a task that the model lacks',
     fail('usage', taskRefusal(cardNamed(DEFAULT_MODEL), 'ask')),
-    /^Choose another model/,
-    ['Choose a Model'],
+    /^Set a chat server/,
+    ['Open Settings', 'Choose a Model'],
+  ],
+  [
+    'a server with several chat models',
+    fail('usage', 'the chat server gpu has several chat models, ["a","b"]; name one with --chat-model'),
+    /^Choose the chat server and its model/,
+    ['Open Settings'],
   ],
   ["a server's address", async () => apiRoot({ server: 'nowhere', hub: {} }), /its address/, ['Open Settings']],
   [

@@ -9,6 +9,10 @@ import { apiRoot } from './address';
 
 export type ServerOptions = Pick<ModelOptions, 'server' | 'serverKey' | 'serverConcurrency' | 'hub'>;
 
+/** What a server is for. Each has a key of its own, so that neither gets the other's. */
+const PAGE_SERVER = { title: 'server', keyVariable: 'PAGEFORK_SERVER_KEY' };
+export const CHAT_SERVER = { title: 'chat server', keyVariable: 'PAGEFORK_CHAT_KEY' };
+
 /** These are milliseconds. Together they stay under the time for which the model's process may be silent. */
 export interface Patience {
   /** The server may take this long for the reply's start, and for each piece of it. */
@@ -45,17 +49,21 @@ export class Refusal extends Error {
 
 /** Sends requests to one server, a few at a time, and again after a fault that may pass. No redirect is followed. */
 export class Connection {
-  readonly host: string;
+  /** It is what a message calls the server. */
+  readonly name: string;
+  readonly #keyVariable: string;
   readonly #root: URL;
   readonly #headers: Record<string, string>;
   readonly #dispatcher: Dispatcher;
   readonly #patience: Patience;
 
-  constructor(options: ServerOptions, patience = PATIENCE) {
-    this.#root = apiRoot(options);
-    this.host = this.#root.host;
+  constructor(options: ServerOptions & { role?: typeof PAGE_SERVER }, patience = PATIENCE) {
+    const { title, keyVariable } = options.role ?? PAGE_SERVER;
+    this.#root = apiRoot(options, title);
+    this.name = `the ${title} ${this.#root.host}`;
+    this.#keyVariable = keyVariable;
     this.#patience = patience;
-    const key = (options.serverKey || process.env.PAGEFORK_SERVER_KEY)?.trim();
+    const key = (options.serverKey || process.env[keyVariable])?.trim();
     this.#headers = { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) };
     const limit = { connections: options.serverConcurrency };
     // A proxy would take the pages off this machine, and look for the server on its own.
@@ -102,12 +110,11 @@ export class Connection {
 
   #failure(error: unknown): Failure {
     const { status = 0, retryAfter = 0 } = error instanceof Refusal ? error : {};
-    if (REQUEST_STATUSES.has(status))
-      return new Failure('input', `the server ${this.host} refused it; ${causeOf(error)}`);
+    if (REQUEST_STATUSES.has(status)) return new Failure('input', `${this.name} refused it; ${causeOf(error)}`);
     let advice = retryAfter > 0 ? `; it asks for a wait of ${Math.ceil(retryAfter / 1000)} s` : '';
     if (status === 401 || status === 403)
-      advice = '; set its key in PAGEFORK_SERVER_KEY, or in the editor with "Pagefork: Set the Server\'s Key"';
-    return new Failure('setup', `the server ${this.host} can't be used: ${causeOf(error)}${advice}`);
+      advice = `; set its key in ${this.#keyVariable}, or in the editor with "Pagefork: Set the Server's Key"`;
+    return new Failure('setup', `${this.name} can't be used: ${causeOf(error)}${advice}`);
   }
 }
 
