@@ -11,8 +11,6 @@ const SLOW = { globalSetup: 'test/support/realModel.ts', testTimeout: 600_000, h
 export default defineConfig({
   test: {
     setupFiles: 'test/support/seed.ts',
-    // Node loads the built pdf.js itself. Vite would take seconds to transform it.
-    server: { deps: { external: [/dist\/pdfjs\//] } },
     maxWorkers: FILES_AT_ONCE,
     projects: [
       {
