@@ -66,7 +66,7 @@ function sureKind(
   const isUnderObject = isObject(before) || before?.kind === 'caption';
   if (isUnderObject && SOURCE_NOTE.test(opening) && lines[0].size < graph.body.size) return 'caption';
   if (opensItem(region) && (opensItem(before) || opensItem(after))) return 'list';
-  return hasMarker(lines[0], graph) ? undefined : 'text';
+  return kind === 'text' || hasMarker(lines[0], graph) ? undefined : 'text';
 }
 
 /** The writer would invent a bullet for an item that shows none. Unread ink may hold one. */
@@ -110,7 +110,7 @@ function isProgram(lines: readonly Line[]): boolean {
   );
 }
 
-/** "Figure 3 shows" starts a sentence. */
+/** Whether the text has a caption's label, and a new sentence after it. */
 function opensCaption(text: string): boolean {
   const label = CAPTION.exec(text)?.[0];
   return label !== undefined && /^ ?[.:|–—-]? \p{Lu}/u.test(text.slice(label.length));

@@ -1,4 +1,5 @@
 // Makes a page as other producers and readers would give it: drawn in another order, with nameless fonts, or from OCR.
+import { shuffled } from '../../../bench/pages/random';
 import type { PagePrimitives } from '../../../server/core/analysis';
 import { boxAround, grow } from '../../../server/core/geometry';
 import { lineOf, wordsOf, type Line, type Word } from '../../../server/core/lines';
@@ -62,26 +63,22 @@ function withPictures(page: PagePrimitives, { words, figures = [] }: PageTruth, 
 }
 
 function redrawn(lines: Line[], { words }: PageTruth, dice: Dice): Line[] {
-  const shuffled = (groups: Line[][]): Line[] =>
-    groups
-      .map((group) => ({ group, key: dice.next() }))
-      .sort((a, b) => a.key - b.key)
-      .flatMap(({ group }) => group);
+  const inAnyOrder = (groups: Line[][]): Line[] => shuffled(groups, dice.next).flat();
   const truthOf = (line: Line): ReturnType<typeof words.get> => words.get(line.words[0]);
   const [furniture, body] = partition(lines, (line) => truthOf(line)?.kind === 'furniture');
   const regions = runsOf(body, ([first], next) => truthOf(first)?.piece === truthOf(next)?.piece);
-  const withFurniture = (rest: Line[]): Line[] => shuffled([furniture, rest]);
+  const withFurniture = (rest: Line[]): Line[] => inAnyOrder([furniture, rest]);
   switch (dice.weighted(ORDERS)) {
     case 'kept':
       return dice.chance(0.5) ? lines : withFurniture(body);
     case 'objectsApart': {
       const apart = ['figure', 'caption', 'table', 'footnote', 'title', ...(dice.chance(0.2) ? ['heading'] : [])];
-      return shuffled([furniture, ...groupBy(body, (line) => apart.includes(truthOf(line)?.kind ?? '')).values()]);
+      return inAnyOrder([furniture, ...groupBy(body, (line) => apart.includes(truthOf(line)?.kind ?? '')).values()]);
     }
     case 'stories':
-      return withFurniture(shuffled(runsOf(regions, () => dice.chance(0.75)).map((story) => story.flat())));
+      return withFurniture(inAnyOrder(runsOf(regions, () => dice.chance(0.75)).map((story) => story.flat())));
     case 'regions':
-      return withFurniture(shuffled(regions));
+      return withFurniture(inAnyOrder(regions));
     case 'rows':
       return rowsOf(lines).flat();
   }
