@@ -52,7 +52,7 @@ async function pack(target: string, files: readonly string[]): Promise<void> {
     const runtime = join('dist/onnxruntime', ...target.split('-'));
     cpSync(runtime, join(folder, runtime), { recursive: true, filter: (path) => !NEVER_LOADED.test(path) });
     const kernels = `dist/prebuilt/${target}.node`;
-    if (existsSync(kernels)) cpSync(kernels, join(folder, kernels));
+    cpSync(kernels, join(folder, kernels));
     const read = (path: string): string => readFileSync(path, 'utf8');
     writeFileSync(join(folder, 'README.md'), manualOf(read));
     writeFileSync(join(folder, 'CHANGELOG.md'), withoutLocalLinks(read('CHANGELOG.md')));

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { reusedFloats } from '../pass';
 
-/** The instruction sets that there are kernels for. A CPU that has one has those before it. */
-export const LEVELS = ['avx2', 'avx512'] as const;
+/** The instruction sets that there are kernels for, each after those that it outruns. They all give the same bits. */
+export const LEVELS = ['avx2', 'avxvnni', 'avx512', 'amx', 'dotprod', 'i8mm'] as const;
 export type Level = (typeof LEVELS)[number];
 
 /** The number of slots in a KV block, and the default width of a head. They are LANES and RUN in src/kernels.h. */
@@ -16,9 +16,9 @@ export const LAYER_STEPS = { inputs: 64, outputs: 32 };
 
 /** The compiled kernels. Every call blocks until it is done. */
 export interface Addon {
-  /** Returns how many of LEVELS this CPU has. */
-  level(): number;
-  /** Chooses the instruction set and the number of threads for all later calls. `level` counts from 1. */
+  /** Returns 1 if this machine can run the instruction set with this index in LEVELS, and otherwise 0. */
+  canRun(level: number): number;
+  /** Chooses the instruction set and the number of threads for all later calls. */
   use(level: number, threads: number): void;
   /** Asks for large pages, and returns the offset of the first aligned byte. */
   align(bytes: Uint8Array): number;
@@ -55,15 +55,32 @@ export interface Addon {
   resample(source: Uint8Array, target: Uint8Array, isDown: 0 | 1, from: number, to: number, filters: Int32Array): void;
 }
 
+export const MODULE_PATH = join(__dirname, 'prebuilt', `${process.platform}-${process.arch}.node`);
 const ALIGNMENT = 64;
 let loaded: Addon | undefined;
 
-/** It throws where there is no build for this machine. */
-export function loadAddon(): Addon {
+/** It throws where there is no build for this machine. A process loads only one module. */
+export function loadAddon(path = MODULE_PATH): Addon {
   if (loaded) return loaded;
   const module = { exports: {} as Addon };
-  process.dlopen(module, join(__dirname, 'prebuilt', `${process.platform}-${process.arch}.node`));
+  process.dlopen(module, path);
   return (loaded = module.exports);
+}
+
+export function levelsOf(addon: Addon): Level[] {
+  return LEVELS.filter((_, index) => addon.canRun(index));
+}
+
+/** Returns `wanted`, or else the quickest instruction set. It throws if this machine can't run that. */
+export function chooseLevel(addon: Addon, wanted?: Level): Level {
+  const level = levelsOf(addon).findLast((name) => !wanted || name === wanted);
+  if (!level) throw new Error(`this CPU lacks ${wanted ?? (process.arch === 'arm64' ? 'dotprod' : 'avx2')}`);
+  return level;
+}
+
+export function useLevel(addon: Addon, level: Level, threads: number): Addon {
+  addon.use(LEVELS.indexOf(level), threads);
+  return addon;
 }
 
 /** Returns zeroed bytes that are aligned for vector loads. */

@@ -15,10 +15,19 @@ import { nativeTower, towerLinears } from './tower';
 
 const FILE = 'layers';
 const CONNECTOR = 'connector';
-const LEVEL_NAMES: Record<Level, string> = { avx2: 'AVX2', avx512: 'AVX-512 VNNI' };
+const LEVEL_NAMES: Record<Level, string> = {
+  avx2: 'AVX2',
+  avxvnni: 'AVX-VNNI',
+  avx512: 'AVX-512 VNNI',
+  amx: 'AMX',
+  dotprod: 'NEON dot product',
+  i8mm: 'NEON i8mm',
+};
 
 export function nativeBackend(addon: Addon, level: Level, fallback: Backend): Backend {
-  const kernels: Kernels = { device: 'cpu', name: `native int8, ${LEVEL_NAMES[level]}`, format: 'native' };
+  // Only i8mm packs its weights in another order.
+  const format = level === 'i8mm' ? 'native-i8mm' : 'native';
+  const kernels: Kernels = { device: 'cpu', name: `native int8, ${LEVEL_NAMES[level]}`, format };
   const packed = <Network>(
     linears: () => Iterable<[string, FusedLinear]>,
     open: (layers: PackedLayers) => Network,

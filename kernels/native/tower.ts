@@ -6,7 +6,7 @@ import { alignedBytes, alignedScratch, KV_BLOCK_SLOTS, NO_ROPE, type Addon } fro
 import type { PackedLayers, FusedLinear } from './packedLayers';
 
 /** This many rows go through the MLP together, so that its hidden layer stays in the processor's cache. */
-const MLP_ROWS = 264;
+const MLP_ROWS = 256;
 
 export function* towerLinears(
   weights: Weights,

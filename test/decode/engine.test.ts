@@ -4,7 +4,7 @@ import { assert, beforeAll, describe, expect, test } from 'vitest';
 import { dflashDrafter } from '../../server/decode/drafters/dflash';
 import { ngramDrafter } from '../../server/decode/drafters/ngram';
 import { Engine } from '../../server/decode/engine';
-import { logitsAfterEach, NATIVE_LEVELS, nativeTarget, TINY, tinyDrafter, tinyTarget } from '../support/tinyModel';
+import { logitsAfterEach, OUTER_LEVELS, nativeTarget, TINY, tinyDrafter, tinyTarget } from '../support/tinyModel';
 
 const END = 0;
 const token = fc.integer({ min: 0, max: TINY.vocabulary - 1 });
@@ -39,7 +39,7 @@ async function recompute(prefix, { opening, maxTokens }) {
   return written;
 }
 
-describe.each(['graph', ...NATIVE_LEVELS])('on a tiny random model, with %s kernels', (kernels) => {
+describe.each(['graph', ...OUTER_LEVELS])('on a tiny random model, with %s kernels', (kernels) => {
   beforeAll(async () => {
     const open = () => (kernels === 'graph' ? tinyTarget() : nativeTarget(kernels));
     [target, oracle] = [await open(), await open()];

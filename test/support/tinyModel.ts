@@ -5,7 +5,7 @@ import { dflashSession } from '../../kernels/onnx/dflashSession';
 import { dflashSpec } from '../../kernels/dflashSpec';
 import { inlineGraph } from '../../kernels/onnx/graph';
 import { floatLinear, readLinear } from '../../kernels/linear';
-import { LEVELS, loadAddon } from '../../kernels/native/addon';
+import { levelsOf, loadAddon, useLevel } from '../../kernels/native/addon';
 import { decoderLinears, nativeDecoder } from '../../kernels/native/decoder';
 import { packLayer } from '../../kernels/native/packedLayers';
 import { loadRuntime, openSession } from '../../kernels/onnx/runtime';
@@ -144,12 +144,12 @@ export async function tinyTarget(spec = TINY, own = weights) {
 }
 
 /** The instruction sets of the native kernels that this machine can run. */
-export const NATIVE_LEVELS =
-  `${process.platform}-${process.arch}` === 'linux-x64' ? LEVELS.slice(0, loadAddon().level()) : [];
+export const NATIVE_LEVELS = levelsOf(loadAddon());
+/** The slowest and the quickest. `levels.test.ts` shows that the others give the same bits. */
+export const OUTER_LEVELS = NATIVE_LEVELS.filter((_, at) => at === 0 || at === NATIVE_LEVELS.length - 1);
 
 export function addonAt(level, threads = 2) {
-  loadAddon().use(LEVELS.indexOf(level) + 1, threads);
-  return loadAddon();
+  return useLevel(loadAddon(), level, threads);
 }
 
 export const packAll = (addon, stages) => new Map([...stages].map(([name, stage]) => [name, packLayer(addon, stage)]));

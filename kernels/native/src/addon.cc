@@ -1,26 +1,17 @@
 // The kernels as a Node-API module. addon.ts describes each function.
 #include <string.h>
-#include <sys/mman.h>
 
 #include "call.h"
 #include "kernels.h"
 #include "pool.h"
+#include "system.h"
 
 namespace {
 
-constexpr uintptr_t ALIGNMENT = 64, HUGE_PAGE = 2 << 20;
+constexpr uintptr_t ALIGNMENT = 64;
 const char* const MISFIT = "the arrays do not fit the sizes";
 
-const Kernels* const LEVELS[] = {nullptr, &AVX2_KERNELS, &AVX512_KERNELS};
 const Kernels* kernels = nullptr;
-
-int supportedLevel() {
-  __builtin_cpu_init();
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return 0;
-  const bool hasAvx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-                         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
-  return hasAvx512 && __builtin_cpu_supports("avx512vnni") ? 2 : 1;
-}
 
 bool isReady(Call& call) { return call.require(kernels != nullptr, "no instruction set was chosen"); }
 
@@ -35,22 +26,21 @@ Layer* layerIn(Call& call, Array<uint8_t> bytes) {
              : nullptr;
 }
 
-napi_value level(Call& call) { return call.result(supportedLevel()); }
+napi_value canRun(Call& call) { return call.result(kernelsAt((Level)call.count()) != nullptr); }
 
 napi_value use(Call& call) {
-  const int wanted = call.count(), threads = call.count();
-  if (!call.require(wanted > 0 && wanted <= supportedLevel() && threads > 0, "this CPU can't run that")) return nullptr;
-  kernels = LEVELS[wanted];
+  const Kernels* wanted = kernelsAt((Level)call.count());
+  const int threads = call.count();
+  if (!call.require(wanted && threads > 0, "this CPU can't run that")) return nullptr;
+  kernels = wanted;
   useThreads(threads);
   return nullptr;
 }
 
 napi_value align(Call& call) {
   const auto bytes = call.bytes();
-  const uintptr_t start = (uintptr_t)bytes.data;
-  const uintptr_t from = (start + HUGE_PAGE - 1) & -HUGE_PAGE, to = (start + bytes.length) & -HUGE_PAGE;
-  if (from < to) madvise((void*)from, to - from, MADV_HUGEPAGE);
-  return call.result(-start % ALIGNMENT);
+  adviseLargePages(bytes.data, bytes.length);
+  return call.result(-(uintptr_t)bytes.data % ALIGNMENT);
 }
 
 napi_value layerBytes(Call& call) {
@@ -123,10 +113,10 @@ template <int WIDTH>
 void moveIn(KvBlock<WIDTH>* cache, size_t kvHeads, size_t from, size_t to) {
   const int a = from % LANES, b = to % LANES;
   for (size_t head = 0; head < kvHeads; head++) {
-    const KvBlock<WIDTH>& source = cache[from / LANES * kvHeads + head];
+    KvBlock<WIDTH>& source = cache[from / LANES * kvHeads + head];
     KvBlock<WIDTH>& target = cache[to / LANES * kvHeads + head];
     for (int quad = 0; quad < WIDTH / 4; quad++) memmove(target.keys[quad][b], source.keys[quad][a], 4);
-    for (int at = 0; at < WIDTH; at++) target.values[b / 2][at][b % 2] = source.values[a / 2][at][a % 2];
+    for (int at = 0; at < WIDTH; at++) target.value(b, at) = source.value(a, at);
     target.keySums[b] = source.keySums[a];
     target.keyScales[b] = source.keyScales[a];
     target.valueScales[b] = source.valueScales[a];
@@ -187,7 +177,7 @@ void offer(napi_env env, napi_value exports, const char* name) {
 
 NAPI_MODULE_INIT() {
 #define OFFER(name) offer<name>(env, exports, #name)
-  OFFER(level);
+  OFFER(canRun);
   OFFER(use);
   OFFER(align);
   OFFER(layerBytes);

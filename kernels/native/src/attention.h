@@ -16,6 +16,13 @@ constexpr int WEIGHT_BITS = 15;
 /** Attention weights that add up to more than this might overflow an int32 sum of products with 8-bit values. */
 constexpr int32_t MAX_TOTAL = 1 << 24;
 
+/** Rows lie too far apart for the processor to foresee the next one. */
+template <int WIDTH>
+inline void prefetchHead(const Attention& call, size_t row, int head) {
+  const float* input = call.inputs + (row * (call.heads + 2 * call.kvHeads) + head) * WIDTH;
+  repeat<WIDTH / LANES>([&](int line) { __builtin_prefetch(input + line * LANES, 0, 2); });
+}
+
 /** One head of a row's inputs, after RoPE if `takesRope`, and after a Hadamard rotation of each run. */
 template <int WIDTH>
 struct Head {
@@ -54,35 +61,89 @@ HOT void storeRow(const Attention& call, int row, int head) {
   KvBlock<WIDTH>& kvBlock = ((KvBlock<WIDTH>*)call.cache)[(size_t)(call.slots[row] / LANES) * call.kvHeads + head];
   const int lane = call.slots[row] % LANES;
   int8_t bytes[WIDTH];
+  repeat<2>([&](int kind) { prefetchHead<WIDTH>(call, row, call.heads + kind * call.kvHeads + head + 1); });
   const Head<WIDTH> key(call, row, call.heads + head, true);
   kvBlock.keySums[lane] = key.quantise(kvBlock.keyScales[lane] = key.step(), 0, bytes);
   for (int quad = 0; quad < WIDTH / 4; quad++) memcpy(kvBlock.keys[quad][lane], bytes + 4 * quad, 4);
   const Head<WIDTH> value(call, row, call.heads + call.kvHeads + head, false);
   value.quantise(kvBlock.valueScales[lane] = value.step(), 0, bytes);
-  for (int channel = 0; channel < WIDTH; channel++) kvBlock.values[lane / 2][channel][lane % 2] = bytes[channel];
+  for (int channel = 0; channel < WIDTH; channel++) kvBlock.value(lane, channel) = bytes[channel];
 }
 
-/** Attention for QUERIES queries of one KV head. Queries are numbered by row, and then by the heads that share it. */
+template <int WIDTH>
+void storeRows(const Attention& call) {
+  inParallel(partsOf(call.rows, LANES), [&](int task) {
+    for (int head = 0; head < call.kvHeads; head++)
+      for (int row = task * LANES; row < least(call.rows, (task + 1) * LANES); row++) storeRow<WIDTH>(call, row, head);
+  });
+}
+
+struct Query {
+  /** The scale of its scores, in base 2. */
+  float step;
+  const uint16_t* masks;
+  float* output;
+};
+
+/** Quantises a query of one KV head. Queries are numbered by row, and then by the heads that share it. */
+template <int WIDTH>
+inline Query readQuery(const Attention& call, int kvHead, int query, int zero, void* to, int stride) {
+  const int group = call.heads / call.kvHeads;
+  const size_t row = query / group, head = kvHead * group + query % group;
+  const Head<WIDTH> queryHead(call, row, head, true);
+  const float step = queryHead.step();
+  queryHead.quantise(step, zero, to, stride);
+  // The rotations of query and key scale their product by RUN, and attention divides it by the root of WIDTH.
+  return {step * LOG2_E / (RUN * __builtin_sqrtf(WIDTH)), call.masks + row * call.kvBlocks,
+          call.outputs + (row * call.heads + head) * WIDTH};
+}
+
+/**
+ * Turns one query's scores for `count` KV blocks into attention weights, N blocks at a time, and gives them to `keep`.
+ * The scale of each slot's values is folded into its weight. Returns the scale of the weighted sums of values.
+ */
+template <int N, class Scores, class ValueScales, class Keep>
+inline float weigh(int count, float topScore, float scoreStep, float valuePeak, Scores scoresOf, ValueScales scalesOf,
+                   Keep keep) {
+  const Floats top = splat(topScore), step = splat(scoreStep), perPeak = splat(1 / valuePeak);
+  int32_t sum = MAX_TOTAL + 1;
+  for (float bits = WEIGHT_BITS; sum > MAX_TOTAL; bits--) {
+    Ints sums = splatInt(0);
+    for (int first = 0; first < count; first += N) {
+      Floats weights[N];
+      Ints whole[N];
+      repeat<N>([&](int at) { weights[at] = fma(load(scoresOf(first, at)) - top, step, splat(bits)); });
+      raiseTwo(weights);
+      repeat<N>([&](int at) { sums = add(sums, rounded(weights[at])); });
+      repeat<N>([&](int at) { whole[at] = rounded(weights[at] * perPeak * load(scalesOf(first, at))); });
+      keep(first, whole);
+    }
+    sum = total(sums);
+  }
+  return valuePeak / sum / RUN;
+}
+
+/** The values were rotated, so an output is rotated back. */
+template <int WIDTH>
+inline void rotateBack(float* output) {
+  for (int at = 0; at < WIDTH; at += RUN) Run::at(output + at).rotated().storeAt(output + at);
+}
+
+/** Attention for QUERIES queries of one KV head. */
 template <int WIDTH, int QUERIES>
 class QueryBlock {
   using KvBlock = ::KvBlock<WIDTH>;
 
  public:
   HOT QueryBlock(const Attention& call, int kvHead, int firstQuery) {
-    const int group = call.heads / call.kvHeads;
-    for (int query = 0; query < QUERIES; query++) {
-      const size_t row = (firstQuery + query) / group, head = kvHead * group + (firstQuery + query) % group;
-      const Head<WIDTH> queryHead(call, row, head, true);
-      const float step = queryHead.step();
-      queryHead.quantise(step, ZERO_POINT, bytes[0][query], sizeof bytes[0]);
-      // The rotations of query and key scale their product by RUN, and attention divides it by the root of WIDTH.
-      steps[query] = step * LOG2_E / (RUN * __builtin_sqrtf(WIDTH));
-      masks[query] = call.masks + row * call.kvBlocks;
-      outputs[query] = call.outputs + (row * call.heads + head) * WIDTH;
+    for (int at = 0; at < QUERIES; at++) {
+      const Query query = readQuery<WIDTH>(call, kvHead, firstQuery + at, ZERO_POINT, bytes[0][at], sizeof bytes[0]);
+      steps[at] = query.step, masks[at] = query.masks, outputs[at] = query.output;
     }
     const size_t room = call.kvBlocks + SPARE_KV_BLOCKS;
-    scores = (float(*)[QUERIES][LANES])threadScratch(room * (sizeof *scores + sizeof *attentionWeights + sizeof *seen));
-    attentionWeights = (int16_t(*)[QUERIES][LANES])(scores + room);
+    scores =
+        (float (*)[QUERIES][LANES])threadScratch(room * (sizeof *scores + sizeof *attentionWeights + sizeof *seen));
+    attentionWeights = (int16_t (*)[QUERIES][LANES])(scores + room);
     seen = (Seen*)(attentionWeights + room);
     const KvBlock* cache = (const KvBlock*)call.cache;
     // The KV blocks that every query attends to in full are listed first, since they need no mask.
@@ -105,8 +166,7 @@ class QueryBlock {
           QUERIES - first, [&](auto size) { score<size.value>(first, isCold && first == 0); });
     softmax();
     for (int channel = 0; channel < WIDTH; channel += MIX_VECTORS * LANES) mix(channel, isCold && channel == 0);
-    for (float* output : outputs)
-      for (int at = 0; at < WIDTH; at += RUN) Run::at(output + at).rotated().storeAt(output + at);
+    for (float* output : outputs) rotateBack<WIDTH>(output);
   }
 
  private:
@@ -141,7 +201,7 @@ class QueryBlock {
       Sums<ROWS, SCORE_VECTORS> sums;
       sums.each([&](Ints& sum, int, int vector) { sum = startOfSums(kvBlocks[vector]->keySums); });
       repeat<WIDTH / RUN>([&](int run) {
-        _Pragma("GCC unroll 1") for (int inRun = 0; inRun < RUN / 4; inRun++) {
+        ROLLED for (int inRun = 0; inRun < RUN / 4; inRun++) {
           const int quad = run * RUN / 4 + inRun;
           if (isCold) repeat<SCORE_VECTORS>([&](int vector) { __builtin_prefetch(later[vector]->keys[quad], 0, 2); });
           sums.add(bytes[run][first] + 4 * inRun, [&](int vector) { return kvBlocks[vector]->keys[quad]; });
@@ -155,7 +215,6 @@ class QueryBlock {
     }
   }
 
-  /** Turns scores into attention weights, in base 2. The scale of each slot's values is folded into its weight. */
   HOT void softmax() {
     // These are copied to locals, since the compiler must assume that a store changes the members.
     const Seen* const seen = this->seen;
@@ -178,44 +237,37 @@ class QueryBlock {
         peaks = larger(peaks, choose(lanes, load(seen[at].kvBlock->valueScales), splat(0)));
       }
       for (int spare = 1; spare < SCORE_VECTORS; spare++) store(scores[count + spare - 1][query], splat(MASKED));
-      const float valuePeak = largest(peaks);
-      const Floats top = splat(largest(best)), step = splat(steps[query]), perPeak = splat(1 / valuePeak);
-      int32_t sum = MAX_TOTAL + 1;
-      for (float bits = WEIGHT_BITS; sum > MAX_TOTAL; bits--) {
-        Ints sums = splatInt(0);
-        for (int at = 0; at < count; at += SCORE_VECTORS) {
-          Floats weights[SCORE_VECTORS];
-          const auto each = [&](auto visit) {
-            repeat<SCORE_VECTORS>([&](int index) { visit(weights[index], at + index); });
-          };
-          each([&](Floats& weight, int index) { weight = fma(load(scores[index][query]) - top, step, splat(bits)); });
-          raiseTwo(weights);
-          each([&](Floats& weight, int) { sums = add(sums, rounded(weight)); });
-          each([&](Floats& weight, int index) { weight = weight * perPeak * load(seen[index].kvBlock->valueScales); });
-          each([&](Floats& weight, int index) { storeWords(attentionWeights[index][query], rounded(weight)); });
-        }
-        sum = total(sums);
-      }
-      // The values were rotated, and the output is rotated back.
-      steps[query] = valuePeak / sum / RUN;
+      steps[query] = weigh<SCORE_VECTORS>(
+          count, largest(best), steps[query], largest(peaks),
+          [&](int first, int at) { return scores[first + at][query]; },
+          [&](int first, int at) { return seen[first + at].kvBlock->valueScales; },
+          [&](int first, const Ints* weights) {
+            repeat<SCORE_VECTORS>(
+                [&](int at) { storeAttentionWeights(attentionWeights[first + at][query], weights[at]); });
+          });
     }
   }
 
   HOT void mix(int channel, bool isCold) {
+    constexpr int DIGITS = sizeof(int16_t) / sizeof(Value), STEPS = LANES / LANE_SLOTS;
     Sums<QUERIES, MIX_VECTORS> sums;
     sums.each([](Ints& sum, int, int) { sum = splatInt(0); });
-    for (int at = 0; at < count; at++) {
-      const auto *values = seen[at].kvBlock->values, *later = seen[at + AHEAD / 2].kvBlock->values;
-      const auto* weights = attentionWeights[at];
-      _Pragma("GCC unroll 1") for (int pair = 0; pair < LANES / 2; pair++) {
-        if (isCold) repeat<WIDTH / LANES>([&](int line) { __builtin_prefetch(later[pair][line * LANES], 0, 2); });
-        Ints both[MIX_VECTORS];
-        repeat<MIX_VECTORS>([&](int vector) { both[vector] = loadInts(values[pair][channel + vector * LANES]); });
-        sums.each([&](Ints& sum, int query, int vector) {
-          sum = plusWordProducts(sum, splatInt(*(const int32_t*)&weights[query][2 * pair]), both[vector]);
-        });
+    repeat<DIGITS>([&](int digit) {
+      for (int at = 0; at < count; at++) {
+        const auto *values = seen[at].kvBlock->values, *later = seen[at + AHEAD / 2].kvBlock->values;
+        const auto* weights = attentionWeights[at];
+        ROLLED for (int step = 0; step < STEPS; step++) {
+          if (isCold && digit == 0)
+            repeat<WIDTH / LANES>([&](int line) { __builtin_prefetch(later[step][line * LANES], 0, 2); });
+          Ints loaded[MIX_VECTORS];
+          repeat<MIX_VECTORS>([&](int vector) { loaded[vector] = loadInts(values[step][channel + vector * LANES]); });
+          sums.each([&](Ints& sum, int query, int vector) {
+            sum = plusWeighted(sum, (const int32_t*)weights[query] + digit * STEPS + step, loaded[vector]);
+          });
+        }
       }
-    }
+      sums.each([&](Ints& sum, int, int) { sum = afterDigit(digit, sum); });
+    });
     sums.each([&](Ints& sum, int query, int vector) {
       store(outputs[query] + channel + vector * LANES, toFloats(sum) * splat(steps[query]));
     });
@@ -224,10 +276,7 @@ class QueryBlock {
 
 template <int WIDTH>
 void attendWith(const Attention& call) {
-  inParallel(partsOf(call.rows, LANES), [&](int task) {
-    for (int head = 0; head < call.kvHeads; head++)
-      for (int row = task * LANES; row < least(call.rows, (task + 1) * LANES); row++) storeRow<WIDTH>(call, row, head);
-  });
+  storeRows<WIDTH>(call);
   const int queries = call.rows * (call.heads / call.kvHeads), blocks = partsOf(queries, BLOCK_QUERIES);
   // A task's blocks follow one another, so that each thread fetches as few heads as possible.
   const int64_t all = blocks * call.kvHeads;

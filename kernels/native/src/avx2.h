@@ -1,25 +1,16 @@
-// Vectors of 16 lanes, as two halves on AVX2 with FMA. avx512.h documents each function.
+// Vectors of 16 lanes, as two halves on AVX2 with FMA, with or without AVX-VNNI. avx512.h documents each function.
 #pragma once
 #include <immintrin.h>
 
 #include "kernels.h"
 
-#define KERNELS AVX2_KERNELS
-
 namespace {
-
-constexpr int LINEAR_ROWS = 4, LINEAR_VECTORS = 1;
-constexpr int SCORE_ROWS = 3, SCORE_VECTORS = 1, MIX_VECTORS = 1;
-constexpr int ZERO_POINT = 0;
 
 struct Floats {
   __m256 low, high;
 };
 struct Ints {
   __m256i low, high;
-};
-struct Quad {
-  __m256i signs, sizes;
 };
 
 inline Floats operator+(Floats a, Floats b) { return {a.low + b.low, a.high + b.high}; }
@@ -79,10 +70,9 @@ inline Ints rounded(Floats x) { return {_mm256_cvtps_epi32(x.low), _mm256_cvtps_
 inline Floats toFloats(Ints x) { return {_mm256_cvtepi32_ps(x.low), _mm256_cvtepi32_ps(x.high)}; }
 inline Ints add(Ints a, Ints b) { return {_mm256_add_epi32(a.low, b.low), _mm256_add_epi32(a.high, b.high)}; }
 inline __m256i toWords(Ints x) { return _mm256_permute4x64_epi64(_mm256_packs_epi32(x.low, x.high), 0xD8); }
-inline void storeWords(int16_t* to, Ints x) { _mm256_storeu_si256((__m256i*)to, toWords(x)); }
 inline void storeBytes(void* to, Ints x) {
-  const __m256i words = toWords(x);
-  _mm_storeu_si128((__m128i*)to, _mm_packs_epi16(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1)));
+  const __m256i words = _mm256_and_si256(toWords(x), _mm256_set1_epi16(0xFF));
+  _mm_storeu_si128((__m128i*)to, _mm_packus_epi16(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1)));
 }
 
 inline Floats butterflies(Floats x) {
@@ -95,6 +85,36 @@ inline Floats butterflies(Floats x) {
   return {low + high, low - high};
 }
 
+#ifdef __AVXVNNI__
+
+constexpr int LINEAR_ROWS = 6, SCORE_ROWS = 6, ZERO_POINT = 128;
+using Quad = __m256i;
+
+inline Ints startOfSums(const int32_t* weightSums) {
+  const Ints sums = loadInts(weightSums);
+  return {(__m256i)((__v8si)sums.low * -ZERO_POINT), (__m256i)((__v8si)sums.high * -ZERO_POINT)};
+}
+
+inline Quad loadQuad(const void* from) { return _mm256_set1_epi32(*(const int32_t*)from); }
+
+// Without {vex}, these would get AVX-512's encoding.
+inline __m256i plusPairs(__m256i sums, __m256i a, __m256i b) {
+  asm("%{vex%} vpdpwssd %2, %1, %0" : "+x"(sums) : "x"(a), "x"(b));
+  return sums;
+}
+inline Ints plusProducts(Ints sums, Quad bytes, Ints weights) {
+  asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sums.low) : "x"(bytes), "x"(weights.low));
+  asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sums.high) : "x"(bytes), "x"(weights.high));
+  return sums;
+}
+
+#else
+
+constexpr int LINEAR_ROWS = 4, SCORE_ROWS = 3, ZERO_POINT = 0;
+struct Quad {
+  __m256i signs, sizes;
+};
+
 inline Ints startOfSums(const int32_t*) { return splatInt(0); }
 
 inline Quad loadQuad(const void* from) {
@@ -102,14 +122,11 @@ inline Quad loadQuad(const void* from) {
   return {bytes, _mm256_abs_epi8(bytes)};
 }
 
-// This is in assembly, because GCC regroups the additions and spills the sums.
+// This is in assembly, because the compiler regroups the additions and spills the sums.
 inline __m256i plusPairs(__m256i sums, __m256i a, __m256i b) {
   __m256i products;
   asm("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+x"(sums), "=&x"(products) : "x"(a), "x"(b));
   return sums;
-}
-inline Ints plusWordProducts(Ints sums, Ints a, Ints b) {
-  return {plusPairs(sums.low, a.low, b.low), plusPairs(sums.high, a.high, b.high)};
 }
 /** The signs move to the weights, so that two products fit in 16 bits. */
 inline Ints plusProducts(Ints sums, Quad bytes, Ints weights) {
@@ -118,5 +135,16 @@ inline Ints plusProducts(Ints sums, Quad bytes, Ints weights) {
   };
   return {half(sums.low, weights.low), half(sums.high, weights.high)};
 }
+
+#endif
+
+constexpr int LINEAR_VECTORS = 1, SCORE_VECTORS = 1, MIX_VECTORS = 1;
+
+inline Ints plusWeighted(Ints sums, const void* attentionWeights, Ints values) {
+  const __m256i pair = _mm256_set1_epi32(*(const int32_t*)attentionWeights);
+  return {plusPairs(sums.low, pair, values.low), plusPairs(sums.high, pair, values.high)};
+}
+inline void storeAttentionWeights(int16_t* to, Ints x) { _mm256_storeu_si256((__m256i*)to, toWords(x)); }
+inline Ints afterDigit(int, Ints sums) { return sums; }
 
 }  // namespace

@@ -1,10 +1,8 @@
-// Vectors of 16 lanes, on AVX-512 with VNNI. avx2.h has the same names.
+// Vectors of 16 lanes, on AVX-512 with VNNI. avx2.h and neon.h have the same names, and round alike.
 #pragma once
 #include <immintrin.h>
 
 #include "kernels.h"
-
-#define KERNELS AVX512_KERNELS
 
 namespace {
 
@@ -28,19 +26,24 @@ inline Floats fma(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c
 inline Floats larger(Floats a, Floats b) { return _mm512_max_ps(a, b); }
 inline Floats smaller(Floats a, Floats b) { return _mm512_min_ps(a, b); }
 inline Floats magnitude(Floats x) { return _mm512_abs_ps(x); }
-inline Floats reciprocal(Floats x) { return _mm512_rcp14_ps(x); }
-inline Floats fraction(Floats x) { return _mm512_reduce_ps(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
+// AVX-512 has quicker instructions for these two, whose rounding no other instruction set could match.
+inline Floats reciprocal(Floats x) { return 1 / x; }
+inline Floats fraction(Floats x) { return x - _mm512_roundscale_ps(x, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
 /** Returns x times two to the floor of `exponent`. */
 inline Floats scaleByPower(Floats x, Floats exponent) { return _mm512_scalef_ps(x, exponent); }
 inline Floats choose(uint16_t lanes, Floats yes, Floats no) { return _mm512_mask_mov_ps(no, lanes, yes); }
-inline float total(Floats x) { return _mm512_reduce_add_ps(x); }
+/** The order of these additions is the same on every instruction set. */
+inline float total(Floats x) {
+  const __m256 half = _mm512_castps512_ps256(x) + _mm512_extractf32x8_ps(x, 1);
+  const __m128 sums = _mm256_castps256_ps128(half) + _mm256_extractf128_ps(half, 1);
+  return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
 inline int32_t total(Ints x) { return _mm512_reduce_add_epi32(x); }
 inline float largest(Floats x) { return _mm512_reduce_max_ps(x); }
 inline Ints rounded(Floats x) { return _mm512_cvtps_epi32(x); }
 inline Floats toFloats(Ints x) { return _mm512_cvtepi32_ps(x); }
 inline Ints add(Ints a, Ints b) { return _mm512_add_epi32(a, b); }
 inline void storeBytes(void* to, Ints x) { _mm_storeu_si128((__m128i*)to, _mm512_cvtepi32_epi8(x)); }
-inline void storeWords(int16_t* to, Ints x) { _mm256_storeu_si256((__m256i*)to, _mm512_cvtepi32_epi16(x)); }
 
 /** A Hadamard transform across the lanes, unscaled. */
 inline Floats butterflies(Floats x) {
@@ -58,14 +61,19 @@ inline Ints startOfSums(const int32_t* weightSums) {
 
 inline Quad loadQuad(const void* from) { return splatInt(*(const int32_t*)from); }
 
-// These are in assembly, because GCC copies the sums around each of these intrinsics.
+// These are in assembly, so that the compiler neither regroups the additions nor copies the sums.
 inline Ints plusProducts(Ints sums, Quad bytes, Ints weights) {
   asm("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(bytes), "v"(weights));
   return sums;
 }
-inline Ints plusWordProducts(Ints sums, Ints a, Ints b) {
-  asm("vpdpwssd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b));
+/** Adds the products of LANE_SLOTS attention weights and each lane's values. */
+inline Ints plusWeighted(Ints sums, const void* attentionWeights, Ints values) {
+  asm("vpdpwssd %2, %1, %0" : "+v"(sums) : "v"(loadQuad(attentionWeights)), "v"(values));
   return sums;
 }
+
+inline void storeAttentionWeights(int16_t* to, Ints x) { _mm256_storeu_si256((__m256i*)to, _mm512_cvtepi32_epi16(x)); }
+/** An attention weight is multiplied in digits of a Value's size. This carries the sums on after each digit. */
+inline Ints afterDigit(int, Ints sums) { return sums; }
 
 }  // namespace

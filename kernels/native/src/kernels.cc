@@ -1,7 +1,13 @@
-// This file is compiled once for each instruction set.
+// This file is compiled once for each instruction set, with the name of its table in KERNELS. All give the same bits.
 #include "attention.h"
 #include "linear.h"
 #include "resample.h"
+#if defined(__AMX_INT8__)
+#include "amxAttention.h"
+#include "amxLinear.h"
+#elif defined(__ARM_FEATURE_MATMUL_INT8)
+#include "i8mm.h"
+#endif
 
 namespace {
 
@@ -19,4 +25,10 @@ int best(const float* values, int count, double& probability) {
 
 }  // namespace
 
-const Kernels KERNELS = {pack, linear, attend, best, resample};
+#if defined(__AMX_INT8__)
+extern const Kernels KERNELS = {pack<VectorMultiplier>, linearOnAmx, attendOnAmx, best, resample};
+#elif defined(__ARM_FEATURE_MATMUL_INT8)
+extern const Kernels KERNELS = {pack<I8mmMultiplier>, linear<I8mmMultiplier>, attend, best, resample};
+#else
+extern const Kernels KERNELS = {pack<VectorMultiplier>, linear<VectorMultiplier>, attend, best, resample};
+#endif

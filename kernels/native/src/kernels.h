@@ -28,9 +28,18 @@ struct alignas(64) Layer {
   float* bias() const { return scales() + outputs; }
   /** Each output's sum of weights. */
   int32_t* sums() const { return (int32_t*)(bias() + outputs); }
-  /** [outputs / LANES][inputs / 4][LANES][4] */
+  /** [outputs / LANES][inputs / 4][LANES][4], or with 8 in the place of 4 for i8mm. */
   int8_t* weights() const { return (int8_t*)(sums() + outputs); }
 };
+
+/** A value has 8 bits. On x64 it is stored in 16, ready for its product with an attention weight. */
+#ifdef __aarch64__
+using Value = int8_t;
+#else
+using Value = int16_t;
+#endif
+/** The values of this many slots fill a lane. */
+constexpr int LANE_SLOTS = sizeof(int32_t) / sizeof(Value);
 
 /** One head's keys and values for LANES slots of a cache, rotated and in 8 bits. */
 template <int WIDTH>
@@ -38,7 +47,9 @@ struct KvBlock {
   int8_t keys[WIDTH / 4][LANES][4];
   int32_t keySums[LANES];
   float keyScales[LANES], valueScales[LANES];
-  int16_t values[LANES / 2][WIDTH][2];
+  Value values[LANES / LANE_SLOTS][WIDTH][LANE_SLOTS];
+
+  Value& value(unsigned slot, int channel) { return values[slot / LANE_SLOTS][channel][slot % LANE_SLOTS]; }
 };
 
 struct Attention {
@@ -78,4 +89,8 @@ struct Kernels {
   void (*resample)(const Resampling& resampling);
 };
 
-extern const Kernels AVX2_KERNELS, AVX512_KERNELS;
+/** The instruction sets, in the order of LEVELS in addon.ts. */
+enum Level : int32_t { Avx2, AvxVnni, Avx512, Amx, DotProd, I8mm };
+
+/** Returns null if this machine can't run that instruction set. */
+const Kernels* kernelsAt(Level level);

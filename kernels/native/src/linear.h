@@ -9,9 +9,10 @@ namespace {
 
 /** A task takes this many rows, which stay in the L2 cache while the weights stream past. */
 constexpr int BLOCK_ROWS = 132;
-constexpr int TASKS_A_THREAD = 3;
 
+template <class Multiplier>
 void pack(Layer& layer, const float* weight) {
+  constexpr int CHANNELS = Multiplier::WEIGHT_CHANNELS;
   const int inputs = layer.inputs;
   inParallel(layer.outputs / LANES, [&](int strip) {
     for (int lane = 0, output = strip * LANES; lane < LANES; lane++, output++) {
@@ -21,11 +22,11 @@ void pack(Layer& layer, const float* weight) {
       const float step = stepFor(peaks);
       layer.scales()[output] = step / RUN;
       layer.sums()[output] = 0;
-      int8_t* to = layer.weights() + (size_t)strip * LANES * inputs + 4 * lane;
+      int8_t* to = layer.weights() + (size_t)strip * LANES * inputs + CHANNELS * lane;
       for (int at = 0; at < inputs; at += RUN) {
         int8_t bytes[RUN];
         layer.sums()[output] += total(Run::at(row + at).rotated().quantise(step, 0, bytes));
-        for (int quad = 0; quad < RUN; quad += 4) memcpy(to + (at + quad) * LANES, bytes + quad, 4);
+        for (int first = 0; first < RUN; first += CHANNELS) memcpy(to + (at + first) * LANES, bytes + first, CHANNELS);
       }
     }
   });
@@ -84,73 +85,109 @@ HOT float quantiseRow(const Layer& layer, const float* x, uint8_t* to, int strid
   return quantiseAs(layer, to, stride, [&](int at) { return (load(x + at) - mean) * factor; });
 }
 
-/** One tile of the matrix product: up to LINEAR_ROWS rows by LINEAR_VECTORS vectors of outputs. */
+/** One part of the matrix product: a group of rows by a multiplier's WIDTH of outputs. */
 struct Product {
-  const Layer& layer;
-  /** [inputs / RUN][LINEAR_ROWS][RUN] */
+  const Layer* layer;
+  /** [inputs / RUN][GROUP_ROWS][RUN] */
   const uint8_t* bytes;
   const float* steps;
-  int column;
+  size_t column;
   float* y;
   bool adds;
-  /** The weights of a later tile. Each step prefetches `aheadStep` bytes, so that loads and arithmetic overlap. */
+  /** The weights of a later part. `aheadStep` bytes are prefetched for each four channels, during the arithmetic. */
   const int8_t* ahead;
   int aheadStep;
+
+  const int8_t* weights() const { return layer->weights() + column * layer->inputs; }
 };
 
-template <int ROWS>
-HOT void multiply(const Product& product) {
-  const Layer& layer = product.layer;
-  const size_t inputs = layer.inputs, outputs = layer.outputs, column = product.column, aheadStep = product.aheadStep;
-  const int8_t *weights = layer.weights() + column * inputs, *ahead = product.ahead;
-  float* y = product.y + column;
-  Sums<ROWS, LINEAR_VECTORS> sums;
-  sums.each([&](Ints& sum, int row, int vector) {
-    sum = startOfSums(layer.sums() + column + vector * LANES);
-    __builtin_prefetch(y + row * outputs + vector * LANES, 0, 2);
-  });
-  for (const uint8_t *run = product.bytes, *end = run + inputs * LINEAR_ROWS; run < end; run += LINEAR_ROWS * RUN) {
-    _Pragma("GCC unroll 1") for (int quad = 0; quad < RUN; quad += 4, weights += 4 * LANES, ahead += aheadStep) {
-      UNROLLED for (int line = 0; line < LINEAR_VECTORS; line++) __builtin_prefetch(ahead + line * CACHE_LINE, 0, 2);
-      sums.add(run + quad, [&](int vector) { return weights + vector * LANES * inputs; });
-    }
-  }
-  const float *scales = layer.scales() + column, *bias = layer.bias() + column, *steps = product.steps;
-  const bool adds = product.adds;
-  sums.each([&](Ints& sum, int row, int vector) {
+/** Scales a product's sums, and writes them. It holds copies, since the compiler must assume that a store changes all.
+ */
+class Epilogue {
+ public:
+  explicit Epilogue(const Product& product)
+      : scales(product.layer->scales() + product.column),
+        bias(product.layer->bias() + product.column),
+        steps(product.steps),
+        y(product.y + product.column),
+        outputs(product.layer->outputs),
+        adds(product.adds) {}
+
+  void write(int row, int vector, Ints sum) const {
     float* to = y + row * outputs + vector * LANES;
     const Floats value =
         fma(toFloats(sum) * splat(steps[row]), load(scales + vector * LANES), load(bias + vector * LANES));
     store(to, adds ? value + load(to) : value);
-  });
-}
+  }
 
+ private:
+  const float *scales, *bias, *steps;
+  float* y;
+  size_t outputs;
+  bool adds;
+};
+
+/** A multiplier computes the products of one task. This one needs only the vectors' `plusProducts`. */
+struct VectorMultiplier {
+  static constexpr int GROUP_ROWS = LINEAR_ROWS, WIDTH = LINEAR_VECTORS * LANES;
+  /** This many of an output's weights lie together. */
+  static constexpr int WEIGHT_CHANNELS = 4;
+
+  /** `rows` may go on beyond the group. */
+  void multiply(const Product& product, int rows) {
+    withCount<GROUP_ROWS>(rows, [&](auto size) { multiply<size.value>(product); });
+  }
+
+  template <int ROWS>
+  static HOT void multiply(const Product& product) {
+    const Layer& layer = *product.layer;
+    const size_t inputs = layer.inputs, outputs = layer.outputs, column = product.column, aheadStep = product.aheadStep;
+    const int8_t *weights = product.weights(), *ahead = product.ahead;
+    Sums<ROWS, LINEAR_VECTORS> sums;
+    sums.each([&](Ints& sum, int row, int vector) {
+      sum = startOfSums(layer.sums() + column + vector * LANES);
+      __builtin_prefetch(product.y + column + row * outputs + vector * LANES, 0, 2);
+    });
+    for (const uint8_t *run = product.bytes, *end = run + inputs * GROUP_ROWS; run < end; run += GROUP_ROWS * RUN) {
+      ROLLED for (int quad = 0; quad < RUN; quad += 4, weights += 4 * LANES, ahead += aheadStep) {
+        repeat<LINEAR_VECTORS>([&](int line) { __builtin_prefetch(ahead + line * CACHE_LINE, 0, 2); });
+        sums.add(run + quad, [&](int vector) { return weights + vector * LANES * inputs; });
+      }
+    }
+    const Epilogue epilogue(product);
+    sums.each([&](Ints& sum, int row, int vector) { epilogue.write(row, vector, sum); });
+  }
+};
+
+template <class Multiplier>
 void linear(const Layer& layer, const float* x, int rows, float* y, bool adds) {
+  constexpr int GROUP_ROWS = Multiplier::GROUP_ROWS, WIDTH = Multiplier::WIDTH;
   static Scratch quantised;
-  const size_t inputs = layer.inputs, groups = partsOf(rows, LINEAR_ROWS), groupBytes = LINEAR_ROWS * inputs;
+  const size_t inputs = layer.inputs, groups = partsOf(rows, GROUP_ROWS), groupBytes = GROUP_ROWS * inputs;
   uint8_t* bytes = (uint8_t*)quantised.take(groups * groupBytes + rows * sizeof(float));
   float* steps = (float*)(bytes + groups * groupBytes);
-  inParallel(groups, [&](int group) {
-    for (int row = group * LINEAR_ROWS, at = 0; at < LINEAR_ROWS && row < rows; row++, at++)
-      steps[row] =
-          quantiseRow(layer, x + row * layer.inputWidth(), bytes + group * groupBytes + at * RUN, LINEAR_ROWS * RUN);
+  inParallel(partsOf(rows, LINEAR_ROWS), [&](int task) {
+    for (int row = task * LINEAR_ROWS; row < least(rows, (task + 1) * LINEAR_ROWS); row++) {
+      uint8_t* to = bytes + row / GROUP_ROWS * groupBytes + row % GROUP_ROWS * RUN;
+      steps[row] = quantiseRow(layer, x + row * layer.inputWidth(), to, GROUP_ROWS * RUN);
+    }
   });
 
-  constexpr int WIDTH = LINEAR_VECTORS * LANES;
-  const int blocks = partsOf(rows, BLOCK_ROWS), panels = layer.outputs / PANEL;
-  const int ranges = least(panels, threadCount() * TASKS_A_THREAD);
+  const int blocks = partsOf(rows, BLOCK_ROWS), panels = layer.outputs / PANEL, ranges = least(panels, taskCount());
   inParallel(blocks * ranges, [&](int task) {
     const int block = task / ranges, range = task % ranges;
     const int firstGroup = groups * block / blocks, count = groups * (block + 1) / blocks - firstGroup;
-    const int end = panels * (range + 1) / ranges * PANEL;
-    for (int column = panels * range / ranges * PANEL; column < end; column += WIDTH) {
+    const size_t end = panels * (range + 1) / ranges * PANEL;
+    Multiplier multiplier;
+    for (size_t column = panels * range / ranges * PANEL; column < end; column += WIDTH) {
       const int8_t* next = layer.weights() + (column + WIDTH) * inputs;
       const int aheadStep = column + WIDTH < end ? 4 * WIDTH / count : 0;
       for (int at = 0; at < count; at++) {
-        const size_t group = firstGroup + at, row = group * LINEAR_ROWS;
-        const Product product{layer, bytes + group * groupBytes,           steps + row, column, y + row * layer.outputs,
-                              adds,  next + at * aheadStep * (inputs / 4), aheadStep};
-        withCount<LINEAR_ROWS>(rows - row, [&](auto size) { multiply<size.value>(product); });
+        const size_t group = firstGroup + at, row = group * GROUP_ROWS;
+        const int8_t* ahead = next + at * aheadStep * (inputs / 4);
+        multiplier.multiply(
+            {&layer, bytes + group * groupBytes, steps + row, column, y + row * layer.outputs, adds, ahead, aheadStep},
+            rows - row);
       }
     }
   });

@@ -1,6 +1,5 @@
 // Filters an RGB image along one axis, in Pillow's fixed point.
 #pragma once
-#include <immintrin.h>
 #include <string.h>
 
 #include "kernels.h"
@@ -11,6 +10,9 @@ namespace {
 constexpr int FRACTION_BITS = 22, ROWS_A_TASK = 32;
 constexpr int32_t HALF = 1 << (FRACTION_BITS - 1);
 
+using Pixel = uint8_t __attribute__((vector_size(4)));
+using PixelSums = int32_t __attribute__((vector_size(16)));
+
 inline uint8_t toLevel(int32_t sum) { return sum < 0 ? 0 : sum >> FRACTION_BITS > 255 ? 255 : sum >> FRACTION_BITS; }
 
 void filterAcross(const Resampling& call, size_t y) {
@@ -20,16 +22,19 @@ void filterAcross(const Resampling& call, size_t y) {
   uint8_t* to = call.target + 3 * y * call.to;
   for (int x = 0; x < call.to; x++, to += 3) {
     const int32_t* filter = call.filters + (size_t)x * call.filterSize;
-    __v4si sums = {HALF, HALF, HALF, HALF};
-    for (int tap = 0; tap < filter[1]; tap++)
-      sums += (__v4si)_mm_cvtepu8_epi32(_mm_loadu_si32(line + 3 * (filter[0] + tap))) * filter[2 + tap];
-    const __m128i words = _mm_packs_epi32((__m128i)(sums >> FRACTION_BITS), _mm_setzero_si128());
-    const int32_t pixel = _mm_cvtsi128_si32(_mm_packus_epi16(words, words));
+    PixelSums sums = {HALF, HALF, HALF, HALF};
+    Pixel pixel;
+    for (int tap = 0; tap < filter[1]; tap++) {
+      memcpy(&pixel, line + 3 * (filter[0] + tap), sizeof pixel);
+      sums += __builtin_convertvector(pixel, PixelSums) * filter[2 + tap];
+    }
+    sums = __builtin_elementwise_max(sums >> FRACTION_BITS, PixelSums{});
+    pixel = __builtin_convertvector(__builtin_elementwise_min(sums, PixelSums{255, 255, 255, 255}), Pixel);
     memcpy(to, &pixel, 3);
   }
 }
 
-__attribute__((optimize("O3"))) void filterDown(const Resampling& call, size_t y) {
+void filterDown(const Resampling& call, size_t y) {
   const size_t bytes = 3 * call.other;
   const int32_t* filter = call.filters + y * call.filterSize;
   int32_t* __restrict sums = (int32_t*)threadScratch(bytes * sizeof(int32_t));

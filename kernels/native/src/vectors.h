@@ -1,12 +1,15 @@
 // Helpers that all kernels use, written on the vectors of the instruction set that is being compiled for.
 #pragma once
-#ifdef __AVX512VNNI__
+#if defined(__aarch64__)
+#include "neon.h"
+#elif defined(__AVX512VNNI__)
 #include "avx512.h"
 #else
 #include "avx2.h"
 #endif
 
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("nounroll")
 #define HOT __attribute__((noinline, flatten))
 
 namespace {
@@ -33,9 +36,9 @@ inline void withCount(int count, Work work) {
     withCount<MOST - 1>(count, work);
 }
 
-/** Calls `visit` N times. Unlike a loop, it is unrolled before GCC decides what lives in registers. */
+/** Calls `visit` N times. Unlike a loop, it is unrolled before the compiler decides what lives in registers. */
 template <int N, class Visit>
-inline void repeat(Visit visit) {
+__attribute__((always_inline, flatten)) inline void repeat(Visit visit) {
   if constexpr (N > 0) {
     repeat<N - 1>(visit);
     visit(N - 1);

@@ -1,7 +1,7 @@
 // Chooses the backend that runs a model's layers on this machine.
 import { availableParallelism } from 'node:os';
 import type { Backend } from '../../../kernels/backend';
-import { LEVELS, loadAddon } from '../../../kernels/native/addon';
+import { chooseLevel, LEVELS, loadAddon, useLevel } from '../../../kernels/native/addon';
 import { nativeBackend } from '../../../kernels/native/backend';
 import { onnxBackend } from '../../../kernels/onnx/backend';
 import { exactInt8Storage } from '../../../kernels/onnx/int8Probe';
@@ -11,26 +11,24 @@ import { webGpuBackend } from '../../../kernels/webgpu/backend';
 import type { GpuFloat } from '../../../kernels/webgpu/halfLinear';
 import { causeOf, Failure } from '../../util/failure';
 import type { ModelOptions } from '../../api/options';
+import { checkedLevel } from './kernelVerdict';
 
-export async function cpuBackend(
-  runtime: Runtime,
-  { precision, threads }: Pick<ModelOptions, 'precision' | 'threads'>,
-): Promise<Backend> {
+export interface CpuOptions extends Pick<ModelOptions, 'precision' | 'threads'> {
+  /** The built script that checks the native module. Tools that run from the sources have none, and trust the module. */
+  kernelCheck?: string;
+}
+
+export async function cpuBackend(runtime: Runtime, { precision, threads, kernelCheck }: CpuOptions): Promise<Backend> {
   const storage = precision === 'f32' ? undefined : await exactInt8Storage(runtime);
   const onnx = onnxBackend(runtime, threads, storage);
-  const wanted = process.env.PAGEFORK_KERNELS || undefined;
-  if (wanted && wanted !== 'onnx' && !LEVELS.some((level) => level === wanted))
-    throw new Failure('setup', `PAGEFORK_KERNELS is ${wanted}; choose from: onnx, ${LEVELS.join(', ')}`);
-  if (!storage || wanted === 'onnx') return onnx;
+  const setting = process.env.PAGEFORK_KERNELS;
+  const wanted = LEVELS.find((level) => level === setting);
+  if (setting && setting !== 'onnx' && !wanted)
+    throw new Failure('setup', `PAGEFORK_KERNELS is ${setting}; choose from: onnx, ${LEVELS.join(', ')}`);
+  if (!storage || setting === 'onnx') return onnx;
   try {
-    const addon = loadAddon();
-    const level = LEVELS.slice(0, addon.level()).findLast((name) => !wanted || name === wanted);
-    if (!level) throw new Error(`this CPU lacks ${wanted ?? LEVELS[0]}`);
-    addon.use(LEVELS.indexOf(level) + 1, threads || availableParallelism());
-    const native = nativeBackend(addon, level, onnx);
-    // Such a CPU has AVX-VNNI, for which only ONNX Runtime has products, and the tower is little else.
-    const hasOtherVnni = level === 'avx2' && storage === 'signed' && !wanted;
-    return hasOtherVnni ? { ...native, tileTower: onnx.tileTower } : native;
+    const level = kernelCheck ? await checkedLevel({ script: kernelCheck, wanted }) : chooseLevel(loadAddon(), wanted);
+    return nativeBackend(useLevel(loadAddon(), level, threads || availableParallelism()), level, onnx);
   } catch (error) {
     return { ...onnx, notes: [`The native kernels are not used: ${causeOf(error)}`] };
   }

@@ -1,5 +1,4 @@
 // Decides whether a model runs on the GPU.
-import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { release } from 'node:os';
 import type { Backend } from '../../../kernels/backend';
@@ -12,8 +11,9 @@ import { sha256 } from '../../util/files';
 import type { Trial } from '../probes/trial';
 import { inHome } from '../store/home';
 import { writePrivately } from '../store/privacy';
-import { cpuBackend, gpuBackend } from './backend';
+import { cpuBackend, gpuBackend, type CpuOptions } from './backend';
 import { recentGpuCrash } from './gpuCrashes';
+import { hasGpuDevice } from './gpuDevice';
 
 type Outputs = Pick<Trial, 'features' | 'probabilities'>;
 
@@ -35,22 +35,16 @@ const MAX_FEATURE_ERROR = 0.25;
 const MAX_PROBABILITY_ERROR = 0.1;
 const NOT_USED = 'The GPU is not used: ';
 
-const THIS_MACHINE: Hardware = {
-  hasGpuDevice: () =>
-    process.platform !== 'linux' ||
-    ['/dev/nvidiactl', '/dev/dxg'].some(existsSync) ||
-    (existsSync('/dev/dri') && readdirSync('/dev/dri').some((name) => name.startsWith('renderD'))),
-  outrunsCpu,
-};
+const THIS_MACHINE: Hardware = { hasGpuDevice, outrunsCpu };
 
 /** Only `auto` falls back, and then the backend's notes say why. */
 export async function openOnDevice<Model>(
   runtime: Runtime,
-  { device, precision, threads }: Pick<ModelOptions, 'device' | 'precision' | 'threads'>,
+  { device, precision, threads, kernelCheck }: Pick<ModelOptions, 'device'> & CpuOptions,
   loader: ModelLoader<Model>,
   hardware = THIS_MACHINE,
 ): Promise<Model> {
-  const cpu = await cpuBackend(runtime, { precision, threads });
+  const cpu = await cpuBackend(runtime, { precision, threads, kernelCheck });
   if (device === 'cpu') return loader.open(cpu);
   try {
     if (device === 'gpu') return await loader.open(await gpuBackend(runtime, precision, cpu));
