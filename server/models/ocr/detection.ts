@@ -2,7 +2,7 @@ import { labelRuns, rowRuns, type Plane } from '../../image/components';
 import type { TextLineBox } from '../../image/ocr';
 import { groupBy } from '../../util/collections';
 
-// These are the publisher's settings for PP-OCRv6 small, with probabilities on 0..255 and sides in pixels.
+// These are the publisher's settings for PP-OCRv6 small, with probabilities on 0..255 and sides in pixels. They serve tiny too.
 const PIXEL_THRESHOLD = 0.2 * 255;
 const LINE_THRESHOLD = 0.45 * 255;
 const UNCLIP = 1.4;

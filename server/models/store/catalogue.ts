@@ -32,7 +32,7 @@ export const GRANITE: ModelEntry = {
   ],
 };
 
-export const LINE_DETECTOR: ModelEntry = {
+export const SMALL_DETECTOR: ModelEntry = {
   name: 'PaddlePaddle/PP-OCRv6_small_det_onnx',
   revision: '28fe5895c24fd108c19eb3e8479f4ab385fbfc62',
   licence: 'Apache-2.0',
@@ -45,7 +45,7 @@ export const LINE_DETECTOR: ModelEntry = {
   ],
 };
 
-export const LINE_RECOGNISER: ModelEntry = {
+export const SMALL_RECOGNISER: ModelEntry = {
   name: 'PaddlePaddle/PP-OCRv6_small_rec_onnx',
   revision: 'b8f84f0b80c529de40b4fbb3544b84fa7233a513',
   licence: 'Apache-2.0',
@@ -63,7 +63,44 @@ export const LINE_RECOGNISER: ModelEntry = {
   ],
 };
 
-export const CATALOGUE: readonly ModelEntry[] = [GRANITE, LINE_DETECTOR, LINE_RECOGNISER];
+export const TINY_DETECTOR: ModelEntry = {
+  name: 'PaddlePaddle/PP-OCRv6_tiny_det_onnx',
+  revision: '2ba1506c0380b8f0b03dd142459aac66d4421f6c',
+  licence: 'Apache-2.0',
+  files: [
+    {
+      name: 'inference.onnx',
+      bytes: 1_780_590,
+      sha256: '193bab7a04fca699a6c82e6abb5b81bdb28177f0abd4062552b04908dafb19f8',
+    },
+  ],
+};
+
+export const TINY_RECOGNISER: ModelEntry = {
+  name: 'PaddlePaddle/PP-OCRv6_tiny_rec_onnx',
+  revision: '2612ab37152ae0a677521bae4e1e3d4fb4cf7c30',
+  licence: 'Apache-2.0',
+  files: [
+    {
+      name: 'inference.onnx',
+      bytes: 4_462_639,
+      sha256: '9ef676d6ed3c88256a2d92c640c44f25b0c40947e111b14b8be8f594091563e6',
+    },
+    {
+      name: 'inference.yml',
+      bytes: 55_571,
+      sha256: '66170210bad538e83fff3c4a3867e547d6bf20b50d64b20347c4b913f3034ea1',
+    },
+  ],
+};
+
+export const CATALOGUE: readonly ModelEntry[] = [
+  GRANITE,
+  SMALL_DETECTOR,
+  SMALL_RECOGNISER,
+  TINY_DETECTOR,
+  TINY_RECOGNISER,
+];
 
 export function totalBytes(files: readonly ModelFile[]): number {
   return sum(files, ({ bytes }) => bytes);

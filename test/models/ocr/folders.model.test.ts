@@ -1,46 +1,91 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { stringify } from 'yaml';
-import { readMetadata } from '../../../kernels/onnx/schema';
+import protobuf from 'protobufjs';
+import { expect, test, vi } from 'vitest';
+import { parse } from 'yaml';
+import { loadRuntime } from '../../../kernels/onnx/runtime';
+import { DEFAULT_LINE_READER } from '../../../server/api/options';
+import { openSource } from '../../../server/input/openSource';
+import { dictionaryIn } from '../../../server/models/ocr/dictionary';
+import { needsDownload, ocrModelInFolder, pullOcrModel } from '../../../server/models/ocr/files';
+import { loadPpOcr } from '../../../server/models/ocr/ppOcr';
 import { pagefork } from '../../support/cli';
 import { folderWith, sample } from '../../support/files';
 import { serve } from '../../support/loopback';
+import { watching } from '../../support/watch';
 
-const part = (name) => readFileSync(join(process.env.PAGEFORK_LINE_READER, `PP-OCRv6_${name}_small.onnx`));
+const file = (path) => readFileSync(join(process.env.PAGEFORK_LINE_READER, path));
+const part = (name) => file(`${name}/inference.onnx`);
+const hubLayout = (under = '') =>
+  Object.fromEntries(
+    ['det/inference.onnx', 'rec/inference.onnx', 'rec/inference.yml'].map((path) => [under + path, file(under + path)]),
+  );
 const readWith = (...options) => pagefork(['parse', sample('note.png'), '--effort', 'fast', ...options]);
 
-function hubLayout(change = (dictionary) => dictionary) {
-  const dictionary = readMetadata(part('rec')).get('character').replace(/\n$/, '').split('\n');
-  const settings = stringify({ PostProcess: { name: 'CTCLabelDecode', character_dict: change(dictionary) } });
-  return folderWith({
-    'det/inference.onnx': part('det'),
-    'rec/inference.onnx': part('rec'),
-    'rec/inference.yml': settings,
-  });
+/** The recogniser with its dictionary in `metadata_props`. Protobuf merges messages that follow one another. */
+function withOwnDictionary() {
+  const schema = 'message Model { repeated Entry entries = 14; } message Entry { string key = 1; string value = 2; }';
+  const entries = [{ key: 'character', value: dictionaryIn(file('rec/inference.yml').toString()).join('\n') }];
+  const type = protobuf.parse(`syntax = "proto3"; ${schema}`).root.lookupType('Model');
+  return Buffer.concat([part('rec'), type.encode({ entries }).finish()]);
 }
 
-test('both layouts of a folder read the same text', async () => {
-  const flat = await readWith();
-  expect(flat).toEqual({
+test('both layouts of a folder read the same text, with tiny or without', async () => {
+  const both = await readWith();
+  expect(both).toEqual({
     status: 0,
     stdout: expect.stringMatching(/Harbour Ferry Notice.*Bicycles travel free/s),
     stderr: '',
   });
-  expect(await readWith('--line-reader', hubLayout())).toEqual(flat);
+  const flat = { 'PP-OCRv6_det_small.onnx': part('det'), 'PP-OCRv6_rec_small.onnx': withOwnDictionary() };
+  for (const files of [flat, hubLayout()]) expect(await readWith('--line-reader', folderWith(files))).toEqual(both);
+});
+
+test('the dictionary is what a YAML parser reads, with either line end', () => {
+  const settings = file('tiny/rec/inference.yml').toString();
+  const dictionary = parse(settings, { schema: 'failsafe' }).PostProcess.character_dict;
+  expect([settings, settings.replaceAll('\n', '\r\n')].map(dictionaryIn)).toEqual([dictionary, dictionary]);
 });
 
 test('a folder that does not load is named, with the cause', async () => {
-  for (const [folder, cause] of [
-    [hubLayout((dictionary) => dictionary.slice(1)), 'the dictionary does not belong'],
-    [folderWith({ 'det.onnx': 'junk', 'rec.onnx': part('rec') }), 'det.onnx could not be loaded'],
-    [folderWith({ 'det.onnx': part('det') }), 'one *rec*.onnx'],
+  for (const [files, cause] of [
+    [{ ...hubLayout(), 'rec/inference.yml': file('tiny/rec/inference.yml') }, 'the dictionary does not belong'],
+    [{ 'det.onnx': 'junk', 'rec.onnx': part('rec') }, 'det.onnx could not be loaded'],
+    [{ 'det.onnx': part('det') }, 'one *rec*.onnx'],
   ])
-    expect(await readWith('--line-reader', folder)).toEqual({
+    expect(await readWith('--line-reader', folderWith(files))).toEqual({
       status: 1,
       stdout: '',
       stderr: expect.stringContaining(cause),
     });
+});
+
+test('small is loaded only once a line needs it', async () => {
+  const folder = folderWith({ 'det.onnx': 'junk', 'rec.onnx': 'junk', ...hubLayout('tiny/') });
+  const engine = await loadPpOcr(await loadRuntime(), await ocrModelInFolder(folder), 1);
+  const source = await openSource(sample('note.png'));
+  const { raster } = await source.render({ page: 1, longestSide: 1600, withText: false }).finally(source.close);
+  const [heading] = await engine.detect(raster, [0, 0, raster.width, raster.height], 0.6);
+  expect((await engine.read(raster, heading)).map(({ text }) => text).join('')).toBe('Harbour Ferry Notice');
+  await expect(engine.read(raster, { ...heading, y: 0, height: 10 })).rejects.toThrow('rec.onnx could not be loaded');
+});
+
+test.each([
+  ['both sizes gives tiny, and the recogniser of small', /./, ['tiny_det', 'tiny_rec', 'small_rec']],
+  ['only small gives that, also offline afterwards', /small/, ['small_det', 'small_rec', undefined]],
+])('a hub that has %s', async (_, served, parts) => {
+  const hub = await serve(({ url }, response) => {
+    const [, size, name, fileName] = /PP-OCRv6_(\w+)_(\w+)_onnx\/.*\/(.+)/.exec(url);
+    if (served.test(size)) response.end(file(join(size === 'tiny' ? size : '', name, fileName)));
+    else response.writeHead(404).end();
+  });
+  vi.stubEnv('HF_ENDPOINT', hub.url);
+  for (const name of ['PAGEFORK_HOME', 'HF_HUB_CACHE']) vi.stubEnv(name, folderWith());
+  const files = await pullOcrModel({}, watching());
+  const paths = [files.detector, files.recogniser.network, files.secondRecogniser?.network];
+  expect(paths.map((path) => path && /PP-OCRv6_(\w+)_onnx/.exec(path)[1])).toEqual(parts);
+  expect(await pullOcrModel({ offline: true }, watching())).toEqual(files);
+  expect(await needsDownload(DEFAULT_LINE_READER)).toBe(false);
 });
 
 test('where the hub refuses it, the work goes on, and that is asked and said once', async () => {
