@@ -31,10 +31,10 @@ export function hubHeaders(): Record<string, string> {
 }
 
 /** A download takes the system's proxy where the user names none. A server's requests do not, since they hold documents. */
-export async function downloadDispatcher(options: HubOptions): Promise<Dispatcher> {
+export async function downloadDispatcher(options: HubOptions, url = hubEndpoint(options)): Promise<Dispatcher> {
   const isNamed = options.proxy || ['http', 'https', 'all'].some((scheme) => variable(`${scheme}_proxy`));
   if (isNamed) return hubDispatcher(options);
-  return hubDispatcher({ ...options, proxy: await systemProxyFor(new URL(hubEndpoint(options))) });
+  return hubDispatcher({ ...options, proxy: await systemProxyFor(new URL(url)) });
 }
 
 /** Returns a dispatcher whose connections go through the user's proxy and trust the user's certificates. */

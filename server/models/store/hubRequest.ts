@@ -23,6 +23,8 @@ const SIGN_IN_ADVICE =
 
 export interface HubRequest {
   url: string;
+  /** The host is not the hub, so it must not get HF_TOKEN. */
+  isAnonymous?: boolean;
   dispatcher: Dispatcher;
   signal: AbortSignal;
 }
@@ -40,7 +42,7 @@ class Busy extends Error {
 
 /** Returns a successful response. A Failure is final, and any other error is worth another try. */
 export async function askHub(
-  { url, dispatcher, signal }: HubRequest,
+  { url, isAnonymous, dispatcher, signal }: HubRequest,
   subject: string,
   headers: Record<string, string> = {},
 ): Promise<Response> {
@@ -52,7 +54,9 @@ export async function askHub(
     return dispatch(options, handler);
   });
   const allowIt = (): string => `; ${hub} keeps its files at ${host}, so your network must allow that host too`;
-  const response = await fetch(url, { headers: { ...hubHeaders(), ...headers }, dispatcher: watched, signal }).catch(
+  const own = hubHeaders();
+  if (isAnonymous) delete own.authorization;
+  const response = await fetch(url, { headers: { ...own, ...headers }, dispatcher: watched, signal }).catch(
     (error: unknown) => {
       throw new Error(describe(error) + (host === hub ? proxyAdvice(error) : allowIt()));
     },
@@ -68,7 +72,8 @@ export async function askHub(
     throw new Busy(`HTTP ${status}${host === hub ? '' : ` from ${host}`}${wait}`, 1000 * seconds);
   }
   // The token is not sent to another host, so it can't be the cause there.
-  const advice = host !== hub ? allowIt() : status === 401 || status === 403 ? '; check HF_TOKEN' : '';
+  const mayBeToken = !isAnonymous && (status === 401 || status === 403);
+  const advice = host !== hub ? allowIt() : mayBeToken ? '; check HF_TOKEN' : '';
   throw new Failure('setup', `${host} answered HTTP ${status} for ${subject}${advice}`);
 }
 

@@ -59,27 +59,35 @@ export async function findFiles(entry: ModelEntry): Promise<ModelPaths> {
   return paths;
 }
 
-export async function pullModel(entry: ModelEntry, hub: HubOptions, monitor: Monitor): Promise<ModelPaths> {
+/** `source` is the address of a folder of the files, where that is not the entry's on the hub. Only the hub gets its token. */
+export async function pullModel(
+  entry: ModelEntry,
+  hub: HubOptions,
+  monitor: Monitor,
+  source?: string,
+): Promise<ModelPaths> {
   const found = await findWhole(entry);
   if (found) return found;
   await refuseOffline(entry, hub);
   const { downloadDispatcher, hubEndpoint } = await import('./connection');
   const { download } = await import('./download');
-  const base = `${hubEndpoint(hub)}/${entry.name}/resolve/${entry.revision}`;
+  const base = source ?? `${hubEndpoint(hub)}/${entry.name}/resolve/${entry.revision}`;
+  const isAnonymous = !base.startsWith(`${hubEndpoint(hub)}/`);
   const folder = storeFolder(entry);
 
   return withFolderLock(folder, monitor, async (signal) => {
     // The process that held the lock may have fetched them.
     const paths = await findFiles(entry);
     const missing = entry.files.filter(({ name }) => !(name in paths));
-    const dispatcher = await downloadDispatcher(hub);
+    const dispatcher = await downloadDispatcher(hub, base);
     try {
       for (const [index, file] of missing.entries()) {
         const before = totalBytes(missing.slice(0, index));
         const onBytes = (bytes: number): void =>
           monitor.report({ stage: 'download', done: before + bytes, total: totalBytes(missing) });
         paths[file.name] = join(folder, file.name);
-        await download({ url: `${base}/${file.name}`, file, path: paths[file.name], dispatcher, signal, onBytes });
+        const url = `${base}/${file.name}`;
+        await download({ url, isAnonymous, file, path: paths[file.name], dispatcher, signal, onBytes });
       }
     } finally {
       await dispatcher.destroy();
