@@ -249,7 +249,7 @@ test('a line of Korean on an English page is flagged, and not dropped', async ()
     '동의합니다',
   ];
   const html = lines.map((line) => `<p style="margin: 0 0 16px">${line}</p>`).join('');
-  const { regions } = await parse(scan(html, { width: 800, height: 420 }), { effort: 'fast' });
+  const { regions } = await parse(scan(html, { width: 800, height: 420 }), { effort: 'fast', language: 'en' });
   // The middles of the two Korean lines, in shares of the page's height.
   for (const y of [0.2, 0.375]) {
     const flags = regions.filter(({ box }) => box[1] < y && box[3] > y).flatMap((region) => region.flags);

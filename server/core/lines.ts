@@ -31,6 +31,8 @@ export interface Word {
   glyphs?: Glyph[];
   /** The PDF has text here that does not match what is drawn. */
   untrusted?: boolean;
+  /** What a scan's own OCR layer has here, where that is another word. */
+  layerText?: string;
   /** It stands for a form's checkbox, or is part of a field's value. */
   field?: 'checkbox' | 'value';
   /** Its line is in this script, which the OCR engine lacks. Tesseract has read it, unless it is unread. */

@@ -13,6 +13,8 @@ interface Thresholds {
 export interface ModelProfile {
   /** The scripts that the model reads, as Unicode names them. */
   scripts: readonly string[];
+  /** Whether it is worth asking about writing that OCR can make nothing of. */
+  readsHandwriting: boolean;
   /** A page is rendered for the model with this many pixels on its longer side. */
   pageSide: number;
   /** These are probabilities of the least likely token of a word. */
@@ -41,6 +43,7 @@ export interface ModelProfile {
 /** The defaults that each model's profile starts from. A draft that no model has read is checked with them too. */
 export const BASE_PROFILE: ModelProfile = {
   scripts: ['Latin'],
+  readsHandwriting: true,
   pageSide: FULL_SIDE,
   confidence: {
     sure: 0.9,

@@ -1,5 +1,7 @@
+import { isInlineMaths } from '../text/text';
 import type { DraftBlock } from './analysis';
-import { hasScript, isFromOcr, isUnread, SURE_WORD, wordsOf } from './lines';
+import { isDoubtful } from './doubtfulWords';
+import { hasScript, isFromOcr, isUnread, wordsOf } from './lines';
 
 /** Whether a reading of the block's own box is expected to better it. */
 export function needsReading({ kind, lines, needsModel }: DraftBlock): boolean {
@@ -7,5 +9,5 @@ export function needsReading({ kind, lines, needsModel }: DraftBlock): boolean {
   if (words.some(hasScript)) return false;
   if (kind === 'table' || kind === 'formula' || kind === 'figure' || !words.some(isFromOcr)) return needsModel;
   // A reading of one box settles neither its kind nor its edges, so only a doubt about its words counts.
-  return words.some((word) => isUnread(word) || word.blurred || (isFromOcr(word) && word.confidence < SURE_WORD));
+  return words.some((word) => isUnread(word) || word.blurred || (isDoubtful(word) && !isInlineMaths(word.text)));
 }

@@ -6,7 +6,7 @@ import { cardOf } from './store/identify';
 
 /** How each family differs from the base profile, by the name on its card. */
 const DIFFERENCES: Record<string, Partial<ModelProfile>> = {
-  [DEFAULT_MODEL]: { pageSide: LONGEST_SIDE, repairs: GRANITE_REPAIRS },
+  [DEFAULT_MODEL]: { pageSide: LONGEST_SIDE, repairs: GRANITE_REPAIRS, readsHandwriting: false },
 };
 
 /** The profile of a hub name or a folder. It loads no model, so any process may ask for it. */

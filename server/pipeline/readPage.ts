@@ -11,6 +11,7 @@ import { sum } from '../util/collections';
 import { adjudicate } from '../verify/adjudicate';
 import { analysedCandidates, modelCandidates } from '../verify/candidates';
 import { boxToRead, checkedBlocks } from '../verify/check';
+import { linesToRead, withLinesRead } from '../verify/maths/scannedMaths';
 
 /** Gets all the blocks that the model has closed or found so far, whenever there is news. */
 export type OnFinished = (blocks: Block[]) => void;
@@ -59,6 +60,15 @@ export async function readPage(
     opening = await model.open();
     readings.push(await model.read(showing((finished) => partlyRead(analysis, finished, profile))));
     candidates = modelCandidates(analysis, readings[0].blocks, profile);
+  }
+  const lines = linesToRead(candidates);
+  if (lines.size > 0) {
+    const requests = [...lines.values(), ...forksOf(candidates, primitives, profile).values()];
+    opening ??= await model.open(requests.map(({ box }) => box));
+    const reading = await model.readBoxes([...lines.values()]);
+    readings.push(reading);
+    const read = new Map([...lines.keys()].map((line, at) => [line, reading.blocks[at]]));
+    candidates = candidates.map((candidate) => withLinesRead(candidate, read, primitives));
   }
   for (let forks = forksOf(candidates, primitives, profile); forks.size > 0;) {
     const onFinished = showing((finished) => candidates.map((candidate) => partlyForked(candidate, forks, finished)));

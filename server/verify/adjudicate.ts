@@ -11,6 +11,7 @@ import { reassemble } from '../layout/assembler/assemble';
 import { gridDoubts } from '../layout/screens/gridListings';
 import { languageOf } from '../text/codeLanguage';
 import { lettersAndDigits, similarity } from '../text/similarity';
+import { flattenScripts } from '../text/text';
 import { shareOf } from '../util/collections';
 import { differences, fingerprint, HOLE } from './differences';
 import { Evidence, isMostlyUnread, OCR_CONFIDENCE, withUnreadAs } from './evidence';
@@ -19,7 +20,7 @@ import { checkFormula } from './formula';
 import { countRows } from './inkFit';
 import { chooseSafely } from './invariant/invariant';
 import { isInOtherScript, isVerbatim } from './invariant/trust';
-import { checkByInk, doubtBlurred, doubtEvidence, doubtWords } from './oneReader';
+import { checkByInk, doubtBlurred, doubtEvidence, doubtMaths, doubtWords } from './oneReader';
 import { reconcile } from './reconcile';
 import { isStructureFlag, structureFlagsOf } from './structureFlags';
 import { checkTable } from './table';
@@ -59,14 +60,16 @@ function chooseAndFlag({ draft, readings }: Candidate, primitives: PagePrimitive
   const words = wordsOf(draft.lines);
   const text = textOf(chosen);
   const ordered = draft.kind === 'table' ? wordsOf(inRowOrder(draft.lines)) : words;
-  const flags = tidy([
+  const doubts = [
     ...withLacks(withStructureFlags(chosen, candidate), draft),
     ...gridDoubts(text, words),
+    ...doubtMaths(text, ordered),
     ...doubtBlurred(text, ordered),
     ...doubtWords(text, ordered, ({ mayBeStruck }) => mayBeStruck === true, 'may be struck out, in whole or in part'),
     ...(chosen.kind === 'formula' && words.some(({ struck }) => struck) ? [STRUCK_FORMULA] : []),
     ...(hasNoFitReader(chosen, candidate, profile) ? [UNSUPPORTED_SCRIPT] : []),
-  ]);
+  ];
+  const flags = tidy(doubts, chosen.kind === 'code');
   const named = chosen.kind === 'code' ? { ...chosen, language: chosen.language || languageOf(text) } : chosen;
   return { ...named, box: draft.box, flags, styles: chosen.styles ?? stylesFor(chosen, words, primitives) };
 }
@@ -174,7 +177,10 @@ function checkText(
   const evidence = new Evidence(seen, wordsOf(lines));
   const read = profile.repairs.text(textOf(reading), seen);
   // The evidence leads in code, since only the places of its words tell the indentation.
-  const evidenceLeads = words.some(isVerbatim) || draft.kind === 'code' || isOutsideScripts(seen, profile);
+  // It leads too where it has scripts, which a model may write as level characters.
+  const hasScripts = flattenScripts(seen) !== seen;
+  const evidenceLeads =
+    words.some(isVerbatim) || hasScripts || draft.kind === 'code' || isOutsideScripts(seen, profile);
   const comparison = { read, unsure: reading.unsure, evidence, looseMarks, profile };
   const { text, flags } = reconcile(differences(read, seen), evidenceLeads ? 'evidence' : 'model', comparison);
   const reader = evidenceLeads ? draft.reader : 'model';

@@ -12,6 +12,7 @@ import { blockInBox } from '../layout/drawnBox';
 import { besideListings } from '../layout/screens/gridListings';
 import { shareOf, sum } from '../util/collections';
 import { isKindSupported } from './invariant/kinds';
+import { blocksToRead, withMathsMarked } from './maths/scannedMaths';
 import { isSoundReading } from './soundness';
 
 // Where this share of the words is unread, this share of the model's regions must hold for any of them to be believed.
@@ -19,8 +20,8 @@ const UNREAD_PAGE = { minUnread: 0.7, minHolding: 0.6 };
 // A reading whose sound regions have less than this share of the page's words is unreliable.
 const MIN_CLAIMED = 0.5;
 
-export function analysedCandidates({ blocks }: PageAnalysis): Candidate[] {
-  return blocks.map((draft) => ({ draft, readings: [] }));
+export function analysedCandidates(analysis: PageAnalysis): Candidate[] {
+  return blocksToRead(analysis).map((draft) => withMathsMarked({ draft, readings: [] }, analysis));
 }
 
 /** A blank box has no candidate. */
@@ -40,7 +41,8 @@ function fromReading(analysis: PageAnalysis, read: readonly Block[], profile: Mo
   if (shareOf(words, isUnread) > UNREAD_PAGE.minUnread && sound.length < UNREAD_PAGE.minHolding * read.length)
     return analysedCandidates(analysis);
   const isUnreliable = sum(sound, ({ draft }) => wordsOf(draft.lines).length) < MIN_CLAIMED * words.length;
-  return withLeftovers(isUnreliable ? inAnalysedOrder(sound, analysis) : sound, analysis);
+  const candidates = withLeftovers(isUnreliable ? inAnalysedOrder(sound, analysis) : sound, analysis);
+  return candidates.map((candidate) => withMathsMarked(candidate, analysis));
 }
 
 /** Drops the regions that do not hold, and assembles the rest again, until all of them hold. */

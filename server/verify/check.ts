@@ -6,6 +6,7 @@ import { isFromTextLayer, isLevel, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import { needsReading } from '../core/needsReading';
 import { adjudicate } from './adjudicate';
+import { isIllegible, withIllegibleAsPictures } from './illegible';
 import { isForTesseract, isOutsideScripts } from './writingSystems';
 
 const MAX_READINGS = 2;
@@ -29,9 +30,10 @@ export function boxToRead(
   profile: ModelProfile,
 ): Pick<Block, 'kind' | 'box'> | undefined {
   const { draft, readings } = candidate;
-  if (isForTesseract(draft)) return undefined;
-  if (draft.kind === 'figure' || !draft.lines.every(isLevel) || isOutsideScripts(textOf(draft), profile))
-    return undefined;
+  if (isForTesseract(draft) || (isIllegible(draft) && !profile.readsHandwriting)) return undefined;
+  // OCR takes a formula's integral sign, or a narrow fraction, for a steep line.
+  const isUpright = draft.lines.every(isLevel) || (draft.kind === 'formula' && draft.lines.some(isLevel));
+  if (draft.kind === 'figure' || !isUpright || isOutsideScripts(textOf(draft), profile)) return undefined;
   if (readings.length === 0) return needsReading(draft) ? { kind: draft.kind, box: draft.box } : undefined;
   const isExact = draft.reader === 'text-layer' && draft.kind !== 'formula';
   if (isExact || readings.length >= MAX_READINGS) return undefined;
@@ -52,5 +54,5 @@ export function checkedBlocks(
   const saysSomething = (block: Block): boolean =>
     textOf(block) !== '' || block.flags.length > 0 || block.kind === 'figure' || block.kind === 'checkbox';
   const blocks = candidates.map((candidate) => adjudicate(candidate, analysis.primitives, profile));
-  return [...blocks.filter(saysSomething), ...analysis.stamps];
+  return [...withIllegibleAsPictures(candidates, blocks).filter(saysSomething), ...analysis.stamps];
 }

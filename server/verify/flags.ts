@@ -1,11 +1,15 @@
+import { difference } from 'es-toolkit';
 import type { Word } from '../core/lines';
 import type { Flag, Reader, Span } from '../core/page';
+import { severityOf } from '../core/severity';
 import { flattenScripts, stripMarks } from '../text/text';
 
 // A message quotes at most this many characters.
 const MAX_QUOTE = 40;
 // With more doubts than this, the whole region needs reading anyway.
-const MAX_SPANS = 12;
+const MAX_SPANS = { all: 12, onWords: 3 };
+// A folded flag quotes this many of its places.
+const EXAMPLES = 4;
 
 const READER_NAMES: Record<Reader, string> = {
   model: 'the model',
@@ -50,18 +54,19 @@ export function invented(cause: string): Flag {
   return { code: 'invented', message: `${cause}, so the model may have made this text up.` };
 }
 
-/** Drops repeated flags, and puts one flag for the whole region in the place of very many. */
-export function tidy(flags: readonly Flag[]): Flag[] {
+/** Drops repeated flags, and folds many doubts into one flag for the whole region. Those about numbers or code keep their places for longer. */
+export function tidy(flags: readonly Flag[], isCode = false): Flag[] {
   const distinct = [
     ...new Map(flags.map((flag) => [`${flag.code} ${flag.span?.start ?? flag.message}`, flag])).values(),
   ];
   const spanned = distinct.filter(({ span }) => span);
-  if (spanned.length <= MAX_SPANS) return distinct;
-  const code = spanned.every((flag) => flag.code === 'structure') ? 'structure' : 'uncertain';
-  return [
-    ...distinct.filter(({ span }) => !span),
-    { code, message: `${spanned.length} places in this region are in doubt.` },
-  ];
+  const onWords = spanned.filter((flag) => !isCode && flag.code !== 'structure' && severityOf(flag) !== 'high');
+  const folded = spanned.length > MAX_SPANS.all ? spanned : onWords.length > MAX_SPANS.onWords ? onWords : [];
+  if (folded.length === 0) return distinct;
+  const code = folded.every((flag) => flag.code === 'structure') ? 'structure' : 'uncertain';
+  const examples = folded.slice(0, EXAMPLES).map(({ span }) => quote(span!.text));
+  const message = `${folded.length} places in this region are in doubt, such as ${examples.join(', ')}.`;
+  return [...difference(distinct, folded), { code, message }];
 }
 
 export const NO_WRITING = invented('No writing was found in this box');

@@ -2,12 +2,14 @@
 import type { DraftBlock } from '../core/analysis';
 import { textOf, type Block } from '../core/block';
 import { leftToRight } from '../core/geometry';
-import { isUnread, lineText, wordsOf, type Word } from '../core/lines';
+import { isFromOcr, isUnread, lineText, wordsOf, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import type { Flag } from '../core/page';
 import { EQUATION_NUMBER } from '../text/patterns';
+import { FUNCTION_NAME } from '../extract/maths/symbols';
 import { UNKNOWN } from '../extract/textLayer/clean';
 import { symbolsIn, symbolsOf } from '../text/latex';
+import { isEnglishWord } from '../text/vocabulary';
 import { minBy } from '../util/collections';
 import { countLacking } from './differences';
 import { OCR_CONFIDENCE } from './evidence';
@@ -16,6 +18,11 @@ import { checkByInk } from './oneReader';
 
 /** The OCR engine knows few symbols and no levels, but its digits hold, and so do its whole words. */
 const WHOLE_WORD = /^[A-Za-z][a-z]{3,}$/;
+
+const PLAIN_WORD = /^([A-Za-z][a-z]{2,}|[Oo]r|[Ii]f)[.,:]?$/;
+// The model writes these for the three dots of "therefore": at the start of a formula, or after a comma.
+const OPENING_DOTS = /^(\\(c?dots?|colon|quad)(?![A-Za-z])|\\[,; ]|[.: ])+/;
+const INNER_DOTS = /(?<=,(\\[,; ]|\\quad)*)((\\cdot|\\colon)(?![A-Za-z]) ?)+/g;
 
 const MALFORMED: Flag = { code: 'malformed', message: 'This formula does not render.' };
 const AS_PLAIN_TEXT: Flag = { code: 'uncertain', message: 'This formula was read as plain text.' };
@@ -28,7 +35,7 @@ export function checkFormula(draft: DraftBlock, all: readonly Block[], profile: 
   const readings = all
     .filter((reading) => textOf(reading) !== '')
     .map((reading): Block => {
-      const text = withNumber(profile.repairs.formula(textOf(reading)), draft);
+      const text = withNumber(withWords(profile.repairs.formula(textOf(reading)), draft), draft);
       const flags = symbolsOf(text) ? reading.flags : [...reading.flags, MALFORMED];
       return { ...reading, kind: 'formula', text, flags };
     });
@@ -81,6 +88,21 @@ function checkRebuilt(draft: DraftBlock, readings: readonly Block[]): Block {
   if (!rebuilt) return { ...draft, flags: [MALFORMED] };
   if (readings.length > 0) return { ...draft, flags: [disagreement(undefined, textOf(readings[0]), 'model')] };
   return { ...draft, flags: [unread.length > 0 ? unreadFlag(unread) : ARRANGEMENT] };
+}
+
+/** A model spells the words in a scanned formula as variables, and takes the sign for "therefore" for dots. OCR knows both. */
+function withWords(latex: string, { lines }: DraftBlock): string {
+  const [first, ...rest] = wordsOf(lines).filter(isFromOcr).sort(leftToRight);
+  if (!first) return latex;
+  const names = [first, ...rest].flatMap(({ text, confidence }) =>
+    confidence >= OCR_CONFIDENCE.sure ? (PLAIN_WORD.exec(text)?.[1] ?? []) : [],
+  );
+  const worded = names
+    .filter((name) => isEnglishWord(name.toLowerCase()) && !FUNCTION_NAME.test(name))
+    .reduce((text, name) => text.replace(new RegExp(`(?<=^|\\\\[,; ])${name}(?![A-Za-z])`), `\\text{${name}}`), latex);
+  if (![first, ...rest].some(({ text }) => text.includes('∴')) || latex.includes('\\therefore')) return worded;
+  const inner = worded.replace(INNER_DOTS, '\\therefore ');
+  return first.text.startsWith('∴') ? `\\therefore ${inner.replace(OPENING_DOTS, '')}` : inner;
 }
 
 /** Adds the number of an equation where it is printed inside the box and the reading left it out. */

@@ -2,6 +2,7 @@
 import type { Block } from '../core/block';
 import { isFromTextLayer, isUnread, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
+import { isScannedMaths } from '../extract/maths/fromOcr';
 import { lettersAndDigits, longestCommonSubsequence, similarity } from '../text/similarity';
 import { sum } from '../util/collections';
 import { fingerprint } from './differences';
@@ -58,7 +59,8 @@ export function judge(dispute: Dispute, profile: ModelProfile): Judgement {
   if (words.some(isUnread)) return fingerprint(read) === '' ? takeEvidence(false) : takeModel(false);
   if (fingerprint(seen) === '') return judgeAddition(dispute, isModelSure);
   if (words.length === 0) return takeEvidence(false);
-  if (words.every(isFromTextLayer)) return takeEvidence(true);
+  // A formula has had its own reading, as LaTeX.
+  if (words.every(isFromTextLayer) || words.some(isScannedMaths)) return takeEvidence(true);
 
   const seenConfidence = Math.min(...words.map((word) => word.confidence));
   if (isOutsideScripts(seen, profile) || isOfOtherLength(dispute, seenConfidence))

@@ -1,8 +1,10 @@
 // Finds the doubts about a text that has no second reader.
 import { textOf, type Block } from '../core/block';
-import { isUnread, SURE_WORD, wordsOf, type Line, type Word } from '../core/lines';
+import { isDoubtful } from '../core/doubtfulWords';
+import { isFromOcr, isUnread, SURE_WORD, wordsOf, type Line, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import type { Flag, Span } from '../core/page';
+import { isScannedMaths } from '../extract/maths/fromOcr';
 import { isInlineMaths } from '../text/text';
 import { minBy, sum } from '../util/collections';
 import { differences, fingerprint, spanOf } from './differences';
@@ -20,6 +22,7 @@ const LOOKALIKE = /(?<![\p{L}\d])(Ø\d+|\d+([ØOlI]\d+)+|\d+[ØO]+)(?![\p{L}\d])
 /** Faults are counted in flags. An empty reading is worse than any other, and unsure words only break ties. */
 const FAULT = { empty: 9, unsure: 1 / 1000 };
 
+const WRONG_SYMBOL = 'may have a symbol wrong, or in the wrong place';
 const TOO_LONG = invented('The text is longer than the writing under it');
 const TOO_SHORT: Flag = { code: 'omitted', message: 'There is more writing here than was read.' };
 
@@ -27,12 +30,21 @@ const TOO_SHORT: Flag = { code: 'omitted', message: 'There is more writing here 
 export function doubtEvidence({ words }: Evidence, lines: readonly Line[]): Flag[] {
   const unread = wordsOf(lines).filter(isUnread);
   const weak = words.flatMap(({ word, span }): Flag | Flag[] => {
-    if (isUnread(word) || word.confidence >= (/\d/.test(word.text) ? SURE_NUMBER : SURE_WORD)) return [];
-    if (word.source !== 'text-layer') return fingerprint(span.text) === '' ? [] : uncertain(span);
-    if (isInlineMaths(word.text)) return uncertain(span, 'may have a symbol wrong, or in the wrong place');
+    if (isUnread(word) || isScannedMaths(word)) return [];
+    if (isFromOcr(word)) {
+      if (!isDoubtful(word)) return [];
+      return word.layerText ? disagreement(span, word.layerText, 'text-layer') : uncertain(span);
+    }
+    if (word.confidence >= (/\d/.test(word.text) ? SURE_NUMBER : SURE_WORD)) return [];
+    if (isInlineMaths(word.text)) return uncertain(span, WRONG_SYMBOL);
     return { code: 'uncertain', message: "The font is missing, so the PDF's own text could not be checked." };
   });
   return unread.length > 0 ? [unreadFlag(unread), ...weak] : weak;
+}
+
+/** Flags the formulas in a scan's text that OCR is unsure of, unless the model has confirmed them. */
+export function doubtMaths(text: string, words: readonly Word[]): Flag[] {
+  return doubtWords(text, words, (word) => isScannedMaths(word) && word.confidence < SURE_NUMBER, WRONG_SYMBOL);
 }
 
 /** Two readers can make the same guess at a smudge. */

@@ -105,6 +105,11 @@ export function mendSymbol({ font, text }: Glyph): string {
   return OMX[text.charCodeAt(0)].replace('?', '');
 }
 
+/** Returns the LaTeX of one character that has no accent and no style. */
+export function commandOf(character: string): string {
+  return COMMANDS.get(character) ?? RESPELT[character] ?? character;
+}
+
 /** Returns the glyph's LaTeX, and the command of its alphabet, such as `mathbf`. */
 export function latexOf(glyph: Glyph): { latex: string; alphabet: string } {
   const [first, ...rest] = [...(COMMANDS.has(glyph.text) ? glyph.text : glyph.text.normalize('NFD'))];
@@ -112,11 +117,10 @@ export function latexOf(glyph: Glyph): { latex: string; alphabet: string } {
   const isStyled = /[\u{1D400}-\u{1D7FF}\u2102-\u2133]/u.test(first) && !COMMANDS.has(first);
   // The two forms of epsilon and of phi are one letter to NFKC.
   const plain = isStyled ? ({ '𝜖': 'ϵ', '𝜙': 'ϕ' }[first] ?? first.normalize('NFKC')) : first;
-  const spell = (character: string): string => COMMANDS.get(character) ?? RESPELT[character] ?? character;
   const latex = rest.reduce((base, mark) => {
     const accent = ACCENTS.get(mark);
-    return !accent ? base + spell(mark) : accent === '\\not' ? `\\not${base}` : `${accent}{${base}}`;
-  }, spell(plain));
+    return !accent ? base + commandOf(mark) : accent === '\\not' ? `\\not${base}` : `${accent}{${base}}`;
+  }, commandOf(plain));
   return { latex, alphabet };
 }
 

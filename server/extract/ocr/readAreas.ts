@@ -20,8 +20,10 @@ import { couldBeLetter } from '../ink/chains';
 import type { Ink } from '../ink/ink';
 import { INK_OVERHANG, inkLines, unexplainedMarks, unreadLinesIn } from '../ink/inkLines';
 import { spelling } from '../words';
+import { cutAtGutters } from './gutters';
 import { withLoneSigns } from './loneSigns';
 import { smoothMonospace } from './monospace';
+import { withScripts } from './raised';
 import { lineBoxAround, readLine, readLines, type OcrContext } from './readLines';
 
 // The detector does well on letters of this many pixels. Its time goes with the pixels of the page as it is scaled for it.
@@ -52,7 +54,7 @@ export async function readAreas(
   const found: Line[] = [];
   const detectedBoxes: Box[] = [];
   for (const area of areas) {
-    const detected = await engine.detect(raster, area, detectorScale(area, loose, ink));
+    const detected = cutAtGutters(await engine.detect(raster, area, detectorScale(area, loose, ink)), ink);
     const unknown = detected.filter((lineBox) => !isKnown(boundsOf(lineBox)));
     detectedBoxes.push(...unknown.map((lineBox) => boundsOf(lineBox)));
     for (const line of await readLines(unknown, ocr))
@@ -68,7 +70,7 @@ export async function readAreas(
     else if (widthOf(line.box) > MIN_UNREAD_LENGTH * line.size) lines.push(read && !isNoise(read) ? read : line);
   }
   lines.push(...unreadLinesIn(detectedBoxes, unexplainedMarks(loose, lines), ink));
-  return smoothMonospace(withLoneSigns(lines, areas, ink));
+  return withScripts(smoothMonospace(withLoneSigns(lines, areas, ink)), ocr);
 }
 
 function detectorScale(area: Box, marks: readonly Component[], { width, height, side }: Ink): number {

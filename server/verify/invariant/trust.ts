@@ -2,6 +2,7 @@
 import type { DraftBlock } from '../../core/analysis';
 import { textOf, type Block, type Cell } from '../../core/block';
 import { isFromOcr, isFromTextLayer, isUnread, placeWords, wordsOf, type Word } from '../../core/lines';
+import { isScannedMaths } from '../../extract/maths/fromOcr';
 import { symbolsIn, symbolsOf } from '../../text/latex';
 import { lettersAndDigits } from '../../text/similarity';
 import { flattenScripts, REDACTION, stripMarks } from '../../text/text';
@@ -34,7 +35,7 @@ export const isGap = ({ text }: Word): boolean => text.search(REDACTION_OR_BLANK
 export const isMeasured = (word: Word): boolean => isTick(word) || isGap(word);
 
 /** A verbatim word must stand letter for letter. */
-export const isVerbatim = (word: Word): boolean => isFromTextLayer(word) || isMeasured(word);
+export const isVerbatim = (word: Word): boolean => isFromTextLayer(word) || isMeasured(word) || isScannedMaths(word);
 
 /** The model may respell a sure word with letters of the same shapes, and no more. */
 const isSure = (word: Word): boolean => isFromOcr(word) && word.confidence >= OCR_CONFIDENCE.sure && !word.struck;
