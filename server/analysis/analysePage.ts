@@ -35,6 +35,7 @@ import { readStamps, separateStamps } from '../extract/marks/stamps';
 import { withRedactions } from '../extract/marks/standIns';
 import { doubtCutNumbers, markBlurred } from '../extract/ocr/damage';
 import { readsUpsideDown } from '../extract/ocr/crossChecks';
+import { withOcrLayer } from '../extract/ocr/ocrLayer';
 import { readAreas } from '../extract/ocr/readAreas';
 import type { OcrEngine } from '../image/ocr';
 import type { Raster } from '../image/raster';
@@ -99,7 +100,7 @@ export async function analysePage(
   const ocrOnAreas = loadOcrForPictures && !isScan ? ocrWith(loadOcrForPictures) : ocrOn;
   const lines = [...writing.lines, ...((await readByOcr(areas, wanted, writing, ocrOnAreas)) ?? unread)];
 
-  const judged = markBlurred(doubtCutNumbers(markStruckInk(lines, page), page.ink), page.ink);
+  const judged = markBlurred(doubtCutNumbers(markStruckInk(withOcrLayer(lines, page), page), page.ink), page.ink);
   const inked = withoutInkOfWords(primitivesOf(page, judged, isScan));
   const printed = withBlanks(withRedactions(inked, redactions), page);
   const primitives = await withForm(printed, page, () => ocrOn(page));
