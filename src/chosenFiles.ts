@@ -41,16 +41,17 @@ export async function activeOrPicked({ takesOutputs = true } = {}): Promise<vsco
 /** On Windows and Linux one dialog can't take both files and folders, so the user first says which. */
 export async function pickedFilesOrFolder(): Promise<vscode.Uri[]> {
   const active = activeFile();
+  const title = t('From which files?');
   const choice = await vscode.window.showQuickPick<vscode.QuickPickItem & { dialog?: vscode.OpenDialogOptions }>(
     [
       ...(active && isSource(active) ? [{ label: `$(file) ${basename(active.fsPath)}` }] : []),
       { label: `$(files) ${t('Files…')}`, dialog: { ...sourceDialog(), canSelectMany: true } },
       { label: `$(folder) ${t('A Folder…')}`, dialog: { canSelectFiles: false, canSelectFolders: true } },
     ],
-    { title: t('From which files?') },
+    { title },
   );
   if (!choice) return [];
-  return choice.dialog ? ((await vscode.window.showOpenDialog(choice.dialog)) ?? []) : [active!];
+  return choice.dialog ? ((await vscode.window.showOpenDialog({ ...choice.dialog, title })) ?? []) : [active!];
 }
 
 function activeFile(): vscode.Uri | undefined {

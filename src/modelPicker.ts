@@ -18,14 +18,15 @@ async function chooseModel(server: Server): Promise<void> {
     return { ...itemOf(card, state.isDownloaded, card.name === current), state, card };
   });
   const folder = { label: `$(folder) ${t('A Folder…')}`, description: cardNamed(current) ? undefined : current };
+  const title = t('Choose the model that reads pages');
   const choice = await vscode.window.showQuickPick<(typeof items)[number] | typeof folder>([...items, folder], {
-    title: t('Choose the model that reads pages'),
+    title,
     matchOnDescription: true,
     matchOnDetail: true,
   });
   if (!choice) return;
   if (!('card' in choice)) {
-    const chosen = await vscode.window.showOpenDialog({ canSelectFiles: false, canSelectFolders: true });
+    const chosen = await vscode.window.showOpenDialog({ title, canSelectFiles: false, canSelectFolders: true });
     return chosen && useFolder(server, chosen[0].fsPath);
   }
 

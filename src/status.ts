@@ -20,9 +20,9 @@ export function registerStatus(server: Server, batch: Batch): vscode.Disposable 
     shown = status;
     const { busy, device } = status;
     const chosen = parseOptions().model;
-    // The model that is loaded may be one that was chosen before.
-    const loaded = status.loaded === chosen;
     const host = serverHost();
+    // The model that is loaded may be one that was chosen before, or be on a server that is no longer set.
+    const loaded = status.loaded === chosen && (device === 'server') === (host !== undefined);
     if (loaded) void setContext('hasModel');
     const model = chosen.split(/[\\/]/).findLast(Boolean) ?? '';
     const state = describe(busy, loaded, host);
