@@ -26,6 +26,12 @@ const QUIET_SETTINGS = {
   'security.workspace.trust.startupPrompt': 'never',
   'files.autoSave': 'off',
   'editor.minimap.enabled': false,
+  'workbench.localHistory.enabled': false,
+  // The editor would keep searching all processes for open ports, and announce those of the tests' servers.
+  'remote.autoForwardPorts': false,
+  // With no GPU, each frame of an animation takes the CPU from the work that a test waits for.
+  'workbench.reduceMotion': 'on',
+  'editor.cursorBlinking': 'solid',
   'workbench.colorTheme': 'Dark Modern',
 };
 const SERVE =

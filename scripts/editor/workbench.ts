@@ -1,6 +1,8 @@
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 
-const MENU_TRIES = 30;
+const MENU_TRIES = 12;
+/** Each try waits this many milliseconds longer than the last, so that a slow machine gets its time too. */
+const MENU_WAIT_STEP = 2000;
 
 type Finder = (name: string) => Locator;
 
@@ -16,6 +18,8 @@ export interface Workbench extends Record<'file' | 'tab' | 'notification' | 'lin
   /** Chooses an item from the target's context menu. */
   choose: (target: Locator, name: string) => Promise<void>;
   command: (name: string) => Promise<void>;
+  /** Gives a folder with no folder in it to the open dialog, and presses its button. */
+  pickFolder: (path: string, button?: string) => Promise<void>;
   quickFix: (title: string) => Promise<void>;
   /** Holds the pointer over the first flagged text of the Markdown. */
   pointAtFlag: () => Promise<void>;
@@ -33,9 +37,9 @@ export function workbench(page: Page): Workbench {
     for (let tries = 1; ; tries++) {
       await open();
       try {
-        await item.waitFor({ timeout: 3000 });
+        await item.waitFor({ timeout: tries * MENU_WAIT_STEP });
         // On a busy machine a click may take effect and still time out, and the next try would then be blocked by its dialog.
-        return await item.click({ delay: 150, timeout: 20_000 });
+        return await item.click({ delay: 150, timeout: 60_000 });
       } catch (error) {
         if (tries === MENU_TRIES) throw error;
         await page.keyboard.press('Escape');
@@ -73,6 +77,16 @@ export function workbench(page: Page): Workbench {
         },
         palette.locator('.monaco-list-row', { hasText: name }).first(),
       ),
+    async pickFolder(path, button = 'OK') {
+      // The dialog fills in its own path once it has listed that folder.
+      const idle = palette.locator('.quick-input-progress:not(.active)');
+      await palette.locator('.monaco-list-row', { hasText: '..' }).waitFor();
+      await idle.waitFor({ state: 'attached' });
+      await palette.locator('input[type=text]').fill(`${path}/`);
+      await page.waitForFunction("document.querySelector('.quick-input-list').innerText.trim() === '..'");
+      await idle.waitFor({ state: 'attached' });
+      await palette.getByRole('button', { name: button }).click();
+    },
     async quickFix(title) {
       await page.keyboard.press('Control+.');
       // The list ignores a click that no movement came before.

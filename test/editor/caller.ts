@@ -12,6 +12,10 @@ const MAIN = `
     async configure(settings) {
       for (const [key, value] of Object.entries(settings)) await vscode.workspace.getConfiguration().update(key, value ?? undefined, true);
     },
+    setting: (key) => vscode.workspace.getConfiguration().get(key),
+    problems: (path) => vscode.languages.getDiagnostics(vscode.Uri.file(path)).map(({ severity }) => vscode.DiagnosticSeverity[severity]),
+    // The window ends before this command would return.
+    reload: () => void setTimeout(run, 0, 'workbench.action.reloadWindow'),
     open: (path) => vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false }).then(() => {}),
     async reset() {
       await run('pagefork.cancel');

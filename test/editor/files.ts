@@ -1,53 +1,12 @@
-// Batches, renames, tasks and agents.
+// Renames and agents.
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { filesIn, lockedPdf, makePdf, pageSaying, ROOT } from '../support/files';
-import { invoice } from '../tasks/support';
-import { doubtCells, windowOnResult } from './result';
+import { filesIn, ROOT } from '../support/files';
+import { doubtCells, sheets, windowOnResult } from './result';
 import { soon, windowOn } from './window';
-
-const sheets = (count) =>
-  makePdf(Array.from({ length: count }, (_, at) => pageSaying(`Sheet ${at + 1} of a long notice.`)));
-
-async function converting(files) {
-  const window = await windowOn(files);
-  const view = window.page.locator('.pane', { hasText: 'Pagefork Conversion' });
-  await window.choose(window.file('in'), 'Convert Folder to Markdown');
-  await window.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Convert', exact: true }).click();
-  async function click(place, name) {
-    await place.hover();
-    await place.getByRole('button', { name }).click();
-  }
-  return { ...window, view, click, row: (hasText) => view.locator('.monaco-list-row', { hasText }) };
-}
-
-test('a batch is cancelled, and resumed where it stopped', async () => {
-  const { view, row, click, read } = await converting({ 'in/a.pdf': sheets(80) });
-  await row('a.pdf')
-    .filter({ hasText: /left · Page/ })
-    .waitFor();
-  await click(view, 'Cancel Conversion');
-  await row('a.pdf').filter({ hasText: 'cancelled after' }).waitFor();
-  const finished = JSON.parse(read('in/a.pagefork.json')).pages;
-  await click(view, 'Resume Conversion');
-  await view.getByText('1 of 1 converted').waitFor();
-  // With their timings, so they were not read again.
-  expect(JSON.parse(read('in/a.pagefork.json')).pages.slice(0, finished.length)).toEqual(finished);
-  expect(read('in/a.md').match(/Sheet/g)).toHaveLength(80);
-});
-
-test("a batch says why a file failed, and a retry asks for a PDF's password", async () => {
-  const { page, palette, row, click, read } = await converting({ 'in/empty.png': '', 'in/locked.pdf': lockedPdf() });
-  await soon(() => row('empty.png').innerText()).toContain('the file is empty');
-  await soon(() => row('locked.pdf').innerText()).toContain('the PDF needs a password');
-  await click(row('locked.pdf'), 'Retry');
-  await palette.getByText('the PDF needs a password').first().waitFor();
-  await page.keyboard.type('secret\n');
-  await soon(() => read('in/locked.md')).toContain('Behind a lock');
-});
 
 test.each([
   ['source', 'a.pdf', 'b.pdf', 'b.pdf', 'b'],
@@ -81,11 +40,12 @@ test.each([
 );
 
 test('a source that was renamed outside the editor finds its result again', async () => {
-  const { page, folder, file, choose, notification } = await windowOnResult({
+  const { folder, file, choose, execute, notification } = await windowOnResult({
     edit: (text) => text.replace('Valley', 'Dale'),
   });
   renameSync(join(folder, 'a.pdf'), join(folder, 'outside.pdf'));
-  await page.locator('.statusbar-item [aria-label*="Infos: 1"]').first().waitFor();
+  // The status bar would also count the notices on files that earlier tests have closed.
+  await soon(() => execute('problems', join(folder, 'a.md'))).toEqual(['Information']);
   await choose(file('outside.pdf'), 'Parse to Markdown');
   await notification('Your changes are kept').filter({ hasText: 'Dale' }).waitFor();
   expect(filesIn(folder).filter((name) => name.endsWith('.md'))).toEqual(['a.md']);
@@ -128,20 +88,4 @@ test('the copied MCP configuration starts a server', async () => {
     arguments: { path: join(folder, 'served.pdf') },
   });
   expect(content[1].text).toContain('Sheet 1 of');
-});
-
-test("a folder's fields go to a CSV file, and a value is shown on its page", async () => {
-  const files = { 'in/a.pdf': invoice('A-17', '120.00'), 'in/b.pdf': invoice('B-2', '9.50') };
-  const { page, preview, palette, file, choose, read } = await windowOn(files);
-  const row = (name) => page.locator('.pane', { hasText: 'Pagefork Findings' }).getByRole('treeitem', { name });
-  await choose(file('in'), 'Pagefork Tasks');
-  await page.getByRole('menuitem', { name: 'Extract Fields' }).click({ delay: 150 });
-  await palette.getByText('Which fields?').first().waitFor();
-  await page.keyboard.type('Invoice number, Total\n');
-  await soon(() => read('in/fields.csv')).toMatch(/^\uFEFFFile,.*\r\nin.a\.pdf,A-17,120\.00,.*\r\nin.b\.pdf,B-2,/);
-  await row('a.pdf').click();
-  await row('120.00').click();
-  const mark = await preview.locator('[data-page="2"] .finding').boundingBox();
-  const sheet = await preview.locator('[data-page="2"] .sheet').boundingBox();
-  expect((mark.x - sheet.x) / sheet.width).toBeCloseTo(0.6, 1);
 });

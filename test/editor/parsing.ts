@@ -82,12 +82,15 @@ test("a shared server is named in the status item, its key is a secret, and a wo
     '.vscode/settings.json': JSON.stringify({ 'pagefork.server': other.url }),
   };
   const settings = { 'pagefork.server': own.url, 'pagefork.effort': 'thorough' };
-  const { page, palette, file, choose, command, read } = await windowOn(files, { settings });
+  const { page, palette, file, tab, choose, command, execute, read } = await windowOn(files, { settings });
   await command("Set the Server's Key");
   await palette.getByText('The key for').first().waitFor();
   await page.keyboard.type('k9\n');
   await choose(file('gauge.pdf'), PARSE);
+  await tab('gauge.md').waitFor();
   await soon(() => read('gauge.md')).toBe('The gauge is read at noon\n');
   await page.locator('.statusbar-item', { hasText: new URL(own.url).host }).waitFor();
   expect([own.requests.at(-1).authorization, own.chats.length, other.requests]).toEqual(['Bearer k9', 1, []]);
+  await execute('configure', { 'pagefork.server': null });
+  await page.locator('.statusbar-item [aria-label*="the model is not loaded"]').waitFor();
 });

@@ -40,6 +40,8 @@ test('wrong kinds, a wrong order and a broken table are made right with no typin
   await soon(text).toBe(right);
   await screenshot('grid');
 
+  // This waits its turn behind the last correction, which saves its Markdown before its history.
+  await window.execute('pagefork.copyMarkdown', { path: window.path, regionId: idOf('Method') });
   await reload();
   const undo = preview.getByRole('button', { name: 'Undo the last correction' });
   for (let step = 0; step < 3; step++) await undo.click();

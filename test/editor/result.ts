@@ -6,7 +6,7 @@ import { expect } from 'vitest';
 import { writeDocument } from '../../server/markdown/documentWriter';
 import { formatRecord, makeRecord } from '../../server/results/record';
 import { pagefork } from '../support/cli';
-import { filesIn, folderWith, sample } from '../support/files';
+import { filesIn, folderWith, makePdf, pageSaying, sample } from '../support/files';
 import { doubting } from '../support/pages';
 import { windowOn } from './window';
 
@@ -17,6 +17,9 @@ const outputsOf = memoize(async (pdf) => {
   });
   return Object.fromEntries(filesIn(made).map((name) => [name, readFileSync(join(made, name))]));
 });
+
+export const sheets = (count) =>
+  makePdf(Array.from({ length: count }, (_, at) => pageSaying(`Sheet ${at + 1} of a long notice.`)));
 
 export const saying = (regions, text) => regions.find(({ markdown }) => markdown.includes(text));
 
@@ -29,29 +32,25 @@ export const doubtCells =
   };
 
 /** `spoil` changes the first page's regions in place, and `edit` stands for typing. `right` is the Markdown without either. */
-export async function windowOnResult({
-  pdf = sample('report.pdf'),
-  spoil = () => {},
-  edit = (text) => text,
-  files = {},
-  settings,
-} = {}) {
+export async function filesOfResult({ pdf = sample('report.pdf'), spoil = () => {}, edit = (text) => text }) {
   const outputs = await outputsOf(pdf);
   const record = JSON.parse(outputs['a.pagefork.json']);
   spoil(record.pages[0].regions);
   const { pages, markdown } = writeDocument(record.pages, { pageMarkers: false });
   const json = formatRecord(makeRecord({ ...record, pages }, markdown, record.checksums.figures));
-  const window = await windowOn(
-    { ...outputs, ...files, 'a.md': edit(markdown), 'a.pagefork.json': json },
-    { settings },
-  );
+  return { files: { ...outputs, 'a.md': edit(markdown), 'a.pagefork.json': json }, right: outputs['a.md'].toString() };
+}
+
+export async function windowOnResult({ files: others, settings, ...faults } = {}) {
+  const { files, right } = await filesOfResult(faults);
+  const window = await windowOn({ ...files, ...others }, { settings });
   await window.execute('open', join(window.folder, 'a.md'));
   await window.page.getByRole('button', { name: 'Show Page Preview' }).click();
   await window.preview.locator('.region').first().waitFor();
   return {
     ...window,
     path: join(window.folder, 'a.pdf'),
-    right: outputs['a.md'].toString(),
+    right,
     text: () => window.read('a.md'),
     idOf: (text) => saying(window.regions('a'), text).id,
   };

@@ -24,6 +24,14 @@ const WAIT = { timeout: Number(process.env.EDITOR_WAIT_MS ?? 90_000), interval: 
 /** A window takes far longer to start than anything that is done in it. */
 const START = { ...WAIT, timeout: 4 * WAIT.timeout };
 const USUAL = { 'pagefork.effort': 'fast', 'workbench.colorTheme': 'Dark Modern' };
+/** Lists the backups of unsaved files, which the editor keeps in the browser. */
+const BACKUPS = `new Promise((resolve) => {
+  indexedDB.open('vscode-web-db').onsuccess = ({ target: { result: base } }) => {
+    const keys = base.transaction('vscode-userdata-store').objectStore('vscode-userdata-store').getAllKeys();
+    keys.onsuccess = () => resolve(keys.result.filter((key) => key.includes('/Backups/')));
+    base.close();
+  };
+})`;
 export const SIZE = { width: 1280, height: 720 };
 
 export const soon = (value) => expect.poll(value, WAIT);
@@ -31,8 +39,7 @@ export const soon = (value) => expect.poll(value, WAIT);
 let editor, root, shared;
 beforeAll(async () => {
   // `npm run package` would also build, and so rewrite dist/ under the other tests.
-  await run('npx', ['tsx', 'scripts/package.ts'], { cwd: ROOT });
-  const caller = await packageCaller();
+  const [caller] = await Promise.all([packageCaller(), run('npx', ['tsx', 'scripts/package.ts'], { cwd: ROOT })]);
   editor = await startEditor([caller]);
   rmSync(dirname(caller), { recursive: true });
   root = realpathSync(mkdtempSync(join(tmpdir(), 'pagefork-windows-')));
@@ -63,9 +70,11 @@ async function open(files, options) {
   // A window that is left open would slow all later ones.
   await started().catch((error) => window.page.close().then(() => Promise.reject(error)));
   async function reload() {
-    writeFileSync(inCalls('host'), '');
-    await window.page.reload({ waitUntil: 'commit' });
-    await started();
+    // A backup that outlived its save would come back as unsaved text, which could then not be saved.
+    await soon(() => window.page.evaluate(BACKUPS)).toEqual([]);
+    const old = readFileSync(inCalls('host'), 'utf8');
+    await execute('reload');
+    await vi.waitUntil(() => ![old, ''].includes(readFileSync(inCalls('host'), 'utf8')), START);
   }
   const read = (name) => (filesIn(folder).includes(name) ? readFileSync(join(folder, name), 'utf8') : '');
   const regions = (stem) => JSON.parse(read(`${stem}.pagefork.json`)).pages.flatMap((page) => page.regions);
