@@ -11,11 +11,14 @@ const bucketsOf = (top: number, bottom: number): number[] =>
 
 /** Returns a look-up of the items whose middles lie between a box's top and its bottom. */
 export function indexByMiddle<T>(items: readonly T[], boxOf: (item: T) => Box): (box: Box) => T[] {
-  const buckets = groupBy(items, (item) => Math.floor(centreY(boxOf(item)) / BUCKET));
-  return ([, top, , bottom]) =>
-    bucketsOf(top, bottom)
-      .flatMap((bucket) => buckets.get(bucket) ?? [])
-      .filter((item) => centreY(boxOf(item)) >= top && centreY(boxOf(item)) <= bottom);
+  const middles = items.map((item) => ({ item, y: centreY(boxOf(item)) }));
+  const buckets = groupBy(middles, ({ y }) => Math.floor(y / BUCKET));
+  return ([, top, , bottom]) => {
+    const found: T[] = [];
+    for (const bucket of bucketsOf(top, bottom))
+      for (const { item, y } of buckets.get(bucket) ?? []) if (y >= top && y <= bottom) found.push(item);
+    return found;
+  };
 }
 
 /** Returns a look-up of the items whose boxes reach a given y on the page. It may give some that only come near. */

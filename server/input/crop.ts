@@ -1,10 +1,11 @@
-import type { Sharp } from 'sharp';
+import { clamp } from 'es-toolkit';
 import type { PageBox } from '../core/geometry';
 import { CHANNELS, type Raster } from '../image/raster';
+import { encodePng } from './png';
 import { loadImage } from './sharp';
 
-export async function cropToPng(raster: Raster, box: PageBox): Promise<Uint8Array> {
-  return (await crop(raster, box)).png().toBuffer();
+export function cropToPng(raster: Raster, box: PageBox): Promise<Uint8Array> {
+  return Promise.resolve(encodePng(crop(raster, box)));
 }
 
 /** Shrinks the crop to fit `longestSide`. It is for the screen, where time and size count more than exact pixels. */
@@ -14,21 +15,26 @@ export async function cropToJpeg(
   longestSide: number,
   quality: number,
 ): Promise<Uint8Array> {
-  return (await crop(raster, box))
+  const { pixels, ...size } = crop(raster, box);
+  return (await loadImage(pixels, { raw: { ...size, channels: CHANNELS } }))
     .resize(longestSide, longestSide, { fit: 'inside', withoutEnlargement: true })
     .jpeg({ quality, optimiseCoding: false })
     .toBuffer();
 }
 
 /** `box` is on 0..1 of the raster. The crop has at least one pixel. */
-async function crop({ width, height, pixels }: Raster, box: PageBox): Promise<Sharp> {
-  const left = Math.min(width - 1, Math.floor(box[0] * width));
-  const top = Math.min(height - 1, Math.floor(box[1] * height));
-  const area = {
-    left,
-    top,
-    width: Math.max(1, Math.ceil(box[2] * width) - left),
-    height: Math.max(1, Math.ceil(box[3] * height) - top),
-  };
-  return (await loadImage(pixels, { raw: { width, height, channels: CHANNELS } })).extract(area);
+function crop(raster: Raster, box: PageBox): Raster {
+  const [left, width] = spanOf(box[0], box[2], raster.width);
+  const [top, height] = spanOf(box[1], box[3], raster.height);
+  const pixels = new Uint8Array(CHANNELS * width * height);
+  for (let y = 0; y < height; y++) {
+    const start = CHANNELS * ((top + y) * raster.width + left);
+    pixels.set(raster.pixels.subarray(start, start + CHANNELS * width), CHANNELS * width * y);
+  }
+  return { width, height, pixels };
+}
+
+function spanOf(from: number, to: number, side: number): [start: number, length: number] {
+  const start = clamp(Math.floor(from * side), 0, side - 1);
+  return [start, clamp(Math.ceil(to * side) - start, 1, side - start)];
 }

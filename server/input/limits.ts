@@ -10,9 +10,10 @@ const MAX_GIBIBYTES = 2;
 const MAX_MEGAPIXELS = 250;
 
 function refuseOver(limit: number, amount: number, subject: string, unit: string): void {
+  if (!(amount > limit)) return;
   // The amount is rounded up, so that it never reads as the limit itself.
   const [has, most] = [Math.ceil(100 * amount) / 100, limit].map((value) => value.toLocaleString('en'));
-  if (amount > limit) throw new Failure('input', `${subject} has ${has} ${unit}, and the limit is ${most}`);
+  throw new Failure('input', `${subject} has ${has} ${unit}, and the limit is ${most}`);
 }
 
 export function limitPages(count: number, subject = 'the file'): void {

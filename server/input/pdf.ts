@@ -11,7 +11,7 @@ import { limitPages } from './limits';
 import { listAttachments, pinnedNames, readAttachment, shownName } from './pdfAttachments';
 import type { Attachment, Attachments } from './pdfAttachments';
 import { readDrawing } from './pdfDrawing';
-import { factsReader } from './pdfFacts';
+import { factsReader, type FactsOf } from './pdfFacts';
 import { takeFields } from './pdfFields';
 import { PdfFile } from './pdfFile';
 import type { CanvasFactory, PatchedRenderTask } from './pdfjsInternals';
@@ -48,7 +48,7 @@ async function openWith(source: SourceContent, password: string | undefined): Pr
       throw new Failure('input', `the PDF is damaged (${causeOf(error)})`);
     throw new Failure('password', password ? 'the password is wrong' : 'the PDF needs a password');
   });
-  const factsOf = factsReader();
+  const factsOf = factsReader(library);
   return {
     ...sourceFacts,
     sizeOf: (page) =>
@@ -60,9 +60,8 @@ async function openWith(source: SourceContent, password: string | undefined): Pr
       file.use(async (pdf) => {
         const page = await pdf.getPage(request.page);
         await retentionOf(pdf).turnTo(page);
-        const facts = request.withText ? await factsOf(pdf, page) : undefined;
         const attached = await attachedFiles(pdf, page, sourceFacts.attachments);
-        return { ...(await render(pdf, page, library, request)), facts, attached };
+        return { ...(await render(pdf, page, library, factsOf, request)), attached };
       }),
     readAttachment: (attachment) => file.use((pdf) => readAttachment(pdf, attachment)),
     close: () => file.close(),
@@ -95,6 +94,7 @@ async function render(
   pdf: PDFDocumentProxy,
   page: PDFPageProxy,
   library: PdfLibrary,
+  factsOf: FactsOf,
   request: RenderRequest,
 ): Promise<RenderedPage> {
   const { pdfjs } = library;
@@ -122,11 +122,12 @@ async function render(
         }
       : undefined;
     if (request.scanSide && !hasVisibleText(drawing))
-      return await render(pdf, page, library, { ...request, longestSide: request.scanSide, scanSide: undefined });
+      return await render(pdf, page, library, factsOf, { ...request, longestSide: request.scanSide, scanSide: undefined });
+    const facts = request.withText ? await factsOf(pdf, page, operatorList) : undefined;
     const [raster, lostPicture] = [toRaster(holder.canvas), retention.lostPicture()];
     // Only a quick rendering is followed by a larger one. A scan's picture would take up memory all through its OCR.
     if (request.longestSide > QUICK_SIDE) await retention.release();
-    return { width: points.width, height: points.height, isLong, raster, drawing, lostPicture };
+    return { width: points.width, height: points.height, isLong, raster, drawing, facts, lostPicture };
   } catch (error) {
     await retention.release(true);
     // The canvas library has no code for a surface that it can't allocate.

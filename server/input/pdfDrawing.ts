@@ -221,7 +221,7 @@ class Interpreter {
     if (!isOpaque(this.#state) || !clipIsBox || !isAxisAligned) return;
     if (Math.min(widthOf(box), heightOf(box)) < MIN_COVER_SIZE * this.#smallestType) return;
     if (this.#coverTests++ > MAX_COVER_TESTS) return;
-    const under = this.glyphs.filter((glyph) => !glyph.hidden && holdsGlyph(box, glyph, -HEIGHT_TOLERANCE));
+    const under = this.glyphs.filter((glyph) => !glyph.hidden && isNear(box, glyph) && holdsGlyph(box, glyph, -HEIGHT_TOLERANCE));
     if (under.length > 0 && fillsBox()) for (const glyph of under) glyph.hidden = glyph.covered = true;
   }
 
@@ -251,6 +251,12 @@ function initialState({ toPixels, bounds }: RenderTarget): GraphicsState {
 
 function isOpaque({ alpha, blends, inTransparentGroup }: GraphicsState): boolean {
   return alpha >= 1 && !blends && !inTransparentGroup;
+}
+
+/** This rules out most glyphs without building their boxes. */
+function isNear(box: Box, { x, y, advance, size }: Glyph): boolean {
+  const reach = advance + size;
+  return y + reach >= box[1] && y - reach <= box[3] && x + reach >= box[0] && x - reach <= box[2];
 }
 
 /** Says whether the glyph's centre is in `box`, once the two sides along its baseline have moved out by `margin` font sizes. */

@@ -1,12 +1,16 @@
 // Reads what a PDF declares about a page: its label, its bookmarks and its tagged headings.
-import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
-import type { RefProxy, StructTreeContent, StructTreeNode } from 'pdfjs-dist/types/src/display/api';
+import type { OPS, PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
+import type { PDFOperatorList, RefProxy, StructTreeContent, StructTreeNode } from 'pdfjs-dist/types/src/display/api';
 import { groupBy } from '../util/collections';
 import type { PageFacts } from '../core/facts';
+import type { PdfLibrary } from './pdfLibrary';
+import type { Shown } from './pdfText';
 
 const MAX_BOOKMARKS = 20_000;
 const MAX_TITLE_LENGTH = 500;
 const MAX_LABEL_LENGTH = 40;
+// The id of a tag's content ends in the number of its marked-content sequence.
+const MARK_NUMBER = /_mc(\d+)$/;
 
 interface OutlineItem {
   title: string;
@@ -23,11 +27,14 @@ interface Bookmark {
   destination: Destination;
 }
 
+/** `operators` are those that the page was drawn with. */
+export type FactsOf = (pdf: PDFDocumentProxy, page: PDFPageProxy, operators: PDFOperatorList) => Promise<PageFacts>;
+
 /** The outline and the labels are read once. A damaged one counts as none, since the pages don't need it. */
-export function factsReader(): (pdf: PDFDocumentProxy, page: PDFPageProxy) => Promise<PageFacts> {
+export function factsReader(library: PdfLibrary): FactsOf {
   let bookmarks: Promise<Map<string, Bookmark[]>> | undefined;
   let labels: Promise<string[] | null> | undefined;
-  return async (pdf, page) => {
+  return async (pdf, page, operators) => {
     const byPage = await (bookmarks ??= readOutline(pdf)
       .catch(() => [])
       .then((all) => groupBy(all, ({ destination }) => pageKey(destination[0]))));
@@ -37,7 +44,7 @@ export function factsReader(): (pdf: PDFDocumentProxy, page: PDFPageProxy) => Pr
       bookmarks: [page.ref, page.pageNumber - 1]
         .flatMap((target) => byPage.get(pageKey(target)) ?? [])
         .map(({ title, level, destination }) => ({ title, level, top: topOf(destination, page) })),
-      taggedHeadings: await readHeadings(page).catch(() => []),
+      taggedHeadings: await readHeadings(page, operators, library).catch(() => []),
     };
   };
 }
@@ -94,29 +101,32 @@ function headingsIn(tag: Tag): StructTreeNode[] {
 
 const contentIds = (tag: Tag): string[] => ('role' in tag ? tag.children.flatMap(contentIds) : [tag.id]);
 
-async function readHeadings(page: PDFPageProxy): Promise<PageFacts['taggedHeadings']> {
+async function readHeadings(page: PDFPageProxy, operators: PDFOperatorList, { pdfjs, parser }: PdfLibrary): Promise<PageFacts['taggedHeadings']> {
   const tree = (await page.getStructTree()) as StructTreeNode | null;
   const headings = tree ? headingsIn(tree) : [];
   if (headings.length === 0) return [];
-  const texts = await markedTexts(page);
+  const texts = markedTexts(operators, pdfjs.OPS);
   return headings
     .map((heading) => {
-      const parts = contentIds(heading).map((id) => texts.get(id) ?? '');
-      return { text: oneLine(parts.join(''), MAX_TITLE_LENGTH), level: Number(heading.role[1]) };
+      const parts = contentIds(heading).map((id) => parser.bidi(texts.get(Number(MARK_NUMBER.exec(id)?.[1])) ?? '').str);
+      return { text: oneLine(parts.join(' '), MAX_TITLE_LENGTH), level: Number(heading.role[1]) };
     })
     .filter(({ text }) => text !== '');
 }
 
-/** Gives the text of each marked-content sequence, by its id. */
-async function markedTexts(page: PDFPageProxy): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
-  const open: (string | undefined)[] = [];
-  for (const item of (await page.getTextContent({ includeMarkedContent: true })).items) {
-    const id = open.at(-1);
-    if ('str' in item) {
-      if (id) texts.set(id, `${texts.get(id) ?? ''}${item.str}${item.hasEOL ? ' ' : ''}`);
-    } else if (item.type === 'endMarkedContent') open.pop();
-    else open.push(item.id ?? id);
+/** Gives the text of each marked-content sequence, by its number. Headings are matched by their letters, so gaps need no spaces. */
+function markedTexts({ fnArray, argsArray }: PDFOperatorList, codes: typeof OPS): Map<number, string> {
+  const texts = new Map<number, string>();
+  const open: (number | undefined)[] = [];
+  for (let at = 0; at < fnArray.length && fnArray[at] !== codes.beginAnnotation; at++) {
+    const [code, args, mark] = [fnArray[at], argsArray[at] as unknown[], open.at(-1)];
+    if (code === codes.beginMarkedContent || code === codes.beginMarkedContentProps)
+      open.push(typeof args[1] === 'number' ? args[1] : mark);
+    else if (code === codes.endMarkedContent) open.pop();
+    else if (code === codes.showText && mark !== undefined) {
+      const shown = (args[0] as Shown[]).map((item) => (typeof item === 'number' ? '' : item.unicode));
+      texts.set(mark, (texts.get(mark) ?? '') + shown.join(''));
+    }
   }
   return texts;
 }

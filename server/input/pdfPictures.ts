@@ -32,7 +32,7 @@ function noteLoss(error: unknown): never {
   throw error;
 }
 
-export function pictureHooks(parser: PdfParser): Omit<ParserHooks, 'getAttachments'> {
+export function pictureHooks(parser: PdfParser): Omit<ParserHooks, 'getAttachments' | 'inflate'> {
   return {
     noteLoss,
     jpxHalvings: (size) => Math.ceil(Math.log2(shrinkFactor(size, MAX_KEPT_PIXELS))),

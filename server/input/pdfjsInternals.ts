@@ -11,8 +11,13 @@ import type { Size } from './limits';
 export type PatchedRenderTask = RenderTask & { operatorList: PDFOperatorList };
 export type PatchedDocument = PDFDocumentProxy & { getAttachments(index?: number): Promise<unknown> };
 
+/** The exports of the patched pdf.mjs. It calls the hook before it sets a font that the file lacks. */
+export type PatchedPdfjs = typeof import('pdfjs-dist') & { hooks: { loadSystemFonts(): void } };
+
 /** The functions that the patched parser calls. */
 export interface ParserHooks {
+  /** Where this throws, pdf.js inflates what it can by itself. The result has a buffer of its own. */
+  inflate(bytes: Uint8Array): Uint8Array;
   /** Says how many times the JPEG 2000 decoder should halve a picture. */
   jpxHalvings(size: Size): number;
   /** Stands in for `PDFImage.createMask`. */
@@ -28,6 +33,8 @@ export interface ParserHooks {
 /** The exports of the patched pdf.worker.mjs, which runs on the calling thread. */
 export interface PdfParser {
   hooks: ParserHooks;
+  /** Puts text that is in the order of drawing into the order of reading. */
+  bidi: (text: string) => { str: string };
   DecodeStream: new () => DecodeStream;
   FileSpec: new (root: unknown) => { filename: string };
   JpegStream: new () => PdfStream & { bytes: Uint8Array };

@@ -21,7 +21,8 @@ import { saveCodeCaches } from '../util/codeCache';
 import { median } from '../util/collections';
 import { fileStamp } from '../util/files';
 import { enlargedOcr } from './enlargedOcr';
-import { obtainOcrModel, type OcrModelRequest } from './ocrEngines';
+import type * as OcrEngines from './ocrEngines';
+import type { OcrModelRequest } from './ocrEngines';
 import { serve } from './serve';
 
 export interface SourceFile {
@@ -71,6 +72,10 @@ class NeedsOcr extends Error {}
 /** The open files, least recently used first. */
 const openFiles = new Map<string, Source>();
 const rasters = new LRUCache<string, Raster>({ max: KEPT_RASTERS });
+
+/** The module loads on first use, with the HTTP client that downloads the engine. */
+const obtainOcrModel: typeof OcrEngines.obtainOcrModel = async (...call) =>
+  (await import('./ocrEngines')).obtainOcrModel(...call);
 
 async function fileKey({ path, password }: SourceFile): Promise<string> {
   return JSON.stringify([path, password, await fileStamp(path)]);

@@ -16,14 +16,14 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { isFromOcr, replaceWords, type Line, type Word } from '../../core/lines';
+import { isFromOcr, replaceWords, wordsOf, type Line, type Word } from '../../core/lines';
 import { bodyOf } from '../../core/style';
 import { PAGE_NUMBER } from '../../text/patterns';
 import type { DeskewedPage } from '../deskew';
 import { unexplainedMarks } from '../ink/inkLines';
 import { isWithin } from '../limits';
 import { withStandIns, type StandIn } from '../marks/standIns';
-import { indexByMiddle } from '../rowIndex';
+import { indexByExtent, indexByMiddle } from '../rowIndex';
 import { keepMarks, levelWords } from '../words';
 
 // In font sizes: how far under the baseline a blank lies. A dash or a chart's key is higher.
@@ -60,16 +60,18 @@ export function withBlanks(primitives: PagePrimitives, page: DeskewedPage): Page
   if (words.length === 0) return primitives;
   const { size } = bodyOf(primitives.lines);
   const wordsAt = indexByMiddle(words, ({ box }) => box);
+  const postsAt = indexPosts(primitives, page, size);
   const blanks = flatLines(primitives, page, size).flatMap((line) => {
-    const standIn = blankOn(line, wordsAt(grow(line, 0, ROW_REACH * size)), primitives, page, size);
-    return standIn ? { area: grow(frameOn(line, primitives, page, size) ?? line, JOINT), standIn } : [];
+    const standIn = blankOn(line, wordsAt(grow(line, 0, ROW_REACH * size)), primitives, page, size, postsAt);
+    return standIn ? { area: grow(frameOn(line, postsAt, size) ?? line, JOINT), standIn } : [];
   });
   for (const { box } of page.drawing.fields.filter(({ value }) => value === '')) {
     const standIn = !blanks.some(({ area }) => intersects(area, box)) && blankInField(box, wordsAt(box));
     if (standIn) blanks.push({ area: box, standIn });
   }
   const rest = keepMarks(primitives, (box) => !blanks.some(({ area }) => shareInside(area, box) > 0.5));
-  const lines = blanks.reduce((kept, { area }) => withoutScrapsOf(area, kept, page), primitives.lines);
+  const scrapped = wordsOf(primitives.lines).some(isFromOcr) ? blanks : [];
+  const lines = scrapped.reduce((kept, { area }) => withoutScrapsOf(area, kept, page), primitives.lines);
   const standIns = blanks.map(({ standIn }) => standIn);
   return withStandIns({ ...rest, fills: primitives.fills, lines }, standIns);
 }
@@ -110,12 +112,20 @@ function flatLines({ rules, lines }: PagePrimitives, { ink }: DeskewedPage, size
   return joined.filter((line) => widthOf(line) > MIN_LENGTH * size);
 }
 
-/** Returns the box whose lower side the line is, if it is one line of text high. */
-function frameOn(line: Box, { rules }: PagePrimitives, { ink }: DeskewedPage, size: number): Box | undefined {
-  const ends = [line[0], line[2]].map((x): Box => [x - JOINT, line[1] - JOINT, x + JOINT, line[3]]);
-  const sides = [...rules.down, ...ink.marks.map(({ box }) => box)].filter(
+/** Gives the upright strokes that may touch the ends of a line at this height. */
+type PostsAt = (y: number) => Box[];
+
+function indexPosts({ rules }: PagePrimitives, { ink }: DeskewedPage, size: number): PostsAt {
+  const posts = [...rules.down, ...ink.marks.map(({ box }) => box)].filter(
     (box) => widthOf(box) < 2 * JOINT && heightOf(box) > size / 2,
   );
+  return indexByExtent(posts, (box) => grow(box, 0, size + JOINT));
+}
+
+/** Returns the box whose lower side the line is, if it is one line of text high. */
+function frameOn(line: Box, postsAt: PostsAt, size: number): Box | undefined {
+  const ends = [line[0], line[2]].map((x): Box => [x - JOINT, line[1] - JOINT, x + JOINT, line[3]]);
+  const sides = postsAt(centreY(line));
   const posts = ends.flatMap((end) => sides.filter((side) => intersects(end, side)).slice(0, 1));
   const frame = union([line, ...posts]);
   return posts.length === 2 && heightOf(frame) < MAX_FRAME_HEIGHT * size ? frame : undefined;
@@ -127,6 +137,7 @@ function blankOn(
   primitives: PagePrimitives,
   page: DeskewedPage,
   bodySize: number,
+  postsAt: PostsAt,
 ): StandIn | undefined {
   const row = words.filter(({ baseline, size }) => isWithin((centreY(line) - baseline) / size, DEPTH));
   // A table's rule or an underline has words on it.
@@ -138,7 +149,7 @@ function blankOn(
   const isOrnament = like.size > MAX_LABEL_SIZE * bodySize && !isMidSentence;
   if (isOrnament || (isMidSentence && isLeader(line, after, row, like.size))) return undefined;
 
-  const frame = frameOn(line, primitives, page, bodySize);
+  const frame = frameOn(line, postsAt, bodySize);
   // A squarer frame is a checkbox, and a line that meets a vertical rule is a table's.
   const isOtherFrame = frame
     ? widthOf(frame) < MIN_FRAME_SHAPE * heightOf(frame)
