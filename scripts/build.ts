@@ -59,6 +59,7 @@ async function main(): Promise<void> {
         'cli.bundle': 'server/cli/main.ts',
         'inputProcess.bundle': 'server/workers/inputProcess.ts',
         modelProcess: 'server/workers/modelProcess.ts',
+        kernelCheck: 'server/workers/kernelCheck.ts',
       },
       platform: 'node',
       target: 'node20',

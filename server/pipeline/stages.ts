@@ -18,6 +18,7 @@ import { isAccelerated } from './acceleration';
 import { openEnlarged } from './enlarged';
 import { withFlagBoxes } from './flagBoxes';
 import type { Permit } from './jobQueue';
+import { isModelLikely } from './likelyModel';
 import type { ModelHost } from './modelHost';
 import type { AnalysedPage, AnalysisRequest } from '../workers/inputProcess';
 import { draftOf, readPage, type ModelOnPage, type OnFinished, type StatedBlock } from './readPage';
@@ -63,7 +64,7 @@ export async function parsePage(job: PageJob, number: number, retry: Retry): Pro
     return await retry(async (attempt) => {
       const time = stopwatch();
       attempt.monitor.report({ stage: 'render' });
-      if (job.options.effort === 'thorough') attempt.model.warmUp(job.options, attempt.monitor);
+      if (isModelLikely(job.path, job.options)) attempt.model.warmUp(job.options, attempt.monitor);
       const slices = await analyseForModel(job, number, attempt);
       const analysisSeconds = time();
       const [{ width, height, lostPicture, whyNoOcr }] = slices;

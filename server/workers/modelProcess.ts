@@ -1,4 +1,5 @@
 // The entry point of the model process, which holds the page model or the connection to its server.
+import { join } from 'node:path';
 import { Failure } from '../util/failure';
 import type { ModelOptions, ReadOptions } from '../api/options';
 import type { PageStats } from '../core/page';
@@ -47,7 +48,7 @@ async function load({ model, paths, ...options }: LoadRequest, { report }: Monit
     open: (backend) => family.open(backend, paths, report),
     trial: (loaded) => loaded.trial(),
   };
-  return openOnDevice(runtime, { ...options, threads }, loader);
+  return openOnDevice(runtime, { ...options, threads, kernelCheck: join(__dirname, 'kernelCheck.js') }, loader);
 }
 
 function loadedOf({ backend }: LoadedModel): Loaded {
