@@ -11,7 +11,7 @@ import { limitPages } from './limits';
 import { listAttachments, pinnedNames, readAttachment, shownName } from './pdfAttachments';
 import type { Attachment, Attachments } from './pdfAttachments';
 import { readDrawing } from './pdfDrawing';
-import { factsReader, type FactsOf } from './pdfFacts';
+import { factsReader, readHeadings } from './pdfFacts';
 import { takeFields } from './pdfFields';
 import { PdfFile } from './pdfFile';
 import type { CanvasFactory, PatchedRenderTask } from './pdfjsInternals';
@@ -48,7 +48,7 @@ async function openWith(source: SourceContent, password: string | undefined): Pr
       throw new Failure('input', `the PDF is damaged (${causeOf(error)})`);
     throw new Failure('password', password ? 'the password is wrong' : 'the PDF needs a password');
   });
-  const factsOf = factsReader(library);
+  const factsOf = factsReader();
   return {
     ...sourceFacts,
     sizeOf: (page) =>
@@ -94,7 +94,7 @@ async function render(
   pdf: PDFDocumentProxy,
   page: PDFPageProxy,
   library: PdfLibrary,
-  factsOf: FactsOf,
+  factsOf: ReturnType<typeof factsReader>,
   request: RenderRequest,
 ): Promise<RenderedPage> {
   const { pdfjs } = library;
@@ -122,8 +122,17 @@ async function render(
         }
       : undefined;
     if (request.scanSide && !hasVisibleText(drawing))
-      return await render(pdf, page, library, factsOf, { ...request, longestSide: request.scanSide, scanSide: undefined });
-    const facts = request.withText ? await factsOf(pdf, page, operatorList) : undefined;
+      return await render(pdf, page, library, factsOf, {
+        ...request,
+        longestSide: request.scanSide,
+        scanSide: undefined,
+      });
+    const facts = request.withText
+      ? {
+          ...(await factsOf(pdf, page)),
+          taggedHeadings: await readHeadings(page, operatorList, library).catch(() => []),
+        }
+      : undefined;
     const [raster, lostPicture] = [toRaster(holder.canvas), retention.lostPicture()];
     // Only a quick rendering is followed by a larger one. A scan's picture would take up memory all through its OCR.
     if (request.longestSide > QUICK_SIDE) await retention.release();

@@ -221,7 +221,9 @@ class Interpreter {
     if (!isOpaque(this.#state) || !clipIsBox || !isAxisAligned) return;
     if (Math.min(widthOf(box), heightOf(box)) < MIN_COVER_SIZE * this.#smallestType) return;
     if (this.#coverTests++ > MAX_COVER_TESTS) return;
-    const under = this.glyphs.filter((glyph) => !glyph.hidden && isNear(box, glyph) && holdsGlyph(box, glyph, -HEIGHT_TOLERANCE));
+    const under = this.glyphs.filter(
+      (glyph) => !glyph.hidden && isNear(box, glyph) && holdsGlyph(box, glyph, -HEIGHT_TOLERANCE),
+    );
     if (under.length > 0 && fillsBox()) for (const glyph of under) glyph.hidden = glyph.covered = true;
   }
 

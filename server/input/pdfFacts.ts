@@ -21,20 +21,19 @@ interface OutlineItem {
 /** A destination names a page, by its object or its index, and a view of it (PDF specification, 12.3.2.2). */
 type Destination = [page: RefProxy | number | null, view?: { name: string }, ...numbers: (number | null)[]];
 
+type Places = Pick<PageFacts, 'label' | 'bookmarks'>;
+
 interface Bookmark {
   title: string;
   level: number;
   destination: Destination;
 }
 
-/** `operators` are those that the page was drawn with. */
-export type FactsOf = (pdf: PDFDocumentProxy, page: PDFPageProxy, operators: PDFOperatorList) => Promise<PageFacts>;
-
 /** The outline and the labels are read once. A damaged one counts as none, since the pages don't need it. */
-export function factsReader(library: PdfLibrary): FactsOf {
+export function factsReader(): (pdf: PDFDocumentProxy, page: PDFPageProxy) => Promise<Places> {
   let bookmarks: Promise<Map<string, Bookmark[]>> | undefined;
   let labels: Promise<string[] | null> | undefined;
-  return async (pdf, page, operators) => {
+  return async (pdf, page) => {
     const byPage = await (bookmarks ??= readOutline(pdf)
       .catch(() => [])
       .then((all) => groupBy(all, ({ destination }) => pageKey(destination[0]))));
@@ -44,7 +43,6 @@ export function factsReader(library: PdfLibrary): FactsOf {
       bookmarks: [page.ref, page.pageNumber - 1]
         .flatMap((target) => byPage.get(pageKey(target)) ?? [])
         .map(({ title, level, destination }) => ({ title, level, top: topOf(destination, page) })),
-      taggedHeadings: await readHeadings(page, operators, library).catch(() => []),
     };
   };
 }
@@ -101,14 +99,21 @@ function headingsIn(tag: Tag): StructTreeNode[] {
 
 const contentIds = (tag: Tag): string[] => ('role' in tag ? tag.children.flatMap(contentIds) : [tag.id]);
 
-async function readHeadings(page: PDFPageProxy, operators: PDFOperatorList, { pdfjs, parser }: PdfLibrary): Promise<PageFacts['taggedHeadings']> {
+/** `operators` are those that the page was drawn with. */
+export async function readHeadings(
+  page: PDFPageProxy,
+  operators: PDFOperatorList,
+  { pdfjs, parser }: PdfLibrary,
+): Promise<PageFacts['taggedHeadings']> {
   const tree = (await page.getStructTree()) as StructTreeNode | null;
   const headings = tree ? headingsIn(tree) : [];
   if (headings.length === 0) return [];
   const texts = markedTexts(operators, pdfjs.OPS);
   return headings
     .map((heading) => {
-      const parts = contentIds(heading).map((id) => parser.bidi(texts.get(Number(MARK_NUMBER.exec(id)?.[1])) ?? '').str);
+      const parts = contentIds(heading).map(
+        (id) => parser.bidi(texts.get(Number(MARK_NUMBER.exec(id)?.[1])) ?? '').str,
+      );
       return { text: oneLine(parts.join(' '), MAX_TITLE_LENGTH), level: Number(heading.role[1]) };
     })
     .filter(({ text }) => text !== '');

@@ -109,7 +109,10 @@ function dropOverprints(glyphs: readonly Glyph[]): Glyph[] {
     const alike = seen.get(key) ?? [];
     const reach = Math.min(IN_ADVANCES.overprint * glyph.advance, OVERPRINT_OFFSET * glyph.size);
     const isCopy = ({ x, y, text }: Glyph): boolean =>
-      Math.abs(x - glyph.x) < reach && Math.abs(y - glyph.y) < reach && text === glyph.text && Math.hypot(x - glyph.x, y - glyph.y) < reach;
+      Math.abs(x - glyph.x) < reach &&
+      Math.abs(y - glyph.y) < reach &&
+      text === glyph.text &&
+      Math.hypot(x - glyph.x, y - glyph.y) < reach;
     if (alike.some(isCopy)) return false;
     alike.push(glyph);
     seen.set(key, alike);
