@@ -36,7 +36,7 @@ jobs:
       # The tests install these only when they run as root.
       - run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends libvulkan1 fonts-dejavu-core fonts-wqy-microhei fonts-lohit-deva
+          sudo apt-get install --yes --no-install-recommends wine wine64 libvulkan1 fonts-dejavu-core fonts-wqy-microhei fonts-lohit-deva
       - run: .ci/run
 
   platform:
