@@ -1,8 +1,9 @@
 // The kinds that leave words out of the Markdown, or move them out of its text, need more than the network's word.
 import { boxAround } from '../../core/geometry';
 import { countWords, isFromTextLayer, isLevel, isProse, plainText, wordsOf, type Line } from '../../core/lines';
+import { isWithin } from '../../extract/limits';
 import { CAPTION, hasProgramSigns } from '../../text/patterns';
-import { sum } from '../../util/collections';
+import { shareOf, sum } from '../../util/collections';
 import type { PageGraph } from '../graph/graph';
 import type { GraphNode } from '../graph/nodes';
 import { marginOf } from '../margins';
@@ -16,6 +17,8 @@ const MIN_CHANCE = { outer: 0.35, inner: 0.85 };
 // share of the page's height. There it wins over each of these kinds with the probability that is given.
 const EDGE = 0.085;
 const MIN_CHANCE_AT_EDGE: Partial<Record<NodeKind, number>> = { text: 0.07, list: 0.07, heading: 0.2, footnote: 0.2 };
+// Its size is a ratio to the body's, and this share of its words are in small letters.
+const CARRIED_OVER = { size: { least: 0.93, most: 1.07 }, minWords: 4, minSmallShare: 0.5 };
 // As a ratio to the body's size. A note in larger type needs other signs.
 const MAX_FOOTNOTE_SIZE = 0.98;
 // In font sizes. Some text stands at least this far above a note.
@@ -41,7 +44,7 @@ export function mayBe(kind: NodeKind, chance: number, nodes: readonly GraphNode[
     case 'decoration':
       return false;
     case 'furniture':
-      return standsAsFurniture(lines, chance, graph) && !isCitedNote(lines, graph);
+      return standsAsFurniture(lines, chance, graph) && !isCitedNote(lines, graph) && !isCarriedOver(lines, graph);
     case 'footnote':
       if (!graph.page.lines.some(({ box }) => box[3] < lines[0].box[1] - MIN_NOTE_GAP * lines[0].size)) return false;
       return lines[0].size < MAX_FOOTNOTE_SIZE * graph.body.size || hasOtherSignsOfNote(lines, graph);
@@ -72,7 +75,12 @@ export function isFurnitureAtEdge(
   if (chance < (MIN_CHANCE_AT_EDGE[kind] ?? Infinity) || !marginOf(boxAround(lines), graph.page.height, EDGE))
     return false;
   const isOfForm = wordsOf(lines).some(({ field, standsFor }) => field ?? standsFor);
-  return !isOfForm && sum(lines, countWords) <= FURNITURE.maxWords && !isCitedNote(lines, graph);
+  return (
+    !isOfForm &&
+    sum(lines, countWords) <= FURNITURE.maxWords &&
+    !isCitedNote(lines, graph) &&
+    !isCarriedOver(lines, graph)
+  );
 }
 
 function standsAsFurniture(lines: readonly Line[], chance: number, { page, body }: PageGraph): boolean {
@@ -85,6 +93,20 @@ function standsAsFurniture(lines: readonly Line[], chance: number, { page, body 
     return false;
   if (isOuter || marginOf(box, page.height, FURNITURE.margin)) return true;
   return lines[0].size > WATERMARK.minSize * body.size && words <= WATERMARK.maxWords;
+}
+
+/** Whether the lines are a sentence in the body's type at the top of the page, which a paragraph of the page before may end with. */
+function isCarriedOver(lines: readonly Line[], { page, body }: PageGraph): boolean {
+  const text = lines.map(plainText).join(' ');
+  const words = text.split(' ');
+  return (
+    lines[0].box[1] < page.height / 2 &&
+    isWithin(lines[0].size, CARRIED_OVER.size, body.size) &&
+    words.length >= CARRIED_OVER.minWords &&
+    shareOf(words, (word) => /^\p{Ll}+[,.]?$/u.test(word)) >= CARRIED_OVER.minSmallShare &&
+    /^\p{L}.*\.$/u.test(text) &&
+    !/©|www\.|https?:|\b(19|20)\d\d\b/.test(text)
+  );
 }
 
 /** Whether the lines start with a number that is raised in the text above them. */

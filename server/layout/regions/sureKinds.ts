@@ -15,6 +15,8 @@ const MAX_LINE_STEP = 1.4;
 const BULLET = { minSide: 0.18, maxSide: 0.55, maxGap: 2.5, maxDescent: 0.1 };
 // As a ratio to the body's size, and on a page with no other text, as a share of its longer side.
 const MIN_LARGE_TYPE = { toBody: 1.2, toPage: 1 / 45 };
+// As a ratio to the size of the item before.
+const MIN_ITEM_SIZE = 0.92;
 // As ratios to the size of the body and of the next largest heading.
 const MIN_TITLE_SIZE = { toBody: 1.35, toHeadings: 1.12 };
 
@@ -54,6 +56,7 @@ function sureKind(
 ): RegionKind | undefined {
   const { kind, lines } = region;
   if (['text', 'list', 'footnote', 'caption'].includes(kind) && isProgram(lines)) return 'code';
+  if (kind === 'footnote' && continuesList(region, before)) return 'list';
   if (kind !== 'text' && kind !== 'list' && !isHeading(region)) return undefined;
   const opening = plainText(lines[0]);
   const isObject = (other?: RegionWithLines): boolean => other?.kind === 'figure' || other?.kind === 'table';
@@ -83,6 +86,13 @@ function hasMarker(line: Line, { page }: PageGraph): boolean {
 function opensItem(region: RegionWithLines | undefined): boolean {
   const [line] = region?.kind === 'text' || region?.kind === 'list' ? region.lines : [];
   return line !== undefined && line.words.length > 1 && ITEM_LABEL.test(plainText(line));
+}
+
+/** Whether the region has the next number and the type of the item above it. */
+function continuesList({ lines: [line] }: RegionWithLines, above: RegionWithLines | undefined): boolean {
+  if (above?.kind !== 'list') return false;
+  const [own, earlier] = [line, above.lines[0]].map((one) => Number(/^\d+(?=[.)] )/.exec(plainText(one))?.[0]));
+  return own === earlier + 1 && line.size > MIN_ITEM_SIZE * above.lines[0].size;
 }
 
 /** A page's last line is a heading only if its type says so. */
