@@ -46,8 +46,8 @@ export interface PageLayout {
 export interface PageAnalysis extends PageLayout {
   /** Stamps lie over the blocks, and are no part of the layout. */
   stamps: Block[];
-  /** On a scan, most writing is known only from pixels. */
-  sort: 'digital' | 'scan';
+  /** On a scan, most writing is known only from pixels. So it is on a screen of code or a chat, whose layout is sure. */
+  sort: 'digital' | 'scan' | 'screen';
   /** Maps the upright raster's pixels to 0..1 of the page as displayed. */
   toDisplayed: Matrix;
 }

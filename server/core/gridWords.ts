@@ -9,8 +9,8 @@ const MIN_MAIN_SHARE = 0.3;
 export interface CellDoubt {
   at: number;
   length: number;
-  /** With `wrapped`, the editor broke the line before the word, where there may or may not be a space. */
-  cause: 'unsure' | 'unread' | 'wrapped';
+  /** With `wrapped`, the editor broke the line before the word. With `missing`, a blank beside it may be the rival. */
+  cause: 'unsure' | 'unread' | 'wrapped' | 'missing';
   /** The next likeliest reading. */
   rival?: string;
 }

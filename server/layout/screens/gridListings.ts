@@ -3,17 +3,18 @@ import type { Candidate, DraftBlock, PageAnalysis, PagePrimitives } from '../../
 import type { Block } from '../../core/block';
 import { boxAround, centreX, holdsCentreOf, overlapX, overlapY, type Box } from '../../core/geometry';
 import { gridText, isGridLine, isGridWord, isMostlyListings } from '../../core/gridWords';
-import type { Word } from '../../core/lines';
+import { wordsOf, type Word } from '../../core/lines';
 import type { Flag } from '../../core/page';
 import { partition, runsOf } from '../../util/collections';
+import { buildBlock } from '../assembler/blocks';
+import { SURE } from '../detector';
 
 /** Has `layOut` lay out the rest of the page, and puts each listing in its place among those blocks. */
 export function aroundListings(page: PagePrimitives, layOut: (page: PagePrimitives) => DraftBlock[]): DraftBlock[] {
   const listed = page.lines.filter(isGridLine);
   if (listed.length === 0) return layOut(page);
   const others = layOut(withoutListings(page));
-  // A window's icons and scroll bars are no figures.
-  const blocks = isMostlyListings(page.lines) ? others.filter(({ lines }) => lines.length > 0) : others;
+  const blocks = isMostlyListings(page.lines) ? others.flatMap((block) => inWindow(block, page)) : others;
   // Each slice of a long picture counts its listings and their lines anew.
   const listings = runsOf(listed, (run, next) => {
     const [above, below] = [run.at(-1)!, next].map(({ words }) => words.find(isGridWord)!.place);
@@ -38,6 +39,14 @@ export function besideListings(
   const others = match({ ...analysis, blocks, primitives: withoutListings(analysis.primitives) }, outside);
   const own = listings.map((draft): Candidate => ({ draft, readings: [] }));
   return inserted(own, others, ({ draft }) => draft.box);
+}
+
+/** A window's icons and scroll bars are no figures, and its file tree is no code, though it is indented. */
+function inWindow(block: DraftBlock, page: PagePrimitives): DraftBlock[] {
+  const { kind, box, lines } = block;
+  if (lines.length === 0) return [];
+  const isFalseCode = kind === 'code' && !wordsOf(lines).some(({ monospace }) => monospace);
+  return [isFalseCode ? buildBlock({ kind: 'text', box, score: SURE, lines }, page) : block];
 }
 
 function withoutListings(page: PagePrimitives): PagePrimitives {
@@ -71,6 +80,7 @@ export function gridDoubts(text: string, words: readonly Word[]): Flag[] {
       if (cause === 'unread') return { code: 'omitted', message: 'There is writing here that was not read.', span };
       if (cause === 'wrapped')
         return flag(`The line was wrapped before "${word.text}", so a space there may be wrong.`);
+      if (cause === 'missing') return flag(`A "${rival}" may be missing beside "${word.text}".`);
       const subject = doubted === word.text ? `"${doubted}"` : `The "${doubted}" in "${word.text}"`;
       if (rival === undefined) return flag(`${subject} was hard to read.`);
       const doubt = flag(`${subject} may be ${rival === ' ' ? 'no character' : `"${rival}"`}.`);
