@@ -1,18 +1,20 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MarkdownJoiner } from '../markdown/markdown';
 import { Failure } from '../util/failure';
+import { removeFolder } from '../util/files';
 import type { Region } from '../core/page';
 import { describeFlag, type Translate } from '../api/labels';
 import type { Job, Pipeline } from '../pipeline/pipeline';
 import type { ImageText, ReadImageParams } from '../api/protocol';
+import { hasPrompt } from '../text/prompts';
 import { plainText } from '../markdown/edits/export';
 
 /** Reads a pasted picture. Its headers and footers are kept, since the user chose all that a screenshot shows. */
 export async function readImage(
   pipeline: Pipeline,
-  { base64, draft, plain }: ReadImageParams,
+  { base64, draft, plain, codeOnly }: ReadImageParams,
   asked: Omit<Job, 'path'>,
   t: Translate,
 ): Promise<ImageText> {
@@ -29,15 +31,23 @@ export async function readImage(
       }
     }
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await removeFolder(folder);
   }
   const joiner = new MarkdownJoiner();
-  const text = regions
+  const wanted = codeOnly ? codeIn(regions) : regions;
+  const text = wanted
     .filter(({ markdown }) => markdown !== '')
     .map(({ kind, markdown }) => joiner.write({ kind, markdown: plain ? plainText(markdown) : markdown }))
     .join('');
   return {
     text: text.replace(/\n$/, ''),
-    doubts: regions.flatMap(({ flags }) => flags.map((flag) => describeFlag(flag, t))),
+    doubts: wanted.flatMap(({ flags }) => flags.map((flag) => describeFlag(flag, t))),
   };
+}
+
+/** The listings without their window, and without a terminal beside them. A picture with no listing is kept whole. */
+export function codeIn(regions: readonly Region[]): readonly Region[] {
+  const listings = regions.filter(({ kind }) => kind === 'code');
+  const sources = listings.filter(({ content }) => !(content?.kind === 'code' && hasPrompt(content.text)));
+  return [sources, listings].find(({ length }) => length > 0) ?? regions;
 }

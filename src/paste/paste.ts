@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { describeProgress } from '../../server/api/progress';
-import { readImageRequest, type ImageText } from '../../server/api/protocol';
+import { readImageRequest, type ImageText, type ReadImageParams } from '../../server/api/protocol';
 import { flagCount, isCancel, plain, showFailure, t } from '../messages';
 import type { Server } from '../server';
 import { command } from '../ui';
@@ -17,6 +17,17 @@ const YIELD_TO = [
 const MAX_DOUBTS_SHOWN = 5;
 const MIME_TYPES = ['image/*', 'files', 'text/uri-list'];
 const MARKDOWN_LANGUAGES = ['markdown', 'mdx', 'quarto', 'rmd'];
+// A file in any other language is source code.
+const PROSE_LANGUAGES = [
+  ...MARKDOWN_LANGUAGES,
+  'plaintext',
+  'latex',
+  'tex',
+  'restructuredtext',
+  'asciidoc',
+  'git-commit',
+  'scminput',
+];
 
 /**
  * Pastes and drops a picture as its text. The editor asks about every picture, and mostly takes another provider's offer,
@@ -35,10 +46,11 @@ export function registerPaste(server: Server): vscode.Disposable {
     const bytes = await pictureIn(transfer);
     if (!bytes) return [];
     if (!lastOffer?.isInserted) lastOffer?.dispose();
-    const isPlain = !MARKDOWN_LANGUAGES.includes(document.languageId);
+    const { languageId } = document;
+    const form = { plain: !MARKDOWN_LANGUAGES.includes(languageId), codeOnly: !PROSE_LANGUAGES.includes(languageId) };
     const insertion: Insertion = new Insertion(document, insertText, () => {
       inserted.set(document, insertion);
-      void fill(server, insertion, bytes, isPlain);
+      void fill(server, insertion, bytes, form);
     });
     lastOffer = insertion;
     return [Object.assign(edit, { insertText, title: t('Insert Text from Image'), kind: KIND, yieldTo: YIELD_TO })];
@@ -70,13 +82,18 @@ export function registerPaste(server: Server): vscode.Disposable {
   );
 }
 
-async function fill(server: Server, insertion: Insertion, bytes: Bytes, isPlain: boolean): Promise<void> {
+async function fill(
+  server: Server,
+  insertion: Insertion,
+  bytes: Bytes,
+  form: Pick<ReadImageParams, 'plain' | 'codeOnly'>,
+): Promise<void> {
   let draft = '';
   try {
     // The user chose all that the picture shows, so no setting leaves out a figure's lettering.
     const picture = {
       base64: Buffer.from(await bytes()).toString('base64'),
-      plain: isPlain,
+      ...form,
       options: { figureText: 'quote' as const },
     };
     // The draft is empty if there is no OCR engine.
