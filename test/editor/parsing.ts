@@ -18,8 +18,8 @@ test('the page model reads a scan after a draft, and its flag is marked on the w
   await soon(source).toMatch(/# Delivery Note.*within thirty days/);
   await atRest();
   const [spot, region] = [
-    await preview.locator('.spot').boundingBox(),
-    await preview.locator('.region.flagged').boundingBox(),
+    await preview.locator('.spot').first().boundingBox(),
+    await preview.locator('.region.flagged').first().boundingBox(),
   ];
   expect(spot.width).toBeLessThan(region.width / 3);
   await pointAtFlag();
