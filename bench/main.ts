@@ -23,6 +23,7 @@ import { reportEfforts, reportFlight, reportStart } from './pipelines';
 import { describeMachine } from './report';
 import { parseFiles } from './runCli';
 import { reportScale, type Scale } from './scale';
+import { reportScreenshots } from './screenshots';
 import { reportLostToFurniture, reportUnflaggedTables } from './silentFaults';
 import { reportPeers, reportSpeed, reportTower, type Peer } from './speed';
 import { reportCharts, reportFields, type Sample } from './tasks';
@@ -118,6 +119,13 @@ parsing(command('invoices', 'amounts, dates and numbers on generated, damaged in
   .option('--seed <N>', "the first one's", Number, 100)
   .action((options: string[], flags: Flags & { count: number; seed: number }) =>
     reportInvoices(flags.count, flags.seed, outFolder(flags), options),
+  );
+
+parsing(command('screenshots', 'exact lines of code in generated screenshots'))
+  .option('--count <N>', 'how many', Number, 60)
+  .option('--seed <N>', "the first one's", Number, 600)
+  .action((options: string[], flags: Flags & { count: number; seed: number }) =>
+    reportScreenshots(flags.count, flags.seed, outFolder(flags), options),
   );
 
 parsing(command('shuffle', 'word accuracy on generated prose, in order and shuffled')).action(

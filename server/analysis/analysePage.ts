@@ -41,6 +41,7 @@ import type { OcrEngine } from '../image/ocr';
 import type { Raster } from '../image/raster';
 import { layOut } from '../layout/layOut';
 import { sum } from '../util/collections';
+import { listingsIn, sortOfPixels, withListings } from './screenshot';
 import { barsOf, readTextLayer, type OcrOn, type PageWriting } from './textLayer';
 
 // A page is a scan if its unread lines are this many times as long as those of its text layer.
@@ -82,12 +83,15 @@ export async function analysePage(
       const engine = await load();
       return engine && { engine, raster, ink, monitor };
     };
-  const ocrOn = ocrWith(once(loadOcrEngine));
+  const loadOnce = once(loadOcrEngine);
+  const ocrOn = ocrWith(loadOnce);
+  const listings = await listingsIn(rendered, drawing, loadOnce);
 
   // The text layer is checked against the ink, so it is read again whenever the pixels change.
-  let writing = await readTextLayer(orientByText(rendered, drawing), ocrOn);
+  let writing = await readTextLayer(orientByText(listings?.rest ?? rendered, drawing), ocrOn);
   const isScan = isMostlyPixels(writing);
-  const { upright, stamps } = isScan ? await prepareScan(writing.page, ocrOn) : { upright: writing.page, stamps: [] };
+  const { upright, stamps } =
+    isScan && !listings ? await prepareScan(writing.page, ocrOn) : { upright: writing.page, stamps: [] };
   if (upright !== writing.page) writing = await readTextLayer(upright, ocrOn);
   const { cleared: page, redactions } = eraseMarks(upright, [...writing.lines, ...writing.unread], isScan);
   if (page !== upright) writing = await readTextLayer(page, ocrOn);
@@ -103,10 +107,10 @@ export async function analysePage(
   const judged = markBlurred(doubtCutNumbers(markStruckInk(withOcrLayer(lines, page), page), page.ink), page.ink);
   const inked = withoutInkOfWords(primitivesOf(page, judged, isScan));
   const printed = withBlanks(withRedactions(inked, redactions), page);
-  const primitives = await withForm(printed, page, () => ocrOn(page));
+  const primitives = withListings(await withForm(printed, page, () => ocrOn(page)), listings);
   const blocks = layOut(primitives);
-  const sort = isScan ? 'scan' : 'digital';
-  return { analysis: { primitives, blocks, stamps, sort, toDisplayed }, raster: page.raster };
+  const sort = isScan ? sortOfPixels(primitives) : 'digital';
+  return { analysis: { primitives, blocks, stamps, sort, toDisplayed }, raster: listings ? rendered : page.raster };
 }
 
 const wholeOf = ({ raster }: DeskewedPage): Box => [0, 0, raster.width, raster.height];

@@ -4,6 +4,8 @@ import { buildBlock } from './assembler/blocks';
 import type { LayoutDetector } from './detector';
 import { readingRightwards } from './mirror';
 import { withRunInHeadings } from './runInHeadings';
+import { aroundChat } from './screens/chats';
+import { aroundListings } from './screens/gridListings';
 import { shippedDetector } from './shippedDetector';
 
 // In font sizes: the least indent of a nested item, and how far to the right of its parent it may start.
@@ -11,9 +13,11 @@ const NESTING = { minIndent: 0.9, maxGap: 2.7 };
 
 /** Makes a page's first layout: blocks in reading order, with each word in exactly one of them. */
 export function layOut(primitives: PagePrimitives, detector: LayoutDetector = shippedDetector): DraftBlock[] {
-  return readingRightwards(primitives, (page) =>
-    nestLists(withRunInHeadings(detector.detect(page)).map((one) => buildBlock(one, page))),
-  );
+  const detect = (rest: PagePrimitives): DraftBlock[] =>
+    readingRightwards(rest, (page) =>
+      nestLists(withRunInHeadings(detector.detect(page)).map((one) => buildBlock(one, page))),
+    );
+  return aroundListings(primitives, (page) => aroundChat(page, detect));
 }
 
 /** An item that is indented further than the one before it is one level deeper. */

@@ -29,6 +29,7 @@ test('with no ONNX Runtime, a scan gets advice and a digital page is still read'
     'dist/pdfjs',
     'dist/dense.wasm',
     'trained/layout',
+    'trained/screens',
   ])
     cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { grow } from '../../server/core/geometry';
+import { isChat } from '../../server/layout/screens/chats';
+import { analyseWith, lineAt } from '../support/analysis';
+
+const textsOf = ({ blocks }) => blocks.map(({ text }) => text);
+const headed = (messages) =>
+  messages.flatMap(([name, time, text], at) => [
+    lineAt(300, 20 + 80 * at, name),
+    lineAt(410, 20 + 80 * at, time),
+    lineAt(300, 48 + 80 * at, text),
+  ]);
+
+test('each message follows its speaker, and a side bar stays out of them', () => {
+  const messages = [
+    ['Ana Ruiz', '10:02 AM', 'Is the build green again?'],
+    ['Tom Baker', '10:04 AM', 'Not yet'],
+    ['Ana Ruiz', '10:05 AM', 'Shall we move the release?'],
+  ];
+  expect(textsOf(analyseWith([lineAt(20, 128, 'general'), ...headed(messages)]))).toEqual([
+    'general',
+    ...messages.flatMap(([name, time, text]) => [`${name} ${time}`, text]),
+  ]);
+});
+
+test('an agenda, where no name comes twice, is no chat', () => {
+  const items = ['Welcome', 'Keynote', 'Questions'].map((name, at) => [name, `1${at}:00`, 'Main hall']);
+  expect(isChat(analyseWith(headed(items)).primitives)).toBe(false);
+});
+
+test('bubbles are read from the top, and each turn names its side', () => {
+  const lines = [
+    lineAt(40, 40, 'Are you there?'),
+    lineAt(40, 100, 'Hello'),
+    lineAt(800, 160, 'Yes'),
+    lineAt(40, 220, 'Good'),
+  ];
+  const fills = lines.map(({ box }) => grow(box, 12));
+  expect(textsOf(analyseWith(lines, { fills }))).toEqual([
+    '[Left side]',
+    'Are you there?',
+    'Hello',
+    '[Right side]',
+    'Yes',
+    '[Left side]',
+    'Good',
+  ]);
+  expect(isChat(analyseWith(lines).primitives)).toBe(false);
+});
