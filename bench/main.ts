@@ -27,6 +27,7 @@ import { reportScreenshots } from './screenshots';
 import { reportLostToFurniture, reportUnflaggedTables } from './silentFaults';
 import { reportPeers, reportSpeed, reportTower, type Peer } from './speed';
 import { reportCharts, reportFields, type Sample } from './tasks';
+import { reportWine } from './wine/report';
 
 interface Flags {
   every: number;
@@ -249,6 +250,10 @@ command('gpu', 'compare the GPU with the CPU, and time both')
   .action((models: string[], { bundle }: { bundle?: string | true }) =>
     bundle ? writeGpuBundle(bundle === true ? 'pagefork-gpu-bench.tar.xz' : bundle) : runGpuBench(models),
   );
+
+command('wine', "time a tile on the Windows package's native kernels and on ONNX Runtime's, under Wine")
+  .argument('[levels...]', "instruction sets; by default, this CPU's best")
+  .action(reportWine);
 
 command('start', 'measure the time until the model is ready').action(reportStart);
 
