@@ -38,6 +38,7 @@ describe('scripts', () => {
     ['the H2O in it', 'lll l_l ll ll', '', 'the H$_{2}$O in it'],
     ['was built 1794', 'lll lllll llll^', '5', 'was built 1794$^{5}$'],
     ['was built here*', 'lll lllll llll^', '7', 'was built here$^{7}$'],
+    ['was built 1902', 'lll lllll l^ll', '', 'was built 1902'],
     ['he said so”', "ll llll ll'", '99', 'he said so”'],
     ['he said so”', 'll llll ll^', '99', 'he said so”'],
     ['as many as 3006', 'll llll ll llll', '6', 'as many as 3006'],

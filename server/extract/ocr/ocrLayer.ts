@@ -34,7 +34,7 @@ interface LayerWord {
   box: Box;
 }
 
-const coreOf = (text: string): string => CORE.exec(text.normalize('NFKC'))?.[0].replace(/[‘’]/g, "'") ?? '';
+const coreOf = (text: string): string => CORE.exec(text.normalize('NFKC'))?.[0].replace(/[‘’]/g, "'").replace(/[\p{Pd}−]/gu, '-') ?? '';
 
 /** Raises the confidence of the words that the layer confirms, and gives the layer's reading to the doubtful ones that it disputes. */
 export function withOcrLayer(lines: Line[], { drawing, ink }: Pick<DeskewedPage, 'drawing' | 'ink'>): Line[] {

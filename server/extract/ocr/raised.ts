@@ -132,7 +132,9 @@ function spellInOrder(characters: readonly string[], columns: readonly Column[])
   // A letter that stands high in a word is a flaw of the print, or handwriting.
   const raisable = /\p{L}{3}/u.test(characters.join('')) ? /\d/ : /[A-Za-z\d]/;
   const placed = characters.map((text, at) => {
-    const { level } = columns[at];
+    // In a number of old-style digits, those that do not descend seem raised.
+    const isInNumber = /\d/.test(characters[at + 1] ?? '') && columns[at + 1].level === '' && /\d/.test(text);
+    const level = isInNumber ? '' : columns[at].level;
     const mayBeScript = level === '^' ? raisable.test(text) : /\d/.test(text) && /[\p{L})]/u.test(characters[0]);
     return { text, level: mayBeScript ? level : '' };
   });
