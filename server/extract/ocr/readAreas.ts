@@ -28,7 +28,7 @@ import { lineBoxAround, readLine, readLines, type OcrContext } from './readLines
 
 // The detector does well on letters of this many pixels. Its time goes with the pixels of the page as it is scaled for it.
 const LETTER_HEIGHT = 10;
-const DETECTOR_PIXELS = { least: 0.5e6, most: 3.2e6 };
+const DETECTOR_PIXELS = { least: 0.5e6, most: 9e6 };
 const MAX_ENLARGEMENT = 2.5;
 // In font sizes. A shorter row of marks that can't be read surely is not taken for writing.
 const MIN_UNREAD_LENGTH = 4;
