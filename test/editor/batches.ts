@@ -60,13 +60,17 @@ test('Convert Folder counts first, leaves out what is ignored, and writes to an 
 });
 
 test("a batch says why a file failed, and a retry asks for a PDF's password", async () => {
-  const { page, palette, row, click, read } = await converting({ 'in/empty.png': '', 'in/locked.pdf': lockedPdf() });
+  const files = { 'in/empty.png': '', 'in/locked.pdf': lockedPdf() };
+  const { page, palette, view, row, click, notification, read } = await converting(files);
   await soon(() => row('empty.png').innerText()).toContain('the file is empty');
   await soon(() => row('locked.pdf').innerText()).toContain('the PDF needs a password');
   await click(row('locked.pdf'), 'Retry');
   await palette.getByText('the PDF needs a password').first().waitFor();
   await page.keyboard.type('secret\n');
   await soon(() => read('in/locked.md')).toContain('Behind a lock');
+  // The closing message counts only the retry, and the view all its files.
+  await notification('1 of 1 converted').waitFor();
+  await view.getByText('1 of 2 converted').waitFor();
 });
 
 test('a batch is cancelled, and resumed where it stopped', async () => {
