@@ -64,15 +64,23 @@ function encoded(value: Value, wholeType: number): { type: number; bytes: Uint8A
 /** Each block is an f16 scale, and a signed byte for each value. */
 function quantised(values: Float32Array): Uint8Array {
   const scales = new Float32Array(values.length / Q8_BLOCK);
-  for (let at = 0; at < values.length; at++) {
-    const block = Math.floor(at / Q8_BLOCK);
-    scales[block] = Math.max(scales[block], Math.abs(values[at]) / 127);
-  }
   const bytes = Buffer.alloc(scales.length * (2 + Q8_BLOCK));
-  toHalves(scales).forEach((half, block) => {
-    const start = bytes.writeUInt16LE(half, block * (2 + Q8_BLOCK));
-    for (let at = 0; at < Q8_BLOCK; at++)
-      bytes[start + at] = Math.round(values[block * Q8_BLOCK + at] / (scales[block] || 1));
-  });
+  for (let block = 0; block < scales.length; block++)
+    scales[block] = quantiseBlock(values, block * Q8_BLOCK, bytes, block * (2 + Q8_BLOCK) + 2);
+  toHalves(scales).forEach((half, block) => bytes.writeUInt16LE(half, block * (2 + Q8_BLOCK)));
   return bytes;
+}
+
+/** Returns the block's scale. The loops run once for each weight, so they do without `Math.round`, which is slow. */
+function quantiseBlock(values: Float32Array, from: number, bytes: Uint8Array, to: number): number {
+  let largest = 0;
+  for (let at = from; at < from + Q8_BLOCK; at++) {
+    const square = values[at] * values[at];
+    if (square > largest) largest = square;
+  }
+  const scale = largest ** 0.5 / 127;
+  const factor = 1 / (scale || 1);
+  // With 256 added the value is positive, so that cutting off its fraction rounds it. A byte drops the 256.
+  for (let at = 0; at < Q8_BLOCK; at++) bytes[to + at] = values[from + at] * factor + 256.5;
+  return scale;
 }

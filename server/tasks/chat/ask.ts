@@ -38,8 +38,12 @@ export async function answerFrom(texts: readonly NamedText[], question: string, 
   const maxTokens = shareOf(ANSWER, speaker.context);
   const budget = speaker.context - maxTokens - PROMPT_TOKENS - estimateTokens(question);
   if (budget < MIN_TEXT_TOKENS) throw new Failure('usage', "the question is too long for the chat model's context");
-  const say = (passages: readonly string[], instruction: string, limit: number): Promise<Reply> =>
-    speaker.say(`<document>\n${passages.join('\n\n')}\n</document>\n\n${instruction}\n\nQuestion: ${question}`, limit);
+  async function say(passages: readonly string[], instruction: string, limit: number): Promise<Reply> {
+    const prompt = `<document>\n${passages.join('\n\n')}\n</document>\n\n${instruction}\n\nQuestion: ${question}`;
+    const reply = await speaker.say(prompt, limit);
+    // A small model copies the tags too.
+    return { ...reply, text: reply.text.replace(/<\/?document>/g, '').trim() };
+  }
   const answer = (passages: readonly string[]): Promise<Reply> =>
     say(
       passages,

@@ -20,7 +20,7 @@ const MARK_TOKENS = 4;
 /** A reply may have this many times its source's tokens and `more`, since tokenizers are wasteful with some languages. */
 const REPLY = { factor: 4, more: 24 };
 /** A shorter text may well be the same in two languages. */
-const MIN_UNCHANGED_TERMS = 6;
+const MIN_UNCHANGED_TERMS = 4;
 
 const DOUBTS = {
   left: (texts) => ({
