@@ -1,35 +1,33 @@
 // Says which of OCR's words are likely enough to be wrong to be worth a second reading, or a person's look.
-import { flattenScripts } from '../text/text';
+import { flattenScripts, hasLetterOrDigit } from '../text/text';
 import { isEnglishWord } from '../text/vocabulary';
-import { isFromOcr, type Word } from './lines';
+import { hasScript, isFromOcr, SURE_WORD, type Word } from './lines';
 
 /** A misreading seldom gives a word of the dictionary, and nothing shows a wrong digit. */
-export type WordClass = 'number' | 'listed' | 'other';
+export type WordClass = 'number' | 'listed' | 'unlisted' | 'otherScript';
 
-/** The confidence under which a word is in doubt. training/flags/main.ts measures the errors that these are fitted to. */
-const DOUBTFUL: Record<WordClass, number> = { number: 0.9, listed: 0.5, other: 0.8 };
+/**
+ * The confidence under which a word is in doubt. There, about one number in ten is wrong, and over half of the unlisted words.
+ * training/flags/main.ts measures this, for the Latin script.
+ */
+const DOUBTFUL: Record<WordClass, number> = { number: 0.8, listed: 0.4, unlisted: 0.7, otherScript: SURE_WORD };
+const HIGHEST = Math.max(...Object.values(DOUBTFUL));
 // Most shorter strings of letters are in the dictionary.
 const MIN_LISTED_LETTERS = 2;
 
-export function classOf(text: string): WordClass {
+export function classOf(word: Word): WordClass {
+  const text = flattenScripts(word.text);
   if (/\d/.test(text)) return 'number';
-  const parts =
-    flattenScripts(text)
-      .replace(/['’]s\b/, '')
-      .match(/\p{L}+/gu) ?? [];
+  if (hasScript(word) || /(?!\p{sc=Latin})\p{L}/u.test(text)) return 'otherScript';
+  const parts = text.replace(/['’]s\b/, '').match(/\p{L}+/gu) ?? [];
   // A capital inside a word is a misreading, such as I for l.
   const isListed = (part: string): boolean =>
     part.length >= MIN_LISTED_LETTERS && !/\p{Ll}\p{Lu}/u.test(part) && isEnglishWord(part.toLowerCase());
-  return parts.length > 0 && parts.every(isListed) ? 'listed' : 'other';
+  return parts.length > 0 && parts.every(isListed) ? 'listed' : 'unlisted';
 }
 
 export function isDoubtful(word: Word): boolean {
-  const { text, confidence } = word;
-  // The first test spares most words the dictionary.
-  return (
-    isFromOcr(word) &&
-    confidence < DOUBTFUL.number &&
-    /[\p{L}\p{N}]/u.test(text) &&
-    confidence < DOUBTFUL[classOf(text)]
-  );
+  // Most words are spared the dictionary.
+  if (!isFromOcr(word) || word.confidence >= HIGHEST || !hasLetterOrDigit(word.text)) return false;
+  return word.confidence < DOUBTFUL[classOf(word)];
 }

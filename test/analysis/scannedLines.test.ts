@@ -95,7 +95,7 @@ describe("a scan's OCR layer", () => {
       'Tunbridge',
       { text: 'Tonbridge', layerText: 'Tunbridge' },
     ],
-    ['casts doubt on a number', '1250@0.95', '1260', { text: '1250', confidence: 0.85, layerText: '1260' }],
+    ['casts doubt on a number', '1250@0.95', '1260', { text: '1250', confidence: 0.75, layerText: '1260' }],
     ['does not change a sure word', 'laler', 'later', { text: 'laler', confidence: 1 }],
     ['does not put in what is not printed', 'laler@0.4', 'never', { text: 'laler', confidence: 0.4 }],
     ['adds no word', 'later', 'later unseen', { text: 'later' }],

@@ -10,7 +10,7 @@ async function regionsOf(texts, effort = 'fast', fork = undefined) {
 }
 
 test('a word of the dictionary needs less confidence than another, and a number more', async () => {
-  const [{ flags }] = await regionsOf([[300, 'The harbour@0.65 at Tonbrdge@0.45 has 1250@0.65 berths for the winter']]);
+  const [{ flags }] = await regionsOf([[300, 'The harbour@0.65 at Tonbrdge@0.45 has 1250@0.75 berths for the winter']]);
   expect(flags.map(({ span }) => span.text)).toEqual(['Tonbrdge', '1250']);
 });
 

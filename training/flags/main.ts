@@ -56,7 +56,7 @@ async function judgedWords(index: number, materials: Materials): Promise<JudgedW
 function report(words: readonly JudgedWord[]): void {
   const wrongOf = (some: readonly JudgedWord[]): string =>
     percent(some.filter(({ isWrong }) => isWrong).length, some.length);
-  for (const [name, same] of groupBy(words, ({ text }) => classOf(text)))
+  for (const [name, same] of groupBy(words, classOf))
     for (const [at, most] of BOUNDS.slice(1).entries()) {
       const inside = same.filter(({ confidence }) => confidence >= BOUNDS[at] && confidence < most);
       console.log(`${name}, from ${BOUNDS[at]}: wrong ${wrongOf(inside)}`);

@@ -22,7 +22,7 @@ const MIN_SIMILARITY = 0.6;
 const RELIABLE = { share: 0.8, words: 10 };
 // The confidence of a word that both have read alike, and the most of a number that they have not.
 const CONFIRMED = 0.97;
-const DISPUTED = 0.85;
+const DISPUTED = 0.75;
 // OCR is right about a number that it is surer of than this, whatever the layer has.
 const CERTAIN = 0.99;
 
@@ -34,7 +34,10 @@ interface LayerWord {
   box: Box;
 }
 
-const coreOf = (text: string): string => CORE.exec(text.normalize('NFKC'))?.[0].replace(/[‘’]/g, "'").replace(/[\p{Pd}−]/gu, '-') ?? '';
+const coreOf = (text: string): string =>
+  CORE.exec(text.normalize('NFKC'))?.[0]
+    .replace(/[‘’]/g, "'")
+    .replace(/[\p{Pd}−]/gu, '-') ?? '';
 
 /** Raises the confidence of the words that the layer confirms, and gives the layer's reading to the doubtful ones that it disputes. */
 export function withOcrLayer(lines: Line[], { drawing, ink }: Pick<DeskewedPage, 'drawing' | 'ink'>): Line[] {
