@@ -7,7 +7,7 @@ import type { Region } from '../server/core/page';
 import { groupBy, sum } from '../server/util/collections';
 import { percent } from './report';
 import { parseWith, readOutput } from './runCli';
-import { renderScreenshot, screenshotOf, type Screenshot } from './screens/generate';
+import { renderScreenshot, screenshotOf, VIEWPORT, type Screenshot } from './screens/generate';
 import { scoreLines, type LineScore } from './screens/score';
 
 /** Pictures that are in `out` already are not drawn again. */
@@ -20,8 +20,9 @@ export async function reportScreenshots(
   const shots = Array.from({ length: count }, (_, at) => screenshotOf(seed + at));
   const pathOf = (shot: Screenshot): string => join(out, `screen-${shot.seed}.png`);
   const browser = await launchChromium();
+  const page = await browser.newPage({ viewport: VIEWPORT });
   for (const shot of shots)
-    if (!existsSync(pathOf(shot))) writeFileSync(pathOf(shot), await renderScreenshot(browser, shot));
+    if (!existsSync(pathOf(shot))) writeFileSync(pathOf(shot), await renderScreenshot(page, shot));
   await browser.close();
   await parseWith(shots.map(pathOf), out, options);
 

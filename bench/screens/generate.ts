@@ -1,10 +1,11 @@
 // Draws a listing as an editor or a terminal shows it, alone or in its window.
 import { readFileSync } from 'node:fs';
-import type { Browser } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { seeded } from '../pages/random';
 import { facesOf, UNSEEN_FAMILIES } from './fonts';
 import { LANGUAGES, listingIn, type Language } from './listings';
 
+export const VIEWPORT = { width: 1500, height: 1100 };
 export const FONTS = ['DejaVu Sans Mono', 'Liberation Mono', 'Fira Code', ...UNSEEN_FAMILIES];
 
 // Each has the colours of the editor, the side bar, the text, comments, strings, keywords, numbers, line numbers, the selection and guides.
@@ -56,16 +57,11 @@ export function screenshotOf(seed: number): Screenshot {
   return { seed, language, font, size, isDark, hasWindow, lines: listingIn(language, 8 + 14 * random(), random) };
 }
 
-/** A family that the system has is used by its name if `isInstalled`, and any other is downloaded. */
-export async function renderScreenshot(browser: Browser, shot: Screenshot, isInstalled = false): Promise<Buffer> {
-  const page = await browser.newPage({ viewport: { width: 1800, height: 1200 } });
-  try {
-    await page.setContent((isInstalled ? '' : fontFaces(shot.font)) + htmlOf(shot));
-    await page.evaluate('document.fonts.ready');
-    return await page.locator('#shot').screenshot();
-  } finally {
-    await page.close();
-  }
+/** The page's viewport must be at least `VIEWPORT`. */
+export async function renderScreenshot(page: Page, shot: Screenshot): Promise<Buffer> {
+  await page.setContent(fontFaces(shot.font) + htmlOf(shot));
+  await page.evaluate('document.fonts.ready');
+  return page.screenshot({ clip: (await page.locator('#shot').boundingBox())! });
 }
 
 function fontFaces(family: string): string {

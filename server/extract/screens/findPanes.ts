@@ -20,8 +20,9 @@ const MIN_SURE = { seed: 0.6, pane: 0.7 };
 // a proportional font would not keep on a grid.
 const MIN_CHARACTERS = { rows: 12, row: 14, narrow: 3 };
 const NARROW = /[iljtfr.,:;()[\]'"/|!]/g;
-// On 0..255: the spread of a coloured ink's channels. Syntax is coloured if this share of the cells is.
-const COLOURED = { chroma: 120, share: 0.1 };
+// On 0..255: the spread of a coloured ink's channels. A hue counts if this share of the cells has it.
+const COLOURED = { chroma: 120, share: 0.04 };
+const MAX_BAND_ROWS = 2;
 // A background is sampled at the square of this many points.
 const SAMPLES = 20;
 // In rises: how far a row reaches above and below its baseline.
@@ -99,24 +100,32 @@ function isListing(pane: Pane, raster: Raster): boolean {
     return false;
   if (!/[a-z]{2}/i.test(text) || (text.match(NARROW)?.length ?? 0) < MIN_CHARACTERS.narrow) return false;
   const indent = Math.min(...text.split('\n').flatMap((line) => (line === '' ? [] : line.search(/\S/))));
-  const [red, green, blue] = backgroundIn(raster, boxOf(pane));
-  if (gutter || greyOf(red, green, blue) < WHITE / 2) return true;
-  return looksLikeCode(text.replace(new RegExp(`^ {${indent}}`, 'gm'), '')) || isColoured(pane, raster);
+  const isDark = (box: Box): boolean => {
+    const [red, green, blue] = backgroundIn(raster, box);
+    return greyOf(red, green, blue) < WHITE / 2;
+  };
+  // A dark band on a light page is a table's header or a title.
+  const isBand = rows.length <= MAX_BAND_ROWS && !isDark([0, 0, raster.width, raster.height]);
+  if (gutter || (isDark(boxOf(pane)) && !isBand)) return true;
+  return (
+    looksLikeCode(text.replace(new RegExp(`^ {${indent}}`, 'gm'), '')) ||
+    (!isDark(boxOf(pane)) && isColoured(pane, raster))
+  );
 }
 
-/** Whether some of the text on a light background is coloured. The fringes of subpixel rendering cancel within a cell. */
+/** Whether text on a light background has several hues. A stamp or a heading has one. */
 function isColoured({ rows, grid }: Pane, { width, height, pixels }: Raster): boolean {
-  const chromas = rows.flatMap(({ cells, baseline }) =>
+  const hues = rows.flatMap(({ cells, baseline }) =>
     cells.filter(isInked).map(({ left }) => {
       const inks = [0, 0, 0];
       for (let y = Math.max(0, Math.round(baseline - grid.rise)); y < Math.min(height, baseline); y++)
         for (let x = Math.max(0, Math.round(left)); x < Math.min(width, left + grid.pitch); x++)
           inks.forEach((_, channel) => (inks[channel] += WHITE - pixels[(y * width + x) * CHANNELS + channel]));
-      return (WHITE * (Math.max(...inks) - Math.min(...inks))) / (Math.max(...inks) || 1);
+      const [least, most] = [Math.min(...inks), Math.max(...inks)];
+      return WHITE * (most - least) > COLOURED.chroma * most ? inks.indexOf(least) : undefined;
     }),
   );
-  const share = shareOf(chromas, (chroma) => chroma > COLOURED.chroma);
-  return share > COLOURED.share && share < 1 - COLOURED.share;
+  return [0, 1, 2].filter((channel) => shareOf(hues, (hue) => hue === channel) > COLOURED.share).length > 1;
 }
 
 /** Whether nothing else stands on a lone row's line. */
