@@ -19,6 +19,7 @@ import { reportLimits } from './limits';
 import { reportLines } from './lines';
 import { readInAllWays, reportWays, WAYS } from './modes';
 import { reportOmniDocBench, reportPdfParseBench } from './otherSets';
+import { CPU_PARTS, reportCpuTime, type CpuTimeFlags } from './peers/cpuTime';
 import { reportEfforts, reportFlight, reportStart } from './pipelines';
 import { describeMachine } from './report';
 import { parseFiles } from './runCli';
@@ -218,6 +219,17 @@ parsing(command('scale', 'time and memory on generated PDFs, by their length'))
   .option('--pages <N>', 'of the shorter PDF with text; the longer has ten times as many', Number, 100)
   .option('--scans <N>', 'scanned pages for the model', Number, 50)
   .action((options: string[], flags: Flags & Scale) => reportScale(flags, outFolder(flags), options));
+
+command('cpu', 'CPU time against other parsers, at start-up, and on pages with ten times the content')
+  .argument('<folder>', 'holds readoc/, icdar2013/, dp-bench/ and cases/large/')
+  .option('--python <PATH>', 'has pymupdf4llm, liteparse and faster-paddle', 'python3')
+  .option('--parts <PART...>', CPU_PARTS.join(', '), [...CPU_PARTS])
+  .option('--efforts <EFFORT...>', "Pagefork's", ['fast', 'balanced'])
+  .option('--every <N>', 'take one digital document in N', Number, 1)
+  .option('--scans-every <N>', 'take one page from pixels in N', Number, 4)
+  .option('--before <CLI>', "an earlier build's cli.js, to compare the start with")
+  .option('--out <DIR>', 'where the outputs go; by default, a new temporary folder')
+  .action((folder: string, flags: CpuTimeFlags) => reportCpuTime(folder, { ...flags, out: outFolder(flags) }));
 
 command('limits', 'time and memory on generated files at the limits, and past them')
   .option('--out <DIR>', 'where the files go; by default, a new temporary folder')
