@@ -94,6 +94,12 @@ export function glyphBox({ x, y, angle, advance, size }: Glyph): Box {
   return transformBox([a, b, c, d, x, y], [0, -ASCENT * size, advance, DESCENT * size]);
 }
 
+/** Rules out most of the glyphs that lie clear of a box, without building their own boxes. */
+export function mayTouch(box: Box, { x, y, advance, size }: Glyph): boolean {
+  const reach = advance + size;
+  return y + reach >= box[1] && y - reach <= box[3] && x + reach >= box[0] && x - reach <= box[2];
+}
+
 /** `matrix` rotates and shifts, and does not scale. */
 export function moveDrawing({ glyphs, pictures, strokes, links, fields }: Drawing, matrix: Matrix): Drawing {
   const turn = Math.atan2(matrix[1], matrix[0]);

@@ -2,7 +2,7 @@
 // pdf.js's text API would give neither a glyph's position nor whether it can be seen.
 import type { OPS, PDFPageProxy } from 'pdfjs-dist';
 import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
-import { glyphBox, type Drawing, type Glyph } from '../core/drawing';
+import { glyphBox, mayTouch, type Drawing, type Glyph } from '../core/drawing';
 import { areaOf, grow, heightOf, holdsCentreOf, intersection, transformBox, widthOf, type Box } from '../core/geometry';
 import { IDENTITY, multiply, type Matrix } from '../core/geometry';
 import { greyOf } from '../image/raster';
@@ -222,7 +222,7 @@ class Interpreter {
     if (Math.min(widthOf(box), heightOf(box)) < MIN_COVER_SIZE * this.#smallestType) return;
     if (this.#coverTests++ > MAX_COVER_TESTS) return;
     const under = this.glyphs.filter(
-      (glyph) => !glyph.hidden && isNear(box, glyph) && holdsGlyph(box, glyph, -HEIGHT_TOLERANCE),
+      (glyph) => !glyph.hidden && mayTouch(box, glyph) && holdsGlyph(box, glyph, -HEIGHT_TOLERANCE),
     );
     if (under.length > 0 && fillsBox()) for (const glyph of under) glyph.hidden = glyph.covered = true;
   }
@@ -253,12 +253,6 @@ function initialState({ toPixels, bounds }: RenderTarget): GraphicsState {
 
 function isOpaque({ alpha, blends, inTransparentGroup }: GraphicsState): boolean {
   return alpha >= 1 && !blends && !inTransparentGroup;
-}
-
-/** This rules out most glyphs without building their boxes. */
-function isNear(box: Box, { x, y, advance, size }: Glyph): boolean {
-  const reach = advance + size;
-  return y + reach >= box[1] && y - reach <= box[3] && x + reach >= box[0] && x - reach <= box[2];
 }
 
 /** Says whether the glyph's centre is in `box`, once the two sides along its baseline have moved out by `margin` font sizes. */

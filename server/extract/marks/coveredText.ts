@@ -1,6 +1,6 @@
 // Finds the redactions that a PDF's text gives away, by lying under them or by naming them.
 import { runsOf } from '../../util/collections';
-import { glyphBox, type Glyph } from '../../core/drawing';
+import { glyphBox, mayTouch, type Glyph } from '../../core/drawing';
 import { centreY, grow, heightOf, holdsCentreOf, shareInside, union, type Box } from '../../core/geometry';
 import { greyAt } from '../../image/raster';
 import type { DeskewedPage } from '../deskew';
@@ -30,6 +30,7 @@ export const liesUnder = (box: Box, glyph: Glyph): boolean =>
 export function hidesText(box: Box, glyphs: readonly Glyph[]): boolean {
   return glyphs.some(
     (glyph) =>
+      mayTouch(box, glyph) &&
       isAlphanumeric(glyph) &&
       liesUnder(box, glyph) &&
       shareInside(box, glyphBox(glyph)) > MIN_SHARE_HIDDEN[glyph.covered ? 'covered' : 'other'],

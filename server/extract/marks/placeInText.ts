@@ -2,6 +2,7 @@
 import { sum } from '../../util/collections';
 import {
   centreX,
+  centreY,
   grow,
   heightOf,
   holdsCentreOf,
@@ -18,6 +19,7 @@ import { countWords, isUnread, wordsOf, type Line, type Word } from '../../core/
 import { isNumeric } from '../../text/patterns';
 import type { Ink } from '../ink/ink';
 import { isWithin } from '../limits';
+import { indexByExtent, indexByMiddle } from '../rowIndex';
 import { nearestAcross } from '../words';
 
 /** On 0..255: the lightest channel of black as a scanner gives it. */
@@ -47,15 +49,24 @@ const MIN_BARS = 3;
 
 const isWide = (box: Box): boolean => widthOf(box) > MIN_SHAPE * heightOf(box);
 
-/** `boxes` are all the black boxes of the page, and `size` is its usual font's. */
-export function isAmongText(box: Box, boxes: readonly Box[], lines: readonly Line[], ink: Ink, size: number): boolean {
+/** Gives the test of whether a box is among text. `boxes` are all the black boxes of the page, and `size` is its usual font's. */
+export function amongTextTest(
+  boxes: readonly Box[],
+  lines: readonly Line[],
+  ink: Ink,
+  size: number,
+): (box: Box) => boolean {
+  const boxesAt = indexByExtent(boxes, (box) => box);
   // A box may have passed for an unread word.
-  const words = wordsOf(lines).filter((word) => !boxes.some((other) => holdsCentreOf(other, word.box)));
-  if (!isWide(box)) return isOneLetter(box, words, size);
-  const isOneLine = isWithin(heightOf(box), LINE_HEIGHT, size) && widthOf(box) > MIN_LONE_WIDTH * size;
-  return (
-    (isOneLine || isInRow(box, words, ink) || isInParagraph(box, lines, size)) && !isBar(box, boxes, words, ink, size)
-  );
+  const words = wordsOf(lines).filter(({ box }) => !boxesAt(centreY(box)).some((other) => holdsCentreOf(other, box)));
+  const wordsAt = indexByMiddle(words, ({ box }) => box);
+  return (box) => {
+    if (!isWide(box)) return isOneLetter(box, wordsAt(box), size);
+    const isOneLine = isWithin(heightOf(box), LINE_HEIGHT, size) && widthOf(box) > MIN_LONE_WIDTH * size;
+    return (
+      (isOneLine || isInRow(box, words, ink) || isInParagraph(box, lines, size)) && !isBar(box, boxes, words, ink, size)
+    );
+  };
 }
 
 /** Whether the two black out lines of one passage. */

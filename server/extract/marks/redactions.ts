@@ -6,7 +6,7 @@ import type { Ink } from '../ink/ink';
 import { indexByMiddle } from '../rowIndex';
 import { isAlphanumeric } from '../words';
 import { findLabelledBoxes, findPatches, fitsText, hidesText, isLight, liesUnder } from './coveredText';
-import { BLACK, continuesPassage, isAmongText, isInSentence, LINE_HEIGHT } from './placeInText';
+import { amongTextTest, BLACK, continuesPassage, isInSentence, LINE_HEIGHT } from './placeInText';
 import { backdropOf, findShapes, isSolid } from './shapes';
 
 // In sizes of the usual font: type whose strokes are boxes themselves, and the widest stem of a letter.
@@ -45,11 +45,10 @@ export function findRedactions(
 /** A black box needs text under it, or a place where text would be. */
 function findBlackBoxes(page: DeskewedPage, lines: readonly Line[], size: number): Box[] {
   const shapes = findBlackShapes(page, lines, size);
-  const all = shapes.flat();
+  if (shapes.length === 0) return [];
+  const isAmongText = amongTextTest(shapes.flat(), lines, page.ink, size);
   const found = shapes
-    .filter((boxes) =>
-      boxes.some((box) => hidesText(box, page.drawing.glyphs) || isAmongText(box, all, lines, page.ink, size)),
-    )
+    .filter((boxes) => boxes.some((box) => hidesText(box, page.drawing.glyphs) || isAmongText(box)))
     .flat();
   // In a passage that is blacked out line by line, the inner lines have only boxes beside them.
   const isInPassage = (box: Box): boolean => found.some((other) => continuesPassage(box, other, size));
