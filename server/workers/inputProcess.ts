@@ -6,6 +6,7 @@ import { deskewSlices } from '../analysis/deskewSlices';
 import { mayUseModel } from '../analysis/effort';
 import { joinSlices, type JoinedAnalysis } from '../analysis/joinSlices';
 import { cutIntoSlices, sliceWith, type Slice } from '../analysis/slices';
+import { hasSmallType, SMALL_TYPE_ENLARGEMENT } from '../analysis/smallType';
 import type { ParseOptions } from '../api/options';
 import type { Monitor } from '../api/progress';
 import type { PageAnalysis } from '../core/analysis';
@@ -208,8 +209,15 @@ async function analyseAtLeastSize(
 ): Promise<AnalysedPage[]> {
   const { page, effort, ocr, only, modelSide: fullSide = FULL_SIDE } = request;
   const drawLarge = once(() => render(request, { page, longestSide: fullSide, withText: ocr !== 'always' }));
-  const analyseLarge = (large: RenderedPage): Promise<AnalysedPage[]> =>
-    analyseRendered(request, large, { loadOcrEngine }, monitor);
+  const analyseLarge = async (large: RenderedPage): Promise<AnalysedPage[]> => {
+    const parts = await analyseRendered(request, large, { loadOcrEngine }, monitor);
+    // An image keeps its own size, so only a PDF's page has exactly the size that was asked for.
+    const isDrawn = !large.isLong && Math.max(large.raster.width, large.raster.height) === fullSide;
+    if (!isDrawn || !hasSmallType(parts[0].analysis)) return parts;
+    const longestSide = SMALL_TYPE_ENLARGEMENT * fullSide;
+    const larger = await render(request, { page, longestSide, withText: ocr !== 'always' });
+    return analyseRendered(request, larger, { loadOcrEngine }, monitor);
+  };
   if (effort === 'thorough' || ocr === 'always' || only) return analyseLarge(await drawLarge());
   const quick = await render(request, { page, longestSide: QUICK_SIDE, scanSide: fullSide, withText: true });
   if (!hasVisibleText(quick.drawing)) return analyseLarge(quick);
