@@ -2,7 +2,7 @@ import { expect, onTestFinished } from 'vitest';
 import { ensureLlamaServer } from '../../scripts/llamaServer';
 import { start } from './cli';
 
-// conda-forge's build has no AVX kernels of its own, so pictures take several times longer unless they go to its BLAS.
+// conda-forge's build has no AVX kernels of its own, so pictures go to its BLAS.
 // Its threads spin while they wait, so a second one would only starve the other tests.
 const env = { MTMD_BACKEND_DEVICE: 'BLAS', MKL_NUM_THREADS: '1', OMP_NUM_THREADS: '1' };
 

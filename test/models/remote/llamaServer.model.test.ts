@@ -1,14 +1,13 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { convertGranite } from '../../../scripts/gguf/granite';
-import { ensureLlamaServer } from '../../../scripts/llamaServer';
 import { DEFAULT_OPTIONS } from '../../../server/api/options';
 import { UNMONITORED } from '../../../server/api/progress';
 import { obtainModel } from '../../../server/models/store/store';
 import { Pipeline } from '../../../server/pipeline/pipeline';
-import { pagefork, start } from '../../support/cli';
+import { pagefork } from '../../support/cli';
 import { folderWith, makePdf, ROOT } from '../../support/files';
-import { serve } from '../../support/loopback';
+import { llamaServer } from '../../support/llamaServer';
 
 const LINES = ['The river gauge is read every morning.', 'Invoice 4471 is due in March.'];
 const content = LINES.map((line, at) => `BT /F 7 Tf 40 ${70 - 40 * at} Td (${line}) Tj ET`).join('\n');
@@ -17,12 +16,7 @@ test.runIf(process.platform === 'linux')('llama-server reads a page and a box wi
   const folder = folderWith({ 'a.pdf': makePdf([{ content }]) });
   const [path, model, projector] = ['a.pdf', 'model.gguf', 'mmproj.gguf'].map((name) => join(folder, name));
   convertGranite(await obtainModel(DEFAULT_OPTIONS.model, {}, UNMONITORED), { model, projector });
-  const { server: placeholder, port, url } = await serve(() => {});
-  await new Promise((resolve) => placeholder.close(resolve));
-  const flags = `--host 127.0.0.1 --port ${port} --api-key k3 --special --offline --ctx-size 8192 --no-warmup`;
-  const { child, output } = start(ensureLlamaServer(), ['-m', model, '--mmproj', projector, ...flags.split(' ')]);
-  onTestFinished(() => void child.kill('SIGKILL'));
-  await expect.poll(() => output.stdout + output.stderr, { timeout: 120_000 }).toContain('listening');
+  const url = await llamaServer('-m', model, '--mmproj', projector, ...'--api-key k3 --special -c 1024'.split(' '));
 
   const call = ['parse', path, '--server', url, '--ocr', 'always', '--line-reader', 'none', '--format', 'json'];
   expect((await pagefork(call)).stderr).toContain('set its key');
