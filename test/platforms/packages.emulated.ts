@@ -1,4 +1,4 @@
-// `npm run test:platforms` runs this file. Its tests that are named "short" need no model, and .ci/run runs some of them.
+// `npm run test:platforms` runs this file. Its tests that are named "short" need no model, and .ci/run runs those for Windows.
 import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { createCanvas, loadImage } from '@napi-rs/canvas';
