@@ -1,9 +1,11 @@
 import { range } from 'es-toolkit';
 import type { Backend } from '../../../kernels/backend';
 import { Safetensors } from '../../../kernels/safetensors';
+import type { ReadOptions } from '../../api/options';
 import type { Monitor } from '../../api/progress';
+import type { Box } from '../../core/geometry';
 import type { Prefix } from '../../decode/engine';
-import { median } from '../../util/collections';
+import { sum } from '../../util/collections';
 import { stopwatch } from '../../util/stopwatch';
 import { openCompiled } from '../loading/compiled';
 import { openLanguageModel } from '../loading/languageModel';
@@ -15,6 +17,8 @@ import { MODEL_SOURCES_HASH } from '../store/sourcesHash';
 import { TileCache } from '../store/tileCache';
 import { tileEncoder, type TileEncoder } from '../vision/tileEncoder';
 import peaks from './activationPeaks.json';
+import { isFor, openCrop, readApart, type BoxReader } from './cropReader';
+import { fontSizeOf, planCrops } from './crops';
 import { numberTokens } from './elements';
 import { DECODER, EMBEDDINGS, ROWS_A_TILE, TOWER } from './graphs';
 import { pageReader, type GraniteParts, type GridPage } from './pageReader';
@@ -66,11 +70,46 @@ export async function openGranite(
 
 export function asPageModel(granite: Granite): PageModel {
   return {
-    async open(input, readOptions, monitor) {
-      const { page, ...opened } = await prefillPage(granite, input, readOptions.cache, monitor);
-      return { ...opened, ...pageReader(granite, page, readOptions), close: () => page.prefix.close() };
+    async open(input, options, monitor) {
+      const { crops, rest } = planCrops(input);
+      if (crops.length === 0) return openPage(granite, input, options, monitor);
+      const opened: BoxReader[] = [];
+      const close = (): void => opened.forEach((reader) => reader.close());
+      let page: OpenPage | undefined;
+      const pageFor = async (only: readonly Box[], watcher: Monitor): Promise<OpenPage> => {
+        if (!page) opened.push((page = await openPage(granite, { ...input, only }, options, watcher)));
+        return page;
+      };
+      try {
+        for (const crop of crops) opened.push(await openCrop(granite, input, crop, options, monitor));
+        if (rest.length > 0) await pageFor(rest, monitor);
+      } catch (error) {
+        close();
+        throw error;
+      }
+      const total = (stage: keyof OpenPage['seconds']): number => sum(opened, ({ seconds }) => seconds[stage]);
+      return {
+        tiles: sum(opened, ({ tiles }) => tiles),
+        seconds: { vision: total('vision'), prefill: total('prefill') },
+        close,
+        read: async (watcher) => (await pageFor(input.only!, watcher)).read(watcher),
+        async readBoxes(boxes, watcher) {
+          const readers: BoxReader[] = [];
+          for (const request of boxes) {
+            const at = crops.findIndex((crop) => isFor(crop, request));
+            // A region that the user reads as another kind needs the page after all.
+            readers.push(at >= 0 ? opened[at] : await pageFor(input.only!, watcher));
+          }
+          return readApart(boxes, readers, watcher);
+        },
+      };
     },
   };
+}
+
+async function openPage(granite: Granite, input: PageInput, options: ReadOptions, monitor: Monitor): Promise<OpenPage> {
+  const { page, ...opened } = await prefillPage(granite, input, options.cache, monitor);
+  return { ...opened, ...pageReader(granite, page, options), close: () => page.prefix.close() };
 }
 
 export async function prefillPage(
@@ -80,8 +119,7 @@ export async function prefillPage(
   monitor: Monitor,
 ): Promise<Pick<OpenPage, 'tiles' | 'seconds'> & { page: GridPage & { prefix: Prefix } }> {
   const cuttingTime = stopwatch();
-  const fontSize = median(hints.lines.flat().map(({ size }) => size));
-  const { tiles, filled, ...grid } = cutTiles(raster, only, fontSize, backend.addon);
+  const { tiles, filled, ...grid } = cutTiles(raster, only, fontSizeOf(hints), backend.addon);
   const cutting = cuttingTime();
   const { features, encoded, seconds } = await encode(tiles, cache, monitor);
 

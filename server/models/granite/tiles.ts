@@ -1,5 +1,6 @@
+import { range } from 'es-toolkit';
 import type { Addon } from '../../../kernels/native/addon';
-import { scaleBox, type Box } from '../../core/geometry';
+import { intersects, scaleBox, type Box } from '../../core/geometry';
 import { CHANNELS, type Raster } from '../../image/raster';
 import { pad } from '../vision/pictures';
 import { resample } from '../vision/resample';
@@ -13,7 +14,7 @@ export const LONGEST_SIDE = 2048;
 // Letters stretched more than this along one axis make the model loop.
 const MAX_STRETCH = 1.5;
 // The model misplaces its boxes on much larger letters than a page has. These sizes are in pixels.
-const FONT_SIZES = { usual: 32, most: 56 };
+export const FONT_SIZES = { usual: 32, most: 56 };
 
 export interface Tiling {
   rows: number;
@@ -24,24 +25,44 @@ export interface Tiling {
   filled: readonly [x: number, y: number];
 }
 
-/**
- * Fits the page to a whole number of tiles.
- * With `fontSize`, in its pixels, a small picture is enlarged only until its letters are as large as a page's.
- */
-export function layOnGrid(page: Raster, fontSize = 0, addon?: Addon): { grid: Raster; filled: Tiling['filled'] } {
+interface GridLayout extends Omit<Tiling, 'tiles'> {
+  /** The page's size in pixels before it is stretched or padded to the grid. */
+  scaled: [width: number, height: number];
+  isPadded: boolean;
+}
+
+/** With `fontSize`, in its pixels, a small picture is enlarged only until its letters are as large as a page's. */
+function gridLayout(page: Raster, fontSize: number): GridLayout {
   const full = [scaledSide(page.width, page.height), scaledSide(page.height, page.width)];
   const enlargement = LONGEST_SIDE / Math.max(page.width, page.height);
   const share =
     fontSize * enlargement > FONT_SIZES.most ? Math.min(1, Math.max(1, FONT_SIZES.usual / fontSize) / enlargement) : 1;
-  const scaled = resample(page, Math.ceil(full[0] * share), Math.ceil(full[1] * share), addon);
-  const [columns, rows] = [scaled.width, scaled.height].map((side, axis) =>
+  const scaled: GridLayout['scaled'] = [Math.ceil(full[0] * share), Math.ceil(full[1] * share)];
+  const [columns, rows] = scaled.map((side, axis) =>
     Math.ceil((full[axis] === LONGEST_SIDE ? LONGEST_SIDE : side) / TILE),
   );
   const [width, height] = [columns * TILE, rows * TILE];
-  const isPadded = share < 1 || width / scaled.width > MAX_STRETCH || height / scaled.height > MAX_STRETCH;
-  return isPadded
-    ? { grid: pad(scaled, width, height, background(scaled)), filled: [scaled.width / width, scaled.height / height] }
-    : { grid: resample(scaled, width, height, addon), filled: [1, 1] };
+  const isPadded = share < 1 || width / scaled[0] > MAX_STRETCH || height / scaled[1] > MAX_STRETCH;
+  return { rows, columns, scaled, isPadded, filled: isPadded ? [scaled[0] / width, scaled[1] / height] : [1, 1] };
+}
+
+/** Fits the page to a whole number of tiles. */
+export function layOnGrid(page: Raster, fontSize = 0, addon?: Addon): { grid: Raster; filled: Tiling['filled'] } {
+  const { rows, columns, scaled: size, isPadded, filled } = gridLayout(page, fontSize);
+  const scaled = resample(page, ...size, addon);
+  const [width, height] = [columns * TILE, rows * TILE];
+  const grid = isPadded ? pad(scaled, width, height, background(scaled)) : resample(scaled, width, height, addon);
+  return { grid, filled };
+}
+
+/** Counts the tiles of the page's grid that these boxes touch. */
+export function tilesTouched(page: Raster, boxes: readonly Box[], fontSize = 0): number {
+  const { rows, columns, filled } = gridLayout(page, fontSize);
+  const inTiles = boxes.map((box) =>
+    scaleBox(box, (filled[0] * columns) / page.width, (filled[1] * rows) / page.height),
+  );
+  const places = range(rows).flatMap((y) => range(columns).map((x): Box => [x, y, x + 1, y + 1]));
+  return places.filter((place) => inTiles.some((box) => intersects(box, place))).length;
 }
 
 /** With `only`, boxes in the page's pixels, the tiles that none of them touches are left white. */
@@ -63,7 +84,7 @@ function scaledSide(side: number, other: number): number {
 }
 
 /** The commonest value of each channel. */
-function background({ pixels }: Raster): Uint8Array {
+export function background({ pixels }: Raster): Uint8Array {
   return new Uint8Array(CHANNELS).map((_, channel) => {
     const counts = new Uint32Array(256);
     for (let index = channel; index < pixels.length; index += CHANNELS) counts[pixels[index]]++;
