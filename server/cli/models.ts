@@ -1,8 +1,12 @@
+import { dirname } from 'node:path';
 import { Command } from 'commander';
 import { cardNamed, describeCard } from '../api/modelCards';
 import { DEFAULT_MODEL } from '../api/options';
 import type { Monitor } from '../api/progress';
 import { english } from '../api/labels';
+import { SCRIPTS, type Script } from '../core/scripts';
+import { entryOf } from '../models/ocr/scripts/catalogue';
+import { chooseDataFolder, findData } from '../models/ocr/scripts/data';
 import { totalBytes, type ModelEntry } from '../models/store/catalogue';
 import { entryNamed, findWhole, knownNames, obtainModel, pullModel, removeModel } from '../models/store/store';
 import { askForLicence } from './licence';
@@ -17,6 +21,11 @@ export function modelsCommand(terminal: Terminal, signal: AbortSignal): Command 
     .description('show each model: where it is, what it needs and what it can do')
     .action(async () => {
       for (const name of knownNames()) console.log((await columnsOf(await entryNamed(name))).join('\t'));
+      for (const script of SCRIPTS) {
+        const [name, size, licence] = await columnsOf(entryOf(script));
+        const found = await findData(script, { folder: chooseDataFolder(undefined), languages: undefined });
+        console.log([name, size, licence, found.length > 0 ? dirname(found[0]) : 'not downloaded'].join('\t'));
+      }
     });
 
   models
@@ -26,6 +35,11 @@ export function modelsCommand(terminal: Terminal, signal: AbortSignal): Command 
     .option('--offline', 'make no connection; only check what is here')
     .option('--accept-licence', "say yes to the model's terms, where no terminal can ask", false)
     .action(async (name: string, { offline, acceptLicence }: { offline?: boolean; acceptLicence: boolean }) => {
+      const script = scriptNamed(name);
+      if (script) {
+        const { pullData } = await import('../models/ocr/scripts/pull');
+        return terminal.say(`${name} is in ${dirname(await pullData(script, { offline }, monitor))}`);
+      }
       const card = cardNamed(name);
       if (card && !offline) await askForLicence(card, acceptLicence, terminal, signal);
       await (card ? obtainModel(name, { offline }, monitor) : pullModel(await entryNamed(name), { offline }, monitor));
@@ -37,13 +51,21 @@ export function modelsCommand(terminal: Terminal, signal: AbortSignal): Command 
     .description('delete a model, its graphs and its encoded tiles')
     .argument('[name]', 'a name from the list', DEFAULT_MODEL)
     .action(async (name: string) => {
-      const entry = await entryNamed(name);
+      const script = scriptNamed(name);
+      const entry = script ? entryOf(script) : await entryNamed(name);
       terminal.say((await removeModel(entry, monitor)) ? `Removed ${name}` : `Pagefork holds no copy of ${name}`);
       const shared = await whereIs(entry);
       if (shared) terminal.say(`The copy in the Hugging Face cache is left alone: ${shared}`);
     });
 
   return models;
+}
+
+/** A script's data goes by its name in the list, or by the script's own. */
+function scriptNamed(name: string): Script | undefined {
+  return SCRIPTS.find((script) =>
+    [script, entryOf(script).name].some((one) => one.toLowerCase() === name.toLowerCase()),
+  );
 }
 
 async function columnsOf(entry: ModelEntry): Promise<string[]> {

@@ -21,6 +21,8 @@ const ADDRESS = /(https?:\/\/|www\.)\S*$/;
 // These two are tried on the whole word, across the break.
 const MAIL_OR_HOST = /\w@[\w-]|\w\.(com|org|net|edu|gov|io)\b/;
 const CODE = /\d\p{L}|\p{L}\d|\d-\p{L}+-|\w_\w|^\W*[/\\]\w|^\W*--|\w\.[a-z]{2,4}\b/u;
+// Thai has no spaces between its words, and most lines break inside a phrase.
+const THAI = /\p{sc=Thai}/u;
 const SPACED_MIXTURE = new RegExp(`${UNSPACED.source} [A-Za-z\\d]|[A-Za-z\\d] ${UNSPACED.source}`, 'u');
 
 /**
@@ -51,6 +53,7 @@ export function joinLines(before: string, after: string, vocabulary: Vocabulary,
     return hyphen.isSuspended ? `${before} ${after}` : before + after;
   }
   if (JOINING_MARK.test(end) && /^[\p{L}\p{N}]/u.test(after)) return before + after;
+  if (THAI.test(end.slice(-1)) && THAI.test(after.charAt(0))) return before + after;
   // Some writers set Latin words and numbers off from Chinese by spaces, and the others want none.
   const meetsUnspaced = UNSPACED.test((/.$/u.exec(end)?.[0] ?? '') + (/^./u.exec(after)?.[0] ?? ''));
   return meetsUnspaced && !SPACED_MIXTURE.test(`${before}\n${after}`) ? before + after : joinWords([before, after]);

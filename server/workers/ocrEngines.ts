@@ -3,12 +3,13 @@ import type { OcrEngine } from '../image/ocr';
 import type { ParseOptions } from '../api/options';
 import type { Monitor } from '../api/progress';
 import { isOcrModelName, ocrModelInFolder, pullOcrModel } from '../models/ocr/files';
+import { scriptReader, type ScriptRequest } from '../models/ocr/scripts/reader';
 import { runtimeWith } from './runtime';
 
 /** A failed download is not tried again for this long, so that the hub is not asked for every page. */
 const RETRY_MS = 600_000;
 
-export type OcrModelRequest = Pick<ParseOptions, 'lineReader' | 'hub' | 'threads'>;
+export type OcrModelRequest = Pick<ParseOptions, 'lineReader' | 'hub' | 'threads'> & ScriptRequest;
 
 /** An OCR engine, or the reason why there is none. */
 type Outcome = { reader: OcrEngine; lack?: undefined } | { reader?: undefined; lack: string };
@@ -16,14 +17,15 @@ type Outcome = { reader: OcrEngine; lack?: undefined } | { reader?: undefined; l
 let last: { key: string; at: number; outcome: Outcome } | undefined;
 
 /** Pages can be read without the OCR engine, so a failed download is no error. A folder that the user chose must load. */
-export async function obtainOcrModel(
-  { lineReader, hub, threads }: OcrModelRequest,
-  monitor: Monitor,
-): Promise<Outcome> {
+export async function obtainOcrModel(request: OcrModelRequest, monitor: Monitor): Promise<Outcome> {
+  const { lineReader, hub, threads } = request;
   const key = JSON.stringify([lineReader, hub, threads]);
   if (last?.key !== key || (last.outcome.lack && Date.now() - last.at > RETRY_MS))
     last = { key, at: Date.now(), outcome: await load({ lineReader, hub, threads }, monitor) };
-  return last.outcome;
+  const { outcome } = last;
+  if (!outcome.reader) return outcome;
+  const { runtime } = await runtimeWith(threads);
+  return { reader: { ...outcome.reader, scripts: scriptReader(runtime, request, monitor) } };
 }
 
 async function load({ lineReader, hub, threads: wanted }: OcrModelRequest, monitor: Monitor): Promise<Outcome> {

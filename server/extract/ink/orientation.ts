@@ -27,7 +27,7 @@ const UPRIGHTNESS = { least: 0.04, sure: 0.12 };
 export interface Orientation {
   /** The rotation that makes the lines level and the letters upright, in radians, clockwise. */
   angle: number;
-  /** Whether the letters' shapes clearly tell up from down. Chinese and rows of digits don't. */
+  /** Whether the letters' shapes clearly show that the page is upright. Chinese and rows of digits don't. */
   sure: boolean;
 }
 
@@ -48,8 +48,9 @@ export function findOrientation(ink: Ink): Orientation {
   // A handful of letters may seem to be either way up by chance.
   const doubt = UPRIGHTNESS.least + 1 / Math.sqrt(best.score);
   const isUpsideDown = upright < (best === level ? -doubt : 0);
-  // Columns of Japanese look like a page on its side, and their uprightness means nothing.
-  const sure = best === level && Math.abs(upright) > Math.max(UPRIGHTNESS.sure, doubt);
+  // Columns of Japanese look like a page on its side, and their uprightness means nothing. Devanagari hangs from a line,
+  // and so looks upside down.
+  const sure = best === level && upright > Math.max(UPRIGHTNESS.sure, doubt);
   return { angle: best.angle + (isUpsideDown ? Math.PI : 0), sure };
 }
 

@@ -6,6 +6,7 @@ import { isLevel, isUnread, lineOf, lineText, type Line, type Word } from '../..
 import type { TextLineBox } from '../../image/ocr';
 import { lettersAndDigits, similarity } from '../../text/similarity';
 import { inkLines } from '../ink/inkLines';
+import { looksUpsideDown } from '../scripts/upsideDown';
 import type { FontTrust } from '../textLayer/trust';
 import { spelling } from '../words';
 import { lineBoxAround, meanConfidence, readLine, type OcrContext } from './readLines';
@@ -71,7 +72,10 @@ export async function confirmFonts(
 }
 
 /** Whether the longest lines read better upside down. */
-export async function readsUpsideDown({ engine, raster, ink }: OcrContext): Promise<boolean> {
+export async function readsUpsideDown(ocr: OcrContext): Promise<boolean> {
+  const byScript = await looksUpsideDown(ocr);
+  if (byScript !== undefined) return byScript;
+  const { engine, raster, ink } = ocr;
   const isLong = ({ box }: Line): boolean => widthOf(box) > SAMPLE_LENGTH.least * heightOf(box);
   const scoreOf = async (lineBox: TextLineBox): Promise<number> =>
     sum(await engine.read(raster, lineBox), ({ confidence }) => confidence ** CONFIDENCE_POWER);

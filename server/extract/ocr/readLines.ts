@@ -12,13 +12,14 @@ import {
   type Box,
   type Boxed,
 } from '../../core/geometry';
-import { lineOf, wordsOf, type Line, type Word } from '../../core/lines';
-import type { Monitor } from '../../api/progress';
-import { areSure, boundsOf, type OcrEngine, type ReadCharacter, type TextLineBox } from '../../image/ocr';
+import { lineOf, type Line, type Word } from '../../core/lines';
+import { areSure, boundsOf, type ReadCharacter, type TextLineBox } from '../../image/ocr';
 import { CHANNELS, type Raster } from '../../image/raster';
 import { UNSPACED } from '../../text/text';
 import type { Ink } from '../ink/ink';
 import { isWithin } from '../limits';
+import { withOtherScripts, type EngineReading } from '../scripts/readScripts';
+import type { OcrContext } from './context';
 import { toWords } from './toWords';
 
 /** Radians. A line that slopes less is a level one on a page that curls. */
@@ -41,13 +42,7 @@ const STAMPED = { chroma: 60, black: 128, share: 0.01 };
 // A cancellation waits for at most this many lines.
 const LINES_AT_ONCE = 48;
 
-/** The OCR engine, and the page that it reads. */
-export interface OcrContext {
-  engine: OcrEngine;
-  raster: Raster;
-  ink: Ink;
-  monitor: Monitor;
-}
+export type { OcrContext };
 
 /** Loads the engine when it is first needed. It gives nothing where there is no engine. */
 export type LoadOcr = () => Promise<OcrContext | undefined>;
@@ -64,27 +59,50 @@ export function meanConfidence(characters: readonly ReadCharacter[]): number {
 
 /** Returns the lines that could be read. The engine batches those that it is given at once. */
 export async function readLines(lineBoxes: readonly TextLineBox[], ocr: OcrContext): Promise<Line[]> {
-  const lines: (Line | undefined)[] = [];
-  for (const batch of chunk(lineBoxes, LINES_AT_ONCE))
-    lines.push(...(await Promise.all(batch.map((lineBox) => readLine(lineBox, ocr)))));
-  return lines.filter((line) => line !== undefined);
+  return (await withOtherScripts(await readByEngine(lineBoxes, ocr), ocr)).filter((line) => line !== undefined);
 }
 
-/** Returns nothing where the box holds no writing that the engine knows. */
+/** Returns nothing where the box holds no writing that can be read. */
 export async function readLine(found: TextLineBox, ocr: OcrContext): Promise<Line | undefined> {
+  return (await readLines([found], ocr)).at(0);
+}
+
+async function readByEngine(lineBoxes: readonly TextLineBox[], ocr: OcrContext): Promise<EngineReading[]> {
+  const readings: EngineReading[] = [];
+  for (const batch of chunk(lineBoxes, LINES_AT_ONCE))
+    readings.push(...(await Promise.all(batch.map((lineBox) => readOne(lineBox, ocr)))));
+  return readings;
+}
+
+async function readOne(found: TextLineBox, ocr: OcrContext): Promise<EngineReading> {
   const { ink, monitor } = ocr;
   monitor.signal.throwIfAborted();
   monitor.report({ stage: 'analysis' });
   if (found.length > MAX_ASPECT.uncut * found.height && Math.abs(found.angle) <= MAX_SLOPE) {
-    const words = wordsOf(await readLines(halvesOf(found, ink), ocr));
-    return words.length > 0 ? lineOf(words) : undefined;
+    const halves = await readByEngine(halvesOf(found, ink), ocr);
+    const words = halves.flatMap(({ line }) => line?.words ?? []);
+    const share = sum(halves, ({ line, shareRead }) => (line ? shareRead : 0)) / halves.length;
+    return {
+      lineBox: found,
+      isLevel: true,
+      words,
+      shareRead: share,
+      line: words.length > 0 ? lineOf(words) : undefined,
+    };
   }
   const { lineBox, characters } = await bestAttempt(found, ocr);
-  if (meanConfidence(characters) < MIN_MEAN_CONFIDENCE) return undefined;
-  const runsLevel = Math.abs(lineBox.angle) <= MAX_SLOPE;
-  const words = toWords(characters, lineBox, runsLevel, ink);
-  if (words.length === 0 || (runsLevel && shareRead(words, lineBox, ink) < LETTERS.read)) return undefined;
-  return lineOf(words, runsLevel ? undefined : lineBox.angle);
+  const isLevel = Math.abs(lineBox.angle) <= MAX_SLOPE;
+  const words = toWords(characters, lineBox, isLevel, ink);
+  const share = isLevel ? shareRead(words, lineBox, ink) : 1;
+  const isRead = words.length > 0 && meanConfidence(characters) >= MIN_MEAN_CONFIDENCE && share >= LETTERS.read;
+  const line = isRead ? lineOf(words, isLevel ? undefined : lineBox.angle) : undefined;
+  return {
+    lineBox: isLevel && lineBox.angle !== found.angle ? lineBox : { ...found, angle: lineBox.angle },
+    isLevel,
+    words,
+    shareRead: share,
+    line,
+  };
 }
 
 interface Attempt {
