@@ -52,6 +52,13 @@ describe('inline maths', () => {
     ]);
   });
 
+  test.each([
+    ['a root', 'we take √x here', '\\text {we take } x \\text { here}', 'we take $\\sqrt{x}$ here'],
+    ["the line's end", 'the curve r = a + 1', '\\text {the curve } r = a + 1 - \\cos t', 'the curve $r=a+1$'],
+  ])("where the model misses %s, OCR's formula stays, with a flag", async (_, seen, read, markdown) =>
+    expect(await lineWith(seen, read)).toMatchObject({ markdown, flags: [{ code: 'uncertain' }] }),
+  );
+
   test('whatever the model reads, the prose stays and each formula renders', () => {
     const token = fc.constantFrom(
       ...'x y 2 + = , ^ _ { } \\frac \\sqrt \\left( \\right) \\text{so} \\\\ & $'.split(' '),

@@ -29,7 +29,7 @@ const MAX_GAP = 1.5;
 const SUM = /[\p{L}\d)}\]] ?[+±] ?[\p{L}\d({[√]/u;
 const DIFFERENCE_OF_TERMS = /[)}\]] ?[-−–—] ?[\p{L}\d({[]|[\p{L}\d] ?[-−–—] ?[({[]|[-−–—] ?\d? ?\p{L}[\^_]/u;
 const OPERATION = /[√∫∑∂]|(?<![\p{L}\d])[fghFGPφψ]'?\([-−–—\p{L}\d]/u;
-const EQUATION = /[\p{L}\d)}\]'] ?[=<>≤≥≠≈] ?[-−–—]? ?[\p{L}\d({[√.]/u;
+const EQUATION = /[\p{L}\d)}\]'] ?[=<>≤≥≠≈] ?[-−–—±]? ?[\p{L}\d({[√.]/u;
 // A statistic, such as "P < 0.05" or "n = 12", reads as well without LaTeX, and can be searched for.
 const STATISTIC = /^[([]?[A-Za-z\p{sc=Greek}]{1,2}(\^\{2\})? ?[=<>≤≥] ?[-−–]? ?[\d.,]+( ?± ?[\d.]+)?[)\].,;:]*$/u;
 
@@ -67,7 +67,7 @@ export function mayBeMaths(word: Word): boolean {
   if (!isFromOcr(word) || hasScript(word) || word.monospace || word.struck || !MATHS_CHARACTERS.test(source))
     return false;
   const longest = /[\d\p{Sm}^_]/u.test(source) ? MAX_NAME.withSigns : MAX_NAME.alone;
-  const names = source.match(/\p{L}+/gu) ?? [];
+  const names = source.replace(/,etc\.?$/, '').match(/\p{L}+/gu) ?? [];
   return names.every(
     (name) =>
       (name.length <= longest && !THREE_LETTER_WORD.test(name)) ||
@@ -111,7 +111,7 @@ function formulaOf(run: readonly Word[]): Word | undefined {
   const open = openBrackets(source);
   const number = ITEM_NUMBER.exec(source)?.[0];
   const before = number ?? (open > 0 ? /^[,;:]*\(?/ : /^[,;:]*/).exec(source)![0];
-  const [after] = (open < 0 ? /\)?[.,;:]*$/ : /[.,;:]*$/).exec(source)!;
+  const [after] = (open < 0 ? /\)?(,etc)?[.,;:]*$/ : /(,etc)?[.,;:]*$/).exec(source)!;
   const latex = latexOf(source.slice(before.length, source.length - after.length));
   if (!symbolsOf(latex)) return undefined;
   return {

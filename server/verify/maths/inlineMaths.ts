@@ -13,6 +13,8 @@ import { atomsOf, joinLatex, type Atom } from './atoms';
 const MIN_AGREEMENT = 0.6;
 /** The confidence of a formula that the two have read otherwise, which gets it a flag. */
 const DISPUTED = 0.5;
+/** OCR misses up to this many symbols of a formula, and as many of each script or fraction. */
+const MAX_ADDED = 2;
 const PUNCTUATION = /^[.,;:]$/;
 
 /** One symbol that OCR saw, with the word whose formula it is part of. */
@@ -68,6 +70,9 @@ function judged(word: Word, atoms: readonly Atom[]): Word {
   const [seenDigits, readDigits] = [seen, read].map((symbols) => symbols.filter((symbol) => /\d/.test(symbol)));
   // OCR misses the small digits of scripts and fractions.
   const small = latex.match(/[_^]|\\frac/g)?.length ?? 0;
+  // A root draws no symbol. Many more symbols than OCR saw are the start of the next line.
+  const losesRoot = word.text.includes('\\sqrt') && !latex.includes('\\sqrt');
+  if (losesRoot || read.length - seen.length > MAX_ADDED * (small + 1)) return { ...word, confidence: DISPUTED };
   const areDigitsAlike = countLacking(seenDigits, readDigits) === 0 && readDigits.length - seenDigits.length <= small;
   const text = word.text.replace(INLINE_MATHS, () => inlineMaths(latex));
   return { ...word, text, confidence: areDigitsAlike ? 1 : DISPUTED };
