@@ -20,6 +20,8 @@ const RUN = { maxGap: 2.4, maxRatio: 2.5 };
 const MIN_LETTER = 0.6;
 // The share of a run's glyphs that end above its baseline. More end below it, as brackets do.
 const ABOVE_BASELINE = 0.35;
+// In heights of a glyph. A narrower one may be a bracket, and says little of the baseline.
+const MAX_BRACKET = 0.45;
 
 /** Glyphs on one baseline, from the left, with no gap wider than a few spaces. */
 export interface Run extends Boxed {
@@ -77,7 +79,8 @@ export function findRuns(greys: Plane): Run[] {
 function runOf(chain: readonly Box[]): Run {
   const least = MIN_LETTER * median(chain.map(heightOf));
   const glyphs = chain.filter((glyph) => heightOf(glyph) >= least);
-  const bottoms = glyphs.map((glyph) => glyph[3]);
+  const wide = glyphs.filter((glyph) => widthOf(glyph) > MAX_BRACKET * heightOf(glyph));
+  const bottoms = (wide.length > 1 ? wide : glyphs).map((glyph) => glyph[3]);
   return { glyphs, box: union(chain), baseline: quantile(bottoms, ABOVE_BASELINE) };
 }
 

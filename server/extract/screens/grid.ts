@@ -22,8 +22,8 @@ const LEADING = { most: 3.5, usual: 2.2 };
 const OFF_ROW = { pixels: 1.4, rows: 0.08, stranger: 0.2 };
 // In rows: the longest step between two anchors, and the longest that holds an editor's note, such as a count of references.
 const MAX_STEP = { even: 14, uneven: 3.1 };
-// The share of the glyphs that are lower than the rise, and the range of a rise in pitches.
-const RISE = { share: 0.88, least: 1.05, most: 1.75 };
+// The share of the glyphs that are lower than the rise, the share of their height that is no blur, and the range of a rise in pitches.
+const RISE = { share: 0.88, sharp: 0.96, least: 1.05, most: 1.75 };
 
 /** Lengths are in pixels. */
 export interface Grid extends Columns, Type {
@@ -59,7 +59,7 @@ function gridOf(members: readonly Run[], baselines: number[], last: Columns, lea
   const glyphs = members.flatMap((run) => run.glyphs);
   const { left, pitch } = refitted(glyphs, last);
   const rises = members.flatMap((run) => run.glyphs.map((glyph) => run.baseline - glyph[1]));
-  const rise = Math.min(RISE.most * pitch, Math.max(RISE.least * pitch, quantile(rises, RISE.share)));
+  const rise = Math.min(RISE.most * pitch, Math.max(RISE.least * pitch, RISE.sharp * quantile(rises, RISE.share)));
   const letters = glyphs.filter((glyph) => isOnGrid(glyph, { left, pitch }) && heightOf(glyph) < leading);
   const box = letters.length > 0 ? union(letters) : boxAround(members);
   // A wall runs on past the text, as the stem of a letter does not.

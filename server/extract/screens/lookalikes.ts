@@ -29,7 +29,7 @@ const SORT_OF_CLASS = ALPHABET.map(sortOf);
 function fit(before: Sort, own: Sort, after: Sort): number {
   const beside = [before, after].filter((sort) => sort !== undefined);
   if (own === undefined || beside.length === 0) return 0;
-  if (beside.every((sort) => sort === own)) return 1;
+  if (beside.every((sort) => sort === own) || (own === 'capital' && !before && after === 'small')) return 1;
   // A capital may open a word, and a digit may close one.
   const isUsual = {
     capital: after === 'small',

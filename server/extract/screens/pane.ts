@@ -26,6 +26,8 @@ const WRAP_SLACK = 24;
 const MIN_LEGIBLE = 0.8;
 // The network finds these in a border, a scroll bar, an icon or a folding mark.
 const DECORATION = new RegExp(`^[${BOX_DRAWING}${OTHER}●•…→←❯✓✗×°_|\\s]*$`);
+// It finds these in a minimap.
+const SPECKS = new RegExp(`${OTHER}|^[\`'".,]+$`);
 const FOLDING_MARK = /^[v>^~]$/;
 const COMMENT_MARK = /^(#|\/\/|\/?\*|--|;|<!--|""")/;
 
@@ -105,9 +107,12 @@ function trimmed(cells: readonly Cell[], { box, pitch }: Grid, gutter: LineNumbe
     const isFrame = [...text].every((character) => BOX_DRAWING.includes(character));
     let isText = true;
     if (right < box[0] + pitch / 2)
-      isText = gutter ? isClear && !FOLDING_MARK.test(text) : isClear || (isFrame && token.every(isLikely));
+      isText = gutter
+        ? isClear && !FOLDING_MARK.test(text) && left > gutter.right + pitch / 2
+        : isClear || (isFrame && token.every(isLikely));
     else if (left > box[2] - pitch / 2)
-      isText = (isClear && !text.includes(OTHER)) || left - end < (MARGIN.gap + 1 / 2) * pitch;
+      isText =
+        (isClear && !SPECKS.test(text) && shareOf(token, isSure) > 1 / 2) || left - end < (MARGIN.gap + 1 / 2) * pitch;
     // Some editors draw their indent guides with this character.
     if (!isText || (gutter && kept.size === 0 && text === '│')) continue;
     for (const cell of token) kept.add(cell);
