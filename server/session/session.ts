@@ -134,7 +134,8 @@ export class Session {
       readBox: (job, choice) => check().then(() => pipeline.readBox(job, choice)),
       printedPage: async (job, number) => {
         await check();
-        const key = JSON.stringify([await fileStamp(this.path), number, job.options.ocr, job.options.lineReader]);
+        const { ocr, lineReader, language, scriptData } = job.options;
+        const key = JSON.stringify([await fileStamp(this.path), number, ocr, lineReader, language, scriptData]);
         if (this.#printed?.key !== key) this.#printed = { key, page: await pipeline.printedPage(job, number) };
         return this.#printed.page;
       },

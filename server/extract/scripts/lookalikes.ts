@@ -1,10 +1,10 @@
 // Cyrillic and Greek share the shapes of many letters with Latin, so that КАССА and KACCA are one picture.
 import type { Script } from '../../core/scripts';
 
-/** Each Latin letter, and the script's letter of its shape. */
+/** Each Latin letter, or the micro sign, and the script's letter of its shape. */
 const TWINS: Partial<Record<Script, [latin: string, own: string]>> = {
   Cyrillic: ['ABCEHIJKMOPSTXYaceijopsxy', 'АВСЕНІЈКМОРЅТХУасеіјорѕху'],
-  Greek: ['ABEHIKMNOPTXYZov', 'ΑΒΕΗΙΚΜΝΟΡΤΧΥΖον'],
+  Greek: ['ABEHIKMNOPTXYZov\u00B5', 'ΑΒΕΗΙΚΜΝΟΡΤΧΥΖονμ'],
 };
 /** Only some languages have these, so a word with one is taken to be Latin. */
 const RARE_TWINS: Partial<Record<Script, RegExp>> = { Cyrillic: /[IJSijs]/ };
