@@ -25,6 +25,7 @@ import { describeMachine } from './report';
 import { parseFiles } from './runCli';
 import { reportScale, type Scale } from './scale';
 import { reportScreenshots } from './screenshots';
+import { reportScripts } from './scripts/report';
 import { reportLostToFurniture, reportUnflaggedTables } from './silentFaults';
 import { reportPeers, reportSpeed, reportTower, type Peer } from './speed';
 import { reportCharts, reportFields, type Sample } from './tasks';
@@ -128,6 +129,12 @@ parsing(command('screenshots', 'exact lines of code in generated screenshots'))
   .option('--seed <N>', "the first one's", Number, 600)
   .action((options: string[], flags: Flags & { count: number; seed: number }) =>
     reportScreenshots(flags.count, flags.seed, outFolder(flags), options),
+  );
+
+parsing(command('scripts', 'score the scripts that Tesseract reads, on generated and damaged pages'))
+  .option('--count <N>', 'pages of each script', Number, 3)
+  .action((options: string[], flags: Flags & { count: number }) =>
+    reportScripts(flags.count, outFolder(flags), options),
   );
 
 parsing(command('shuffle', 'word accuracy on generated prose, in order and shuffled')).action(

@@ -20,7 +20,10 @@ const MIN_FIGURE_SIDE = 2;
 export function groupsOf(judged: JudgedPage): Grouped[] {
   const members = [...judged.graph.nodes.keys()].filter((at) => !isDecoration(at, judged));
   const { nodes, body } = judged.graph;
-  const groups = agglomerate(members, votesAmong(members, 'region', judged)).flatMap((group) => {
+  // A watermark lies over the text, and is no part of it, whatever the network says.
+  const isMark = nodes.map((node) => isWatermark([node], judged.graph));
+  const votes = votesAmong(members, 'region', judged).filter(({ a, b }) => isMark[a] === isMark[b]);
+  const groups = agglomerate(members, votes).flatMap((group) => {
     const whole = grouped(group.nodes, sigmoid(group.margin), judged);
     const pictures = difference(group.nodes, whole.nodes).filter((at) => nodes[at].shape === 'picture');
     return [whole, ...pictures.map((at) => grouped([at], whole.extent, judged))];
