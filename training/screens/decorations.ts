@@ -92,14 +92,8 @@ export function decorate(
   if (chance.is(0.015)) {
     const cut = Math.round(baseline - size * chance.between(0.22, 0.4));
     context.fillStyle = shade(0);
-    context.fillRect(
-      0,
-      ...((chance.is(0.5) ? [top, xOf(columns + 1), cut - top] : [cut, xOf(columns + 1), top + leading - cut]) as [
-        number,
-        number,
-        number,
-      ]),
-    );
+    const [from, to] = chance.is(0.5) ? [top, cut] : [cut, top + leading];
+    context.fillRect(0, from, xOf(columns + 1), to - from);
     cells.forEach((cell, column) => (cells[column] = cell === ' ' ? cell : OTHER));
   }
 }
