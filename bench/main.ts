@@ -126,7 +126,7 @@ parsing(command('invoices', 'amounts, dates and numbers on generated, damaged in
 
 parsing(command('screenshots', 'exact lines of code in generated screenshots'))
   .option('--count <N>', 'how many', Number, 60)
-  .option('--seed <N>', "the first one's", Number, 600)
+  .option('--seed <N>', "the first one's", Number, 900)
   .action((options: string[], flags: Flags & { count: number; seed: number }) =>
     reportScreenshots(flags.count, flags.seed, outFolder(flags), options),
   );
