@@ -24,7 +24,9 @@ export function isScanForModel({ sort, primitives: { lines } }: PageAnalysis): b
 
 /** Whether the page model may be needed on some device. */
 export function mayUseModel(analysis: PageAnalysis, effort: Effort): boolean {
-  if (effort === 'fast' || isMostlyListings(analysis.primitives.lines)) return false;
+  if (effort === 'fast') return false;
+  if (isMostlyListings(analysis.primitives.lines))
+    return analysis.blocks.some((block) => block.kind === 'formula' && needsReading(block));
   // The model invents text on a page that has no writing.
   const hasWriting = analysis.primitives.lines.length > 0;
   return analysis.blocks.some(needsReading) || (hasWriting && effort === 'thorough') || isScanForModel(analysis);

@@ -3,7 +3,7 @@ import type { Candidate, DraftBlock } from '../core/analysis';
 import { omission, type Block } from '../core/block';
 import { isDoubtful } from '../core/doubtfulWords';
 import { boxAround, grow, intersects, widthOf } from '../core/geometry';
-import { hasScript, isFromOcr, isUnread, wordsOf } from '../core/lines';
+import { hasScript, isFromOcr, isFromTextLayer, isUnread, wordsOf } from '../core/lines';
 import { isScannedMaths } from '../extract/maths/fromOcr';
 import { runsOf, sum } from '../util/collections';
 import { isMostlyUnread } from './evidence';
@@ -16,11 +16,16 @@ const MIN_DOUBTFUL_WORDS = 4;
 const MARGIN = 0.4;
 const MAX_GAP = 2;
 
-const MESSAGE = 'This writing could not be read, and may be handwriting. Its picture stands in its place.';
+const MESSAGE =
+  'This writing could not be read, and may be handwriting. It is left out of the text, and is kept as a picture where figures are saved.';
 
 export function isIllegible({ kind, lines }: DraftBlock): boolean {
   const words = wordsOf(lines);
-  if (kind === 'figure' || kind === 'formula' || words.some((word) => hasScript(word) || isScannedMaths(word)))
+  if (
+    kind === 'figure' ||
+    kind === 'formula' ||
+    words.some((word) => hasScript(word) || isScannedMaths(word) || isFromTextLayer(word))
+  )
     return false;
   const doubtful = words.filter(isDoubtful);
   const [lost, all] = [[...doubtful, ...words.filter(isUnread)], words].map((some) =>
@@ -36,7 +41,9 @@ export function withIllegibleAsPictures(candidates: readonly Candidate[], blocks
     const words = wordsOf(draft.lines);
     // A short or an unread line among illegible ones is more of the same writing.
     const isPoor = isMostlyUnread(draft.lines) || words.filter(isDoubtful).length > words.filter(isFromOcr).length / 2;
-    const mayJoin = isLost || (isPoor && draft.kind !== 'figure' && draft.kind !== 'formula' && !words.some(hasScript));
+    const isReadOtherwise =
+      blocks[at].reader === 'model' || words.some((word) => hasScript(word) || isFromTextLayer(word));
+    const mayJoin = isLost || (isPoor && draft.kind !== 'figure' && draft.kind !== 'formula' && !isReadOtherwise);
     return { block: blocks[at], box: draft.box, size: draft.lines[0]?.size ?? 0, isLost, mayJoin };
   });
   const runs = runsOf(

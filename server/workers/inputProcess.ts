@@ -230,7 +230,12 @@ async function analyseAtLeastSize(
   };
   const engines = {
     loadOcrEngine: () => Promise.reject(new NeedsFullSize()),
-    loadOcrForPictures: () => loadOcrEngine().then((engine) => engine && enlargedOcr(engine, largeOf)),
+    async loadOcrForPictures(): Promise<OcrEngine | undefined> {
+      const engine = await loadOcrEngine();
+      // Tesseract reads the analysed pixels themselves, and those are too coarse.
+      const scripts = engine?.scripts && { ...engine.scripts, open: () => Promise.reject(new NeedsFullSize()) };
+      return engine && { ...enlargedOcr(engine, largeOf), scripts };
+    },
   };
   try {
     const parts = await analyseRendered(request, quick, engines, monitor);

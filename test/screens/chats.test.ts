@@ -23,6 +23,12 @@ test('each message follows its speaker, and a side bar stays out of them', () =>
   ]);
 });
 
+test('a programme in two columns is no chat, though a name comes twice', () => {
+  const items = ['Coffee', 'Keynote', 'Coffee'].map((name, at) => [name, `1${at}:00`, 'Main hall']);
+  const beside = [20, 48, 100, 128, 180, 208].map((y) => lineAt(700, y, 'About the speakers'));
+  expect(isChat(analyseWith([...headed(items), ...beside]).primitives)).toBe(false);
+});
+
 test('an agenda, where no name comes twice, is no chat', () => {
   const items = ['Welcome', 'Keynote', 'Questions'].map((name, at) => [name, `1${at}:00`, 'Main hall']);
   expect(isChat(analyseWith(headed(items)).primitives)).toBe(false);

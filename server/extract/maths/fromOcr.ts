@@ -16,7 +16,8 @@ const RELATION = /[=<>≤≥≠≈]/;
 const MATHS_CHARACTERS = /^[A-Za-z\p{sc=Greek}\p{N}\p{Sm}\-–—·/.,;:!'′()[\]{}_^⁺⁻ⁿ]+$/u;
 const VARIABLE = /[A-Za-z\p{sc=Greek}]/u;
 // These are also products of two variables, but far more often words.
-const SHORT_WORD = /^\(?(of|to|in|is|if|or|at|by|as|an|be|we|it|on|so|no|do|up)[.,;:]?$/i;
+const SHORT_WORD =
+  /^\(?(of|to|in|is|if|or|at|by|as|an|be|we|it|on|so|no|do|up|he|me|us|go|am|si|et|la|le|de|du|un|en|ou|el|es|se|il|di|im|zu|um)[.,;:]?$/i;
 // OCR runs an exercise's number into its formula.
 const ITEM_NUMBER = /^\d{1,3}\.(?!\d)/;
 const THREE_LETTER_WORD = /^(etc|and|the|for|let|but|are|see)$/i;
@@ -86,7 +87,7 @@ function continuesFormula(run: readonly Word[], next: Word): boolean {
   if (/[.,;:]$/.test(last.text)) return false;
   // Two numbers side by side are no product, and an equation's number is no factor.
   const isApart =
-    (/^[\d.]+$/.test(flattenScripts(last.text)) && /^\d/.test(next.text)) || /^\([\d.]+\)/.test(next.text);
+    (/^[\d.]+$|[=+<>−-]\d+$/.test(flattenScripts(last.text)) && /^\d/.test(next.text)) || /^\([\d.]+\)/.test(next.text);
   return OPENS_WITH_OPERATOR.test(next.text) || !isApart;
 }
 

@@ -86,9 +86,10 @@ function isGutter({ left, right, contrast }: LineNumbers, rows: readonly Cell[][
   const before = cells.filter((cell) => cell.left < left - grid.pitch / 2 && cell.left > grid.box[0] - grid.pitch);
   if (code.length === 0 || before.length > rows.length) return false;
   const place = (right - grid.left) / grid.pitch;
-  if (Math.abs(place - Math.round(place)) > OFF_GRID) return true;
   if (contrast < DIM_NUMBERS * median(code.map(({ patch }) => patch.contrast))) return true;
   const after = rows.map((row) => textOfCells(row.filter((cell) => cell.left > right - grid.pitch / 2)));
+  // The numbers of a typed list or a transcript may be off the grid too, and they are text.
+  if (Math.abs(place - Math.round(place)) > OFF_GRID) return looksLikeCode(after.join('\n'));
   const labels = rows.map((row) => textOfCells(row.filter((cell) => cell.left < right - grid.pitch / 2)));
   // A status line comes after the last number, and a command before it.
   const last = labels.findLastIndex((label) => /^ *\d+$/.test(label));

@@ -28,6 +28,8 @@ const REACH = { edge: 0.8, time: 2.5, row: 1.9 };
 const BUBBLE = { maxWidth: 0.9, maxPadding: 5 };
 // The share of the words between the first bubble and the last that must be in one.
 const MIN_SHARE_IN_BUBBLES = 0.6;
+// With a larger share of its rows in several pieces, a page has columns, as a programme does, and is no chat.
+const MAX_SPLIT_ROWS = 0.3;
 // A row that leaves this many font sizes free, besides the next row's first word, was ended by its writer.
 const MIN_ROOM = 1.5;
 
@@ -53,7 +55,9 @@ export function aroundChat(page: PagePrimitives, layOut: (page: PagePrimitives) 
   if (!chat) return layOut(page);
   const [own, others] = partition(page.lines, (line) => isLevel(line) && holdsCentreOf(chat.box, line.box));
   // Avatars and bubbles are no figures.
-  const around = layOut({ ...page, lines: others, fills: [], graphics: [] });
+  const isOutside = (box: Box): boolean => overlapY(box, chat.box) <= 0;
+  const [fills, graphics] = [page.fills, page.graphics].map((boxes) => boxes.filter(isOutside));
+  const around = layOut({ ...page, lines: others, fills, graphics });
   const [after, before] = partition(around, ({ box }) => box[1] > chat.box[3] || box[0] > chat.box[2]);
   return [...before, ...messagesOf(own, chat, page), ...after];
 }
@@ -122,7 +126,9 @@ function chatOfHeaders({ lines, width }: PagePrimitives, size: number): Chat | u
   if (aligned.length < MIN_MESSAGES || names.size === aligned.length) return undefined;
   let last = aligned.at(-1)!;
   for (let next; (next = under(last)) && next.baseline - last.baseline < 2 * REACH.row * size;) last = next;
-  return { box: [left - REACH.edge * size, aligned[0].box[1], width, last.box[3]], bubbles: [] };
+  const box: Box = [left - REACH.edge * size, aligned[0].box[1], width, last.box[3]];
+  const own = rowsOf(rows.filter((row) => holdsCentreOf(box, row.box)));
+  return shareOf(own, ({ length }) => length > 1) > MAX_SPLIT_ROWS ? undefined : { box, bubbles: [] };
 }
 
 function messagesOf(lines: readonly Line[], { bubbles }: Chat, page: PagePrimitives): DraftBlock[] {

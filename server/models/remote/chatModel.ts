@@ -57,7 +57,7 @@ export async function openChatModel(
   async function say(prompt: string, wanted: number, sayMonitor: Monitor): Promise<Reply> {
     sayMonitor.signal.throwIfAborted();
     const mayThink = thinks;
-    const room = context - TEMPLATE_TOKENS - estimateTokens(prompt);
+    const room = Math.floor(context - TEMPLATE_TOKENS - estimateTokens(prompt));
     const maxTokens = mayThink ? Math.max(wanted, Math.min(room, wanted + THINKING_TOKENS)) : wanted;
     const reply = await complete(connection, model, { pictures: [], prompt, maxTokens, context }, [], sayMonitor);
     const text = reply.text.replace(THOUGHTS, '').replace(END_TOKEN, '').trim();

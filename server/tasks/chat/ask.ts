@@ -59,16 +59,22 @@ export async function answerFrom(texts: readonly NamedText[], question: string, 
   const instruction =
     'This is a part of a document. Copy out briefly what helps to answer the question. If nothing does, reply NONE.';
   let notes = passages;
+  let isCut = false;
   while (sum(notes, tokensOf) > budget / 2) {
     const parts = packed(notes, budget, tokensOf);
     notes = [];
     // Each part fills the context, which a server may share among its requests.
     for (const part of parts) {
-      const { text } = await say(part, instruction, limit);
-      if (text !== '' && !NOTHING.test(text)) notes.push(cutToFit(text, limit)[0]);
+      const { text, isTruncated } = await say(part, instruction, limit);
+      if (text === '' || NOTHING.test(text)) continue;
+      const [kept, ...lost] = cutToFit(text, limit);
+      notes.push(kept);
+      isCut ||= isTruncated || lost.length > 0;
     }
   }
-  return answer([...notes, ...nearest(passages, question, budget - sum(notes, tokensOf))]);
+  const reply = await answer([...notes, ...nearest(passages, question, budget - sum(notes, tokensOf))]);
+  // An answer from notes that were cut short may lack something too.
+  return { ...reply, isTruncated: reply.isTruncated || isCut };
 }
 
 function named(name: string | undefined, text: string): string {

@@ -5,11 +5,11 @@ import { runsOf } from '../../util/collections';
 
 /** The group is the mark's number. */
 export const MARK = /\{ ?(\d+) ?\}/g;
-export const ADDRESS = /(?:\b(?:https?|ftp):\/\/|\bwww\.)[!-~]*[\w/]|\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/;
+export const ADDRESS = /(?:\b(?:https?|ftp):\/\/|\bwww\.)[!-~]*[\w/]|\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/i;
 /** These are a formula, a script, an address, a redaction, a checkbox, a leader or a blank, and what looks like a mark. */
 const LITERAL = new RegExp(
   String.raw`(\uFDD0[^\uFDD1]*\uFDD1|\$[_^]\{[^{}$]*\}\$|${ADDRESS.source}|█+|[☐☑☒]|[.·…_](?: ?[.·…_]){5,}|\{ ?\d+ ?\})`,
-  'u',
+  'iu',
 );
 /** A word has two letters or more and no digit, so that a code such as `INV-17` is none. */
 const WORD = new RegExp(String.raw`${CJK_LETTER}|(?<!\S)(?=[^\s\d]*(?!\S))\S*?\p{L}[\p{L}\p{M}]`, 'u');

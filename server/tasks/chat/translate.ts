@@ -108,7 +108,9 @@ class Translator {
     const spell = (part: Part): string => (held.includes(part) ? `{${held.indexOf(part) + 1}}` : textIn(part.pieces));
     const [, before, source, after] = /^(\s*)([^]*?)(\s*)$/.exec(parts.map(spell).join(''))!;
     const isWorded = hasWords(source.replace(MARK, ' '));
-    const translation = isWorded ? await this.#ask(source, passage) : undefined;
+    // The text itself may look like a mark, where a style cuts through it.
+    const hasOwnMarks = (source.match(MARK)?.length ?? 0) === held.length;
+    const translation = isWorded && hasOwnMarks ? await this.#ask(source, passage) : undefined;
 
     if (translation === undefined) {
       if (held.length === 0) return { pieces: words, doubts: isWorded ? [{ kind: 'left', text: source }] : [] };

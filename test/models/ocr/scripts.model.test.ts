@@ -1,8 +1,9 @@
 // The script classifier and Tesseract on their real weights. The pages are pictures, so that no font of this machine matters.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { onePage, stream } from '../../../bench/pages/rawPdf';
 import { characterErrors } from '../../../bench/scripts/report';
 import { DEFAULT_OPTIONS } from '../../../server/api/options';
 import { UNMONITORED } from '../../../server/api/progress';
@@ -14,7 +15,7 @@ import { proxyTo, sending, serve } from '../../support/loopback';
 
 const PUBLISHER = 'raw.githubusercontent.com';
 const DATA = process.env.PAGEFORK_SCRIPT_DATA;
-const fixture = (name) => join(ROOT, 'test/fixtures/scripts', name);
+const fixture = (name) => resolve(ROOT, 'test/fixtures/scripts', name);
 
 const pipeline = new Pipeline(join(ROOT, 'dist'));
 afterAll(() => pipeline.close());
@@ -52,6 +53,17 @@ test('a page of ten scripts is read line by line', async () => {
 test('an Arabic page has its cells and a Latin name in logical order', async () => {
   const { text } = await parse('table.png');
   expect(text).toMatch(/جدول الموظفين[^]*الاسم.*المدينة[^]*31.*عمان[^]*نظام Visual Studio.* دون/);
+});
+
+test('a picture on a digital page is read in its own script', async () => {
+  const entries =
+    '/Subtype /Image /Width 1167 /Height 612 /ColorSpace /DeviceGray /BitsPerComponent 8 /Filter /DCTDecode';
+  const prose =
+    '(This notice hung on the door of the reading room for the whole of that month, and we copied it.) Tj T* ';
+  const content = `BT /F 11 Tf 14 TL 50 780 Td ${prose.repeat(6)} ET q 480 0 0 252 50 400 cm /P Do Q`;
+  const pdf = onePage({ size: '595 842', content, more: [stream(readFileSync(fixture('notice.jpg')), entries)] });
+  const { text } = await parse(join(folderWith({ pdf }), 'pdf'), { effort: 'balanced' });
+  expect(text).toMatch(/reading room[^]*закрыт на ремонт/);
 });
 
 test('without its data, a script is named in a flag and a notice, and nothing is made of it', async () => {
