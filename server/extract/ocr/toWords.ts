@@ -8,6 +8,7 @@ import type { Ink } from '../ink/ink';
 import { CAP_HEIGHT } from '../ink/inkLines';
 import { spelling, wordBox } from '../words';
 import { isEvenlySpaced } from './monospace';
+import { withOForZero } from './zeroForO';
 
 // In heights of the line's box: the least space between words, the most between two characters of one, and a character's reach from its place.
 const MIN_SPACE = 0.14;
@@ -31,7 +32,8 @@ export function toWords(read: readonly ReadCharacter[], lineBox: TextLineBox, ru
     const to = Math.min(1, last + reach, ((groups[at + 1]?.[0].place ?? Infinity) + last) / 2);
     const loose = boundsOf(lineBox, from, to);
     if (ink.peak(loose) <= ink.background.noise) return [];
-    const text = stripMarks(spelling(group));
+    const spelt = stripMarks(spelling(group));
+    const text = monospace ? spelt : withOForZero(spelt);
     const box = (runsLevel && ink.lettersIn(loose)) || loose;
     return { text, box, confidence: confidenceOf(group), ...metricsOf(text, box) };
   });
