@@ -27,7 +27,7 @@ async function main(weightsPath: string, scratch: string, levels: string[]): Pro
     process.env.PAGEFORK_KERNELS = level;
     const tower = (await backendOn({ precision: 'auto', threads: 1 })).tileTower(weights, TOWER, peaks);
     const folder = mkdtempSync(join(scratch, 'tower-'));
-    await tower.compile(folder);
+    tower.compile(folder);
     const [encode, times] = [await tower.open(folder), [] as number[]];
     while (times.length < TRIES) times.push(await cpuSecondsOf(() => encode(tile)));
     results.push({ name: tower.kernels.name, seconds: median(times) });

@@ -6,7 +6,7 @@ import { lineOf, lineText } from '../../server/core/lines';
 import { BASE_PROFILE } from '../../server/core/modelProfile';
 import { LOOKS } from '../../server/core/scripts';
 import { Ink } from '../../server/extract/ink/ink';
-import { withOtherScripts } from '../../server/extract/scripts/readScripts';
+import { withOtherScripts } from '../../server/extract/otherScripts/readScripts';
 import { joinLines } from '../../server/text/lineBreaks';
 import { adjudicate } from '../../server/verify/adjudicate';
 import { boxToRead } from '../../server/verify/check';

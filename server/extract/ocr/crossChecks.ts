@@ -6,7 +6,7 @@ import { isLevel, isUnread, lineOf, lineText, type Line, type Word } from '../..
 import type { TextLineBox } from '../../image/ocr';
 import { lettersAndDigits, similarity } from '../../text/similarity';
 import { inkLines } from '../ink/inkLines';
-import { looksUpsideDown } from '../scripts/upsideDown';
+import { looksUpsideDown } from '../otherScripts/upsideDown';
 import type { FontTrust } from '../textLayer/trust';
 import { spelling } from '../words';
 import { lineBoxAround, meanConfidence, readLine, type OcrContext } from './readLines';

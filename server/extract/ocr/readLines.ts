@@ -18,7 +18,7 @@ import { CHANNELS, type Raster } from '../../image/raster';
 import { UNSPACED } from '../../text/text';
 import type { Ink } from '../ink/ink';
 import { isWithin } from '../limits';
-import { withOtherScripts, type EngineReading } from '../scripts/readScripts';
+import { withOtherScripts, type EngineReading } from '../otherScripts/readScripts';
 import type { OcrContext } from './context';
 import { toWords } from './toWords';
 

@@ -32,8 +32,7 @@ export function toWords(read: readonly ReadCharacter[], lineBox: TextLineBox, ru
     const to = Math.min(1, last + reach, ((groups[at + 1]?.[0].place ?? Infinity) + last) / 2);
     const loose = boundsOf(lineBox, from, to);
     if (ink.peak(loose) <= ink.background.noise) return [];
-    const spelt = stripMarks(spelling(group));
-    const text = monospace ? spelt : withOForZero(spelt);
+    const text = withOForZero(stripMarks(spelling(group)));
     const box = (runsLevel && ink.lettersIn(loose)) || loose;
     return { text, box, confidence: confidenceOf(group), ...metricsOf(text, box) };
   });
