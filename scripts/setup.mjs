@@ -1,9 +1,10 @@
 // Installs what is missing, and builds. It is plain JavaScript because it runs before anything is installed.
 import { spawnSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import process from 'node:process';
 
 const INSTALLED = 'node_modules/.package-lock.json';
+const NOT_PACKED = 'dist/onnxruntime/.npmignore';
 
 /**
  * Its output goes to standard error, which leaves standard output to the command that follows.
@@ -26,3 +27,8 @@ const isInstalled =
     : existsSync(INSTALLED) && statSync(INSTALLED).mtimeMs >= statSync('package-lock.json').mtimeMs;
 if (!isInstalled) run('npm ci --global=false --include=dev --ignore-scripts');
 run('npm run --global=false --silent build');
+
+// A global install is for this machine alone, and compressing the other platforms' ONNX Runtime would double its time.
+if (process.env.npm_config_global === 'true')
+  writeFileSync(NOT_PACKED, `/*/*\n!/${process.platform}/${process.arch}\n`);
+else rmSync(NOT_PACKED, { force: true });

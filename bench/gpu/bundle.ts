@@ -71,7 +71,8 @@ async function withProgram(use: (folder: string) => void): Promise<void> {
     });
     const platform = join(process.platform, process.arch);
     copy(join(RUNTIME_BINARIES, platform), 'dist', 'onnxruntime', platform);
-    copy('kernels/native/prebuilt', 'dist', 'prebuilt');
+    const kernels = `prebuilt/${process.platform}-${process.arch}.node`;
+    copy(join('kernels/native', kernels), 'dist', kernels);
     for (const path of ['trained/forks', 'trained/dflash/config.json', 'trained/dflash/run.json']) copy(path, path);
     copy((await obtainModel(DEFAULT_MODEL, {}, UNMONITORED))['tokenizer.json'], 'tokenizers', 'granite.json');
     for (const name of Object.keys(FULL_SIZES)) copy(tinyTokenizer(name), 'tokenizers', `${name}.json`);

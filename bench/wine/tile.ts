@@ -1,6 +1,7 @@
 // Runs inside the Windows package's dist/. It times one tile of the default model's tower on each kind of kernels.
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Backend } from '../../kernels/backend';
 import { Safetensors } from '../../kernels/safetensors';
 import peaks from '../../server/models/granite/activationPeaks.json';
 import { TOWER } from '../../server/models/granite/graphs';
@@ -9,8 +10,8 @@ import { sampleTile } from '../../server/models/probes/trial';
 import { median } from '../../server/util/collections';
 import { backendOn } from '../backendOn';
 
-/** The median leaves out the first try, which touches the memory. */
-const TRIES = 3;
+/** The kernels take turns, so that all meet the same load. The median leaves out the first try, which touches the memory. */
+const TRIES = 7;
 
 /** On one thread, CPU time is the time that a tile takes on an idle machine. */
 async function cpuSecondsOf(work: () => Promise<unknown>): Promise<number> {
@@ -20,18 +21,28 @@ async function cpuSecondsOf(work: () => Promise<unknown>): Promise<number> {
   return (user + system) / 1e6;
 }
 
+function backendAt(level: string): Promise<Backend> {
+  process.env.PAGEFORK_KERNELS = level;
+  return backendOn({ precision: 'auto', threads: 1 });
+}
+
 async function main(weightsPath: string, scratch: string, levels: string[]): Promise<void> {
   const [weights, tile] = [new Safetensors(weightsPath), sampleTile(TILE)];
-  const results = [];
+  const towers = [];
   for (const level of levels) {
-    process.env.PAGEFORK_KERNELS = level;
-    const tower = (await backendOn({ precision: 'auto', threads: 1 })).tileTower(weights, TOWER, peaks);
+    const tower = (await backendAt(level)).tileTower(weights, TOWER, peaks);
     const folder = mkdtempSync(join(scratch, 'tower-'));
     tower.compile(folder);
-    const [encode, times] = [await tower.open(folder), [] as number[]];
-    while (times.length < TRIES) times.push(await cpuSecondsOf(() => encode(tile)));
-    results.push({ name: tower.kernels.name, seconds: median(times) });
+    towers.push({ level, name: tower.kernels.name, encode: await tower.open(folder), times: [] as number[] });
   }
+  for (let round = 0; round < TRIES; round++) {
+    for (const { level, encode, times } of towers) {
+      // The module has one instruction set at a time, and opening a backend chooses it.
+      await backendAt(level);
+      times.push(await cpuSecondsOf(() => encode(tile)));
+    }
+  }
+  const results = towers.map(({ name, times }) => ({ name, seconds: median(times) }));
   for (const { name, seconds } of results)
     console.log(`${name}: ${seconds.toFixed(2)} s a tile, ${(results[0].seconds / seconds).toFixed(2)} times as fast`);
 }

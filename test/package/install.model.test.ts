@@ -18,10 +18,22 @@ async function expectToRead(program, ...names) {
     expect(await run(program, ['parse', sample(name)], { cwd: folderWith() })).toContain('Bicycles travel free');
 }
 
+/** Copies the working tree, so that changes are tested before they are committed. */
+async function copyOfTree() {
+  const copy = folderWith();
+  const files = (
+    await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: ROOT })
+  ).split('\0');
+  for (const file of files) if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(copy, file));
+  return copy;
+}
+
 test('installed from npm pack, the command reads a PDF and an image', async () => {
-  const folder = folderWith();
-  // A build would rewrite dist/ under the other tests.
-  await run('npm', ['pack', '--ignore-scripts', '--pack-destination', folder], { cwd: ROOT, env });
+  const [folder, checkout] = [folderWith(), await copyOfTree()];
+  // The other platforms' ONNX Runtime can't run here, and takes most of the time to pack.
+  const foreign = new RegExp(`dist/onnxruntime/(?!${process.platform}/${process.arch})\\w+/`);
+  cpSync(join(ROOT, 'dist'), join(checkout, 'dist'), { recursive: true, filter: (path) => !foreign.test(path) });
+  await run('npm', ['pack', '--ignore-scripts', '--pack-destination', folder], { cwd: checkout, env });
   await run('npm', ['install', '--global', '--prefix', folder, join(folder, readdirSync(folder)[0])], {
     cwd: folder,
     env,
@@ -30,12 +42,7 @@ test('installed from npm pack, the command reads a PDF and an image', async () =
 });
 
 test('installed from a git URL, the command reads a page', async () => {
-  // A repository of the working tree, so that changes are tested before they are committed.
-  const repository = folderWith();
-  const files = (
-    await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: ROOT })
-  ).split('\0');
-  for (const file of files) if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(repository, file));
+  const repository = await copyOfTree();
   for (const command of [
     'init',
     'add .',

@@ -1,4 +1,4 @@
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { nativeFailure } from '../../server/util/nativeFailure';
@@ -27,7 +27,7 @@ test('with no ONNX Runtime, a scan gets advice and a digital page is still read'
     'dist/inputProcess.js',
     'dist/inputProcess.bundle.js',
     'dist/pdfjs',
-    'dist/dense.wasm',
+    ...readdirSync(join(ROOT, 'dist')).flatMap((file) => (file.endsWith('.wasm') ? `dist/${file}` : [])),
     'trained/layout',
     'trained/screens',
   ])

@@ -52,9 +52,9 @@ export async function install(target) {
     },
 
     /** Runs a client from guest/ on these paths, and returns what it printed. */
-    async client(name, ...paths) {
+    async client(name, paths, env) {
       const bundle = bundleScript(join(__dirname, 'guest', `${name}.ts`), join(root, `${name}.js`));
-      return JSON.parse(await outputOf(node([bundle, extension, ...paths].map(pathOf))));
+      return JSON.parse(await outputOf(node([bundle, extension, ...paths].map(pathOf), { env })));
     },
 
     remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }),

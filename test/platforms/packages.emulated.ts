@@ -1,5 +1,5 @@
 // `npm run test:platforms` runs this file. Its tests that are named "short" need no model, and .ci/run runs those for Windows.
-import { readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { memoize } from 'es-toolkit';
@@ -7,12 +7,14 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ARM_CPUS } from '../../scripts/platforms/qemu';
 import { outputOf } from '../../scripts/platforms/system';
 import { ensureOcrModel } from '../../scripts/testOcrModel';
+import { sha256 } from '../../server/util/files';
 import { filesIn, makePdf, pageSaying, sample } from '../support/files';
 import { serve } from '../support/loopback';
 import { install } from './installation';
 
 const WITHOUT_MODELS = ['--effort', 'fast', '--line-reader', 'none'];
 const HEADING = 'Harbour Ferry Notice';
+const FORMULA_STRIP = makePdf([{ content: 'BT /F 14 Tf 40 45 Td (y = 3x + 47) Tj ET' }]);
 
 /** Ends its own process when a journal first makes room for a second page. */
 const KILLER = String.raw`
@@ -51,6 +53,35 @@ async function markdownOn(system, name, options) {
   return { files: filesIn(out), markdown: read('.md'), record: JSON.parse(read('.pagefork.json')) };
 }
 const markdownOnLinux = memoize((key) => markdownOn(linux, ...JSON.parse(key)));
+const pullModel = memoize(() =>
+  outputOf(linux.pagefork(['models', 'pull'], { env: { HF_HUB_OFFLINE: process.env.HF_HUB_OFFLINE } })),
+);
+const formulaOn = (system, env) =>
+  system.client('formula', [join(system.folderWith({ '公式 1.pdf': FORMULA_STRIP }), '公式 1.pdf')], env);
+/** The tower's cached outputs, as names and hashes. The first is the tile in which the formula starts. */
+function tilesOn({ home }) {
+  const path = (name) => join(home, 'tiles', name);
+  return filesIn(path(''))
+    .sort((a, b) => statSync(path(a)).mtimeMs - statSync(path(b)).mtimeMs)
+    .map((name) => [name, sha256(readFileSync(path(name)))]);
+}
+const formulaOnLinux = memoize(async () => {
+  await pullModel();
+  return { expected: await formulaOn(linux), tiles: tilesOn(linux) };
+});
+
+/**
+ * A tile takes minutes under qemu, and so do packing the weights and timing the passes. So qemu gets those from Linux x64,
+ * with the tiles `lent`, and encodes only the first itself. NEON's dot product reads x64's layout.
+ */
+function lendCaches(system, lent) {
+  for (const [name] of lent) cpSync(join(linux.home, 'tiles', name), join(system.home, 'tiles', name));
+  const graphs = join(system.home, 'graphs');
+  cpSync(join(linux.home, 'graphs'), graphs, { recursive: true });
+  const costs = filesIn(graphs).find((name) => name.includes('/costs-'));
+  renameSync(join(graphs, costs), join(graphs, costs.replace(/int8-.*(?=-\d+\.json$)/, 'int8-NEON-dot-product')));
+}
+
 const kernelsOn = async (system, args = [], env = {}) =>
   JSON.parse(await outputOf(system.node([system.script('kernelCheck.js'), ...args], { env })));
 
@@ -142,7 +173,7 @@ describe.each(['win32-x64', 'linux-arm64'])('%s', (target) => {
   test('the language server parses a file, finds its result and draws its page', async () => {
     const folder = notice();
     const [source, markdownPath] = ['通知 1.pdf', '通知 1.md'].map((name) => join(folder, name));
-    expect(await system.client('languageServer', source)).toMatchObject({
+    expect(await system.client('languageServer', [source])).toMatchObject({
       markdownPath: system.pathOf(markdownPath),
       sourcePath: system.pathOf(source),
       markdown: 'Tickets are sold at the kiosk.\n',
@@ -154,7 +185,7 @@ describe.each(['win32-x64', 'linux-arm64'])('%s', (target) => {
 
   test('the MCP command that the editor copies parses a file', async () => {
     const folder = notice();
-    const { outputPath, markdown } = await system.client('mcp', join(folder, '通知 1.pdf'), join(folder, '存储 1'));
+    const { outputPath, markdown } = await system.client('mcp', [join(folder, '通知 1.pdf'), join(folder, '存储 1')]);
     // Wine gives a real path's drive in lower case.
     expect(outputPath.toLowerCase()).toBe(system.pathOf(join(folder, '通知 1.md')).toLowerCase());
     expect(markdown).toContain('Tickets are sold at the kiosk.');
@@ -182,13 +213,27 @@ describe.each(['win32-x64', 'linux-arm64'])('%s', (target) => {
     expect(proxy.requests[0].url).toMatch(/^http:\/\/hub\.invalid\/.*\/resolve\//);
   });
 
-  test('the page model reads a strip as on Linux x64', async () => {
-    await outputOf(linux.pagefork(['models', 'pull'], { env: { HF_HUB_OFFLINE: process.env.HF_HUB_OFFLINE } }));
-    const { markdown, record } = await expectAsOnLinux('strip.png', ['--effort', 'thorough', '--line-reader', 'none']);
-    expect([markdown, record.pages[0].regions[0].reader]).toEqual([expect.stringContaining(HEADING), 'model']);
-    // Without such a verdict, the model would have run on the ONNX graphs.
+  // Without such a verdict, the model would have run on the ONNX graphs.
+  function expectNativeKernels() {
     const devices = join(system.home, 'devices');
     const verdict = filesIn(devices).find((name) => name.startsWith('kernels-'));
     expect(JSON.parse(readFileSync(join(devices, verdict), 'utf8'))).toHaveProperty('level');
+  }
+
+  test('the page model reads a strip with a formula as on Linux x64, to the bit', async () => {
+    const { expected, tiles } = await formulaOnLinux();
+    expect(tiles).not.toHaveLength(0);
+    expect(expected).toMatchObject({ markdown: expect.stringMatching(/\$\$.*3 ?x.*4 ?7/), reader: 'model' });
+    if (!isWindows) lendCaches(system, tiles.slice(1));
+    expect(await formulaOn(system, { QEMU_CPU: ARM_CPUS.dotprod })).toEqual(expected);
+    expectNativeKernels();
+    expect(new Map(tilesOn(system))).toEqual(new Map(tiles));
+  });
+
+  test.runIf(isWindows)('the page model reads a strip of text as on Linux x64', async () => {
+    await pullModel();
+    const { markdown, record } = await expectAsOnLinux('strip.png', ['--effort', 'thorough', '--line-reader', 'none']);
+    expect([markdown, record.pages[0].regions[0].reader]).toEqual([expect.stringContaining(HEADING), 'model']);
+    expectNativeKernels();
   });
 });

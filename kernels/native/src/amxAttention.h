@@ -58,7 +58,7 @@ class AmxHead {
     for (int query = 0; query < queries; query++) {
       prefetchHead<WIDTH>(call, (nextQuery + query) / group, kvHead * group + (nextQuery + query) % group);
       repeat<WIDTH / LANES>([&](int line) { __builtin_prefetch(outputs[query] + line * LANES, 0, 2); });
-      softmax(query);
+      isMasked ? softmax<true>(query) : softmax<false>(query);
     }
     for (int channel = 0; channel < WIDTH; channel += 2 * LANES) mix(channel, queries);
     for (int query = 0; query < queries; query++) rotateBack<WIDTH>(outputs[query]);
@@ -84,6 +84,10 @@ class AmxHead {
   Span* spans;
   Seen* seen;
   int count;
+  /** Whether a mask hides any slot from these queries. In a tower, none does. */
+  bool isMasked;
+  /** The largest scale of all slots' values, by lane. */
+  Floats valuePeaks = splat(0);
   /** [MATRIX_ROWS][scoreStride], first as integers. Like `digits`, they are in the order of `seen`. */
   float* scores;
   size_t scoreStride;
@@ -101,6 +105,7 @@ class AmxHead {
     memcpy(to.keys[place], from.keys, sizeof from.keys);
     store(to.keyScales + place * LANES, load(from.keyScales));
     store(to.valueScales + place * LANES, load(from.valueScales));
+    valuePeaks = larger(valuePeaks, load(from.valueScales));
     for (int quad = 0; quad < LANES / 4; quad++) {
       for (int strip = 0; strip < WIDTH / LANES; strip++) {
         const auto pair = [&](int at) { return loadInts(from.values[2 * quad + at][strip * LANES]); };
@@ -116,16 +121,18 @@ class AmxHead {
       steps[at] = query.step, masks[at] = query.masks, outputs[at] = query.output;
     }
     count = 0;
+    uint64_t all = UINT64_MAX;
     for (int span = 0, block = 0; span < spanCount; span++, block += SPAN_BLOCKS) {
       const __mmask8 present = (1 << least(SPAN_BLOCKS, call.kvBlocks - block)) - 1;
       uint64_t any = 0;
       for (int at = 0; at < queries; at++) {
         const uint64_t mask = _mm_cvtsi128_si64(_mm_maskz_loadu_epi16(present, masks[at] + block));
         memcpy(seen[count].masks[at], &mask, sizeof mask);
-        any |= mask;
+        any |= mask, all &= mask;
       }
       if (any) seen[count++].span = spans + span;
     }
+    isMasked = all != UINT64_MAX;
   }
 
   HOT void score() {
@@ -155,6 +162,7 @@ class AmxHead {
     }
   }
 
+  template <bool IS_MASKED>
   HOT void softmax(int query) {
     // These are copied to locals, since the compiler must assume that a store changes the members.
     const Seen* const seen = this->seen;
@@ -166,7 +174,7 @@ class AmxHead {
     for (int at = 0; at < count; at++) {
       const Span& span = *seen[at].span;
       repeat<SPAN_BLOCKS>([&](int block) {
-        const uint16_t lanes = seen[at].masks[query][block];
+        const uint16_t lanes = IS_MASKED ? seen[at].masks[query][block] : UINT16_MAX;
         float* place = scores + at * RUN + block * LANES;
         const Floats score = toFloats(loadInts(place)) * load(span.keyScales + block * LANES);
         store(place, choose(lanes, score, splat(MASKED)));
@@ -176,7 +184,7 @@ class AmxHead {
     }
     const auto largestOf = [](Floats* x) { return largest(larger(larger(x[0], x[1]), larger(x[2], x[3]))); };
     steps[query] = weigh<SPAN_BLOCKS>(
-        count * SPAN_BLOCKS, largestOf(tops), steps[query], largestOf(peaks),
+        count * SPAN_BLOCKS, largestOf(tops), steps[query], IS_MASKED ? largestOf(peaks) : largest(valuePeaks),
         [&](int first, int block) { return scores + (first + block) * LANES; },
         [&](int first, int block) { return seen[(size_t)first / SPAN_BLOCKS].span->valueScales + block * LANES; },
         [&](int first, const Ints* weights) {

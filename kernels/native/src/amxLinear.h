@@ -12,6 +12,8 @@ constexpr int MIN_AMX_ROWS = LINEAR_ROWS + 1;
 class AmxMultiplier {
  public:
   static constexpr int GROUP_ROWS = 2 * MATRIX_ROWS, WIDTH = 2 * LANES;
+  /** Every CPU with AMX has 2 MB of L2 cache for a core, so a task takes more rows than on VNNI. */
+  static constexpr int BLOCK_ROWS = 256;
 
   ~AmxMultiplier() { writePending(0, pendingRows); }
 

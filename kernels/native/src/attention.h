@@ -62,12 +62,15 @@ HOT void storeRow(const Attention& call, int row, int head) {
   const int lane = call.slots[row] % LANES;
   int8_t bytes[WIDTH];
   repeat<2>([&](int kind) { prefetchHead<WIDTH>(call, row, call.heads + kind * call.kvHeads + head + 1); });
+  // The slots of a KV block share the prefetch of the next head's.
+  for (size_t at = lane * CACHE_LINE; at < sizeof kvBlock; at += LANES * CACHE_LINE)
+    __builtin_prefetch((const char*)(&kvBlock + 1) + at, 0, 2);
   const Head<WIDTH> key(call, row, call.heads + head, true);
   kvBlock.keySums[lane] = key.quantise(kvBlock.keyScales[lane] = key.step(), 0, bytes);
   for (int quad = 0; quad < WIDTH / 4; quad++) memcpy(kvBlock.keys[quad][lane], bytes + 4 * quad, 4);
   const Head<WIDTH> value(call, row, call.heads + call.kvHeads + head, false);
   value.quantise(kvBlock.valueScales[lane] = value.step(), 0, bytes);
-  for (int channel = 0; channel < WIDTH; channel++) kvBlock.value(lane, channel) = bytes[channel];
+  for (int channel = 0; channel < WIDTH; channel += LANES) storeValues(&kvBlock.value(lane, channel), bytes + channel);
 }
 
 template <int WIDTH>

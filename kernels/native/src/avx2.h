@@ -144,6 +144,11 @@ inline Ints plusWeighted(Ints sums, const void* attentionWeights, Ints values) {
   const __m256i pair = _mm256_set1_epi32(*(const int32_t*)attentionWeights);
   return {plusPairs(sums.low, pair, values.low), plusPairs(sums.high, pair, values.high)};
 }
+
+inline void storeValues(Value* to, const int8_t* from) {
+  for (int at = 0; at < LANES; at++) to[at * LANE_SLOTS] = from[at];
+}
+
 inline void storeAttentionWeights(int16_t* to, Ints x) { _mm256_storeu_si256((__m256i*)to, toWords(x)); }
 inline Ints afterDigit(int, Ints sums) { return sums; }
 

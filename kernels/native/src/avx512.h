@@ -72,6 +72,11 @@ inline Ints plusWeighted(Ints sums, const void* attentionWeights, Ints values) {
   return sums;
 }
 
+/** Stores one slot's values of 16 channels. It must not write the slots between them, which another thread may fill. */
+inline void storeValues(Value* to, const int8_t* from) {
+  _mm512_mask_storeu_epi16(to, 0x55555555, _mm512_cvtepi8_epi32(_mm_loadu_si128((const __m128i*)from)));
+}
+
 inline void storeAttentionWeights(int16_t* to, Ints x) { _mm256_storeu_si256((__m256i*)to, _mm512_cvtepi32_epi16(x)); }
 /** An attention weight is multiplied in digits of a Value's size. This carries the sums on after each digit. */
 inline Ints afterDigit(int, Ints sums) { return sums; }

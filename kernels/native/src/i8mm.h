@@ -6,6 +6,7 @@ namespace {
 
 struct I8mmMultiplier {
   static constexpr int GROUP_ROWS = 6, WIDTH = LANES, WEIGHT_CHANNELS = 8;
+  static constexpr int BLOCK_ROWS = VectorMultiplier::BLOCK_ROWS;
 
   void multiply(const Product& product, int rows) {
     withCount<GROUP_ROWS>(rows, [&](auto size) { multiply<size.value>(product); });

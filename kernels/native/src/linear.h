@@ -7,8 +7,8 @@
 
 namespace {
 
-/** A task takes this many rows, which stay in the L2 cache while the weights stream past. */
-constexpr int BLOCK_ROWS = 132;
+/** A layer's input is prefetched this many floats ahead, since the processor's own prefetch stops at each page. */
+constexpr int INPUT_AHEAD = 768;
 
 template <class Multiplier>
 void pack(Layer& layer, const float* weight) {
@@ -37,9 +37,9 @@ inline Floats timesSigmoid(Floats x, Floats exponent) {
   return x * reciprocal(twoToThe(smaller(exponent, splat(100))) + splat(1));
 }
 
-/** Quantises the row that `inputAt(channel)` gives, with `stride` bytes between its runs. Returns the step. */
+/** Quantises the row that `inputAt(channel)` makes of `x`, with `stride` bytes between its runs. Returns the step. */
 template <class Input>
-inline float quantiseAs(const Layer& layer, uint8_t* to, int stride, Input inputAt) {
+inline float quantiseAs(const Layer& layer, const float* x, uint8_t* to, int stride, Input inputAt) {
   const int inputs = layer.inputs;
   const float *gain = layer.gain(), *shift = layer.shift();
   float* rotated = (float*)threadScratch(inputs * sizeof(float));
@@ -48,6 +48,7 @@ inline float quantiseAs(const Layer& layer, uint8_t* to, int stride, Input input
     Run run;
     UNROLLED for (int part = 0; part < RUN_VECTORS; part++) {
       const int at = first + part * LANES;
+      __builtin_prefetch(x + at + INPUT_AHEAD);
       run.parts[part] = fma(inputAt(at), load(gain + at), load(shift + at));
     }
     run = run.rotated();
@@ -62,9 +63,9 @@ inline float quantiseAs(const Layer& layer, uint8_t* to, int stride, Input input
 
 HOT float quantiseRow(const Layer& layer, const float* x, uint8_t* to, int stride) {
   const int inputs = layer.inputs;
-  if (layer.prologue == Plain) return quantiseAs(layer, to, stride, [&](int at) { return load(x + at); });
+  if (layer.prologue == Plain) return quantiseAs(layer, x, to, stride, [&](int at) { return load(x + at); });
   if (layer.prologue == Gelu) {
-    return quantiseAs(layer, to, stride, [&](int at) {
+    return quantiseAs(layer, x, to, stride, [&](int at) {
       // This is GELU's tanh approximation.
       constexpr float slope = -2 * 0.79788456f * LOG2_E;
       const Floats value = load(x + at);
@@ -72,7 +73,7 @@ HOT float quantiseRow(const Layer& layer, const float* x, uint8_t* to, int strid
     });
   }
   if (layer.prologue == Gated) {
-    return quantiseAs(layer, to, stride, [&](int at) {
+    return quantiseAs(layer, x, to, stride, [&](int at) {
       return timesSigmoid(load(x + at), load(x + at) * splat(-LOG2_E)) * load(x + inputs + at);
     });
   }
@@ -82,7 +83,7 @@ HOT float quantiseRow(const Layer& layer, const float* x, uint8_t* to, int strid
   const Floats mean = splat(total(sums) / inputs);
   for (int at = 0; at < inputs; at += LANES) squares = fma(load(x + at) - mean, load(x + at) - mean, squares);
   const Floats factor = splat(1 / __builtin_sqrtf(total(squares) / inputs + layer.epsilon));
-  return quantiseAs(layer, to, stride, [&](int at) { return (load(x + at) - mean) * factor; });
+  return quantiseAs(layer, x, to, stride, [&](int at) { return (load(x + at) - mean) * factor; });
 }
 
 /** One part of the matrix product: a group of rows by a multiplier's WIDTH of outputs. */
@@ -130,6 +131,8 @@ class Epilogue {
 /** A multiplier computes the products of one task. This one needs only the vectors' `plusProducts`. */
 struct VectorMultiplier {
   static constexpr int GROUP_ROWS = LINEAR_ROWS, WIDTH = LINEAR_VECTORS * LANES;
+  /** A task takes this many rows, which stay in the L2 cache while the weights stream past. */
+  static constexpr int BLOCK_ROWS = 132;
   /** This many of an output's weights lie together. */
   static constexpr int WEIGHT_CHANNELS = 4;
 
@@ -173,7 +176,8 @@ void linear(const Layer& layer, const float* x, int rows, float* y, bool adds) {
     }
   });
 
-  const int blocks = partsOf(rows, BLOCK_ROWS), panels = layer.outputs / PANEL, ranges = least(panels, taskCount());
+  const int blocks = partsOf(rows, Multiplier::BLOCK_ROWS);
+  const int panels = layer.outputs / PANEL, ranges = least(panels, taskCount());
   inParallel(blocks * ranges, [&](int task) {
     const int block = task / ranges, range = task % ranges;
     const int firstGroup = groups * block / blocks, count = groups * (block + 1) / blocks - firstGroup;

@@ -126,6 +126,10 @@ inline Ints plusProducts(Ints sums, Quad bytes, Ints weights) {
   });
 }
 
+inline void storeValues(Value* to, const int8_t* from) {
+  for (int at = 0; at < LANES; at++) to[at * LANE_SLOTS] = from[at];
+}
+
 // NEON has no dot product of 16 bits, so an attention weight is stored as two signed bytes: all high ones, then all low
 // ones. It is negated first, since the high byte of the largest weights would be 128.
 inline void storeAttentionWeights(int16_t* to, Ints x) {

@@ -44,10 +44,8 @@ constexpr DWORD I8MM_FEATURE = 66;
 bool hasDotProduct() { return IsProcessorFeaturePresent(PF_ARM_V82_DP_INSTRUCTIONS_AVAILABLE); }
 bool hasI8mm() { return IsProcessorFeaturePresent(I8MM_FEATURE); }
 #else
-bool requestAmx() {
-  constexpr DWORD64 TILE_STATE = 3 << 17;
-  return (GetEnabledXStateFeatures() & TILE_STATE) == TILE_STATE;
-}
+// Windows gives a thread AMX's registers at their first use, wherever XCR0 lists them, so there is nothing to ask for.
+bool requestAmx() { return true; }
 #endif
 
 // An import table would have to name the program that exports Node-API, which may be node.exe, Code.exe or another
