@@ -53,5 +53,6 @@ test.runIf(process.platform === 'linux')(
     expect(grid).toMatch(/^\| .+ \| .+ \|\n\| --- \| --- \|\n\| A-1 \| 1,204\.5 \|\n\| B-2 \| 87 \|$/);
     // Its words may differ with the CPU's rounding, but it must be translated or else flagged.
     expect(sentence !== SENTENCE || pages[0].flags.some(({ message }) => message.includes(SENTENCE))).toBe(true);
+    expect(pages[0].flags[0].message).toContain('failed a test of French');
   },
 );

@@ -45,12 +45,13 @@ test("an answer points at its words in each file, a number in neither is flagged
   expect(markdown).not.toMatch(/555|(?<!\\)\[More\]\(/);
 });
 
-test('--server may name the chat server too', async () => {
+test('--server may name the chat server too, and a model that fails its test gets each page flagged', async () => {
   const server = await chatServer((response, body) =>
     saying(promptOf(body).split('\n').at(-1).replace('Subtotal', 'Zwischensumme'))(response),
   );
   const { pages } = await task(['translate', 'a.pdf', '--to', 'German', '--pages', '2', '--server', server.url]);
-  expect(pages).toMatchObject([{ number: 2, markdown: expect.stringMatching(/Zwischensumme[^]*120\.00/), flags: [] }]);
+  expect(pages).toMatchObject([{ number: 2, markdown: expect.stringMatching(/Zwischensumme[^]*120\.00/) }]);
+  expect(pages[0].flags).toEqual([{ code: 'uncertain', message: expect.stringContaining('failed a test of German') }]);
   expect(promptOf(server.chats[0])).toContain('German');
 });
 

@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { composeRegions } from '../../server/markdown/page';
+import { doubtOnModel } from '../../server/tasks/chat/roundTrip';
 import { translatePages } from '../../server/tasks/chat/translate';
 import { inlineMaths } from '../../server/text/text';
 import { cutToFit, estimateTokens } from '../../server/text/tokenBudget';
@@ -104,6 +105,28 @@ test.each([
     text: kept,
     flags: flags.map((flag) => expect.stringMatching(flag)),
   });
+});
+
+const DOCTOR = [
+  'Die alte Ärztin öffnete das Fenster, und ihre Tochter trank kalte Milch.',
+  'The elderly physician opened the window while her child was drinking cold milk.',
+];
+const BROTHER = [
+  'Mein Bruder kaufte auf dem Markt drei rote Äpfel und ein schwarzes Pferd.',
+  'My brother purchased 3 red apples and a black horse at the bazaar.',
+];
+
+test.each([
+  ['sound', [...DOCTOR, ...BROTHER], undefined],
+  ['fluent but wrong', [DOCTOR[0], 'The old book is very good, and the sea is cold in the year.'], /as "The old book/],
+  ['talkative', ['Die alte Ärztin.\n\nI hope that this helps.'], /no sound translation/],
+  ['only echoing', [], /came back in English as "Mi hermano/],
+])('a model that is %s is told by its round trips', async (_, replies, message) => {
+  const left = [...replies];
+  const say = async (prompt) => ({ text: left.shift() ?? prompt.split('\n\n').at(-1), isTruncated: false });
+  expect((await doubtOnModel('German', { context: 4000, say }, 1))?.message).toEqual(
+    message && expect.stringMatching(message),
+  );
 });
 
 test('a sentence whose formula the model loses is translated around it', async () => {

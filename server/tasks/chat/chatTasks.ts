@@ -1,7 +1,7 @@
 // Runs Translate and Ask on parsed text, with a chat model.
 import type { ChatOptions } from '../../api/chat';
 import type { Monitor } from '../../api/progress';
-import type { AskResult, Findings, TaskSource } from '../../api/taskResult';
+import type { AskResult, Findings, TaskFlag, TaskSource } from '../../api/taskResult';
 import type { Page } from '../../core/page';
 import { writeDocument } from '../../markdown/documentWriter';
 import type { ChatModel } from '../../models/remote/chatModel';
@@ -11,6 +11,7 @@ import type { Job, Pipeline } from '../../pipeline/pipeline';
 import { Failure } from '../../util/failure';
 import { answerFrom } from './ask';
 import { checkAnswer, type ParsedFile } from './checkAnswer';
+import { doubtOnModel } from './roundTrip';
 import { withinContext } from './speaker';
 import { translatePages } from './translate';
 
@@ -24,6 +25,8 @@ export class ChatTasks {
   readonly #job: Omit<Job, 'path'>;
   readonly #chat: ChatOptions;
   readonly #notices: Set<string>;
+  /** The outcome of the test of each language, which all files share. */
+  readonly #doubts = new Map<string, TaskFlag | undefined>();
   #model: Promise<ChatModel> | undefined;
 
   constructor(pipeline: ChatPipeline, job: Omit<Job, 'path'>, chat: ChatOptions, notices: Set<string>) {
@@ -62,10 +65,16 @@ export class ChatTasks {
       const page = { number: number!, index: indexes.get(number)!, count: pages.length };
       return (step) => onProgress({ step, page });
     };
-    const translated = await withinContext(await this.#connect(), signal, reportOn, (speaker) =>
-      translatePages(pages, language, speaker),
+    const translated = await withinContext(await this.#connect(), signal, reportOn, async (speaker) => {
+      if (!this.#doubts.has(language))
+        this.#doubts.set(language, await doubtOnModel(language, speaker, pages[0].number));
+      return translatePages(pages, language, speaker);
+    });
+    const doubt = this.#doubts.get(language);
+    const flagged = translated.map((page) =>
+      doubt && page.markdown !== '' ? { ...page, flags: [doubt, ...page.flags] } : page,
     );
-    return { task: 'translate', language, pages: translated };
+    return { task: 'translate', language, pages: flagged };
   }
 
   async ask(files: readonly ParsedFile[], question: string): Promise<Pick<AskResult, 'markdown' | 'quotes' | 'flags'>> {

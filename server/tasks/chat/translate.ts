@@ -71,6 +71,16 @@ export async function translatePages(
   );
 }
 
+/** Translates a short plain text as a passage is translated. It gives nothing if the reply can't be a translation. */
+export async function translateText(
+  source: string,
+  language: string,
+  speaker: Speaker,
+  page: number,
+): Promise<string | undefined> {
+  return translationIn(await speaker.say(promptFor(source, language, false), replyTokens(source), page), source);
+}
+
 class Translator {
   readonly #language: string;
   readonly #speaker: Speaker;
@@ -132,14 +142,17 @@ class Translator {
 
   async #ask(source: string, { isCell, page }: Passage): Promise<string | undefined> {
     const prompt = promptFor(source, this.#language, isCell);
-    const maxTokens = Math.floor(REPLY.factor * estimateTokens(source) + REPLY.more);
-    if (!this.#replies.has(prompt)) this.#replies.set(prompt, this.#speaker.say(prompt, maxTokens, page));
+    if (!this.#replies.has(prompt)) this.#replies.set(prompt, this.#speaker.say(prompt, replyTokens(source), page));
     const translation = translationIn(await this.#replies.get(prompt)!, source);
     if (translation === undefined || !isCell) return translation;
     // A table is read for its numbers, so it is better untranslated than changed.
     const { lost, added } = changedNumbers(source, translation, true);
     return lost.length + added.length === 0 ? translation : undefined;
   }
+}
+
+function replyTokens(source: string): number {
+  return Math.floor(REPLY.factor * estimateTokens(source) + REPLY.more);
 }
 
 function promptFor(source: string, language: string, isCell: boolean): string {
