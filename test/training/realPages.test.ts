@@ -81,6 +81,24 @@ describe('labels by tags', () => {
     expect(kinds).toEqual(['heading', 'text', 'body', 'furniture']);
   });
 
+  function kindsBy(roles: string[], blocks: Line[][]): (string | undefined)[] {
+    const primitives = pageOf(blocks.flat());
+    const marked = blocks.flatMap((lines, mcid) => wordsOf(lines).map((word) => ({ ...word, mcid })));
+    const { labels } = labelByTags({ role: 'Root', children: roles.map(tag) }, primitives, marked, false)!;
+    return blocks.map(([first]) => kindOf(first.words[0].text, primitives, labels));
+  }
+
+  it('takes a numbered item for a heading if it is bold and large', () => {
+    const bold = (one: Line): Line[] => replaceWords([one], (word) => ({ ...word, bold: true }));
+    const items = [bold(line('2.5 Methods', 100, 300, 20)), paragraph, bold(line('1. Stir', 100, 600))];
+    expect(kindsBy(['LI', 'P', 'LI'], items)).toEqual(['heading', 'text', 'list']);
+  });
+
+  it('gives no region to the parts of a paragraph that a typed line break cuts', () => {
+    const rows = prose(new Dice(2), 4, 600);
+    expect(kindsBy(['P', 'P', 'P'], [paragraph, rows.slice(0, 2), rows.slice(2)])).toEqual(['text', 'body', 'body']);
+  });
+
   it('drops a page whose tags miss most of its text', () => {
     expect(labelByTags({ role: 'Root', children: [tag('H2', 0)] }, page, words, false)).toBeUndefined();
   });

@@ -3,6 +3,7 @@ import { Dice } from '../../training/generator/dice';
 import { Writer } from '../../training/generator/writer';
 import { tableContent } from '../../training/layout/content/tables';
 import { boxTable, fieldTable, ledgerTable } from '../../training/layout/content/tablesBusiness';
+import { officialTable, withTypedRules } from '../../training/layout/content/tablesOfficial';
 import type { TableContent } from '../../training/layout/typeset/tableContent';
 
 const ARTICLES = [['The river Rhine rises in the Alps and flows north past Basel to the sea.']];
@@ -23,6 +24,8 @@ test('the cells of a made-up table cover its grid exactly once', () => {
     const writer = new Writer(dice, CORPUS);
     const tables = [
       tableContent(dice, writer, dice.whole(2, 12), dice.whole(2, 16)),
+      officialTable(dice, writer, dice.whole(2, 12), dice.whole(2, 16)),
+      withTypedRules(dice, officialTable(dice, writer, 8, 12, 'digest')),
       ledgerTable(dice, writer, dice.pick(['invoice', 'bank', 'receipt'] as const), 3, dice.chance(0.5)),
       fieldTable(dice, writer, 3, dice.whole(1, 2)),
       boxTable(dice, writer, 3),

@@ -59,7 +59,7 @@ async function main(flags: Flags): Promise<void> {
     if (!existsSync(scoresPath)) {
       const weights = weightsFrom(rounds.at(-1)?.scores.byGenre ?? {});
       await generate(path('examples', `generated-${round}`), { round, pages: flags.pages, weights }, corpus);
-      await writeTensors(path('examples'), path('tensors'), round);
+      await writeTensors(path('examples'), path('tensors'));
       const options = ['--epochs', String(flags.epochs), ...(round > 1 ? ['--start', weightsPath(round - 1)] : [])];
       make(weightsPath(round), 'layout/model/train.py', path('tensors'), weightsPath(round), ...options);
       await writeAtomically(scoresPath, JSON.stringify(scoreNetwork(weightsPath(round), path('examples'))));
@@ -78,7 +78,7 @@ new Command('npm run train:layout --')
   .option('--rounds <N>', 'how many times to generate, train and score', Number, 4)
   .option('--pages <N>', 'how many pages to generate in each round', Number, 5000)
   .option('--epochs <N>', 'how many times each round goes through all the tensors so far', Number, 3)
-  .option('--repeated <N>', 'how many real pages are labelled by repetition', Number, 2000)
+  .option('--repeated <N>', 'how many real pages are labelled by repetition', Number, 2100)
   .option('--scans <N>', 'how many damaged pages OCR reads', Number, 70)
   .option('--modelled <N>', 'how many real pages the page model labels', Number, 15)
   .option('--install', 'copy the weights and their card into trained/layout')

@@ -48,8 +48,8 @@ export function randomFonts(dice: Dice): Fonts {
   return { serif: stack(SERIFS), sans: stack(SANS), mono: stack(MONOS) };
 }
 
-/** `browser` is a browser's print header and footer, and `number` is a page number alone. */
-export type FurnitureStyle = 'none' | 'number' | 'running' | 'browser';
+/** `browser` is a browser's print header and footer, `number` is a page number alone, and `house` is from `houseStyle.ts`. */
+export type FurnitureStyle = 'none' | 'number' | 'running' | 'browser' | 'house';
 
 export interface Design {
   fonts: Fonts;
@@ -71,6 +71,10 @@ export interface Design {
   /** The CSS of headings, for levels 0 to 2. */
   headings: string[];
   furniture: FurnitureStyle;
+  /** The space between columns, in ems, where it is not left to chance. */
+  gutter?: number;
+  /** How far the trimmed page lies inside the paper, across and down. The margins include it. */
+  trim?: readonly [x: number, y: number];
 }
 
 export function randomDesign(dice: Dice, [width]: Paper, fonts: Fonts, given: Partial<Design> = {}): Design {
@@ -107,6 +111,27 @@ export function randomDesign(dice: Dice, [width]: Paper, fonts: Fonts, given: Pa
     tint,
     gap,
   };
+}
+
+/** Headings that were formatted by hand: in the body's font and about its size, with a blank line or no space around them. */
+export function typedHeadings(dice: Dice): string[] {
+  const [bold, capitals, italic, underlined] = [
+    'font-weight:700;',
+    'text-transform:uppercase;',
+    'font-style:italic;',
+    'text-decoration:underline;',
+  ];
+  const faces = [
+    [bold, bold, bold + capitals, bold + capitals, capitals, bold + underlined, bold + capitals + underlined],
+    [bold, bold, bold, bold + italic, italic, underlined, 'color:#2e74b5;'],
+    [bold, bold + italic, italic, italic, underlined],
+  ];
+  return faces.map((choices, level) => {
+    const place = dice.chance(level ? 0.05 : 0.25)
+      ? 'text-align:center'
+      : `text-align:left;padding-left:${dice.pick([0, 0, 0, 0, 1.5 * level])}em`;
+    return `font-size:${level ? 1 : dice.pick([1, 1, 1.09, 1.17])}em;${dice.pick(choices)}margin:${dice.pick([0.6, 1.2, 1.2, 1.8])}em 0 ${dice.pick([0, 0, 0.5, 1.15])}em;${place};`;
+  });
 }
 
 function headingStyles(dice: Dice, font: string, accent: string, tint: string, gap: number): string[] {

@@ -6,7 +6,7 @@ import { perKit, type Kit } from './kit';
 import { box, escape, maybe, region, span } from './markup';
 import { bitmapUrl } from './objects';
 
-type Place = 'head' | 'foot';
+export type Place = 'head' | 'foot';
 type Band = (page: number) => string;
 
 /** Sets the left, middle and right slots of a band. Any may be empty. */
@@ -40,7 +40,7 @@ function lettering({ dice, design }: Kit): string {
   return `font-family:${dice.pick([design.bodyFont, design.headFont, design.fonts.sans])};font-size:${size}px;line-height:${dice.between(1.1, 1.45)};color:${colour};${face}`;
 }
 
-function decoration({ dice, design }: Kit, place: Place): string {
+export function decoration({ dice, design }: Kit, place: Place): string {
   const [inner, outer] = place === 'head' ? ['bottom', 'top'] : ['top', 'bottom'];
   const rule = `${dice.pick(['1px solid', '1px solid', '2px solid', '3px double'])} ${dice.pick([design.accent, '#000', '#aaa'])}`;
   const { left, right } = design.margins;
@@ -187,7 +187,7 @@ function browserBands({ dice, writer, design }: Kit): Record<Place, Band> {
 }
 
 /** What lies in the side margins or across the page. */
-function stamps(kit: Kit, folio: Band): Band {
+export function stamps(kit: Kit, folio: Band): Band {
   const { dice, writer, design, paper } = kit;
   const room = Math.min(design.margins.left, design.margins.right);
   const sort = dice.weighted({ none: 30, stamp: kit.genre === 'paper' ? 7 : 1, tab: 2, number: 0.7, watermark: 1 });
@@ -219,11 +219,15 @@ export interface Furniture {
   head: Band;
   foot: Band;
   margin: Band;
+  /** The distances of the head and of the foot from the paper's edges and from the body, where the style has its own. */
+  spacing?: { edges: number[]; clearances: number[] };
 }
+
+type StockStyle = Exclude<FurnitureStyle, 'house'>;
 
 const NOTHING: Band = () => '';
 
-const furnitureStyles = perKit((kit): Record<FurnitureStyle, Furniture> => {
+const furnitureStyles = perKit((kit): Record<StockStyle, Furniture> => {
   const { dice } = kit;
   const folio = pageNumbers(dice);
   const numbered = dice.weighted({ head: 4, foot: 6, neither: 0.8 });
@@ -245,4 +249,4 @@ const furnitureStyles = perKit((kit): Record<FurnitureStyle, Furniture> => {
 });
 
 /** The head and the foot have no label yet. */
-export const furnitureOf = (kit: Kit, style: FurnitureStyle): Furniture => furnitureStyles(kit)[style];
+export const furnitureOf = (kit: Kit, style: StockStyle): Furniture => furnitureStyles(kit)[style];

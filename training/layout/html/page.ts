@@ -4,6 +4,7 @@ import { Writer, type Corpus } from '../../generator/writer';
 import type { Genre } from '../labels';
 import { PAPERS, randomDesign, randomFonts, type Design, type Fonts, type FurnitureStyle, type Paper } from './design';
 import { furnitureOf } from './furniture';
+import { houseFurniture } from './houseStyle';
 import { perKit, type Kit } from './kit';
 import { box, region } from './markup';
 
@@ -86,9 +87,9 @@ const spacing = perKit(({ dice }) => {
 export function page(kit: Kit, index: number, body: string, options: PageOptions = {}): string {
   const { design } = kit;
   const furnitureStyle = options.furniture ?? design.furniture;
-  const furniture = furnitureOf(kit, furnitureStyle);
+  const furniture = furnitureStyle === 'house' ? houseFurniture(kit) : furnitureOf(kit, furnitureStyle);
   const { head = furniture.head(index), foot = furniture.foot(index) } = options;
-  const { edges, clearances, firstIndent } = spacing(kit);
+  const { edges, clearances, firstIndent } = { ...spacing(kit), ...furniture.spacing };
   const [above, below] = furnitureStyle === 'browser' ? [18, 18] : edges;
   const { top, right, bottom, left } = design.margins;
   const style = `padding:${head ? above : top}px ${right}px ${foot ? below : bottom}px ${left}px;color:${design.ink};

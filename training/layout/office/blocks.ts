@@ -1,6 +1,7 @@
 // The blocks of a text document, each written as people write it in a word processor.
 import { listing } from '../content/listings';
 import { placeCells, tableContent } from '../content/tables';
+import { officialTable } from '../content/tablesOfficial';
 import * as wording from '../content/wording';
 import type { Genre } from '../labels';
 import { FIGURE_LINK } from '../typeset/labelCodes';
@@ -114,7 +115,8 @@ export class Blocks {
     const { dice, writer } = odf;
     const place = dice.weighted({ above: 5, below: 1, none: 4 });
     const caption = this.#caption.bind(this, 'table', place === 'above');
-    const content = tableContent(dice, writer, Math.floor(design.columnWidth / 62), dice.pick([5, 9, 18]));
+    const make = dice.pick([tableContent, officialTable]);
+    const content = make(dice, writer, Math.floor(design.columnWidth / 62), dice.pick([5, 9, 18]));
     return [
       place === 'above' ? caption() : this.gap(4),
       table(odf, content, design.plain, design.accent, design.columnWidth),

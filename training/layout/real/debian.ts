@@ -10,10 +10,14 @@ const TEX_LIVE = 'Free under the Debian Free Software Guidelines; each document 
 /** The packages of Debian 12, each with the licence that its copyright file gives. */
 export const LICENCES = {
   'auto-multiple-choice-doc-pdf': 'GPL-2.0-or-later',
+  'coco-doc': 'GPL-2.0-or-later',
   context: 'GPL',
   'erlang-doc': 'Apache-2.0',
+  'fonts-sil-ezra': 'OFL-1.1',
+  'gutenprint-doc': 'GPL-2.0-or-later; the manual itself says GFDL-1.2-or-later',
   'python-reportlab-doc': 'BSD-3-Clause',
   'r-doc-pdf': 'GPL-2.0-or-later',
+  simh: 'X11',
   'texlive-fonts-extra-doc': TEX_LIVE,
   'texlive-lang-chinese': TEX_LIVE,
   'texlive-latex-extra-doc': TEX_LIVE,

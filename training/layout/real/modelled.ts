@@ -45,9 +45,10 @@ export function labelModelledPages(workFolder: string, count: number): Promise<n
       make: async () => {
         const bytes = bytesOf(document, workFolder);
         const pages = await withPdf(bytes, (pdf) => repeatedPagesOf(document, pdf));
-        // The page with the most sizes of type is likely to have the most kinds of region.
+        // The page with the most sizes of type is likely to have the most kinds of region. On a first page, the model
+        // takes the title and the authors for headings.
         const page = minBy(
-          pages,
+          pages.filter(({ number }) => number > 1),
           ({ example }) => -new Set(example.primitives.lines.map(({ size }) => Math.round(size))).size,
         );
         return page ? modelled(await loadGranite(), bytes, page) : [];

@@ -7,7 +7,7 @@ import { bytesOf, realDocuments, type RealDocument } from './debian';
 import { storeExamples, type NumberedExample } from './store';
 import { labelByTags } from './tags';
 
-const PAGES_A_DOCUMENT = 8;
+const PAGES_A_DOCUMENT = 16;
 const MIN_LABELLED_WORDS = 12;
 
 /** Labels the pages of tagged documents by their tags. Returns the number of pages. */

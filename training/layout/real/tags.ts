@@ -2,12 +2,13 @@
 import type { StructTreeContent, StructTreeNode } from 'pdfjs-dist/types/src/display/api';
 import type { PagePrimitives } from '../../../server/core/analysis';
 import { boxAround, overlapY, type Box } from '../../../server/core/geometry';
-import { plainText, wordsOf, type Word } from '../../../server/core/lines';
+import { plainText, type Word } from '../../../server/core/lines';
 import { rowsOf } from '../../../server/core/rows';
-import { BULLET, CAPTION, ITEM_LABEL, SECTION_NUMBER } from '../../../server/text/patterns';
+import { BULLET, CAPTION, ITEM_LABEL, SECTION_NUMBER, SENTENCE_END } from '../../../server/text/patterns';
 import { groupBy, median, shareOf } from '../../../server/util/collections';
 import type { Example, Label, LabelKind } from '../labels';
 import type { GlyphState } from '../pages/glyphStates';
+import { bodySizeOf } from './runningRows';
 
 type Tag = StructTreeNode | StructTreeContent;
 /** A word with its marked content. */
@@ -34,6 +35,8 @@ const MIN_TAGGED_SHARE = 0.7;
 const MARGIN = 0.15;
 // A paragraph's size is within this share of the body's, and the gaps between its rows, in sizes, are small and even.
 const PARAGRAPH = { sizeTolerance: 0.08, maxGap: 1.2, gapTolerance: 0.3 };
+// In font sizes: the widest gap between two rows of one paragraph.
+const MAX_LEADING = 0.5;
 const MAX_HEADING_ROWS = 3;
 const MOST = 0.8;
 const BODY: Label = { kind: 'body' };
@@ -65,19 +68,20 @@ export function labelByTags(
   const owners = new Map(blocks.flatMap((block) => wordsIn(block).map((word) => [word, block] as const)));
   if (shareOf(words, (word) => owners.has(word)) < MIN_TAGGED_SHARE) return undefined;
 
-  const bodySize = median(wordsOf(primitives.lines).map(({ size }) => size));
+  const bodySize = bodySizeOf([primitives]);
   const members = groupBy(owners.keys(), (word) => owners.get(word));
   const labels = new Map<Word, Label>();
   const boxes: Box[] = [];
+  const broken = brokenParagraphs(blocks.filter(({ role }) => role === 'P').map((block) => members.get(block) ?? []));
   blocks.forEach((block, region) => {
     const own = members.get(block);
     if (!own) return;
     // A document's title is often tagged as its first heading.
     const mayBeTitle = isFirstPage && block === blocks.find(({ role }) => KINDS[role] === 'heading');
-    const kind = KINDS[block.role]!;
+    const kind = isNumberedHeading(block, own, bodySize) ? 'heading' : KINDS[block.role]!;
+    const isSound = !mayBeTitle && !broken.has(own) && looksLike(kind, own, bodySize);
     // Some producers tag each line of a listing by itself.
-    const label =
-      !mayBeTitle && looksLike(kind, own, bodySize) ? { kind, region: kind === 'code' ? undefined : region } : BODY;
+    const label = isSound ? { kind, region: kind === 'code' ? undefined : region } : BODY;
     const cells = kind === 'table' ? cellLabels(block, wordsIn, region) : undefined;
     for (const word of own) labels.set(word, cells?.get(word) ?? label);
     if (labels.get(own[0])!.region !== undefined) boxes.push(boxAround(own));
@@ -94,6 +98,28 @@ export function labelByTags(
   };
   const isInOrder = boxes.slice(1).every((box, at) => box[1] >= boxes[at][1] || box[0] >= boxes[at][2]);
   return { labels: words.map(labelOf), order: isInOrder ? 'regions' : 'unknown' };
+}
+
+/** Word tags a heading that it numbers as an item of a list. An entry in a table of contents is no larger than the body. */
+function isNumberedHeading({ role }: StructTreeNode, words: readonly Word[], bodySize: number): boolean {
+  return (
+    role === 'LI' &&
+    SECTION_NUMBER.test(plainText({ words: rowsOf(words)[0] })) &&
+    words.every(({ bold }) => bold) &&
+    median(words.map(({ size }) => size)) > (1 + PARAGRAPH.sizeTolerance) * bodySize
+  );
+}
+
+/** A typed line break in mid-sentence cuts a paragraph into two tags. Gives both parts of each. */
+function brokenParagraphs(paragraphs: readonly Word[][]): Set<Word[]> {
+  const filled = paragraphs.filter(({ length }) => length > 0);
+  return new Set(
+    filled.slice(1).flatMap((after, at) => {
+      const last = filled[at].at(-1)!;
+      const isNextRow = Math.abs(overlapY(last.box, after[0].box)) < MAX_LEADING * last.size;
+      return isNextRow && !SENTENCE_END.test(last.text) && !last.text.endsWith(':') ? [filled[at], after] : [];
+    }),
+  );
 }
 
 function looksLike(kind: LabelKind, words: readonly Word[], bodySize: number): boolean {

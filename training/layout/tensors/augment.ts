@@ -1,7 +1,7 @@
 // Makes a page as other producers and readers would give it: drawn in another order, with nameless fonts, or from OCR.
 import { shuffled } from '../../../bench/pages/random';
 import type { PagePrimitives } from '../../../server/core/analysis';
-import { boxAround, grow } from '../../../server/core/geometry';
+import { boxAround, grow, type Box } from '../../../server/core/geometry';
 import { lineOf, wordsOf, type Line, type Word } from '../../../server/core/lines';
 import { rowsOf } from '../../../server/core/rows';
 import { wordBox } from '../../../server/extract/words';
@@ -9,41 +9,78 @@ import { stripMarks } from '../../../server/text/text';
 import { groupBy, partition, runsOf } from '../../../server/util/collections';
 import type { Dice } from '../../generator/dice';
 import { reframed } from './reframe';
+import { logoFor, refurnished, type Logo } from './refurnish';
+import { withScreenshot } from './screenshot';
 import type { PageTruth, Truth } from './truth';
 
 /** Shares of the digital pages. */
-const READERS = { textLayer: 0.8, ocr: 0.17, unread: 0.03 };
+const READERS = { textLayer: 0.76, ocr: 0.22, unread: 0.02 };
 const ORDERS = { kept: 5, objectsApart: 2, stories: 1.5, regions: 0.7, rows: 0.8 };
 const FONTS = { named: 8, noBold: 1, nameless: 1 };
+const HAS_SCREENSHOT = 0.35;
 const HAS_PICTURES = 0.5;
 /** On those pages: the share of the regions of each kind that are pixels, and the share of the pages where OCR does not run. */
 const IN_PIXELS: Partial<Record<Truth['kind'], number>> = {
   figure: 0.8,
   formula: 0.15,
   furniture: 0.08,
-  title: 0.1,
+  title: 0.04,
   table: 0.06,
-  heading: 0.02,
+  heading: 0.005,
+  text: 0.005,
   code: 0.03,
 };
 const UNREAD_PICTURES = 0.4;
 // The width of strokes in font sizes, and the shares by which OCR's estimates of it and of the size are off.
 const WEIGHT = { plain: 0.08, bold: 0.12, error: 0.12 };
 const SIZE_ERROR = 0.08;
+// The share of the scans that are dirty, and the largest speck and shadow as shares of the page's width.
+const DIRT = { chance: 0.35, maxSpecks: 25, speck: 0.012, shadow: 0.03 };
 
 /** Changes the page's words in place, so that their labels stay with them. */
 export function augmented(printed: PagePrimitives, truth: PageTruth, dice: Dice): PagePrimitives {
-  const page = reframed(printed, truth, dice);
-  const words = wordsOf(page.lines);
-  if (words.some(({ source }) => source === 'line-reader')) return page;
+  const page = reframed(refurnished(printed, truth, dice), truth, dice);
+  if (wordsOf(page.lines).some(({ source }) => source === 'line-reader')) return page;
   const reader = dice.weighted(READERS);
-  if (reader !== 'textLayer') return asScanned(page, reader === 'unread', dice);
+  const logo = logoFor(page, truth, dice);
+  if (reader !== 'textLayer') return withDirt(asScanned(withLogo(page, logo), reader === 'unread', dice), dice);
+  const lettering = logo && asScanned({ ...page, lines: logo.lines }, dice.chance(UNREAD_PICTURES), dice).lines;
+  return withLogo(asDigital(page, truth, dice), logo && lettering && { ...logo, lines: lettering });
+}
+
+function withLogo(page: PagePrimitives, logo: Logo | undefined): PagePrimitives {
+  if (!logo) return page;
+  const [pictures, graphics] = [page.pictures.concat(logo.pictures), page.graphics.concat(logo.graphics)];
+  return { ...page, lines: [...page.lines, ...logo.lines], pictures, graphics };
+}
+
+/** Adds the specks of old paper, and the shadow along a scan's edge. */
+function withDirt(page: PagePrimitives, dice: Dice): PagePrimitives {
+  if (!dice.chance(DIRT.chance)) return page;
+  const { width, height } = page;
+  const specks = dice.several(0, DIRT.maxSpecks, (): Box => {
+    const [x, y] = [dice.next() * width, dice.next() * height];
+    return [x, y, x + dice.between(0.2, 1) * DIRT.speck * width, y + dice.between(0.2, 1) * DIRT.speck * width];
+  });
+  const depth = dice.between(0.2, 1) * DIRT.shadow * width;
+  const shadows: Box[] = [
+    [0, 0, depth, height],
+    [width - depth, 0, width, height],
+    [0, height - depth, width, height],
+  ];
+  return { ...page, graphics: [...page.graphics, ...specks, ...(dice.chance(0.4) ? [dice.pick(shadows)] : [])] };
+}
+
+function asDigital(page: PagePrimitives, truth: PageTruth, dice: Dice): PagePrimitives {
+  const words = wordsOf(page.lines);
   const fonts = dice.weighted(FONTS);
   for (const word of fonts === 'named' ? [] : words) {
     word.bold = false;
     if (fonts === 'nameless') word.italic = word.monospace = false;
   }
-  return withPictures({ ...page, lines: redrawn(page.lines, truth, dice) }, truth, dice);
+  const drawn = { ...page, lines: redrawn(page.lines, truth, dice) };
+  const read = (lines: Line[]): Line[] => asScanned({ ...page, lines }, dice.chance(UNREAD_PICTURES), dice).lines;
+  return (dice.chance(HAS_SCREENSHOT) && withScreenshot(drawn, truth, dice, read)) || withPictures(drawn, truth, dice);
 }
 
 /** Turns some regions into pictures or curves, whose words OCR reads after the text layer's, or nothing does. */

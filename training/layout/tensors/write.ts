@@ -1,6 +1,7 @@
 // Turns each file of examples into a file of tensors.
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { range } from 'es-toolkit';
 import { safetensorsHeader } from '../../../bench/writeSafetensors';
 import { sha256, writeAtomically } from '../../../server/util/files';
 import { Dice } from '../../generator/dice';
@@ -11,6 +12,8 @@ import { tensorsOf } from './targets';
 const HELD_OUT_EVERY = 12;
 // A page with more words is a map or a data dump, which would take a batch to itself.
 const MAX_WORDS = 3000;
+// Each page is augmented in this many ways.
+const VARIANTS = 2;
 
 const numberOf = (text: string): number => parseInt(sha256(text).slice(0, 7), 16);
 
@@ -24,8 +27,11 @@ export function exampleFiles(folder: string): string[] {
     .sort();
 }
 
-/** Each `variant` augments the pages in other ways. */
-export async function writeTensors(examples: string, tensors: string, variant: number): Promise<void> {
+export async function writeTensors(examples: string, tensors: string): Promise<void> {
+  for (const variant of range(VARIANTS)) await writeVariant(examples, tensors, variant);
+}
+
+async function writeVariant(examples: string, tensors: string, variant: number): Promise<void> {
   for (const file of exampleFiles(examples)) {
     const path = join(tensors, dirname(file), `${basename(file, EXAMPLES_SUFFIX)}.${variant}.safetensors`);
     if (existsSync(path)) continue;

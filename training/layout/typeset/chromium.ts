@@ -70,7 +70,12 @@ export function chromiumTypesetter(templates: readonly HtmlTemplate[]): Typesett
       genre: template.genre,
       typeset: async (dice, corpus, pages) => print(await open(), template.html(dice, corpus, pages)),
     })),
-    close: async () => (await opening)?.context().browser()?.close(),
+    async close() {
+      const page = await opening;
+      // The next round opens another.
+      opening = undefined;
+      await page?.context().browser()?.close();
+    },
   };
 }
 

@@ -1,5 +1,6 @@
 // The parts of reports. Each is made to take about the room that it is given.
 import { tableContent, type TableSort } from '../../content/tables';
+import { officialTable } from '../../content/tablesOfficial';
 import { oneOf } from '../../content/wording';
 import { perKit, type Kit } from '../kit';
 import { box, escape, maybe, region } from '../markup';
@@ -78,7 +79,7 @@ export const headed =
 export const bullets: Block = (kit, width, height) =>
   list(kit, 2, Math.max(2, linesIn(kit, height) / (width < 400 ? 4 : 2.5)));
 
-function notes(kit: Kit): string {
+export function notes(kit: Kit): string {
   const { dice, writer } = kit;
   const { noteStyle } = habits(kit);
   const form = dice.pick([
@@ -108,7 +109,7 @@ function notes(kit: Kit): string {
   );
 }
 
-function captioned(kit: Kit, kind: 'table' | 'figure', html: string, style = ''): string {
+export function captioned(kit: Kit, kind: 'table' | 'figure', html: string, style = ''): string {
   const { dice } = kit;
   if (dice.chance(0.2)) return spaced(kit, html + maybe(dice, 0.3, notes(kit)), `padding-block:.4em;${style}`);
   if (habits(kit).captionsBelow[kind])
@@ -139,6 +140,8 @@ export const bareTable =
       Math.min(sort === 'accounts' ? 6 : 15, Math.floor(width / design.size / dice.between(4, 7))),
     );
     const rows = Math.max(3, Math.min(MOST_CELLS / columns / 0.7, linesIn(kit, height)));
+    if (!sort && dice.chance(0.3))
+      return htmlTable(dice, officialTable(dice, writer, columns, Math.round(0.8 * rows)), look);
     return htmlTable(dice, tableContent(dice, writer, columns, Math.round(rows), sort), look);
   };
 

@@ -22,6 +22,7 @@ import {
   type Block,
   type Choice,
 } from './blocks';
+import { bareChart, boxed, boxedText, official, officialAlone, stacked, typed } from './official';
 import { sized, template, type PageMaker } from './recipe';
 
 const WORDS: Choice[] = [
@@ -169,6 +170,36 @@ export const REPORTS: HtmlTemplate[] = [
   template('fact-sheet', 'statistics', withSidebar, small),
   template('translated', 'statistics', columns(1, MIXED), (dice) => ({
     language: dice.pick(['deu_1996', 'fra', 'spa', 'pol', 'rus']),
+  })),
+  template('digest', 'statistics', columns(1, [[official('digest'), 1, 350, 900]]), small),
+  template('digest-wide', 'statistics', columns(1, [[official(), 1, 300, 650]]), landscape),
+  template('release', 'statistics', columns(1, [...WORDS, [official(), 9, 130, 400]]), usual),
+  template('audit', 'statistics', columns(1, [...FEW_WORDS, [official('framework'), 4, 250, 700]]), usual),
+  template(
+    'boxes',
+    'statistics',
+    columns(1, [
+      ...WORDS,
+      [boxed('table', officialAlone()), 3, 170, 380],
+      [boxed('table', bareTable()), 2, 170, 380],
+      [boxed('figure', bareChart), 3, 240, 360],
+      [boxedText, 2, 150, 320],
+    ]),
+    usual,
+  ),
+  template(
+    'annex',
+    'statistics',
+    columns(1, [
+      ...FEW_WORDS,
+      [stacked, 3, 260, 560],
+      [official('strip'), 2, 90, 130],
+      [beside(official()), 1, 160, 320],
+    ]),
+    small,
+  ),
+  template('typewritten', 'statistics', columns(1, [...WORDS, [typed, 9, 180, 520]]), (dice) => ({
+    design: ({ mono }) => ({ size: dice.between(11, 14), bodyFont: mono, headFont: mono, justified: false }),
   })),
   template('notes', 'annualReport', columns(1, ACCOUNTS), usual),
   template('balance-sheet', 'annualReport', wholePage('accounts'), usual),

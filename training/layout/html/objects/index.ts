@@ -1,3 +1,3 @@
 export { bitmapUrl } from './drawing';
 export { CHARTS, htmlFigure, PHOTOGRAPHS } from './figure';
-export { htmlTable, tableLook, type Ruling, type TableLook } from './table';
+export { htmlTable, tableLook, typedLook, type Ruling, type TableLook } from './table';

@@ -1,6 +1,6 @@
 // Runs of short entries: references, contents, indexes, glossaries, questions and clauses.
 import { identifier } from '../../content/listings';
-import { headingText, oneOf, person } from '../../content/wording';
+import { headingText, oneOf, organisation, person } from '../../content/wording';
 import { perKit, type Kit } from '../kit';
 import { box, escape, maybe, region, span } from '../markup';
 import { heading, listItem, paragraph, sentences } from '../text';
@@ -168,6 +168,43 @@ export const exercise = styled((kit) => {
     listItem(span(`${++count}.`, `font-weight:${weight}`), `${escape(writer.phrase(5, 25))}?`, 2.2, 'margin-top:.6em') +
     maybe(dice, 0.5, dice.several(3, 4, choice).join(''));
 });
+
+/** One of the many abstracts on a page of a meeting's proceedings. Its authors may be bold, and are no heading. */
+export const meetingAbstract = styled((kit) => {
+  const { dice, writer } = kit;
+  const [prefix, face, byline] = [
+    oneOf(dice, 'P-|O|'),
+    oneOf(dice, '|text-transform:uppercase'),
+    oneOf(dice, '||font-style:italic|font-weight:700;font-size:.9em'),
+  ];
+  const parts = dice.pick([[''], ['Aim', 'Methods', 'Results', 'Conclusion'].map((part) => `<b>${part}:</b> `)]);
+  let count = dice.whole(1, 400);
+  return () =>
+    region(
+      'heading',
+      `${prefix}${++count} ${escape(writer.phrase(7, 18))}`,
+      `font-weight:700;font-size:1.08em;margin:1.4em 0 .4em;${face}`,
+    ) +
+    region('text', dice.several(2, 6, () => person(dice, writer)).join(', '), byline) +
+    region(
+      'text',
+      dice.several(1, 3, () => escape(organisation(dice, writer))).join('; '),
+      'font-style:italic;font-size:.9em;margin-bottom:.6em',
+    ) +
+    parts
+      .map((label) => paragraph(kit, label + sentences(kit, label ? 1 : 4, label ? 2 : 7), 'text-indent:0'))
+      .join('');
+});
+
+/** A name, often bold or in capitals, over an office. It is no heading. */
+export function signOff({ dice, writer }: Kit): string {
+  const name = span(person(dice, writer), oneOf(dice, '|font-weight:700|text-transform:uppercase'));
+  return region(
+    'text',
+    `${name}<br>${escape(organisation(dice, writer))}`,
+    `margin:2em 0 1.2em ${dice.pick([0, 0, 50])}%`,
+  );
+}
 
 export function fields(
   { dice, writer }: Kit,

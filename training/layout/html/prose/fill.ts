@@ -14,7 +14,9 @@ import {
   fields,
   interview,
   indexEntry,
+  meetingAbstract,
   reference,
+  signOff,
   speech,
 } from './entries';
 
@@ -107,6 +109,8 @@ const BLOCKS = {
   clause,
   exercise,
   interview,
+  meetingAbstract,
+  signOff,
 } satisfies Record<string, (kit: Kit, width: number) => string>;
 
 /** How often each sort of block is chosen. */

@@ -3,6 +3,7 @@ import { GENRES, type Genre } from '../../labels';
 import { chromiumTypesetter, type HtmlTemplate } from '../../typeset/chromium';
 import { perKit } from '../kit';
 import { htmlDocument, page, type DocumentOptions } from '../page';
+import { HOUSE_RECIPES } from './houseRecipes';
 import { plain } from './layouts';
 import { RECIPES, type Recipe } from './recipes';
 
@@ -16,6 +17,7 @@ function template(genre: Genre, name: string, recipe: Recipe): HtmlTemplate {
       const options: DocumentOptions = {
         paper: papers && dice.pick(papers),
         language: languages && dice.pick(languages),
+        pagesPerDesign: recipe.pagesPerDesign,
         design: (fonts) => ({ ...recipe.design?.(dice, fonts), ...(furniture && { furniture: dice.pick(furniture) }) }),
       };
       return htmlDocument(dice, corpus, genre, pages, options, (kit, index) => {
@@ -29,7 +31,8 @@ function template(genre: Genre, name: string, recipe: Recipe): HtmlTemplate {
 }
 
 export const typesetter = chromiumTypesetter(
-  GENRES.flatMap((genre) =>
-    Object.entries(RECIPES[genre] ?? {}).map(([name, recipe]) => template(genre, name, recipe)),
-  ),
+  GENRES.flatMap((genre) => [
+    ...Object.entries(RECIPES[genre] ?? {}).map(([name, recipe]) => template(genre, name, recipe)),
+    ...Object.entries(HOUSE_RECIPES[genre] ?? {}).map(([name, recipe]) => template(genre, `house-${name}`, recipe)),
+  ]),
 );

@@ -60,7 +60,7 @@ function imprint(kit: Kit): string {
   );
 }
 
-export function titleBlock(kit: Kit): string {
+export function titleBlock(kit: Kit, titleStyle = ''): string {
   const { dice, writer } = kit;
   const isMarked = dice.chance(0.7);
   const mark = (at: number): string => (isMarked ? `<sup>${at + 1}</sup>` : '');
@@ -92,7 +92,7 @@ export function titleBlock(kit: Kit): string {
     ),
   );
   return box(
-    sort + title(kit, dice.chance(0.5) ? writer.title(6, 18) : writer.phrase(7, 20)) + authors,
+    sort + title(kit, dice.chance(0.5) ? writer.title(6, 18) : writer.phrase(7, 20), titleStyle) + authors,
     `line-height:1.25;margin-bottom:${dice.between(0.8, 2.2)}em;${maybe(dice, 0.4, 'text-align:center')}`,
   );
 }
@@ -102,7 +102,7 @@ const keywords = ({ dice, writer }: Kit, joint: string): string =>
 const history = ({ writer }: Kit, joint: string): string =>
   ['Received', 'Accepted', 'Published online'].map((step) => `${step} ${writer.date()}`).join(joint);
 
-function abstract(kit: Kit, isHeaded = kit.dice.chance(0.65)): string {
+export function abstract(kit: Kit, isHeaded = kit.dice.chance(0.65)): string {
   const { dice } = kit;
   const label = isHeaded ? heading(kit, 1, oneOf(dice, 'Abstract|Abstract|ABSTRACT|Summary'), 'margin-top:0') : '';
   const text = dice.chance(0.35)
@@ -167,7 +167,7 @@ function factsColumn(kit: Kit): string {
   );
 }
 
-function authorNotes(kit: Kit): string {
+export function authorNotes(kit: Kit): string {
   const { dice, writer } = kit;
   const notes = [
     `* Corresponding author. ${escape(addressLines(dice, writer).join(', '))}.`,
@@ -184,7 +184,7 @@ function authorNotes(kit: Kit): string {
   );
 }
 
-export function journalOpening(kit: Kit, matter: Matter, index: number): string {
+export function journalBody(kit: Kit, matter: Matter): string {
   const { dice, width, height } = kit;
   const opening =
     maybe(
@@ -220,8 +220,12 @@ export function journalOpening(kit: Kit, matter: Matter, index: number): string 
       return row(main + facts, gutterOf(kit), maybe(dice, 0.8, 'flex-direction:row-reverse'));
     },
   };
-  const body = bodies[dice.weighted({ across: 6, inColumn: 2, beside: 2 })]();
-  return page(kit, index, body, {
+  return bodies[dice.weighted({ across: 6, inColumn: 2, beside: 2 })]();
+}
+
+export function journalOpening(kit: Kit, matter: Matter, index: number): string {
+  const { dice } = kit;
+  return page(kit, index, journalBody(kit, matter), {
     head: maybe(dice, 0.85, masthead(kit)),
     foot: dice.chance(0.6) ? imprint(kit) : undefined,
   });

@@ -20,7 +20,7 @@ export interface Matter {
 export type Layout = (kit: Kit, matter: Matter) => string;
 
 export const gutterOf = perKit(
-  ({ dice, design }) => design.size * dice.pick([dice.between(0.9, 1.5), dice.between(1.3, 2.8)]),
+  ({ dice, design }) => design.size * (design.gutter ?? dice.pick([dice.between(0.9, 1.5), dice.between(1.3, 2.8)])),
 );
 const columnRule = perKit(({ dice }) => maybe(dice, 0.12, 'column-rule:1px solid #888;'));
 export const columnWidth = (kit: Kit, width: number, columns: number): number =>

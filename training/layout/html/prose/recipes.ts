@@ -34,14 +34,15 @@ export interface Recipe {
   languages?: string[];
   /** Each design picks one. */
   furniture?: FurnitureStyle[];
+  pagesPerDesign?: number;
   design?: (dice: Dice, fonts: Fonts) => Partial<Design>;
 }
 
-const ESSAY: Mix = { paragraph: 10, heading: 1.2, quotation: 1, short: 0.5 };
-const ARTICLE: Mix = { paragraph: 10, heading: 3.2, figure: 0.9, table: 0.5, list: 0.4, formula: 0.3 };
+export const ESSAY: Mix = { paragraph: 10, heading: 1.2, quotation: 1, short: 0.5 };
+export const ARTICLE: Mix = { paragraph: 10, heading: 3.2, figure: 0.9, table: 0.5, list: 0.4, formula: 0.3 };
 const SCIENCE: Mix = { ...ARTICLE, formula: 3, short: 1 };
 const TEXTBOOK: Mix = { ...SCIENCE, formula: 1.5, list: 1.5, callout: 1.3, wrappedFigure: 1 };
-const REPORT: Mix = {
+export const REPORT: Mix = {
   paragraph: 8,
   short: 1.5,
   heading: 4,
@@ -52,7 +53,7 @@ const REPORT: Mix = {
   emphatic: 0.4,
   fields: 0.2,
 };
-const MANUAL: Mix = { ...REPORT, paragraph: 3, short: 4, list: 3.5, callout: 1.3, figure: 1.2 };
+export const MANUAL: Mix = { ...REPORT, paragraph: 3, short: 4, list: 3.5, callout: 1.3, figure: 1.2 };
 const README: Mix = {
   paragraph: 1.5,
   short: 2,
@@ -67,7 +68,7 @@ const README: Mix = {
   rule: 0.15,
   emphatic: 0.2,
 };
-const FEATURE: Mix = {
+export const FEATURE: Mix = {
   paragraph: 10,
   short: 2,
   dialogue: 1,
@@ -83,10 +84,10 @@ const NOTICES: Mix = { paragraph: 1, short: 5, heading: 3, fields: 1, list: 1, e
 
 const JOURNALS = [PAPERS.a4, PAPERS.journal, PAPERS.letter];
 const BOOKS = [PAPERS.royal, PAPERS.trade, PAPERS.a5];
-const EUROPEAN = ['deu_1996', 'fra', 'spa', 'pol', 'rus', 'ell_monotonic', 'vie'];
+export const EUROPEAN = ['deu_1996', 'fra', 'spa', 'pol', 'rus', 'ell_monotonic', 'vie'];
 const EAST_ASIAN = ['cmn_hans', 'cmn_hans', 'cmn_hans', 'jpn', 'kor'];
 
-const dense = (dice: Dice): Partial<Design> => ({
+export const dense = (dice: Dice): Partial<Design> => ({
   size: dice.between(11, 13.6),
   leading: dice.between(1.13, 1.38),
   justified: dice.chance(0.8),
