@@ -1,5 +1,6 @@
 // Writes dist/: the extension, the preview, the server, its two child processes, the command line and the patched pdf.js.
 import { chmodSync, cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import wabt from 'wabt';
 import { hashOfSources, MODEL_SOURCES_HASH } from '../server/models/store/sourcesHash';
@@ -8,7 +9,7 @@ import { ownRuntime, RUNTIME_BINARIES } from './ownRuntime';
 import { writePatchedPdfjs } from './patchPdfjs';
 
 const LAUNCHER = 'server/util/launch.ts';
-const LAYOUT_KERNEL = 'server/layout/network/dense.wat';
+const WEB_ASSEMBLY = ['server/layout/network/dense.wat', 'server/image/pixels.wat'];
 
 /** Native sharp can crash under Electron on Linux. The WebAssembly build runs everywhere, so the tested code is the shipped code. */
 const webAssemblySharp: Plugin = {
@@ -32,10 +33,10 @@ const joinedWordLists: Plugin = {
   },
 };
 
-async function assembleLayoutKernel(): Promise<void> {
-  const module = (await wabt()).parseWat(LAYOUT_KERNEL, readFileSync(LAYOUT_KERNEL, 'utf8'));
+async function assemble(path: string): Promise<void> {
+  const module = (await wabt()).parseWat(path, readFileSync(path, 'utf8'));
   module.validate();
-  writeFileSync('dist/dense.wasm', module.toBinary({}).buffer);
+  writeFileSync(`dist/${basename(path, '.wat')}.wasm`, module.toBinary({}).buffer);
 }
 
 function copyRuntime(): void {
@@ -97,7 +98,7 @@ async function main(): Promise<void> {
     }),
   ]);
   chmodSync('dist/cli.js', 0o755);
-  await assembleLayoutKernel();
+  for (const path of WEB_ASSEMBLY) await assemble(path);
   copyRuntime();
   cpSync('node_modules/tesseract.js-core/tesseract-core-simd-lstm.wasm', 'dist/tesseract.wasm');
   writePatchedPdfjs('node_modules/pdfjs-dist', 'dist/pdfjs');

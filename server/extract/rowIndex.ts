@@ -25,7 +25,7 @@ export function indexByMiddle<T>(items: readonly T[], boxOf: (item: T) => Box): 
 export function indexByExtent<T>(items: readonly T[], boxOf: (item: T) => Box): (y: number) => T[] {
   const buckets: T[][] = [];
   for (const item of items) {
-    const [, top, , bottom] = boxOf(item);
+    const { 1: top, 3: bottom } = boxOf(item);
     for (let at = Math.max(0, Math.floor(top / BUCKET)); at <= bottom / BUCKET; at++) (buckets[at] ??= []).push(item);
   }
   return (y) => buckets[Math.floor(y / BUCKET)] ?? [];

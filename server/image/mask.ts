@@ -12,7 +12,9 @@ export function wholePixels(box: Box, margin = 0): Box {
 
 /** Returns the rows or columns of pixels that start between two positions. */
 export function pixelRange(from: number, to: number): number[] {
-  return Array.from({ length: Math.ceil(to) - Math.ceil(from) }, (_, at) => Math.ceil(from) + at);
+  const range: number[] = [];
+  for (let at = Math.ceil(from); at < to; at++) range.push(at);
+  return range;
 }
 
 /** Returns the set pixels inside a box of whole pixels. */

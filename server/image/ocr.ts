@@ -1,4 +1,5 @@
 import { rotation, transformBox, type Box } from '../core/geometry';
+import type { Rival } from '../core/lines';
 import type { Look, Script } from '../core/scripts';
 import type { Raster } from './raster';
 
@@ -16,6 +17,8 @@ export interface ReadCharacter {
   /** The position along the line, on 0..1. */
   place: number;
   confidence: number;
+  /** What else may stand in its place: another character, none, or itself with one that was passed over. */
+  rivals?: Rival[];
 }
 
 /** Detects and recognises lines of writing. It has no language model, so it does not correct what is printed. */

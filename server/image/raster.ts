@@ -17,19 +17,6 @@ export function viewOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Dat
   return new DataView(buffer, byteOffset, byteLength);
 }
 
-/** Turns RGBA pixels into RGB ones. */
-export function withoutAlpha(rgba: Uint8ClampedArray): Uint8Array {
-  const count = rgba.length / 4;
-  // Each pixel is copied with its alpha, which the next one overwrites. The last needs a byte of room for that.
-  const pixels = new Uint8Array(count * CHANNELS + 1);
-  copyPixels(viewOf(rgba), viewOf(pixels), count);
-  return pixels.subarray(0, -1);
-}
-
-function copyPixels(from: DataView, to: DataView, count: number): void {
-  for (let at = 0; at < count; at++) to.setInt32(CHANNELS * at, from.getInt32(4 * at, true), true);
-}
-
 /** Outside the raster, this gives the grey of the nearest pixel. */
 export function greyAt({ width, height, pixels }: Raster, x: number, y: number): number {
   const at = CHANNELS * (Math.min(height - 1, Math.max(0, y)) * width + Math.min(width - 1, Math.max(0, x)));

@@ -5,9 +5,11 @@ import { hasVisibleText, type Drawing } from '../core/drawing';
 import type { NamedFile } from '../core/facts';
 import { causeOf, Failure, hasCode } from '../util/failure';
 import { multiply, transformBox, type Box, type Matrix } from '../core/geometry';
-import { QUICK_SIDE, withoutAlpha, type Raster } from '../image/raster';
+import { withoutAlpha } from '../image/convert';
+import { QUICK_SIDE, type Raster } from '../image/raster';
 import { memoizeWeakly } from '../util/collections';
 import { limitPages } from './limits';
+import { annotationsOf } from './pdfAnnotations';
 import { listAttachments, pinnedNames, readAttachment, shownName } from './pdfAttachments';
 import type { Attachment, Attachments } from './pdfAttachments';
 import { readDrawing } from './pdfDrawing';
@@ -17,7 +19,7 @@ import { PdfFile } from './pdfFile';
 import type { CanvasFactory, PatchedRenderTask } from './pdfjsInternals';
 import { loadPdfLibrary, type PdfLibrary } from './pdfLibrary';
 import { Retention } from './pdfRetention';
-import { pdfScale } from './scale';
+import { isTooCoarse, pdfScale } from './scale';
 import type { RenderedPage, RenderRequest, Source, SourceFacts, SourceContent } from './source';
 
 // A quadrilateral has four corners, each with an x and a y.
@@ -121,12 +123,12 @@ async function render(
           fields,
         }
       : undefined;
-    if (request.scanSide && !hasVisibleText(drawing))
-      return await render(pdf, page, library, factsOf, {
-        ...request,
-        longestSide: request.scanSide,
-        scanSide: undefined,
-      });
+    // The canvas has only recorded the drawing so far, and paints it when its pixels are asked for.
+    const hasTinyType = isTooCoarse({ isLong, drawing });
+    if (request.scanSide && (hasTinyType || !hasVisibleText(drawing))) {
+      const larger = { ...request, longestSide: request.scanSide, scanSide: undefined };
+      return { ...(await render(pdf, page, library, factsOf, larger)), ...(hasTinyType && { hasTinyType }) };
+    }
     const facts = request.withText
       ? {
           ...(await factsOf(pdf, page)),
@@ -149,7 +151,7 @@ async function render(
 }
 
 export async function readLinks(page: PDFPageProxy, toPixels: Matrix): Promise<Drawing['links']> {
-  const annotations = (await page.getAnnotations()) as { url?: string; rect: Box; quadPoints?: Float32Array }[];
+  const annotations = (await annotationsOf(page)) as { url?: string; rect: Box; quadPoints?: Float32Array }[];
   return annotations.flatMap(({ url, rect, quadPoints }) => {
     // A link that wraps may have one box around both its lines, and a quadrilateral for its part of each.
     const parts = quadPoints

@@ -1,6 +1,7 @@
 // Lists and reads the files that are attached to a PDF. Unpatched, pdf.js decodes them all at once and ignores a portfolio's order.
 import type { PDFPageProxy } from 'pdfjs-dist';
 import { causeOf, Failure } from '../util/failure';
+import { annotationsOf } from './pdfAnnotations';
 import { compareBy, foldersOf, sortOrderOf, sortValueOf } from './pdfCollection';
 import type { ParserHooks, PatchedDocument, PdfDict, PdfParser, PdfStream, XRef } from './pdfjsInternals';
 
@@ -49,7 +50,7 @@ export function shownName(name: string): string {
 
 /** Names the files that annotations pin to a page. */
 export async function pinnedNames(page: PDFPageProxy): Promise<string[]> {
-  const annotations = (await page.getAnnotations()) as { file?: { filename: string } }[];
+  const annotations = (await annotationsOf(page)) as { file?: { filename: string } }[];
   return annotations.flatMap(({ file }) => file?.filename ?? []);
 }
 

@@ -3,8 +3,8 @@
 import type { OPS, PDFPageProxy } from 'pdfjs-dist';
 import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
 import { glyphBox, mayTouch, type Drawing, type Glyph } from '../core/drawing';
-import { areaOf, grow, heightOf, holdsCentreOf, intersection, transformBox, widthOf, type Box } from '../core/geometry';
-import { IDENTITY, multiply, type Matrix } from '../core/geometry';
+import { areaOf, grow, holdsCentreOf, intersection, transformBox, type Box } from '../core/geometry';
+import { IDENTITY, longerSide, multiply, shorterSide, type Matrix } from '../core/geometry';
 import { greyOf } from '../image/raster';
 import { isSharedPicture, RGBA_KIND, type DrawnPath, type PdfFont } from './pdfjsInternals';
 import { outlineReader, type OutlineOf } from './pdfOutlines';
@@ -118,8 +118,8 @@ class Interpreter {
     setGState: (entries: [string, unknown][]) => entries.forEach(([key, value]) => this.#setParameter(key, value)),
     setLineWidth: (width: number) => (this.#state.lineWidth = width),
     setFillRGBColor: (colour: string) => {
-      const [red, green, blue] = Buffer.from(colour.slice(1), 'hex');
-      this.#state.grey = greyOf(red, green, blue);
+      const rgb = parseInt(colour.slice(1), 16);
+      this.#state.grey = greyOf(rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff);
     },
     setFillColorN: () => (this.#state.grey = undefined),
     setFillTransparent: () => (this.#state.grey = undefined),
@@ -210,8 +210,8 @@ class Interpreter {
   }
 
   #addStroke(box: Box): void {
-    const [thickness, length] = [widthOf(box), heightOf(box)].sort((a, b) => a - b);
-    if (thickness >= 0 && length > MIN_STROKE_ASPECT * thickness) this.strokes.push(box);
+    const thickness = shorterSide(box);
+    if (thickness >= 0 && longerSide(box) > MIN_STROKE_ASPECT * thickness) this.strokes.push(box);
   }
 
   /** Hides the glyphs under a shape. `fillsBox` is slow, so it is only asked where there are any. */
@@ -219,7 +219,7 @@ class Interpreter {
     const { toPixels, clipIsBox } = this.#state;
     const isAxisAligned = toPixels[0] * toPixels[1] === 0;
     if (!isOpaque(this.#state) || !clipIsBox || !isAxisAligned) return;
-    if (Math.min(widthOf(box), heightOf(box)) < MIN_COVER_SIZE * this.#smallestType) return;
+    if (shorterSide(box) < MIN_COVER_SIZE * this.#smallestType) return;
     if (this.#coverTests++ > MAX_COVER_TESTS) return;
     const under = this.glyphs.filter(
       (glyph) => !glyph.hidden && mayTouch(box, glyph) && holdsGlyph(box, glyph, -HEIGHT_TOLERANCE),
@@ -237,10 +237,11 @@ class Interpreter {
       madeBold: textMode === TEXT_MODE.fillAndStroke,
     };
     for (const glyph of placeGlyphs(state, shown, state.toPixels, paint, this.#outlineOf)) {
-      glyph.hidden ||= glyph.size <= this.#unreadableSize || !holdsGlyph(clip, glyph, HEIGHT_TOLERANCE);
+      const isNearEdge = !liesWellInside(clip, glyph);
+      glyph.hidden ||= glyph.size <= this.#unreadableSize || (isNearEdge && !holdsGlyph(clip, glyph, HEIGHT_TOLERANCE));
       this.glyphs.push(glyph);
       if (glyph.hidden) continue;
-      if (endsOutside(glyph, clip)) glyph.cutOff = true;
+      if (isNearEdge && endsOutside(glyph, clip)) glyph.cutOff = true;
       this.#smallestType = Math.min(this.#smallestType, glyph.size);
     }
   }
@@ -253,6 +254,12 @@ function initialState({ toPixels, bounds }: RenderTarget): GraphicsState {
 
 function isOpaque({ alpha, blends, inTransparentGroup }: GraphicsState): boolean {
   return alpha >= 1 && !blends && !inTransparentGroup;
+}
+
+/** Spares most glyphs the exact tests, whatever their angle. */
+function liesWellInside(box: Box, { x, y, advance, size }: Glyph): boolean {
+  const reach = advance + size;
+  return x - reach > box[0] && x + reach < box[2] && y - reach > box[1] && y + reach < box[3];
 }
 
 /** Says whether the glyph's centre is in `box`, once the two sides along its baseline have moved out by `margin` font sizes. */

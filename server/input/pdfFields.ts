@@ -1,6 +1,7 @@
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
 import type { Field } from '../core/drawing';
 import { areaOf, transformBox, type Box, type Matrix } from '../core/geometry';
+import { annotationsOf } from './pdfAnnotations';
 
 // These flags keep an annotation off the screen: invisible, hidden and no view (PDF specification, 12.5.3).
 const HIDING_FLAGS = 0b100011;
@@ -29,7 +30,7 @@ interface Widget {
  * It also hides the fields in the annotation storage, so that a rendering which uses that storage leaves them out.
  */
 export async function takeFields(pdf: PDFDocumentProxy, page: PDFPageProxy, toPixels: Matrix): Promise<Field[]> {
-  return ((await page.getAnnotations()) as Widget[]).flatMap((widget) => {
+  return ((await annotationsOf(page)) as Widget[]).flatMap((widget) => {
     const content = widget.annotationFlags & HIDING_FLAGS || areaOf(widget.rect) === 0 ? undefined : contentOf(widget);
     if (!content) return [];
     pdf.annotationStorage.setValue(widget.id, { noView: true });

@@ -14,6 +14,9 @@ const FLIP: Matrix = [1, 0, 0, -1, 0, 0];
 // These are SVG's letters for the steps of an outline, in the order of their codes.
 const STEP_LETTERS = 'MLCQZ';
 
+/** These last as long as their fonts, so what is worked out from an outline serves all of a document's pages. */
+const ofFontPrograms = new WeakMap<PdfGlyph, Outline>();
+
 /** The page must have been rendered. All uses of a glyph get the same object. */
 export function outlineReader({ commonObjs }: PDFPageProxy, codes: typeof OPS): OutlineOf {
   const read: OutlineOf = (font, glyph, isMirrored) => {
@@ -23,10 +26,14 @@ export function outlineReader({ commonObjs }: PDFPageProxy, codes: typeof OPS): 
       return type3Outline(operators, multiply(isMirrored ? FLIP : IDENTITY, font.fontMatrix ?? IDENTITY), codes);
     const id = outlineId(font, glyph);
     if (isMirrored || !commonObjs.has(id)) return undefined;
-    return { path: (commonObjs.get(id) as Pick<Outline, 'path'>).path, toUpright: IDENTITY };
+    const outline = { path: (commonObjs.get(id) as Pick<Outline, 'path'>).path, toUpright: IDENTITY };
+    ofFontPrograms.set(glyph, outline);
+    return outline;
   };
   const outlinesOf = memoizeWeakly<PdfGlyph, (Outline | undefined)[]>(() => []);
   return (font, glyph, isMirrored) => {
+    const lasting = !isMirrored && ofFontPrograms.get(glyph);
+    if (lasting) return lasting;
     const known = outlinesOf(glyph);
     const side = Number(isMirrored);
     if (!(side in known)) known[side] = read(font, glyph, isMirrored);

@@ -15,15 +15,18 @@ export function isRectangle(path: DrawnPath): boolean {
 
 /** Gives the box of each subpath, in the path's user space. `lineWidth` is 0 for a path that is only filled. */
 export function subpathBoxes(path: DrawnPath, lineWidth: number): Box[] {
-  return svgOf(path)
-    .split('M')
-    .flatMap((subpath) => {
-      const numbers = subpath.length > MAX_SUBPATH_LENGTH ? [] : (subpath.match(NUMBER) ?? []).map(Number);
-      const points = numbers.flatMap((y, at): Box[] =>
-        at % 2 === 1 ? [[numbers[at - 1], y, numbers[at - 1], y]] : [],
-      );
-      if (points.length < 2) return [];
-      const box = union(points);
-      return [widthOf(box) > heightOf(box) ? grow(box, 0, lineWidth / 2) : grow(box, lineWidth / 2, 0)];
-    });
+  const boxes: Box[] = [];
+  for (const subpath of svgOf(path).split('M')) {
+    const numbers = subpath.length > MAX_SUBPATH_LENGTH ? [] : (subpath.match(NUMBER) ?? []);
+    const points: Box[] = [];
+    for (let at = 1; at < numbers.length; at += 2) {
+      const x = Number(numbers[at - 1]);
+      const y = Number(numbers[at]);
+      points.push([x, y, x, y]);
+    }
+    if (points.length < 2) continue;
+    const box = union(points);
+    boxes.push(widthOf(box) > heightOf(box) ? grow(box, 0, lineWidth / 2) : grow(box, lineWidth / 2, 0));
+  }
+  return boxes;
 }

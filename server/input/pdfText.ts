@@ -68,29 +68,31 @@ export function placeGlyphs(
   const font = describeFont(source);
   const matrix = multiply(toPixels, state.matrix);
   const { vertical } = source;
-  const [alongX, alongY] = vertical ? [0, -1] : [horizontalScale, 0];
+  const alongX = vertical ? 0 : horizontalScale;
+  const alongY = vertical ? -1 : 0;
   const { scale, angle, size, madeItalic, isMirrored } = geometryOf(state, matrix, alongX, alongY);
   const unit = fontSize * (source.fontMatrix?.[0] ?? 1 / UNITS_PER_EM);
   const direction = vertical ? -1 : 1;
 
   const glyphs: Glyph[] = [];
   let pen = 0;
-  for (const item of shown) {
+  for (let at = 0; at < shown.length; at++) {
+    const item = shown[at];
     if (typeof item === 'number') {
       pen -= (direction * item * fontSize) / UNITS_PER_EM;
       continue;
     }
     const width = unit * (vertical ? -(item.vmetric?.[0] ?? -UNITS_PER_EM) : item.width);
-    const [x, y] = transformPoint(
+    const origin = transformPoint(
       matrix,
       vertical ? -COLUMN_OFFSET * fontSize : pen * alongX,
       state.rise + pen * alongY,
     );
     glyphs.push({
-      text: symbolOf(source, item) ?? item.unicode,
+      text: textOf(source, item),
       font,
-      x,
-      y,
+      x: origin[0],
+      y: origin[1],
       angle,
       advance: Math.abs(width) * scale,
       size,
@@ -114,14 +116,23 @@ export function placeGlyphs(
   return source.isType3Font ? sizeByAdvance(glyphs) : glyphs;
 }
 
+const texts = new WeakMap<PdfGlyph, string>();
+
+function textOf(font: PdfFont, glyph: PdfGlyph): string {
+  let text = texts.get(glyph);
+  if (text === undefined) texts.set(glyph, (text = symbolOf(font, glyph) ?? glyph.unicode));
+  return text;
+}
+
 /** The matrix leads from text space to pixels, and the pen moves by `alongX` and `alongY` for each unit of advance. */
 function geometryOf(
   { fontSize, horizontalScale }: TextState,
-  [a, b, c, d]: Matrix,
+  { 0: a, 1: b, 2: c, 3: d }: Matrix,
   alongX: number,
   alongY: number,
 ): Pick<Glyph, 'angle' | 'size' | 'madeItalic'> & { scale: number; isMirrored: boolean } {
-  const [dx, dy] = [a * alongX + c * alongY, b * alongX + d * alongY];
+  const dx = a * alongX + c * alongY;
+  const dy = b * alongX + d * alongY;
   const angle = Math.atan2(dy * fontSize, dx * fontSize);
   const determinant = a * d - b * c;
   return {

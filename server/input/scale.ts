@@ -1,5 +1,7 @@
 // Chooses the size at which a page is drawn.
+import type { Drawing } from '../core/drawing';
 import { SLICE_ASPECT } from '../image/raster';
+import { median } from '../util/collections';
 import type { Size } from './limits';
 
 /** A long page is drawn with at most this many pixels. */
@@ -14,6 +16,8 @@ const SHORTEST_PAGE_POINTS = 700;
 const MAX_CANVAS_SIDE = 32_000;
 // An image is kept at up to this many times the size asked for, so that the model's own filter does the shrinking.
 const OVERSIZE = 2;
+// A font size in pixels. Smaller type leaves too little space between rows to slice a long page, or to find its rules.
+const MIN_SLICED_TYPE = 8;
 
 export interface Scale {
   /** Pixels for each of the page's points or pixels. */
@@ -23,6 +27,11 @@ export interface Scale {
 
 export function isElongated({ width, height }: Size): boolean {
   return Math.max(width, height) > MIN_LONG_ASPECT * Math.min(width, height);
+}
+
+/** Whether a long page must be drawn larger than this. */
+export function isTooCoarse({ isLong, drawing }: { isLong: boolean; drawing?: Drawing }): boolean {
+  return isLong && !!drawing?.glyphs.length && median(drawing.glyphs.map(({ size }) => size)) < MIN_SLICED_TYPE;
 }
 
 export function pdfScale(size: Size, longestSide: number): Scale {

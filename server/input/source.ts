@@ -24,6 +24,8 @@ export interface RenderedPage extends AttachmentFacts {
   height: number;
   /** The page is too long to be legible whole, so it is drawn larger than was asked, to be read in slices. */
   isLong: boolean;
+  /** It is a long page whose type was too small at `longestSide`, so it was drawn at `scanSide`. */
+  hasTinyType?: boolean;
   /** Why a picture in a PDF was left out. */
   lostPicture?: string;
 }
@@ -33,7 +35,7 @@ export interface RenderRequest {
   page: number;
   /** A PDF is drawn at this size, in pixels. An image keeps its size, unless that is far larger. */
   longestSide: number;
-  /** This stands in for `longestSide` on a page with no visible text layer, such as a scan or an image. */
+  /** This stands in for `longestSide` on a page with no visible text layer, such as a scan or an image, or with tiny type. */
   scanSide?: number;
   withText: boolean;
 }

@@ -9,6 +9,10 @@ import { crc32 } from 'node:zlib';
 
 export const CODE_CACHE_FOLDER = '.bytecode';
 const CHECKSUM_BYTES = 4;
+const WRAPPER = {
+  start: Buffer.from('(function (module, exports, require, __filename, __dirname) {'),
+  end: Buffer.from('\n})'),
+};
 
 /** A bundle and its launcher each have a copy of this module, so they meet on a channel. */
 const warm = channel('pagefork:warm');
@@ -21,7 +25,7 @@ export function requireCached(path: string): unknown {
   // V8 checks only the length of the source, and crashes on damaged bytecode.
   const sourceSum = crc32(source);
   const cachedData = readCache(cachePath, sourceSum);
-  const wrapped = `(function (module, exports, require, __filename, __dirname) {${source.toString()}\n})`;
+  const wrapped = Buffer.concat([WRAPPER.start, source, WRAPPER.end]).toString();
   const script = new Script(wrapped, { filename: path, cachedData });
   if (!cachedData || script.cachedDataRejected)
     warm.subscribe(function save() {

@@ -1,17 +1,22 @@
-import { sortedIndex } from 'es-toolkit/compat';
-
 export { partition, sumBy as sum } from 'es-toolkit';
 
 /** Returns the share of the items that pass, on 0..1, or 0 if there are no items. */
 export function shareOf<T>(items: readonly T[], passes: (item: T) => boolean): number {
   let count = 0;
-  for (const item of items) if (passes(item)) count++;
+  for (let at = 0; at < items.length; at++) if (passes(items[at])) count++;
   return count / (items.length || 1);
 }
 
 /** Returns one of the values and never an average of two, or 0 if there are no values. */
 export function quantile(values: readonly number[], share: number): number {
-  return Float64Array.from(values).sort()[Math.min(values.length - 1, Math.floor(share * values.length))] ?? 0;
+  // The glyphs of a line, and the words, mostly have one size and one baseline.
+  if (areEqual(values)) return values[0] ?? 0;
+  return new Float64Array(values).sort()[Math.min(values.length - 1, Math.floor(share * values.length))] ?? 0;
+}
+
+function areEqual<T>(values: readonly T[]): boolean {
+  for (let at = 1; at < values.length; at++) if (values[at] !== values[0]) return false;
+  return true;
 }
 
 export function median(values: readonly number[]): number {
@@ -44,17 +49,17 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
 }
 
 export function commonest<T>(values: readonly T[]): T | undefined {
-  if (values.every((value) => value === values[0])) return values[0];
+  if (areEqual(values)) return values[0];
   return minBy(groupBy(values, (value) => value).values(), (group) => -group.length)?.[0];
 }
 
 /** Cuts a sequence into runs. A new run starts at each item that does not continue the current one. */
 export function runsOf<T>(items: readonly T[], continues: (run: T[], next: T) => boolean): T[][] {
   const runs: T[][] = [];
-  for (const item of items) {
-    const run = runs.at(-1);
-    if (run && continues(run, item)) run.push(item);
-    else runs.push([item]);
+  let run: T[] | undefined;
+  for (let at = 0; at < items.length; at++) {
+    if (run && continues(run, items[at])) run.push(items[at]);
+    else runs.push((run = [items[at]]));
   }
   return runs;
 }
@@ -64,7 +69,7 @@ export class DisjointSets {
   readonly #parents: number[] = [];
 
   constructor(count = 0) {
-    while (this.#parents.length < count) this.add();
+    for (let member = 0; member < count; member++) this.#parents.push(member);
   }
 
   add(): number {
@@ -86,7 +91,7 @@ export class DisjointSets {
 
   /** Gives what `find` would, for every member. */
   labels(): Int32Array {
-    const labels = Int32Array.from(this.#parents);
+    const labels = new Int32Array(this.#parents);
     // A parent is never greater than its child, so its own label is known by then.
     for (let member = 0; member < labels.length; member++) labels[member] = labels[labels[member]];
     return labels;
@@ -113,8 +118,19 @@ export function memoizeWeakly<Key extends object, Value>(make: (key: Key) => Val
   return (key) => known.get(key) ?? known.set(key, make(key)).get(key)!;
 }
 
+/** Counts the values that are less than `limit`, in a sorted list. */
+export function countUnder(values: readonly number[], limit: number): number {
+  let low = 0;
+  for (let high = values.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (values[middle] < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Sorts the values, and gives the function that counts those in a range. */
 export function counter(values: number[]): (from: number, to: number) => number {
   values.sort((a, b) => a - b);
-  return (from, to) => sortedIndex(values, to) - sortedIndex(values, from);
+  return (from, to) => countUnder(values, to) - countUnder(values, from);
 }

@@ -5,6 +5,7 @@ import { Failure } from '../util/failure';
 import type { Monitor, Step } from '../api/progress';
 import { unlessAborted } from '../util/unlessAborted';
 import type { CallRequest, ChildFunctions, ParentFunctions, Service } from './messages';
+import { endWithThisProcess } from './parentWatch';
 
 /** The watchdog counts ticks and not time, so that a sleep of the machine, however long, counts as one tick. */
 const WATCHDOG_TICKS = 20;
@@ -109,6 +110,7 @@ export class Child<S extends Service> {
   #start(): Connection {
     const { script, role, log, yields } = this.#settings;
     const child = fork(script, { serialization: 'advanced', stdio: ['ignore', 'pipe', 'pipe', 'ipc'], execArgv: [] });
+    endWithThisProcess(child);
     if (yields) lowerPriority(child);
     const report: ParentFunctions['report'] = (id, step) => {
       connection.calls.get(id)?.report(step);

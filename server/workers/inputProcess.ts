@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { analysePage } from '../analysis/analysePage';
 import { deskewSlices } from '../analysis/deskewSlices';
 import { mayUseModel } from '../analysis/effort';
-import { joinSlices, type JoinedAnalysis } from '../analysis/joinSlices';
+import { joinSlices, layOutAlone, type JoinedAnalysis } from '../analysis/joinSlices';
 import { cutIntoSlices, sliceWith, type Slice } from '../analysis/slices';
 import { hasSmallType, SMALL_TYPE_ENLARGEMENT } from '../analysis/smallType';
 import type { ParseOptions } from '../api/options';
@@ -17,13 +17,14 @@ import { QUICK_SIDE, type Raster } from '../image/raster';
 import { FULL_SIDE } from '../core/modelProfile';
 import { cropToJpeg, cropToPng } from '../input/crop';
 import { openSource } from '../input/openSource';
+import { isTooCoarse } from '../input/scale';
 import type { RenderedPage, RenderRequest, Source, SourceFacts } from '../input/source';
 import { saveCodeCaches } from '../util/codeCache';
-import { median } from '../util/collections';
 import { fileStamp } from '../util/files';
 import { enlargedOcr } from './enlargedOcr';
 import type * as OcrEngines from './ocrEngines';
 import type { OcrModelRequest } from './ocrEngines';
+import { packGlyphs, type PackedGlyphs } from './packedGlyphs';
 import { serve } from './serve';
 
 export interface SourceFile {
@@ -39,6 +40,8 @@ export interface AnalysisRequest extends SourcePage, OcrModelRequest, Pick<Parse
   modelSide?: number;
   /** The only part that the OCR engine need read, on 0..1 of the page. */
   only?: PageBox;
+  /** The glyphs are to come back packed, which is quicker. */
+  packsGlyphs?: boolean;
 }
 
 /** A page, or a slice of a long one. The size and the facts are the whole page's. */
@@ -54,14 +57,14 @@ export interface AnalysedPage
   whyNoOcr?: string;
   /** The analysis of the whole page. Only the first slice has it, and only if the model is to read the slices. */
   joined?: JoinedAnalysis;
+  /** The words have no glyphs until these are unpacked. */
+  packedGlyphs?: PackedGlyphs;
 }
 
 /** Figures are often cut from a page soon after it was rendered, but the next pages may be rendered first. */
 const KEPT_RASTERS = 3;
 /** A batch opens its next file while it reads one. */
 const KEPT_FILES = 2;
-/** A font size in pixels. Smaller type leaves too little space between rows to slice a long page, or to find its rules. */
-const MIN_QUICK_TYPE = 8;
 
 type LoadOcrEngine = () => Promise<OcrEngine | undefined>;
 
@@ -102,7 +105,7 @@ async function sourceFor({ path, password }: SourceFile): Promise<Source> {
 
 async function render(file: SourceFile, request: RenderRequest): Promise<RenderedPage> {
   const rendered = await (await sourceFor(file)).render(request);
-  const side = (!hasVisibleText(rendered.drawing) && request.scanSide) || request.longestSide;
+  const side = (tookScanSide(rendered) && request.scanSide) || request.longestSide;
   const key = await rasterKey(file, request.page, side);
   // A render for the analysis leaves out the form fields, which a picture of the page must show.
   if (!rendered.drawing?.fields.length) rasters.set(key, rendered.raster);
@@ -114,9 +117,10 @@ async function pixelsOf({ page, ...file }: SourcePage, longestSide: number): Pro
   return drawn ?? (await render(file, { page, longestSide, withText: false })).raster;
 }
 
-function hasTinyType({ isLong, drawing }: RenderedPage): boolean {
-  return isLong && !!drawing?.glyphs.length && median(drawing.glyphs.map(({ size }) => size)) < MIN_QUICK_TYPE;
-}
+const tookScanSide = ({ drawing, hasTinyType }: RenderedPage): boolean => hasTinyType || !hasVisibleText(drawing);
+
+/** At `fast` the model reads no slice, so a long page needs only the layout of the whole. */
+const isOnlyJoined = ({ effort, modelSide }: Partial<AnalysisRequest>): boolean => effort === 'fast' && !!modelSide;
 
 /** Returns the page, or the slices of a long one. With `only`, it returns just the slice that holds that box. */
 async function analyseRendered(
@@ -128,11 +132,13 @@ async function analyseRendered(
   const { effort = 'fast', only, modelSide } = request;
   const { isEncrypted } = await sourceFor(request);
   const whole: Slice = { raster, drawing };
-  const sliceLongPage = (): Iterable<Slice> => (only ? [sliceWith(whole, only)] : deskewSlices(cutIntoSlices(whole)));
+  const sliceLongPage = (): Slice[] => (only ? [sliceWith(whole, only)] : deskewSlices(cutIntoSlices(whole)));
   const analysed: AnalysedPage[] = [];
-  for (const slice of isLong ? sliceLongPage() : [whole]) {
+  const slices = isLong ? sliceLongPage() : [whole];
+  const skipsLayout = slices.length > 1 && isOnlyJoined(request);
+  for (const slice of slices) {
     const { toPage, isOverlong } = slice;
-    const options = { readPictures: effort !== 'fast', ...engines, only, toPage, monitor };
+    const options = { readPictures: effort !== 'fast', ...engines, only, toPage, skipsLayout, monitor };
     const upright = await analysePage(slice.raster, slice.drawing, options);
     const isForModel = only !== undefined || (!isOverlong && mayUseModel(upright.analysis, effort));
     analysed.push({
@@ -158,19 +164,26 @@ async function quickPreview(
   const drawAt = (longestSide: number): Promise<RenderedPage> =>
     render(request, { page: request.page, longestSide, withText: true });
   const quick = await drawAt(QUICK_SIDE);
-  const rendered = hasTinyType(quick) ? await drawAt(FULL_SIDE) : quick;
+  const rendered = isTooCoarse(quick) ? await drawAt(FULL_SIDE) : quick;
   const parts = await analyseRendered(request, rendered, { loadOcrEngine }, monitor);
   return { parts, needsPixels };
 }
 
-/** A long page stays in slices for a draft, or if the model needs them. Otherwise the slices' analyses are joined. */
 async function analyse(
   request: AnalysisRequest,
   monitor: Monitor,
   obtainOcr = obtainOcrModel,
 ): Promise<AnalysedPage[]> {
-  const [first, ...rest] = await analyseSlices(request, monitor, obtainOcr);
+  const parts = withSlicesJoined(await analyseSlices(request, monitor, obtainOcr), request);
+  if (request.packsGlyphs) for (const part of parts) part.packedGlyphs = packGlyphs(part.analysis.primitives.lines);
+  return parts;
+}
+
+/** A long page stays in slices for a draft, or if the model needs them. Otherwise the slices' analyses are joined. */
+function withSlicesJoined([first, ...rest]: AnalysedPage[], request: AnalysisRequest): AnalysedPage[] {
   const joined = request.modelSide && rest.length > 0 && joinSlices([first, ...rest].map((slice) => slice.analysis));
+  if (!joined && rest.length > 0 && isOnlyJoined(request))
+    for (const { analysis } of [first, ...rest]) layOutAlone(analysis);
   if (!joined) return [first, ...rest];
   if ([first, ...rest].some(({ raster }) => raster)) return [{ ...first, joined }, ...rest];
   // Whatever its layout doubts, the model could not read the page at this size.
@@ -220,8 +233,7 @@ async function analyseAtLeastSize(
   };
   if (effort === 'thorough' || ocr === 'always' || only) return analyseLarge(await drawLarge());
   const quick = await render(request, { page, longestSide: QUICK_SIDE, scanSide: fullSide, withText: true });
-  if (!hasVisibleText(quick.drawing)) return analyseLarge(quick);
-  if (hasTinyType(quick)) return analyseLarge(await drawLarge());
+  if (tookScanSide(quick)) return analyseLarge(quick);
 
   const largeOf = async (small: Raster): Promise<Raster> => {
     // Pixels that were turned, sliced or painted over have no large twin.

@@ -1,13 +1,19 @@
-import { Worker } from 'node:worker_threads';
+import { spawn, type ChildProcess } from 'node:child_process';
+import type { Socket } from 'node:net';
 
-const POLL_MS = 200;
+// Only the parent holds the other end of the shell's input, so `read` returns when the parent is gone, however it ended.
+// A terminal sends Ctrl-C to the whole process group.
+const WATCH = 'trap "" INT; read -r _; kill -KILL "$0"';
 
-// An orphan gets a new parent. On Windows it does not, but there the system ends it with its parent.
-const WATCH = `
-  const { workerData: parent } = require('node:worker_threads');
-  setInterval(() => process.ppid === parent || process.kill(process.pid, 'SIGKILL'), ${POLL_MS});`;
-
-/** Ends this process soon after its parent. The watch has its own thread, since the main one may be busy for minutes. */
-export function endWithParent(): void {
-  new Worker(WATCH, { eval: true, workerData: process.ppid, execArgv: [] }).unref();
+/**
+ * Ends a child when this process ends. The child can't see to that, since it may be busy for minutes, and a thread of its own
+ * takes as long to start as the child does. On Windows, the system ends a child with its parent.
+ */
+export function endWithThisProcess(child: ChildProcess): void {
+  if (process.platform === 'win32' || child.pid === undefined) return;
+  const watch = spawn('/bin/sh', ['-c', WATCH, String(child.pid)], { stdio: ['pipe', 'ignore', 'ignore'], env: {} });
+  // Without a shell, the child still ends once it is idle.
+  watch.on('error', () => {}).unref();
+  (watch.stdin as Socket | undefined)?.unref();
+  child.once('exit', () => watch.kill('SIGKILL'));
 }

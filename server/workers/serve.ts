@@ -2,7 +2,6 @@ import { createBirpc } from 'birpc';
 import pLimit from 'p-limit';
 import { cancelled, causeOf, Failure } from '../util/failure';
 import type { ChildFunctions, ParentFunctions, Service } from './messages';
-import { endWithParent } from './parentWatch';
 
 /** Answers the parent's calls until the parent exits. The calls run one at a time, unless `isConcurrent`. */
 export function serve(service: Service, { isConcurrent = false } = {}): void {
@@ -33,7 +32,6 @@ export function serve(service: Service, { isConcurrent = false } = {}): void {
     eventNames: ['report'],
   });
   process.on('disconnect', () => process.exit());
-  endWithParent();
   // A terminal sends Ctrl-C to the whole process group, and only the parent decides what it means.
   process.on('SIGINT', () => {});
 }

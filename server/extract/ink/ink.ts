@@ -75,8 +75,9 @@ export class Ink {
       across: this.#rulesAmong(connectedComponents(rowRuns(this.#contrast, faint, length)), (box) => box),
       down: this.#rulesAmong(connectedComponents(columnRuns(this.#contrast, faint, length)), transpose),
     };
-    const rest = contrast.slice();
-    for (const rule of [...this.rules.across, ...this.rules.down]) {
+    const rules = [...this.rules.across, ...this.rules.down];
+    const rest = rules.length > 0 ? contrast.slice() : contrast;
+    for (const rule of rules) {
       const [left, top, right, bottom] = this.#pixelsOf(grow(rule, 1));
       for (let y = top; y < bottom; y++) rest.fill(0, y * width + left, y * width + right);
     }
@@ -85,20 +86,23 @@ export class Ink {
 
   /** Returns the tight box around the ink inside `box`, without what has less than `share` of the greatest contrast there. */
   extent(box: Box, share = 0): Box | undefined {
-    const [left, top, right, bottom] = this.#pixelsOf(box);
+    const pixels = this.#pixelsOf(box);
     const { values, width } = this.#contrast;
     const threshold = Math.max(this.#threshold, share > 0 ? share * this.peak(box) : 0);
-    let [x0, y0, x1, y1] = [right, bottom, left, top];
-    for (let y = top; y < bottom; y++) {
-      for (let x = left; x < right; x++) {
+    let left = pixels[2];
+    let top = pixels[3];
+    let right = pixels[0];
+    let bottom = pixels[1];
+    for (let y = pixels[1]; y < pixels[3]; y++) {
+      for (let x = pixels[0]; x < pixels[2]; x++) {
         if (values[y * width + x] <= threshold) continue;
-        if (x < x0) x0 = x;
-        if (x >= x1) x1 = x + 1;
-        if (y < y0) y0 = y;
-        y1 = y + 1;
+        if (x < left) left = x;
+        if (x >= right) right = x + 1;
+        if (y < top) top = y;
+        bottom = y + 1;
       }
     }
-    return x1 > x0 ? [x0, y0, x1, y1] : undefined;
+    return right > left ? [left, top, right, bottom] : undefined;
   }
 
   /** Returns the box around the marks that lie in `box`, without rules, or the tails of other lines' letters. */
@@ -121,10 +125,12 @@ export class Ink {
 
   /** Returns the greatest contrast inside `box`. */
   peak(box: Box): number {
-    const [left, top, right, bottom] = this.#pixelsOf(box);
+    const pixels = this.#pixelsOf(box);
     const { values, width } = this.#contrast;
     let peak = 0;
-    for (let y = top; y < bottom; y++) for (let x = left; x < right; x++) peak = Math.max(peak, values[y * width + x]);
+    for (let y = pixels[1]; y < pixels[3]; y++)
+      for (let at = y * width + pixels[0], end = y * width + pixels[2]; at < end; at++)
+        if (values[at] > peak) peak = values[at];
     return peak;
   }
 
@@ -158,14 +164,17 @@ export class Ink {
     let squares = 0;
     let peak = 0;
     for (let y = top; y < bottom - 1; y++) {
-      for (let at = y * width + left; at < y * width + right - 1; at++) {
-        if (values[at] <= noise && values[at + 1] <= noise && values[at + width] <= noise) continue;
-        const dx = values[at + 1] - values[at];
-        const dy = values[at + width] - values[at];
-        peak = Math.max(peak, values[at], values[at + 1], values[at + width]);
-        mass += values[at];
-        squares += dx * dx + dy * dy;
-        edges += Math.sqrt(dx * dx + dy * dy);
+      for (let at = y * width + left, end = y * width + right - 1; at < end; at++) {
+        const here = values[at];
+        const next = values[at + 1];
+        const under = values[at + width];
+        const most = Math.max(here, next, under);
+        if (most <= noise) continue;
+        const square = (next - here) * (next - here) + (under - here) * (under - here);
+        peak = Math.max(peak, most);
+        mass += here;
+        squares += square;
+        edges += Math.sqrt(square);
       }
     }
     if (edges === 0) return { width: 0, sharpness: 0 };

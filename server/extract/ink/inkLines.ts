@@ -63,12 +63,20 @@ export function unexplainedMarks(marks: readonly Component[], lines: readonly Li
   const struck = lines.filter(({ words }) => words.some((word) => word.struck));
   const boxes = [...wordsOf(lines), ...struck].map(({ box, size }) => grow(box, INK_OVERHANG * size));
   const wordsAt = indexByExtent(boxes, (box) => box);
-  const explains = (word: Box, mark: Box): boolean =>
-    holdsCentreOf(word, mark) &&
-    heightOf(mark) < MAX_MARK.height * heightOf(word) &&
-    widthOf(mark) < widthOf(word) + MAX_MARK.excess * heightOf(word);
   const isInTint = tintTest(lines);
-  return marks.filter(({ box }) => !wordsAt(centreY(box)).some((word) => explains(word, box)) && !isInTint(box));
+  return marks.filter(({ box }) => !isExplained(box, wordsAt(centreY(box))) && !isInTint(box));
+}
+
+function isExplained(mark: Box, words: readonly Box[]): boolean {
+  const x = centreX(mark);
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at];
+    if (x < word[0] || x > word[2] || !holdsCentreOf(word, mark)) continue;
+    const height = heightOf(word);
+    if (heightOf(mark) < MAX_MARK.height * height && widthOf(mark) < widthOf(word) + MAX_MARK.excess * height)
+      return true;
+  }
+  return false;
 }
 
 /**

@@ -11,7 +11,7 @@ import {
   union,
 } from '../../core/geometry';
 import type { Box } from '../../core/geometry';
-import { DisjointSets, minBy } from '../../util/collections';
+import { countUnder, DisjointSets, memoizeWeakly, minBy } from '../../util/collections';
 import { groupDoubleRules, type Ruling } from '../tables/ruling';
 
 // In font sizes: how far two rules of one grid may miss each other.
@@ -54,19 +54,25 @@ export function gridsOf({ across, down }: Ruling, size: number): RuledGrid[] {
     }));
 }
 
+const fromTheTop = memoizeWeakly((across: readonly Box[]) => {
+  const rules = across.toSorted((a, b) => a[1] - b[1]);
+  return { rules, tops: rules.map((rule) => rule[1]) };
+});
+
 export function enclosureOf(
   box: Box,
   { across, down }: Ruling,
   fills: readonly Box[],
   grids: readonly RuledGrid[],
 ): Enclosure {
-  const [x, y] = [centreX(box), centreY(box)];
+  const x = centreX(box);
+  const y = centreY(box);
   let above, below, left, right, fill: Box | undefined;
-  for (const rule of across) {
-    if (rule[0] > x || rule[2] < x) continue;
-    if (rule[1] < y) above = above && above[1] > rule[1] ? above : rule;
-    else below = below && below[1] < rule[1] ? below : rule;
-  }
+  const { rules, tops } = fromTheTop(across);
+  const next = countUnder(tops, y);
+  for (let at = next - 1; at >= 0 && !above; at--) if (rules[at][0] <= x && rules[at][2] >= x) above = rules[at];
+  for (let at = next; at < rules.length && !(below && below[1] < tops[at]); at++)
+    if (rules[at][0] <= x && rules[at][2] >= x) below = rules[at];
   for (const rule of down) {
     if (rule[1] > y || rule[3] < y) continue;
     if (rule[0] < x) left = left && left[0] > rule[0] ? left : rule;

@@ -37,14 +37,19 @@ export function linkFeatures(
       }
     return edge - box[2];
   });
+  const firstNumbers = nodes.map(({ line }) => Number(line?.words[0].text));
 
   return (from, to) => {
-    const [a, b] = [nodes[from], nodes[to]];
+    const a = nodes[from];
+    const b = nodes[to];
     const em = Math.min(a.size, b.size);
-    const [upper, lower] = baselineOf(from) <= baselineOf(to) ? [from, to] : [to, from];
+    const upper = baselineOf(from) <= baselineOf(to) ? from : to;
+    const lower = upper === from ? to : from;
     const step = baselineOf(lower) - baselineOf(upper);
-    const [left, right] = [(b.box[0] - a.box[0]) / em, (b.box[2] - a.box[2]) / em];
-    const [ending, opening] = [nodes[upper].line?.words.at(-1), nodes[lower].line?.words[0]];
+    const left = (b.box[0] - a.box[0]) / em;
+    const right = (b.box[2] - a.box[2]) / em;
+    const ending = nodes[upper].line?.words.at(-1);
+    const opening = nodes[lower].line?.words[0];
     const places = a.drawn === undefined || b.drawn === undefined ? 0 : b.drawn - a.drawn;
     return {
       present: 1,
@@ -70,7 +75,7 @@ export function linkFeatures(
       sameFill: enclosures[from].fill === enclosures[to].fill,
       drawnNext: Math.abs(places) === 1 ? places : 0,
       drawnApart: Math.asinh(places) / 2,
-      countsOn: Number(opening?.text) - Number(nodes[upper].line?.words[0].text) === 1,
+      countsOn: firstNumbers[lower] - firstNumbers[upper] === 1,
       sameCell: sameness(enclosures[from].cell, enclosures[to].cell),
     };
   };

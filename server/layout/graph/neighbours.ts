@@ -70,23 +70,30 @@ function findAround(
   for (const step of [-1, 1]) {
     let aligned: Candidate = { at: NONE, distance: Infinity };
     let [first, second] = [aligned, aligned];
-    for (let place = step < 0 ? Math.ceil(start) - 1 : Math.floor(start) + 1; place in byHeight; place += step) {
+    const nearest = step < 0 ? Math.ceil(start) - 1 : Math.floor(start) + 1;
+    for (let place = nearest; place >= 0 && place < byHeight.length; place += step) {
       const index = byHeight[place];
       const other = nodes[index].box;
       const leastGap = Math.abs(centreY(other) - centreY(box)) - (heightOf(box) + tall) / 2;
       if (leastGap > Math.max(0, aligned.distance, second.distance)) break;
       if (shape && holdsCentreOf(box, other)) continue;
-      const [across, down] = [-overlapX(box, other), -overlapY(box, other)];
+      const across = -overlapX(box, other);
+      const down = -overlapY(box, other);
       if (-down > SIDE_BY_SIDE * Math.min(heightOf(box), heightOf(other))) {
         const side = centreX(other) < centreX(box) ? SLOT.left : SLOT.right;
         const distance = across + TIE_WEIGHT * Math.abs(other[1] - box[1]);
-        if (distance < sides[side]) [sides[side], slots[side]] = [distance, index];
+        if (distance < sides[side]) {
+          sides[side] = distance;
+          slots[side] = index;
+        }
         continue;
       }
       const distance = down + ASIDE_WEIGHT * Math.max(0, across) + TIE_WEIGHT * Math.abs(other[0] - box[0]);
       if (across < 0 && distance < aligned.distance) aligned = { at: index, distance };
-      if (distance < first.distance) [first, second] = [{ at: index, distance }, first];
-      else if (distance < second.distance) second = { at: index, distance };
+      if (distance < first.distance) {
+        second = first;
+        first = { at: index, distance };
+      } else if (distance < second.distance) second = { at: index, distance };
     }
     slots[step < 0 ? SLOT.above : SLOT.below] = aligned.at;
     slots[step < 0 ? SLOT.upper : SLOT.lower] = first.at === aligned.at ? second.at : first.at;

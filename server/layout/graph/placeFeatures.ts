@@ -15,7 +15,7 @@ import {
 import { isLevel, isProse } from '../../core/lines';
 import type { Body } from '../../core/style';
 import { indexByExtent } from '../../extract/rowIndex';
-import { counter, sum } from '../../util/collections';
+import { counter, countUnder, sum } from '../../util/collections';
 import type { Enclosure } from './enclosure';
 import { aligned, counted, ratioOf, squashed, type Features } from './feature';
 import { type GraphNode, type TextNode } from './nodes';
@@ -48,13 +48,14 @@ export function placeFeatures(
   const sizes = counter(texts.map(({ size }) => size));
   const largest = texts.reduce((most, { size }) => Math.max(most, size), em);
   const bands = bandsOf(level, height);
+  const bottoms = bands.map(({ bottom }) => bottom);
   const marksAt = indexByExtent(page.graphics, (box) => box);
 
   return ({ box, size, shape, drawn }, { above, below, left, right, fill, grid, cell }) => {
     const length = (pixels: number | undefined): number => squashed(Math.min(FAR, (pixels ?? Infinity) / em));
     const near = (count: typeof lefts, edge: number): number =>
       counted(count(edge - ALIGNED * em, edge + ALIGNED * em));
-    const band = bands.find(({ bottom }) => bottom >= centreY(box));
+    const band = bands.at(countUnder(bottoms, centreY(box)));
     const inside = shape ? texts.filter((other) => holdsCentreOf(box, other.box)) : [];
     const marks = shape ? page.graphics.filter((mark) => holdsCentreOf(box, mark)) : [];
     const isBullet = (mark: Box): boolean =>

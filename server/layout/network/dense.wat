@@ -3,6 +3,13 @@
 ;; The weights are in panels of 8 outputs. A panel has the biases, and then the weights of each input.
 (module
   (memory (export "memory") 1)
+  ;; Copies rows of $bytes that follow one another to places that are $stride apart.
+  (func (export "interleave") (param $from i32) (param $to i32) (param $rows i32) (param $bytes i32) (param $stride i32)
+    (loop $eachRow
+      (memory.copy (local.get $to) (local.get $from) (local.get $bytes))
+      (local.set $from (i32.add (local.get $from) (local.get $bytes)))
+      (local.set $to (i32.add (local.get $to) (local.get $stride)))
+      (br_if $eachRow (local.tee $rows (i32.sub (local.get $rows) (i32.const 1))))))
   (func (export "dense")
     (param $x i32) (param $weights i32) (param $y i32) (param $rows i32) (param $inputs i32) (param $outputs i32)
     (param $floor f32)

@@ -5,7 +5,7 @@ import { SLOTS } from '../graph/neighbours';
 import { POOLS, type PageGraph } from '../graph/graph';
 import { denseLayers } from './dense';
 import { CELL_TRAITS, NODE_KINDS, NODE_OUTPUTS, RELATIONS, type Prediction } from './outputs';
-import { gathered, meansOf, normalised } from './rows';
+import { addTo, gathered, hardSigmoid, meansOf, normalised } from './rows';
 
 // The heads for links and for pairs have their outputs padded to the kernel's block.
 const PADDED_OUTPUTS = 8;
@@ -31,15 +31,13 @@ export function networkOf(weights: Weights & { has(name: string): boolean }): Ne
     places.forEach((own, pool) => own.forEach((at) => (poolOf[at] = pool)));
 
     const links = embedLink(linkFeatures);
-    const gates = gate(links);
-    for (let at = 0; at < gates.length; at++) gates[at] = Math.min(1, Math.max(0, gates[at] / 6 + 0.5));
+    const gates = hardSigmoid(gate(links));
     const state = project(embed(nodeFeatures, linkFeatures));
     for (const { send, mix, update } of layers) {
       const own = normalised(state, count);
       const sent = send(own);
       const pooled = gathered(meansOf(sent, count, members), members.length, poolOf);
-      const change = update(mix(own, gathered(sent, count, neighbours, gates), pooled));
-      for (let at = 0; at < state.length; at++) state[at] += change[at];
+      addTo(state, update(mix(own, gathered(sent, count, neighbours, gates), pooled)));
     }
 
     const final = normalised(state, count);
