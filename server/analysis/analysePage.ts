@@ -35,6 +35,7 @@ import { readStamps, separateStamps } from '../extract/marks/stamps';
 import { withRedactions } from '../extract/marks/standIns';
 import { doubtCutNumbers, markBlurred } from '../extract/ocr/damage';
 import { readsUpsideDown } from '../extract/ocr/crossChecks';
+import { withLikelyWords } from '../extract/ocr/likelyWords';
 import { withOcrLayer } from '../extract/ocr/ocrLayer';
 import { readAreas } from '../extract/ocr/readAreas';
 import type { OcrEngine } from '../image/ocr';
@@ -43,6 +44,7 @@ import { layOut } from '../layout/layOut';
 import { sum } from '../util/collections';
 import { listingsIn, sortOfPixels, withListings } from './screenshot';
 import { barsOf, readTextLayer, type OcrOn, type PageWriting } from './textLayer';
+import { layOutTranscript } from './transcript';
 
 // A page is a scan if its unread lines are this many times as long as those of its text layer.
 const MIN_UNREAD_RATIO = 4;
@@ -68,6 +70,8 @@ interface AnalysisOptions {
   only?: PageBox;
   /** For a slice of a long page, this maps 0..1 of the slice to 0..1 of the page. */
   toPage?: Matrix;
+  /** The blocks are left empty, since the slice will be laid out with the rest of its page. */
+  skipsLayout?: boolean;
   monitor: Monitor;
 }
 
@@ -75,7 +79,7 @@ interface AnalysisOptions {
 export async function analysePage(
   rendered: Raster,
   drawing: Drawing = NO_DRAWING,
-  { readPictures, loadOcrEngine, loadOcrForPictures, only, toPage = IDENTITY, monitor }: AnalysisOptions,
+  { readPictures, loadOcrEngine, loadOcrForPictures, only, toPage = IDENTITY, skipsLayout, monitor }: AnalysisOptions,
 ): Promise<{ analysis: PageAnalysis; raster: Raster }> {
   const ocrWith =
     (load: typeof loadOcrEngine): OcrOn =>
@@ -104,11 +108,12 @@ export async function analysePage(
   const ocrOnAreas = loadOcrForPictures && !isScan ? ocrWith(loadOcrForPictures) : ocrOn;
   const lines = [...writing.lines, ...((await readByOcr(areas, wanted, writing, ocrOnAreas)) ?? unread)];
 
-  const judged = markBlurred(doubtCutNumbers(markStruckInk(withOcrLayer(lines, page), page), page.ink), page.ink);
+  const spelt = withLikelyWords(withOcrLayer(lines, page));
+  const judged = markBlurred(doubtCutNumbers(markStruckInk(spelt, page), page.ink), page.ink);
   const inked = withoutInkOfWords(primitivesOf(page, judged, isScan));
   const printed = withBlanks(withRedactions(inked, redactions), page);
   const primitives = withListings(await withForm(printed, page, () => ocrOn(page)), listings);
-  const blocks = layOut(primitives);
+  const blocks = skipsLayout ? [] : (layOutTranscript(primitives) ?? layOut(primitives));
   const sort = isScan ? sortOfPixels(primitives) : 'digital';
   return { analysis: { primitives, blocks, stamps, sort, toDisplayed }, raster: listings ? rendered : page.raster };
 }

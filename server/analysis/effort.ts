@@ -1,8 +1,10 @@
 // Decides how much of a page the page model reads.
 import type { Effort } from '../api/options';
 import type { PageAnalysis } from '../core/analysis';
+import { looksHandwritten } from '../core/doubtfulWords';
 import { isMostlyListings } from '../core/gridWords';
 import { hasScript, isUnread, wordsOf } from '../core/lines';
+import type { ModelProfile } from '../core/modelProfile';
 import { needsReading } from '../core/needsReading';
 import { shareOf } from '../util/collections';
 
@@ -30,4 +32,9 @@ export function mayUseModel(analysis: PageAnalysis, effort: Effort): boolean {
   // The model invents text on a page that has no writing.
   const hasWriting = analysis.primitives.lines.length > 0;
   return analysis.blocks.some(needsReading) || (hasWriting && effort === 'thorough') || isScanForModel(analysis);
+}
+
+/** Whether the page is handwritten, and the model would read it no better than OCR has. */
+export function isBeyondModel({ sort, primitives }: PageAnalysis, effort: Effort, profile: ModelProfile): boolean {
+  return effort !== 'thorough' && sort === 'scan' && !profile.readsHandwriting && looksHandwritten(primitives.lines);
 }

@@ -15,6 +15,7 @@ import { isFurniture } from '../core/page';
 import { marksBy, type DraftBlock, type PageAnalysis, type PagePrimitives } from '../core/analysis';
 import { layOut } from '../layout/layOut';
 import { textOf } from '../core/block';
+import { layOutTranscript } from './transcript';
 
 // Radians. Slices that were turned upright by more different angles have no layout in common.
 const MAX_TWIST = 0.03;
@@ -54,6 +55,11 @@ export function joinSlices(slices: readonly PageAnalysis[]): JoinedAnalysis | un
     toDisplayed: multiply(toDisplayed, [1, 0, 0, 1, left, top]),
   };
   return { analysis, corners };
+}
+
+/** Gives a slice the blocks that its analysis left out, where it can't be joined after all. */
+export function layOutAlone(slice: PageAnalysis): void {
+  slice.blocks = layOutTranscript(slice.primitives) ?? layOut(slice.primitives);
 }
 
 /** The frame of the slice with the median skew. A blank slice was never turned, and has no say. */

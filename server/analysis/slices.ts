@@ -12,7 +12,8 @@ import {
   type PageBox,
   type Matrix,
 } from '../core/geometry';
-import { CHANNELS, greyOf, SLICE_ASPECT, type Raster } from '../image/raster';
+import { toGrey } from '../image/convert';
+import { CHANNELS, SLICE_ASPECT, type Raster } from '../image/raster';
 
 // Pixels. The model enlarges a narrow slice of this length by half, which suits a screen's letters.
 const MIN_LENGTH = 1400;
@@ -53,10 +54,12 @@ class LongPage {
   readonly length: number;
   readonly breadth: number;
   readonly sliceLength: number;
+  readonly #greys: Uint8Array;
 
   constructor(readonly raster: Raster) {
     this.isTall = raster.height > raster.width;
     [this.breadth, this.length] = this.pair(raster.width, raster.height);
+    this.#greys = toGrey(raster);
     this.sliceLength = Math.round(Math.max(MIN_LENGTH, SLICE_ASPECT * this.breadth));
   }
 
@@ -70,9 +73,7 @@ class LongPage {
   }
 
   grey(across: number, along: number): number {
-    const { pixels } = this.raster;
-    const at = this.offset(across, along);
-    return greyOf(pixels[at], pixels[at + 1], pixels[at + 2]);
+    return this.#greys[this.isTall ? along * this.breadth + across : across * this.length + along];
   }
 
   straight(along: number): Cut {
@@ -103,7 +104,8 @@ export function sliceWith({ raster, drawing }: Slice, box: PageBox): Slice {
 
 /** Finds the middles of the widest gaps. A gap is where the rows have the fewest edges, since a border adds some to every row. */
 function findPlaces(page: LongPage): number[] {
-  const edges = Array.from({ length: page.length }, (_, along) => countEdges(page, page.straight(along)));
+  const cut = page.straight(0);
+  const edges = Array.from({ length: page.length }, (_, along) => countEdges(page, cut.fill(along)));
   const fewestOf = (counts: number[]): number => counts.reduce((a, b) => Math.min(a, b));
   const fewestOfAll = fewestOf(edges);
   const places: number[] = [];
@@ -146,10 +148,12 @@ function aroundInk(page: LongPage, place: number): Cut {
   for (let across = 0; across < page.breadth; across++) {
     const before = costs;
     costs = before.map((_, at) => {
-      const costOf = (step: number): number => (before[at + step] ?? Infinity) + COSTS.step * Math.abs(step);
-      const step = (steps[across * span + at] = minBy([0, -1, 1], costOf)!);
+      const back = at > 0 ? before[at - 1] + COSTS.step : Infinity;
+      const on = at + 1 < span ? before[at + 1] + COSTS.step : Infinity;
+      const least = Math.min(before[at], back, on);
+      steps[across * span + at] = least === before[at] ? 0 : least === back ? -1 : 1;
       const beside = crossings[at][across] + crossings[at + 2 * CLEARANCE][across];
-      return costOf(step) + COSTS.edge * crossings[at + CLEARANCE][across] + COSTS.edgeBeside * beside;
+      return least + COSTS.edge * crossings[at + CLEARANCE][across] + COSTS.edgeBeside * beside;
     });
   }
   const cut = page.straight(place);
@@ -199,23 +203,29 @@ function sliceBetween(
 ): Slice {
   const from = first.reduce((a, b) => Math.min(a, b));
   const to = last.reduce((a, b) => Math.max(a, b));
-  const [before, after] = [start, end].map((cut) => cut.map((along, across) => backgroundAt(page, across, along)));
   const [left, top] = page.pair(0, from);
   const [width, height] = page.pair(page.breadth, to - from);
   const { width: pageWidth, height: pageHeight, pixels: source } = page.raster;
   const pixels = new Uint8Array(width * height * CHANNELS);
-  for (let y = 0, written = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      const across = page.isTall ? x : y;
-      let along = from + (page.isTall ? y : x);
-      if (along < first[across]) along = before[across];
-      else if (along >= last[across]) along = after[across];
-      const at = page.offset(across, along);
-      for (let channel = 0; channel < CHANNELS; channel++) pixels[written++] = source[at + channel];
+  for (let y = 0; y < height; y++) {
+    const at = CHANNELS * ((top + y) * pageWidth + left);
+    pixels.set(source.subarray(at, at + CHANNELS * width), CHANNELS * y * width);
+  }
+  const paint = (across: number, begin: number, stop: number, cut: Cut): void => {
+    if (begin >= stop) return;
+    const at = page.offset(across, backgroundAt(page, across, cut[across]));
+    for (let along = begin; along < stop; along++) {
+      const [x, y] = page.pair(across, along - from);
+      pixels.set(source.subarray(at, at + CHANNELS), CHANNELS * (y * width + x));
     }
+  };
+  for (let across = 0; across < page.breadth; across++) {
+    paint(across, Math.max(from, last[across]), to, end);
+    paint(across, from, Math.min(to, first[across]), start);
   }
   const isInside = (box: Box): boolean => {
-    const [across, along] = page.pair(centreX(box), centreY(box));
+    const across = page.isTall ? centreX(box) : centreY(box);
+    const along = page.isTall ? centreY(box) : centreX(box);
     const at = clamp(Math.floor(across), 0, page.breadth - 1);
     return along >= start[at] && along < end[at];
   };

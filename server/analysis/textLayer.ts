@@ -10,6 +10,7 @@ import { markStruck } from '../extract/marks/strikes';
 import { confirmFonts, rereadUntrusted } from '../extract/ocr/crossChecks';
 import type { OcrContext } from '../extract/ocr/readLines';
 import { cleanGlyphs } from '../extract/textLayer/clean';
+import { withDrawnUnderscores } from '../extract/textLayer/drawnUnderscores';
 import { textLayerLines } from '../extract/textLayer/lines';
 import { inLogicalOrder } from '../extract/textLayer/logicalOrder';
 import { markMisnamed } from '../extract/textLayer/misnamed';
@@ -40,12 +41,15 @@ export async function readTextLayer(page: DeskewedPage, ocrOn: OcrOn): Promise<P
   const glyphs = markStruck(cleanGlyphs(shown, ink), drawing.strokes ?? [], ink);
   markMisnamed(glyphs);
   const trust = judgeFonts(glyphs, ink);
+  const written = withDrawnUnderscores(glyphs, drawing.strokes ?? []);
+  const bars = barsOf(ink);
   const linesBy = (fonts: ReadonlyMap<Font, FontTrust>): Line[] =>
-    textLayerLines(glyphs, { ink, links: drawing.links, trust: fonts, bars: barsOf(ink) });
+    textLayerLines(written, { ink, links: drawing.links, trust: fonts, bars });
   const isDoubtful = ({ font, text }: Glyph): boolean =>
     trust.get(font) === 'differs' || (trust.get(font) === 'unknown' && NOT_LATIN.test(text));
 
-  const confirming = glyphs.filter(isDoubtful).length >= MIN_DOUBTFUL_GLYPHS && (await ocrOn(page));
+  const areAllTrusted = [...trust.values()].every((verdict) => verdict === 'agrees');
+  const confirming = !areAllTrusted && glyphs.filter(isDoubtful).length >= MIN_DOUBTFUL_GLYPHS && (await ocrOn(page));
   if (confirming) await confirmFonts(linesBy(new Map()), trust, confirming);
   const judged = linesBy(trust);
   const rereading = wordsOf(judged).some(isUnread) && (await ocrOn(page));

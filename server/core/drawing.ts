@@ -1,4 +1,4 @@
-import { rotation, transformBox, transformPoint, type Box, type Boxed, type Matrix } from './geometry';
+import { rotation, transformBox, transformPoint, union, type Box, type Boxed, type Matrix } from './geometry';
 
 export interface Font {
   /** It is unique in its file. */
@@ -20,7 +20,7 @@ export interface Outline {
   toUpright: Matrix;
 }
 
-/** One character as a PDF draws it. Lengths are in pixels. */
+/** One character as a PDF draws it. Lengths are in pixels. A new field must also be compared in workers/packedGlyphs.ts. */
 export interface Glyph {
   /** What the file says that it means. A ligature has several letters. */
   text: string;
@@ -36,7 +36,7 @@ export interface Glyph {
   isSizeGuessed?: true;
   /** It has one only until its page's glyphs are checked against their outlines. */
   outline?: Outline;
-  /** Where its font is not embedded, this is the character that the substitute font draws for its code. */
+  /** Where its font is not embedded, this is the character that the substitute font draws. It lasts as long as `outline`. */
   drawnAs?: string;
   /** Its font's Unicode map is wrong about it, or about others of its kind. */
   misnamed?: boolean;
@@ -94,6 +94,23 @@ export function glyphBox({ x, y, angle, advance, size }: Glyph): Box {
   return transformBox([a, b, c, d, x, y], [0, -ASCENT * size, advance, DESCENT * size]);
 }
 
+/** The box around one or more glyphs. */
+export function boxOfGlyphs(glyphs: readonly Glyph[]): Box {
+  const box: [number, number, number, number] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (let at = 0; at < glyphs.length; at++) {
+    const { x, y, angle, advance, size } = glyphs[at];
+    if (angle !== 0) return union(glyphs.map(glyphBox));
+    box[0] = Math.min(box[0], x);
+    box[1] = Math.min(box[1], y - ASCENT * size);
+    box[2] = Math.max(box[2], x + advance);
+    box[3] = Math.max(box[3], y + DESCENT * size);
+  }
+  return box;
+}
+
+/** Most glyphs are one character of ASCII, and this spares them the patterns for other writing. */
+export const isAscii = (text: string): boolean => text.length === 1 && text.charCodeAt(0) < 0x80;
+
 /** Rules out most of the glyphs that lie clear of a box, without building their own boxes. */
 export function mayTouch(box: Box, { x, y, advance, size }: Glyph): boolean {
   const reach = advance + size;
@@ -106,8 +123,9 @@ export function moveDrawing({ glyphs, pictures, strokes, links, fields }: Drawin
   const moved = <T extends Boxed>(item: T): T => ({ ...item, box: transformBox(matrix, item.box) });
   return {
     glyphs: glyphs.map((glyph) => {
-      const [x, y] = transformPoint(matrix, glyph.x, glyph.y);
-      const direction = Math.atan2(Math.sin(glyph.angle + turn), Math.cos(glyph.angle + turn));
+      const { 0: x, 1: y } = transformPoint(matrix, glyph.x, glyph.y);
+      const angle = glyph.angle + turn;
+      const direction = angle === 0 ? 0 : Math.atan2(Math.sin(angle), Math.cos(angle));
       return { ...glyph, x, y, angle: Math.abs(direction) < MAX_LEVEL_ANGLE ? 0 : direction };
     }),
     pictures: pictures.map((box) => transformBox(matrix, box)),

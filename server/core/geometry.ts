@@ -40,12 +40,16 @@ export const leftToRight = (a: Boxed<Space>, b: Boxed<Space>): number => a.box[0
 export const topToBottom = (a: Boxed<Space>, b: Boxed<Space>): number => a.box[1] - b.box[1];
 
 export function union<S extends Space = 'pixels'>(boxes: readonly Box<S>[]): Box<S> {
-  return boxes.reduce((a, b) => [
-    Math.min(a[0], b[0]),
-    Math.min(a[1], b[1]),
-    Math.max(a[2], b[2]),
-    Math.max(a[3], b[3]),
-  ]);
+  if (boxes.length === 1) return boxes[0];
+  const all: [number, number, number, number] = [boxes[0][0], boxes[0][1], boxes[0][2], boxes[0][3]];
+  for (let at = 1; at < boxes.length; at++) {
+    const box = boxes[at];
+    all[0] = Math.min(all[0], box[0]);
+    all[1] = Math.min(all[1], box[1]);
+    all[2] = Math.max(all[2], box[2]);
+    all[3] = Math.max(all[3], box[3]);
+  }
+  return all;
 }
 
 export function boxAround<S extends Space = 'pixels'>(items: readonly Boxed<S>[]): Box<S> {
@@ -66,9 +70,10 @@ export function grow<S extends Space = 'pixels'>(box: Box<S>, x: number, y = x):
 }
 
 export function holdsCentreOf<S extends Space = 'pixels'>(outer: Box<S>, inner: NoInfer<Box<S>>): boolean {
-  const x = centreX(inner);
-  const y = centreY(inner);
-  return x >= outer[0] && x <= outer[2] && y >= outer[1] && y <= outer[3];
+  const y = (inner[1] + inner[3]) / 2;
+  if (!(y >= outer[1] && y <= outer[3])) return false;
+  const x = (inner[0] + inner[2]) / 2;
+  return x >= outer[0] && x <= outer[2];
 }
 
 /** Whether the middle of `inner`'s height lies between the top and the bottom of `outer`. */

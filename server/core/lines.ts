@@ -8,6 +8,15 @@ import { flattenScripts, joinWords, stripMarks, UNSPACED } from '../text/text';
 /** Where a word's text comes from. `line-reader` is OCR, and `ink` is writing that nothing has read. */
 export type TextSource = 'text-layer' | 'line-reader' | 'ink';
 
+/** Another reading of a character or a word. `odds` is its probability, over that of the reading that OCR gave. */
+export interface Rival {
+  text: string;
+  odds: number;
+}
+
+/** A rival with lower odds is not kept. */
+export const MIN_ODDS = 0.005;
+
 /** A word as it was found on the page. Lengths are in pixels of the upright page. */
 export interface Word {
   /** Empty where the source is `ink`. It may hold the marks of text.ts. */
@@ -31,8 +40,10 @@ export interface Word {
   glyphs?: Glyph[];
   /** The PDF has text here that does not match what is drawn. */
   untrusted?: boolean;
-  /** What a scan's own OCR layer has here, where that is another word. */
+  /** What a scan's own OCR layer has here, where that is another word, or where this is unread. */
   layerText?: string;
+  /** What else OCR may have seen here, likeliest first, without the punctuation at its ends. */
+  rivals?: Rival[];
   /** It stands for a form's checkbox, or is part of a field's value. */
   field?: 'checkbox' | 'value';
   /** Its line is in this script, which the OCR engine lacks. Tesseract has read it, unless it is unread. */

@@ -1,6 +1,7 @@
 import { runsOf } from '../util/collections';
 import { centreX, centreY, leftToRight, onOneLine, overlapX, type Box, type Boxed } from './geometry';
 import { isCutOff, isLevel, lineOf, wordsOf, type Line } from './lines';
+import { indexByOverlap } from './rowIndex';
 import { isExact } from './style';
 
 // In font sizes: a line is cut at a wider gap than this, and two lines are joined across a narrower one.
@@ -66,9 +67,11 @@ export function joinAcross(lines: readonly Line[], joins: (left: Line, right: Li
   const level = lines.filter(isLevel).sort(leftToRight);
   const next = new Map<Line, Line>();
   const taken = new Set<Line>();
-  level.forEach((left, index) => {
-    for (let at = index + 1; at < level.length; at++) {
-      const right = level[at];
+  const linesNear = indexByOverlap(level);
+  level.forEach((left) => {
+    const near = linesNear(left.box);
+    for (let at = near.indexOf(left) + 1; at < near.length; at++) {
+      const right = near[at];
       if (!onOneLine(left.box, right.box) || right.box[0] < left.box[2] - MAX_OVERLAP * left.size) continue;
       const isFree =
         !taken.has(right) && !isCutOff(left.words[left.words.length - 1]) && right.words[0].field !== 'checkbox';

@@ -25,7 +25,7 @@ export function orientByText(raster: Raster, drawn: Drawing): DeskewedPage {
   const drawing = { ...drawn, glyphs: withColumnsAsLines(drawn.glyphs) };
   const shown = drawing.glyphs.filter(({ hidden }) => !hidden);
   const quartersOf = ({ angle }: Glyph): number =>
-    Math.abs(Math.sin(2 * angle)) < 2 * MAX_TILT ? Math.round(angle / QUARTER_TURN) & 3 : 0;
+    angle !== 0 && Math.abs(Math.sin(2 * angle)) < 2 * MAX_TILT ? Math.round(angle / QUARTER_TURN) & 3 : 0;
   const quarters = commonest(shown.map(quartersOf));
   const page = { raster, drawing, toRendered: IDENTITY };
   const isTelling = shown.length > MAX_NOTE_GLYPHS || drawing.pictures.length === 0;

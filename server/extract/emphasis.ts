@@ -1,7 +1,7 @@
 // Finds a text's inline styles: bold, italics, code and links from the text layer, and strikes.
 import type { Look, Styled } from '../core/block';
-import { commonest, groupBy, median, memoizeWeakly, runsOf, shareOf } from '../util/collections';
-import type { Glyph } from '../core/drawing';
+import { commonest, groupBy, median, memoizeWeakly, shareOf } from '../util/collections';
+import { isAscii, type Glyph } from '../core/drawing';
 import { placeWords, wordsOf, type Line, type Word } from '../core/lines';
 import { hasLetterOrDigit, isInlineMaths, PIECE } from '../text/text';
 import { strikesIn, withStrikes } from './marks/struckText';
@@ -24,27 +24,34 @@ export function stylesOf(text: string, words: readonly Word[], around: readonly 
 function emphasisOf(text: string, words: readonly Word[], around: readonly Line[]): Styled[] | undefined {
   const lookOf = looksIn(around);
   if (!words.some((word) => word.glyphs?.some((glyph) => glyph.link ?? lookOf(glyph, word)))) return undefined;
-  const byUnit = new Map<number, Pick<Styled, 'look' | 'link'>>();
+  const byUnit = new Array<Pick<Styled, 'look' | 'link'> | undefined>(text.length);
   for (const { word, start } of placeWords(text, words)) {
     let cursor = 0;
     for (const glyph of isInlineMaths(word.text) ? [] : (word.glyphs ?? [])) {
       const at = word.text.indexOf(glyph.text, cursor);
       // A hyphen may have been taken out, and the next word then takes its place.
       if (at < 0 || !text.startsWith(glyph.text, start + at)) continue;
-      for (cursor = at; cursor < at + glyph.text.length; cursor++)
-        byUnit.set(start + cursor, { look: lookOf(glyph, word), link: glyph.link });
+      const style = { look: lookOf(glyph, word), link: glyph.link };
+      for (cursor = at; cursor < at + glyph.text.length; cursor++) byUnit[start + cursor] = style;
     }
   }
-  const pieces = Array.from(text.matchAll(PIECE)).flatMap(({ 0: piece, index: start }) => {
+  const runs: Styled[] = [];
+  let end = 0;
+  for (const piece of text.match(PIECE) ?? []) {
+    const start = end;
+    end += piece.length;
     const isScript = piece.length > 2 && !isInlineMaths(piece);
-    const style = byUnit.get(isScript ? start + SCRIPT_OFFSET : start);
+    const own = byUnit[isScript ? start + SCRIPT_OFFSET : start];
+    const isAccent = !isAscii(piece) && /^\p{M}$/u.test(piece);
+    const style = (isAccent && byUnit[start - 1]) || own;
     // A space, an accent or a script takes the style of what is on both its sides.
-    const isNeutral = /^[\s\p{M}]$/u.test(piece) || (isScript && !style?.link);
-    const mark = /^\p{M}$/u.test(piece) && byUnit.get(start - 1);
-    return isNeutral && !mark ? [] : { ...(mark || style), start, end: start + piece.length };
-  });
-  return runsOf(pieces, ([first], next) => first.look === next.look && first.link === next.link)
-    .map((run) => ({ ...run[0], end: run.at(-1)!.end }))
+    const isNeutral = isAccent ? !byUnit[start - 1] : /^\s$/.test(piece) || (isScript && !own?.link);
+    if (isNeutral) continue;
+    const last = runs.at(-1);
+    if (last && last.look === style?.look && last.link === style?.link) last.end = end;
+    else runs.push({ ...style, start, end });
+  }
+  return runs
     .map((run) => (run.link ? run : withoutStrayMarks(run, text)))
     .map((run) => (isTelling(run.look, text.slice(run.start, run.end)) ? run : { ...run, look: undefined }))
     .filter(({ look, link }) => look ?? link);

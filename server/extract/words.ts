@@ -12,6 +12,12 @@ export const usualSize = (words: readonly Word[]): number => median(words.map(({
 /** Joins the texts of glyphs or characters, with nothing between them. */
 export const spelling = (items: readonly { text: string }[]): string => items.map(({ text }) => text).join('');
 
+/** Whether the glyphs have no more than this many different texts. */
+export function showsAtMost(glyphs: readonly { text: string }[], count: number): boolean {
+  const texts = new Set<string>();
+  return glyphs.every(({ text }) => texts.add(text).size <= count);
+}
+
 /** A word's box is as high as its font, whatever letters it has. */
 export function wordBox(left: number, right: number, baseline: number, size: number): Box {
   return [left, baseline - ASCENT * size, right, baseline + DESCENT * size];

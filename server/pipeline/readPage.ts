@@ -1,4 +1,4 @@
-import { isScanForModel, mayUseModel, readsWholePage } from '../analysis/effort';
+import { isBeyondModel, isScanForModel, mayUseModel, readsWholePage } from '../analysis/effort';
 import type { Effort } from '../api/options';
 import type { Candidate, PageAnalysis, PagePrimitives } from '../core/analysis';
 import type { Block } from '../core/block';
@@ -47,7 +47,7 @@ export async function readPage(
   const { primitives } = analysis;
   const { profile } = model;
   let candidates = analysedCandidates(analysis);
-  if (!mayUseModel(analysis, effort))
+  if (!mayUseModel(analysis, effort) || isBeyondModel(analysis, effort, profile))
     return { blocks: checkedBlocks(candidates, analysis, profile), raw: '', stats: emptyStats() };
 
   const showing = (statesOf: (finished: Block[]) => StatedCandidate[]): OnFinished | undefined =>

@@ -3,6 +3,7 @@ import type { Monitor } from '../api/progress';
 import { sum } from '../util/collections';
 import type { Child } from '../workers/child';
 import type { AnalysedPage, AnalysisRequest, InputService } from '../workers/inputProcess';
+import { unpackGlyphs } from '../workers/packedGlyphs';
 
 /** Each takes about 300 MB. */
 export const MAX_RENDERERS = 3;
@@ -51,11 +52,15 @@ export class Renderers {
   /** `place` counts from 0, and is below `count`. */
   at(place: number): Renderer {
     return {
-      analyse: async (request, monitor) => {
+      analyse: async (asked, monitor) => {
+        const request = { ...asked, packsGlyphs: true };
         const spare = place > 0 && (await this.#use(place, (child) => child.call('analyseDigital', request, monitor)));
         const slices = spare || (await this.main.call('analyse', request, monitor));
         this.#isDigital = slices.every(({ analysis }) => analysis.sort === 'digital');
-        return slices;
+        return slices.map(({ packedGlyphs, ...slice }) => {
+          if (packedGlyphs) unpackGlyphs(packedGlyphs);
+          return slice;
+        });
       },
       // The process that analysed the page still has it parsed, unless it has ended since.
       crop: (request, monitor) =>

@@ -30,7 +30,7 @@ const LANGUAGES: Record<string, Signs> = {
   },
   ruby: {
     sure: [/^#!.*ruby/, / do \|[\w, *]+\|$/m, /^ *(require(_relative)?|gem) ['"]\S+['"](,|$)/m, /^ *class [\w:]+ < [A-Z]/m, /^ *attr_(reader|accessor) :/m, /[{,(] ?:\w+ ?=>/],
-    hints: [/^ *end$/m, /^ *def [\w.]+[?!]?(\(.*\))?$/m, /^ *elsif /m, /^ *puts /m, /\w :[a-z_]+(,|$)/m, /# => /, /[\w)'"] do$/m, /\b[A-Z]\w+::[A-Z]\w+\.\w/],
+    hints: [/^ *end$/m, /^ *def [\w.]+[?!]?(\(.*\))?$/m, /^ *elsif /m, /^ *puts /m, /\w :[a-z_]+(,|$)/m, /# => /, /^(?! *(for|while)).*[\w)'"] do$/m, /\b[A-Z]\w+::[A-Z]\w+\.\w/],
   },
   javascript: {
     sure: [/\bconsole\.(log|error)\(/, /\b(const|var|let) .+ = require\(/, /^import .+ from ['"]/m, /^export (default|const|function|async|class) /m, /\bmodule\.exports\b/, /\bdocument\.(getElement|querySelector)/],

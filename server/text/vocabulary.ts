@@ -36,6 +36,11 @@ const englishWords = once(() => {
 /** The word is in lower case. */
 export const isEnglishWord = (word: string): boolean => englishWords().has(word);
 
+const commonWords = once(() => new Set([american10, american20, british10, british20, english10, english20].flat()));
+
+/** Whether a word in lower case is among the 13,000 or so that are most used. */
+export const isCommonEnglishWord = (word: string): boolean => commonWords().has(word);
+
 /** The vocabulary of a text that has a newline at the end of each line. The halves of a word that is broken there don't count. */
 export function vocabularyIn(text: string): Vocabulary {
   const plain = text.toLowerCase().replace(ANY_HYPHEN, '-');

@@ -20,6 +20,7 @@ import { checkFormula } from './formula';
 import { countRows } from './inkFit';
 import { chooseSafely } from './invariant/invariant';
 import { isInOtherScript, isVerbatim } from './invariant/trust';
+import { checkByLayer } from './layerCheck';
 import { checkByInk, doubtBlurred, doubtEvidence, doubtMaths, doubtWords } from './oneReader';
 import { reconcile } from './reconcile';
 import { isStructureFlag, structureFlagsOf } from './structureFlags';
@@ -149,7 +150,7 @@ function checkWithoutEvidence(
       ? reading
       : { ...reading, text: countRows(profile.repairs.textOfInk(reading.text, words.length), draft.lines) },
   );
-  const best = checkByInk(repaired, draft.lines, profile, looseMarks);
+  const best = checkByLayer(checkByInk(repaired, draft.lines, profile, looseMarks), words);
   if (isForeign) return best;
   const all = fingerprint(textOf(best));
   const lost = words.filter(

@@ -5,11 +5,15 @@ import { grow } from '../core/geometry';
 import { isFromTextLayer, isLevel, type Word } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import { needsReading } from '../core/needsReading';
+import { sum } from '../util/collections';
 import { adjudicate } from './adjudicate';
+import { tidy } from './flags';
 import { isIllegible, withIllegibleAsPictures } from './illegible';
 import { isForTesseract, isOutsideScripts } from './writingSystems';
 
 const MAX_READINGS = 2;
+/** A page with more flags than this has them folded further. */
+const MAX_FLAGS = 30;
 /** A second reading gets a box that is wider by this many font sizes, since the same box would give the same text. */
 const SECOND_MARGIN = 0.35;
 /** This many pixels stand in for the font size of a region that has no line. */
@@ -53,6 +57,12 @@ export function checkedBlocks(
 ): Block[] {
   const saysSomething = (block: Block): boolean =>
     textOf(block) !== '' || block.flags.length > 0 || block.kind === 'figure' || block.kind === 'checkbox';
-  const blocks = candidates.map((candidate) => adjudicate(candidate, analysis.primitives, profile));
+  const blocks = withFewFlags(candidates.map((candidate) => adjudicate(candidate, analysis.primitives, profile)));
   return [...withIllegibleAsPictures(candidates, blocks).filter(saysSomething), ...analysis.stamps];
+}
+
+/** A page with doubts all over has to be read through anyway, so each of its regions gets one flag for its words. */
+function withFewFlags(blocks: Block[]): Block[] {
+  if (sum(blocks, ({ flags }) => flags.length) <= MAX_FLAGS) return blocks;
+  return blocks.map((block) => ({ ...block, flags: tidy(block.flags, block.kind === 'code', 1) }));
 }

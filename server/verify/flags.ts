@@ -55,13 +55,13 @@ export function invented(cause: string): Flag {
 }
 
 /** Drops repeated flags, and folds many doubts into one flag for the whole region. Those about numbers or code keep their places for longer. */
-export function tidy(flags: readonly Flag[], isCode = false): Flag[] {
+export function tidy(flags: readonly Flag[], isCode = false, maxOnWords = MAX_SPANS.onWords): Flag[] {
   const distinct = [
     ...new Map(flags.map((flag) => [`${flag.code} ${flag.span?.start ?? flag.message}`, flag])).values(),
   ];
   const spanned = distinct.filter(({ span }) => span);
   const onWords = spanned.filter((flag) => !isCode && flag.code !== 'structure' && severityOf(flag) !== 'high');
-  const folded = spanned.length > MAX_SPANS.all ? spanned : onWords.length > MAX_SPANS.onWords ? onWords : [];
+  const folded = spanned.length > MAX_SPANS.all ? spanned : onWords.length > maxOnWords ? onWords : [];
   if (folded.length === 0) return distinct;
   const code = folded.every((flag) => flag.code === 'structure') ? 'structure' : 'uncertain';
   const examples = folded.slice(0, EXAMPLES).map(({ span }) => quote(span!.text));

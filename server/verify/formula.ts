@@ -9,11 +9,13 @@ import { EQUATION_NUMBER } from '../text/patterns';
 import { FUNCTION_NAME } from '../extract/maths/symbols';
 import { UNKNOWN } from '../extract/textLayer/clean';
 import { symbolsIn, symbolsOf } from '../text/latex';
+import { flattenScripts } from '../text/text';
 import { isEnglishWord } from '../text/vocabulary';
 import { minBy } from '../util/collections';
 import { countLacking } from './differences';
 import { OCR_CONFIDENCE } from './evidence';
 import { disagreement, NO_WRITING, unreadFlag } from './flags';
+import { withLettersSeen } from './maths/letters';
 import { checkByInk } from './oneReader';
 
 /** The OCR engine knows few symbols and no levels, but its digits hold, and so do its whole words. */
@@ -32,10 +34,14 @@ const spelt = (reading: Block): string => symbolsOf(textOf(reading))?.join('') ?
 const isDigit = (symbol: string): boolean => /\d/.test(symbol);
 
 export function checkFormula(draft: DraftBlock, all: readonly Block[], profile: ModelProfile): Block {
+  const spelling = wordsOf(draft.lines).filter((word) => isFromOcr(word) && /\p{L}/u.test(word.text));
+  const areSure = spelling.every(({ confidence }) => confidence >= OCR_CONFIDENCE.sure);
+  const seenSymbols = areSure ? spelling.flatMap(({ text }) => symbolsIn(flattenScripts(text))) : [];
   const readings = all
     .filter((reading) => textOf(reading) !== '')
     .map((reading): Block => {
-      const text = withNumber(withWords(profile.repairs.formula(textOf(reading)), draft), draft);
+      const lettered = withLettersSeen(profile.repairs.formula(textOf(reading)), seenSymbols);
+      const text = withNumber(withWords(lettered, draft), draft);
       const flags = symbolsOf(text) ? reading.flags : [...reading.flags, MALFORMED];
       return { ...reading, kind: 'formula', text, flags };
     });
@@ -100,7 +106,8 @@ function withWords(latex: string, { lines }: DraftBlock): string {
   const worded = names
     .filter((name) => isEnglishWord(name.toLowerCase()) && !FUNCTION_NAME.test(name))
     .reduce((text, name) => text.replace(new RegExp(`(?<=^|\\\\[,; ])${name}(?![A-Za-z])`), `\\text{${name}}`), latex);
-  if (![first, ...rest].some(({ text }) => text.includes('∴')) || latex.includes('\\therefore')) return worded;
+  if (latex.includes('\\therefore')) return worded;
+  if (![first, ...rest].some(({ text }) => text.includes('∴'))) return worded;
   const inner = worded.replace(INNER_DOTS, '\\therefore ');
   return first.text.startsWith('∴') ? `\\therefore ${inner.replace(OPENING_DOTS, '')}` : inner;
 }

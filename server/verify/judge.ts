@@ -56,6 +56,7 @@ export function modelConfidence(text: string, { unsure = [] }: Pick<Block, 'unsu
 export function judge(dispute: Dispute, profile: ModelProfile): Judgement {
   const { read, seen, words } = dispute;
   const isModelSure = dispute.confidence >= profile.confidence.sure;
+  if (isBackedByLayer(dispute)) return takeModel(true);
   if (words.some(isUnread)) return fingerprint(read) === '' ? takeEvidence(false) : takeModel(false);
   if (fingerprint(seen) === '') return judgeAddition(dispute, isModelSure);
   if (words.length === 0) return takeEvidence(false);
@@ -75,6 +76,17 @@ export function judge(dispute: Dispute, profile: ModelProfile): Judgement {
     return takeEvidence(hasSameNumbers || seenConfidence >= OCR_CONFIDENCE.certain);
   const isResolved = hasSameNumbers && seenConfidence < OCR_CONFIDENCE.weak && isModelSure;
   return dispute.confidence > seenConfidence ? takeModel(isResolved) : takeEvidence(isResolved);
+}
+
+/** Whether a scan's OCR layer has the model's reading, in place of words that OCR is unsure of or has not read. */
+function isBackedByLayer({ read, words }: Dispute): boolean {
+  return (
+    words.some(({ layerText }) => layerText) &&
+    words.every((word) =>
+      isUnread(word) ? word.layerText : !word.layerText || word.confidence < OCR_CONFIDENCE.sure,
+    ) &&
+    fingerprint(words.map(({ text, layerText }) => layerText ?? text).join(' ')) === fingerprint(read)
+  );
 }
 
 /** The model has text where the evidence has none. It stands if it is a small mark, or if loose ink may spell it. */

@@ -93,3 +93,16 @@ test('bold words that a wide space sets off from their paragraph are its heading
   expect(textOf(blocks[0])).toBe('Gauges');
   expect(await blocksWith('Gauges', 300)).toHaveLength(1);
 });
+
+test('short rules on the baseline of a word are underscores, and the bar of a fraction is none', async () => {
+  const fonts = '/F0 << /Type /Font /Subtype /Type1 /BaseFont /Courier >>';
+  const write = (x, y, text, size = 10) => `BT /F0 ${size} Tf ${x} ${y} Td (${text}) Tj ET`;
+  const rule = (x) => `${x} 100 3 0.4 re f`;
+  const textWith = async (...parts) => {
+    const content = [write(20, 100, 'call query'), ...parts].join(' ');
+    return (await analysisOf(onePage({ content, fonts }), { longestSide: 600 })).blocks.map(textOf).join(' ');
+  };
+  expect(await textWith(rule(80.6), write(83.6, 100, 'set now'))).toBe('call query_set now');
+  expect(await textWith(rule(80.6), rule(84.2), write(87.2, 100, 'set now'))).toBe('call query__set now');
+  expect(await textWith(rule(80.6), write(80.6, 101.5, '1', 5), write(80.6, 96, '2', 5))).not.toContain('query_');
+});

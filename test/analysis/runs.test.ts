@@ -1,15 +1,18 @@
 // The loops over pixels skip what they can. These compare them with loops that skip nothing.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { measureCells, subtractLevel, toGrey } from '../../server/extract/ink/cells';
-import { columnRuns, rowRuns } from '../../server/image/components';
-import { greyOf, withoutAlpha } from '../../server/image/raster';
+import { measureCells, subtractLevel } from '../../server/extract/ink/cells';
+import { findPatches, spreadPatches } from '../../server/extract/ink/patches';
+import { columnRuns, labelRuns, rowRuns } from '../../server/image/components';
+import { sampleDark, toGrey, withoutAlpha } from '../../server/image/convert';
+import { greyOf } from '../../server/image/raster';
+import { DisjointSets } from '../../server/util/collections';
 
 /** Rows of long stretches of one value, most of them `usual`. The bytes start at an odd address. */
 const planes = (usual, channels = 1) =>
   fc
     .tuple(
-      fc.integer({ min: 1, max: 30 }),
+      fc.integer({ min: 1, max: 50 }),
       fc.integer({ min: 1, max: 30 }),
       fc.array(fc.tuple(fc.oneof(fc.constant(usual), fc.nat(255)), fc.integer({ min: 1, max: 40 })), { minLength: 1 }),
     )
@@ -36,8 +39,8 @@ test('runs across and down', () => {
     fc.property(planes(0), fc.constantFrom(0, 44.5, 200), lengths, (plane, threshold, minLength) => {
       const { width, height, values } = plane;
       const isSet = (y, x) => values[y * width + x] > threshold;
-      expect(rowRuns(plane, threshold, minLength)).toEqual(plainRuns(height, width, isSet, minLength));
-      expect(columnRuns(plane, threshold, minLength)).toEqual(
+      expect([...rowRuns(plane, threshold, minLength)]).toEqual(plainRuns(height, width, isSet, minLength));
+      expect([...columnRuns(plane, threshold, minLength)]).toEqual(
         plainRuns(width, height, (x, y) => isSet(y, x), minLength),
       );
     }),
@@ -69,5 +72,93 @@ test("the cells' greys, and each pixel's contrast with them", () => {
       subtractLevel(values, width, cells, cells.mean);
       expect([...values]).toEqual(contrast);
     }),
+  );
+});
+
+test('a raster of several strips is converted whole', () => {
+  const [width, height] = [401, 199];
+  const rgba = Uint8ClampedArray.from({ length: 4 * width * height }, (_, at) => (at * 7919) % 251);
+  const pixels = withoutAlpha(rgba);
+  expect(Buffer.from(pixels).equals(Buffer.from(rgba.filter((_, at) => at % 4 < 3)))).toBe(true);
+  const values = toGrey({ width, height, pixels });
+  expect(values.every((grey, at) => grey === greyOf(pixels[3 * at], pixels[3 * at + 1], pixels[3 * at + 2]))).toBe(
+    true,
+  );
+  const runs = plainRuns(height, width, (y, x) => values[y * width + x] > 128, 1);
+  expect(rowRuns({ width, height, values }, 128).join()).toBe(runs.join());
+});
+
+test('the dark ones among sampled pixels', () => {
+  const limit = fc.integer({ min: -5, max: 256 });
+  fc.assert(
+    fc.property(planes(255, 3), fc.integer({ min: 1, max: 4 }), limit, limit, (plane, step, grey, brightest) => {
+      const { width, height, values } = sampleDark({ ...plane, pixels: plane.values }, step, { grey, brightest });
+      const isDark = (at) => {
+        const [x, y] = [at % width, Math.floor(at / width)].map((place) => place * step + (step >> 1));
+        const colour = plane.values.subarray(3 * (y * plane.width + x)).subarray(0, 3);
+        return greyOf(...colour) < grey && Math.max(...colour) < brightest;
+      };
+      expect([...values]).toEqual(range(width * height).map((at) => Number(isDark(at))));
+    }),
+  );
+});
+
+test('runs that touch, also at a corner, have the label of the first', () => {
+  fc.assert(
+    fc.property(planes(0), (plane) => {
+      const runs = rowRuns(plane, 100);
+      const all = range(runs.length / 3).map((at) => runs.subarray(3 * at, 3 * at + 3));
+      const sets = new DisjointSets(all.length);
+      all.forEach((a, one) =>
+        all.forEach((b, two) => a[0] + 1 === b[0] && a[1] <= b[2] && b[1] <= a[2] && sets.join(one, two)),
+      );
+      expect(labelRuns(runs)).toEqual(sets.labels());
+    }),
+  );
+});
+
+test('large patches of like cells are the background, and every other cell gets the grey of one', () => {
+  const [columns, rows, noise] = [40, 30, 10];
+  const grey = fc.constantFrom(255, 252, 248, 200, 0);
+  const panel = fc.tuple(
+    fc.nat(columns),
+    fc.nat(rows),
+    fc.nat(columns),
+    fc.nat(8),
+    grey,
+    fc.constantFrom(0, 0, 10, 11),
+  );
+  fc.assert(
+    fc.property(fc.array(panel), (panels) => {
+      const [mean, spread] = [new Uint8Array(columns * rows).fill(255), new Uint8Array(columns * rows)];
+      for (const [left, top, width, height, own, grain] of panels) {
+        for (const y of range(height)) {
+          const [from, to] = [left, Math.min(columns, left + width)].map((x) => (top + y) * columns + x);
+          mean.fill(own, from, to);
+          spread.fill(grain, from, to);
+        }
+      }
+      const plain = range(mean.length).filter((cell) => spread[cell] <= noise);
+      const sets = new DisjointSets(mean.length);
+      for (const cell of plain)
+        for (const other of [cell - columns, cell % columns > 0 ? cell - 1 : -1])
+          if (spread[other] <= noise && Math.abs(mean[other] - mean[cell]) <= noise / 2) sets.join(cell, other);
+      const span = (values) => new Set(values).size;
+      const large = sets
+        .group(range(mean.length))
+        .filter(
+          (cells) => cells.length >= 500 || (cells.length >= 70 && span(cells.map((cell) => cell % columns)) >= 24),
+        );
+
+      const cells = { side: 3, columns, mean, spread };
+      const patches = findPatches(cells, noise);
+      const membersOf = (patch) => plain.filter((cell) => patches.ofCell[cell] === patch + 1);
+      expect(range(patches.count).map(membersOf).join(' ')).toBe(large.join(' '));
+      if (patches.count === 0) return;
+      const level = spreadPatches(patches, cells);
+      const greys = large.map((members) => new Set(members.map((cell) => mean[cell])));
+      expect(level.every((own, cell) => greys[patches.ofCell[cell] - 1].has(own))).toBe(true);
+    }),
+    { numRuns: 40 },
   );
 });

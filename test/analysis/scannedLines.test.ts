@@ -64,13 +64,29 @@ describe('gutters', () => {
     expect(partsOf(3, 10, [[302, 40, 304, 300]])).toEqual([2, 4]);
     expect(partsOf(3, 10)).toEqual([3]);
   });
+
+  test('a justified line whose spaces are as wide as the gutter is cut where its neighbours are', () => {
+    const rows = Array.from({ length: 10 }, (_, row) => 100 + 20 * row);
+    // The first row has a letter in every other place, and the fifth ends its paragraph early.
+    const isPrinted = (row, at) => (row === 0 ? at % 2 === 1 || at === 0 : row !== 4 || at < 8);
+    const letters = rows.flatMap((top, row) =>
+      [100, 310].flatMap((left) =>
+        Array.from({ length: 20 }, (_, at) => [left + 10 * at, top, left + 10 * at + 6, top + 12]).filter((_, at) =>
+          isPrinted(row, at),
+        ),
+      ),
+    );
+    const lineBoxes = rows.map((top) => ({ x: 305, y: top + 6, length: 420, height: 20, angle: 0 }));
+    const parts = cutAtGutters(lineBoxes, pageWith(letters).ink);
+    expect(parts.filter(({ y }) => y === 106).map(({ x }) => Math.round(x / 100))).toEqual([2, 4]);
+  });
 });
 
 describe("a scan's OCR layer", () => {
   const SURE = 'The ferry leaves the harbour at seven each morning and comes back';
 
   /** The last word of a line, where the layer has `hidden` for the line. */
-  function lastWord(seen, hidden) {
+  function lastWord(seen, hidden, more = {}) {
     const glyphs = lineAt(100, 100, hidden).words.flatMap(({ text, box, baseline }) =>
       [...text].map((one, at) => ({
         text: one,
@@ -83,7 +99,9 @@ describe("a scan's OCR layer", () => {
       })),
     );
     const page = { drawing: { ...NO_DRAWING, glyphs }, ink: { width: 1000, height: 1000 } };
-    return wordsOf(withOcrLayer([lineAt(100, 100, seen)], page)).at(-1);
+    const line = lineAt(100, 100, seen);
+    Object.assign(line.words.at(-1), more);
+    return wordsOf(withOcrLayer([line], page)).at(-1);
   }
 
   test.each([
@@ -100,6 +118,19 @@ describe("a scan's OCR layer", () => {
     ['does not put in what is not printed', 'laler@0.4', 'never', { text: 'laler', confidence: 0.4 }],
     ['adds no word', 'later', 'later unseen', { text: 'later' }],
   ])('%s', (_, seen, hidden, word) => expect(lastWord(`${SURE} ${seen}`, `${SURE} ${hidden}`)).toMatchObject(word));
+
+  test.each([
+    [0.6, 'Tunbridge'],
+    [0.05, 'Tonbridge'],
+  ])("with OCR's own odds of %d for its word, the text is %s", (odds, text) => {
+    const rivals = [{ text: 'Tunbridge', odds }];
+    expect(lastWord(`${SURE} Tonbridge@0.6`, `${SURE} Tunbridge`, { rivals }).text).toBe(text);
+  });
+
+  test.each([SURE, 'So'])('gives no text to unread ink, but a draft, after "%s"', (start) => {
+    const unread = { text: '', source: 'ink', confidence: 0 };
+    expect(lastWord(`${start} later,`, `${start} later,`, unread)).toMatchObject({ ...unread, layerText: 'later,' });
+  });
 
   test('counts for nothing where it has other words than the page', () => {
     const other = SURE.replace(/[aeo]/g, 'u');

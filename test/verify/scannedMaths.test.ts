@@ -105,6 +105,31 @@ describe('display formulas', () => {
     ]);
   });
 
+  test.each([
+    ['a letter that OCR has is put back', 'd(x)+d(y) = 0', 'a(x)+a(y)=0', 'd(x)+d(y)=0'],
+    ['but not in a command', 'dt+log t = 0', 'dl+\\log t=0', 'dt+\\log t=0'],
+    ['nor where OCR has both', 'a(x)+d(y) = 0', 'a(x)+a(y)=0', 'a(x)+a(y)=0'],
+    ['nor from an unsure word', 'x2+1@0.3', 'z^{2}+1', 'z^{2}+1'],
+  ])('%s', async (_, seen, read, latex) =>
+    expect(await regionsOf('formula', [lineAt(100, 300, seen)], () => read)).toMatchObject([
+      { markdown: `$$${latex}$$` },
+    ]),
+  );
+
+  test('a line of which OCR makes junk is read as one, on a page of mathematics', async () => {
+    const prose = ['Let y = x + 1 here', 'and z = y + 2 there', 'so z = x + 3 always'];
+    const analysis = analyseWith([]);
+    const all = [...prose, '蜂+3x@0.4 二@0.5 a'].map((text, at) => lineAt(100, 100 + 80 * at, text));
+    analysis.primitives.lines = all;
+    analysis.blocks = all.map((line) =>
+      buildBlock({ kind: 'text', lines: [line], box: line.box, score: 1 }, analysis.primitives),
+    );
+    const latex = 'x^{\\frac{2}{3}}+y^{\\frac{2}{3}}=a';
+    const blocks = await blocksAfter(analysis, [], ({ kind, box }) => readingOf(kind, latex, box), 'balanced');
+    expect(blocks.map(({ kind }) => kind)).toEqual(['text', 'text', 'text', 'formula']);
+    expect(blocks[3].text).toBe(latex);
+  });
+
   test("a matrix's brackets keep its rows together", async () => {
     const rows = [lineAt(120, 300, 'a+1 b'), lineAt(120, 330, 'c+1 d'), lineAt(120, 360, 'e+1 f')];
     expect(await regionsOf('formula', rows, undefined, { graphics: [[105, 295, 110, 385]] })).toHaveLength(1);

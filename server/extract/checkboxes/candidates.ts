@@ -14,6 +14,7 @@ import {
   type Box,
 } from '../../core/geometry';
 import { lineOf, type Word } from '../../core/lines';
+import { indexByOverlap } from '../../core/rowIndex';
 import { SURE_OCR } from '../../image/ocr';
 import { TICK_MARK } from '../../text/ticks';
 import type { Ink } from '../ink/ink';
@@ -42,7 +43,8 @@ export interface CheckboxCandidate extends Enclosure {
 
 export function checkboxCandidates(words: readonly Word[], ink: Ink): CheckboxCandidate[] {
   const isCjkPage = shareOf(words, ({ text }) => SQUARE_SCRIPT.test(text)) > MIN_CJK_SHARE;
-  const rowOf = (box: Box): Word[] => words.filter((word) => onOneLine(word.box, box));
+  const wordsNear = indexByOverlap(words);
+  const rowOf = (box: Box): Word[] => wordsNear(box).filter((word) => onOneLine(word.box, box));
   const usual = usualSize(words);
   // A box that OCR took into a line makes its type seem larger.
   const leastSize = (word: Word): number => (isTyped(word) ? word.size : Math.min(word.size, usual));
@@ -88,7 +90,9 @@ function outlinesAt(seed: Box, ink: Ink): Pick<Enclosure, 'box' | 'square' | 'co
 
 /** Whether the mark is surely a part of the word, which spares the search for a square around it. */
 function isLetterOf(word: Word, mark: Box, size: number): boolean {
-  if (!holdsCentreOf(word.box, mark) || [...word.text].length <= 1) return false;
+  if (!holdsCentreOf(word.box, mark)) return false;
+  // A box around a lone typed character is wider than that, and is a mark of its own.
+  if ([...word.text].length <= 1) return isTyped(word) && widthOf(mark) < widthOf(word.box);
   const isAtEnd = Math.min(mark[0] - word.box[0], word.box[2] - mark[2]) < size / 2;
   // OCR may skip a box, and run the words on either side of it together.
   const isBoxSized = shorterSide(mark) > BOX_SIDE.least * size;

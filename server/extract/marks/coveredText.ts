@@ -48,6 +48,8 @@ export function fitsText(box: Box, covered: readonly Glyph[]): boolean {
 
 /** Finds each dark box with a few light words of the PDF's own on it, where they name a redaction or other text lies under it. */
 export function findLabelledBoxes({ raster, drawing }: DeskewedPage, size: number): { box: Box; label: string }[] {
+  const light = drawing.glyphs.filter(isLight);
+  if (light.length === 0) return [];
   const covered = drawing.glyphs.filter((glyph) => glyph.covered);
   const isDark = (x: number, y: number): boolean => greyAt(raster, Math.round(x), Math.round(y)) < BLACK;
   const reach = (x: number, y: number, dx: number, dy: number): number => {
@@ -55,7 +57,7 @@ export function findLabelledBoxes({ raster, drawing }: DeskewedPage, size: numbe
     while (steps < raster.width && isDark(x + steps * dx, y + steps * dy)) steps++;
     return steps;
   };
-  return runsOf(drawing.glyphs.filter(isLight), (run, next) => continuesText(run.at(-1), next)).flatMap((run) => {
+  return runsOf(light, (run, next) => continuesText(run.at(-1), next)).flatMap((run) => {
     const label = spelling(run).trim();
     if (label.length > MAX_LABEL_LENGTH || !/^[ -~§]+$/.test(label)) return [];
     const written = grow(union(run.map(glyphBox)), 1, 0);

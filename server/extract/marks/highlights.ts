@@ -1,7 +1,7 @@
 // Finds and erases colour behind a few words. Left in the raster, its edges would pass for the rules of a table.
 import { runsOf, shareOf } from '../../util/collections';
-import { glyphBox, type Glyph } from '../../core/drawing';
-import { boxAround, grow, heightOf, holdsCentreOf, intersection, widthOf, type Box } from '../../core/geometry';
+import { glyphBox, mayTouch, type Glyph } from '../../core/drawing';
+import { boxAround, grow, heightOf, holdsCentreOf, intersection, union, widthOf, type Box } from '../../core/geometry';
 import { MIN_DRAWN_SIZE, wordsOf, type Line, type Word } from '../../core/lines';
 import { rowsOf } from '../../core/rows';
 import { pixelRange } from '../../image/mask';
@@ -43,11 +43,13 @@ export function findHighlights(
   bodySize: number,
   isScan: boolean,
 ): Highlight[] {
+  const high = boxes.filter((box) => heightOf(box) >= HEIGHT.least * bodySize);
+  if (high.length === 0) return [];
   const wordsAt = indexByMiddle(wordsOf(lines), ({ box }) => box);
-  const shown = page.drawing.glyphs.filter((glyph) => !glyph.hidden && isInked(glyph));
+  const around = union(high);
+  const shown = page.drawing.glyphs.filter((glyph) => mayTouch(around, glyph) && !glyph.hidden && isInked(glyph));
   const glyphsAt = indexByMiddle(shown, glyphBox);
-  return boxes.flatMap((box) => {
-    if (heightOf(box) < HEIGHT.least * bodySize) return [];
+  return high.flatMap((box) => {
     const glyphs = glyphsAt(box).filter((glyph) => holdsCentreOf(box, glyphBox(glyph)));
     // A small highlight and its letters are one mark, so they may be no word yet, and a scan has no glyphs to tell.
     if (glyphs.length === 0 && (!isScan || widthOf(box) < MIN_SHAPE * heightOf(box))) return [];

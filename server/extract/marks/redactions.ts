@@ -62,6 +62,8 @@ function findBlackBoxes(page: DeskewedPage, lines: readonly Line[], size: number
 /** Finds the black shapes that are solid, and no part of a letter or of a dark background. */
 function findBlackShapes(page: DeskewedPage, lines: readonly Line[], size: number): Box[][] {
   const { raster, ink, drawing } = page;
+  const shapes = findShapes(raster, size, { grey: BLACK, brightest: BLACK });
+  if (shapes.length === 0) return [];
   const large = wordsOf(lines).filter((word) => word.size > LARGE_TYPE * size);
   const isOfLetter = (box: Box): boolean =>
     (heightOf(box) > Math.max(widthOf(box), LINE_HEIGHT.most * size) && widthOf(box) < MAX_STEM * size) ||
@@ -72,9 +74,7 @@ function findBlackShapes(page: DeskewedPage, lines: readonly Line[], size: numbe
     isSolid(page, box, size) &&
     (!isOfLetter(box) || hidesText(box, drawing.glyphs)) &&
     !light.some((glyph) => liesUnder(box, glyph));
-  const solid = findShapes(raster, size, (red, green, blue) => Math.max(red, green, blue) < BLACK).filter((boxes) =>
-    boxes.every(isBlank),
-  );
+  const solid = shapes.filter((boxes) => boxes.every(isBlank));
   const all = solid.flat();
   // A dark background that thin lines cut up goes on beside each piece.
   const isBackground = ([left, top, right, bottom]: Box): boolean =>
@@ -88,6 +88,7 @@ function findBlackShapes(page: DeskewedPage, lines: readonly Line[], size: numbe
 
 /** Boxes of other colours are mostly a chart's or a table's, so one must fit the text that it covers, or stand inside a sentence. */
 function findTintedBoxes(page: DeskewedPage, lines: readonly Line[], shapes: readonly Box[][], size: number): Box[] {
+  if (shapes.length === 0) return [];
   const covered = page.drawing.glyphs.filter((glyph) => glyph.covered);
   const linesAt = indexByMiddle(lines, ({ box }) => box);
   return shapes

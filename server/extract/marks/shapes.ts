@@ -2,9 +2,10 @@
 import { mean } from 'es-toolkit';
 import { groupBy, shareOf, sum } from '../../util/collections';
 import { areaOf, grow, heightOf, scaleBox, union, widthOf, type Box } from '../../core/geometry';
-import { labelRuns, openedRuns, type Plane } from '../../image/components';
+import { labelRuns, openedRuns } from '../../image/components';
+import { sampleDark, type Darkness } from '../../image/convert';
 import { pixelRange } from '../../image/mask';
-import { CHANNELS, greyAt, greyOf, WHITE, type Raster } from '../../image/raster';
+import { greyAt, WHITE, type Raster } from '../../image/raster';
 import type { DeskewedPage } from '../deskew';
 import type { Background } from '../ink/background';
 
@@ -27,20 +28,17 @@ const MIN_TOLERANCE = 24;
 /** Greys on 0..255: the least by which a tint is darker than the paper. */
 export const MIN_TINT = 8;
 
-/** Whether a pixel of this colour can be part of a shape. */
-export type Paint = (red: number, green: number, blue: number) => boolean;
-
-/** Returns the test for anything that is darker than the paper. */
-export function tintOn({ paper, noise }: Background): Paint {
-  return (red, green, blue) => paper - greyOf(red, green, blue) > Math.max(MIN_TINT, noise - MIN_TINT);
+/** Anything that is darker than the paper. */
+export function tintOn({ paper, noise }: Background): Darkness {
+  return { grey: paper - Math.max(MIN_TINT, noise - MIN_TINT), brightest: WHITE + 1 };
 }
 
 /** Returns each shape as its boxes. Those on lines that follow one another may touch, and then make one shape. `size` is the font's, in pixels. */
-export function findShapes(raster: Raster, size: number, paint: Paint): Box[][] {
+export function findShapes(raster: Raster, size: number, paint: Darkness): Box[][] {
   const step = Math.max(1, Math.round((MIN_SIDE * size) / SAMPLES));
   const least = Math.max(SAMPLES - 1, Math.round((MIN_SIDE * size) / step));
   // The opening takes away the letters and rules that touch a box.
-  const runs = openedRuns(sample(raster, step, paint), least);
+  const runs = openedRuns(sampleDark(raster, step, paint), least);
   const labels = labelRuns(runs);
   return [...groupBy(labels.keys(), (run) => labels[run]).values()].flatMap((shape) => {
     const rows = shape.map((run): Box => [runs[3 * run + 1], runs[3 * run], runs[3 * run + 2], runs[3 * run] + 1]);
@@ -95,29 +93,6 @@ export function isSolid(page: DeskewedPage, box: Box, size: number): boolean {
     const shares = pixelRange(from, from + size).map(shareLike);
     return mean(shares) < 0.5 || shares.includes(0);
   });
-}
-
-function sample({ width, height, pixels }: Raster, step: number, paint: Paint): Plane {
-  const columns = Math.floor(width / step);
-  const rows = Math.floor(height / step);
-  const values = new Uint8Array(columns * rows);
-  for (let y = 0; y < rows; y++) {
-    const from = CHANNELS * ((y * step + (step >> 1)) * width + (step >> 1));
-    sampleRow(pixels, from, CHANNELS * step, values.subarray(y * columns, (y + 1) * columns), paint);
-  }
-  return { width: columns, height: rows, values };
-}
-
-/** `from` and `stride` are in bytes. Most pixels are like the one before, and need no test. */
-function sampleRow(pixels: Uint8Array, from: number, stride: number, row: Uint8Array, paint: Paint): void {
-  let last = -1;
-  let value = 0;
-  for (let x = 0, at = from; x < row.length; x++, at += stride) {
-    const colour = pixels[at] | (pixels[at + 1] << 8) | (pixels[at + 2] << 16);
-    if (colour !== last) value = paint(pixels[at], pixels[at + 1], pixels[at + 2]) ? 1 : 0;
-    last = colour;
-    row[x] = value;
-  }
 }
 
 /** Merges rows, which are sorted from the top, that start and end alike. `slack` is in their units. */

@@ -14,6 +14,8 @@ const ENDS_IN_OPERATOR = new RegExp(`${OPERATOR}$`);
 const OPENS_WITH_OPERATOR = new RegExp(`^${OPERATOR}`);
 const RELATION = /[=<>≤≥≠≈]/;
 const MATHS_CHARACTERS = /^[A-Za-z\p{sc=Greek}\p{N}\p{Sm}\-–—·/.,;:!'′()[\]{}_^⁺⁻ⁿ]+$/u;
+// OCR takes a fraction in an exponent for one of these.
+const MISREAD_EXPONENT = /(?<=(?<!\p{L})[A-Za-z]|\))[†‡§¼-¾āēīōū](?!\p{L})/gu;
 const VARIABLE = /[A-Za-z\p{sc=Greek}]/u;
 // These are also products of two variables, but far more often words.
 const SHORT_WORD =
@@ -65,10 +67,11 @@ function sourceOf({ text }: Word): string {
 /** Whether the word has only the characters of maths, and no name that is too long for a product of variables. */
 export function mayBeMaths(word: Word): boolean {
   const source = sourceOf(word);
-  if (!isFromOcr(word) || hasScript(word) || word.monospace || word.struck || !MATHS_CHARACTERS.test(source))
+  const legible = source.replace(MISREAD_EXPONENT, '');
+  if (!isFromOcr(word) || hasScript(word) || word.monospace || word.struck || !MATHS_CHARACTERS.test(legible))
     return false;
   const longest = /[\d\p{Sm}^_]/u.test(source) ? MAX_NAME.withSigns : MAX_NAME.alone;
-  const names = source.replace(/,etc\.?$/, '').match(/\p{L}+/gu) ?? [];
+  const names = source.replace(/,etc\.?$|(sin|cos|tan)(?=\^)/g, '').match(/\p{L}+/gu) ?? [];
   return names.every(
     (name) =>
       (name.length <= longest && !THREE_LETTER_WORD.test(name)) ||

@@ -1,19 +1,23 @@
 // Where columns stand close together, OCR's detector runs a line across them. This cuts it again, before it is read.
-import { centreX, leftToRight, type Box } from '../../core/geometry';
+import { centreX, grow, heightOf, leftToRight, overlapX, type Box } from '../../core/geometry';
 import { boundsOf, type TextLineBox } from '../../image/ocr';
 import { median } from '../../util/collections';
 import { couldBeLetter } from '../ink/chains';
 import type { Ink } from '../ink/ink';
 import { indexByMiddle } from '../rowIndex';
+import { MAX_SLOPE } from './readLines';
 
-// Radians. A steeper line is no line of a column.
-const MAX_SLOPE = 0.12;
 // In heights of the line's box: the least width of a column and of a gutter, and how near to a gutter the text beside it starts.
 const MIN_COLUMN = 5;
 const MIN_GUTTER = 0.4;
 const FLANK = 2;
 // A gutter runs beside this many rows of text. The spaces of justified text line up over fewer.
 const MIN_ROWS = 7;
+// This many rows may have no text on one side, as at the end of a paragraph.
+const MAX_SKIPPED = 2;
+// A gutter goes on through any line that is within this many of its heights of this many cuts.
+const MAX_REACH = 20;
+const MIN_KNOWN_CUTS = 2;
 // It is this many times as wide as the line's usual space, which keeps the aligned spaces of typed text out.
 const MIN_SPACE_RATIO = 1.2;
 // In heights of the line's box. A narrower gap is between two letters.
@@ -31,26 +35,29 @@ export function cutAtGutters(lineBoxes: readonly TextLineBox[], ink: Ink): TextL
   const lettersAt = indexByMiddle(letters, ({ box }) => box);
   const gapsIn = (box: Box): Gap[] =>
     gapsBetween(lettersAt(box).filter((mark) => mark.box[2] > box[0] && mark.box[0] < box[2]));
+  const isClear = (box: Box): boolean => !lettersAt(box).some((mark) => overlapX(mark.box, box) > 0);
 
   /** Counts the rows over or under the line through which the gap runs on, with text on both its sides. */
   function rowsAlong({ left, right }: Gap, { y, height }: TextLineBox, direction: number): number {
-    for (let rows = 0; rows < MIN_ROWS; rows++) {
-      const middle = y + direction * (rows + 1) * height;
-      const around: Box = [left - FLANK * height, middle - height / 2, right + FLANK * height, middle + height / 2];
-      const gap = gapsIn(around).find(
-        (other) => Math.min(right, other.right) - Math.max(left, other.left) > MIN_GUTTER * height,
+    let rows = 0;
+    for (let step = 1, skipped = 0; rows < MIN_ROWS && skipped <= MAX_SKIPPED; step++) {
+      const middle = y + direction * step * height;
+      const row: Box = [left, middle - height / 2, right, middle + height / 2];
+      const gap = gapsIn(grow(row, FLANK * height, 0)).find(
+        (other) => widthOfGap(sharedBy(other, { left, right })) > MIN_GUTTER * height,
       );
-      if (!gap) return rows;
-      [left, right] = [Math.max(left, gap.left), Math.min(right, gap.right)];
+      if (!gap && !isClear(row)) break;
+      if (gap) ({ left, right } = sharedBy(gap, { left, right }));
+      rows += Number(gap !== undefined);
+      skipped += Number(gap === undefined);
     }
-    return MIN_ROWS;
+    return rows;
   }
 
-  return lineBoxes.flatMap((lineBox) => {
-    const { y, length, height, angle } = lineBox;
-    if (Math.abs(angle) > MAX_SLOPE || length < 2 * MIN_COLUMN * height) return lineBox;
+  /** The gaps in a line that show by themselves that they part two columns. */
+  function plainCuts(lineBox: TextLineBox, gaps: readonly Gap[]): Gap[] {
+    const { y, height } = lineBox;
     const [start, , end] = boundsOf(lineBox);
-    const gaps = gapsIn([start, y - height / 2, end, y + height / 2]);
     const space = median(gaps.map(widthOfGap).filter((width) => width > MIN_SPACE * height));
     const isRuled = ({ left, right }: Gap): boolean =>
       ink.rules.down.some(
@@ -59,13 +66,38 @@ export function cutAtGutters(lineBoxes: readonly TextLineBox[], ink: Ink): TextL
     const isGutter = (gap: Gap): boolean =>
       widthOfGap(gap) > Math.max(MIN_GUTTER * height, MIN_SPACE_RATIO * space) &&
       1 + rowsAlong(gap, lineBox, -1) + rowsAlong(gap, lineBox, 1) >= MIN_ROWS;
-    const cuts = gaps
+    return gaps
       .filter(({ left, right }) => left - start > MIN_COLUMN * height && end - right > MIN_COLUMN * height)
       .filter((gap) => isRuled(gap) || isGutter(gap));
-    return cuts.length > 0 ? partsBetween(lineBox, start, end, cuts) : lineBox;
+  }
+
+  const lines = lineBoxes.map((lineBox) => {
+    const { y, length, height, angle } = lineBox;
+    const [start, , end] = boundsOf(lineBox);
+    const isLong = Math.abs(angle) <= MAX_SLOPE && length >= 2 * MIN_COLUMN * height;
+    const gaps = isLong ? gapsIn([start, y - height / 2, end, y + height / 2]) : [];
+    return { lineBox, start, end, gaps, cuts: plainCuts(lineBox, gaps) };
+  });
+  const known = lines.flatMap(({ lineBox, cuts }) => cuts.map((cut) => ({ ...cut, y: lineBox.y })));
+
+  /** In narrow justified columns, many lines have spaces as wide as the gutter. Those are cut where the others are. */
+  function continuesCuts(gap: Gap, { y, height }: TextLineBox): boolean {
+    const reaching = known.filter((cut) => {
+      const { left, right } = sharedBy(gap, cut);
+      const inset = (right - left) / 3;
+      const between: Box = [left + inset, Math.min(y, cut.y), right - inset, Math.max(y, cut.y)];
+      return right - left > MIN_GUTTER * height && heightOf(between) < MAX_REACH * height && isClear(between);
+    });
+    return reaching.length >= MIN_KNOWN_CUTS;
+  }
+
+  return lines.flatMap(({ lineBox, start, end, gaps, cuts }) => {
+    const all = gaps.filter((gap) => cuts.includes(gap) || continuesCuts(gap, lineBox));
+    return all.length > 0 ? partsBetween(lineBox, start, end, all) : lineBox;
   });
 }
 
+const sharedBy = (a: Gap, b: Gap): Gap => ({ left: Math.max(a.left, b.left), right: Math.min(a.right, b.right) });
 const widthOfGap = ({ left, right }: Gap): number => right - left;
 
 function gapsBetween(marks: readonly { box: Box }[]): Gap[] {

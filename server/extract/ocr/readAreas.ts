@@ -1,5 +1,6 @@
 // Reads by OCR what the text layer does not give.
 import { median, sum } from '../../util/collections';
+import { looksHandwritten } from '../../core/doubtfulWords';
 import {
   areaOf,
   boxAround,
@@ -70,7 +71,9 @@ export async function readAreas(
     else if (widthOf(line.box) > MIN_UNREAD_LENGTH * line.size) lines.push(read && !isNoise(read) ? read : line);
   }
   lines.push(...unreadLinesIn(detectedBoxes, unexplainedMarks(loose, lines), ink));
-  return withScripts(smoothMonospace(withLoneSigns(lines, areas, ink)), ocr);
+  const signed = smoothMonospace(withLoneSigns(lines, areas, ink));
+  // Letters in handwriting stand at all heights.
+  return looksHandwritten(signed) ? signed : withScripts(signed, ocr);
 }
 
 function detectorScale(area: Box, marks: readonly Component[], { width, height, side }: Ink): number {

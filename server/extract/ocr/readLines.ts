@@ -23,7 +23,7 @@ import type { OcrContext } from './context';
 import { toWords } from './toWords';
 
 /** Radians. A line that slopes less is a level one on a page that curls. */
-const MAX_SLOPE = 0.12;
+export const MAX_SLOPE = 0.12;
 // Radians. A steeper line may run either way.
 const STEEP = 1.2;
 // In heights of a line: the margins that the engine likes around its ink.

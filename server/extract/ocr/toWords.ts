@@ -7,7 +7,9 @@ import { hasLetterOrDigit, stripMarks, UNSPACED } from '../../text/text';
 import type { Ink } from '../ink/ink';
 import { CAP_HEIGHT } from '../ink/inkLines';
 import { spelling, wordBox } from '../words';
+import { withLostSpaces } from './lostSpaces';
 import { isEvenlySpaced } from './monospace';
+import { rivalsOf } from './rivals';
 import { withOForZero } from './zeroForO';
 
 // In heights of the line's box: the least space between words, the most between two characters of one, and a character's reach from its place.
@@ -22,7 +24,12 @@ const DEPTH = { unspaced: 0.1, descender: 0.21, comma: 0.13 };
 
 export function toWords(read: readonly ReadCharacter[], lineBox: TextLineBox, runsLevel: boolean, ink: Ink): Word[] {
   const monospace = isEvenlySpaced(read);
-  const groups = splitAtSpaces(read, lineBox, runsLevel && !monospace, ink);
+  const groups = splitAtSpaces(
+    runsLevel ? withLostSpaces(read, lineBox, ink) : read,
+    lineBox,
+    runsLevel && !monospace,
+    ink,
+  );
   const reach = CHARACTER_REACH * (lineBox.height / lineBox.length);
   const measured = groups.flatMap((group, at) => {
     // The engine places a character only roughly, so words part half way, and the ink gives their edges.
@@ -34,14 +41,14 @@ export function toWords(read: readonly ReadCharacter[], lineBox: TextLineBox, ru
     if (ink.peak(loose) <= ink.background.noise) return [];
     const text = withOForZero(stripMarks(spelling(group)));
     const box = (runsLevel && ink.lettersIn(loose)) || loose;
-    return { text, box, confidence: confidenceOf(group), ...metricsOf(text, box) };
+    return { text, box, confidence: confidenceOf(group), rivals: rivalsOf(group), ...metricsOf(text, box) };
   });
   const lettered = runsLevel ? measured.filter(({ text }) => hasLetterOrDigit(text)) : [];
   const size = lettered.length > 0 ? median(lettered.map((word) => word.size)) : GUESS.size * lineBox.height;
   const dropAt = (box: Box): number => Math.tan(lineBox.angle) * (centreX(box) - lineBox.x);
   const baselines = lettered.map((word) => word.baseline - dropAt(word.box));
   const baseline = lettered.length > 0 ? median(baselines) : lineBox.y + GUESS.baseline * size;
-  return measured.map(({ text, box, confidence }) => ({
+  return measured.map(({ text, box, confidence, rivals }) => ({
     ...PLAIN,
     monospace,
     text,
@@ -50,6 +57,7 @@ export function toWords(read: readonly ReadCharacter[], lineBox: TextLineBox, ru
     size,
     source: 'line-reader',
     confidence,
+    ...(rivals.length > 0 && { rivals }),
     weight: ink.strokes(box).width / size,
   }));
 }

@@ -1,5 +1,5 @@
 import { memoizeWeakly, minBy } from '../../util/collections';
-import { glyphBox, type Font, type Glyph } from '../../core/drawing';
+import { glyphBox, isAscii, type Font, type Glyph } from '../../core/drawing';
 import { centreY, overlapX, widthOf } from '../../core/geometry';
 import { SOFT_HYPHEN } from '../../text/lineBreaks';
 import type { Ink } from '../ink/ink';
@@ -23,6 +23,7 @@ const IN_ADVANCES = { overprint: 0.4, accent: 1.1, held: 0.7 };
 // Overprints are sought in squares of this many pixels. A page has fewer than this many rows of them.
 const CELL = { side: 128, rows: 512 };
 
+const OPENING_BRACKETS = new Set('([{⟨');
 const COMBINING = new Map(
   [...'´`ˆ^˜~¯¨˙ˇ˘˚˝¸˛'].map((accent, index) => [
     accent,
@@ -36,16 +37,19 @@ export const isSpace = ({ text }: Glyph): boolean => text === ' ';
 /** Returns the visible glyphs, each once, with accents on their letters. */
 export function cleanGlyphs(glyphs: readonly Glyph[], ink: Ink): Glyph[] {
   const visible = markCutOff(glyphs).filter(({ hidden, size }) => !hidden && size > 0 && Number.isFinite(size));
-  const spelt = withBracketsInPlace(withLigatures(visible).map((glyph) => ({ ...glyph, text: spell(glyph) })))
-    .map((copy, order) => Object.assign(copy, { order }))
-    .map((glyph) => (isStretched(glyph) ? centre(glyph, ink) : glyph));
+  const spelt = withBracketsInPlace(withLigatures(visible).map((glyph) => ({ ...glyph, text: spell(glyph) })));
+  spelt.forEach((copy, order) => {
+    copy.order = order;
+    if (isStretched(copy)) spelt[order] = centre(copy, ink);
+  });
   evenOutSizes(spelt);
   mendSigns(spelt, UNKNOWN);
   return joinAccents(resolveSoftHyphens(dropOverprints(spelt)));
 }
 
 function spell(glyph: Glyph): string {
-  if (/^[ -~]$/.test(glyph.text) && !isMathsGlyph(glyph) && !isDingbatFont(glyph.font)) return glyph.text;
+  const isPrintable = isAscii(glyph.text) && glyph.text >= ' ' && glyph.text <= '~';
+  if (isPrintable && !isMathsGlyph(glyph) && !isDingbatFont(glyph.font)) return glyph.text;
   if (glyph.text.length === 1 && isStretched(glyph)) return mendSymbol(glyph).replace(/\p{Co}/u, '');
   if (/^\s+$/.test(glyph.text)) return ' ';
   // Symbol fonts keep their bullets at private codes, or at those of letters.
@@ -66,19 +70,21 @@ function withBracketsInPlace(glyphs: readonly Glyph[]): Glyph[] {
   const placed: Glyph[] = [];
   for (const glyph of glyphs) {
     let at = placed.length;
-    if (/^[([{⟨]$/.test(glyph.text) && glyph.angle === 0 && isMathsGlyph(glyph) && !isStretched(glyph)) {
+    if (OPENING_BRACKETS.has(glyph.text) && glyph.angle === 0 && isMathsGlyph(glyph) && !isStretched(glyph)) {
       const isHeld = ({ x, y }: Glyph): boolean => x > glyph.x && Math.abs(y - glyph.y) < glyph.size / 2;
       while (at > 0 && isHeld(placed[at - 1])) at--;
       // A denominator or a second script goes back too, but it starts under what was drawn, not in a gap before it.
       if (at < placed.length && placed[at].x < glyph.x + IN_ADVANCES.held * glyph.advance) at = placed.length;
     }
-    placed.splice(at, 0, glyph);
+    if (at < placed.length) placed.splice(at, 0, glyph);
+    else placed.push(glyph);
   }
   return placed;
 }
 
 /** Keeps the soft hyphens that break words. One with no width is not drawn, and some fonts call every hyphen soft. */
-function resolveSoftHyphens(glyphs: readonly Glyph[]): Glyph[] {
+function resolveSoftHyphens(glyphs: Glyph[]): Glyph[] {
+  if (!glyphs.some(({ text }) => text === SOFT_HYPHEN)) return glyphs;
   const drawn = glyphs.filter(({ text, advance, size }) => text !== SOFT_HYPHEN || advance > MIN_ADVANCE * size);
   const inked = drawn.filter((glyph) => !isSpace(glyph));
   const isMisnamed = inked.some(
@@ -106,18 +112,22 @@ function dropOverprints(glyphs: readonly Glyph[]): Glyph[] {
     const cell = Math.round(glyph.x / CELL.side) * CELL.rows + Math.round(glyph.y / CELL.side);
     // A number is a much quicker key than a string, and a clash only costs a comparison.
     const key = (cell << 7) | (glyph.text.charCodeAt(0) & 0x7f);
-    const alike = seen.get(key) ?? [];
-    const reach = Math.min(IN_ADVANCES.overprint * glyph.advance, OVERPRINT_OFFSET * glyph.size);
-    const isCopy = ({ x, y, text }: Glyph): boolean =>
-      Math.abs(x - glyph.x) < reach &&
-      Math.abs(y - glyph.y) < reach &&
-      text === glyph.text &&
-      Math.hypot(x - glyph.x, y - glyph.y) < reach;
-    if (alike.some(isCopy)) return false;
-    alike.push(glyph);
-    seen.set(key, alike);
+    const alike = seen.get(key);
+    if (alike && hasCopyIn(alike, glyph)) return false;
+    if (alike) alike.push(glyph);
+    else seen.set(key, [glyph]);
     return true;
   });
+}
+
+function hasCopyIn(others: readonly Glyph[], { x, y, text, advance, size }: Glyph): boolean {
+  const reach = Math.min(IN_ADVANCES.overprint * advance, OVERPRINT_OFFSET * size);
+  for (let at = 0; at < others.length; at++) {
+    const other = others[at];
+    if (Math.abs(other.x - x) < reach && other.text === text && Math.hypot(other.x - x, other.y - y) < reach)
+      return true;
+  }
+  return false;
 }
 
 function isRingAround(ring: Glyph | undefined, { x, advance }: Glyph): boolean {
@@ -127,7 +137,8 @@ function isRingAround(ring: Glyph | undefined, { x, advance }: Glyph): boolean {
 /** TeX builds some characters of two glyphs. This joins each such pair, in place, into one of the two. */
 function joinAccents(glyphs: Glyph[]): Glyph[] {
   return glyphs.filter((glyph, at) => {
-    const before: Glyph | undefined = glyphs[at - 1];
+    if (isAscii(glyph.text) && glyph.text !== 'c' && !COMBINING.has(glyph.text)) return true;
+    const before = at > 0 ? glyphs[at - 1] : undefined;
     const after = glyphs.at(at + 1);
     // TeX draws ↦ as a stub with no width and an arrow, and © as a c with a ring around it.
     if (glyph.text === '→' && before?.text === '↦') return !(before.advance = glyph.advance);

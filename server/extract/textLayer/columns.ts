@@ -1,5 +1,5 @@
 import { runsOf } from '../../util/collections';
-import { ASCENT, type Glyph } from '../../core/drawing';
+import { ASCENT, isAscii, type Glyph } from '../../core/drawing';
 import { UNSPACED } from '../../text/text';
 import { isWithin } from '../limits';
 
@@ -14,7 +14,8 @@ const MIN_STACK = 3;
 const UPRIGHT_FORMS = /[\uFE10-\uFE19\uFE30-\uFE48]/g;
 
 /** Some files set vertical text by placing each glyph of a level font. These become glyphs as a vertical font gives them. */
-export function withColumnsAsLines(glyphs: readonly Glyph[]): Glyph[] {
+export function withColumnsAsLines(glyphs: Glyph[]): Glyph[] {
+  if (!glyphs.some(({ text }) => !isAscii(text) && UNSPACED.test(text))) return glyphs;
   const isUnder = (above: Glyph, glyph: Glyph): boolean =>
     above.angle === 0 &&
     glyph.angle === 0 &&

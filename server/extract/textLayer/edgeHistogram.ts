@@ -156,9 +156,21 @@ function edgeBetween(fromX: number, fromY: number, toX: number, toY: number): Ed
 
 /** The Euclidean distance between two histograms is 0 if they are alike, and at most the root of 2. */
 export function distance(a: Float32Array, b: Float32Array): number {
+  return Math.sqrt(squaresBetween(a, b, Infinity));
+}
+
+/** The distance to the nearest of the prototypes, or `limit` if that is less. */
+export function leastDistance(histogram: Float32Array, prototypes: readonly Float32Array[], limit = Infinity): number {
+  let least = limit * limit;
+  for (const prototype of prototypes) least = Math.min(least, squaresBetween(histogram, prototype, least));
+  return least < limit * limit ? Math.sqrt(least) : limit;
+}
+
+/** It stops once the sum is over `limit`. */
+function squaresBetween(a: Float32Array, b: Float32Array, limit: number): number {
   let squares = 0;
-  for (let bin = 0; bin < a.length; bin++) squares += (a[bin] - b[bin]) ** 2;
-  return Math.sqrt(squares);
+  for (let bin = 0; bin < a.length && squares <= limit; bin++) squares += (a[bin] - b[bin]) * (a[bin] - b[bin]);
+  return squares;
 }
 
 /** Writes a byte for each bin, in Base64. */

@@ -17,9 +17,10 @@ const OT1 = { fi: '\f', marks: { '\\': '“', '"': '”', '{': '–', '|': '—'
 
 /** Gives the glyphs, in their order, with each such ligature spelt out. */
 export function withLigatures(glyphs: readonly Glyph[]): readonly Glyph[] {
-  const suspects = [...glyphs.keys()].filter((at) => {
-    const { text, advance, size, angle } = glyphs[at];
-    return (text < ' ' || text > '~') && SUSPECT.test(text) && advance > MIN_ADVANCE * size && angle === 0;
+  const suspects: number[] = [];
+  glyphs.forEach(({ text, advance, size, angle }, at) => {
+    if ((text < ' ' || text > '~') && SUSPECT.test(text) && advance > MIN_ADVANCE * size && angle === 0)
+      suspects.push(at);
   });
   if (suspects.length === 0) return glyphs;
   const mended = [...glyphs];

@@ -1,10 +1,9 @@
-import { commonest, median, quantile, runsOf } from '../../util/collections';
-import { glyphBox, type Drawing, type Font, type Glyph } from '../../core/drawing';
-import { centreX, centreY, grow, holdsCentreOf, union, type Box } from '../../core/geometry';
+import { commonest, median, memoizeWeakly, quantile, runsOf } from '../../util/collections';
+import { boxOfGlyphs, isAscii, type Drawing, type Font, type Glyph } from '../../core/drawing';
+import { centreX, centreY, grow, holdsCentreOf, overlapX, overlapY, type Box } from '../../core/geometry';
 import { lineOf, MIN_DRAWN_SIZE, type Line, type Word } from '../../core/lines';
 import { WHITE } from '../../image/raster';
 import { SOFT_HYPHEN } from '../../text/lineBreaks';
-import { RIGHT_TO_LEFT } from '../../text/patterns';
 import { hasLetterOrDigit, inlineMaths, UNSPACED } from '../../text/text';
 import type { Ink } from '../ink/ink';
 import { isWithin } from '../limits';
@@ -14,7 +13,7 @@ import { isMathsGlyph } from '../maths/symbols';
 import { spelling } from '../words';
 import { isSpace, UNKNOWN } from './clean';
 import { withSmallWordsLevel } from './smallWords';
-import { splitLines, splitWords } from './splitLines';
+import { isRightToLeft, splitLines, splitWords } from './splitLines';
 import type { FontTrust } from './trust';
 
 // Makes lines of words from a PDF's clean glyphs.
@@ -32,6 +31,9 @@ const SCRIPT_TEXT = /^[\p{L}\p{N},.+−=()/'-]+$/u;
 
 // A word has this confidence where the file's text stands unchecked, or a formula's arrangement is a guess.
 const UNCHECKED = 0.5;
+
+/** A font's faces, by shade. The words of one face share one string, which is quick to compare and to send. */
+const facesOf = memoizeWeakly<Font, string[]>(() => []);
 
 export interface TextContext {
   ink: Ink;
@@ -54,7 +56,7 @@ export function textLayerLines(glyphs: readonly Glyph[], page: TextContext): Lin
     const full = inked.filter((glyph) => glyph.size > SCRIPT_SIZE * size);
     const metrics = { size, baseline: median(full.map(({ y }) => y)) };
     const split = withSmallWordsLevel(splitWords(placed, size), metrics).filter((word) => isVisible(word, page));
-    const mayHoldMaths = angle === 0 && !inked.some(({ text }) => RIGHT_TO_LEFT.test(text));
+    const mayHoldMaths = angle === 0 && !inked.some(isRightToLeft);
     const groups = mayHoldMaths ? groupMaths(split, metrics) : split.map((word) => ({ glyphs: word }));
     const words = groups
       .map((group) => toWord(group, metrics, page))
@@ -65,7 +67,7 @@ export function textLayerLines(glyphs: readonly Glyph[], page: TextContext): Lin
 
 function isVisible(word: Glyph[], { ink, trust }: TextContext): boolean {
   if (trust.get(word[0].font) === 'undrawn') return true;
-  const box = union(word.map(glyphBox));
+  const box = boxOfGlyphs(word);
   const { grey, size } = word[0];
 
   const isLarge = size > LARGE_TYPE * ink.side;
@@ -93,7 +95,7 @@ function withLinks(glyphs: Glyph[], links: Drawing['links']): Glyph[] {
   const isLetter = ({ text }: Glyph): boolean => hasLetterOrDigit(text) && !UNSPACED.test(text);
   return runsOf(glyphs, ([first], next) => isLetter(first) && isLetter(next) && first.size === next.size).flatMap(
     (run) => {
-      const box = union(run.map(glyphBox));
+      const box = boxOfGlyphs(run);
       const link = links.find((one) => holdsCentreOf(one.box, box))?.url;
       return link ? run.map((glyph) => ({ ...glyph, link })) : run;
     },
@@ -105,15 +107,16 @@ function toWord(
   metrics: LineMetrics,
   { ink, links, trust, bars }: TextContext,
 ): Word {
-  const glyphs = withLinks(unlinked, links);
-  const box = union(glyphs.map(glyphBox));
+  const box = boxOfGlyphs(unlinked);
+  const near = links.filter((link) => overlapY(link.box, box) >= 0 && overlapX(link.box, box) >= 0);
+  const glyphs = withLinks(unlinked, near);
   const main = glyphs.filter((glyph) => !isScript(glyph, metrics));
   const font = commonest(main.map((glyph) => glyph.font)) ?? glyphs[0].font;
   const size = main.length > 0 && !maths ? Math.max(...main.map((glyph) => glyph.size)) : metrics.size;
   const untrusted = glyphs.some(
     (glyph) =>
       glyph.misnamed ||
-      (glyph.text.includes(UNKNOWN) && !(maths && isMathsGlyph(glyph))) ||
+      (!isAscii(glyph.text) && glyph.text.includes(UNKNOWN) && !(maths && isMathsGlyph(glyph))) ||
       trust.get(glyph.font) === 'differs',
   );
   const formula = maths && rebuildLatex(glyphs.slice(...maths), bars);
@@ -121,7 +124,8 @@ function toWord(
   const text = formula
     ? spell(glyphs.slice(0, maths[0])) + inlineMaths(formula.latex) + spell(glyphs.slice(maths[1]))
     : spell(glyphs).normalize('NFC');
-  return {
+  const shade = Math.round((glyphs[0].grey ?? 0) / GREY_STEP);
+  const word: Word = {
     text: untrusted ? '' : text.replaceAll(SOFT_HYPHEN, '-'),
     box,
     baseline: metrics.baseline,
@@ -132,15 +136,17 @@ function toWord(
     italic: font.italic,
     monospace: font.monospace,
     weight: ink.strokes(box).width / size,
-    face: `${font.name} ${Math.round((glyphs[0].grey ?? 0) / GREY_STEP)}`,
+    face: (facesOf(font)[shade] ??= `${font.name} ${shade}`),
     link: glyphs.find(({ link }) => link)?.link,
     glyphs,
     untrusted,
-    ...(glyphs.some(({ struck }) => struck) && { struck: true }),
   };
+  if (glyphs.some(({ struck }) => struck)) word.struck = true;
+  return word;
 }
 
 function spellScripts(glyphs: Glyph[], metrics: LineMetrics): string {
+  if (!glyphs.some((glyph) => isScript(glyph, metrics))) return spelling(glyphs);
   const markOf = (glyph: Glyph): string => (!isScript(glyph, metrics) ? '' : glyph.y < metrics.baseline ? '^' : '_');
   return runsOf(glyphs, (run, next) => markOf(run[0]) === markOf(next))
     .map((run) => {

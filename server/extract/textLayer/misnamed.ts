@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { Glyph, Outline } from '../../core/drawing';
 import { groupBy, memoizeWeakly } from '../../util/collections';
 import { isMathsGlyph } from '../maths/symbols';
-import { distance, edgeHistogram, unpackHistogram } from './edgeHistogram';
+import { distance, edgeHistogram, leastDistance, unpackHistogram } from './edgeHistogram';
 import glyphShapes from './glyphShapes.json';
 
 /** The typical edge histograms of each Latin letter and digit. training/glyphShapes learns them. */
@@ -22,11 +22,13 @@ const MIN_SCRAMBLED_LETTERS = 2;
 const MAX_CACHED_BYTES = 4e6;
 
 const unpacked = memoizeWeakly((packed: string[]) => packed.map(unpackHistogram));
-/** pdf.js makes new objects for each page, so the key is an outline's content. */
+/** A Type 3 font has new outlines on each page, and files share fonts, so the key is an outline's content. */
 const contradictions = new LRUCache<string, boolean>({
   maxSize: MAX_CACHED_BYTES,
   sizeCalculation: (_, key) => key.length,
 });
+
+const verdictsOn = memoizeWeakly<Outline, Map<string, boolean>>(() => new Map());
 
 const isDigit = (text: string): boolean => /\d/.test(text);
 const lookalikesOf = (text: string): string =>
@@ -47,7 +49,7 @@ export function markMisnamed(glyphs: readonly Glyph[]): void {
     }
   }
   // The page's analysis keeps its glyphs and is sent to another process, which has no use for outlines.
-  for (const glyph of glyphs) glyph.outline = undefined;
+  for (const glyph of glyphs) glyph.outline = glyph.drawnAs = undefined;
 }
 
 /** All uses of one glyph of a font share this value. It is undefined where nothing tells what the glyph draws. */
@@ -76,6 +78,12 @@ function isCheckable(glyph: Glyph): boolean {
 
 function isMisnamed({ outline, drawnAs = '', text }: Glyph): boolean {
   if (!outline) return Object.hasOwn(PROTOTYPES, drawnAs) && !lookalikesOf(text).includes(drawnAs);
+  const verdicts = verdictsOn(outline);
+  if (!verdicts.has(text)) verdicts.set(text, isKnownToContradict(outline, text));
+  return verdicts.get(text)!;
+}
+
+function isKnownToContradict(outline: Outline, text: string): boolean {
   const points = Buffer.from(new Float32Array(outline.path).buffer).toString('latin1');
   const key = `${text} ${outline.toUpright.join()} ${points}`;
   const isWrong = contradictions.get(key) ?? contradicts(outline, text);
@@ -87,8 +95,7 @@ function isMisnamed({ outline, drawnAs = '', text }: Glyph): boolean {
 function contradicts(outline: Outline, text: string): boolean {
   const histogram = edgeHistogram(outline);
   if (!histogram) return false;
-  const distanceTo = (character: string): number =>
-    Math.min(...unpacked(PROTOTYPES[character]).map((prototype) => distance(histogram, prototype)));
+  const distanceTo = (character: string): number => leastDistance(histogram, unpacked(PROTOTYPES[character]));
   // Nearly every glyph passes this first, cheaper test.
   if (unpacked(PROTOTYPES[text]).some((prototype) => distance(histogram, prototype) < MAX_BELIEVED_DISTANCE))
     return false;

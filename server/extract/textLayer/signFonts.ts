@@ -3,6 +3,7 @@ import type { Font, Glyph, Outline } from '../../core/drawing';
 import { groupBy, memoizeWeakly } from '../../util/collections';
 import { isWithin } from '../limits';
 import { isMathsGlyph } from '../maths/symbols';
+import { showsAtMost } from '../words';
 import { contoursOf } from './edgeHistogram';
 import { extentOf, signDrawnBy } from './signShapes';
 
@@ -25,7 +26,7 @@ const TURN_SLACK = 0.5;
 export function mendSigns(glyphs: readonly Glyph[], unknown: string): void {
   for (const [font, ofFont] of groupBy(glyphs, (glyph): Font => glyph.font)) {
     const isMaths = isMathsGlyph(ofFont[0]);
-    const isOfSigns = !font.monospace && (isMaths || new Set(ofFont.map(({ text }) => text)).size <= MAX_SIGNS);
+    const isOfSigns = !font.monospace && (isMaths || showsAtMost(ofFont, MAX_SIGNS));
     for (const glyph of ofFont) {
       const { text, outline, advance, size } = glyph;
       // Maths has ornate capitals, which are like no prototype of their letters.

@@ -1,9 +1,9 @@
 // Tells a Greek letter, a sign of maths or a ligature by its outline, for fonts that do not say what their glyphs mean.
 import { clamp, once } from 'es-toolkit';
 import type { Outline } from '../../core/drawing';
-import { memoizeWeakly, minBy } from '../../util/collections';
+import { memoizeWeakly } from '../../util/collections';
 import { isWithin } from '../limits';
-import { contoursOf, distance, edgeHistogram, unpackHistogram } from './edgeHistogram';
+import { contoursOf, edgeHistogram, leastDistance, unpackHistogram } from './edgeHistogram';
 import signShapes from './signShapes.json';
 
 /** These have shapes only so that no sign is mistaken for them. They are too alike to be told apart by shape. */
@@ -12,6 +12,8 @@ const ONLY_RIVALS = /^[\dA-Za-z.,:;'"|-]$/;
 const MATCH = { distance: 0.36, lead: 1.3 };
 // A character that the file states is overruled only from this many times as far.
 const LEAD_OVER_STATED = 1.7;
+// No character that is further away than this can change a match, so its distance is not worked out.
+const FAR = 1.01 * LEAD_OVER_STATED * MATCH.distance;
 // In font sizes, the lowest point of a glyph lies no further than this under its baseline.
 const MAX_DEPTH = 0.35;
 // In font sizes. A minus sign is too flat for a histogram, so its extent tells it.
@@ -26,10 +28,16 @@ const prototypes = once(() =>
 
 /** In font sizes, with y running up from the baseline. */
 export function extentOf(outline: Outline): Record<'bottom' | 'top' | 'width', number> {
-  const points = contoursOf(outline).flat();
-  const [xs, ys] = [0, 1].map((axis) => points.filter((_, at) => at % 2 === axis));
-  const span = (values: number[]): number[] => [minBy(values, (one) => one) ?? 0, minBy(values, (one) => -one) ?? 0];
-  const [[left, right], [bottom, top]] = [span(xs), span(ys)];
+  let [left, right, bottom, top] = [Infinity, -Infinity, Infinity, -Infinity];
+  for (const contour of contoursOf(outline)) {
+    for (let at = 0; at < contour.length; at += 2) {
+      left = Math.min(left, contour[at]);
+      right = Math.max(right, contour[at]);
+      bottom = Math.min(bottom, contour[at + 1]);
+      top = Math.max(top, contour[at + 1]);
+    }
+  }
+  if (left > right) return { bottom: 0, top: 0, width: 0 };
   return { bottom, top, width: right - left };
 }
 
@@ -46,7 +54,7 @@ export function shapeOf(outline: Outline): Float32Array | undefined {
 const rankingOf = memoizeWeakly((outline: Outline): { text: string; away: number }[] => {
   const shape = shapeOf(outline);
   return (shape ? prototypes() : [])
-    .map(({ text, shapes }) => ({ text, away: Math.min(...shapes.map((typical) => distance(shape!, typical))) }))
+    .map(({ text, shapes }) => ({ text, away: leastDistance(shape!, shapes, FAR) }))
     .sort((a, b) => a.away - b.away);
 });
 

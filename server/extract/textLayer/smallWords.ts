@@ -8,8 +8,9 @@ import { spelling } from '../words';
 const PLAIN_WORD = /\p{L}{4}/u;
 
 /** Small print beside large type often has a baseline of its own. Its words are put on the line's, so that they are no scripts. */
-export function withSmallWordsLevel(words: readonly Glyph[][], line: LineMetrics): Glyph[][] {
+export function withSmallWordsLevel(words: Glyph[][], line: LineMetrics): Glyph[][] {
   const isSmall = (word: readonly Glyph[]): boolean => word.every((glyph) => isScript(glyph, line));
+  if (!words.some(isSmall)) return words;
   return runsOf(words, ([first], next) => isSmall(first) && isSmall(next)).flatMap((run) => {
     const isProse =
       run.length > 1 && run.some((word) => PLAIN_WORD.test(spelling(word))) && !run.flat().some(isMathsGlyph);

@@ -1,6 +1,6 @@
 // Cuts a page's glyphs, which are in the file's order, into lines and words.
 import { quantile, runsOf, shareOf } from '../../util/collections';
-import type { Glyph } from '../../core/drawing';
+import { isAscii, type Glyph } from '../../core/drawing';
 import { RIGHT_TO_LEFT } from '../../text/patterns';
 import { UNSPACED } from '../../text/text';
 import { SCRIPT_SIZE } from '../maths/inline';
@@ -31,34 +31,48 @@ interface OpenLine {
   glyphs: Glyph[];
   /** The glyph that gives the line its size and its baseline. */
   main: Glyph;
+  /** That glyph is a large bracket or operator. */
+  isOnBracket: boolean;
   last: Glyph;
   start: number;
   end: number;
   hasRightToLeft: boolean;
 }
 
-const along = ({ x, y, angle }: Glyph): number => x * Math.cos(angle) + y * Math.sin(angle);
-const across = ({ x, y, angle }: Glyph): number => y * Math.cos(angle) - x * Math.sin(angle);
+const along = ({ x, y, angle }: Glyph): number => (angle === 0 ? x : x * Math.cos(angle) + y * Math.sin(angle));
+const across = ({ x, y, angle }: Glyph): number => (angle === 0 ? y : y * Math.cos(angle) - x * Math.sin(angle));
+const isLetter = ({ text }: Glyph): boolean => (isAscii(text) ? /[A-Za-z]/ : /\p{L}/u).test(text);
+export const isRightToLeft = ({ text }: Glyph): boolean => !isAscii(text) && RIGHT_TO_LEFT.test(text);
 
 export function splitLines(glyphs: readonly Glyph[]): Glyph[][] {
   const lines: OpenLine[] = [];
+  let line: OpenLine | undefined;
   for (const glyph of glyphs) {
-    let line = lines.at(-1);
     if (isSpace(glyph)) {
       line?.glyphs.push(glyph);
       continue;
     }
     if (!line || !isOnBaseline(glyph, line) || !isInReach(glyph, line)) {
-      line = { glyphs: [], main: glyph, last: glyph, start: Infinity, end: -Infinity, hasRightToLeft: false };
+      line = {
+        glyphs: [],
+        main: glyph,
+        isOnBracket: isStretched(glyph),
+        last: glyph,
+        start: Infinity,
+        end: -Infinity,
+        hasRightToLeft: false,
+      };
       lines.push(line);
     }
     line.glyphs.push(glyph);
-    if (glyph.size > (isStretched(line.main) ? NEW_MAIN.afterBracket : NEW_MAIN.usual) * line.main.size)
+    if (glyph.size > (line.isOnBracket ? NEW_MAIN.afterBracket : NEW_MAIN.usual) * line.main.size) {
       line.main = glyph;
+      line.isOnBracket = isStretched(glyph);
+    }
     line.last = glyph;
     line.start = Math.min(line.start, along(glyph));
     line.end = Math.max(line.end, along(glyph) + glyph.advance);
-    line.hasRightToLeft ||= RIGHT_TO_LEFT.test(glyph.text);
+    line.hasRightToLeft ||= isRightToLeft(glyph);
   }
   return runsOf(lines, continuesSpacedLine).map((run) =>
     run.length > 1 ? run.flatMap((line) => line.glyphs) : run[0].glyphs,
@@ -68,7 +82,7 @@ export function splitLines(glyphs: readonly Glyph[]): Glyph[][] {
 /** The usual gap between the line's letters, in font sizes. It is 0 for a number, and a lone glyph has none. */
 function spacingOf({ glyphs, main }: OpenLine): number | undefined {
   const inked = glyphs.filter((glyph) => !isSpace(glyph));
-  if (shareOf(inked, ({ text }) => /\p{L}/u.test(text)) <= TRACKING.letters) return inked.length > 1 ? 0 : undefined;
+  if (shareOf(inked, isLetter) <= TRACKING.letters) return inked.length > 1 ? 0 : undefined;
   const gaps = inked.slice(1).map((glyph, at) => along(glyph) - along(inked[at]) - inked[at].advance);
   return gaps.length > 0 ? quantile(gaps, TRACKING.quantile) / main.size : undefined;
 }
@@ -95,35 +109,41 @@ function isOnBaseline(glyph: Glyph, { main, last }: OpenLine): boolean {
   // A drop capital is a line of its own.
   if (main.size > DROP_CAPITAL.later * last.size + glyph.size / 2) return false;
   if (main === last && main.size > DROP_CAPITAL.next * glyph.size && shift > MAX_SHIFT.dropCapital) return false;
+  if (shift <= MAX_SHIFT.letter) return true;
   const mayBeScript = isEitherScript(main, glyph) || isMathsGlyph(glyph) || isMathsGlyph(main);
-  return shift <= (mayBeScript ? MAX_SHIFT.script : MAX_SHIFT.letter);
+  return mayBeScript && shift <= MAX_SHIFT.script;
 }
 
 function isInReach(glyph: Glyph, { main, last, start, end, hasRightToLeft }: OpenLine): boolean {
   const size = Math.max(main.size, glyph.size);
   if (along(glyph) > end + (glyph.font.monospace ? LINE_GAP.monospace : LINE_GAP.usual) * size) return false;
   // The pen goes back for writing from the right, for a denominator, and for a second script.
-  if (hasRightToLeft || RIGHT_TO_LEFT.test(glyph.text))
-    return along(glyph) + glyph.advance > start - LINE_GAP.usual * size;
+  if (hasRightToLeft || isRightToLeft(glyph)) return along(glyph) + glyph.advance > start - LINE_GAP.usual * size;
   return along(glyph) > (isEitherScript(main, glyph) ? start : along(last)) - LINE_GAP.back * size;
 }
 
 /** Returns the line's words, without its spaces. `size` is its font's, in pixels. */
 export function splitWords(line: Glyph[], size: number): Glyph[][] {
-  const placed = line.some(({ text }) => RIGHT_TO_LEFT.test(text))
-    ? line.toSorted((a, b) => along(a) - along(b))
-    : line;
+  const placed = line.some(isRightToLeft) ? line.toSorted((a, b) => along(a) - along(b)) : line;
+  const inked = placed.filter((glyph) => !isSpace(glyph));
+  // Each of these has an entry for each inked glyph.
+  const [gaps, followsSpace]: [number[], boolean[]] = [[], []];
   let end = -Infinity;
-  const steps = placed.flatMap((glyph, at) => {
-    if (isSpace(glyph)) return [];
-    const gap = (along(glyph) - end) / size;
+  placed.forEach((glyph, at) => {
+    if (isSpace(glyph)) return;
+    gaps.push((along(glyph) - end) / size);
+    followsSpace.push(at > 0 && isSpace(placed[at - 1]));
     end = Math.max(end, along(glyph) + glyph.advance);
-    return { glyph, gap, isAfterSpace: at > 0 && isSpace(placed[at - 1]) };
   });
   // Letters may be spaced out, as in a heading.
-  const gaps = steps.slice(1).flatMap(({ gap, isAfterSpace }) => (isAfterSpace ? [] : gap));
-  const isLettered = shareOf(steps, ({ glyph }) => /\p{L}/u.test(glyph.text)) > TRACKING.letters;
-  const tracking = isLettered && gaps.length >= TRACKING.gaps ? Math.max(0, quantile(gaps, TRACKING.quantile)) : 0;
-  const words = runsOf(steps, (_, next) => next.gap < tracking + (next.isAfterSpace ? WORD_GAP.spaced : WORD_GAP.bare));
-  return withSpacedLettersJoined(words.map((word) => word.map(({ glyph }) => glyph)));
+  const bare = gaps.filter((_, at) => at > 0 && !followsSpace[at]);
+  const isLettered = bare.length >= TRACKING.gaps && shareOf(inked, isLetter) > TRACKING.letters;
+  const tracking = isLettered ? Math.max(0, quantile(bare, TRACKING.quantile)) : 0;
+  const words: Glyph[][] = [];
+  inked.forEach((glyph, at) => {
+    if (at > 0 && gaps[at] < tracking + (followsSpace[at] ? WORD_GAP.spaced : WORD_GAP.bare))
+      words[words.length - 1].push(glyph);
+    else words.push([glyph]);
+  });
+  return withSpacedLettersJoined(words);
 }

@@ -1,6 +1,6 @@
 // Judges whether each font's text matches what is drawn: an "l" must be tall and narrow, and a "p" must descend.
 import { groupBy, median, shareOf } from '../../util/collections';
-import { ASCENT, DESCENT, glyphBox, type Font, type Glyph } from '../../core/drawing';
+import { ASCENT, DESCENT, glyphBox, isAscii, type Font, type Glyph } from '../../core/drawing';
 import type { Ink } from '../ink/ink';
 import { isMathsGlyph } from '../maths/symbols';
 import { isSpace, UNKNOWN } from './clean';
@@ -59,8 +59,8 @@ export function judgeFonts(glyphs: readonly Glyph[], ink: Ink): Map<Font, FontTr
 
 function judgeFont(glyphs: Glyph[], ink: Ink): FontTrust {
   if (isMathsGlyph(glyphs[0])) return 'agrees';
-  if (shareOf(glyphs, ({ text }) => text.includes(UNKNOWN)) > MAX_SHARE.unknown) return 'differs';
-  const isForeign = shareOf(glyphs, ({ text }) => /[^\p{sc=Latin}\p{sc=Common}]/u.test(text)) > 0.5;
+  if (shareOf(glyphs, ({ text }) => !isAscii(text) && text.includes(UNKNOWN)) > MAX_SHARE.unknown) return 'differs';
+  const isForeign = shareOf(glyphs, ({ text }) => !isAscii(text) && /[^\p{sc=Latin}\p{sc=Common}]/u.test(text)) > 0.5;
   if (isForeign && !glyphs[0].font.embedded && shareOf(glyphs, (glyph) => !ink.extent(glyphBox(glyph))) > 0.5)
     return 'undrawn';
 
@@ -75,7 +75,11 @@ function judgeFont(glyphs: Glyph[], ink: Ink): FontTrust {
 
 function measureCharacter(text: string, uses: Glyph[], ink: Ink): GlyphMetrics | undefined {
   const stride = Math.ceil(uses.length / SAMPLES);
-  const samples = uses.filter((_, at) => at % stride === 0).flatMap((glyph) => measureGlyph(glyph, ink) ?? []);
+  const samples: GlyphMetrics[] = [];
+  for (let at = 0; at < uses.length; at += stride) {
+    const sample = measureGlyph(uses[at], ink);
+    if (sample) samples.push(sample);
+  }
   if (samples.length === 0) return undefined;
   const usual = (part: Exclude<keyof GlyphMetrics, 'text'>): number => median(samples.map((sample) => sample[part]));
   return { text, top: usual('top'), lift: usual('lift'), depth: usual('depth'), advance: usual('advance') };

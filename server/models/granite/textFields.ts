@@ -1,6 +1,6 @@
 import type { Cell } from '../../core/block';
 import { grow, holdsCentreOf, scaleBox, shareInside, type Box } from '../../core/geometry';
-import type { LayoutHints } from '../../core/layoutHints';
+import { draftedText, type LayoutHints } from '../../core/layoutHints';
 import type { FieldFinder, Passage } from '../../decode/drafters/text';
 import { joinWords, stripMarks } from '../../text/text';
 import { minBy } from '../../util/collections';
@@ -58,7 +58,7 @@ export function fieldFinder(vocabulary: Vocabulary, grammar: Grammar, { hints, r
   function passagesOf(name: string, box: Box): Passage[] {
     const closing = vocabulary.tag(`</${name}>`);
     const lines = hints.lines
-      .map((words) => respell(joinWords(words.filter((word) => holdsCentreOf(box, word.box)).map(({ text }) => text))))
+      .map((words) => respell(joinWords(words.filter((word) => holdsCentreOf(box, word.box)).map(draftedText))))
       .filter(Boolean);
     const isThere = (other: Box): boolean =>
       shareInside(box, other) > SAME_BOX &&

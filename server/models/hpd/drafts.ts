@@ -1,6 +1,6 @@
 // Tells the text drafter what the analysis, or an earlier reading, expects a region to say.
 import { grow, holdsCentreOf, shareInside, type Box } from '../../core/geometry';
-import type { LayoutHints } from '../../core/layoutHints';
+import { draftedText, type LayoutHints } from '../../core/layoutHints';
 import type { Drafter } from '../../decode/drafter';
 import { textDrafter, type Passage } from '../../decode/drafters/text';
 import { joinWords, stripMarks } from '../../text/text';
@@ -35,7 +35,7 @@ export function expectedText(
   if (analysed?.kind === 'table') return draftHtmlTable(analysed.rows, stripMarks);
   if (analysed?.kind === 'code') return analysed.text;
   const words = hints.lines.flat().filter((word) => holdsCentreOf(area, word.box));
-  return stripMarks(joinWords(words.map(({ text }) => text)));
+  return stripMarks(joinWords(words.map(draftedText)));
 }
 
 /** `expected` gives the text of the region that a branch has opened last, and `closing` is the tag after it. */

@@ -1,5 +1,5 @@
 // Reads a line with a quick recogniser, and its doubtful words again with a larger one, which takes four times as long.
-import { meanBy } from 'es-toolkit';
+import { dropWhile, meanBy } from 'es-toolkit';
 import { SURE_OCR, type OcrEngine, type ReadCharacter, type TextLineBox } from '../../image/ocr';
 import { runsOf, sum } from '../../util/collections';
 import { mergeReadings } from './mergeReadings';
@@ -44,12 +44,29 @@ export function withSecondReading(first: Recogniser, readAgain: OcrEngine['read'
       if (parts.every((part) => part !== undefined)) {
         return spans.reduce((line, { from, to }, at) => {
           const inside = line.filter(({ place }) => place > from && place < to);
-          return line.toSpliced(line.indexOf(inside[0]), inside.length, ...mergeSpan(inside, parts[at], known));
+          const start = line.indexOf(inside[0]);
+          // A space stands between a span and each of its neighbours.
+          const fromStart = withoutNeighbour(parts[at], inside, line[start - 2]);
+          const own = withoutNeighbour(fromStart.toReversed(), inside.toReversed(), line[start + inside.length + 1]);
+          return line.toSpliced(start, inside.length, ...mergeSpan(inside, own.toReversed(), known));
         }, quick);
       }
     }
     return mergeReadings(quick, await readAgain(page, lineBox, withoutColour), known);
   };
+}
+
+/** Drops a first character that is the edge of the `neighbour` word, which the second reading has seen as its context. */
+function withoutNeighbour(
+  second: ReadCharacter[],
+  first: readonly ReadCharacter[],
+  neighbour: ReadCharacter | undefined,
+): ReadCharacter[] {
+  const [edge] = second;
+  const rest = dropWhile(second.slice(1), ({ text }) => text === ' ');
+  if (edge.text !== neighbour?.text || rest.length === 0) return second;
+  const isNearer = Math.abs(edge.place - neighbour.place) < Math.abs(edge.place - first[0].place);
+  return isNearer || (second.length > first.length && rest[0].text === first[0].text) ? rest : second;
 }
 
 /** The second reading lacks the rest of its line, and may then take a bullet for a letter. It always decides a number. */

@@ -11,10 +11,11 @@ import {
   union,
   type Box,
 } from '../../core/geometry';
-import { isFromTextLayer, isLevel, lineText, plainText, wordsOf, type Line } from '../../core/lines';
+import { isFromTextLayer, isLevel, lineText, plainText, wordsOf, type Line, type Word } from '../../core/lines';
 import { inRowOrder } from '../../core/rows';
 import { mayBeMaths } from '../../extract/maths/fromOcr';
 import { usualSize } from '../../extract/words';
+import { SURE_OCR } from '../../image/ocr';
 import { buildBlock } from '../../layout/assembler/blocks';
 import { SURE } from '../../layout/detector';
 import { runsOf, shareOf } from '../../util/collections';
@@ -32,6 +33,8 @@ const MARGIN = 0.15;
 // In a row of mathematics, at least this share of the words may be maths.
 const MIN_MATHS_SHARE = 0.7;
 const OPERATOR = /[=+<>≤≥±×÷√∫∑]/;
+const MISREAD_OPERATOR = /[二十]/;
+const PROSE_WORD = /\p{L}{3}|\p{sc=Han}{2}/u;
 
 /** A line or a mark, and the stretch of the y axis in which it holds its row together. */
 interface Piece {
@@ -57,8 +60,11 @@ export function withFormulaRows(
     const words = wordsOf(lines);
     if (words.length === 0 || words.some((word) => isFromTextLayer(word) || word.struck)) return false;
     if (kind === 'formula') return true;
-    if (!isAmongMaths || kind === 'header' || kind === 'footer' || shareOf(words, mayBeMaths) < MIN_MATHS_SHARE)
-      return false;
+    if (!isAmongMaths || kind === 'header' || kind === 'footer') return false;
+    if (kind !== 'figure' && kind !== 'table' && isGarbled(lines)) return true;
+    // Equations with a few words before them line up as a listing's lines do.
+    const isFalseListing = kind === 'code' && !words.some(({ monospace }) => monospace);
+    if (!isFalseListing && shareOf(words, mayBeMaths) < MIN_MATHS_SHARE) return false;
     if (formulas.some((formula) => intersects(formula.box, box))) return true;
     const isStacked = fractionBars.some((bar) => holdsCentreOf(box, bar));
     const equations = shareOf(lines, (line) => OPERATOR.test(lineText(line)));
@@ -68,6 +74,18 @@ export function withFormulaRows(
   const areOneDisplay = (run: DraftBlock[], next: DraftBlock): boolean =>
     chosen.has(run[0]) && chosen.has(next) && run.some(({ box }) => intersects(grow(box, size, 0), next.box));
   return runsOf(blocks, areOneDisplay).flatMap((run) => (chosen.has(run[0]) ? rowsIn(run, primitives, size) : run));
+}
+
+/** OCR makes junk of fractional exponents and of integrals, and often takes "=" and "+" there for the Han numerals. */
+function isGarbled(lines: readonly Line[]): boolean {
+  const words = wordsOf(lines);
+  const isProse = (word: Word): boolean =>
+    word.confidence >= SURE_OCR && PROSE_WORD.test(word.text) && !mayBeMaths(word);
+  return (
+    !words.some(isProse) &&
+    words.some((word) => !mayBeMaths(word) && word.confidence < SURE_OCR) &&
+    words.some(({ text }) => OPERATOR.test(text) || MISREAD_OPERATOR.test(text))
+  );
 }
 
 /** Finds the line just over a bar and the one just under it. A fraction's bar has both. */
@@ -86,14 +104,17 @@ function rowsIn(blocks: readonly DraftBlock[], primitives: PagePrimitives, size:
   const pieces = piecesOf(blocks, around, primitives, size).sort((a, b) => a.top - b.top);
   const bands = runsOf(pieces, (row, next) => row.some(({ bottom }) => next.top < bottom));
   const rows = withoutScraps(bands, size).filter((row) => row.some(({ line }) => line));
-  if (rows.length === 1 && blocks.length === 1 && blocks[0].kind === 'formula') return [blocks[0]];
+  // A sign that OCR has missed may stand outside the block.
+  if (rows.length === 1 && blocks.length === 1 && blocks[0].kind === 'formula')
+    return [{ ...blocks[0], box: grow(union([around, ...rows[0].map(({ box }) => box)]), MARGIN * size) }];
   const cuts = rows.slice(1).map(([{ top }], at) => (top + Math.max(...rows[at].map(({ bottom }) => bottom))) / 2);
   return rows.map((row, at) => {
     const [left, top, right, bottom] = grow(union(row.map(({ box }) => box)), MARGIN * size);
     const box: Box = [left, Math.max(top, cuts[at - 1] ?? 0), right, Math.min(bottom, cuts[at] ?? Infinity)];
     const lines = inRowOrder(row.flatMap(({ line }) => line ?? []));
     const hasOperator = lines.some((line) => OPERATOR.test(lineText(line)));
-    const isProse = shareOf(wordsOf(lines), mayBeMaths) < 1 / 2 && (lines.length === 1 || !hasOperator);
+    const isProse =
+      shareOf(wordsOf(lines), mayBeMaths) < 1 / 2 && (lines.length === 1 || !hasOperator) && !isGarbled(lines);
     return buildBlock({ kind: isProse ? 'text' : 'formula', box, lines, score: SURE }, primitives);
   });
 }

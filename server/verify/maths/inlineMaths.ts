@@ -3,13 +3,14 @@ import { textOf, type Block } from '../../core/block';
 import { lineOf, type Line, type Word } from '../../core/lines';
 import { isScannedMaths } from '../../extract/maths/fromOcr';
 import { symbolsIn, symbolsOf } from '../../text/latex';
-import { longestCommonSubsequence, similarity } from '../../text/similarity';
+import { longestCommonSubsequence } from '../../text/similarity';
 import { flattenScripts, INLINE_MATHS, inlineMaths } from '../../text/text';
 import { countLacking } from '../differences';
 import { OCR_CONFIDENCE } from '../evidence';
 import { atomsOf, joinLatex, type Atom } from './atoms';
+import { withLettersSeen } from './letters';
 
-/** Under this similarity of their symbols, the model was reading something else. */
+/** With less than this share of OCR's symbols, the model was reading something else. */
 const MIN_AGREEMENT = 0.6;
 /** The confidence of a formula that the two have read otherwise, which gets it a flag. */
 const DISPUTED = 0.5;
@@ -63,9 +64,12 @@ function seenIn(word: Word): Seen[] {
 
 /** The model's formula stands unless it lacks what OCR is sure of. Where it lacks or adds a digit, the word gets a flag. */
 function judged(word: Word, atoms: readonly Atom[]): Word {
-  const latex = joinLatex(atoms.map((atom) => atom.latex));
+  const latex = withLettersSeen(
+    joinLatex(atoms.map((atom) => atom.latex)),
+    word.confidence >= OCR_CONFIDENCE.sure ? (symbolsOf(latexIn(word)) ?? []) : [],
+  );
   const [seen, read] = [latexIn(word), latex].map((one) => (symbolsOf(one) ?? []).map(keyOf));
-  if (similarity(seen, read) < MIN_AGREEMENT) return word;
+  if (longestCommonSubsequence(seen, read).length < MIN_AGREEMENT * seen.length) return word;
   if (word.confidence >= OCR_CONFIDENCE.sure && countLacking(seen, read) > 0) return { ...word, confidence: DISPUTED };
   const [seenDigits, readDigits] = [seen, read].map((symbols) => symbols.filter((symbol) => /\d/.test(symbol)));
   // OCR misses the small digits of scripts and fractions.

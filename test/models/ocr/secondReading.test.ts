@@ -61,6 +61,14 @@ test('the whole line is read again if the readings part its words in other place
   expect([text, shares.at(-1)]).toEqual([around('number-1234'), 1]);
 });
 
+test.each([
+  ['its comma', 'the north pier, 2006 and', 'the north pier ,2006 and'],
+  ['its letter', 'the north pier 2006 and', 'the north pie r2006 and'],
+])('a word that is read again does not take from its neighbour %s', async (_, first, second) => {
+  const rest = ' reaches the island much later';
+  expect((await readTwice(first + rest, second + rest)).text).toBe(first + rest);
+});
+
 test('a sure sign stays where the second reading only guesses, and a number does not', async () => {
   expect((await readTwice(around('■'), around('?'))).text).toBe(around('■'));
   expect((await readTwice(around('7'), around('?'))).text).toBe(around('?'));
