@@ -6,10 +6,13 @@ import { bestOrder } from '../../server/layout/regions/order';
 import { placeCells } from '../../server/layout/tables/grid';
 
 const NO_RULES = { across: [], down: [] };
+const UNRULED = { drawn: NO_RULES, edges: NO_RULES };
 const SIZE = 10;
 const cellAt = (box, spans = [0, 0]) => ({ box, spans });
 const allPairs = (cells) => cells.flatMap((a, at) => cells.slice(at + 1).map((b) => [a, b]));
-const place = (cells, ruling = NO_RULES) => placeCells(cells, [allPairs(cells), allPairs(cells)], ruling, SIZE);
+const apart = (pairs) => pairs.map((pair) => ({ pair, logit: -3 }));
+const place = (cells, drawn = NO_RULES, edges = NO_RULES) =>
+  placeCells(cells, [apart(allPairs(cells)), apart(allPairs(cells))], { drawn, edges }, SIZE);
 const placeOf = (placed, cell) => placed.find(({ parts }) => parts.includes(cell));
 
 test('votes that agree with a grouping give that grouping', () => {
@@ -60,8 +63,8 @@ test('whatever the boxes and rules, each cell is placed once and the cells tile 
     ),
   });
   fc.assert(
-    fc.property(cells, ruling, (given, rules) => {
-      const placed = place(given, rules);
+    fc.property(cells, ruling, ruling, (given, rules, edges) => {
+      const placed = place(given, rules, edges);
       expect(placed.flatMap(({ parts }) => parts.map((part) => given.indexOf(part))).sort()).toEqual(
         [...given.keys()].sort(),
       );
@@ -90,7 +93,24 @@ test.each([
   const row = [0, 100, 200, 300].map((x) => cellAt([x, 14, x + 40, 24]));
   const under = [cellAt([60, 28, 70, 38])];
   expect(
-    placeOf(placeCells([heading, ...row, ...under], [allPairs(row), [[heading, row[2]]]], NO_RULES, SIZE), heading)
-      .columns,
+    placeOf(
+      placeCells([heading, ...row, ...under], [apart(allPairs(row)), apart([[heading, row[2]]])], UNRULED, SIZE),
+      heading,
+    ).columns,
   ).toEqual(columns);
+});
+
+test('a heading at the left of its columns spans those whose cells say so', () => {
+  const heading = cellAt([100, 0, 130, 10], [0.9, 0]);
+  const row = [-100, 100, 200, 300].map((x) => cellAt([x, 14, x + 40, 24]));
+  const under = row.map((cell, at) => ({ pair: [cell, heading], logit: at === 1 || at === 2 ? 3 : -3 }));
+  const votes = [[...apart(allPairs(row)), ...under], apart([[heading, row[1]]])];
+  expect(placeOf(placeCells([heading, ...row], votes, UNRULED, SIZE), heading).columns).toEqual([1, 2]);
+});
+
+test('two edges of fills in one gap make no blank column, and two rules do', () => {
+  const cells = [0, 14].flatMap((y) => [cellAt([0, y, 40, y + 10]), cellAt([100, y, 140, y + 10])]);
+  const lines = { across: [], down: [55, 85].map((x) => [x, -2, x + 1, 26]) };
+  expect(place(cells, NO_RULES, lines)).toHaveLength(4);
+  expect(place(cells, lines)).toHaveLength(6);
 });

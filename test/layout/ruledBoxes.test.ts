@@ -3,7 +3,7 @@ import { withBoxesWhole } from '../../server/layout/tables/ruledBoxes';
 import { lineAt } from '../support/analysis';
 
 /** Each ruled box has a list of lines, and each line comes from the network as a cell of its own. */
-function cellsOf(rows) {
+function cellsOf(rows, margin = 2) {
   const placed = rows.flatMap((row, y) =>
     row.flatMap((texts, x) =>
       texts.map((text, at) => {
@@ -16,7 +16,7 @@ function cellsOf(rows) {
   );
   const graph = { nodes: placed.map(({ node }) => node), enclosures: placed.map(({ enclosure }) => enclosure) };
   const cells = withBoxesWhole(
-    placed.map((_, at) => ({ nodes: [at], margin: 2 })),
+    placed.map((_, at) => ({ nodes: [at], margin })),
     graph,
   );
   return cells.map(({ nodes }) => nodes.map((at) => placed[at].text).join(' '));
@@ -38,4 +38,10 @@ test('numbers above one another stay in rows of their own, with their labels', (
     ],
   ]);
   expect(cells.slice(-6)).toEqual(['Pond', 'Lake', '41', '42', '51', '52']);
+});
+
+test('a row whose boxes are all split stays split only if the network is sure', () => {
+  const rows = [...PLAIN_ROWS, ['Pond Lake', 'wet dry', 'east west'].map((pair) => pair.split(' '))];
+  expect(cellsOf(rows, 2)).toContain('Pond Lake');
+  expect(cellsOf(rows, 6)).toContain('Pond');
 });

@@ -7,6 +7,7 @@ import { agglomerate } from './agglomerate';
 import { isFurnitureAtEdge, isWatermark, mayBe } from './allowedKinds';
 import { fitObjects } from './fitObjects';
 import { withPixelLettering } from './pixelLettering';
+import { withTypedAsCode } from './typedKinds';
 import { votesAmong, type Grouped, type JudgedPage, type Regroup } from './votes';
 
 // A picture with a shorter side of this many body sizes is kept as a figure, unless text covers more than this share of it.
@@ -32,7 +33,7 @@ export function groupsOf(judged: JudgedPage): Grouped[] {
   const kept = withPixelLettering(fitObjects(groups, judged.graph, regroup), judged.graph, regroup).filter(
     (group) => group.nodes.some((at) => nodes[at].line) || shorterSide(group.box) > MIN_FIGURE_SIDE * body.size,
   );
-  if (kept.some(({ kind }) => kind !== 'furniture')) return kept;
+  if (kept.some(({ kind }) => kind !== 'furniture' && kind !== 'lineNumber')) return kept;
   // A page's only words are its text. structure/ still leaves them out if they repeat on other pages.
   return kept.map((group) => ({ ...group, kind: 'text' }));
 }
@@ -54,7 +55,8 @@ function grouped(members: number[], extent: number, { graph, prediction }: Judge
   const chanceOf = (kind: NodeKind): number =>
     members.reduce((total, node, at) => total + weights[at] * Math.exp(prediction.kind(node, kind)), 0) /
     sum(weights, Number);
-  const chances = Object.fromEntries(NODE_KINDS.map((kind) => [kind, chanceOf(kind)])) as Grouped['chances'];
+  const judged = Object.fromEntries(NODE_KINDS.map((kind) => [kind, chanceOf(kind)])) as Grouped['chances'];
+  const chances = withTypedAsCode({ nodes: members, chances: judged, extent }, graph);
   const byChance = NODE_KINDS.toSorted((a, b) => chances[b] - chances[a]);
   const likeliest = nodes.some(({ line }) => line)
     ? byChance.find((one) => mayBe(one, chances[one], nodes, graph))!

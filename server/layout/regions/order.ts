@@ -1,5 +1,6 @@
 // Puts a page's regions in reading order.
 import { clamp } from 'es-toolkit';
+import { centreY, grow, overlapX, overlapY } from '../../core/geometry';
 import { rowsOf } from '../../core/rows';
 import { groupBy, sum } from '../../util/collections';
 import { pairFeatures, type NodeGroup } from '../graph/pairFeatures';
@@ -12,6 +13,9 @@ const MAX_JUDGED = 120;
 // No pair outvotes several others by itself.
 const MAX_VOTE = 6;
 const MAX_PASSES = 4;
+// In body sizes: the most from a heading to its text, which has one of these kinds.
+const MAX_HEADING_GAP = 2;
+const HEADED = ['text', 'list'];
 
 /** `follows` is the probability that it is read after the region before it. */
 export type Ordered<T> = T & { follows?: number };
@@ -41,10 +45,35 @@ function byNetwork<T extends NodeGroup>(regions: readonly T[], { graph, predicti
   const scores = prediction.precedence(members, pairs, pairFeatures(graph, regions, pairs));
   const before = (a: number, b: number): number =>
     clamp(scores[a * regions.length + b] - scores[b * regions.length + a], -MAX_VOTE, MAX_VOTE);
-  return bestOrder(regions.length, before).map((at, place, order) => ({
+  return withHeadingsOnTop(bestOrder(regions.length, before), regions, graph.body.size).map((at, place, order) => ({
     ...regions[at],
     follows: place > 0 ? sigmoid(before(order[place - 1], at)) : 1,
   }));
+}
+
+/** Moves a stray heading to just before the text that it stands on. */
+export function withHeadingsOnTop(order: readonly number[], regions: readonly NodeGroup[], em: number): number[] {
+  const moved = [...order];
+  for (const heading of order.filter((at) => regions[at].kind === 'heading')) {
+    const { box } = regions[heading];
+    const isUnder = (at: number): boolean => overlapX(box, regions[at].box) > 0 && regions[at].box[1] > centreY(box);
+    const place = moved.indexOf(heading);
+    const text = moved.find(
+      (at) => isUnder(at) && HEADED.includes(regions[at].kind) && regions[at].box[1] - box[3] < MAX_HEADING_GAP * em,
+    );
+    const next = moved.at(place + 1);
+    // A heading may also be followed by something else near it, such as a label beside it.
+    if (
+      text === undefined ||
+      (next !== undefined &&
+        overlapY(grow(box, MAX_HEADING_GAP * em), regions[next].box) > 0 &&
+        moved.indexOf(text) > place)
+    )
+      continue;
+    moved.splice(place, 1);
+    moved.splice(moved.indexOf(text), 0, heading);
+  }
+  return moved;
 }
 
 /** Ranks by wins, and then moves each item to where the logits of `before` favour it most. */

@@ -5,10 +5,11 @@ import { isFurniture, isHeading, type RegionKind } from '../../core/page';
 import { isBold, isMonospace } from '../../core/style';
 import { indexByExtent } from '../../extract/rowIndex';
 import { wordAt } from '../../extract/words';
-import { CAPTION, hasProgramSigns, ITEM_LABEL, PLAIN_BULLET, SOURCE_NOTE } from '../../text/patterns';
+import { CAPTION, hasProgramSigns, ITEM_LABEL, SOURCE_NOTE } from '../../text/patterns';
 import { runsOf, shareOf } from '../../util/collections';
 import type { RegionWithLines } from '../detector';
 import type { PageGraph } from '../graph/graph';
+import { splitByPrint } from './splits';
 
 // In font sizes.
 const MAX_LINE_STEP = 1.4;
@@ -27,9 +28,7 @@ export function withSureKinds(regions: readonly RegionWithLines[], graph: PageGr
   const split = regions.flatMap((region, at) => {
     const kind = sureKind(region, regions[at - 1], regions[at + 1], graph) ?? region.kind;
     const mayHaveBullets = kind === 'text' || kind === 'list';
-    return mayHaveBullets
-      ? splitAtBullets({ ...region, kind, lines: region.lines.map(withBullet) })
-      : { ...region, kind };
+    return splitByPrint({ ...region, kind, lines: mayHaveBullets ? region.lines.map(withBullet) : region.lines });
   });
   const whole = runsOf(split, (run, next) => goesOn(run[run.length - 1], next)).map(([first, ...rest]) =>
     rest.length === 0
@@ -64,7 +63,9 @@ function sureKind(
   if (isHeading(region)) {
     if (isLineOfCode(lines, graph)) return 'code';
     const headsNothing = !after || isFurniture(after);
-    return headsNothing && !standsOut(lines, graph) ? 'text' : undefined;
+    // The size of unread ink is too weak a sign by itself, so the page model's word on it must count.
+    const isInk = lines.every(({ words }) => words.every(isUnread));
+    return headsNothing && (isInk || !standsOut(lines, graph)) ? 'text' : undefined;
   }
   const isUnderObject = isObject(before) || before?.kind === 'caption';
   if (isUnderObject && SOURCE_NOTE.test(opening) && lines[0].size < graph.body.size) return 'caption';
@@ -107,9 +108,12 @@ function standsOut(lines: readonly Line[], { page, body }: PageGraph): boolean {
 /** A listing of one line stands alone as a heading does. A heading that names a function is bold or large. */
 function isLineOfCode(lines: readonly Line[], graph: PageGraph): boolean {
   const [{ words }] = lines;
-  const isNumbered = /^\d+$/.test(words[0].text) && words.length > 1 && words[0].size < words[1].size;
+  const [first, second] = words;
+  const isNumbered = /^\d+$/.test(first.text) && words.length > 1 && (first.size < second.size || !first.monospace);
   const code = [lineOf(isNumbered ? words.slice(1) : words), ...lines.slice(1)];
-  return !graph.body.monospace && isMonospace(code) && (isNumbered || !standsOut(code, graph));
+  return (
+    !graph.body.monospace && isMonospace(code) && ((isNumbered && first.size < second.size) || !standsOut(code, graph))
+  );
 }
 
 /** Typewritten prose has brackets too, but its lines do not end in them. */
@@ -145,17 +149,6 @@ function withDrawnBullet(line: Line, marks: readonly Box[], { nodes }: PageGraph
     (other) => other.line && onOneLine(other.box, box) && other.box[2] > mark[0] - size && other.box[0] < box[0],
   );
   return isDot && !followsText ? lineOf([wordAt(line, mark, { text: '•', confidence: 1 }), ...line.words]) : line;
-}
-
-/** A bullet always opens an item. */
-function splitAtBullets(region: RegionWithLines): RegionWithLines[] {
-  const hasBullet = (line: Line): boolean => PLAIN_BULLET.test(line.words[0].text) && line.words.length > 1;
-  return runsOf(region.lines, (_, next) => !hasBullet(next)).map((lines) => ({
-    ...region,
-    kind: hasBullet(lines[0]) ? 'list' : region.kind,
-    lines,
-    box: boxAround(lines),
-  }));
 }
 
 /** The first heading is labelled a title if it is much the largest. structure/outline.ts has the last word. */

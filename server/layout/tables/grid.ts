@@ -1,10 +1,11 @@
 // Sets a table's cells on a grid. Every cell gets a place, and the places that are left over become blank cells.
 import { range } from 'es-toolkit';
 import { sortedIndex } from 'es-toolkit/compat';
-import { boxAround, grow, union, type Box } from '../../core/geometry';
+import { boxAround, grow, type Box } from '../../core/geometry';
 import { transpose } from '../../image/components';
-import type { Ruling } from './ruling';
-import { separatorsOf, type Extent } from './separators';
+import { groupBy } from '../../util/collections';
+import { allLines, type OwnRuling } from './ownRuling';
+import { separatorsOf, type Extent, type Span } from './separators';
 import { spanned, type Columns, type Range } from './spans';
 
 // In font sizes: how far a cell's box may reach into the next column, and into the next row.
@@ -19,6 +20,12 @@ export interface LooseCell {
   spans: ByAxis<number>;
 }
 
+/** The logit that two neighbours share a column, or a row. */
+export interface PairVote<T> {
+  pair: [T, T];
+  logit: number;
+}
+
 export interface PlacedCell<T> {
   /** Cells that fall on one place are one cell. A blank cell has none. */
   parts: T[];
@@ -26,11 +33,11 @@ export interface PlacedCell<T> {
   rows: Range;
 }
 
-/** `apart` has the pairs of neighbours that share no column, and those that share no row. The result is in reading order. */
+/** The result is in reading order. */
 export function placeCells<T extends LooseCell>(
   cells: readonly T[],
-  apart: ByAxis<[T, T][]>,
-  ruling: Ruling,
+  votes: ByAxis<PairVote<T>[]>,
+  ruling: OwnRuling,
   size: number,
 ): PlacedCell<T>[] {
   const frame = boxAround(cells);
@@ -40,43 +47,71 @@ export function placeCells<T extends LooseCell>(
       const overhang = Math.min(OVERHANG[axis] * size, (box[axis + 2] - box[axis]) / 3);
       return { from: box[axis] + overhang, to: box[axis + 2] - overhang, spans: spans[axis] };
     };
-    const gaps = apart[axis]
-      .map((pair) => pair.map(extentOf))
+    const gaps = votes[axis]
+      .filter(({ logit }) => logit < 0)
+      .map(({ pair }) => pair.map(extentOf))
       .map(([a, b]) => ({ from: Math.min(a.to, b.to), to: Math.max(a.from, b.from) }))
       .filter(({ from, to }) => to > from);
-    const [rules, underlines] = axis === 0 ? [ruling.down, ruling.across] : [ruling.across.map(transpose), []];
-    const separators = separatorsOf(cells.map(extentOf), gaps, rules, turn(frame), size);
+    const way = axis === 0 ? 'down' : 'across';
+    const lines = { rules: ruling.drawn[way].map(turn), fillEdges: ruling.edges[way].map(turn) };
+    const underlines = axis === 0 ? allLines(ruling).across : [];
+    const separators = separatorsOf(cells.map(extentOf), gaps, lines, turn(frame), size);
     const places = separators.map(({ x }) => x);
     const outer = grow(frame, size / 2);
-    const columns: Columns = { separators, underlines, edges: [outer[axis], ...places, outer[axis + 2]] };
     const rangeOf = (cell: T): Range => [
       sortedIndex(places, extentOf(cell).from),
       sortedIndex(places, extentOf(cell).to),
     ];
+    const edges = [outer[axis], ...places, outer[axis + 2]];
+    const singles = groupBy(
+      cells.filter((cell) => cell.spans[axis] < 0.5 && rangeOf(cell)[0] === rangeOf(cell)[1]),
+      (cell) => rangeOf(cell)[0],
+    );
+    const texts = range(places.length + 1).map((at): Span => {
+      const own = singles.get(at);
+      const [from, , to] = own ? turn(boxAround(own)) : [edges[at], 0, edges[at + 1]];
+      return { from, to };
+    });
+    const columns: Columns = { separators, underlines, edges, texts };
     return { columns, rangeOf, turn, count: places.length + 1 };
   });
 
   const board = new Board<T>(across.count, down.count);
   const wanted = cells.map((cell) => ({ parts: [cell], columns: across.rangeOf(cell), rows: down.rangeOf(cell) }));
   for (const cell of wanted.sort((a, b) => placesOf(a).length - placesOf(b).length)) board.add(cell);
-  for (const [axis, key] of (['columns', 'rows'] as const).entries())
+  for (const [axis, key] of (['columns', 'rows'] as const).entries()) {
+    const { columns, turn, rangeOf } = [across, down][axis];
+    const bothWays = votes[axis].flatMap(({ pair: [a, b], logit }) => [
+      { of: a, other: b, logit },
+      { of: b, other: a, logit },
+    ]);
+    const votesOf = groupBy(bothWays, ({ of }) => of);
     for (const cell of board.cells()) {
-      const { columns, turn } = [across, down][axis];
-      const own = { box: turn(union(cell.parts.map(({ box }) => box))), size, chance: cell.parts[0].spans[axis] };
+      const [first] = cell.parts;
+      const neighbours = (votesOf.get(first) ?? []).map(({ other, logit }) => ({ range: rangeOf(other), logit }));
+      const own = { box: turn(boxAround(cell.parts)), size, chance: first.spans[axis], neighbours };
       cell[key] = spanned(cell[key], own, columns, (at) => board.isFree({ ...cell, [key]: [at, at] }));
       board.put(cell);
     }
+  }
   return withoutCovered(withoutCovered(board.filled(), 'columns'), 'rows');
 }
 
-/** Takes out each column, or row, that only spanning cells reach into. Shading that is inset in its cells leaves such. */
+/**
+ * Takes out each column, or row, that only spanning cells reach into. Shading that is inset in its cells leaves such, and so
+ * does a heading that stands to one side of its numbers.
+ */
 function withoutCovered<T>(cells: PlacedCell<T>[], key: 'columns' | 'rows'): PlacedCell<T>[] {
-  const ranges = cells.flatMap((cell) => (cell.parts.length > 0 ? [cell[key]] : []));
-  const starts = new Set(ranges.map(([first]) => first));
-  const covered = new Set(ranges.flatMap(([first, last]) => range(first + 1, last + 1)));
-  const gone = [...covered].filter((at) => !starts.has(at));
-  const moved = (at: number): number => at - gone.filter((other) => other <= at).length;
-  return cells.filter((cell) => !gone.includes(cell[key][0])).map((cell) => ({ ...cell, [key]: cell[key].map(moved) }));
+  const filled = cells.flatMap((cell) => (cell.parts.length > 0 ? [cell[key]] : []));
+  const own = new Set(filled.flatMap(([first, last]) => (first === last ? first : [])));
+  const gone = filled.flatMap(([first, last]) => range(first, last + 1)).findLast((at) => !own.has(at));
+  if (gone === undefined) return cells;
+  const shrunk = ([first, last]: Range): Range => [first - Number(first > gone), last - Number(last >= gone)];
+  const rest = cells.map((cell) => ({ ...cell, [key]: shrunk(cell[key]) }));
+  return withoutCovered(
+    rest.filter((cell) => cell[key][0] <= cell[key][1]),
+    key,
+  );
 }
 
 function placesOf({ columns: [left, right], rows: [top, bottom] }: Omit<PlacedCell<unknown>, 'parts'>): number[][] {

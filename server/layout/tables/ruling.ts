@@ -13,6 +13,7 @@ import {
   type Box,
 } from '../../core/geometry';
 import { wordsOf } from '../../core/lines';
+import { indexByOverlap } from '../../core/rowIndex';
 import { transpose } from '../../image/components';
 import { SLICE_ASPECT } from '../../image/raster';
 // A page with more rules is a map or a pattern. A long page may have as many in each of its slices.
@@ -38,15 +39,16 @@ export interface Ruling {
 /** Collects the rules and the edges of fills, without underlines and the strokes of large letters. */
 export function rulingOf({ rules, fills, lines, width, height }: PagePrimitives, size: number): Ruling {
   const words = wordsOf(lines);
+  const [wordsNear, linesNear] = [indexByOverlap(words), indexByOverlap(lines)];
   const isStroke = (rule: Box): boolean =>
-    words.some(
+    wordsNear([0, centreY(rule), 0, centreY(rule)]).some(
       ({ box }) =>
         holdsCentreOf(box, rule) &&
         heightOf(rule) < MAX_STROKE * heightOf(box) &&
         widthOf(rule) < widthOf(box) + size / 2,
     );
   const isUnderline = (rule: Box): boolean =>
-    lines.some(
+    linesNear(grow(rule, size)).some(
       ({ box, baseline }) =>
         Math.abs(centreY(rule) - baseline - UNDERLINE.depth * size) < UNDERLINE.spread * size &&
         rule[0] > box[0] - UNDERLINE.overhang * size &&
@@ -82,7 +84,8 @@ function horizontalEdges([left, top, right, bottom]: Box): Box[] {
   return [top, bottom].map((y) => [left, y - 1, right, y + 1]);
 }
 
-function joinPieces(rules: readonly Box[], size: number): Box[] {
+/** The rules run across. */
+export function joinPieces(rules: readonly Box[], size: number): Box[] {
   const areOneRule = (a: Box, b: Box): boolean =>
     Math.abs(centreY(a) - centreY(b)) < PIECES.offset * size && overlapX(grow(a, PIECES.gap * size), b) > 0;
   return clusters(rules, areOneRule).map(union);

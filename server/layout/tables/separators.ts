@@ -1,4 +1,5 @@
 // Finds the lines between a table's columns. Its rows are found in the same way, with x and y exchanged.
+import { meanBy } from 'es-toolkit';
 import { sortedIndex } from 'es-toolkit/compat';
 import { centreX, heightOf, mergeNear, overlapY, type Box } from '../../core/geometry';
 import { minBy, sum } from '../../util/collections';
@@ -8,7 +9,7 @@ import { groupDoubleRules } from './ruling';
 const SPANNING_WEIGHT = 0.15;
 // Pixels by which a rule may lie outside the gap that it accounts for.
 const RULE_SLACK = 2;
-// A rule along less than this share of the table is a separator only where the cells on its sides ask for one.
+// A fill's edge, or a rule along less than this share of the table, is a separator only where the cells ask for one.
 const MIN_RULED_SHARE = 0.5;
 // In font sizes: the narrowest blank column that rules mark out.
 const MIN_BLANK = 1.1;
@@ -26,16 +27,18 @@ export interface Separator {
   /** The rules that are drawn along it, and the share of the table's height that they cover. */
   rules: Box[];
   share: number;
+  /** Whether any of them is more than the edge of a fill. */
+  isDrawn: boolean;
 }
 
 /**
  * `gaps` lie between neighbours that are in different columns. Each gets a separator where the fewest cells are in the
- * way, if more gaps ask for one there than cells object. `rules` run down.
+ * way, if more gaps ask for one there than cells object. `rules` and `fillEdges` run down.
  */
 export function separatorsOf(
   cells: readonly Extent[],
   gaps: readonly Span[],
-  rules: readonly Box[],
+  { rules, fillEdges }: { rules: readonly Box[]; fillEdges: readonly Box[] },
   frame: Box,
   size: number,
 ): Separator[] {
@@ -45,25 +48,28 @@ export function separatorsOf(
     for (let at = sortedIndex(stops, from); stops[at] < to; at++) crossings[at] += 1 - (1 - SPANNING_WEIGHT) * spans;
   const holds = ({ from, to }: Span, x: number): boolean => x >= from - RULE_SLACK && x <= to + RULE_SLACK;
 
-  const inside = rules.filter(
+  const inside = [...rules, ...fillEdges].filter(
     (rule) => centreX(rule) > frame[0] && centreX(rule) < frame[2] && overlapY(rule, frame) > size / 2,
   );
   const separators = groupDoubleRules(inside.map(centreX), size)
     .map((run) => {
       const own = inside.filter((rule) => run.includes(centreX(rule)));
-      const drawn = mergeNear(
+      const drawn = own.filter((rule) => rules.includes(rule));
+      const stretches = mergeNear(
         own.map(([, top, , bottom]) => [0, top, 1, bottom]),
         0,
       );
       return {
-        x: sum(run, Number) / run.length,
+        x: meanBy(drawn.length > 0 ? drawn : own, centreX),
         rules: own,
-        share: sum(drawn, (rule) => overlapY(rule, frame)) / heightOf(frame),
+        isDrawn: drawn.length > 0,
+        share: sum(stretches, (rule) => overlapY(rule, frame)) / heightOf(frame),
       };
     })
     .filter(
-      ({ x, share }) =>
-        share > MIN_RULED_SHARE || gaps.filter((gap) => holds(gap, x)).length > crossings[sortedIndex(stops, x) - 1],
+      ({ x, share, isDrawn }) =>
+        (isDrawn && share > MIN_RULED_SHARE) ||
+        gaps.filter((gap) => holds(gap, x)).length > crossings[sortedIndex(stops, x) - 1],
     );
   let open = gaps.filter((gap) => !separators.some(({ x }) => holds(gap, x)));
   open.sort((a, b) => a.to - a.from - (b.to - b.from));
@@ -75,7 +81,7 @@ export function separatorsOf(
     const x = (stops[best] + stops[best + 1]) / 2;
     const rest = open.filter(({ from, to }) => x < from || x > to);
     const isWanted = open.length - rest.length >= crossings[best];
-    if (isWanted) separators.push({ x, rules: [], share: 0 });
+    if (isWanted) separators.push({ x, rules: [], share: 0, isDrawn: false });
     open = isWanted ? rest : open.slice(1);
   }
   return withoutSlivers(
@@ -92,7 +98,7 @@ function withoutSlivers(separators: readonly Separator[], cells: readonly Extent
   const kept: Separator[] = [];
   separators.forEach((separator, at) => {
     const last = kept.at(-1);
-    const isBlank = last?.rules.length && separator.rules.length && separator.x - last.x > MIN_BLANK * size;
+    const isBlank = last?.isDrawn && separator.isDrawn && separator.x - last.x > MIN_BLANK * size;
     if (used.has(at) || isBlank) kept.push(separator);
     else last?.rules.push(...separator.rules);
   });
