@@ -44,7 +44,6 @@ import { layOut } from '../layout/layOut';
 import { sum } from '../util/collections';
 import { listingsIn, sortOfPixels, withListings } from './screenshot';
 import { barsOf, readTextLayer, type OcrOn, type PageWriting } from './textLayer';
-import { layOutTranscript } from './transcript';
 
 // A page is a scan if its unread lines are this many times as long as those of its text layer.
 const MIN_UNREAD_RATIO = 4;
@@ -113,7 +112,7 @@ export async function analysePage(
   const inked = withoutInkOfWords(primitivesOf(page, judged, isScan));
   const printed = withBlanks(withRedactions(inked, redactions), page);
   const primitives = withListings(await withForm(printed, page, () => ocrOn(page)), listings);
-  const blocks = skipsLayout ? [] : (layOutTranscript(primitives) ?? layOut(primitives));
+  const blocks = skipsLayout ? [] : layOut(primitives);
   const sort = isScan ? sortOfPixels(primitives) : 'digital';
   return { analysis: { primitives, blocks, stamps, sort, toDisplayed }, raster: listings ? rendered : page.raster };
 }

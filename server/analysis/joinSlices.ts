@@ -15,7 +15,6 @@ import { isFurniture } from '../core/page';
 import { marksBy, type DraftBlock, type PageAnalysis, type PagePrimitives } from '../core/analysis';
 import { layOut } from '../layout/layOut';
 import { textOf } from '../core/block';
-import { layOutTranscript } from './transcript';
 
 // Radians. Slices that were turned upright by more different angles have no layout in common.
 const MAX_TWIST = 0.03;
@@ -59,7 +58,7 @@ export function joinSlices(slices: readonly PageAnalysis[]): JoinedAnalysis | un
 
 /** Gives a slice the blocks that its analysis left out, where it can't be joined after all. */
 export function layOutAlone(slice: PageAnalysis): void {
-  slice.blocks = layOutTranscript(slice.primitives) ?? layOut(slice.primitives);
+  slice.blocks = layOut(slice.primitives);
 }
 
 /** The frame of the slice with the median skew. A blank slice was never turned, and has no say. */

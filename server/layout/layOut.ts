@@ -7,6 +7,7 @@ import { withRunInHeadings } from './runInHeadings';
 import { aroundChat } from './screens/chats';
 import { aroundListings } from './screens/gridListings';
 import { shippedDetector } from './shippedDetector';
+import { layOutTranscript } from './transcript';
 
 // In font sizes: the least indent of a nested item, and how far to the right of its parent it may start.
 const NESTING = { minIndent: 0.9, maxGap: 2.7 };
@@ -17,7 +18,7 @@ export function layOut(primitives: PagePrimitives, detector: LayoutDetector = sh
     readingRightwards(rest, (page) =>
       nestLists(withRunInHeadings(detector.detect(page)).map((one) => buildBlock(one, page))),
     );
-  return aroundListings(primitives, (page) => aroundChat(page, detect));
+  return layOutTranscript(primitives, detect) ?? aroundListings(primitives, (page) => aroundChat(page, detect));
 }
 
 /** An item that is indented further than the one before it is one level deeper. */

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { textOf } from '../../server/core/block';
+import { boxAround } from '../../server/core/geometry';
 import { lineOf, plainText } from '../../server/core/lines';
 import { withHeadingsOnTop } from '../../server/layout/regions/order';
 import { splitByPrint } from '../../server/layout/regions/splits';
+import { withListingsWhole } from '../../server/layout/regions/wholeListings';
 import { analyseWith, lineAt } from '../support/analysis';
 
 const EM = 10;
@@ -28,9 +30,10 @@ test('a heading over two columns stays before both', () => {
   expect(withHeadingsOnTop([0, 1, 2], regions, EM)).toEqual([0, 1, 2]);
 });
 
+const typed = (x, y, text) =>
+  lineOf(lineAt(x, y, text, 'text-layer').words.map((word) => ({ ...word, monospace: true })));
+
 test('typed columns among prose are a listing, and no table', () => {
-  const typed = (x, y, text) =>
-    lineOf(lineAt(x, y, text, 'text-layer').words.map((word) => ({ ...word, monospace: true })));
   const sentence = 'The header of the file has the fields that are listed here in their order';
   const prose = [100, 126, 152, 178, 460, 486, 512].map((y) => lineAt(100, y, sentence, 'text-layer'));
   const rows = ['MAJOR', 'MINOR', 'ALIASES', 'PARENTS', 'GLOBS'].flatMap((name, at) =>
@@ -38,6 +41,23 @@ test('typed columns among prose are a listing, and no table', () => {
   );
   const { blocks } = analyseWith([...prose.slice(0, 4), ...rows, ...prose.slice(4)], { sort: 'digital' });
   expect(blocks.filter((block) => textOf(block).includes('CARD32')).map(({ kind }) => kind)).toEqual(['code']);
+});
+
+test.each([
+  ['after a blank line', {}, ['code']],
+  ['that was taken for a table', { kind: 'table' }, ['code']],
+  ['off the rows of the listing', { top: 190 }, ['code', 'code']],
+  ['under a rule', { across: [[90, 160, 400, 161]] }, ['code', 'code']],
+  ['of prose', { kind: 'text', text: 'and so the mill was sold to the town in the spring' }, ['code', 'text']],
+])('a typed part %s', (_, { kind = 'code', top = 178, across = [], text = 'x = 2' }, kinds) => {
+  const part = (own, y, line) => {
+    const lines = [typed(100, y, line), typed(100, y + 26, line)];
+    return { kind: own, lines, box: boxAround(lines), score: 1 };
+  };
+  const graph = { ruling: { across }, body: { size: 20 } };
+  const whole = withListingsWhole([part('code', 100, 'y = 1'), part(kind, top, text)], graph);
+  expect(whole.map((one) => one.kind)).toEqual(kinds);
+  expect(whole.flatMap(({ lines }) => lines)).toHaveLength(4);
 });
 
 const partsOf = (kind, lines) =>

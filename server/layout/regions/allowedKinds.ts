@@ -2,7 +2,7 @@
 import { boxAround } from '../../core/geometry';
 import { countWords, isFromTextLayer, isLevel, isProse, plainText, wordsOf, type Line } from '../../core/lines';
 import { isWithin } from '../../extract/limits';
-import { CAPTION, hasProgramSigns } from '../../text/patterns';
+import { CAPTION } from '../../text/patterns';
 import { shareOf, sum } from '../../util/collections';
 import type { PageGraph } from '../graph/graph';
 import type { GraphNode } from '../graph/nodes';
@@ -56,7 +56,7 @@ export function mayBe(kind: NodeKind, chance: number, nodes: readonly GraphNode[
       return !citesFigure(lines[0], graph);
     // Neither has a place for a form's value.
     case 'code':
-      return !wordsOf(lines).some(({ field }) => field) && !isTypedLine(lines, graph);
+      return !wordsOf(lines).some(({ field }) => field);
     case 'formula':
       return !wordsOf(lines).some(({ field }) => field) && !wordsOf(lines).every(({ text }) => PLAIN_WORD.test(text));
     default:
@@ -134,14 +134,4 @@ function citesFigure(line: Line, { body }: PageGraph): boolean {
   const label = CAPTION.exec(text)?.[0];
   const isBodyType = !line.words[0].bold && line.size > MAX_FOOTNOTE_SIZE * body.size;
   return label !== undefined && isBodyType && /^\d,? \p{Ll}{2}/u.test(text.slice(label.length - 1));
-}
-
-/** Where the whole page is monospaced, the font says nothing about a lone line. */
-function isTypedLine(lines: readonly Line[], { body }: PageGraph): boolean {
-  return (
-    lines.length === 1 &&
-    body.monospace &&
-    !hasProgramSigns(plainText(lines[0])) &&
-    !/^[$%>] /.test(plainText(lines[0]))
-  );
 }

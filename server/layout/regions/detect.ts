@@ -17,6 +17,7 @@ import { inReadingOrder, isHeader, type Ordered } from './order';
 import { printedLines } from './printedLines';
 import { withSureKinds } from './sureKinds';
 import type { Grouped, JudgedPage } from './votes';
+import { withListingsWhole } from './wholeListings';
 
 // A table with fewer filled cells is text.
 const MIN_CELLS = { any: 3, oneColumn: 4 };
@@ -33,7 +34,8 @@ export function learnedDetector(network: () => Network): LayoutDetector {
       const printed = withDrawnFormulas(regions, judged.graph).map((region) =>
         isMoreThanText(region) ? region : { ...region, lines: printedLines(region.lines) },
       );
-      return withChoices(withSureKinds(printed, judged.graph), judged.graph.ruling.down);
+      const whole = withListingsWhole(withSureKinds(printed, judged.graph), judged.graph);
+      return withChoices(whole, judged.graph.ruling.down);
     },
     tableOf(lines, page) {
       const judged = judge({ ...page, lines });

@@ -1,39 +1,18 @@
-// Fits tables and figures to what is drawn: a table ends with its ruled grid, and a figure ends at a caption.
-import { areaOf, boxAround, centreY, grow, holdsCentreOf, shareInside, widthOf } from '../../core/geometry';
-import { commonest, groupBy, partition } from '../../util/collections';
+// Fits tables and figures to the regions around them: a figure ends at a caption, and each takes in what lies inside it.
+import { areaOf, boxAround, centreY, grow, holdsCentreOf, shareInside } from '../../core/geometry';
+import { groupBy } from '../../util/collections';
 import type { PageGraph } from '../graph/graph';
 import type { Grouped, Regroup } from './votes';
 
 // The share of a region's area that lies in a table or a figure that takes it in.
 const MIN_INSIDE = 0.7;
-// A grid is a table's if it has this many rules, and they share this much of the text of each.
-const OWN_GRID = { across: 3, down: 2, minShare: 0.7 };
-// As a share of the grid's width.
-const MAX_NOTE_WIDTH = 0.75;
 
 export function fitObjects(groups: readonly Grouped[], graph: PageGraph, regroup: Regroup): Grouped[] {
   const captions = groups.filter(({ kind }) => kind === 'caption');
-  const cut = groups.flatMap((group) => {
-    if (group.kind === 'table') return toItsGrid(group, graph, regroup);
-    return group.kind === 'figure' ? cutAtCaptions(group, captions, graph, regroup) : group;
-  });
+  const cut = groups.flatMap((group) =>
+    group.kind === 'figure' ? cutAtCaptions(group, captions, graph, regroup) : group,
+  );
   return withInnerRegions(cut, graph);
-}
-
-/** The table's box grows to its grid, and the lines under the grid are a note. */
-function toItsGrid(table: Grouped, { nodes, enclosures }: PageGraph, regroup: Regroup): Grouped[] {
-  const grid = commonest(table.nodes.map((at) => enclosures[at].grid));
-  if (!grid || grid.across < OWN_GRID.across || grid.down < OWN_GRID.down) return [table];
-  const shared = table.nodes.filter((at) => enclosures[at].grid === grid).length;
-  const inGrid = nodes.filter(({ line }, at) => line && enclosures[at].grid === grid).length;
-  if (shared < OWN_GRID.minShare * Math.max(table.nodes.length, inGrid)) return [table];
-  const [under, own] = partition(table.nodes, (at) => centreY(nodes[at].box) > grid.box[3]);
-  const noteBox = under.length > 0 && boxAround(under.map((at) => nodes[at]));
-  // A last row may have no rules, and then it reaches as far as the others.
-  const isNote = noteBox && noteBox[2] < grid.box[0] + MAX_NOTE_WIDTH * widthOf(grid.box);
-  const kept = isNote ? own : table.nodes;
-  const fitted = { ...table, nodes: kept, box: boxAround([grid, ...kept.map((at) => nodes[at])]) };
-  return isNote ? [fitted, { ...regroup(under, table.extent), kind: 'text' }] : [fitted];
 }
 
 function cutAtCaptions(

@@ -62,14 +62,10 @@ export function withHeadingsOnTop(order: readonly number[], regions: readonly No
       (at) => isUnder(at) && HEADED.includes(regions[at].kind) && regions[at].box[1] - box[3] < MAX_HEADING_GAP * em,
     );
     const next = moved.at(place + 1);
+    if (text === undefined) continue;
     // A heading may also be followed by something else near it, such as a label beside it.
-    if (
-      text === undefined ||
-      (next !== undefined &&
-        overlapY(grow(box, MAX_HEADING_GAP * em), regions[next].box) > 0 &&
-        moved.indexOf(text) > place)
-    )
-      continue;
+    const isFollowedNearby = next !== undefined && overlapY(grow(box, MAX_HEADING_GAP * em), regions[next].box) > 0;
+    if (isFollowedNearby && moved.indexOf(text) > place) continue;
     moved.splice(place, 1);
     moved.splice(moved.indexOf(text), 0, heading);
   }

@@ -1,23 +1,19 @@
 // A few signs settle a region's kind or its extent whatever the network says, since it sees too few pages that have them alone.
-import { boxAround, heightOf, holdsCentreOf, onOneLine, widthOf, type Box } from '../../core/geometry';
-import { isLevel, isProse, isUnread, lineOf, plainText, type Line } from '../../core/lines';
+import { heightOf, holdsCentreOf, onOneLine, widthOf, type Box } from '../../core/geometry';
+import { isLevel, isUnread, lineOf, plainText, type Line } from '../../core/lines';
 import { isFurniture, isHeading, type RegionKind } from '../../core/page';
 import { isBold, isMonospace } from '../../core/style';
 import { indexByExtent } from '../../extract/rowIndex';
 import { wordAt } from '../../extract/words';
-import { CAPTION, hasProgramSigns, ITEM_LABEL, SOURCE_NOTE } from '../../text/patterns';
-import { runsOf, shareOf } from '../../util/collections';
+import { CAPTION, ITEM_LABEL, SOURCE_NOTE } from '../../text/patterns';
 import type { RegionWithLines } from '../detector';
 import type { PageGraph } from '../graph/graph';
 import { splitByPrint } from './splits';
 
 // In font sizes.
-const MAX_LINE_STEP = 1.4;
 const BULLET = { minSide: 0.18, maxSide: 0.55, maxGap: 2.5, maxDescent: 0.1 };
 // As a ratio to the body's size, and on a page with no other text, as a share of its longer side.
 const MIN_LARGE_TYPE = { toBody: 1.2, toPage: 1 / 45 };
-// As a ratio to the size of the item before.
-const MIN_ITEM_SIZE = 0.92;
 // As ratios to the size of the body and of the next largest heading.
 const MIN_TITLE_SIZE = { toBody: 1.35, toHeadings: 1.12 };
 
@@ -30,21 +26,7 @@ export function withSureKinds(regions: readonly RegionWithLines[], graph: PageGr
     const mayHaveBullets = kind === 'text' || kind === 'list';
     return splitByPrint({ ...region, kind, lines: mayHaveBullets ? region.lines.map(withBullet) : region.lines });
   });
-  const whole = runsOf(split, (run, next) => goesOn(run[run.length - 1], next)).map(([first, ...rest]) =>
-    rest.length === 0
-      ? first
-      : { ...first, lines: [first, ...rest].flatMap(({ lines }) => lines), box: boxAround([first, ...rest]) },
-  );
-  return withTitle(whole, graph.body.size);
-}
-
-/** Whether a sentence runs on from one region's last line into the line right under it. */
-function goesOn(above: RegionWithLines, below: RegionWithLines): boolean {
-  if (above.kind !== 'text' || below.kind !== 'text') return false;
-  const [last, next] = [above.lines[above.lines.length - 1], below.lines[0]];
-  const step = (next.baseline - last.baseline) / last.size;
-  const isUnder = step > 1 && step < MAX_LINE_STEP && Math.abs(next.box[0] - last.box[0]) < last.size;
-  return isUnder && isProse(last) && /[\p{Ll},-]$/u.test(plainText(last)) && /^\p{Ll}+\b[^.)]/u.test(plainText(next));
+  return withTitle(split, graph.body.size);
 }
 
 function sureKind(
@@ -54,8 +36,6 @@ function sureKind(
   graph: PageGraph,
 ): RegionKind | undefined {
   const { kind, lines } = region;
-  if (['text', 'list', 'footnote', 'caption'].includes(kind) && isProgram(lines)) return 'code';
-  if (kind === 'footnote' && continuesList(region, before)) return 'list';
   if (kind !== 'text' && kind !== 'list' && !isHeading(region)) return undefined;
   const opening = plainText(lines[0]);
   const isObject = (other?: RegionWithLines): boolean => other?.kind === 'figure' || other?.kind === 'table';
@@ -89,13 +69,6 @@ function opensItem(region: RegionWithLines | undefined): boolean {
   return line !== undefined && line.words.length > 1 && ITEM_LABEL.test(plainText(line));
 }
 
-/** Whether the region has the next number and the type of the item above it. */
-function continuesList({ lines: [line] }: RegionWithLines, above: RegionWithLines | undefined): boolean {
-  if (above?.kind !== 'list') return false;
-  const [own, earlier] = [line, above.lines[0]].map((one) => Number(/^\d+(?=[.)] )/.exec(plainText(one))?.[0]));
-  return own === earlier + 1 && line.size > MIN_ITEM_SIZE * above.lines[0].size;
-}
-
 /** A page's last line is a heading only if its type says so. */
 function standsOut(lines: readonly Line[], { page, body }: PageGraph): boolean {
   const [{ size, words }] = lines;
@@ -109,19 +82,11 @@ function standsOut(lines: readonly Line[], { page, body }: PageGraph): boolean {
 function isLineOfCode(lines: readonly Line[], graph: PageGraph): boolean {
   const [{ words }] = lines;
   const [first, second] = words;
-  const isNumbered = /^\d+$/.test(first.text) && words.length > 1 && (first.size < second.size || !first.monospace);
+  const opensWithNumber = /^\d+$/.test(first.text) && words.length > 1;
+  const hasSmallNumber = opensWithNumber && first.size < second.size;
+  const isNumbered = hasSmallNumber || (opensWithNumber && !first.monospace);
   const code = [lineOf(isNumbered ? words.slice(1) : words), ...lines.slice(1)];
-  return (
-    !graph.body.monospace && isMonospace(code) && ((isNumbered && first.size < second.size) || !standsOut(code, graph))
-  );
-}
-
-/** Typewritten prose has brackets too, but its lines do not end in them. */
-function isProgram(lines: readonly Line[]): boolean {
-  const texts = lines.map(plainText);
-  return (
-    isMonospace(lines) && hasProgramSigns(texts.join('\n')) && shareOf(texts, (text) => /[;{}()]$|=/.test(text)) > 0.5
-  );
+  return !graph.body.monospace && isMonospace(code) && (hasSmallNumber || !standsOut(code, graph));
 }
 
 /** Whether the text has a caption's label, and a new sentence after it. */

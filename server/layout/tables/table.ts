@@ -1,22 +1,12 @@
 // Builds a table from the network's judgement of its segments.
 import { difference } from 'es-toolkit';
 import type { Cell } from '../../core/block';
-import {
-  boxAround,
-  grow,
-  intersects,
-  onOneLine,
-  overlapX,
-  shareInside,
-  union,
-  widthOf,
-  type Box,
-} from '../../core/geometry';
+import { boxAround, grow, intersects, onOneLine, shareInside, union, widthOf, type Box } from '../../core/geometry';
 import { wordsOf, type Line } from '../../core/lines';
 import { proseOf, vocabularyOf } from '../../core/prose';
 import { stylesOf } from '../../extract/emphasis';
 import { groupBy, median, minBy, sum } from '../../util/collections';
-import { areRuledApart, enclosureOf, type Enclosure } from '../graph/enclosure';
+import { enclosureOf, type Enclosure } from '../graph/enclosure';
 import { sigmoid, type CELL_TRAITS } from '../network/outputs';
 import { agglomerate } from '../regions/agglomerate';
 import { printedLines } from '../regions/printedLines';
@@ -29,10 +19,6 @@ import { withBoxesWhole } from './ruledBoxes';
 const FRAME_REACH = 2;
 // The share of a rule that lies within that reach.
 const MIN_IN_REACH = 0.9;
-// In font sizes. Where rules part the columns, words this close are in one cell.
-const MAX_SPACE = 0.7;
-// A grid with only this many rules down is a frame, and does not part its columns.
-const MAX_FRAME_RULES = 2;
 // The confidence in a cell that the grid could not give a place of its own.
 const CROWDED = 0.3;
 // In font sizes: how far from its column's other cells a segment may start.
@@ -157,32 +143,25 @@ function partedByColumns(
 
 function cellsOf(members: readonly number[], lines: OwnRuling, judged: JudgedPage): JudgedCell[] {
   const { nodes } = judged.graph;
-  const [enclosures, drawn]: Enclosure[][] = [[], []];
+  const enclosures: Enclosure[] = [];
   const ruling = allLines(lines);
   for (const at of members) {
     const { grid } = judged.graph.enclosures[at];
     enclosures[at] = enclosureOf(nodes[at].box, ruling, [], grid ? [grid] : []);
-    drawn[at] = enclosureOf(nodes[at].box, lines.drawn, [], []);
   }
-  const votes = votesAmong(members, 'cell', judged).map((vote) => {
-    const [a, b] = [nodes[vote.a], nodes[vote.b]];
-    const [around, other] = [enclosures[vote.a], enclosures[vote.b]];
-    if (areRuledApart(a.box, drawn[vote.a], b.box)) return { ...vote, logit: -Infinity };
-    const isBoxed = around.cell !== undefined && around.cell === other.cell && around.grid!.down > MAX_FRAME_RULES;
-    const isSpaced = onOneLine(a.box, b.box) && -overlapX(a.box, b.box) < MAX_SPACE * a.size;
-    return isBoxed && isSpaced ? { ...vote, logit: Infinity } : vote;
-  });
-  return withBoxesWhole(agglomerate(members, votes), { nodes, enclosures }).map((group) => {
-    const chanceOf = (trait: (typeof CELL_TRAITS)[number]): number =>
-      sum(group.nodes, (at) => sigmoid(judged.prediction.trait(at, trait))) / group.nodes.length;
-    return {
-      nodes: group.nodes,
-      box: boxAround(group.nodes.map((at) => nodes[at])),
-      spans: [chanceOf('spansColumns'), chanceOf('spansRows')],
-      header: chanceOf('header'),
-      confidence: sigmoid(group.margin),
-    };
-  });
+  return withBoxesWhole(agglomerate(members, votesAmong(members, 'cell', judged)), { nodes, enclosures }).map(
+    (group) => {
+      const chanceOf = (trait: (typeof CELL_TRAITS)[number]): number =>
+        sum(group.nodes, (at) => sigmoid(judged.prediction.trait(at, trait))) / group.nodes.length;
+      return {
+        nodes: group.nodes,
+        box: boxAround(group.nodes.map((at) => nodes[at])),
+        spans: [chanceOf('spansColumns'), chanceOf('spansRows')],
+        header: chanceOf('header'),
+        confidence: sigmoid(group.margin),
+      };
+    },
+  );
 }
 
 /** Markdown's tables always have a header, so the first row is one. */

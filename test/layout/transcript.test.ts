@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { layOutTranscript } from '../../server/analysis/transcript';
 import { wordsOf } from '../../server/core/lines';
+import { layOut } from '../../server/layout/layOut';
+import { layOutTranscript } from '../../server/layout/transcript';
 import { analyseWith, lineAt } from '../support/analysis';
 
 /** Four pages of twelve lines, with these page numbers column by column. `say` gives a line's text. */
@@ -24,7 +25,7 @@ test.each([[[21, 22, 23, 24]], [[21, 23, 22, 24]]])(
   'the pages %j are read one at a time, by their numbers',
   (pages) => {
     const sheet = sheetOf(pages, speech);
-    const blocks = layOutTranscript(sheet);
+    const blocks = layOut(sheet);
     const turn = (page, from) => Array.from({ length: 6 }, (_, row) => speech(page, from + row)).join(' ');
     expect(blocks.filter(({ kind }) => kind === 'text').map(({ text }) => text)).toEqual(
       [21, 22, 23, 24].flatMap((page) => [`Page ${page}`, turn(page, 0), turn(page, 6)]),
@@ -37,4 +38,6 @@ test.each([
   ['numbered lists', () => 'the ferry leaves at seven'],
   ['ranked tables', () => 'Anna Berg of Sweden Q'],
   ['a key to a test', (_, row) => 'QABC'[row % 4]],
-])('columns of %s are no transcript', (_, say) => expect(layOutTranscript(sheetOf([1, 2, 3, 4], say))).toBeUndefined());
+])('columns of %s are no transcript', (_, say) =>
+  expect(layOutTranscript(sheetOf([1, 2, 3, 4], say), layOut)).toBeUndefined(),
+);

@@ -3,9 +3,8 @@ import type { DraftBlock, PagePrimitives } from '../core/analysis';
 import { boxAround, centreY, holdsCentreOf, leftToRight, overlapX, type Box } from '../core/geometry';
 import { isLevel, lineOf, lineText, replaceWords, wordsOf, type Line, type Word } from '../core/lines';
 import { rowsOf } from '../core/rows';
-import { buildBlock } from '../layout/assembler/blocks';
-import { SURE } from '../layout/detector';
-import { layOut } from '../layout/layOut';
+import { buildBlock } from './assembler/blocks';
+import { SURE } from './detector';
 import { groupBy, minBy, partition, runsOf } from '../util/collections';
 
 // A sheet has at least this many marks of a question or an answer, and each of its pages this many line numbers.
@@ -30,8 +29,11 @@ interface Panel {
   top: number;
 }
 
-/** Gives nothing for any other page. */
-export function layOutTranscript(primitives: PagePrimitives): DraftBlock[] | undefined {
+/** `layOut` is given what lies around the small pages. Any other sheet gives nothing. */
+export function layOutTranscript(
+  primitives: PagePrimitives,
+  layOut: (page: PagePrimitives) => DraftBlock[],
+): DraftBlock[] | undefined {
   const words = wordsOf(primitives.lines.filter(isLevel));
   const turns = words.filter(({ text }) => TURN.test(text));
   if (turns.length < MIN_TURNS || !turns.some(({ text }) => text.startsWith('Q'))) return undefined;
