@@ -22,6 +22,7 @@ import {
 } from '../core/geometry';
 import type { Line } from '../core/lines';
 import { orientByText, rotatePage, type DeskewedPage } from '../extract/deskew';
+import { dewarp } from '../extract/dewarp';
 import { withBlanks } from '../extract/forms/blanks';
 import { withForm } from '../extract/forms/form';
 import { couldBeLetter } from '../extract/ink/chains';
@@ -131,12 +132,13 @@ function isMostlyPixels({ page, lines, unread }: PageWriting): boolean {
   );
 }
 
-/** Turns a scan upright, and takes its coloured stamps off it and reads them. */
+/** Turns a scan upright, straightens its lines, and takes its coloured stamps off it and reads them. */
 async function prepareScan(scan: DeskewedPage, ocrOn: OcrOn): Promise<{ upright: DeskewedPage; stamps: Block[] }> {
   const { angle, sure } = findOrientation(scan.ink);
   let upright = angle === 0 ? scan : rotatePage(scan, angle);
   const ocr = !sure && (await ocrOn(upright));
   if (ocr && (await readsUpsideDown(ocr))) upright = rotatePage(scan, angle + Math.PI);
+  upright = dewarp(upright);
 
   const layers = separateStamps(upright.raster);
   if (!layers) return { upright, stamps: [] };

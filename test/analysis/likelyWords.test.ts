@@ -21,6 +21,7 @@ describe('an unsure word', () => {
   test.each([
     ['vill,', 'will', 'will,'],
     ['Tonbrldge', 'Tonbridge', 'Tonbridge'],
+    ['servánts', 'servants', 'servants'],
     ['l899', '1899', '1899'],
   ])('%s becomes the known word that OCR nearly read', (word, rival, text) =>
     expect(spelt(word, rival, 0.4)).toBe(text),
@@ -94,4 +95,21 @@ describe('a lost space', () => {
     ['needs more than a gap', 'see XQ_ZT now', undefined, 'see XQZT now'],
     ['never parts a number', 'pay 11_12 now', 5, 'pay 1112 now'],
   ])('%s', (_, printed, wavers, text) => expect(spaced(printed, wavers)).toBe(text));
+});
+
+describe('a thin space beside punctuation', () => {
+  const closed = (text) =>
+    wordsOf(withLikelyWords([lineAt(100, 100, text)]))
+      .map((word) => word.text)
+      .join(' ');
+
+  test('is closed in English', () =>
+    expect(closed('They asked about their harbour : “ Which ferry leaves first ? ”')).toBe(
+      'They asked about their harbour: “Which ferry leaves first?”',
+    ));
+
+  test.each([
+    ['French', 'Nous avons demandé : quel bateau partira demain matin ?'],
+    ['a ratio', 'They mixed their paint with water about 1 : 2 each morning'],
+  ])('stays in %s', (_, text) => expect(closed(text)).toBe(text));
 });

@@ -24,3 +24,9 @@ test.each([
   ['under words', line(0, 4, 16, -1.5), []],
   ['across the page', line(0, -6, 70, 3), []],
 ])('in a scan, a line %s', async (_, stroke, marks) => expect(await marksOf(`0.7 w ${stroke} S`)).toEqual(marks));
+
+test('where the letters of many words run together, a line through one word is only a doubt', async () => {
+  const runTogether = [line(0, 6, 9, 3), line(0, 26, 29, 3), line(0, 45, 48, 3)].join(' ');
+  expect(await marksOf(`0.7 w ${runTogether} ${line(0, 17, 20, 3)} S`)).toEqual(['200?']);
+  expect(await marksOf(`0.7 w ${runTogether} ${line(0, 17, 24, 3)} S`)).toEqual(['~~200~~', '~~350~~']);
+});

@@ -138,3 +138,12 @@ test('a loosely justified line stays in its column', async () => {
   const regions = await read(`<div style="display: flex; gap: 40px">${column('Left')}${column('Right')}</div>`);
   expect(regions).toEqual(['Left', 'Right'].flatMap((name) => [`${name} ${PROSE}`, `${name} wide line here`, PROSE]));
 });
+
+test('each drop capital in a scan opens its word', async () => {
+  const style =
+    'p { width: 520px } p::first-letter { float: left; font-size: 4.2em; line-height: 0.85; margin-right: 4px }';
+  const rest = 'Work is to start in the spring, and will take two years. '.repeat(6).trim();
+  const texts = ['The ferry came.', 'It was late.', 'Once more.', 'A ferry came.'].map((start) => `${start} ${rest}`);
+  const regions = await read(`<style>${style}</style>${paragraphs(texts)}`, { form: 'png', height: 640 });
+  expect(regions.join(' ')).toBe(texts.join(' '));
+});

@@ -53,3 +53,13 @@ test('bubbles are read from the top, and each turn names its side', () => {
   ]);
   expect(isChat(analyseWith(lines).primitives)).toBe(false);
 });
+
+test('the shaded cells of a table are no bubbles, though some touch only its left edge and some its right', () => {
+  const rows = [40, 100, 160, 220].map((y) => [lineAt(40, y, 'Arms Act'), lineAt(400, y, 'Union')]);
+  const fills = rows.map((cells, at) => grow(cells[at % 2].box, 12));
+  const shaded = [0, 1, 2, 3].map((at) => lineAt(170 + 40 * at, 40 + 60 * at, 'State'));
+  const lines = [...rows.flat(), ...shaded];
+  expect(isChat(analyseWith(lines, { fills: [...fills, ...shaded.map(({ box }) => grow(box, 12))] }).primitives)).toBe(
+    false,
+  );
+});

@@ -25,6 +25,8 @@ const MIN_CONTRAST = 0.3;
 const MIN_SHARE_CROSSED = { short: 0.95, alone: 0.85, joined: 0.6 };
 // The share of the line that is bare, between the strokes of letters.
 const MIN_SHARE_BARE = 0.3;
+// In worn or heavy print letters run together, so that this share of the words have a line of this many font sizes in a part of them.
+const WORN = { minShare: 0.15, minLength: 0.75 };
 // A line may rise or fall by one pixel in this many.
 const RUN_PER_RISE = 6;
 // Other scripts join their letters, or have long level strokes of their own.
@@ -41,20 +43,25 @@ interface Trace {
 }
 
 const shareCrossed = ({ word, rows }: Trace): number => rows.length / widthOf(word.box);
+const isPartlyCrossed = (trace: Trace): boolean =>
+  trace.rows.length > WORN.minLength * trace.word.size && shareCrossed(trace) < MIN_SHARE_CROSSED.alone;
 
 /** Marks each word that a thin, unbroken line runs through. */
 export function markStruckInk(lines: Line[], page: DeskewedPage): Line[] {
-  return lines.map((line) => {
-    if (!isLevel(line) || !line.words.some(isFromOcr)) return line;
-    const traces = line.words.map((word) => traceThrough(word, page));
-    const struck = runsOf(traces, (run, next) => areJoined(run.at(-1)!, next))
-      .filter(isStrike)
-      .flat();
+  const traced = lines.map((line) =>
+    isLevel(line) && line.words.some(isFromOcr) ? line.words.map((word) => traceThrough(word, page)) : [],
+  );
+  const isWorn = shareOf(traced.flat(), isPartlyCrossed) > WORN.minShare;
+  return lines.map((line, index) => {
+    const traces = traced[index];
+    const strikes = runsOf(traces, (run, next) => areJoined(run.at(-1)!, next)).filter(isStrike);
+    // In worn print, only a line that also runs through a space is surely a strike.
+    const sure = strikes.filter((run) => !isWorn || run.length > 1).flat();
     const words = traces.map((trace) => {
       const { word, rows } = trace;
-      if (struck.includes(trace) && shareCrossed(trace) >= MIN_SHARE_CROSSED.joined) return { ...word, struck: true };
-      const isLong = rows.length > MIN_LENGTH.part * word.size && !LEVEL_SIGN.test(word.text);
-      return struck.includes(trace) || (isLong && isThin([trace]) && !runsOn([trace]))
+      if (sure.includes(trace) && shareCrossed(trace) >= MIN_SHARE_CROSSED.joined) return { ...word, struck: true };
+      const isLong = !isWorn && rows.length > MIN_LENGTH.part * word.size && !LEVEL_SIGN.test(word.text);
+      return strikes.flat().includes(trace) || (isLong && isThin([trace]) && !runsOn([trace]))
         ? { ...word, mayBeStruck: true }
         : word;
     });

@@ -5,6 +5,7 @@ import { SURE_OCR } from '../../image/ocr';
 import { isCommonEnglishWord, isEnglishWord } from '../../text/vocabulary';
 import { groupBy, shareOf } from '../../util/collections';
 import { coreIn } from './rivals';
+import { withPunctuationClosed } from './spacedPunctuation';
 
 // The least odds of a rival. Many names are one letter from a word, and so are nearly all short strings.
 const LEAST_ODDS = { word: 0.04, name: 0.06, short: 0.3, number: 0.3 };
@@ -17,16 +18,19 @@ const ENGLISH = { share: 0.6, words: 5 };
 const MAX_DROP = 2.5;
 
 const WELL_FORMED = /^(\p{Lu}?\p{Ll}+|\p{Lu}{2,})$/u;
-// This leaves out acronyms, names in code, and a dictionary's pronunciations. OCR takes the dot of an i for an accent.
-const PLAIN_WORD = /^[("'“‘]*([A-Za-z][a-zíì]+|[A-Z]{6,})[)"'”’.,;:!?]*$/;
+// This leaves out acronyms, names in code, and a dictionary's pronunciations. OCR takes the dot of an i, or a speck, for an accent.
+const PLAIN_WORD = /^[("'“‘]*([A-Za-z][a-zíì]+|[a-z]{2,}[áàäąéèóòöúùü][a-z]{2,}|[A-Z]{6,})[)"'”’.,;:!?]*$/;
 const NUMBER_WITH_LETTER = /^(?=.*\d\d)\d*[lIOo]\d*$/;
 const BROKEN = /\p{L}[-‐¬]$/u;
 
 const keyOf = (text: string): string => coreIn(text).toLowerCase();
 
-/** Respells each unknown word as the likeliest of its rivals that is known, from the dictionary or from the page. No rival is kept. */
+/**
+ * Respells each unknown word as the likeliest of its rivals that is known, from the dictionary or from the page. No rival is kept.
+ * On an English page, punctuation is also joined to its words.
+ */
 export function withLikelyWords(lines: readonly Line[]): Line[] {
-  if (!wordsOf(lines).some(({ rivals }) => rivals)) return [...lines];
+  if (!wordsOf(lines).some(isFromOcr)) return [...lines];
   const sure = wordsOf(lines).filter(({ text, confidence }) => confidence > SURE_OCR && WELL_FORMED.test(coreIn(text)));
   const seen = groupBy(sure, ({ text }) => keyOf(text));
   const long = [...seen.keys()].filter((key) => key.length > MAX_SHORT);
@@ -50,7 +54,7 @@ export function withLikelyWords(lines: readonly Line[]): Line[] {
     );
   }
 
-  return replaceWords(lines, (word, line) => {
+  const respelt = replaceWords(lines, (word, line) => {
     if (!word.rivals) return word;
     const { rivals, ...bare } = word;
     const isHalf = BROKEN.test(word.text) || (word === line.words[0] && broken.some((one) => isNextLine(one, line)));
@@ -59,6 +63,7 @@ export function withLikelyWords(lines: readonly Line[]): Line[] {
     const confidence = /[\p{Lu}\d]/u.test(rival.text) ? Math.min(word.confidence, GUESSED) : word.confidence;
     return { ...bare, text: word.text.replace(coreIn(word.text), rival.text), confidence };
   });
+  return isEnglish ? respelt.map(withPunctuationClosed) : respelt;
 }
 
 function isNextLine({ box }: Line, next: Line): boolean {

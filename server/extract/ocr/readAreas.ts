@@ -21,6 +21,7 @@ import { couldBeLetter } from '../ink/chains';
 import type { Ink } from '../ink/ink';
 import { INK_OVERHANG, inkLines, unexplainedMarks, unreadLinesIn } from '../ink/inkLines';
 import { spelling } from '../words';
+import { withDropCapitals } from './dropCapitals';
 import { cutAtGutters } from './gutters';
 import { withLoneSigns } from './loneSigns';
 import { smoothMonospace } from './monospace';
@@ -62,7 +63,11 @@ export async function readAreas(
       found.push(...(isColumnOfLineNumbers(line) ? await readRows(line.box, ocr) : [line]));
   }
   const fresh = replaceWords(found, (word, line) => (isLevel(line) && isKnown(word.box) ? [] : word));
-  const lines = fresh.filter((line) => !isNoise(line));
+  const lines = await withDropCapitals(
+    fresh.filter((line) => !isNoise(line)),
+    loose,
+    ocr,
+  );
 
   // The detector misses lone digits, and lines under a stamp.
   for (const line of inkLines(unexplainedMarks(loose, lines), ink)) {

@@ -14,7 +14,7 @@ import { doubtsOf, scoreOf } from './doubts';
 import { withDrawnFormulas } from './drawnFormulas';
 import { groupsOf } from './groups';
 import { inReadingOrder, isHeader, type Ordered } from './order';
-import { printedLines } from './printedLines';
+import { printedLines, withStrayCapitals } from './printedLines';
 import { withSureKinds } from './sureKinds';
 import type { Grouped, JudgedPage } from './votes';
 import { withListingsWhole } from './wholeListings';
@@ -34,7 +34,7 @@ export function learnedDetector(network: () => Network): LayoutDetector {
       const printed = withDrawnFormulas(regions, judged.graph).map((region) =>
         isMoreThanText(region) ? region : { ...region, lines: printedLines(region.lines) },
       );
-      const whole = withListingsWhole(withSureKinds(printed, judged.graph), judged.graph);
+      const whole = withListingsWhole(withSureKinds(withStrayCapitals(printed), judged.graph), judged.graph);
       return withChoices(whole, judged.graph.ruling.down);
     },
     tableOf(lines, page) {

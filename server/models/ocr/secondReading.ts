@@ -1,6 +1,7 @@
 // Reads a line with a quick recogniser, and its doubtful words again with a larger one, which takes four times as long.
 import { dropWhile, meanBy } from 'es-toolkit';
 import { SURE_OCR, type OcrEngine, type ReadCharacter, type TextLineBox } from '../../image/ocr';
+import { isEnglishWord } from '../../text/vocabulary';
 import { runsOf, sum } from '../../util/collections';
 import { mergeReadings } from './mergeReadings';
 import type { Recogniser } from './recogniser';
@@ -18,6 +19,8 @@ const PLACE_ERROR = 0.3;
 const MAX_SHARE = 0.7;
 /** On 0..1. The first reading of a span stays if its mean confidence is higher than the second's by this much. */
 const MIN_LEAD = 0.25;
+/** Most shorter strings become a word if some letter is doubled. */
+const MIN_CHECKED_LETTERS = 4;
 
 /** A stretch of a line, between two positions on 0..1. */
 interface Span {
@@ -84,7 +87,10 @@ function doubtfulSpans(line: readonly ReadCharacter[], height: number): Span[] |
   const words = wordsOf(line);
   if (words.length === 0 || line.some(({ text }) => HAN.test(text)) || hasGap(words.flat(), height)) return undefined;
   const doubtful = words
-    .filter((word) => word.some(({ text, confidence }) => confidence <= SURE_OCR || READ_TWICE.test(text)))
+    .filter(
+      (word) =>
+        word.some(({ text, confidence }) => confidence <= SURE_OCR || READ_TWICE.test(text)) || mayLackLetter(word),
+    )
     .map((word) => ({
       from: line[line.indexOf(word[0]) - 1]?.place ?? 0,
       to: line[line.indexOf(word.at(-1)!) + 1]?.place ?? 1,
@@ -95,6 +101,13 @@ function doubtfulSpans(line: readonly ReadCharacter[], height: number): Span[] |
   }));
   const widened = spans.map((span) => withContext(span, height));
   return sum(widened, ({ from, to }) => to - from) > MAX_SHARE ? undefined : spans;
+}
+
+/** A recogniser needs a step between two like letters. In narrow type it may have none, and is then sure of a single letter. */
+function mayLackLetter(word: readonly ReadCharacter[]): boolean {
+  const letters = word.map(({ text }) => text.toLowerCase()).filter((text) => /\p{L}/u.test(text));
+  if (letters.length < MIN_CHECKED_LETTERS || isEnglishWord(letters.join(''))) return false;
+  return letters.some((letter, at) => isEnglishWord(letters.toSpliced(at, 0, letter).join('')));
 }
 
 function wordsOf(line: readonly ReadCharacter[]): ReadCharacter[][] {

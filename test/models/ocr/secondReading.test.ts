@@ -40,6 +40,7 @@ test('sure words are read once', async () => {
 
 test.each([
   ['an unsure word', 'e?rly', 'early'],
+  ['a word that lacks a doubled letter', 'suc_eed', 'succeed'],
   ['a number', '7.35', '7.85'],
   ['a word with a letter beyond Latin-1', 'oraş', 'oraș'],
 ])('%s is read again, without the rest of its line', async (_, first, second) => {
