@@ -3,18 +3,17 @@ import type { Monitor } from '../api/progress';
 import type { PageAnalysis, PagePrimitives } from '../core/analysis';
 import type { Block } from '../core/block';
 import { NO_DRAWING, type Drawing } from '../core/drawing';
+import { uprightBox, type Drops, type Frame } from '../core/frame';
 import {
   areaOf,
   grow,
   IDENTITY,
   intersection,
   intersects,
-  invert,
   longerSide,
   mergeNear,
   multiply,
   shareInside,
-  transformBox,
   widthOf,
   type Box,
   type Matrix,
@@ -22,7 +21,7 @@ import {
 } from '../core/geometry';
 import type { Line } from '../core/lines';
 import { orientByText, rotatePage, type DeskewedPage } from '../extract/deskew';
-import { dewarp } from '../extract/dewarp';
+import { dewarp, findCurl } from '../extract/dewarp';
 import { withBlanks } from '../extract/forms/blanks';
 import { withForm } from '../extract/forms/form';
 import { couldBeLetter } from '../extract/ink/chains';
@@ -94,15 +93,17 @@ export async function analysePage(
   // The text layer is checked against the ink, so it is read again whenever the pixels change.
   let writing = await readTextLayer(orientByText(listings?.rest ?? rendered, drawing), ocrOn);
   const isScan = isMostlyPixels(writing);
-  const { upright, stamps } =
-    isScan && !listings ? await prepareScan(writing.page, ocrOn) : { upright: writing.page, stamps: [] };
+  const isWholePage = toPage === IDENTITY;
+  const { upright, stamps, drops }: PreparedScan =
+    isScan && !listings ? await prepareScan(writing.page, isWholePage, ocrOn) : { upright: writing.page, stamps: [] };
   if (upright !== writing.page) writing = await readTextLayer(upright, ocrOn);
   const { cleared: page, redactions } = eraseMarks(upright, [...writing.lines, ...writing.unread], isScan);
   if (page !== upright) writing = await readTextLayer(page, ocrOn);
 
   const toShares = multiply([1 / rendered.width, 0, 0, 1 / rendered.height, 0, 0], page.toRendered);
   const toDisplayed = multiply(toPage, toShares);
-  const wanted = only && grow(transformBox(invert(toDisplayed), only), AREA_GAP * page.ink.side);
+  const frame: Frame = { toDisplayed, ...(drops && { curl: { ...drops, toDisplayed } }) };
+  const wanted = only && grow(uprightBox(frame, only), AREA_GAP * page.ink.side);
   const areas = isScan ? [wholeOf(page)] : readPictures ? areasToRead(writing) : [];
   const unread = isScan ? writing.unread : writing.unread.filter(isDrawnText);
   const ocrOnAreas = loadOcrForPictures && !isScan ? ocrWith(loadOcrForPictures) : ocrOn;
@@ -115,7 +116,7 @@ export async function analysePage(
   const primitives = withListings(await withForm(printed, page, () => ocrOn(page)), listings);
   const blocks = skipsLayout ? [] : layOut(primitives);
   const sort = isScan ? sortOfPixels(primitives) : 'digital';
-  return { analysis: { primitives, blocks, stamps, sort, toDisplayed }, raster: listings ? rendered : page.raster };
+  return { analysis: { primitives, blocks, stamps, sort, ...frame }, raster: listings ? rendered : page.raster };
 }
 
 const wholeOf = ({ raster }: DeskewedPage): Box => [0, 0, raster.width, raster.height];
@@ -132,18 +133,25 @@ function isMostlyPixels({ page, lines, unread }: PageWriting): boolean {
   );
 }
 
-/** Turns a scan upright, straightens its lines, and takes its coloured stamps off it and reads them. */
-async function prepareScan(scan: DeskewedPage, ocrOn: OcrOn): Promise<{ upright: DeskewedPage; stamps: Block[] }> {
+interface PreparedScan {
+  upright: DeskewedPage;
+  stamps: Block[];
+  drops?: Drops;
+}
+
+/** Turns a scan upright, and takes its coloured stamps off it and reads them. Slices are not straightened, since they must fit together again. */
+async function prepareScan(scan: DeskewedPage, isWholePage: boolean, ocrOn: OcrOn): Promise<PreparedScan> {
   const { angle, sure } = findOrientation(scan.ink);
   let upright = angle === 0 ? scan : rotatePage(scan, angle);
   const ocr = !sure && (await ocrOn(upright));
   if (ocr && (await readsUpsideDown(ocr))) upright = rotatePage(scan, angle + Math.PI);
-  upright = dewarp(upright);
+  const drops = isWholePage ? findCurl(upright) : undefined;
+  if (drops) upright = dewarp(upright, drops);
 
   const layers = separateStamps(upright.raster);
-  if (!layers) return { upright, stamps: [] };
+  if (!layers) return { upright, stamps: [], drops };
   const stamps = await readStamps(layers.boxes, await ocrOn({ raster: layers.stamps, ink: new Ink(layers.stamps) }));
-  return { upright: { ...upright, raster: layers.page, ink: new Ink(layers.page) }, stamps };
+  return { upright: { ...upright, raster: layers.page, ink: new Ink(layers.page) }, stamps, drops };
 }
 
 /** Finds the pictures that hold marks of a letter's size, and the writing that is drawn as curves. */

@@ -1,5 +1,6 @@
 import type { Block } from './block';
-import type { Box, Matrix } from './geometry';
+import type { Frame } from './frame';
+import type { Box } from './geometry';
 import type { Line } from './lines';
 
 /** A block, with the lines that it was made from. */
@@ -43,13 +44,11 @@ export interface PageLayout {
 }
 
 /** A draft of a page, made without the page model. */
-export interface PageAnalysis extends PageLayout {
+export interface PageAnalysis extends PageLayout, Frame {
   /** Stamps lie over the blocks, and are no part of the layout. */
   stamps: Block[];
   /** On a scan, most writing is known only from pixels. So it is on a screen of code or a chat, whose layout is sure. */
   sort: 'digital' | 'scan' | 'screen';
-  /** Maps the upright raster's pixels to 0..1 of the page as displayed. */
-  toDisplayed: Matrix;
 }
 
 /** Whether a block of this kind also holds ink that is no word, so that its lines do not give its box or its content. */

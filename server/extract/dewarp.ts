@@ -1,9 +1,10 @@
 // Straightens the lines of a page that curls, and of a spread whose two pages lie at different angles. OCR reads straight boxes,
-// and loses a line that bends into its neighbour. Pixels move only up or down, by about a line, so boxes still fit the page as displayed.
+// and loses a line that bends into its neighbour. Pixels move only up or down.
 import { clamp, range } from 'es-toolkit';
-import { centreX, heightOf, type Point } from '../core/geometry';
+import { dropAt, type Drops } from '../core/frame';
+import { centreX, centreY, heightOf, transformBox, type Box, type Point } from '../core/geometry';
 import { CHANNELS, type Raster } from '../image/raster';
-import { groupBy, median, minBy, shareOf, sum } from '../util/collections';
+import { groupBy, median, minBy, partition, shareOf, sum } from '../util/collections';
 import type { DeskewedPage } from './deskew';
 import { couldBeLetter } from './ink/chains';
 import { Ink } from './ink/ink';
@@ -18,8 +19,12 @@ const SLOPES = range(-30, 31).map((step) => step * 0.003);
 // A node's slope counts if this many letters are around it, and line up this many times as well as at the usual slope.
 const MIN_LETTERS = 40;
 const MIN_SHARPNESS = 1.35;
+// One side of a node is level if it lines up this many times as well that way.
+const LEVEL_LEAD = 1.05;
 // A page is straightened if it has this many nodes that count, and this share of them are steeper than `slope`.
 const WARPED = { minNodes: 12, minShare: 0.12, slope: 0.011 };
+// In heights of the usual letter. Some line must sag this far, since resampling blurs the letters a little.
+const MIN_SAG = 0.8;
 // In nodes: the spread of the Gaussian that smooths the slopes. It is narrow across, since a spread's slope jumps at its spine.
 const SMOOTHING = { across: 0.5, down: 0.8 };
 // Far from any text, the slope falls to 0, as if a level node of this weight were everywhere.
@@ -31,9 +36,9 @@ interface Node {
   slope: number;
 }
 
-/** Gives the same page if its lines are straight. */
-export function dewarp(page: DeskewedPage): DeskewedPage {
-  const { ink, drawing } = page;
+/** Gives nothing for a page whose lines are straight, or whose form fields would lose their labels. */
+export function findCurl({ ink, drawing }: DeskewedPage): Drops | undefined {
+  if (drawing.fields.length > 0) return undefined;
   const marks = ink.marks.filter((mark) => couldBeLetter(mark, ink.side));
   const height = median(marks.map(({ box }) => heightOf(box)));
   const feet = marks.flatMap(({ box }): Point[] =>
@@ -42,13 +47,24 @@ export function dewarp(page: DeskewedPage): DeskewedPage {
   const step = NODE_STEP * height;
   const nodes = nodesOf(feet, step, BASELINE_BLUR * height);
   const steepShare = shareOf(nodes, ({ slope }) => Math.abs(slope) > WARPED.slope);
-  if (nodes.length < WARPED.minNodes || steepShare < WARPED.minShare) return page;
+  if (nodes.length < WARPED.minNodes || steepShare < WARPED.minShare) return undefined;
+  const rows = integrated(nodes, step, ink);
+  const sag = Math.max(...rows.map((drops) => Math.max(...drops) - Math.min(...drops)));
+  return sag > MIN_SAG * height ? { step, rows } : undefined;
+}
 
-  const dropsAt = dropsOf(nodes, step, ink);
-  const raster = straightened(page.raster, dropsAt);
-  // An earlier OCR's glyphs must stay on their ink.
-  const glyphs = drawing.glyphs.map((glyph) => ({ ...glyph, y: glyph.y - dropsAt(glyph.y)(glyph.x) }));
-  return { ...page, raster, ink: new Ink(raster), drawing: { ...drawing, glyphs } };
+/** An earlier OCR's glyphs, and the links and strokes over them, move with their ink. */
+export function dewarp(page: DeskewedPage, drops: Drops): DeskewedPage {
+  const { glyphs, links, strokes } = page.drawing;
+  const raised = (box: Box): Box => transformBox([1, 0, 0, 1, 0, -dropAt(drops, centreX(box), centreY(box))], box);
+  const drawing = {
+    ...page.drawing,
+    glyphs: glyphs.map((glyph) => ({ ...glyph, y: glyph.y - dropAt(drops, glyph.x, glyph.y) })),
+    links: links.map((link) => ({ ...link, box: raised(link.box) })),
+    strokes: strokes?.map(raised),
+  };
+  const raster = straightened(page.raster, drops);
+  return { ...page, raster, ink: new Ink(raster), drawing };
 }
 
 /** Measures the slope of the lines in the four cells around each node of a grid. `step` and `blur` are in pixels. */
@@ -64,7 +80,11 @@ function nodesOf(feet: readonly Point[], step: number, blur: number): Node[] {
     const tried = SLOPES.map((slope) => ({ slope, sharpness: sharpnessOf(around, slope, step / blur) }));
     const best = minBy(tried, ({ sharpness }) => -sharpness)!;
     const isClear = best.sharpness > MIN_SHARPNESS * median(tried.map(({ sharpness }) => sharpness));
-    return isClear ? { column, row, slope: best.slope } : [];
+    // A step between the baselines of two level columns looks like a slope, but one side of the node is then level.
+    const isStep = partition(around, ([x]) => x < 0).some(
+      (side) => sharpnessOf(side, 0, step / blur) > LEVEL_LEAD * sharpnessOf(side, best.slope, step / blur),
+    );
+    return isClear ? { column, row, slope: isStep ? 0 : best.slope } : [];
   });
 }
 
@@ -80,39 +100,28 @@ function sharpnessOf(points: readonly Point[], slope: number, reach: number): nu
   return bins.reduce((total, count, at) => total + (count + (bins[at + 1] ?? 0)) ** 2, 0);
 }
 
-/** Integrates the slopes. For a y and then an x, it gives the pixels by which the line there lies under its mean height. */
-function dropsOf(nodes: readonly Node[], step: number, { width, height }: Ink): (y: number) => (x: number) => number {
+/** Gives, at each node, the pixels by which the line there lies under its mean height. */
+function integrated(nodes: readonly Node[], step: number, { width, height }: Ink): number[][] {
   const slopeAt = (column: number, row: number): number => {
     const weightOf = (node: Node): number =>
       Math.exp(-(((node.column - column) / SMOOTHING.across) ** 2 + ((node.row - row) / SMOOTHING.down) ** 2) / 2);
     return sum(nodes, (node) => weightOf(node) * node.slope) / (sum(nodes, weightOf) + LEVEL_WEIGHT);
   };
   const [columns, rows] = [width, height].map((side) => range(Math.ceil(side / step) + 1));
-  const grid = rows.map((row) => {
+  return rows.map((row) => {
     let drop = 0;
     const drops = columns.map((column) => (drop += step * slopeAt(column - 0.5, row)));
     const mean = sum(drops, Number) / drops.length;
     return drops.map((one) => one - mean);
   });
-  const between = (values: readonly number[], pixel: number): number => {
-    const place = clamp(pixel / step, 0, values.length - 1);
-    const first = Math.min(Math.floor(place), values.length - 2);
-    return values[first] + (place - first) * (values[first + 1] - values[first]);
-  };
-  const byColumn = columns.map((column) => grid.map((drops) => drops[column]));
-  return (y) => {
-    const drops = byColumn.map((values) => between(values, y));
-    return (x) => between(drops, x);
-  };
 }
 
-function straightened({ width, height, pixels }: Raster, dropsAt: ReturnType<typeof dropsOf>): Raster {
+function straightened({ width, height, pixels }: Raster, drops: Drops): Raster {
   const moved = new Uint8Array(pixels.length);
   const stride = width * CHANNELS;
   for (let y = 0; y < height; y++) {
-    const dropAt = dropsAt(y);
     for (let x = 0; x < width; x++) {
-      const source = clamp(y + dropAt(x), 0, height - 1);
+      const source = clamp(y + dropAt(drops, x, y), 0, height - 1);
       const top = Math.min(Math.floor(source), height - 2);
       const [from, to] = [top * stride + x * CHANNELS, y * stride + x * CHANNELS];
       for (let channel = 0; channel < CHANNELS; channel++) {

@@ -1,15 +1,6 @@
 import { isMoreThanText, marksBy, type DraftBlock, type PageAnalysis } from '../core/analysis';
-import {
-  boxAround,
-  centreX,
-  holdsCentreOf,
-  invert,
-  shareInside,
-  transformBox,
-  type Box,
-  type Matrix,
-  type PageBox,
-} from '../core/geometry';
+import { displayedBox, uprightBox, type Frame } from '../core/frame';
+import { boxAround, centreX, holdsCentreOf, shareInside, type Box, type PageBox } from '../core/geometry';
 import { isLevel, lineOf, type Line } from '../core/lines';
 import { isFurniture, type RegionKind } from '../core/page';
 import { inRowOrder } from '../core/rows';
@@ -26,9 +17,9 @@ const MIN_SHARE_IN_BLOCK = 0.7;
  * page's first layout has there. A blank box has none.
  */
 export function blockInBox(analysis: PageAnalysis, displayed: PageBox, kind?: RegionKind): DraftBlock | undefined {
-  const { primitives, blocks, toDisplayed } = analysis;
-  const drawn = transformBox(invert(toDisplayed), displayed);
-  const lines = blocks.flatMap(({ lines }) => lines).flatMap((line) => partInside(line, drawn, displayed, toDisplayed));
+  const { primitives, blocks } = analysis;
+  const drawn = uprightBox(analysis, displayed);
+  const lines = blocks.flatMap(({ lines }) => lines).flatMap((line) => partInside(line, drawn, displayed, analysis));
   const hasInk = [...primitives.graphics, ...primitives.pictures].some(
     (mark) => holdsCentreOf(drawn, mark) || holdsCentreOf(mark, drawn),
   );
@@ -45,10 +36,11 @@ export function blockInBox(analysis: PageAnalysis, displayed: PageBox, kind?: Re
 }
 
 /** Lays out what lies in a drawn box, so that its headings, lists and tables keep their kinds. */
-export function layOutBox({ primitives, blocks, toDisplayed }: PageAnalysis, displayed: PageBox): DraftBlock[] {
-  const drawn = transformBox(invert(toDisplayed), displayed);
+export function layOutBox(analysis: PageAnalysis, displayed: PageBox): DraftBlock[] {
+  const { primitives, blocks } = analysis;
+  const drawn = uprightBox(analysis, displayed);
   const linesIn = (lines: readonly Line[]): Line[] =>
-    lines.flatMap((line) => partInside(line, drawn, displayed, toDisplayed));
+    lines.flatMap((line) => partInside(line, drawn, displayed, analysis));
   // The whole page shows better than a part of it that some writing is one table, formula or figure.
   const touched = blocks.filter(({ lines }) => linesIn(lines).length > 0);
   if (touched.length === 1 && isMoreThanText(touched[0])) return touched;
@@ -62,8 +54,8 @@ export function layOutBox({ primitives, blocks, toDisplayed }: PageAnalysis, dis
 }
 
 /** On a skewed page the upright box reaches into the lines above and below, so most of a line must be in the displayed one. */
-function partInside(line: Line, [left, , right]: Box, displayed: PageBox, toDisplayed: Matrix): Line[] {
+function partInside(line: Line, [left, , right]: Box, displayed: PageBox, frame: Frame): Line[] {
   const words = line.words.filter(({ box }) => centreX(box) > left && centreX(box) < right);
-  const inside = words.filter(({ box }) => holdsCentreOf(displayed, transformBox(toDisplayed, box)));
+  const inside = words.filter(({ box }) => holdsCentreOf(displayed, displayedBox(frame, box)));
   return inside.length > words.length / 2 ? [lineOf(words, line.angle)] : [];
 }

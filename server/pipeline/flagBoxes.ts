@@ -1,7 +1,8 @@
 // Finds where each flagged span is printed, while the page's words are at hand.
 import { once } from 'es-toolkit';
 import { textOf } from '../core/block';
-import { boxAround, toDisplayedBox } from '../core/geometry';
+import { displayedBox } from '../core/frame';
+import { boxAround } from '../core/geometry';
 import type { Flag, Region } from '../core/page';
 import { inRows, uprightBoxOf } from '../markdown/edits/repairs/findGrid';
 import { matchPrinted, tokensIn, tokensInside, type PrintedPage } from '../markdown/edits/repairs/tokens';
@@ -28,6 +29,6 @@ function placedFlags(region: Region, page: PrintedPage): Flag[] {
     const before = matches[tokens.findLastIndex(({ end }) => end <= from)] ?? -1;
     const unread = matches.includes(before + 1) ? [] : printed.slice(before + 1, before + 2);
     const found = own.length > 0 ? own.map((at) => printed[at]) : unread;
-    return found.length > 0 ? { ...flag, box: toDisplayedBox(page.toDisplayed, boxAround(found)) } : flag;
+    return found.length > 0 ? { ...flag, box: displayedBox(page, boxAround(found)) } : flag;
   });
 }

@@ -23,7 +23,7 @@ export function printedPageOf(slices: readonly AnalysedPage[]): PrintedPage {
       holdsCentreOf(transformBox<'page'>(matrix, [0, 0, primitives.width, primitives.height]), box);
     return cellsInBox((slices.find(holdsBox) ?? slices[0]).analysis, box);
   };
-  return { tokens, toDisplayed, tableIn };
+  return { tokens, toDisplayed, curl: slices[0].analysis.curl, tableIn };
 }
 
 /** The upright page is the displayed one, turned about its centre until its lines are level. */

@@ -1,7 +1,8 @@
 // Reads a box that the user drew, or the box of a region that is read again.
 import { analysisOfBox } from '../analysis/drawnBox';
 import type { Block } from '../core/block';
-import { toDisplayedBox, type PageBox } from '../core/geometry';
+import { displayedBox } from '../core/frame';
+import type { PageBox } from '../core/geometry';
 import type { Region, RegionKind } from '../core/page';
 import type { Figure } from '../core/pageResult';
 import { composePage, composeRegions } from '../markdown/page';
@@ -67,7 +68,7 @@ async function readLaidOut(
   const analysis = analysisOfBox(whole, box);
   if (analysis.blocks.length <= 1) return undefined;
   const read = await readPage(analysis, isOverlong || options.effort === 'fast' ? 'fast' : 'balanced', model);
-  const blocks = read.blocks.map((block) => ({ ...block, box: toDisplayedBox(analysis.toDisplayed, block.box) }));
+  const blocks = read.blocks.map((block) => ({ ...block, box: displayedBox(analysis, block.box) }));
   const renumbered = (id: string): string => id.replace(/\d+$/, (serial) => String(freeSerial + Number(serial) - 1));
   const { regions } = composePage(
     [{ blocks, analysis }],

@@ -2,7 +2,7 @@
 import { omit } from 'es-toolkit';
 import { composePage, type Composing, type PagePart } from '../markdown/page';
 import type { Block } from '../core/block';
-import { toDisplayedBox } from '../core/geometry';
+import { displayedBox } from '../core/frame';
 import type { PageDraft } from '../core/page';
 import type { PageAnalysis } from '../core/analysis';
 import type { AnalysedPage } from '../workers/inputProcess';
@@ -23,7 +23,7 @@ function placeSlices(slices: readonly AnalysedPage[], read: readonly Block[][]):
 function placed(analysis: PageAnalysis, blocks: readonly Block[]): PagePart {
   return {
     analysis,
-    blocks: blocks.map((block) => ({ ...block, box: toDisplayedBox(analysis.toDisplayed, block.box) })),
+    blocks: blocks.map((block) => ({ ...block, box: displayedBox(analysis, block.box) })),
   };
 }
 

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { cancelled, causeOf, Failure, hasCode } from '../util/failure';
+import { matrixAt } from '../core/frame';
 import { isTouched } from '../core/page';
 import type { Progress } from '../api/progress';
 import type { Corrected, Correction, PageView, RegionGeometry, ViewSummary } from '../api/view';
@@ -117,7 +118,11 @@ export class Session {
     const { page, region } = regionOf(map, regionId);
     const printed = await this.#reader.printedPage({ ...job, path: this.path }, page.number);
     const grid = region.kind === 'table' ? gridFor(map.current(region), printed) : undefined;
-    return { toDisplayed: printed.toDisplayed, words: printedIn(region, printed).map(({ box }) => box), grid };
+    return {
+      toDisplayed: matrixAt(printed, region.box),
+      words: printedIn(region, printed).map(({ box }) => box),
+      grid,
+    };
   }
 
   /** Reads the source for a correction. It refuses one that has changed. */

@@ -2,16 +2,15 @@
 import type { PageBlock } from '../core/block';
 import { median, minBy, runsOf, shareOf } from '../util/collections';
 import type { RegionFeatures } from '../core/features';
+import { uprightBox } from '../core/frame';
 import {
   boxAround,
   centreY,
   holdsCentreOf,
-  invert,
   leftToRight,
   onOneLine,
   overlapX,
   toDisplayedBox,
-  transformBox,
   widthOf,
   type Box,
 } from '../core/geometry';
@@ -52,11 +51,11 @@ function relativeSize(size: number, { width, height }: PagePrimitives): number {
 }
 
 /** Gives the features of each block. The blocks' boxes are on 0..1 of the page as displayed. */
-export function featuresOf(blocks: readonly PageBlock[], { primitives, toDisplayed }: PageAnalysis): RegionFeatures[] {
+export function featuresOf(blocks: readonly PageBlock[], analysis: PageAnalysis): RegionFeatures[] {
+  const { primitives, toDisplayed } = analysis;
   const all = wordsOf(primitives.lines);
-  const toUpright = invert(toDisplayed);
   const isTurned = toDisplayed[0] <= Math.abs(toDisplayed[1]);
-  const settings = blocks.map((block) => typesettingOf(block, transformBox(toUpright, block.box), all));
+  const settings = blocks.map((block) => typesettingOf(block, uprightBox(analysis, block.box), all));
   return settings.map((setting, at) => ({
     size: relativeSize(setting.size, primitives),
     lines: setting.rows.length,

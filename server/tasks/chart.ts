@@ -1,7 +1,8 @@
 import { codeIn, plainRows } from '../markdown/readBack';
 import { fenceCode } from '../markdown/escape';
 import { tableMarkdown } from '../markdown/table';
-import { holdsCentreOf, invert, transformBox, type PageBox } from '../core/geometry';
+import { uprightBox } from '../core/frame';
+import { holdsCentreOf, type PageBox } from '../core/geometry';
 import type { Reply } from '../api/task';
 import type { Chart, TaskFlag } from '../api/taskResult';
 import { chartAreas } from './chartAreas';
@@ -15,7 +16,7 @@ import { termsOf } from './terms';
 /** `box` is on 0..1 of the page as displayed. Without it, each figure that may be a chart is read. */
 export async function readCharts(page: TaskPage, runModel: RunModel, box?: PageBox): Promise<Chart[]> {
   const charts: Chart[] = [];
-  for (const area of box ? [transformBox(invert(page.analysis.toDisplayed), box)] : chartAreas(page)) {
+  for (const area of box ? [uprightBox(page.analysis, box)] : chartAreas(page)) {
     const reply = await runModel({ task: 'chart' }, [cutOut(page.raster, area)]);
     const lines = page.lines
       .map((line) => ({ ...line, words: line.words.filter((word) => holdsCentreOf(area, word.box)) }))

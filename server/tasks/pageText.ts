@@ -1,7 +1,8 @@
 // Every task works from a page's words, and checks the model against them.
 import { textOf, type Block } from '../core/block';
 import { memoizeWeakly, shareOf, sum } from '../util/collections';
-import { boxAround, grow, toDisplayedBox, widthOf, type Box, type PageBox, type Boxed } from '../core/geometry';
+import { displayedBox } from '../core/frame';
+import { boxAround, grow, widthOf, type Box, type PageBox, type Boxed } from '../core/geometry';
 import { lineOf, lineText, type Line } from '../core/lines';
 import type { ModelProfile } from '../core/modelProfile';
 import type { Flag } from '../core/page';
@@ -44,7 +45,7 @@ export async function pageTextOf(number: number, analysis: PageAnalysis, model?:
 }
 
 export function displayedBoxOf({ analysis }: PageText, parts: readonly Boxed[]): PageBox {
-  return toDisplayedBox(analysis.toDisplayed, boxAround(parts));
+  return displayedBox(analysis, boxAround(parts));
 }
 
 export const printedOn = memoizeWeakly(

@@ -2,8 +2,9 @@ import { createCanvas } from '@napi-rs/canvas';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { NO_DRAWING } from '../../server/core/drawing';
+import { displayedBox, uprightBox } from '../../server/core/frame';
 import { orientByText } from '../../server/extract/deskew';
-import { dewarp } from '../../server/extract/dewarp';
+import { dewarp, findCurl } from '../../server/extract/dewarp';
 
 const [WIDTH, HEIGHT, PITCH] = [1200, 700, 26];
 
@@ -29,14 +30,24 @@ function sagsOf({ ink }) {
   });
 }
 
-test('a flat page keeps its own pixels', () => {
-  const page = pageWith(() => 0);
-  expect(dewarp(page)).toBe(page);
-});
+const straighten = (page) => dewarp(page, findCurl(page));
 
-test('a blank page is left alone', () => {
-  const page = orientByText({ width: 50, height: 50, pixels: new Uint8Array(7500).fill(255) }, NO_DRAWING);
-  expect(dewarp(page)).toBe(page);
+test.each([
+  ['a flat page', () => pageWith(() => 0)],
+  ['flat columns whose baselines do not line up', () => pageWith((x) => 4 * (Math.floor(x / 210) % 2))],
+  ['a blank page', () => orientByText({ width: 50, height: 50, pixels: new Uint8Array(7500).fill(255) }, NO_DRAWING)],
+])('%s has no curl', (_, page) => expect(findCurl(page())).toBeUndefined());
+
+test('a box on the straightened page is shown where its ink is printed, and comes back', () => {
+  const page = pageWith((x) => Math.max(0, 0.06 * (x - 600)));
+  const toDisplayed = [1 / WIDTH, 0, 0, 1 / HEIGHT, 0, 0];
+  const frame = { toDisplayed, curl: { ...findCurl(page), toDisplayed } };
+  for (const { box } of straighten(page).ink.marks.filter((_, at) => at % 97 === 0)) {
+    const shown = displayedBox(frame, box);
+    const offsetOf = (mark) => Math.hypot(mark.box[0] - WIDTH * shown[0], mark.box[1] - HEIGHT * shown[1]);
+    expect(Math.min(...page.ink.marks.map(offsetOf))).toBeLessThan(2);
+    expect(Math.abs(uprightBox(frame, shown)[1] - box[1])).toBeLessThan(1);
+  }
 });
 
 test('the lines of a curled spread come out level, with all their letters', () => {
@@ -44,7 +55,7 @@ test('the lines of a curled spread come out level, with all their letters', () =
   fc.assert(
     fc.property(bend, bend, (left, right) => {
       const page = pageWith((x) => (x < 600 ? left * (x / 600) ** 2 : (right * (x - 600)) / 600));
-      const straight = dewarp(page);
+      const straight = straighten(page);
       expect(Math.min(...sagsOf(page))).toBeGreaterThan(8);
       expect(Math.max(...sagsOf(straight))).toBeLessThan(5);
       expect(straight.ink.marks).toHaveLength(page.ink.marks.length);
@@ -57,6 +68,6 @@ test("an earlier OCR's glyphs move with their line", () => {
   const dropAt = (x) => 0.03 * Math.abs(x - 600);
   const glyphs = [100, 500].map((x) => ({ x, y: 300 + dropAt(x), angle: 0, hidden: true }));
   const page = pageWith(dropAt);
-  const [first, second] = dewarp({ ...page, drawing: { ...NO_DRAWING, glyphs } }).drawing.glyphs;
+  const [first, second] = straighten({ ...page, drawing: { ...NO_DRAWING, glyphs } }).drawing.glyphs;
   expect(Math.abs(first.y - second.y)).toBeLessThan(3);
 });

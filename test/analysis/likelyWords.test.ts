@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { wordsOf } from '../../server/core/lines';
+import { lineText, wordsOf } from '../../server/core/lines';
 import { Ink } from '../../server/extract/ink/ink';
 import { withLikelyWords } from '../../server/extract/ocr/likelyWords';
 import { withLostSpaces } from '../../server/extract/ocr/lostSpaces';
@@ -37,6 +37,7 @@ describe('an unsure word', () => {
     ['a number', '1250', '1260', 0.9],
     ['the start of a broken word', 'combi-', 'comb', 0.9],
     ['the end of a broken word', 'tion', 'lion', 0.9, `${ENGLISH} sta-`],
+    ['an accented word in another language', 'drücken', 'drucken', 0.9, `${GERMAN} drucken`],
     ['a word in another language', 'vill', 'will', 0.9, GERMAN],
   ])('stays if it is %s', (_, word, rival, odds, above) => expect(spelt(word, rival, odds, above)).toBe(word));
 
@@ -98,18 +99,22 @@ describe('a lost space', () => {
 });
 
 describe('a thin space beside punctuation', () => {
-  const closed = (text) =>
-    wordsOf(withLikelyWords([lineAt(100, 100, text)]))
-      .map((word) => word.text)
-      .join(' ');
+  /** A middle dot stands for a thin space. */
+  function closed(text) {
+    const line = lineAt(100, 100, text.replaceAll('·', ' '));
+    const gaps = text.match(/[ ·]/g);
+    line.words.forEach((word, at) => void (gaps[at] === '·' && (word.box = word.box.with(2, word.box[2] + 4))));
+    return lineText(withLikelyWords([line])[0]);
+  }
 
   test('is closed in English', () =>
-    expect(closed('They asked about their harbour : “ Which ferry leaves first ? ”')).toBe(
-      'They asked about their harbour: “Which ferry leaves first?”',
+    expect(closed('They asked about their harbour·: “·Which ferry leaves first·?')).toBe(
+      'They asked about their harbour: “Which ferry leaves first?',
     ));
 
   test.each([
-    ['French', 'Nous avons demandé : quel bateau partira demain matin ?'],
-    ['a ratio', 'They mixed their paint with water about 1 : 2 each morning'],
-  ])('stays in %s', (_, text) => expect(closed(text)).toBe(text));
+    ['French', 'Nous avons demandé·: quel bateau partira demain matin·?'],
+    ['a ratio', 'They mixed their paint with water about 1·: 2 each morning'],
+    ['prose about code', 'Always write the ? operator before each value that could fail'],
+  ])('stays in %s', (_, text) => expect(closed(text)).toBe(text.replaceAll('·', ' ')));
 });

@@ -48,13 +48,14 @@ test.each([
   ['that was taken for a table', { kind: 'table' }, ['code']],
   ['off the rows of the listing', { top: 190 }, ['code', 'code']],
   ['under a rule', { across: [[90, 160, 400, 161]] }, ['code', 'code']],
+  ['that is a ruled table', { kind: 'table', down: [[110, 170, 111, 230]] }, ['code', 'table']],
   ['of prose', { kind: 'text', text: 'and so the mill was sold to the town in the spring' }, ['code', 'text']],
-])('a typed part %s', (_, { kind = 'code', top = 178, across = [], text = 'x = 2' }, kinds) => {
+])('a typed part %s', (_, { kind = 'code', top = 178, across = [], down = [], text = 'x = 2' }, kinds) => {
   const part = (own, y, line) => {
     const lines = [typed(100, y, line), typed(100, y + 26, line)];
     return { kind: own, lines, box: boxAround(lines), score: 1 };
   };
-  const graph = { ruling: { across }, body: { size: 20 } };
+  const graph = { ruling: { across, down }, body: { size: 20 } };
   const whole = withListingsWhole([part('code', 100, 'y = 1'), part(kind, top, text)], graph);
   expect(whole.map((one) => one.kind)).toEqual(kinds);
   expect(whole.flatMap(({ lines }) => lines)).toHaveLength(4);

@@ -25,8 +25,8 @@ const MIN_CONTRAST = 0.3;
 const MIN_SHARE_CROSSED = { short: 0.95, alone: 0.85, joined: 0.6 };
 // The share of the line that is bare, between the strokes of letters.
 const MIN_SHARE_BARE = 0.3;
-// In worn or heavy print letters run together, so that this share of the words have a line of this many font sizes in a part of them.
-const WORN = { minShare: 0.15, minLength: 0.75 };
+// In worn or heavy print letters run together, so that this share of the words, and this many, have a line of this many font sizes in a part of them.
+const WORN = { minShare: 0.15, minWords: 3, minLength: 0.75 };
 // A line may rise or fall by one pixel in this many.
 const RUN_PER_RISE = 6;
 // Other scripts join their letters, or have long level strokes of their own.
@@ -51,7 +51,8 @@ export function markStruckInk(lines: Line[], page: DeskewedPage): Line[] {
   const traced = lines.map((line) =>
     isLevel(line) && line.words.some(isFromOcr) ? line.words.map((word) => traceThrough(word, page)) : [],
   );
-  const isWorn = shareOf(traced.flat(), isPartlyCrossed) > WORN.minShare;
+  const all = traced.flat();
+  const isWorn = all.filter(isPartlyCrossed).length >= Math.max(WORN.minWords, WORN.minShare * all.length);
   return lines.map((line, index) => {
     const traces = traced[index];
     const strikes = runsOf(traces, (run, next) => areJoined(run.at(-1)!, next)).filter(isStrike);

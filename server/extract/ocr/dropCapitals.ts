@@ -1,10 +1,21 @@
 // OCR's detector takes a drop capital for a picture, and its word would lose its first letter with no flag.
 import { centreY, heightOf, holdsCentreOf, mergeNear, overlapY, widthOf, type Box } from '../../core/geometry';
-import { isLevel, isProse, lineOf, lineText, wordsOf, type Line, type Word } from '../../core/lines';
+import {
+  hasScript,
+  isLevel,
+  isProse,
+  lineOf,
+  lineText,
+  SURE_WORD,
+  wordsOf,
+  type Line,
+  type Word,
+} from '../../core/lines';
 import type { Component } from '../../image/components';
 import { wholePixels } from '../../image/mask';
 import type { ReadCharacter } from '../../image/ocr';
 import { CHANNELS } from '../../image/raster';
+import { isEnglishWord } from '../../text/vocabulary';
 import { minBy } from '../../util/collections';
 import { CAP_HEIGHT } from '../ink/inkLines';
 import { isWithin } from '../limits';
@@ -24,6 +35,8 @@ const MAX_STROKE_WIDTH = 0.2;
 // Pixels from its corner to where the paper's colour is taken.
 const PAPER_OFFSET = 2;
 const MIN_LINES_BESIDE = 2;
+// The confidence in a letter that neither OCR nor the dictionary is sure of. It leaves the word in doubt.
+const GUESSED = 0.45;
 // With no word around it, the engine may take a capital for a digit or a small letter.
 const LOOK_ALIKES: Record<string, string | undefined> = { '1': 'I', l: 'I', '0': 'O' };
 
@@ -49,13 +62,25 @@ export async function withDropCapitals(lines: Line[], marks: readonly Component[
 async function capitalOf(box: Box, first: Line, ocr: OcrContext): Promise<Word | undefined> {
   const size = heightOf(box) / CAP_HEIGHT;
   const unread = unreadWord(box, { baseline: box[3], size, weight: first.words[0].weight });
-  const lacksLetter = /^\p{Ll}/u.test(lineText(first));
+  const rest = /^\p{L}*/u.exec(lineText(first))![0];
+  // A paragraph often opens in small capitals.
+  const isInCapitals = /^\p{Lu}{2,}$/u.test(rest);
+  const lacksLetter = /^\p{Ll}/u.test(rest) || (isInCapitals && !isEnglishWord(rest.toLowerCase()));
+  const orUnread = lacksLetter ? unread : undefined;
+  // The engine would give a Latin letter of the same shape.
+  if (hasScript(first.words[0])) return orUnread;
+
   // A bare stroke is as often a rule beside a quotation.
-  const isStroke = widthOf(box) < MAX_STROKE_WIDTH * heightOf(box);
-  const read = isStroke ? { text: lacksLetter ? 'I' : '', confidence: 1 } : await readAlone(box, ocr);
+  const read =
+    widthOf(box) < MAX_STROKE_WIDTH * heightOf(box) ? { text: 'l', confidence: 0 } : await readAlone(box, ocr);
   const text = read && (LOOK_ALIKES[read.text] ?? read.text.toUpperCase());
-  if (text && /^\p{Lu}$/u.test(text)) return { ...unread, text, confidence: read.confidence, source: 'line-reader' };
-  return lacksLetter ? unread : undefined;
+  if (!text || !/^\p{Lu}$/u.test(text)) return orUnread;
+  const capital: Word = { ...unread, text, source: 'line-reader' };
+  if ((lacksLetter || isInCapitals) && isEnglishWord((text + rest).toLowerCase()))
+    return { ...capital, confidence: Math.max(SURE_WORD, read.confidence) };
+  if (text === read.text && read.confidence > SURE_WORD) return { ...capital, confidence: read.confidence };
+  // A chapter's number or an icon is no letter of the sentence beside it.
+  return lacksLetter ? { ...capital, confidence: GUESSED } : undefined;
 }
 
 /** Reads the mark on clear paper, since the lines beside it would reach into a box with margins. */

@@ -18,8 +18,10 @@ const ENGLISH = { share: 0.6, words: 5 };
 const MAX_DROP = 2.5;
 
 const WELL_FORMED = /^(\p{Lu}?\p{Ll}+|\p{Lu}{2,})$/u;
-// This leaves out acronyms, names in code, and a dictionary's pronunciations. OCR takes the dot of an i, or a speck, for an accent.
-const PLAIN_WORD = /^[("'“‘]*([A-Za-z][a-zíì]+|[a-z]{2,}[áàäąéèóòöúùü][a-z]{2,}|[A-Z]{6,})[)"'”’.,;:!?]*$/;
+// This leaves out acronyms, names in code, and a dictionary's pronunciations. OCR takes the dot of an i for an accent.
+const PLAIN_WORD = /^[("'“‘]*([A-Za-z][a-zíì]+|[A-Z]{6,})[)"'”’.,;:!?]*$/;
+// In English, a lone accent inside a word is often a speck.
+const WITH_ACCENT = /^[a-z]{2,}[áàäąéèóòöúùü][a-z]{2,}$/;
 const NUMBER_WITH_LETTER = /^(?=.*\d\d)\d*[lIOo]\d*$/;
 const BROKEN = /\p{L}[-‐¬]$/u;
 
@@ -44,7 +46,8 @@ export function withLikelyWords(lines: readonly Line[]): Line[] {
         ({ text, odds }) => odds >= LEAST_ODDS.number && text === ours.replace(/[lI]/, '1').replace(/[Oo]/, '0'),
       );
     const timesSeen = (text: string): number => seen.get(keyOf(text))?.filter((other) => other !== word).length ?? 0;
-    if (!PLAIN_WORD.test(word.text) || isEnglishWord(ours.toLowerCase()) || timesSeen(ours) > 0) return undefined;
+    const isPlain = PLAIN_WORD.test(word.text) || (isEnglish && WITH_ACCENT.test(ours));
+    if (!isPlain || isEnglishWord(ours.toLowerCase()) || timesSeen(ours) > 0) return undefined;
     const isName = /^\p{Lu}/u.test(ours);
     const least = LEAST_ODDS[ours.length <= MAX_SHORT ? 'short' : isName ? 'name' : 'word'];
     const isListed = isName || ours.length <= MAX_SHORT ? isCommonEnglishWord : isEnglishWord;

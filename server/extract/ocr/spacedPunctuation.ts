@@ -9,6 +9,8 @@ const STRAIGHT_QUOTE = /^["']$/;
 const ENDS_WORD = /\p{L}{2}[).,?!”’"']*$/u;
 // In font sizes. A wider gap lines a colon up with others, as in a form.
 const MAX_GAP = 0.6;
+// The thin space before a mark, as a ratio to the space after it.
+const MAX_GAP_RATIO = 0.8;
 
 /** Joins each such mark to its word. The line must be English, since French keeps these spaces. */
 export function withPunctuationClosed(line: Line): Line {
@@ -21,7 +23,12 @@ export function withPunctuationClosed(line: Line): Line {
   const closes = (at: number): boolean =>
     (CLOSING.test(words[at].text) || (STRAIGHT_QUOTE.test(words[at].text) && !opens(at))) &&
     [ENDS_WORD, CLOSING].some((pattern) => pattern.test(words[at - 1].text));
-  const runs = runsOf([...words.keys()], (_, at) => gapBefore(at) < MAX_GAP * size && (opens(at - 1) || closes(at)));
+  // A mark with like spaces on its two sides is a word of its own, as in "the ? operator".
+  const isNearerBefore = (at: number): boolean => gapBefore(at) < MAX_GAP_RATIO * gapBefore(at + 1);
+  const runs = runsOf(
+    [...words.keys()],
+    (_, at) => gapBefore(at) < MAX_GAP * size && (opens(at - 1) || (closes(at) && isNearerBefore(at))),
+  );
   if (runs.length === words.length) return line;
   return lineOf(
     runs.map((run) => joined(run.map((at) => words[at]))),

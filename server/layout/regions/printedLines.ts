@@ -28,7 +28,7 @@ export function withStrayCapitals(regions: readonly RegionWithLines[]): RegionWi
         mayBeDropCapital(line, first.size) &&
         line.box[0] < first.box[0] &&
         intersects(grow(line.box, first.size, 0), first.box) &&
-        /^\p{Ll}/u.test(lineText(first)),
+        /^(\p{Ll}|\p{Lu}{2})/u.test(lineText(first)),
     );
   const capitals = regions.map(capitalOf);
   return regions.flatMap((region, at) => {

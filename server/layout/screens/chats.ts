@@ -21,7 +21,9 @@ import { SURE } from '../detector';
 const TIME = String.raw`\[?(?:(?:Today|Yesterday)(?: at)? ?|[\d/.-]{6,10},? )?\d{1,2}:\d\d(?: ?[AaPp]\.?[Mm]\.?)?\]?`;
 // A message opens with a name of up to three words and its time.
 const HEADER = new RegExp(String.raw`^[\p{L}@][\p{L}\d.'’_-]*(?: [\p{L}(][\p{L}.'’)-]*){0,2}[ ,·•—-]*${TIME}$`, 'u');
-const TIME_OR_INITIALS = /\d:\d\d|^\D{1,2}$/;
+// What may stand beside a bubble: its time, an avatar's initials, or a status in type that is smaller by this ratio.
+const TIME_OR_INITIALS = /\d:\d\d|^[ap]\.m\.$|^\D{1,2}$/;
+const MAX_STATUS_SIZE = 0.88;
 const MIN_MESSAGES = 3;
 // In font sizes: how far apart aligned edges may be, the widest gap before a time, and the longest step between a paragraph's rows.
 const REACH = { edge: 0.8, time: 2.5, row: 1.9 };
@@ -101,10 +103,11 @@ function chatOfBubbles({ fills, lines }: PagePrimitives, size: number): Chat | u
     right + size,
     bubbles.at(-1)!.box[3] + REACH.row * size,
   ];
-  // The shaded cells of a table have others beside them. A bubble has at most its time.
+  // The shaded cells of a table have others beside them.
   const hasWordsBeside = ({ box: own }: Bubble): boolean =>
     wordsOf(linesIn([box[0], own[1], box[2], own[3]])).some(
-      (word) => !holdsCentreOf(own, word.box) && !TIME_OR_INITIALS.test(word.text),
+      (word) =>
+        !holdsCentreOf(own, word.box) && word.size > MAX_STATUS_SIZE * size && !TIME_OR_INITIALS.test(word.text),
     );
   if (shareOf(bubbles, hasWordsBeside) > MAX_SPLIT_ROWS) return undefined;
   const isInBubble = (word: { box: Box }): boolean => boxes.some((one) => holdsCentreOf(one.box, word.box));

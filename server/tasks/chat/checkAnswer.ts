@@ -3,7 +3,8 @@ import { escapeRegExp, uniqBy } from 'es-toolkit';
 import type { Reply } from '../../api/task';
 import type { AskResult, Quote, TaskFlag } from '../../api/taskResult';
 import { textOf } from '../../core/block';
-import { boxAround, toDisplayedBox, type PageBox } from '../../core/geometry';
+import { displayedBox } from '../../core/frame';
+import { boxAround, type PageBox } from '../../core/geometry';
 import type { Page, Region } from '../../core/page';
 import { inRows, uprightBoxOf } from '../../markdown/edits/repairs/findGrid';
 import { matchPrinted, tokensIn, tokensInside, type PrintedPage } from '../../markdown/edits/repairs/tokens';
@@ -84,5 +85,5 @@ function placeOf(region: Region, text: string, [from, to]: [number, number], pag
   const words = matchPrinted(tokens, printed).flatMap((match, at) =>
     match !== undefined && tokens[at].start < to && tokens[at].end > from ? printed[match] : [],
   );
-  return words.length > 0 ? toDisplayedBox(page.toDisplayed, boxAround(words)) : region.box;
+  return words.length > 0 ? displayedBox(page, boxAround(words)) : region.box;
 }

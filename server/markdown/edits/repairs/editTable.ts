@@ -1,6 +1,7 @@
 // Repairs that rebuild a table from a grid. None of them needs the page model.
 import { Failure } from '../../../util/failure';
-import { holdsCentreOf, overlapY, shareInside, toDisplayedBox, heightOf, union } from '../../../core/geometry';
+import { displayedBox } from '../../../core/frame';
+import { holdsCentreOf, overlapY, shareInside, heightOf, union } from '../../../core/geometry';
 import { isLeftover, type Page, type Region, type TableGrid } from '../../../core/page';
 import { boxOfGrid, boxOfRange, cellRangesOf, isSoundGrid, type CellRange } from '../../../api/tableGrid';
 import { minBy, partition } from '../../../util/collections';
@@ -99,7 +100,7 @@ function rebuild(map: SourceMap, page: Page, chosen: readonly Region[], grid: Ta
     addsMissed,
   );
   const table = withCells(current, cells, tools.isHtml || grid.headerRows !== 1);
-  const box = union([toDisplayedBox(printed.toDisplayed, outer), ...gone.map((region) => region.box)]);
+  const box = union([displayedBox(printed, outer), ...gone.map((region) => region.box)]);
   return replaceRegions(map, page, gone, [{ ...table, box, grid }]);
 }
 
@@ -150,7 +151,7 @@ export function splitTable(table: Region, row: number, id: string, { printed, is
     };
     const rows = cells.slice(from, to).map((one, y) => one.map((cell) => ({ ...cell, header: y < headerRows })));
     const source = from === 0 ? table : { ...table, id, continues: undefined };
-    const box = toDisplayedBox(printed.toDisplayed, boxOfGrid(own));
+    const box = displayedBox(printed, boxOfGrid(own));
     return { ...withCells([source], rows, isHtml || headerRows !== 1), box, grid: own };
   };
   return [part(0, row, Math.min(row, grid.headerRows)), part(row, cells.length, 1)];

@@ -1,7 +1,8 @@
 // Finds the lines on the page that lie between a table's cells, since a parse stores only the cells' text.
 import { range } from 'es-toolkit';
 import { gridOf, type Cell } from '../../../core/block';
-import { grow, invert, transformBox, type PageBox } from '../../../core/geometry';
+import { uprightBox } from '../../../core/frame';
+import { grow, type PageBox } from '../../../core/geometry';
 import type { Region, TableGrid } from '../../../core/page';
 import { isSoundGrid, MIN_LINE_GAP, type CellRange } from '../../../api/tableGrid';
 import { minBy, runsOf } from '../../../util/collections';
@@ -17,8 +18,8 @@ interface Placed {
   cell: CellRange;
 }
 
-export function uprightBoxOf({ box }: Pick<Region, 'box'>, { toDisplayed }: PrintedPage): PageBox {
-  return transformBox(invert(toDisplayed), box);
+export function uprightBoxOf({ box }: Pick<Region, 'box'>, page: PrintedPage): PageBox {
+  return uprightBox(page, box);
 }
 
 /** Returns the grid of a table with the user's text, or the one that layout proposes for any other region. */

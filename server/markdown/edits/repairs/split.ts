@@ -1,14 +1,6 @@
 import { Failure } from '../../../util/failure';
-import {
-  boxAround,
-  centreY,
-  heightOf,
-  invert,
-  toDisplayedBox,
-  transformPoint,
-  IDENTITY,
-  type PageBox,
-} from '../../../core/geometry';
+import { displayedBox, uprightPoint } from '../../../core/frame';
+import { boxAround, centreY, heightOf, toDisplayedBox, IDENTITY, type PageBox } from '../../../core/geometry';
 import type { Region } from '../../../core/page';
 import type { SplitPlace } from '../../../api/view';
 import { minBy } from '../../../util/collections';
@@ -50,7 +42,7 @@ function offsetOf({ markdown }: Region, place: Exclude<SplitPlace, { at: unknown
 
 function rowAt(table: Region, place: SplitPlace, printed: PrintedPage): number {
   if ('at' in place) {
-    const [, y] = transformPoint(invert(printed.toDisplayed), ...place.at);
+    const [, y] = uprightPoint(printed, place.at);
     const { rows } = gridFor(table, printed);
     return minBy([...rows.keys()].slice(1, -1), (line) => Math.abs(rows[line] - y)) ?? 0;
   }
@@ -78,9 +70,7 @@ function splitText(region: Region, place: SplitPlace, page: PrintedPage): Region
   const firstAfter = matches.find((match, at) => tokens[at].start >= cut && match !== undefined) ?? 0;
   const boxes =
     firstAfter > 0
-      ? [printed.slice(0, firstAfter), printed.slice(firstAfter)].map((some) =>
-          toDisplayedBox(page.toDisplayed, boxAround(some)),
-        )
+      ? [printed.slice(0, firstAfter), printed.slice(firstAfter)].map((some) => displayedBox(page, boxAround(some)))
       : cutBox(region.box, cut / body.text.length);
   const bodies: Body[] = [sliceBody(body, 0, head.length), sliceBody(body, cut)];
   // A document has one title, and a footnote's label belongs to its start.
@@ -93,9 +83,9 @@ function tokenNear(
   point: readonly [number, number],
   printed: readonly PrintedToken[],
   matches: readonly (number | undefined)[],
-  { toDisplayed }: PrintedPage,
+  page: PrintedPage,
 ): number {
-  const [x, y] = transformPoint(invert(toDisplayed), ...point);
+  const [x, y] = uprightPoint(page, point);
   const nearest = minBy(printed.keys(), (at) => Math.hypot(printed[at].box[0] - x, centreY(printed[at].box) - y));
   if (nearest === undefined)
     throw new Failure('usage', 'no words were found here; split it at the cursor in the Markdown');

@@ -1,7 +1,8 @@
 // A region's text has no boxes, so its tokens are matched to the words of its page when a repair needs their places.
 import { RIGHT_TO_LEFT, CJK_LETTER } from '../../../text/patterns';
 import { lettersAndDigits } from '../../../text/similarity';
-import { holdsCentreOf, widthOf, type Matrix, type PageBox } from '../../../core/geometry';
+import type { Frame } from '../../../core/frame';
+import { holdsCentreOf, widthOf, type PageBox } from '../../../core/geometry';
 import type { Cell } from '../../../core/block';
 import { gapsAround, plainDiff, uniquePairs } from '../diff/patience';
 import type { Extent } from '../sourceMap';
@@ -20,10 +21,9 @@ export interface PrintedToken {
 }
 
 /** The writing of a page. Its boxes are on 0..1 of the upright page, which is mirrored if it reads from the right. */
-export interface PrintedPage {
+export interface PrintedPage extends Frame {
   /** They are in reading order. */
   tokens: PrintedToken[];
-  toDisplayed: Matrix;
   /** Gives the cells that layout finds when it takes a box, on the page as displayed, for a table. */
   tableIn(box: PageBox): Cell[][];
 }
