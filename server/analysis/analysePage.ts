@@ -36,6 +36,7 @@ import { withRedactions } from '../extract/marks/standIns';
 import { doubtCutNumbers, markBlurred } from '../extract/ocr/damage';
 import { readsUpsideDown } from '../extract/ocr/crossChecks';
 import { withLikelyWords } from '../extract/ocr/likelyWords';
+import { narrowGutters } from '../extract/ocr/narrowGutters';
 import { withOcrLayer } from '../extract/ocr/ocrLayer';
 import { readAreas } from '../extract/ocr/readAreas';
 import type { OcrEngine } from '../image/ocr';
@@ -181,7 +182,8 @@ async function readByOcr(
 }
 
 export function primitivesOf({ ink, drawing }: DeskewedPage, lines: Line[], isScan: boolean): PagePrimitives {
-  const { width, height, rules, background } = ink;
+  const { width, height, background } = ink;
+  const rules = isScan ? { ...ink.rules, down: [...ink.rules.down, ...narrowGutters(lines)] } : ink.rules;
   const graphics = unexplainedMarks(ink.marks, lines)
     .map(({ box }) => box)
     .filter((box) => longerSide(box) > SPECK * ink.side);

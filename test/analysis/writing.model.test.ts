@@ -147,3 +147,16 @@ test('each drop capital in a scan opens its word', async () => {
   const regions = await read(`<style>${style}</style>${paragraphs(texts)}`, { form: 'png', height: 640 });
   expect(regions.join(' ')).toBe(texts.join(' '));
 });
+
+test('justified columns with a gutter as narrow as a space are read one at a time', async () => {
+  const words = `${PROSE} Work starts in spring and should take about two years if nothing else delays it`.match(
+    /\w+/g,
+  );
+  const text = Array.from({ length: 330 }, (_, at) => words[(at * at + 3 * at + (at >> 3)) % words.length])
+    .join(' ')
+    .toLowerCase();
+  const style = 'columns: 3; column-gap: 7px; width: 620px; font: 14px/16px serif; text-align: justify';
+  const found = (await read(`<div style="${style}">${text}</div>`, { form: 'png' })).join(' ').toLowerCase();
+  const phrases = text.match(/(\w+ ){12}/g);
+  expect(phrases.filter((phrase) => found.includes(phrase)).length).toBeGreaterThan(0.8 * phrases.length);
+});

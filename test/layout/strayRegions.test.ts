@@ -21,6 +21,11 @@ test('a heading that is ordered into the next column goes back onto its text', (
   expect(withHeadingsOnTop([0, 2, 3, 1, 4], regions, EM)).toEqual([0, 1, 2, 3, 4]);
 });
 
+test('a centred heading over three columns goes before the first', () => {
+  const columns = [0, 220, 440].map((left) => region('text', left, 30, left + 200, 300));
+  expect(withHeadingsOnTop([1, 0, 2, 3], [region('heading', 240, 0, 400, 20), ...columns], EM)).toEqual([0, 1, 2, 3]);
+});
+
 test('a heading over two columns stays before both', () => {
   const regions = [
     region('heading', 0, 0, 420, 20),

@@ -51,16 +51,20 @@ function byNetwork<T extends NodeGroup>(regions: readonly T[], { graph, predicti
   }));
 }
 
-/** Moves a stray heading to just before the text that it stands on. */
+/** Moves a stray heading to just before the text that it stands on, or to the start if it stands over everything. */
 export function withHeadingsOnTop(order: readonly number[], regions: readonly NodeGroup[], em: number): number[] {
   const moved = [...order];
   for (const heading of order.filter((at) => regions[at].kind === 'heading')) {
     const { box } = regions[heading];
     const isUnder = (at: number): boolean => overlapX(box, regions[at].box) > 0 && regions[at].box[1] > centreY(box);
     const place = moved.indexOf(heading);
-    const text = moved.find(
-      (at) => isUnder(at) && HEADED.includes(regions[at].kind) && regions[at].box[1] - box[3] < MAX_HEADING_GAP * em,
-    );
+    const isOverAll = regions.every((other, at) => at === heading || other.box[1] >= box[3]);
+    const text = isOverAll
+      ? moved.find((at) => at !== heading)
+      : moved.find(
+          (at) =>
+            isUnder(at) && HEADED.includes(regions[at].kind) && regions[at].box[1] - box[3] < MAX_HEADING_GAP * em,
+        );
     const next = moved.at(place + 1);
     if (text === undefined) continue;
     // A heading may also be followed by something else near it, such as a label beside it.
