@@ -76,6 +76,12 @@ test("the engine's Latin words and numbers stay in a line of another script", as
   expect((await read([row])).texts).toEqual(['На Linux уже 12% сетей']);
 });
 
+test('a script that most of a page looks like is read, though no stretch of a line is surely in it', async () => {
+  const row = ['3an@0.6 3akpbIT@0.5 cerodH@0.4', 'Cyrillic other Cyrillic other Cyrillic', RUSSIAN[2]];
+  expect((await read([row, row, row, row, row])).opened).toEqual(['Cyrillic']);
+  expect((await read([row])).opened).toEqual([]);
+});
+
 test('stray pieces of scripts in handwriting fetch nothing', async () => {
   const stray = fc.constantFrom('Arabic', 'Greek', 'Cyrillic', 'Thai');
   const row = stray.map((look) => ['scrawl@0.4 scrawl@0.5 scrawl@0.3 scrawl@0.4', `noise ${look} Latin noise`]);

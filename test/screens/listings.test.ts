@@ -23,6 +23,7 @@ test.each([
   ['ligatures', 'a font with ligatures'],
   ['vim', 'numbers on the grid, and a status line'],
   ['history', "a command's own numbers"],
+  ['path', "the file's path, close over the first line"],
   ['json', 'rows of one bracket'],
 ])('%s.png is one exact listing: %s', async (name) => {
   const analysis = await analysisOf(fixture(`${name}.png`));

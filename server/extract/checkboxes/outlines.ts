@@ -15,6 +15,7 @@ import {
 import { pixelRange, wholePixels, type Mask } from '../../image/mask';
 import type { Ink } from '../ink/ink';
 import { coreMask } from '../ink/markShapes';
+import { edgesIn } from './edges';
 
 /** Pixels. A smaller outline can't be told from a letter. */
 export const MIN_BOX_SIDE = 10;
@@ -82,11 +83,7 @@ interface Fit {
 function fitsTo(seed: Box, isInk: Mask): Fit[] {
   const span = longerSide(seed);
   const area = wholePixels(seed, SEARCH_MARGIN * span);
-  const [lefts, tops, rights, bottoms] = sidesOf(area, isInk).map((side, at) =>
-    edgesFrom(side, at % 2 === 0 ? widthOf(area) : heightOf(area), Math.max(MIN_BOX_SIDE / 3, MIN_STRAIGHT * span)).map(
-      (depth) => (at < 2 ? area[at] + depth : area[at] - depth),
-    ),
-  );
+  const [lefts, tops, rights, bottoms] = edgesIn(area, isInk, Math.max(MIN_BOX_SIDE / 3, MIN_STRAIGHT * span));
   const fits: Fit[] = [];
   for (const [top, bottom] of spansOf(tops, bottoms))
     for (const [left, right] of spansOf(lefts, rights)) {
@@ -129,24 +126,6 @@ function sidesOf([left, top, right, bottom]: Box, isInk: Mask): Side[] {
     { length: bottom - top, isInk: (at, depth) => isInk(right - 1 - depth, top + at) },
     { length: right - left, isInk: (at, depth) => isInk(left + at, bottom - 1 - depth) },
   ];
-}
-
-/** Returns the depths at which ink starts along a straight stretch, as seen from this side. */
-function edgesFrom(side: Side, depths: number, minLength: number): number[] {
-  const starts = (at: number, depth: number): boolean => side.isInk(at, depth) && !side.isInk(at, depth - 1);
-  const lengths = pixelRange(0, depths).map((depth) => {
-    // A stretch goes on where the edge wavers, and only its pixels at this very depth count.
-    let run = 0;
-    let longest = 0;
-    for (let at = 0; at < side.length; at++) {
-      if (starts(at, depth)) longest = Math.max(longest, ++run);
-      else if (run > 0 && !starts(at, depth - 1) && !starts(at, depth + 1)) run = 0;
-    }
-    return longest;
-  });
-  return pixelRange(1, depths - 1).filter(
-    (depth) => lengths[depth] >= Math.max(minLength, lengths[depth - 1], lengths[depth + 1]),
-  );
 }
 
 function spansOf(starts: readonly number[], ends: readonly number[]): [number, number][] {

@@ -14,6 +14,8 @@ const MIN_EVIDENCE = 4;
 const MIN_ARABIC_EVIDENCE = 7;
 // Handwriting, formulas and pictures have a stray piece of some script. A script's evidence must be this share of all such writing.
 const MIN_SHARE_OF_UNCLEAR = 0.2;
+// In an unusual font no piece may be sure. A script then counts if it has this mean probability, over this many heights of a line.
+const PREVAILING = { minShare: 0.45, minLength: 30 };
 
 const LOOKS_OF_PRINT = [...SCRIPTS, 'other'] as const;
 
@@ -50,7 +52,14 @@ export function scriptsShown(sightings: readonly Sighting[]): Script[] {
   const unclearLength = sum(unclear, ({ lineBox, sureShare }) => lengthOf(lineBox) * (1 - sureShare));
   const leastFor = (script: Script): number =>
     Math.max(script === 'Arabic' ? MIN_ARABIC_EVIDENCE : MIN_EVIDENCE, MIN_SHARE_OF_UNCLEAR * unclearLength);
-  return SCRIPTS.filter((script) => sum(sightings, (sighting) => evidenceOf(sighting, script)) >= leastFor(script));
+  const length = sum(sightings, ({ lineBox }) => lengthOf(lineBox));
+  const prevails = (script: Script): boolean =>
+    length >= PREVAILING.minLength &&
+    sum(sightings, ({ lineBox, pieces }) => lengthOf(lineBox) * meanLook(pieces, script)) >
+      PREVAILING.minShare * length;
+  return SCRIPTS.filter(
+    (script) => sum(sightings, (sighting) => evidenceOf(sighting, script)) >= leastFor(script) || prevails(script),
+  );
 }
 
 /** Returns the one of a page's scripts that the line is most like. */

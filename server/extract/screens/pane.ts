@@ -163,7 +163,10 @@ function numberedRange(
   while (follows(last + 1, last) || isText(last + 1) || isRest(last + 1)) last++;
   // A row that the pane's edge cuts through is illegible, and no part of what the picture was taken of.
   const isCut = (row: number): boolean => shareOf(textAt(row).filter(isInked), isSure) < 1 / 2;
-  while (first < own[0] && isCut(first)) first++;
+  // The file's path over an editor's text runs through the gutter, and is not on the grid, though a part of it may look so.
+  const isPath = (row: number): boolean =>
+    Number.isNaN(numbers[row]) && shareOf(textAt(row).filter(isInked), isLikely) < MIN_LEGIBLE;
+  while ((first < own[0] && isCut(first)) || isPath(first)) first++;
   while (last > own.at(-1)! && isCut(last)) last--;
   return [first, last];
 }
