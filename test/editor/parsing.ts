@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { chatServer, saying } from '../support/chatServer';
-import { makePdf, pageSaying, sample } from '../support/files';
+import { makePdf, pageSaying, ROOT, sample } from '../support/files';
 import { windowOnResult } from './result';
 import { soon, windowOn } from './window';
 
@@ -72,6 +73,19 @@ test('a pasted image becomes plain text, which one Undo takes out', async () => 
   await page.locator('.statusbar-item', { hasText: 'Reading the image' }).waitFor({ state: 'detached' });
   await press('Control+z');
   await soon(source).not.toMatch(/Harbour|Reading the image/);
+});
+
+test('a whole window that is pasted into a source file gives its code alone', async () => {
+  const fixture = (name) => readFileSync(join(ROOT, 'test/fixtures/screens', name));
+  const { page, file, copyImage, press, source, read } = await windowOn({ 'load.py': '' });
+  await file('load.py').click();
+  await page.locator('.editor-instance .monaco-editor').click();
+  await copyImage(fixture('window.png'));
+  await press('Control+v');
+  await soon(source).toContain('class Load(PoolQueue):');
+  await page.locator('.statusbar-item', { hasText: 'Reading the image' }).waitFor({ state: 'detached' });
+  await press('Control+s');
+  await soon(() => read('load.py').trimEnd()).toBe(fixture('window.txt').toString().replaceAll('\r', '').trimEnd());
 });
 
 test("a shared server is named in the status item, its key is a secret, and a workspace can't choose another", async () => {
