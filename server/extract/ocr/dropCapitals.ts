@@ -76,11 +76,13 @@ async function capitalOf(box: Box, first: Line, ocr: OcrContext): Promise<Word |
   const text = read && (LOOK_ALIKES[read.text] ?? read.text.toUpperCase());
   if (!text || !/^\p{Lu}$/u.test(text)) return orUnread;
   const capital: Word = { ...unread, text, source: 'line-reader' };
-  if ((lacksLetter || isInCapitals) && isEnglishWord((text + rest).toLowerCase()))
+  const makesWord = (lacksLetter || isInCapitals) && isEnglishWord((text + rest).toLowerCase());
+  // Where the rest is a word too, as in "Sand", the dictionary is no evidence for the letter.
+  if (makesWord && (rest.length < 2 || !isEnglishWord(rest.toLowerCase())))
     return { ...capital, confidence: Math.max(SURE_WORD, read.confidence) };
   if (text === read.text && read.confidence > SURE_WORD) return { ...capital, confidence: read.confidence };
   // A chapter's number or an icon is no letter of the sentence beside it.
-  return lacksLetter ? { ...capital, confidence: GUESSED } : undefined;
+  return lacksLetter || makesWord ? { ...capital, confidence: GUESSED } : undefined;
 }
 
 /** Reads the mark on clear paper, since the lines beside it would reach into a box with margins. */
