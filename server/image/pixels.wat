@@ -58,6 +58,90 @@
       (local.set $to (i32.add (local.get $to) (i32.const 1)))
       (br_if $each (i32.gt_s (local.tee $count (i32.sub (local.get $count) (i32.const 1))) (i32.const 0)))))
 
+  ;; Writes the brightest channel of each RGB pixel, and how far its darkest lies under that, four pixels at a time.
+  (func (export "splitChroma") (param $from i32) (param $lightest i32) (param $chroma i32) (param $count i32)
+    (local $red v128) (local $green v128) (local $blue v128) (local $most v128) (local $both v128)
+    (loop $each
+      (local.set $red (v128.load (local.get $from)))
+      (local.set $green (v128.load offset=1 (local.get $from)))
+      (local.set $blue (v128.load offset=2 (local.get $from)))
+      (local.set $most (i8x16.max_u (local.get $red) (i8x16.max_u (local.get $green) (local.get $blue))))
+      (local.set $both
+        (i8x16.shuffle 0 3 6 9 16 19 22 25 0 0 0 0 0 0 0 0
+          (local.get $most)
+          (i8x16.sub (local.get $most) (i8x16.min_u (local.get $red) (i8x16.min_u (local.get $green) (local.get $blue))))))
+      (v128.store32_lane 0 (local.get $lightest) (local.get $both))
+      (v128.store32_lane 1 (local.get $chroma) (local.get $both))
+      (local.set $from (i32.add (local.get $from) (i32.const 12)))
+      (local.set $lightest (i32.add (local.get $lightest) (i32.const 4)))
+      (local.set $chroma (i32.add (local.get $chroma) (i32.const 4)))
+      (br_if $each (i32.gt_s (local.tee $count (i32.sub (local.get $count) (i32.const 4))) (i32.const 0)))))
+
+  ;; Writes a row of RGB pixels, each the mean of $samples squared bilinear samples of a picture whose edge is repeated outwards.
+  ;; $frame holds four pairs of floats, each an x and a y in that picture's pixels: the picture's last pixel, the first sample
+  ;; of row 0, the step to the next sample across, and the step to the next one down. It reads one row beyond the picture.
+  (func (export "warpRow")
+    (param $from i32) (param $stride i32) (param $frame i32) (param $to i32) (param $count i32) (param $y i32) (param $samples i32)
+    (local $last v128) (local $across v128) (local $down v128) (local $start v128) (local $share v128) (local $place v128)
+    (local $whole v128) (local $right v128) (local $total v128) (local $beside v128) (local $upper v128) (local $lower v128)
+    (local $first i32) (local $row i32) (local $column i32) (local $at i32)
+    (local.set $last (v128.load64_zero (local.get $frame)))
+    (local.set $across (v128.load64_zero offset=16 (local.get $frame)))
+    (local.set $down (v128.load64_zero offset=24 (local.get $frame)))
+    (local.set $start
+      (f32x4.add
+        (v128.load64_zero offset=8 (local.get $frame))
+        (f32x4.mul (local.get $down) (f32x4.convert_i32x4_s (i32x4.splat (i32.mul (local.get $y) (local.get $samples)))))))
+    (local.set $share
+      (f32x4.splat (f32.div (f32.const 1) (f32.convert_i32_s (i32.mul (local.get $samples) (local.get $samples))))))
+    (loop $eachPixel
+      (local.set $total (v128.const f32x4 0 0 0 0))
+      (local.set $row (i32.const 0))
+      (loop $eachRow
+        (local.set $column (i32.const 0))
+        (loop $eachSample
+          (local.set $place
+            (f32x4.add
+              (f32x4.add (local.get $start) (f32x4.mul (local.get $down) (f32x4.convert_i32x4_s (i32x4.splat (local.get $row)))))
+              (f32x4.mul
+                (local.get $across)
+                (f32x4.convert_i32x4_s (i32x4.splat (i32.add (local.get $first) (local.get $column)))))))
+          (local.set $place (f32x4.pmin (f32x4.pmax (local.get $place) (v128.const f32x4 0 0 0 0)) (local.get $last)))
+          (local.set $whole (i32x4.trunc_sat_f32x4_s (local.get $place)))
+          (local.set $place (f32x4.sub (local.get $place) (f32x4.convert_i32x4_s (local.get $whole))))
+          (local.set $right (f32x4.splat (f32x4.extract_lane 0 (local.get $place))))
+          (local.set $at
+            (i32.add
+              (i32.add (local.get $from) (i32.mul (i32x4.extract_lane 0 (local.get $whole)) (i32.const 3)))
+              (i32.mul (i32x4.extract_lane 1 (local.get $whole)) (local.get $stride))))
+          (local.set $upper
+            (f32x4.convert_i32x4_s (i32x4.extend_low_i16x8_u (v128.load8x8_u (local.get $at)))))
+          (local.set $beside
+            (f32x4.convert_i32x4_s (i32x4.extend_low_i16x8_u (v128.load8x8_u offset=3 (local.get $at)))))
+          (local.set $upper
+            (f32x4.add (local.get $upper) (f32x4.mul (local.get $right) (f32x4.sub (local.get $beside) (local.get $upper)))))
+          (local.set $at (i32.add (local.get $at) (local.get $stride)))
+          (local.set $lower
+            (f32x4.convert_i32x4_s (i32x4.extend_low_i16x8_u (v128.load8x8_u (local.get $at)))))
+          (local.set $beside
+            (f32x4.convert_i32x4_s (i32x4.extend_low_i16x8_u (v128.load8x8_u offset=3 (local.get $at)))))
+          (local.set $lower
+            (f32x4.add (local.get $lower) (f32x4.mul (local.get $right) (f32x4.sub (local.get $beside) (local.get $lower)))))
+          (local.set $total
+            (f32x4.add
+              (f32x4.add (local.get $total) (local.get $upper))
+              (f32x4.mul (f32x4.splat (f32x4.extract_lane 1 (local.get $place))) (f32x4.sub (local.get $lower) (local.get $upper)))))
+          (br_if $eachSample (i32.lt_u (local.tee $column (i32.add (local.get $column) (i32.const 1))) (local.get $samples))))
+        (br_if $eachRow (i32.lt_u (local.tee $row (i32.add (local.get $row) (i32.const 1))) (local.get $samples))))
+      (local.set $total
+        (i32x4.trunc_sat_f32x4_s
+          (f32x4.add (f32x4.mul (local.get $total) (local.get $share)) (v128.const f32x4 0.5 0.5 0.5 0.5))))
+      (v128.store32_lane 0 (local.get $to)
+        (i8x16.shuffle 0 4 8 12 0 0 0 0 0 0 0 0 0 0 0 0 (local.get $total) (local.get $total)))
+      (local.set $to (i32.add (local.get $to) (i32.const 3)))
+      (local.set $first (i32.add (local.get $first) (local.get $samples)))
+      (br_if $eachPixel (local.tee $count (i32.sub (local.get $count) (i32.const 1))))))
+
   ;; Writes the mean and the spread of each cell of a band of greys. A cell is $side wide, but for the last.
   (func (export "measureBand")
     (param $from i32) (param $width i32) (param $rows i32) (param $side i32) (param $means i32) (param $spreads i32)

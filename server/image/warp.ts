@@ -1,42 +1,52 @@
-import type { Matrix } from '../core/geometry';
+import { clamp } from 'es-toolkit';
+import { transformBox, transformPoint, type Box, type Matrix } from '../core/geometry';
+import { buffers, pixelKernels } from './pixelKernels';
 import { CHANNELS, type Raster } from './raster';
+
+// The result is made in blocks of this many pixels. Each needs little of the source, and 32-bit floats place its samples closely.
+const BLOCK = { width: 512, height: 64 };
+// The kernel's frame is four pairs of floats.
+const FRAME_FLOATS = 8;
 
 /** Applies an affine warp with bilinear sampling. `toSource` maps the result's pixels to the source's, whose edge is repeated outwards. */
 export function warp(source: Raster, width: number, height: number, toSource: Matrix): Raster {
-  const [a, b, c, d, e, f] = toSource;
-  const { pixels: from, width: sourceWidth, height: sourceHeight } = source;
+  const result = { width, height, pixels: new Uint8Array(width * height * CHANNELS) };
+  for (let top = 0; top < height; top += BLOCK.height) {
+    const bottom = Math.min(height, top + BLOCK.height);
+    for (let left = 0; left < width; left += BLOCK.width)
+      warpBlock(source, result, [left, top, Math.min(width, left + BLOCK.width), bottom], toSource);
+  }
+  return result;
+}
+
+function warpBlock(source: Raster, result: Raster, block: Box, toSource: Matrix): void {
+  const [a, b, c, d] = toSource;
   // Shrinking takes several samples for a pixel, or thin strokes would drop out.
   const samples = Math.max(1, Math.round(Math.max(Math.hypot(a, b), Math.hypot(c, d)) + 0.1));
-  const pixels = new Uint8Array(width * height * CHANNELS);
-  for (let y = 0, to = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, to += CHANNELS) {
-      let red = 0;
-      let green = 0;
-      let blue = 0;
-      for (let row = 0; row < samples; row++) {
-        for (let column = 0; column < samples; column++) {
-          const u = x + (column + 0.5) / samples;
-          const v = y + (row + 0.5) / samples;
-          const sourceX = Math.min(sourceWidth - 1, Math.max(0, a * u + c * v + e - 0.5));
-          const sourceY = Math.min(sourceHeight - 1, Math.max(0, b * u + d * v + f - 0.5));
-          const right = sourceX - (sourceX | 0);
-          const down = sourceY - (sourceY | 0);
-          const at = ((sourceY | 0) * sourceWidth + (sourceX | 0)) * CHANNELS;
-          const beside = right > 0 ? at + CHANNELS : at;
-          const step = down > 0 ? sourceWidth * CHANNELS : 0;
-          const w3 = right * down;
-          const w2 = down - w3;
-          const w1 = right - w3;
-          const w0 = 1 - right - w2;
-          red += from[at] * w0 + from[beside] * w1 + from[at + step] * w2 + from[beside + step] * w3;
-          green += from[at + 1] * w0 + from[beside + 1] * w1 + from[at + step + 1] * w2 + from[beside + step + 1] * w3;
-          blue += from[at + 2] * w0 + from[beside + 2] * w1 + from[at + step + 2] * w2 + from[beside + step + 2] * w3;
-        }
-      }
-      pixels[to] = red / (samples * samples) + 0.5;
-      pixels[to + 1] = green / (samples * samples) + 0.5;
-      pixels[to + 2] = blue / (samples * samples) + 0.5;
-    }
+  // These are the first and the last column and row that a sample touches. A pixel's centre lies half a pixel inside it.
+  const [firstX, firstY, lastX, lastY] = transformBox(toSource, block).map((edge, at) =>
+    clamp(Math.floor(edge - 0.5) + (at < 2 ? 0 : 1), 0, (at % 2 === 0 ? source.width : source.height) - 1),
+  );
+  const [stride, count] = [CHANNELS * (lastX - firstX + 1), block[2] - block[0]];
+  const rowsWithSpare = lastY - firstY + 2;
+  const { bytes, addresses } = buffers(
+    FRAME_FLOATS * Float32Array.BYTES_PER_ELEMENT,
+    rowsWithSpare * stride,
+    CHANNELS * count,
+  );
+  const [frame, from, to] = addresses;
+  for (let y = firstY; y <= lastY; y++) {
+    const start = CHANNELS * (y * source.width + firstX);
+    bytes.set(source.pixels.subarray(start, start + stride), from + (y - firstY) * stride);
   }
-  return { width, height, pixels };
+  const [x, y] = transformPoint(toSource, block[0] + 0.5 / samples, block[1] + 0.5 / samples);
+  new Float32Array(bytes.buffer, frame, FRAME_FLOATS).set([
+    ...[lastX - firstX, lastY - firstY, x - 0.5 - firstX, y - 0.5 - firstY],
+    ...[a, b, c, d].map((step) => step / samples),
+  ]);
+  const [kernels, row] = [pixelKernels(), bytes.subarray(to, to + CHANNELS * count)];
+  for (let at = block[1]; at < block[3]; at++) {
+    kernels.warpRow(from, stride, frame, to, count, at - block[1], samples);
+    result.pixels.set(row, CHANNELS * (at * result.width + block[0]));
+  }
 }

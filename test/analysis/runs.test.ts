@@ -1,11 +1,13 @@
 // The loops over pixels skip what they can. These compare them with loops that skip nothing.
+import { clamp, mean } from 'es-toolkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { measureCells, subtractLevel } from '../../server/extract/ink/cells';
 import { findPatches, spreadPatches } from '../../server/extract/ink/patches';
 import { columnRuns, labelRuns, rowRuns } from '../../server/image/components';
-import { sampleDark, toGrey, withoutAlpha } from '../../server/image/convert';
+import { sampleDark, splitChroma, toGrey, withoutAlpha } from '../../server/image/convert';
 import { greyOf } from '../../server/image/raster';
+import { warp } from '../../server/image/warp';
 import { DisjointSets } from '../../server/util/collections';
 
 /** Rows of long stretches of one value, most of them `usual`. The bytes start at an odd address. */
@@ -160,5 +162,43 @@ test('large patches of like cells are the background, and every other cell gets 
       expect(level.every((own, cell) => greys[patches.ofCell[cell] - 1].has(own))).toBe(true);
     }),
     { numRuns: 40 },
+  );
+});
+
+test("each pixel's lightest channel, and its chroma", () => {
+  fc.assert(
+    fc.property(planes(255, 3), ({ width, height, values: pixels }) => {
+      const colours = range(width * height).map((at) => pixels.subarray(3 * at, 3 * at + 3));
+      const { lightest, chroma } = splitChroma({ width, height, pixels });
+      expect([...lightest]).toEqual(colours.map((colour) => Math.max(...colour)));
+      expect([...chroma]).toEqual(colours.map((colour) => Math.max(...colour) - Math.min(...colour)));
+    }),
+  );
+});
+
+test('a warp, across its blocks and beyond the edge of its source', () => {
+  const hundredths = (most) => fc.integer({ min: -most, max: most }).map((count) => count / 100);
+  const matrices = fc.tuple(...[250, 30, 30, 250, 4000, 4000].map(hundredths));
+  const sizes = fc.constantFrom([1, 1], [7, 70], [530, 2]);
+  fc.assert(
+    fc.property(planes(255, 3), sizes, matrices, (source, [width, height], [a, b, c, d, e, f]) => {
+      const samples = Math.max(1, Math.round(Math.max(Math.hypot(a, b), Math.hypot(c, d)) + 0.1));
+      const valueAt = (x, y, channel) =>
+        source.values[3 * (clamp(y, 0, source.height - 1) * source.width + clamp(x, 0, source.width - 1)) + channel];
+      const sample = (u, v, channel) => {
+        const [x, y] = [a * u + c * v + e - 0.5, b * u + d * v + f - 0.5];
+        const [left, top] = [Math.floor(x), Math.floor(y)];
+        const inRow = (row) =>
+          (left + 1 - x) * valueAt(left, row, channel) + (x - left) * valueAt(left + 1, row, channel);
+        return (top + 1 - y) * inRow(top) + (y - top) * inRow(top + 1);
+      };
+      const offsets = range(samples).map((step) => (step + 0.5) / samples);
+      const { pixels } = warp({ ...source, pixels: source.values }, width, height, [a, b, c, d, e, f]);
+      const errors = [...pixels].map((value, at) => {
+        const [x, y] = [Math.floor(at / 3) % width, Math.floor(at / 3 / width)];
+        return Math.abs(value - mean(offsets.flatMap((u) => offsets.map((v) => sample(x + u, y + v, at % 3)))));
+      });
+      expect(Math.max(...errors)).toBeLessThan(0.55);
+    }),
   );
 });

@@ -17,6 +17,7 @@ import {
 import { lineText, wordsOf } from '../../core/lines';
 import type { Flag } from '../../core/page';
 import { connectedComponents, rowRuns } from '../../image/components';
+import { splitChroma } from '../../image/convert';
 import { pixelRange } from '../../image/mask';
 import { areSure } from '../../image/ocr';
 import { CHANNELS, WHITE, type Raster } from '../../image/raster';
@@ -51,20 +52,11 @@ export interface SeparatedStamps {
   boxes: Box[];
 }
 
-/** Each pixel's lightest channel, and how much darker its darkest one is. */
-interface Colours extends Raster {
-  lightest: Uint8Array;
-  chroma: Uint8Array;
-}
+type Colours = Raster & ReturnType<typeof splitChroma>;
 
 export function separateStamps(raster: Raster): SeparatedStamps | undefined {
   const { width, height, pixels } = raster;
-  const lightest = new Uint8Array(width * height);
-  const chroma = new Uint8Array(width * height);
-  for (let at = 0, from = 0; at < chroma.length; at++, from += CHANNELS) {
-    lightest[at] = Math.max(pixels[from], pixels[from + 1], pixels[from + 2]);
-    chroma[at] = lightest[at] - Math.min(pixels[from], pixels[from + 1], pixels[from + 2]);
-  }
+  const { lightest, chroma } = splitChroma(raster);
   const boxes = findStamps({ ...raster, lightest, chroma });
   if (boxes.length === 0) return undefined;
 

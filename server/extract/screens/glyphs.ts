@@ -1,7 +1,8 @@
 // Finds the glyphs of a screenshot and chains them into runs, whatever the colours of its panes.
 import { centreY, heightOf, leftToRight, overlapY, union, widthOf, type Box, type Boxed } from '../../core/geometry';
 import { connectedComponents, rowRuns, type Plane } from '../../image/components';
-import { CHANNELS, greyAt, greyOf, WHITE, type Raster } from '../../image/raster';
+import { toGrey } from '../../image/convert';
+import { greyAt, viewOf, WHITE, type Raster } from '../../image/raster';
 import { median, quantile } from '../../util/collections';
 
 // A screen's pixels mostly equal their neighbours, and a camera's or a scanner's do not. One pixel in `step` squared is tried.
@@ -37,11 +38,8 @@ export function isFlat(raster: Raster): boolean {
   return flat > FLAT.minShare * all;
 }
 
-export function greysOf({ width, height, pixels }: Raster): Plane {
-  const values = new Uint8Array(width * height);
-  for (let at = 0, from = 0; at < values.length; at++, from += CHANNELS)
-    values[at] = greyOf(pixels[from], pixels[from + 1], pixels[from + 2]);
-  return { width, height, values };
+export function greysOf(raster: Raster): Plane {
+  return { width: raster.width, height: raster.height, values: toGrey(raster) };
 }
 
 export function findRuns(greys: Plane): Run[] {
@@ -87,9 +85,11 @@ function runOf(chain: readonly Box[]): Run {
 function inkOf({ width, height, values }: Plane): Plane {
   const ink = new Uint8Array(values.length);
   const counts = new Uint16Array(WHITE + 1);
+  const view = viewOf(values);
   for (let top = 0; top < height; top += TILE) {
     for (let left = 0; left < width; left += TILE) {
       const [right, bottom] = [Math.min(width, left + TILE), Math.min(height, top + TILE)];
+      if (isPlain(view, width, [left, top, right, bottom])) continue;
       counts.fill(0);
       for (let y = top; y < bottom; y++) for (let x = left; x < right; x++) counts[values[y * width + x]]++;
       let [darkest, lightest] = [0, WHITE];
@@ -105,4 +105,13 @@ function inkOf({ width, height, values }: Plane): Plane {
     }
   }
   return { width, height, values: ink };
+}
+
+/** Most tiles have one grey, which shows four pixels at a time. A tile that the picture's edge cuts is not tried. */
+function isPlain(greys: DataView, width: number, [left, top, right, bottom]: Box): boolean {
+  if (right - left < TILE) return false;
+  const four = Math.imul(greys.getUint8(top * width + left), 0x01010101);
+  for (let y = top; y < bottom; y++)
+    for (let at = y * width + left; at < y * width + right; at += 4) if (greys.getInt32(at) !== four) return false;
+  return true;
 }
