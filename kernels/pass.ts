@@ -15,6 +15,8 @@ export interface PassRow {
   /** The decoder's adapter acts on this row. */
   isAdapted: boolean;
   wantsLogits: boolean;
+  /** No drafter will read the row's hidden states, so the decoder need not keep them. */
+  dropsHiddenStates?: boolean;
   /** Tokens that a penalty may lower, in this row or another of the pass. */
   penalised?: Iterable<number>;
 }

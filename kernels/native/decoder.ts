@@ -133,7 +133,8 @@ export function nativeDecoder(addon: Addon, packed: PackedLayers, weights: Weigh
   function keepHiddenStates(layer: number, rows: readonly PassRow[], states: readonly Float32Array[]): void {
     const place = hiddenStateLayers.indexOf(layer);
     if (place < 0) return;
-    rows.forEach(({ slot }, row) => {
+    rows.forEach(({ slot, dropsHiddenStates }, row) => {
+      if (dropsHiddenStates) return;
       const kept = hiddenStates.read(slot).subarray(place * width, (place + 1) * width);
       kept.set(states[row]);
       if (layer === spec.layers) normRuns(kept, finalGain!, epsilon);

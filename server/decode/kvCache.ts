@@ -39,6 +39,7 @@ export interface Row {
   /** The row's position for each of the decoder's RoPE sections, where they differ. */
   axes?: readonly number[];
   wantsLogits: boolean;
+  dropsHiddenStates?: boolean;
   penalised?: Iterable<number>;
 }
 
@@ -76,16 +77,19 @@ export class KvCache {
       this.#fresh[row] = this.#slots.take(parent >= 0 ? this.#fresh[parent] : lastSlot(history));
       positions[row] = parent >= 0 ? positions[parent] + 1 : nextPosition(history);
     }
-    const pass = rows.map(({ embedding, history, axes, attendsUpTo, wantsLogits, penalised }, row) => ({
-      embedding,
-      position: positions[row],
-      axes,
-      slot: this.#fresh[row],
-      attentionMask: this.#slots.spans(this.#fresh[attendsUpTo ?? row]),
-      isAdapted: history.isAdapted ?? false,
-      wantsLogits,
-      penalised,
-    }));
+    const pass = rows.map(
+      ({ embedding, history, axes, attendsUpTo, wantsLogits, dropsHiddenStates, penalised }, row) => ({
+        embedding,
+        position: positions[row],
+        axes,
+        slot: this.#fresh[row],
+        attentionMask: this.#slots.spans(this.#fresh[attendsUpTo ?? row]),
+        isAdapted: history.isAdapted ?? false,
+        wantsLogits,
+        dropsHiddenStates,
+        penalised,
+      }),
+    );
     const logits = await this.#decoder.run(pass);
     return new Map([...rows.keys()].filter((row) => rows[row].wantsLogits).map((row, at) => [row, logits[at]]));
   }

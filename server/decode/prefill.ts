@@ -6,13 +6,15 @@ export interface PromptLayout {
   axes?: readonly (readonly number[] | undefined)[];
   /** The rows of a block of this size attend to one another. Blocks count from the prompt's end, so the first may be short. */
   block?: number;
+  /** A drafter reads the hidden states of at most this many of the last rows. They take more memory than the keys and values. */
+  drafterReach?: number;
 }
 
 /** Puts a prompt in the cache, as many whole blocks at a time as a pass has room for. */
 export function prefilling(
   embeddings: readonly Float32Array[],
   history: History,
-  { axes, block = 1 }: PromptLayout = {},
+  { axes, block = 1, drafterReach = Infinity }: PromptLayout = {},
 ): Work {
   const lastOfBlock = (index: number): number => index + ((embeddings.length - 1 - index) % block);
   let added: number[] = [];
@@ -33,6 +35,7 @@ export function prefilling(
           attendsUpTo: lastOfBlock(index) + shift,
           axes: axes?.[index],
           wantsLogits: false,
+          dropsHiddenStates: index < embeddings.length - drafterReach,
         });
       }
     },

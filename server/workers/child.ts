@@ -24,6 +24,8 @@ export interface ChildSettings {
   yields?: boolean;
   /** The child works on several calls at once, so a crash can't be blamed on one of them. */
   isConcurrent?: boolean;
+  /** Options for the child's Node.js. */
+  execArgv?: string[];
 }
 
 /** One run of the child process. `calls` holds those that it has not answered, oldest first. */
@@ -108,8 +110,8 @@ export class Child<S extends Service> {
   }
 
   #start(): Connection {
-    const { script, role, log, yields } = this.#settings;
-    const child = fork(script, { serialization: 'advanced', stdio: ['ignore', 'pipe', 'pipe', 'ipc'], execArgv: [] });
+    const { script, role, log, yields, execArgv = [] } = this.#settings;
+    const child = fork(script, { serialization: 'advanced', stdio: ['ignore', 'pipe', 'pipe', 'ipc'], execArgv });
     endWithThisProcess(child);
     if (yields) lowerPriority(child);
     const report: ParentFunctions['report'] = (id, step) => {

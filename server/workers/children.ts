@@ -5,6 +5,8 @@ import type { ModelService } from './modelProcess';
 
 const RENDER_SILENCE_MS = 120_000;
 const MODEL_SILENCE_MS = 600_000;
+/** The model's time goes to its kernels, so each half of V8's young generation can have 2 MB and not 16. */
+const LEAN_HEAP = ['--max-semi-space-size=2', '--expose-gc'];
 
 export type Launching = Pick<ChildSettings, 'log' | 'yields' | 'onCrash'> & {
   /** Receives warnings that the user should see even without the log. By default they go to the log. */
@@ -20,5 +22,12 @@ export function inputChild(scripts: string, launching: Launching): Child<InputSe
 export function modelChild(scripts: string, launching: Launching): Child<ModelService> {
   const script = join(scripts, 'modelProcess.js');
   const role = 'the model process';
-  return new Child({ ...launching, script, role, silenceMs: MODEL_SILENCE_MS, isConcurrent: true });
+  return new Child({
+    ...launching,
+    script,
+    role,
+    silenceMs: MODEL_SILENCE_MS,
+    isConcurrent: true,
+    execArgv: LEAN_HEAP,
+  });
 }

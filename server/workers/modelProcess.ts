@@ -48,7 +48,14 @@ async function load({ model, paths, ...options }: LoadRequest, { report }: Monit
     open: (backend) => family.open(backend, paths, report),
     trial: (loaded) => loaded.trial(),
   };
-  return openOnDevice(runtime, { ...options, threads, kernelCheck: join(__dirname, 'kernelCheck.js') }, loader);
+  return openOnDevice(runtime, { ...options, threads, kernelCheck: join(__dirname, 'kernelCheck.js') }, loader).finally(
+    collectGarbage,
+  );
+}
+
+/** The kernels make so little garbage that V8 seldom collects, and would keep the tokenizer's file and old pages' pixels. */
+function collectGarbage(): void {
+  globalThis.gc?.();
 }
 
 function loadedOf({ backend }: LoadedModel): Loaded {
@@ -101,7 +108,9 @@ const service = {
     { id, page, options }: { id: number; page: PageInput; options: ReadOptions },
     monitor: Monitor,
   ): Promise<Pick<OpenPage, 'tiles' | 'seconds'>> {
-    const opened = pageModel().then((model) => model.open(page, options, monitor));
+    const opened = pageModel()
+      .then((model) => model.open(page, options, monitor))
+      .finally(collectGarbage);
     pages.set(id, opened);
     return onPage(id, ({ tiles, seconds }) => ({ tiles, seconds }));
   },

@@ -258,6 +258,29 @@ describe.each(['graph', ...OUTER_LEVELS])('on a tiny random model, with %s kerne
     },
   );
 
+  test('a drafter proposes the same when the prompt keeps only the hidden states within its reach', async () => {
+    const sliding = { layer_types: ['sliding_attention', 'sliding_attention'], sliding_window: 4 };
+    const draftsOf = async (prompt, isLimited) => {
+      const network = await tinyDrafter(sliding, target.embed);
+      const layout = isLimited ? { drafterReach: network.reach } : {};
+      const page = await new Engine(target).prefill(prompt.map(target.embed), undefined, layout);
+      const drafts = [];
+      const { proposeAll } = dflashDrafter(network);
+      const spy = { name: 'dflash', proposeAll: async (...call) => drafts[drafts.push(await proposeAll(...call)) - 1] };
+      await page.decode([{ opening: [4], stop: () => undefined, drafters: [spy], maxTokens: 6 }]);
+      return drafts;
+    };
+    await fc.assert(
+      fc.asyncProperty(tokens(20), async (prompt) => {
+        // The limited run comes first, so that it finds none of the other run's states in the cache.
+        const limited = await draftsOf(prompt, true);
+        expect(limited).not.toEqual([]);
+        expect(limited).toEqual(await draftsOf(prompt, false));
+      }),
+      { numRuns: 10 },
+    );
+  });
+
   test('a network whose drafts never pay is seldom run', async () => {
     const engine = await engineOn([1, 2, 3]);
     const request = { opening: [4], stop: () => undefined, steer: (_, choice) => choice, maxTokens: 400 };

@@ -113,7 +113,7 @@ async function openPage(granite: Granite, input: PageInput, options: ReadOptions
 }
 
 export async function prefillPage(
-  { encode, target, vocabulary, engine, backend }: Granite,
+  { encode, target, vocabulary, engine, backend, dflash }: Granite,
   { raster, hints, only }: PageInput,
   cache: boolean,
   monitor: Monitor,
@@ -125,7 +125,8 @@ export async function prefillPage(
 
   const prefillTime = stopwatch();
   monitor.report({ stage: 'prefill' });
-  const prefix = await engine.prefill(promptRows(vocabulary, grid, features, target), monitor.signal);
+  const rows = promptRows(vocabulary, grid, features, target);
+  const prefix = await engine.prefill(rows, monitor.signal, { drafterReach: dflash?.reach });
   return {
     tiles: encoded,
     seconds: { vision: cutting + seconds, prefill: prefillTime() },
