@@ -1,14 +1,16 @@
 // Keeps what the trainers need of a serial reading, so that the frozen model runs once for each page.
+import { range } from 'es-toolkit';
 import { backendOn } from '../bench/backendOn';
-import { encodeSafetensors } from '../bench/writeSafetensors';
-import { onnxBackend } from '../kernels/onnx/backend';
+import { encodeSafetensors, type NamedTensor } from '../bench/writeSafetensors';
+import type { Addon } from '../kernels/native/addon';
+import { applyRope } from '../kernels/native/rows';
+import { splitRows } from '../kernels/linear';
 import { cacheNames } from '../kernels/onnx/decoderGraph';
-import type { DecoderSession } from '../kernels/onnx/decoderSession';
-import { exactInt8Storage } from '../kernels/onnx/int8Probe';
-import { loadRuntime } from '../kernels/onnx/runtime';
+import { Branches } from '../server/decode/branches';
 import type { Drafter } from '../server/decode/drafter';
 import { textDrafter } from '../server/decode/drafters/text';
 import { Engine, type Prefix } from '../server/decode/engine';
+import type { History, Row } from '../server/decode/kvCache';
 import type { LayoutHints } from '../server/core/layoutHints';
 import { DEFAULT_OPTIONS } from '../server/api/options';
 import { UNMONITORED } from '../server/api/progress';
@@ -21,19 +23,39 @@ import { obtainModel } from '../server/models/store/store';
 
 /** A drafter may tap any of these layers. The last one also gives the model's own probabilities. */
 const RECORDED_LAYERS = [15, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29];
+/** The hidden states of this many of the prompt's last rows are kept, which bounds a drafter's window. */
+const RECORDED_PROMPT_ROWS = 8;
 
-/** An engine that keeps its first reading of each page. With one page open at a time, the slots are in order. */
+/** One branch, whose slots are still known once it has released them. */
+class TracedBranch extends Branches {
+  slots: number[] = [];
+  #history: History | undefined;
+
+  override async addRows(rows: Row[]): Promise<void> {
+    await super.addRows(rows);
+    this.#history = rows.at(-1)!.history;
+  }
+
+  override afterPass(): void {
+    this.slots = [...this.#history!.prefix.slice(-RECORDED_PROMPT_ROWS), ...this.#history!.slots];
+    super.afterPass();
+  }
+}
+
+/** An engine that keeps its first reading of each page. One page may be open at a time. */
 export class Recorder extends Engine {
   /** The reading as a safetensors file. A reading that looped gives none. */
   record: Uint8Array | undefined;
   readonly #network: Granite;
-  #prefixLength = 0;
+  readonly #addon: Addon;
+  #promptCache: NamedTensor[] = [];
   #hint: Drafter | undefined;
   #maxPasses = Infinity;
 
-  constructor(network: Granite) {
+  constructor(network: Granite, addon: Addon) {
     super(network.target);
     this.#network = network;
+    this.#addon = addon;
   }
 
   /** Records the next reading. `known` is what the page says, with boxes on 0..1; as a draft, it only saves passes. */
@@ -44,9 +66,29 @@ export class Recorder extends Engine {
     this.record = undefined;
   }
 
+  /** The kernels cache keys and values in 8 bits. The trainers need floats, so those are copied on their way in. */
   override async prefill(...parts: Parameters<Engine['prefill']>): Promise<Prefix> {
-    this.#prefixLength = parts[0].length;
-    const prefix = await super.prefill(...parts);
+    const { layers, heads, kvHeads, headWidth } = DECODER;
+    const [promptRows, size] = [parts[0].length, kvHeads * headWidth];
+    const caches = range(2 * layers).map(() => new Float32Array(promptRows * size));
+    const { attend } = this.#addon;
+    let [calls, firstRow] = [0, 0];
+    this.#addon.attend = (...call) => {
+      const [inputs, , , , , slots, , rope] = call;
+      const layer = calls++ % layers;
+      const rows = splitRows(inputs, (heads + 2 * kvHeads) * headWidth);
+      slots.forEach((_, row) => {
+        const [keys, values] = splitRows(rows[row].slice(heads * headWidth), size);
+        applyRope(keys, rope.subarray(row * headWidth, (row + 1) * headWidth));
+        caches[2 * layer].set(keys, (firstRow + row) * size);
+        caches[2 * layer + 1].set(values, (firstRow + row) * size);
+      });
+      if (layer === layers - 1) firstRow += slots.length;
+      attend(...call);
+    };
+    const prefix = await super.prefill(...parts).finally(() => (this.#addon.attend = attend));
+    const shape = [promptRows, kvHeads, headWidth];
+    this.#promptCache = cacheNames(DECODER).map((name, at) => ({ name, shape, data: caches[at] }));
     return { ...prefix, decode: (...call) => this.#decode(prefix, ...call) };
   }
 
@@ -61,41 +103,37 @@ export class Recorder extends Engine {
     let passes = 0;
     const stop: typeof request.stop = (tokens) =>
       passes < this.#maxPasses ? request.stop(tokens) : { ending: 'truncated', drop: 0 };
-    const decoding = await prefix.decode(
-      [{ ...request, stop, drafters: [hint, ...request.drafters] }],
+    const drafted = { ...request, stop, drafters: [hint, ...request.drafters] };
+    const { result, slots } = await prefix.run(
+      (context) => new TracedBranch(context, [drafted], () => passes++),
       signal,
-      () => passes++,
     );
-    const [{ tokens, ending }] = decoding.branches;
-    if (ending !== 'repetition') this.record = this.#encode(tokens);
-    return decoding;
+    const [{ tokens, ending }] = result.branches;
+    if (ending !== 'repetition') this.record = this.#encode(tokens, slots);
+    return result;
   }
 
-  #encode(tokens: readonly number[]): Uint8Array {
-    const { caches } = this.#network.target.decoder as DecoderSession;
-    const prefix = this.#prefixLength;
+  #encode(tokens: readonly number[], slots: readonly number[]): Uint8Array {
     // The last token has no row.
-    const slots = prefix + tokens.length - 1;
+    const shape = [RECORDED_PROMPT_ROWS + tokens.length - 1, RECORDED_LAYERS.length, DECODER.width];
+    const taps = new Float32Array(shape[0] * shape[1] * shape[2]);
+    const { decoder } = this.#network.target;
+    splitRows(taps, shape[1] * shape[2]).forEach((row, at) => row.set(decoder.hiddenStates(slots[at])));
     return encodeSafetensors([
       { name: 'tokens', shape: [tokens.length], data: Int32Array.from(tokens) },
       { name: 'layers', shape: [RECORDED_LAYERS.length], data: Int32Array.from(RECORDED_LAYERS) },
-      { name: 'taps', shape: [slots, RECORDED_LAYERS.length, DECODER.width], data: caches.at(-1)!.read(0, slots) },
-      ...cacheNames(DECODER).map((name, at) => ({
-        name,
-        shape: [prefix, DECODER.kvHeads, DECODER.headWidth],
-        data: caches[at].read(0, prefix),
-      })),
+      { name: 'taps', shape, data: taps },
+      ...this.#promptCache,
     ]);
   }
 }
 
-/** The default model as it ships, at int8, with a recorder for its engine. */
+/** The default model as it ships, on the native kernels, with a recorder for its engine. */
 export async function recordingGranite(threads: number): Promise<Granite & { engine: Recorder }> {
   const paths = await obtainModel(DEFAULT_OPTIONS.model, {}, UNMONITORED);
   const backend = await backendOn({ precision: 'auto', threads });
-  // The trainers need keys and values as floats, which only the graph keeps.
-  const runtime = await loadRuntime();
-  const { decoder } = onnxBackend(runtime, backend.threads, await exactInt8Storage(runtime));
-  const granite = await openGranite({ ...backend, decoder }, paths, UNMONITORED.report, undefined, RECORDED_LAYERS);
-  return { ...granite, engine: new Recorder(granite) };
+  if (!backend.addon || !backend.kernels.format.startsWith('native'))
+    throw new Error(`recording needs the native kernels: ${backend.notes.join(' ')}`);
+  const granite = await openGranite(backend, paths, UNMONITORED.report, undefined, RECORDED_LAYERS);
+  return { ...granite, engine: new Recorder(granite, backend.addon) };
 }

@@ -55,8 +55,8 @@ export function cardOf(part: Part, { data, recipe, figures }: Run): string {
 For ${DEFAULT_MODEL}, whose own weights stay frozen.
 ${about}
 
-The data is that model's own serial readings of generated pages, mostly in English, so it is model-labelled.
-NOTICE.md credits the text on the pages. No benchmark page was trained on.
+The data is that model's own serial readings of real and generated pages, mostly in English, so it is model-labelled.
+NOTICE.md credits the pages and their text. No benchmark page was trained on.
 
 The recipe, with its seed, as options of \`training/heads/${trainer}\`:
 

@@ -6,7 +6,10 @@ import type { Kind } from '../generator/kinds';
 import type { PageResult } from './weights';
 
 /** Drafters are also trained on these shares of the pages, to show what more data buys. */
-export const CURVE_SHARES = ['0.125', '0.25', '0.5'];
+export const CURVE_SHARES = ['0.0625', '0.25'];
+
+/** The real documents are unpacked here, where the layout network's training finds them too. */
+export const DOWNLOADS = join(__dirname, '..', '..', '.tools', 'layout');
 
 /** `probe` pages score the product and the trainers, and are never trained on. */
 export type PageSet = 'probe' | 'train';
@@ -27,6 +30,10 @@ export class WorkFolder {
 
   path(...parts: string[]): string {
     return join(this.root, ...parts);
+  }
+
+  get realPagesPath(): string {
+    return this.path('pages', 'real.json');
   }
 
   entryPath(set: PageSet, id: string): string {

@@ -1,4 +1,5 @@
-// Scores the product on generated pages, makes more of what it fails on, trains, and scores again. See training/README.md.
+// Scores the product on generated pages, makes more of what it fails on, adds real pages, trains, and scores again.
+// See training/README.md.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync } from 'node:fs';
@@ -16,12 +17,14 @@ import { CURVE_SHARES, readJson, WorkFolder, type PageSet, type Round } from './
 import { install } from './install';
 import { makePages } from './makePages';
 import { modelFacts } from './modelFacts';
+import { chooseRealPages } from './realPages';
 import { reportOf } from './report';
 import { weightsFrom, type PageResult } from './weights';
 
 interface Flags {
   folder: string;
   pages: number;
+  realPages: number;
   probes: number;
   install?: true;
 }
@@ -35,7 +38,7 @@ async function run(program: string, args: readonly string[]): Promise<void> {
 }
 
 /** A process for each core: small passes don't keep several cores busy. */
-async function readPages(folder: WorkFolder, stage: Round | 'train'): Promise<void> {
+async function readPages(folder: WorkFolder, stage: Round | 'train' | 'real'): Promise<void> {
   const count = availableParallelism();
   const script = [...process.execArgv, join(__dirname, 'reader.ts'), folder.root, stage];
   await Promise.all(
@@ -77,6 +80,8 @@ async function main(flags: Flags): Promise<void> {
   await readPages(folder, 'before');
   await generate(folder, 'train', flags.pages, folder.results('before'));
   await readPages(folder, 'train');
+  if (!existsSync(folder.realPagesPath)) await chooseRealPages(folder, flags.realPages);
+  await readPages(folder, 'real');
   await train(folder, step);
   await readPages(folder, 'after');
 
@@ -87,7 +92,8 @@ async function main(flags: Flags): Promise<void> {
 
 new Command('npm run flywheel --')
   .option('--folder <DIR>', 'where pages, records and results are kept', '.tools/flywheel')
-  .option('--pages <N>', 'how many pages to train on', Number, 200)
+  .option('--pages <N>', 'how many generated pages to train on', Number, 215)
+  .option('--real-pages <N>', 'how many real pages to train on', Number, 830)
   .option('--probes <N>', 'how many pages of each kind to score on', Number, 1)
   .option('--install', 'copy the trained files, the report and the hardest pages into the project')
   .action(main)

@@ -2,6 +2,7 @@ import { meanScores } from '../../bench/score/dpBench';
 import { sum } from '../../server/util/collections';
 import { KIND_NAMES } from '../generator/kinds';
 import type { WorkFolder } from './folder';
+import { realPagesIn } from './realPages';
 import { weightsFrom, type PageResult } from './weights';
 
 type Row = readonly (string | number)[];
@@ -36,7 +37,7 @@ export function reportOf(folder: WorkFolder): string {
 
 \`npm run flywheel\` writes this file. It scores ${before.length} generated pages that are never trained on, from pixels and with no OCR engine.
 Each arrow runs from the serial reading before training to the forked reading after it.
-Training had ${trained.length} pages, and ${folder.entries('train').length - trained.length} more were dropped as near-duplicates.
+Training had ${realPagesIn(folder).length} real pages and ${trained.length} generated ones. Another ${folder.entries('train').length - trained.length} generated pages were dropped as near-duplicates.
 
 ${markdownTable(head, rows)}
 `;

@@ -29,19 +29,21 @@ class Anchors:
 def anchors_of(records: list[Record], facts: Facts, shape: Shape, seed: int) -> Anchors:
     dice = random.Random(seed)
     before, header = shape.window - 1, len(facts["emptyHeader"])
-    taps: list[Tensor] = []
+    # The taps fill most of a machine's memory, so they are never copied.
+    rows = sum(before + len(record.tokens) + shape.block for record in records)
+    taps = torch.zeros(rows, len(shape.taps) * shape.width, dtype=torch.bfloat16, device=DEVICE)
     tokens: list[int] = []
     places: list[tuple[int, bool]] = []
     for record in records:
         in_header = {start + step for start in header_starts(record.tokens, facts) for step in range(-2, header)}
         chosen = (at for at in range(len(record.tokens) - 1) if at not in in_header or dice.random() < HEADER_SHARE)
         places += [(len(tokens) + before + at, at not in in_header) for at in chosen]
-        states = record.taps(shape.taps, record.prefix - before)
-        taps += [states, states.new_zeros(1 + shape.block, states.shape[1])]
+        states = record.taps(shape.taps, before)
+        taps[len(tokens) : len(tokens) + len(states)] = states
         tokens += [PAST_THE_END] * before + record.tokens + [PAST_THE_END] * shape.block
     at, is_content = (torch.tensor(values, device=DEVICE) for values in zip(*places, strict=True))
     return Anchors(
-        torch.cat(taps),
+        taps,
         torch.tensor(tokens, device=DEVICE),
         at,
         is_content,

@@ -85,7 +85,7 @@ class LayoutBranch(nn.Module):
 
     def teacher(self, layout: Layout) -> Tensor:
         """The serial reading's logits at each choice."""
-        states = layout.record.taps([self.spec["layers"] - 1], layout.record.prefix)
+        states = layout.record.taps([self.spec["layers"] - 1])
         return self.logits(states[[at - 1 for _, at in layout.choices]].float())
 
     @torch.autocast(DEVICE.type, torch.bfloat16, HAS_BFLOAT16)

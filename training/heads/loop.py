@@ -45,7 +45,8 @@ def train(
     losses: list[float] = []
     for step in range(first, steps * epochs):
         epoch, place = divmod(step, steps)
-        order = random.Random(seed + epoch).sample(range(examples), examples)
+        if step == first or place == 0:
+            order = random.Random(seed + epoch).sample(range(examples), examples)
         torch.manual_seed(seed + step)
         done = (step + 0.5) / (steps * epochs)
         for group, peak in groups:

@@ -30,18 +30,21 @@ def model_tensor(facts: Facts, name: str) -> Tensor:
 
 @dataclass(frozen=True)
 class Record:
-    """One serial reading. Token i stands in slot `prefix + i`, and the last token has no slot."""
+    """One serial reading. Token i stands at position `prefix + i`, and the last token has no row."""
 
     path: Path
     tokens: list[int]
     prefix: int
 
-    def taps(self, layers: list[int], first_slot: int = 0) -> Tensor:
-        """[slots, layers * width]"""
+    def taps(self, layers: list[int], prompt_rows: int = 0) -> Tensor:
+        """[rows, layers * width], for the prompt's last `prompt_rows` and then the reading."""
         file = safe_open(self.path, "pt")
         recorded = file.get_tensor("layers").tolist()
         taps = file.get_slice("taps")
-        return torch.cat([taps[first_slot:, recorded.index(layer)] for layer in layers], dim=1).to(DEVICE)
+        first = taps.get_shape()[0] - (len(self.tokens) - 1) - prompt_rows
+        if first < 0:
+            raise ValueError(f"{self.path} holds fewer than {prompt_rows} rows of its prompt")
+        return taps[first:][:, [recorded.index(layer) for layer in layers]].flatten(1).to(DEVICE)
 
     def prefix_cache(self, layers: int) -> list[tuple[Tensor, Tensor]]:
         """Each layer's keys and values, as [kv_heads, prefix, head_width]."""

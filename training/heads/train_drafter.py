@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import random
 
 import torch
 from torch import Tensor
@@ -126,7 +127,7 @@ def main(options: argparse.Namespace) -> None:
         options.window,
     )
     records = read_records(options.folder / "records/train")
-    records = records[: math.ceil(options.share * len(records))]
+    records = random.Random(options.seed).sample(records, math.ceil(options.share * len(records)))
     anchors = anchors_of(records, facts, shape, options.seed)
     probes = anchors_of(read_records(options.probes or options.folder / "records/probe"), facts, shape, options.seed)
     whitening = Whitening(anchors.taps, shape.width)
