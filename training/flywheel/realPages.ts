@@ -27,8 +27,8 @@ const TRIES_A_PAGE = 4;
 
 /** Papers and reports are most like users' documents, and the manuals from outside TeX Live differ most in design. */
 function pagesWanted({ genre, debianPackage }: RealDocument): number {
-  if (!debianPackage.startsWith('texlive')) return 6;
-  return ['paper', 'report', 'book', 'magazine'].includes(genre) ? 4 : 2;
+  if (!debianPackage.startsWith('texlive')) return 8;
+  return ['paper', 'report', 'book', 'magazine'].includes(genre) ? 5 : 2;
 }
 
 export function realPagesIn(folder: WorkFolder): RealPage[] {

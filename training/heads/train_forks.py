@@ -1,6 +1,7 @@
 """Trains the layout branch to choose as the serial reading did, without seeing any region's content."""
 
 import argparse
+from itertools import cycle
 from pathlib import Path
 
 import torch
@@ -14,8 +15,9 @@ from records import read_facts, read_records
 
 # Two readings of one edge may differ by this many steps of the grid.
 SAME_EDGE = 4
-# Of a longer layout, only this many rows are used.
-MAX_ROWS = 640
+# Of a longer layout, only the first rows are used, since each costs about 10 ms on a core.
+# The pages take these limits in turn, so that the ends of long layouts are learnt too.
+ROW_LIMITS = (640, 160, 160, 160)
 NUMBERS = 501
 
 
@@ -44,17 +46,17 @@ def main(options: argparse.Namespace) -> None:
     torch.manual_seed(options.seed)
     facts = read_facts(options.folder)
 
-    def layouts_in(folder: Path) -> list[Layout]:
+    def layouts_in(folder: Path, limits: tuple[int, ...]) -> list[Layout]:
         whole = (layout_of(record, facts, options.forks) for record in read_records(folder))
         cut = (
-            Layout(each.record, each.tokens[:MAX_ROWS], [pair for pair in each.choices if pair[0] < MAX_ROWS])
-            for each in whole
+            Layout(each.record, each.tokens[:rows], [pair for pair in each.choices if pair[0] < rows])
+            for each, rows in zip(whole, cycle(limits))
         )
         return [layout for layout in cut if len(layout.choices) > 1]
 
     layouts, probes = (
-        layouts_in(options.folder / "records/train"),
-        layouts_in(options.probes or options.folder / "records/probe"),
+        layouts_in(options.folder / "records/train", ROW_LIMITS),
+        layouts_in(options.probes or options.folder / "records/probe", (max(ROW_LIMITS),)),
     )
     branch = LayoutBranch(facts, options.forks, options.rank)
     mean_choices = sum(len(layout.choices) for layout in layouts) / len(layouts)

@@ -22,7 +22,7 @@ import { background, FONT_SIZES, TILE, tilesTouched } from './tiles';
 /** The publisher's instructions for a picture of one region. Asked for a page instead, the model repeats the region. */
 const INSTRUCTIONS: Partial<Record<RegionKind, string>> = { formula: 'Convert formula to LaTeX.' };
 // In pixels of the tile: the least size of a legible font, and the paper that is left around the cut.
-const MIN_FONT_SIZE = 20;
+export const MIN_FONT_SIZE = 20;
 const BORDER = 8;
 /** In font sizes: what is cut out around a region. */
 const MARGIN = 0.3;
