@@ -1,9 +1,12 @@
 // Words of a screenshot's listing, which were read cell by cell on its monospace grid.
 import { sum } from '../util/collections';
-import { wordsOf, type Line, type Word } from './lines';
+import { widthOf } from './geometry';
+import { isUnread, wordsOf, type Line, type Word } from './lines';
 
 // Where the listings have this share of a picture's characters, the rest is their window.
 const MIN_MAIN_SHARE = 0.3;
+/** In font sizes. Unread ink counts as letters of this width, so that a page with no OCR is not judged by its listings alone. */
+const LETTER_WIDTH = 0.5;
 
 /** A stretch of a word, in UTF-16 units, that could not be told. */
 export interface CellDoubt {
@@ -26,7 +29,8 @@ export const isGridLine = (line: Line): line is Line & { words: GridWord[] } => 
 
 /** Whether the lines are those of a screenshot of code. What else it shows is not worth the page model's time. */
 export function isMostlyListings(lines: readonly Line[]): boolean {
-  const lengthOf = (some: readonly Line[]): number => sum(wordsOf(some), ({ text }) => text.length);
+  const lengthOf = (some: readonly Line[]): number =>
+    sum(wordsOf(some), (word) => (isUnread(word) ? widthOf(word.box) / (LETTER_WIDTH * word.size) : word.text.length));
   return lengthOf(lines.filter(isGridLine)) > MIN_MAIN_SHARE * lengthOf(lines);
 }
 

@@ -74,7 +74,7 @@ export class WorkFolder {
 }
 
 export function truthOf({ labels }: PageEntry): string {
-  return labelMarkdown(labels.map((label) => ({ ...label, flags: [], reader: 'user' })));
+  return labelMarkdown(labels.map((label) => ({ ...label, flags: [], reader: 'model' })));
 }
 
 export function readJson<T>(path: string): T {

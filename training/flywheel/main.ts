@@ -93,7 +93,7 @@ async function main(flags: Flags): Promise<void> {
 new Command('npm run flywheel --')
   .option('--folder <DIR>', 'where pages, records and results are kept', '.tools/flywheel')
   .option('--pages <N>', 'how many generated pages to train on', Number, 110)
-  .option('--real-pages <N>', 'how many real pages to train on', Number, 925)
+  .option('--real-pages <N>', 'how many real pages to train on', Number, 974)
   .option('--probes <N>', 'how many pages of each kind to score on', Number, 1)
   .option('--install', 'copy the trained files, the report and the hardest pages into the project')
   .action(main)

@@ -169,7 +169,7 @@ if __name__ == "__main__":
     parser.add_argument("--window", type=int, default=4)
     parser.add_argument("--vocabulary", type=int, default=16384)
     parser.add_argument("--gamma", type=float, default=1, help="slot k of a block weighs exp(-(k - 1) / gamma)")
-    parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--batch", type=int, default=512, help="anchors")
     parser.add_argument("--rate", type=float, default=8e-4)
     parser.add_argument("--decay", type=float, default=0.2)
