@@ -48,8 +48,7 @@ export function packPage(page: HintedPage, dice: Dice): HintedPage {
   )!;
   const size = [widthOf(area), heightOf(area)].map((side) => Math.floor(side * scale));
   const [x, y] = size.map(
-    (side, axis) =>
-      TILE * dice.pick(range(grid[axis] - tiles[axis] + 1)) + dice.pick(range(TILE * tiles[axis] - side + 1)),
+    (side, axis) => TILE * dice.whole(0, grid[axis] - tiles[axis]) + dice.whole(0, TILE * tiles[axis] - side),
   );
   const cut = resample(cutOut(raster, area), size[0], size[1]);
   return {
