@@ -1,5 +1,5 @@
 // Cuts the cells of a monospace grid out of a picture, in the form that the cell network is trained on.
-import { clamp } from 'es-toolkit';
+import { clamp, memoize } from 'es-toolkit';
 import { CHANNELS, greyOf, WHITE, type Raster } from '../../image/raster';
 import { quantile } from '../../util/collections';
 
@@ -44,17 +44,23 @@ export type CellNetwork = (row: readonly Patch[]) => Float32Array[];
 export const BLANK: Patch = { pixels: new Uint8Array(CELL_PIXELS), contrast: 0 };
 
 export function cutCells(raster: Raster, type: Type, strips: readonly Strip[]): Patch[][] {
-  const rows = strips.map(({ left, baseline, count }) =>
+  return strips.map(cellCutter(raster, type, strips));
+}
+
+/** Cuts each strip when it is first asked for. `samples` show the usual contrast of the ink. */
+export function cellCutter(raster: Raster, type: Type, samples: readonly Strip[]): (strip: Strip) => Patch[] {
+  const cut = memoize(({ left, baseline, count }: Strip) =>
     Array.from({ length: count }, (_, column) => cutCell(raster, type, left + column * type.pitch, baseline)),
   );
-  const inked = rows.flat().filter((patch) => patch !== BLANK);
-  const contrasts = inked.map(({ contrast }) => contrast);
-  const least = PALE * quantile(contrasts, USUAL_INK);
-  for (const { pixels, contrast } of inked) {
-    const gain = WHITE / Math.max(least, contrast);
-    for (let at = 0; at < CELL_PIXELS; at++) pixels[at] = Math.min(WHITE, pixels[at] * gain);
-  }
-  return rows;
+  const contrasts = samples.flatMap((strip) => cut(strip)).flatMap((patch) => (patch === BLANK ? [] : patch.contrast));
+  const least = PALE * (quantile(contrasts, USUAL_INK) || 0);
+  return memoize((strip: Strip) => {
+    for (const { pixels, contrast } of cut(strip).filter((patch) => patch !== BLANK)) {
+      const gain = WHITE / Math.max(least, contrast);
+      for (let at = 0; at < CELL_PIXELS; at++) pixels[at] = Math.min(WHITE, pixels[at] * gain);
+    }
+    return cut(strip);
+  });
 }
 
 function cutCell(raster: Raster, { pitch, rise }: Type, left: number, baseline: number): Patch {

@@ -2,13 +2,12 @@
 import { grow, holdsCentreOf, intersects, type Box } from '../../core/geometry';
 import { CHANNELS, greyOf, WHITE, type Raster } from '../../image/raster';
 import { commonest, shareOf } from '../../util/collections';
-import { OTHER } from './alphabet';
 import type { CellNetwork } from './cells';
 import { columnsOf } from './columns';
 import { findRuns, greysOf, isFlat } from './glyphs';
 import { growGrid, type Grid } from './grid';
 import { readPane, type Pane } from './pane';
-import { isInked, isSure, textOfCells } from './readCells';
+import { isInked, isKnown, isSure, textOfCells, tokensOf } from './readCells';
 import { readStrips, type Screen } from './screen';
 import { looksLikeCode } from './signs';
 
@@ -93,11 +92,13 @@ function isLegibleRun(screen: Screen, grid: Grid): boolean {
 function isListing(pane: Pane, raster: Raster): boolean {
   const { rows, gutter } = pane;
   const all = rows.flatMap(({ cells }) => cells.filter(isInked));
-  const inked = all.filter(({ text }) => text !== OTHER);
+  const inked = all.filter(isKnown);
   if (inked.length < all.length / 2) return false;
+  // Proportional type that strays onto a grid has a few legible letters in most words, and no word that is legible whole.
+  const inWholeTokens = rows.flatMap(({ cells }) => tokensOf(cells).filter((token) => token.every(isKnown))).flat();
+  if (inWholeTokens.length < MIN_CHARACTERS[rows.length > 1 ? 'rows' : 'row']) return false;
+  if (shareOf(inked, isSure) < MIN_SURE.pane) return false;
   const text = rows.map(({ cells }) => textOfCells(cells).trimEnd()).join('\n');
-  if (inked.length < MIN_CHARACTERS[rows.length > 1 ? 'rows' : 'row'] || shareOf(inked, isSure) < MIN_SURE.pane)
-    return false;
   if (!/[a-z]{2}/i.test(text) || (text.match(NARROW)?.length ?? 0) < MIN_CHARACTERS.narrow) return false;
   const indent = Math.min(...text.split('\n').flatMap((line) => (line === '' ? [] : line.search(/\S/))));
   const isDark = (box: Box): boolean => {
@@ -133,7 +134,7 @@ function isAlone(pane: Pane, { runs }: Screen): boolean {
   const box = boxOf(pane);
   const line = grow(box, box[3] - box[1], 0);
   return (
-    pane.rows[0].cells.filter(isInked).every(({ text }) => text !== OTHER) &&
+    pane.rows[0].cells.filter(isInked).every(isKnown) &&
     runs.every((run) => run.glyphs.length < 3 || holdsCentreOf(box, run.box) || !intersects(line, run.box))
   );
 }

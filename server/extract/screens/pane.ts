@@ -2,7 +2,7 @@
 import { memoize, range } from 'es-toolkit';
 import { median, shareOf } from '../../util/collections';
 import { BOX_DRAWING, OTHER } from './alphabet';
-import { cutCells } from './cells';
+import { cellCutter } from './cells';
 import type { Grid } from './grid';
 import { findLineNumbers, type LineNumbers } from './lineNumbers';
 import { inContext } from './lookalikes';
@@ -57,8 +57,9 @@ export function readPane(screen: Screen, grid: Grid): Pane {
   const left = grid.left + pitch * Math.ceil((from - grid.left) / pitch - (1 - MIN_VISIBLE));
   const count = Math.floor((walls[1] - left) / pitch + (1 - MIN_VISIBLE));
   const strips = baselines.map((baseline) => ({ left, baseline, count }));
-  const patches = cutCells(screen.raster, grid, strips);
-  const cellsAt = memoize((row: number) => readRow(patches[row], strips[row], pitch, screen.network));
+  const ownStrips = own.map((row) => strips[row]);
+  const cut = cellCutter(screen.raster, grid, ownStrips);
+  const cellsAt = memoize((row: number) => readRow(cut(strips[row]), strips[row], pitch, screen.network));
 
   const numbers = findLineNumbers(screen, grid, baselines);
   const gutter = numbers && isGutter(numbers, own.map(cellsAt), grid) ? numbers : undefined;

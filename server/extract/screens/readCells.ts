@@ -31,6 +31,7 @@ export interface Cell {
 }
 
 export const isInked = ({ text }: Cell): boolean => text !== ' ';
+export const isKnown = ({ text }: Cell): boolean => text !== OTHER;
 export const isSure = ({ text, confidence }: Cell): boolean => text !== OTHER && confidence >= SURE_CELL;
 export const isLikely = ({ text, confidence }: Cell): boolean => text !== OTHER && confidence > 1 / 2;
 export const textOfCells = (cells: readonly Cell[]): string => cells.map(({ text }) => text).join('');
