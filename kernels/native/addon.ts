@@ -53,6 +53,21 @@ export interface Addon {
   best(values: Float32Array, probability: Float32Array): number;
   /** Resamples an RGB picture along one axis. `Resampling` in src/kernels.h describes the filters. */
   resample(source: Uint8Array, target: Uint8Array, isDown: 0 | 1, from: number, to: number, filters: Int32Array): void;
+  /** Runs one layer of a convolutional network. `Convolution` in src/kernels.h describes the arrays. The residual may be empty. */
+  convolve(
+    sizes: Int32Array,
+    x: Float32Array,
+    padding: Float32Array,
+    weights: Float32Array,
+    bias: Float32Array,
+    residual: Float32Array,
+    y: Float32Array,
+    slope: number,
+  ): void;
+  /** Writes the mean of each channel. The pixels lie `stride` floats apart. */
+  averagePixels(x: Float32Array, pixels: number, stride: number, means: Float32Array): void;
+  /** Fills `indexes` with those of the largest values, largest first, and `probabilities` with their softmax. */
+  rank(values: Float32Array, indexes: Int32Array, probabilities: Float32Array): void;
 }
 
 export const MODULE_PATH = join(__dirname, 'prebuilt', `${process.platform}-${process.arch}.node`);
@@ -90,10 +105,12 @@ export function alignedBytes(addon: Addon, length: number): Uint8Array {
   return bytes.subarray(offset, offset + length);
 }
 
+export function alignedFloats(addon: Addon, length: number): Float32Array {
+  const { buffer, byteOffset } = alignedBytes(addon, length * Float32Array.BYTES_PER_ELEMENT);
+  return new Float32Array(buffer, byteOffset, length);
+}
+
 /** Returns a getter for an aligned array that is reused from pass to pass. */
 export function alignedScratch(addon: Addon): (length: number) => Float32Array {
-  return reusedFloats((length) => {
-    const { buffer, byteOffset } = alignedBytes(addon, length * Float32Array.BYTES_PER_ELEMENT);
-    return new Float32Array(buffer, byteOffset, length);
-  });
+  return reusedFloats((length) => alignedFloats(addon, length));
 }

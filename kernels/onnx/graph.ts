@@ -6,7 +6,7 @@ import { ATTRIBUTE_TYPES, ELEMENT_TYPES, EXTERNAL_DATA, encodeModel, type Elemen
 export type Value = string;
 /** A string is a size that is known only at run time. */
 export type Shape = readonly (number | string)[];
-export type Attributes = Record<string, number | number[] | { float: number }>;
+export type Attributes = Record<string, number | number[] | string | { float: number }>;
 
 /** A Uint16Array holds float16. */
 type Data = Float32Array | Uint16Array | Uint8Array | Int8Array | BigInt64Array;
@@ -172,6 +172,7 @@ function describeValue(name: string, type: ElementType, shape: Shape): object {
 
 function describeAttribute(name: string, value: Attributes[string]): object {
   if (typeof value === 'number') return { name, type: ATTRIBUTE_TYPES.int, i: value };
+  if (typeof value === 'string') return { name, type: ATTRIBUTE_TYPES.string, s: value };
   if (Array.isArray(value)) return { name, type: ATTRIBUTE_TYPES.ints, ints: value };
   return { name, type: ATTRIBUTE_TYPES.float, f: value.float };
 }

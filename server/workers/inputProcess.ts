@@ -1,4 +1,5 @@
 // The entry point of the renderer: the process that opens untrusted files, and renders and analyses their pages.
+import { join } from 'node:path';
 import { once } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { analysePage } from '../analysis/analysePage';
@@ -78,8 +79,11 @@ const openFiles = new Map<string, Source>();
 const rasters = new LRUCache<string, Raster>({ max: KEPT_RASTERS });
 
 /** The module loads on first use, with the HTTP client that downloads the engine. */
-const obtainOcrModel: typeof OcrEngines.obtainOcrModel = async (...call) =>
-  (await import('./ocrEngines')).obtainOcrModel(...call);
+const obtainOcrModel: typeof OcrEngines.obtainOcrModel = async (request, monitor) =>
+  (await import('./ocrEngines')).obtainOcrModel(
+    { ...request, kernelCheck: join(__dirname, 'kernelCheck.js') },
+    monitor,
+  );
 
 async function fileKey({ path, password }: SourceFile): Promise<string> {
   return JSON.stringify([path, password, await fileStamp(path)]);

@@ -9,6 +9,8 @@
 namespace {
 
 constexpr uintptr_t ALIGNMENT = 64;
+/** Under these limits, no product of a convolution's sizes overflows. */
+constexpr int MAX_LAYER_SIZE = 1 << 15, MAX_TAPS = 256, MAX_DOUBLINGS = 8;
 const char* const MISFIT = "the arrays do not fit the sizes";
 
 const Kernels* kernels = nullptr;
@@ -162,6 +164,55 @@ napi_value resample(Call& call) {
   return nullptr;
 }
 
+/** Whether the array has the first `channels` of each of these pixels. */
+bool holdsMap(Array<float> map, size_t pixels, size_t stride, size_t channels) {
+  return pixels > 0 && channels <= stride && map.length >= (pixels - 1) * stride + channels;
+}
+
+napi_value convolve(Call& call) {
+  const auto numbers = call.integers();
+  const auto x = call.floats(), padding = call.floats(), weights = call.floats(), bias = call.floats();
+  const auto residual = call.floats(), y = call.floats();
+  const float slope = call.number();
+  if (!call.require(numbers.length * sizeof(int32_t) == sizeof(ConvolutionSizes), MISFIT)) return nullptr;
+  for (size_t at = 0; at < numbers.length; at++) call.require((uint32_t)numbers.data[at] <= MAX_LAYER_SIZE, MISFIT);
+  const ConvolutionSizes sizes = *(const ConvolutionSizes*)numbers.data;
+  call.require(sizes.kind <= LayerKind::Maximum && sizes.activation <= Activation::HardSwish, MISFIT);
+  call.require(sizes.doublings <= MAX_DOUBLINGS && sizes.taps() > 0 && sizes.taps() <= MAX_TAPS, MISFIT);
+  const size_t inputs = sizes.inputs, outputs = sizes.outputs, pixels = sizes.down.to * sizes.across.to;
+  // In the order of the kinds, these are the floats that each output's weights take.
+  const size_t weightsEach[] = {sizes.taps() * inputs, 1 + inputs / 2, (size_t)sizes.taps(), 0};
+  call.require(sizes.kind != LayerKind::Pointwise || (sizes.taps() == 1 && inputs % LANES == 0), MISFIT);
+  call.require(outputs % LANES == 0 && (sizes.kind <= LayerKind::Pointwise || inputs == outputs), MISFIT);
+  if (!call.require(bias.length >= outputs, MISFIT)) return nullptr;
+  call.require(weights.length >= outputs * weightsEach[(int)sizes.kind], MISFIT);
+  call.require(holdsMap(x, sizes.down.from * sizes.across.from, sizes.inputStride, inputs), MISFIT);
+  call.require(padding.length >= inputs && holdsMap(y, pixels, sizes.outputStride, outputs), MISFIT);
+  call.require(residual.length == 0 || holdsMap(residual, pixels, sizes.residualStride, outputs), MISFIT);
+  if (!isReady(call)) return nullptr;
+  kernels->convolve({sizes, x.data, padding.data, weights.data, bias.data,
+                     residual.length > 0 ? residual.data : nullptr, y.data, slope});
+  return nullptr;
+}
+
+napi_value averagePixels(Call& call) {
+  const auto x = call.floats();
+  const int pixels = call.count(), stride = call.count();
+  const auto means = call.floats();
+  call.require(means.length % LANES == 0 && holdsMap(x, pixels, stride, means.length), MISFIT);
+  if (isReady(call)) kernels->averagePixels(x.data, pixels, stride, means.length, means.data);
+  return nullptr;
+}
+
+napi_value rank(Call& call) {
+  const auto values = call.floats();
+  const auto indexes = call.integers();
+  const auto probabilities = call.floats();
+  call.require(values.length % LANES == 0 && indexes.length > 0 && indexes.length == probabilities.length, MISFIT);
+  if (isReady(call)) kernels->rank(values.data, values.length, indexes.length, indexes.data, probabilities.data);
+  return nullptr;
+}
+
 template <napi_value (*run)(Call&)>
 void offer(napi_env env, napi_value exports, const char* name) {
   const napi_callback callback = [](napi_env env, napi_callback_info info) {
@@ -188,5 +239,8 @@ NAPI_MODULE_INIT() {
   OFFER(moveSlot);
   OFFER(best);
   OFFER(resample);
+  OFFER(convolve);
+  OFFER(averagePixels);
+  OFFER(rank);
   return exports;
 }

@@ -139,17 +139,23 @@ inline Ints plusProducts(Ints sums, Quad bytes, Ints weights) {
 #endif
 
 constexpr int LINEAR_VECTORS = 1, SCORE_VECTORS = 1, MIX_VECTORS = 1;
+constexpr int CONVOLUTION_PIXELS = 6, CONVOLUTION_VECTORS = 1;
 
 inline Ints plusWeighted(Ints sums, const void* attentionWeights, Ints values) {
   const __m256i pair = _mm256_set1_epi32(*(const int32_t*)attentionWeights);
   return {plusPairs(sums.low, pair, values.low), plusPairs(sums.high, pair, values.high)};
 }
 
+using Pairs = Ints;
+inline Pairs loadPairs(const void* from) { return loadInts(from); }
+inline Ints plusPairProducts(Ints sums, const void* pair, Pairs weights) { return plusWeighted(sums, pair, weights); }
+inline void storeWords(int16_t* to, Ints x) { _mm256_storeu_si256((__m256i*)to, toWords(x)); }
+
 inline void storeValues(Value* to, const int8_t* from) {
   for (int at = 0; at < LANES; at++) to[at * LANE_SLOTS] = from[at];
 }
 
-inline void storeAttentionWeights(int16_t* to, Ints x) { _mm256_storeu_si256((__m256i*)to, toWords(x)); }
+inline void storeAttentionWeights(int16_t* to, Ints x) { storeWords(to, x); }
 inline Ints afterDigit(int, Ints sums) { return sums; }
 
 }  // namespace

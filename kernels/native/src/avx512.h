@@ -9,6 +9,7 @@ namespace {
 // This many rows and vectors of sums fit in the registers at once.
 constexpr int LINEAR_ROWS = 12, LINEAR_VECTORS = 2;
 constexpr int SCORE_ROWS = 6, SCORE_VECTORS = 4, MIX_VECTORS = 4;
+constexpr int CONVOLUTION_PIXELS = 8, CONVOLUTION_VECTORS = 3;
 /** VNNI wants one side unsigned, so activations are stored with this added. */
 constexpr int ZERO_POINT = 128;
 
@@ -72,12 +73,19 @@ inline Ints plusWeighted(Ints sums, const void* attentionWeights, Ints values) {
   return sums;
 }
 
+/** Two 16-bit weights in each lane. */
+using Pairs = Ints;
+inline Pairs loadPairs(const void* from) { return loadInts(from); }
+/** Adds the products of the two 16-bit numbers at `pair` and each lane's weights. */
+inline Ints plusPairProducts(Ints sums, const void* pair, Pairs weights) { return plusWeighted(sums, pair, weights); }
+inline void storeWords(int16_t* to, Ints x) { _mm256_storeu_si256((__m256i*)to, _mm512_cvtepi32_epi16(x)); }
+
 /** Stores one slot's values of 16 channels. It must not write the slots between them, which another thread may fill. */
 inline void storeValues(Value* to, const int8_t* from) {
   _mm512_mask_storeu_epi16(to, 0x55555555, _mm512_cvtepi8_epi32(_mm_loadu_si128((const __m128i*)from)));
 }
 
-inline void storeAttentionWeights(int16_t* to, Ints x) { _mm256_storeu_si256((__m256i*)to, _mm512_cvtepi32_epi16(x)); }
+inline void storeAttentionWeights(int16_t* to, Ints x) { storeWords(to, x); }
 /** An attention weight is multiplied in digits of a Value's size. This carries the sums on after each digit. */
 inline Ints afterDigit(int, Ints sums) { return sums; }
 

@@ -1,5 +1,6 @@
 // This file is compiled once for each instruction set, with the name of its table in KERNELS. All give the same bits.
 #include "attention.h"
+#include "convolution.h"
 #include "linear.h"
 #include "resample.h"
 #if defined(__AMX_INT8__)
@@ -26,9 +27,12 @@ int best(const float* values, int count, double& probability) {
 }  // namespace
 
 #if defined(__AMX_INT8__)
-extern const Kernels KERNELS = {pack<VectorMultiplier>, linearOnAmx, attendOnAmx, best, resample};
+extern const Kernels KERNELS = {pack<VectorMultiplier>, linearOnAmx, attendOnAmx, best, resample, convolve,
+                                averagePixels,          rank};
 #elif defined(__ARM_FEATURE_MATMUL_INT8)
-extern const Kernels KERNELS = {pack<I8mmMultiplier>, linear<I8mmMultiplier>, attend, best, resample};
+extern const Kernels KERNELS = {
+    pack<I8mmMultiplier>, linear<I8mmMultiplier>, attend, best, resample, convolve, averagePixels, rank};
 #else
-extern const Kernels KERNELS = {pack<VectorMultiplier>, linear<VectorMultiplier>, attend, best, resample};
+extern const Kernels KERNELS = {
+    pack<VectorMultiplier>, linear<VectorMultiplier>, attend, best, resample, convolve, averagePixels, rank};
 #endif

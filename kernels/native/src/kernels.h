@@ -79,6 +79,54 @@ struct Resampling {
   int filterSize;
 };
 
+/**
+ * A dense layer mixes all channels, and so does a pointwise one, which has a kernel of one pixel and works in 16 bits.
+ * The other two take each channel by itself.
+ */
+enum class LayerKind : int32_t { Dense, Pointwise, Depthwise, Maximum };
+/**
+ * A pointwise layer scales each pixel's inputs to this Euclidean length. No sum of products is larger than that times
+ * the length of an output's weights, which must keep it within 32 bits.
+ */
+constexpr float POINTWISE_LENGTH = 32600;
+enum class Activation : int32_t { Identity, Relu, Gelu, Sigmoid, HardSigmoid, HardSwish };
+
+/** The sizes of one layer of a convolutional network, in the order in which convolutional/run.ts lists them. */
+struct ConvolutionSizes {
+  /** Lengths in pixels along one axis. `from` is the input's, `to` the output's, and `padding` lies before the input.
+   */
+  struct Axis {
+    int32_t from, to, kernel, stride, padding;
+  };
+  LayerKind kind;
+  Activation activation;
+  /** The numbers of channels. `outputs` is a multiple of LANES. */
+  int32_t inputs, outputs;
+  /** The floats from one pixel to the next. A map may be a part of a wider one. */
+  int32_t inputStride, outputStride, residualStride;
+  /** The output repeats each pixel two to this power times, each way. */
+  int32_t doublings;
+  Axis down, across;
+
+  int taps() const { return down.kernel * across.kernel; }
+};
+
+struct Convolution : ConvolutionSizes {
+  const float* x;
+  /** The pixel that lies all around the input. */
+  const float* padding;
+  /**
+   * [outputs / LANES][taps][inputs][LANES], without the inputs for a depthwise layer. A pointwise layer has each
+   * output's scale, and then [outputs / LANES][inputs / 2][LANES][2] in 16 bits.
+   */
+  const float *weights, *bias;
+  /** It is added after the activation, unless it is null. */
+  const float* residual;
+  float* y;
+  /** The slope of a hard sigmoid. */
+  float slope;
+};
+
 struct Kernels {
   /** Fills the scales, sums and weights of `layer` from [outputs][inputs]. */
   void (*pack)(Layer& layer, const float* weight);
@@ -87,6 +135,11 @@ struct Kernels {
   /** Returns the first index of the largest value, and sets `probability` to its softmax. */
   int (*best)(const float* values, int count, double& probability);
   void (*resample)(const Resampling& resampling);
+  void (*convolve)(const Convolution& convolution);
+  /** Gives the mean of each channel. `channels` is a multiple of LANES. */
+  void (*averagePixels)(const float* x, int pixels, int stride, int channels, float* means);
+  /** Gives the indexes of the `wanted` largest values, largest first, and their softmax. */
+  void (*rank)(const float* values, int count, int wanted, int32_t* indexes, float* probabilities);
 };
 
 /** The instruction sets, in the order of LEVELS in addon.ts. */

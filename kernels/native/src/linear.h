@@ -32,11 +32,6 @@ void pack(Layer& layer, const float* weight) {
   });
 }
 
-/** Returns x times the sigmoid of y, where `exponent` is -y in base 2. */
-inline Floats timesSigmoid(Floats x, Floats exponent) {
-  return x * reciprocal(twoToThe(smaller(exponent, splat(100))) + splat(1));
-}
-
 /** Quantises the row that `inputAt(channel)` makes of `x`, with `stride` bytes between its runs. Returns the step. */
 template <class Input>
 inline float quantiseAs(const Layer& layer, const float* x, uint8_t* to, int stride, Input inputAt) {

@@ -8,6 +8,7 @@ namespace {
 
 constexpr int LINEAR_ROWS = 6, LINEAR_VECTORS = 1;
 constexpr int SCORE_ROWS = 6, SCORE_VECTORS = 1, MIX_VECTORS = 1;
+constexpr int CONVOLUTION_PIXELS = 6, CONVOLUTION_VECTORS = 1;
 constexpr int ZERO_POINT = 0;
 
 struct Floats {
@@ -124,6 +125,25 @@ inline Ints plusProducts(Ints sums, Quad bytes, Ints weights) {
     asm("sdot %0.4s, %1.16b, %2.4b[0]" : "+w"(sum) : "w"(weights.of[at]), "w"(bytes));
     return sum;
   });
+}
+
+/** For each half of the lanes, the first weights of their pairs and the second ones. */
+struct Pairs {
+  int16x8x2_t of[2];
+};
+inline Pairs loadPairs(const void* from) {
+  return {vld2q_s16((const int16_t*)from), vld2q_s16((const int16_t*)from + LANES)};
+}
+inline Ints plusPairProducts(Ints sums, const void* pair, Pairs weights) {
+  const int16x4_t both = (int16x4_t)vld1_dup_s32((const int32_t*)pair);
+  return byQuarter<Ints>([&](int at) {
+    const int16x8_t first = weights.of[at / 2].val[0], second = weights.of[at / 2].val[1];
+    if (at % 2 == 1) return vmlal_high_lane_s16(vmlal_high_lane_s16(sums.of[at], first, both, 0), second, both, 1);
+    return vmlal_lane_s16(vmlal_lane_s16(sums.of[at], vget_low_s16(first), both, 0), vget_low_s16(second), both, 1);
+  });
+}
+inline void storeWords(int16_t* to, Ints x) {
+  for (int half = 0; half < 2; half++) vst1q_s16(to + half * LANES / 2, wordsOf(x, half));
 }
 
 inline void storeValues(Value* to, const int8_t* from) {

@@ -65,6 +65,11 @@ inline Floats twoToThe(Floats x) {
   return one[0];
 }
 
+/** Returns x times the sigmoid of y, where `exponent` is -y in base 2. */
+inline Floats timesSigmoid(Floats x, Floats exponent) {
+  return x * reciprocal(twoToThe(smaller(exponent, splat(100))) + splat(1));
+}
+
 /** RUN consecutive channels, held in vectors. */
 struct Run {
   Floats parts[RUN_VECTORS];

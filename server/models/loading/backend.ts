@@ -1,7 +1,5 @@
 // Chooses the backend that runs a model's layers on this machine.
-import { availableParallelism } from 'node:os';
 import type { Backend } from '../../../kernels/backend';
-import { chooseLevel, LEVELS, loadAddon, useLevel } from '../../../kernels/native/addon';
 import { nativeBackend } from '../../../kernels/native/backend';
 import { onnxBackend } from '../../../kernels/onnx/backend';
 import { exactInt8Storage } from '../../../kernels/onnx/int8Probe';
@@ -9,9 +7,9 @@ import type { Runtime } from '../../../kernels/onnx/runtime';
 import { adapterFloat } from '../../../kernels/webgpu/adapter';
 import { webGpuBackend } from '../../../kernels/webgpu/backend';
 import type { GpuFloat } from '../../../kernels/webgpu/halfLinear';
-import { causeOf, Failure } from '../../util/failure';
+import { causeOf } from '../../util/failure';
 import type { ModelOptions } from '../../api/options';
-import { checkedLevel } from './kernelVerdict';
+import { nativeKernels, wantedKernels } from './nativeKernels';
 
 export interface CpuOptions extends Pick<ModelOptions, 'precision' | 'threads'> {
   /** The built script that checks the native module. Tools that run from the sources have none, and trust the module. */
@@ -21,14 +19,11 @@ export interface CpuOptions extends Pick<ModelOptions, 'precision' | 'threads'> 
 export async function cpuBackend(runtime: Runtime, { precision, threads, kernelCheck }: CpuOptions): Promise<Backend> {
   const storage = precision === 'f32' ? undefined : await exactInt8Storage(runtime);
   const onnx = onnxBackend(runtime, threads, storage);
-  const setting = process.env.PAGEFORK_KERNELS;
-  const wanted = LEVELS.find((level) => level === setting);
-  if (setting && setting !== 'onnx' && !wanted)
-    throw new Failure('setup', `PAGEFORK_KERNELS is ${setting}; choose from: onnx, ${LEVELS.join(', ')}`);
-  if (!storage || setting === 'onnx') return onnx;
+  const wanted = wantedKernels();
+  if (!storage || wanted === 'onnx') return onnx;
   try {
-    const level = kernelCheck ? await checkedLevel({ script: kernelCheck, wanted }) : chooseLevel(loadAddon(), wanted);
-    return nativeBackend(useLevel(loadAddon(), level, threads || availableParallelism()), level, onnx);
+    const { addon, level } = await nativeKernels(wanted, threads, kernelCheck);
+    return nativeBackend(addon, level, onnx);
   } catch (error) {
     return { ...onnx, notes: [`The native kernels are not used: ${causeOf(error)}`] };
   }

@@ -4,24 +4,22 @@ import type { OcrEngine } from '../../image/ocr';
 import { warp } from '../../image/warp';
 import { DETECTOR_STRIDE, mapInBands } from './bands';
 import { lineBoxesOf } from './detection';
-import { feedOf, levelsOf, openNetwork, unreadable, type Host } from './networks';
+import { normalisationOf, openMapper, unreadable, type Host } from './networks';
 
-const LEVELS = levelsOf([0.485, 0.456, 0.406], [0.229, 0.224, 0.225]);
+const NORMALISATION = normalisationOf([0.485, 0.456, 0.406], [0.229, 0.224, 0.225]);
 
 export async function loadDetector(host: Host, path: string): Promise<OcrEngine['detect']> {
-  const session = await readFile(path)
-    .then((model) => openNetwork(host, model))
+  const mapOf = await readFile(path)
+    .then((model) => openMapper(host, model, NORMALISATION))
     .catch(unreadable(path));
 
   return async (page, area, scale) => {
     const [width, height] = [widthOf(area), heightOf(area)].map(
       (side) => Math.ceil((side * scale) / DETECTOR_STRIDE) * DETECTOR_STRIDE,
     );
-    const map = await mapInBands(width, height, async (band) => {
+    const map = await mapInBands(width, height, (band) => {
       const [left, top] = [area[0] + band.left / scale, area[1] + band.top / scale];
-      const image = warp(page, band.width, band.height, [1 / scale, 0, 0, 1 / scale, left, top]);
-      const outputs = await session.run(feedOf(host, session, [image], LEVELS));
-      return outputs[session.outputNames[0]].data as Float32Array;
+      return mapOf(warp(page, band.width, band.height, [1 / scale, 0, 0, 1 / scale, left, top]));
     });
     return lineBoxesOf(map)
       .map(({ x, y, length, height, angle }) => ({

@@ -1,46 +1,122 @@
-// What the detector and the recogniser share: their sessions, and the form of their input.
+// Runs the detector and the recognisers: on the native kernels where those can run the graph, and otherwise on ONNX Runtime.
+import { concatenate, splitRows } from '../../../kernels/linear';
+import type { Addon } from '../../../kernels/native/addon';
+import { STRIP } from '../../../kernels/native/convolutional/layer';
+import type { Normalisation } from '../../../kernels/native/convolutional/pack';
+import { planLayers } from '../../../kernels/native/convolutional/plan';
+import { nativeNetwork, planeOf, topClassesOf, type Features } from '../../../kernels/native/convolutional/run';
+import { readGraph } from '../../../kernels/onnx/readGraph';
+import { restOfModel } from '../../../kernels/onnx/restOfModel';
 import { openSession, type Runtime, type Session, type Tensor } from '../../../kernels/onnx/runtime';
-import { CHANNELS, type Raster } from '../../image/raster';
+import { withTopValues } from '../../../kernels/onnx/schema';
+import { CHANNELS, WHITE, type Raster } from '../../image/raster';
 import { causeOf, Failure } from '../../util/failure';
+import { batchedByWidth } from './batches';
+import { TOP_CLASSES } from './ctc';
 
-/** ONNX Runtime, with the number of threads that a session gets. */
+/** ONNX Runtime, with the number of threads that a session gets, and the native kernels where this machine has them. */
 export interface Host {
   runtime: Runtime;
   threads: number;
+  addon?: Addon;
 }
 
-/** For the blue, the green and the red plane, in that order, the input that stands for each value of a pixel. */
-export type Levels = readonly Float32Array[];
+/** For each step along a line, its `TOP_CLASSES` likeliest classes and their probabilities. */
+export interface TopClasses {
+  classes: ArrayLike<number>;
+  probabilities: Float32Array;
+}
 
-export function levelsOf(mean: readonly number[], deviation: readonly number[]): Levels {
-  return mean.map((_, plane) =>
-    Float32Array.from({ length: 256 }, (_, value) => (value / 255 - mean[plane]) / deviation[plane]),
-  );
+/** The publisher gives these on 0..1, for the blue, the green and the red channel, which is the order of the networks' input. */
+export function normalisationOf(mean: readonly number[], deviation: readonly number[]): Normalisation {
+  return mean.map((_, at) => ({ byte: CHANNELS - 1 - at, mean: WHITE * mean[at], deviation: WHITE * deviation[at] }));
+}
+
+/** Opens a network that gives one number for each pixel. */
+export async function openMapper(
+  host: Host,
+  model: Uint8Array,
+  normalisation: Normalisation,
+): Promise<(image: Raster) => Promise<Float32Array>> {
+  const plan = host.addon && planLayers(readGraph(model));
+  const output = plan?.layers.at(-1)!.output;
+  if (plan && output!.channels === output!.block ** 2) {
+    const run = nativeNetwork(host.addon!, plan, normalisation);
+    return (image) => Promise.resolve(planeOf(run(image), output!.block));
+  }
+  const session = await openOnRuntime(host, model);
+  return async (image) => {
+    const outputs = await session.run({ [session.inputNames[0]]: planesOf(host, [image], normalisation) });
+    return outputs[session.outputNames[0]].data as Float32Array;
+  };
+}
+
+/** Opens a network that classifies the steps along a line. `blank` is any line that it takes. */
+export async function openClassifier(
+  host: Host,
+  model: Uint8Array,
+  normalisation: Normalisation,
+  blank: Raster,
+): Promise<{ classCount: number; classify: (line: Raster) => Promise<TopClasses> }> {
+  const { addon } = host;
+  const graph = addon && readGraph(model);
+  const plan = graph && planLayers(graph);
+  if (addon && plan?.endsInSoftmax) {
+    const run = nativeNetwork(addon, plan, normalisation);
+    return {
+      classCount: plan.layers.at(-1)!.output.channels,
+      classify: (line) => Promise.resolve(topClassesOf(addon, run(line), TOP_CLASSES)),
+    };
+  }
+  // Most of the work lies in the convolutions, which end where the line's height is pooled. Attention may follow.
+  const pooled = graph?.nodes.find(({ type }) => type === 'AveragePool')?.output;
+  const backbone = graph && pooled && planLayers({ ...graph, output: pooled });
+  const fillsStrips = backbone && backbone.layers.at(-1)!.output.channels % STRIP === 0;
+  const encode = addon && fillsStrips && nativeNetwork(addon, backbone, normalisation);
+  // All the scores of a page would be 500 MB to copy.
+  const session = await openOnRuntime(host, withTopValues(encode ? restOfModel(model, pooled) : model, TOP_CLASSES));
+  const feed = (lines: readonly Raster[]): Record<string, Tensor> => ({
+    [session.inputNames[0]]: encode ? encodedLines(host, lines, encode) : planesOf(host, lines, normalisation),
+  });
+  const tried = await session.run(feed([blank]));
+  return {
+    classCount: tried[session.outputNames[0]].dims[2],
+    classify: batchedByWidth(async (lines: Raster[]) => {
+      const top = await session.run(feed(lines), ['topIndices', 'topValues']);
+      const classes = Array.from(top.topIndices.data as BigInt64Array, Number);
+      const size = classes.length / lines.length;
+      return splitRows(top.topValues.data as Float32Array, size).map((probabilities, at) => ({
+        classes: classes.slice(at * size, (at + 1) * size),
+        probabilities,
+      }));
+    }),
+  };
 }
 
 /** These graphs are not fused by hand. Every input has its own size, so an arena would keep growing. */
-export function openNetwork({ runtime, threads }: Host, model: Uint8Array): Promise<Session> {
+function openOnRuntime({ runtime, threads }: Host, model: Uint8Array): Promise<Session> {
   return openSession(runtime, model, threads, { graphOptimizationLevel: 'all', enableCpuMemArena: false });
 }
 
+/** The lines are of one size. */
+function encodedLines({ runtime }: Host, lines: readonly Raster[], encode: (line: Raster) => Features): Tensor {
+  const encoded = lines.map((line) => {
+    const features = encode(line);
+    return { ...features, values: features.values.slice() };
+  });
+  const [{ width, height, stride }] = encoded;
+  return new runtime.Tensor(concatenate(encoded.map(({ values }) => values)), [lines.length, height, width, stride]);
+}
+
 /** The images are of one size. */
-export function feedOf(
-  { runtime }: Host,
-  session: Session,
-  images: readonly Raster[],
-  [blue, green, red]: Levels,
-): Record<string, Tensor> {
+function planesOf({ runtime }: Host, images: readonly Raster[], normalisation: Normalisation): Tensor {
   const [{ width, height }] = images;
-  const count = width * height;
-  const planes = new Float32Array(images.length * count * CHANNELS);
-  for (const [index, { pixels }] of images.entries()) {
-    for (let from = 0, to = index * pixels.length; from < pixels.length; from += CHANNELS, to++) {
-      planes[to] = blue[pixels[from + 2]];
-      planes[to + count] = green[pixels[from + 1]];
-      planes[to + 2 * count] = red[pixels[from]];
-    }
-  }
-  return { [session.inputNames[0]]: new runtime.Tensor(planes, [images.length, CHANNELS, height, width]) };
+  const planes = new Float32Array(images.length * width * height * CHANNELS);
+  let to = 0;
+  for (const { pixels } of images)
+    for (const { byte, mean, deviation } of normalisation)
+      for (let from = byte; from < pixels.length; from += CHANNELS) planes[to++] = (pixels[from] - mean) / deviation;
+  return new runtime.Tensor(planes, [images.length, CHANNELS, height, width]);
 }
 
 export function unreadable(path: string): (error: unknown) => never {

@@ -11,12 +11,14 @@ import { openSession, type Runtime } from '../../../kernels/onnx/runtime';
 import { tileFeatures } from '../../../kernels/onnx/vit/graphs';
 import { COLOURS } from '../../../kernels/onnx/vit/spec';
 import type { Decoder, PassRow } from '../../../kernels/pass';
+import type { Raster } from '../../image/raster';
 import { sha256 } from '../../util/files';
+import { normalisationOf, openMapper } from '../ocr/networks';
 import { resample } from '../vision/resample';
-import { DECODER, DECODER_WEIGHTS, seededFloats, TOWER, TOWER_WEIGHTS } from './seededNetworks';
+import { DECODER, DECODER_WEIGHTS, seededDetector, seededFloats, TOWER, TOWER_WEIGHTS } from './seededNetworks';
 
-/** The relative errors that are allowed. Sound kernels are off by 0.04, 0.02, 0.01 and 0, since they round to 8 bits. */
-const TOLERANCES = { features: 0.05, logits: 0.05, probabilities: 0.05, pixels: 0 };
+/** The relative errors that are allowed. Sound kernels are off by 0.04, 0.02 and 0.01 where they round to 8 bits. */
+const TOLERANCES = { features: 0.05, logits: 0.05, probabilities: 0.05, pixels: 0, lines: 0.001 };
 /** The rows of each pass. The kernels for a prefill are not those for a few rows, or for one. */
 const PASSES = [37, 3, 1];
 const DIGEST_DIGITS = 16;
@@ -35,6 +37,7 @@ export async function compareKernels(runtime: Runtime, addon: Addon): Promise<Co
     features: await towerFeatures(runtime, addon),
     ...(await decoderOutputs(runtime, addon)),
     pixels: resampledPixels(addon),
+    lines: await detectedLines(runtime, addon),
   };
   const errors = Object.fromEntries(Object.entries(pairs).map(([part, pair]) => [part, relativeError(...pair)]));
   const outputs = concatenate(Object.values(pairs).map(([native]) => native));
@@ -99,10 +102,21 @@ async function decode(decoder: Decoder): Promise<Record<'logits' | 'probabilitie
   return { logits: concatenate(logits), probabilities: Float32Array.from(probabilities) };
 }
 
-function resampledPixels(addon: Addon): Pair {
-  const [width, height] = [23, 41];
+function seededPicture(width: number, height: number): Raster {
   const pixels = Uint8Array.from(seededFloats('pixels', COLOURS * width * height), (value) => (value > 0 ? 255 : 0));
+  return { width, height, pixels };
+}
+
+function resampledPixels(addon: Addon): Pair {
+  const picture = seededPicture(23, 41);
   const turned = (own?: Addon): Float32Array =>
-    Float32Array.from(resample({ width, height, pixels }, height, width, own).pixels);
+    Float32Array.from(resample(picture, picture.height, picture.width, own).pixels);
   return [turned(addon), turned()];
+}
+
+async function detectedLines(runtime: Runtime, addon: Addon): Promise<Pair> {
+  const normalisation = normalisationOf(TOWER.mean, TOWER.deviation);
+  const mapped = async (own?: Addon): Promise<Float32Array> =>
+    (await openMapper({ runtime, threads: 1, addon: own }, seededDetector(), normalisation))(seededPicture(44, 28));
+  return [await mapped(addon), await mapped()];
 }

@@ -1,5 +1,6 @@
-// A tiny tower and decoder with seeded weights. Between them they use every native kernel.
+// A tiny tower, decoder and convolutional network with seeded weights. Between them they use every native kernel.
 import type { DecoderSpec } from '../../../kernels/onnx/decoderGraph';
+import { inlineGraph, type Attributes, type Value } from '../../../kernels/onnx/graph';
 import { COLOURS, vitShapes, type TileVitSpec } from '../../../kernels/onnx/vit/spec';
 import type { Weights } from '../../../kernels/safetensors';
 
@@ -75,3 +76,39 @@ const DECODER_SHAPES: Record<string, number[] | undefined> = {
   head: [DECODER.vocabulary, WIDTH],
 };
 export const DECODER_WEIGHTS = seededWeights((name) => DECODER_SHAPES[name.split('.').at(-2)!] ?? [WIDTH]);
+
+/** A detector in miniature, which gives one number for each pixel of a picture whose sides are multiples of four. */
+export function seededDetector(): Uint8Array {
+  return inlineGraph((graph) => {
+    let count = 0;
+    const weights = (...dims: number[]): Value => {
+      const size = dims.reduce((product, side) => product * side);
+      const fanIn = size / dims[0];
+      return graph.constant(
+        seededFloats(`weights ${count++}`, size).map((value) => (2 * value) / Math.sqrt(fanIn)),
+        dims,
+      );
+    };
+    const convolved = (x: Value, dims: number[], attributes: Attributes = {}): Value =>
+      graph.op('Conv', [x, weights(...dims), weights(dims[0])], {
+        pads: Array<number>(4).fill(dims[2] >> 1),
+        ...attributes,
+      });
+    const picture = graph.input('picture', 'float32', [1, COLOURS, 'height', 'width']);
+    const stem = graph.op('Relu', [convolved(picture, [16, COLOURS, 3, 3], { strides: [2, 2] })]);
+    const peaks = graph.op('MaxPool', [stem], { kernel_shape: [2, 2], auto_pad: 'SAME_UPPER' });
+    const coarse = convolved(stem, [16, 1, 3, 3], { group: 16, strides: [2, 2] });
+    const gate = graph.op('HardSigmoid', [convolved(graph.op('GlobalAveragePool', [coarse]), [16, 16, 1, 1])]);
+    const gated = graph.op('Mul', [coarse, gate]);
+    const hidden = graph.op('Gelu', [convolved(gated, [80, 16, 1, 1])]);
+    const mixed = graph.op('Add', [gated, convolved(hidden, [16, 80, 1, 1])]);
+    const enlarged = graph.op('Resize', [mixed, '', graph.constant(Float32Array.of(1, 1, 2, 2))], {
+      mode: 'nearest',
+      coordinate_transformation_mode: 'asymmetric',
+      nearest_mode: 'floor',
+    });
+    const both = graph.op('Concat', [peaks, enlarged], { axis: 1 });
+    const scores = graph.op('ConvTranspose', [both, weights(32, 1, 2, 2)], { strides: [2, 2] });
+    graph.output(graph.op('Sigmoid', [scores]), [1, 1, 'height', 'width']);
+  });
+}

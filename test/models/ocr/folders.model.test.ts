@@ -8,6 +8,7 @@ import { DEFAULT_LINE_READER } from '../../../server/api/options';
 import { openSource } from '../../../server/input/openSource';
 import { dictionaryIn } from '../../../server/models/ocr/dictionary';
 import { needsDownload, ocrModelInFolder, pullOcrModel } from '../../../server/models/ocr/files';
+import { nativeKernels } from '../../../server/models/loading/nativeKernels';
 import { loadPpOcr } from '../../../server/models/ocr/ppOcr';
 import { pagefork } from '../../support/cli';
 import { folderWith, sample } from '../../support/files';
@@ -62,12 +63,29 @@ test('a folder that does not load is named, with the cause', async () => {
 
 test('small is loaded only once a line needs it', async () => {
   const folder = folderWith({ 'det.onnx': 'junk', 'rec.onnx': 'junk', ...hubLayout('tiny/') });
-  const engine = await loadPpOcr(await loadRuntime(), await ocrModelInFolder(folder), 1);
+  const engine = await loadPpOcr({ runtime: await loadRuntime(), threads: 1 }, await ocrModelInFolder(folder));
   const source = await openSource(sample('note.png'));
   const { raster } = await source.render({ page: 1, longestSide: 1600, withText: false }).finally(source.close);
   const [heading] = await engine.detect(raster, [0, 0, raster.width, raster.height], 0.6);
   expect((await engine.read(raster, heading)).map(({ text }) => text).join('')).toBe('Harbour Ferry Notice');
   await expect(engine.read(raster, { ...heading, y: 0, height: 10 })).rejects.toThrow('rec.onnx could not be loaded');
+});
+
+test('tiny runs on the native kernels, and reads what it does on ONNX Runtime', async () => {
+  const source = await openSource(sample('note.png'));
+  const { raster } = await source.render({ page: 1, longestSide: 1600, withText: false }).finally(source.close);
+  const files = await ocrModelInFolder(folderWith(hubLayout('tiny/')) + '/tiny');
+  const readOn = async (host) => {
+    const engine = await loadPpOcr({ ...host, threads: 1 }, files);
+    const found = await engine.detect(raster, [0, 0, raster.width, raster.height], 0.6);
+    return (await Promise.all(found.map((lineBox) => engine.read(raster, lineBox)))).flat();
+  };
+  const exact = await readOn({ runtime: await loadRuntime() });
+  expect(exact.length).toBeGreaterThan(100);
+  // Without a runtime, only the kernels can have read it.
+  expect(await readOn(await nativeKernels(undefined, 1))).toMatchObject(
+    exact.map(({ text, confidence }) => ({ text, confidence: expect.closeTo(confidence, 1) })),
+  );
 });
 
 test.each([
