@@ -54,6 +54,9 @@ export async function readTextLayer(page: DeskewedPage, ocrOn: OcrOn): Promise<P
   const judged = linesBy(trust);
   const rereading = wordsOf(judged).some(isUnread) && (await ocrOn(page));
   const lines = inLogicalOrder(rereading ? await rereadUntrusted(judged, rereading) : judged, ink.rules.down);
+  // The page's analysis keeps its glyphs and is sent to another process, which has no use for outlines.
+  for (const { glyphs: ofWord = [] } of wordsOf(lines))
+    for (const glyph of ofWord) glyph.outline = glyph.drawnAs = undefined;
   return { page, lines, unread: inkLines(unexplainedMarks(ink.marks, lines), ink) };
 }
 

@@ -12,9 +12,14 @@ export interface Font {
   embedded: boolean;
 }
 
+/** The codes of a path's steps, as pdf.js has them. The other two are for a cubic curve and a quadratic one. */
+export const STEP = { move: 0, line: 1, close: 4 };
+/** By its code, the number of points that follow a step. */
+export const POINTS_BY_STEP = [1, 1, 3, 2, 0];
+
 /** A glyph as its font draws it, at no particular size or place. */
 export interface Outline {
-  /** Steps, as pdf.js has them: a code and then its points. 0 moves, 1 is a line, 2 a cubic curve, 3 a quadratic one, and 4 closes. */
+  /** Each step is a code from `STEP`, and then its points. */
   path: ArrayLike<number>;
   /** Maps the path to a space where the glyph stands upright, and y runs up. */
   toUpright: Matrix;
@@ -34,7 +39,7 @@ export interface Glyph {
   size: number;
   /** Its font has units of its own, so `size` comes from the advances of its string. */
   isSizeGuessed?: true;
-  /** It has one only until its page's glyphs are checked against their outlines. */
+  /** It has one only until its page's text layer is read. */
   outline?: Outline;
   /** Where its font is not embedded, this is the character that the substitute font draws. It lasts as long as `outline`. */
   drawnAs?: string;
@@ -44,6 +49,8 @@ export interface Glyph {
   grey?: number;
   /** It is drawn without paint, too small for any reader, clipped away, or under something opaque. */
   hidden: boolean;
+  /** It surely shows, and was left out of the page's pixels. */
+  unpainted?: boolean;
   /** It is hidden only by something opaque that was drawn over it. */
   covered?: boolean;
   /** An edge cuts through it or right after it, as that of a spreadsheet's cell does. */

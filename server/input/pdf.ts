@@ -1,12 +1,10 @@
-import type { Canvas } from '@napi-rs/canvas';
 import { chunk } from 'es-toolkit';
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist';
 import { hasVisibleText, type Drawing } from '../core/drawing';
 import type { NamedFile } from '../core/facts';
 import { causeOf, Failure, hasCode } from '../util/failure';
 import { multiply, transformBox, type Box, type Matrix } from '../core/geometry';
-import { withoutAlpha } from '../image/convert';
-import { QUICK_SIDE, type Raster } from '../image/raster';
+import { QUICK_SIDE } from '../image/raster';
 import { memoizeWeakly } from '../util/collections';
 import { limitPages } from './limits';
 import { annotationsOf } from './pdfAnnotations';
@@ -16,8 +14,8 @@ import { readDrawing } from './pdfDrawing';
 import { factsReader, readHeadings } from './pdfFacts';
 import { takeFields } from './pdfFields';
 import { PdfFile } from './pdfFile';
-import type { CanvasFactory, PatchedRenderTask } from './pdfjsInternals';
 import { loadPdfLibrary, type PdfLibrary } from './pdfLibrary';
+import { loadOperators, paint } from './pdfPainting';
 import { Retention } from './pdfRetention';
 import { isTooCoarse, pdfScale } from './scale';
 import type { RenderedPage, RenderRequest, Source, SourceFacts, SourceContent } from './source';
@@ -106,36 +104,33 @@ async function render(
   const viewport = page.getViewport({ scale });
   // Even sides spare the model's preprocessing one resampling.
   const [width, height] = [viewport.width, viewport.height].map((side) => Math.max(2, 2 * Math.round(side / 2)));
-  const factory = pdf.canvasFactory as CanvasFactory;
-  const holder = factory.create(width, height);
+  const transform: Matrix = [width / viewport.width, 0, 0, height / viewport.height, 0, 0];
+  const toPixels = multiply(transform, viewport.transform as unknown as Matrix);
   try {
-    const transform: Matrix = [width / viewport.width, 0, 0, height / viewport.height, 0, 0];
-    const toPixels = multiply(transform, viewport.transform as unknown as Matrix);
     const fields = request.withText ? await takeFields(pdf, page, toPixels) : [];
     const annotationMode = fields.length > 0 ? pdfjs.AnnotationMode.ENABLE_STORAGE : pdfjs.AnnotationMode.ENABLE;
-    const task = page.render({ canvas: holder.canvas as never, viewport, transform: [...transform], annotationMode });
-    await task.promise;
-    const { operatorList } = task as PatchedRenderTask;
-    const drawing = request.withText
-      ? {
-          ...readDrawing(page, operatorList, pdfjs.OPS, { toPixels, bounds: [0, 0, width, height] }),
-          links: await readLinks(page, toPixels),
-          fields,
-        }
+    const view = { viewport, transform: [...transform], annotationMode };
+    const operatorList = await loadOperators(pdf, page, view, pdfjs.OPS);
+    const read = request.withText
+      ? readDrawing(page, operatorList, pdfjs.OPS, { toPixels, bounds: [0, 0, width, height] })
       : undefined;
-    // The canvas has only recorded the drawing so far, and paints it when its pixels are asked for.
+    const drawing = read && { ...read.drawn, links: await readLinks(page, toPixels), fields };
     const hasTinyType = isTooCoarse({ isLong, drawing });
     if (request.scanSide && (hasTinyType || !hasVisibleText(drawing))) {
-      const larger = { ...request, longestSide: request.scanSide, scanSide: undefined };
+      const larger = { ...request, longestSide: request.scanSide, scanSide: undefined, chooseUnpainted: undefined };
       return { ...(await render(pdf, page, library, factsOf, larger)), ...(hasTinyType && { hasTinyType }) };
     }
+    // A long page is cut into slices along the gaps in its ink.
+    const choice = read && !isLong && request.chooseUnpainted?.(read.drawn.glyphs);
+    const leftOut = choice ? read.log.leaveOut(choice) : undefined;
+    const raster = await paint(pdf, page, view, { width, height }, leftOut);
     const facts = request.withText
       ? {
           ...(await factsOf(pdf, page)),
           taggedHeadings: await readHeadings(page, operatorList, library).catch(() => []),
         }
       : undefined;
-    const [raster, lostPicture] = [toRaster(holder.canvas), retention.lostPicture()];
+    const lostPicture = retention.lostPicture();
     // Only a quick rendering is followed by a larger one. A scan's picture would take up memory all through its OCR.
     if (request.longestSide > QUICK_SIDE) await retention.release();
     return { width: points.width, height: points.height, isLong, raster, drawing, facts, lostPicture };
@@ -145,8 +140,6 @@ async function render(
     throw causeOf(error).includes('skia surface')
       ? new Failure('input', 'a picture on it is too large to draw')
       : error;
-  } finally {
-    factory.destroy(holder);
   }
 }
 
@@ -159,9 +152,4 @@ export async function readLinks(page: PDFPageProxy, toPixels: Matrix): Promise<D
       : [rect];
     return url ? parts.map((box) => ({ url, box: transformBox(toPixels, box) })) : [];
   });
-}
-
-export function toRaster(canvas: Canvas): Raster {
-  const { width, height } = canvas;
-  return { width, height, pixels: withoutAlpha(canvas.getContext('2d').getImageData(0, 0, width, height).data) };
 }

@@ -2,14 +2,24 @@
 // pdf.js's text API would give neither a glyph's position nor whether it can be seen.
 import type { OPS, PDFPageProxy } from 'pdfjs-dist';
 import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
-import { glyphBox, mayTouch, type Drawing, type Glyph } from '../core/drawing';
-import { areaOf, grow, holdsCentreOf, intersection, transformBox, type Box } from '../core/geometry';
+import { boxOfGlyphs, glyphBox, mayTouch, type Drawing, type Glyph } from '../core/drawing';
+import {
+  areaOf,
+  grow,
+  holdsCentreOf,
+  intersection,
+  shareInside,
+  transformBox,
+  union,
+  type Box,
+} from '../core/geometry';
 import { IDENTITY, longerSide, multiply, shorterSide, type Matrix } from '../core/geometry';
-import { greyOf } from '../image/raster';
-import { isSharedPicture, RGBA_KIND, type DrawnPath, type PdfFont } from './pdfjsInternals';
+import { greyOf, WHITE } from '../image/raster';
+import { isSharedPicture, RGBA_KIND, type PathSteps, type PdfFont, type PdfGroup } from './pdfjsInternals';
 import { outlineReader, type OutlineOf } from './pdfOutlines';
-import { isRectangle, subpathBoxes } from './pdfPaths';
+import { isRectangle, stepBoxes, strokeBoxes } from './pdfPaths';
 import { moveLine, NO_TEXT, placeGlyphs, type Shown, type TextState } from './pdfText';
+import { PaintLog } from './pdfUnpainted';
 
 type Operator = keyof typeof OPS;
 type Handlers = Partial<Record<Operator, (...args: never[]) => unknown>>;
@@ -27,7 +37,11 @@ interface GraphicsState extends TextState {
   /** A blend mode or a soft mask may let what is below show through. */
   blends: boolean;
   inTransparentGroup: boolean;
+  /** What is painted may not show, for a reason that is not followed here: it is part of a mask or of an annotation. */
+  isConditional: boolean;
   textMode: number;
+  /** Text that is shown is added to the clip. */
+  textClips: boolean;
   lineWidth: number;
 }
 
@@ -47,6 +61,8 @@ const SIDE_BEARING = 0.1;
 const MIN_STROKE_ASPECT = 2;
 // Only this many paths are searched for strokes. A page with more is a map or a plan.
 const MAX_PATHS = 20_000;
+// The share of a text that must lie in the clip, for the operators to prove that it shows.
+const MIN_UNCLIPPED = 0.9;
 // No reader is meant to see type that is no larger than both of these: a size in points, and a share of the page's side.
 const MAX_UNREADABLE = { points: 1.01, share: 1 / 700 };
 
@@ -56,23 +72,32 @@ interface RenderTarget {
   toPixels: Matrix;
 }
 
-/** `page` must have been rendered from `operators`, and not cleaned up since. */
+/** `page` must have loaded all that `operators` depend on, and not been cleaned up since. */
 export function readDrawing(
   page: PDFPageProxy,
   { fnArray, argsArray }: PDFOperatorList,
   codes: typeof OPS,
   target: RenderTarget,
-): Omit<Drawing, 'links' | 'fields'> {
-  const { handlers, glyphs, pictures, strokes } = new Interpreter(page, codes, target);
+): { drawn: Omit<Drawing, 'links' | 'fields'>; log: PaintLog } {
+  const interpreter = new Interpreter(page, codes, target);
+  const { handlers, glyphs, pictures, strokes, log } = interpreter;
   const byCode = new Map(Object.entries(handlers).map(([name, handler]) => [codes[name as Operator], handler]));
-  fnArray.forEach((code, index) => byCode.get(code)?.(...((argsArray[index] ?? []) as never[])));
-  return { glyphs, pictures, strokes };
+  fnArray.forEach((code, index) => {
+    interpreter.operator = index;
+    byCode.get(code)?.(...((argsArray[index] ?? []) as never[]));
+  });
+  return { drawn: { glyphs, pictures, strokes }, log };
 }
 
 class Interpreter {
   readonly glyphs: Glyph[] = [];
   readonly pictures: Box[] = [];
   readonly strokes: Box[] = [];
+  readonly log: PaintLog;
+  /** The index of the operator that is being read. */
+  operator = 0;
+  /** For each open stretch of marked content, whether it is optional. */
+  readonly #marked: boolean[] = [];
   readonly #stack: GraphicsState[] = [];
   readonly #outlineOf: OutlineOf;
   /** Type of this size or less, in pixels, is hidden. */
@@ -94,6 +119,7 @@ class Interpreter {
     this.#unreadableSize = Math.min(MAX_UNREADABLE.points * pixelsPerPoint, MAX_UNREADABLE.share * side);
     this.#outlineOf = outlineReader(page, codes);
     this.#state = initialState(target);
+    this.log = new PaintLog(target.bounds);
   }
 
   readonly handlers: Handlers = {
@@ -103,18 +129,23 @@ class Interpreter {
     paintFormXObjectBegin: (matrix?: Matrix, bounds?: Box) => {
       this.#save();
       this.#transform(matrix ?? IDENTITY);
-      if (bounds) this.#state.clip = this.#visiblePart(bounds);
+      if (bounds) this.#clipTo(bounds, true);
     },
     paintFormXObjectEnd: () => this.#restore(),
-    beginGroup: () => {
+    beginGroup: ({ matrix, bbox, smask }: PdfGroup) => {
       this.#save();
       this.#state.inTransparentGroup = !isOpaque(this.#state);
+      this.#state.isConditional ||= Boolean(smask);
+      if (bbox) this.#clipTo(transformBox(matrix ?? IDENTITY, bbox), isAxisAligned(matrix ?? IDENTITY));
     },
     endGroup: () => this.#restore(),
     beginAnnotation: (_id: string, _rect: Box, outer: Matrix, inner: Matrix) => {
-      this.#state = initialState(this.target);
+      this.#state = { ...initialState(this.target), isConditional: true };
       this.#transform(multiply(outer, inner));
     },
+    beginMarkedContent: () => this.#marked.push(false),
+    beginMarkedContentProps: (tag: string) => this.#marked.push(tag === 'OC'),
+    endMarkedContent: () => this.#marked.pop(),
     setGState: (entries: [string, unknown][]) => entries.forEach(([key, value]) => this.#setParameter(key, value)),
     setLineWidth: (width: number) => (this.#state.lineWidth = width),
     setFillRGBColor: (colour: string) => {
@@ -126,14 +157,21 @@ class Interpreter {
 
     clip: () => (this.#clipsNextPath = true),
     eoClip: () => (this.#clipsNextPath = true),
-    constructPath: (paint: number, [path]: [DrawnPath], bounds?: Box) => {
+    constructPath: (paint: number, [path]: [PathSteps], bounds?: Box) => {
       if (bounds) this.#paintPath(paint, path, bounds);
+      else this.#state.isConditional ||= this.#clipsNextPath;
       this.#clipsNextPath = false;
     },
     paintImageXObject: (id: unknown) => this.#paintPicture(id),
     paintInlineImageXObject: () => this.#paintPicture(),
     paintImageMaskXObject: () => this.#paintPicture(),
-    paintSolidColorImageMask: () => this.#addStroke(this.#visiblePart(UNIT_SQUARE)),
+    paintSolidColorImageMask: () => this.#addStroke(this.#logShape(this.#visiblePart(UNIT_SQUARE))),
+    // These may paint anywhere in the clip.
+    shadingFill: () => this.#logShape(this.#state.clip),
+    paintImageXObjectRepeat: () => this.#logShape(this.#state.clip),
+    paintInlineImageXObjectGroup: () => this.#logShape(this.#state.clip),
+    paintImageMaskXObjectRepeat: () => this.#logShape(this.#state.clip),
+    paintImageMaskXObjectGroup: () => this.#logShape(this.#state.clip),
 
     beginText: () => (this.#state.matrix = this.#state.lineMatrix = IDENTITY),
     setTextMatrix: (matrix: Matrix) => (this.#state.matrix = this.#state.lineMatrix = matrix),
@@ -143,7 +181,10 @@ class Interpreter {
     setHScale: (percent: number) => (this.#state.horizontalScale = percent / 100),
     setLeading: (value: number) => (this.#state.leading = value),
     setTextRise: (value: number) => (this.#state.rise = value),
-    setTextRenderingMode: (mode: number) => (this.#state.textMode = mode & TEXT_MODE_MASK),
+    setTextRenderingMode: (mode: number) => {
+      this.#state.textMode = mode & TEXT_MODE_MASK;
+      this.#state.textClips = mode > TEXT_MODE_MASK;
+    },
     moveText: (x: number, y: number) => moveLine(this.#state, x, y),
     setLeadingMoveText: (x: number, y: number) => {
       this.#state.leading = -y;
@@ -183,23 +224,39 @@ class Interpreter {
     this.#state.fontSize = size;
   }
 
-  #paintPath(paint: number, path: DrawnPath, bounds: Box): void {
-    const { fill, eoFill, fillStroke, eoFillStroke, endPath } = this.codes;
+  #clipTo(bounds: Box, isBox: boolean): void {
+    this.#state.clip = this.#visiblePart(bounds);
+    this.#state.clipIsBox &&= isBox && isAxisAligned(this.#state.toPixels);
+  }
+
+  #logShape(box: Box, isWhite = false): Box {
+    if (shorterSide(box) >= 0) this.log.addShape(box, this.operator, isWhite);
+    return box;
+  }
+
+  #paintPath(paint: number, path: PathSteps, bounds: Box): void {
+    const { fill, eoFill, fillStroke, eoFillStroke, closeFillStroke, closeEOFillStroke, endPath } = this.codes;
     const state = this.#state;
-    if ([fill, eoFill, fillStroke, eoFillStroke].includes(paint) && state.grey !== undefined)
-      this.#cover(this.#visiblePart(bounds), () => isRectangle(path));
+    const isFilled = [fill, eoFill, fillStroke, eoFillStroke, closeFillStroke, closeEOFillStroke].includes(paint);
+    if (isFilled && state.grey !== undefined)
+      this.#cover(this.#visiblePart(bounds), () => isRectangle(stepBoxes(path)));
     if (paint !== endPath && this.#paths++ < MAX_PATHS) {
-      const lineWidth = paint === fill || paint === eoFill ? 0 : state.lineWidth;
-      for (const box of subpathBoxes(path, lineWidth)) this.#addStroke(this.#visiblePart(box));
+      const isStroked = paint !== fill && paint !== eoFill;
+      const subpaths = stepBoxes(path);
+      for (const box of strokeBoxes(subpaths, isStroked ? state.lineWidth : 0)) this.#addStroke(this.#visiblePart(box));
+      const isWhite = state.grey === WHITE && isOpaque(state);
+      for (const steps of this.log.isFull ? [] : subpaths) {
+        if (isFilled) this.#logShape(this.#visiblePart(union(steps)), isWhite);
+        if (isStroked) for (const step of steps) this.#logShape(this.#visiblePart(grow(step, state.lineWidth / 2)));
+      }
+    } else if (paint !== endPath) {
+      this.#logShape(state.clip);
     }
-    if (this.#clipsNextPath) {
-      state.clip = this.#visiblePart(bounds);
-      state.clipIsBox &&= isRectangle(path);
-    }
+    if (this.#clipsNextPath) this.#clipTo(bounds, isRectangle(stepBoxes(path)));
   }
 
   #paintPicture(id?: unknown): void {
-    const box = this.#visiblePart(UNIT_SQUARE);
+    const box = this.#logShape(this.#visiblePart(UNIT_SQUARE));
     if (areaOf(box) > 0) this.pictures.push(box);
     // TeX's drivers for PostScript draw rules as pictures.
     this.#addStroke(box);
@@ -217,8 +274,7 @@ class Interpreter {
   /** Hides the glyphs under a shape. `fillsBox` is slow, so it is only asked where there are any. */
   #cover(box: Box, fillsBox: () => boolean): void {
     const { toPixels, clipIsBox } = this.#state;
-    const isAxisAligned = toPixels[0] * toPixels[1] === 0;
-    if (!isOpaque(this.#state) || !clipIsBox || !isAxisAligned) return;
+    if (!isOpaque(this.#state) || !clipIsBox || !isAxisAligned(toPixels)) return;
     if (shorterSide(box) < MIN_COVER_SIZE * this.#smallestType) return;
     if (this.#coverTests++ > MAX_COVER_TESTS) return;
     const under = this.glyphs.filter(
@@ -236,7 +292,16 @@ class Interpreter {
       hidden: textMode === TEXT_MODE.invisible || (alpha === 0 && textMode !== TEXT_MODE.stroke),
       madeBold: textMode === TEXT_MODE.fillAndStroke,
     };
-    for (const glyph of placeGlyphs(state, shown, state.toPixels, paint, this.#outlineOf)) {
+    const followsOn = state.matrix !== state.lineMatrix;
+    const glyphs = placeGlyphs(state, shown, state.toPixels, paint, this.#outlineOf);
+    state.isConditional ||= state.textClips;
+    const isUnconditional =
+      state.clipIsBox &&
+      !state.isConditional &&
+      !this.#marked.includes(true) &&
+      shareInside(clip, boxOfGlyphs(glyphs)) >= MIN_UNCLIPPED;
+    this.log.addRun({ operator: this.operator, glyphs, followsOn, isUnconditional });
+    for (const glyph of glyphs) {
       const isNearEdge = !liesWellInside(clip, glyph);
       glyph.hidden ||= glyph.size <= this.#unreadableSize || (isNearEdge && !holdsGlyph(clip, glyph, HEIGHT_TOLERANCE));
       this.glyphs.push(glyph);
@@ -248,9 +313,11 @@ class Interpreter {
 }
 
 function initialState({ toPixels, bounds }: RenderTarget): GraphicsState {
-  const paint = { grey: 0, alpha: 1, blends: false, inTransparentGroup: false };
+  const paint = { grey: 0, alpha: 1, blends: false, inTransparentGroup: false, isConditional: false, textClips: false };
   return { ...NO_TEXT, ...paint, toPixels, clip: bounds, clipIsBox: true, textMode: TEXT_MODE.fill, lineWidth: 1 };
 }
+
+const isAxisAligned = (matrix: Matrix): boolean => matrix[0] * matrix[1] === 0 && matrix[2] * matrix[3] === 0;
 
 function isOpaque({ alpha, blends, inTransparentGroup }: GraphicsState): boolean {
   return alpha >= 1 && !blends && !inTransparentGroup;

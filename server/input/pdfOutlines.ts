@@ -4,20 +4,17 @@ import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
 import { memoizeWeakly } from '../util/collections';
 import type { Outline } from '../core/drawing';
 import { IDENTITY, multiply, type Matrix } from '../core/geometry';
-import { outlineId, type DrawnPath, type PdfFont, type PdfGlyph } from './pdfjsInternals';
-import { svgOf } from './pdfPaths';
+import { outlineId, type PathSteps, type PdfFont, type PdfGlyph } from './pdfjsInternals';
 
 /** `isMirrored` says whether the text matrix turns the glyph upside down on the page. */
 export type OutlineOf = (font: PdfFont, glyph: PdfGlyph, isMirrored: boolean) => Outline | undefined;
 
 const FLIP: Matrix = [1, 0, 0, -1, 0, 0];
-// These are SVG's letters for the steps of an outline, in the order of their codes.
-const STEP_LETTERS = 'MLCQZ';
 
 /** These last as long as their fonts, so what is worked out from an outline serves all of a document's pages. */
 const ofFontPrograms = new WeakMap<PdfGlyph, Outline>();
 
-/** The page must have been rendered. All uses of a glyph get the same object. */
+/** The page's fonts must be loaded. All uses of a glyph get the same object. */
 export function outlineReader({ commonObjs }: PDFPageProxy, codes: typeof OPS): OutlineOf {
   const read: OutlineOf = (font, glyph, isMirrored) => {
     const operators = font.charProcOperatorList?.[glyph.operatorListId ?? ''];
@@ -45,13 +42,8 @@ export function outlineReader({ commonObjs }: PDFPageProxy, codes: typeof OPS): 
 function type3Outline({ fnArray, argsArray }: PDFOperatorList, start: Matrix, codes: typeof OPS): Outline | undefined {
   const at = fnArray.indexOf(codes.constructPath);
   if (at < 0 || at !== fnArray.lastIndexOf(codes.constructPath)) return undefined;
-  const [paint, [path]] = argsArray[at] as [number, [DrawnPath]];
+  const [paint, [path]] = argsArray[at] as [number, [PathSteps | null]];
   if (![codes.fill, codes.eoFill, codes.rawFillPath].includes(paint)) return undefined;
   const transforms = argsArray.filter((_, index) => index < at && fnArray[index] === codes.transform) as Matrix[];
-  return { path: stepsOf(path), toUpright: transforms.reduce((outer, inner) => multiply(outer, inner), start) };
-}
-
-function stepsOf(path: DrawnPath): number[] {
-  const tokens = svgOf(path).match(/[A-Z]|[^A-Z ]+/g) ?? [];
-  return tokens.map((token) => (STEP_LETTERS.includes(token) ? STEP_LETTERS.indexOf(token) : Number(token)));
+  return { path: path ?? [], toUpright: transforms.reduce((outer, inner) => multiply(outer, inner), start) };
 }

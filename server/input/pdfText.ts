@@ -103,6 +103,7 @@ export function placeGlyphs(
       hidden: paint.hidden,
       madeBold: paint.madeBold,
       // V8 gives a copy that gains a property a hidden class of its own, which slows every later use of it.
+      unpainted: undefined,
       covered: undefined,
       cutOff: undefined,
       misnamed: undefined,

@@ -1,9 +1,9 @@
 // Every part of pdf.js that Pagefork relies on and that its public API does not promise. No other file declares one.
 // The build fails if pdfjs.patch does not apply, and test/input/pdfjs.test.ts checks the rest.
-import type { Canvas, Path2D } from '@napi-rs/canvas';
+import type { Canvas } from '@napi-rs/canvas';
 import type { PDFDocumentProxy, RenderTask } from 'pdfjs-dist';
 import type { PDFOperatorList } from 'pdfjs-dist/types/src/display/api';
-import type { Matrix } from '../core/geometry';
+import type { Box, Matrix } from '../core/geometry';
 import type { Size } from './limits';
 
 // What pdfjs.patch adds.
@@ -150,5 +150,13 @@ export type SharedObject = [id: string, object: { dataLen?: number } | null];
 /** The `kind` of a picture that has an alpha channel. */
 export const RGBA_KIND = 3;
 
-/** Rendering replaces the points in the argument of `constructPath` with a Path2D. */
-export type DrawnPath = Partial<Path2D> | undefined;
+/** The path in the argument of `constructPath`, in the form of `Outline.path`. The patch keeps it from being replaced when it is painted. */
+export type PathSteps = ArrayLike<number>;
+
+/** The argument of `beginGroup`. `bbox` clips the group, after `matrix`. */
+export interface PdfGroup {
+  matrix?: Matrix | null;
+  bbox?: Box | null;
+  /** The group is not shown, and makes a soft mask. */
+  smask?: object | null;
+}

@@ -2,6 +2,7 @@ import type { Drawing } from '../core/drawing';
 import type { AttachmentFacts, PageFacts } from '../core/facts';
 import type { Raster } from '../image/raster';
 import type { Size } from './limits';
+import type { RunChooser } from './pdfUnpainted';
 
 /** A larger file is never read all at once. */
 export const MAX_WHOLE_BYTES = 16 * 2 ** 20;
@@ -38,6 +39,8 @@ export interface RenderRequest {
   /** This stands in for `longestSide` on a page with no visible text layer, such as a scan or an image, or with tiny type. */
   scanSide?: number;
   withText: boolean;
+  /** With this, a PDF's pixels may lack text that surely shows. Its glyphs are then `unpainted`. */
+  chooseUnpainted?: RunChooser;
 }
 
 export interface SourceFacts {

@@ -13,6 +13,7 @@ import type { Monitor } from '../api/progress';
 import type { PageAnalysis } from '../core/analysis';
 import { hasVisibleText } from '../core/drawing';
 import type { PageBox } from '../core/geometry';
+import { readableWithoutPixels } from '../extract/textLayer/withoutPixels';
 import type { OcrEngine } from '../image/ocr';
 import { QUICK_SIDE, type Raster } from '../image/raster';
 import { FULL_SIDE } from '../core/modelProfile';
@@ -111,8 +112,9 @@ async function render(file: SourceFile, request: RenderRequest): Promise<Rendere
   const rendered = await (await sourceFor(file)).render(request);
   const side = (tookScanSide(rendered) && request.scanSide) || request.longestSide;
   const key = await rasterKey(file, request.page, side);
-  // A render for the analysis leaves out the form fields, which a picture of the page must show.
-  if (!rendered.drawing?.fields.length) rasters.set(key, rendered.raster);
+  // A render for the analysis leaves out the form fields and some text, which a picture of the page must show.
+  const { fields = [], glyphs = [] } = rendered.drawing ?? {};
+  if (fields.length === 0 && !glyphs.some(({ unpainted }) => unpainted)) rasters.set(key, rendered.raster);
   return rendered;
 }
 
@@ -236,7 +238,13 @@ async function analyseAtLeastSize(
     return analyseRendered(request, larger, { loadOcrEngine }, monitor);
   };
   if (effort === 'thorough' || ocr === 'always' || only) return analyseLarge(await drawLarge());
-  const quick = await render(request, { page, longestSide: QUICK_SIDE, scanSide: fullSide, withText: true });
+  const quick = await render(request, {
+    page,
+    longestSide: QUICK_SIDE,
+    scanSide: fullSide,
+    withText: true,
+    chooseUnpainted: readableWithoutPixels,
+  });
   if (tookScanSide(quick)) return analyseLarge(quick);
 
   const largeOf = async (small: Raster): Promise<Raster> => {

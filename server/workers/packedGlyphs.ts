@@ -59,6 +59,7 @@ function areAlike(a: Glyph, b: Glyph): boolean {
     a.grey === b.grey &&
     a.link === b.link &&
     a.hidden === b.hidden &&
+    a.unpainted === b.unpainted &&
     a.covered === b.covered &&
     a.cutOff === b.cutOff &&
     a.struck === b.struck &&

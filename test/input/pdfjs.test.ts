@@ -104,10 +104,10 @@ describe('rendering leaves', () => {
     expect(font.charProcOperatorList[glyph.operatorListId].fnArray).toContain(pdfjs.OPS.constructPath);
   });
 
-  test('a path as a Path2D, with its paint operator, its bounds and its colour', async () => {
+  test('a path as its steps, with its paint operator, its bounds and its colour', async () => {
     const { argumentsOf } = await draw(await open(onePage({ content: '1 0 0 rg 1 2 m 5 8 l 5 2 l f' })));
     const [paint, [path], bounds] = argumentsOf('constructPath');
-    expect([paint, path.toSVGString(), [...bounds]]).toEqual([pdfjs.OPS.fill, 'M1 2L5 8L5 2', [1, 2, 5, 8]]);
+    expect([paint, [...path], [...bounds]]).toEqual([pdfjs.OPS.fill, [0, 1, 2, 1, 5, 8, 1, 5, 2], [1, 2, 5, 8]]);
     expect(argumentsOf('setFillRGBColor')).toEqual(['#ff0000']);
   });
 

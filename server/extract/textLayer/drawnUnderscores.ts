@@ -50,7 +50,7 @@ export function withDrawnUnderscores(glyphs: readonly Glyph[], strokes: readonly
     return run.length > MAX_RUN ? [] : run;
   };
   return glyphs.flatMap((glyph) =>
-    glyph.angle === 0 && hasLetterOrDigit(glyph.text)
+    glyph.angle === 0 && rulesAt(glyph.y).length > 0 && hasLetterOrDigit(glyph.text)
       ? [...runBeside(glyph, 'before'), glyph, ...runBeside(glyph, 'after')]
       : glyph,
   );

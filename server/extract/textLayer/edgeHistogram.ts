@@ -1,6 +1,7 @@
 // Describes a glyph by a histogram of the directions of its edges, in each zone of a grid.
 // Size, width and slant are normalised first, and the weight of the strokes changes the histogram little.
 import type { Outline } from '../../core/drawing';
+import { contoursOf, type Contour } from './outlines';
 
 const COLUMNS = 4;
 const ROWS = 5;
@@ -12,17 +13,10 @@ const OUTER_ZONE_DEVIATIONS = 1.4;
 const MIN_ASPECT = 0.3;
 // An edge has this length, in glyph heights. That is enough to span the stairs of a bitmap font.
 const EDGE_LENGTH = 1 / 14;
-const CHORDS_PER_CURVE = 4;
-// `Outline.path` explains these codes.
-const MOVE_CODE = 0;
-const POINTS_BY_CODE = [1, 1, 3, 2, 0];
 const MAX_BYTE = 255;
 // No letter has a longer path, or more edges.
 const MAX_PATH_NUMBERS = 5000;
 const MAX_EDGES = 600;
-
-/** A closed polygon, as x and y by turns. */
-type Contour = number[];
 
 /** A short chord of a contour: its middle, and the vector along it. */
 interface Edge {
@@ -89,31 +83,6 @@ function spread(bins: Float32Array, column: number, row: number, direction: numb
       bins[zone + ((first + 1) % DIRECTIONS)] += share * (direction - first);
     }
   }
-}
-
-/** Flattens the curves, and turns the glyph upright. */
-export function contoursOf({ path, toUpright: [a, b, c, d] }: Outline): Contour[] {
-  const contours: Contour[] = [];
-  let contour: Contour = [];
-  for (let at = 0; at < path.length;) {
-    const code = path[at++];
-    if (code === MOVE_CODE) contours.push((contour = []));
-    const count = POINTS_BY_CODE[code];
-    const points = count > 1 ? contour.slice(-2) : contour;
-    for (const end = at + 2 * count; at < end; at += 2)
-      points.push(a * path[at] + c * path[at + 1], b * path[at] + d * path[at + 1]);
-    for (let chord = 1; count > 1 && chord <= CHORDS_PER_CURVE; chord++)
-      contour.push(bezier(points, 0, chord / CHORDS_PER_CURVE), bezier(points, 1, chord / CHORDS_PER_CURVE));
-  }
-  return contours;
-}
-
-/** Gives one coordinate of the point at `t` on the quadratic or cubic curve that has these control points. */
-function bezier(points: readonly number[], axis: number, t: number): number {
-  const u = 1 - t;
-  const last = points[points.length - 2 + axis];
-  if (points.length === 6) return u * u * points[axis] + 2 * u * t * points[2 + axis] + t * t * last;
-  return u * u * u * points[axis] + 3 * u * t * (u * points[2 + axis] + t * points[4 + axis]) + t * t * t * last;
 }
 
 /** Cuts the contours into edges of one length. It stops soon after `MAX_EDGES`. */

@@ -12,6 +12,7 @@ import { rebuildLatex } from '../maths/rebuild';
 import { isMathsGlyph } from '../maths/symbols';
 import { spelling } from '../words';
 import { isSpace, UNKNOWN } from './clean';
+import { strokeWidthOf } from './outlines';
 import { withSmallWordsLevel } from './smallWords';
 import { isRightToLeft, splitLines, splitWords } from './splitLines';
 import type { FontTrust } from './trust';
@@ -66,7 +67,7 @@ export function textLayerLines(glyphs: readonly Glyph[], page: TextContext): Lin
 }
 
 function isVisible(word: Glyph[], { ink, trust }: TextContext): boolean {
-  if (trust.get(word[0].font) === 'undrawn') return true;
+  if (word.some(({ unpainted }) => unpainted) || trust.get(word[0].font) === 'undrawn') return true;
   const box = boxOfGlyphs(word);
   const { grey, size } = word[0];
 
@@ -135,7 +136,7 @@ function toWord(
     bold: font.bold,
     italic: font.italic,
     monospace: font.monospace,
-    weight: ink.strokes(box).width / size,
+    weight: (strokeWidthOf(glyphs) ?? ink.strokes(box).width) / size,
     face: (facesOf(font)[shade] ??= `${font.name} ${shade}`),
     link: glyphs.find(({ link }) => link)?.link,
     glyphs,

@@ -35,7 +35,7 @@ const lookalikesOf = (text: string): string =>
   text.toLowerCase() + text.toUpperCase() + (LOOKALIKES.find((group) => group.includes(text)) ?? '');
 
 /**
- * Marks, in place, the glyphs that are plainly drawn as other characters, and drops all outlines. Not every wrong name can be
+ * Marks, in place, the glyphs that are plainly drawn as other characters. Not every wrong name can be
  * seen, so one wrong digit marks all the digits of its font, and a scrambled map marks its letters too.
  */
 export function markMisnamed(glyphs: readonly Glyph[]): void {
@@ -48,8 +48,6 @@ export function markMisnamed(glyphs: readonly Glyph[]): void {
         glyph.misnamed = true;
     }
   }
-  // The page's analysis keeps its glyphs and is sent to another process, which has no use for outlines.
-  for (const glyph of glyphs) glyph.outline = glyph.drawnAs = undefined;
 }
 
 /** All uses of one glyph of a font share this value. It is undefined where nothing tells what the glyph draws. */

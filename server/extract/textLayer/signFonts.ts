@@ -4,11 +4,11 @@ import { groupBy, memoizeWeakly } from '../../util/collections';
 import { isWithin } from '../limits';
 import { isMathsGlyph } from '../maths/symbols';
 import { showsAtMost } from '../words';
-import { contoursOf } from './edgeHistogram';
-import { extentOf, signDrawnBy } from './signShapes';
+import { contoursOf, measuresOf } from './outlines';
+import { signDrawnBy } from './signShapes';
 
-// A font that shows no more characters than this on a page may be one of signs.
-const MAX_SIGNS = 10;
+/** A font that shows no more characters than this on a page may be one of signs. */
+export const MAX_SIGNS = 10;
 // Such a font puts its signs at these codes. Any font may show one of the second sort for a ligature or a bullet.
 const STANDS_FOR_SIGN = /^[!-~¢-¾ðÞþ]$/;
 const STRAY = /^[®¯\uFF61-\uFF9F]$/;
@@ -43,7 +43,7 @@ const isSolidShape = memoizeWeakly((outline: Outline): boolean => {
   const contours = contoursOf(outline).filter(({ length }) => length > 2);
   if (contours.length !== 1) return false;
   const [xs, ys] = [0, 1].map((axis) => contours[0].filter((_, at) => at % 2 === axis));
-  const { bottom, top, width } = extentOf(outline);
+  const { bottom, top, width } = measuresOf(outline);
   if (width < MIN_BULLET_WIDTH || !isWithin(width, BULLET_ASPECT, top - bottom)) return false;
   const headings = xs.flatMap((x, at) => {
     const [dx, dy] = [xs[(at + 1) % xs.length] - x, ys[(at + 1) % ys.length] - ys[at]];

@@ -4,6 +4,7 @@ import { ASCENT, DESCENT, glyphBox, isAscii, type Font, type Glyph } from '../..
 import type { Ink } from '../ink/ink';
 import { isMathsGlyph } from '../maths/symbols';
 import { isSpace, UNKNOWN } from './clean';
+import { measuresOf } from './outlines';
 
 /** `unknown`: the shapes say nothing, as for Chinese. `undrawn`: the file lacks the font, and so does the computer. */
 export type FontTrust = 'agrees' | 'differs' | 'unknown' | 'undrawn';
@@ -74,6 +75,12 @@ function judgeFont(glyphs: Glyph[], ink: Ink): FontTrust {
 }
 
 function measureCharacter(text: string, uses: Glyph[], ink: Ink): GlyphMetrics | undefined {
+  const unpainted = uses.find((glyph) => glyph.unpainted);
+  if (unpainted?.outline) {
+    const { top, bottom } = measuresOf(unpainted.outline);
+    const advance = unpainted.advance / unpainted.size;
+    return { text, top: Math.min(ASCENT, top), lift: Math.max(0, bottom), depth: Math.max(0, -bottom), advance };
+  }
   const stride = Math.ceil(uses.length / SAMPLES);
   const samples: GlyphMetrics[] = [];
   for (let at = 0; at < uses.length; at += stride) {

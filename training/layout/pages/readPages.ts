@@ -9,11 +9,11 @@ import type { Word } from '../../../server/core/lines';
 import { Ink } from '../../../server/extract/ink/ink';
 import { cleanGlyphs } from '../../../server/extract/textLayer/clean';
 import { textLayerLines } from '../../../server/extract/textLayer/lines';
-import { readLinks, toRaster } from '../../../server/input/pdf';
+import { readLinks } from '../../../server/input/pdf';
 import { readDrawing } from '../../../server/input/pdfDrawing';
 import { PdfFile } from '../../../server/input/pdfFile';
-import type { CanvasFactory, PatchedRenderTask } from '../../../server/input/pdfjsInternals';
 import { loadPdfLibrary } from '../../../server/input/pdfLibrary';
+import { loadOperators, paint } from '../../../server/input/pdfPainting';
 import { commonest } from '../../../server/util/collections';
 import { FIGURE_LINK } from '../typeset/labelCodes';
 import { takeGlyphStates, type GlyphState } from './glyphStates';
@@ -46,20 +46,17 @@ export async function readPage(pdf: PDFDocumentProxy, page: PDFPageProxy, side =
   const viewport = page.getViewport({ scale: side / Math.max(points.width, points.height) });
   const [width, height] = [Math.round(viewport.width), Math.round(viewport.height)];
   const toPixels = viewport.transform as unknown as Matrix;
-  const factory = pdf.canvasFactory as CanvasFactory;
-  const holder = factory.create(width, height);
+  const operators = await loadOperators(pdf, page, { viewport }, OPS);
   try {
-    const operationsFilter = (at: number): boolean => task.operatorList.fnArray[at] !== OPS.showText;
-    const task = page.render({ canvas: holder.canvas as never, viewport, operationsFilter }) as PatchedRenderTask;
-    await task.promise;
-    const states = takeGlyphStates(task.operatorList, OPS);
+    const texts = new Set(operators.fnArray.flatMap((code, at) => (code === OPS.showText ? at : [])));
+    const raster = await paint(pdf, page, { viewport }, { width, height }, texts);
+    const states = takeGlyphStates(operators, OPS);
     const links = await readLinks(page, toPixels);
-    const drawn = readDrawing(page, task.operatorList, OPS, { toPixels, bounds: [0, 0, width, height] });
+    const { drawn } = readDrawing(page, operators, OPS, { toPixels, bounds: [0, 0, width, height] });
     // A font that could not be loaded shows no glyphs, and the states would then be out of step.
     if (states.length === drawn.glyphs.length)
       drawn.glyphs.forEach((glyph: StatedGlyph, at) => (glyph.state = states[at]));
 
-    const raster = toRaster(holder.canvas);
     const ink = new Ink(raster, true);
     const glyphs = cleanGlyphs(drawn.glyphs, ink);
     const drawing = { ...drawn, links: links.filter(({ url }) => !url.startsWith(FIGURE_LINK)), fields: [] };
@@ -67,7 +64,6 @@ export async function readPage(pdf: PDFDocumentProxy, page: PDFPageProxy, side =
     const lines = textLayerLines(glyphs, { ink, links: drawing.links, trust, bars: barsOf(ink) });
     return { primitives: primitivesOf({ raster, ink, drawing, toRendered: IDENTITY }, lines, false), links, toPixels };
   } finally {
-    factory.destroy(holder);
     page.cleanup();
   }
 }
