@@ -8,6 +8,7 @@ import { groupBy, median, minBy, partition, shareOf, sum } from '../util/collect
 import type { DeskewedPage } from './deskew';
 import { couldBeLetter } from './ink/chains';
 import { Ink } from './ink/ink';
+import { addToBins } from './ink/orientation';
 import { isWithin } from './limits';
 
 // In heights of the usual letter: the height of a mark that counts, the step between the grid's nodes, and the blur of a baseline.
@@ -91,13 +92,10 @@ function nodesOf(feet: readonly Point[], step: number, blur: number): Node[] {
 /** The sum of squares of the points' histogram along this slope. They lie within `reach` bins of the origin. */
 function sharpnessOf(points: readonly Point[], slope: number, reach: number): number {
   const bins = new Float32Array(Math.ceil(4 * reach));
-  for (const [x, y] of points) {
-    const place = y - slope * x + 2 * reach;
-    const bin = Math.floor(place);
-    bins[bin] += bin + 1 - place;
-    bins[bin + 1] += place - bin;
-  }
-  return bins.reduce((total, count, at) => total + (count + (bins[at + 1] ?? 0)) ** 2, 0);
+  for (let at = 0; at < points.length; at++) addToBins(bins, points[at][1] - slope * points[at][0] + 2 * reach);
+  let squares = 0;
+  for (let at = 1; at < bins.length; at++) squares += (bins[at - 1] + bins[at]) * (bins[at - 1] + bins[at]);
+  return squares;
 }
 
 /** Gives, at each node, the pixels by which the line there lies under its mean height. */

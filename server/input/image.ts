@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Metadata, Sharp, SharpOptions } from 'sharp';
 import { causeOf, Failure } from '../util/failure';
+import { FULL_SIDE } from '../core/modelProfile';
 import { WHITE, type Raster } from '../image/raster';
 import { bmpSize, decodeBmp } from './bmp';
 import type { ImageType } from './fileType';
@@ -11,8 +12,6 @@ import { loadImage } from './sharp';
 import { MAX_WHOLE_BYTES, type RenderedPage, type RenderRequest, type Source, type SourceContent } from './source';
 import { tiffPages, type TiffFrame } from './tiffPages';
 
-// An image is test-decoded with this many pixels on its shorter side.
-const PROBE_SIDE = 64;
 const MID_GREY = 128;
 const WHITE_OF_16_BITS = 65_535;
 const JPEG_END = Buffer.from([0xff, 0xd9]);
@@ -42,6 +41,8 @@ class ImageFile implements Source {
   readonly isEncrypted = false;
   /** Only a TIFF has several. The frames of an animation are not pages. */
   #frames: TiffFrame[] = [{ index: 0, pixelAspect: 1 }];
+  /** The pixels that were decoded to test the file, until it is first drawn. */
+  #decoded?: { scale: number; raster: Raster };
 
   constructor(
     private readonly file: SourceContent,
@@ -62,7 +63,8 @@ class ImageFile implements Source {
     }
     const first = await this.#describe(1);
     // A file that is cut short has a good header. Decoding it now spares the user a model download.
-    if (this.pageCount === 1) await this.#draw(1, first, Math.min(1, PROBE_SIDE / Math.min(first.width, first.height)));
+    const { scale } = imageScale(first, FULL_SIDE);
+    if (this.pageCount === 1) this.#decoded = { scale, raster: await this.#draw(1, first, scale) };
     return this;
   }
 
@@ -74,7 +76,8 @@ class ImageFile implements Source {
   async render({ page, longestSide, scanSide }: RenderRequest): Promise<RenderedPage> {
     const { hasAlpha, depth = 'uchar', ...size } = await this.#describe(page);
     const { scale, isLong } = imageScale(size, scanSide ?? longestSide);
-    let raster = await this.#draw(page, size, scale);
+    let raster = this.#decoded?.scale === scale ? this.#decoded.raster : await this.#draw(page, size, scale);
+    this.#decoded = undefined;
     // Light text on a clear background was made for a dark theme.
     if (hasAlpha && raster.pixels.every((value) => value >= MID_GREY))
       raster = await this.#draw(page, size, scale, { background: 'black' });

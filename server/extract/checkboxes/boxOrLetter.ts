@@ -120,7 +120,7 @@ function judgeInSureWord({ box, isWhole }: Square, content: BoxContent, word: Wo
   return isSkippedBy(word, box, ink) ? 'box' : 'doubtful';
 }
 
-const isSoleWord = (word: Word, box: Box): boolean => widthOf(word.box) < MAX_SOLE_WORD_WIDTH * widthOf(box);
+export const isSoleWord = (word: Word, box: Box): boolean => widthOf(word.box) < MAX_SOLE_WORD_WIDTH * widthOf(box);
 
 /** Whether the word is wide enough for its letters and for the box, which stands a space away from them. */
 function isSkippedBy(word: Word, box: Box, ink: Ink): boolean {

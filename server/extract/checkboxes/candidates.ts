@@ -13,7 +13,7 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
-import { lineOf, type Word } from '../../core/lines';
+import { isUnread, lineOf, type Word } from '../../core/lines';
 import { indexByOverlap } from '../../core/rowIndex';
 import { SURE_OCR } from '../../image/ocr';
 import { TICK_MARK } from '../../text/ticks';
@@ -21,7 +21,7 @@ import type { Ink } from '../ink/ink';
 import { unexplainedMarks } from '../ink/inkLines';
 import type { Limits } from '../limits';
 import { nearestAcross, usualSize } from '../words';
-import { SQUARE_SCRIPT, isTyped, judgeEnclosure, type Enclosure } from './boxOrLetter';
+import { SQUARE_SCRIPT, isSoleWord, isTyped, judgeEnclosure, type Enclosure } from './boxOrLetter';
 import { ringContent, squareContent, type BoxContent } from './content';
 import { isRing, MIN_BOX_SIDE, squaresAt } from './outlines';
 
@@ -91,12 +91,12 @@ function outlinesAt(seed: Box, ink: Ink): Pick<Enclosure, 'box' | 'square' | 'co
 /** Whether the mark is surely a part of the word, which spares the search for a square around it. */
 function isLetterOf(word: Word, mark: Box, size: number): boolean {
   if (!holdsCentreOf(word.box, mark)) return false;
+  // Unread ink is a box only where that is all of its word.
+  if (isUnread(word)) return !isSoleWord(word, mark);
   // A box around a lone typed character is wider than that, and is a mark of its own.
   if ([...word.text].length <= 1) return isTyped(word) && widthOf(mark) < widthOf(word.box);
-  const isAtEnd = Math.min(mark[0] - word.box[0], word.box[2] - mark[2]) < size / 2;
-  // OCR may skip a box, and run the words on either side of it together.
-  const isBoxSized = shorterSide(mark) > BOX_SIDE.least * size;
-  return isTyped(word) || (!isAtEnd && !isBoxSized && word.confidence >= SURE_OCR);
+  // OCR may skip a box, and run the words on either side of it together. Even of a broken box, some piece has two sides.
+  return isTyped(word) || (shorterSide(mark) <= BOX_SIDE.least * size && word.confidence >= SURE_OCR);
 }
 
 /** OCR may have run a box into its label, so a word that reaches well beyond the box counts. */

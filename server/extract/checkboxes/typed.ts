@@ -1,6 +1,6 @@
 // Finds the checkboxes that are glyphs of a PDF's text, and gives each the sign of its state.
 import { clusters, groupBy } from '../../util/collections';
-import { glyphBox, type Font, type Glyph } from '../../core/drawing';
+import { glyphBox, isAscii, type Font, type Glyph } from '../../core/drawing';
 import { grow, holdsCentreOf, onOneLine, overlapX, widthOf } from '../../core/geometry';
 import { hasLetterOrDigit } from '../../text/text';
 import { EMPTY_BOX, IS_EMPTY_BOX, IS_TICKED_BOX, TICK_MARK, TICKED_BOX } from '../../text/ticks';
@@ -8,6 +8,7 @@ import type { Ink } from '../ink/ink';
 import { tickOrCrossIn } from '../ink/markShapes';
 import { isMathsGlyph } from '../maths/symbols';
 import { isDingbatFont } from '../textLayer/clean';
+import { showsAtMost } from '../words';
 import { isTickOrCross, squareContent } from './content';
 import { squaresAt, type Square } from './outlines';
 
@@ -34,16 +35,21 @@ const SIGNS: Font = { id: 'signs', name: '', bold: false, italic: false, monospa
 
 const asSign = (glyph: Glyph, text: string): Glyph => ({ ...glyph, text, font: SIGNS });
 const isHollow = ({ text }: Glyph): boolean => IS_EMPTY_BOX.test(text) || HOLLOW_SQUARE.test(text);
+const signsAmong = (glyphs: readonly Glyph[]): Glyph[] => glyphs.filter(({ text }) => !isAscii(text));
 
 /** Each entry gives the glyphs that take the place of one. */
 type Changes = Map<Glyph, Glyph[]>;
 
 /** Gives a box's sign to each glyph that draws one, and drops the ticks that are laid over those. */
 export function withCheckboxSigns(glyphs: readonly Glyph[], ink: Ink): readonly Glyph[] {
+  const shownOf = (all: readonly Glyph[]): Glyph[] =>
+    all.filter(({ hidden, angle, text }) => !hidden && angle === 0 && text !== ' ');
+  let shown = shownOf(glyphs);
   for (const findChanges of [byShape, byOverlay, byCompany]) {
-    const shown = glyphs.filter(({ hidden, angle, text }) => !hidden && angle === 0 && text !== ' ');
     const changes = findChanges(shown, ink);
-    if (changes.size > 0) glyphs = glyphs.flatMap((glyph) => changes.get(glyph) ?? glyph);
+    if (changes.size === 0) continue;
+    glyphs = glyphs.flatMap((glyph) => changes.get(glyph) ?? glyph);
+    shown = shownOf(glyphs);
   }
   return glyphs;
 }
@@ -52,8 +58,7 @@ export function withCheckboxSigns(glyphs: readonly Glyph[], ink: Ink): readonly 
 function byShape(glyphs: readonly Glyph[], ink: Ink): Changes {
   const changes: Changes = new Map();
   for (const [font, ofFont] of groupBy(glyphs, (glyph) => glyph.font)) {
-    if (!font.embedded || (!isDingbatFont(font) && new Set(ofFont.map(({ text }) => text)).size > MAX_SYMBOLS))
-      continue;
+    if (!font.embedded || (!isDingbatFont(font) && !showsAtMost(ofFont, MAX_SYMBOLS))) continue;
     const isMaths = isMathsGlyph(ofFont[0]);
     for (const glyph of ofFont) {
       const sign = signByShape(glyph, isMaths, glyphs, ink);
@@ -98,7 +103,7 @@ function hasShadow({ box, inside }: Square): boolean {
 /** Ticks the empty boxes that have a mark in them: another glyph, a drawn stroke or an annotation. */
 function byOverlay(glyphs: readonly Glyph[], ink: Ink): Changes {
   const changes: Changes = new Map();
-  const hollow = glyphs.filter((glyph) => isHollow(glyph) || HOLLOW_ROUND.test(glyph.text));
+  const hollow = signsAmong(glyphs).filter((glyph) => isHollow(glyph) || HOLLOW_ROUND.test(glyph.text));
   const marks = hollow.length > 0 ? glyphs.filter(({ text }) => TICK_MARK.test(text) || IS_TICKED_BOX.test(text)) : [];
   for (const box of hollow) {
     const place = glyphBox(box);
@@ -118,7 +123,9 @@ function byCompany(glyphs: readonly Glyph[]): Changes {
   const isFull = ({ text }: Glyph): boolean => FULL_SQUARE.test(text) || FULL_ROUND.test(text);
   const isRound = ({ text }: Glyph): boolean => HOLLOW_ROUND.test(text) || FULL_ROUND.test(text);
   const isTicked = ({ text }: Glyph): boolean => IS_TICKED_BOX.test(text);
-  const signs = glyphs.filter((glyph) => isHollow(glyph) || isFull(glyph) || isRound(glyph) || isTicked(glyph));
+  const signs = signsAmong(glyphs).filter(
+    (glyph) => isHollow(glyph) || isFull(glyph) || isRound(glyph) || isTicked(glyph),
+  );
   // Signs that touch are a rating or a gauge.
   const touchesOther = (sign: Glyph): boolean =>
     signs.some(

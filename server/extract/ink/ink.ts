@@ -10,6 +10,7 @@ import {
   widthOf,
   type Box,
 } from '../../core/geometry';
+import { indexByOverlap } from '../../core/rowIndex';
 import {
   columnRuns,
   connectedComponents,
@@ -55,6 +56,7 @@ export class Ink {
   readonly marks: Component[];
   readonly #contrast: Plane;
   readonly #threshold: number;
+  #marksByRow?: (box: Box) => Component[];
 
   /** Without `isWholePage`, a small picture is taken for a part of a screen. */
   constructor(raster: Raster, isWholePage = false) {
@@ -105,9 +107,14 @@ export class Ink {
     return right > left ? [left, top, right, bottom] : undefined;
   }
 
+  /** Returns the marks that share some height with `box`, in their order, and perhaps some that only come near. */
+  marksNear(box: Box): Component[] {
+    return (this.#marksByRow ??= indexByOverlap(this.marks))(box);
+  }
+
   /** Returns the box around the marks that lie in `box`, without rules, or the tails of other lines' letters. */
   lettersIn(box: Box): Box | undefined {
-    const letters = this.marks.filter(
+    const letters = this.marksNear(box).filter(
       (mark) =>
         overlapY(box, mark.box) > IN_BOX.height * heightOf(mark.box) &&
         overlapX(box, mark.box) > IN_BOX.width * Math.min(widthOf(mark.box), widthOf(box)),

@@ -65,15 +65,14 @@ export function findSkew(marks: Component[]): number {
   const xs = Float32Array.from(marks, ({ box }) => centreX(box));
   const ys = Float32Array.from(marks, ({ box }) => centreY(box));
   const reach = 2 * Math.ceil(Math.max(...xs.map(Math.abs), ...ys.map(Math.abs)));
+  const bins = new Float32Array(Math.ceil((2 * reach) / BIN) + 2);
   const sharpness = (angle: number): number => {
-    const bins = new Float32Array(Math.ceil((2 * reach) / BIN) + 2);
     const [cosine, sine] = rotation(angle);
-    for (let at = 0; at < xs.length; at++) {
-      const place = (xs[at] * sine + ys[at] * cosine + reach) / BIN;
-      bins[place | 0] += 1 - (place % 1);
-      bins[(place | 0) + 1] += place % 1;
-    }
-    return bins.reduce((total, count) => total + count * count, 0);
+    for (let at = 0; at < xs.length; at++) addToBins(bins, (xs[at] * sine + ys[at] * cosine + reach) / BIN);
+    let squares = 0;
+    for (let at = 0; at < bins.length; at++) squares += bins[at] * bins[at];
+    bins.fill(0);
+    return squares;
   };
   const search = (centre: number, step: number, steps: number): number =>
     minBy(
@@ -82,6 +81,13 @@ export function findSkew(marks: Component[]): number {
     )!;
   const angle = search(search(0, COARSE_STEP, MAX_SKEW / COARSE_STEP), FINE_STEP, COARSE_STEP / FINE_STEP - 1);
   return Math.abs(angle) >= MIN_SKEW && sharpness(angle) > MIN_GAIN.skew * sharpness(0) ? angle : 0;
+}
+
+/** Shares one count between the two bins of a histogram that `place` lies between. */
+export function addToBins(bins: Float32Array, place: number): void {
+  const bin = place | 0;
+  bins[bin] += bin + 1 - place;
+  bins[bin + 1] += place - bin;
 }
 
 /** Moves a mark as the page rotates. A small skew leaves its size as it is. */

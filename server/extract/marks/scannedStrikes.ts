@@ -6,7 +6,7 @@ import { isFromOcr, isLevel, type Line, type Word } from '../../core/lines';
 import { wholePixels, type Mask } from '../../image/mask';
 import { greyAt } from '../../image/raster';
 import type { DeskewedPage } from '../deskew';
-import { backdropOf } from './shapes';
+import { paperIn } from './shapes';
 
 // Pixels. In smaller type, the middles of letters run together.
 const MIN_SIZE = 14;
@@ -75,7 +75,7 @@ function traceThrough(word: Word, page: DeskewedPage): Trace {
   if (!isFromOcr(word) || size < MIN_SIZE || !SEPARATE_LETTERS.test(text))
     return { word, left: 0, rows: [], isInk: () => false };
   // A thick strike passes for background, so the page's own contrast can't be used.
-  const paper = backdropOf(page, grow(box, 0, size / 4)).grey;
+  const paper = paperIn(page.raster, grow(box, 0, size / 4));
   const threshold = Math.max(page.ink.background.noise, MIN_CONTRAST * page.ink.peak(box));
   const isInk: Mask = (x, y) => Math.abs(greyAt(page.raster, x, y) - paper) > threshold;
   // On a page that curls, the word's own box follows the line better than the line's baseline does.

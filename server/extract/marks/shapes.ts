@@ -25,6 +25,8 @@ const PEN = { share: 0.8, height: 2 };
 const SPECKS = { area: 0.02, share: 0.0005 };
 // Greys on 0..255: the least spread that plain paint may have.
 const MIN_TOLERANCE = 24;
+// Pixels between the samples of the paper around a word.
+const PAPER_STEP = 2;
 /** Greys on 0..255: the least by which a tint is darker than the paper. */
 export const MIN_TINT = 8;
 
@@ -62,12 +64,22 @@ export interface Backdrop {
   evenShare: number;
 }
 
-export function backdropOf({ raster, ink }: DeskewedPage, box: Box): Backdrop {
+/** Counts the greys of one pixel in `step` squared. */
+function greysIn(raster: Raster, box: Box, step: number): { counts: Uint32Array; total: number; grey: number } {
   const counts = new Uint32Array(WHITE + 1);
   let total = 0;
-  for (let y = Math.ceil(box[1]); y < box[3]; y++)
-    for (let x = Math.ceil(box[0]); x < box[2]; x++, total++) counts[greyAt(raster, x, y)]++;
-  const grey = counts.indexOf(Math.max(...counts));
+  for (let y = Math.ceil(box[1]); y < box[3]; y += step)
+    for (let x = Math.ceil(box[0]); x < box[2]; x += step, total++) counts[greyAt(raster, x, y)]++;
+  let grey = 0;
+  for (let other = 1; other <= WHITE; other++) if (counts[other] > counts[grey]) grey = other;
+  return { counts, total, grey };
+}
+
+/** The commonest grey in a box around writing, which a sample shows. */
+export const paperIn = (raster: Raster, box: Box): number => greysIn(raster, box, PAPER_STEP).grey;
+
+export function backdropOf({ raster, ink }: DeskewedPage, box: Box): Backdrop {
+  const { counts, total, grey } = greysIn(raster, box, 1);
   const tolerance = Math.max(MIN_TOLERANCE, 2 * ink.background.noise);
   const shareBeyond = (reach: number): number =>
     counts.reduce((beyond, count, other) => beyond + (Math.abs(other - grey) > reach ? count : 0), 0) / (total || 1);

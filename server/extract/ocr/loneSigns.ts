@@ -80,13 +80,14 @@ function readingsOf(mark: Box, { read, size }: SignContext): Word[] {
 }
 
 /** A cell's rule may be near, and so may specks. */
-function standsAlone(box: Box, { size, ink: { marks, rules } }: SignContext): boolean {
+function standsAlone(box: Box, { size, ink }: SignContext): boolean {
+  const { rules } = ink;
   const around = grow(box, CLEAR.across * size, CLEAR.down * size);
   const isOnRule = (mark: Box): boolean => rules.down.some((rule) => intersects(grow(rule, RULE_BLUR), mark));
   const isOther = (mark: Box): boolean =>
     mark !== box && intersects(around, mark) && areaOf(mark) > Math.min(areaOf(box) / 2, size) && !isOnRule(mark);
   return (
-    !marks.some((mark) => isOther(mark.box)) &&
+    !ink.marksNear(around).some((mark) => isOther(mark.box)) &&
     !isOnRule(box) &&
     !rules.across.some((rule) => rule !== box && intersects(grow(box, CLEAR.across * size, RULE_BLUR), rule))
   );

@@ -149,9 +149,9 @@ function halvesOf(lineBox: TextLineBox, ink: Ink): TextLineBox[] {
 /** Returns the share of a line's letters that the words account for. The engine skips those that it does not know, and is sure of the rest. */
 function shareRead(words: readonly Word[], lineBox: TextLineBox, ink: Ink): number {
   const area = boundsOf(lineBox);
-  const letters = ink.marks.filter(
-    ({ box }) => holdsCentreOf(area, box) && isWithin(heightOf(box), LETTERS.height, lineBox.height),
-  );
+  const letters = ink
+    .marksNear(area)
+    .filter(({ box }) => holdsCentreOf(area, box) && isWithin(heightOf(box), LETTERS.height, lineBox.height));
   const isRead = ({ box }: Boxed): boolean =>
     words.some((word) => centreX(box) > word.box[0] && centreX(box) < word.box[2]);
   const marks = sum(words, ({ text }) => text.length * MARKS_PER_CHARACTER[UNSPACED.test(text) ? 'unspaced' : 'other']);

@@ -1,9 +1,8 @@
 // Sets a table's cells on a grid. Every cell gets a place, and the places that are left over become blank cells.
-import { range } from 'es-toolkit';
-import { sortedIndex } from 'es-toolkit/compat';
+import { memoize, range } from 'es-toolkit';
 import { boxAround, grow, type Box } from '../../core/geometry';
 import { transpose } from '../../image/components';
-import { groupBy } from '../../util/collections';
+import { countUnder, groupBy } from '../../util/collections';
 import { allLines, type OwnRuling } from './ownRuling';
 import { separatorsOf, type Extent, type Span } from './separators';
 import { spanned, type Columns, type Range } from './spans';
@@ -43,10 +42,10 @@ export function placeCells<T extends LooseCell>(
   const frame = boxAround(cells);
   const [across, down] = [0, 1].map((axis) => {
     const turn = (box: Box): Box => (axis === 0 ? box : transpose(box));
-    const extentOf = ({ box, spans }: T): Extent => {
+    const extentOf = memoize(({ box, spans }: T): Extent => {
       const overhang = Math.min(OVERHANG[axis] * size, (box[axis + 2] - box[axis]) / 3);
       return { from: box[axis] + overhang, to: box[axis + 2] - overhang, spans: spans[axis] };
-    };
+    });
     const gaps = votes[axis]
       .filter(({ logit }) => logit < 0)
       .map(({ pair }) => pair.map(extentOf))
@@ -58,10 +57,10 @@ export function placeCells<T extends LooseCell>(
     const separators = separatorsOf(cells.map(extentOf), gaps, lines, turn(frame), size);
     const places = separators.map(({ x }) => x);
     const outer = grow(frame, size / 2);
-    const rangeOf = (cell: T): Range => [
-      sortedIndex(places, extentOf(cell).from),
-      sortedIndex(places, extentOf(cell).to),
-    ];
+    const rangeOf = memoize((cell: T): Range => [
+      countUnder(places, extentOf(cell).from),
+      countUnder(places, extentOf(cell).to),
+    ]);
     const edges = [outer[axis], ...places, outer[axis + 2]];
     const singles = groupBy(
       cells.filter((cell) => cell.spans[axis] < 0.5 && rangeOf(cell)[0] === rangeOf(cell)[1]),
@@ -78,17 +77,17 @@ export function placeCells<T extends LooseCell>(
 
   const board = new Board<T>(across.count, down.count);
   const wanted = cells.map((cell) => ({ parts: [cell], columns: across.rangeOf(cell), rows: down.rangeOf(cell) }));
-  for (const cell of wanted.sort((a, b) => placesOf(a).length - placesOf(b).length)) board.add(cell);
+  for (const cell of wanted.sort((a, b) => countPlaces(a) - countPlaces(b))) board.add(cell);
   for (const [axis, key] of (['columns', 'rows'] as const).entries()) {
     const { columns, turn, rangeOf } = [across, down][axis];
-    const bothWays = votes[axis].flatMap(({ pair: [a, b], logit }) => [
-      { of: a, other: b, logit },
-      { of: b, other: a, logit },
-    ]);
-    const votesOf = groupBy(bothWays, ({ of }) => of);
+    const neighboursOf = new Map(cells.map((cell) => [cell, [] as { range: Range; logit: number }[]]));
+    for (const { pair, logit } of votes[axis]) {
+      neighboursOf.get(pair[0])?.push({ range: rangeOf(pair[1]), logit });
+      neighboursOf.get(pair[1])?.push({ range: rangeOf(pair[0]), logit });
+    }
     for (const cell of board.cells()) {
       const [first] = cell.parts;
-      const neighbours = (votesOf.get(first) ?? []).map(({ other, logit }) => ({ range: rangeOf(other), logit }));
+      const neighbours = neighboursOf.get(first)!;
       const own = { box: turn(boxAround(cell.parts)), size, chance: first.spans[axis], neighbours };
       cell[key] = spanned(cell[key], own, columns, (at) => board.isFree({ ...cell, [key]: [at, at] }));
       board.put(cell);
@@ -114,12 +113,14 @@ function withoutCovered<T>(cells: PlacedCell<T>[], key: 'columns' | 'rows'): Pla
   );
 }
 
-function placesOf({ columns: [left, right], rows: [top, bottom] }: Omit<PlacedCell<unknown>, 'parts'>): number[][] {
-  const width = right - left + 1;
-  return Array.from({ length: width * (bottom - top + 1) }, (_, at) => [
-    left + (at % width),
-    top + Math.floor(at / width),
-  ]);
+type Area = Omit<PlacedCell<unknown>, 'parts'>;
+
+const countPlaces = ({ columns, rows }: Area): number => (columns[1] - columns[0] + 1) * (rows[1] - rows[0] + 1);
+
+function placesOf({ columns, rows }: Area): number[][] {
+  const places: number[][] = [];
+  for (let y = rows[0]; y <= rows[1]; y++) for (let x = columns[0]; x <= columns[1]; x++) places.push([x, y]);
+  return places;
 }
 
 class Board<T> {
@@ -130,11 +131,11 @@ class Board<T> {
   }
 
   isFree(cell: PlacedCell<T>): boolean {
-    return placesOf(cell).every(([x, y]) => !this.#rows[y][x]);
+    return placesOf(cell).every(({ 0: x, 1: y }) => !this.#rows[y][x]);
   }
 
   put(cell: PlacedCell<T>): void {
-    for (const [x, y] of placesOf(cell)) this.#rows[y][x] = cell;
+    for (let y = cell.rows[0]; y <= cell.rows[1]; y++) this.#rows[y].fill(cell, cell.columns[0], cell.columns[1] + 1);
   }
 
   /** A cell whose places are partly taken gets the first that is free. With none, it joins the cell that is there. */
