@@ -14,6 +14,8 @@ interface PixelKernels {
   grey: (from: number, to: number, count: number) => void;
   markDark(from: number, to: number, count: number, stride: number, grey: number, brightest: number): void;
   splitChroma(from: number, lightest: number, chroma: number, count: number): void;
+  blendRows(from: number, stride: number, weights: number, taps: number, to: number, count: number): void;
+  blendColumns(from: number, filters: number, taps: number, to: number, count: number): void;
   warpRow(from: number, stride: number, frame: number, to: number, count: number, y: number, samples: number): void;
   measureBand(from: number, width: number, rows: number, side: number, means: number, spreads: number): void;
   subtractBand(from: number, to: number, width: number, rows: number, side: number, levels: number, row: number): void;

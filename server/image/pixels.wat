@@ -77,6 +77,53 @@
       (local.set $chroma (i32.add (local.get $chroma) (i32.const 4)))
       (br_if $each (i32.gt_s (local.tee $count (i32.sub (local.get $count) (i32.const 4))) (i32.const 0)))))
 
+  ;; Writes $count floats. Each is the weighted sum of the bytes in its column, over $taps rows that lie $stride apart.
+  (func (export "blendRows")
+    (param $from i32) (param $stride i32) (param $weights i32) (param $taps i32) (param $to i32) (param $count i32)
+    (local $at i32) (local $weight i32) (local $end i32) (local $share v128) (local $words v128) (local $low v128) (local $high v128)
+    (local.set $end (i32.add (local.get $weights) (i32.shl (local.get $taps) (i32.const 2))))
+    (loop $eachEight
+      (local.set $low (local.tee $high (v128.const f32x4 0 0 0 0)))
+      (local.set $at (local.get $from))
+      (local.set $weight (local.get $weights))
+      (loop $eachTap
+        (local.set $share (v128.load32_splat (local.get $weight)))
+        (local.set $words (v128.load8x8_u (local.get $at)))
+        (local.set $low
+          (f32x4.add
+            (local.get $low)
+            (f32x4.mul (local.get $share) (f32x4.convert_i32x4_s (i32x4.extend_low_i16x8_u (local.get $words))))))
+        (local.set $high
+          (f32x4.add
+            (local.get $high)
+            (f32x4.mul (local.get $share) (f32x4.convert_i32x4_s (i32x4.extend_high_i16x8_u (local.get $words))))))
+        (local.set $at (i32.add (local.get $at) (local.get $stride)))
+        (br_if $eachTap (i32.lt_u (local.tee $weight (i32.add (local.get $weight) (i32.const 4))) (local.get $end))))
+      (v128.store (local.get $to) (local.get $low))
+      (v128.store offset=16 (local.get $to) (local.get $high))
+      (local.set $from (i32.add (local.get $from) (i32.const 8)))
+      (local.set $to (i32.add (local.get $to) (i32.const 32)))
+      (br_if $eachEight (i32.gt_s (local.tee $count (i32.sub (local.get $count) (i32.const 8))) (i32.const 0)))))
+
+  ;; Writes $count RGB pixels from a row of RGB floats. Each has a filter: the index of its first pixel, and $taps weights.
+  (func (export "blendColumns") (param $from i32) (param $filters i32) (param $taps i32) (param $to i32) (param $count i32)
+    (local $at i32) (local $end i32) (local $total v128)
+    (loop $eachPixel
+      (local.set $at (i32.add (local.get $from) (i32.mul (i32.load (local.get $filters)) (i32.const 12))))
+      (local.set $filters (i32.add (local.get $filters) (i32.const 4)))
+      (local.set $end (i32.add (local.get $filters) (i32.shl (local.get $taps) (i32.const 2))))
+      (local.set $total (v128.const f32x4 0.5 0.5 0.5 0.5))
+      (loop $eachTap
+        (local.set $total
+          (f32x4.add (local.get $total) (f32x4.mul (v128.load32_splat (local.get $filters)) (v128.load (local.get $at)))))
+        (local.set $at (i32.add (local.get $at) (i32.const 12)))
+        (br_if $eachTap (i32.lt_u (local.tee $filters (i32.add (local.get $filters) (i32.const 4))) (local.get $end))))
+      (local.set $total (i32x4.trunc_sat_f32x4_s (local.get $total)))
+      (v128.store32_lane 0 (local.get $to)
+        (i8x16.shuffle 0 4 8 12 0 0 0 0 0 0 0 0 0 0 0 0 (local.get $total) (local.get $total)))
+      (local.set $to (i32.add (local.get $to) (i32.const 3)))
+      (br_if $eachPixel (local.tee $count (i32.sub (local.get $count) (i32.const 1))))))
+
   ;; Writes a row of RGB pixels, each the mean of $samples squared bilinear samples of a picture whose edge is repeated outwards.
   ;; $frame holds four pairs of floats, each an x and a y in that picture's pixels: the picture's last pixel, the first sample
   ;; of row 0, the step to the next sample across, and the step to the next one down. It reads one row beyond the picture.

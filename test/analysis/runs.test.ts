@@ -178,7 +178,11 @@ test("each pixel's lightest channel, and its chroma", () => {
 
 test('a warp, across its blocks and beyond the edge of its source', () => {
   const hundredths = (most) => fc.integer({ min: -most, max: most }).map((count) => count / 100);
-  const matrices = fc.tuple(...[250, 30, 30, 250, 4000, 4000].map(hundredths));
+  const turning = fc.tuple(...[250, 30, 30, 250, 4000, 4000].map(hundredths));
+  const matrices = fc.oneof(
+    turning,
+    turning.map(([a, , , d, e, f]) => [2 * Math.abs(a), 0, 0, Math.abs(d), e, f]),
+  );
   const sizes = fc.constantFrom([1, 1], [7, 70], [530, 2]);
   fc.assert(
     fc.property(planes(255, 3), sizes, matrices, (source, [width, height], [a, b, c, d, e, f]) => {
