@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { analysePage } from '../../server/analysis/analysePage';
 import { lineText, wordsOf } from '../../server/core/lines';
-import { readableWithoutPixels } from '../../server/extract/textLayer/withoutPixels';
+import { readableWithoutPixels } from '../../server/analysis/withoutPixels';
 import { onePage, render, stream } from '../input/support';
 import { watching } from '../support/watch';
 

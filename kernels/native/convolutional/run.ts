@@ -23,7 +23,9 @@ export interface Features {
 }
 
 /** Networks run one at a time, so they share their buffers. */
-const buffersOf = memoize((addon: Addon) => memoize((_: number) => alignedScratch(addon)));
+const buffersOf = memoize((addon: Addon) =>
+  memoize<(buffer: number) => ReturnType<typeof alignedScratch>>(() => alignedScratch(addon)),
+);
 
 /** The features that come back are the last layer's, and the next run of any network overwrites them. */
 export function nativeNetwork(addon: Addon, plan: Plan, normalisation: Normalisation): (picture: Picture) => Features {

@@ -1,11 +1,11 @@
 // Chooses the text that the analysis can read without its ink.
-import type { Font, Glyph } from '../../core/drawing';
-import { MIN_DRAWN_SIZE } from '../../core/lines';
-import { groupBy } from '../../util/collections';
-import { isMathsGlyph } from '../maths/symbols';
-import { showsAtMost, spelling } from '../words';
-import { isDingbatFont } from './clean';
-import { MAX_SIGNS } from './signFonts';
+import type { Font, Glyph } from '../core/drawing';
+import { MIN_DRAWN_SIZE } from '../core/lines';
+import { groupBy } from '../util/collections';
+import { isMathsGlyph } from '../extract/maths/symbols';
+import { showsAtMost, spelling } from '../extract/words';
+import { isDingbatFont } from '../extract/textLayer/clean';
+import { MAX_SIGNS } from '../extract/textLayer/signFonts';
 
 const PROSE = /^[\p{L}\p{N}\p{P}\p{Sc}+=<> ]+$/u;
 // These are typed to make blanks and rules, which are found as ink.
