@@ -1,10 +1,18 @@
 import type { Stop } from '../../decode/branch';
 import type { Draft, Drafter } from '../../decode/drafter';
+import { memoizeWeakly } from '../../util/collections';
 import type { Vocabulary } from '../reading/vocabulary';
-import { ELEMENTS, LISTS, OPEN_HEADER_TOKENS, OPEN_LOCATIONS, openLocations, readTag } from './elements';
+import type { GuessSide } from './boxGuesses';
+import { ELEMENTS, LISTS, numberTokens, OPEN_HEADER_TOKENS, openLocations, readTag } from './elements';
 
 const OPEN_HEADER = /^((?:<loc_\d+>){0,3})<loc_(\d+)$/;
 const MAX_SAME_HEADERS = 2;
+const SIDES = 4;
+
+/** The place on the grid that each number's token stands for. */
+const numberPlaces = memoizeWeakly(
+  (vocabulary: Vocabulary) => new Map(numberTokens(vocabulary).map((token, place) => [token, place])),
+);
 
 /** The element that a branch is writing. */
 export interface OpenElement {
@@ -56,13 +64,18 @@ export class Grammar {
   };
 
   /** Proposes the fixed parts of headers, and guesses that an element is of the last one's kind and as wide. */
-  readonly drafter: Drafter = {
-    name: 'grammar',
-    propose: (tokens) => {
-      const open = this.openElement(tokens);
-      return open ? this.#draftHeader(tokens, open) : this.#draftNextElement(tokens);
-    },
-  };
+  readonly drafter = this.drafterWith();
+
+  /** The same drafter, which also proposes the numbers that `guessSide` gives. */
+  drafterWith(guessSide?: GuessSide): Drafter {
+    return {
+      name: 'grammar',
+      propose: (tokens) => {
+        const open = this.openElement(tokens);
+        return open ? this.#draftHeader(tokens, open, guessSide) : this.#draftNextElement(tokens);
+      },
+    };
+  }
 
   #draftNextElement(tokens: readonly number[]): Draft[] {
     const vocabulary = this.#vocabulary;
@@ -75,7 +88,7 @@ export class Grammar {
     return [opening(before === 'list_item' || before === 'footnote' || before === 'page_footer' ? before : 'text')];
   }
 
-  #draftHeader(tokens: readonly number[], { start }: OpenElement): Draft[] {
+  #draftHeader(tokens: readonly number[], { start }: OpenElement, guessSide?: GuessSide): Draft[] {
     if (tokens.length - start > OPEN_HEADER_TOKENS) return [];
     if (tokens.length - start === OPEN_HEADER_TOKENS)
       return [{ tokens: this.#vocabulary.encode('>'), category: 'end' }];
@@ -84,18 +97,26 @@ export class Grammar {
     if (written === '') return encode('<loc_', 'header');
     if (OPEN_HEADER.test(written)) return encode('><loc_', 'header');
     if (!written.endsWith('_')) return [];
-    const side = written.split('_').length - 2;
-    const earlier = side % 2 === 0 ? this.#earlierLocations(tokens, start) : undefined;
-    return earlier ? encode(earlier[side], `side.${side}`) : [];
+    const sides = (written.match(/\d+/g) ?? []).map(Number);
+    const earlier = this.#headersBefore(tokens, start);
+    const boxes = earlier.map(({ box }) => box);
+    const guesses = guessSide?.(boxes, sides) ?? [];
+    const like =
+      sides.length % 2 === 0 ? (earlier.findLast(({ tag }) => tag === tokens[start]) ?? earlier.at(-1)) : undefined;
+    return [
+      ...guesses.flatMap((place, rank) => encode(String(place), `block.${sides.length}.${rank}`)),
+      ...(like ? encode(String(like.box[sides.length]), `side.${sides.length}`) : []),
+    ];
   }
 
-  /** Finds the box of the latest element with the same tag as the one at `start`, or else of the latest element. */
-  #earlierLocations(tokens: readonly number[], start: number): string[] | undefined {
-    const same = tokens.lastIndexOf(tokens[start], Math.max(0, start - 1));
-    const at =
-      same >= 0 ? same : tokens.findLastIndex((_, index) => index < start && this.#isElementTag(tokens, index, false));
-    const header = tokens.slice(at + 1, at + OPEN_HEADER_TOKENS).filter((token) => !this.#vocabulary.spelling(token));
-    return OPEN_LOCATIONS.exec(this.#vocabulary.decode(header))?.slice(1, 5);
+  /** Gives the opening tag and the box of each element before the one at `start`. */
+  #headersBefore(tokens: readonly number[], start: number): { tag: number; box: number[] }[] {
+    const numbers = numberPlaces(this.#vocabulary);
+    return tokens.slice(0, start).flatMap((tag, at) => {
+      if (!this.#isElementTag(tokens, at, false)) return [];
+      const box = tokens.slice(at + 1, at + OPEN_HEADER_TOKENS).flatMap((token) => numbers.get(token) ?? []);
+      return box.length === SIDES ? { tag, box } : [];
+    });
   }
 
   #isElementTag(tokens: readonly number[], index: number, isClosing: boolean): boolean {

@@ -17,6 +17,7 @@ import { ENDING_FLAGS } from '../reading/flags';
 import { readForked } from '../reading/forkDriver';
 import { readHierarchically, withCostsOf, type BoxesReading } from '../reading/hierarchical';
 import { spellOut, type Vocabulary } from '../reading/vocabulary';
+import { sideGuesser } from './boxGuesses';
 import { elementName, locationsOf, stepOf, type Extent } from './elements';
 import { DocTagsForks, forkingPays } from './forkedReading';
 import { Grammar } from './grammar';
@@ -49,10 +50,10 @@ export function pageReader(
   const grammar = new Grammar(vocabulary);
   const step = stepOf(extent);
 
-  function draftersWith(readings: Block[]): Drafter[] {
+  function draftersWith(readings: Block[], ofGrammar = grammar.drafter): Drafter[] {
     const findField = fieldFinder(vocabulary, grammar, { hints: hints ?? NO_HINTS, readings, step });
     const text = textDrafter(findField, vocabulary.encode);
-    return allowedDrafters([grammar.drafter, text, ngramDrafter, dflash && dflashDrafter(dflash)], options);
+    return allowedDrafters([ofGrammar, text, ngramDrafter, dflash && dflashDrafter(dflash)], options);
   }
 
   function blocksOf(branch: DecodedBranch, overfull: readonly Box[] = []): Block[] {
@@ -70,7 +71,8 @@ export function pageReader(
     drafts: Block[],
     monitor: Monitor,
   ): Promise<Omit<BoxesReading, 'blocks'> & { byBranch: Block[][] }> {
-    const drafters = draftersWith(drafts);
+    // Beside forks, the rows of guessed numbers cost more than the passes that they save.
+    const drafters = draftersWith(drafts, grammar.drafterWith(hints && sideGuesser(hints, step)));
     const groundings = requests.map(() => hints && new Grounding(vocabulary, grammar, hints, step));
     const closedLength = ({ tokens, ending }: DecodedBranch): number =>
       ending ? tokens.length : grammar.closedLength(tokens);
