@@ -17,7 +17,7 @@ import { differences, fingerprint, HOLE } from './differences';
 import { Evidence, isMostlyUnread, OCR_CONFIDENCE, withUnreadAs } from './evidence';
 import { disagreement, NO_WRITING, tidy } from './flags';
 import { checkFormula } from './formula';
-import { countRows } from './inkFit';
+import { countRows, countTableRows } from './inkFit';
 import { chooseSafely } from './invariant/invariant';
 import { isInOtherScript, isVerbatim } from './invariant/trust';
 import { checkByLayer } from './layerCheck';
@@ -145,11 +145,11 @@ function checkWithoutEvidence(
   }
   const isForeign = readings.some((reading) => isInOtherScript(reading, draft));
   if (!isForeign && !isMostlyUnread(draft.lines)) return undefined;
-  const repaired = readings.map((reading) =>
-    reading.kind === 'table' || reading.kind === 'code'
-      ? reading
-      : { ...reading, text: countRows(profile.repairs.textOfInk(reading.text, words.length), draft.lines) },
-  );
+  const repaired = readings.map((reading) => {
+    if (reading.kind === 'table') return { ...reading, rows: countTableRows(reading.rows, draft.lines) };
+    if (reading.kind === 'code') return reading;
+    return { ...reading, text: countRows(profile.repairs.textOfInk(reading.text, words.length), draft.lines) };
+  });
   const best = checkByLayer(checkByInk(repaired, draft.lines, profile, looseMarks), words);
   if (isForeign) return best;
   const all = fingerprint(textOf(best));

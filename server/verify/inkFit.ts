@@ -1,6 +1,8 @@
 // Compares the length that a text would have in print with the length of the ink that it is said to spell.
+import type { Cell } from '../core/block';
 import { heightOf, widthOf } from '../core/geometry';
 import { wordsOf, type Line } from '../core/lines';
+import { rowsOf } from '../core/rows';
 import { flattenScripts, UNSPACED } from '../text/text';
 import { sum } from '../util/collections';
 
@@ -43,4 +45,13 @@ export function countRows(text: string, lines: readonly Line[]): string {
   const row = text.slice(0, length);
   const isRepeated = row.repeat(Math.ceil(text.length / length)).startsWith(text);
   return isRepeated && lines.every((line) => fitsInk(row, [line])) ? row.repeat(lines.length).trimEnd() : text;
+}
+
+/** The same holds for a table whose rows are all alike. */
+export function countTableRows(rows: Cell[][], lines: readonly Line[]): Cell[][] {
+  const [row, ...others] = rows.map((cells) => cells.map(({ text }) => text).join(' '));
+  const printed = rowsOf(lines);
+  const isRepeated = others.length > 1 && others.every((other) => other === row);
+  if (!isRepeated || printed.length < 2 || !printed.every((inRow) => fitsInk(row, inRow))) return rows;
+  return printed.map((_, at) => rows[Math.min(at, rows.length - 1)]);
 }

@@ -5,6 +5,7 @@ import { composeRegions } from '../../server/markdown/page';
 import { textOf } from '../../server/core/block';
 import { profileOf } from '../../server/models/profiles';
 import { readPage } from '../../server/pipeline/readPage';
+import { adjudicate } from '../../server/verify/adjudicate';
 import { lineAt, analyseWith } from '../support/analysis';
 import { GRANITE_PROFILE } from '../support/readings';
 
@@ -242,6 +243,15 @@ describe('against ink alone', () => {
     const rows = analyseWith([0, 1, 2, 3].map((at) => lineAt(100, 300 + 24 * at, PRINTED, 'ink')));
     const { regions } = await check(rows, [], { fork: () => Array(9).fill(PRINTED).join(' ') });
     expect(regions).toMatchObject([{ markdown: Array(4).fill(PRINTED).join(' ') }]);
+  });
+
+  test("a table's equal rows are counted by their lines too", async () => {
+    const lines = [0, 1, 2, 3].map((at) => lineAt(100, 300 + 24 * at, PRINTED, 'ink'));
+    const rows = Array(6).fill([{ text: PRINTED, header: false, rowSpan: 1, columnSpan: 1 }]);
+    const table = said('', 300, { kind: 'table', rows, box: [95, 298, 900, 394] });
+    const draft = { ...table, rows: [], lines, reader: 'ink' };
+    const block = adjudicate({ draft, readings: [table] }, analyseWith(lines).primitives, GRANITE_PROFILE);
+    expect(block.rows).toHaveLength(4);
   });
 
   test('ink that the model skipped is forked, and flagged if that reads nothing', async () => {

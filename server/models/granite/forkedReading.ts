@@ -1,10 +1,10 @@
 // Granite-Docling's side of the fork driver. Its children see the page, and nothing of the layout branch.
 import type { Monitor } from '../../api/progress';
 import type { Block } from '../../core/block';
-import { grow, holdsCentreOf, scaleBox, widthOf, type Box } from '../../core/geometry';
+import { grow, holdsCentreOf, scaleBox, widthOf, type Box, type Boxed } from '../../core/geometry';
 import type { LayoutHints } from '../../core/layoutHints';
 import type { Flag } from '../../core/page';
-import type { BranchRequest } from '../../decode/branch';
+import type { BranchRequest, Stop } from '../../decode/branch';
 import type { Drafter } from '../../decode/drafter';
 import type { Prefix } from '../../decode/engine';
 import { shareOf, sum } from '../../util/collections';
@@ -23,6 +23,8 @@ import { toBlocks } from './toBlocks';
 
 /** A layout whose boxes hold a smaller share of the analysis's words is given up. The check repairs smaller gaps. */
 const MIN_COVER = 0.5;
+/** A layout has lost its way, and is given up, once more boxes of prose than this lie on words that earlier ones hold. */
+const MAX_RETAKING = 2;
 /** From this share of its words in tables, a page is not forked. */
 const MAX_TABLE_SHARE = 0.3;
 /** The printed width of one token, in font sizes. */
@@ -30,6 +32,7 @@ const TOKEN_WIDTH = { prose: 2.6, structured: 1 };
 /** A child opens with this many tokens: `<doctag>` and the region's header. */
 const CHILD_OPENING = 1 + OPEN_HEADER_TOKENS;
 
+const LOST: Stop = { ending: 'repetition', drop: 0 };
 const MAY_BE_MISALIGNED: Flag = { code: 'uncertain', message: 'This may be the text of another region.' };
 
 export interface ForkedPage {
@@ -79,11 +82,17 @@ export class DocTagsForks implements ForkGrammar<Region> {
   layout(fork: (region: Region) => BranchRequest | undefined): BranchRequest {
     const { vocabulary, grammar, hints, forkTokens } = this.#page;
     const areas: Box[] = [];
+    const taken = new Set<Boxed>();
+    let retaking = 0;
     const ink = new FreeInk(vocabulary, hints, this.#step);
     const { steer, continuation } = layoutBranch(vocabulary, ink, forkTokens, (region) => {
       const area = scaleBox(grow(region.box, WORD_SLACK), ...this.#step);
       areas.push(area);
-      return fork({ ...region, area, content: contentTypeOf(region.name) });
+      const content = contentTypeOf(region.name);
+      const words = content === 'prose' ? hints.lines.flat().filter(({ box }) => holdsCentreOf(area, box)) : [];
+      if (shareOf(words, (word) => taken.has(word)) > 1 / 2) retaking++;
+      for (const word of words) taken.add(word);
+      return fork({ ...region, area, content });
     });
     return {
       opening: [vocabulary.tag('<doctag>')],
@@ -92,7 +101,7 @@ export class DocTagsForks implements ForkGrammar<Region> {
       steer,
       continuation,
       stop: (tokens) => {
-        const stop = grammar.stopPage(tokens);
+        const stop = retaking > MAX_RETAKING ? LOST : grammar.stopPage(tokens);
         if (stop) this.isAbandoned = stop.ending !== 'complete' || !coversWords(areas, hints);
         return stop;
       },

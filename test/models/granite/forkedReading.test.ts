@@ -127,6 +127,14 @@ test('a layout that leaves out most of the page is given up, and the page is rea
   expect([raw, branches]).toEqual([serial, 3]);
 });
 
+test('a layout whose boxes keep coming back to the same words is given up', async () => {
+  const serial = `<doctag>${[100, 200, 300].map((top) => `<text>${at(top)}row</text>\n`).join('')}</doctag>`;
+  const widening = [90, 115, 135].map((right) => at(100).replace('<loc_200>', `<loc_${right}>`));
+  const boxes = [...widening, at(100), at(200), at(300)];
+  const layout = `<doctag>${boxes.map((box) => `<text>${box}##</text>\n`).join('')}</doctag>`;
+  expect((await read(scripted(layout, serial, ...CHILDREN))).raw).toBe(serial);
+});
+
 describe('children that read the same text are read again, after the text before them', () => {
   const TITLE = 'a long title and then some more of it';
   const pageWith = (title, caption) =>
