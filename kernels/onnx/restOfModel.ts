@@ -4,7 +4,7 @@ import { ATTRIBUTE_TYPES, ELEMENT_TYPES, messageType } from './schema';
 interface RawGraph {
   node: Uint8Array[];
   initializer: Uint8Array[];
-  input: object[];
+  input: { name: string; type: object }[];
 }
 
 /** ONNX orders a picture's axes as the batch, the channels, the height and the width. */
@@ -12,9 +12,9 @@ const CHANNELS_FIRST = [0, 3, 1, 2];
 
 /**
  * Gives the model that computes the outputs from the picture `cut`, which it takes with its channels last.
- * No output may depend on the model's input in any other way.
+ * It gives nothing if an output depends on the model's input in some other way.
  */
-export function restOfModel(model: Uint8Array, cut: string): Uint8Array {
+export function restOfModel(model: Uint8Array, cut: string): Uint8Array | undefined {
   const [modelType, nodeType] = [messageType('RawModel'), messageType('Node')];
   const decoded = modelType.decode(model) as unknown as { graph: RawGraph & { output: Uint8Array[] } };
   const { graph } = decoded;
@@ -28,6 +28,7 @@ export function restOfModel(model: Uint8Array, cut: string): Uint8Array {
     if (isNeeded) for (const name of input) needed.add(name);
     return isNeeded;
   });
+  if (graph.input.some(({ name }) => needed.has(name))) return undefined;
   const name = `${cut}.channelsLast`;
   const attribute = [{ name: 'perm', type: ATTRIBUTE_TYPES.ints, ints: CHANNELS_FIRST }];
   const turning = nodeType.encode({ opType: 'Transpose', input: [name], output: [cut], attribute }).finish();

@@ -1,4 +1,4 @@
-import { commonest } from '../util/collections';
+import { commonest, median } from '../util/collections';
 import { moveDrawing, type Drawing, type Glyph } from '../core/drawing';
 import { heightOf, IDENTITY, invert, multiply, rotation, transformBox, widthOf, type Matrix } from '../core/geometry';
 import type { Raster } from '../image/raster';
@@ -10,6 +10,8 @@ const QUARTER_TURN = Math.PI / 2;
 const MAX_TILT = 0.01;
 // This many glyphs over a picture may be a note in a scan's margin, which says nothing of the page's rotation.
 const MAX_NOTE_GLYPHS = 8;
+// In font sizes: the median height of the letters of prose.
+const LETTER_HEIGHT = 0.57;
 
 /** A page's pixels, what its file says of them, and their ink, all in one coordinate space. */
 export interface DeskewedPage {
@@ -18,6 +20,12 @@ export interface DeskewedPage {
   ink: Ink;
   /** Maps these pixels to those of the page as it was rendered. */
   toRendered: Matrix;
+}
+
+/** Where text was left out of the pixels, its glyphs tell the height of the page's letters. */
+export function inkOf(raster: Raster, { glyphs }: Drawing): Ink {
+  const sizes = glyphs.filter(({ unpainted }) => unpainted).map(({ size }) => size);
+  return new Ink(raster, sizes.length > 0 ? LETTER_HEIGHT * median(sizes) : undefined);
 }
 
 /** Rotates the page by quarter turns, so that most of its text layer runs from left to right. */
@@ -29,7 +37,7 @@ export function orientByText(raster: Raster, drawn: Drawing): DeskewedPage {
   const quarters = commonest(shown.map(quartersOf));
   const page = { raster, drawing, toRendered: IDENTITY };
   const isTelling = shown.length > MAX_NOTE_GLYPHS || drawing.pictures.length === 0;
-  return quarters && isTelling ? rotatePage(page, -quarters * QUARTER_TURN) : { ...page, ink: new Ink(raster) };
+  return quarters && isTelling ? rotatePage(page, -quarters * QUARTER_TURN) : { ...page, ink: inkOf(raster, drawing) };
 }
 
 /** `angle` is in radians, clockwise. The raster grows to keep its corners. */
@@ -42,7 +50,7 @@ export function rotatePage({ raster, drawing, toRendered }: Omit<DeskewedPage, '
   return {
     raster: rotated,
     drawing: moveDrawing(drawing, matrix),
-    ink: new Ink(rotated),
+    ink: inkOf(rotated, drawing),
     toRendered: multiply(toRendered, invert(matrix)),
   };
 }

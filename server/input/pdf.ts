@@ -121,8 +121,7 @@ async function render(
       return { ...(await render(pdf, page, library, factsOf, larger)), ...(hasTinyType && { hasTinyType }) };
     }
     // A long page is cut into slices along the gaps in its ink.
-    const choice = read && !isLong && request.chooseUnpainted?.(read.drawn.glyphs);
-    const leftOut = choice ? read.log.leaveOut(choice) : undefined;
+    const leftOut = request.chooseUnpainted && !isLong ? read?.log.leaveOut(request.chooseUnpainted) : undefined;
     const raster = await paint(pdf, page, view, { width, height }, leftOut);
     const facts = request.withText
       ? {

@@ -15,40 +15,18 @@ import {
 } from '../core/geometry';
 import { IDENTITY, longerSide, multiply, shorterSide, type Matrix } from '../core/geometry';
 import { greyOf, WHITE } from '../image/raster';
+import { initialState, isAxisAligned, isOpaque, TEXT_MODE, TEXT_MODE_MASK } from './pdfGraphicsState';
+import type { GraphicsState, RenderTarget } from './pdfGraphicsState';
 import { isSharedPicture, RGBA_KIND, type PathSteps, type PdfFont, type PdfGroup } from './pdfjsInternals';
 import { outlineReader, type OutlineOf } from './pdfOutlines';
 import { isRectangle, stepBoxes, strokeBoxes } from './pdfPaths';
-import { moveLine, NO_TEXT, placeGlyphs, type Shown, type TextState } from './pdfText';
+import { moveLine, placeGlyphs, type Shown } from './pdfText';
 import { PaintLog } from './pdfUnpainted';
 
 type Operator = keyof typeof OPS;
 type Handlers = Partial<Record<Operator, (...args: never[]) => unknown>>;
 
-/** The parts of the PDF's graphics state that decide where a glyph is and whether it shows. */
-interface GraphicsState extends TextState {
-  toPixels: Matrix;
-  /** In pixels. */
-  clip: Box;
-  /** This is false once the clip is a shape that its box only bounds. */
-  clipIsBox: boolean;
-  /** The fill colour on 0..255, unless it is a pattern. */
-  grey?: number;
-  alpha: number;
-  /** A blend mode or a soft mask may let what is below show through. */
-  blends: boolean;
-  inTransparentGroup: boolean;
-  /** What is painted may not show, for a reason that is not followed here: it is part of a mask or of an annotation. */
-  isConditional: boolean;
-  textMode: number;
-  /** Text that is shown is added to the clip. */
-  textClips: boolean;
-  lineWidth: number;
-}
-
 const UNIT_SQUARE: Box = [0, 0, 1, 1];
-// These are the text rendering modes (PDF specification, 9.3.6). The mask drops the bit that adds the text to the clip.
-const TEXT_MODE = { fill: 0, stroke: 1, fillAndStroke: 2, invisible: 3 };
-const TEXT_MODE_MASK = 0b11;
 // Each test of whether a shape covers text walks over the glyphs so far, and a map has a million fills.
 const MAX_COVER_TESTS = 2000;
 // A shape can't cover text if its shorter side is under this share of the smallest type size.
@@ -65,12 +43,6 @@ const MAX_PATHS = 20_000;
 const MIN_UNCLIPPED = 0.9;
 // No reader is meant to see type that is no larger than both of these: a size in points, and a share of the page's side.
 const MAX_UNREADABLE = { points: 1.01, share: 1 / 700 };
-
-/** The pixels that a page was rendered into, and the matrix from its user space to them. */
-interface RenderTarget {
-  bounds: Box;
-  toPixels: Matrix;
-}
 
 /** `page` must have loaded all that `operators` depend on, and not been cleaned up since. */
 export function readDrawing(
@@ -292,7 +264,8 @@ class Interpreter {
       hidden: textMode === TEXT_MODE.invisible || (alpha === 0 && textMode !== TEXT_MODE.stroke),
       madeBold: textMode === TEXT_MODE.fillAndStroke,
     };
-    const followsOn = state.matrix !== state.lineMatrix;
+    const follows = state.matrix === state.lineMatrix ? undefined : state.lastRun;
+    state.lastRun = this.operator;
     const glyphs = placeGlyphs(state, shown, state.toPixels, paint, this.#outlineOf);
     state.isConditional ||= state.textClips;
     const isUnconditional =
@@ -300,7 +273,7 @@ class Interpreter {
       !state.isConditional &&
       !this.#marked.includes(true) &&
       shareInside(clip, boxOfGlyphs(glyphs)) >= MIN_UNCLIPPED;
-    this.log.addRun({ operator: this.operator, glyphs, followsOn, isUnconditional });
+    this.log.addRun({ operator: this.operator, glyphs, follows, isUnconditional });
     for (const glyph of glyphs) {
       const isNearEdge = !liesWellInside(clip, glyph);
       glyph.hidden ||= glyph.size <= this.#unreadableSize || (isNearEdge && !holdsGlyph(clip, glyph, HEIGHT_TOLERANCE));
@@ -310,17 +283,6 @@ class Interpreter {
       this.#smallestType = Math.min(this.#smallestType, glyph.size);
     }
   }
-}
-
-function initialState({ toPixels, bounds }: RenderTarget): GraphicsState {
-  const paint = { grey: 0, alpha: 1, blends: false, inTransparentGroup: false, isConditional: false, textClips: false };
-  return { ...NO_TEXT, ...paint, toPixels, clip: bounds, clipIsBox: true, textMode: TEXT_MODE.fill, lineWidth: 1 };
-}
-
-const isAxisAligned = (matrix: Matrix): boolean => matrix[0] * matrix[1] === 0 && matrix[2] * matrix[3] === 0;
-
-function isOpaque({ alpha, blends, inTransparentGroup }: GraphicsState): boolean {
-  return alpha >= 1 && !blends && !inTransparentGroup;
 }
 
 /** Spares most glyphs the exact tests, whatever their angle. */

@@ -22,7 +22,8 @@ export function outlineReader({ commonObjs }: PDFPageProxy, codes: typeof OPS): 
     if (operators)
       return type3Outline(operators, multiply(isMirrored ? FLIP : IDENTITY, font.fontMatrix ?? IDENTITY), codes);
     const id = outlineId(font, glyph);
-    if (isMirrored || !commonObjs.has(id)) return undefined;
+    // A glyph that the font lacks is not painted, though pdf.js has the outline of a stand-in for it.
+    if (isMirrored || !glyph.isInFont || !commonObjs.has(id)) return undefined;
     const outline = { path: (commonObjs.get(id) as Pick<Outline, 'path'>).path, toUpright: IDENTITY };
     ofFontPrograms.set(glyph, outline);
     return outline;

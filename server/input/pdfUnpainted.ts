@@ -1,6 +1,6 @@
 // Finds the text that need not be painted, since a page's operators prove that it stands alone on white paper.
 import { boxOfGlyphs, type Glyph } from '../core/drawing';
-import { grow, type Box } from '../core/geometry';
+import { areaOf, grow, type Box } from '../core/geometry';
 
 // Pixels. What the page paints is noted in squares with this side.
 const CELL = 4;
@@ -8,31 +8,32 @@ const CELL = 4;
 const MARGIN = 0.4;
 // On 0..255. Paler text may be too faint to count as shown.
 const MAX_GREY = 180;
-// Nothing is proven on a page that paints more shapes than this, which is a map or a plan.
-const MAX_SHAPES = 20_000;
+// Nothing is proven on a map or a plan, which paints more shapes than this, or shapes with this many times its own area.
+const MAX_PAINTED = { shapes: 20_000, pages: 100 };
 
 /** The glyphs of one operator that shows text. */
 export interface TextRun {
   operator: number;
   glyphs: Glyph[];
-  /** It starts where the run before it left the pen. */
-  followsOn: boolean;
+  /** The operator of the run at whose end it starts, unless it was placed anew. */
+  follows?: number;
   /** It lies inside a clip of known shape, is in no layer or mask, and does not clip what follows. */
   isUnconditional: boolean;
 }
 
-/** Says which of a page's runs can be read without their pixels, given all of the page's glyphs. */
-export type RunChooser = (glyphs: readonly Glyph[]) => (run: readonly Glyph[]) => boolean;
+/** Gives those of a page's runs that can be read without their pixels. No run is empty. */
+export type RunChooser = (runs: readonly (readonly Glyph[])[]) => ReadonlySet<readonly Glyph[]>;
 
-/** All that a page paints, in pixels, and in the order of its operators. */
+/** A page's runs of text and its other shapes, in pixels. */
 export class PaintLog {
   readonly #runs: TextRun[] = [];
   readonly #shapes: { box: Box; clearedBy: number }[] = [];
+  #area = 0;
 
   constructor(private readonly bounds: Box) {}
 
   get isFull(): boolean {
-    return this.#shapes.length > MAX_SHAPES;
+    return this.#shapes.length > MAX_PAINTED.shapes || this.#area > MAX_PAINTED.pages * areaOf(this.bounds);
   }
 
   addRun(run: TextRun): void {
@@ -41,29 +42,38 @@ export class PaintLog {
 
   /** White paint hides what was painted before it, and is only paper under what comes after. */
   addShape(box: Box, operator: number, isWhite = false): void {
-    if (!this.isFull) this.#shapes.push({ box, clearedBy: isWhite ? operator : Infinity });
+    if (this.isFull) return;
+    this.#shapes.push({ box, clearedBy: isWhite ? operator : Infinity });
+    this.#area += areaOf(box);
   }
 
   /** Marks the glyphs that may be left out of the pixels as `unpainted`, and gives their operators. */
-  leaveOut(mayGoUnpainted: (run: readonly Glyph[]) => boolean): Set<number> {
-    const operators = new Set<number>();
-    if (this.isFull) return operators;
-    const isClear = this.#clearTest();
-    let movesPen = false;
-    for (const { operator, glyphs, followsOn, isUnconditional } of this.#runs.toReversed()) {
+  leaveOut(choose: RunChooser): Set<number> {
+    const shown = this.#runs.map(({ glyphs }) => glyphs).filter(({ length }) => length > 0);
+    // Text that is pale, or of no plain colour, may cover other text as any shape may.
+    for (const glyphs of shown)
+      if (!isDark(glyphs[0]) && glyphs.some(({ hidden, text }) => !hidden && text !== ' '))
+        this.addShape(boxOfGlyphs(glyphs), 0);
+    const leftOut = new Set<number>();
+    if (this.isFull) return leftOut;
+    const [chosen, isClear] = [choose(shown), this.#clearTest()];
+    // pdf.js finds where a run starts by painting the one that it follows.
+    const followed = new Set<number | undefined>();
+    for (const { operator, glyphs, follows, isUnconditional } of this.#runs.toReversed()) {
       const isProven =
         isUnconditional &&
-        glyphs.length > 0 &&
-        glyphs.every(isPlain) &&
+        chosen.has(glyphs) &&
+        isDark(glyphs[0]) &&
+        glyphs.every(({ hidden, angle }) => !hidden && angle === 0) &&
         isClear(grow(boxOfGlyphs(glyphs), MARGIN * glyphs[0].size, 0), operator);
-      // pdf.js finds where a run starts by painting the runs before it.
-      if (!movesPen && isProven && mayGoUnpainted(glyphs)) {
-        operators.add(operator);
+      if (isProven && !followed.has(operator)) {
+        leftOut.add(operator);
         for (const glyph of glyphs) glyph.unpainted = true;
+      } else {
+        followed.add(follows);
       }
-      movesPen = followsOn && !operators.has(operator);
     }
-    return operators;
+    return leftOut;
   }
 
   /** The test says whether a box is bare paper when an operator runs, and gets no other paint afterwards. */
@@ -88,8 +98,4 @@ export class PaintLog {
   }
 }
 
-/** Whether the glyph is level, and is a space or an outline that is filled with a plain, dark colour. */
-function isPlain({ text, outline, grey, hidden, angle }: Glyph): boolean {
-  const hasShape = text === ' ' || (outline !== undefined && outline.path.length > 0);
-  return hasShape && !hidden && angle === 0 && grey !== undefined && grey <= MAX_GREY;
-}
+const isDark = ({ grey }: Glyph): boolean => grey !== undefined && grey <= MAX_GREY;

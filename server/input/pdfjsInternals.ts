@@ -150,7 +150,7 @@ export type SharedObject = [id: string, object: { dataLen?: number } | null];
 /** The `kind` of a picture that has an alpha channel. */
 export const RGBA_KIND = 3;
 
-/** The path in the argument of `constructPath`, in the form of `Outline.path`. The patch keeps it from being replaced when it is painted. */
+/** The path in the argument of `constructPath`, in the form of `Outline.path`. The patch keeps it through painting, unless it is empty. */
 export type PathSteps = ArrayLike<number>;
 
 /** The argument of `beginGroup`. `bbox` clips the group, after `matrix`. */

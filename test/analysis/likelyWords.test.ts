@@ -84,7 +84,7 @@ describe('a lost space', () => {
       };
     });
     const lineBox = { x: 200, y: 50, length: 400, height: 20, angle: 0 };
-    return withLostSpaces(read, lineBox, new Ink(raster, true))
+    return withLostSpaces(read, lineBox, new Ink(raster, 0))
       .map(({ text }) => text)
       .join('');
   }

@@ -13,7 +13,7 @@ function pageWith(boxes) {
   const raster = { width: 800, height: 400, pixels: new Uint8Array(800 * 400 * 3).fill(255) };
   for (const [left, top, right, bottom] of boxes)
     for (let y = top; y < bottom; y++) raster.pixels.fill(0, 3 * (800 * y + left), 3 * (800 * y + right));
-  return { raster, ink: new Ink(raster, true) };
+  return { raster, ink: new Ink(raster, 0) };
 }
 
 describe('scripts', () => {

@@ -4,12 +4,15 @@ import { describe, expect, test } from 'vitest';
 import { analysePage } from '../../server/analysis/analysePage';
 import { lineText, wordsOf } from '../../server/core/lines';
 import { readableWithoutPixels } from '../../server/analysis/withoutPixels';
+import { inkOf } from '../../server/extract/deskew';
 import { onePage, render, stream } from '../input/support';
 import { watching } from '../support/watch';
 
 const TOP = 'The quick brown fox jumps over a lazy dog';
 const MIDDLE = 'Pack my box with five dozen liquor jugs';
 const text = (y, words, state = '') => `q BT /F 12 Tf ${state} 40 ${y} Td (${words}) Tj ET Q `;
+const unicodeMap = (entries) =>
+  stream(`begincmap 1 begincodespacerange <00> <ff> endcodespacerange ${entries} endcmap`);
 const pageWith = (content, parts) => onePage({ content: text(160, TOP) + content, ...parts });
 
 async function read(bytes, chooseUnpainted) {
@@ -53,10 +56,24 @@ describe('text is painted, and judged by its ink, where it is', () => {
     ['outside a triangular clip', `q 0 0 m 400 0 l 400 120 l h W n ${middle} Q`],
     ['in an empty clip', `q W n ${middle} Q`],
     ['clipped by earlier text', `q BT /F 12 Tf 7 Tr 300 20 Td (x) Tj ET 0 Tr ${middle} Q`],
+    ['under white signs', `${middle} q BT /Z 90 Tf 1 g 30 70 Td (nnnn) Tj ET Q`],
+    ['on black signs', `BT /Z 90 Tf 30 70 Td (nnnn) Tj ET ${middle}`],
+    ['squeezed to nothing', text(100, 'SECRET words here', '0.1 Tz 7000 Tc')],
+    ['blank, and named as digits', 'BT /B 12 Tf 40 100 Td (Pack my box with ~~~~~ jugs) Tj ET'],
+    ['drawn, and named as spaces', 'BT /B 12 Tf 40 100 Td (The invoice total is 1234567890 dollars) Tj ET'],
     ['a typed blank', text(100, 'Name: ____________')],
     ['before a painted run that follows on from it', 'BT /F 12 Tf 40 100 Td (Your name: ) Tj (________) Tj ET'],
   ])('%s', async (_, content) => {
-    expect((await expectSameReading(pageWith(content))).unpainted).toBe(TOP);
+    const fonts = `/Z << /Type /Font /Subtype /Type1 /BaseFont /ZapfDingbats >>
+      /B << /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /Encoding << /Differences [126 /space] >> /ToUnicode 5 0 R >>`;
+    const digits = [...'0123456789'].map((digit) => `<3${digit}> <0020>`).join(' ');
+    const more = [unicodeMap(`11 beginbfchar <7e> <0037> ${digits} endbfchar`)];
+    expect((await expectSameReading(pageWith(content, { fonts, more }))).unpainted).toBe(TOP);
+  });
+
+  test('followed by a painted run after the pen is restored', async () => {
+    const content = 'BT /F 12 Tf 40 100 Td (Your name is ) Tj q 0 -30 Td (other line) Tj Q (a_b c_d) Tj ET';
+    expect((await expectSameReading(pageWith(content))).unpainted).toBe(`${TOP}other line`);
   });
 
   test('in a layer that is turned off', async () => {
@@ -76,11 +93,25 @@ describe('text is painted, and judged by its ink, where it is', () => {
 });
 
 test('a font whose map is wrong is found out by its outlines', async () => {
-  const map = `begincmap 1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfrange <61> <79> <0062> endbfrange endcmap`;
+  const map = unicodeMap('1 beginbfrange <61> <79> <0062> endbfrange');
   const fonts = '/S << /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /ToUnicode 5 0 R >>';
-  const page = pageWith(text(100, MIDDLE).replace('/F', '/S'), { fonts, more: [stream(map)] });
+  const page = pageWith(text(100, MIDDLE).replace('/F', '/S'), { fonts, more: [map] });
   const { unpainted, texts } = await expectSameReading(page);
   expect([unpainted.length, texts.map((line) => line.trim())]).toEqual([TOP.length + MIDDLE.length, [TOP, '']]);
+});
+
+test('an answer that is typed well above its line leaves no blank', async () => {
+  const content = `${text(100, 'Name:')} 80 99 m 250 99 l S BT /F 12 Tf 90 106 Td (John Smith) Tj ET`;
+  expect((await expectSameReading(pageWith(content))).texts.join()).not.toContain('_');
+});
+
+test('a small page is measured by its letters, painted or not', async () => {
+  const page = pageWith(`${text(100, MIDDLE)} 300 20 40 40 re f`);
+  const sideOf = async (chooseUnpainted) => {
+    const { raster, drawing } = await render(page, { chooseUnpainted });
+    return inkOf(raster, drawing).side;
+  };
+  expect((await sideOf(readableWithoutPixels)) / (await sideOf())).toBeCloseTo(1, 1);
 });
 
 test('bold type has heavier strokes, though it is not painted', async () => {

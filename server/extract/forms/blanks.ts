@@ -154,7 +154,10 @@ function blankOn(
   const isOtherFrame = frame
     ? widthOf(frame) < MIN_FRAME_SHAPE * heightOf(frame)
     : primitives.rules.down.some((rule) => intersects(grow(line, JOINT), rule));
-  if (isOtherFrame || !isRoomFree(roomOver(line, like, frame), like, isMidSentence, page, primitives.fills))
+  const room = roomOver(line, like, frame);
+  const isInRoom = ({ box, baseline, glyphs }: Word): boolean =>
+    glyphs?.[0]?.unpainted === true && intersects([box[0], box[1], box[2], baseline], room);
+  if (isOtherFrame || words.some(isInRoom) || !isRoomFree(room, like, isMidSentence, page, primitives.fills))
     return undefined;
   return { ...blankFor(line, like), left: Math.min(line[0], before ? before.box[2] + like.size / 2 : Infinity) };
 }

@@ -58,8 +58,11 @@ export class Ink {
   readonly #threshold: number;
   #marksByRow?: (box: Box) => Component[];
 
-  /** Without `isWholePage`, a small picture is taken for a part of a screen. */
-  constructor(raster: Raster, isWholePage = false) {
+  /**
+   * A small picture is taken for a part of a screen, and measured by its letters. `letterHeight`, in pixels, stands in for
+   * those of its ink, and with 0 it is taken for a whole page.
+   */
+  constructor(raster: Raster, letterHeight?: number) {
     const { width, height } = raster;
     this.width = width;
     this.height = height;
@@ -68,8 +71,11 @@ export class Ink {
     this.#contrast = { width, height, values: contrast };
     this.#threshold = Math.max(MIN_CONTRAST, noise);
     this.side = Math.sqrt(width * height);
-    if (this.side < MAX_CROP_SIDE && !isWholePage)
-      this.side = Math.max(this.side, Math.min(2 * MAX_CROP_SIDE, LETTERS_A_SIDE * this.#letterHeight()));
+    if (this.side < MAX_CROP_SIDE)
+      this.side = Math.max(
+        this.side,
+        Math.min(2 * MAX_CROP_SIDE, LETTERS_A_SIDE * (letterHeight ?? this.#letterHeight())),
+      );
 
     const length = RULE.length * Math.max(this.side, LONGER_SIDE_SHARE * Math.max(width, height));
     const faint = noise + RULE_CONTRAST;

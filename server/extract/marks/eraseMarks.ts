@@ -3,8 +3,7 @@ import { glyphBox, type Glyph } from '../../core/drawing';
 import { grow, heightOf, holdsCentreOf, shareInside } from '../../core/geometry';
 import { isLevel, MIN_DRAWN_SIZE, wordsOf, type Line } from '../../core/lines';
 import { paintOut } from '../../image/inpaint';
-import type { DeskewedPage } from '../deskew';
-import { Ink } from '../ink/ink';
+import { inkOf, type DeskewedPage } from '../deskew';
 import { usualSize } from '../words';
 import { liesUnder } from './coveredText';
 import { eraseHighlight, findHighlights } from './highlights';
@@ -44,5 +43,8 @@ export function eraseMarks(
   const pictures = drawing.pictures.filter(
     (picture) => !marks.some((mark) => shareInside(mark, picture) > PICTURE.share),
   );
-  return { cleared: { ...page, raster, drawing: { ...drawing, glyphs, pictures }, ink: new Ink(raster) }, redactions };
+  return {
+    cleared: { ...page, raster, drawing: { ...drawing, glyphs, pictures }, ink: inkOf(raster, drawing) },
+    redactions,
+  };
 }

@@ -3,8 +3,8 @@ import { POINTS_BY_STEP, STEP, type Glyph, type Outline } from '../../core/drawi
 import { memoizeWeakly } from '../../util/collections';
 
 const CHORDS_PER_CURVE = 4;
-// Pixels. Smoothing widens a stroke as a blur of this width would, as fitted on the ink of typed words.
-const SMOOTHING = 1.1;
+// A stroke's width as ink is this share of the hypotenuse of its true width and this blur, in pixels. On real pages that is 3% off.
+const SMOOTHING = { share: 0.95, blur: 1 };
 
 /** A closed polygon, as x and y by turns. */
 export type Contour = number[];
@@ -68,5 +68,5 @@ export function strokeWidthOf(glyphs: readonly Glyph[]): number | undefined {
     areas += area * size * size;
     perimeters += perimeter * size;
   }
-  return perimeters > 0 ? Math.sqrt(((2 * areas) / perimeters) ** 2 + SMOOTHING ** 2) : undefined;
+  return perimeters > 0 ? SMOOTHING.share * Math.hypot((2 * areas) / perimeters, SMOOTHING.blur) : undefined;
 }

@@ -1,11 +1,11 @@
 // Runs the detector and the recognisers: on the native kernels where those can run the graph, and otherwise on ONNX Runtime.
 import { concatenate, splitRows } from '../../../kernels/linear';
 import type { Addon } from '../../../kernels/native/addon';
-import { STRIP } from '../../../kernels/native/convolutional/layer';
+import { STRIP, type Plan } from '../../../kernels/native/convolutional/layer';
 import type { Normalisation } from '../../../kernels/native/convolutional/pack';
 import { planLayers } from '../../../kernels/native/convolutional/plan';
 import { nativeNetwork, planeOf, topClassesOf, type Features } from '../../../kernels/native/convolutional/run';
-import { readGraph } from '../../../kernels/onnx/readGraph';
+import { readGraph, type ReadGraph } from '../../../kernels/onnx/readGraph';
 import { restOfModel } from '../../../kernels/onnx/restOfModel';
 import { openSession, type Runtime, type Session, type Tensor } from '../../../kernels/onnx/runtime';
 import { withTopValues } from '../../../kernels/onnx/schema';
@@ -68,13 +68,10 @@ export async function openClassifier(
       classify: (line) => Promise.resolve(topClassesOf(addon, run(line), TOP_CLASSES)),
     };
   }
-  // Most of the work lies in the convolutions, which end where the line's height is pooled. Attention may follow.
-  const pooled = graph?.nodes.find(({ type }) => type === 'AveragePool')?.output;
-  const backbone = graph && pooled && planLayers({ ...graph, output: pooled });
-  const fillsStrips = backbone && backbone.layers.at(-1)!.output.channels % STRIP === 0;
-  const encode = addon && fillsStrips && nativeNetwork(addon, backbone, normalisation);
+  const split = addon && graph && splitAtPooling(model, graph);
+  const encode = addon && split && nativeNetwork(addon, split.backbone, normalisation);
   // All the scores of a page would be 500 MB to copy.
-  const session = await openOnRuntime(host, withTopValues(encode ? restOfModel(model, pooled) : model, TOP_CLASSES));
+  const session = await openOnRuntime(host, withTopValues(split ? split.rest : model, TOP_CLASSES));
   const feed = (lines: readonly Raster[]): Record<string, Tensor> => ({
     [session.inputNames[0]]: encode ? encodedLines(host, lines, encode) : planesOf(host, lines, normalisation),
   });
@@ -91,6 +88,15 @@ export async function openClassifier(
       }));
     }),
   };
+}
+
+/** Most of a recogniser's work lies in its convolutions, which end where the line's height is pooled. Attention may follow. */
+function splitAtPooling(model: Uint8Array, graph: ReadGraph): { backbone: Plan; rest: Uint8Array } | undefined {
+  const pooled = graph.nodes.find(({ type }) => type === 'AveragePool')?.output;
+  const backbone = pooled && planLayers({ ...graph, output: pooled });
+  if (!backbone || backbone.layers.at(-1)!.output.channels % STRIP !== 0) return undefined;
+  const rest = restOfModel(model, pooled);
+  return rest && { backbone, rest };
 }
 
 /** These graphs are not fused by hand. Every input has its own size, so an arena would keep growing. */

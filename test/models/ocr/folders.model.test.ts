@@ -71,21 +71,27 @@ test('small is loaded only once a line needs it', async () => {
   await expect(engine.read(raster, { ...heading, y: 0, height: 10 })).rejects.toThrow('rec.onnx could not be loaded');
 });
 
-test('tiny runs on the native kernels, and reads what it does on ONNX Runtime', async () => {
+test('tiny reads on the native kernels alone what it does on ONNX Runtime, and small reads the same with both', async () => {
   const source = await openSource(sample('note.png'));
   const { raster } = await source.render({ page: 1, longestSide: 1600, withText: false }).finally(source.close);
   const files = await ocrModelInFolder(folderWith(hubLayout('tiny/')) + '/tiny');
-  const readOn = async (host) => {
-    const engine = await loadPpOcr({ ...host, threads: 1 }, files);
+  const readOn = async (host, parts = files) => {
+    const engine = await loadPpOcr({ ...host, threads: 1 }, parts);
     const found = await engine.detect(raster, [0, 0, raster.width, raster.height], 0.6);
     return (await Promise.all(found.map((lineBox) => engine.read(raster, lineBox)))).flat();
   };
-  const exact = await readOn({ runtime: await loadRuntime() });
-  expect(exact.length).toBeGreaterThan(100);
-  // Without a runtime, only the kernels can have read it.
-  expect(await readOn(await nativeKernels(undefined, 1))).toMatchObject(
-    exact.map(({ text, confidence }) => ({ text, confidence: expect.closeTo(confidence, 1) })),
-  );
+  const [runtime, { addon }] = [await loadRuntime(), await nativeKernels(undefined, 1)];
+  const withSmall = { ...files, recogniser: (await ocrModelInFolder(folderWith(hubLayout()))).recogniser };
+  for (const [host, parts] of [
+    [{ addon }, files],
+    [{ addon, runtime }, withSmall],
+  ]) {
+    const exact = await readOn({ runtime }, parts);
+    expect(exact.length).toBeGreaterThan(100);
+    expect(await readOn(host, parts)).toMatchObject(
+      exact.map(({ text, confidence }) => ({ text, confidence: expect.closeTo(confidence, 1) })),
+    );
+  }
 });
 
 test.each([

@@ -57,7 +57,7 @@ export async function readPage(pdf: PDFDocumentProxy, page: PDFPageProxy, side =
     if (states.length === drawn.glyphs.length)
       drawn.glyphs.forEach((glyph: StatedGlyph, at) => (glyph.state = states[at]));
 
-    const ink = new Ink(raster, true);
+    const ink = new Ink(raster, 0);
     const glyphs = cleanGlyphs(drawn.glyphs, ink);
     const drawing = { ...drawn, links: links.filter(({ url }) => !url.startsWith(FIGURE_LINK)), fields: [] };
     const trust = new Map(glyphs.map(({ font }) => [font, 'undrawn' as const]));
