@@ -17,10 +17,17 @@ export const GRANITE_REPAIRS: ModelProfile['repairs'] = {
 
 const wordsIn = (text: string): Set<string> => new Set(text.match(/\p{L}+/gu));
 
-/** The model writes a rule as underscores, and a space before punctuation where the font changes. */
+/**
+ * The model writes a rule as underscores, and a space before a note's mark, or before punctuation where the font changes.
+ * Beside a Greek letter it may write the Symbol font's private code for it.
+ */
 function dropExtraMarks(read: string, printed: string): string {
   return read
     .replace(/^_{4,} ?/, (rule) => (printed.startsWith('_') ? rule : ''))
+    .replace(/ ?\p{Co}/gu, '')
+    .replace(/(\p{L}{2}\p{P}+) (\d{1,3})(?= |$)/gu, (spaced, word: string, mark: string) =>
+      printed.includes(word + mark) && !printed.includes(spaced) ? word + mark : spaced,
+    )
     .replace(/(?<=[\p{L})]) ([,.;)](?= |$))/gu, (spaced, mark: string) => (printed.includes(spaced) ? spaced : mark));
 }
 
