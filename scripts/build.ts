@@ -64,6 +64,9 @@ async function main(): Promise<void> {
       },
       platform: 'node',
       target: 'node20',
+      // Each start decodes a bundle's whole text, even with cached bytecode. Names are kept, for stack traces.
+      minifyWhitespace: true,
+      minifySyntax: true,
       // Cached bytecode can't import modules, so `import()` becomes `require`.
       supported: { 'dynamic-import': false },
       define: {
