@@ -41,7 +41,7 @@ export function checkFormula(draft: DraftBlock, all: readonly Block[], profile: 
     .filter((reading) => textOf(reading) !== '')
     .map((reading): Block => {
       const lettered = withLettersSeen(profile.repairs.formula(textOf(reading)), seenSymbols);
-      const text = withNumber(withWords(lettered, draft), draft);
+      const text = withNumber(withWords(withDollars(lettered, draft), draft), draft);
       const flags = symbolsOf(text) ? reading.flags : [...reading.flags, MALFORMED];
       return { ...reading, kind: 'formula', text, flags };
     });
@@ -110,6 +110,12 @@ function withWords(latex: string, { lines }: DraftBlock): string {
   if (![first, ...rest].some(({ text }) => text.includes('∴'))) return worded;
   const inner = worded.replace(INNER_DOTS, '\\therefore ');
   return first.text.startsWith('∴') ? `\\therefore ${inner.replace(OPENING_DOTS, '')}` : inner;
+}
+
+/** A model writes a section sign for the dollar sign of an amount. One stays only where the evidence has it. */
+function withDollars(latex: string, { lines }: DraftBlock): string {
+  const hasSectionSign = lines.some((line) => lineText(line).includes('§'));
+  return hasSectionSign ? latex : latex.replace(/\\S(?=\d)/g, () => '\\$');
 }
 
 /** Adds the number of an equation where it is printed inside the box and the reading left it out. */

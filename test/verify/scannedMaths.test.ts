@@ -110,6 +110,8 @@ describe('display formulas', () => {
     ['but not in a command', 'dt+log t = 0', 'dl+\\log t=0', 'dt+\\log t=0'],
     ['nor where OCR has both', 'a(x)+d(y) = 0', 'a(x)+a(y)=0', 'a(x)+a(y)=0'],
     ['nor from an unsure word', 'x2+1@0.3', 'z^{2}+1', 'z^{2}+1'],
+    ['a dollar sign is put back', '$50+$25 = $75', '\\S50+\\S25=\\S75', '\\$50+\\$25=\\$75'],
+    ['but a section sign stays', 'x = 1 §2', 'x=1\\S2', 'x=1\\S2'],
   ])('%s', async (_, seen, read, latex) =>
     expect(await regionsOf('formula', [lineAt(100, 300, seen)], () => read)).toMatchObject([
       { markdown: `$$${latex}$$` },

@@ -11,7 +11,7 @@ const CONTENTS = { columns: 3, rows: 4, share: 0.7 };
 export const GRANITE_REPAIRS: ModelProfile['repairs'] = {
   text: (read, printed) => joinSplitWords(partJoinedWords(dropExtraMarks(read, printed), printed), printed),
   textOfInk: joinLigatures,
-  formula: (latex) => withAlignment(compact(latex)),
+  formula: (latex) => withAlignment(withoutEcho(compact(latex))),
   isFalseTable: isContents,
 };
 
@@ -73,6 +73,11 @@ function compact(latex: string): string {
     /(\\(?:text|mbox)\w*) *(\{[^{}]*\})|\\[A-Za-z]+ (?=[A-Za-z])|\\.| /g,
     (match, command?: string, text?: string) => (command ? command + text : match === ' ' ? '' : match),
   );
+}
+
+/** The model may write one equation twice, as the two rows of an array. */
+function withoutEcho(latex: string): string {
+  return /^\\begin\{array\}\{[lcr]\}\{(.*=.*)\}\\\\\{\1\}\\end\{array\}$/.exec(latex)?.[1] ?? latex;
 }
 
 /** The model writes the rows of an aligned formula without their environment. */
