@@ -1,4 +1,4 @@
-import { memoize } from 'es-toolkit';
+import { once } from 'es-toolkit';
 import protobuf from 'protobufjs';
 
 // The fields of onnx.proto that the graphs use, with their published numbers. A raw message keeps its parts as bytes, with all their fields.
@@ -42,8 +42,10 @@ export const EXTERNAL_DATA = 1;
 
 export type ElementType = keyof typeof ELEMENT_TYPES;
 
+const parsedSchema = once(() => protobuf.parse(SCHEMA).root);
+
 /** The protobuf type of this name in SCHEMA. */
-export const messageType = memoize((name: string) => protobuf.parse(SCHEMA).root.lookupType(name));
+export const messageType = (name: string): protobuf.Type => parsedSchema().lookupType(name);
 
 export function encodeModel(graph: object): Uint8Array {
   const opsetImport = [

@@ -2,13 +2,13 @@
 // and the residual that follow it. It knows the operators of PP-OCRv6 tiny, and of the convolutions in small's recogniser.
 import { countBy, isEqual, range, sumBy } from 'es-toolkit';
 import type { Constant, GraphNode, ReadGraph } from '../../onnx/readGraph';
+import { COLOURS } from '../../onnx/vit/spec';
 import { withWholeActivations } from './activations';
 import { ACTIVATIONS, ONE_PIXEL, STRIP } from './layer';
 import type { Activation, FeatureMap, Layer, Plan, Window } from './layer';
 
 /** The axes of a picture, as ONNX orders them: the batch, the channels, the height and the width. */
 const PICTURE = 'NCHW';
-const COLOURS = 3;
 /** These are ONNX's defaults. */
 const DEFAULTS = { slope: 0.2, epsilon: 1e-5 };
 

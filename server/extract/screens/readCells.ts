@@ -32,8 +32,8 @@ export interface Cell {
 
 export const isInked = ({ text }: Cell): boolean => text !== ' ';
 export const isKnown = ({ text }: Cell): boolean => text !== OTHER;
-export const isSure = ({ text, confidence }: Cell): boolean => text !== OTHER && confidence >= SURE_CELL;
-export const isLikely = ({ text, confidence }: Cell): boolean => text !== OTHER && confidence > 1 / 2;
+export const isSure = (cell: Cell): boolean => isKnown(cell) && cell.confidence >= SURE_CELL;
+export const isLikely = (cell: Cell): boolean => isKnown(cell) && cell.confidence > 1 / 2;
 export const textOfCells = (cells: readonly Cell[]): string => cells.map(({ text }) => text).join('');
 
 /** The stretches of cells with no space among them. */

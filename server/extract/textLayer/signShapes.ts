@@ -1,5 +1,5 @@
 // Tells a Greek letter, a sign of maths or a ligature by its outline, for fonts that do not say what their glyphs mean.
-import { clamp, once } from 'es-toolkit';
+import { clamp, memoize, once } from 'es-toolkit';
 import type { Outline } from '../../core/drawing';
 import { memoizeWeakly } from '../../util/collections';
 import { isWithin } from '../limits';
@@ -42,7 +42,7 @@ function rankingOf(shape: Float32Array, limit: number): { text: string; away: nu
     .sort((a, b) => a.away - b.away);
 }
 
-const signsOf = memoizeWeakly<Outline, Map<string, string | undefined>>(() => new Map());
+const nearestSignOf = memoizeWeakly((outline: Outline) => memoize((stated: string) => nearestSign(outline, stated)));
 
 const isMinus = memoizeWeakly((outline: Outline): boolean => {
   const { bottom, top, width } = measuresOf(outline);
@@ -52,9 +52,7 @@ const isMinus = memoizeWeakly((outline: Outline): boolean => {
 /** Gives the sign that the outline plainly draws, unless it may as well be the character that the file states. */
 export function signDrawnBy(outline: Outline, stated: string): string | undefined {
   if (isMinus(outline)) return /[\p{Pd}¯]/u.test(stated) ? undefined : '−';
-  const known = signsOf(outline);
-  if (!known.has(stated)) known.set(stated, nearestSign(outline, stated));
-  return known.get(stated);
+  return nearestSignOf(outline)(stated);
 }
 
 function nearestSign(outline: Outline, stated: string): string | undefined {

@@ -82,6 +82,7 @@ export class DocTagsForks implements ForkGrammar<Region> {
   layout(fork: (region: Region) => BranchRequest | undefined): BranchRequest {
     const { vocabulary, grammar, hints, forkTokens } = this.#page;
     const areas: Box[] = [];
+    const pageWords = hints.lines.flat();
     const taken = new Set<Boxed>();
     let retaking = 0;
     const ink = new FreeInk(vocabulary, hints, this.#step);
@@ -89,7 +90,7 @@ export class DocTagsForks implements ForkGrammar<Region> {
       const area = scaleBox(grow(region.box, WORD_SLACK), ...this.#step);
       areas.push(area);
       const content = contentTypeOf(region.name);
-      const words = content === 'prose' ? hints.lines.flat().filter(({ box }) => holdsCentreOf(area, box)) : [];
+      const words = content === 'prose' ? pageWords.filter(({ box }) => holdsCentreOf(area, box)) : [];
       if (shareOf(words, (word) => taken.has(word)) > 1 / 2) retaking++;
       for (const word of words) taken.add(word);
       return fork({ ...region, area, content });
